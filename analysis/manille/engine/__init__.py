@@ -1,0 +1,1 @@
+"""Fitted models and their store; chunks, threads and interrupts around the kernels."""

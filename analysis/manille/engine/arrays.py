@@ -1,0 +1,38 @@
+"""Sets of cards in numpy arrays."""
+
+import numpy as np
+
+from manille.game.cards import ONE_SUIT, PACK_SIZE, RANK_POINTS, SUIT_SIZE, SUITS
+from manille.kernels.compiler import Array
+from manille.kernels.suits import BLANK_RANKS
+
+_HOLDINGS = np.arange(ONE_SUIT + 1)
+# [holding, rank]
+RANKS_HELD = _HOLDINGS[:, None] >> np.arange(SUIT_SIZE) & 1
+_HOLDING_POINTS = RANKS_HELD @ RANK_POINTS
+# A pattern is a holding whose blank cards are only counted: 10 A x x.
+PATTERN_OF = (_HOLDINGS >> BLANK_RANKS) * (BLANK_RANKS + 1) + RANKS_HELD[:, :BLANK_RANKS].sum(axis=1)
+PATTERNS = int(PATTERN_OF.max()) + 1
+
+
+def holdings(hands: Array) -> Array:
+    """[..., suit]: each suit's byte."""
+    return np.ascontiguousarray(hands, np.uint32).view(np.uint8).reshape(*hands.shape, len(SUITS))
+
+
+def suit_lengths(hands: Array) -> Array:
+    return np.bitwise_count(holdings(hands))  # type: ignore[no-any-return]
+
+
+def each_card(sets: Array) -> tuple[Array, Array]:
+    """Every card of every set, lowest first: the set's index, and the card's number."""
+    places = np.flatnonzero(np.unpackbits(holdings(sets), bitorder="little").view(bool))
+    return places // PACK_SIZE, places % PACK_SIZE
+
+
+def card_bits(numbers: Array) -> Array:
+    return np.uint32(1) << numbers.astype(np.uint32)
+
+
+def points_held(hands: Array) -> Array:
+    return _HOLDING_POINTS.take(holdings(hands)).sum(axis=-1)  # type: ignore[no-any-return]

@@ -1,0 +1,113 @@
+"""Simulated bidders. A bidder is handed his own hands and the calls so far, and nothing else."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from manille.engine.arrays import holdings, suit_lengths
+from manille.engine.dealing import drawn
+from manille.game.auction import COINCHE, PASS, Auction
+from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH, ONE_SUIT
+from manille.game.score import DOUBLINGS
+from manille.kernels.compiler import Array
+from manille.kernels.hand_values import soften, value_hands
+
+# A situation is a kind of call, and has one table of values. For each namer and for suits and no-trump
+# there is the naming itself, then a double after each of these replies. South's pass comes last.
+_REPLIES = ((), (PASS,), (COINCHE,), (COINCHE, PASS), (PASS, COINCHE), (PASS, COINCHE, PASS))
+_A_CONTRACT = 1 + len(_REPLIES)
+PASSING = 4 * _A_CONTRACT
+SITUATIONS = PASSING + 1
+
+
+@functools.lru_cache(maxsize=1024)
+def situation(auction: Auction, call: str) -> tuple[int, int]:
+    """The table that values a naming, South's pass or a double, and the contract to read it with."""
+    if auction.contract is None and call == PASS:
+        return PASSING, NO_TRUMP
+    contract = CONTRACTS.index(call) if auction.contract is None else auction.contract
+    step = 0 if auction.contract is None else 1 + _REPLIES.index(auction.replies)
+    return (2 * (auction.namer == NORTH) + (contract == NO_TRUMP)) * _A_CONTRACT + step, contract
+
+
+def valued_calls(auction: Auction) -> tuple[str, ...]:
+    """The choices that have a table. A double is valued against passing, which then counts for nothing."""
+    return auction.choices if auction.contract is None else auction.choices[:1]
+
+
+class Bidder(Protocol):
+    def chances(self, hands: Array, auction: Auction) -> Array:
+        """[choice, deal], in the order of `auction.choices`."""
+
+
+# One bidder for each seat.
+Bidders = Sequence[Bidder]
+
+
+def soft_chances(values: Array) -> Array:
+    """`values` [choice, deal], turned into chances in place."""
+    soften(values, np.empty(values.shape[1], np.float32))
+    return values
+
+
+@dataclass(frozen=True, eq=False)
+class FittedBidder:
+    """Bids by fitted values, in points, to which he may add a leaning for each situation."""
+
+    tables: Array  # float32 [situation, row, holding]
+    leanings: Array = field(default_factory=lambda: np.zeros(SITUATIONS, np.float32))
+
+    def values(self, hands: Array, auction: Auction) -> Array:
+        values = np.zeros((len(auction.choices), len(hands)), np.float32)
+        for call, row in zip(valued_calls(auction), values, strict=False):
+            table, contract = situation(auction, call)
+            value_hands(self.tables[table].ravel(), hands, contract, self.leanings[table], row)
+        return values
+
+    def chances(self, hands: Array, auction: Auction) -> Array:
+        return soft_chances(self.values(hands, auction))
+
+
+def longest_suit(hands: Array) -> Array:
+    """Of equally long suits, the one with the higher cards."""
+    return (suit_lengths(hands).astype(np.int32) * (ONE_SUIT + 1) + holdings(hands)).argmax(axis=-1)  # type: ignore[no-any-return]
+
+
+def likelihood(bidders: Bidders, auction: Auction, own_seat: int, hands: Array) -> Array:
+    """The chance, in each deal, that the other seats would have called as they did."""
+    product = np.ones(hands.shape[1])
+    for before, call in auction.steps():
+        if before.seat != own_seat:
+            product *= bidders[before.seat].chances(hands[before.seat], before)[before.choices.index(call)]
+    return product
+
+
+def doubling_chances(bidders: Bidders, auction: Auction, hands: Array) -> Array:
+    """[doublings, deal]: how an auction with a contract may end."""
+    ends = np.zeros((DOUBLINGS, hands.shape[1]), np.float32)
+
+    def follow(auction: Auction, reach: Array | float) -> None:
+        if not auction.choices:
+            ends[auction.doublings] += reach
+            return
+        chances = bidders[auction.seat].chances(hands[auction.seat], auction)
+        for call, chance in zip(auction.choices, chances, strict=True):
+            follow(auction.then(call), reach * chance)
+
+    follow(auction, 1.0)
+    return ends
+
+
+def named_contracts(bidders: Bidders, auction: Auction, hands: Array, dice: Array) -> tuple[Array, Array]:
+    """Draw the calls up to a contract, with a row of uniform `dice` for each: the contracts, and their namers."""
+    picks = drawn(bidders[auction.seat].chances(hands[auction.seat], auction), dice[0])
+    namers = np.full(len(picks), auction.seat)
+    if PASS in auction.choices:
+        passed = np.flatnonzero(picks == auction.choices.index(PASS))
+        picks[passed], namers[passed] = named_contracts(
+            bidders, auction.then(PASS), hands.take(passed, axis=1), dice[1:, passed]
+        )
+    return picks, namers

@@ -1,0 +1,135 @@
+"""The layouts of the hidden cards that are still possible: counted exactly, and drawn without rejection.
+
+Each suit's hidden cards split among the three hidden seats in at most 3⁸ ways. The splits that fit what
+is known are grouped by their lengths, and a shape is one group a suit that fills every hand exactly.
+"""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from manille.engine.dealing import random_bits
+from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK, SEATS, SUIT_SIZE, SUITS
+from manille.game.errors import IllegalError
+from manille.game.facts import Fact
+from manille.game.question import Question
+from manille.kernels.compiler import Array
+from manille.kernels.dealing import LAYOUT_DRAWS, Urns, draw_layouts, fill_urns
+
+_SEATS = range(len(SEATS))
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """What is certain of the four hands as dealt."""
+
+    held: tuple[int, ...]  # by seat: my own cards, and those that each has played
+    barred: tuple[int, ...]  # by seat: cards that he cannot hold besides
+    facts: tuple[Fact, ...] = ()
+
+    @classmethod
+    def of(cls, question: Question) -> "Knowledge":
+        history = question.history
+        held = [history.played_by(seat) if history else 0 for seat in _SEATS]
+        held[question.seat] |= question.hand
+        return cls(tuple(held), tuple(history.denied(seat) if history else 0 for seat in _SEATS), question.facts)
+
+    def splits(self, suit: int) -> Array:
+        """[split, seat]: every way that the suit can have been dealt."""
+
+        def part(cards: int) -> int:
+            return cards >> suit * SUIT_SIZE & ONE_SUIT
+
+        splits = np.array([[part(cards) for cards in self.held]], np.uint8)
+        hidden = part(PACK - sum(self.held))
+        open_seats = [seat for seat in _SEATS if self.held[seat].bit_count() < HAND_SIZE]
+        for card in (1 << rank for rank in range(SUIT_SIZE) if hidden >> rank & 1):
+            takers = [seat for seat in open_seats if not part(self.barred[seat]) & card]
+            gifts = np.eye(len(SEATS), dtype=np.uint8)[takers] * np.uint8(card)
+            splits = (splits[:, None] | gifts).reshape(-1, len(SEATS))
+        for fact in self.facts:
+            cards = splits[:, fact.seat]
+            fits = (cards & part(fact.has) == part(fact.has)) & (cards & part(fact.lacks) == 0)
+            if fact.suit == suit:
+                fits &= np.isin(np.bitwise_count(cards), fact.lengths)
+            splits = splits[fits]
+        return splits
+
+
+def _urns(weights: Array, starts: Array) -> Urns:
+    sizes = np.diff(starts)
+    shares = weights / np.repeat(np.add.reduceat(weights, starts[:-1]) / sizes, sizes)
+    keep_below, alias, light, heavy = np.empty((4, len(weights)), np.int64)
+    urns = Urns(starts, keep_below, alias)
+    fill_urns(shares, urns, light, heavy)
+    return urns
+
+
+class Layouts:
+    def __init__(self, knowledge: Knowledge) -> None:
+        splits, lengths, sizes = [], [], []
+        for suit in range(len(SUITS)):
+            of_suit = knowledge.splits(suit)
+            # The four seats' lengths as one number, a byte each, so that lengths add up in one go.
+            packed = np.bitwise_count(of_suit).view(np.uint32).ravel().astype(np.int64)
+            splits.append(of_suit[np.argsort(packed, kind="stable")])
+            group_lengths, group_sizes = np.unique(packed, return_counts=True)
+            lengths.append(group_lengths)
+            sizes.append(group_sizes)
+        self.splits = np.concatenate(splits)
+        self.split_suits = np.repeat(np.arange(len(SUITS)), [len(of_suit) for of_suit in splits])
+        self.starts = np.concatenate([[0], *sizes]).cumsum()
+        self.shapes = _shapes(lengths) if all(map(len, lengths)) else np.empty((0, len(SUITS)), np.int64)
+        self.count = int(np.diff(self.starts)[self.shapes].prod(axis=1).sum())
+
+    def dealer(self, tilts: Array | None = None) -> "Dealer":
+        """Draws a layout in proportion to the product of its four splits' `tilts`; without any, uniformly."""
+        tilts = np.ones(len(self.splits)) if tilts is None else tilts
+        shape_weights = np.add.reduceat(tilts, self.starts[:-1])[self.shapes].prod(axis=1)
+        return Dealer(self, tilts, _urns(shape_weights, np.array([0, len(self.shapes)])), _urns(tilts, self.starts))
+
+
+def _shapes(lengths: Sequence[Array]) -> Array:
+    """[shape, suit]: the groups, numbered through all suits, that give every seat eight cards."""
+    full_hands = int.from_bytes(bytes([HAND_SIZE] * len(SEATS)))
+    missing = full_hands - (lengths[0][:, None, None] + lengths[1][:, None] + lengths[2])
+    last = np.searchsorted(lengths[3], missing).clip(max=len(lengths[3]) - 1)
+    fits = lengths[3][last] == missing
+    first_groups = np.cumsum([0, *map(len, lengths[:-1])])
+    return np.column_stack([*np.nonzero(fits), last[fits]]) + first_groups  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True)
+class Dealer:
+    layouts: Layouts
+    tilts: Array
+    shape_urn: Urns
+    split_urns: Urns
+
+    def draw(self, rng: np.random.Generator, count: int) -> tuple[Array, Array]:
+        """Hands as dealt [seat, deal], and how much each layout was favoured."""
+        random = random_bits(rng, count * LAYOUT_DRAWS).reshape(count, LAYOUT_DRAWS)
+        hands, tilt = np.empty((len(SEATS), count), np.uint32), np.empty(count)
+        draw_layouts(random, self.shape_urn, self.layouts.shapes, self.split_urns, self.layouts.splits, self.tilts, hands, tilt)
+        return hands, tilt
+
+
+def possible_layouts(question: Question) -> Layouts:
+    """The layouts of a question, or a refusal that names the fewest facts that clash."""
+    knowledge = Knowledge.of(question)
+    layouts = Layouts(knowledge)
+    if layouts.count:
+        return layouts
+    clash = list(dict.fromkeys(knowledge.facts))
+    for fact in list(clash):
+        others = [other for other in clash if other != fact]
+        if not Layouts(dataclasses.replace(knowledge, facts=tuple(others))).count:
+            clash = others
+    raise IllegalError(
+        "No deal fits {facts} together with your hand and the cards played."
+        if question.history
+        else "No deal fits {facts} together with your hand: there are not the cards for it.",
+        facts=" and ".join(f"'{fact}'" for fact in clash),
+    )

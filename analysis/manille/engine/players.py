@@ -1,0 +1,87 @@
+"""The simulated players who play on vector instructions: `random`, `novice` and `club`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from manille.engine.table import Table
+from manille.kernels import play_out
+from manille.kernels.club import TABLE_ROWS, Desk, Network, new_desk, pick_cards, study_columns
+from manille.kernels.compiler import Array, aligned_zeros
+from manille.kernels.features import CHOICES, FEATURE_VALUES, FEATURES, NOTE_ROWS, PAGES
+from manille.kernels.lanes import LANES
+from manille.kernels.neurons import NEURONS, pack_heads
+from manille.kernels.simple_players import choose_novice, choose_random
+from manille.kernels.table import TURNS
+
+
+class Player:
+    """A way to play cards."""
+
+    # How many deals make a piece of work short enough to wait for after an interrupt.
+    deals_a_chunk = 8192
+
+    def choose(self, table: Table) -> Array:
+        """The card to play in each deal of the table."""
+        raise NotImplementedError
+
+    def finish(self, table: Table) -> None:
+        """Play the table's deals to their end, in all four seats."""
+        while table.turn < TURNS:
+            table.play(self.choose(table))
+
+
+def _finish_in_lanes(table: Table, kind: int, network: Network) -> None:
+    desk = new_desk(play_out.RUN)
+    play_out.play_out(table.hands, table.public, table.turn, table.blank_cards(), table.laws, kind, network, desk)
+    table.turn = TURNS
+
+
+_NO_NETWORK = Network(np.zeros(0, np.int8), np.zeros(0, np.int8))
+
+
+@dataclass(frozen=True)
+class _SimplePlayer(Player):
+    kind: int
+
+    def choose(self, table: Table) -> Array:
+        cards = table.blank_cards()
+        choose = choose_novice if self.kind == play_out.NOVICE else choose_random
+        choose(table.own_hands, table.public, table.turn, 0, table.width, cards, table.laws)
+        return cards[: table.size]
+
+    def finish(self, table: Table) -> None:
+        _finish_in_lanes(table, self.kind, _NO_NETWORK)
+
+
+RANDOM = _SimplePlayer(play_out.RANDOM)
+NOVICE = _SimplePlayer(play_out.NOVICE)
+
+
+def study(table: Table) -> tuple[Desk, int]:
+    """`club`'s notes on a whole table, and the number of jobs that they hold."""
+    desk = new_desk(table.width)
+    return desk, study_columns(table.own_hands, table.public, table.turn, 0, table.width, table.laws, desk)
+
+
+def choices_noted(desk: Desk) -> Array:
+    """The cards that `club` chooses from, in each column."""
+    return desk.notes.view(np.uint32).reshape(-1, NOTE_ROWS, LANES)[:, CHOICES].ravel()
+
+
+class Club(Player):
+    """Plays by a trained network: `rows` [page, feature, value, neuron] and `heads` [page, rank, neuron]."""
+
+    def __init__(self, rows: Array, heads: Array) -> None:
+        tables, packed = aligned_zeros((PAGES, FEATURES, TABLE_ROWS, NEURONS), np.int8), aligned_zeros(heads.size, np.int8)
+        self.rows, self.heads = tables[:, :, :FEATURE_VALUES], heads
+        self.rows[...], packed[...] = rows, pack_heads(heads).ravel()
+        self.network = Network(tables.ravel(), packed)
+
+    def choose(self, table: Table) -> Array:
+        cards = table.blank_cards()
+        pick_cards(*study(table), self.network, 0, table.width, cards)
+        return cards[: table.size]
+
+    def finish(self, table: Table) -> None:
+        _finish_in_lanes(table, play_out.CLUB, self.network)

@@ -1,0 +1,40 @@
+"""Scores of many deals at once."""
+
+import functools
+
+import numpy as np
+
+from manille.engine.players import Player
+from manille.engine.table import Table
+from manille.game.rules import TRICKS, Rules, total_points
+from manille.game.score import DOUBLINGS, declarers_score
+from manille.kernels.compiler import Array
+from manille.kernels.table import TRUMPS
+
+
+@functools.cache
+def score_table(rules: Rules) -> Array:
+    """The declarers' score, [outcome, doublings]."""
+    return np.array(
+        [
+            [declarers_score(rules, points, tricks, no_trump, doublings) for doublings in range(DOUBLINGS)]
+            for no_trump in (False, True)
+            for tricks in range(TRICKS + 1)
+            for points in range(total_points(rules) + 1)
+        ],
+        np.float64,
+    )
+
+
+def outcomes(table: Table) -> Array:
+    """One number for all that the score of a finished deal depends on, besides the doubling."""
+    no_trump = table.row(TRUMPS) == 0
+    tricks = table.tricks + no_trump * np.uint32(TRICKS + 1)
+    return tricks * np.uint32(total_points(table.rules) + 1) + table.points  # type: ignore[no-any-return]
+
+
+def played_out(player: Player, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> Array:
+    """The outcome of each deal with `player` in all four seats."""
+    table = Table.start(rules, hands, contracts, namers, luck)
+    player.finish(table)
+    return outcomes(table)

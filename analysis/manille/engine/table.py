@@ -1,0 +1,108 @@
+"""Many deals being played in lock-step."""
+
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+
+from manille.game.cards import CONTRACTS, SUITS, suit_cards
+from manille.game.rules import Rules, first_leader
+from manille.kernels import table as rows
+from manille.kernels.compiler import Array, aligned_zeros
+from manille.kernels.duties import Laws
+from manille.kernels.table import PLAYERS, PUBLIC_ROWS
+
+_CACHE_LINE_COLUMNS = 16
+TRUMP_CARDS = np.array([suit_cards(contract) for contract in range(len(CONTRACTS))], np.uint32)
+_SUIT_ORDERS = np.array(list(itertools.permutations(range(len(SUITS)))), np.uint8).view(np.uint32).ravel()
+
+
+def laws_of(rules: Rules) -> Laws:
+    return Laws(rules.trick_points, rules.beat_partner, rules.under_ruff)
+
+
+def _empty_state(size: int) -> Array:
+    # An odd number of cache lines a row keeps the rows from evicting each other. Spare columns hold no cards.
+    return aligned_zeros((PLAYERS + PUBLIC_ROWS, (-(-size // _CACHE_LINE_COLUMNS) | 1) * _CACHE_LINE_COLUMNS), np.uint32)
+
+
+@dataclass
+class Table:
+    """`size` deals at the same turn. `manille.kernels.table` describes the rows."""
+
+    rules: Rules
+    size: int
+    turn: int
+    state: Array
+
+    @classmethod
+    def start(cls, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> "Table":
+        """Before the first card. `hands` is [seat, deal]; `luck` is 32 random bits a deal."""
+        size = hands.shape[1]
+        table = cls(rules, size, 0, _empty_state(size))
+        leader = first_leader(rules)
+        for place in range(PLAYERS):
+            table.hands[place, :size] = hands[(leader + place) % PLAYERS]
+        table.row(rows.TRUMPS)[:] = TRUMP_CARDS[contracts]
+        table.row(rows.NAMER)[:] = namers
+        table.row(rows.LEADER)[:] = leader
+        table.row(rows.LUCK)[:] = luck
+        table.row(rows.SUIT_ORDER)[:] = _SUIT_ORDERS.take(luck % np.uint32(len(_SUIT_ORDERS)))
+        return table
+
+    @property
+    def hands(self) -> Array:
+        return self.state[:PLAYERS]
+
+    @property
+    def public(self) -> Array:
+        return self.state[PLAYERS:]
+
+    @property
+    def width(self) -> int:
+        return int(self.state.shape[1])
+
+    @property
+    def laws(self) -> Laws:
+        return laws_of(self.rules)
+
+    @property
+    def own_hands(self) -> Array:
+        """The hands of the players on turn."""
+        return self.state[self.turn % PLAYERS]  # type: ignore[no-any-return]
+
+    @property
+    def on_turn(self) -> Array:
+        return (self.row(rows.LEADER) + self.turn) % PLAYERS
+
+    @property
+    def points(self) -> Array:
+        return self.row(rows.POINTS)
+
+    @property
+    def tricks(self) -> Array:
+        return self.row(rows.TRICKS)
+
+    def row(self, row: int) -> Array:
+        return self.public[row, : self.size]
+
+    def blank_cards(self) -> Array:
+        return np.zeros(self.width, np.uint32)
+
+    def legal(self) -> Array:
+        legal = self.blank_cards()
+        rows.list_legal(self.own_hands, self.public, self.turn, self.laws, legal)
+        return legal[: self.size]
+
+    def play(self, cards: Array | int) -> None:
+        padded = self.blank_cards()
+        padded[: self.size] = cards
+        rows.play_cards(self.hands, self.public, self.turn, 0, self.width, padded, self.laws)
+        self.turn += 1
+
+    def copies(self, columns: Array) -> "Table":
+        """A new table of the given deals, which may repeat."""
+        state = _empty_state(len(columns))
+        for source, target in zip(self.state, state, strict=True):
+            source.take(columns, out=target[: len(columns)], mode="clip")
+        return Table(self.rules, len(columns), self.turn, state)

@@ -1,0 +1,148 @@
+"""The calls of one deal."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from manille.game.cards import CONTRACTS, EAST, NO_TRUMP, NORTH, SEATS, SOUTH, SUITS, WEST, partner
+from manille.game.errors import IllegalError, NotationError
+from manille.game.notation import SUIT_WORDS, as_text, folded
+from manille.game.rules import Rules
+
+CallsLike = str | Iterable[str]
+
+PASS, COINCHE, SURCOINCHE = "pass", "coinche", "surcoinche"
+CALLS = (*CONTRACTS, PASS, COINCHE, SURCOINCHE)
+
+_SPELLINGS = {
+    CONTRACTS[NO_TRUMP]: "notrump notrumps nt sansatout sansatouts sa zondertroef",
+    PASS: "pass passe pas",
+    COINCHE: "coinche coinchee contre contree double",
+    SURCOINCHE: "surcoinche surcoinchee surcontre recoinche redouble",
+}
+_WORDS = {word: SUITS[suit] for word, suit in SUIT_WORDS.items()} | {
+    word: call for call, words in _SPELLINGS.items() for word in words.split()
+}
+
+
+@dataclass(frozen=True)
+class Auction:
+    """A legal run of calls."""
+
+    rules: Rules
+    calls: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return " ".join(self.calls)
+
+    def then(self, call: str) -> "Auction":
+        return Auction(self.rules, (*self.calls, call))
+
+    @cached_property
+    def namer(self) -> int:
+        """Who named the contract, or is about to."""
+        return NORTH if self.calls[:1] == (PASS,) else SOUTH
+
+    @cached_property
+    def contract(self) -> int | None:
+        return next((CONTRACTS.index(call) for call in self.calls if call in CONTRACTS), None)
+
+    @cached_property
+    def replies(self) -> tuple[str, ...]:
+        """The calls made since the contract was named."""
+        return self.calls[1 + (self.namer == NORTH) :]
+
+    @property
+    def doublings(self) -> int:
+        return (COINCHE in self.calls) + (SURCOINCHE in self.calls)
+
+    @cached_property
+    def choices(self) -> tuple[str, ...]:
+        """What may be called next; nothing once the auction is over."""
+        if self.contract is None:
+            contracts = SUITS if self.rules.no_trump == "off" else CONTRACTS
+            return (*contracts, PASS) if self.rules.may_pass and not self.calls else contracts
+        if SURCOINCHE in self.calls or self.replies[-2:] == (PASS, PASS):
+            return ()
+        return (SURCOINCHE if COINCHE in self.calls else COINCHE, PASS)
+
+    @cached_property
+    def seat(self) -> int:
+        """Whose turn it is to call."""
+        if self.contract is None:
+            return self.namer
+        first_to_speak = self.calls[-1] != PASS
+        if COINCHE in self.calls:
+            return self.namer if first_to_speak else partner(self.namer)
+        return WEST if first_to_speak else EAST
+
+    def steps(self) -> Iterator[tuple["Auction", str]]:
+        """Each call made, with the auction as it stood before it."""
+        for count, call in enumerate(self.calls):
+            yield Auction(self.rules, self.calls[:count]), call
+
+    def decisions(self) -> Iterator["Auction"]:
+        """This decision and all that can follow it."""
+        if self.choices:
+            yield self
+        for call in self.choices:
+            yield from self.then(call).decisions()
+
+    def finished(self) -> "Auction":
+        """With passes for the doubling calls that are missing."""
+        if self.contract is None:
+            raise IllegalError("No contract is named in the auction: start it with a suit or no-trump.")
+        return self.then(PASS).finished() if self.choices else self
+
+
+def read_calls(calls: CallsLike) -> list[str]:
+    text = re.sub(r"\b(no|sans|zonder|sur|re)[\s_‐–-]+", r"\1", folded(as_text(calls)))
+    words = re.findall(r"[^\s,;]+", text)
+    for word in words:
+        if word not in _WORDS:
+            raise NotationError("'{word}' is not a call. The calls are {calls}.", word=word, calls=", ".join(CALLS))
+    return [_WORDS[word] for word in words]
+
+
+def read_contract(trump: str) -> int:
+    calls = read_calls(trump)
+    if len(calls) != 1 or calls[0] not in CONTRACTS:
+        raise NotationError("Trump is one of {takes}, not '{trump}'.", takes=", ".join(CONTRACTS), trump=trump)
+    return CONTRACTS.index(calls[0])
+
+
+def read_auction(calls: CallsLike, rules: Rules) -> Auction:
+    auction = Auction(rules)
+    for call in read_calls(calls):
+        if not auction.choices:
+            raise IllegalError(
+                "The auction is over after '{auction}': no call is possible, so not {call}.", auction=auction, call=call
+            )
+        if call not in auction.choices:
+            raise IllegalError(
+                "After '{auction}', {seat} cannot call {call}. The possible calls are {choices}."
+                if auction.calls
+                else "Under these rules {seat} cannot open with {call}. The possible calls are {choices}.",
+                auction=auction,
+                seat=SEATS[auction.seat].title(),
+                call=call,
+                choices=", ".join(auction.choices),
+            )
+        auction = auction.then(call)
+    return auction
+
+
+def read_decision(calls: CallsLike, rules: Rules) -> Auction:
+    """An auction in which somebody has still to call."""
+    auction = read_auction(calls, rules)
+    if not auction.choices:
+        before, _ = list(auction.steps())[-1]
+        raise IllegalError(
+            "The auction '{auction}' is over, so no call is left to decide. "
+            "After '{before}', the possible calls were {choices}.",
+            auction=auction,
+            before=before,
+            choices=", ".join(before.choices),
+        )
+    return auction

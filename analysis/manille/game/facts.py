@@ -1,0 +1,97 @@
+"""What a player knows of the other hands besides the calls: the `--given` facts."""
+
+import functools
+import itertools
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from manille.game.cards import HAND_SIZE, SEATS, SUIT_SIZE, SUITS, cards_in, listed, mask_of, suit_cards
+from manille.game.errors import IllegalError, NotationError
+from manille.game.notation import any_of, as_text, cards_in_language, in_language, suits_of
+
+FactsLike = str | Iterable[str]
+
+MAX_FACTS = 100
+
+_SEAT_WORDS = {
+    word: seat
+    for seat, words in enumerate(("south sud zuid", "west ouest", "north nord noord", "east est oost"))
+    for word in words.split()
+}
+# How many places after mine.
+_NEIGHBOURS = {"left": 1, "gauche": 1, "partner": 2, "partenaire": 2, "right": 3, "droite": 3}
+_SIGNS = {"≥": ">=", "≤": "<=", "==": "="} | {sign: sign for sign in (">=", "<=", "=", ">", "<")}
+
+
+@dataclass(frozen=True)
+class Fact:
+    """Something known of the eight cards that one seat was dealt."""
+
+    seat: int
+    has: int = 0
+    lacks: int = 0
+    suit: int = 0
+    lengths: range = range(SUIT_SIZE + 1)
+
+    def __str__(self) -> str:
+        seat = SEATS[self.seat]
+        if self.has or self.lacks:
+            return f"{seat} {'has' if self.has else 'lacks'} {listed(cards_in(self.has | self.lacks))}"
+        fewest, most = self.lengths[0], self.lengths[-1]
+        bound = f"={most}" if fewest == most else f">={fewest}" if fewest else f"<={most}"
+        return f"{seat} {SUITS[self.suit]}{bound}"
+
+    def holds_for(self, hand: int) -> bool:
+        length = (hand & suit_cards(self.suit)).bit_count()
+        return not self.has & ~hand and not self.lacks & hand and length in self.lengths
+
+
+def read_seat(word: str, own_seat: int) -> int:
+    if word in _NEIGHBOURS:
+        return (own_seat + _NEIGHBOURS[word]) % len(SEATS)
+    if word not in _SEAT_WORDS:
+        raise NotationError(
+            "'{word}' is not a seat. The seats are {seats}, partner, left and right.", word=word, seats=", ".join(SEATS)
+        )
+    return _SEAT_WORDS[word]
+
+
+def _read_lengths(sign: str, count: int, text: str) -> range:
+    fewest = {">=": count, "=": count, ">": count + 1}.get(sign, 0)
+    most = {"<=": count, "=": count, "<": count - 1}.get(sign, HAND_SIZE)
+    if not (lengths := range(fewest, min(most, HAND_SIZE) + 1)):
+        raise IllegalError("'{text}' is impossible: a hand holds 0 to 8 cards of a suit.", text=text)
+    return lengths
+
+
+def _read_fact(own_seat: int, text: str, lang: str) -> Fact:
+    if match := re.fullmatch(r"(\w+)\s+(has|lacks)\s+(.+)", text):
+        seat = read_seat(match[1], own_seat)
+        if cards := mask_of(cards_in_language(match[3], lang)):
+            return Fact(seat, has=cards) if match[2] == "has" else Fact(seat, lacks=cards)
+    elif match := re.fullmatch(rf"(\w+)\s+([^\s<>=≥≤]+)\s*({any_of(_SIGNS)})\s*([0-9]+)", text):
+        seat, suits = read_seat(match[1], own_seat), suits_of(lang)
+        if match[2] not in suits:
+            raise NotationError("'{word}' in '{text}' is not a suit.", word=match[2], text=text)
+        return Fact(seat, suit=suits[match[2]], lengths=_read_lengths(_SIGNS[match[3]], int(match[4]), text))
+    raise NotationError(
+        "'{text}' is not a fact. Write one like 'north has 10♥ A♥', 'west lacks 10♠' or 'partner spades>=2'.", text=text
+    )
+
+
+def read_facts(given: FactsLike, dealt: int, own_seat: int, lang: str) -> tuple[Fact, ...]:
+    """The facts about the other seats, held against the eight cards dealt to my own."""
+    several = isinstance(given, Iterable) and not isinstance(given, str)
+    texts = list(itertools.islice(given, MAX_FACTS + 1)) if several else [given]
+    if len(texts) > MAX_FACTS:
+        raise NotationError("There are more facts than the limit of {limit}.", limit=MAX_FACTS)
+    read = functools.partial(_read_fact, own_seat)
+    facts = [in_language(read, as_text(text), lang) for text in texts if text != ""]
+    for fact in facts:
+        if fact.seat == own_seat and not fact.holds_for(dealt):
+            raise IllegalError("'{fact}' is not true of your hand, and you sit there.", fact=fact)
+        if fact.seat != own_seat and fact.has & dealt:
+            card = next(cards_in(fact.has & dealt))
+            raise IllegalError("'{fact}' is impossible: {card} is in your own hand.", fact=fact, card=card)
+    return tuple(fact for fact in facts if fact.seat != own_seat)

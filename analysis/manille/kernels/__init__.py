@@ -1,0 +1,1 @@
+"""numba on integers and arrays. Nothing here checks its input."""

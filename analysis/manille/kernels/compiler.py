@@ -1,0 +1,66 @@
+"""How kernels are compiled and cached."""
+
+import math
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+import numpy.typing as npt
+
+from manille.cache import cache_folder, package_digest
+
+Array = npt.NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_CACHE_LINE = 64
+
+
+# numba notices an edit to a kernel's own file only, so the cache is keyed on all that kernels import.
+_CACHE = cache_folder(f"kernels/{package_digest('kernels', 'game')}")
+# Kernels allocate nothing, so they can do without reference counts, which cost dearly in inner loops.
+_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def _cached(function: Function, **options: object) -> Function:
+    # numba reads its cache folder here, once. Putting it back leaves the user's own numba code alone.
+    users_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(_CACHE)
+    try:
+        return cast(Function, numba.njit(cache=_CACHE is not None, **_OPTIONS, **options)(function))
+    finally:
+        numba.config.CACHE_DIR = users_folder
+
+
+def aligned_empty(shape: int | tuple[int, ...], dtype: npt.DTypeLike) -> Array:
+    """Room that starts on a cache line, so that no vector straddles two."""
+    size = math.prod(shape if isinstance(shape, tuple) else [shape]) * np.dtype(dtype).itemsize
+    room = np.empty(size + _CACHE_LINE, np.uint8)
+    start = -room.ctypes.data % _CACHE_LINE
+    return room[start : start + size].view(dtype).reshape(shape)
+
+
+def aligned_zeros(shape: int | tuple[int, ...], dtype: npt.DTypeLike) -> Array:
+    room = aligned_empty(shape, dtype)
+    room[...] = 0
+    return room
+
+
+def kernel(function: Function) -> Function:
+    """A function that Python calls: compiled on first use, cached on disk, and run without the GIL."""
+    return _cached(function)
+
+
+def float_kernel(function: Function) -> Function:
+    """A kernel whose floating-point sums may be reordered, so that they vectorise."""
+    return _cached(function, fastmath={"reassoc", "contract", "nsz"})
+
+
+def helper(function: Function) -> Function:
+    """A function that only kernels call, and that melts into them."""
+    return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def routine(function: Function) -> Function:
+    """A function that only kernels call, too large or recursive to melt into them."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))

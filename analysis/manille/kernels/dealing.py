@@ -1,0 +1,98 @@
+"""Dealing: a shuffled pack, or the hidden cards drawn from exact tables. Random bits are passed in."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from manille.game.cards import HAND_SIZE, PACK, PACK_SIZE, SUIT_SIZE, SUITS
+from manille.kernels.compiler import Array, helper, kernel
+from manille.kernels.table import PLAYERS
+
+_SUITS = len(SUITS)
+_RANDOM_BITS = 32
+_RANDOM_RANGE = 1 << _RANDOM_BITS
+# The last hand is what remains.
+SHUFFLE_DRAWS = PACK_SIZE - HAND_SIZE
+LAYOUT_DRAWS = 1 + _SUITS
+
+
+class Urns(NamedTuple):
+    """Walker's alias tables, end to end: urn `u` holds the items from `starts[u]` up to `starts[u + 1]`."""
+
+    starts: Array
+    keep_below: Array
+    alias: Array
+
+
+@kernel
+def shuffle(random: Array, pack: Array, hands: Array) -> None:
+    """Fill `hands[seat, deal]` by Fisher–Yates, from `random[deal, SHUFFLE_DRAWS]`."""
+    for deal in range(len(random)):
+        rest = PACK
+        for seat in range(PLAYERS - 1):
+            hand = 0
+            for place in range(seat * HAND_SIZE, (seat + 1) * HAND_SIZE):
+                other = place + (np.int64(random[deal, place]) * (PACK_SIZE - place) >> _RANDOM_BITS)
+                pack[place], pack[other] = pack[other], pack[place]
+                hand |= pack[place]
+            hands[seat, deal] = hand
+            rest ^= hand
+        hands[PLAYERS - 1, deal] = rest
+
+
+@kernel
+def fill_urns(shares: Array, urns: Urns, light: Array, heavy: Array) -> None:
+    """Vose's method. In each urn `shares` average 1; they are used up."""
+    for urn in range(len(urns.starts) - 1):
+        lights = heavies = 0
+        for item in range(urns.starts[urn], urns.starts[urn + 1]):
+            urns.keep_below[item], urns.alias[item] = _RANDOM_RANGE, item
+            if shares[item] < 1:
+                light[lights] = item
+                lights += 1
+            else:
+                heavy[heavies] = item
+                heavies += 1
+        while lights and heavies:
+            small, large = light[lights - 1], heavy[heavies - 1]
+            urns.keep_below[small], urns.alias[small] = shares[small] * _RANDOM_RANGE, large
+            shares[large] -= 1 - shares[small]
+            if shares[large] < 1:
+                light[lights - 1] = large
+                heavies -= 1
+            else:
+                lights -= 1
+
+
+@helper
+def _draw(urns: Urns, urn: int, random: int) -> int:
+    start = urns.starts[np.uint64(urn)]
+    spot = np.int64(random) * (urns.starts[np.uint64(urn + 1)] - start)
+    item = np.uint64(start + (spot >> _RANDOM_BITS))
+    kept = spot & (_RANDOM_RANGE - 1) < urns.keep_below[item]
+    # Arithmetic, not a branch, which would be a coin toss to predict.
+    return np.uint64(urns.alias[item] + kept * (np.int64(item) - urns.alias[item]))  # type: ignore[return-value]
+
+
+@kernel
+def draw_layouts(
+    random: Array, shape_urn: Urns, shapes: Array, split_urns: Urns, splits: Array, tilts: Array, hands: Array, tilt: Array
+) -> None:
+    """Draw a shape, which names an urn for each suit, then from each urn a split of that suit's cards.
+
+    A split has a byte for each seat. `tilt` gets the product of the four splits' `tilts`.
+    """
+    for deal in range(len(random)):
+        shape = _draw(shape_urn, 0, random[deal, _SUITS])
+        south = west = north = east = 0
+        product = 1.0
+        for suit in range(_SUITS):
+            split = _draw(split_urns, shapes[shape, suit], random[deal, suit])
+            product *= tilts[split]
+            shift = suit * SUIT_SIZE
+            south |= np.int64(splits[split, 0]) << shift
+            west |= np.int64(splits[split, 1]) << shift
+            north |= np.int64(splits[split, 2]) << shift
+            east |= np.int64(splits[split, 3]) << shift
+        hands[0, deal], hands[1, deal], hands[2, deal], hands[3, deal] = south, west, north, east
+        tilt[deal] = product

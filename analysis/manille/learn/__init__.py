@@ -1,0 +1,1 @@
+"""Fitting the card play and the auction."""

@@ -1,0 +1,40 @@
+"""The contracts that `club` is trained on."""
+
+import numpy as np
+
+from manille.engine.bidders import Bidder, longest_suit, named_contracts
+from manille.engine.dealing import random_bits, shuffled
+from manille.engine.arrays import points_held
+from manille.engine.table import Table
+from manille.game.auction import Auction
+from manille.game.cards import NO_TRUMP, NORTH, SOUTH, SUITS
+from manille.game.rules import Rules
+
+# Most deals follow the fitted auction. In the others the namer picks his longest suit, as people do, or
+# any suit or no-trump, since an analysis values those choices too.
+_LONGEST_SHARE, _ANY_SUIT_SHARE, _NO_TRUMP_SHARE = 0.15, 0.08, 0.12
+# A slam is lost on most deals, and teaches nothing there: half the forced no-trumps get a strong hand.
+_STRONG_AMONG = 8
+
+
+def training_table(rules: Rules, bidder: Bidder | None, rng: np.random.Generator, deals: int) -> Table:
+    """Without a bidder, the longest suit stands in for the auction."""
+    hands, share = shuffled(rng, deals), rng.random(deals)
+    namers = rng.choice([SOUTH, NORTH], deals)
+    contracts = longest_suit(hands[namers, np.arange(deals)])
+
+    no_trump = share < _NO_TRUMP_SHARE
+    any_suit = ~no_trump & (share < _NO_TRUMP_SHARE + _ANY_SUIT_SHARE)
+    fitted = share >= _NO_TRUMP_SHARE + _ANY_SUIT_SHARE + _LONGEST_SHARE
+    contracts[no_trump] = NO_TRUMP
+    contracts[any_suit] = rng.integers(len(SUITS), size=any_suit.sum())
+    strong = np.flatnonzero(share < _NO_TRUMP_SHARE / 2)
+    pool = shuffled(rng, _STRONG_AMONG * len(strong))
+    best = np.argsort(-2 * points_held(pool[SOUTH]) - points_held(pool[NORTH]), kind="stable")[: len(strong)]
+    hands[:, strong] = pool[:, best]
+    hands[:, strong] = np.where(namers[strong] == NORTH, np.roll(hands[:, strong], NORTH, axis=0), hands[:, strong])
+    if bidder is not None:
+        some = np.ascontiguousarray(hands[:, fitted])
+        dice = rng.random((2, some.shape[1]))
+        contracts[fitted], namers[fitted] = named_contracts([bidder] * len(hands), Auction(rules), some, dice)
+    return Table.start(rules, hands, contracts, namers, random_bits(rng, deals))

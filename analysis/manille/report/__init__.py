@@ -1,0 +1,1 @@
+"""Terminal tables, charts and HTML."""

@@ -1,0 +1,53 @@
+"""Fit the models that ship with the package, into analysis/manille/data."""
+
+import click
+
+from manille.engine import store
+from manille.engine.dealing import Purpose, stream
+from manille.game.rules import DEFAULT_PRESET, PRESETS
+from manille.game.settings import check_threads
+from manille.learn import recipes
+from manille.learn.auction import blank_bidder
+from manille.learn.card_play import untrained
+from manille.learn.models import shipped_bidder, shipped_club
+from manille.learn.recipes import Workshop
+from manille.report.progress import announced_bar, notice
+
+SEED = 20_000
+
+
+def fit_club(preset: str, workshop: Workshop) -> None:
+    """Train on the contracts that a rough fit of the auction reaches."""
+    if preset == DEFAULT_PRESET:
+        blank = untrained(stream(SEED, Purpose.CARD_PLAY_FIT))
+        club, course = workshop.train(blank, None, recipes.FIRST_COURSE, stage=1), recipes.MAIN_COURSE
+    else:
+        club, course = shipped_club(DEFAULT_PRESET), recipes.VARIANT_COURSE
+    bidder = workshop.fit_auction(club, blank_bidder(), recipes.ROUGH_SCHEDULE, stage=1)
+    club = workshop.train(club, bidder, course, stage=2)
+    store.save(store.shipped_path("club", preset), {"rows": club.rows, "heads": club.heads})
+
+
+def fit_auction(preset: str, workshop: Workshop) -> None:
+    club = shipped_club(preset)
+    bidder = workshop.fit_auction(club, blank_bidder(), recipes.ROUGH_SCHEDULE, stage=2)
+    bidder = workshop.fit_auction(club, bidder, recipes.FULL_SCHEDULE, stage=3)
+    store.save(store.shipped_path("auction", preset), {"tables": bidder.tables})
+
+
+PARTS = {"club": fit_club, "auction": fit_auction}
+
+
+@click.command(help=__doc__)
+@click.option("--preset", "presets", type=click.Choice(PRESETS), multiple=True, default=list(PRESETS))
+@click.option("--part", "parts", type=click.Choice(PARTS), multiple=True, default=list(PARTS))
+@click.option("--threads", type=int)
+def main(presets: list[str], parts: list[str], threads: int | None) -> None:
+    for preset in presets:
+        for part in parts:
+            notice(f"{preset}: {part}")
+            PARTS[part](preset, Workshop(PRESETS[preset], SEED, check_threads(threads), announced_bar))
+
+
+if __name__ == "__main__":
+    main()
