@@ -9,7 +9,7 @@ from manille.game.settings import check_threads
 from manille.learn import recipes
 from manille.learn.auction import blank_bidder
 from manille.learn.card_play import untrained
-from manille.learn.models import shipped_bidder, shipped_club
+from manille.learn.models import shipped_club
 from manille.learn.recipes import Workshop
 from manille.report.progress import announced_bar, notice
 

@@ -1,1 +1,27 @@
+"""A Monte Carlo strategy analyser for the card game manille coinchée.
+
+The names in `__all__` are the public interface. Every submodule is private.
+"""
+
+from manille.api.analysis import Analysis
+from manille.api.bidding import analyse, call_chances, sample
+from manille.api.game import deal_score, legal_cards
+from manille.api.play import choose_card
+from manille.game.cards import Card
+from manille.game.errors import ManilleError
+from manille.game.rules import Rules
+
 __version__ = "0.1.0"
+
+__all__ = [
+    "Analysis",
+    "Card",
+    "ManilleError",
+    "Rules",
+    "analyse",
+    "call_chances",
+    "choose_card",
+    "deal_score",
+    "legal_cards",
+    "sample",
+]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from manille.game.cards import ONE_SUIT, PACK_SIZE, RANK_POINTS, SUIT_SIZE, SUITS
+from manille.game.cards import ONE_SUIT, PACK_SIZE, RANK_POINTS, SUIT_SIZE, SUITS, dotted
 from manille.kernels.compiler import Array
 from manille.kernels.suits import BLANK_RANKS
 
@@ -24,6 +24,11 @@ def suit_lengths(hands: Array) -> Array:
     return np.bitwise_count(holdings(hands))  # type: ignore[no-any-return]
 
 
+def suit_strengths(hands: Array) -> Array:
+    """[..., suit]: ranks suits by length, and equally long ones by their highest cards."""
+    return suit_lengths(hands).astype(np.uint16) << SUIT_SIZE | holdings(hands)
+
+
 def each_card(sets: Array) -> tuple[Array, Array]:
     """Every card of every set, lowest first: the set's index, and the card's number."""
     places = np.flatnonzero(np.unpackbits(holdings(sets), bitorder="little").view(bool))
@@ -36,3 +41,10 @@ def card_bits(numbers: Array) -> Array:
 
 def points_held(hands: Array) -> Array:
     return _HOLDING_POINTS.take(holdings(hands)).sum(axis=-1)  # type: ignore[no-any-return]
+
+
+def dotted_hands(hands: Array) -> Array:
+    """Each hand as `10AK7.108.Q.9`. Equal hands share one string."""
+    spelt = np.array([dotted(holding).split(".")[0] for holding in range(ONE_SUIT + 1)], object)
+    distinct, which = np.unique(hands, return_inverse=True)
+    return np.array([".".join(suits) for suits in spelt[holdings(distinct)]], object)[which]

@@ -7,10 +7,9 @@ from typing import Protocol
 
 import numpy as np
 
-from manille.engine.arrays import holdings, suit_lengths
 from manille.engine.dealing import drawn
 from manille.game.auction import COINCHE, PASS, Auction
-from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH, ONE_SUIT
+from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH
 from manille.game.score import DOUBLINGS
 from manille.kernels.compiler import Array
 from manille.kernels.hand_values import soften, value_hands
@@ -69,11 +68,6 @@ class FittedBidder:
 
     def chances(self, hands: Array, auction: Auction) -> Array:
         return soft_chances(self.values(hands, auction))
-
-
-def longest_suit(hands: Array) -> Array:
-    """Of equally long suits, the one with the higher cards."""
-    return (suit_lengths(hands).astype(np.int32) * (ONE_SUIT + 1) + holdings(hands)).argmax(axis=-1)  # type: ignore[no-any-return]
 
 
 def likelihood(bidders: Bidders, auction: Auction, own_seat: int, hands: Array) -> Array:

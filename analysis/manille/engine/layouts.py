@@ -112,7 +112,9 @@ class Dealer:
         """Hands as dealt [seat, deal], and how much each layout was favoured."""
         random = random_bits(rng, count * LAYOUT_DRAWS).reshape(count, LAYOUT_DRAWS)
         hands, tilt = np.empty((len(SEATS), count), np.uint32), np.empty(count)
-        draw_layouts(random, self.shape_urn, self.layouts.shapes, self.split_urns, self.layouts.splits, self.tilts, hands, tilt)
+        draw_layouts(
+            random, self.shape_urn, self.layouts.shapes, self.split_urns, self.layouts.splits, self.tilts, hands, tilt
+        )
         return hands, tilt
 
 

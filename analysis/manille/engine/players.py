@@ -20,6 +20,8 @@ class Player:
 
     # How many deals make a piece of work short enough to wait for after an interrupt.
     deals_a_chunk = 8192
+    # Roughly what a play-out costs, in `club`'s.
+    cost = 1
 
     def choose(self, table: Table) -> Array:
         """The card to play in each deal of the table."""
@@ -73,7 +75,10 @@ class Club(Player):
     """Plays by a trained network: `rows` [page, feature, value, neuron] and `heads` [page, rank, neuron]."""
 
     def __init__(self, rows: Array, heads: Array) -> None:
-        tables, packed = aligned_zeros((PAGES, FEATURES, TABLE_ROWS, NEURONS), np.int8), aligned_zeros(heads.size, np.int8)
+        tables, packed = (
+            aligned_zeros((PAGES, FEATURES, TABLE_ROWS, NEURONS), np.int8),
+            aligned_zeros(heads.size, np.int8),
+        )
         self.rows, self.heads = tables[:, :, :FEATURE_VALUES], heads
         self.rows[...], packed[...] = rows, pack_heads(heads).ravel()
         self.network = Network(tables.ravel(), packed)

@@ -27,7 +27,6 @@ _SMOOTHING = 3
 _LEAST_TILT = 0.03
 # The bars tried, in average weights; the last bounds the draws spent on one layout kept.
 _BARS = (0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32)
-_DRAWS_PER_PLAY_OUT = 25
 
 
 class Deals(NamedTuple):
@@ -37,7 +36,9 @@ class Deals(NamedTuple):
     dice: Array  # a uniform number for a call that must be drawn
 
     def part(self, which: slice | Array) -> "Deals":
-        return Deals(np.ascontiguousarray(self.hands[:, which]), self.weights[which], self.luck[which], self.dice[which])
+        return Deals(
+            np.ascontiguousarray(self.hands[:, which]), self.weights[which], self.luck[which], self.dice[which]
+        )
 
 
 def effective_number(weights: Array) -> float:
@@ -69,12 +70,12 @@ def _retilted(dealer: Dealer, hands: Array, weights: Array, seats: Iterable[int]
     return layouts.dealer(np.maximum(tilts / means[layouts.split_suits], _LEAST_TILT))
 
 
-def _cheapest_bar(weights: Array) -> float:
-    """The bar at which an effective deal costs least, in draws and play-outs."""
+def _cheapest_bar(weights: Array, deal_cost: float) -> float:
+    """The bar at which an effective deal costs least, when playing one costs as much as `deal_cost` draws."""
 
     def cost(bar: float) -> float:
         play_outs = np.minimum(weights / bar, 1).mean()
-        return float((1 / _DRAWS_PER_PLAY_OUT + play_outs) * (weights * np.maximum(weights, bar)).mean())
+        return float((1 + deal_cost * play_outs) * (weights * np.maximum(weights, bar)).mean())
 
     return min((float(weights.mean()) * bar for bar in _BARS), key=cost)
 
@@ -82,14 +83,16 @@ def _cheapest_bar(weights: Array) -> float:
 class Posterior:
     """An endless, numbered run of weighted deals, the same for the same seed."""
 
-    def __init__(self, layouts: Layouts, likelihood: Likelihood, speakers: Iterable[int], seed: int) -> None:
+    def __init__(
+        self, layouts: Layouts, likelihood: Likelihood, speakers: Iterable[int], seed: int, deal_cost: float
+    ) -> None:
         self._dealer, self._likelihood, self._seed = layouts.dealer(), likelihood, seed
         self._bar: float | None = None
         if speakers := sorted(speakers):
             rng = stream(seed, Purpose.PILOT)
             for _ in range(_TILT_ROUNDS):
                 self._dealer = _retilted(self._dealer, *self._weighed(rng, _PILOT_DRAWS), speakers)
-            self._bar = _cheapest_bar(self._weighed(rng, _PILOT_DRAWS)[1])
+            self._bar = _cheapest_bar(self._weighed(rng, _PILOT_DRAWS)[1], deal_cost)
 
     def _weighed(self, rng: np.random.Generator, count: int) -> tuple[Array, Array]:
         hands, tilt = self._dealer.draw(rng, count)

@@ -7,9 +7,12 @@ import numpy as np
 from manille.engine.players import Player
 from manille.engine.table import Table
 from manille.game.rules import TRICKS, Rules, total_points
-from manille.game.score import DOUBLINGS, declarers_score
+from manille.game.score import DOUBLINGS, declarers_score, multiplier
 from manille.kernels.compiler import Array
 from manille.kernels.table import TRUMPS
+
+# Once a slam is broken many cards score alike; a little credit for points keeps the play sensible.
+_POINTS_CREDIT = 0.05
 
 
 @functools.cache
@@ -33,8 +36,16 @@ def outcomes(table: Table) -> Array:
     return tricks * np.uint32(total_points(table.rules) + 1) + table.points  # type: ignore[no-any-return]
 
 
-def played_out(player: Player, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> Array:
+def played_out(
+    player: Player, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array
+) -> Array:
     """The outcome of each deal with `player` in all four seats."""
     table = Table.start(rules, hands, contracts, namers, luck)
     player.finish(table)
     return outcomes(table)
+
+
+def declarers_worth(table: Table) -> Array:
+    """What a player plays for: the score of a finished deal, before any multiplier."""
+    stake = np.where(table.row(TRUMPS) == 0, multiplier(table.rules, True, 0), 1)
+    return score_table(table.rules)[outcomes(table), 0] / stake + _POINTS_CREDIT * table.points  # type: ignore[no-any-return]

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.game.cards import CONTRACTS, SUITS, suit_cards
+from manille.game.cards import CONTRACTS, SUITS, bit, suit_cards
+from manille.game.history import History
 from manille.game.rules import Rules, first_leader
 from manille.kernels import table as rows
-from manille.kernels.compiler import Array, aligned_zeros
+from manille.kernels.compiler import Array, aligned_empty, aligned_zeros
 from manille.kernels.duties import Laws
 from manille.kernels.table import PLAYERS, PUBLIC_ROWS
 
@@ -23,7 +24,9 @@ def laws_of(rules: Rules) -> Laws:
 
 def _empty_state(size: int) -> Array:
     # An odd number of cache lines a row keeps the rows from evicting each other. Spare columns hold no cards.
-    return aligned_zeros((PLAYERS + PUBLIC_ROWS, (-(-size // _CACHE_LINE_COLUMNS) | 1) * _CACHE_LINE_COLUMNS), np.uint32)
+    return aligned_zeros(
+        (PLAYERS + PUBLIC_ROWS, (-(-size // _CACHE_LINE_COLUMNS) | 1) * _CACHE_LINE_COLUMNS), np.uint32
+    )
 
 
 @dataclass
@@ -34,6 +37,8 @@ class Table:
     size: int
     turn: int
     state: Array
+    # The cards played through `play`, a row a turn.
+    played: tuple[Array, ...] = ()
 
     @classmethod
     def start(cls, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> "Table":
@@ -99,10 +104,24 @@ class Table:
         padded[: self.size] = cards
         rows.play_cards(self.hands, self.public, self.turn, 0, self.width, padded, self.laws)
         self.turn += 1
+        self.played += (padded,)
+
+    def copy(self) -> "Table":
+        state = aligned_empty(self.state.shape, np.uint32)
+        state[...] = self.state
+        return Table(self.rules, self.size, self.turn, state, self.played)
 
     def copies(self, columns: Array) -> "Table":
         """A new table of the given deals, which may repeat."""
         state = _empty_state(len(columns))
         for source, target in zip(self.state, state, strict=True):
             source.take(columns, out=target[: len(columns)], mode="clip")
-        return Table(self.rules, len(columns), self.turn, state)
+        return Table(self.rules, len(columns), self.turn, state, tuple(cards.take(columns) for cards in self.played))
+
+
+def table_at(history: History, hands: Array, luck: Array) -> Table:
+    """The deals `hands` [seat, deal], with the history's cards played."""
+    table = Table.start(history.auction.rules, hands, history.contract, history.auction.namer, luck)
+    for card in history.played:
+        table.play(bit(card))
+    return table

@@ -72,7 +72,9 @@ class History:
     def then(self, card: Card) -> "History":
         seat, trick = self.on_turn, self.trick
         self.refuse_if_denied(seat, bit(card))
-        unmet = itertools.takewhile(lambda duty: not duty[1] & bit(card), duties(trick, self.contract, self.auction.rules))
+        unmet = itertools.takewhile(
+            lambda duty: not duty[1] & bit(card), duties(trick, self.contract, self.auction.rules)
+        )
         number = len(self.played) // _PLAYERS + 1
         denials = [Denial(seat, cards, card, number, duty) for duty, cards in unmet if cards]
         # Of a player who doesn't follow suit, that is the plainest thing to say.
@@ -147,3 +149,33 @@ def _refuse_first_impossible_card(history: History, seat: int, hand: int) -> Non
                 number=len(before.played) // _PLAYERS + 1,
                 rule=fresh[0].duty.value if fresh else "it must be another player's",
             )
+
+
+@dataclass(frozen=True)
+class OpenDeal:
+    hands: tuple[int, ...]  # as dealt, South first
+    history: History
+
+
+def open_deal(hands: Sequence[int], auction: Auction, played: Sequence[Card]) -> OpenDeal:
+    for (seat, hand), (other_seat, other) in itertools.combinations(zip(SEATS, hands, strict=True), 2):
+        if hand & other:
+            raise IllegalError(
+                "{card} is in both {seat}'s and {other}'s hands.",
+                card=next(cards_in(hand & other)),
+                seat=seat.title(),
+                other=other_seat.title(),
+            )
+    history = replay(auction, ())
+    for card in played:
+        seat = history.on_turn
+        if not hands[seat] & bit(card):
+            raise IllegalError(
+                "{seat} is on turn in trick {number} and doesn't hold {card}.",
+                seat=SEATS[seat].title(),
+                number=len(history.played) // _PLAYERS + 1,
+                card=card,
+            )
+        history = history.then(card)
+        history.refuse_if_denied(seat, hands[seat] & ~history.played_by(seat))
+    return OpenDeal(tuple(hands), history)

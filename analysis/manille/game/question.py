@@ -1,12 +1,13 @@
 """One player's decision, as he sees it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from manille.game.auction import Auction, CallsLike, read_decision
-from manille.game.cards import cards_in
+from manille.game.auction import Auction, CallsLike, read_auction, read_decision
+from manille.game.cards import SEATS, cards_in
+from manille.game.errors import NotationError
 from manille.game.facts import Fact, FactsLike, read_facts
-from manille.game.history import History, check_own_hand, replay
-from manille.game.auction import read_auction
+from manille.game.history import History, OpenDeal, check_own_hand, open_deal, replay
 from manille.game.notation import CardsLike, read_cards, read_hand
 from manille.game.rules import Rules, RulesLike, read_rules
 
@@ -34,6 +35,11 @@ class Question:
             return tuple(map(str, cards_in(self.history.playable(self.hand))))
         return self.auction.choices
 
+    @property
+    def play_outs_a_deal(self) -> int:
+        """Doubling and passing share one play-out; every other choice has its own."""
+        return 1 if self.auction.contract is not None and not self.history else len(self.choices)
+
 
 def call_question(hand: CardsLike, after: CallsLike, given: FactsLike, rules: RulesLike, lang: str) -> Question:
     cards, auction = read_hand(hand, lang), read_decision(after, read_rules(rules))
@@ -48,3 +54,18 @@ def card_question(
     check_own_hand(history, cards)
     seat = history.on_turn
     return Question(cards, history.auction, read_facts(given, cards | history.played_by(seat), seat, lang), history)
+
+
+def open_question(
+    hands: Iterable[CardsLike], after: CallsLike, played: CardsLike, rules: RulesLike, lang: str
+) -> OpenDeal:
+    written = hands.split() if isinstance(hands, str) else list(hands) if isinstance(hands, Iterable) else []
+    if len(written) != len(SEATS):
+        raise NotationError("A deal is four hands, South first, but this one has {count}.", count=len(written))
+    masks = []
+    for seat, hand in zip(SEATS, written, strict=True):
+        try:
+            masks.append(read_hand(hand, lang))
+        except NotationError as error:
+            raise NotationError("{seat}: {cause}", seat=seat.title(), cause=error) from None
+    return open_deal(masks, read_auction(after, read_rules(rules)), read_cards(played, lang))

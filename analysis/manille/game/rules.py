@@ -68,9 +68,7 @@ class Rules:
                     value=as_toml(value),
                 )
             takes = ", ".join(map(as_toml, allowed))
-            raise RulesError(
-                "{key} takes one of {takes}, not {value:.40}.", key=key, takes=takes, value=as_toml(value)
-            )
+            raise RulesError("{key} takes one of {takes}, not {value:.40}.", key=key, takes=takes, value=as_toml(value))
 
 
 RulesLike = str | os.PathLike[str] | Rules
@@ -145,9 +143,7 @@ def _read_file(path: Path) -> Rules:
         raise RulesError("The rules file {path} is not UTF-8 text: save it as UTF-8.", path=path) from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise RulesError(
-            'The rules file {path} is not TOML, with lines such as leader = "next": {cause}.',
-            path=path,
-            cause=error,
+            'The rules file {path} is not TOML, with lines such as leader = "next": {cause}.', path=path, cause=error
         ) from None
     except (OSError, ValueError) as error:
         raise RulesError("The rules file {path}: {cause}", path=path, cause=error) from None
@@ -164,9 +160,7 @@ def _from_settings(written: dict[str, object]) -> Rules:
         raise RulesError("it has format {found}; this release reads {known}.", found=version, known=FILE_FORMAT)
     name = settings.pop("preset", DEFAULT_PRESET)
     if (preset := _preset(name)) is None:
-        raise RulesError(
-            "preset takes one of {takes}, not {value:.40}.", takes=", ".join(PRESETS), value=as_toml(name)
-        )
+        raise RulesError("preset takes one of {takes}, not {value:.40}.", takes=", ".join(PRESETS), value=as_toml(name))
     for key in settings:
         if key not in _ALLOWED:
             keys = ["preset", *_ALLOWED]

@@ -31,5 +31,7 @@ def check_result(rules: Rules, points: object, tricks: object) -> tuple[int, int
     fewest = total if taken == TRICKS else taken * rules.trick_points
     most = 0 if taken == 0 else total - (TRICKS - taken) * rules.trick_points
     if not fewest <= won <= most:
-        raise IllegalError("{tricks} tricks cannot hold {points} of the {total} points.", tricks=taken, points=won, total=total)
+        raise IllegalError(
+            "{tricks} tricks cannot hold {points} of the {total} points.", tricks=taken, points=won, total=total
+        )
     return won, taken

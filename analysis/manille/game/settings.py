@@ -2,6 +2,7 @@
 
 import numbers
 import os
+import re
 from dataclasses import dataclass
 
 from manille.game.errors import SettingError
@@ -15,7 +16,11 @@ MAX_DEALS = 10_000_000_000
 MAX_THREADS = 256
 MAX_SEED = 2**64 - 1
 MIN_PRECISION, MAX_PRECISION = 0.001, 100
-PLAY_MODELS = ("random", "novice", "club")
+FAST_MODELS = ("random", "novice", "club")
+PLAY_MODELS = (*FAST_MODELS, "expert", "sampler:N", "open")
+DEFAULT_SAMPLER_LAYOUTS, MAX_SAMPLER_LAYOUTS = 30, 10_000
+# About a minute's work on two cores. It is a count and not a time, so that a seed still fixes the digits.
+OPEN_PLAY_OUTS = 72_000
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:
@@ -25,7 +30,11 @@ def whole_number(name: str, value: object, low: int, high: int) -> int:
         if low <= number <= high and number == int(number):
             return int(number)
     raise SettingError(
-        "{name} takes a whole number from {low:,} to {high:,}, not {value!r}.", name=name, low=low, high=high, value=value
+        "{name} takes a whole number from {low:,} to {high:,}, not {value!r}.",
+        name=name,
+        low=low,
+        high=high,
+        value=value,
     )
 
 
@@ -43,9 +52,27 @@ def check_threads(threads: object) -> int:
 
 def check_play(play: object) -> str:
     name = str(play).strip().lower()
+    if match := re.fullmatch(r"sampler(?::([0-9]{1,9}))?", name):
+        layouts = int(match[1] or DEFAULT_SAMPLER_LAYOUTS)
+        return f"sampler:{whole_number('sampler:N', layouts, 1, MAX_SAMPLER_LAYOUTS)}"
     if name not in PLAY_MODELS:
-        raise SettingError("'{play:.40}' is not a play model. The models are {models}.", play=name, models=", ".join(PLAY_MODELS))
+        raise SettingError(
+            "'{play:.40}' is not a play model. The models are {models}.", play=name, models=", ".join(PLAY_MODELS)
+        )
     return name
+
+
+def searches(play: str) -> bool:
+    """Whether a model takes so long over a card that only the user can say how many deals to play."""
+    return play not in (*FAST_MODELS, "open")
+
+
+def default_deals(play: str, play_outs_a_deal: int, if_fast: int) -> int:
+    if searches(play):
+        raise SettingError(
+            "{play} takes up to a second a play-out, so say how many deals to play: --deals 100, for one.", play=play
+        )
+    return if_fast if play in FAST_MODELS else OPEN_PLAY_OUTS // play_outs_a_deal
 
 
 @dataclass(frozen=True)
@@ -57,12 +84,14 @@ class Settings:
     threads: int
 
 
-def read_settings(play: object, deals: object, precision: object, seed: object, threads: object) -> Settings:
+def read_settings(
+    play: object, deals: object, precision: object, seed: object, threads: object, play_outs_a_deal: int
+) -> Settings:
     model = check_play(play)
-    if precision is None:
-        deals = DEFAULT_DEALS if deals is None else deals
-    elif deals is not None:
+    if deals is not None and precision is not None:
         raise SettingError("Give a number of deals or a precision, not both.")
+    if precision is None or searches(model):
+        deals = default_deals(model, play_outs_a_deal, DEFAULT_DEALS) if deals is None else deals
     elif isinstance(precision, int | float) and MIN_PRECISION <= precision <= MAX_PRECISION:
         deals = MAX_DEALS
     else:

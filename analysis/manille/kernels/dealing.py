@@ -76,7 +76,14 @@ def _draw(urns: Urns, urn: int, random: int) -> int:
 
 @kernel
 def draw_layouts(
-    random: Array, shape_urn: Urns, shapes: Array, split_urns: Urns, splits: Array, tilts: Array, hands: Array, tilt: Array
+    random: Array,
+    shape_urn: Urns,
+    shapes: Array,
+    split_urns: Urns,
+    splits: Array,
+    tilts: Array,
+    hands: Array,
+    tilt: Array,
 ) -> None:
     """Draw a shape, which names an urn for each suit, then from each urn a split of that suit's cards.
 

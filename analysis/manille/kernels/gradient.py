@@ -111,7 +111,14 @@ def _backward(learner: Learner, notes: Array, job: int, pace: float, slate: Slat
 
 @float_kernel
 def learn(
-    learner: Learner, notes: Array, columns: Array, cards: Array, worth: Array, pace: float, softness: float, slate: Slate
+    learner: Learner,
+    notes: Array,
+    columns: Array,
+    cards: Array,
+    worth: Array,
+    pace: float,
+    softness: float,
+    slate: Slate,
 ) -> None:
     """Step towards the better cards. `cards[i]`, played in `columns[i]`, was worth `worth[i]` to its player.
 

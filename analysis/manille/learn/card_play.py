@@ -14,22 +14,19 @@ import numpy as np
 
 from manille.engine.arrays import card_bits, each_card
 from manille.engine.players import RANDOM, Club, choices_noted, study
-from manille.engine.scoring import outcomes, score_table
+from manille.engine.scoring import declarers_worth
 from manille.engine.table import Table
 from manille.game.cards import SUIT_SIZE
-from manille.game.score import multiplier
 from manille.kernels.compiler import Array
 from manille.kernels.features import CHOICES, FEATURE_VALUES, FEATURES, PAGES, PAGES_A_PLACE
 from manille.kernels.gradient import CEILING, Learner, learn, new_slate
 from manille.kernels.neurons import NEURONS, WEIGHT_SCALE
-from manille.kernels.table import LAST_TRICK, PLAYERS, TRUMPS
+from manille.kernels.table import LAST_TRICK, PLAYERS
 
 TABLES_A_ROUND = 4
 DEALS_A_TABLE = 2048
 # Stray cards show the network positions that its own play would never reach, as people do.
 _STRAY_CHANCE = 0.04
-# Once a slam is broken many cards score alike; a little credit for points keeps the play sensible.
-_POINTS_CREDIT = 0.05
 # What is left each round of the summed squares of gradients, so that steps don't shrink for ever.
 _MEMORY = 0.97
 _FIRST_ROW_SPREAD, _FIRST_HEAD_SPREAD = 0.3, 0.1
@@ -69,11 +66,6 @@ def _in_bytes(weights: Array) -> Array:
     return np.rint(np.clip(weights, -CEILING, CEILING) * WEIGHT_SCALE).astype(np.int8)
 
 
-def _declarers_worth(table: Table) -> Array:
-    stake = np.where(table.row(TRUMPS) == 0, multiplier(table.rules, True, 0), 1)
-    return score_table(table.rules)[outcomes(table), 0] / stake + _POINTS_CREDIT * table.points
-
-
 def _lessons(club: Club, table: Table, rng: np.random.Generator) -> list[_Lesson]:
     lessons = []
     while table.turn < LAST_TRICK:
@@ -84,7 +76,7 @@ def _lessons(club: Club, table: Table, rng: np.random.Generator) -> list[_Lesson
         declaring = trials.on_turn % 2 == 0
         trials.play(card_bits(cards))
         club.finish(trials)
-        worth = _declarers_worth(trials)
+        worth = declarers_worth(trials)
         lessons.append(_Lesson(desk.notes, columns, cards, np.where(declaring, worth, -worth)))
         strays = rng.random(table.size) < _STRAY_CHANCE
         table.play(np.where(strays, RANDOM.choose(table), club.choose(table)))
@@ -101,7 +93,7 @@ def train(
 ) -> Club:
     """A better `club`, from the tables that `deal` gives. The result doesn't depend on `threads`."""
     learner = _learner(club)
-    paces, softnesses = np.linspace(*course.pace, course.rounds), np.geomspace(*course.softness, course.rounds)
+    paces, softnesses = (np.linspace(*course.pace, course.rounds), np.geomspace(*course.softness, course.rounds))
 
     def gather(rng: np.random.Generator) -> list[_Lesson]:
         return _lessons(club, deal(rng, DEALS_A_TABLE), rng)

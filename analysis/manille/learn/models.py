@@ -9,8 +9,11 @@ from typing import TypeVar, cast
 
 from manille.engine import store
 from manille.engine.bidders import FittedBidder
+from manille.engine.inference import Reader
 from manille.engine.players import NOVICE, RANDOM, Club, Player
 from manille.engine.runner import Progress, silent
+from manille.engine.solver import Open
+from manille.engine.thinkers import Expert, Sampler
 from manille.game.rules import PRESETS, Rules, differences
 from manille.learn import recipes
 
@@ -91,8 +94,18 @@ class Models:
 
         return self._once("auction", make)
 
+    def reader(self) -> Reader:
+        return Reader(self.bidder(), self.club())
+
     def player(self, play: str) -> Player:
-        return self.club() if play == "club" else {"random": RANDOM, "novice": NOVICE}[play]
+        match play.split(":"):
+            case ["club"]:
+                return self.club()
+            case ["expert"]:
+                return Expert(self.reader())
+            case ["sampler", layouts]:
+                return Sampler(int(layouts))
+        return {"random": RANDOM, "novice": NOVICE, "open": Open()}[play]
 
 
 def shipped_club(preset: str) -> Club:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from manille.engine.bidders import Bidder, longest_suit, named_contracts
+from manille.engine.arrays import points_held, suit_strengths
+from manille.engine.bidders import Bidder, named_contracts
 from manille.engine.dealing import random_bits, shuffled
-from manille.engine.arrays import points_held
 from manille.engine.table import Table
 from manille.game.auction import Auction
 from manille.game.cards import NO_TRUMP, NORTH, SOUTH, SUITS
@@ -21,7 +21,7 @@ def training_table(rules: Rules, bidder: Bidder | None, rng: np.random.Generator
     """Without a bidder, the longest suit stands in for the auction."""
     hands, share = shuffled(rng, deals), rng.random(deals)
     namers = rng.choice([SOUTH, NORTH], deals)
-    contracts = longest_suit(hands[namers, np.arange(deals)])
+    contracts = suit_strengths(hands[namers, np.arange(deals)]).argmax(axis=1)
 
     no_trump = share < _NO_TRUMP_SHARE
     any_suit = ~no_trump & (share < _NO_TRUMP_SHARE + _ANY_SUIT_SHARE)

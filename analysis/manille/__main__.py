@@ -1,0 +1,3 @@
+from manille.cli.main import main
+
+main()

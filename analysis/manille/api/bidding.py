@@ -1,0 +1,71 @@
+"""Questions about the auction. Input is checked before numba and pandas are imported, which takes a while."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from manille.api.analysis import Analysis
+from manille.game.auction import CallsLike
+from manille.game.facts import FactsLike
+from manille.game.notation import CardsLike
+from manille.game.question import call_question
+from manille.game.rules import DEFAULT_PRESET, RulesLike
+from manille.game.settings import DEFAULT_PLAY, DEFAULT_SEED, check_seed, read_settings, whole_number
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_SAMPLE = 5_000_000
+
+
+def analyse(
+    hand: CardsLike,
+    after: CallsLike = "",
+    given: FactsLike = (),
+    play: str = DEFAULT_PLAY,
+    deals: int | None = None,
+    seed: int = DEFAULT_SEED,
+    threads: int | None = None,
+    *,
+    precision: float | None = None,
+    rules: RulesLike = DEFAULT_PRESET,
+    lang: str = "en",
+) -> Analysis:
+    """What each call is worth to the player who holds `hand` and speaks after the calls `after`.
+
+    It plays `deals` deals, a million by default, or as many as bring every interval within `precision`
+    points. An interrupt returns the partial result.
+    """
+    question = call_question(hand, after, given, rules, lang)
+    settings = read_settings(play, deals, precision, seed, threads, question.play_outs_a_deal)
+    from manille.api import running
+
+    return Analysis(running.value_calls(question, settings))
+
+
+def sample(
+    hand: CardsLike,
+    after: CallsLike = "",
+    given: FactsLike = (),
+    deals: int = 1000,
+    seed: int = DEFAULT_SEED,
+    *,
+    rules: RulesLike = DEFAULT_PRESET,
+    lang: str = "en",
+) -> pd.DataFrame:
+    """The first `deals` layouts that `analyse` plays with this seed: four dotted hands and a weight."""
+    question = call_question(hand, after, given, rules, lang)
+    deals, seed = whole_number("deals", deals, 1, MAX_SAMPLE), check_seed(seed)
+    from manille.api import running
+
+    return running.layouts_frame(question, deals, seed)
+
+
+def call_chances(
+    hand: CardsLike, after: CallsLike = "", *, rules: RulesLike = DEFAULT_PRESET, lang: str = "en"
+) -> dict[str, float]:
+    """How a simulated player bids this hand: the chance of each choice."""
+    question = call_question(hand, after, (), rules, lang)
+    from manille.api import running
+
+    return running.call_chances(question)

@@ -1,0 +1,69 @@
+"""The options that mean the same on every command."""
+
+import decimal
+from typing import Any
+
+import click
+
+from manille.game.notation import LANGUAGES
+from manille.game.rules import DEFAULT_PRESET, PRESETS
+from manille.game.settings import DEFAULT_SEED
+
+_MAX_DIGITS = 30
+
+
+class _WholeNumber(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+    """Reads 1000000, 1_000_000 and 1e6. The range is checked where Python's arguments are."""
+
+    name = "N"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        try:
+            number = decimal.Decimal(value)
+            if number.adjusted() < _MAX_DIGITS and number == int(number):
+                return int(number)
+        except (ArithmeticError, ValueError):
+            pass
+        self.fail(f"'{value:.40}' is not a whole number in range. Write one as 1000000, 1_000_000 or 1e6.", param, ctx)
+
+
+WHOLE_NUMBER = _WholeNumber()
+
+
+class HandCommand(click.Command):
+    """A command whose arguments may start with a dash, as a hand that is void in spades does."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # To the reader of hands a leading space is nothing, and to click it is no option.
+        return super().parse_args(ctx, [f" {arg}" if arg.startswith(("-.", "- ")) else arg for arg in args])
+
+
+given = click.option(
+    "--given", multiple=True, metavar="FACT", help="Something known, such as 'north has 10H' or 'partner spades>=2'."
+)
+rules = click.option(
+    "--rules",
+    default=DEFAULT_PRESET,
+    metavar="PRESET|FILE",
+    help=f"{', '.join(PRESETS)} or a TOML file.",
+    show_default=True,
+)
+precision = click.option("--precision", type=float, metavar="POINTS", help="Play until every interval is this narrow.")
+seed = click.option(
+    "--seed", type=WHOLE_NUMBER, default=DEFAULT_SEED, show_default=True, help="The same seed gives the same digits."
+)
+threads = click.option("--threads", type=WHOLE_NUMBER, help="Threads to use.  [default: all cores]")
+lang = click.option(
+    "--lang",
+    type=click.Choice(list(LANGUAGES), case_sensitive=False),
+    default="en",
+    show_default=True,
+    help="The language of suit letters: SHDC, PCKT or SHRK.",
+)
+output_format = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "json", "csv"], case_sensitive=False),
+    default="table",
+    show_default=True,
+)

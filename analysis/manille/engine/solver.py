@@ -1,0 +1,46 @@
+"""Solving a table's deals with open cards, and the clairvoyant player `open`."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from manille.engine.players import Player
+from manille.engine.table import Table
+from manille.game.cards import PACK_SIZE
+from manille.kernels.compiler import Array
+from manille.kernels.solver import MEMORY_WORDS, solve_cards, solve_deals, solve_lines
+from manille.kernels.table import TURNS
+
+
+def _solved(solve: Callable[..., None], table: Table, answers: Array) -> Array:
+    solve(table.hands, table.public, table.turn, table.laws, np.empty(MEMORY_WORDS, np.int64), answers)
+    return answers
+
+
+def final_points(table: Table) -> Array:
+    """The declarers' final points in each deal, with best play by both sides."""
+    return _solved(solve_deals, table, np.empty(table.size, np.int64))
+
+
+def points_after_each_card(table: Table) -> Array:
+    """[deal, card]: the same after each legal card, and zero for the others."""
+    return _solved(solve_cards, table, np.zeros((table.size, PACK_SIZE), np.int64))
+
+
+def best_lines(table: Table, cards: int) -> Array:
+    """[deal, step]: the next `cards` cards of best play."""
+    return _solved(solve_lines, table, np.empty((table.size, cards), np.uint32))
+
+
+class Open(Player):
+    """Sees all four hands, and plays for the most points."""
+
+    deals_a_chunk = 8
+    cost = 2_000
+
+    def choose(self, table: Table) -> Array:
+        return best_lines(table, 1)[:, 0]
+
+    def finish(self, table: Table) -> None:
+        for cards in best_lines(table, TURNS - table.turn).T:
+            table.play(cards)

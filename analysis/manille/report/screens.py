@@ -1,0 +1,25 @@
+"""What each command shows in the terminal."""
+
+from rich.console import Console
+
+from manille.report import wording
+from manille.report.terminal import Screen
+from manille.study.findings import Findings
+
+
+def show_analysis(findings: Findings, console: Console) -> None:
+    screen = Screen(console)
+    screen.lines([wording.hand_text(findings.question.hand)], "bold")
+    screen.lines(wording.situation(findings.question))
+    screen.gap()
+    screen.lines(wording.warnings(findings), "yellow")
+    screen.lines([wording.verdict(findings)], "bold")
+    screen.gap()
+    screen.grid(*wording.ranking(findings), bold_rows=len(findings.level_with_best))
+    screen.gap()
+    if findings.clues:
+        screen.lines([wording.CLUES_TITLE])
+        screen.grid(*wording.clues(findings))
+        screen.gap()
+    screen.lines(wording.footer(findings), "dim")
+    screen.show()
