@@ -9,7 +9,7 @@ from manille.game.settings import check_threads
 from manille.learn import recipes
 from manille.learn.auction import blank_bidder
 from manille.learn.card_play import untrained
-from manille.learn.models import shipped_club
+from manille.learn.models import shipped_bidder, shipped_club
 from manille.learn.recipes import Workshop
 from manille.report.progress import announced_bar, notice
 
@@ -35,7 +35,12 @@ def fit_auction(preset: str, workshop: Workshop) -> None:
     store.save(store.shipped_path("auction", preset), {"tables": bidder.tables})
 
 
-PARTS = {"club": fit_club, "auction": fit_auction}
+def fit_manche(preset: str, workshop: Workshop) -> None:
+    manche = workshop.fit_manche(shipped_club(preset), shipped_bidder(preset), recipes.FULL_BANK)
+    store.save(store.shipped_path("manche", preset), {"ends": manche.ends, "leanings": manche.leanings})
+
+
+PARTS = {"club": fit_club, "auction": fit_auction, "manche": fit_manche}
 
 
 @click.command(help=__doc__)

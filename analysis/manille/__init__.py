@@ -6,7 +6,8 @@ The names in `__all__` are the public interface. Every submodule is private.
 from manille.api.analysis import Analysis
 from manille.api.bidding import analyse, call_chances, sample
 from manille.api.game import deal_score, legal_cards
-from manille.api.play import choose_card
+from manille.api.play import analyse_play, choose_card, solve
+from manille.api.styles import MatchRecord, bidding_cost, play_matches
 from manille.game.cards import Card
 from manille.game.errors import ManilleError
 from manille.game.rules import Rules
@@ -17,11 +18,16 @@ __all__ = [
     "Analysis",
     "Card",
     "ManilleError",
+    "MatchRecord",
     "Rules",
     "analyse",
+    "analyse_play",
+    "bidding_cost",
     "call_chances",
     "choose_card",
     "deal_score",
     "legal_cards",
+    "play_matches",
     "sample",
+    "solve",
 ]

@@ -43,6 +43,11 @@ class Analysis:
         return self._findings.effective_deals
 
     @property
+    def layouts(self) -> int:
+        """Exactly how many layouts of the hidden cards the rules and the given facts allow."""
+        return self._findings.layouts
+
+    @property
     def complete(self) -> bool:
         """False if an interrupt cut the run short."""
         return self._findings.complete

@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from manille.engine.arrays import dotted_hands
 from manille.engine.layouts import possible_layouts
+from manille.engine.players import Player
 from manille.engine.posterior import BLOCK
+from manille.engine.styles import Styles
 from manille.game.cards import SEATS, Card
 from manille.game.question import Question
 from manille.game.rules import Rules
-from manille.game.settings import Settings, check_threads
+from manille.game.settings import Settings, check_threads, searches
+from manille.game.styles import OPTIMAL, Style
 from manille.learn.models import Models
-from manille.report.progress import announced_bar, bar
-from manille.study import seats
-from manille.study.calls import call_simulation, layouts_after_calls
+from manille.report import wording
+from manille.report.progress import announced_bar, bar, notice
+from manille.study import arena, costs, matches, seats
+from manille.study.calls import bidders_of, call_simulation, layouts_after_calls
+from manille.study.cards import card_simulation
 from manille.study.findings import Findings
+from manille.study.pace import seconds_a_play_out
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,10 +34,26 @@ def _models(rules: Rules, threads: int | None = None) -> Models:
     return Models(rules, check_threads(threads), announced_bar)
 
 
-def value_calls(question: Question, settings: Settings) -> Findings:
+def _styles(question: Question, models: Models) -> Styles:
+    return models.styles(at_a_score=question.standing.score is not None)
+
+
+def _announce_wait(rules: Rules, player: Player, first_turn: int, play_outs_a_deal: int, settings: Settings) -> None:
+    cores = min(settings.threads, check_threads(None), settings.deals)
+    seconds = seconds_a_play_out(rules, player, first_turn) * play_outs_a_deal * settings.deals / cores
+    notice(wording.time_estimate(settings.deals, seconds))
+
+
+def value_choices(question: Question, settings: Settings) -> Findings:
     layouts, models = possible_layouts(question), _models(question.rules, settings.threads)
-    bidders = [models.bidder()] * len(SEATS)
-    simulation = call_simulation(question, settings, layouts, bidders, models.player(settings.play))
+    player = models.player(settings.play)
+    if searches(settings.play):
+        first_turn = len(question.history.played) if question.history else 0
+        _announce_wait(question.rules, player, first_turn, question.play_outs_a_deal, settings)
+    if question.history:
+        simulation = card_simulation(question, settings, layouts, models.reader(), player)
+    else:
+        simulation = call_simulation(question, settings, layouts, _styles(question, models), player, models.club())
     with bar("Playing deals") as report:
         return simulation.run(report)
 
@@ -38,8 +61,8 @@ def value_calls(question: Question, settings: Settings) -> Findings:
 def layouts_frame(question: Question, deals: int, seed: int) -> pd.DataFrame:
     import pandas as pd
 
-    layouts = possible_layouts(question)
-    posterior = layouts_after_calls(question, layouts, [_models(question.rules).bidder()] * len(SEATS), seed)
+    layouts, bidders = possible_layouts(question), bidders_of(question, _styles(question, _models(question.rules)))
+    posterior = layouts_after_calls(question, layouts, bidders, seed)
     blocks = [posterior.block(start // BLOCK).part(slice(deals - start)) for start in range(0, deals, BLOCK)]
     hands = np.concatenate([block.hands for block in blocks], axis=1)
     columns = {name: dotted_hands(hands[seat]) for seat, name in enumerate(SEATS)}
@@ -47,8 +70,33 @@ def layouts_frame(question: Question, deals: int, seed: int) -> pd.DataFrame:
 
 
 def call_chances(question: Question) -> dict[str, float]:
-    return seats.chances_of_calls(question, _models(question.rules).bidder())
+    bidders = bidders_of(question, _styles(question, _models(question.rules)))
+    return seats.chances_of_calls(question, bidders[question.seat])
 
 
 def choose_card(question: Question, play: str, seed: int) -> Card:
     return seats.chosen_card(question, _models(question.rules).player(play), seed)
+
+
+def duel(rules: Rules, first: str, second: str, settings: Settings) -> arena.Duel:
+    models = _models(rules, settings.threads)
+    with bar("Playing deals") as report:
+        return arena.duel(rules, models.player(first), models.player(second), settings, report)
+
+
+def play_matches(rules: Rules, first: Style, second: Style, settings: Settings) -> matches.Record:
+    models = _models(rules, settings.threads)
+    contest = matches.Contest(models.styles(at_a_score=True), models.club(), (first, second))
+    with bar("Playing matches") as report:
+        return matches.play_matches(contest, settings, report)
+
+
+def costs_frame(rules: Rules, style: Style, styled: Collection[int], settings: Settings) -> pd.DataFrame:
+    import pandas as pd
+
+    models = _models(rules, settings.threads)
+    tried, built_in = map(models.styles(at_a_score=False).bidder, (style, OPTIMAL))
+    with bar("Playing deals") as report:
+        found = costs.bidding_costs(rules, tried, styled, built_in, models.club(), settings, report)
+    rows = [(cost.decision, cost.met, cost.differs, *cost.per_deal) for cost in found]
+    return pd.DataFrame(rows, columns=["decision", "met", "differs", "cost", "error"]).set_index("decision")

@@ -1,13 +1,14 @@
 """The options that mean the same on every command."""
 
 import decimal
+from collections.abc import Callable
 from typing import Any
 
 import click
 
 from manille.game.notation import LANGUAGES
 from manille.game.rules import DEFAULT_PRESET, PRESETS
-from manille.game.settings import DEFAULT_SEED
+from manille.game.settings import DEFAULT_DEALS, DEFAULT_PLAY, DEFAULT_SEED, PLAY_MODELS
 
 _MAX_DIGITS = 30
 
@@ -67,3 +68,22 @@ output_format = click.option(
     default="table",
     show_default=True,
 )
+hand = click.argument("hand", nargs=-1, required=True, metavar="HAND")
+finished_auction = click.option(
+    "--after", required=True, metavar="CALLS", help="The auction. Missing doubling calls are passes."
+)
+played = click.option("--played", default="", metavar="CARDS", help="All cards played so far, in order.")
+_play = click.option(
+    "--play",
+    default=DEFAULT_PLAY,
+    show_default=True,
+    metavar="MODEL",
+    help=f"How the table plays: {', '.join(PLAY_MODELS)}.",
+)
+_deals = click.option("--deals", type=WHOLE_NUMBER, help=f"Deals to play.  [default: {DEFAULT_DEALS}]")
+
+
+def analysis(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed((given, rules, _play, _deals, precision, seed, threads, lang, output_format)):
+        command = option(command)
+    return command

@@ -1,36 +1,35 @@
 """Writing a result in the format that was asked for."""
 
+from __future__ import annotations
+
 import sys
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import click
 
-from manille.api.analysis import Analysis
+from manille.report.formats import as_csv, as_json
+from manille.report.spelling import spelt_for
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 INTERRUPTED = 130
 
 
-def write(text: str) -> None:
-    from manille.report.terminal import spelt_for
-
-    click.echo(spelt_for(sys.stdout.encoding, text), nl=False)
-
-
-def print_analysis(analysis: Analysis, output_format: str) -> None:
-    from rich.console import Console
-
-    from manille.report import records, screens, wording
-
-    findings = analysis._findings
+def print_result(
+    output_format: str,
+    show: Callable[[Console], None],
+    record: Mapping[str, object],
+    rows: Sequence[Mapping[str, object]] = (),
+) -> None:
+    """Without `rows`, the record is the CSV's one row. A partial result ends in the status of an interrupt."""
     if output_format == "table":
-        screens.show_analysis(findings, Console())
+        from rich.console import Console
+
+        show(Console())
     else:
-        for warning in wording.warnings(findings):
-            click.echo(warning, err=True)
-        is_json = output_format == "json"
-        write(
-            records.as_json(records.analysis_record(findings))
-            if is_json
-            else records.as_csv(records.option_rows(findings))
-        )
-    if not analysis.complete:
+        text = as_json(record) if output_format == "json" else as_csv(rows or [record])
+        click.echo(spelt_for(sys.stdout.encoding, text), nl=False)
+    if record.get("complete") is False:
         raise click.exceptions.Exit(INTERRUPTED)

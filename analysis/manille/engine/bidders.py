@@ -7,18 +7,16 @@ from typing import Protocol
 
 import numpy as np
 
-from manille.engine.dealing import drawn
 from manille.game.auction import COINCHE, PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH
 from manille.game.score import DOUBLINGS
 from manille.kernels.compiler import Array
 from manille.kernels.hand_values import soften, value_hands
+from manille.kernels.thresholds import A_LINE, PASSING
 
 # A situation is a kind of call, and has one table of values. For each namer and for suits and no-trump
 # there is the naming itself, then a double after each of these replies. South's pass comes last.
 _REPLIES = ((), (PASS,), (COINCHE,), (COINCHE, PASS), (PASS, COINCHE), (PASS, COINCHE, PASS))
-_A_CONTRACT = 1 + len(_REPLIES)
-PASSING = 4 * _A_CONTRACT
 SITUATIONS = PASSING + 1
 
 
@@ -29,7 +27,7 @@ def situation(auction: Auction, call: str) -> tuple[int, int]:
         return PASSING, NO_TRUMP
     contract = CONTRACTS.index(call) if auction.contract is None else auction.contract
     step = 0 if auction.contract is None else 1 + _REPLIES.index(auction.replies)
-    return (2 * (auction.namer == NORTH) + (contract == NO_TRUMP)) * _A_CONTRACT + step, contract
+    return (2 * (auction.namer == NORTH) + (contract == NO_TRUMP)) * A_LINE + step, contract
 
 
 def valued_calls(auction: Auction) -> tuple[str, ...]:
@@ -57,13 +55,15 @@ class FittedBidder:
     """Bids by fitted values, in points, to which he may add a leaning for each situation."""
 
     tables: Array  # float32 [situation, row, holding]
-    leanings: Array = field(default_factory=lambda: np.zeros(SITUATIONS, np.float32))
+    # [situation, deal], or [situation, 1] for all deals alike.
+    leanings: Array = field(default_factory=lambda: np.zeros((SITUATIONS, 1), np.float32))
 
     def values(self, hands: Array, auction: Auction) -> Array:
         values = np.zeros((len(auction.choices), len(hands)), np.float32)
         for call, row in zip(valued_calls(auction), values, strict=False):
             table, contract = situation(auction, call)
-            value_hands(self.tables[table].ravel(), hands, contract, self.leanings[table], row)
+            value_hands(self.tables[table].ravel(), hands, contract, row)
+            row += self.leanings[table]
         return values
 
     def chances(self, hands: Array, auction: Auction) -> Array:
@@ -93,15 +93,3 @@ def doubling_chances(bidders: Bidders, auction: Auction, hands: Array) -> Array:
 
     follow(auction, 1.0)
     return ends
-
-
-def named_contracts(bidders: Bidders, auction: Auction, hands: Array, dice: Array) -> tuple[Array, Array]:
-    """Draw the calls up to a contract, with a row of uniform `dice` for each: the contracts, and their namers."""
-    picks = drawn(bidders[auction.seat].chances(hands[auction.seat], auction), dice[0])
-    namers = np.full(len(picks), auction.seat)
-    if PASS in auction.choices:
-        passed = np.flatnonzero(picks == auction.choices.index(PASS))
-        picks[passed], namers[passed] = named_contracts(
-            bidders, auction.then(PASS), hands.take(passed, axis=1), dice[1:, passed]
-        )
-    return picks, namers

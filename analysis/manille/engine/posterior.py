@@ -99,7 +99,13 @@ class Posterior:
         return hands, self._likelihood(hands) / tilt
 
     def block(self, number: int) -> Deals:
-        rng = stream(self._seed, Purpose.LAYOUTS, number)
+        return self._block(stream(self._seed, Purpose.LAYOUTS, number))
+
+    def spare_block(self) -> Deals:
+        """Deals that are none of the numbered ones."""
+        return self._block(stream(self._seed, Purpose.PILOT, 0))
+
+    def _block(self, rng: np.random.Generator) -> Deals:
         luck, dice = random_bits(rng, BLOCK), rng.random(BLOCK, np.float32)
         if self._bar is None:
             return Deals(*self._dealer.draw(rng, BLOCK), luck, dice)

@@ -1,13 +1,27 @@
 """Ways of bidding other than the fitted one."""
 
+import functools
+from dataclasses import dataclass
+
 import numpy as np
 
-from manille.engine.arrays import suit_lengths, suit_strengths
-from manille.engine.bidders import soft_chances
+from manille.engine.arrays import dotted_hands, suit_lengths, suit_strengths
+from manille.engine.bidders import SITUATIONS, Bidder, FittedBidder, situation, soft_chances
+from manille.engine.manche import Manche
+from manille.engine.runner import stop_if_asked
 from manille.game.auction import Auction
 from manille.game.cards import NO_TRUMP, SUITS
+from manille.game.rules import Rules
+from manille.game.score import multiplier
+from manille.game.standing import Pair, Standing, for_seat
+from manille.game.styles import OPTIMAL, BiddingFunction, Style, chances_from
 from manille.kernels.compiler import Array
+from manille.kernels.thresholds import PASSING
 
+# By how many points of the deal a bold player overrates his hand when he doubles, and against passing.
+_BOLD_DOUBLING, _BOLD_NAMING = 4.0, 3.0
+# Even a user's function slips, so that a call that it never makes can still be answered.
+_USERS_SLIP = 1e-7
 # What a naive player's other calls fall short by, in points: enough that only a slip makes them.
 _NEVER = -8.0
 _TRUMPS_TO_COINCHE, _TRUMPS_TO_SURCOINCHE, _TRUMPS_TO_BACK_PARTNER = 4, 5, 3
@@ -30,3 +44,60 @@ class _NaiveBidder:
 
 
 NAIVE = _NaiveBidder()
+
+
+@dataclass(frozen=True)
+class _UsersBidder:
+    function: BiddingFunction
+    states: Array | None
+
+    def chances(self, hands: Array, auction: Auction) -> Array:
+        scores: list[Pair | None] = [None] * len(hands)
+        if self.states is not None:
+            pairs = np.broadcast_to(self.states[:2], (2, len(hands))).T.tolist()
+            scores = [for_seat((dealers, others), auction.seat) for dealers, others in pairs]
+
+        @functools.cache
+        def ask(hand: str, score: Pair | None) -> list[float]:
+            stop_if_asked()
+            return chances_from(self.function, hand, auction, score)
+
+        chances = np.array(list(map(ask, dotted_hands(hands), scores)), np.float32).reshape(-1, len(auction.choices))
+        return np.ascontiguousarray(chances.T * (1 - _USERS_SLIP * len(auction.choices)) + _USERS_SLIP)
+
+
+@functools.cache
+def _boldness(rules: Rules) -> Array:
+    """[situation, 1]: a bold player's leanings. A timid one's are the reverse."""
+    leanings = np.zeros((SITUATIONS, 1), np.float32)
+    for auction in Auction(rules).decisions():
+        if auction.contract is not None:
+            stake = multiplier(rules, auction.contract == NO_TRUMP, auction.doublings)
+            leanings[situation(auction, auction.choices[0])[0]] = _BOLD_DOUBLING * stake
+    leanings[PASSING] = -_BOLD_NAMING
+    return leanings
+
+
+@dataclass(frozen=True)
+class Styles:
+    """Makes the bidder of any style. `manche` is needed only to bid at a score."""
+
+    rules: Rules
+    fitted: FittedBidder
+    manche: Manche | None = None
+
+    def bidder(self, style: Style | None, states: Array | None = None) -> Bidder:
+        """`states` is [3, deal] or [3, 1], as `Manche` has them; without it the bidder plays for points."""
+        if callable(style):
+            return _UsersBidder(style, states)
+        if style == "naive":
+            return NAIVE
+        leanings = {"bold": 1, "timid": -1}.get(style or OPTIMAL, 0) * _boldness(self.rules)
+        if states is not None and style != "points":
+            assert self.manche is not None
+            leanings = leanings + self.manche.leanings_at(states)
+        return FittedBidder(self.fitted.tables, leanings)
+
+
+def states_of(standing: Standing) -> Array | None:
+    return None if standing.score is None else np.array([*standing.score, standing.carried])[:, None]

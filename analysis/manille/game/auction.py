@@ -14,6 +14,7 @@ CallsLike = str | Iterable[str]
 
 PASS, COINCHE, SURCOINCHE = "pass", "coinche", "surcoinche"
 CALLS = (*CONTRACTS, PASS, COINCHE, SURCOINCHE)
+DECISIONS = ("south names", "north names", "west coinches", "east coinches", "namer surcoinches", "partner surcoinches")
 
 _SPELLINGS = {
     CONTRACTS[NO_TRUMP]: "notrump notrumps nt sansatout sansatouts sa zondertroef",
@@ -76,6 +77,13 @@ class Auction:
         if COINCHE in self.calls:
             return self.namer if first_to_speak else partner(self.namer)
         return WEST if first_to_speak else EAST
+
+    @property
+    def decision(self) -> str:
+        """The kind of decision, one of `DECISIONS`."""
+        if COINCHE in self.calls:
+            return f"{'namer' if self.seat == self.namer else 'partner'} surcoinches"
+        return f"{SEATS[self.seat]} {'names' if self.contract is None else 'coinches'}"
 
     def steps(self) -> Iterator[tuple["Auction", str]]:
         """Each call made, with the auction as it stood before it."""

@@ -1,7 +1,7 @@
 """One player's decision, as he sees it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from manille.game.auction import Auction, CallsLike, read_auction, read_decision
 from manille.game.cards import SEATS, cards_in
@@ -10,6 +10,8 @@ from manille.game.facts import Fact, FactsLike, read_facts
 from manille.game.history import History, OpenDeal, check_own_hand, open_deal, replay
 from manille.game.notation import CardsLike, read_cards, read_hand
 from manille.game.rules import Rules, RulesLike, read_rules
+from manille.game.standing import PairLike, Standing, read_standing
+from manille.game.styles import Style, StylesLike, read_styles
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,8 @@ class Question:
     auction: Auction
     facts: tuple[Fact, ...] = ()
     history: History | None = None
+    standing: Standing = field(default_factory=Standing)
+    styles: tuple[Style | None, ...] = (None,) * len(SEATS)
 
     @property
     def rules(self) -> Rules:
@@ -44,6 +48,12 @@ class Question:
 def call_question(hand: CardsLike, after: CallsLike, given: FactsLike, rules: RulesLike, lang: str) -> Question:
     cards, auction = read_hand(hand, lang), read_decision(after, read_rules(rules))
     return Question(cards, auction, read_facts(given, cards, auction.seat, lang))
+
+
+def at_table(question: Question, score: PairLike, manches: PairLike, carried: bool, styles: StylesLike) -> Question:
+    """The question at a given point of a match, among players of given styles."""
+    standing = read_standing(score, manches, carried, question.seat, question.rules)
+    return replace(question, standing=standing, styles=read_styles(styles, question.seat))
 
 
 def card_question(

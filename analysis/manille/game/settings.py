@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from manille.game.errors import SettingError
 
 DEFAULT_DEALS = 1_000_000
+ARENA_DEALS = 100_000
 DEFAULT_SEED = 1
 DEFAULT_PLAY = "club"
 # One deal has no spread, hence no interval.
@@ -85,7 +86,7 @@ class Settings:
 
 
 def read_settings(
-    play: object, deals: object, precision: object, seed: object, threads: object, play_outs_a_deal: int
+    play: object, deals: object, precision: object, seed: object, threads: object, play_outs_a_deal: int = 1
 ) -> Settings:
     model = check_play(play)
     if deals is not None and precision is not None:

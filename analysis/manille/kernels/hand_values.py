@@ -36,10 +36,10 @@ def _entry(hand: int, suit: int, contract: int) -> int:
 
 
 @kernel
-def value_hands(table: Array, hands: Array, contract: int, leaning: float, values: Array) -> None:
+def value_hands(table: Array, hands: Array, contract: int, values: Array) -> None:
     """`table` is flat."""
     for deal in range(len(hands)):
-        value = np.float32(leaning)
+        value = np.float32(0)
         for suit in range(_SUITS):
             value += table[_entry(hands[deal], suit, contract)]
         values[deal] = value

@@ -5,9 +5,6 @@ import numpy as np
 from manille.game.score import DOUBLINGS
 from manille.kernels.compiler import Array, kernel
 
-# What is kept of each deal, for each choice.
-VALUE, WIN, LOSS, COINCHED, MANCHE, MEASURES = range(6)
-
 
 @kernel
 def weigh_outcomes(outcomes: Array, doublings: Array, payoffs: Array, prospects: Array) -> None:
@@ -17,7 +14,7 @@ def weigh_outcomes(outcomes: Array, doublings: Array, payoffs: Array, prospects:
         total = 0.0
         for count in range(DOUBLINGS):
             total += doublings[count, deal]
-        for measure in range(MEASURES):
+        for measure in range(len(prospects)):
             expected = 0.0
             for count in range(DOUBLINGS):
                 expected += np.float64(doublings[count, deal]) * payoffs[outcomes[deal], count, measure]

@@ -10,9 +10,11 @@ from typing import TypeVar, cast
 from manille.engine import store
 from manille.engine.bidders import FittedBidder
 from manille.engine.inference import Reader
+from manille.engine.manche import Manche
 from manille.engine.players import NOVICE, RANDOM, Club, Player
 from manille.engine.runner import Progress, silent
 from manille.engine.solver import Open
+from manille.engine.styles import Styles
 from manille.engine.thinkers import Expert, Sampler
 from manille.game.rules import PRESETS, Rules, differences
 from manille.learn import recipes
@@ -93,6 +95,24 @@ class Models:
             return FittedBidder(**store.cached("auction", _deal_rules(self.rules), refitted))
 
         return self._once("auction", make)
+
+    def manche(self) -> Manche:
+        # The number of manches changes nothing within one.
+        rules = dataclasses.replace(self.rules, manches=PRESETS[self._preset].manches)
+
+        def fitted() -> store.Arrays:
+            manche = self._workshop.fit_manche(self.club(), self.bidder(), recipes.BRIEF_BANK)
+            return {"ends": manche.ends, "leanings": manche.leanings}
+
+        def make() -> Manche:
+            is_shipped = rules == PRESETS[self._preset]
+            arrays = store.shipped("manche", self._preset) if is_shipped else store.cached("manche", rules, fitted)
+            return Manche(self.rules, **arrays)
+
+        return self._once("manche", make)
+
+    def styles(self, at_a_score: bool) -> Styles:
+        return Styles(self.rules, self.bidder(), self.manche() if at_a_score else None)
 
     def reader(self) -> Reader:
         return Reader(self.bidder(), self.club())

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from manille.engine.bidders import FittedBidder
 from manille.engine.dealing import Purpose, stream
+from manille.engine.manche import Manche
 from manille.engine.players import Club
 from manille.engine.runner import Progress
 from manille.game.rules import Rules
 from manille.learn.auction import Schedule, fit_auction
 from manille.learn.card_play import Course, train
+from manille.learn.manche import fit_manche
 from manille.learn.training_deals import training_table
 
 FIRST_COURSE = Course(rounds=150, pace=(0.15, 0.02), softness=(1.2, 0.6))
@@ -21,6 +23,9 @@ BRIEF_COURSE = Course(rounds=50, pace=(0.015, 0.001), softness=(0.35, 0.35))
 ROUGH_SCHEDULE = Schedule(rounds=14, first_chunks=2, last_chunks=8)
 FULL_SCHEDULE = Schedule(rounds=30, first_chunks=6, last_chunks=100)
 BRIEF_SCHEDULE = Schedule(rounds=16, first_chunks=4, last_chunks=36)
+
+# The size of the bank of deals for the manche.
+FULL_BANK, BRIEF_BANK = 20, 3
 
 
 @dataclass(frozen=True)
@@ -41,3 +46,8 @@ class Workshop:
         rng = stream(self.seed, Purpose.AUCTION_FIT, stage)
         with self.progress("Fitting the auction to these rules") as report:
             return fit_auction(self.rules, club, bidder, schedule, rng, self.threads, report)
+
+    def fit_manche(self, club: Club, bidder: FittedBidder, chunks: int) -> Manche:
+        rng = stream(self.seed, Purpose.MANCHE_FIT)
+        with self.progress("Fitting the manche to these rules") as report:
+            return fit_manche(self.rules, club, bidder, chunks, rng, self.threads, report)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from manille.engine.arrays import points_held, suit_strengths
-from manille.engine.bidders import Bidder, named_contracts
+from manille.engine.auctions import MOST_CALLS, contracts_reached
+from manille.engine.bidders import Bidder
 from manille.engine.dealing import random_bits, shuffled
 from manille.engine.table import Table
 from manille.game.auction import Auction
@@ -15,6 +16,8 @@ from manille.game.rules import Rules
 _LONGEST_SHARE, _ANY_SUIT_SHARE, _NO_TRUMP_SHARE = 0.15, 0.08, 0.12
 # A slam is lost on most deals, and teaches nothing there: half the forced no-trumps get a strong hand.
 _STRONG_AMONG = 8
+# Card play pays no heed to the doubles, so only South's call and North's need dice.
+_NAMING_CALLS = 2
 
 
 def training_table(rules: Rules, bidder: Bidder | None, rng: np.random.Generator, deals: int) -> Table:
@@ -34,7 +37,10 @@ def training_table(rules: Rules, bidder: Bidder | None, rng: np.random.Generator
     hands[:, strong] = pool[:, best]
     hands[:, strong] = np.where(namers[strong] == NORTH, np.roll(hands[:, strong], NORTH, axis=0), hands[:, strong])
     if bidder is not None:
-        some = np.ascontiguousarray(hands[:, fitted])
-        dice = rng.random((2, some.shape[1]))
-        contracts[fitted], namers[fitted] = named_contracts([bidder] * len(hands), Auction(rules), some, dice)
+        some = hands[:, fitted]
+        dice = np.zeros((MOST_CALLS, some.shape[1]))
+        dice[:_NAMING_CALLS] = rng.random((_NAMING_CALLS, some.shape[1]))
+        contracts[fitted], namers[fitted], _ = contracts_reached(
+            Auction(rules), lambda auction, deals: bidder.chances(some[auction.seat, deals], auction), dice
+        )
     return Table.start(rules, hands, contracts, namers, random_bits(rng, deals))

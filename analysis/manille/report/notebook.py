@@ -56,6 +56,7 @@ def analysis_html(findings: Findings) -> str:
         _paragraph(wording.situation(findings.question)),
         _paragraph(wording.warnings(findings), "color:#b36200"),
         _paragraph([wording.verdict(findings)], "font-size:1.15em;font-weight:600"),
+        _paragraph(wording.disagreement(findings)),
         _grid(wording.ranking(findings), len(findings.level_with_best)),
     ]
     if findings.clues:

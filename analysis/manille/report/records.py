@@ -1,16 +1,12 @@
-"""Results for other programs: JSON and CSV."""
+"""An analysis as plain records, for JSON, CSV and pandas."""
 
-import csv
 import dataclasses
-import io
-import json
-from collections.abc import Mapping, Sequence
 
-from manille.game.cards import SEATS, dotted
+from manille.game.cards import SEATS, dotted, listed
 from manille.game.rules import PRESETS, Rules
+from manille.game.standing import for_seat
+from manille.game.styles import style_name
 from manille.study.findings import Findings
-
-FORMAT = 1
 
 
 def rules_record(rules: Rules) -> str | dict[str, object]:
@@ -22,6 +18,22 @@ def option_rows(findings: Findings) -> list[dict[str, object]]:
     return [{"choice": option.choice, **option.columns()} for option in findings.options]
 
 
+def _circumstances(findings: Findings) -> dict[str, object]:
+    """What only some questions have."""
+    question, standing = findings.question, findings.question.standing
+    record: dict[str, object] = {}
+    if question.history:
+        record |= {"played": listed(question.history.played), "layouts": findings.layouts}
+    for name, pair in (("score", standing.score), ("manches", standing.manches)):
+        if pair:
+            record[name] = for_seat(pair, question.seat)
+    if standing.carried:
+        record["carried"] = True
+    if styles := {seat: style_name(style) for seat, style in zip(SEATS, question.styles, strict=True) if style}:
+        record["styles"] = styles
+    return record
+
+
 def analysis_record(findings: Findings) -> dict[str, object]:
     question, settings = findings.question, findings.settings
     return {
@@ -30,6 +42,7 @@ def analysis_record(findings: Findings) -> dict[str, object]:
         "given": [str(fact) for fact in question.facts],
         "seat": SEATS[question.seat],
         "rules": rules_record(question.rules),
+        **_circumstances(findings),
         "play": settings.play,
         "seed": settings.seed,
         "deals": findings.deals,
@@ -38,15 +51,3 @@ def analysis_record(findings: Findings) -> dict[str, object]:
         "best": findings.options[0].choice,
         "options": option_rows(findings),
     }
-
-
-def as_json(record: Mapping[str, object]) -> str:
-    return json.dumps({"format": FORMAT, **record}, indent=2, allow_nan=False) + "\n"
-
-
-def as_csv(rows: Sequence[Mapping[str, object]]) -> str:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue()

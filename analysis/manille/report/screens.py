@@ -14,6 +14,7 @@ def show_analysis(findings: Findings, console: Console) -> None:
     screen.gap()
     screen.lines(wording.warnings(findings), "yellow")
     screen.lines([wording.verdict(findings)], "bold")
+    screen.lines(wording.disagreement(findings))
     screen.gap()
     screen.grid(*wording.ranking(findings), bold_rows=len(findings.level_with_best))
     screen.gap()

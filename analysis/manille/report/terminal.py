@@ -7,18 +7,7 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from manille.game.cards import SUITS, SYMBOLS
-
-# For terminals that lack the symbols. Suit names, unlike suit letters, read back in every language.
-_PLAIN = {"±": "+/-", "·": "|", "×": "x", "–": "-", "é": "e"} | dict(zip(SYMBOLS, SUITS, strict=True))
-
-
-def spelt_for(encoding: str, text: str) -> str:
-    """`text` with plain spellings of what the encoding can't hold."""
-    for symbol, plain in _PLAIN.items():
-        if not symbol.encode(encoding, "ignore"):
-            text = text.replace(f"{symbol} {plain}", plain).replace(symbol, plain)
-    return text
+from manille.report.spelling import spelt_for
 
 
 class Screen:

@@ -5,19 +5,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.bidders import Bidders, doubling_chances, likelihood
+from manille.engine.bidders import Bidder, Bidders, doubling_chances, likelihood
 from manille.engine.dealing import drawn
 from manille.engine.layouts import Layouts
 from manille.engine.players import Player
 from manille.engine.posterior import Deals, Posterior
 from manille.engine.scoring import played_out
+from manille.engine.styles import Styles, states_of
 from manille.game.auction import Auction
 from manille.game.question import Question
 from manille.game.score import DOUBLINGS
 from manille.game.settings import Settings
+from manille.game.styles import OPTIMAL
 from manille.kernels.compiler import Array
-from manille.kernels.prospects import MEASURES, weigh_outcomes
-from manille.study.simulation import Simulation, payoffs
+from manille.kernels.prospects import weigh_outcomes
+from manille.study.replies import Playbook, best_reply
+from manille.study.simulation import Simulation
+from manille.study.stakes import goal, payoffs
 
 _DRAWS_FOR_A_DEALS_COST = 25
 
@@ -41,7 +45,7 @@ class _Prospects:
     payoffs: Array
 
     def __call__(self, deals: Deals) -> Array:
-        prospects = np.empty((len(self.auction.choices), MEASURES, len(deals.weights)))
+        prospects = np.empty((len(self.auction.choices), self.payoffs.shape[-1], len(deals.weights)))
         # Card play doesn't heed the doubles, so one play-out serves both doubling and passing.
         named = self.auction.contract
         shared = None if named is None else self._outcomes(deals, named, self.auction.namer)
@@ -70,9 +74,20 @@ class _Prospects:
         return contracts, doublings
 
 
+def bidders_of(question: Question, styles: Styles) -> list[Bidder]:
+    return [styles.bidder(style, states_of(question.standing)) for style in question.styles]
+
+
 def call_simulation(
-    question: Question, settings: Settings, layouts: Layouts, bidders: Bidders, player: Player
+    question: Question, settings: Settings, layouts: Layouts, styles: Styles, player: Player, club: Player
 ) -> Simulation:
+    bidders, payoff = bidders_of(question, styles), payoffs(question, styles.manche)
     posterior = layouts_after_calls(question, layouts, bidders, settings.seed)
-    prospects = _Prospects(question.auction, bidders, player, payoffs(question))
+    may_call_again = question.auction.contract is None and question.styles[question.seat] is None
+    if may_call_again and any(style not in (None, OPTIMAL) for style in question.styles):
+        # My fitted surcoinche answers fitted opponents. Against others it is settled first, on deals of its own.
+        pilot, quick = posterior.spare_block(), min(player, club, key=lambda player: player.cost)
+        book = Playbook(question.rules, quick, pilot.hands, pilot.luck, payoff[..., goal(question)])
+        bidders[question.seat] = best_reply(question.auction, bidders, book, pilot.weights)
+    prospects = _Prospects(question.auction, bidders, player, payoff)
     return Simulation(question, settings, layouts.count, posterior, prospects, player.deals_a_chunk)

@@ -12,7 +12,8 @@ from manille.game.cards import SEATS, bit, cards_in
 from manille.game.question import Question
 from manille.game.settings import Settings
 from manille.kernels.compiler import Array
-from manille.study.simulation import Simulation, payoffs
+from manille.study.simulation import Simulation
+from manille.study.stakes import payoffs
 
 # Reading the cards played on one layout costs a good part of what playing each choice out does.
 _DRAWS_FOR_A_DEALS_COST = 3

@@ -8,6 +8,8 @@ from manille.study.tally import Estimate
 
 # Choices this close, in points, are a matter of taste even when the deals can tell them apart.
 NEAR_TIE = 0.1
+# The same, as a chance of the manche.
+NEAR_TIE_AT_EVENS = 0.0005
 FEW_EFFECTIVE_DEALS = 1000
 
 
@@ -22,9 +24,24 @@ class Option:
     tie: float
     loss: float
     coinched: float | None = None
+    manche: float | None = None
+    manche_error: float = 0
+    manche_gap: float = 0
+    manche_gap_error: float = 0
+    match: float | None = None
+    match_error: float = 0
+
+    @property
+    def ties_with_best(self) -> bool:
+        if self.manche is None:
+            return self.gap <= max(self.gap_error, NEAR_TIE)
+        # A point is worth most at an even score, and next to nothing once the manche is all but decided.
+        return self.manche_gap <= max(self.manche_gap_error, NEAR_TIE_AT_EVENS * 4 * self.manche * (1 - self.manche))
 
     def columns(self) -> dict[str, float]:
-        return {name: value for name, value in vars(self).items() if isinstance(value, float)}
+        """The figures that apply: `manche_error` goes with `manche`, and so on."""
+        figures = {name: value for name, value in vars(self).items() if name != "choice"}
+        return {name: value for name, value in figures.items() if figures[name.split("_")[0]] is not None}
 
 
 @dataclass(frozen=True)
@@ -51,7 +68,7 @@ class Findings:
     @property
     def level_with_best(self) -> tuple[Option, ...]:
         """The best choice, and those that tie with it."""
-        return tuple(option for option in self.options if option.gap <= max(option.gap_error, NEAR_TIE))
+        return tuple(option for option in self.options if option.ties_with_best)
 
     @property
     def few_effective_deals(self) -> bool:

@@ -8,41 +8,31 @@ import numpy as np
 
 from manille.engine.posterior import BLOCK, Deals, Posterior
 from manille.engine.runner import added_up
-from manille.engine.scoring import score_table
-from manille.game.cards import side_sign
 from manille.game.question import Question
 from manille.game.settings import Settings
 from manille.kernels.compiler import Array
-from manille.kernels.prospects import COINCHED, LOSS, MEASURES, VALUE, WIN
 from manille.study.clues import Clues
 from manille.study.findings import Findings, Option
+from manille.study.stakes import COINCHED, LOSS, MANCHE, MATCH, VALUE, WIN, goal
 from manille.study.tally import Tally
 
 # An interval from fewer deals is too rough to stop on.
 _DEALS_BEFORE_STOPPING = 200
 
 
-def payoffs(question: Question) -> Array:
-    """[outcome, doublings, measure], for the hand's own side."""
-    scores = side_sign(question.seat) * score_table(question.rules)
-    table = np.zeros((*scores.shape, MEASURES))
-    table[..., VALUE], table[..., WIN], table[..., LOSS] = scores, scores > 0, scores < 0
-    table[:, 1:, COINCHED] = 1
-    return table
-
-
 @dataclass(frozen=True)
 class _Totals:
-    values: Tally
+    tallies: dict[int, Tally]  # of each measure that gets an interval
     sums: Array  # [choice, measure], weighted
     clues: Tally
 
     @property
     def deals(self) -> int:
-        return self.values.deals
+        return self.tallies[VALUE].deals
 
     def __add__(self, other: "_Totals") -> "_Totals":
-        return _Totals(self.values + other.values, self.sums + other.sums, self.clues + other.clues)
+        tallies = {measure: tally + other.tallies[measure] for measure, tally in self.tallies.items()}
+        return _Totals(tallies, self.sums + other.sums, self.clues + other.clues)
 
 
 @dataclass(frozen=True)
@@ -64,15 +54,16 @@ class Simulation:
             size = min(self.deals_a_chunk, self.settings.deals - start)
             deals = block(start // BLOCK).part(slice(start % BLOCK, start % BLOCK + size))
             prospects = self.prospects(deals)
+            measures = (VALUE, *range(MANCHE, prospects.shape[1]))
             return _Totals(
-                Tally.of(prospects[:, VALUE], deals.weights),
+                {measure: Tally.of(prospects[:, measure], deals.weights) for measure in measures},
                 np.einsum("cmn,n->cm", prospects, deals.weights),
                 clues.tally(deals.hands, deals.weights),
             )
 
         starts = range(0, self.settings.deals, self.deals_a_chunk)
         totals, complete = added_up(work, starts, self.settings.threads, self._share_done, report)
-        values = totals.values
+        values = totals.tallies[VALUE]
         return Findings(
             self.question,
             self.settings,
@@ -85,7 +76,7 @@ class Simulation:
         )
 
     def _share_done(self, totals: _Totals) -> float:
-        values = totals.values
+        values = totals.tallies[VALUE]
         if self.settings.precision is None:
             return values.deals / self.settings.deals
         widest = max(values.estimate(choice).error for choice in range(len(values.sums)))
@@ -93,11 +84,17 @@ class Simulation:
         return min(reached, values.deals / _DEALS_BEFORE_STOPPING)
 
     def _options(self, totals: _Totals) -> tuple[Option, ...]:
-        values = totals.values
-        ranking = sorted(range(len(values.sums)), key=lambda choice: -values.mean(choice))
+        values = totals.tallies[VALUE]
+        ranking = sorted(range(len(values.sums)), key=lambda choice: -totals.tallies[goal(self.question)].mean(choice))
         options = []
         for choice in ranking:
             chances = np.clip(totals.sums[choice] / values.weight, 0, 1).tolist()
+            at_score: dict[str, float] = {}
+            if manche := totals.tallies.get(MANCHE):
+                at_score["manche"], at_score["manche_error"] = manche.estimate(choice)
+                at_score["manche_gap"], at_score["manche_gap_error"] = manche.estimate(ranking[0], minus=choice)
+            if match := totals.tallies.get(MATCH):
+                at_score["match"], at_score["match_error"] = match.estimate(choice)
             options.append(
                 Option(
                     self.question.choices[choice],
@@ -107,6 +104,7 @@ class Simulation:
                     tie=max(1 - chances[WIN] - chances[LOSS], 0.0),
                     loss=chances[LOSS],
                     coinched=None if self.question.history else chances[COINCHED],
+                    **at_score,
                 )
             )
         return tuple(options)

@@ -1,0 +1,82 @@
+"""`manille arena`"""
+
+import dataclasses
+import functools
+
+import click
+
+import manille
+from manille.api.styles import DEFAULT_MATCHES
+from manille.cli import options
+from manille.cli.output import print_result
+from manille.game.errors import SettingError
+from manille.game.rules import Rules, read_rules
+from manille.game.settings import ARENA_DEALS, PLAY_MODELS, check_play, default_deals, read_settings
+from manille.game.styles import STYLES
+
+
+def _duel(
+    first: str, second: str, rules: Rules, deals: int | None, seed: int, threads: int | None, output_format: str
+) -> None:
+    try:
+        first, second = check_play(first), check_play(second)
+    except SettingError as error:
+        raise SettingError(
+            "{cause} Or give two styles of bidding: {styles}.", cause=error, styles=", ".join(STYLES)
+        ) from None
+    if deals is None:
+        # Card by card, a slow player's deal costs about what eight straight play-outs do.
+        deals = min(default_deals(model, 8, ARENA_DEALS) for model in (first, second))
+    settings = read_settings(first, deals, None, seed, threads)
+    from manille.api import running
+    from manille.report.arena import Bout, duel_figures, show_duel
+
+    bout, duel = Bout(first, second, rules, seed), running.duel(rules, first, second, settings)
+    print_result(output_format, functools.partial(show_duel, bout, duel), bout.record(**duel_figures(duel)))
+
+
+def _matches(
+    first: str, second: str, rules: Rules, matches: int, seed: int, threads: int | None, output_format: str
+) -> None:
+    record = manille.play_matches(first, second, matches=matches, seed=seed, threads=threads, rules=rules)
+    from manille.report.arena import Bout, show_matches
+    from manille.study.tally import Estimate
+
+    bout = Bout(first, second, rules, seed)
+    show = functools.partial(show_matches, bout, Estimate(record.won, record.error), record.matches, record.complete)
+    print_result(output_format, show, bout.record(**dataclasses.asdict(record)))
+
+
+@click.command(epilog=f"\b\nPlay models: {', '.join(PLAY_MODELS)}.\nBidding styles: {', '.join(STYLES)}.")
+@click.argument("first")
+@click.argument("second")
+@click.option("--deals", type=options.WHOLE_NUMBER, help=f"For play models: duplicate deals.  [default: {ARENA_DEALS}]")
+@click.option("--matches", type=options.WHOLE_NUMBER, help=f"For styles: whole matches.  [default: {DEFAULT_MATCHES}]")
+@options.rules
+@options.seed
+@options.threads
+@options.output_format
+def arena(
+    first: str,
+    second: str,
+    deals: int | None,
+    matches: int | None,
+    rules: str,
+    seed: int,
+    threads: int | None,
+    output_format: str,
+) -> None:
+    """Match two play models, or two styles of bidding.
+
+    \b
+      manille arena club novice
+      manille arena optimal naive
+    """
+    first, second, chosen = first.lower(), second.lower(), read_rules(rules)
+    of_styles = first in STYLES and second in STYLES
+    if (deals if of_styles else matches) is not None:
+        raise SettingError("Two play models take --deals, and two styles of bidding take --matches.")
+    if of_styles:
+        _matches(first, second, chosen, DEFAULT_MATCHES if matches is None else matches, seed, threads, output_format)
+    else:
+        _duel(first, second, chosen, deals, seed, threads, output_format)

@@ -1,0 +1,25 @@
+"""`manille rules`"""
+
+import dataclasses
+
+import click
+
+from manille.cli import options
+from manille.cli.output import print_result
+from manille.game.rules import DEFAULT_PRESET, read_rules
+from manille.report.rules_sheet import rules_sheet
+
+
+@click.command()
+@click.argument("source", default=DEFAULT_PRESET, metavar="[PRESET|FILE]")
+@options.output_format
+def rules(source: str, output_format: str) -> None:
+    """Show the rules of a preset or of a file.
+
+    The presets are coinchee, tournoi and manillen. What is shown is itself a rules file: save it, edit it,
+    and give it to --rules.
+    """
+    chosen = read_rules(source)
+    print_result(
+        output_format, lambda console: console.out(rules_sheet(chosen), highlight=False), dataclasses.asdict(chosen)
+    )

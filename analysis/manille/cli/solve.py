@@ -1,0 +1,32 @@
+"""`manille solve`"""
+
+import functools
+
+import click
+
+from manille.cli import options
+from manille.cli.output import print_result
+from manille.game.question import open_question
+
+
+@click.command(cls=options.HandCommand)
+@click.argument("hands", nargs=-1, required=True, metavar="SOUTH WEST NORTH EAST")
+@options.finished_auction
+@options.played
+@options.rules
+@options.lang
+@options.output_format
+def solve(hands: tuple[str, ...], after: str, played: str, rules: str, lang: str, output_format: str) -> None:
+    """Solve a deal exactly, with all cards open.
+
+    Give the four hands as they were dealt.
+
+    \b
+      manille solve 10AK7.108.Q.9 Q9.AK7.A7.J J.QJ.10KJ.A8 8.9.98.10KQ7 --after spades
+    """
+    deal = open_question(hands, after, played, rules, lang)
+    from manille.report.solution import card_rows, show_solution, solution_record
+    from manille.study.solution import solution
+
+    found = solution(deal)
+    print_result(output_format, functools.partial(show_solution, found), solution_record(found), card_rows(found))

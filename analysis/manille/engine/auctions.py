@@ -1,0 +1,49 @@
+"""Many auctions at once, each call drawn by its bidder's chances."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from manille.engine.dealing import drawn
+from manille.game.auction import Auction
+from manille.kernels.compiler import Array
+
+# South, North, two defenders and two replies to a coinche.
+MOST_CALLS = 6
+
+
+class Stage(NamedTuple):
+    """The deals that came to one point of the auction and, unless it is the end, the chances they called by."""
+
+    auction: Auction
+    deals: Array
+    chances: Array
+
+
+def stages(auction: Auction, chances_at: Callable[[Auction, Array], Array], dice: Array) -> Iterator[Stage]:
+    """Every point that some deal reaches from `auction`. `dice` is [call, deal], uniform."""
+
+    def follow(auction: Auction, deals: Array) -> Iterator[Stage]:
+        chances = chances_at(auction, deals) if auction.choices else np.empty((0, len(deals)))
+        yield Stage(auction, deals, chances)
+        picks = drawn(chances, dice[len(auction.calls), deals]) if auction.choices else None
+        for number, call in enumerate(auction.choices):
+            if len(onward := deals[picks == number]):
+                yield from follow(auction.then(call), onward)
+
+    return follow(auction, np.arange(dice.shape[1]))
+
+
+class Contracts(NamedTuple):
+    contracts: Array
+    namers: Array
+    doublings: Array
+
+
+def contracts_reached(auction: Auction, chances_at: Callable[[Auction, Array], Array], dice: Array) -> Contracts:
+    reached = np.empty((len(Contracts._fields), dice.shape[1]), np.intp)
+    for end, deals, _ in stages(auction, chances_at, dice):
+        if not end.choices:
+            reached[:, deals] = np.array([[end.contract], [end.namer], [end.doublings]])
+    return Contracts(*reached)

@@ -1,0 +1,84 @@
+"""The chance of winning the manche and the match from any score, and how the score bends the bidding.
+
+A state is the dealing side's points, the other side's, and whether a tie is carried. A manche has four
+ends, since it matters to the match who deals first in the next one.
+"""
+
+import functools
+from dataclasses import dataclass
+
+import numpy as np
+
+from manille.engine.scoring import even_splits, score_table
+from manille.game.rules import Rules
+from manille.game.standing import Pair
+from manille.kernels.compiler import Array
+
+# For the side that deals now. Reversing their order gives the other side's.
+WIN_AND_DEAL, WIN_AND_DEFEND, LOSE_AND_DEAL, LOSE_AND_DEFEND = range(4)
+ENDS = 4
+WINS = np.array([1.0, 1.0, 0.0, 0.0])
+_BANDS = 16
+
+
+@dataclass(frozen=True)
+class Results:
+    """The distinct things that a deal can do to the score."""
+
+    scores: Array  # for the declarers
+    carries: Array  # whether it doubles the next deal
+    of_outcome: Array  # [outcome, doublings]
+
+
+@functools.cache
+def results(rules: Rules) -> Results:
+    scores = score_table(rules).astype(np.int64)
+    carries = np.broadcast_to(even_splits(rules)[:, None] & rules.tie_doubles_next, scores.shape)
+    distinct, index = np.unique(2 * scores + carries, return_inverse=True)
+    return Results(distinct >> 1, distinct & 1, index.reshape(scores.shape))
+
+
+@functools.cache
+def bands(rules: Rules) -> Array:
+    """For each number of points, its band. Scores share their bidding by bands, which narrow near the target."""
+    to_go = rules.target - np.arange(rules.target)
+    return np.unique(np.floor(_BANDS * np.sqrt((to_go - 1) / rules.target)), return_inverse=True)[1]
+
+
+def ends_after(rules: Rules, ends: Array, states: Array) -> Array:
+    """[state, result, end]: the chances of each end once the deal at each of `states` [3, state] is scored."""
+    dealers, others, carried = states[:, :, None]
+    scores = results(rules).scores << carried
+    dealers, others, last = dealers + np.maximum(scores, 0), others + np.maximum(-scores, 0), rules.target - 1
+    after = ends[np.minimum(others, last), np.minimum(dealers, last), results(rules).carries][..., ::-1].astype(float)
+    after[dealers > last], after[others > last] = np.eye(ENDS)[[WIN_AND_DEFEND, LOSE_AND_DEFEND]]
+    return after  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True, eq=False)
+class Manche:
+    rules: Rules
+    ends: Array  # [dealers' points, others' points, carried, end]
+    leanings: Array  # [dealers' band, others' band, carried, situation]
+
+    def leanings_at(self, states: Array) -> Array:
+        """[situation, state]"""
+        band = bands(self.rules)
+        return self.leanings[band[states[0]], band[states[1]], states[2]].T  # type: ignore[no-any-return]
+
+    def match_chances(self, manches: Pair) -> Array:
+        """[end]: the dealing side's chance of the match after each end of this manche."""
+
+        @functools.cache
+        def as_dealers(ours: int, theirs: int) -> float:
+            if self.rules.manches in (ours, theirs):
+                return float(ours > theirs)
+            return float(self.ends[0, 0, 0] @ after(ours, theirs))
+
+        def after(ours: int, theirs: int) -> Array:
+            won, lost = (ours + 1, theirs), (ours, theirs + 1)
+            return np.array(
+                [as_dealers(*won), 1 - as_dealers(*won[::-1]), as_dealers(*lost), 1 - as_dealers(*lost[::-1])]
+            )
+
+        return after(*manches)

@@ -1,0 +1,47 @@
+"""Where the match stands before a deal."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from manille.game.errors import IllegalError, NotationError
+from manille.game.notation import folded
+from manille.game.rules import Rules
+from manille.game.settings import whole_number
+
+PairLike = str | Sequence[int] | None
+Pair = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Pairs give the declarers first. Without a score, a deal is played for its points."""
+
+    score: Pair | None = None
+    manches: Pair | None = None
+    carried: bool = False  # the last deal was a tie, which doubles this one
+
+
+def for_seat(pair: Pair, seat: int) -> Pair:
+    """Turns declarers–defenders into us–them for a seat, and back."""
+    return (pair[1], pair[0]) if seat % 2 else pair
+
+
+def _read_pair(name: str, pair: PairLike, goal: int, seat: int) -> Pair | None:
+    if pair is None:
+        return None
+    match = re.fullmatch(r"([0-9]+)\s*[-–:/, ]\s*([0-9]+)", folded(pair)) if isinstance(pair, str) else None
+    if match:
+        pair = int(match[1]), int(match[2])
+    if isinstance(pair, str) or not isinstance(pair, Sequence) or len(pair) != 2:
+        raise NotationError("{name} is two numbers, ours then theirs, such as 1-0; not {pair!r}.", name=name, pair=pair)
+    us, them = (whole_number(f"Before a side reaches {goal}, {name}", count, 0, goal - 1) for count in pair)
+    return for_seat((us, them), seat)
+
+
+def read_standing(score: PairLike, manches: PairLike, carried: bool, seat: int, rules: Rules) -> Standing:
+    if carried and not rules.tie_doubles_next:
+        raise IllegalError("Under these rules a tie doesn't double the next deal: that takes tie_doubles_next = true.")
+    won = _read_pair("manches", manches, rules.manches, seat)
+    points = _read_pair("score", score, rules.target, seat)
+    return Standing((0, 0) if won and not points else points, won, bool(carried))

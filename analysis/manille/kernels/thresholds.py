@@ -1,0 +1,106 @@
+"""One pass over a bank of deals at one score: what each yes-or-no call would gain, by the hand's value.
+
+Values and leanings are in whole steps here, and a player says yes when their sum is above zero. Each deal
+has four lines: South's suit, South's no-trump, North's suit and North's no-trump.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from manille.kernels.compiler import Array, helper, kernel
+
+SOUTH_SUIT, SOUTH_NO_TRUMP, NORTH_SUIT, NORTH_NO_TRUMP, LINES = range(5)
+# A line's situations: naming it, then the doubles. South's pass follows all the lines.
+NAMING, WEST, EAST, NAMER_ON_WEST, PARTNER_ON_WEST, NAMER_ON_EAST, PARTNER_ON_EAST, A_LINE = range(8)
+PASSING = LINES * A_LINE
+STEPS = 1024
+# Calls that nobody reaches still need an answer, so every so many deals weigh in on them, lightly.
+_STRAY_EVERY, _STRAY_WEIGHT = 8, 1e-4
+
+
+class Bank(NamedTuple):
+    values: Array  # [deal, situation]; a naming's value is counted from the namer's best suit
+    results: Array  # [deal, line, doublings]
+
+
+class Gains(NamedTuple):
+    sums: Array  # [situation, step of value, (gain, its square)]
+    counts: Array  # [result]
+
+
+@helper
+def _add(gains: Gains, situation: int, value: int, gain: float) -> None:
+    step = np.uint64(min(max(value + STEPS // 2, 0), STEPS - 1))
+    gains.sums[situation, step, 0] += gain
+    gains.sums[situation, step, 1] += gain * gain
+
+
+@helper
+def _says_yes(bank: Bank, deal: int, leanings: Array, situation: int) -> bool:
+    return bank.values[deal, situation] + leanings[situation] > 0  # type: ignore[no-any-return]
+
+
+@helper
+def _coinched(bank: Bank, deal: int, leanings: Array, namer: int) -> int:
+    """The doublings once a defender has coinched, where `namer` is the situation of the first reply."""
+    return 1 + (_says_yes(bank, deal, leanings, namer) | _says_yes(bank, deal, leanings, namer + 1))
+
+
+@helper
+def _result(bank: Bank, deal: int, leanings: Array, line: int) -> int:
+    first, doublings = line * A_LINE, 0
+    if _says_yes(bank, deal, leanings, first + WEST):
+        doublings = _coinched(bank, deal, leanings, first + NAMER_ON_WEST)
+    elif _says_yes(bank, deal, leanings, first + EAST):
+        doublings = _coinched(bank, deal, leanings, first + NAMER_ON_EAST)
+    return bank.results[deal, line, doublings]  # type: ignore[no-any-return]
+
+
+@helper
+def _weigh_surcoinches(bank: Bank, deal: int, leanings: Array, namer: int, gain: float, gains: Gains) -> None:
+    if not _says_yes(bank, deal, leanings, namer + 1):
+        _add(gains, namer, bank.values[deal, namer], gain)
+    if not _says_yes(bank, deal, leanings, namer):
+        _add(gains, namer + 1, bank.values[deal, namer + 1], gain)
+
+
+@helper
+def _weigh_doubles(
+    bank: Bank, deal: int, leanings: Array, line: int, worth: Array, weight: float, stray: float, gains: Gains
+) -> None:
+    first, results = line * A_LINE, bank.results[deal, line]
+    west, east = _says_yes(bank, deal, leanings, first + WEST), _says_yes(bank, deal, leanings, first + EAST)
+    by_west = worth[results[_coinched(bank, deal, leanings, first + NAMER_ON_WEST)]]
+    by_east = worth[results[_coinched(bank, deal, leanings, first + NAMER_ON_EAST)]]
+    quiet, redoubling = worth[results[0]], worth[results[2]] - worth[results[1]]
+    _add(gains, first + WEST, bank.values[deal, first + WEST], weight * ((by_east if east else quiet) - by_west))
+    _add(gains, first + EAST, bank.values[deal, first + EAST], weight * (stray if west else 1) * (quiet - by_east))
+    if west or stray:
+        _weigh_surcoinches(
+            bank, deal, leanings, first + NAMER_ON_WEST, weight * (1 if west else stray) * redoubling, gains
+        )
+    if (east and not west) or stray:
+        reach = 1 if east and not west else stray
+        _weigh_surcoinches(bank, deal, leanings, first + NAMER_ON_EAST, weight * reach * redoubling, gains)
+
+
+@kernel
+def weigh_calls(bank: Bank, leanings: Array, worth: Array, gains: Gains) -> None:
+    """`worth[result]` is the declarers' chance of the manche."""
+    for deal in range(len(bank.values)):
+        stray = _STRAY_WEIGHT * (deal % _STRAY_EVERY == 0)
+        south = SOUTH_SUIT + _says_yes(bank, deal, leanings, SOUTH_NO_TRUMP * A_LINE)
+        north = NORTH_SUIT + _says_yes(bank, deal, leanings, NORTH_NO_TRUMP * A_LINE)
+        passing = bank.values[deal, PASSING] - (bank.values[deal, south * A_LINE] + leanings[south * A_LINE])
+        passes = passing + leanings[PASSING] > 0
+        by_south, by_north = _result(bank, deal, leanings, south), _result(bank, deal, leanings, north)
+        _add(gains, PASSING, passing, worth[by_north] - worth[by_south])
+        gains.counts[by_north if passes else by_south] += 1
+
+        named, suit = (north, NORTH_SUIT) if passes else (south, SOUTH_SUIT)
+        gain = worth[_result(bank, deal, leanings, suit + 1)] - worth[_result(bank, deal, leanings, suit)]
+        _add(gains, (suit + 1) * A_LINE, bank.values[deal, (suit + 1) * A_LINE], gain)
+        for line in range(LINES):
+            if line == named or stray:
+                _weigh_doubles(bank, deal, leanings, line, worth, 1.0 if line == named else stray, stray, gains)

@@ -1,0 +1,32 @@
+"""What each way that a deal can end means to the hand's own side."""
+
+import numpy as np
+
+from manille.engine.manche import WINS, Manche, ends_after, results
+from manille.engine.scoring import score_table
+from manille.engine.styles import states_of
+from manille.game.cards import side_sign
+from manille.game.question import Question
+from manille.kernels.compiler import Array
+
+# The measures. The last two are there only with a score, and with the manches won.
+VALUE, WIN, LOSS, COINCHED, MANCHE, MATCH = range(6)
+
+
+def payoffs(question: Question, manche: Manche | None = None) -> Array:
+    """[outcome, doublings, measure]"""
+    rules, standing, sign = question.rules, question.standing, side_sign(question.seat)
+    scores = sign * (1 + standing.carried) * score_table(rules)
+    measures = [scores, scores > 0, scores < 0, np.broadcast_to(np.arange(scores.shape[1]) > 0, scores.shape)]
+    if (states := states_of(standing)) is not None:
+        assert manche is not None
+        ends = ends_after(rules, manche.ends, states)[0][results(rules).of_outcome]
+        for worth in (WINS, *([manche.match_chances(standing.manches)] if standing.manches else [])):
+            declarers = np.clip((ends * worth).sum(axis=-1), 0, 1)
+            measures.append(declarers if sign > 0 else 1 - declarers)
+    return np.stack(measures, axis=-1) + 0.0
+
+
+def goal(question: Question) -> int:
+    """The measure that ranks the choices."""
+    return VALUE if question.standing.score is None else MANCHE
