@@ -62,7 +62,7 @@ class FittedBidder:
         values = np.zeros((len(auction.choices), len(hands)), np.float32)
         for call, row in zip(valued_calls(auction), values, strict=False):
             table, contract = situation(auction, call)
-            value_hands(self.tables[table].ravel(), hands, contract, row)
+            value_hands(self.tables[table].ravel(), hands, contract, auction.contract is None, row)
             row += self.leanings[table]
         return values
 

@@ -1,18 +1,21 @@
 """A hand's value for a call, as the sum of one table entry for each of its four holdings.
 
-A table has a row for the trump suit, and for side suits one row for each number of trumps held.
+The row that a holding is read from depends on the rest of the hand. A side suit's row is the number of
+trumps held. The trump suit's row is the number of top tricks in the side suits, and without trumps every
+suit's row is the hand's top tricks. Tables for doubles do well without top tricks, and count none.
 """
 
 import numpy as np
 
-from manille.game.cards import HAND_SIZE, ONE_SUIT, SUIT_SIZE, SUITS
+from manille.game.cards import HAND_SIZE, NO_TRUMP, ONE_SUIT, SUIT_SIZE, SUITS
 from manille.kernels.compiler import Array, float_kernel, helper, kernel
 from manille.kernels.lanes import count_bits
 
 _SUITS = len(SUITS)
-TRUMP_ROW = HAND_SIZE + 1
+# Rows for side suits come first, then as many for the trump suit.
+FIRST_TRUMP_ROW = HAND_SIZE + 1
 HOLDINGS = ONE_SUIT + 1
-TABLE_SHAPE = (TRUMP_ROW + 1, HOLDINGS)
+TABLE_SHAPE = (2 * FIRST_TRUMP_ROW, HOLDINGS)
 
 # A call worth this many points less than another is made e times less often.
 SOFTNESS = 0.25
@@ -23,6 +26,15 @@ _SQUARINGS = 6
 _ONE, _LEAST_BASE = np.float32(1), np.float32(0.6)
 
 
+def _top_tricks(holding: int) -> int:
+    """The tricks that a holding takes from the top at no-trump, whatever the split."""
+    in_sequence, length = SUIT_SIZE - (holding ^ ONE_SUIT).bit_length(), holding.bit_count()
+    return length if in_sequence >= SUIT_SIZE - length else in_sequence
+
+
+_TOP_TRICKS = np.array([_top_tricks(holding) for holding in range(HOLDINGS)], np.uint8)
+
+
 @helper
 def _holding(hand: int, suit: int) -> int:
     """No-trump, as a fifth suit, is always empty."""
@@ -30,32 +42,39 @@ def _holding(hand: int, suit: int) -> int:
 
 
 @helper
-def _entry(hand: int, suit: int, contract: int) -> int:
-    row = TRUMP_ROW if suit == contract else count_bits(_holding(hand, contract))
-    return np.uint64(row * HOLDINGS + _holding(hand, suit))  # type: ignore[return-value]
+def _entries(hand: int, contract: int, naming: bool) -> tuple[int, int, int, int]:
+    """Where a hand's four holdings stand in a flat table."""
+    top_tricks = 0
+    if naming:
+        for suit in range(_SUITS):
+            top_tricks += (suit != contract) * _TOP_TRICKS[_holding(hand, suit)]
+    side_row = top_tricks if contract == NO_TRUMP else count_bits(_holding(hand, contract))
+
+    def entry(suit: int) -> int:
+        row = FIRST_TRUMP_ROW + top_tricks if suit == contract else side_row
+        return np.uint64(row * HOLDINGS + _holding(hand, suit))  # type: ignore[return-value]
+
+    return entry(0), entry(1), entry(2), entry(3)
 
 
 @kernel
-def value_hands(table: Array, hands: Array, contract: int, values: Array) -> None:
-    """`table` is flat."""
+def value_hands(table: Array, hands: Array, contract: int, naming: bool, values: Array) -> None:
     for deal in range(len(hands)):
-        value = np.float32(0)
-        for suit in range(_SUITS):
-            value += table[_entry(hands[deal], suit, contract)]
-        values[deal] = value
+        spades, hearts, diamonds, clubs = _entries(hands[deal], contract, naming)
+        values[deal] = (table[spades] + table[hearts]) + (table[diamonds] + table[clubs])
 
 
 @kernel
 def add_evidence(
-    hands: Array, contract: int, targets: Array, weights: Array, unknowns: Array, gram: Array, moments: Array
+    hands: Array, contract: int, naming: bool, targets: Array, weights: Array, unknowns: Array, gram: Array, moments: Array
 ) -> None:
     """Add to the normal equations of a weighted least-squares fit. `unknowns` numbers the table's entries."""
     for deal in range(len(hands)):
-        for suit in range(_SUITS):
-            unknown = unknowns[_entry(hands[deal], suit, contract)]
-            moments[unknown] += weights[deal] * targets[deal]
-            for other in range(_SUITS):
-                gram[unknown, unknowns[_entry(hands[deal], other, contract)]] += weights[deal]
+        entries = _entries(hands[deal], contract, naming)
+        for entry in entries:
+            moments[unknowns[entry]] += weights[deal] * targets[deal]
+            for other in entries:
+                gram[unknowns[entry], unknowns[other]] += weights[deal]
 
 
 @helper

@@ -12,15 +12,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manille.engine.arrays import holdings
 from manille.engine.bidders import SITUATIONS, FittedBidder, situation, soft_chances, valued_calls
 from manille.engine.dealing import random_bits, shuffled
 from manille.engine.players import Player
 from manille.engine.runner import in_order
 from manille.engine.scoring import played_out, score_table
 from manille.game.auction import PASS, Auction
-from manille.game.cards import CONTRACTS, NO_TRUMP, ONE_SUIT, SEATS, SUIT_SIZE, side_sign
-from manille.game.rules import TRICKS, Rules
+from manille.game.cards import NO_TRUMP, SEATS, side_sign
+from manille.game.rules import Rules
 from manille.kernels.compiler import Array
 from manille.kernels.hand_values import TABLE_SHAPE
 from manille.learn.regression import Regression
@@ -30,7 +29,6 @@ _KEPT_EACH_ROUND = 0.75
 # A sum of four entries can't be right everywhere, so the fit cares most for hands near a change of call:
 # within about this many points, and never less than this share.
 _NEAR_NAMING, _NEAR_DOUBLING, _LEAST_CARE = 2.0, 4.0, 0.03
-_SLAM_CARE_A_TRICK = 0.06
 
 
 @dataclass(frozen=True)
@@ -50,21 +48,6 @@ class _Evidence(NamedTuple):
     weights: Array
 
 
-def _top_tricks(holding: int) -> int:
-    """The tricks that a holding takes from the top at no-trump, whatever the split."""
-    in_sequence, length = SUIT_SIZE - (holding ^ ONE_SUIT).bit_length(), holding.bit_count()
-    return length if in_sequence >= SUIT_SIZE - length else in_sequence
-
-
-_TOP_TRICKS = np.array([_top_tricks(holding) for holding in range(ONE_SUIT + 1)])
-
-
-def _slam_care(hands: Array) -> Array:
-    """A slam pays on so few hands that a fit to all hands would never find them."""
-    missing = TRICKS - _TOP_TRICKS.take(holdings(hands)).sum(axis=1)
-    return _SLAM_CARE_A_TRICK ** np.maximum(missing - 1, 0)  # type: ignore[no-any-return]
-
-
 class _Round:
     """The evidence that one chunk of deals gives against one bidder."""
 
@@ -73,7 +56,7 @@ class _Round:
         self.evidence: list[_Evidence] = []
         self._name(Auction(rules), shuffled(rng, DEALS_A_CHUNK), np.ones((len(SEATS), DEALS_A_CHUNK), np.float32))
 
-    def _record(self, auction: Auction, call: str, hands: Array, targets: Array, reach: Array, care: Array) -> None:
+    def _record(self, auction: Auction, call: str, hands: Array, targets: Array, reach: Array, care: Array | int) -> None:
         """A seat's own earlier calls tell him nothing, so only the other seats' weigh the deals."""
         table, contract = situation(auction, call)
         weights = np.delete(reach, auction.seat, axis=0).prod(axis=0) * care
@@ -82,19 +65,16 @@ class _Round:
     def _name(self, auction: Auction, hands: Array, reach: Array) -> Array:
         """The declarers' expected score in each deal. `reach[seat]` weighs each seat's calls so far."""
         values = self.bidder.values(hands[auction.seat], auction)
-        nearness = np.exp((values - values.max(axis=0)) / _NEAR_NAMING)
+        cares = np.maximum(np.exp((values - values.max(axis=0)) / _NEAR_NAMING), _LEAST_CARE)
         expected = np.zeros(hands.shape[1])
-        for call, chance, near in zip(auction.choices, soft_chances(values), nearness, strict=True):
-            is_slam = call == CONTRACTS[NO_TRUMP] and self.rules.no_trump == "slam"
-            care = np.maximum(near, _slam_care(hands[auction.seat]) if is_slam else _LEAST_CARE)
-            trying = np.maximum(care, _LEAST_CARE)
-            tried = np.flatnonzero(self.rng.random(len(care)) < trying)
-            weight = chance[tried] / trying[tried]
+        for call, chance, care in zip(auction.choices, soft_chances(values), cares, strict=True):
+            tried = np.flatnonzero(self.rng.random(len(care)) < care)
+            weight = chance[tried] / care[tried]
             tried_hands, tried_reach = hands.take(tried, axis=1), reach.take(tried, axis=1)
             tried_reach[auction.seat] *= weight
             follow = self._name if call == PASS else self._play
             worth = follow(auction.then(call), tried_hands, tried_reach)
-            self._record(auction, call, tried_hands, worth, tried_reach, care[tried] / trying[tried])
+            self._record(auction, call, tried_hands, worth, tried_reach, 1)
             expected[tried] += weight * worth
         return expected
 
@@ -134,8 +114,12 @@ def fit_auction(
     report: Callable[[float], None],
 ) -> FittedBidder:
     """Improve `bidder` for these rules and this card play."""
-    situations = (situation(auction, call) for auction in Auction(rules).decisions() for call in valued_calls(auction))
-    regressions = {table: Regression(contract != NO_TRUMP) for table, contract in situations}
+    kinds = {
+        table: (contract != NO_TRUMP, auction.contract is None)
+        for auction in Auction(rules).decisions()
+        for table, contract in (situation(auction, call) for call in valued_calls(auction))
+    }
+    regressions = {table: Regression(*kind) for table, kind in kinds.items()}
     sizes = np.geomspace(schedule.first_chunks, schedule.last_chunks, schedule.rounds).round().astype(int)
     starts = [0, *sizes.cumsum().tolist()]
 

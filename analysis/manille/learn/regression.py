@@ -10,16 +10,18 @@ import numpy as np
 
 from manille.engine.arrays import PATTERN_OF, PATTERNS, RANKS_HELD
 from manille.kernels.compiler import Array
-from manille.kernels.hand_values import TRUMP_ROW, add_evidence
+from manille.kernels.hand_values import add_evidence
 from manille.kernels.suits import BLANK_RANKS
 
-# Side suits are fitted apart for 0 or 1, 2, 3, 4, and 5 or more trumps held. Then comes the trump suit.
-_CLASS_OF_ROW = np.array([0, 0, 1, 2, 3, 4, 4, 4, 4, 5])
-_UNKNOWNS = (_CLASS_OF_ROW[:, None] * PATTERNS + PATTERN_OF).astype(np.uint32)
+# Rows of a table that are too rare to fit apart share a class.
+_BY_TRUMPS_HELD = (0, 0, 1, 2, 3, 4, 4, 4, 4)
+_BY_SIDE_TOP_TRICKS = (0, 1, 2, 3, 4, 4, 4, 4, 4)
+_BY_TOP_TRICKS = (0, 1, 2, 3, 4, 5, 6, 6, 6)
+_ALL_ALIKE = (0,) * len(_BY_TOP_TRICKS)
 # How far values may stray, in points: by a card's own worth, by length with the top cards, and otherwise.
 _CARD_SPREAD, _TOP_SPREAD, _PATTERN_SPREAD = 5.0, 1.0, 0.4
 _TOP_CARDS = 3
-# The same for a side suit's change with the trumps held, as a share of the above.
+# The same for the change from one class to the next, as a share of the above.
 _CLASS_SHARE = 0.35
 _NOISE = 18.0
 # A deal this much lighter than the heaviest changes nothing but the running time.
@@ -31,7 +33,7 @@ def _same(labels: Array) -> Array:
 
 
 @functools.cache
-def _prior_precision(has_trumps: bool) -> Array:
+def _prior_precision(side_classes: int, trump_classes: int) -> Array:
     ranks = RANKS_HELD[np.unique(PATTERN_OF, return_index=True)[1]]
     length, honours = ranks.sum(axis=1), ranks[:, BLANK_RANKS:]
     top = ranks[:, -_TOP_CARDS:] @ (1 << np.arange(_TOP_CARDS))
@@ -40,11 +42,10 @@ def _prior_precision(has_trumps: bool) -> Array:
         + _TOP_SPREAD**2 * (_same(top) * (1 + np.minimum.outer(length, length)) + honours @ honours.T * _same(length))
         + _PATTERN_SPREAD**2 * np.eye(PATTERNS)
     )
-    if not has_trumps:
-        return np.linalg.inv(of_patterns)
-    classes = np.arange(_CLASS_OF_ROW[TRUMP_ROW] + 1)
-    is_trump = classes == _CLASS_OF_ROW[TRUMP_ROW]
-    of_classes = _same(is_trump) * (1 + _CLASS_SHARE**2 * np.minimum.outer(classes, classes))
+    classes = np.arange(side_classes + trump_classes)
+    is_trump = classes >= side_classes
+    steps = classes - side_classes * is_trump
+    of_classes = _same(is_trump) * (1 + _CLASS_SHARE**2 * np.minimum.outer(steps, steps))
     of_classes += _CLASS_SHARE**2 / 4 * np.eye(len(classes))
     return np.kron(np.linalg.inv(of_classes), np.linalg.inv(of_patterns))
 
@@ -52,16 +53,22 @@ def _prior_precision(has_trumps: bool) -> Array:
 class Regression:
     """The evidence on one table so far."""
 
-    def __init__(self, has_trumps: bool) -> None:
-        self._precision = _prior_precision(has_trumps)
-        self._unknowns = _UNKNOWNS if has_trumps else _UNKNOWNS % np.uint32(PATTERNS)
+    def __init__(self, has_trumps: bool, naming: bool) -> None:
+        if has_trumps:
+            side, trump = _BY_TRUMPS_HELD, _BY_SIDE_TOP_TRICKS if naming else _ALL_ALIKE
+            self._precision = _prior_precision(max(side) + 1, max(trump) + 1)
+            classes = np.concatenate([side, np.add(trump, max(side) + 1)])
+        else:
+            side = _BY_TOP_TRICKS if naming else _ALL_ALIKE
+            self._precision, classes = _prior_precision(max(side) + 1, 0), np.tile(side, 2)
+        self._naming, self._unknowns = naming, (classes[:, None] * PATTERNS + PATTERN_OF).astype(np.uint32)
         self._gram, self._moments = np.zeros_like(self._precision), np.zeros(len(self._precision))
         self._weight = self._squared_weight = 0.0
 
     def add(self, hands: Array, contract: int, targets: Array, weights: Array) -> None:
         kept = np.flatnonzero(weights > _NEGLIGIBLE * weights.max(initial=0))
         targets, weights = targets[kept].astype(float), weights[kept].astype(float)
-        add_evidence(hands[kept], contract, targets, weights, self._unknowns.ravel(), self._gram, self._moments)
+        add_evidence(hands[kept], contract, self._naming, targets, weights, self._unknowns.ravel(), self._gram, self._moments)
         self._weight += weights.sum()
         self._squared_weight += np.square(weights).sum()
 

@@ -1,0 +1,66 @@
+"""What the measurements share: hands from self-play, worker processes, and the pages of results/."""
+
+import multiprocessing
+import os
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from rich.console import Console
+from rich.progress import track
+
+from manille.engine.auctions import MOST_CALLS, stages
+from manille.engine.dealing import Purpose, shuffled, stream
+from manille.game.auction import Auction
+from manille.game.question import Question
+from manille.game.rules import Rules
+from manille.learn.models import Models
+
+Piece = TypeVar("Piece")
+Result = TypeVar("Result")
+
+RESULTS = Path(__file__).parents[2] / "results"
+# No fit and no tuning has used this seed.
+SEED = 61_803
+_DEALS_A_DRAW = 200_000
+
+
+def decisions_met(rules: Rules, kinds: Sequence[str], count: int, *, doubling: bool = False) -> list[Question]:
+    """Decisions of the given kinds as self-play meets them; with `doubling`, only those where the player doubled."""
+    bidder, rng = Models(rules).bidder(), stream(SEED, Purpose.MEASUREMENT, *" ".join(kinds).encode(), doubling)
+    met: list[Question] = []
+    while len(met) < count:
+        hands, dice = shuffled(rng, _DEALS_A_DRAW), rng.random((MOST_CALLS, _DEALS_A_DRAW))
+        found = []
+        for auction, deals, chances in stages(Auction(rules), self_play(bidder, hands), dice):
+            if auction.choices and auction.decision in kinds:
+                kept = deals[dice[len(auction.calls), deals] < chances[0]] if doubling else deals
+                found += [(deal, len(auction.calls), auction) for deal in kept[:count]]
+        # In the order dealt, so that each auction comes as often as it happens.
+        found.sort(key=lambda entry: entry[:2])
+        met += [Question(int(hands[auction.seat, deal]), auction) for deal, _, auction in found]
+    return met[:count]
+
+
+def self_play(bidder, hands: np.ndarray) -> Callable[[Auction, np.ndarray], np.ndarray]:
+    return lambda auction, deals: bidder.chances(hands[auction.seat, deals], auction)
+
+
+def in_processes(work: Callable[[Piece], Result], pieces: Iterable[Piece], label: str) -> list[Result]:
+    """Short analyses spend much of their time in Python, so they get processes rather than threads."""
+    pieces = list(pieces)
+    with multiprocessing.Pool(int(os.environ.get("PROCESSES", 0)) or None) as pool:
+        return list(track(pool.imap(work, pieces), label, len(pieces), console=Console(stderr=True)))
+
+
+def markdown_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+
+
+def write_page(name: str, title: str, *parts: str) -> None:
+    made_by = f"Made by `scripts/results {name}`, with seed {SEED}. ± is a 95% interval."
+    text = "\n\n".join([f"# {title}", made_by, *(part.strip() for part in parts)]) + "\n"
+    (RESULTS / f"{name}.md").write_text(text, encoding="utf-8")
+    print(text)

@@ -1,0 +1,97 @@
+import csv
+import io
+import json
+
+import pytest
+
+import manille
+
+H = "AQ97.108.K.A9"
+DEAL = ["10AK7.108.Q.9", "Q9.AK7.A7.J", "J.QJ.10KJ.A8", "8.9.98.10KQ7"]
+
+
+def test_the_screen(cli):
+    screen = cli("bid", "10a.10r8.7.d9", "--after", "coeur", "--deals", "2e4", "--seed", 7).stdout
+    for part in (
+        "♠ 10 A  ♥ 10 K 8  ♦ 7  ♣ Q 9",
+        "You are West, a defender. South named hearts.",
+        "Coinche: +",
+        "coinched",
+        "(1.67)",
+        "Rules coinchee · play club · 20,000 deals",
+        "seed 7",
+        "sampling only",
+    ):
+        assert part in screen
+
+
+def test_equal_suits_are_called_a_tie(cli):
+    assert "A tie between" in cli("bid", "-.KQJ9.KQJ9.-", "--rules", "manillen", "--deals", "20_000").stdout
+
+
+def test_json_and_csv_hold_the_table(cli):
+    table = manille.analyse(H, "pass", deals=1000).table
+    record = json.loads(cli("bid", H, "--after", "pass", "--deals", 1000, "--format", "json").stdout)
+    assert record.pop("options") == table.reset_index().to_dict("records")
+    assert record == {
+        "format": 1, "hand": H, "after": "pass", "given": [], "seat": "north", "rules": "coinchee", "play": "club",
+        "seed": 1, "deals": 1000, "effective_deals": pytest.approx(1000, rel=0.2), "complete": True, "best": table.index[0],
+    }  # fmt: skip
+    rows = csv.DictReader(io.StringIO(cli("bid", H, "--after", "pass", "--deals", 1000, "--format", "csv").stdout))
+    assert {row["choice"]: float(row["value"]) for row in rows} == table.value.to_dict()
+
+
+def test_score_and_styles(cli):
+    screen = cli("bid", H, "--after", "hearts", "--score", "62-91", "--manches", "1-0", "--style", "them=bold", "--deals", 2000).stdout
+    for part in ("You have 62 and they have 91", "manches stand 1–0", "Styles: South bold, North bold", "to win the manche", "match"):
+        assert part in screen
+
+
+def test_slow_models_say_what_they_are(cli):
+    assert "clairvoyant" in cli("bid", H, "--play", "open", "--deals", 8).stdout
+    assert "should take roughly" in cli("bid", H, "--after", "hearts", "--play", "sampler:1", "--deals", 2).stderr
+
+
+def test_play(cli):
+    screen = cli("play", "Q9.K87.A7.J", "--after", "spades", "--played", "9D", "--deals", 2000).stdout
+    assert "On the table: 9♦, led by South." in screen and "Play A♦, your only legal card" in screen and "10♠" in screen
+
+
+def test_solve(cli):
+    record = json.loads(cli("solve", *DEAL, "--after", "hearts", "--played", "9C", "--format", "json").stdout)
+    assert record["points"] == manille.solve(DEAL, "hearts", f"9♣ {record['line']}")
+    assert f"the declarers take {record['points']} of 68" in cli("solve", *DEAL, "--after", "hearts", "--played", "9C").stdout
+
+
+def test_arena_between_styles(cli):
+    assert "optimal wins" in cli("arena", "optimal", "naive", "--matches", 100).stdout
+
+
+def test_rules(cli):
+    assert "target = 101" in cli("rules", "manillen").stdout
+    assert json.loads(cli("rules", "--format", "json").stdout)["no_trump"] == "slam"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["bid", "1010AR.108.D.9"], "10♠"),
+        (["bid", H, "--deals", "0"], "deals takes"),
+        (["bid", H, "--deals", "many"], "not a whole number"),
+        (["bid", H, "--deals", "1e999999"], "not a whole number"),
+        (["bid", H, "--given", "partner harts>=3"], "harts"),
+        (["bid", H, "--rules", "nowhere.toml"], "neither a preset"),
+        (["bid", H, "--rules", "."], "rules file"),
+        (["bid", H, "--style", "bold"], "SEAT=STYLE"),
+        (["bid", H, "--play", "expert"], "--deals"),
+        (["play", H, "--after", "pass"], "No contract"),
+        (["solve", *DEAL[:3], "--after", "hearts"], "four hands"),
+        (["arena", "club", "bold"], "two styles"),
+        (["arena", "bold", "timid", "--deals", "10"], "--matches"),
+    ],
+    ids=lambda value: " ".join(value) if isinstance(value, list) else "",
+)
+def test_bad_input_gets_one_message_and_status_2(cli, arguments, cause):
+    result = cli(*arguments)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert cause in result.stderr and result.stderr.count("Error:") == 1

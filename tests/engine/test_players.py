@@ -1,0 +1,47 @@
+import json
+import random
+
+import plain
+import pytest
+
+import manille
+
+
+@pytest.mark.parametrize(("first", "second", "bar"), [("club", "random", 7), ("club", "novice", 2), ("novice", "random", 5.5)])
+def test_the_ladder(cli, first, second, bar):
+    duel = json.loads(cli("arena", first, second, "--seed", 2024, "--format", "json").stdout)
+    assert duel["deals"] == 100_000
+    assert duel["margin"] - duel["margin_error"] > bar
+    assert duel["margin"] == pytest.approx((duel["declaring"] + duel["defending"]) / 2)
+
+
+@pytest.mark.parametrize("rules", ["tournoi", "manillen"])
+def test_each_preset_has_a_strong_club(cli, rules):
+    assert json.loads(cli("arena", "club", "novice", "--rules", rules, "--deals", 10_000, "--format", "json").stdout)["margin"] > 2
+
+
+@pytest.mark.parametrize(("play", "deals"), [("expert", 10), ("sampler:4", 20), ("open", 20)])
+def test_the_searchers_beat_random(cli, play, deals):
+    duel = json.loads(cli("arena", play, "random", "--deals", deals, "--format", "json").stdout)
+    assert duel["margin"] > duel["margin_error"]
+
+
+@pytest.mark.parametrize("play", ["random", "novice", "club", "expert", "sampler:2"])
+def test_choose_card_plays_a_whole_deal_legally(play):
+    deal = plain.Deal(plain.shuffled(random.Random(play)), "♥", manille.Rules())
+    while deal.hand:
+        card = str(manille.choose_card(deal.hand, "pass hearts coinche", deal.played, play=play, seed=3))
+        assert card in deal.legal()
+        deal = deal.play(card)
+
+
+def test_club_heeds_who_named_trump():
+    rng = random.Random(6)
+    hands = [plain.shuffled(rng)[0] for _ in range(300)]
+    as_namer, as_partner = ([manille.choose_card(hand, after) for hand in hands] for after in ("clubs", "pass clubs"))
+    assert sum(one != other for one, other in zip(as_namer, as_partner, strict=True)) > 30
+
+
+def test_open_is_no_player_for_one_hand():
+    with pytest.raises(manille.ManilleError, match="sees all four hands"):
+        manille.choose_card("10AK7.108.Q.9", "spades", play="open")

@@ -1,0 +1,38 @@
+import numpy as np
+import plain
+import pytest
+
+import manille
+from manille.engine.bidders import likelihood
+from manille.game.question import call_question
+from manille.learn.models import shipped_bidder
+
+
+@pytest.mark.parametrize(("hand", "after"), [("10A.10K8.7.Q9", "hearts"), ("98.K.10AJ8.10", "pass diamonds coinche pass")])
+def test_tilting_and_thinning_agree_with_plain_weighting(hand, after):
+    question, rng = call_question(hand, after, (), "coinchee", "en"), np.random.default_rng(1)
+    unseen = np.array([plain.mask([card]) for card in plain.PACK if card not in plain.from_dotted(hand)], np.uint32)
+    others = rng.permuted(np.tile(unseen, (600_000, 1)), axis=1).reshape(-1, 3, 8).sum(axis=2, dtype=np.uint32).T
+    hands = np.insert(others, question.seat, question.hand, axis=0).copy()
+    weights = likelihood([shipped_bidder("coinchee")] * 4, question.auction, question.seat, hands)
+
+    frame = manille.sample(hand, after, deals=20_000)
+    noise = 0.5 * np.sqrt(np.square(weights).sum() / weights.sum() ** 2 + 1 / 15_000)
+    for seat, name in enumerate(["south", "west", "north", "east"]):
+        drawn = np.array([plain.mask(plain.from_dotted(held)) for held in frame[name]])
+        for card in range(32):
+            expected = np.average(hands[seat] >> card & 1, weights=weights)
+            assert np.average(drawn >> card & 1, weights=frame.weight) == pytest.approx(expected, abs=4 * noise)
+
+
+def test_a_sample_is_the_layouts_behind_the_analysis():
+    weights = manille.sample("10A.10K8.7.Q9", "pass hearts pass", deals=9000, seed=4).weight
+    result = manille.analyse("10A.10K8.7.Q9", "pass hearts pass", deals=9000, seed=4)
+    assert result.effective_deals == pytest.approx(weights.sum() ** 2 / (weights**2).sum())
+
+
+@pytest.mark.parametrize(("hand", "after"), [("7.10AKQJ98..", "hearts"), ("98.K7.J87.9", "pass no-trump pass coinche pass")])
+def test_the_strangest_auctions_are_answered(hand, after):
+    result = manille.analyse(hand, after, deals=10_000)
+    assert np.isfinite(result.table.to_numpy()).all()
+    assert result.effective_deals > 1000

@@ -1,0 +1,62 @@
+import pytest
+
+import manille
+from manille.game.auction import Auction, read_decision
+from manille.game.cards import SEATS
+from manille.game.rules import PRESETS
+
+SUITS = ("spades", "hearts", "diamonds", "clubs")
+
+
+@pytest.mark.parametrize(
+    ("after", "seat", "choices"),
+    [
+        ("", "south", (*SUITS, "no-trump", "pass")),
+        ("pass", "north", (*SUITS, "no-trump")),
+        ("hearts", "west", ("coinche", "pass")),
+        ("pass hearts pass", "east", ("coinche", "pass")),
+        ("hearts coinche", "south", ("surcoinche", "pass")),
+        ("hearts pass coinche pass", "north", ("surcoinche", "pass")),
+        ("pass hearts coinche", "north", ("surcoinche", "pass")),
+        ("pass hearts coinche pass", "south", ("surcoinche", "pass")),
+    ],
+)
+def test_the_auction_tells_who_decides_what(after, seat, choices):
+    auction = read_decision(after, manille.Rules())
+    assert (SEATS[auction.seat], auction.choices) == (seat, choices)
+
+
+@pytest.mark.parametrize(
+    ("after", "meaning"),
+    [
+        ("Passe, CŒUR, contre", "pass hearts coinche"),
+        ("sans-atout passe", "no-trump pass"),
+        ("Sans atout", "no-trump"),
+        ("harten", "hearts"),
+        (["♦️", "contré"], "diamonds coinche"),
+    ],
+)
+def test_players_own_words(after, meaning):
+    assert str(read_decision(after, manille.Rules())) == meaning
+
+
+@pytest.mark.parametrize(
+    ("after", "rules", "message"),
+    [
+        ("hearts surcoinche", PRESETS["coinchee"], "possible calls are coinche, pass"),
+        ("pass pass", PRESETS["coinchee"], "possible calls are spades, hearts, diamonds, clubs, no-trump."),
+        ("hearts pass pass", PRESETS["coinchee"], "is over.*coinche, pass"),
+        ("hearts coinche surcoinche pass", PRESETS["coinchee"], "is over"),
+        ("pass", PRESETS["manillen"], "cannot open with pass"),
+        ("no-trump", manille.Rules(no_trump="off"), "clubs, pass"),
+        ("harts", PRESETS["coinchee"], "'harts' is not a call"),
+    ],
+)
+def test_impossible_auctions_say_what_was_possible(after, rules, message):
+    with pytest.raises(manille.ManilleError, match=message):
+        read_decision(after, rules)
+
+
+def test_the_number_of_decisions():
+    # Two namings, and six chances to double for each of five contracts and two namers.
+    assert len(list(Auction(manille.Rules()).decisions())) == 2 + 6 * 5 * 2

@@ -1,0 +1,102 @@
+import random
+
+import plain
+import pytest
+
+import manille
+from manille.game.auction import read_auction
+from manille.game.cards import dotted
+from manille.game.facts import read_facts
+from manille.game.notation import read_hand
+from manille.report.spelling import spelt_for
+from manille.report.wording import hand_text
+
+HAND = plain.mask(["10♠", "A♠", "K♠", "7♠", "10♥", "8♥", "Q♦", "9♣"])
+
+
+@pytest.mark.parametrize(
+    ("hand", "lang"),
+    [
+        ("10AR7.108.D.9", "en"),
+        ("10ar7.108.d.9", "fr"),
+        ("TAK7.T8.Q.9", "en"),
+        ("X1R7.X8.D.9", "en"),
+        (" 7KA10 . 8 10 . Q . 9 ", "en"),
+        ("9♣ D♦ 8♥ 10♥ 7♠ R♠ A♠ 10♠", "en"),
+        ("10♠️,A♠️,R♠️,7♠️, 10♥️ 8♥️ D♦️ 9♣️", "en"),
+        ("♠ 10 A K 7 ♥ 10 8 ♦ Q ♣ 9", "nl"),
+        ("♠10AK7♥108♦Q♣9", "en"),
+        ("piques 10 A R 7 cœur 10 8 carreau D trèfle 9", "en"),
+        ("10S AS KS 7S 10H 8H DD 9C", "en"),
+        ("10p ap rp 7p 10c 8c dk 9t", "fr"),
+        ("10S AS HS 7S 10H 8H VR 9K", "nl"),
+        ("10AH7.108.V.9", "nl"),
+        (["10♠", "A♠", "K♠", "7♠", "10 hearts", "8♥", "Q♦", "9♣"], "en"),
+    ],
+)
+def test_every_spelling_is_the_same_hand(hand, lang):
+    assert read_hand(hand, lang) == HAND
+
+
+@pytest.mark.parametrize("hand", ["10ARD.10ARD..", "10ARD.10ARD.-.-", "♠ 10 A K Q ♥ 10 A K Q ♦ - ♣"])
+def test_voids(hand):
+    assert dotted(read_hand(hand)) == "10AKQ.10AKQ.-.-"
+
+
+@pytest.mark.parametrize(
+    ("hand", "message"),
+    [
+        ("1010AR.108.D.9", "10♠ appears twice"),
+        ("10AR.108.D.9", "has 7"),
+        ("10AR87.108.D.9", "has 9"),
+        ("", "has 0"),
+        ("10AR7.108.D9", "four suits"),
+        ("10AZ7.108.D.9", "'Z'"),
+        ("10P AP RP 7P 10C 8C DK 9T", "--lang fr"),
+        ("10AH7.108.B.9", "--lang nl"),
+        ("7" * 100_000, "limit"),
+        (None, "text or a sequence"),
+    ],
+)
+def test_bad_hands_are_refused_with_the_cause(hand, message):
+    with pytest.raises(manille.ManilleError, match=message):
+        read_hand(hand)
+
+
+def test_whatever_is_printed_reads_back_in_every_language():
+    rng = random.Random(1)
+    for _ in range(100):
+        hand = plain.mask(plain.shuffled(rng)[0])
+        cards = manille.legal_cards(dotted(hand), "", "hearts")
+        texts = [dotted(hand), hand_text(hand), " ".join(map(str, cards))]
+        for written in (cards, *texts, *(spelt_for("ascii", text) for text in texts)):
+            assert [read_hand(written, lang) for lang in ("en", "fr", "nl")] == [hand] * 3
+
+
+@pytest.mark.parametrize(
+    ("read", "write", "words"),
+    [
+        (lambda text: read_hand(text, whole=False), dotted, [*plain.RANKS, *"♠♥♦♣SD.-, {}é\0", "...", "hearts"]),
+        (
+            lambda text: read_auction(text, manille.Rules()),
+            str,
+            ["pass ", "cœur ", "♠ ", "sans ", "atout", "contre,", "sur-", "coinche ", "{0}", "-"],
+        ),
+        (
+            lambda text: read_facts(f"left {text}", HAND, 0, "en")[0],
+            lambda fact: str(fact).split(" ", 1)[1],
+            ["has ", "lacks ", "hearts>", "♠=", "C<=", "A♥ ", "10♠", "2", "9", "0", "{"],
+        ),
+    ],
+)
+def test_any_text_reads_and_prints_back_or_is_refused(read, write, words):
+    rng, understood = random.Random(2), 0
+    for _ in range(3000):
+        try:
+            value = read("".join(rng.choices(words, k=rng.randint(1, 5))))
+        except manille.ManilleError as error:
+            assert str(error)
+        else:
+            understood += 1
+            assert read(write(value)) == value
+    assert understood > 20

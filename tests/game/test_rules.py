@@ -1,0 +1,58 @@
+import pickle
+
+import pytest
+
+import manille
+from manille.game.rules import PRESETS, read_rules
+from manille.report.rules_sheet import rules_sheet
+
+
+def read(tmp_path, content):
+    path = tmp_path / "rules.toml"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_rules(path)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'preset = "tournoi"\ntarget = 150\n',
+        '\ufeffpreset = "tournoi"\r\n\r\n# ours\r\ntarget = 150',
+        "Preset = 'Tournoi'\nTARGET=150",
+        'format = 1\nleader = "next"\nno-trump = "doubled"\ntarget = 150',
+    ],
+)
+def test_a_file_as_people_save_it(tmp_path, content):
+    assert read(tmp_path, content) == manille.Rules(leader="next", no_trump="doubled", target=150)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("under_ruf = false", "'under_ruf' is not a key. Did you mean under_ruff"),
+        ("colour = 1", "The keys are preset, trick_points"),
+        ('may_pass = "yes"', 'may_pass takes one of true, false, not "yes"'),
+        ("trick_points = true", "trick_points takes one of 0, 1"),
+        ("target = 0", "target takes a whole number from 1"),
+        ('preset = "belote"', "preset takes one of coinchee"),
+        ("leader = next", "not TOML.*line 1"),
+        ("target = 1\nTarget = 2", "target is set twice"),
+        ("format = 2", "format 2"),
+        ("target = 100".encode("utf-16"), "UTF-8"),
+        ("#" * 100_000, "limit"),
+    ],
+)
+def test_a_bad_file_is_refused_with_the_cause(tmp_path, content, message):
+    with pytest.raises(manille.ManilleError, match=message):
+        read(tmp_path, content)
+
+
+@pytest.mark.parametrize("rules", [*PRESETS.values(), manille.Rules(beat_partner=True, max_multiplier=4)])
+def test_printed_rules_read_back(tmp_path, rules):
+    assert read(tmp_path, rules_sheet(rules)) == rules
+
+
+def test_an_error_survives_the_trip_from_a_worker_process():
+    with pytest.raises(ValueError, match="neither a preset") as caught:
+        read_rules("turnoi")
+    assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)

@@ -1,0 +1,45 @@
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import manille
+
+PLAY = """
+import hashlib, numpy as np
+from manille import Rules
+from manille.engine.players import NOVICE, RANDOM
+from manille.engine.dealing import shuffled
+from manille.engine.scoring import played_out
+from manille.learn.models import shipped_club
+hands, deals = shuffled(np.random.default_rng(1), 5000), np.arange(5000, dtype=np.uint32)
+for player in (RANDOM, NOVICE, shipped_club("coinchee")):
+    print(hashlib.sha256(played_out(player, Rules(), hands, deals % 5, deals & 2, deals).tobytes()).hexdigest()[:12])
+"""
+# A change made for speed must leave these alone. Retraining changes the last.
+SIGNATURE = ["", "", ""]
+
+
+@pytest.mark.parametrize("cpu", [{}, {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}], ids=["native", "no AVX"])
+def test_every_cpu_plays_the_same_cards(python, cpu):
+    assert python("-c", PLAY, **cpu).stdout.split() == SIGNATURE
+
+
+def test_an_edit_to_another_file_never_serves_stale_code(python, tmp_path):
+    shutil.copytree(Path(manille.__file__).parent, tmp_path / "manille", ignore=shutil.ignore_patterns("data"))
+    program = "from manille.engine.dealing import *; print(shuffled(np.random.default_rng(1), 1).astype(int).sum())"
+    where = {"PYTHONPATH": str(tmp_path), "MANILLE_CACHE": str(tmp_path / "cache")}
+    assert int(python("-c", program, **where).stdout) == 2**32 - 1
+    assert list((tmp_path / "cache").rglob("*.nbc"))
+    cards = tmp_path / "manille/game/cards.py"
+    cards.write_text(cards.read_text("utf-8").replace("PACK = (1 << PACK_SIZE) - 1", "PACK = 0"), "utf-8")
+    assert int(python("-c", program, **where).stdout) != 2**32 - 1
+
+
+def test_it_runs_without_a_writable_cache(python, tmp_path):
+    (tmp_path / "file").touch()
+    program = "import manille; print(manille.call_chances('10AK7.108.Q.9', 'hearts'))"
+    result = python("-c", program, MANILLE_CACHE=str(tmp_path / "file/cache"))
+    assert result.stdout.strip() == str(manille.call_chances("10AK7.108.Q.9", "hearts"))

@@ -1,0 +1,39 @@
+import random
+
+import numpy as np
+import plain
+import pytest
+
+import manille
+from manille.engine.dealing import shuffled
+from manille.engine.solver import Open, final_points
+from manille.engine.table import Table
+from manille.game.question import open_question
+from manille.study.solution import solution
+
+
+@pytest.mark.parametrize("switches", plain.PLAY_SWITCHES, ids=lambda switches: "-".join(map(str, switches.values())))
+def test_the_solver_equals_plain_minimax(switches):
+    rules, rng = manille.Rules(**switches), random.Random(str(switches))
+    for number, cards_left in enumerate([*range(17), *range(9, 17), *range(13, 19)]):
+        contract, hands = [*plain.CONTRACTS][number % 5], plain.shuffled(rng)
+        deal = plain.Deal(hands, plain.CONTRACTS[contract], rules).played_at_random(32 - cards_left, rng)
+        after_card = {card: deal.play(card).minimax() for card in deal.legal()}
+        value = (min if deal.seat % 2 else max)(after_card.values(), default=deal.points)
+        assert manille.solve(hands, contract, deal.played, rules=rules) == value
+
+        found = solution(open_question(hands, contract, deal.played, rules, "en"))
+        assert {str(card): points for card, points in found.after_card.items()} == after_card
+        for card in map(str, found.line.played[len(deal.played) :]):
+            assert card in deal.legal()
+            deal = deal.play(card)
+        assert deal.points == value
+
+
+def test_on_full_deals_best_play_keeps_the_value_at_every_turn():
+    table = Table.start(manille.Rules(), shuffled(np.random.default_rng(1), 40), np.arange(40) % 5, 0, np.zeros(40, np.uint32))
+    value = final_points(table)
+    while table.turn < 32:
+        assert (final_points(table) == value).all()
+        table.play(Open().choose(table))
+    assert (table.points == value).all()

@@ -1,0 +1,71 @@
+import random
+
+import numpy as np
+import plain
+import pytest
+
+import manille
+from manille.engine.players import NOVICE, RANDOM
+from manille.engine.table import Table
+from manille.kernels.table import DENIED
+from manille.learn.models import shipped_club
+
+PLAYERS = {"random": RANDOM, "novice": NOVICE, "club": shipped_club("coinchee")}
+
+
+def dealt(rules, count, seed):
+    rng = random.Random(seed)
+    contracts = [number % 5 for number in range(count)]
+    deals = [plain.Deal(plain.shuffled(rng), [*plain.CONTRACTS.values()][contract], rules) for contract in contracts]
+    hands = np.array([[plain.mask(hand) for hand in deal.hands] for deal in deals], np.uint32).T
+    luck = np.array([rng.getrandbits(32) for _ in deals], np.uint32)
+    return deals, Table.start(rules, hands, np.array(contracts), 2 * (np.arange(count) % 2), luck)
+
+
+@pytest.mark.parametrize("player", PLAYERS)
+@pytest.mark.parametrize("switches", plain.PLAY_SWITCHES, ids=lambda switches: "-".join(map(str, switches.values())))
+def test_kernels_play_by_the_plain_rules(switches, player):
+    deals, table = dealt(manille.Rules(**switches), 45, seed=len(player))
+    at_once = table.copy()
+    for turn in range(32):
+        assert table.legal().tolist() == [plain.mask(deal.legal()) for deal in deals]
+        assert table.on_turn.tolist() == [deal.seat for deal in deals]
+        assert not (table.row(DENIED + turn % 4) & table.own_hands[: table.size]).any()
+        chosen = PLAYERS[player].choose(table)
+        for number, cards in enumerate(chosen):
+            (card,) = plain.cards(cards)
+            assert card in deals[number].legal()
+            deals[number] = deals[number].play(card)
+        table.play(chosen)
+    PLAYERS[player].finish(at_once)
+    for finished in (table, at_once):
+        assert list(zip(finished.points, finished.tricks, strict=True)) == [(deal.points, deal.tricks) for deal in deals]
+
+
+@pytest.mark.parametrize("switches", plain.PLAY_SWITCHES[:4])
+def test_legal_cards_follows_the_plain_rules(switches):
+    rng, rules = random.Random(3), manille.Rules(**switches)
+    for contract, trump in list(plain.CONTRACTS.items()) * 8:
+        deal = plain.Deal(plain.shuffled(rng), trump, rules)
+        while deal.hand:
+            assert set(map(str, manille.legal_cards(deal.hand, deal.trick, contract, rules=rules))) == set(deal.legal())
+            deal = deal.played_at_random(1, rng)
+
+
+@pytest.mark.parametrize("player", PLAYERS)
+def test_a_player_cannot_see_the_other_hands(player):
+    _, table = dealt(manille.Rules(), 200, seed=4)
+    while table.turn < 32:
+        blind = table.copy()
+        blind.hands[np.arange(4) != table.turn % 4] = 0
+        chosen = PLAYERS[player].choose(table)
+        assert (PLAYERS[player].choose(blind) == chosen).all()
+        table.play(chosen)
+
+
+def test_random_picks_each_card_equally_often():
+    _, one = dealt(manille.Rules(), 1, seed=5)
+    hands = np.repeat(one.hands[:, :1], 40_000, axis=1)
+    table = Table.start(manille.Rules(), hands, 0, 0, np.arange(40_000, dtype=np.uint32))
+    counts = np.unique(RANDOM.choose(table), return_counts=True)[1]
+    assert counts == pytest.approx([5000] * 8, abs=270)

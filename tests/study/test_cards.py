@@ -1,0 +1,34 @@
+import random
+
+import plain
+import pytest
+
+import manille
+
+
+def test_a_row_for_each_legal_card():
+    result = manille.analyse_play("Q9.AK7.A7.J", "spades coinche", "8♥", deals=3000)
+    assert set(result.table.index) == {"A♥", "K♥"}
+    assert result.layouts == 3_155_170_590  # 23! / (7! 8! 8!)
+
+
+def test_with_every_card_known_open_play_gives_the_solved_score():
+    hands = plain.shuffled(random.Random(1))
+    deal = plain.Deal(hands, "♣", manille.Rules()).played_at_random(16, random.Random(2))
+    seats = zip(("south", "west", "north", "east"), hands, strict=True)
+    given = [f"{seat} has {' '.join(hand)}" for seat, hand in seats]
+    table = manille.analyse_play(deal.hand, "clubs coinche", deal.played, given, play="open", deals=4).table
+    sign = -1 if deal.seat % 2 else 1
+    assert table.value.to_dict() == pytest.approx({card: sign * 2 * (deal.play(card).minimax() - 34) for card in deal.legal()})
+
+
+def chance_of(result, seat, subject):
+    return next(clue for clue in result._findings.clues if (clue.seat, clue.subject) == (seat, subject)).average.value
+
+
+def test_calls_and_cards_chosen_place_the_manilles():
+    hand = "Q9.K87.A7.J"
+    after_a_low_lead = manille.analyse_play(hand, "spades", "9♣", deals=5000)
+    assert chance_of(after_a_low_lead, 0, "10♠") > 0.4
+    assert chance_of(after_a_low_lead, 0, "10♣") < 0.15
+    assert chance_of(manille.analyse_play(hand, "pass spades", "9♣", deals=5000), 2, "10♠") > 0.4

@@ -1,0 +1,83 @@
+"""The values that `analyse` reports are those of players who see only their own cards."""
+
+import random
+
+import numpy as np
+import plain
+import pytest
+
+import manille
+
+SEATS = ["south", "west", "north", "east"]
+RULES = manille.Rules()
+
+
+def next_seat(calls):
+    """Whose turn it is, or None. Written out from docs/rules.md."""
+    if calls in ([], ["pass"]):
+        return 2 * len(calls)
+    namer = 2 * (calls[0] == "pass")
+    replies = " ".join(calls[1 + namer // 2 :])
+    turns = {"": 1, "pass": 3, "coinche": namer, "pass coinche": namer}
+    return (turns | {"coinche pass": 2 - namer, "pass coinche pass": 2 - namer}).get(replies)
+
+
+def replayed(hands, calls, seed, known):
+    """The declarers' expected score on one layout, through the public functions alone."""
+    seat = next_seat(calls)
+    if seat is not None:
+        chances = manille.call_chances(hands[seat], calls).items()
+        return sum(chance * replayed(hands, [*calls, call], seed, known) for call, chance in chances if chance > 1e-3)
+    naming = tuple(calls[: 1 + (calls[0] == "pass")])
+    if naming not in known:
+        deal = plain.Deal(hands, plain.CONTRACTS[naming[-1]], RULES)
+        while deal.hand:
+            only = deal.legal()
+            deal = deal.play(only[0] if len(only) == 1 else str(manille.choose_card(deal.hand, naming, deal.played, seed=seed)))
+        known[naming] = deal
+    return manille.deal_score(known[naming].points, known[naming].tricks, calls)
+
+
+@pytest.mark.parametrize(
+    ("hand", "after", "deals"),
+    [("AQ97.108.K.A9", "", 60), ("10A.10K8.7.Q9", "hearts", 200), ("98.K.10AJ8.10", "diamonds coinche", 200)],
+)
+def test_deals_replayed_card_by_card_give_the_reported_value(hand, after, deals):
+    table, layouts = manille.analyse(hand, after, deals=deals, seed=8).table, manille.sample(hand, after, deals=deals, seed=8)
+    sign, scores = -1 if next_seat(after.split()) % 2 else 1, []
+    for number, row in enumerate(layouts[SEATS].to_numpy()):
+        hands, known = [plain.from_dotted(held) for held in row], {}
+        scores.append([sign * replayed(hands, [*after.split(), call], number, known) for call in table.index])
+    values = np.average(scores, axis=0, weights=layouts.weight)
+    # The layouts are the same. Only ties between suits, and North's drawn call, may fall otherwise.
+    allowed = table.error * [0.6 if (after, call) == ("", "pass") else 0.15 for call in table.index]
+    assert (abs(values - table.value) <= allowed).all(), (values, table)
+
+
+@pytest.mark.parametrize(("hand", "after"), [("AQ97.108.K.A9", ""), ("98.K.10AJ8.10", "pass diamonds coinche pass")])
+def test_intervals_cover_about_95_percent(hand, after):
+    truth = manille.analyse(hand, after, deals=400_000, seed=0).table
+    covered, gaps_covered = [], []
+    for seed in range(1, 301):
+        table = manille.analyse(hand, after, deals=400, seed=seed, threads=1).table
+        covered.append(abs(table.value - truth.value) <= table.error)
+        true_gaps = truth.value[table.index[0]] - truth.value
+        gaps_covered.append((abs(table.gap - true_gaps) <= table.gap_error)[table.index[1:]])
+    assert 0.92 < np.mean(np.concatenate(covered)) < 0.98
+    assert 0.91 < np.mean(np.concatenate(gaps_covered)) < 0.985
+
+
+@pytest.mark.parametrize("play", ["novice", "club"])
+def test_renaming_the_suits_changes_no_value(play):
+    one = manille.analyse("AQ97.108.K.A9", play=play, deals=200_000, seed=1).table
+    other = manille.analyse("A9.K.AQ97.108", play=play, deals=200_000, seed=2).table
+    other = other.rename({"diamonds": "spades", "clubs": "hearts", "hearts": "diamonds", "spades": "clubs"}).loc[one.index]
+    assert (abs(one.value - other.value) < 1.7 * np.hypot(one.error, other.error)).all()
+
+
+def test_simulated_bidding_ignores_the_names_of_the_suits():
+    rng = random.Random(9)
+    swap = str.maketrans("♠♥♦♣", "♥♦♣♠")
+    for _ in range(30):
+        hand = " ".join(plain.shuffled(rng)[0])
+        assert manille.call_chances(hand)["spades"] == pytest.approx(manille.call_chances(hand.translate(swap))["hearts"], abs=1e-4)

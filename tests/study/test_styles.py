@@ -1,0 +1,73 @@
+import pytest
+
+import manille
+
+H = "AQ97.108.K.A9"
+
+
+def always_doubles(hand, after, score):
+    choices = manille.call_chances(hand, after) if after in ("", "pass") else None
+    return choices or {"surcoinche" if "coinche" in after else "coinche": 1}
+
+
+def test_naive_names_the_longest_suit_and_doubles_on_length():
+    naive = {"south": "naive", "them": "naive"}
+    assert manille.call_chances("J987.10A.10.10", styles=naive)["spades"] > 0.999
+    assert manille.call_chances("J987.98.7.7", "spades", styles={"west": "naive"})["coinche"] > 0.999
+    assert manille.call_chances("10AK.10A.10A.10", "spades", styles={"us": "naive"})["coinche"] < 0.001
+
+
+def test_bold_defenders_coinche_more_than_timid_ones():
+    timid, optimal, bold = (manille.analyse(H, styles={"them": style}, deals=5000).table for style in ("timid", "optimal", "bold"))
+    assert timid.coinched["spades"] < optimal.coinched["spades"] < bold.coinched["spades"]
+
+
+def test_the_advice_is_the_best_reply_to_a_users_function():
+    """Against a West who always coinches, a fair hand surcoinches, which it wouldn't against a sound one."""
+    hand = "AK97.108.K.A9"
+    assert manille.call_chances(hand, "spades coinche")["surcoinche"] < 0.01
+    never = manille.analyse(hand, styles={"them": lambda *_: {"pass": 1}}, deals=500).table
+    always = manille.analyse(hand, styles={"west": always_doubles}, deals=500).table
+    assert always.value["spades"] == pytest.approx(4 * never.value["spades"], rel=1e-3)
+
+
+def test_a_function_sees_its_own_hand_the_calls_and_its_own_sides_score():
+    asked = []
+    manille.call_chances(H, "passe cœur", score=(3, 40), styles={"west": lambda *seen: asked.append(seen) or {"passe": 1}})
+    assert asked == [(H, "pass hearts", (3, 40))]
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [({"hearts": 1}, "possible calls are coinche, pass"), ({"pass": 0.5}, "add up to 1"), (None, "must return"), ({"pass": -1}, "0 to 1")],
+)
+def test_a_functions_bad_answer_is_named(answer, message):
+    with pytest.raises(manille.ManilleError, match=message):
+        manille.analyse(H, styles={"west": lambda *_: answer}, deals=10)
+
+
+@pytest.mark.parametrize("styles", [{"west": "wild"}, {"uncle": "bold"}, {"west": "bold", "them": "timid"}, "bold"])
+def test_bad_styles(styles):
+    with pytest.raises(manille.ManilleError):
+        manille.analyse(H, styles=styles)
+
+
+def test_costs_add_up_by_decision():
+    assert (manille.bidding_cost("optimal", deals=2000).cost == 0).all()
+    naive = manille.bidding_cost("naive", deals=20_000)
+    assert naive.cost["south names"] > naive.error["south names"]
+    assert naive.cost["all"] == pytest.approx(naive.cost.drop("all").sum())
+
+
+def test_a_function_in_one_seat_is_charged_for_that_seat_alone():
+    costs = manille.bidding_cost(lambda *_: {"pass": 1}, seats="east", deals=20_000)
+    assert list(costs.index) == ["east coinches", "all"]
+    assert 0.04 < costs.differs["all"] < 0.12
+    assert costs.cost["all"] > costs.error["all"]
+
+
+def test_whole_matches():
+    assert manille.play_matches("optimal", "optimal", matches=200) == manille.MatchRecord(0.5, 0, 200, True)
+    for first, second in (("optimal", "points"), ("points", "naive"), ("optimal", always_doubles)):
+        record = manille.play_matches(first, second, matches=300 if callable(second) else 16_000)
+        assert record.won - record.error > 0.5
