@@ -21,7 +21,12 @@ def python():
     def run(*arguments, **variables):
         environment = os.environ | {"PYTHONIOENCODING": "utf-8"} | variables
         return subprocess.run(
-            [sys.executable, *arguments], env=environment, capture_output=True, encoding="utf-8", errors="replace", timeout=240
+            [sys.executable, *arguments],
+            env=environment,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=240,
         )
 
     return run

@@ -1,7 +1,6 @@
 """What the measurements share: hands from self-play, worker processes, and the pages of results/."""
 
 import multiprocessing
-import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -50,7 +49,7 @@ def self_play(bidder, hands: np.ndarray) -> Callable[[Auction, np.ndarray], np.n
 def in_processes(work: Callable[[Piece], Result], pieces: Iterable[Piece], label: str) -> list[Result]:
     """Short analyses spend much of their time in Python, so they get processes rather than threads."""
     pieces = list(pieces)
-    with multiprocessing.Pool(int(os.environ.get("PROCESSES", 0)) or None) as pool:
+    with multiprocessing.Pool() as pool:
         return list(track(pool.imap(work, pieces), label, len(pieces), console=Console(stderr=True)))
 
 
@@ -59,8 +58,8 @@ def markdown_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) ->
     return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
 
 
-def write_page(name: str, title: str, *parts: str) -> None:
-    made_by = f"Made by `scripts/results {name}`, with seed {SEED}. ± is a 95% interval."
+def write_page(name: str, title: str, *parts: str, made_by: str = "") -> None:
+    made_by = made_by or f"Made by `scripts/results {name}`, with seed {SEED}. ± is a 95% interval."
     text = "\n\n".join([f"# {title}", made_by, *(part.strip() for part in parts)]) + "\n"
     (RESULTS / f"{name}.md").write_text(text, encoding="utf-8")
     print(text)

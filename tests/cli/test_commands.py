@@ -6,7 +6,7 @@ import pytest
 
 import manille
 
-H = "AQ97.108.K.A9"
+H = "AQ97.108.K.A"
 DEAL = ["10AK7.108.Q.9", "Q9.AK7.A7.J", "J.QJ.10KJ.A8", "8.9.98.10KQ7"]
 
 
@@ -34,16 +34,34 @@ def test_json_and_csv_hold_the_table(cli):
     record = json.loads(cli("bid", H, "--after", "pass", "--deals", 1000, "--format", "json").stdout)
     assert record.pop("options") == table.reset_index().to_dict("records")
     assert record == {
-        "format": 1, "hand": H, "after": "pass", "given": [], "seat": "north", "rules": "coinchee", "play": "club",
-        "seed": 1, "deals": 1000, "effective_deals": pytest.approx(1000, rel=0.2), "complete": True, "best": table.index[0],
-    }  # fmt: skip
+        "format": 1,
+        "hand": H,
+        "after": "pass",
+        "given": [],
+        "seat": "north",
+        "rules": "coinchee",
+        "play": "club",
+        "seed": 1,
+        "deals": 1000,
+        "effective_deals": pytest.approx(1000, rel=0.2),
+        "complete": True,
+        "best": table.index[0],
+    }
     rows = csv.DictReader(io.StringIO(cli("bid", H, "--after", "pass", "--deals", 1000, "--format", "csv").stdout))
     assert {row["choice"]: float(row["value"]) for row in rows} == table.value.to_dict()
 
 
 def test_score_and_styles(cli):
-    screen = cli("bid", H, "--after", "hearts", "--score", "62-91", "--manches", "1-0", "--style", "them=bold", "--deals", 2000).stdout
-    for part in ("You have 62 and they have 91", "manches stand 1–0", "Styles: South bold, North bold", "to win the manche", "match"):
+    screen = cli(
+        "bid", H, "--after", "hearts", "--score", "62-91", "--manches", "1-0", "--style", "them=bold", "--deals", 2000
+    ).stdout
+    for part in (
+        "You have 62 and they have 91",
+        "manches stand 1–0",
+        "Styles: South bold, North bold",
+        "to win the manche",
+        "match",
+    ):
         assert part in screen
 
 
@@ -60,7 +78,10 @@ def test_play(cli):
 def test_solve(cli):
     record = json.loads(cli("solve", *DEAL, "--after", "hearts", "--played", "9C", "--format", "json").stdout)
     assert record["points"] == manille.solve(DEAL, "hearts", f"9♣ {record['line']}")
-    assert f"the declarers take {record['points']} of 68" in cli("solve", *DEAL, "--after", "hearts", "--played", "9C").stdout
+    assert (
+        f"the declarers take {record['points']} of 68"
+        in cli("solve", *DEAL, "--after", "hearts", "--played", "9C").stdout
+    )
 
 
 def test_arena_between_styles(cli):

@@ -9,13 +9,16 @@ import pytest
 
 import manille
 
-H = "AQ97.108.K.A9"
+H = "AQ97.108.K.A"
 BID = ["-m", "manille", "bid", H, "--after", "hearts", "--deals", "9000"]
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["--version"], ["bid", "--help"], ["bid", "10AK7.108.Q"], ["rules"]])
 def test_quick_answers_import_nothing_heavy(python, arguments):
-    imported = {line.split("|")[-1].strip() for line in python("-X", "importtime", "-m", "manille", *arguments).stderr.splitlines()}
+    imported = {
+        line.split("|")[-1].strip()
+        for line in python("-X", "importtime", "-m", "manille", *arguments).stderr.splitlines()
+    }
     assert "manille.cli.main" in imported
     assert not imported & {"numba", "numpy", "pandas", "matplotlib"}
 

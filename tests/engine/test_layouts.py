@@ -4,10 +4,10 @@ import math
 import random
 
 import numpy as np
-import plain
 import pytest
 
 import manille
+import plain
 from manille.engine.layouts import possible_layouts
 from manille.game.question import call_question, card_question
 

@@ -1,13 +1,15 @@
 import json
 import random
 
-import plain
 import pytest
 
 import manille
+import plain
 
 
-@pytest.mark.parametrize(("first", "second", "bar"), [("club", "random", 7), ("club", "novice", 2), ("novice", "random", 5.5)])
+@pytest.mark.parametrize(
+    ("first", "second", "bar"), [("club", "random", 7), ("club", "novice", 2), ("novice", "random", 5.5)]
+)
 def test_the_ladder(cli, first, second, bar):
     duel = json.loads(cli("arena", first, second, "--seed", 2024, "--format", "json").stdout)
     assert duel["deals"] == 100_000
@@ -17,7 +19,12 @@ def test_the_ladder(cli, first, second, bar):
 
 @pytest.mark.parametrize("rules", ["tournoi", "manillen"])
 def test_each_preset_has_a_strong_club(cli, rules):
-    assert json.loads(cli("arena", "club", "novice", "--rules", rules, "--deals", 10_000, "--format", "json").stdout)["margin"] > 2
+    assert (
+        json.loads(cli("arena", "club", "novice", "--rules", rules, "--deals", 10_000, "--format", "json").stdout)[
+            "margin"
+        ]
+        > 2
+    )
 
 
 @pytest.mark.parametrize(("play", "deals"), [("expert", 10), ("sampler:4", 20), ("open", 20)])

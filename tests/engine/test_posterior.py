@@ -1,14 +1,16 @@
 import numpy as np
-import plain
 import pytest
 
 import manille
+import plain
 from manille.engine.bidders import likelihood
 from manille.game.question import call_question
 from manille.learn.models import shipped_bidder
 
 
-@pytest.mark.parametrize(("hand", "after"), [("10A.10K8.7.Q9", "hearts"), ("98.K.10AJ8.10", "pass diamonds coinche pass")])
+@pytest.mark.parametrize(
+    ("hand", "after"), [("10A.10K8.7.Q9", "hearts"), ("98.K.10AJ8.10", "pass diamonds coinche pass")]
+)
 def test_tilting_and_thinning_agree_with_plain_weighting(hand, after):
     question, rng = call_question(hand, after, (), "coinchee", "en"), np.random.default_rng(1)
     unseen = np.array([plain.mask([card]) for card in plain.PACK if card not in plain.from_dotted(hand)], np.uint32)
@@ -31,7 +33,9 @@ def test_a_sample_is_the_layouts_behind_the_analysis():
     assert result.effective_deals == pytest.approx(weights.sum() ** 2 / (weights**2).sum())
 
 
-@pytest.mark.parametrize(("hand", "after"), [("7.10AKQJ98..", "hearts"), ("98.K7.J87.9", "pass no-trump pass coinche pass")])
+@pytest.mark.parametrize(
+    ("hand", "after"), [("7.10AKQJ98..", "hearts"), ("98.K7.J87.9", "pass no-trump pass coinche pass")]
+)
 def test_the_strangest_auctions_are_answered(hand, after):
     result = manille.analyse(hand, after, deals=10_000)
     assert np.isfinite(result.table.to_numpy()).all()

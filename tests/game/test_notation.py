@@ -1,9 +1,9 @@
 import random
 
-import plain
 import pytest
 
 import manille
+import plain
 from manille.game.auction import read_auction
 from manille.game.cards import dotted
 from manille.game.facts import read_facts

@@ -1,9 +1,9 @@
 import itertools
 
-import plain
 import pytest
 
 import manille
+import plain
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,9 @@ def test_every_switch_scores_as_the_plain_rules_do():
             assert manille.deal_score(*result, f"{contract} {calls}", rules=rules) == expected
 
 
-@pytest.mark.parametrize("arguments", [(69, 8, "hearts"), (68, 7, "hearts"), (3, 0, "hearts"), (30.5, 4, "hearts"), (38, 4, "pass")])
+@pytest.mark.parametrize(
+    "arguments", [(69, 8, "hearts"), (68, 7, "hearts"), (3, 0, "hearts"), (30.5, 4, "hearts"), (38, 4, "pass")]
+)
 def test_results_that_cannot_happen(arguments):
     with pytest.raises(manille.ManilleError):
         manille.deal_score(*arguments)

@@ -1,10 +1,10 @@
 import random
 
 import numpy as np
-import plain
 import pytest
 
 import manille
+import plain
 from manille.engine.dealing import shuffled
 from manille.engine.solver import Open, final_points
 from manille.engine.table import Table
@@ -31,7 +31,9 @@ def test_the_solver_equals_plain_minimax(switches):
 
 
 def test_on_full_deals_best_play_keeps_the_value_at_every_turn():
-    table = Table.start(manille.Rules(), shuffled(np.random.default_rng(1), 40), np.arange(40) % 5, 0, np.zeros(40, np.uint32))
+    table = Table.start(
+        manille.Rules(), shuffled(np.random.default_rng(1), 40), np.arange(40) % 5, 0, np.zeros(40, np.uint32)
+    )
     value = final_points(table)
     while table.turn < 32:
         assert (final_points(table) == value).all()

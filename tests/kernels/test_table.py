@@ -1,10 +1,10 @@
 import random
 
 import numpy as np
-import plain
 import pytest
 
 import manille
+import plain
 from manille.engine.players import NOVICE, RANDOM
 from manille.engine.table import Table
 from manille.kernels.table import DENIED
@@ -39,7 +39,9 @@ def test_kernels_play_by_the_plain_rules(switches, player):
         table.play(chosen)
     PLAYERS[player].finish(at_once)
     for finished in (table, at_once):
-        assert list(zip(finished.points, finished.tricks, strict=True)) == [(deal.points, deal.tricks) for deal in deals]
+        assert list(zip(finished.points, finished.tricks, strict=True)) == [
+            (deal.points, deal.tricks) for deal in deals
+        ]
 
 
 @pytest.mark.parametrize("switches", plain.PLAY_SWITCHES[:4])

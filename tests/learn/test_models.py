@@ -12,7 +12,7 @@ from manille.learn.auction import Schedule
 from manille.learn.card_play import Course, untrained
 from manille.study.arena import duel
 
-H = "AQ97.108.K.A9"
+H = "AQ97.108.K.A"
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 import manille
 
 mpl.use("Agg")
-H = "AQ97.108.K.A9"
+H = "AQ97.108.K.A"
 
 
 def test_the_chart_draws_each_choice_with_its_interval_on_the_axes_given():

@@ -15,7 +15,7 @@ def values(seed):
 
 
 def test_the_table():
-    result = manille.analyse("AQ97.108.K.A9", deals=5000)
+    result = manille.analyse("AQ97.108.K.A", deals=5000)
     table = result.table
     assert list(table.columns) == ["value", "error", "gap", "gap_error", "win", "tie", "loss", "coinched"]
     assert set(table.index) == {"spades", "hearts", "diamonds", "clubs", "no-trump", "pass"}
@@ -88,4 +88,6 @@ def test_bad_settings(settings):
 
 
 def test_small_samples_get_students_wider_intervals():
-    assert [quantile_95(count) for count in (2, 3, 10, 31, 1e6)] == pytest.approx([12.706, 4.303, 2.262, 2.042, 1.960], rel=0.005)
+    assert [quantile_95(count) for count in (2, 3, 10, 31, 1e6)] == pytest.approx(
+        [12.706, 4.303, 2.262, 2.042, 1.960], rel=0.005
+    )

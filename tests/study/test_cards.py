@@ -1,9 +1,9 @@
 import random
 
-import plain
 import pytest
 
 import manille
+import plain
 
 
 def test_a_row_for_each_legal_card():
@@ -19,7 +19,9 @@ def test_with_every_card_known_open_play_gives_the_solved_score():
     given = [f"{seat} has {' '.join(hand)}" for seat, hand in seats]
     table = manille.analyse_play(deal.hand, "clubs coinche", deal.played, given, play="open", deals=4).table
     sign = -1 if deal.seat % 2 else 1
-    assert table.value.to_dict() == pytest.approx({card: sign * 2 * (deal.play(card).minimax() - 34) for card in deal.legal()})
+    assert table.value.to_dict() == pytest.approx(
+        {card: sign * 2 * (deal.play(card).minimax() - 34) for card in deal.legal()}
+    )
 
 
 def chance_of(result, seat, subject):

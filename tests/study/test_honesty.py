@@ -3,10 +3,10 @@
 import random
 
 import numpy as np
-import plain
 import pytest
 
 import manille
+import plain
 
 SEATS = ["south", "west", "north", "east"]
 RULES = manille.Rules()
@@ -33,17 +33,22 @@ def replayed(hands, calls, seed, known):
         deal = plain.Deal(hands, plain.CONTRACTS[naming[-1]], RULES)
         while deal.hand:
             only = deal.legal()
-            deal = deal.play(only[0] if len(only) == 1 else str(manille.choose_card(deal.hand, naming, deal.played, seed=seed)))
+            deal = deal.play(
+                only[0] if len(only) == 1 else str(manille.choose_card(deal.hand, naming, deal.played, seed=seed))
+            )
         known[naming] = deal
     return manille.deal_score(known[naming].points, known[naming].tricks, calls)
 
 
 @pytest.mark.parametrize(
     ("hand", "after", "deals"),
-    [("AQ97.108.K.A9", "", 60), ("10A.10K8.7.Q9", "hearts", 200), ("98.K.10AJ8.10", "diamonds coinche", 200)],
+    [("AQ97.108.K.A", "", 60), ("10A.10K8.7.Q9", "hearts", 200), ("98.K.10AJ8.10", "diamonds coinche", 200)],
 )
 def test_deals_replayed_card_by_card_give_the_reported_value(hand, after, deals):
-    table, layouts = manille.analyse(hand, after, deals=deals, seed=8).table, manille.sample(hand, after, deals=deals, seed=8)
+    table, layouts = (
+        manille.analyse(hand, after, deals=deals, seed=8).table,
+        manille.sample(hand, after, deals=deals, seed=8),
+    )
     sign, scores = -1 if next_seat(after.split()) % 2 else 1, []
     for number, row in enumerate(layouts[SEATS].to_numpy()):
         hands, known = [plain.from_dotted(held) for held in row], {}
@@ -54,7 +59,7 @@ def test_deals_replayed_card_by_card_give_the_reported_value(hand, after, deals)
     assert (abs(values - table.value) <= allowed).all(), (values, table)
 
 
-@pytest.mark.parametrize(("hand", "after"), [("AQ97.108.K.A9", ""), ("98.K.10AJ8.10", "pass diamonds coinche pass")])
+@pytest.mark.parametrize(("hand", "after"), [("AQ97.108.K.A", ""), ("98.K.10AJ8.10", "pass diamonds coinche pass")])
 def test_intervals_cover_about_95_percent(hand, after):
     truth = manille.analyse(hand, after, deals=400_000, seed=0).table
     covered, gaps_covered = [], []
@@ -69,9 +74,11 @@ def test_intervals_cover_about_95_percent(hand, after):
 
 @pytest.mark.parametrize("play", ["novice", "club"])
 def test_renaming_the_suits_changes_no_value(play):
-    one = manille.analyse("AQ97.108.K.A9", play=play, deals=200_000, seed=1).table
-    other = manille.analyse("A9.K.AQ97.108", play=play, deals=200_000, seed=2).table
-    other = other.rename({"diamonds": "spades", "clubs": "hearts", "hearts": "diamonds", "spades": "clubs"}).loc[one.index]
+    one = manille.analyse("AQ97.108.K.A", play=play, deals=200_000, seed=1).table
+    other = manille.analyse("A.K.AQ97.108", play=play, deals=200_000, seed=2).table
+    other = other.rename({"diamonds": "spades", "clubs": "hearts", "hearts": "diamonds", "spades": "clubs"}).loc[
+        one.index
+    ]
     assert (abs(one.value - other.value) < 1.7 * np.hypot(one.error, other.error)).all()
 
 
@@ -80,4 +87,6 @@ def test_simulated_bidding_ignores_the_names_of_the_suits():
     swap = str.maketrans("♠♥♦♣", "♥♦♣♠")
     for _ in range(30):
         hand = " ".join(plain.shuffled(rng)[0])
-        assert manille.call_chances(hand)["spades"] == pytest.approx(manille.call_chances(hand.translate(swap))["hearts"], abs=1e-4)
+        assert manille.call_chances(hand)["spades"] == pytest.approx(
+            manille.call_chances(hand.translate(swap))["hearts"], abs=1e-4
+        )

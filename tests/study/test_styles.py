@@ -2,7 +2,7 @@ import pytest
 
 import manille
 
-H = "AQ97.108.K.A9"
+H = "AQ97.108.K.A"
 
 
 def always_doubles(hand, after, score):
@@ -18,13 +18,15 @@ def test_naive_names_the_longest_suit_and_doubles_on_length():
 
 
 def test_bold_defenders_coinche_more_than_timid_ones():
-    timid, optimal, bold = (manille.analyse(H, styles={"them": style}, deals=5000).table for style in ("timid", "optimal", "bold"))
+    timid, optimal, bold = (
+        manille.analyse(H, styles={"them": style}, deals=5000).table for style in ("timid", "optimal", "bold")
+    )
     assert timid.coinched["spades"] < optimal.coinched["spades"] < bold.coinched["spades"]
 
 
 def test_the_advice_is_the_best_reply_to_a_users_function():
     """Against a West who always coinches, a fair hand surcoinches, which it wouldn't against a sound one."""
-    hand = "AK97.108.K.A9"
+    hand = "AK97.108.K.A"
     assert manille.call_chances(hand, "spades coinche")["surcoinche"] < 0.01
     never = manille.analyse(hand, styles={"them": lambda *_: {"pass": 1}}, deals=500).table
     always = manille.analyse(hand, styles={"west": always_doubles}, deals=500).table
@@ -33,13 +35,20 @@ def test_the_advice_is_the_best_reply_to_a_users_function():
 
 def test_a_function_sees_its_own_hand_the_calls_and_its_own_sides_score():
     asked = []
-    manille.call_chances(H, "passe cœur", score=(3, 40), styles={"west": lambda *seen: asked.append(seen) or {"passe": 1}})
+    manille.call_chances(
+        H, "passe cœur", score=(3, 40), styles={"west": lambda *seen: asked.append(seen) or {"passe": 1}}
+    )
     assert asked == [(H, "pass hearts", (3, 40))]
 
 
 @pytest.mark.parametrize(
     ("answer", "message"),
-    [({"hearts": 1}, "possible calls are coinche, pass"), ({"pass": 0.5}, "add up to 1"), (None, "must return"), ({"pass": -1}, "0 to 1")],
+    [
+        ({"hearts": 1}, "possible calls are coinche, pass"),
+        ({"pass": 0.5}, "add up to 1"),
+        (None, "must return"),
+        ({"pass": -1}, "0 to 1"),
+    ],
 )
 def test_a_functions_bad_answer_is_named(answer, message):
     with pytest.raises(manille.ManilleError, match=message):

@@ -1,5 +1,6 @@
 """The options that mean the same on every command."""
 
+import contextlib
 import decimal
 from collections.abc import Callable
 from typing import Any
@@ -19,13 +20,11 @@ class _WholeNumber(click.ParamType):  # type: ignore[type-arg,unused-ignore]
     name = "N"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        try:
+        with contextlib.suppress(ArithmeticError, ValueError):
             number = decimal.Decimal(value)
             if number.adjusted() < _MAX_DIGITS and number == int(number):
                 return int(number)
-        except (ArithmeticError, ValueError):
-            pass
-        self.fail(f"'{value:.40}' is not a whole number in range. Write one as 1000000, 1_000_000 or 1e6.", param, ctx)
+        raise click.BadParameter(f"'{value:.40}' is not a whole number in range. Write 1000000, 1_000_000 or 1e6.")
 
 
 WHOLE_NUMBER = _WholeNumber()

@@ -21,12 +21,12 @@ def holdings(hands: Array) -> Array:
 
 
 def suit_lengths(hands: Array) -> Array:
-    return np.bitwise_count(holdings(hands))  # type: ignore[no-any-return]
+    return np.bitwise_count(holdings(hands))
 
 
 def suit_strengths(hands: Array) -> Array:
     """[..., suit]: ranks suits by length, and equally long ones by their highest cards."""
-    return suit_lengths(hands).astype(np.uint16) << SUIT_SIZE | holdings(hands)
+    return suit_lengths(hands).astype(np.uint16) << SUIT_SIZE | holdings(hands)  # type: ignore[no-any-return]
 
 
 def each_card(sets: Array) -> tuple[Array, Array]:

@@ -78,7 +78,7 @@ class Table:
 
     @property
     def on_turn(self) -> Array:
-        return (self.row(rows.LEADER) + self.turn) % PLAYERS
+        return (self.row(rows.LEADER) + self.turn) % PLAYERS  # type: ignore[no-any-return]
 
     @property
     def points(self) -> Array:

@@ -40,7 +40,7 @@ class _Thinker(Player):
 
     def choose(self, table: Table) -> Array:
         chosen = table.legal()
-        for column in np.flatnonzero(np.bitwise_count(chosen) > 1):
+        for column in np.flatnonzero(np.bitwise_count(chosen) > 1).tolist():
             stop_if_asked()
             _, cards = each_card(chosen[column : column + 1])
             # Of cards that do equally well, the lowest is played.

@@ -158,13 +158,13 @@ class OpenDeal:
 
 
 def open_deal(hands: Sequence[int], auction: Auction, played: Sequence[Card]) -> OpenDeal:
-    for (seat, hand), (other_seat, other) in itertools.combinations(zip(SEATS, hands, strict=True), 2):
+    for (name, hand), (other_name, other) in itertools.combinations(zip(SEATS, hands, strict=True), 2):
         if hand & other:
             raise IllegalError(
                 "{card} is in both {seat}'s and {other}'s hands.",
                 card=next(cards_in(hand & other)),
-                seat=seat.title(),
-                other=other_seat.title(),
+                seat=name.title(),
+                other=other_name.title(),
             )
     history = replay(auction, ())
     for card in played:

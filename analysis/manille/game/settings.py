@@ -91,10 +91,11 @@ def read_settings(
     model = check_play(play)
     if deals is not None and precision is not None:
         raise SettingError("Give a number of deals or a precision, not both.")
+    points = None
     if precision is None or searches(model):
         deals = default_deals(model, play_outs_a_deal, DEFAULT_DEALS) if deals is None else deals
     elif isinstance(precision, int | float) and MIN_PRECISION <= precision <= MAX_PRECISION:
-        deals = MAX_DEALS
+        deals, points = MAX_DEALS, precision
     else:
         raise SettingError(
             "precision takes a number of points from {low} to {high}, not {value!r}.",
@@ -103,4 +104,4 @@ def read_settings(
             value=precision,
         )
     count = whole_number("deals", deals, MIN_DEALS, MAX_DEALS)
-    return Settings(model, count, precision, check_seed(seed), check_threads(threads))
+    return Settings(model, count, points, check_seed(seed), check_threads(threads))

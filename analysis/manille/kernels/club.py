@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from manille.game.cards import ONE_SUIT, SUIT_SIZE
-from manille.kernels.compiler import Array, aligned_empty, helper, kernel
+from manille.kernels.compiler import Array, aligned_empty, helper, kernel, signed, unsigned
 from manille.kernels.duties import Laws
 from manille.kernels.features import (
     CHOICES,
@@ -68,10 +68,10 @@ def _queue(flags: int, first_job: int, jobs: Array, queued: int) -> int:
     end = queued + count_bits(flags)
     while queued < end:
         for step in range(_QUEUE_STRIDE):
-            jobs[np.uint64(queued + step)] = first_job + lowest_bit_number(flags)
+            jobs[unsigned(queued + step)] = first_job + lowest_bit_number(flags)
             flags &= flags - 1
         queued += _QUEUE_STRIDE
-    return end
+    return end  # type: ignore[no-any-return]
 
 
 @kernel
@@ -115,7 +115,7 @@ def _best_card(notes: Array, at: int) -> Lanes:
 def pick_cards(desk: Desk, queued: int, network: Network, start: int, stop: int, cards: Array) -> None:
     """Fill `cards` with the card that scores best in each column."""
     for number in range(queued):
-        job = np.int64(desk.jobs[number])
+        job = signed(desk.jobs[number])
         key = best_key(_think(desk.notes, job, network), note(desk.notes, job, CHOICES))
         desk.notes[job + KEY_HIGH * ROW_BYTES] = key >> SUIT_SIZE
         desk.notes[job + KEY_LOW * ROW_BYTES] = key & ONE_SUIT
@@ -127,6 +127,6 @@ def pick_cards(desk: Desk, queued: int, network: Network, start: int, stop: int,
 def score_cards(desk: Desk, queued: int, network: Network, scores: Array) -> None:
     """Fill `scores[column, card]` for the queued suits."""
     for number in range(queued):
-        job = np.int64(desk.jobs[number])
+        job = signed(desk.jobs[number])
         slot = job // GROUP_BYTES * ROW_BYTES + job % GROUP_BYTES
         store_scores(scores, slot * SUIT_SIZE, _think(desk.notes, job, network))

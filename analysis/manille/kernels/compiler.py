@@ -15,6 +15,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _CACHE_LINE = 64
 
+# Casts inside kernels. numba mixes signed and unsigned 64-bit integers into floats, so kernels compute with
+# `signed` ones. An `unsigned` index spares the test for a negative one.
+signed = cast(Callable[[Any], int], np.int64)
+unsigned = cast(Callable[[Any], int], np.uint64)
+
 
 # numba notices an edit to a kernel's own file only, so the cache is keyed on all that kernels import.
 _CACHE = cache_folder(f"kernels/{package_digest('kernels', 'game')}")

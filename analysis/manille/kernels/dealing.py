@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from manille.game.cards import HAND_SIZE, PACK, PACK_SIZE, SUIT_SIZE, SUITS
-from manille.kernels.compiler import Array, helper, kernel
+from manille.kernels.compiler import Array, helper, kernel, signed, unsigned
 from manille.kernels.table import PLAYERS
 
 _SUITS = len(SUITS)
@@ -32,7 +30,7 @@ def shuffle(random: Array, pack: Array, hands: Array) -> None:
         for seat in range(PLAYERS - 1):
             hand = 0
             for place in range(seat * HAND_SIZE, (seat + 1) * HAND_SIZE):
-                other = place + (np.int64(random[deal, place]) * (PACK_SIZE - place) >> _RANDOM_BITS)
+                other = place + (signed(random[deal, place]) * (PACK_SIZE - place) >> _RANDOM_BITS)
                 pack[place], pack[other] = pack[other], pack[place]
                 hand |= pack[place]
             hands[seat, deal] = hand
@@ -66,12 +64,12 @@ def fill_urns(shares: Array, urns: Urns, light: Array, heavy: Array) -> None:
 
 @helper
 def _draw(urns: Urns, urn: int, random: int) -> int:
-    start = urns.starts[np.uint64(urn)]
-    spot = np.int64(random) * (urns.starts[np.uint64(urn + 1)] - start)
-    item = np.uint64(start + (spot >> _RANDOM_BITS))
+    start = urns.starts[unsigned(urn)]
+    spot = signed(random) * (urns.starts[unsigned(urn + 1)] - start)
+    item = unsigned(start + (spot >> _RANDOM_BITS))
     kept = spot & (_RANDOM_RANGE - 1) < urns.keep_below[item]
     # Arithmetic, not a branch, which would be a coin toss to predict.
-    return np.uint64(urns.alias[item] + kept * (np.int64(item) - urns.alias[item]))  # type: ignore[return-value]
+    return unsigned(urns.alias[item] + kept * (signed(item) - urns.alias[item]))
 
 
 @kernel
@@ -97,9 +95,9 @@ def draw_layouts(
             split = _draw(split_urns, shapes[shape, suit], random[deal, suit])
             product *= tilts[split]
             shift = suit * SUIT_SIZE
-            south |= np.int64(splits[split, 0]) << shift
-            west |= np.int64(splits[split, 1]) << shift
-            north |= np.int64(splits[split, 2]) << shift
-            east |= np.int64(splits[split, 3]) << shift
+            south |= signed(splits[split, 0]) << shift
+            west |= signed(splits[split, 1]) << shift
+            north |= signed(splits[split, 2]) << shift
+            east |= signed(splits[split, 3]) << shift
         hands[0, deal], hands[1, deal], hands[2, deal], hands[3, deal] = south, west, north, east
         tilt[deal] = product

@@ -4,9 +4,7 @@ A byte packs a few small numbers, so that it can index a table of the network. A
 deal is repeated in all four suits. Changing anything here outdates the trained networks.
 """
 
-import numpy as np
-
-from manille.kernels.compiler import Array, helper
+from manille.kernels.compiler import Array, helper, signed
 from manille.kernels.lanes import LANES, WORD_BYTES, Lanes, byte_minimum, repeat_byte, store, where
 from manille.kernels.suits import (
     EACH_SUIT,
@@ -148,7 +146,7 @@ def first_job(column: int) -> int:
 
 @helper
 def note(notes: Array, job: int, row: int) -> int:
-    return np.int64(notes[job + row * ROW_BYTES])  # type: ignore[return-value]
+    return signed(notes[job + row * ROW_BYTES])
 
 
 @helper

@@ -8,7 +8,7 @@ suit's row is the hand's top tricks. Tables for doubles do well without top tric
 import numpy as np
 
 from manille.game.cards import HAND_SIZE, NO_TRUMP, ONE_SUIT, SUIT_SIZE, SUITS
-from manille.kernels.compiler import Array, float_kernel, helper, kernel
+from manille.kernels.compiler import Array, float_kernel, helper, kernel, signed, unsigned
 from manille.kernels.lanes import count_bits
 
 _SUITS = len(SUITS)
@@ -27,9 +27,9 @@ _ONE, _LEAST_BASE = np.float32(1), np.float32(0.6)
 
 
 def _top_tricks(holding: int) -> int:
-    """The tricks that a holding takes from the top at no-trump, whatever the split."""
+    """The tricks that a holding should take from the top at no-trump, if no hand has over half the rest."""
     in_sequence, length = SUIT_SIZE - (holding ^ ONE_SUIT).bit_length(), holding.bit_count()
-    return length if in_sequence >= SUIT_SIZE - length else in_sequence
+    return length if in_sequence >= (SUIT_SIZE - length + 1) // 2 else in_sequence
 
 
 _TOP_TRICKS = np.array([_top_tricks(holding) for holding in range(HOLDINGS)], np.uint8)
@@ -38,7 +38,7 @@ _TOP_TRICKS = np.array([_top_tricks(holding) for holding in range(HOLDINGS)], np
 @helper
 def _holding(hand: int, suit: int) -> int:
     """No-trump, as a fifth suit, is always empty."""
-    return np.int64(hand) >> suit * SUIT_SIZE & ONE_SUIT  # type: ignore[return-value]
+    return signed(hand) >> suit * SUIT_SIZE & ONE_SUIT
 
 
 @helper
@@ -52,7 +52,7 @@ def _entries(hand: int, contract: int, naming: bool) -> tuple[int, int, int, int
 
     def entry(suit: int) -> int:
         row = FIRST_TRUMP_ROW + top_tricks if suit == contract else side_row
-        return np.uint64(row * HOLDINGS + _holding(hand, suit))  # type: ignore[return-value]
+        return unsigned(row * HOLDINGS + _holding(hand, suit))
 
     return entry(0), entry(1), entry(2), entry(3)
 
@@ -66,7 +66,14 @@ def value_hands(table: Array, hands: Array, contract: int, naming: bool, values:
 
 @kernel
 def add_evidence(
-    hands: Array, contract: int, naming: bool, targets: Array, weights: Array, unknowns: Array, gram: Array, moments: Array
+    hands: Array,
+    contract: int,
+    naming: bool,
+    targets: Array,
+    weights: Array,
+    unknowns: Array,
+    gram: Array,
+    moments: Array,
 ) -> None:
     """Add to the normal equations of a weighted least-squares fit. `unknowns` numbers the table's entries."""
     for deal in range(len(hands)):

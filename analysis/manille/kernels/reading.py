@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from manille.kernels.compiler import Array, float_kernel
+from manille.kernels.compiler import Array, float_kernel, signed
 from manille.kernels.lanes import count_bits, highest_bit_number, lowest_bit_number
 from manille.kernels.neurons import SCORE_SCALE
 
@@ -14,19 +14,19 @@ _TRUST, _WHIM = 0.7, 0.1
 def weigh_card(scores: Array, legal: Array, choices: Array, card: int, weights: Array) -> None:
     """Multiply each column's weight by the chance of `card`. `scores[column, card]` is `club`'s."""
     for column in range(len(weights)):
-        cards, distinct = np.int64(legal[column]), np.int64(choices[column])
+        cards, distinct = signed(legal[column]), signed(choices[column])
         chance = 1.0
         if distinct & (distinct - 1):
             # Touching blanks are one choice to him, scored on the lowest.
             scored = highest_bit_number(distinct & (2 << card) - 1)
             odds = 0.0
             while distinct:
-                lead = np.int64(scores[column, lowest_bit_number(distinct)]) - scores[column, scored]
+                lead = signed(scores[column, lowest_bit_number(distinct)]) - scores[column, scored]
                 odds += np.exp(np.float32(lead * (_TRUST / SCORE_SCALE)))
                 distinct &= distinct - 1
             chance = 1 / odds
         else:
             scored = lowest_bit_number(distinct)
-        merged = (cards & ~np.int64(choices[column])) >> scored
+        merged = (cards & ~signed(choices[column])) >> scored
         alike = lowest_bit_number(~(merged | 1))
         weights[column] *= (1 - _WHIM) * chance / alike + _WHIM / count_bits(cards)

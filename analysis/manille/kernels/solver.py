@@ -2,11 +2,9 @@
 
 from typing import Any
 
-import numpy as np
-
 from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK_SIZE, SUIT_SIZE
 from manille.kernels import table as rows
-from manille.kernels.compiler import Array, helper, kernel, routine
+from manille.kernels.compiler import Array, helper, kernel, routine, signed
 from manille.kernels.duties import Laws
 from manille.kernels.lanes import count_bits, lowest_bit_number, pointer_to
 from manille.kernels.move_order import list_moves, touching
@@ -136,10 +134,10 @@ def _set_out(hands: Array, public: Array, turn: int, column: int, laws: Laws, me
     place = turn % PLAYERS
 
     def held(steps: int) -> int:
-        return np.int64(hands[(place + steps) % PLAYERS, column])  # type: ignore[return-value]
+        return signed(hands[(place + steps) % PLAYERS, column])
 
     def seen(row: int) -> int:
-        return np.int64(public[row, column])  # type: ignore[return-value]
+        return signed(public[row, column])
 
     tricks = HAND_SIZE - turn // PLAYERS
     for word in range(_TABLE + (1 << _table_bits(tricks))):
@@ -166,8 +164,8 @@ def _carried(value: int, position: Position, child: Position) -> int:
 def solve_deals(hands: Array, public: Array, turn: int, laws: Laws, memory: Array, points: Array) -> None:
     """Fill `points[column]` with the declarers' final points."""
     for column in range(len(points)):
-        position, trumps = (_set_out(hands, public, turn, column, laws, memory), np.int64(public[rows.TRUMPS, column]))
-        value = _value(position, np.int64(0), trumps, laws, pointer_to(memory), count_bits(position.hand))
+        position, trumps = (_set_out(hands, public, turn, column, laws, memory), signed(public[rows.TRUMPS, column]))
+        value = _value(position, signed(0), trumps, laws, pointer_to(memory), count_bits(position.hand))
         points[column] = public[rows.POINTS, column] + (position.stake - value if position.seat & 1 else value)
 
 
@@ -175,7 +173,7 @@ def solve_deals(hands: Array, public: Array, turn: int, laws: Laws, memory: Arra
 def solve_cards(hands: Array, public: Array, turn: int, laws: Laws, memory: Array, points: Array) -> None:
     """Fill `points[column, card]` with the declarers' final points after each legal card."""
     for column in range(len(points)):
-        position, trumps = (_set_out(hands, public, turn, column, laws, memory), np.int64(public[rows.TRUMPS, column]))
+        position, trumps = (_set_out(hands, public, turn, column, laws, memory), signed(public[rows.TRUMPS, column]))
         legal, value = playable(position, trumps, laws), position.stake // 2
         while legal:
             card = lowest_bit_number(legal)
@@ -207,13 +205,13 @@ def _cheapest(cards: int, suit_order: int) -> int:
 def solve_lines(hands: Array, public: Array, turn: int, laws: Laws, memory: Array, lines: Array) -> None:
     """Fill `lines[column]` with the next cards of best play: each time the cheapest that keeps the value."""
     for column in range(len(lines)):
-        position, trumps = (_set_out(hands, public, turn, column, laws, memory), np.int64(public[rows.TRUMPS, column]))
+        position, trumps = (_set_out(hands, public, turn, column, laws, memory), signed(public[rows.TRUMPS, column]))
         tricks, words = count_bits(position.hand), pointer_to(memory)
-        value = _value(position, np.int64(0), trumps, laws, words, tricks)
+        value = _value(position, signed(0), trumps, laws, words, tricks)
         for step in range(lines.shape[1]):
             untried = playable(position, trumps, laws)
             while True:
-                card = _cheapest(untried, np.int64(public[rows.SUIT_ORDER, column]))
+                card = _cheapest(untried, signed(public[rows.SUIT_ORDER, column]))
                 untried ^= 1 << card
                 child = after(position, card, trumps, laws)
                 need = _carried(value, position, child) + ((child.seat ^ position.seat) & 1)

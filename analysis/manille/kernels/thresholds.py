@@ -6,9 +6,7 @@ has four lines: South's suit, South's no-trump, North's suit and North's no-trum
 
 from typing import NamedTuple
 
-import numpy as np
-
-from manille.kernels.compiler import Array, helper, kernel
+from manille.kernels.compiler import Array, helper, kernel, unsigned
 
 SOUTH_SUIT, SOUTH_NO_TRUMP, NORTH_SUIT, NORTH_NO_TRUMP, LINES = range(5)
 # A line's situations: naming it, then the doubles. South's pass follows all the lines.
@@ -31,7 +29,7 @@ class Gains(NamedTuple):
 
 @helper
 def _add(gains: Gains, situation: int, value: int, gain: float) -> None:
-    step = np.uint64(min(max(value + STEPS // 2, 0), STEPS - 1))
+    step = unsigned(min(max(value + STEPS // 2, 0), STEPS - 1))
     gains.sums[situation, step, 0] += gain
     gains.sums[situation, step, 1] += gain * gain
 

@@ -56,7 +56,9 @@ class _Round:
         self.evidence: list[_Evidence] = []
         self._name(Auction(rules), shuffled(rng, DEALS_A_CHUNK), np.ones((len(SEATS), DEALS_A_CHUNK), np.float32))
 
-    def _record(self, auction: Auction, call: str, hands: Array, targets: Array, reach: Array, care: Array | int) -> None:
+    def _record(
+        self, auction: Auction, call: str, hands: Array, targets: Array, reach: Array, care: Array | int
+    ) -> None:
         """A seat's own earlier calls tell him nothing, so only the other seats' weigh the deals."""
         table, contract = situation(auction, call)
         weights = np.delete(reach, auction.seat, axis=0).prod(axis=0) * care
@@ -129,8 +131,8 @@ def fit_auction(
     for start, stop in itertools.pairwise(starts):
         with in_order(gather, rng.spawn(stop - start), threads) as chunks:
             for done, chunk in enumerate(chunks, start + 1):
-                for table, *evidence in chunk:
-                    regressions[table].add(*evidence)
+                for evidence in chunk:
+                    regressions[evidence.table].add(*evidence[1:])
                 report(done / starts[-1])
         tables = bidder.tables.copy()
         for table, regression in regressions.items():

@@ -63,7 +63,7 @@ def untrained(rng: np.random.Generator) -> Club:
 
 
 def _in_bytes(weights: Array) -> Array:
-    return np.rint(np.clip(weights, -CEILING, CEILING) * WEIGHT_SCALE).astype(np.int8)
+    return np.rint(np.clip(weights, -CEILING, CEILING) * WEIGHT_SCALE).astype(np.int8)  # type: ignore[no-any-return]
 
 
 def _lessons(club: Club, table: Table, rng: np.random.Generator) -> list[_Lesson]:

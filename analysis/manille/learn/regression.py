@@ -14,7 +14,7 @@ from manille.kernels.hand_values import add_evidence
 from manille.kernels.suits import BLANK_RANKS
 
 # Rows of a table that are too rare to fit apart share a class.
-_BY_TRUMPS_HELD = (0, 0, 1, 2, 3, 4, 4, 4, 4)
+_BY_TRUMPS_HELD: tuple[int, ...] = (0, 0, 1, 2, 3, 4, 4, 4, 4)
 _BY_SIDE_TOP_TRICKS = (0, 1, 2, 3, 4, 4, 4, 4, 4)
 _BY_TOP_TRICKS = (0, 1, 2, 3, 4, 5, 6, 6, 6)
 _ALL_ALIKE = (0,) * len(_BY_TOP_TRICKS)
@@ -23,6 +23,8 @@ _CARD_SPREAD, _TOP_SPREAD, _PATTERN_SPREAD = 5.0, 1.0, 0.4
 _TOP_CARDS = 3
 # The same for the change from one class to the next, as a share of the above.
 _CLASS_SHARE = 0.35
+# Without trumps the stake is double, and a slam makes values steeper still.
+_NO_TRUMP_SPREAD = 3.0
 _NOISE = 18.0
 # A deal this much lighter than the heaviest changes nothing but the running time.
 _NEGLIGIBLE = 1e-4
@@ -60,7 +62,8 @@ class Regression:
             classes = np.concatenate([side, np.add(trump, max(side) + 1)])
         else:
             side = _BY_TOP_TRICKS if naming else _ALL_ALIKE
-            self._precision, classes = _prior_precision(max(side) + 1, 0), np.tile(side, 2)
+            self._precision = _prior_precision(max(side) + 1, 0) / _NO_TRUMP_SPREAD**2
+            classes = np.tile(side, 2)
         self._naming, self._unknowns = naming, (classes[:, None] * PATTERNS + PATTERN_OF).astype(np.uint32)
         self._gram, self._moments = np.zeros_like(self._precision), np.zeros(len(self._precision))
         self._weight = self._squared_weight = 0.0
@@ -68,7 +71,9 @@ class Regression:
     def add(self, hands: Array, contract: int, targets: Array, weights: Array) -> None:
         kept = np.flatnonzero(weights > _NEGLIGIBLE * weights.max(initial=0))
         targets, weights = targets[kept].astype(float), weights[kept].astype(float)
-        add_evidence(hands[kept], contract, self._naming, targets, weights, self._unknowns.ravel(), self._gram, self._moments)
+        add_evidence(
+            hands[kept], contract, self._naming, targets, weights, self._unknowns.ravel(), self._gram, self._moments
+        )
         self._weight += weights.sum()
         self._squared_weight += np.square(weights).sum()
 
@@ -82,4 +87,4 @@ class Regression:
     def table(self) -> Array:
         # The weights are scaled to add up to the effective number of deals.
         scale = self._weight / self._squared_weight / _NOISE**2 if self._squared_weight else 0
-        return np.linalg.solve(scale * self._gram + self._precision, scale * self._moments)[self._unknowns]
+        return np.linalg.solve(scale * self._gram + self._precision, scale * self._moments)[self._unknowns]  # type: ignore[no-any-return]

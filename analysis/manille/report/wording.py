@@ -191,7 +191,8 @@ def warnings(findings: Findings) -> list[str]:
 def time_estimate(deals: int, seconds: float) -> str:
     units = (("hours", _HOUR), ("minutes", _MINUTE))
     unit, length = next(((unit, length) for unit, length in units if seconds > 2 * length), ("seconds", 1))
-    return f"{deals:,} deals should take roughly {max(round(seconds / length), 2):,} {unit}. Ctrl-C gives the partial result."
+    wait = f"{max(round(seconds / length), 2):,} {unit}"
+    return f"{deals:,} deals should take roughly {wait}. Ctrl-C gives the partial result."
 
 
 def footer(findings: Findings) -> list[str]:

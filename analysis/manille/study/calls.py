@@ -1,6 +1,7 @@
 """What each call is worth, with all that the other seats may say and play after it."""
 
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,12 +45,14 @@ class _Prospects:
     player: Player
     payoffs: Array
 
-    def __call__(self, deals: Deals) -> Array:
-        prospects = np.empty((len(self.auction.choices), self.payoffs.shape[-1], len(deals.weights)))
+    def __call__(self, deals: Deals, calls: Sequence[str] = ()) -> Array:
+        """[call, measure, deal], for the given calls or else for all."""
+        calls = calls or self.auction.choices
+        prospects = np.empty((len(calls), self.payoffs.shape[-1], len(deals.weights)))
         # Card play doesn't heed the doubles, so one play-out serves both doubling and passing.
         named = self.auction.contract
         shared = None if named is None else self._outcomes(deals, named, self.auction.namer)
-        for call, of_call in zip(self.auction.choices, prospects, strict=True):
+        for call, of_call in zip(calls, prospects, strict=True):
             after = self.auction.then(call)
             if after.contract is None:
                 contracts, doublings = self._partners_pick(after, deals)

@@ -27,7 +27,7 @@ def card_simulation(
     payoff = payoffs(question)[:, question.auction.doublings]
 
     def likelihood(hands: Array) -> Array:
-        return reader.fit_of_calls(question.auction, question.seat, hands) * reader.fit_of_cards(history, hands)  # type: ignore[no-any-return]
+        return reader.fit_of_calls(question.auction, question.seat, hands) * reader.fit_of_cards(history, hands)
 
     def prospects(deals: Deals) -> Array:
         table, rows = table_at(history, deals.hands, deals.luck), []

@@ -62,7 +62,7 @@ def bidding_costs(
             )
 
         def worth(auction: Auction) -> Array:
-            return np.multiply(*prospects(auction)).sum(axis=0) if auction.choices else book.at_end(auction)  # type: ignore[no-any-return]
+            return np.multiply(*prospects(auction)).sum(axis=0) if auction.choices else book.at_end(auction)
 
         def chances_at(styled: Collection[int], auction: Auction, deals: Array) -> Array:
             return (tried if auction.seat in styled else built_in).chances(hands[auction.seat, deals], auction)

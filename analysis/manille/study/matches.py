@@ -41,7 +41,7 @@ class Contest:
             return chances
 
         contracts, namers, doublings = contracts_reached(Auction(rules), chances_at, dice)
-        return results(rules).of_outcome[played_out(self.player, rules, hands, contracts, namers, luck), doublings]  # type: ignore[no-any-return]
+        return results(rules).of_outcome[played_out(self.player, rules, hands, contracts, namers, luck), doublings]
 
     def winners(self, points: Array, dealing: Array, cards: Array, manches: int, rng: np.random.Generator) -> Array:
         """The side that first takes `manches` at each table, from `points[side, table]` with the side `dealing`.

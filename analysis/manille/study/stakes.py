@@ -24,7 +24,7 @@ def payoffs(question: Question, manche: Manche | None = None) -> Array:
         for worth in (WINS, *([manche.match_chances(standing.manches)] if standing.manches else [])):
             declarers = np.clip((ends * worth).sum(axis=-1), 0, 1)
             measures.append(declarers if sign > 0 else 1 - declarers)
-    return np.stack(measures, axis=-1) + 0.0
+    return np.stack(measures, axis=-1) + 0.0  # type: ignore[no-any-return]
 
 
 def goal(question: Question) -> int:

@@ -1,0 +1,111 @@
+"""How the values move, and what `club`'s advice loses, when the table plays otherwise."""
+
+import functools
+
+import numpy as np
+from common import SEED, decisions_met, in_processes, markdown_table, write_page
+
+from manille.engine.layouts import possible_layouts
+from manille.engine.posterior import Deals
+from manille.game.auction import DECISIONS
+from manille.game.question import Question
+from manille.game.rules import Rules
+from manille.game.settings import Settings
+from manille.learn.models import Models
+from manille.study.calls import call_simulation
+from manille.study.stakes import VALUE
+from manille.study.tally import Estimate
+
+KINDS = {"dealer": DECISIONS[:1], "North": DECISIONS[1:2], "coinche": DECISIONS[2:4], "surcoinche": DECISIONS[4:]}
+# For each table: decisions of each kind, and deals for each decision.
+EFFORT = {"novice": (300, 8192), "open": (300, 300), "expert": (24, 12)}
+# To spare play-outs, contracts this many points behind under `club` are left out.
+HOPELESS = 8
+
+METHOD = f"""
+Decisions are drawn from self-play under the default rules, and `club` gives its advice from 16,384 deals. Then the
+choices are played on other deals, both by `club` and by the other model, while the bidding stays as it is. A
+choice's value under the other model is `club`'s value plus their mean difference. Contracts more than {HOPELESS} points
+behind under `club` are left out. All figures are points.
+
+- **Shift** is the mean change in the advised choice's value.
+- **Values move** is the root mean square of that change, and **gaps move** that of the advised choice's lead over the
+  runner-up. Sampling noise is taken out of both, by multiplying the changes seen on two separate halves of the deals.
+- **Loss** is what the other model's best choice gains over `club`'s advice. Choosing and valuing it on the same deals
+  counts noise as loss (**at most**); choosing on one half and valuing on the other can only miss a gain (**at least**).
+  Where the two are far apart, the deals are too few to say more.
+"""
+
+
+def compared(play: str, piece: tuple[int, Question]) -> tuple[float, ...]:
+    number, question = piece
+    models, layouts = Models(question.rules), possible_layouts(question)
+    settings, styles, club = Settings(play, 0, None, SEED + number, 1), models.styles(False), models.club()
+    by_club, by_other = (
+        call_simulation(question, settings, layouts, styles, player, club) for player in (club, models.player(play))
+    )
+
+    def values(prospects, deals: Deals, *calls: list[str]) -> np.ndarray:
+        return np.average(prospects(deals, *calls)[:, VALUE], 1, deals.weights)
+
+    advice = np.mean([values(by_club.prospects, by_club.posterior.block(block)) for block in range(2)], axis=0)
+    ranking = np.argsort(-advice)
+    kept = ranking[: max(2, (advice > advice.max() - HOPELESS).sum())]
+    calls, advice = [question.choices[choice] for choice in kept], advice[kept]
+    fresh = by_club.posterior.block(2)
+    halves = [fresh.part(slice(half, EFFORT[play][1], 2)) for half in range(2)]
+    changes = np.array(
+        [values(by_other.prospects, half, calls) - values(by_club.prospects, half, calls) for half in halves]
+    )
+    leads = advice + changes - (advice + changes)[:, :1]
+    at_least = leads[[0, 1], leads.argmax(axis=1)[::-1]].mean()
+    return (
+        changes[:, 0].mean(),
+        changes[:, 0].prod(),
+        (changes[:, 0] - changes[:, 1]).prod(),
+        at_least,
+        leads.mean(axis=0).max(),
+    )
+
+
+def root(square: Estimate) -> str:
+    middle, low, high = np.sqrt(np.maximum(square.value + square.error * np.array([0, -1, 1]), 0))
+    return f"{middle:.1f} ({low:.1f} to {high:.1f})"
+
+
+def main() -> None:
+    rows = []
+    for play, (count, deals) in EFFORT.items():
+        for name, kinds in KINDS.items():
+            found = in_processes(
+                functools.partial(compared, play), enumerate(decisions_met(Rules(), kinds, count)), f"{play}: {name}"
+            )
+            shift, moves, gaps, at_least, at_most = map(Estimate.of, np.array(found).T)
+            rows.append(
+                [
+                    f"`{play}`",
+                    name,
+                    f"{count} × {deals:,}",
+                    f"{shift:+.2f}",
+                    root(moves),
+                    root(gaps),
+                    f"{at_least:.2f}",
+                    f"{at_most:.2f}",
+                ]
+            )
+            print(*rows[-1], flush=True)
+    headings = [
+        "table",
+        "decision",
+        "decisions × deals",
+        "shift",
+        "values move",
+        "gaps move",
+        "loss, at least",
+        "loss, at most",
+    ]
+    write_page("trust", "How the advice stands up to other card play", METHOD, markdown_table(headings, rows))
+
+
+if __name__ == "__main__":
+    main()
