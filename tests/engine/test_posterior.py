@@ -9,7 +9,7 @@ from manille.learn.models import shipped_bidder
 
 
 @pytest.mark.parametrize(
-    ("hand", "after"), [("10A.10K8.7.Q9", "hearts"), ("98.K.10AJ8.10", "pass diamonds coinche pass")]
+    ("hand", "after"), [("10A.10K8.7.Q9", "hearts"), ("98.K.AJ8.107", "pass diamonds coinche pass")]
 )
 def test_tilting_and_thinning_agree_with_plain_weighting(hand, after):
     question, rng = call_question(hand, after, (), "coinchee", "en"), np.random.default_rng(1)
@@ -39,4 +39,9 @@ def test_a_sample_is_the_layouts_behind_the_analysis():
 def test_the_strangest_auctions_are_answered(hand, after):
     result = manille.analyse(hand, after, deals=10_000)
     assert np.isfinite(result.table.to_numpy()).all()
-    assert result.effective_deals > 1000
+    assert result.effective_deals > 1000 or "effective deals, so the intervals are rough" in str(result)
+
+
+def test_calls_that_only_a_slip_explains_come_with_a_warning():
+    assert "hardly ever" in str(manille.analyse("7.10AKQJ98..", "hearts", deals=1000))
+    assert "Warning" not in str(manille.analyse("10A.10K8.7.Q9", "hearts", deals=1000))

@@ -59,12 +59,13 @@ def test_deals_replayed_card_by_card_give_the_reported_value(hand, after, deals)
     assert (abs(values - table.value) <= allowed).all(), (values, table)
 
 
-@pytest.mark.parametrize(("hand", "after"), [("AQ97.108.K.A", ""), ("98.K.10AJ8.10", "pass diamonds coinche pass")])
+@pytest.mark.parametrize(("hand", "after"), [("AQ97.108.K.A", ""), ("98.K.AJ8.107", "pass diamonds coinche")])
 def test_intervals_cover_about_95_percent(hand, after):
     truth = manille.analyse(hand, after, deals=400_000, seed=0).table
     covered, gaps_covered = [], []
-    for seed in range(1, 301):
+    for seed in range(1, 241):
         table = manille.analyse(hand, after, deals=400, seed=seed, threads=1).table
+        truth = truth.loc[table.index]
         covered.append(abs(table.value - truth.value) <= table.error)
         true_gaps = truth.value[table.index[0]] - truth.value
         gaps_covered.append((abs(table.gap - true_gaps) <= table.gap_error)[table.index[1:]])

@@ -16,7 +16,9 @@ def test_east_coinches_when_trailing_and_not_when_leading():
 
 def test_the_other_seats_bid_for_the_score_too():
     assert manille.call_chances(EAST, "hearts pass", score=(0, 99))["coinche"] > 0.99
-    assert manille.call_chances("10A.10AK.10A.10", "hearts pass", score=(99, 0))["coinche"] < 0.01
+    strong = "10A.10K8.7.Q9"
+    assert manille.call_chances(strong, "hearts pass")["coinche"] > 0.99
+    assert manille.call_chances(strong, "hearts pass", score=(99, 0))["coinche"] < 0.01
     ahead, behind = (manille.analyse("AQ97.108.K.A", score=score, deals=5000).table for score in ((99, 0), (0, 99)))
     assert ahead.coinched["spades"] > 0.9 > 0.05 > behind.coinched["spades"]
 

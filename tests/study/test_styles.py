@@ -6,8 +6,7 @@ H = "AQ97.108.K.A"
 
 
 def always_doubles(hand, after, score):
-    choices = manille.call_chances(hand, after) if after in ("", "pass") else None
-    return choices or {"surcoinche" if "coinche" in after else "coinche": 1}
+    return {"hearts" if after in ("", "pass") else "surcoinche" if "coinche" in after else "coinche": 1}
 
 
 def test_naive_names_the_longest_suit_and_doubles_on_length():

@@ -16,9 +16,11 @@ from manille.game.errors import IllegalError
 from manille.game.facts import Fact
 from manille.game.question import Question
 from manille.kernels.compiler import Array
-from manille.kernels.dealing import LAYOUT_DRAWS, Urns, draw_layouts, fill_urns
+from manille.kernels.dealing import LAYOUT_DRAWS, Pack, Urns, draw_layouts, fill_urns
 
 _SEATS = range(len(SEATS))
+# The share of draws at each power of the tilt. The milder ones keep rare explanations of the calls in sight.
+_MIXTURE = {1.0: 0.65, 0.5: 0.25, 0.0: 0.1}
 
 
 @dataclass(frozen=True)
@@ -85,10 +87,27 @@ class Layouts:
         self.count = int(np.diff(self.starts)[self.shapes].prod(axis=1).sum())
 
     def dealer(self, tilts: Array | None = None) -> "Dealer":
-        """Draws a layout in proportion to the product of its four splits' `tilts`; without any, uniformly."""
+        """Favours a layout by the product of its four splits' `tilts`; without any, it draws uniformly."""
+        mixture = {0.0: 1.0} if tilts is None else _MIXTURE
         tilts = np.ones(len(self.splits)) if tilts is None else tilts
-        shape_weights = np.add.reduceat(tilts, self.starts[:-1])[self.shapes].prod(axis=1)
-        return Dealer(self, tilts, _urns(shape_weights, np.array([0, len(self.shapes)])), _urns(tilts, self.starts))
+        # Each part of the mixture has its own copy of the splits and the shapes.
+        split_weights = np.array([tilts**power for power in mixture])
+        shape_weights = np.add.reduceat(split_weights, self.starts[:-1], axis=1)[:, self.shapes].prod(axis=2)
+        scales = np.array([*mixture.values()]) / shape_weights.sum(axis=1)
+        copies, groups = np.arange(len(mixture)), len(self.starts) - 1
+        starts = np.append(np.add.outer(copies * len(tilts), self.starts[:-1]), split_weights.size)
+        return Dealer(
+            self,
+            tilts,
+            dict(zip(mixture, scales * self.count, strict=True)),
+            Pack(
+                _urns((shape_weights * scales[:, None]).ravel(), np.array([0, shape_weights.size])),
+                np.add.outer(copies * groups, self.shapes).reshape(-1, len(SUITS)),
+                _urns(split_weights.ravel(), starts),
+                np.tile(self.splits, (len(mixture), 1)),
+                np.tile(tilts, len(mixture)),
+            ),
+        )
 
 
 def _shapes(lengths: Sequence[Array]) -> Array:
@@ -105,17 +124,14 @@ def _shapes(lengths: Sequence[Array]) -> Array:
 class Dealer:
     layouts: Layouts
     tilts: Array
-    shape_urn: Urns
-    split_urns: Urns
+    scales: dict[float, float]  # of each power of the tilt, in a layout's odds of being drawn
+    pack: Pack
 
     def draw(self, rng: np.random.Generator, count: int) -> tuple[Array, Array]:
-        """Hands as dealt [seat, deal], and how much each layout was favoured."""
-        random = random_bits(rng, count * LAYOUT_DRAWS).reshape(count, LAYOUT_DRAWS)
+        """Hands as dealt [seat, deal], and how many times likelier each layout was than in a uniform draw."""
         hands, tilt = np.empty((len(SEATS), count), np.uint32), np.empty(count)
-        draw_layouts(
-            random, self.shape_urn, self.layouts.shapes, self.split_urns, self.layouts.splits, self.tilts, hands, tilt
-        )
-        return hands, tilt
+        draw_layouts(random_bits(rng, count * LAYOUT_DRAWS).reshape(count, LAYOUT_DRAWS), self.pack, hands, tilt)
+        return hands, np.add.reduce([scale * tilt**power for power, scale in self.scales.items()])
 
 
 def possible_layouts(question: Question) -> Layouts:

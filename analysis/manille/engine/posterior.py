@@ -16,17 +16,29 @@ from manille.engine.layouts import Dealer, Layouts
 from manille.game.cards import SEATS, SUITS
 from manille.kernels.compiler import Array
 
-Likelihood = Callable[[Array], Array]
-
 BLOCK = 8192
-_PILOT_DRAWS = 2 * BLOCK
-_TILT_ROUNDS = 3
+_PILOT_DRAWS = BLOCK
+# Pilots stop once this share of the layouts drawn is effective, or after a few.
+_GOOD_ENOUGH, _USUAL_PILOTS = 0.3, 4
+# Calls rarer than this may have their best explanation in a corner that only many large pilots find.
+_RARE, _MOST_PILOTS, _MOST_PILOT_DRAWS = 1e-4, 10, 8 * BLOCK
+# A tilt fitted to fewer effective layouts would chase one explanation of the calls and lose the others.
+_ENOUGH_TO_FIT = 400
+_TEMPERINGS = (1, 0.8, 0.65, 0.5, 0.4, 0.3, 0.2)
 # Layouts that a holding is credited with beforehand, so that the pilot's noise tilts little.
 _SMOOTHING = 3
 # No split is dealt less often than this share of the average, which keeps weights bounded.
-_LEAST_TILT = 0.03
-# The bars tried, in average weights; the last bounds the draws spent on one layout kept.
-_BARS = (0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32)
+_LEAST_TILT = 0.02
+# The bars tried, in average weights. The lowest are for pilots whose average is one freak layout's.
+_BARS = (*np.geomspace(1e-9, 0.1, 25), 0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32)
+_MOST_DRAWS_A_DEAL = 32
+
+
+class Evidence(NamedTuple):
+    likelihood: Callable[[Array], Array]  # of hands [seat, deal]
+    seats: Iterable[int]  # those that it tells anything about
+    deal_cost: float  # how many layouts can be drawn and weighed in the time it takes to play one
+    thorough: bool  # whether a low likelihood is worth long pilots
 
 
 class Deals(NamedTuple):
@@ -70,29 +82,53 @@ def _retilted(dealer: Dealer, hands: Array, weights: Array, seats: Iterable[int]
     return layouts.dealer(np.maximum(tilts / means[layouts.split_suits], _LEAST_TILT))
 
 
+def _tempered(likelihoods: Array, tilt: Array) -> Array:
+    """Weights for a flatter likelihood, if the real one leaves too few effective layouts to fit a tilt to."""
+    for power in _TEMPERINGS:
+        if effective_number(weights := likelihoods**power / tilt) >= _ENOUGH_TO_FIT:
+            break
+    return weights  # type: ignore[no-any-return]
+
+
 def _cheapest_bar(weights: Array, deal_cost: float) -> float:
     """The bar at which an effective deal costs least, when playing one costs as much as `deal_cost` draws."""
 
-    def cost(bar: float) -> float:
-        play_outs = np.minimum(weights / bar, 1).mean()
-        return float((1 + deal_cost * play_outs) * (weights * np.maximum(weights, bar)).mean())
-
-    return min((float(weights.mean()) * bar for bar in _BARS), key=cost)
+    ranked = np.sort(weights)
+    bars = np.array(_BARS) * ranked.mean()
+    lighter = np.searchsorted(ranked, bars)
+    sums, squares = (np.append(0, terms.cumsum()) for terms in (ranked, ranked**2))
+    kept = (sums[lighter] / bars + len(ranked) - lighter) / len(ranked)
+    costs = (1 + deal_cost * kept) * (sums[lighter] * bars + squares[-1] - squares[lighter])
+    return float(bars[np.where(kept * _MOST_DRAWS_A_DEAL >= 1, costs, np.inf).argmin()])
 
 
 class Posterior:
     """An endless, numbered run of weighted deals, the same for the same seed."""
 
-    def __init__(
-        self, layouts: Layouts, likelihood: Likelihood, speakers: Iterable[int], seed: int, deal_cost: float
-    ) -> None:
-        self._dealer, self._likelihood, self._seed = layouts.dealer(), likelihood, seed
+    def __init__(self, layouts: Layouts, evidence: Evidence, seed: int) -> None:
+        self._dealer, self._likelihood, self._seed = layouts.dealer(), evidence.likelihood, seed
         self._bar: float | None = None
-        if speakers := sorted(speakers):
-            rng = stream(seed, Purpose.PILOT)
-            for _ in range(_TILT_ROUNDS):
-                self._dealer = _retilted(self._dealer, *self._weighed(rng, _PILOT_DRAWS), speakers)
-            self._bar = _cheapest_bar(self._weighed(rng, _PILOT_DRAWS)[1], deal_cost)
+        # Roughly how likely the other seats were to do what they did.
+        self.chance = 1.0
+        if speakers := sorted(evidence.seats):
+            weights = self._tilt_dealer(speakers, evidence.thorough)
+            self._bar, self.chance = _cheapest_bar(weights, evidence.deal_cost), float(weights.mean())
+
+    def _tilt_dealer(self, speakers: list[int], thorough: bool) -> Array:
+        """Settle the dealer, and return the weights of a pilot that it dealt."""
+        rng, draws = stream(self._seed, Purpose.PILOT), _PILOT_DRAWS
+        for pilot in range(1, _MOST_PILOTS + 1):
+            hands, tilt = self._dealer.draw(rng, draws)
+            likelihoods = self._likelihood(hands)
+            weights = likelihoods / tilt
+            effective, rare = effective_number(weights), thorough and weights.mean() < _RARE
+            settled = effective >= _GOOD_ENOUGH * draws or (pilot >= _USUAL_PILOTS and effective >= _ENOUGH_TO_FIT)
+            if pilot == _MOST_PILOTS or (settled and not rare):
+                break
+            self._dealer = _retilted(self._dealer, hands, _tempered(likelihoods, tilt), speakers)
+            if rare or effective < _ENOUGH_TO_FIT:
+                draws = min(2 * draws, _MOST_PILOT_DRAWS)
+        return weights
 
     def _weighed(self, rng: np.random.Generator, count: int) -> tuple[Array, Array]:
         hands, tilt = self._dealer.draw(rng, count)
@@ -108,7 +144,7 @@ class Posterior:
     def _block(self, rng: np.random.Generator) -> Deals:
         luck, dice = random_bits(rng, BLOCK), rng.random(BLOCK, np.float32)
         if self._bar is None:
-            return Deals(*self._dealer.draw(rng, BLOCK), luck, dice)
+            return Deals(self._dealer.draw(rng, BLOCK)[0], np.ones(BLOCK), luck, dice)
         hands, weights = np.empty((len(SEATS), 2 * BLOCK), np.uint32), np.empty(2 * BLOCK)
         count = 0
         while count < BLOCK:

@@ -22,8 +22,18 @@ class Urns(NamedTuple):
     alias: Array
 
 
+class Pack(NamedTuple):
+    """The hidden cards, ready to be dealt."""
+
+    shape_urn: Urns
+    shapes: Array  # [shape, suit]: an urn of splits
+    split_urns: Urns
+    splits: Array  # [split, seat]: each seat's holding in one suit
+    tilts: Array  # [split]
+
+
 @kernel
-def shuffle(random: Array, pack: Array, hands: Array) -> None:
+def shuffle(random: Array, cards: Array, hands: Array) -> None:
     """Fill `hands[seat, deal]` by Fisher–Yates, from `random[deal, SHUFFLE_DRAWS]`."""
     for deal in range(len(random)):
         rest = PACK
@@ -31,8 +41,8 @@ def shuffle(random: Array, pack: Array, hands: Array) -> None:
             hand = 0
             for place in range(seat * HAND_SIZE, (seat + 1) * HAND_SIZE):
                 other = place + (signed(random[deal, place]) * (PACK_SIZE - place) >> _RANDOM_BITS)
-                pack[place], pack[other] = pack[other], pack[place]
-                hand |= pack[place]
+                cards[place], cards[other] = cards[other], cards[place]
+                hand |= cards[place]
             hands[seat, deal] = hand
             rest ^= hand
         hands[PLAYERS - 1, deal] = rest
@@ -73,20 +83,9 @@ def _draw(urns: Urns, urn: int, random: int) -> int:
 
 
 @kernel
-def draw_layouts(
-    random: Array,
-    shape_urn: Urns,
-    shapes: Array,
-    split_urns: Urns,
-    splits: Array,
-    tilts: Array,
-    hands: Array,
-    tilt: Array,
-) -> None:
-    """Draw a shape, which names an urn for each suit, then from each urn a split of that suit's cards.
-
-    A split has a byte for each seat. `tilt` gets the product of the four splits' `tilts`.
-    """
+def draw_layouts(random: Array, pack: Pack, hands: Array, tilt: Array) -> None:
+    """Draw a shape, then a split from each of its urns. `tilt` gets the product of the four splits' tilts."""
+    shape_urn, shapes, split_urns, splits, tilts = pack
     for deal in range(len(random)):
         shape = _draw(shape_urn, 0, random[deal, _SUITS])
         south = west = north = east = 0

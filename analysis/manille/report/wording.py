@@ -179,6 +179,11 @@ def warnings(findings: Findings) -> list[str]:
             f"Warning: few layouts fit what is known. The {findings.deals:,} deals count as only "
             f"{findings.effective_deals:,.0f} effective deals, so the intervals are rough."
         )
+    if findings.strange_calls:
+        lines.append(
+            "Warning: against your hand the simulated players would hardly ever call like this. "
+            "The answer rests on a guess at why they did, and is less sure than its intervals say."
+        )
     if findings.settings.play == "open":
         widest = max(option.error for option in findings.options)
         lines.append(

@@ -10,7 +10,7 @@ from manille.engine.bidders import Bidder, Bidders, doubling_chances, likelihood
 from manille.engine.dealing import drawn
 from manille.engine.layouts import Layouts
 from manille.engine.players import Player
-from manille.engine.posterior import Deals, Posterior
+from manille.engine.posterior import Deals, Evidence, Posterior
 from manille.engine.scoring import played_out
 from manille.engine.styles import Styles, states_of
 from manille.game.auction import Auction
@@ -29,13 +29,8 @@ _DRAWS_FOR_A_DEALS_COST = 25
 
 def layouts_after_calls(question: Question, layouts: Layouts, bidders: Bidders, seed: int) -> Posterior:
     speakers = {before.seat for before, _ in question.auction.steps()} - {question.seat}
-    return Posterior(
-        layouts,
-        functools.partial(likelihood, bidders, question.auction, question.seat),
-        speakers,
-        seed,
-        _DRAWS_FOR_A_DEALS_COST,
-    )
+    fit = functools.partial(likelihood, bidders, question.auction, question.seat)
+    return Posterior(layouts, Evidence(fit, speakers, _DRAWS_FOR_A_DEALS_COST, thorough=True), seed)
 
 
 @dataclass(frozen=True)

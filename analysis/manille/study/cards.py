@@ -5,7 +5,7 @@ import numpy as np
 from manille.engine.inference import Reader
 from manille.engine.layouts import Layouts
 from manille.engine.players import Player
-from manille.engine.posterior import Deals, Posterior
+from manille.engine.posterior import Deals, Evidence, Posterior
 from manille.engine.scoring import outcomes
 from manille.engine.table import table_at
 from manille.game.cards import SEATS, bit, cards_in
@@ -39,5 +39,6 @@ def card_simulation(
         return np.array(rows)
 
     others = set(range(len(SEATS))) - {question.seat}
-    posterior = Posterior(layouts, likelihood, others, settings.seed, _DRAWS_FOR_A_DEALS_COST)
+    # Any long run of cards is unlikely, and their lenient reading leaves no hidden corners.
+    posterior = Posterior(layouts, Evidence(likelihood, others, _DRAWS_FOR_A_DEALS_COST, thorough=False), settings.seed)
     return Simulation(question, settings, layouts.count, posterior, prospects, player.deals_a_chunk)

@@ -11,6 +11,8 @@ NEAR_TIE = 0.1
 # The same, as a chance of the manche.
 NEAR_TIE_AT_EVENS = 0.0005
 FEW_EFFECTIVE_DEALS = 1000
+# Calls less likely than this owe much to slips, whose odds are a guess.
+STRANGE_CALLS = 2e-5
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ class Findings:
     options: tuple[Option, ...]  # best first
     clues: tuple[Clue, ...]
     layouts: int  # how many the rules and the facts allow
+    strange_calls: bool
     deals: int
     effective_deals: float
     complete: bool

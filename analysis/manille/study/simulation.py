@@ -12,12 +12,14 @@ from manille.game.question import Question
 from manille.game.settings import Settings
 from manille.kernels.compiler import Array
 from manille.study.clues import Clues
-from manille.study.findings import Findings, Option
+from manille.study.findings import STRANGE_CALLS, Findings, Option
 from manille.study.stakes import COINCHED, LOSS, MANCHE, MATCH, VALUE, WIN, goal
 from manille.study.tally import Tally
 
 # An interval from fewer deals is too rough to stop on.
 _DEALS_BEFORE_STOPPING = 200
+# Beyond these, a difference is rounding.
+_DECIMALS = 9
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,7 @@ class Simulation:
             self._options(totals),
             clues.read(totals.clues),
             self.layouts,
+            not self.question.history and self.posterior.chance < STRANGE_CALLS,
             values.deals,
             values.effective_deals,
             complete,
@@ -85,7 +88,9 @@ class Simulation:
 
     def _options(self, totals: _Totals) -> tuple[Option, ...]:
         values = totals.tallies[VALUE]
-        ranking = sorted(range(len(values.sums)), key=lambda choice: -totals.tallies[goal(self.question)].mean(choice))
+        aim = totals.tallies[goal(self.question)]
+        # Of equal choices the later comes first: the quiet call, or the lower card.
+        ranking = sorted(range(len(values.sums)), key=lambda choice: (-round(aim.mean(choice), _DECIMALS), -choice))
         options = []
         for choice in ranking:
             chances = np.clip(totals.sums[choice] / values.weight, 0, 1).tolist()
