@@ -13,7 +13,11 @@ DEAL = ["10AK7.108.Q.9", "Q9.AK7.A7.J", "J.QJ.10KJ.A8", "8.9.98.10KQ7"]
         ("10AK7.108.Q.9", "9♣", "9♣ is both in the hand and among the cards played"),
         ("Q9.AK7.A7.", "9♣", "West is on turn and holds 8 cards, but this hand has 7"),
         ("Q9.AK7.A7.J", "9♣ 9♣", "9♣ appears twice"),
-        ("AK7.108.Q.9", "10♠ 7♥ J♥ 9♥", "East cannot have played 9♥ in trick 1: .* follow suit.* and then no deal fits"),
+        (
+            "AK7.108.Q.9",
+            "10♠ 7♥ J♥ 9♥",
+            "East cannot have played 9♥ in trick 1: .* follow suit.* and then no deal fits",
+        ),
     ],
 )
 def test_an_impossible_history_names_the_card_and_the_rule(hand, played, message):

@@ -11,7 +11,7 @@ from manille.game.auction import COINCHE, PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH
 from manille.game.score import DOUBLINGS
 from manille.kernels.compiler import Array
-from manille.kernels.hand_values import soften, value_hands
+from manille.kernels.hand_values import double_or_pass, soften, value_hands
 from manille.kernels.thresholds import A_LINE, PASSING
 
 # A situation is a kind of call, and has one table of values. For each namer and for suits and no-trump
@@ -20,7 +20,6 @@ _REPLIES = ((), (PASS,), (COINCHE,), (COINCHE, PASS), (PASS, COINCHE), (PASS, CO
 SITUATIONS = PASSING + 1
 
 
-@functools.lru_cache(maxsize=1024)
 def situation(auction: Auction, call: str) -> tuple[int, int]:
     """The table that values a naming, South's pass or a double, and the contract to read it with."""
     if auction.contract is None and call == PASS:
@@ -67,7 +66,22 @@ class FittedBidder:
         return values
 
     def chances(self, hands: Array, auction: Auction) -> Array:
-        return soft_chances(self.values(hands, auction))
+        if auction.contract is None:
+            return soft_chances(self.values(hands, auction))
+        table, contract = situation(auction, auction.choices[0])
+        chances = np.empty((2, len(hands)), np.float32)
+        double_or_pass(self.tables[table].ravel(), hands, contract, self.leanings[table], chances)
+        return chances
+
+
+class OneHand:
+    """A bidder for a seat that holds the same hand in every deal. His chances have one column."""
+
+    def __init__(self, bidder: Bidder, hand: int) -> None:
+        self._chances = functools.cache(functools.partial(bidder.chances, np.array([hand], np.uint32)))
+
+    def chances(self, hands: Array, auction: Auction) -> Array:
+        return self._chances(auction)
 
 
 def likelihood(bidders: Bidders, auction: Auction, own_seat: int, hands: Array) -> Array:
@@ -88,8 +102,8 @@ def doubling_chances(bidders: Bidders, auction: Auction, hands: Array) -> Array:
             ends[auction.doublings] += reach
             return
         chances = bidders[auction.seat].chances(hands[auction.seat], auction)
-        for call, chance in zip(auction.choices, chances, strict=True):
-            follow(auction.then(call), reach * chance)
+        for call, onward in zip(auction.choices, reach * chances, strict=True):
+            follow(auction.then(call), onward)
 
     follow(auction, 1.0)
     return ends

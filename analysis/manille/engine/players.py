@@ -1,10 +1,9 @@
 """The simulated players who play on vector instructions: `random`, `novice` and `club`."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from manille.engine.table import Table
+from manille.engine.table import Table, as_dealt, empty_state
+from manille.game.rules import Rules
 from manille.kernels import play_out
 from manille.kernels.club import TABLE_ROWS, Desk, Network, new_desk, pick_cards, study_columns
 from manille.kernels.compiler import Array, aligned_zeros
@@ -32,28 +31,40 @@ class Player:
         while table.turn < TURNS:
             table.play(self.choose(table))
 
-
-def _finish_in_lanes(table: Table, kind: int, network: Network) -> None:
-    desk = new_desk(play_out.RUN)
-    play_out.play_out(table.hands, table.public, table.turn, table.blank_cards(), table.laws, kind, network, desk)
-    table.turn = TURNS
-
-
-_NO_NETWORK = Network(np.zeros(0, np.int8), np.zeros(0, np.int8))
+    def play_deals(self, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> Array:
+        """The declarers' points and tricks, [2, deal], when whole deals are played so."""
+        table = Table.start(rules, hands, contracts, namers, luck)
+        self.finish(table)
+        return np.array([table.points, table.tricks])
 
 
-@dataclass(frozen=True)
-class _SimplePlayer(Player):
+class _LanePlayer(Player):
     kind: int
+    network = Network(np.zeros(0, np.int8), np.zeros(0, np.int8))
+
+    def finish(self, table: Table) -> None:
+        desk, cards = new_desk(play_out.RUN), table.blank_cards()
+        play_out.play_out(table.hands, table.public, table.turn, cards, table.laws, self.kind, self.network, desk)
+        table.turn = TURNS
+
+    def play_deals(self, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> Array:
+        dealt, taken = as_dealt(rules, hands, contracts, namers, luck), np.empty((2, len(luck)), np.uint32)
+        table, desk = Table(rules, 0, 0, empty_state(play_out.RUN)), new_desk(play_out.RUN)
+        play_out.play_deals(
+            dealt, table.hands, table.public, table.blank_cards(), table.laws, self.kind, self.network, desk, taken
+        )
+        return taken
+
+
+class _SimplePlayer(_LanePlayer):
+    def __init__(self, kind: int) -> None:
+        self.kind = kind
 
     def choose(self, table: Table) -> Array:
         cards = table.blank_cards()
         choose = choose_novice if self.kind == play_out.NOVICE else choose_random
         choose(table.own_hands, table.public, table.turn, 0, table.width, cards, table.laws)
         return cards[: table.size]
-
-    def finish(self, table: Table) -> None:
-        _finish_in_lanes(table, self.kind, _NO_NETWORK)
 
 
 RANDOM = _SimplePlayer(play_out.RANDOM)
@@ -71,8 +82,10 @@ def choices_noted(desk: Desk) -> Array:
     return desk.notes.view(np.uint32).reshape(-1, NOTE_ROWS, LANES)[:, CHOICES].ravel()
 
 
-class Club(Player):
+class Club(_LanePlayer):
     """Plays by a trained network: `rows` [page, feature, value, neuron] and `heads` [page, rank, neuron]."""
+
+    kind = play_out.CLUB
 
     def __init__(self, rows: Array, heads: Array) -> None:
         tables, packed = (
@@ -87,6 +100,3 @@ class Club(Player):
         cards = table.blank_cards()
         pick_cards(*study(table), self.network, 0, table.width, cards)
         return cards[: table.size]
-
-    def finish(self, table: Table) -> None:
-        _finish_in_lanes(table, play_out.CLUB, self.network)

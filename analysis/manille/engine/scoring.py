@@ -6,6 +6,7 @@ import numpy as np
 
 from manille.engine.players import Player
 from manille.engine.table import Table
+from manille.game.cards import NO_TRUMP
 from manille.game.rules import TRICKS, Rules, total_points
 from manille.game.score import DOUBLINGS, declarers_score, multiplier
 from manille.kernels.compiler import Array
@@ -29,29 +30,29 @@ def score_table(rules: Rules) -> Array:
     )
 
 
+def _outcomes(rules: Rules, no_trump: Array | bool, points: Array, tricks: Array) -> Array:
+    return (tricks + no_trump * np.uint32(TRICKS + 1)) * np.uint32(total_points(rules) + 1) + points  # type: ignore[no-any-return]
+
+
 def outcomes(table: Table) -> Array:
     """One number for all that the score of a finished deal depends on, besides the doubling."""
-    no_trump = table.row(TRUMPS) == 0
-    tricks = table.tricks + no_trump * np.uint32(TRICKS + 1)
-    return tricks * np.uint32(total_points(table.rules) + 1) + table.points  # type: ignore[no-any-return]
+    return _outcomes(table.rules, table.row(TRUMPS) == 0, table.points, table.tricks)
 
 
 def played_out(
     player: Player, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array
 ) -> Array:
     """The outcome of each deal with `player` in all four seats."""
-    table = Table.start(rules, hands, contracts, namers, luck)
-    player.finish(table)
-    return outcomes(table)
-
-
-def declarers_worth(table: Table) -> Array:
-    """What a player plays for: the score of a finished deal, before any multiplier."""
-    stake = np.where(table.row(TRUMPS) == 0, multiplier(table.rules, True, 0), 1)
-    return score_table(table.rules)[outcomes(table), 0] / stake + _POINTS_CREDIT * table.points  # type: ignore[no-any-return]
+    return _outcomes(rules, contracts == NO_TRUMP, *player.play_deals(rules, hands, contracts, namers, luck))
 
 
 def even_splits(rules: Rules) -> Array:
     """[outcome]"""
     points = np.arange(len(score_table(rules))) % (total_points(rules) + 1)
     return 2 * points == total_points(rules)  # type: ignore[no-any-return]
+
+
+def declarers_worth(table: Table) -> Array:
+    """What a player plays for: the score of a finished deal, before any multiplier."""
+    stake = np.where(table.row(TRUMPS) == 0, multiplier(table.rules, True, 0), 1)
+    return score_table(table.rules)[outcomes(table), 0] / stake + _POINTS_CREDIT * table.points  # type: ignore[no-any-return]

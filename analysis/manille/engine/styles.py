@@ -96,7 +96,7 @@ class Styles:
         if states is not None and style != "points":
             assert self.manche is not None
             leanings = leanings + self.manche.leanings_at(states)
-        return FittedBidder(self.fitted.tables, leanings)
+        return FittedBidder(self.fitted.tables, np.ascontiguousarray(leanings))
 
 
 def states_of(standing: Standing) -> Array | None:

@@ -1,30 +1,37 @@
 """Many deals being played in lock-step."""
 
-import itertools
 from dataclasses import dataclass
 
 import numpy as np
 
-from manille.game.cards import CONTRACTS, SUITS, bit, suit_cards
+from manille.game.cards import CONTRACTS, bit, suit_cards
 from manille.game.history import History
 from manille.game.rules import Rules, first_leader
 from manille.kernels import table as rows
-from manille.kernels.compiler import Array, aligned_empty, aligned_zeros
+from manille.kernels.compiler import Array, aligned_empty
 from manille.kernels.duties import Laws
 from manille.kernels.table import PLAYERS, PUBLIC_ROWS
 
 _CACHE_LINE_COLUMNS = 16
 TRUMP_CARDS = np.array([suit_cards(contract) for contract in range(len(CONTRACTS))], np.uint32)
-_SUIT_ORDERS = np.array(list(itertools.permutations(range(len(SUITS)))), np.uint8).view(np.uint32).ravel()
 
 
 def laws_of(rules: Rules) -> Laws:
     return Laws(rules.trick_points, rules.beat_partner, rules.under_ruff)
 
 
-def _empty_state(size: int) -> Array:
-    # An odd number of cache lines a row keeps the rows from evicting each other. Spare columns hold no cards.
-    return aligned_zeros(
+def as_dealt(rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> rows.Dealt:
+    """`hands` is [seat, deal]; `luck` is 32 random bits a deal."""
+    naming = np.empty((2, len(luck)), np.uint8)
+    naming[0], naming[1] = contracts, namers
+    return rows.Dealt(
+        np.ascontiguousarray(hands), naming[0], naming[1], np.ascontiguousarray(luck), first_leader(rules)
+    )
+
+
+def empty_state(size: int) -> Array:
+    # An odd number of cache lines a row keeps the rows from evicting each other.
+    return aligned_empty(
         (PLAYERS + PUBLIC_ROWS, (-(-size // _CACHE_LINE_COLUMNS) | 1) * _CACHE_LINE_COLUMNS), np.uint32
     )
 
@@ -42,17 +49,8 @@ class Table:
 
     @classmethod
     def start(cls, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> "Table":
-        """Before the first card. `hands` is [seat, deal]; `luck` is 32 random bits a deal."""
-        size = hands.shape[1]
-        table = cls(rules, size, 0, _empty_state(size))
-        leader = first_leader(rules)
-        for place in range(PLAYERS):
-            table.hands[place, :size] = hands[(leader + place) % PLAYERS]
-        table.row(rows.TRUMPS)[:] = TRUMP_CARDS[contracts]
-        table.row(rows.NAMER)[:] = namers
-        table.row(rows.LEADER)[:] = leader
-        table.row(rows.LUCK)[:] = luck
-        table.row(rows.SUIT_ORDER)[:] = _SUIT_ORDERS.take(luck % np.uint32(len(_SUIT_ORDERS)))
+        table = cls(rules, len(luck), 0, empty_state(len(luck)))
+        rows.set_table(as_dealt(rules, hands, contracts, namers, luck), 0, table.hands, table.public)
         return table
 
     @property
@@ -113,7 +111,8 @@ class Table:
 
     def copies(self, columns: Array) -> "Table":
         """A new table of the given deals, which may repeat."""
-        state = _empty_state(len(columns))
+        state = empty_state(len(columns))
+        state[:, len(columns) :] = 0
         for source, target in zip(self.state, state, strict=True):
             source.take(columns, out=target[: len(columns)], mode="clip")
         return Table(self.rules, len(columns), self.turn, state, tuple(cards.take(columns) for cards in self.played))

@@ -34,11 +34,19 @@ class Auction:
     rules: Rules
     calls: tuple[str, ...] = ()
 
+    def __hash__(self) -> int:
+        return hash(self.calls)
+
     def __str__(self) -> str:
         return " ".join(self.calls)
 
     def then(self, call: str) -> "Auction":
-        return Auction(self.rules, (*self.calls, call))
+        return self._onward[call]
+
+    @cached_property
+    def _onward(self) -> dict[str, "Auction"]:
+        # Kept, so that walking the same auction for each chunk of deals works nothing out twice.
+        return {call: Auction(self.rules, (*self.calls, call)) for call in self.choices}
 
     @cached_property
     def namer(self) -> int:
@@ -54,7 +62,7 @@ class Auction:
         """The calls made since the contract was named."""
         return self.calls[1 + (self.namer == NORTH) :]
 
-    @property
+    @cached_property
     def doublings(self) -> int:
         return (COINCHE in self.calls) + (SURCOINCHE in self.calls)
 

@@ -7,11 +7,10 @@ suit's row is the hand's top tricks. Tables for doubles do well without top tric
 
 import numpy as np
 
-from manille.game.cards import HAND_SIZE, NO_TRUMP, ONE_SUIT, SUIT_SIZE, SUITS
+from manille.game.cards import HAND_SIZE, NO_TRUMP, ONE_SUIT, PACK_SIZE, SUIT_SIZE
 from manille.kernels.compiler import Array, float_kernel, helper, kernel, signed, unsigned
 from manille.kernels.lanes import count_bits
 
-_SUITS = len(SUITS)
 # Rows for side suits come first, then as many for the trump suit.
 FIRST_TRUMP_ROW = HAND_SIZE + 1
 HOLDINGS = ONE_SUIT + 1
@@ -37,31 +36,39 @@ _TOP_TRICKS = np.array([_top_tricks(holding) for holding in range(HOLDINGS)], np
 
 @helper
 def _holding(hand: int, suit: int) -> int:
-    """No-trump, as a fifth suit, is always empty."""
     return signed(hand) >> suit * SUIT_SIZE & ONE_SUIT
 
 
 @helper
 def _entries(hand: int, contract: int, naming: bool) -> tuple[int, int, int, int]:
     """Where a hand's four holdings stand in a flat table."""
-    top_tricks = 0
-    if naming:
-        for suit in range(_SUITS):
-            top_tricks += (suit != contract) * _TOP_TRICKS[_holding(hand, suit)]
-    side_row = top_tricks if contract == NO_TRUMP else count_bits(_holding(hand, contract))
+    # Turned so that the trumps come first, every contract reads alike. No-trump is a whole turn.
+    turned = signed(hand) * (1 + (1 << PACK_SIZE)) >> contract * SUIT_SIZE
+    first, second, third, fourth = _holding(turned, 0), _holding(turned, 1), _holding(turned, 2), _holding(turned, 3)
+    top_tricks = signed(_TOP_TRICKS[second] + _TOP_TRICKS[third] + _TOP_TRICKS[fourth]) if naming else 0
+    if contract == NO_TRUMP:
+        first_row = side_row = top_tricks + signed(_TOP_TRICKS[first]) if naming else 0
+    else:
+        first_row, side_row = FIRST_TRUMP_ROW + top_tricks, count_bits(first)
+    side = side_row * HOLDINGS
+    return (
+        unsigned(first_row * HOLDINGS + first),
+        unsigned(side + second),
+        unsigned(side + third),
+        unsigned(side + fourth),
+    )
 
-    def entry(suit: int) -> int:
-        row = FIRST_TRUMP_ROW + top_tricks if suit == contract else side_row
-        return unsigned(row * HOLDINGS + _holding(hand, suit))
 
-    return entry(0), entry(1), entry(2), entry(3)
+@helper
+def _value(table: Array, hand: int, contract: int, naming: bool) -> float:
+    first, second, third, fourth = _entries(hand, contract, naming)
+    return (table[first] + table[second]) + (table[third] + table[fourth])  # type: ignore[no-any-return]
 
 
 @kernel
 def value_hands(table: Array, hands: Array, contract: int, naming: bool, values: Array) -> None:
     for deal in range(len(hands)):
-        spades, hearts, diamonds, clubs = _entries(hands[deal], contract, naming)
-        values[deal] = (table[spades] + table[hearts]) + (table[diamonds] + table[clubs])
+        values[deal] = _value(table, hands[deal], contract, naming)
 
 
 @kernel
@@ -116,3 +123,17 @@ def soften(values: Array, best: Array) -> None:
     for choice in range(choices):
         for deal in range(deals):
             values[choice, deal] /= total[deal]
+
+
+@kernel
+def double_or_pass(table: Array, hands: Array, contract: int, leanings: Array, chances: Array) -> None:
+    """`value_hands` and `soften` in one, for the commonest case. There is one leaning, or one a deal."""
+    doubles, passes = chances[0], chances[1]
+    for deal in range(len(hands)):
+        doubles[deal] = _value(table, hands[deal], contract, False)
+    best, shared = _odds(np.float32(0)), len(leanings) == 1
+    for deal in range(len(hands)):
+        value = doubles[deal] + (leanings[0] if shared else leanings[deal])
+        other = _odds(abs(value))
+        share = _ONE / (best + other)
+        doubles[deal], passes[deal] = (best if value > 0 else other) * share, (other if value > 0 else best) * share

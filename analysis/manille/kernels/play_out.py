@@ -1,15 +1,15 @@
 """Playing deals to their end, with the same fast player in all four seats."""
 
 from manille.kernels.club import Desk, Network, pick_cards, study_columns
-from manille.kernels.compiler import Array, kernel
+from manille.kernels.compiler import Array, kernel, signed, unsigned
 from manille.kernels.duties import Laws
 from manille.kernels.lanes import LANES, load, store
 from manille.kernels.simple_players import choose_novice, choose_random
-from manille.kernels.table import LAST_TRICK, PLAYERS, TURNS, play_cards
+from manille.kernels.table import LAST_TRICK, PLAYERS, POINTS, TRICKS, TURNS, Dealt, play_cards, set_table
 
 RANDOM, NOVICE, CLUB = range(3)
 # Columns that go through the deal together: enough to reuse a page of the network while it is in cache.
-RUN = 256
+RUN = 272
 
 
 @kernel
@@ -31,3 +31,24 @@ def play_out(
             else:
                 choose_random(own_hands, public, turn, start, stop, cards, laws)
             play_cards(hands, public, turn, start, stop, cards, laws)
+
+
+@kernel
+def play_deals(
+    dealt: Dealt,
+    hands: Array,
+    public: Array,
+    cards: Array,
+    laws: Laws,
+    player: int,
+    network: Network,
+    desk: Desk,
+    taken: Array,
+) -> None:
+    """Fill `taken` with the declarers' points and tricks. One small table serves all deals, and stays in cache."""
+    for first in range(0, len(dealt.luck), len(cards)):
+        set_table(dealt, first, hands, public)
+        play_out(hands, public, signed(0), cards, laws, player, network, desk)
+        for column in range(min(len(cards), len(dealt.luck) - first)):
+            taken[0, unsigned(first + column)] = public[POINTS, column]
+            taken[1, unsigned(first + column)] = public[TRICKS, column]

@@ -1,8 +1,5 @@
 """From a play-out and the chances of the doubles to what a choice is worth."""
 
-import numpy as np
-
-from manille.game.score import DOUBLINGS
 from manille.kernels.compiler import Array, kernel
 
 
@@ -10,12 +7,11 @@ from manille.kernels.compiler import Array, kernel
 def weigh_outcomes(outcomes: Array, doublings: Array, payoffs: Array, prospects: Array) -> None:
     """Fill `prospects[measure, deal]`: `payoffs[outcome, doublings, measure]` averaged over `doublings[:, deal]`."""
     for deal in range(len(outcomes)):
-        # Chances in single precision add up to 1 only nearly, and a sure thing should come out exact.
-        total = 0.0
-        for count in range(DOUBLINGS):
-            total += doublings[count, deal]
+        payoff = payoffs[outcomes[deal]]
+        coinched, surcoinched = doublings[1, deal], doublings[2, deal]
+        # As steps from the undoubled payoff, so that a sure thing comes out exact.
         for measure in range(len(prospects)):
-            expected = 0.0
-            for count in range(DOUBLINGS):
-                expected += np.float64(doublings[count, deal]) * payoffs[outcomes[deal], count, measure]
-            prospects[measure, deal] = expected * (1 / total)
+            quiet = payoff[0, measure]
+            prospects[measure, deal] = (
+                quiet + coinched * (payoff[1, measure] - quiet) + surcoinched * (payoff[2, measure] - quiet)
+            )

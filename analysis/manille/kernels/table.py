@@ -5,9 +5,13 @@ a player are kept in the order of the current trick, the leader first, so the sa
 every column. A simulated player gets a `View`, which is read from his own row of `hands` and `public`.
 """
 
+import itertools
 from typing import NamedTuple
 
-from manille.kernels.compiler import Array, helper, kernel
+import numpy as np
+
+from manille.game.cards import ONE_SUIT, SUIT_SIZE, SUITS
+from manille.kernels.compiler import Array, helper, kernel, signed, unsigned
 from manille.kernels.duties import Laws, Trick, beaters_of, denied_by, legal_cards
 from manille.kernels.lanes import LANES, Lanes, byte_maximum, load, store, where
 from manille.kernels.suits import EACH_SUIT, card_points, whole_suits
@@ -37,6 +41,19 @@ HABITS = DENIED + PLAYERS  # four rows: in each suit's byte, what the player has
 PUBLIC_ROWS = HABITS + PLAYERS
 
 HAS_LED, HAS_DISCARDED = 1, 2
+
+
+_SUIT_ORDERS = np.array(list(itertools.permutations(range(len(SUITS)))), np.uint8).view(np.uint32).ravel()
+
+
+class Dealt(NamedTuple):
+    """Deals before their first card."""
+
+    hands: Array  # [seat, deal]
+    contracts: Array
+    namers: Array
+    luck: Array
+    leader: int
 
 
 class Others(NamedTuple):
@@ -74,6 +91,27 @@ def read(rows: Array, row: int, column: int) -> Lanes:
 @helper
 def write(rows: Array, row: int, column: int, lanes: Lanes) -> None:
     store(rows, row * rows.shape[1] + column, lanes)
+
+
+@kernel
+def set_table(dealt: Dealt, first: int, hands: Array, public: Array) -> None:
+    """Fill the table with the deals from `first` on. Columns beyond the last deal hold no cards."""
+    for column in range(0, hands.shape[1], LANES):
+        for row in range(PLAYERS):
+            write(hands, row, column, 0)
+        for row in range(PUBLIC_ROWS):
+            write(public, row, column, 0)
+    count = min(hands.shape[1], len(dealt.luck) - first)
+    for place in range(PLAYERS):
+        for column in range(count):
+            hands[place, column] = dealt.hands[unsigned((dealt.leader + place) % PLAYERS), unsigned(first + column)]
+    for column in range(count):
+        deal = unsigned(first + column)
+        # No-trump, as a fifth suit, falls off the end of the word.
+        public[TRUMPS, column] = ONE_SUIT << SUIT_SIZE * signed(dealt.contracts[deal])
+        public[NAMER, column], public[LEADER, column] = dealt.namers[deal], dealt.leader
+        public[LUCK, column] = dealt.luck[deal]
+        public[SUIT_ORDER, column] = _SUIT_ORDERS[dealt.luck[deal] % np.uint32(len(_SUIT_ORDERS))]
 
 
 @helper

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.bidders import Bidder, Bidders, doubling_chances, likelihood
+from manille.engine.bidders import Bidder, Bidders, OneHand, doubling_chances, likelihood
 from manille.engine.dealing import drawn
 from manille.engine.layouts import Layouts
 from manille.engine.players import Player
@@ -87,5 +87,6 @@ def call_simulation(
         pilot, quick = posterior.spare_block(), min(player, club, key=lambda player: player.cost)
         book = Playbook(question.rules, quick, pilot.hands, pilot.luck, payoff[..., goal(question)])
         bidders[question.seat] = best_reply(question.auction, bidders, book, pilot.weights)
+    bidders[question.seat] = OneHand(bidders[question.seat], question.hand)
     prospects = _Prospects(question.auction, bidders, player, payoff)
     return Simulation(question, settings, layouts.count, posterior, prospects, player.deals_a_chunk)
