@@ -30,7 +30,8 @@ SOLVES_A_ROUND = 200
 METHOD = f"""
 Each of {ROUNDS} rounds times colver and then each line, so that a busy moment slows both sides of a ratio. The
 figures are medians, with the lowest and highest ratio in brackets. `analyse` runs on `{HAND}` as the dealer, with
-dealing and bidding included, and a deal counts as six play-outs. colver plays belote out at random. The solver is
+dealing and bidding included, and a deal counts as six play-outs. (`novice` plays alike whoever named, so his sixth
+is looked up among the other five.) colver plays belote out at random. The solver is
 timed through `manille.solve` on random full deals, beside colver's `solve_all_suits`, which is four solves.
 """
 

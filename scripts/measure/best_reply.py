@@ -33,7 +33,8 @@ def gains(piece: tuple[int, Question]) -> tuple[float, float]:
     simulation = call_simulation(
         question, settings, possible_layouts(question), models.styles(False), models.club(), models.club()
     )
-    halves = [simulation.posterior.block(half) for half in range(2)]
+    block = simulation.posterior.block(0)
+    halves = [block.part(slice(half, None, 2)) for half in range(2)]
     values = np.array([np.average(simulation.prospects(half)[:, VALUE], 1, half.weights) for half in halves])
     values -= values @ np.array([*chances_of_calls(question, models.bidder()).values()])[:, None]
     return values[[0, 1], values.argmax(axis=1)[::-1]].mean(), values.mean(axis=0).max()

@@ -48,12 +48,12 @@ def compared(play: str, piece: tuple[int, Question]) -> tuple[float, ...]:
     def values(prospects, deals: Deals, *calls: list[str]) -> np.ndarray:
         return np.average(prospects(deals, *calls)[:, VALUE], 1, deals.weights)
 
-    advice = np.mean([values(by_club.prospects, by_club.posterior.block(block)) for block in range(2)], axis=0)
+    advice = values(by_club.prospects, by_club.posterior.block(0))
     ranking = np.argsort(-advice)
     kept = ranking[: max(2, (advice > advice.max() - HOPELESS).sum())]
     calls, advice = [question.choices[choice] for choice in kept], advice[kept]
-    fresh = by_club.posterior.block(2)
-    halves = [fresh.part(slice(half, EFFORT[play][1], 2)) for half in range(2)]
+    fresh = by_club.posterior.block(1, EFFORT[play][1])
+    halves = [fresh.part(slice(half, None, 2)) for half in range(2)]
     changes = np.array(
         [values(by_other.prospects, half, calls) - values(by_club.prospects, half, calls) for half in halves]
     )

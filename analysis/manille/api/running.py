@@ -17,6 +17,7 @@ from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.game.settings import Settings, check_threads, searches
 from manille.game.styles import OPTIMAL, Style
+from manille.kernels.compiler import nothing_compiled_yet
 from manille.learn.models import Models
 from manille.report import wording
 from manille.report.progress import announced_bar, bar, notice
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
 
 
 def _models(rules: Rules, threads: int | None = None) -> Models:
+    if nothing_compiled_yet():
+        notice("Compiling the simulator for this machine. That happens once, and takes about half a minute.")
     return Models(rules, check_threads(threads), announced_bar)
 
 
@@ -63,7 +66,7 @@ def layouts_frame(question: Question, deals: int, seed: int) -> pd.DataFrame:
 
     layouts, bidders = possible_layouts(question), bidders_of(question, _styles(question, _models(question.rules)))
     posterior = layouts_after_calls(question, layouts, bidders, seed)
-    blocks = [posterior.block(start // BLOCK).part(slice(deals - start)) for start in range(0, deals, BLOCK)]
+    blocks = [posterior.block(start // BLOCK, deals - start) for start in range(0, deals, BLOCK)]
     hands = np.concatenate([block.hands for block in blocks], axis=1)
     columns = {name: dotted_hands(hands[seat]) for seat, name in enumerate(SEATS)}
     return pd.DataFrame({**columns, "weight": np.concatenate([block.weights for block in blocks])})

@@ -5,6 +5,7 @@ is known are grouped by their lengths, and a shape is one group a suit that fill
 """
 
 import dataclasses
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -102,9 +103,9 @@ class Layouts:
             dict(zip(mixture, scales * self.count, strict=True)),
             Pack(
                 _urns((shape_weights * scales[:, None]).ravel(), np.array([0, shape_weights.size])),
-                np.add.outer(copies * groups, self.shapes).reshape(-1, len(SUITS)),
+                np.add.outer(copies * groups, self.shapes).reshape(-1, len(SUITS)).T.astype(np.uint16, order="C"),
                 _urns(split_weights.ravel(), starts),
-                np.tile(self.splits, (len(mixture), 1)),
+                np.tile(self.splits.view(np.uint32).ravel(), len(mixture)),
                 np.tile(tilts, len(mixture)),
             ),
         )
@@ -130,8 +131,8 @@ class Dealer:
     def draw(self, rng: np.random.Generator, count: int) -> tuple[Array, Array]:
         """Hands as dealt [seat, deal], and how many times likelier each layout was than in a uniform draw."""
         hands, tilt = np.empty((len(SEATS), count), np.uint32), np.empty(count)
-        draw_layouts(random_bits(rng, count * LAYOUT_DRAWS).reshape(count, LAYOUT_DRAWS), self.pack, hands, tilt)
-        return hands, np.add.reduce([scale * tilt**power for power, scale in self.scales.items()])
+        draw_layouts(random_bits(rng, count * LAYOUT_DRAWS).reshape(LAYOUT_DRAWS, count), self.pack, hands, tilt)
+        return hands, functools.reduce(np.add, (scale * tilt**power for power, scale in self.scales.items()))
 
 
 def possible_layouts(question: Question) -> Layouts:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from manille.engine.table import Table, as_dealt, empty_state
+from manille.engine.table import Table, as_dealt
 from manille.game.rules import Rules
 from manille.kernels import play_out
 from manille.kernels.club import TABLE_ROWS, Desk, Network, new_desk, pick_cards, study_columns
@@ -18,9 +18,11 @@ class Player:
     """A way to play cards."""
 
     # How many deals make a piece of work short enough to wait for after an interrupt.
-    deals_a_chunk = 8192
+    deals_a_chunk = 16384
     # Roughly what a play-out costs, in `club`'s.
     cost = 1
+    # Whether it matters to him who named the contract.
+    heeds_namer = False
 
     def choose(self, table: Table) -> Array:
         """The card to play in each deal of the table."""
@@ -48,12 +50,12 @@ class _LanePlayer(Player):
         table.turn = TURNS
 
     def play_deals(self, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> Array:
-        dealt, taken = as_dealt(rules, hands, contracts, namers, luck), np.empty((2, len(luck)), np.uint32)
-        table, desk = Table(rules, 0, 0, empty_state(play_out.RUN)), new_desk(play_out.RUN)
+        dealt, table = as_dealt(rules, hands, contracts, namers, luck), Table.bare(rules, play_out.RUN)
+        taken, desk = np.empty((2, len(dealt.luck)), np.uint32), new_desk(play_out.RUN)
         play_out.play_deals(
             dealt, table.hands, table.public, table.blank_cards(), table.laws, self.kind, self.network, desk, taken
         )
-        return taken
+        return taken[:, : len(luck)]
 
 
 class _SimplePlayer(_LanePlayer):
@@ -86,6 +88,7 @@ class Club(_LanePlayer):
     """Plays by a trained network: `rows` [page, feature, value, neuron] and `heads` [page, rank, neuron]."""
 
     kind = play_out.CLUB
+    heeds_namer = True
 
     def __init__(self, rows: Array, heads: Array) -> None:
         tables, packed = (

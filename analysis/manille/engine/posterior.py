@@ -16,12 +16,12 @@ from manille.engine.layouts import Dealer, Layouts
 from manille.game.cards import SEATS, SUITS
 from manille.kernels.compiler import Array
 
-BLOCK = 8192
-_PILOT_DRAWS = BLOCK
+BLOCK = 16384
+_PILOT_DRAWS = 8192
 # Pilots stop once this share of the layouts drawn is effective, or after a few.
 _GOOD_ENOUGH, _USUAL_PILOTS = 0.3, 4
 # Calls rarer than this may have their best explanation in a corner that only many large pilots find.
-_RARE, _MOST_PILOTS, _MOST_PILOT_DRAWS = 1e-4, 10, 8 * BLOCK
+_RARE, _MOST_PILOTS, _MOST_PILOT_DRAWS = 1e-4, 10, 8 * _PILOT_DRAWS
 # A tilt fitted to fewer effective layouts would chase one explanation of the calls and lose the others.
 _ENOUGH_TO_FIT = 400
 _TEMPERINGS = (1, 0.8, 0.65, 0.5, 0.4, 0.3, 0.2)
@@ -47,7 +47,7 @@ class Deals(NamedTuple):
     luck: Array  # 32 random bits for the card play
     dice: Array  # a uniform number for a call that must be drawn
 
-    def part(self, which: slice | Array) -> "Deals":
+    def part(self, which: slice) -> "Deals":
         return Deals(
             np.ascontiguousarray(self.hands[:, which]), self.weights[which], self.luck[which], self.dice[which]
         )
@@ -87,12 +87,11 @@ def _tempered(likelihoods: Array, tilt: Array) -> Array:
     for power in _TEMPERINGS:
         if effective_number(weights := likelihoods**power / tilt) >= _ENOUGH_TO_FIT:
             break
-    return weights  # type: ignore[no-any-return]
+    return weights
 
 
 def _cheapest_bar(weights: Array, deal_cost: float) -> float:
     """The bar at which an effective deal costs least, when playing one costs as much as `deal_cost` draws."""
-
     ranked = np.sort(weights)
     bars = np.array(_BARS) * ranked.mean()
     lighter = np.searchsorted(ranked, bars)
@@ -134,21 +133,20 @@ class Posterior:
         hands, tilt = self._dealer.draw(rng, count)
         return hands, self._likelihood(hands) / tilt
 
-    def block(self, number: int) -> Deals:
-        return self._block(stream(self._seed, Purpose.LAYOUTS, number))
+    def block(self, number: int, size: int = BLOCK) -> Deals:
+        """The first `size` deals of a block."""
+        return self._block(stream(self._seed, Purpose.LAYOUTS, number), min(size, BLOCK))
 
-    def spare_block(self) -> Deals:
-        """Deals that are none of the numbered ones."""
-        return self._block(stream(self._seed, Purpose.PILOT, 0))
+    def spare_deals(self) -> Deals:
+        """Deals that are in none of the numbered blocks."""
+        return self._block(stream(self._seed, Purpose.PILOT, 0), _PILOT_DRAWS)
 
-    def _block(self, rng: np.random.Generator) -> Deals:
-        luck, dice = random_bits(rng, BLOCK), rng.random(BLOCK, np.float32)
+    def _block(self, rng: np.random.Generator, size: int) -> Deals:
+        luck, dice = random_bits(rng, BLOCK)[:size], rng.random(BLOCK, np.float32)[:size]
         if self._bar is None:
-            return Deals(self._dealer.draw(rng, BLOCK)[0], np.ones(BLOCK), luck, dice)
-        hands, weights = np.empty((len(SEATS), 2 * BLOCK), np.uint32), np.empty(2 * BLOCK)
-        count = 0
-        while count < BLOCK:
-            kept_hands, kept_weights = thinned(*self._weighed(rng, BLOCK), self._bar, rng)
-            room = slice(count, count := count + len(kept_weights))
-            hands[:, room], weights[room] = kept_hands, kept_weights
-        return Deals(hands[:, :BLOCK], weights[:BLOCK], luck, dice)
+            return Deals(self._dealer.draw(rng, BLOCK)[0], np.ones(BLOCK), luck, dice).part(slice(size))
+        kept: list[tuple[Array, Array]] = []
+        while sum(len(weights) for _, weights in kept) < size:
+            kept.append(thinned(*self._weighed(rng, _PILOT_DRAWS), self._bar, rng))
+        hands, weights = (np.concatenate(parts, axis=-1) for parts in zip(*kept, strict=True))
+        return Deals(hands, weights, luck, dice).part(slice(size))

@@ -4,75 +4,73 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.game.cards import CONTRACTS, bit, suit_cards
+from manille.game.cards import bit
 from manille.game.history import History
 from manille.game.rules import Rules, first_leader
 from manille.kernels import table as rows
 from manille.kernels.compiler import Array, aligned_empty
 from manille.kernels.duties import Laws
+from manille.kernels.lanes import LANES
 from manille.kernels.table import PLAYERS, PUBLIC_ROWS
 
-_CACHE_LINE_COLUMNS = 16
-TRUMP_CARDS = np.array([suit_cards(contract) for contract in range(len(CONTRACTS))], np.uint32)
+
+def _groups(size: int) -> int:
+    return -(-size // LANES)
 
 
-def laws_of(rules: Rules) -> Laws:
-    return Laws(rules.trick_points, rules.beat_partner, rules.under_ruff)
+def _padded(words: Array | int, size: int) -> Array:
+    """With zeros up to a whole group of lanes. Those columns hold no cards, and play none."""
+    if np.shape(words)[-1:] == (_groups(size) * LANES,):
+        return np.require(words, np.uint32, ["C", "W"])
+    padded = np.empty((*np.shape(words)[:-1], _groups(size) * LANES), np.uint32)
+    padded[..., :size], padded[..., size:] = words, 0
+    return padded
 
 
 def as_dealt(rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> rows.Dealt:
     """`hands` is [seat, deal]; `luck` is 32 random bits a deal."""
-    naming = np.empty((2, len(luck)), np.uint8)
-    naming[0], naming[1] = contracts, namers
+    size = len(luck)
     return rows.Dealt(
-        np.ascontiguousarray(hands), naming[0], naming[1], np.ascontiguousarray(luck), first_leader(rules)
-    )
-
-
-def empty_state(size: int) -> Array:
-    # An odd number of cache lines a row keeps the rows from evicting each other.
-    return aligned_empty(
-        (PLAYERS + PUBLIC_ROWS, (-(-size // _CACHE_LINE_COLUMNS) | 1) * _CACHE_LINE_COLUMNS), np.uint32
+        _padded(hands, size), _padded(contracts, size), _padded(namers, size), _padded(luck, size), first_leader(rules)
     )
 
 
 @dataclass
 class Table:
-    """`size` deals at the same turn. `manille.kernels.table` describes the rows."""
+    """`size` deals at the same turn. `manille.kernels.table` describes the arrays."""
 
     rules: Rules
     size: int
-    turn: int
-    state: Array
+    hands: Array
+    public: Array
+    turn: int = 0
     # The cards played through `play`, a row a turn.
     played: tuple[Array, ...] = ()
 
     @classmethod
+    def bare(cls, rules: Rules, size: int) -> "Table":
+        """Room for `size` deals, with nothing written in it."""
+        hands = aligned_empty((PLAYERS, _groups(size) * LANES), np.uint32)
+        return cls(rules, size, hands, aligned_empty((_groups(size), PUBLIC_ROWS, LANES), np.uint32))
+
+    @classmethod
     def start(cls, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> "Table":
-        table = cls(rules, len(luck), 0, empty_state(len(luck)))
+        table = cls.bare(rules, len(luck))
         rows.set_table(as_dealt(rules, hands, contracts, namers, luck), 0, table.hands, table.public)
         return table
 
     @property
-    def hands(self) -> Array:
-        return self.state[:PLAYERS]
-
-    @property
-    def public(self) -> Array:
-        return self.state[PLAYERS:]
-
-    @property
     def width(self) -> int:
-        return int(self.state.shape[1])
+        return int(self.hands.shape[1])
 
     @property
     def laws(self) -> Laws:
-        return laws_of(self.rules)
+        return Laws(self.rules.trick_points, self.rules.beat_partner, self.rules.under_ruff)
 
     @property
     def own_hands(self) -> Array:
         """The hands of the players on turn."""
-        return self.state[self.turn % PLAYERS]  # type: ignore[no-any-return]
+        return self.hands[self.turn % PLAYERS]  # type: ignore[no-any-return]
 
     @property
     def on_turn(self) -> Array:
@@ -87,7 +85,7 @@ class Table:
         return self.row(rows.TRICKS)
 
     def row(self, row: int) -> Array:
-        return self.public[row, : self.size]
+        return self.public[:, row].ravel()[: self.size]
 
     def blank_cards(self) -> Array:
         return np.zeros(self.width, np.uint32)
@@ -98,24 +96,21 @@ class Table:
         return legal[: self.size]
 
     def play(self, cards: Array | int) -> None:
-        padded = self.blank_cards()
-        padded[: self.size] = cards
-        rows.play_cards(self.hands, self.public, self.turn, 0, self.width, padded, self.laws)
+        self.played += (_padded(cards, self.size),)
+        rows.play_cards(self.hands, self.public, self.turn, 0, self.width, self.played[-1], self.laws)
         self.turn += 1
-        self.played += (padded,)
 
     def copy(self) -> "Table":
-        state = aligned_empty(self.state.shape, np.uint32)
-        state[...] = self.state
-        return Table(self.rules, self.size, self.turn, state, self.played)
+        table = Table.bare(self.rules, self.size)
+        table.hands[...], table.public[...], table.turn, table.played = self.hands, self.public, self.turn, self.played
+        return table
 
     def copies(self, columns: Array) -> "Table":
-        """A new table of the given deals, which may repeat."""
-        state = empty_state(len(columns))
-        state[:, len(columns) :] = 0
-        for source, target in zip(self.state, state, strict=True):
-            source.take(columns, out=target[: len(columns)], mode="clip")
-        return Table(self.rules, len(columns), self.turn, state, tuple(cards.take(columns) for cards in self.played))
+        """A new table of the given deals, which may repeat. Spare lanes repeat the first deal."""
+        table, padded = Table.bare(self.rules, len(columns)), _padded(columns, len(columns))
+        rows.copy_columns(self.hands, self.public, padded, table.hands, table.public)
+        table.turn, table.played = self.turn, tuple(cards.take(columns) for cards in self.played)
+        return table
 
 
 def table_at(history: History, hands: Array, luck: Array) -> Table:

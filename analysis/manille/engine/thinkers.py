@@ -13,9 +13,9 @@ from manille.engine.posterior import thinned
 from manille.engine.runner import stop_if_asked
 from manille.engine.scoring import declarers_worth
 from manille.engine.solver import points_after_each_card
-from manille.engine.table import TRUMP_CARDS, Table, table_at
+from manille.engine.table import Table, table_at
 from manille.game.auction import PASS, Auction
-from manille.game.cards import CONTRACTS, NORTH, SUIT_SIZE, Card, side_sign
+from manille.game.cards import CONTRACTS, NORTH, SUIT_SIZE, Card, side_sign, suit_cards
 from manille.game.history import replay
 from manille.game.question import Question
 from manille.kernels import table as rows
@@ -25,11 +25,12 @@ from manille.kernels.compiler import Array
 _DRAWN, _READ, _PLAYED_OUT = 48_000, 16_000, 6_000
 _REPEATS = 30
 _SOLVED_AT_ONCE = 20
+_TRUMP_CARDS = [suit_cards(contract) for contract in range(len(CONTRACTS))]
 
 
 def _question(table: Table, column: int) -> Question:
     """All that the player on turn knows of one deal. Like `club`, he pays no heed to the doubles."""
-    contract = CONTRACTS[TRUMP_CARDS.tolist().index(table.row(rows.TRUMPS)[column])]
+    contract = CONTRACTS[_TRUMP_CARDS.index(table.row(rows.TRUMPS)[column])]
     naming = Auction(table.rules, (PASS, contract) if table.row(rows.NAMER)[column] == NORTH else (contract,))
     history = replay(naming, [Card(int(cards[column]).bit_length() - 1) for cards in table.played])
     return Question(int(table.own_hands[column]), naming, (), history)
@@ -83,6 +84,7 @@ class Expert(_Thinker):
 
     reader: Reader
     cost = 400_000
+    heeds_namer = True
 
     def _declarers_totals(self, question: Question, cards: Array, rng: np.random.Generator) -> Array:
         assert question.history is not None

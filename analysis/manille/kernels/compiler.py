@@ -27,6 +27,11 @@ _CACHE = cache_folder(f"kernels/{package_digest('kernels', 'game')}")
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
+def nothing_compiled_yet() -> bool:
+    """Whether this is a first run, as far as the disk can tell."""
+    return _CACHE is not None and not any(_CACHE.rglob("*.nbi"))
+
+
 def _cached(function: Function, **options: object) -> Function:
     # numba reads its cache folder here, once. Putting it back leaves the user's own numba code alone.
     users_folder = numba.config.CACHE_DIR
@@ -41,7 +46,7 @@ def aligned_empty(shape: int | tuple[int, ...], dtype: npt.DTypeLike) -> Array:
     """Room that starts on a cache line, so that no vector straddles two."""
     size = math.prod(shape if isinstance(shape, tuple) else [shape]) * np.dtype(dtype).itemsize
     room = np.empty(size + _CACHE_LINE, np.uint8)
-    start = -room.ctypes.data % _CACHE_LINE
+    start = -room.__array_interface__["data"][0] % _CACHE_LINE
     return room[start : start + size].view(dtype).reshape(shape)
 
 

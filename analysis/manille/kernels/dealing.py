@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from manille.game.cards import HAND_SIZE, PACK, PACK_SIZE, SUIT_SIZE, SUITS
+from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK, PACK_SIZE, SUIT_SIZE, SUITS
 from manille.kernels.compiler import Array, helper, kernel, signed, unsigned
 from manille.kernels.table import PLAYERS
 
@@ -26,9 +26,9 @@ class Pack(NamedTuple):
     """The hidden cards, ready to be dealt."""
 
     shape_urn: Urns
-    shapes: Array  # [shape, suit]: an urn of splits
+    shapes: Array  # [suit, shape]: an urn of splits
     split_urns: Urns
-    splits: Array  # [split, seat]: each seat's holding in one suit
+    splits: Array  # [split]: each seat's holding in one suit, a byte each
     tilts: Array  # [split]
 
 
@@ -77,26 +77,30 @@ def _draw(urns: Urns, urn: int, random: int) -> int:
     start = urns.starts[unsigned(urn)]
     spot = signed(random) * (urns.starts[unsigned(urn + 1)] - start)
     item = unsigned(start + (spot >> _RANDOM_BITS))
-    kept = spot & (_RANDOM_RANGE - 1) < urns.keep_below[item]
-    # Arithmetic, not a branch, which would be a coin toss to predict.
-    return unsigned(urns.alias[item] + kept * (signed(item) - urns.alias[item]))
+    # All ones if the item is kept. A branch here would be a coin toss to predict.
+    kept = (spot & (_RANDOM_RANGE - 1)) - urns.keep_below[item] >> _RANDOM_BITS
+    return unsigned(urns.alias[item] + (kept & signed(item) - urns.alias[item]))
 
 
 @kernel
 def draw_layouts(random: Array, pack: Pack, hands: Array, tilt: Array) -> None:
-    """Draw a shape, then a split from each of its urns. `tilt` gets the product of the four splits' tilts."""
-    shape_urn, shapes, split_urns, splits, tilts = pack
-    for deal in range(len(random)):
-        shape = _draw(shape_urn, 0, random[deal, _SUITS])
-        south = west = north = east = 0
-        product = 1.0
-        for suit in range(_SUITS):
-            split = _draw(split_urns, shapes[shape, suit], random[deal, suit])
-            product *= tilts[split]
-            shift = suit * SUIT_SIZE
-            south |= signed(splits[split, 0]) << shift
-            west |= signed(splits[split, 1]) << shift
-            north |= signed(splits[split, 2]) << shift
-            east |= signed(splits[split, 3]) << shift
-        hands[0, deal], hands[1, deal], hands[2, deal], hands[3, deal] = south, west, north, east
-        tilt[deal] = product
+    """Fill `hands[seat, deal]`, and `tilt` with the product of the four splits' tilts.
+
+    Each deal draws a shape, then a split from each of the shape's urns. Short loops let the processor overlap
+    the look-ups of several deals. `random[LAYOUT_DRAWS, deal]` is used up: a draw's result takes its place.
+    """
+    shapes = random[_SUITS]
+    for deal in range(len(tilt)):
+        shapes[deal], tilt[deal] = _draw(pack.shape_urn, 0, shapes[deal]), 1
+    for suit in range(_SUITS):
+        splits, urns = random[suit], pack.shapes[suit]
+        for deal in range(len(tilt)):
+            split = _draw(pack.split_urns, urns[shapes[deal]], splits[deal])
+            splits[deal] = pack.splits[split]
+            tilt[deal] *= pack.tilts[split]
+    for seat in range(PLAYERS):
+        for deal in range(len(tilt)):
+            hand = 0
+            for suit in range(_SUITS):
+                hand |= (signed(random[suit, deal]) >> seat * SUIT_SIZE & ONE_SUIT) << suit * SUIT_SIZE
+            hands[seat, deal] = hand

@@ -23,6 +23,7 @@ SOFTNESS = 0.25
 _SLIP, _SLIP_REACH = np.float32(1e-3), 2.0
 _SQUARINGS = 6
 _ONE, _LEAST_BASE = np.float32(1), np.float32(0.6)
+_BEST_ODDS = _ONE + _SLIP
 
 
 def _top_tricks(holding: int) -> int:
@@ -131,7 +132,7 @@ def double_or_pass(table: Array, hands: Array, contract: int, leanings: Array, c
     doubles, passes = chances[0], chances[1]
     for deal in range(len(hands)):
         doubles[deal] = _value(table, hands[deal], contract, False)
-    best, shared = _odds(np.float32(0)), len(leanings) == 1
+    best, shared = _BEST_ODDS, len(leanings) == 1
     for deal in range(len(hands)):
         value = doubles[deal] + (leanings[0] if shared else leanings[deal])
         other = _odds(abs(value))

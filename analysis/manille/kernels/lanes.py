@@ -1,4 +1,4 @@
-"""`Lanes`: eight unsigned 32-bit words, one for each of eight deals, as a numba value.
+"""`Lanes`: sixteen unsigned 32-bit words, one for each of sixteen deals, as a numba value.
 
 Python's integer operators work on all lanes at once, and `where` stands in for `if`. Everything lowers to
 LLVM's portable vector instructions, so a CPU without AVX computes the same words, more slowly.
@@ -13,7 +13,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-LANES = 8
+LANES = 16
 WORD_BYTES = 4
 
 # For annotations. Helpers that use only operators and `where` take plain integers as well.

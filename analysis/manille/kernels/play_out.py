@@ -1,15 +1,15 @@
 """Playing deals to their end, with the same fast player in all four seats."""
 
 from manille.kernels.club import Desk, Network, pick_cards, study_columns
-from manille.kernels.compiler import Array, kernel, signed, unsigned
+from manille.kernels.compiler import Array, kernel, signed
 from manille.kernels.duties import Laws
 from manille.kernels.lanes import LANES, load, store
 from manille.kernels.simple_players import choose_novice, choose_random
-from manille.kernels.table import LAST_TRICK, PLAYERS, POINTS, TRICKS, TURNS, Dealt, play_cards, set_table
+from manille.kernels.table import LAST_TRICK, PLAYERS, POINTS, TRICKS, TURNS, Dealt, play_cards, read, set_table
 
 RANDOM, NOVICE, CLUB = range(3)
 # Columns that go through the deal together: enough to reuse a page of the network while it is in cache.
-RUN = 272
+RUN = 240
 
 
 @kernel
@@ -48,7 +48,8 @@ def play_deals(
     """Fill `taken` with the declarers' points and tricks. One small table serves all deals, and stays in cache."""
     for first in range(0, len(dealt.luck), len(cards)):
         set_table(dealt, first, hands, public)
-        play_out(hands, public, signed(0), cards, laws, player, network, desk)
-        for column in range(min(len(cards), len(dealt.luck) - first)):
-            taken[0, unsigned(first + column)] = public[POINTS, column]
-            taken[1, unsigned(first + column)] = public[TRICKS, column]
+        count = min(len(cards), len(dealt.luck) - first)
+        play_out(hands, public, signed(0), cards[:count], laws, player, network, desk)
+        for column in range(0, count, LANES):
+            store(taken[0], first + column, read(public, POINTS, column))
+            store(taken[1], first + column, read(public, TRICKS, column))

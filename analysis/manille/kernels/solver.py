@@ -9,7 +9,7 @@ from manille.kernels.duties import Laws
 from manille.kernels.lanes import count_bits, lowest_bit_number, pointer_to
 from manille.kernels.move_order import list_moves, touching
 from manille.kernels.open_cards import Position, after, playable, points_in, sure_points, worth
-from manille.kernels.table import PLAYERS, TURNS
+from manille.kernels.table import PLAYERS, TURNS, read_one
 
 # The solver's memory, in 64-bit words: a killer lead for each trick and seat, each turn's moves and
 # their values, and the table.
@@ -137,7 +137,7 @@ def _set_out(hands: Array, public: Array, turn: int, column: int, laws: Laws, me
         return signed(hands[(place + steps) % PLAYERS, column])
 
     def seen(row: int) -> int:
-        return signed(public[row, column])
+        return read_one(public, row, column)
 
     tricks = HAND_SIZE - turn // PLAYERS
     for word in range(_TABLE + (1 << _table_bits(tricks))):
@@ -164,16 +164,18 @@ def _carried(value: int, position: Position, child: Position) -> int:
 def solve_deals(hands: Array, public: Array, turn: int, laws: Laws, memory: Array, points: Array) -> None:
     """Fill `points[column]` with the declarers' final points."""
     for column in range(len(points)):
-        position, trumps = (_set_out(hands, public, turn, column, laws, memory), signed(public[rows.TRUMPS, column]))
+        position, trumps = (_set_out(hands, public, turn, column, laws, memory), read_one(public, rows.TRUMPS, column))
         value = _value(position, signed(0), trumps, laws, pointer_to(memory), count_bits(position.hand))
-        points[column] = public[rows.POINTS, column] + (position.stake - value if position.seat & 1 else value)
+        points[column] = read_one(public, rows.POINTS, column) + (
+            position.stake - value if position.seat & 1 else value
+        )
 
 
 @kernel
 def solve_cards(hands: Array, public: Array, turn: int, laws: Laws, memory: Array, points: Array) -> None:
     """Fill `points[column, card]` with the declarers' final points after each legal card."""
     for column in range(len(points)):
-        position, trumps = (_set_out(hands, public, turn, column, laws, memory), signed(public[rows.TRUMPS, column]))
+        position, trumps = (_set_out(hands, public, turn, column, laws, memory), read_one(public, rows.TRUMPS, column))
         legal, value = playable(position, trumps, laws), position.stake // 2
         while legal:
             card = lowest_bit_number(legal)
@@ -183,7 +185,7 @@ def solve_cards(hands: Array, public: Array, turn: int, laws: Laws, memory: Arra
             value = _turned(
                 _value(child, guess, trumps, laws, pointer_to(memory), count_bits(position.hand)), position, child
             )
-            points[column, card] = public[rows.POINTS, column] + (
+            points[column, card] = read_one(public, rows.POINTS, column) + (
                 position.stake - value if position.seat & 1 else value
             )
 
@@ -205,13 +207,13 @@ def _cheapest(cards: int, suit_order: int) -> int:
 def solve_lines(hands: Array, public: Array, turn: int, laws: Laws, memory: Array, lines: Array) -> None:
     """Fill `lines[column]` with the next cards of best play: each time the cheapest that keeps the value."""
     for column in range(len(lines)):
-        position, trumps = (_set_out(hands, public, turn, column, laws, memory), signed(public[rows.TRUMPS, column]))
+        position, trumps = (_set_out(hands, public, turn, column, laws, memory), read_one(public, rows.TRUMPS, column))
         tricks, words = count_bits(position.hand), pointer_to(memory)
         value = _value(position, signed(0), trumps, laws, words, tricks)
         for step in range(lines.shape[1]):
             untried = playable(position, trumps, laws)
             while True:
-                card = _cheapest(untried, signed(public[rows.SUIT_ORDER, column]))
+                card = _cheapest(untried, read_one(public, rows.SUIT_ORDER, column))
                 untried ^= 1 << card
                 child = after(position, card, trumps, laws)
                 need = _carried(value, position, child) + ((child.seat ^ position.seat) & 1)

@@ -1,8 +1,10 @@
 """Many deals at the same turn of play, a column each.
 
-`hands` has a row for each player, and `public` holds all that everyone has seen. Rows that belong to
-a player are kept in the order of the current trick, the leader first, so the same row is on turn in
-every column. A simulated player gets a `View`, which is read from his own row of `hands` and `public`.
+`hands` has a row for each player, and `public` holds all that everyone has seen. Whatever belongs to a
+player is kept in the order of the current trick, the leader first, so the same row is on turn in every
+column. A simulated player gets a `View`, which is read from his own row of `hands` and from `public`.
+
+`public` is [group of lanes, row, lane], so that a group's rows lie at fixed distances from each other.
 """
 
 import itertools
@@ -10,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manille.game.cards import ONE_SUIT, SUIT_SIZE, SUITS
+from manille.game.cards import NO_TRUMP, ONE_SUIT, SUIT_SIZE, SUITS
 from manille.kernels.compiler import Array, helper, kernel, signed, unsigned
 from manille.kernels.duties import Laws, Trick, beaters_of, denied_by, legal_cards
 from manille.kernels.lanes import LANES, Lanes, byte_maximum, load, store, where
-from manille.kernels.suits import EACH_SUIT, card_points, whole_suits
+from manille.kernels.suits import EACH_SUIT, card_points, lowered, whole_suits
 
 PLAYERS = 4
 TURNS = 32
@@ -35,11 +37,13 @@ LAST_TRICK = TURNS - PLAYERS
     BEATERS,
     HOLDER,  # the place in this trick of whoever holds it
     POT,  # the card points in this trick
+    HABITS,  # in each suit's byte, two bits for each player: what he has done with the suit
     DENIED,  # four rows: the cards that each player has shown he doesn't hold
-) = range(13)
-HABITS = DENIED + PLAYERS  # four rows: in each suit's byte, what the player has done with the suit
-PUBLIC_ROWS = HABITS + PLAYERS
+) = range(14)
+PUBLIC_ROWS = DENIED + PLAYERS
 
+_LAST_SUIT = len(SUITS) - 1
+_HABIT_BITS = 2
 HAS_LED, HAS_DISCARDED = 1, 2
 
 
@@ -47,7 +51,7 @@ _SUIT_ORDERS = np.array(list(itertools.permutations(range(len(SUITS)))), np.uint
 
 
 class Dealt(NamedTuple):
-    """Deals before their first card."""
+    """Deals before their first card, padded to whole groups of lanes."""
 
     hands: Array  # [seat, deal]
     contracts: Array
@@ -69,8 +73,7 @@ class View(NamedTuple):
     legal: Lanes
     unseen: Lanes
     may_hold: Others
-    own_habits: Lanes
-    habits: Others
+    habits: Lanes  # my own first
     trumps: Lanes
     seat: Lanes
     namer: Lanes
@@ -84,34 +87,44 @@ class View(NamedTuple):
 
 
 @helper
-def read(rows: Array, row: int, column: int) -> Lanes:
-    return load(rows, row * rows.shape[1] + column)
+def read(public: Array, row: int, column: int) -> Lanes:
+    return load(public, column * PUBLIC_ROWS + row * LANES)
 
 
 @helper
-def write(rows: Array, row: int, column: int, lanes: Lanes) -> None:
-    store(rows, row * rows.shape[1] + column, lanes)
+def write(public: Array, row: int, column: int, lanes: Lanes) -> None:
+    store(public, column * PUBLIC_ROWS + row * LANES, lanes)
+
+
+@helper
+def read_one(public: Array, row: int, column: int) -> int:
+    return signed(public[column // LANES, row, column % LANES])
 
 
 @kernel
 def set_table(dealt: Dealt, first: int, hands: Array, public: Array) -> None:
-    """Fill the table with the deals from `first` on. Columns beyond the last deal hold no cards."""
-    for column in range(0, hands.shape[1], LANES):
-        for row in range(PLAYERS):
-            write(hands, row, column, 0)
+    """Fill the table with the deals from `first` on, as far as there are any."""
+    for column in range(0, min(hands.shape[1], len(dealt.luck) - first), LANES):
+        deal = first + column
+        for place in range(PLAYERS):
+            store(hands[place], column, load(dealt.hands[(dealt.leader + place) % PLAYERS], deal))
         for row in range(PUBLIC_ROWS):
             write(public, row, column, 0)
-    count = min(hands.shape[1], len(dealt.luck) - first)
-    for place in range(PLAYERS):
-        for column in range(count):
-            hands[place, column] = dealt.hands[unsigned((dealt.leader + place) % PLAYERS), unsigned(first + column)]
-    for column in range(count):
-        deal = unsigned(first + column)
-        # No-trump, as a fifth suit, falls off the end of the word.
-        public[TRUMPS, column] = ONE_SUIT << SUIT_SIZE * signed(dealt.contracts[deal])
-        public[NAMER, column], public[LEADER, column] = dealt.namers[deal], dealt.leader
-        public[LUCK, column] = dealt.luck[deal]
-        public[SUIT_ORDER, column] = _SUIT_ORDERS[dealt.luck[deal] % np.uint32(len(_SUIT_ORDERS))]
+        contracts = load(dealt.contracts, deal)
+        write(public, TRUMPS, column, where(contracts == NO_TRUMP, 0, ONE_SUIT << SUIT_SIZE * (contracts & _LAST_SUIT)))
+        write(public, NAMER, column, load(dealt.namers, deal))
+        write(public, LEADER, column, dealt.leader)
+        write(public, LUCK, column, load(dealt.luck, deal))
+        for lane in range(LANES):
+            order = _SUIT_ORDERS[dealt.luck[unsigned(deal + lane)] % np.uint32(len(_SUIT_ORDERS))]
+            public[unsigned(column // LANES), SUIT_ORDER, lane] = order
+
+
+@helper
+def _habits_from(habits: Lanes, place: int) -> Lanes:
+    """Turned so that the given place's come first."""
+    shift = place * _HABIT_BITS
+    return lowered(habits, shift) | (habits & ((1 << shift) - 1) * EACH_SUIT) << (SUIT_SIZE - shift)
 
 
 @helper
@@ -121,12 +134,8 @@ def _trick(public: Array, place: int, column: int) -> Trick:
 
 
 @helper
-def _others(public: Array, first_row: int, place: int, column: int) -> Others:
-    return Others(
-        read(public, first_row + (place + 1) % PLAYERS, column),
-        read(public, first_row + (place + 2) % PLAYERS, column),
-        read(public, first_row + (place + 3) % PLAYERS, column),
-    )
+def _may_hold(public: Array, unseen: Lanes, place: int, column: int) -> Lanes:
+    return unseen & ~read(public, DENIED + (place & PLAYERS - 1), column)
 
 
 @helper
@@ -135,14 +144,16 @@ def look(own_hands: Array, public: Array, place: int, column: int, laws: Laws) -
     unseen = ~(hand | read(public, GONE, column))
     trumps = read(public, TRUMPS, column)
     trick = _trick(public, place, column)
-    denied = _others(public, DENIED, place, column)
     return View(
         hand,
         legal_cards(hand, trick, trumps, laws),
         unseen,
-        Others(unseen & ~denied.left, unseen & ~denied.partner, unseen & ~denied.right),
-        read(public, HABITS + place, column),
-        _others(public, HABITS, place, column),
+        Others(
+            _may_hold(public, unseen, place + 1, column),
+            _may_hold(public, unseen, place + 2, column),
+            _may_hold(public, unseen, place + 3, column),
+        ),
+        _habits_from(read(public, HABITS, column), place),
         trumps,
         (read(public, LEADER, column) + place) & (PLAYERS - 1),
         read(public, NAMER, column),
@@ -157,8 +168,8 @@ def look(own_hands: Array, public: Array, place: int, column: int, laws: Laws) -
 
 
 @helper
-def _mark(rows: Array, row: int, column: int, bits: Lanes) -> None:
-    write(rows, row, column, read(rows, row, column) | bits)
+def _mark(public: Array, row: int, column: int, bits: Lanes) -> None:
+    write(public, row, column, read(public, row, column) | bits)
 
 
 @helper
@@ -166,7 +177,7 @@ def _lay_card(hands: Array, public: Array, place: int, column: int, card: Lanes,
     trumps = read(public, TRUMPS, column)
     trick = _trick(public, place, column)
     suit = whole_suits(card)
-    write(hands, place, column, read(hands, place, column) & ~card)
+    store(hands[place], column, load(hands[place], column) & ~card)
     _mark(public, GONE, column, card)
     write(public, POT, column, read(public, POT, column) + card_points(card))
     if place == 0:
@@ -178,20 +189,31 @@ def _lay_card(hands: Array, public: Array, place: int, column: int, card: Lanes,
         write(public, BEATERS, column, trick.beaters & ~where(takes, ~beaters_of(card, suit, trumps), 0))
         write(public, HOLDER, column, byte_maximum(where(takes, place, 0), read(public, HOLDER, column)))
         _mark(public, DENIED + place, column, denied_by(card, trick, trumps, laws))
-        _mark(public, HABITS + place, column, suit & ~trick.led & HAS_DISCARDED * EACH_SUIT)
+        _mark(public, HABITS, column, suit & ~trick.led & HAS_DISCARDED * EACH_SUIT << place * _HABIT_BITS)
 
 
 @helper
-def _rotate(rows: Array, first_row: int, column: int, winner: Lanes) -> None:
-    """Turn four players' rows so that the winner's comes first."""
-    a, b = read(rows, first_row, column), read(rows, first_row + 1, column)
-    c, d = read(rows, first_row + 2, column), read(rows, first_row + 3, column)
+def _winner_first(a: Lanes, b: Lanes, c: Lanes, d: Lanes, winner: Lanes) -> tuple[Lanes, Lanes, Lanes, Lanes]:
     one, two = winner & 1 != 0, winner & 2 != 0
     a, b, c, d = where(one, b, a), where(one, c, b), where(one, d, c), where(one, a, d)
-    write(rows, first_row, column, where(two, c, a))
-    write(rows, first_row + 1, column, where(two, d, b))
-    write(rows, first_row + 2, column, where(two, a, c))
-    write(rows, first_row + 3, column, where(two, b, d))
+    return where(two, c, a), where(two, d, b), where(two, a, c), where(two, b, d)
+
+
+@helper
+def _pass_the_lead(hands: Array, public: Array, column: int, winner: Lanes) -> None:
+    def held(place: int) -> Lanes:
+        return load(hands[place], column)
+
+    def denied(place: int) -> Lanes:
+        return read(public, DENIED + place, column)
+
+    for place, hand in enumerate(_winner_first(held(0), held(1), held(2), held(3), winner)):
+        store(hands[place], column, hand)
+    for place, cards in enumerate(_winner_first(denied(0), denied(1), denied(2), denied(3), winner)):
+        write(public, DENIED + place, column, cards)
+    habits = read(public, HABITS, column)
+    habits = where(winner & 1 != 0, _habits_from(habits, 1), habits)
+    write(public, HABITS, column, where(winner & 2 != 0, _habits_from(habits, 2), habits))
 
 
 @helper
@@ -205,9 +227,7 @@ def _gather_trick(hands: Array, public: Array, column: int, laws: Laws) -> None:
     write(public, TRICKS, column, read(public, TRICKS, column) + where(declarers_win, 1, 0))
     for row in range(LED, POT + 1):
         write(public, row, column, 0)
-    _rotate(hands, 0, column, winner)
-    _rotate(public, DENIED, column, winner)
-    _rotate(public, HABITS, column, winner)
+    _pass_the_lead(hands, public, column, winner)
 
 
 @kernel
@@ -224,3 +244,12 @@ def play_cards(hands: Array, public: Array, turn: int, start: int, stop: int, ca
 def list_legal(own_hands: Array, public: Array, turn: int, laws: Laws, legal: Array) -> None:
     for column in range(0, len(legal), LANES):
         store(legal, column, look(own_hands, public, turn % PLAYERS, column, laws).legal)
+
+
+@kernel
+def copy_columns(hands: Array, public: Array, columns: Array, new_hands: Array, new_public: Array) -> None:
+    for new, column in enumerate(columns):
+        for place in range(PLAYERS):
+            new_hands[place, new] = hands[place, column]
+        for row in range(PUBLIC_ROWS):
+            new_public[new // LANES, row, new % LANES] = read_one(public, row, signed(column))

@@ -14,10 +14,10 @@ from manille.learn.card_play import Course, train
 from manille.learn.manche import fit_manche
 from manille.learn.training_deals import training_table
 
-FIRST_COURSE = Course(rounds=150, pace=(0.15, 0.02), softness=(1.2, 0.6))
-MAIN_COURSE = Course(rounds=1100, pace=(0.1, 0.001), softness=(0.7, 0.35))
+FIRST_COURSE = Course(rounds=100, pace=(0.15, 0.02), softness=(1.2, 0.6))
+MAIN_COURSE = Course(rounds=500, pace=(0.1, 0.001), softness=(0.7, 0.35))
 # For a preset that starts from the default preset's card play.
-VARIANT_COURSE = Course(rounds=400, pace=(0.05, 0.001), softness=(0.5, 0.35))
+VARIANT_COURSE = Course(rounds=200, pace=(0.05, 0.001), softness=(0.5, 0.35))
 BRIEF_COURSE = Course(rounds=50, pace=(0.015, 0.001), softness=(0.35, 0.35))
 
 ROUGH_SCHEDULE = Schedule(rounds=14, first_chunks=2, last_chunks=8)
@@ -25,7 +25,7 @@ FULL_SCHEDULE = Schedule(rounds=30, first_chunks=6, last_chunks=100)
 BRIEF_SCHEDULE = Schedule(rounds=16, first_chunks=4, last_chunks=36)
 
 # The size of the bank of deals for the manche.
-FULL_BANK, BRIEF_BANK = 20, 3
+FULL_BANK, BRIEF_BANK = 16, 3
 
 
 @dataclass(frozen=True)

@@ -44,23 +44,29 @@ class _Prospects:
         """[call, measure, deal], for the given calls or else for all."""
         calls = calls or self.auction.choices
         prospects = np.empty((len(calls), self.payoffs.shape[-1], len(deals.weights)))
-        # Card play doesn't heed the doubles, so one play-out serves both doubling and passing.
-        named = self.auction.contract
-        shared = None if named is None else self._outcomes(deals, named, self.auction.namer)
+        played: dict[int, Array] = {}
         for call, of_call in zip(calls, prospects, strict=True):
             after = self.auction.then(call)
             if after.contract is None:
                 contracts, doublings = self._partners_pick(after, deals)
+                if self.player.heeds_namer or len(played) < len(after.choices):
+                    outcomes = self._outcomes(deals, contracts, after.namer)
+                else:
+                    # To this player, North's contract is the very deal that was just played as mine.
+                    by_contract = np.array([played[contract] for contract in range(len(played))])
+                    outcomes = np.take_along_axis(by_contract, contracts[None], axis=0)[0]
             else:
-                contracts, doublings = after.contract, doubling_chances(self.bidders, after, deals.hands)
-            outcomes = self._outcomes(deals, contracts, after.namer) if shared is None else shared
+                # Card play doesn't heed the doubles, so one play-out serves both doubling and passing.
+                if after.contract not in played:
+                    played[after.contract] = self._outcomes(deals, after.contract, after.namer)
+                outcomes, doublings = played[after.contract], doubling_chances(self.bidders, after, deals.hands)
             weigh_outcomes(outcomes, doublings, self.payoffs, of_call)
         return prospects
 
     def _outcomes(self, deals: Deals, contracts: Array | int, namer: int) -> Array:
         return played_out(self.player, self.auction.rules, deals.hands, contracts, namer, deals.luck)
 
-    def _partners_pick(self, auction: Auction, deals: Deals) -> tuple[Array | int, Array]:
+    def _partners_pick(self, auction: Auction, deals: Deals) -> tuple[Array, Array]:
         """North's contract is drawn, since each would need a play-out of its own."""
         contracts = drawn(self.bidders[auction.seat].chances(deals.hands[auction.seat], auction), deals.dice)
         doublings = np.empty((DOUBLINGS, len(contracts)), np.float32)
@@ -84,7 +90,7 @@ def call_simulation(
     may_call_again = question.auction.contract is None and question.styles[question.seat] is None
     if may_call_again and any(style not in (None, OPTIMAL) for style in question.styles):
         # My fitted surcoinche answers fitted opponents. Against others it is settled first, on deals of its own.
-        pilot, quick = posterior.spare_block(), min(player, club, key=lambda player: player.cost)
+        pilot, quick = posterior.spare_deals(), min(player, club, key=lambda player: player.cost)
         book = Playbook(question.rules, quick, pilot.hands, pilot.luck, payoff[..., goal(question)])
         bidders[question.seat] = best_reply(question.auction, bidders, book, pilot.weights)
     bidders[question.seat] = OneHand(bidders[question.seat], question.hand)

@@ -14,7 +14,7 @@ from manille.kernels.compiler import Array
 from manille.study.clues import Clues
 from manille.study.findings import STRANGE_CALLS, Findings, Option
 from manille.study.stakes import COINCHED, LOSS, MANCHE, MATCH, VALUE, WIN, goal
-from manille.study.tally import Tally
+from manille.study.tally import Tally, dots
 
 # An interval from fewer deals is too rough to stop on.
 _DEALS_BEFORE_STOPPING = 200
@@ -50,7 +50,10 @@ class Simulation:
     def run(self, report: Callable[[float], None]) -> Findings:
         """An interrupt ends the run early, and gives what was found so far."""
         clues = Clues(self.question)
-        block = functools.lru_cache(maxsize=2)(self.posterior.block)
+
+        @functools.lru_cache(maxsize=2)
+        def block(number: int) -> Deals:
+            return self.posterior.block(number, self.settings.deals - number * BLOCK)
 
         def work(start: int) -> _Totals:
             size = min(self.deals_a_chunk, self.settings.deals - start)
@@ -59,7 +62,7 @@ class Simulation:
             measures = (VALUE, *range(MANCHE, prospects.shape[1]))
             return _Totals(
                 {measure: Tally.of(prospects[:, measure], deals.weights) for measure in measures},
-                np.einsum("cmn,n->cm", prospects, deals.weights),
+                dots(prospects.reshape(-1, size), deals.weights[None]).reshape(prospects.shape[:2]),
                 clues.tally(deals.hands, deals.weights),
             )
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.kernels.compiler import Array
+from manille.kernels.sums import dot_rows
 
 _NORMAL_95 = 1.959964
 # Student's quantile as a series in 1 / degrees of freedom (Cornish–Fisher). It matters for a few dozen deals.
@@ -16,6 +17,13 @@ _STUDENT_TERMS = (_NORMAL_95, 2.372272, 2.822499, 2.555850, 1.589534, 1.406081)
 def quantile_95(count: float) -> float:
     """How many standard errors make the half-width of a 95% interval, for a mean of `count` values."""
     return float(sum(term / max(count - 1, 1) ** power for power, term in enumerate(_STUDENT_TERMS)))
+
+
+def dots(left: Array, right: Array) -> Array:
+    """`left @ right.T`"""
+    products = np.empty((len(left), len(right)))
+    dot_rows(left, right, products)
+    return products
 
 
 class Estimate(NamedTuple):
@@ -44,15 +52,12 @@ class Tally:
 
     @classmethod
     def of(cls, rows: Array, weights: Array) -> "Tally":
-        # einsum adds in a fixed order, whereas `@` would depend on the threads of the BLAS library.
-        weighted = rows * weights
+        weighted = np.empty((len(rows) + 1, len(weights)))
+        np.multiply(rows, weights, out=weighted[:-1])
+        weighted[-1] = weights
+        sums, products = weighted.sum(axis=1), dots(weighted, weighted)
         return cls(
-            len(weights),
-            float(weights.sum()),
-            float(np.square(weights).sum()),
-            weighted.sum(axis=1),
-            np.einsum("in,n->i", weighted, weights),
-            np.einsum("in,jn->ij", weighted, weighted),
+            len(weights), float(sums[-1]), float(products[-1, -1]), sums[:-1], products[-1, :-1], products[:-1, :-1]
         )
 
     def __add__(self, other: "Tally") -> "Tally":
