@@ -20,7 +20,7 @@ from manille.engine.arrays import dotted_hands
 from manille.engine.dealing import Purpose, shuffled, stream
 from manille.game.cards import SUITS
 from manille.game.settings import check_threads
-from manille.kernels.solver import MEMORY_WORDS
+from manille.kernels.search import MEMORY_WORDS
 
 HAND = "10AK7.108.Q.9"
 PLAY_OUTS_A_DEAL = 6

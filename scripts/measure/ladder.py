@@ -19,9 +19,9 @@ BOUTS = [
     ("coinchee", "novice", "random", 100_000),
     ("coinchee", "club", "random", 100_000),
     ("coinchee", "club", "novice", 100_000),
-    ("coinchee", "club", "sampler:10", 1400),
-    ("coinchee", "expert", "sampler:30", 1400),
-    ("coinchee", "expert", "club", 500),
+    ("coinchee", "club", "sampler:10", 1200),
+    ("coinchee", "expert", "sampler:30", 1000),
+    ("coinchee", "expert", "club", 400),
     ("coinchee", "open", "club", 2000),
     *((preset, "club", weaker, 100_000) for preset in ("tournoi", "manillen") for weaker in ("random", "novice")),
 ]

@@ -17,7 +17,7 @@ for player in (RANDOM, NOVICE, shipped_club("coinchee")):
     print(hashlib.sha256(played_out(player, Rules(), hands, deals % 5, deals & 2, deals).tobytes()).hexdigest()[:12])
 """
 # A change made for speed must leave these alone. Retraining changes the last.
-SIGNATURE = ["", "", ""]
+SIGNATURE = ["83f6ad97ab5a", "1f29bdbf6f75", "4ab891a5749f"]
 
 
 @pytest.mark.parametrize("cpu", [{}, {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}], ids=["native", "no AVX"])

@@ -13,7 +13,7 @@ import numpy as np
 from manille.engine.arrays import PATTERN_OF, PATTERNS, holdings
 from manille.engine.dealing import Purpose, random_bits, stream
 from manille.engine.layouts import Dealer, Layouts
-from manille.game.cards import SEATS, SUITS
+from manille.game.cards import SUITS
 from manille.kernels.compiler import Array
 
 BLOCK = 16384

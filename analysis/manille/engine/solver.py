@@ -8,7 +8,8 @@ from manille.engine.players import Player
 from manille.engine.table import Table
 from manille.game.cards import PACK_SIZE
 from manille.kernels.compiler import Array
-from manille.kernels.solver import MEMORY_WORDS, solve_cards, solve_deals, solve_lines
+from manille.kernels.search import MEMORY_WORDS
+from manille.kernels.solver import solve_cards, solve_deals, solve_lines
 from manille.kernels.table import TURNS
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from manille.game.cards import ONE_SUIT, SUIT_SIZE
+from manille.kernels.bits import count_bits, lowest_bit_number
 from manille.kernels.compiler import Array, aligned_empty, helper, kernel, signed, unsigned
 from manille.kernels.duties import Laws
 from manille.kernels.features import (
@@ -24,17 +25,7 @@ from manille.kernels.features import (
     note,
     take_notes,
 )
-from manille.kernels.lanes import (
-    LANES,
-    Lanes,
-    count_bits,
-    filled_byte_flags,
-    load,
-    lowest_bit_number,
-    repeat_byte,
-    store,
-    where,
-)
+from manille.kernels.lanes import LANES, Lanes, filled_byte_flags, load, repeat_byte, store, where
 from manille.kernels.neurons import HEAD_BYTES, NEURONS, add_neurons, best_key, load_neurons, rank_scores, store_scores
 from manille.kernels.suits import ranks_in, top_suits, whole_suits
 from manille.kernels.table import PLAYERS, look

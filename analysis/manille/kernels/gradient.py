@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.game.cards import PACK_SIZE, SUIT_SIZE
+from manille.kernels.bits import count_bits, lowest_bit_number
 from manille.kernels.compiler import Array, float_kernel, helper
 from manille.kernels.features import CHOICES, FEATURES, PAGE, first_job, note
-from manille.kernels.lanes import WORD_BYTES, count_bits, lowest_bit_number
+from manille.kernels.lanes import WORD_BYTES
 from manille.kernels.neurons import NEURONS, WEIGHT_SCALE
 
 # What a byte can hold.

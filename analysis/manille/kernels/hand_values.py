@@ -8,8 +8,8 @@ suit's row is the hand's top tricks. Tables for doubles do well without top tric
 import numpy as np
 
 from manille.game.cards import HAND_SIZE, NO_TRUMP, ONE_SUIT, PACK_SIZE, SUIT_SIZE
+from manille.kernels.bits import count_bits
 from manille.kernels.compiler import Array, float_kernel, helper, kernel, signed, unsigned
-from manille.kernels.lanes import count_bits
 
 # Rows for side suits come first, then as many for the trump suit.
 FIRST_TRUMP_ROW = HAND_SIZE + 1

@@ -10,8 +10,9 @@ from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, type_callable
+
+from manille.kernels.emit import BYTE, LONG, WORD, VectorType, address, call_llvm, instruction, shuffle, splat
 
 LANES = 16
 WORD_BYTES = 4
@@ -19,50 +20,12 @@ WORD_BYTES = 4
 # For annotations. Helpers that use only operators and `where` take plain integers as well.
 Lanes: TypeAlias = Any
 
-BYTE, SHORT, WORD, LONG = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 _WORDS = ir.VectorType(WORD, LANES)
 _BYTES = ir.VectorType(BYTE, LANES * WORD_BYTES)
 
 
-class VectorType(types.Type):  # type: ignore[misc]
-    def __init__(self, name: str, llvm: Any) -> None:
-        self.llvm = llvm
-        super().__init__(name)
-
-
-@register_model(VectorType)
-class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, vector: VectorType) -> None:
-        super().__init__(manager, vector, vector.llvm)
-
-
 _lanes = VectorType("Lanes", _WORDS)
 _flags = VectorType("LaneFlags", ir.VectorType(ir.IntType(1), LANES))
-
-
-def instruction(definition: Callable[..., Any]) -> Callable[..., Any]:
-    """numba's `intrinsic`, with a type."""
-    return intrinsic(definition)  # type: ignore[no-any-return]
-
-
-def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
-    signature = ir.FunctionType(result, [argument.type for argument in arguments])
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
-
-
-def shuffle(builder: Any, vector: Any, places: list[int]) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(WORD, len(places)), places))
-
-
-def splat(builder: Any, value: Any, count: int) -> Any:
-    single = builder.insert_element(ir.Constant(ir.VectorType(value.type, 1), None), value, WORD(0))
-    return shuffle(builder, single, [0] * count)
-
-
-def address(context: Any, builder: Any, array_type: Any, array: Any, offset: Any, vector: Any) -> Any:
-    """A pointer to the vector that starts `offset` items into a contiguous array."""
-    data = context.make_array(array_type)(context, builder, array).data
-    return builder.bitcast(builder.gep(data, [offset]), vector.as_pointer())
 
 
 def _widened(context: Any, builder: Any, value: Any, kind: Any) -> Any:
@@ -199,38 +162,3 @@ def filled_byte_flags(typing: Any, lanes: Any) -> Any:
         return builder.zext(builder.bitcast(flags, ir.IntType(_BYTES.count)), LONG)
 
     return types.int64(lanes), emit
-
-
-@instruction
-def count_bits(typing: Any, integer: Any) -> Any:
-    return types.int64(types.int64), lambda context, builder, signature, values: builder.ctpop(values[0])
-
-
-@instruction
-def lowest_bit_number(typing: Any, integer: Any) -> Any:
-    """64 for zero."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.cttz(values[0], cgutils.false_bit)
-
-    return types.int64(types.int64), emit
-
-
-@instruction
-def highest_bit_number(typing: Any, integer: Any) -> Any:
-    """Not for zero."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.sub(LONG(LONG.width - 1), builder.ctlz(values[0], cgutils.true_bit))
-
-    return types.int64(types.int64), emit
-
-
-@instruction
-def pointer_to(typing: Any, array: Any) -> Any:
-    """A bare pointer, which costs a recursive call one argument where an array costs seven."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return context.make_array(array)(context, builder, values[0]).data
-
-    return types.CPointer(array.dtype)(array), emit

@@ -1,9 +1,9 @@
 """Which cards the solver tries, and in what order. The order bears on its speed alone."""
 
 from manille.game.cards import PACK_SIZE
+from manille.kernels.bits import count_bits, highest_bit_number, lowest_bit_number
 from manille.kernels.compiler import helper
 from manille.kernels.duties import Laws
-from manille.kernels.lanes import count_bits, highest_bit_number, lowest_bit_number
 from manille.kernels.open_cards import OURS, THEIRS, Position, above, fate, playable, suit_around, takes, worth
 
 # Weights of the order, tuned for the fewest nodes on random deals.

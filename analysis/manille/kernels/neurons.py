@@ -8,7 +8,7 @@ from numba import types
 
 from manille.game.cards import SUIT_SIZE
 from manille.kernels.compiler import Array
-from manille.kernels.lanes import BYTE, SHORT, WORD, VectorType, address, call_llvm, instruction, shuffle, splat
+from manille.kernels.emit import BYTE, SHORT, WORD, VectorType, address, call_llvm, instruction, shuffle, splat
 
 # The hidden layer fills one AVX2 register.
 NEURONS = 32

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.game.cards import ONE_SUIT, RANK_POINTS, SUIT_SIZE
+from manille.kernels.bits import count_bits, highest_bit_number
 from manille.kernels.compiler import helper
 from manille.kernels.duties import Laws, Trick, beaters_of, legal_cards
-from manille.kernels.lanes import count_bits, highest_bit_number
 from manille.kernels.suits import BLANK_RANKS, EACH_SUIT, up_to_best
 from manille.kernels.table import PLAYERS
 

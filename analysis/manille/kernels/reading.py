@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from manille.kernels.bits import count_bits, highest_bit_number, lowest_bit_number
 from manille.kernels.compiler import Array, float_kernel, signed
-from manille.kernels.lanes import count_bits, highest_bit_number, lowest_bit_number
 from manille.kernels.neurons import SCORE_SCALE
 
 # People are not `club`: his log-odds are shrunk by this factor, and this share of cards is put down to whim.
