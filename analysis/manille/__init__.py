@@ -3,10 +3,11 @@
 The names in `__all__` are the public interface. Every submodule is private.
 """
 
-from manille.api.analysis import Analysis
+from manille.api.analysis import Analysis, load
 from manille.api.bidding import analyse, call_chances, sample
 from manille.api.game import deal_score, legal_cards
 from manille.api.play import analyse_play, choose_card, solve
+from manille.api.review import analyse_many
 from manille.api.styles import MatchRecord, bidding_cost, play_matches
 from manille.game.cards import Card
 from manille.game.errors import ManilleError
@@ -21,12 +22,14 @@ __all__ = [
     "MatchRecord",
     "Rules",
     "analyse",
+    "analyse_many",
     "analyse_play",
     "bidding_cost",
     "call_chances",
     "choose_card",
     "deal_score",
     "legal_cards",
+    "load",
     "play_matches",
     "sample",
     "solve",

@@ -37,6 +37,7 @@ def test_a_file_as_people_save_it(tmp_path, content):
         ('preset = "belote"', "preset takes one of coinchee"),
         ("leader = next", "not TOML.*line 1"),
         ("target = 1\nTarget = 2", "target is set twice"),
+        ("", "sets nothing"),
         ("format = 2", "format 2"),
         ("target = 100".encode("utf-16"), "UTF-8"),
         ("#" * 100_000, "limit"),

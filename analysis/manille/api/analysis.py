@@ -2,14 +2,34 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import io
+import os
+from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
+
+from manille.files import replacing
+from manille.game.errors import SettingError
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
+    from manille.api.explaining import Explainer
     from manille.study.findings import Findings
+
+CHARTS = ("choices", "spread", "split", "convergence", "scores")
+
+
+@contextlib.contextmanager
+def writing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    try:
+        with replacing(Path(path)) as draft:
+            yield draft
+    except OSError as error:
+        raise SettingError("Cannot write {path}: {cause}.", path=path, cause=error.strerror) from None
 
 
 class Analysis:
@@ -52,11 +72,51 @@ class Analysis:
         """False if an interrupt cut the run short."""
         return self._findings.complete
 
-    def plot(self, ax: Axes | None = None) -> Axes:
-        """Chart the choices with their intervals."""
+    @functools.cached_property
+    def outcomes(self) -> pd.DataFrame:
+        """A row for each deal: its hands, its weight, and each choice's score, averaged over the doubles."""
+        from manille.api.explaining import outcomes_frame
+
+        return outcomes_frame(self._findings)
+
+    @functools.cached_property
+    def _explainer(self) -> Explainer:
+        from manille.api.explaining import Explainer
+
+        return Explainer(self._findings)
+
+    def __reduce__(self) -> tuple[type[Analysis], tuple[Findings]]:
+        # Reruns are not worth sending to another process.
+        return Analysis, (self._findings,)
+
+    def plot(self, ax: Axes | None = None, *, kind: str = "choices") -> Axes:
+        """Chart the `choices`, the `spread` of scores, value by trump `split`, `convergence`, or other `scores`."""
+        if kind not in CHARTS:
+            raise SettingError("A chart is one of {takes}, not {kind!r}.", takes=", ".join(CHARTS), kind=kind)
         from manille.report.charts import plot_choices
 
-        return plot_choices(self._findings, ax)
+        return plot_choices(self._findings, ax) if kind == "choices" else self._explainer.plot(kind, ax)
+
+    def what_if(self) -> pd.DataFrame:
+        """The changes of one card that would make another call clearly best, smallest first."""
+        return self._explainer.what_if()
+
+    def replay(self, deal: str = "typical") -> pd.DataFrame:
+        """A `good`, `typical` or `bad` deal after the best choice, trick by trick."""
+        return self._explainer.replay(deal)
+
+    def report(self, path: str | os.PathLike[str]) -> None:
+        """Write one self-contained HTML page that explains the result."""
+        with writing(path) as draft:
+            draft.write_text(self._explainer.page(), encoding="utf-8")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the result as JSON, for `load` and `manille show`."""
+        from manille import __version__
+        from manille.report.saved import saved_text
+
+        with writing(path) as draft:
+            draft.write_text(saved_text(self._findings, __version__), encoding="utf-8")
 
     def __repr__(self) -> str:
         from rich.console import Console
@@ -71,3 +131,10 @@ class Analysis:
         from manille.report.notebook import analysis_html
 
         return analysis_html(self._findings)
+
+
+def load(path: str | os.PathLike[str]) -> Analysis:
+    """A result that `Analysis.save` or `--save` wrote, as it was."""
+    from manille.report.saved import read_saved
+
+    return Analysis(read_saved(Path(path)))

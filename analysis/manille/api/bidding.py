@@ -10,14 +10,12 @@ from manille.game.facts import FactsLike
 from manille.game.notation import CardsLike
 from manille.game.question import at_table, call_question
 from manille.game.rules import DEFAULT_PRESET, RulesLike
-from manille.game.settings import DEFAULT_PLAY, DEFAULT_SEED, check_seed, read_settings, whole_number
+from manille.game.settings import DEFAULT_PLAY, DEFAULT_SEED, MAX_SAMPLE, check_seed, read_settings, whole_number
 from manille.game.standing import PairLike
 from manille.game.styles import StylesLike
 
 if TYPE_CHECKING:
     import pandas as pd
-
-MAX_SAMPLE = 5_000_000
 
 
 def analyse(

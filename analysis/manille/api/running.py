@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import dataclasses
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from manille.engine.arrays import dotted_hands
 from manille.engine.layouts import possible_layouts
 from manille.engine.players import Player
-from manille.engine.posterior import BLOCK
+from manille.engine.posterior import BLOCK, Deals, joined
+from manille.engine.runner import in_order, stop_if_asked
 from manille.engine.styles import Styles
 from manille.game.cards import SEATS, Card
 from manille.game.question import Question
@@ -21,19 +21,23 @@ from manille.kernels.compiler import nothing_compiled_yet
 from manille.learn.models import Models
 from manille.report import wording
 from manille.report.progress import announced_bar, bar, notice
-from manille.study import arena, costs, matches, seats
+from manille.study import arena, costs, matches, review, seats
 from manille.study.calls import bidders_of, call_simulation, layouts_after_calls
 from manille.study.cards import card_simulation
 from manille.study.findings import Findings
 from manille.study.pace import seconds_a_play_out
+from manille.study.simulation import Simulation
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
+# Whoever imports this module is about to run kernels.
+if nothing_compiled_yet():
+    notice("Compiling the simulator for this machine. That happens once, and takes about half a minute.")
+
+
 def _models(rules: Rules, threads: int | None = None) -> Models:
-    if nothing_compiled_yet():
-        notice("Compiling the simulator for this machine. That happens once, and takes about half a minute.")
     return Models(rules, check_threads(threads), announced_bar)
 
 
@@ -47,29 +51,58 @@ def _announce_wait(rules: Rules, player: Player, first_turn: int, play_outs_a_de
     notice(wording.time_estimate(settings.deals, seconds))
 
 
-def value_choices(question: Question, settings: Settings) -> Findings:
+def simulation(question: Question, settings: Settings) -> Simulation:
     layouts, models = possible_layouts(question), _models(question.rules, settings.threads)
     player = models.player(settings.play)
+    if question.history:
+        return card_simulation(question, settings, layouts, models.reader(), player)
+    return call_simulation(question, settings, layouts, _styles(question, models), player, models.club())
+
+
+def value_choices(question: Question, settings: Settings) -> Findings:
+    ready = simulation(question, settings)
     if searches(settings.play):
         first_turn = len(question.history.played) if question.history else 0
-        _announce_wait(question.rules, player, first_turn, question.play_outs_a_deal, settings)
-    if question.history:
-        simulation = card_simulation(question, settings, layouts, models.reader(), player)
-    else:
-        simulation = call_simulation(question, settings, layouts, _styles(question, models), player, models.club())
+        _announce_wait(question.rules, ready.prospects.player, first_turn, question.play_outs_a_deal, settings)
     with bar("Playing deals") as report:
-        return simulation.run(report)
+        return ready.run(report)
+
+
+def _on_one_thread(questions: Sequence[Question], settings: Settings) -> Callable[[Question], Findings]:
+    """An analyser for a pool of threads. Any fit is done beforehand, on all of them."""
+    for question in questions[:1]:
+        simulation(question, settings)
+    alone = dataclasses.replace(settings, threads=1)
+    return lambda question: simulation(question, alone).run(lambda share: stop_if_asked())
+
+
+def value_all(questions: Sequence[Question], settings: Settings) -> list[Findings]:
+    analyse, found = _on_one_thread(questions, settings), []
+    with bar("Trying variations") as report, in_order(analyse, questions, settings.threads) as results:
+        for findings in results:
+            found.append(findings)
+            report(len(found) / len(questions))
+    return found
+
+
+def grade_rows(rows: Sequence[review.Row], settings: Settings) -> list[review.Grade | str]:
+    analyse = _on_one_thread([row[0] for row in rows if not isinstance(row, str)], settings)
+    with bar("Grading calls") as report:
+        return review.graded(rows, analyse, settings.threads, report)
+
+
+def deals_frame(deals: Deals) -> pd.DataFrame:
+    import pandas as pd
+
+    return pd.DataFrame(
+        {name: dotted_hands(deals.hands[seat]) for seat, name in enumerate(SEATS)} | {"weight": deals.weights}
+    )
 
 
 def layouts_frame(question: Question, deals: int, seed: int) -> pd.DataFrame:
-    import pandas as pd
-
     layouts, bidders = possible_layouts(question), bidders_of(question, _styles(question, _models(question.rules)))
     posterior = layouts_after_calls(question, layouts, bidders, seed)
-    blocks = [posterior.block(start // BLOCK, deals - start) for start in range(0, deals, BLOCK)]
-    hands = np.concatenate([block.hands for block in blocks], axis=1)
-    columns = {name: dotted_hands(hands[seat]) for seat, name in enumerate(SEATS)}
-    return pd.DataFrame({**columns, "weight": np.concatenate([block.weights for block in blocks])})
+    return deals_frame(joined([posterior.block(start // BLOCK, deals - start) for start in range(0, deals, BLOCK)]))
 
 
 def call_chances(question: Question) -> dict[str, float]:

@@ -1,25 +1,39 @@
-"""`manille bid` and `manille play`"""
+"""`manille bid`, `manille play` and `manille show`"""
 
 import functools
+from pathlib import Path
 from typing import Any
 
 import click
 
 import manille
+from manille.api.analysis import writing
 from manille.cli import options
-from manille.cli.output import print_result
+from manille.cli.output import exit_if_partial, print_result, warn
 from manille.game.styles import STYLES
 
 
-def _print(analysis: manille.Analysis, output_format: str) -> None:
+def _deliver(
+    analysis: manille.Analysis, output_format: str, plot: Path | None, report: Path | None, save: Path | None
+) -> None:
     from manille.report import records, screens, wording
 
     findings = analysis._findings
     if output_format != "table":
         for warning in wording.warnings(findings):
-            click.echo(warning, err=True)
+            warn(warning)
     show = functools.partial(screens.show_analysis, findings)
+    # Saved first, in case the reader of the screen has closed the pipe.
+    if save:
+        analysis.save(save)
     print_result(output_format, show, records.analysis_record(findings), records.option_rows(findings))
+    if plot:
+        from manille.report.charts import save_chart
+
+        with writing(plot) as draft:
+            save_chart(findings, draft)
+    if report:
+        analysis.report(report)
 
 
 def _seats_and_styles(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> list[list[str]]:
@@ -46,7 +60,7 @@ def _seats_and_styles(ctx: click.Context, param: click.Parameter, values: tuple[
     help=f"How a seat or a side (us, them) bids: {', '.join(STYLES)}.",
 )
 @options.analysis
-def bid(output_format: str, **arguments: Any) -> None:
+def bid(output_format: str, plot: Path | None, report: Path | None, save: Path | None, **arguments: Any) -> None:
     """Value each call that you could make.
 
     HAND is spades.hearts.diamonds.clubs, or eight cards in any order.
@@ -56,7 +70,9 @@ def bid(output_format: str, **arguments: Any) -> None:
       manille bid 10A.10K8.7.Q9 --after hearts --score 62-91
       manille bid "10S AS KS 7S 10H 8H QD 9C" --after "spades coinche"
     """
-    _print(manille.analyse(**arguments), output_format)
+    result = manille.analyse(**arguments)
+    _deliver(result, output_format, plot, report, save)
+    exit_if_partial(result.complete)
 
 
 @click.command(cls=options.HandCommand)
@@ -64,7 +80,7 @@ def bid(output_format: str, **arguments: Any) -> None:
 @options.finished_auction
 @options.played
 @options.analysis
-def play(output_format: str, **arguments: Any) -> None:
+def play(output_format: str, plot: Path | None, report: Path | None, save: Path | None, **arguments: Any) -> None:
     """Value each card that you could play.
 
     HAND is the cards that you still hold. The cards played tell whose turn it is.
@@ -73,4 +89,14 @@ def play(output_format: str, **arguments: Any) -> None:
       manille play 10AK7.108.Q.9 --after spades
       manille play Q9.10K8.A7.J --after spades --played 9C
     """
-    _print(manille.analyse_play(**arguments), output_format)
+    result = manille.analyse_play(**arguments)
+    _deliver(result, output_format, plot, report, save)
+    exit_if_partial(result.complete)
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@options.outputs
+def show(file: Path, output_format: str, plot: Path | None, report: Path | None) -> None:
+    """Show a result that --save kept."""
+    _deliver(manille.load(file), output_format, plot, report, None)

@@ -8,7 +8,7 @@ import click
 import manille
 from manille.api.styles import DEFAULT_MATCHES
 from manille.cli import options
-from manille.cli.output import print_result
+from manille.cli.output import exit_if_partial, print_result
 from manille.game.errors import SettingError
 from manille.game.rules import Rules, read_rules
 from manille.game.settings import ARENA_DEALS, PLAY_MODELS, check_play, default_deals, read_settings
@@ -33,6 +33,7 @@ def _duel(
 
     bout, duel = Bout(first, second, rules, seed), running.duel(rules, first, second, settings)
     print_result(output_format, functools.partial(show_duel, bout, duel), bout.record(**duel_figures(duel)))
+    exit_if_partial(duel.complete)
 
 
 def _matches(
@@ -45,6 +46,7 @@ def _matches(
     bout = Bout(first, second, rules, seed)
     show = functools.partial(show_matches, bout, Estimate(record.won, record.error), record.matches, record.complete)
     print_result(output_format, show, bout.record(**dataclasses.asdict(record)))
+    exit_if_partial(record.complete)
 
 
 @click.command(epilog=f"\b\nPlay models: {', '.join(PLAY_MODELS)}.\nBidding styles: {', '.join(STYLES)}.")

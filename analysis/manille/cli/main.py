@@ -7,16 +7,17 @@ from typing import Any
 import click
 
 import manille
-from manille.cli.advice import bid, play
+from manille.cli.advice import bid, play, show
 from manille.cli.arena import arena
-from manille.cli.output import INTERRUPTED
+from manille.cli.output import BAD_INPUT, INTERRUPTED
+from manille.cli.review import review
 from manille.cli.rules import rules
 from manille.cli.solve import solve
 from manille.report.spelling import spelt_for
 
 
 class _BadInput(click.ClickException):
-    exit_code = 2
+    exit_code = BAD_INPUT
 
 
 class _Commands(click.Group):
@@ -31,7 +32,9 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, commands=[bid, play, solve, arena, rules], context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Commands,
+    commands=[bid, play, solve, arena, review, show, rules],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(manille.__version__, prog_name="manille")
 def commands() -> None:

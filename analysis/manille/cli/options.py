@@ -2,7 +2,9 @@
 
 import contextlib
 import decimal
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -10,6 +12,8 @@ import click
 from manille.game.notation import LANGUAGES
 from manille.game.rules import DEFAULT_PRESET, PRESETS
 from manille.game.settings import DEFAULT_DEALS, DEFAULT_PLAY, DEFAULT_SEED, PLAY_MODELS
+
+Command = Callable[..., Any]
 
 _MAX_DIGITS = 30
 
@@ -72,7 +76,7 @@ finished_auction = click.option(
     "--after", required=True, metavar="CALLS", help="The auction. Missing doubling calls are passes."
 )
 played = click.option("--played", default="", metavar="CARDS", help="All cards played so far, in order.")
-_play = click.option(
+play = click.option(
     "--play",
     default=DEFAULT_PLAY,
     show_default=True,
@@ -82,7 +86,30 @@ _play = click.option(
 _deals = click.option("--deals", type=WHOLE_NUMBER, help=f"Deals to play.  [default: {DEFAULT_DEALS}]")
 
 
-def analysis(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed((given, rules, _play, _deals, precision, seed, threads, lang, output_format)):
+def _file_to_write(flag: str, endings: tuple[str, ...], purpose: str) -> Callable[[Command], Command]:
+    """Checked before the deals are played, so that a long run isn't lost to a typing slip."""
+
+    def check(ctx: click.Context, param: click.Parameter, path: Path | None) -> Path | None:
+        if path and path.suffix.lower() not in endings:
+            raise click.BadParameter(f"the file's name must end in {' or '.join(endings)}.")
+        if path and not os.access(path.parent, os.W_OK):
+            raise click.BadParameter(f"there is no folder {path.parent} to write in.")
+        return path
+
+    kind = click.Path(dir_okay=False, writable=True, path_type=Path)
+    return click.option(flag, type=kind, callback=check, help=f"{purpose} ({', '.join(endings)}).")
+
+
+def outputs(command: Command) -> Command:
+    plot = _file_to_write("--plot", (".png", ".svg", ".pdf"), "Draw the choices")
+    report = _file_to_write("--report", (".html", ".htm"), "Write a page that explains the result")
+    return output_format(plot(report(command)))
+
+
+_save = _file_to_write("--save", (".json",), "Keep the result, for manille show")
+
+
+def analysis(command: Command) -> Command:
+    for option in reversed((given, rules, play, _deals, precision, seed, threads, lang, outputs, _save)):
         command = option(command)
     return command

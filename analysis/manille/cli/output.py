@@ -14,7 +14,11 @@ from manille.report.spelling import spelt_for
 if TYPE_CHECKING:
     from rich.console import Console
 
-INTERRUPTED = 130
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def warn(text: str) -> None:
+    click.echo(spelt_for(sys.stderr.encoding, text), err=True)
 
 
 def print_result(
@@ -23,13 +27,17 @@ def print_result(
     record: Mapping[str, object],
     rows: Sequence[Mapping[str, object]] = (),
 ) -> None:
-    """Without `rows`, the record is the CSV's one row. A partial result ends in the status of an interrupt."""
+    """Without `rows`, the record is the CSV's one row."""
     if output_format == "table":
         from rich.console import Console
 
         show(Console())
     else:
         text = as_json(record) if output_format == "json" else as_csv(rows or [record])
-        click.echo(spelt_for(sys.stdout.encoding, text), nl=False)
-    if record.get("complete") is False:
+        # Always UTF-8: another encoding could lose a user's own text.
+        click.echo(text.encode(), nl=False)
+
+
+def exit_if_partial(complete: bool) -> None:
+    if not complete:
         raise click.exceptions.Exit(INTERRUPTED)

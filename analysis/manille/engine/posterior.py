@@ -5,7 +5,7 @@ likelihood over its tilt. Light layouts are not worth a play-out each, so they a
 the survivors carry their weight. Neither step biases anything, and neither can stall.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -51,6 +51,10 @@ class Deals(NamedTuple):
         return Deals(
             np.ascontiguousarray(self.hands[:, which]), self.weights[which], self.luck[which], self.dice[which]
         )
+
+
+def joined(parts: Sequence[Deals]) -> Deals:
+    return Deals(*(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)))
 
 
 def effective_number(weights: Array) -> float:

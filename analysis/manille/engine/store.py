@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Mapping
@@ -11,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from manille.cache import cache_folder, package_digest
+from manille.files import replacing
 from manille.game.rules import Rules
 from manille.kernels.compiler import Array
 
@@ -21,11 +21,8 @@ SHIPPED = Path(__file__).parents[1] / "data"
 
 
 def save(path: Path, arrays: Arrays) -> None:
-    """A reader finds the old file or the new one, never half of one."""
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder, path.name)
+    with replacing(path) as draft:
         np.savez_compressed(draft, format=FORMAT, allow_pickle=False, **arrays)
-        draft.replace(path)
 
 
 def _load(path: Path) -> Arrays:

@@ -48,6 +48,11 @@ class History:
     def trick(self) -> tuple[Card, ...]:
         return self.played[len(self.played) - len(self.played) % _PLAYERS :]
 
+    @property
+    def leaders(self) -> tuple[int, ...]:
+        """Who led each trick. After a whole one comes its winner, even at the end of the deal."""
+        return (*self.seats, self.on_turn)[::_PLAYERS]
+
     def played_by(self, seat: int) -> int:
         return mask_of(card for card, player in zip(self.played, self.seats, strict=True) if player == seat)
 

@@ -150,6 +150,8 @@ def _read_file(path: Path) -> Rules:
 
 
 def _from_settings(written: dict[str, object]) -> Rules:
+    if not written:
+        raise RulesError('it sets nothing. For the default rules, write preset = "coinchee".')
     settings: dict[str, object] = {}
     for spelt, value in written.items():
         key = spelt.strip().lower().replace("-", "_")

@@ -14,6 +14,7 @@ DEFAULT_PLAY = "club"
 # One deal has no spread, hence no interval.
 MIN_DEALS = 2
 MAX_DEALS = 10_000_000_000
+MAX_SAMPLE = 5_000_000
 MAX_THREADS = 256
 MAX_SEED = 2**64 - 1
 MIN_PRECISION, MAX_PRECISION = 0.001, 100

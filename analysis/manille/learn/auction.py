@@ -18,7 +18,7 @@ from manille.engine.players import Player
 from manille.engine.runner import in_order
 from manille.engine.scoring import played_out, score_table
 from manille.game.auction import PASS, Auction
-from manille.game.cards import NO_TRUMP, SEATS, side_sign
+from manille.game.cards import CONTRACTS, NO_TRUMP, SEATS, side_sign
 from manille.game.rules import Rules
 from manille.kernels.compiler import Array
 from manille.kernels.hand_values import TABLE_SHAPE
@@ -29,6 +29,8 @@ _KEPT_EACH_ROUND = 0.75
 # A sum of four entries can't be right everywhere, so the fit cares most for hands near a change of call:
 # within about this many points, and never less than this share.
 _NEAR_NAMING, _NEAR_DOUBLING, _LEAST_CARE = 2.0, 4.0, 0.03
+# A slam's value is far from additive: hopeless hands would flatten it, and near misses are further off.
+_NEAR_SLAM, _LEAST_SLAM_CARE = 5.0, 0.001
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Schedule:
     rounds: int
     first_chunks: int
     last_chunks: int
+    # Once a rough fit has found the hands that are near a slam, a fine one can attend to those alone.
+    fine: bool = True
 
 
 class _Evidence(NamedTuple):
@@ -51,14 +55,15 @@ class _Evidence(NamedTuple):
 class _Round:
     """The evidence that one chunk of deals gives against one bidder."""
 
-    def __init__(self, rules: Rules, player: Player, bidder: FittedBidder, rng: np.random.Generator) -> None:
+    def __init__(
+        self, rules: Rules, player: Player, bidder: FittedBidder, fine: bool, rng: np.random.Generator
+    ) -> None:
         self.rules, self.player, self.bidder, self.rng = rules, player, bidder, rng
+        self.minds_slams = fine and rules.no_trump == "slam"
         self.evidence: list[_Evidence] = []
         self._name(Auction(rules), shuffled(rng, DEALS_A_CHUNK), np.ones((len(SEATS), DEALS_A_CHUNK), np.float32))
 
-    def _record(
-        self, auction: Auction, call: str, hands: Array, targets: Array, reach: Array, care: Array | int
-    ) -> None:
+    def _record(self, auction: Auction, call: str, hands: Array, targets: Array, reach: Array, care: Array) -> None:
         """A seat's own earlier calls tell him nothing, so only the other seats' weigh the deals."""
         table, contract = situation(auction, call)
         weights = np.delete(reach, auction.seat, axis=0).prod(axis=0) * care
@@ -67,16 +72,20 @@ class _Round:
     def _name(self, auction: Auction, hands: Array, reach: Array) -> Array:
         """The declarers' expected score in each deal. `reach[seat]` weighs each seat's calls so far."""
         values = self.bidder.values(hands[auction.seat], auction)
-        cares = np.maximum(np.exp((values - values.max(axis=0)) / _NEAR_NAMING), _LEAST_CARE)
+        gaps = values - values.max(axis=0)
         expected = np.zeros(hands.shape[1])
-        for call, chance, care in zip(auction.choices, soft_chances(values), cares, strict=True):
-            tried = np.flatnonzero(self.rng.random(len(care)) < care)
-            weight = chance[tried] / care[tried]
+        for call, chance, gap in zip(auction.choices, soft_chances(values), gaps, strict=True):
+            is_slam = self.minds_slams and call == CONTRACTS[NO_TRUMP]
+            near, least = (_NEAR_SLAM, _LEAST_SLAM_CARE) if is_slam else (_NEAR_NAMING, _LEAST_CARE)
+            care = np.maximum(np.exp(gap / near), least)
+            trying = np.maximum(care, _LEAST_CARE)
+            tried = np.flatnonzero(self.rng.random(len(care)) < trying)
+            weight = chance[tried] / trying[tried]
             tried_hands, tried_reach = hands.take(tried, axis=1), reach.take(tried, axis=1)
             tried_reach[auction.seat] *= weight
             follow = self._name if call == PASS else self._play
             worth = follow(auction.then(call), tried_hands, tried_reach)
-            self._record(auction, call, tried_hands, worth, tried_reach, 1)
+            self._record(auction, call, tried_hands, worth, tried_reach, care[tried] / trying[tried])
             expected[tried] += weight * worth
         return expected
 
@@ -126,7 +135,7 @@ def fit_auction(
     starts = [0, *sizes.cumsum().tolist()]
 
     def gather(rng: np.random.Generator) -> list[_Evidence]:
-        return _Round(rules, player, bidder, rng).evidence
+        return _Round(rules, player, bidder, schedule.fine, rng).evidence
 
     for start, stop in itertools.pairwise(starts):
         with in_order(gather, rng.spawn(stop - start), threads) as chunks:

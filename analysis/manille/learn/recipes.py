@@ -20,7 +20,7 @@ MAIN_COURSE = Course(rounds=500, pace=(0.1, 0.001), softness=(0.7, 0.35))
 VARIANT_COURSE = Course(rounds=200, pace=(0.05, 0.001), softness=(0.5, 0.35))
 BRIEF_COURSE = Course(rounds=50, pace=(0.015, 0.001), softness=(0.35, 0.35))
 
-ROUGH_SCHEDULE = Schedule(rounds=14, first_chunks=2, last_chunks=8)
+ROUGH_SCHEDULE = Schedule(rounds=14, first_chunks=2, last_chunks=8, fine=False)
 FULL_SCHEDULE = Schedule(rounds=30, first_chunks=6, last_chunks=100)
 BRIEF_SCHEDULE = Schedule(rounds=16, first_chunks=4, last_chunks=36)
 

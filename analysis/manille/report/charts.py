@@ -1,5 +1,7 @@
 """Charts, in colours that colour-blind readers can tell apart."""
 
+from pathlib import Path
+
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,13 +10,31 @@ from manille.report import wording
 from manille.study.findings import Findings
 
 BLUE, GREY, INK = "#0072b2", "#b8bec4", "#222222"
+# Okabe and Ito's.
+PALETTE = (BLUE, "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 _WIDTH, _HEIGHT_A_ROW, _HEIGHT_AROUND = 7.0, 0.42, 1.3
 
 
-def plot_choices(findings: Findings, ax: Axes | None) -> Axes:
-    options = findings.options
+def axes_for(ax: Axes | None, title: str, height: float) -> Axes:
+    """The Axes given or a new one, in the house style."""
     if ax is None:
-        _, ax = plt.subplots(figsize=(_WIDTH, _HEIGHT_AROUND + _HEIGHT_A_ROW * len(options)), layout="constrained")
+        _, ax = plt.subplots(figsize=(_WIDTH, height), layout="constrained")
+    ax.set_title(title, loc="left", fontsize=11)
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def save_chart(findings: Findings, path: Path) -> None:
+    figure = plot_choices(findings, None).get_figure(root=True)
+    assert figure is not None
+    plt.close(figure)
+    figure.savefig(path, dpi=150)
+
+
+def plot_choices(findings: Findings, ax: Axes | None) -> Axes:
+    options, partial = findings.options, "" if findings.complete else " (partial result)"
+    title = f"{wording.hand_text(findings.question.hand)}{partial}\n{wording.verdict(findings)}"
+    ax = axes_for(ax, title, _HEIGHT_AROUND + _HEIGHT_A_ROW * len(options))
     for_manche = options[0].manche is not None
     if for_manche:
         figures = [(100 * (option.manche or 0), 100 * option.manche_error) for option in options]
@@ -40,10 +60,6 @@ def plot_choices(findings: Findings, ax: Axes | None) -> Axes:
     ax.set_ylim(len(options) - 0.5, -0.5)
     subject = "Chance of winning the manche (%)" if for_manche else "Expected points for your side"
     ax.set_xlabel(f"{subject}, with 95% intervals")
-    partial = "" if findings.complete else " (partial result)"
-    ax.set_title(
-        f"{wording.hand_text(findings.question.hand)}{partial}\n{wording.verdict(findings)}", loc="left", fontsize=11
-    )
-    ax.spines[["top", "right", "left"]].set_visible(False)
+    ax.spines["left"].set_visible(False)
     ax.tick_params(axis="y", length=0)
     return ax

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Mapping, Sequence
 
 FORMAT = 1
@@ -12,9 +13,14 @@ def as_json(record: Mapping[str, object]) -> str:
     return json.dumps({"format": FORMAT, **record}, indent=2, allow_nan=False) + "\n"
 
 
+def _kept_as_text(cell: object) -> object:
+    """An apostrophe stops a spreadsheet from running text as a formula. Plain numbers need none."""
+    is_formula = isinstance(cell, str) and re.match(r"\s*[=+\-@]", cell) and not re.fullmatch(r"[+-][0-9.,]+", cell)
+    return f"'{cell}" if is_formula else cell
+
+
 def as_csv(rows: Sequence[Mapping[str, object]]) -> str:
     text = io.StringIO()
-    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
+    table: list[list[object]] = [[*rows[0]], *([*row.values()] for row in rows)]
+    csv.writer(text, lineterminator="\n").writerows(map(_kept_as_text, line) for line in table)
     return text.getvalue()

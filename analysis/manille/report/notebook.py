@@ -36,7 +36,7 @@ def _row(cells: list[str], tag: str, style: str = "") -> str:
     return f'<tr style="{style}">{"".join(aligned)}</tr>'
 
 
-def _grid(grid: wording.Grid, bold_rows: int = 0) -> str:
+def grid_html(grid: wording.Grid, bold_rows: int = 0) -> str:
     body = "".join(
         _row(row, "td", "font-weight:600" if place < bold_rows else "") for place, row in enumerate(grid.rows)
     )
@@ -46,20 +46,20 @@ def _grid(grid: wording.Grid, bold_rows: int = 0) -> str:
     )
 
 
-def _paragraph(lines: list[str], style: str = "") -> str:
+def paragraph_html(lines: list[str], style: str = "") -> str:
     return f'<p style="margin:.6em 0;{style}">{"<br>".join(map(_text, lines))}</p>' if lines else ""
 
 
 def analysis_html(findings: Findings) -> str:
     parts = [
         _hand(findings.question.hand),
-        _paragraph(wording.situation(findings.question)),
-        _paragraph(wording.warnings(findings), "color:#b36200"),
-        _paragraph([wording.verdict(findings)], "font-size:1.15em;font-weight:600"),
-        _paragraph(wording.disagreement(findings)),
-        _grid(wording.ranking(findings), len(findings.level_with_best)),
+        paragraph_html(wording.situation(findings.question)),
+        paragraph_html(wording.warnings(findings), "color:#b36200"),
+        paragraph_html([wording.verdict(findings)], "font-size:1.15em;font-weight:600"),
+        paragraph_html(wording.disagreement(findings)),
+        grid_html(wording.ranking(findings), len(findings.level_with_best)),
     ]
     if findings.clues:
-        parts += [_paragraph([wording.CLUES_TITLE]), _grid(wording.clues(findings))]
-    parts.append(_paragraph(wording.footer(findings), "font-size:.85em;opacity:.7"))
+        parts += [paragraph_html([wording.CLUES_TITLE]), grid_html(wording.clues(findings))]
+    parts.append(paragraph_html(wording.footer(findings), "font-size:.85em;opacity:.7"))
     return f"<div>{''.join(parts)}</div>"

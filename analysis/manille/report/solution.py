@@ -33,7 +33,7 @@ def solution_record(solution: Solution) -> dict[str, object]:
 
 def _trick_rows(line: History, first_card: int) -> list[list[str]]:
     players, rows = len(SEATS), []
-    leaders = (*line.seats[::players], line.on_turn)
+    leaders = line.leaders
     for trick in range(first_card // players, len(line.played) // players):
         cards = listed(line.played[trick * players : (trick + 1) * players])
         rows.append([str(trick + 1), wording.seat_name(leaders[trick]), cards, wording.seat_name(leaders[trick + 1])])

@@ -14,6 +14,7 @@ from manille.study.clues import CARD_POINTS, TRUMPS
 from manille.study.findings import Clue, Findings, Option
 from manille.study.tally import quantile_95
 
+INTERVALS = "± is a 95% interval. It covers sampling only, not how real players differ."
 _MINUTE, _HOUR = 60, 3600
 _ROLES = ("the dealer", "a defender", "the dealer's partner", "a defender")
 
@@ -213,5 +214,5 @@ def footer(findings: Findings) -> list[str]:
         f"Rules {rules_name(findings.question.rules)} · play {model_name(settings.play)} · "
         f"{findings.deals:,} deals{effective} · seed {settings.seed}",
         f"Points are your side's score for the deal. Whole percentages are within ±{percent_error:g}.",
-        "± is a 95% interval. It covers sampling only, not how real players differ.",
+        INTERVALS,
     ]

@@ -14,6 +14,7 @@ from manille.engine.posterior import Deals, Evidence, Posterior
 from manille.engine.scoring import played_out
 from manille.engine.styles import Styles, states_of
 from manille.game.auction import Auction
+from manille.game.history import History, replay
 from manille.game.question import Question
 from manille.game.score import DOUBLINGS
 from manille.game.settings import Settings
@@ -40,10 +41,9 @@ class _Prospects:
     player: Player
     payoffs: Array
 
-    def __call__(self, deals: Deals, calls: Sequence[str] = ()) -> Array:
-        """[call, measure, deal], for the given calls or else for all."""
-        calls = calls or self.auction.choices
-        prospects = np.empty((len(calls), self.payoffs.shape[-1], len(deals.weights)))
+    def __call__(self, deals: Deals, choices: Sequence[str] = (), payoffs: Array | None = None) -> Array:
+        calls, payoffs = choices or self.auction.choices, self.payoffs if payoffs is None else payoffs
+        prospects = np.empty((len(calls), payoffs.shape[-1], len(deals.weights)))
         played: dict[int, Array] = {}
         for call, of_call in zip(calls, prospects, strict=True):
             after = self.auction.then(call)
@@ -60,8 +60,16 @@ class _Prospects:
                 if after.contract not in played:
                     played[after.contract] = self._outcomes(deals, after.contract, after.namer)
                 outcomes, doublings = played[after.contract], doubling_chances(self.bidders, after, deals.hands)
-            weigh_outcomes(outcomes, doublings, self.payoffs, of_call)
+            weigh_outcomes(outcomes, doublings, payoffs, of_call)
         return prospects
+
+    def start_of_play(self, choice: str, deal: Deals) -> History:
+        auction = self.auction.then(choice)
+        while auction.choices:
+            chances = self.bidders[auction.seat].chances(deal.hands[auction.seat], auction)
+            picks = drawn(chances, deal.dice) if auction.contract is None else chances.argmax(axis=0)
+            auction = auction.then(auction.choices[picks[0]])
+        return replay(auction, ())
 
     def _outcomes(self, deals: Deals, contracts: Array | int, namer: int) -> Array:
         return played_out(self.player, self.auction.rules, deals.hands, contracts, namer, deals.luck)
@@ -95,4 +103,4 @@ def call_simulation(
         bidders[question.seat] = best_reply(question.auction, bidders, book, pilot.weights)
     bidders[question.seat] = OneHand(bidders[question.seat], question.hand)
     prospects = _Prospects(question.auction, bidders, player, payoff)
-    return Simulation(question, settings, layouts.count, posterior, prospects, player.deals_a_chunk)
+    return Simulation(question, settings, layouts.count, posterior, prospects)

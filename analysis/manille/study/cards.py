@@ -1,5 +1,8 @@
 """What each legal card is worth."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
 from manille.engine.inference import Reader
@@ -8,7 +11,8 @@ from manille.engine.players import Player
 from manille.engine.posterior import Deals, Evidence, Posterior
 from manille.engine.scoring import outcomes
 from manille.engine.table import table_at
-from manille.game.cards import SEATS, bit, cards_in
+from manille.game.cards import SEATS, Card, bit, cards_in
+from manille.game.history import History
 from manille.game.question import Question
 from manille.game.settings import Settings
 from manille.kernels.compiler import Array
@@ -19,26 +23,43 @@ from manille.study.stakes import payoffs
 _DRAWS_FOR_A_DEALS_COST = 3
 
 
+@dataclass(frozen=True)
+class _Prospects:
+    history: History
+    hand: int
+    player: Player
+    payoffs: Array
+
+    @property
+    def _cards(self) -> dict[str, Card]:
+        return {str(card): card for card in cards_in(self.history.playable(self.hand))}
+
+    def __call__(self, deals: Deals, choices: Sequence[str] = (), payoffs: Array | None = None) -> Array:
+        payoff = (self.payoffs if payoffs is None else payoffs)[:, self.history.auction.doublings].T
+        table, rows = table_at(self.history, deals.hands, deals.luck), []
+        for choice in choices or self._cards:
+            trial = table.copy()
+            trial.play(bit(self._cards[choice]))
+            self.player.finish(trial)
+            rows.append(payoff.take(outcomes(trial), axis=1))
+        return np.array(rows)
+
+    def start_of_play(self, choice: str, deal: Deals) -> History:
+        return self.history.then(self._cards[choice])
+
+
 def card_simulation(
     question: Question, settings: Settings, layouts: Layouts, reader: Reader, player: Player
 ) -> Simulation:
     history = question.history
     assert history is not None
-    payoff = payoffs(question)[:, question.auction.doublings]
 
     def likelihood(hands: Array) -> Array:
         return reader.fit_of_calls(question.auction, question.seat, hands) * reader.fit_of_cards(history, hands)
 
-    def prospects(deals: Deals) -> Array:
-        table, rows = table_at(history, deals.hands, deals.luck), []
-        for card in cards_in(history.playable(question.hand)):
-            trial = table.copy()
-            trial.play(bit(card))
-            player.finish(trial)
-            rows.append(payoff.T.take(outcomes(trial), axis=1))
-        return np.array(rows)
-
     others = set(range(len(SEATS))) - {question.seat}
     # Any long run of cards is unlikely, and their lenient reading leaves no hidden corners.
     posterior = Posterior(layouts, Evidence(likelihood, others, _DRAWS_FOR_A_DEALS_COST, thorough=False), settings.seed)
-    return Simulation(question, settings, layouts.count, posterior, prospects, player.deals_a_chunk)
+    return Simulation(
+        question, settings, layouts.count, posterior, _Prospects(history, question.hand, player, payoffs(question))
+    )

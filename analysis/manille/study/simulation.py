@@ -1,13 +1,16 @@
 """Valuing every choice of a question on the same deals, chunk by chunk."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
+from manille.engine.players import Player
 from manille.engine.posterior import BLOCK, Deals, Posterior
 from manille.engine.runner import added_up
+from manille.game.history import History
 from manille.game.question import Question
 from manille.game.settings import Settings
 from manille.kernels.compiler import Array
@@ -20,6 +23,22 @@ from manille.study.tally import Tally, dots
 _DEALS_BEFORE_STOPPING = 200
 # Beyond these, a difference is rounding.
 _DECIMALS = 9
+
+
+class Prospects(Protocol):
+    """How the choices of one question turn out."""
+
+    @property
+    def player(self) -> Player: ...
+
+    @property
+    def payoffs(self) -> Array: ...
+
+    def __call__(self, deals: Deals, choices: Sequence[str] = (), payoffs: Array | None = None) -> Array:
+        """[choice, measure, deal]: by default for all choices, and by the question's own payoffs."""
+
+    def start_of_play(self, choice: str, deal: Deals) -> History:
+        """Where one deal stands once the choice is made and the auction is over."""
 
 
 @dataclass(frozen=True)
@@ -43,31 +62,37 @@ class Simulation:
     settings: Settings
     layouts: int
     posterior: Posterior
-    # Gives [choice, measure, deal].
-    prospects: Callable[[Deals], Array]
-    deals_a_chunk: int
+    prospects: Prospects
 
-    def run(self, report: Callable[[float], None]) -> Findings:
-        """An interrupt ends the run early, and gives what was found so far."""
-        clues = Clues(self.question)
+    @property
+    def starts(self) -> range:
+        """The number of each chunk's first deal."""
+        return range(0, self.settings.deals, self.prospects.player.deals_a_chunk)
+
+    def chunks(self) -> Callable[[int], Deals]:
+        """A function from each of `starts` to its deals."""
 
         @functools.lru_cache(maxsize=2)
         def block(number: int) -> Deals:
             return self.posterior.block(number, self.settings.deals - number * BLOCK)
 
+        return lambda start: block(start // BLOCK).part(slice(start % BLOCK, start % BLOCK + self.starts.step))
+
+    def run(self, report: Callable[[float], None]) -> Findings:
+        """An interrupt ends the run early, and gives what was found so far."""
+        clues, chunk_at = Clues(self.question), self.chunks()
+
         def work(start: int) -> _Totals:
-            size = min(self.deals_a_chunk, self.settings.deals - start)
-            deals = block(start // BLOCK).part(slice(start % BLOCK, start % BLOCK + size))
+            deals = chunk_at(start)
             prospects = self.prospects(deals)
             measures = (VALUE, *range(MANCHE, prospects.shape[1]))
             return _Totals(
                 {measure: Tally.of(prospects[:, measure], deals.weights) for measure in measures},
-                dots(prospects.reshape(-1, size), deals.weights[None]).reshape(prospects.shape[:2]),
+                dots(prospects.reshape(-1, len(deals.weights)), deals.weights[None]).reshape(prospects.shape[:2]),
                 clues.tally(deals.hands, deals.weights),
             )
 
-        starts = range(0, self.settings.deals, self.deals_a_chunk)
-        totals, complete = added_up(work, starts, self.settings.threads, self._share_done, report)
+        totals, complete = added_up(work, self.starts, self.settings.threads, self._share_done, report)
         values = totals.tallies[VALUE]
         return Findings(
             self.question,

@@ -1,0 +1,80 @@
+"""Grading a table of hands and calls."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from manille.game.call_sheet import AFTER, CALL, HAND, check_size, find_columns, read_row
+from manille.game.errors import ManilleError, NotationError, SettingError
+from manille.game.notation import check_language
+from manille.game.rules import DEFAULT_PRESET, Rules, RulesLike, read_rules
+from manille.game.settings import DEFAULT_PLAY, DEFAULT_SEED, FAST_MODELS, Settings, check_play, read_settings
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from manille.study.review import Grade, Row
+
+REVIEW_PRECISION = 0.3
+
+
+def review_settings(play: str, deals: int | None, precision: float | None, seed: int, threads: int | None) -> Settings:
+    if deals is None and precision is None:
+        if check_play(play) not in FAST_MODELS:
+            raise SettingError(
+                "{play} is slow, so say how many deals to play for each row: --deals 100, for one.", play=play
+            )
+        precision = REVIEW_PRECISION
+    return read_settings(play, deals, precision, seed, threads)
+
+
+def grade_table(
+    headings: Sequence[object], table: Sequence[Sequence[object]], rules: Rules, lang: str, settings: Settings
+) -> list[Grade | str]:
+    places, lang = find_columns(headings), check_language(lang)
+
+    def read(cells: Sequence[object]) -> Row:
+        if len(cells) > len(headings):
+            return f"It has {len(cells)} cells under {len(headings)} headings: quote a cell that holds the separator."
+        hand, after, call = (cells[places[name]] if name in places else "" for name in (HAND, AFTER, CALL))
+        try:
+            return read_row(hand, after, call, rules, lang)
+        except ManilleError as error:
+            return str(error)
+
+    rows = list(map(read, table))
+    from manille.api import running
+
+    return running.grade_rows(rows, settings)
+
+
+def analyse_many(
+    frame: pd.DataFrame,
+    *,
+    play: str = DEFAULT_PLAY,
+    deals: int | None = None,
+    precision: float | None = None,
+    seed: int = DEFAULT_SEED,
+    threads: int | None = None,
+    rules: RulesLike = DEFAULT_PRESET,
+    lang: str = "en",
+) -> pd.DataFrame:
+    """Grade a frame with the columns `hand`, `after` (optional) and `call` (optional), by default within ±0.3.
+
+    The result is a copy with `best`, its `value` and `error`, the call's `cost` and `cost_error`, and the kind
+    of `mistake`. A bad row keeps its place, ungraded, with its cause under `problem`.
+    """
+    import pandas as pd
+
+    from manille.report.review import COLUMNS, grade_cells, with_grade_columns
+
+    if not isinstance(frame, pd.DataFrame):
+        raise NotationError("Expected a pandas DataFrame, not {kind}.", kind=type(frame).__name__)
+    check_size(len(frame))
+    table = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
+    settings = review_settings(play, deals, precision, seed, threads)
+    grades = grade_table(list(frame.columns), table, read_rules(rules), lang, settings)
+    added = pd.DataFrame(map(grade_cells, grades), index=frame.index, columns=COLUMNS)
+    added = added.astype(dict.fromkeys(("value", "error", "cost", "cost_error"), float))
+    return pd.concat([frame, added], axis=1).set_axis(with_grade_columns(list(frame.columns)), axis=1)

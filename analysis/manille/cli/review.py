@@ -1,0 +1,56 @@
+"""`manille review`"""
+
+import functools
+from pathlib import Path
+from typing import Any
+
+import click
+
+from manille.api.review import REVIEW_PRECISION, grade_table, review_settings
+from manille.cli import options
+from manille.cli.output import BAD_INPUT, exit_if_partial, print_result, warn
+from manille.game.call_sheet import read_call_sheet
+from manille.game.rules import read_rules
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@options.rules
+@options.play
+@click.option("--deals", type=options.WHOLE_NUMBER, help="Deals to play for each row, instead of a precision.")
+@click.option(
+    "--precision", type=float, metavar="POINTS", help=f"Width of the intervals.  [default: {REVIEW_PRECISION}]"
+)
+@options.seed
+@options.threads
+@options.lang
+@options.output_format
+def review(file: Path, rules: str, lang: str, output_format: str, **effort: Any) -> None:
+    """Grade a table of calls by the points that they lost.
+
+    FILE is CSV with the columns hand, after (the calls before, optional) and call (optional).
+    """
+    sheet, chosen, settings = read_call_sheet(file), read_rules(rules), review_settings(**effort)
+    grades = dict(
+        zip(sheet.rows, grade_table(sheet.headings, [*sheet.rows.values()], chosen, lang, settings), strict=True)
+    )
+    from manille.report.records import rules_record
+    from manille.report.review import grade_cells, show_review, with_grade_columns
+    from manille.study.review import INTERRUPTED
+
+    problems = {number: grade for number, grade in grades.items() if isinstance(grade, str) and grade != INTERRUPTED}
+    for number, problem in problems.items():
+        warn(f"Row {number}: {problem}")
+    # Cells beyond the headings get columns of their own, so that nothing is lost.
+    width = max(map(len, sheet.rows.values()))
+    names = [str(name) for name in with_grade_columns(sheet.headings + ["extra"] * (width - len(sheet.headings)))]
+    rows = [
+        dict(zip(names, [*cells, *[""] * (width - len(cells)), *grade_cells(grades[number])], strict=True))
+        for number, cells in sheet.rows.items()
+    ]
+    record: dict[str, object] = {"rules": rules_record(chosen), "play": settings.play, "seed": settings.seed}
+    record |= {"complete": INTERRUPTED not in grades.values(), "rows": rows}
+    print_result(output_format, functools.partial(show_review, grades, chosen, settings), record, rows)
+    exit_if_partial(INTERRUPTED not in grades.values())
+    if problems:
+        raise click.exceptions.Exit(BAD_INPUT)

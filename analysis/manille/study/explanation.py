@@ -1,0 +1,115 @@
+"""Why an analysis came out as it did: the first of its deals, looked at in other ways."""
+
+import functools
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from manille.engine.arrays import suit_lengths, suit_strengths
+from manille.engine.posterior import Deals
+from manille.engine.table import table_at
+from manille.game.cards import NO_TRUMP, SUITS, cards_in, partner
+from manille.game.history import History
+from manille.kernels.compiler import Array
+from manille.kernels.table import TURNS
+from manille.study.findings import Findings
+from manille.study.outcomes import deal_by_deal
+from manille.study.simulation import Simulation
+from manille.study.stakes import VALUE
+from manille.study.tally import Estimate, Tally
+
+# The share of deals that go worse than each example.
+EXAMPLES = {"good": 0.9, "typical": 0.5, "bad": 0.1}
+_RAREST_SPLIT = 0.01
+_SPREAD_DEALS, _SPREAD_DEALS_AT_ONCE = 32768, 1024
+_FIRST_STEP, _STEPS = 30, 40
+
+
+class Split(NamedTuple):
+    partner: int
+    opponents: tuple[int, int]  # the longer first
+    chance: float
+    values: dict[str, Estimate]
+
+
+class Replay(NamedTuple):
+    history: History
+    points: int  # the declarers', as are the tricks
+    tricks: int
+
+
+@dataclass(frozen=True)
+class Explanation:
+    findings: Findings
+    simulation: Simulation
+
+    @functools.cached_property
+    def _played(self) -> tuple[Deals, Array]:
+        return deal_by_deal(self.simulation, lambda share: None)
+
+    def _row(self, choice: str) -> int:
+        return self.findings.question.choices.index(choice)
+
+    @property
+    def contenders(self) -> list[str]:
+        """The best choice and the runner-up."""
+        return [option.choice for option in self.findings.options[:2]]
+
+    def _estimates(self, which: slice | Array) -> dict[str, Estimate]:
+        deals, values = self._played
+        tally = Tally.of(values[:, which], deals.weights[which])
+        return {choice: tally.estimate(self._row(choice)) for choice in self.contenders}
+
+    def spread(self) -> tuple[Array, dict[str, Array]]:
+        """Every score that a deal can bring, and for each contender the chance of each."""
+        scores, index = np.unique(self.simulation.prospects.payoffs[..., VALUE], return_inverse=True)
+        deals = self._played[0].part(slice(_SPREAD_DEALS))
+        indicators, totals = np.eye(len(scores))[index], np.zeros((len(self.contenders), len(scores)))
+        for start in range(0, len(deals.weights), _SPREAD_DEALS_AT_ONCE):
+            some = deals.part(slice(start, start + _SPREAD_DEALS_AT_ONCE))
+            totals += (self.simulation.prospects(some, self.contenders, indicators) * some.weights).sum(axis=-1)
+        return scores, dict(zip(self.contenders, totals / deals.weights.sum(), strict=True))
+
+    @property
+    def key_suit(self) -> int:
+        """The trumps, or the best suit to name, or at no-trump the hand's longest."""
+        question = self.findings.question
+        if question.auction.contract is None:
+            return next(SUITS.index(option.choice) for option in self.findings.options if option.choice in SUITS)
+        if question.auction.contract == NO_TRUMP:
+            return int(suit_strengths(np.array([question.hand])).argmax())
+        return question.auction.contract
+
+    def splits(self) -> list[Split]:
+        """By how the key suit was dealt to the others, leaving the rarest splits out."""
+        deals, seat = self._played[0], self.findings.question.seat
+        lengths = suit_lengths(deals.hands)[..., self.key_suit]
+        opponents = np.sort(lengths[(seat + 1) % 2 :: 2], axis=0)[::-1]
+        kinds, which = np.unique(np.vstack([lengths[partner(seat)], opponents]), axis=1, return_inverse=True)
+        chances = np.bincount(which, deals.weights) / deals.weights.sum()
+        return [
+            Split(partners, (longer, shorter), chances[kind], self._estimates(which == kind))
+            for kind, (partners, longer, shorter) in enumerate(kinds.T.tolist())
+            if chances[kind] >= _RAREST_SPLIT
+        ]
+
+    def convergence(self) -> dict[int, dict[str, Estimate]]:
+        """The contenders' values after growing numbers of deals."""
+        deals = len(self._played[0].weights)
+        steps = np.unique(np.geomspace(min(_FIRST_STEP, deals), deals, _STEPS).round().astype(int))
+        return {count: self._estimates(slice(count)) for count in steps.tolist()}
+
+    def replay(self, example: str) -> Replay:
+        """One deal after the best choice, with the likeliest doubles."""
+        (deals, values), best = self._played, self.contenders[0]
+        worst_first = np.argsort(values[self._row(best)], kind="stable")
+        shares = deals.weights[worst_first].cumsum() / deals.weights.sum()
+        number = worst_first[np.searchsorted(shares, EXAMPLES[example])]
+        deal = deals.part(slice(number, number + 1))
+        history = self.simulation.prospects.start_of_play(best, deal)
+        table = table_at(history, deal.hands, deal.luck)
+        while table.turn < TURNS:
+            table.play(card := self.simulation.prospects.player.choose(table))
+            history = history.then(next(cards_in(int(card[0]))))
+        return Replay(history, int(table.points[0]), int(table.tricks[0]))

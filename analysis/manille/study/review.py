@@ -1,0 +1,60 @@
+"""Grading calls that were made."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from manille.engine.runner import in_order
+from manille.game.auction import PASS
+from manille.game.question import Question
+from manille.study.findings import Findings, Option
+
+INTERRUPTED = "Interrupted before this row was graded."
+
+
+@dataclass(frozen=True)
+class Grade:
+    question: Question
+    best: Option
+    made: Option | None
+
+    @property
+    def mistake(self) -> str | None:
+        """What kind of mistake the call was, unless it was as good as any."""
+        if self.made is None or self.made.ties_with_best:
+            return None
+        made, best = self.made.choice, self.best.choice
+        if self.question.auction.contract is not None:
+            return f"missed a {best}" if made == PASS else f"{made}d too lightly"
+        if PASS in (made, best):
+            return "passed instead of naming" if made == PASS else "named instead of passing"
+        return "named the wrong contract"
+
+
+# A row is a question with the call made, or else what is wrong with it.
+Row = tuple[Question, str | None] | str
+
+
+def graded(
+    rows: Sequence[Row],
+    analyse: Callable[[Question], Findings],
+    threads: int,
+    report: Callable[[float], None],
+) -> list[Grade | str]:
+    """A grade or a problem for each row. After an interrupt, the rows not reached have that as their problem."""
+
+    def grade(row: Row) -> Grade | str:
+        if isinstance(row, str):
+            return row
+        question, call = row
+        options = analyse(question).options
+        return Grade(question, options[0], next((option for option in options if option.choice == call), None))
+
+    grades: list[Grade | str] = []
+    try:
+        with in_order(grade, rows, threads) as results:
+            for result in results:
+                grades.append(result)
+                report(len(grades) / len(rows))
+    except KeyboardInterrupt:
+        grades += [row if isinstance(row, str) else INTERRUPTED for row in rows[len(grades) :]]
+    return grades
