@@ -91,10 +91,8 @@ class Club(_LanePlayer):
     heeds_namer = True
 
     def __init__(self, rows: Array, heads: Array) -> None:
-        tables, packed = (
-            aligned_zeros((PAGES, FEATURES, TABLE_ROWS, NEURONS), np.int8),
-            aligned_zeros(heads.size, np.int8),
-        )
+        tables = aligned_zeros((PAGES, FEATURES, TABLE_ROWS, NEURONS), np.int8)
+        packed = aligned_zeros(heads.size, np.int8)
         self.rows, self.heads = tables[:, :, :FEATURE_VALUES], heads
         self.rows[...], packed[...] = rows, pack_heads(heads).ravel()
         self.network = Network(tables.ravel(), packed)

@@ -23,6 +23,7 @@ from manille.kernels.compiler import Array
 
 # The expert draws many layouts, reads the cards played on fewer, and plays out the best of those.
 _DRAWN, _READ, _PLAYED_OUT = 48_000, 16_000, 6_000
+# How often one possible layout may be played out, on average.
 _REPEATS = 30
 _SOLVED_AT_ONCE = 20
 _TRUMP_CARDS = [suit_cards(contract) for contract in range(len(CONTRACTS))]

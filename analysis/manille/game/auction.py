@@ -35,6 +35,7 @@ class Auction:
     calls: tuple[str, ...] = ()
 
     def __hash__(self) -> int:
+        # Hashing the rules too would cost more than the look-ups that this serves.
         return hash(self.calls)
 
     def __str__(self) -> str:

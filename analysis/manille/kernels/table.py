@@ -186,6 +186,7 @@ def _lay_card(hands: Array, public: Array, place: int, column: int, card: Lanes,
         _mark(public, HABITS, column, suit & HAS_LED * EACH_SUIT)
     else:
         takes = card & trick.beaters != 0
+        # Both only ever move one way. A plain `where` would become a masked store, which is slow on some CPUs.
         write(public, BEATERS, column, trick.beaters & ~where(takes, ~beaters_of(card, suit, trumps), 0))
         write(public, HOLDER, column, byte_maximum(where(takes, place, 0), read(public, HOLDER, column)))
         _mark(public, DENIED + place, column, denied_by(card, trick, trumps, laws))

@@ -21,8 +21,8 @@ _STYLE = """
 body { max-width: 46rem; margin: 0 auto; padding: 1rem; font: 16px/1.45 system-ui, sans-serif; color: #222; }
 h1 { font-size: 1.5rem; } h2 { font-size: 1.2rem; margin: 2rem 0 .5rem; } h3 { font-size: 1rem; margin: 1.4rem 0 0; }
 table { font-variant-numeric: tabular-nums; }
-figure { margin: 1.2rem 0; overflow-x: auto; } img { width: 100%; min-width: 30rem; }
-@media (max-width: 30rem) { body { font-size: 14px; } td, th { padding-inline: .35em !important; } }
+figure { margin: 1.2rem 0; } img { width: 100%; }
+@media (max-width: 30rem) { body { font-size: 14px; } td, th { font-size: 11px; padding-inline: .3em !important; } }
 """
 
 

@@ -25,6 +25,7 @@ from manille.study.replies import Playbook, best_reply
 from manille.study.simulation import Simulation
 from manille.study.stakes import goal, payoffs
 
+# Drawing a layout and weighing its calls costs this many times less than playing it.
 _DRAWS_FOR_A_DEALS_COST = 25
 
 
