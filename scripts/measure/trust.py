@@ -18,7 +18,7 @@ from manille.study.tally import Estimate
 
 KINDS = {"dealer": DECISIONS[:1], "North": DECISIONS[1:2], "coinche": DECISIONS[2:4], "surcoinche": DECISIONS[4:]}
 # For each table: decisions of each kind, and deals for each decision.
-EFFORT = {"novice": (300, 8192), "open": (300, 300), "expert": (16, 12)}
+EFFORT = {"novice": (300, 8192), "open": (200, 240), "expert": (12, 10)}
 # To spare play-outs, contracts this many points behind under `club` are left out.
 HOPELESS = 8
 
