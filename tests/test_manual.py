@@ -42,5 +42,6 @@ def test_links_lead_somewhere():
 
 def test_the_notebook_runs_and_draws():
     notebook = NotebookClient(nbformat.read(ROOT / "notebooks/first-hand.ipynb", as_version=4), timeout=240).execute()
-    kinds = {kind for cell in notebook.cells for output in cell.get("outputs", []) for kind in output.get("data", {})}
-    assert {"text/html", "image/png"} <= kinds
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert {"text/html", "image/png"} <= {kind for output in outputs for kind in output.get("data", {})}
+    assert not any("\x1b" in output.get("text", "") for output in outputs)

@@ -1,6 +1,7 @@
 """Progress bars and notices, on standard error."""
 
 import contextlib
+import sys
 from collections.abc import Callable, Iterator
 
 from rich.console import Console
@@ -8,7 +9,15 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 
 def _console() -> Console:
-    return Console(stderr=True, force_jupyter=False, markup=False, highlight=False, soft_wrap=True)
+    # Jupyter sets FORCE_COLOR, which would pass for a terminal and fill the cell with frames of the bar.
+    return Console(
+        stderr=True,
+        force_terminal=sys.stderr.isatty(),
+        force_jupyter=False,
+        markup=False,
+        highlight=False,
+        soft_wrap=True,
+    )
 
 
 def notice(text: str) -> None:

@@ -213,6 +213,6 @@ def footer(findings: Findings) -> list[str]:
         *possible,
         f"Rules {rules_name(findings.question.rules)} · play {model_name(settings.play)} · "
         f"{findings.deals:,} deals{effective} · seed {settings.seed}",
-        f"Points are your side's score for the deal. Whole percentages are within ±{percent_error:g}.",
+        f"Points are your side's score for the deal. Chances are ±{percent_error:g}% before rounding.",
         INTERVALS,
     ]
