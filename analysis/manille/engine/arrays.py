@@ -1,5 +1,7 @@
 """Sets of cards in numpy arrays."""
 
+import functools
+
 import numpy as np
 
 from manille.game.cards import ONE_SUIT, PACK_SIZE, RANK_POINTS, SUIT_SIZE, SUITS, dotted
@@ -43,8 +45,12 @@ def points_held(hands: Array) -> Array:
     return _HOLDING_POINTS.take(holdings(hands)).sum(axis=-1)  # type: ignore[no-any-return]
 
 
+@functools.cache
+def _spelt_holdings() -> Array:
+    return np.array([dotted(holding).split(".")[0] for holding in range(ONE_SUIT + 1)], object)
+
+
 def dotted_hands(hands: Array) -> Array:
     """Each hand as `10AK7.108.Q.9`. Equal hands share one string."""
-    spelt = np.array([dotted(holding).split(".")[0] for holding in range(ONE_SUIT + 1)], object)
     distinct, which = np.unique(hands, return_inverse=True)
-    return np.array([".".join(suits) for suits in spelt[holdings(distinct)]], object)[which]
+    return np.array([".".join(suits) for suits in _spelt_holdings()[holdings(distinct)]], object)[which]
