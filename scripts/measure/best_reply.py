@@ -1,7 +1,7 @@
 """How much a best reply gains over the fitted bidding, for each preset and each kind of decision."""
 
 import numpy as np
-from common import SEED, decisions_met, in_processes, markdown_table, write_page
+from common import SEED, decisions_met, in_processes, markdown_table, two_sets, write_page
 
 from manille.engine.layouts import possible_layouts
 from manille.game.auction import DECISIONS, Auction
@@ -11,15 +11,14 @@ from manille.game.settings import Settings
 from manille.learn.models import Models
 from manille.study.calls import call_simulation
 from manille.study.seats import chances_of_calls
-from manille.study.stakes import VALUE
 from manille.study.tally import Estimate
 
-HANDS = 1000
+HANDS, DEALS = 1000, 8196
 
 METHOD = f"""
 Each row takes {HANDS:,} hands that reach the decision in self-play, and values every choice on two separate
-sets of 8,192 deals, with `club` playing. The gain is the best choice's value less that of the fitted chances,
-in points a decision. Choosing and valuing on the same deals (all 16,384) overstates it; choosing on one set
+sets of {DEALS:,} deals, with `club` playing. The gain is the best choice's value less that of the fitted chances,
+in points a decision. Choosing and valuing on the same deals (both sets) overstates it; choosing on one set
 and valuing on the other understates it. The truth lies between.
 
 This shows that no single seat gains more by changing one call, under this play model. It does not show that
@@ -33,9 +32,8 @@ def gains(piece: tuple[int, Question]) -> tuple[float, float]:
     simulation = call_simulation(
         question, settings, possible_layouts(question), models.styles(False), models.club(), models.club()
     )
-    block = simulation.posterior.block(0)
-    halves = [block.part(slice(half, None, 2)) for half in range(2)]
-    values = np.array([np.average(simulation.prospects(half)[:, VALUE], 1, half.weights) for half in halves])
+    halves = two_sets(simulation, 0, DEALS)
+    values = np.array([np.average(simulation.values(half), 1, half.weights) for half in halves])
     values -= values @ np.array([*chances_of_calls(question, models.bidder()).values()])[:, None]
     return values[[0, 1], values.argmax(axis=1)[::-1]].mean(), values.mean(axis=0).max()
 
@@ -43,7 +41,7 @@ def gains(piece: tuple[int, Question]) -> tuple[float, float]:
 def main() -> None:
     rows = []
     for name, rules in PRESETS.items():
-        for kind in (kind for kind in DECISIONS if any(point.decision == kind for point in Auction(rules).decisions())):
+        for kind in (kind for kind in DECISIONS if any(point.decision == kind for point in Auction(rules).decisions)):
             found = in_processes(gains, enumerate(decisions_met(rules, [kind], HANDS)), f"{name}: {kind}")
             rows.append([name, kind, *(f"{Estimate.of(np.array(end)):.3f}" for end in zip(*found, strict=True))])
     table = markdown_table(["rules", "decision", "gain, at least", "gain, at most"], rows)

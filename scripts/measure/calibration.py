@@ -43,7 +43,7 @@ def realised(question: Question, call: str, rng: np.random.Generator) -> float:
     models, kept = Models(question.rules), []
     while len(kept) < MOST_DRAWS and sum(part.shape[1] for part in kept) < REALISED_DEALS:
         hands = dealt_around(question, rng)
-        for before, said in question.auction.steps():
+        for before, said in question.auction.steps:
             if before.seat != question.seat:
                 chance = models.bidder().chances(hands[before.seat], before)[before.choices.index(said)]
                 hands = hands.compress(rng.random(len(chance)) < chance, axis=1)

@@ -11,10 +11,12 @@ from rich.progress import track
 
 from manille.engine.auctions import MOST_CALLS, stages
 from manille.engine.dealing import Purpose, shuffled, stream
+from manille.engine.posterior import Deals
 from manille.game.auction import Auction
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.learn.models import Models
+from manille.study.simulation import Simulation
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
@@ -40,6 +42,12 @@ def decisions_met(rules: Rules, kinds: Sequence[str], count: int, *, doubling: b
         found.sort(key=lambda entry: entry[:2])
         met += [Question(int(hands[auction.seat, deal]), auction) for deal, _, auction in found]
     return met[:count]
+
+
+def two_sets(simulation: Simulation, start: int, deals: int) -> list[Deals]:
+    """Independent sets of deals. Each starts a round of its own, since the deals of one round share their cards."""
+    size = simulation.posterior.deals_a_round
+    return [simulation.posterior.deals(at, at + deals) for at in (start, start + deals + -deals % size)]
 
 
 def self_play(bidder, hands: np.ndarray) -> Callable[[Auction, np.ndarray], np.ndarray]:

@@ -3,7 +3,7 @@
 import functools
 
 import numpy as np
-from common import SEED, decisions_met, in_processes, markdown_table, write_page
+from common import SEED, decisions_met, in_processes, markdown_table, two_sets, write_page
 
 from manille.engine.layouts import possible_layouts
 from manille.engine.posterior import Deals
@@ -13,7 +13,6 @@ from manille.game.rules import Rules
 from manille.game.settings import Settings
 from manille.learn.models import Models
 from manille.study.calls import call_simulation
-from manille.study.stakes import VALUE
 from manille.study.tally import Estimate
 
 KINDS = {"dealer": DECISIONS[:1], "North": DECISIONS[1:2], "coinche": DECISIONS[2:4], "surcoinche": DECISIONS[4:]}
@@ -21,9 +20,10 @@ KINDS = {"dealer": DECISIONS[:1], "North": DECISIONS[1:2], "coinche": DECISIONS[
 EFFORT = {"novice": (300, 8192), "open": (200, 240), "expert": (12, 10)}
 # To spare play-outs, contracts this many points behind under `club` are left out.
 HOPELESS = 8
+ADVICE_DEALS = 19_200
 
 METHOD = f"""
-Decisions are drawn from self-play under the default rules, and `club` gives its advice from 16,384 deals. Then the
+Decisions are drawn from self-play under the default rules, and `club` gives its advice from {ADVICE_DEALS:,} deals. Then the
 choices are played on other deals, both by `club` and by the other model, while the bidding stays as it is. A
 choice's value under the other model is `club`'s value plus their mean difference. Contracts more than {HOPELESS} points
 behind under `club` are left out. All figures are points.
@@ -45,18 +45,15 @@ def compared(play: str, piece: tuple[int, Question]) -> tuple[float, ...]:
         call_simulation(question, settings, layouts, styles, player, club) for player in (club, models.player(play))
     )
 
-    def values(prospects, deals: Deals, *calls: list[str]) -> np.ndarray:
-        return np.average(prospects(deals, *calls)[:, VALUE], 1, deals.weights)
+    def values(simulation, deals: Deals, *calls: list[str]) -> np.ndarray:
+        return np.average(simulation.values(deals, *calls), 1, deals.weights)
 
-    advice = values(by_club.prospects, by_club.posterior.block(0))
+    advice = values(by_club, by_club.posterior.deals(0, ADVICE_DEALS))
     ranking = np.argsort(-advice)
     kept = ranking[: max(2, (advice > advice.max() - HOPELESS).sum())]
     calls, advice = [question.choices[choice] for choice in kept], advice[kept]
-    fresh = by_club.posterior.block(1, EFFORT[play][1])
-    halves = [fresh.part(slice(half, None, 2)) for half in range(2)]
-    changes = np.array(
-        [values(by_other.prospects, half, calls) - values(by_club.prospects, half, calls) for half in halves]
-    )
+    halves = two_sets(by_club, ADVICE_DEALS, EFFORT[play][1] // 2)
+    changes = np.array([values(by_other, half, calls) - values(by_club, half, calls) for half in halves])
     leads = advice + changes - (advice + changes)[:, :1]
     at_least = leads[[0, 1], leads.argmax(axis=1)[::-1]].mean()
     return (

@@ -45,3 +45,14 @@ def test_the_strangest_auctions_are_answered(hand, after):
 def test_calls_that_only_a_slip_explains_come_with_a_warning():
     assert "hardly ever" in str(manille.analyse("7.10AKQJ98..", "hearts", deals=1000))
     assert "Warning" not in str(manille.analyse("10A.10K8.7.Q9", "hearts", deals=1000))
+
+
+@pytest.mark.parametrize(
+    ("after", "given", "ring"),
+    [("", (), "west north east"), ("hearts", (), "north east"), ("", ["west has 7♣"], "north east"), ("pass", (), "")],
+)
+def test_hands_go_round_among_the_seats_that_nothing_is_known_of(after, given, ring):
+    frame, seats = manille.sample("10A.10K8.7.Q9", after, given, deals=6), ring.split()
+    first_round = frame[: max(len(seats), 2)]
+    assert (first_round.nunique() == 1)[["south", "west", "north", "east"]].sum() == (4 - len(seats) if seats else 1)
+    assert all(set(first_round[seat]) == set(first_round.iloc[0][seats]) for seat in seats)

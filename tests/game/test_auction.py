@@ -59,4 +59,4 @@ def test_impossible_auctions_say_what_was_possible(after, rules, message):
 
 def test_the_number_of_decisions():
     # Two namings, and six chances to double for each of five contracts and two namers.
-    assert len(list(Auction(manille.Rules()).decisions())) == 2 + 6 * 5 * 2
+    assert len(list(Auction(manille.Rules()).decisions)) == 2 + 6 * 5 * 2

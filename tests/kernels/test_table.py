@@ -30,7 +30,7 @@ def test_kernels_play_by_the_plain_rules(switches, player):
     for turn in range(32):
         assert table.legal().tolist() == [plain.mask(deal.legal()) for deal in deals]
         assert table.on_turn.tolist() == [deal.seat for deal in deals]
-        assert not (table.row(DENIED + turn % 4) & table.own_hands[: table.size]).any()
+        assert not (table.row(DENIED + turn % 4 * 4) & table.words(table.own_hands)).any()
         chosen = PLAYERS[player].choose(table)
         for number, cards in enumerate(chosen):
             (card,) = plain.cards(cards)
@@ -66,8 +66,7 @@ def test_a_player_cannot_see_the_other_hands(player):
 
 
 def test_random_picks_each_card_equally_often():
-    _, one = dealt(manille.Rules(), 1, seed=5)
-    hands = np.repeat(one.hands[:, :1], 40_000, axis=1)
+    hands = np.array([[plain.mask(hand)] * 40_000 for hand in plain.shuffled(random.Random(5))], np.uint32)
     table = Table.start(manille.Rules(), hands, 0, 0, np.arange(40_000, dtype=np.uint32))
     counts = np.unique(RANDOM.choose(table), return_counts=True)[1]
     assert counts == pytest.approx([5000] * 8, abs=270)

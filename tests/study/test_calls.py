@@ -48,6 +48,14 @@ def test_threads_change_no_digit(after, seed):
     assert all(one.equals(other) for other in others)
 
 
+def test_precision_stops_each_choice_apart_and_threads_change_no_digit():
+    one, other = (manille.analyse(H, "pass", precision=0.3, threads=threads) for threads in (1, 8))
+    table, throughout = one.table, manille.analyse(H, "pass", deals=one.deals).table.loc[one.table.index]
+    assert table.equals(other.table) and table.error.max() <= 0.3
+    assert (table.error > 1.3 * throughout.error).any() and (abs(table.value - throughout.value) < 0.6).all()
+    assert table.gap.tolist() == pytest.approx((table.value.iloc[0] - table.value).tolist())
+
+
 def test_precision_stops_soon_after_it_is_reached():
     result = manille.analyse(H, "hearts", precision=0.1)
     assert 0.085 < result.table.error.max() <= 0.1

@@ -59,7 +59,9 @@ def test_deals_replayed_card_by_card_give_the_reported_value(hand, after, deals)
     assert (abs(values - table.value) <= allowed).all(), (values, table)
 
 
-@pytest.mark.parametrize(("hand", "after"), [("AQ97.108.K.A", ""), ("98.K.AJ8.107", "pass diamonds coinche")])
+@pytest.mark.parametrize(
+    ("hand", "after"), [("AQ97.108.K.A", ""), ("10A.10K8.7.Q9", "hearts"), ("98.K.AJ8.107", "pass diamonds coinche")]
+)
 def test_intervals_cover_about_95_percent(hand, after):
     truth = manille.analyse(hand, after, deals=400_000, seed=0).table
     covered, gaps_covered = [], []

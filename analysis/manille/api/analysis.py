@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
-import io
 import os
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from manille.files import replacing
+from manille.api.speech import Spoken, speaks
+from manille.files import writing
 from manille.game.errors import SettingError
 
 if TYPE_CHECKING:
@@ -23,19 +21,11 @@ if TYPE_CHECKING:
 CHARTS = ("choices", "spread", "split", "convergence", "scores")
 
 
-@contextlib.contextmanager
-def writing(path: str | os.PathLike[str]) -> Iterator[Path]:
-    try:
-        with replacing(Path(path)) as draft:
-            yield draft
-    except OSError as error:
-        raise SettingError("Cannot write {path}: {cause}.", path=path, cause=error.strerror) from None
-
-
-class Analysis:
+class Analysis(Spoken):
     """What each choice is worth. It prints as the command line's screen, and draws itself in Jupyter."""
 
     def __init__(self, findings: Findings) -> None:
+        super().__init__()
         self._findings = findings
 
     @property
@@ -73,6 +63,7 @@ class Analysis:
         return self._findings.complete
 
     @functools.cached_property
+    @speaks
     def outcomes(self) -> pd.DataFrame:
         """A row for each deal: its hands, its weight, and each choice's score, averaged over the doubles."""
         from manille.api.explaining import outcomes_frame
@@ -85,10 +76,11 @@ class Analysis:
 
         return Explainer(self._findings)
 
-    def __reduce__(self) -> tuple[type[Analysis], tuple[Findings]]:
+    def __reduce__(self) -> tuple[type[Analysis], tuple[Findings], dict[str, str]]:
         # Reruns are not worth sending to another process.
-        return Analysis, (self._findings,)
+        return Analysis, (self._findings,), {"_lang": self._lang}
 
+    @speaks
     def plot(self, ax: Axes | None = None, *, kind: str = "choices") -> Axes:
         """Chart the `choices`, the `spread` of scores, value by trump `split`, `convergence`, or other `scores`."""
         if kind not in CHARTS:
@@ -97,19 +89,23 @@ class Analysis:
 
         return plot_choices(self._findings, ax) if kind == "choices" else self._explainer.plot(kind, ax)
 
+    @speaks
     def what_if(self) -> pd.DataFrame:
         """The changes of one card that would make another call clearly best, smallest first."""
         return self._explainer.what_if()
 
+    @speaks
     def replay(self, deal: str = "typical") -> pd.DataFrame:
         """A `good`, `typical` or `bad` deal after the best choice, trick by trick."""
         return self._explainer.replay(deal)
 
+    @speaks
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write one self-contained HTML page that explains the result."""
         with writing(path) as draft:
             draft.write_text(self._explainer.page(), encoding="utf-8")
 
+    @speaks
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the result as JSON, for `load` and `manille show`."""
         from manille import __version__
@@ -118,22 +114,22 @@ class Analysis:
         with writing(path) as draft:
             draft.write_text(saved_text(self._findings, __version__), encoding="utf-8")
 
+    @speaks
     def __repr__(self) -> str:
-        from rich.console import Console
-
         from manille.report.screens import show_analysis
+        from manille.report.terminal import as_text
 
-        text = io.StringIO()
-        show_analysis(self._findings, Console(file=text, width=100, color_system=None, force_jupyter=False))
-        return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+        return as_text(functools.partial(show_analysis, self._findings))
 
+    @speaks
     def _repr_html_(self) -> str:
         from manille.report.notebook import analysis_html
 
         return analysis_html(self._findings)
 
 
-def load(path: str | os.PathLike[str]) -> Analysis:
+@speaks
+def load(path: str | os.PathLike[str], *, lang: str = "en") -> Analysis:
     """A result that `Analysis.save` or `--save` wrote, as it was."""
     from manille.report.saved import read_saved
 

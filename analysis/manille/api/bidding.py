@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from manille.api.analysis import Analysis
+from manille.api.speech import speaks
 from manille.game.auction import CallsLike
 from manille.game.facts import FactsLike
 from manille.game.notation import CardsLike
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+@speaks
 def analyse(
     hand: CardsLike,
     after: CallsLike = "",
@@ -48,6 +50,7 @@ def analyse(
     return Analysis(running.value_choices(question, settings))
 
 
+@speaks
 def sample(
     hand: CardsLike,
     after: CallsLike = "",
@@ -70,6 +73,7 @@ def sample(
     return running.layouts_frame(question, deals, seed)
 
 
+@speaks
 def call_chances(
     hand: CardsLike,
     after: CallsLike = "",

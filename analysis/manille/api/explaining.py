@@ -4,7 +4,6 @@ import dataclasses
 import functools
 from collections.abc import Sequence
 
-import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -12,6 +11,7 @@ from manille.api import running
 from manille.game.errors import SettingError
 from manille.game.question import Question
 from manille.game.settings import DEFAULT_PLAY, FAST_MODELS, MAX_SAMPLE, Settings
+from manille.language import say
 from manille.report import explanation_charts as charts
 from manille.report.charts import plot_choices
 from manille.report.explanation import FLIP_COLUMNS, flip_row, replay_story, trick_rows
@@ -31,7 +31,7 @@ def outcomes_frame(findings: Findings) -> pd.DataFrame:
             "outcomes holds at most {limit:,} deals. Analyse fewer with the same seed.", limit=MAX_SAMPLE
         )
     settings = dataclasses.replace(findings.settings, deals=findings.deals, precision=None)
-    with bar("Playing deals") as report:
+    with bar(say("Playing deals")) as report:
         deals, values = deal_by_deal(running.simulation(findings.question, settings), report)
     by_choice = dict(zip(findings.question.choices, values, strict=True))
     return running.deals_frame(deals).assign(**{option.choice: by_choice[option.choice] for option in findings.options})
@@ -74,7 +74,8 @@ class Explainer:
             plot = {"spread": charts.plot_spread, "split": charts.plot_splits, "convergence": charts.plot_convergence}
             ax = plot[kind](self._explanation, ax)
         if self._settings.play != self._findings.settings.play:
-            ax.set_title(f"{ax.get_title('left')}, as {self._settings.play} plays", loc="left", fontsize=11)
+            title = say("{title}, as {play} plays", title=ax.get_title("left"), play=self._settings.play)
+            ax.set_title(title, loc="left", fontsize=11)
         return ax
 
     def what_if(self) -> pd.DataFrame:
@@ -94,9 +95,14 @@ class Explainer:
         is_call = self._findings.question.history is None
         kinds = ("spread", "split", "convergence", *(["scores"] if is_call else []))
         drawn = [plot_choices(self._findings, None), *(self.plot(kind, None) for kind in kinds)]
-        for ax in drawn:
-            plt.close(ax.get_figure(root=True))
         replays = {example: self._explanation.replay(example) for example in EXAMPLES}
-        method = f"Below the first chart, {self._settings.play} plays up to {self._settings.deals:,} of the deals again"
-        method += f", and {self._variations.deals:,} for each other score or hand." if is_call else "."
+        method = say(
+            "Below the first chart, {play} plays up to {deals:,} of the deals again, "
+            "and {variations:,} for each other score or hand."
+            if is_call
+            else "Below the first chart, {play} plays up to {deals:,} of the deals again.",
+            play=self._settings.play,
+            deals=self._settings.deals,
+            variations=self._variations.deals,
+        )
         return page_html(self._findings, drawn, self._flips if is_call else None, replays, method)

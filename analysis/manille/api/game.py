@@ -1,5 +1,6 @@
 """The rules of the game, as functions."""
 
+from manille.api.speech import speaks
 from manille.game.auction import CallsLike, read_auction, read_contract
 from manille.game.cards import NO_TRUMP, SEATS, Card, cards_in, mask_of
 from manille.game.errors import IllegalError
@@ -9,6 +10,7 @@ from manille.game.score import check_result, declarers_score
 from manille.game.trick import playable
 
 
+@speaks
 def legal_cards(
     hand: CardsLike, trick: CardsLike, trump: str, *, rules: RulesLike = DEFAULT_PRESET, lang: str = "en"
 ) -> list[Card]:

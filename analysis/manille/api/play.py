@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from manille.api.analysis import Analysis
+from manille.api.speech import speaks
 from manille.game.auction import CallsLike
 from manille.game.cards import Card
 from manille.game.errors import SettingError
@@ -13,6 +14,7 @@ from manille.game.rules import DEFAULT_PRESET, RulesLike
 from manille.game.settings import DEFAULT_PLAY, DEFAULT_SEED, check_play, check_seed, read_settings
 
 
+@speaks
 def choose_card(
     hand: CardsLike,
     after: CallsLike,
@@ -33,6 +35,7 @@ def choose_card(
     return running.choose_card(question, play, seed)
 
 
+@speaks
 def analyse_play(
     hand: CardsLike,
     after: CallsLike,
@@ -55,6 +58,7 @@ def analyse_play(
     return Analysis(running.value_choices(question, settings))
 
 
+@speaks
 def solve(
     hands: Iterable[CardsLike],
     after: CallsLike,

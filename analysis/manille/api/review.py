@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from manille.api.speech import speaks
 from manille.game.call_sheet import AFTER, CALL, HAND, check_size, find_columns, read_row
-from manille.game.errors import ManilleError, NotationError, SettingError
+from manille.game.errors import ManilleError, NotationError
 from manille.game.notation import check_language
 from manille.game.rules import DEFAULT_PRESET, Rules, RulesLike, read_rules
-from manille.game.settings import DEFAULT_PLAY, DEFAULT_SEED, FAST_MODELS, Settings, check_play, read_settings
+from manille.game.settings import DEFAULT_PLAY, DEFAULT_SEED, Settings, settings_for_each
+from manille.language import say
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,16 +21,6 @@ if TYPE_CHECKING:
 REVIEW_PRECISION = 0.3
 
 
-def review_settings(play: str, deals: int | None, precision: float | None, seed: int, threads: int | None) -> Settings:
-    if deals is None and precision is None:
-        if check_play(play) not in FAST_MODELS:
-            raise SettingError(
-                "{play} is slow, so say how many deals to play for each row: --deals 100, for one.", play=play
-            )
-        precision = REVIEW_PRECISION
-    return read_settings(play, deals, precision, seed, threads)
-
-
 def grade_table(
     headings: Sequence[object], table: Sequence[Sequence[object]], rules: Rules, lang: str, settings: Settings
 ) -> list[Grade | str]:
@@ -36,7 +28,11 @@ def grade_table(
 
     def read(cells: Sequence[object]) -> Row:
         if len(cells) > len(headings):
-            return f"It has {len(cells)} cells under {len(headings)} headings: quote a cell that holds the separator."
+            return say(
+                "It has {cells} cells under {headings} headings: quote a cell that holds the separator.",
+                cells=len(cells),
+                headings=len(headings),
+            )
         hand, after, call = (cells[places[name]] if name in places else "" for name in (HAND, AFTER, CALL))
         try:
             return read_row(hand, after, call, rules, lang)
@@ -49,6 +45,7 @@ def grade_table(
     return running.grade_rows(rows, settings)
 
 
+@speaks
 def analyse_many(
     frame: pd.DataFrame,
     *,
@@ -73,7 +70,7 @@ def analyse_many(
         raise NotationError("Expected a pandas DataFrame, not {kind}.", kind=type(frame).__name__)
     check_size(len(frame))
     table = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
-    settings = review_settings(play, deals, precision, seed, threads)
+    settings = settings_for_each(play, deals, precision, seed, threads, REVIEW_PRECISION)
     grades = grade_table(list(frame.columns), table, read_rules(rules), lang, settings)
     added = pd.DataFrame(map(grade_cells, grades), index=frame.index, columns=COLUMNS)
     added = added.astype(dict.fromkeys(("value", "error", "cost", "cost_error"), float))

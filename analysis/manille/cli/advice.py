@@ -7,10 +7,10 @@ from typing import Any
 import click
 
 import manille
-from manille.api.analysis import writing
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result, warn
 from manille.game.styles import STYLES
+from manille.language import say
 
 
 def _deliver(
@@ -30,8 +30,7 @@ def _deliver(
     if plot:
         from manille.report.charts import save_chart
 
-        with writing(plot) as draft:
-            save_chart(findings, draft)
+        save_chart(analysis.plot(), plot)
     if report:
         analysis.report(report)
 
@@ -39,15 +38,15 @@ def _deliver(
 def _seats_and_styles(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> list[list[str]]:
     for value in values:
         if "=" not in value:
-            raise click.BadParameter(f"write SEAT=STYLE, such as west=bold or them=timid, not '{value:.40}'.")
+            raise click.BadParameter(
+                say("write SEAT=STYLE, such as west=bold or them=timid, not '{value:.40}'.", value=value)
+            )
     return [value.split("=", 1) for value in values]
 
 
 @click.command(cls=options.HandCommand)
 @options.hand
-@click.option(
-    "--after", default="", metavar="CALLS", help="The calls so far, such as 'pass hearts'. They tell whose hand it is."
-)
+@options.decision
 @click.option("--score", metavar="US-THEM", help="Rank the choices by the chance of winning the manche.")
 @click.option("--manches", metavar="US-THEM", help="Manches won so far: adds the chance of the match.")
 @click.option("--carried", is_flag=True, help="The last deal was a tie, which doubles this one.")
@@ -96,7 +95,8 @@ def play(output_format: str, plot: Path | None, report: Path | None, save: Path 
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
+@options.lang
 @options.outputs
-def show(file: Path, output_format: str, plot: Path | None, report: Path | None) -> None:
+def show(file: Path, lang: str, output_format: str, plot: Path | None, report: Path | None) -> None:
     """Show a result that --save kept."""
-    _deliver(manille.load(file), output_format, plot, report, None)
+    _deliver(manille.load(file, lang=lang), output_format, plot, report, None)

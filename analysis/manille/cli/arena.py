@@ -57,6 +57,7 @@ def _matches(
 @options.rules
 @options.seed
 @options.threads
+@options.screen_lang
 @options.output_format
 def arena(
     first: str,

@@ -1,7 +1,9 @@
 """The `manille` command."""
 
+import gc
 import io
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -9,11 +11,14 @@ import click
 import manille
 from manille.cli.advice import bid, play, show
 from manille.cli.arena import arena
-from manille.cli.output import BAD_INPUT, INTERRUPTED
+from manille.cli.output import BAD_INPUT, INTERRUPTED, warn
 from manille.cli.review import review
 from manille.cli.rules import rules
 from manille.cli.solve import solve
-from manille.report.spelling import spelt_for
+from manille.cli.survey import chart, survey
+from manille.cli.translation import language_of, translate_click, with_translated_help
+from manille.language import say, speaking
+from manille.report.spelling import PLAINLY, spelt_for
 
 
 class _BadInput(click.ClickException):
@@ -21,19 +26,27 @@ class _BadInput(click.ClickException):
 
 
 class _Commands(click.Group):
+    def main(self, args: Sequence[str] | None = None, *others: Any, **options: Any) -> Any:
+        with speaking(language_of(sys.argv[1:] if args is None else args)):
+            return super().main(args, *others, **options)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        command = super().get_command(ctx, cmd_name)
+        return command and with_translated_help(command)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except manille.ManilleError as error:
             raise _BadInput(spelt_for(sys.stderr.encoding, str(error))) from None
         except KeyboardInterrupt:
-            click.echo("Interrupted before there was a result.", err=True)
+            warn(say("Interrupted before there was a result."))
             ctx.exit(INTERRUPTED)
 
 
 @click.group(
     cls=_Commands,
-    commands=[bid, play, solve, arena, review, show, rules],
+    commands=[bid, play, solve, arena, review, survey, chart, show, rules],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(manille.__version__, prog_name="manille")
@@ -44,5 +57,10 @@ def commands() -> None:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
-    commands(prog_name="manille")
+            stream.reconfigure(errors=PLAINLY)
+    translate_click(language_of(sys.argv[1:]))
+    try:
+        commands(prog_name="manille")
+    finally:
+        # Spares the last garbage collection, which takes a good part of a second once numba is loaded.
+        gc.freeze()

@@ -2,6 +2,7 @@
 
 import contextlib
 import decimal
+import functools
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -12,9 +13,11 @@ import click
 from manille.game.notation import LANGUAGES
 from manille.game.rules import DEFAULT_PRESET, PRESETS
 from manille.game.settings import DEFAULT_DEALS, DEFAULT_PLAY, DEFAULT_SEED, PLAY_MODELS
+from manille.language import say
 
 Command = Callable[..., Any]
 
+PICTURES, PAGES = (".png", ".svg", ".pdf"), (".html", ".htm")
 _MAX_DIGITS = 30
 
 
@@ -28,10 +31,27 @@ class _WholeNumber(click.ParamType):  # type: ignore[type-arg,unused-ignore]
             number = decimal.Decimal(value)
             if number.adjusted() < _MAX_DIGITS and number == int(number):
                 return int(number)
-        raise click.BadParameter(f"'{value:.40}' is not a whole number in range. Write 1000000, 1_000_000 or 1e6.")
+        raise click.BadParameter(
+            say("'{value:.40}' is not a whole number in range. Write 1000000, 1_000_000 or 1e6.", value=value)
+        )
 
 
 WHOLE_NUMBER = _WholeNumber()
+
+
+class _Points(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+    """Reads 0.5 and, as French screens print it, 0,5."""
+
+    name = "POINTS"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        try:
+            return float(str(value).replace(",", "."))
+        except ValueError:
+            raise click.BadParameter(say("'{value:.40}' is not a number of points.", value=value)) from None
+
+
+POINTS = _Points()
 
 
 class HandCommand(click.Command):
@@ -52,18 +72,21 @@ rules = click.option(
     help=f"{', '.join(PRESETS)} or a TOML file.",
     show_default=True,
 )
-precision = click.option("--precision", type=float, metavar="POINTS", help="Play until every interval is this narrow.")
+precision = click.option("--precision", type=POINTS, help="Play until every interval is this narrow.")
 seed = click.option(
     "--seed", type=WHOLE_NUMBER, default=DEFAULT_SEED, show_default=True, help="The same seed gives the same digits."
 )
 threads = click.option("--threads", type=WHOLE_NUMBER, help="Threads to use.  [default: all cores]")
-lang = click.option(
+_lang = functools.partial(
+    click.option,
     "--lang",
     type=click.Choice(list(LANGUAGES), case_sensitive=False),
     default="en",
     show_default=True,
-    help="The language of suit letters: SHDC, PCKT or SHRK.",
+    help="Suit letters are SHDC, PCKT or SHRK. With fr, all that is shown is French.",
 )
+# A command that reads no cards needn't be told the language: `main` has already set it.
+lang, screen_lang = _lang(), _lang(expose_value=False)
 output_format = click.option(
     "--format",
     "output_format",
@@ -72,6 +95,9 @@ output_format = click.option(
     show_default=True,
 )
 hand = click.argument("hand", nargs=-1, required=True, metavar="HAND")
+decision = click.option(
+    "--after", default="", metavar="CALLS", help="The calls so far, such as 'pass hearts'. They tell whose hand it is."
+)
 finished_auction = click.option(
     "--after", required=True, metavar="CALLS", help="The auction. Missing doubling calls are passes."
 )
@@ -86,14 +112,20 @@ play = click.option(
 _deals = click.option("--deals", type=WHOLE_NUMBER, help=f"Deals to play.  [default: {DEFAULT_DEALS}]")
 
 
-def _file_to_write(flag: str, endings: tuple[str, ...], purpose: str) -> Callable[[Command], Command]:
+def effort_for_each(usual_precision: float) -> Callable[[Command], Command]:
+    deals = click.option("--deals", type=WHOLE_NUMBER, help="Deals to play for each hand, instead of a precision.")
+    width = click.option("--precision", type=POINTS, help=f"Width of the intervals.  [default: {usual_precision}]")
+    return lambda command: deals(width(command))
+
+
+def file_to_write(flag: str, endings: tuple[str, ...], purpose: str) -> Callable[[Command], Command]:
     """Checked before the deals are played, so that a long run isn't lost to a typing slip."""
 
     def check(ctx: click.Context, param: click.Parameter, path: Path | None) -> Path | None:
         if path and path.suffix.lower() not in endings:
-            raise click.BadParameter(f"the file's name must end in {' or '.join(endings)}.")
+            raise click.BadParameter(say("the file's name must end in one of {endings}.", endings=", ".join(endings)))
         if path and not os.access(path.parent, os.W_OK):
-            raise click.BadParameter(f"there is no folder {path.parent} to write in.")
+            raise click.BadParameter(say("there is no folder {folder} to write in.", folder=path.parent))
         return path
 
     kind = click.Path(dir_okay=False, writable=True, path_type=Path)
@@ -101,12 +133,12 @@ def _file_to_write(flag: str, endings: tuple[str, ...], purpose: str) -> Callabl
 
 
 def outputs(command: Command) -> Command:
-    plot = _file_to_write("--plot", (".png", ".svg", ".pdf"), "Draw the choices")
-    report = _file_to_write("--report", (".html", ".htm"), "Write a page that explains the result")
+    plot = file_to_write("--plot", PICTURES, "Draw the choices")
+    report = file_to_write("--report", PAGES, "Write a page that explains the result")
     return output_format(plot(report(command)))
 
 
-_save = _file_to_write("--save", (".json",), "Keep the result, for manille show")
+_save = file_to_write("--save", (".json",), "Keep the result, for manille show")
 
 
 def analysis(command: Command) -> Command:

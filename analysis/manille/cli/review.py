@@ -6,21 +6,20 @@ from typing import Any
 
 import click
 
-from manille.api.review import REVIEW_PRECISION, grade_table, review_settings
+from manille.api.review import REVIEW_PRECISION, grade_table
 from manille.cli import options
 from manille.cli.output import BAD_INPUT, exit_if_partial, print_result, warn
 from manille.game.call_sheet import read_call_sheet
 from manille.game.rules import read_rules
+from manille.game.settings import settings_for_each
+from manille.language import say
 
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @options.rules
 @options.play
-@click.option("--deals", type=options.WHOLE_NUMBER, help="Deals to play for each row, instead of a precision.")
-@click.option(
-    "--precision", type=float, metavar="POINTS", help=f"Width of the intervals.  [default: {REVIEW_PRECISION}]"
-)
+@options.effort_for_each(REVIEW_PRECISION)
 @options.seed
 @options.threads
 @options.lang
@@ -30,7 +29,8 @@ def review(file: Path, rules: str, lang: str, output_format: str, **effort: Any)
 
     FILE is CSV with the columns hand, after (the calls before, optional) and call (optional).
     """
-    sheet, chosen, settings = read_call_sheet(file), read_rules(rules), review_settings(**effort)
+    sheet, chosen = read_call_sheet(file), read_rules(rules)
+    settings = settings_for_each(**effort, usual_precision=REVIEW_PRECISION)
     grades = dict(
         zip(sheet.rows, grade_table(sheet.headings, [*sheet.rows.values()], chosen, lang, settings), strict=True)
     )
@@ -40,7 +40,7 @@ def review(file: Path, rules: str, lang: str, output_format: str, **effort: Any)
 
     problems = {number: grade for number, grade in grades.items() if isinstance(grade, str) and grade != INTERRUPTED}
     for number, problem in problems.items():
-        warn(f"Row {number}: {problem}")
+        warn(say("Row {number}: {problem}", number=number, problem=problem))
     # Cells beyond the headings get columns of their own, so that nothing is lost.
     width = max(map(len, sheet.rows.values()))
     names = [str(name) for name in with_grade_columns(sheet.headings + ["extra"] * (width - len(sheet.headings)))]

@@ -12,6 +12,7 @@ from manille.report.rules_sheet import rules_sheet
 
 @click.command()
 @click.argument("source", default=DEFAULT_PRESET, metavar="[PRESET|FILE]")
+@options.screen_lang
 @options.output_format
 def rules(source: str, output_format: str) -> None:
     """Show the rules of a preset or of a file.

@@ -1,6 +1,7 @@
 """Sets of cards in numpy arrays."""
 
 import functools
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -12,6 +13,8 @@ _HOLDINGS = np.arange(ONE_SUIT + 1)
 # [holding, rank]
 RANKS_HELD = _HOLDINGS[:, None] >> np.arange(SUIT_SIZE) & 1
 _HOLDING_POINTS = RANKS_HELD @ RANK_POINTS
+# The cards of a holding in an unbroken run down from the manille.
+TOP_TRICKS = RANKS_HELD[:, ::-1].cumprod(axis=1).sum(axis=1)
 # A pattern is a holding whose blank cards are only counted: 10 A x x.
 PATTERN_OF = (_HOLDINGS >> BLANK_RANKS) * (BLANK_RANKS + 1) + RANKS_HELD[:, :BLANK_RANKS].sum(axis=1)
 PATTERNS = int(PATTERN_OF.max()) + 1
@@ -42,7 +45,7 @@ def card_bits(numbers: Array) -> Array:
 
 
 def points_held(hands: Array) -> Array:
-    return _HOLDING_POINTS.take(holdings(hands)).sum(axis=-1)  # type: ignore[no-any-return]
+    return functools.reduce(np.add, np.moveaxis(_HOLDING_POINTS.take(holdings(hands)), -1, 0))  # type: ignore[no-any-return]
 
 
 @functools.cache
@@ -54,3 +57,10 @@ def dotted_hands(hands: Array) -> Array:
     """Each hand as `10AK7.108.Q.9`. Equal hands share one string."""
     distinct, which = np.unique(hands, return_inverse=True)
     return np.array([".".join(suits) for suits in _spelt_holdings()[holdings(distinct)]], object)[which]
+
+
+def hands_of(spelt: Iterable[str]) -> Array:
+    """The inverse of `dotted_hands`."""
+    numbers = {holding: number for number, holding in enumerate(_spelt_holdings())}
+    suits = np.array([[numbers[holding] for holding in hand.split(".")] for hand in spelt], np.uint8)
+    return suits.reshape(-1, len(SUITS)).view(np.uint32).ravel()

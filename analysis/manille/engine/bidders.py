@@ -12,6 +12,7 @@ from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH
 from manille.game.score import DOUBLINGS
 from manille.kernels.compiler import Array
 from manille.kernels.hand_values import double_or_pass, soften, value_hands
+from manille.kernels.prospects import end_doubles
 from manille.kernels.thresholds import A_LINE, PASSING
 
 # A situation is a kind of call, and has one table of values. For each namer and for suits and no-trump
@@ -84,10 +85,10 @@ class OneHand:
         return self._chances(auction)
 
 
-def likelihood(bidders: Bidders, auction: Auction, own_seat: int, hands: Array) -> Array:
-    """The chance, in each deal, that the other seats would have called as they did."""
+def likelihood(bidders: Bidders, auction: Auction, own_seat: int | None, hands: Array) -> Array:
+    """The chance, in each deal, that the seats but my own would have called as they did."""
     product = np.ones(hands.shape[1])
-    for before, call in auction.steps():
+    for before, call in auction.steps:
         if before.seat != own_seat:
             product *= bidders[before.seat].chances(hands[before.seat], before)[before.choices.index(call)]
     return product
@@ -95,15 +96,11 @@ def likelihood(bidders: Bidders, auction: Auction, own_seat: int, hands: Array) 
 
 def doubling_chances(bidders: Bidders, auction: Auction, hands: Array) -> Array:
     """[doublings, deal]: how an auction with a contract may end."""
-    ends = np.zeros((DOUBLINGS, hands.shape[1]), np.float32)
-
-    def follow(auction: Auction, reach: Array | float) -> None:
-        if not auction.choices:
-            ends[auction.doublings] += reach
-            return
-        chances = bidders[auction.seat].chances(hands[auction.seat], auction)
-        for call, onward in zip(auction.choices, reach * chances, strict=True):
-            follow(auction.then(call), onward)
-
-    follow(auction, 1.0)
-    return ends
+    chances = np.zeros((len(_REPLIES), hands.shape[1]), np.float32)
+    for count, reply in enumerate(auction.replies):
+        if reply != PASS:
+            chances[_REPLIES.index(auction.replies[:count])] = 1
+    for point in auction.decisions:
+        chances[_REPLIES.index(point.replies)] = bidders[point.seat].chances(hands[point.seat], point)[0]
+    end_doubles(chances, doublings := np.empty((DOUBLINGS, hands.shape[1]), np.float32))
+    return doublings

@@ -64,9 +64,8 @@ class Knowledge:
 def _urns(weights: Array, starts: Array) -> Urns:
     sizes = np.diff(starts)
     shares = weights / np.repeat(np.add.reduceat(weights, starts[:-1]) / sizes, sizes)
-    keep_below, alias, light, heavy = np.empty((4, len(weights)), np.int64)
-    urns = Urns(starts, keep_below, alias)
-    fill_urns(shares, urns, light, heavy)
+    urns = Urns(starts, np.empty((len(weights), 2), np.uint32))
+    fill_urns(shares, urns, *np.empty((2, len(weights)), np.uint32))
     return urns
 
 
@@ -82,10 +81,10 @@ class Layouts:
             lengths.append(group_lengths)
             sizes.append(group_sizes)
         self.splits = np.concatenate(splits)
-        self.split_suits = np.repeat(np.arange(len(SUITS)), [len(of_suit) for of_suit in splits])
+        self.suit_starts = np.cumsum([len(of_suit) for of_suit in splits[:-1]])
         self.starts = np.concatenate([[0], *sizes]).cumsum()
-        self.shapes = _shapes(lengths) if all(map(len, lengths)) else np.empty((0, len(SUITS)), np.int64)
-        self.count = int(np.diff(self.starts)[self.shapes].prod(axis=1).sum())
+        self.shapes = _shapes(lengths) if all(map(len, lengths)) else np.empty((len(SUITS), 0), np.uint16)
+        self.count = int(np.diff(self.starts).take(self.shapes).prod(axis=0).sum())
 
     def dealer(self, tilts: Array | None = None) -> "Dealer":
         """Favours a layout by the product of its four splits' `tilts`; without any, it draws uniformly."""
@@ -93,7 +92,8 @@ class Layouts:
         tilts = np.ones(len(self.splits)) if tilts is None else tilts
         # Each part of the mixture has its own copy of the splits and the shapes.
         split_weights = np.array([tilts**power for power in mixture])
-        shape_weights = np.add.reduceat(split_weights, self.starts[:-1], axis=1)[:, self.shapes].prod(axis=2)
+        group_weights = np.add.reduceat(split_weights, self.starts[:-1], axis=1)
+        shape_weights = functools.reduce(np.multiply, (group_weights.take(groups, axis=1) for groups in self.shapes))
         scales = np.array([*mixture.values()]) / shape_weights.sum(axis=1)
         copies, groups = np.arange(len(mixture)), len(self.starts) - 1
         starts = np.append(np.add.outer(copies * len(tilts), self.starts[:-1]), split_weights.size)
@@ -103,7 +103,7 @@ class Layouts:
             dict(zip(mixture, scales * self.count, strict=True)),
             Pack(
                 _urns((shape_weights * scales[:, None]).ravel(), np.array([0, shape_weights.size])),
-                np.add.outer(copies * groups, self.shapes).reshape(-1, len(SUITS)).T.astype(np.uint16, order="C"),
+                np.concatenate([self.shapes + copy * groups for copy in range(len(mixture))], axis=1),
                 _urns(split_weights.ravel(), starts),
                 np.tile(self.splits.view(np.uint32).ravel(), len(mixture)),
                 np.tile(tilts, len(mixture)),
@@ -112,13 +112,13 @@ class Layouts:
 
 
 def _shapes(lengths: Sequence[Array]) -> Array:
-    """[shape, suit]: the groups, numbered through all suits, that give every seat eight cards."""
+    """[suit, shape]: the groups, numbered through all suits, that give every seat eight cards."""
     full_hands = int.from_bytes(bytes([HAND_SIZE] * len(SEATS)))
     missing = full_hands - (lengths[0][:, None, None] + lengths[1][:, None] + lengths[2])
     last = np.searchsorted(lengths[3], missing).clip(max=len(lengths[3]) - 1)
     fits = lengths[3][last] == missing
     first_groups = np.cumsum([0, *map(len, lengths[:-1])])
-    return np.column_stack([*np.nonzero(fits), last[fits]]) + first_groups  # type: ignore[no-any-return]
+    return (np.array([*np.nonzero(fits), last[fits]]) + first_groups[:, None]).astype(np.uint16)  # type: ignore[no-any-return]
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,9 @@
 The dealer is first tilted towards holdings that explain the calls. A layout's weight is then its
 likelihood over its tilt. Light layouts are not worth a play-out each, so they are thinned at random and
 the survivors carry their weight. Neither step biases anything, and neither can stall.
+
+Seats that nothing is known of could as well have held each other's cards, so each layout is played again
+with their hands passed round. Within such a round, the luck of who got which card largely cancels.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -13,10 +16,11 @@ import numpy as np
 from manille.engine.arrays import PATTERN_OF, PATTERNS, holdings
 from manille.engine.dealing import Purpose, random_bits, stream
 from manille.engine.layouts import Dealer, Layouts
-from manille.game.cards import SUITS
+from manille.engine.runner import stop_if_asked
 from manille.kernels.compiler import Array
 
-BLOCK = 16384
+# A whole number of rounds, whether two hands go round or three.
+BLOCK = 3840
 _PILOT_DRAWS = 8192
 # Pilots stop once this share of the layouts drawn is effective, or after a few.
 _GOOD_ENOUGH, _USUAL_PILOTS = 0.3, 4
@@ -32,6 +36,8 @@ _LEAST_TILT = 0.02
 # The bars tried, in average weights. The lowest are for pilots whose average is one freak layout's.
 _BARS = (*np.geomspace(1e-9, 0.1, 25), 0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 _MOST_DRAWS_A_DEAL = 32
+# Drawn beyond what should be needed, so that one go is usually enough.
+_SPARE_LAYOUTS = 100
 
 
 class Evidence(NamedTuple):
@@ -39,6 +45,7 @@ class Evidence(NamedTuple):
     seats: Iterable[int]  # those that it tells anything about
     deal_cost: float  # how many layouts can be drawn and weighed in the time it takes to play one
     thorough: bool  # whether a low likelihood is worth long pilots
+    ring: tuple[int, ...] = ()  # seats that neither it nor the layouts tell apart
 
 
 class Deals(NamedTuple):
@@ -57,6 +64,15 @@ def joined(parts: Sequence[Deals]) -> Deals:
     return Deals(*(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)))
 
 
+def _passed_round(hands: Array, ring: Sequence[int]) -> Array:
+    """Each layout, followed by its copies with the ring's hands moved on."""
+    copies = np.repeat(hands, len(ring), axis=1)
+    for step in range(1, len(ring)):
+        for place, seat in enumerate(ring):
+            copies[seat, step :: len(ring)] = hands[ring[place - step]]
+    return copies
+
+
 def effective_number(weights: Array) -> float:
     return float(weights.sum() ** 2 / np.square(weights).sum())
 
@@ -72,18 +88,19 @@ def _retilted(dealer: Dealer, hands: Array, weights: Array, seats: Iterable[int]
     layouts, tilts = dealer.layouts, dealer.tilts.copy()
     wanted, dealt = weights / weights.sum(), np.full(len(weights), 1 / len(weights))
     smoothing = _SMOOTHING / effective_number(weights)
+    suits = list(zip(np.split(tilts, layouts.suit_starts), np.split(layouts.splits, layouts.suit_starts), strict=True))
     for seat in seats:
-        for suit in range(len(SUITS)):
-            patterns = PATTERN_OF.take(holdings(hands[seat])[:, suit])
+        for held, (suit_tilts, splits) in zip(holdings(hands[seat]).T, suits, strict=True):
+            patterns = PATTERN_OF.take(held)
             factors = (np.bincount(patterns, wanted, PATTERNS) + smoothing) / (
                 np.bincount(patterns, dealt, PATTERNS) + smoothing
             )
             dealt *= factors.take(patterns)
             dealt /= dealt.sum()
-            of_suit = layouts.split_suits == suit
-            tilts[of_suit] *= factors[PATTERN_OF[layouts.splits[of_suit, seat]]]
-    means = np.bincount(layouts.split_suits, tilts) / np.bincount(layouts.split_suits)
-    return layouts.dealer(np.maximum(tilts / means[layouts.split_suits], _LEAST_TILT))
+            suit_tilts *= factors[PATTERN_OF].take(splits[:, seat])
+    for suit_tilts, _ in suits:
+        suit_tilts /= suit_tilts.mean()
+    return layouts.dealer(np.maximum(tilts, _LEAST_TILT))
 
 
 def _tempered(likelihoods: Array, tilt: Array) -> Array:
@@ -94,15 +111,16 @@ def _tempered(likelihoods: Array, tilt: Array) -> Array:
     return weights
 
 
-def _cheapest_bar(weights: Array, deal_cost: float) -> float:
-    """The bar at which an effective deal costs least, when playing one costs as much as `deal_cost` draws."""
+def _cheapest_bar(weights: Array, deal_cost: float) -> tuple[float, float]:
+    """The bar at which an effective deal costs least, and the share of draws that it keeps."""
     ranked = np.sort(weights)
     bars = np.array(_BARS) * ranked.mean()
     lighter = np.searchsorted(ranked, bars)
     sums, squares = (np.append(0, terms.cumsum()) for terms in (ranked, ranked**2))
     kept = (sums[lighter] / bars + len(ranked) - lighter) / len(ranked)
     costs = (1 + deal_cost * kept) * (sums[lighter] * bars + squares[-1] - squares[lighter])
-    return float(bars[np.where(kept * _MOST_DRAWS_A_DEAL >= 1, costs, np.inf).argmin()])
+    cheapest = np.where(kept * _MOST_DRAWS_A_DEAL >= 1, costs, np.inf).argmin()
+    return float(bars[cheapest]), float(kept[cheapest])
 
 
 class Posterior:
@@ -110,12 +128,15 @@ class Posterior:
 
     def __init__(self, layouts: Layouts, evidence: Evidence, seed: int) -> None:
         self._dealer, self._likelihood, self._seed = layouts.dealer(), evidence.likelihood, seed
+        self._ring, self.deals_a_round = evidence.ring, len(evidence.ring) or 1
         self._bar: float | None = None
+        self._last: tuple[int, Deals] | None = None
         # Roughly how likely the other seats were to do what they did.
         self.chance = 1.0
         if speakers := sorted(evidence.seats):
             weights = self._tilt_dealer(speakers, evidence.thorough)
-            self._bar, self.chance = _cheapest_bar(weights, evidence.deal_cost), float(weights.mean())
+            self._bar, self._share_kept = _cheapest_bar(weights, evidence.deal_cost * self.deals_a_round)
+            self.chance = float(weights.mean())
 
     def _tilt_dealer(self, speakers: list[int], thorough: bool) -> Array:
         """Settle the dealer, and return the weights of a pilot that it dealt."""
@@ -137,20 +158,35 @@ class Posterior:
         hands, tilt = self._dealer.draw(rng, count)
         return hands, self._likelihood(hands) / tilt
 
-    def block(self, number: int, size: int = BLOCK) -> Deals:
-        """The first `size` deals of a block."""
-        return self._block(stream(self._seed, Purpose.LAYOUTS, number), min(size, BLOCK))
+    def deals(self, start: int, stop: int) -> Deals:
+        """The deals numbered from `start` up to `stop`."""
+        numbers, skipped = range(start // BLOCK, -(-stop // BLOCK)), start % BLOCK
+        blocks = joined([self._numbered_block(number) for number in numbers])
+        return blocks.part(slice(skipped, skipped + stop - start))
+
+    def _numbered_block(self, number: int) -> Deals:
+        # A slow player asks for a block a few deals at a time.
+        if (last := self._last) is None or last[0] != number:
+            last = self._last = number, self._block(stream(self._seed, Purpose.LAYOUTS, number))
+        return last[1]
 
     def spare_deals(self) -> Deals:
         """Deals that are in none of the numbered blocks."""
-        return self._block(stream(self._seed, Purpose.PILOT, 0), _PILOT_DRAWS)
+        return joined([self._block(stream(self._seed, Purpose.PILOT, number)) for number in range(2)])
 
-    def _block(self, rng: np.random.Generator, size: int) -> Deals:
-        luck, dice = random_bits(rng, BLOCK)[:size], rng.random(BLOCK, np.float32)[:size]
+    def _layouts(self, rng: np.random.Generator, count: int) -> tuple[Array, Array]:
         if self._bar is None:
-            return Deals(self._dealer.draw(rng, BLOCK)[0], np.ones(BLOCK), luck, dice).part(slice(size))
+            return self._dealer.draw(rng, count)[0], np.ones(count)
         kept: list[tuple[Array, Array]] = []
-        while sum(len(weights) for _, weights in kept) < size:
-            kept.append(thinned(*self._weighed(rng, _PILOT_DRAWS), self._bar, rng))
-        hands, weights = (np.concatenate(parts, axis=-1) for parts in zip(*kept, strict=True))
-        return Deals(hands, weights, luck, dice).part(slice(size))
+        while (missing := count - sum(len(weights) for _, weights in kept)) > 0:
+            stop_if_asked()
+            draws = min(int((missing + _SPARE_LAYOUTS) / self._share_kept), _PILOT_DRAWS)
+            kept.append(thinned(*self._weighed(rng, draws), self._bar, rng))
+        hands, weights = (np.concatenate(parts, axis=-1)[..., :count] for parts in zip(*kept, strict=True))
+        return hands, weights
+
+    def _block(self, rng: np.random.Generator) -> Deals:
+        hands, weights = self._layouts(rng, BLOCK // self.deals_a_round)
+        if self._ring:
+            hands, weights = _passed_round(hands, self._ring), np.repeat(weights, self.deals_a_round)
+        return Deals(hands, weights, random_bits(rng, BLOCK), rng.random(BLOCK, np.float32))

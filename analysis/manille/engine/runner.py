@@ -5,9 +5,11 @@ import contextlib
 import itertools
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from typing import Protocol, Self, TypeVar
+
+import numpy as np
 
 from manille.game.settings import MIN_DEALS
 
@@ -23,6 +25,9 @@ def silent(label: str) -> AbstractContextManager[Callable[[float], None]]:
 
 
 _worker = threading.local()
+# glibc gives freed memory back to the system until it has seen a block this large. Without that, every
+# chunk of deals would have its arrays' pages cleared again.
+np.empty(1 << 24, np.uint8)
 
 
 def stop_if_asked() -> None:
@@ -31,23 +36,29 @@ def stop_if_asked() -> None:
         raise CancelledError
 
 
+def results_in_order(
+    pool: Executor, work: Callable[[Piece], Result], pieces: Iterable[Piece], ahead: int
+) -> Iterator[Result]:
+    """The results in the pieces' order, with no more than `ahead` under way at a time."""
+    waiting = iter(pieces)
+    running = collections.deque(pool.submit(work, piece) for piece in itertools.islice(waiting, ahead))
+    while running:
+        result = running.popleft().result()
+        running.extend(pool.submit(work, piece) for piece in itertools.islice(waiting, 1))
+        yield result
+
+
 @contextlib.contextmanager
 def in_order(work: Callable[[Piece], Result], pieces: Iterable[Piece], threads: int) -> Iterator[Iterator[Result]]:
-    """The results in the pieces' order, whatever the threads, with only a few under way at a time."""
-    waiting = iter(pieces)
-    running: collections.deque[Future[Result]] = collections.deque()
-
-    def results() -> Iterator[Result]:
-        running.extend(pool.submit(work, piece) for piece in itertools.islice(waiting, 2 * threads))
-        while running:
-            result = running.popleft().result()
-            running.extend(pool.submit(work, piece) for piece in itertools.islice(waiting, 1))
-            yield result
-
+    """`results_in_order` from threads, which stop when the block is left."""
+    if threads == 1 and hasattr(_worker, "stop"):
+        # This is already some pool's thread, and nobody is waiting on it for an interrupt.
+        yield map(work, pieces)
+        return
     stop = threading.Event()
     pool = ThreadPoolExecutor(threads, initializer=setattr, initargs=(_worker, "stop", stop))
     try:
-        yield results()
+        yield results_in_order(pool, work, pieces, 2 * threads)
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)

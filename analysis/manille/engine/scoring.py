@@ -31,7 +31,8 @@ def score_table(rules: Rules) -> Array:
 
 
 def _outcomes(rules: Rules, no_trump: Array | bool, points: Array, tricks: Array) -> Array:
-    return (tricks + no_trump * np.uint32(TRICKS + 1)) * np.uint32(total_points(rules) + 1) + points  # type: ignore[no-any-return]
+    rows = (tricks + no_trump * np.uint8(TRICKS + 1)).astype(np.uint16)
+    return rows * np.uint16(total_points(rules) + 1) + points.astype(np.uint16)  # type: ignore[no-any-return]
 
 
 def outcomes(table: Table) -> Array:

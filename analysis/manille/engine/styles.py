@@ -70,7 +70,7 @@ class _UsersBidder:
 def _boldness(rules: Rules) -> Array:
     """[situation, 1]: a bold player's leanings. A timid one's are the reverse."""
     leanings = np.zeros((SITUATIONS, 1), np.float32)
-    for auction in Auction(rules).decisions():
+    for auction in Auction(rules).decisions:
         if auction.contract is not None:
             stake = multiplier(rules, auction.contract == NO_TRUMP, auction.doublings)
             leanings[situation(auction, auction.choices[0])[0]] = _BOLD_DOUBLING * stake

@@ -10,29 +10,40 @@ from manille.game.rules import Rules, first_leader
 from manille.kernels import table as rows
 from manille.kernels.compiler import Array, aligned_empty
 from manille.kernels.duties import Laws
-from manille.kernels.lanes import LANES
-from manille.kernels.table import PLAYERS, PUBLIC_ROWS
+from manille.kernels.lanes import LANES, PLANES
+from manille.kernels.table import PLAYERS, PUBLIC_PLANES
 
 
 def _groups(size: int) -> int:
     return -(-size // LANES)
 
 
-def _padded(words: Array | int, size: int) -> Array:
+def _padded(values: Array | int, size: int, kind: type = np.uint32) -> Array:
     """With zeros up to a whole group of lanes. Those columns hold no cards, and play none."""
-    if np.shape(words)[-1:] == (_groups(size) * LANES,):
-        return np.require(words, np.uint32, ["C", "W"])
-    padded = np.empty((*np.shape(words)[:-1], _groups(size) * LANES), np.uint32)
-    padded[..., :size], padded[..., size:] = words, 0
+    shape = getattr(values, "shape", ())
+    if shape[-1:] == (_groups(size) * LANES,):
+        return np.require(values, kind, ["C", "W"])
+    padded: Array = np.empty((*shape[:-1], _groups(size) * LANES), kind)
+    padded[..., :size], padded[..., size:] = values, 0
     return padded
 
 
 def as_dealt(rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> rows.Dealt:
     """`hands` is [seat, deal]; `luck` is 32 random bits a deal."""
     size = len(luck)
-    return rows.Dealt(
-        _padded(hands, size), _padded(contracts, size), _padded(namers, size), _padded(luck, size), first_leader(rules)
-    )
+    named = _padded(contracts, size, np.uint8), _padded(namers, size, np.uint8)
+    return rows.Dealt(_padded(hands, size), *named, _padded(luck, size), first_leader(rules))
+
+
+def laws_of(rules: Rules) -> Laws:
+    return Laws(rules.trick_points, rules.beat_partner, rules.under_ruff)
+
+
+def as_words(cards: Array) -> Array:
+    """From [group, plane, lane] to a word for each column."""
+    words = np.empty(len(cards) * LANES, np.uint32)
+    rows.to_words(np.ascontiguousarray(cards), words)
+    return words
 
 
 @dataclass
@@ -50,26 +61,26 @@ class Table:
     @classmethod
     def bare(cls, rules: Rules, size: int) -> "Table":
         """Room for `size` deals, with nothing written in it."""
-        hands = aligned_empty((PLAYERS, _groups(size) * LANES), np.uint32)
-        return cls(rules, size, hands, aligned_empty((_groups(size), PUBLIC_ROWS, LANES), np.uint32))
+        hands = aligned_empty((PLAYERS, _groups(size), PLANES, LANES), np.uint8)
+        return cls(rules, size, hands, aligned_empty((_groups(size), PUBLIC_PLANES, LANES), np.uint8))
 
     @classmethod
     def start(cls, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> "Table":
-        table = cls.bare(rules, len(luck))
-        rows.set_table(as_dealt(rules, hands, contracts, namers, luck), 0, table.hands, table.public)
+        table, dealt = cls.bare(rules, len(luck)), as_dealt(rules, hands, contracts, namers, luck)
+        rows.set_table(dealt, 0, table.hands, table.public, np.empty(LANES, np.uint32))
         return table
 
     @property
     def width(self) -> int:
-        return int(self.hands.shape[1])
+        return len(self.public) * LANES
 
     @property
     def laws(self) -> Laws:
-        return Laws(self.rules.trick_points, self.rules.beat_partner, self.rules.under_ruff)
+        return laws_of(self.rules)
 
     @property
     def own_hands(self) -> Array:
-        """The hands of the players on turn."""
+        """The hands of the players on turn, in planes."""
         return self.hands[self.turn % PLAYERS]  # type: ignore[no-any-return]
 
     @property
@@ -85,19 +96,26 @@ class Table:
         return self.row(rows.TRICKS)
 
     def row(self, row: int) -> Array:
-        return self.public[:, row].ravel()[: self.size]
+        if row < rows.NUMBERS:
+            return self.public[:, row].astype(np.uint32).ravel()[: self.size]
+        return as_words(self.public[:, row : row + PLANES])[: self.size]
 
     def blank_cards(self) -> Array:
-        return np.zeros(self.width, np.uint32)
+        """Room for a card in each column, in planes."""
+        return aligned_empty(self.own_hands.shape, np.uint8)
+
+    def words(self, cards: Array) -> Array:
+        return as_words(cards)[: self.size]
 
     def legal(self) -> Array:
-        legal = self.blank_cards()
+        legal = np.empty(self.width, np.uint32)
         rows.list_legal(self.own_hands, self.public, self.turn, self.laws, legal)
         return legal[: self.size]
 
     def play(self, cards: Array | int) -> None:
         self.played += (_padded(cards, self.size),)
-        rows.play_cards(self.hands, self.public, self.turn, 0, self.width, self.played[-1], self.laws)
+        rows.to_planes(self.played[-1], planes := self.blank_cards())
+        rows.play_cards(self.hands, self.public, self.turn, 0, self.width, planes, self.laws)
         self.turn += 1
 
     def copy(self) -> "Table":

@@ -34,7 +34,7 @@ def _question(table: Table, column: int) -> Question:
     contract = CONTRACTS[_TRUMP_CARDS.index(table.row(rows.TRUMPS)[column])]
     naming = Auction(table.rules, (PASS, contract) if table.row(rows.NAMER)[column] == NORTH else (contract,))
     history = replay(naming, [Card(int(cards[column]).bit_length() - 1) for cards in table.played])
-    return Question(int(table.own_hands[column]), naming, (), history)
+    return Question(int(table.words(table.own_hands)[column]), naming, (), history)
 
 
 class _Thinker(Player):

@@ -1,7 +1,7 @@
 """The calls of one deal."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -94,17 +94,16 @@ class Auction:
             return f"{'namer' if self.seat == self.namer else 'partner'} surcoinches"
         return f"{SEATS[self.seat]} {'names' if self.contract is None else 'coinches'}"
 
-    def steps(self) -> Iterator[tuple["Auction", str]]:
+    @cached_property
+    def steps(self) -> tuple[tuple["Auction", str], ...]:
         """Each call made, with the auction as it stood before it."""
-        for count, call in enumerate(self.calls):
-            yield Auction(self.rules, self.calls[:count]), call
+        return tuple((Auction(self.rules, self.calls[:count]), call) for count, call in enumerate(self.calls))
 
-    def decisions(self) -> Iterator["Auction"]:
+    @cached_property
+    def decisions(self) -> tuple["Auction", ...]:
         """This decision and all that can follow it."""
-        if self.choices:
-            yield self
-        for call in self.choices:
-            yield from self.then(call).decisions()
+        later = (point for call in self.choices for point in self.then(call).decisions)
+        return (self, *later) if self.choices else ()
 
     def finished(self) -> "Auction":
         """With passes for the doubling calls that are missing."""
@@ -154,7 +153,7 @@ def read_decision(calls: CallsLike, rules: Rules) -> Auction:
     """An auction in which somebody has still to call."""
     auction = read_auction(calls, rules)
     if not auction.choices:
-        before, _ = list(auction.steps())[-1]
+        before, _ = auction.steps[-1]
         raise IllegalError(
             "The auction '{auction}' is over, so no call is left to decide. "
             "After '{before}', the possible calls were {choices}.",

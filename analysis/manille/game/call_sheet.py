@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from manille.files import cause_of, read_at_most
 from manille.game.auction import read_calls
 from manille.game.errors import IllegalError, NotationError
 from manille.game.notation import MAX_TEXT, folded
@@ -78,10 +79,7 @@ def read_call_sheet(path: Path) -> CallSheet:
     import charset_normalizer
 
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_SHEET_BYTES + 1)
-        if len(content) > MAX_SHEET_BYTES:
-            raise NotationError("It is over the limit of {limit:,} bytes.", limit=MAX_SHEET_BYTES)
+        content = read_at_most(path, MAX_SHEET_BYTES)
         text = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
         if text is None or "\0" in str(text):
             raise NotationError("It is not text. Save it as CSV.")
@@ -91,7 +89,7 @@ def read_call_sheet(path: Path) -> CallSheet:
             "{path} is not sound CSV; look for a stray quote: {cause}.", path=path, cause=error
         ) from None
     except (OSError, NotationError) as error:
-        raise NotationError("Cannot read {path}: {cause}", path=path, cause=error) from None
+        raise NotationError("Cannot read {path}: {cause}", path=path, cause=cause_of(error)) from None
 
 
 def read_row(hand: object, after: object, call: object, rules: Rules, lang: str) -> tuple[Question, str | None]:

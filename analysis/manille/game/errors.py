@@ -1,5 +1,7 @@
 """What bad input raises."""
 
+from manille.language import current_language, say, speaking
+
 
 class ManilleError(ValueError):
     """Bad input. The message and its details stay apart, so that the edge can translate them."""
@@ -8,9 +10,11 @@ class ManilleError(ValueError):
         super().__init__(message)
         self.message = message
         self.details = details
+        self.lang: str | None = None  # if the caller asked for one
 
     def __str__(self) -> str:
-        return self.message.format(**self.details)
+        with speaking(self.lang or current_language()):
+            return say(self.message, **self.details)
 
 
 class NotationError(ManilleError):

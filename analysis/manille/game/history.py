@@ -31,7 +31,7 @@ class Denial(NamedTuple):
                 card=self.card,
                 number=self.trick_number,
                 held=next(cards_in(held)),
-                rule=self.duty.value,
+                rule=IllegalError(self.duty.value),
             )
 
 
@@ -152,7 +152,7 @@ def _refuse_first_impossible_card(history: History, seat: int, hand: int) -> Non
                 seat=SEATS[before.on_turn].title(),
                 card=card,
                 number=len(before.played) // _PLAYERS + 1,
-                rule=fresh[0].duty.value if fresh else "it must be another player's",
+                rule=IllegalError(fresh[0].duty.value if fresh else "it must be another player's"),
             )
 
 

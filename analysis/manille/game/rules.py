@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from manille.files import cause_of, read_at_most
 from manille.game.cards import SOUTH, WEST
 from manille.game.errors import RulesError
+from manille.language import say
 
 FILE_FORMAT = 1
 MAX_FILE_BYTES = 64 * 1024
@@ -112,7 +114,7 @@ def rules_name(rules: Rules) -> str:
     """The nearest preset's name, and what differs from it."""
     preset = nearest_preset(rules)
     changes = [f"{key} = {as_toml(value)}" for key, value in differences(rules, PRESETS[preset]).items()]
-    return f"{preset} with {', '.join(changes)}" if changes else preset
+    return say("{preset} with {changes}", preset=preset, changes=", ".join(changes)) if changes else preset
 
 
 def read_rules(source: RulesLike) -> Rules:
@@ -130,11 +132,8 @@ def _preset(name: object) -> Rules | None:
 
 def _read_file(path: Path) -> Rules:
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_FILE_BYTES + 1)
-        if len(text) > MAX_FILE_BYTES:
-            raise RulesError("it is over the limit of {limit} bytes.", limit=MAX_FILE_BYTES)
-        return _from_settings(tomllib.loads(text))
+        text = read_at_most(path, MAX_FILE_BYTES).decode("utf-8-sig")
+        return _from_settings(tomllib.loads("\n".join(text.splitlines())))
     except FileNotFoundError:
         raise RulesError(
             "'{path}' is neither a preset ({presets}) nor a file.", path=path, presets=", ".join(PRESETS)
@@ -146,7 +145,7 @@ def _read_file(path: Path) -> Rules:
             'The rules file {path} is not TOML, with lines such as leader = "next": {cause}.', path=path, cause=error
         ) from None
     except (OSError, ValueError) as error:
-        raise RulesError("The rules file {path}: {cause}", path=path, cause=error) from None
+        raise RulesError("The rules file {path}: {cause}", path=path, cause=cause_of(error)) from None
 
 
 def _from_settings(written: dict[str, object]) -> Rules:

@@ -106,3 +106,16 @@ def read_settings(
         )
     count = whole_number("deals", deals, MIN_DEALS, MAX_DEALS)
     return Settings(model, count, points, check_seed(seed), check_threads(threads))
+
+
+def settings_for_each(
+    play: object, deals: object, precision: object, seed: object, threads: object, usual_precision: float
+) -> Settings:
+    """For a job of many analyses, each of which is played to a precision unless told otherwise."""
+    if deals is None and precision is None:
+        if check_play(play) not in FAST_MODELS:
+            raise SettingError(
+                "{play} is slow, so say how many deals to play for each hand: --deals 100, for one.", play=play
+            )
+        precision = usual_precision
+    return read_settings(play, deals, precision, seed, threads)

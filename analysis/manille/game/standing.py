@@ -8,6 +8,7 @@ from manille.game.errors import IllegalError, NotationError
 from manille.game.notation import folded
 from manille.game.rules import Rules
 from manille.game.settings import whole_number
+from manille.language import say
 
 PairLike = str | Sequence[int] | None
 Pair = tuple[int, int]
@@ -35,7 +36,8 @@ def _read_pair(name: str, pair: PairLike, goal: int, seat: int) -> Pair | None:
         pair = int(match[1]), int(match[2])
     if isinstance(pair, str) or not isinstance(pair, Sequence) or len(pair) != 2:
         raise NotationError("{name} is two numbers, ours then theirs, such as 1-0; not {pair!r}.", name=name, pair=pair)
-    us, them = (whole_number(f"Before a side reaches {goal}, {name}", count, 0, goal - 1) for count in pair)
+    subject = say("Before a side reaches {goal}, {name}", goal=goal, name=name)
+    us, them = (whole_number(subject, count, 0, goal - 1) for count in pair)
     return for_seat((us, them), seat)
 
 

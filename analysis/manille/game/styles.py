@@ -39,8 +39,9 @@ def read_seats(word: object, own_seat: int) -> tuple[int, ...]:
     ours = own_seat, partner(own_seat)
     theirs = tuple(seat for seat in range(len(SEATS)) if seat not in ours)
     sides = {"us": ours, "them": theirs, "opponents": theirs, "others": (*theirs, partner(own_seat))}
-    sides |= dict.fromkeys(("declarers", "north-south", "ns"), (SOUTH, NORTH))
-    sides |= dict.fromkeys(("defenders", "east-west", "ew"), (WEST, EAST))
+    sides |= {"nous": ours, "eux": theirs, "autres": sides["others"]}
+    sides |= dict.fromkeys(("declarers", "preneurs", "north-south", "ns"), (SOUTH, NORTH))
+    sides |= dict.fromkeys(("defenders", "defense", "east-west", "ew"), (WEST, EAST))
     name = folded(str(word))
     try:
         return sides.get(name) or (read_seat(name, own_seat),)

@@ -5,13 +5,14 @@ from enum import Enum
 
 from manille.game.cards import PACK, Card, bit, suit_cards, suit_of
 from manille.game.rules import Rules
+from manille.language import marked
 
 
 class Duty(Enum):
-    GO_OVER = "a player must beat the card that holds the trick if he can"
-    FOLLOW = "a player must follow suit if he can"
-    RUFF = "a player who is void must ruff or over-ruff if he can"
-    NOT_UNDER = "a player may not under-ruff while he holds any other card"
+    GO_OVER = marked("a player must beat the card that holds the trick if he can")
+    FOLLOW = marked("a player must follow suit if he can")
+    RUFF = marked("a player who is void must ruff or over-ruff if he can")
+    NOT_UNDER = marked("a player may not under-ruff while he holds any other card")
 
 
 def _beaters(card: Card, trumps: int) -> int:

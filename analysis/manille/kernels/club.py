@@ -21,14 +21,16 @@ from manille.kernels.features import (
     KEY_LOW,
     PAGE,
     ROW_BYTES,
-    TIE_BREAK,
     note,
-    take_notes,
+    note_choices,
+    note_holdings,
+    note_table,
 )
-from manille.kernels.lanes import LANES, Lanes, filled_byte_flags, load, repeat_byte, store, where
-from manille.kernels.neurons import HEAD_BYTES, NEURONS, add_neurons, best_key, load_neurons, rank_scores, store_scores
-from manille.kernels.suits import ranks_in, top_suits, whole_suits
-from manille.kernels.table import PLAYERS, look
+from manille.kernels.lanes import LANES, Lanes, any_suit, filled_byte_flags, load, where
+from manille.kernels.neurons import HEAD_BYTES, NEURONS, add_neurons, least_key, load_neurons, option_scores, score_of
+from manille.kernels.options import OPTION_OF, STENCIL_ITEMS, STENCILS
+from manille.kernels.suits import several, top_suits, whole_suits
+from manille.kernels.table import PLAYERS, SUIT_ORDER, View, look, put_cards, read
 
 _QUEUE_STRIDE = 8
 # Spare rows stagger the tables, whose common values would otherwise fight over the same cache sets.
@@ -69,19 +71,27 @@ def _queue(flags: int, first_job: int, jobs: Array, queued: int) -> int:
 def study_columns(own_hands: Array, public: Array, turn: int, start: int, stop: int, laws: Laws, desk: Desk) -> int:
     """Take notes on the columns from `start` to `stop`, and return the number of jobs queued."""
     groups = (stop - start) // LANES
+
+    def view(group: int) -> View:
+        return look(own_hands, public, turn % PLAYERS, start + group * LANES, laws)
+
     for group in range(groups):
-        view = look(own_hands, public, turn % PLAYERS, start + group * LANES, laws)
-        take_notes(view, turn, desk.notes, group * GROUP_BYTES)
+        note_choices(view(group), turn, desk.notes, group * GROUP_BYTES)
+    for group in range(groups):
+        note_holdings(view(group), turn, desk.notes, group * GROUP_BYTES)
+    for group in range(groups):
+        note_table(view(group), turn, desk.notes, group * GROUP_BYTES)
     queued = 0
     for at in range(0, groups * GROUP_BYTES, GROUP_BYTES):
         choices = load(desk.notes, at + CHOICES * ROW_BYTES)
-        open_choices = where(choices & (choices - 1) != 0, choices, 0)
-        queued = _queue(filled_byte_flags(open_choices), at, desk.jobs, queued)
+        first_half, second_half = filled_byte_flags(where(several(choices), choices, 0))
+        queued = _queue(first_half, at, desk.jobs, queued)
+        queued = _queue(second_half, at + ROW_BYTES // 2, desk.jobs, queued)
     return queued
 
 
 @helper
-def _think(notes: Array, job: int, network: Network) -> Any:
+def _scores(notes: Array, job: int, network: Network) -> Any:
     page = note(notes, job, PAGE)
     start = page * FEATURES * _TABLE_BYTES
     # Two running sums halve the wait from one addition to the next.
@@ -90,28 +100,33 @@ def _think(notes: Array, job: int, network: Network) -> Any:
     for feature in range(2, FEATURES):
         row = load_neurons(network.rows, start, feature * _TABLE_BYTES + note(notes, job, feature) * NEURONS)
         even, odd = odd, add_neurons(even, row)
-    return rank_scores(add_neurons(even, odd), network.heads, page * HEAD_BYTES)
+    return option_scores(add_neurons(even, odd), network.heads, page * HEAD_BYTES)
 
 
 @helper
-def _best_card(notes: Array, at: int) -> Lanes:
+def _best_card(notes: Array, at: int, suit_order: Lanes) -> Lanes:
     choices, low = load(notes, at + CHOICES * ROW_BYTES), load(notes, at + KEY_LOW * ROW_BYTES)
-    suit = top_suits(load(notes, at + KEY_HIGH * ROW_BYTES), whole_suits(choices))
-    suit = top_suits(load(notes, at + TIE_BREAK * ROW_BYTES), top_suits(low, suit))
-    card = suit & repeat_byte(1 << (ranks_in(low & suit) & (SUIT_SIZE - 1)))
-    return where(choices & (choices - 1) != 0, card, choices)
+    suit = top_suits(~load(notes, at + KEY_HIGH * ROW_BYTES), whole_suits(choices))
+    suit = top_suits(suit_order, top_suits(~low, suit))
+    return where(several(choices), suit & 1 << (any_suit(low & suit) & (SUIT_SIZE - 1)), choices)
 
 
 @kernel
-def pick_cards(desk: Desk, queued: int, network: Network, start: int, stop: int, cards: Array) -> None:
-    """Fill `cards` with the card that scores best in each column."""
+def think(desk: Desk, queued: int, network: Network) -> None:
+    """Note the best card of each queued suit, with its score."""
     for number in range(queued):
         job = signed(desk.jobs[number])
-        key = best_key(_think(desk.notes, job, network), note(desk.notes, job, CHOICES))
+        key = least_key(_scores(desk.notes, job, network), STENCILS, note(desk.notes, job, CHOICES) * STENCIL_ITEMS)
         desk.notes[job + KEY_HIGH * ROW_BYTES] = key >> SUIT_SIZE
         desk.notes[job + KEY_LOW * ROW_BYTES] = key & ONE_SUIT
-    for group in range((stop - start) // LANES):
-        store(cards, start + group * LANES, _best_card(desk.notes, group * GROUP_BYTES))
+
+
+@kernel
+def pick_cards(desk: Desk, public: Array, start: int, stop: int, all_alike: bool, cards: Array) -> None:
+    """Fill `cards` with the card that scores best in each column. If `all_alike`, one group's notes serve all."""
+    for column in range(start, stop, LANES):
+        at = 0 if all_alike else (column - start) // LANES * GROUP_BYTES
+        put_cards(cards, column, _best_card(desk.notes, at, read(public, SUIT_ORDER, column)))
 
 
 @kernel
@@ -119,5 +134,7 @@ def score_cards(desk: Desk, queued: int, network: Network, scores: Array) -> Non
     """Fill `scores[column, card]` for the queued suits."""
     for number in range(queued):
         job = signed(desk.jobs[number])
-        slot = job // GROUP_BYTES * ROW_BYTES + job % GROUP_BYTES
-        store_scores(scores, slot * SUIT_SIZE, _think(desk.notes, job, network))
+        column, suit = job // GROUP_BYTES * LANES + job % LANES, job % GROUP_BYTES // LANES
+        of_options, choices = _scores(desk.notes, job, network), note(desk.notes, job, CHOICES)
+        for rank in range(SUIT_SIZE):
+            scores[column, suit * SUIT_SIZE + rank] = score_of(of_options, OPTION_OF[choices, rank])

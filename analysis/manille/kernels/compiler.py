@@ -62,7 +62,10 @@ def kernel(function: Function) -> Function:
 
 
 def float_kernel(function: Function) -> Function:
-    """A kernel whose floating-point sums may be reordered, so that they vectorise."""
+    """A kernel whose floating-point sums may be reordered, so that they vectorise.
+
+    A helper takes this licence from whichever kernel compiles it first, so share none with a plain kernel.
+    """
     return _cached(function, fastmath={"reassoc", "contract", "nsz"})
 
 

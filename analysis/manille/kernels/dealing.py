@@ -18,8 +18,7 @@ class Urns(NamedTuple):
     """Walker's alias tables, end to end: urn `u` holds the items from `starts[u]` up to `starts[u + 1]`."""
 
     starts: Array
-    keep_below: Array
-    alias: Array
+    items: Array  # [item, (the random word from which its alias is drawn instead, that alias)]
 
 
 class Pack(NamedTuple):
@@ -54,7 +53,7 @@ def fill_urns(shares: Array, urns: Urns, light: Array, heavy: Array) -> None:
     for urn in range(len(urns.starts) - 1):
         lights = heavies = 0
         for item in range(urns.starts[urn], urns.starts[urn + 1]):
-            urns.keep_below[item], urns.alias[item] = _RANDOM_RANGE, item
+            urns.items[item, 0], urns.items[item, 1] = 0, item
             if shares[item] < 1:
                 light[lights] = item
                 lights += 1
@@ -63,7 +62,7 @@ def fill_urns(shares: Array, urns: Urns, light: Array, heavy: Array) -> None:
                 heavies += 1
         while lights and heavies:
             small, large = light[lights - 1], heavy[heavies - 1]
-            urns.keep_below[small], urns.alias[small] = shares[small] * _RANDOM_RANGE, large
+            urns.items[small, 0], urns.items[small, 1] = shares[small] * _RANDOM_RANGE, large
             shares[large] -= 1 - shares[small]
             if shares[large] < 1:
                 light[lights - 1] = large
@@ -78,8 +77,11 @@ def _draw(urns: Urns, urn: int, random: int) -> int:
     spot = signed(random) * (urns.starts[unsigned(urn + 1)] - start)
     item = unsigned(start + (spot >> _RANDOM_BITS))
     # All ones if the item is kept. A branch here would be a coin toss to predict.
-    kept = (spot & (_RANDOM_RANGE - 1)) - urns.keep_below[item] >> _RANDOM_BITS
-    return unsigned(urns.alias[item] + (kept & signed(item) - urns.alias[item]))
+    kept, alias = (
+        (spot & (_RANDOM_RANGE - 1)) - signed(urns.items[item, 0]) >> _RANDOM_BITS,
+        signed(urns.items[item, 1]),
+    )
+    return unsigned(alias + (kept & signed(item) - alias))
 
 
 @kernel
@@ -95,7 +97,9 @@ def draw_layouts(random: Array, pack: Pack, hands: Array, tilt: Array) -> None:
     for suit in range(_SUITS):
         splits, urns = random[suit], pack.shapes[suit]
         for deal in range(len(tilt)):
-            split = _draw(pack.split_urns, urns[shapes[deal]], splits[deal])
+            splits[deal] = _draw(pack.split_urns, urns[shapes[deal]], splits[deal])
+        for deal in range(len(tilt)):
+            split = splits[deal]
             splits[deal] = pack.splits[split]
             tilt[deal] *= pack.tilts[split]
     for seat in range(PLAYERS):

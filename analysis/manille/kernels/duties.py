@@ -30,22 +30,31 @@ def beaters_of(card: Lanes, suit: Lanes, trumps: Lanes) -> Lanes:
 
 
 @helper
-def _duties(trick: Trick, trumps: Lanes, laws: Laws) -> tuple[Lanes, Lanes, Lanes, Lanes]:
-    """Four sets of cards. A player must play from the first that he holds any of."""
-    takers = where(trick.opponent_holds | laws.beat_partner, trick.beaters, 0)
-    under_trumps = where(trick.led != 0, trumps & ~trick.beaters, 0)
-    return takers & trick.led, trick.led, takers, where(laws.under_ruff, 0, ~under_trumps)
+def _takers(trick: Trick, laws: Laws) -> Lanes:
+    """The cards that must be played before any others of their kind: higher ones when following, ruffs when void."""
+    return where(trick.opponent_holds | laws.beat_partner, trick.beaters, 0)
+
+
+@helper
+def _under_trumps(trick: Trick, trumps: Lanes) -> Lanes:
+    return where(trick.led != 0, trumps & ~(trick.beaters | trick.led), 0)
 
 
 @helper
 def legal_cards(hand: Lanes, trick: Trick, trumps: Lanes, laws: Laws) -> Lanes:
-    go_over, follow, ruff, discard = _duties(trick, trumps, laws)
-    return or_else(hand & go_over, or_else(hand & follow, or_else(hand & ruff, or_else(hand & discard, hand))))
+    cards = or_else(hand & trick.led, hand)
+    cards = or_else(cards & _takers(trick, laws), cards)
+    if not laws.under_ruff:
+        cards = or_else(cards & ~_under_trumps(trick, trumps), cards)
+    return cards
 
 
 @helper
 def denied_by(card: Lanes, trick: Trick, trumps: Lanes, laws: Laws) -> Lanes:
     """The cards that a player cannot hold, or he would not have been allowed to play `card`."""
-    go_over, follow, ruff, discard = _duties(trick, trumps, laws)
-    when_void = where(card & ruff != 0, 0, ruff | where(card & discard != 0, 0, discard))
-    return where(card & go_over != 0, 0, go_over | where(card & follow != 0, 0, follow | when_void))
+    is_void, falls_short = card & trick.led == 0, card & trick.beaters == 0
+    denied = trick.led & is_void | _takers(trick, laws) & falls_short & (trick.led | is_void)
+    if not laws.under_ruff:
+        under_trumps = _under_trumps(trick, trumps)
+        denied |= ~under_trumps & (card & under_trumps != 0)
+    return denied

@@ -33,8 +33,9 @@ def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
 
 
-def shuffle(builder: Any, vector: Any, places: list[int]) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(WORD, len(places)), places))
+def shuffle(builder: Any, vector: Any, places: list[int], following: Any = None) -> Any:
+    mask = ir.Constant(ir.VectorType(WORD, len(places)), places)
+    return builder.shuffle_vector(vector, vector if following is None else following, mask)
 
 
 def splat(builder: Any, value: Any, count: int) -> Any:

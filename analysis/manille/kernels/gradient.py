@@ -8,8 +8,9 @@ from manille.game.cards import PACK_SIZE, SUIT_SIZE
 from manille.kernels.bits import count_bits, lowest_bit_number
 from manille.kernels.compiler import Array, float_kernel, helper
 from manille.kernels.features import CHOICES, FEATURES, PAGE, first_job, note
-from manille.kernels.lanes import WORD_BYTES
-from manille.kernels.neurons import NEURONS, WEIGHT_SCALE
+from manille.kernels.lanes import LANES, PLANES
+from manille.kernels.neurons import HALF, NEURONS, WEIGHT_SCALE
+from manille.kernels.options import LOWEST, OPTION_OF
 
 # What a byte can hold.
 CEILING = np.float32(127 / WEIGHT_SCALE)
@@ -24,7 +25,7 @@ class Learner(NamedTuple):
     """The weights, and for each row of them the summed squares of its gradients (Adagrad)."""
 
     rows: Array  # [page, feature, value, neuron]
-    heads: Array  # [page, rank, neuron]
+    heads: Array  # [page, option, neuron of its half]
     row_squares: Array
     head_squares: Array
 
@@ -39,12 +40,18 @@ class Slate(NamedTuple):
 
 
 def new_slate() -> Slate:
-    return Slate(*(np.zeros(shape, np.float32) for shape in ((WORD_BYTES, NEURONS), NEURONS, PACK_SIZE, PACK_SIZE)))
+    return Slate(*(np.zeros(shape, np.float32) for shape in ((PLANES, NEURONS), NEURONS, PACK_SIZE, PACK_SIZE)))
+
+
+@helper
+def _half_for(option: int) -> int:
+    """The first of the neurons that score an option."""
+    return HALF * (option >= LOWEST)
 
 
 @helper
 def _forward(learner: Learner, notes: Array, job: int, slate: Slate) -> None:
-    page, suit = note(notes, job, PAGE), job % WORD_BYTES
+    page, suit = note(notes, job, PAGE), job // LANES % PLANES
     neurons = slate.neurons[suit]
     for neuron in range(NEURONS):
         neurons[neuron] = 0
@@ -58,9 +65,10 @@ def _forward(learner: Learner, notes: Array, job: int, slate: Slate) -> None:
     while ranks:
         rank = lowest_bit_number(ranks)
         ranks &= ranks - 1
+        option = OPTION_OF[note(notes, job, CHOICES), rank]
         score = _ZERO
-        for neuron in range(NEURONS):
-            score += neurons[neuron] * learner.heads[page, rank, neuron]
+        for neuron in range(HALF):
+            score += neurons[_half_for(option) + neuron] * learner.heads[page, option, neuron]
         slate.scores[suit * SUIT_SIZE + rank] = score
 
 
@@ -81,7 +89,7 @@ def _pulls(cards: Array, worth: Array, softness: float, slate: Slate) -> None:
 
 @helper
 def _backward(learner: Learner, notes: Array, job: int, pace: float, slate: Slate) -> None:
-    page, suit = note(notes, job, PAGE), job % WORD_BYTES
+    page, suit = note(notes, job, PAGE), job // LANES % PLANES
     neurons, blame = slate.neurons[suit], slate.blame
     activity = _ZERO
     for neuron in range(NEURONS):
@@ -91,12 +99,13 @@ def _backward(learner: Learner, notes: Array, job: int, pace: float, slate: Slat
     while ranks:
         rank = lowest_bit_number(ranks)
         ranks &= ranks - 1
-        pull, head = slate.pulls[suit * SUIT_SIZE + rank], learner.heads[page, rank]
-        learner.head_squares[page, rank] += pull * pull * activity / NEURONS
-        step = np.float32(_HEAD_PACE * pace * pull / np.sqrt(learner.head_squares[page, rank] + _INERTIA))
-        for neuron in range(NEURONS):
-            blame[neuron] += pull * head[neuron]
-            head[neuron] += step * neurons[neuron]
+        option = OPTION_OF[note(notes, job, CHOICES), rank]
+        pull, head = slate.pulls[suit * SUIT_SIZE + rank], learner.heads[page, option]
+        learner.head_squares[page, option] += pull * pull * activity / NEURONS
+        step = np.float32(_HEAD_PACE * pace * pull / np.sqrt(learner.head_squares[page, option] + _INERTIA))
+        for neuron in range(HALF):
+            blame[_half_for(option) + neuron] += pull * head[neuron]
+            head[neuron] += step * neurons[_half_for(option) + neuron]
     square = _ZERO
     for neuron in range(NEURONS):
         blame[neuron] *= (neurons[neuron] > _ZERO) & (neurons[neuron] < CEILING)
@@ -129,12 +138,12 @@ def learn(
     while first < len(columns):
         jobs = first_job(columns[first])
         end = first
-        for suit in range(WORD_BYTES):
-            if note(notes, jobs + suit, CHOICES):
-                _forward(learner, notes, jobs + suit, slate)
-                end += count_bits(note(notes, jobs + suit, CHOICES))
+        for job in range(jobs, jobs + PLANES * LANES, LANES):
+            if note(notes, job, CHOICES):
+                _forward(learner, notes, job, slate)
+                end += count_bits(note(notes, job, CHOICES))
         _pulls(cards[first:end], worth[first:end], softness, slate)
-        for suit in range(WORD_BYTES):
-            if note(notes, jobs + suit, CHOICES):
-                _backward(learner, notes, jobs + suit, pace, slate)
+        for job in range(jobs, jobs + PLANES * LANES, LANES):
+            if note(notes, job, CHOICES):
+                _backward(learner, notes, job, pace, slate)
         first = end

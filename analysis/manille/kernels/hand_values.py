@@ -9,7 +9,7 @@ import numpy as np
 
 from manille.game.cards import HAND_SIZE, NO_TRUMP, ONE_SUIT, PACK_SIZE, SUIT_SIZE
 from manille.kernels.bits import count_bits
-from manille.kernels.compiler import Array, float_kernel, helper, kernel, signed, unsigned
+from manille.kernels.compiler import Array, helper, kernel, signed, unsigned
 
 # Rows for side suits come first, then as many for the trump suit.
 FIRST_TRUMP_ROW = HAND_SIZE + 1
@@ -103,7 +103,7 @@ def _odds(shortfall: float) -> float:
     return soft + _SLIP / (tail * tail)  # type: ignore[return-value]
 
 
-@float_kernel
+@kernel
 def soften(values: Array, best: Array) -> None:
     """Turn `values[choice, deal]` into chances. `best` is room for a number a deal."""
     choices, deals = values.shape

@@ -8,11 +8,12 @@ from manille.game.cards import ONE_SUIT, RANK_POINTS, SUIT_SIZE
 from manille.kernels.bits import count_bits, highest_bit_number
 from manille.kernels.compiler import helper
 from manille.kernels.duties import Laws, Trick, beaters_of, legal_cards
-from manille.kernels.suits import BLANK_RANKS, EACH_SUIT, up_to_best
+from manille.kernels.suits import BLANK_RANKS
 from manille.kernels.table import PLAYERS
 
 LAST_PLACE = PLAYERS - 1
 OURS, UNSURE, THEIRS = 1, 0, -1
+EACH_SUIT = 0x01010101
 
 _HOLDING_POINTS = np.array(
     [sum(points for rank, points in enumerate(RANK_POINTS) if holding >> rank & 1) for holding in range(ONE_SUIT + 1)],
@@ -137,7 +138,7 @@ def _cheapest_points(hand: int, count: int) -> int:
 @helper
 def sure_points(one: int, partner: int, opponent: int, other_opponent: int, trumps: int, laws: Laws) -> int:
     """Trumps above all the opponents' win their tricks whenever they fall, and the others must add to them."""
-    top = trumps & ~up_to_best((opponent | other_opponent) & trumps)
+    top = trumps & -1 << highest_bit_number(((opponent | other_opponent) & trumps) << 1 | 1)
     if count_bits(one & top) < count_bits(partner & top):
         one, partner = partner, one
     tricks = count_bits(one & top)

@@ -1,36 +1,65 @@
 """Playing deals to their end, with the same fast player in all four seats."""
 
-from manille.kernels.club import Desk, Network, pick_cards, study_columns
-from manille.kernels.compiler import Array, kernel, signed
+from manille.kernels.club import Desk, Network, pick_cards, study_columns, think
+from manille.kernels.compiler import Array, helper, kernel, signed, unsigned
 from manille.kernels.duties import Laws
-from manille.kernels.lanes import LANES, load, store
+from manille.kernels.lanes import LANES, store_number
 from manille.kernels.simple_players import choose_novice, choose_random
-from manille.kernels.table import LAST_TRICK, PLAYERS, POINTS, TRICKS, TURNS, Dealt, play_cards, read, set_table
+from manille.kernels.table import (
+    LAST_TRICK,
+    PLAYERS,
+    POINTS,
+    TRICKS,
+    TURNS,
+    Dealt,
+    play_cards,
+    read,
+    set_table,
+)
 
 RANDOM, NOVICE, CLUB = range(3)
 # Columns that go through the deal together: enough to reuse a page of the network while it is in cache.
-RUN = 240
+RUN = 256
 
 
 @kernel
 def play_out(
-    hands: Array, public: Array, first_turn: int, cards: Array, laws: Laws, player: int, network: Network, desk: Desk
+    hands: Array,
+    public: Array,
+    first_turn: int,
+    same_view: bool,
+    cards: Array,
+    laws: Laws,
+    player: int,
+    network: Network,
+    desk: Desk,
 ) -> None:
-    for start in range(0, len(cards), RUN):
-        stop = min(start + RUN, len(cards))
+    """`same_view` says that the first player to move sees the same in every column, so that one thought will do."""
+    for start in range(0, len(cards) * LANES, RUN):
+        stop = min(start + RUN, len(cards) * LANES)
         for turn in range(first_turn, TURNS):
             own_hands = hands[turn % PLAYERS]
             if turn >= LAST_TRICK:
-                for column in range(start, stop, LANES):
-                    store(cards, column, load(own_hands, column))
-            elif player == CLUB:
-                queued = study_columns(own_hands, public, turn, start, stop, laws, desk)
-                pick_cards(desk, queued, network, start, stop, cards)
+                play_cards(hands, public, turn, start, stop, own_hands, laws)
+                continue
+            if player == CLUB:
+                all_alike = same_view and turn == first_turn
+                queued = study_columns(own_hands, public, turn, start, start + LANES if all_alike else stop, laws, desk)
+                think(desk, queued, network)
+                pick_cards(desk, public, start, stop, all_alike, cards)
             elif player == NOVICE:
                 choose_novice(own_hands, public, turn, start, stop, cards, laws)
             else:
                 choose_random(own_hands, public, turn, start, stop, cards, laws)
             play_cards(hands, public, turn, start, stop, cards, laws)
+
+
+@helper
+def _all_equal(values: Array, first: int, count: int) -> bool:
+    differences = 0
+    for deal in range(first, first + count):
+        differences |= values[unsigned(deal)] ^ values[unsigned(first)]
+    return differences == 0
 
 
 @kernel
@@ -46,10 +75,15 @@ def play_deals(
     taken: Array,
 ) -> None:
     """Fill `taken` with the declarers' points and tricks. One small table serves all deals, and stays in cache."""
-    for first in range(0, len(dealt.luck), len(cards)):
-        set_table(dealt, first, hands, public)
-        count = min(len(cards), len(dealt.luck) - first)
-        play_out(hands, public, signed(0), cards[:count], laws, player, network, desk)
+    for first in range(0, len(dealt.luck), RUN):
+        set_table(dealt, first, hands, public, desk.jobs)
+        count = min(RUN, len(dealt.luck) - first)
+        same_view = (
+            _all_equal(dealt.hands[dealt.leader], first, count)
+            and _all_equal(dealt.contracts, first, count)
+            and _all_equal(dealt.namers, first, count)
+        )
+        play_out(hands, public, signed(0), same_view, cards[: count // LANES], laws, player, network, desk)
         for column in range(0, count, LANES):
-            store(taken[0], first + column, read(public, POINTS, column))
-            store(taken[1], first + column, read(public, TRICKS, column))
+            store_number(taken[0], first + column, read(public, POINTS, column))
+            store_number(taken[1], first + column, read(public, TRICKS, column))

@@ -1,36 +1,33 @@
 """`random`, and the rule of thumb `novice`."""
 
-from manille.game.cards import HAND_SIZE
-from manille.kernels.compiler import Array, helper, kernel
+import numpy as np
+
+from manille.game.cards import SUIT_SIZE
+from manille.kernels.bits import count_bits
+from manille.kernels.compiler import Array, helper, kernel, signed
 from manille.kernels.duties import Laws
-from manille.kernels.lanes import LANES, Lanes, store, where
-from manille.kernels.suits import (
-    cheapest,
-    dearest,
-    lengths,
-    lowest_bit,
-    masters,
-    or_else,
-    sum_suits,
-    top_suits,
-    whole_suits,
-)
-from manille.kernels.table import PLAYERS, View, look
+from manille.kernels.lanes import LANES, PLANES, Lanes, where
+from manille.kernels.suits import cheapest, dearest, masters, or_else, top_suits, whole_suits
+from manille.kernels.table import LUCK, PLAYERS, View, look, put_cards, word_at
 
 # The golden ratio and the two multipliers of MurmurHash3's finaliser.
 _STEP, _FIRST_MIX, _SECOND_MIX = 0x9E3779B9, 0x85EBCA6B, 0xC2B2AE35
 
 
 @helper
-def _random_card(view: View, turn: int) -> Lanes:
-    bits = view.luck + turn * _STEP
-    bits = (bits ^ bits >> 16) * _FIRST_MIX
-    bits = (bits ^ bits >> 13) * _SECOND_MIX
-    skipped = (bits >> 8) * sum_suits(lengths(view.legal)) >> 24
-    cards = view.legal
-    for count in range(HAND_SIZE - 1):
-        cards = where(skipped > count, cards & (cards - 1), cards)
-    return lowest_bit(cards)
+def _word(bits: int) -> int:
+    return signed(np.uint32(bits))
+
+
+@helper
+def _random_card(cards: int, luck: int, turn: int) -> int:
+    bits = _word(luck + turn * _STEP)
+    bits = _word((bits ^ bits >> 16) * _FIRST_MIX)
+    bits = _word((bits ^ bits >> 13) * _SECOND_MIX)
+    skipped = (bits >> 8) * count_bits(cards) >> 24
+    for count in range(SUIT_SIZE - 1):
+        cards &= cards - (skipped > count)
+    return cards & -cards
 
 
 @helper
@@ -68,7 +65,11 @@ def _novice_follow(view: View, place: int) -> Lanes:
 @kernel
 def choose_random(own_hands: Array, public: Array, turn: int, start: int, stop: int, cards: Array, laws: Laws) -> None:
     for column in range(start, stop, LANES):
-        store(cards, column, _random_card(look(own_hands, public, turn % PLAYERS, column, laws), turn))
+        put_cards(cards, column, look(own_hands, public, turn % PLAYERS, column, laws).legal)
+    for column in range(start, stop):
+        card = _random_card(word_at(cards, 0, column), word_at(public, LUCK, column), turn)
+        for suit in range(PLANES):
+            cards[column // LANES, suit, column % LANES] = card >> suit * SUIT_SIZE
 
 
 @kernel
@@ -77,4 +78,4 @@ def choose_novice(own_hands: Array, public: Array, turn: int, start: int, stop: 
     for column in range(start, stop, LANES):
         view = look(own_hands, public, place, column, laws)
         liked = _novice_lead(view) if place == 0 else _novice_follow(view, place)
-        store(cards, column, liked & top_suits(view.suit_order, whole_suits(liked)))
+        put_cards(cards, column, liked & top_suits(view.suit_order, whole_suits(liked)))

@@ -7,7 +7,7 @@ from manille.kernels.compiler import Array, helper, kernel, signed
 from manille.kernels.duties import Laws
 from manille.kernels.open_cards import Position, after, playable, points_in
 from manille.kernels.search import forget, search, value_of
-from manille.kernels.table import PLAYERS, read_one
+from manille.kernels.table import PLAYERS, read_one, word_at
 
 
 @helper
@@ -16,7 +16,7 @@ def _set_out(hands: Array, public: Array, turn: int, column: int, laws: Laws, me
     place = turn % PLAYERS
 
     def held(steps: int) -> int:
-        return signed(hands[(place + steps) % PLAYERS, column])
+        return word_at(hands[(place + steps) % PLAYERS], 0, column)
 
     def seen(row: int) -> int:
         return read_one(public, row, column)

@@ -1,6 +1,6 @@
-"""Dot products. Unlike a BLAS library's, their digits never depend on how many threads there are."""
+"""Weighted sums and dot products. Unlike a BLAS library's, their digits never depend on how many threads there are."""
 
-from manille.kernels.compiler import Array, float_kernel
+from manille.kernels.compiler import Array, float_kernel, helper, unsigned
 
 
 @float_kernel
@@ -12,3 +12,28 @@ def dot_rows(left: Array, right: Array, products: Array) -> None:
             for deal in range(left.shape[1]):
                 total += left[row, deal] * right[other, deal]
             products[row, other] = total
+
+
+@helper
+def _add_rounds(values: Array, weights: Array, size: int, sums: Array) -> None:
+    for number in range(len(weights) // size):
+        total = 0.0
+        for deal in range(size):
+            total += values[unsigned(number * size + deal)] * weights[unsigned(number * size + deal)]
+        sums[number] = total
+
+
+@float_kernel
+def add_rounds(values: Array, weights: Array, size: int, sums: Array) -> None:
+    """The weighted sum of each round of one, two or three deals. The last round may be short."""
+    # Written out, so that each inner loop has a known length.
+    if size == 1:
+        _add_rounds(values, weights, 1, sums)
+    elif size == 2:
+        _add_rounds(values, weights, 2, sums)
+    else:
+        _add_rounds(values, weights, 3, sums)
+    whole = len(weights) // size
+    sums[whole:] = 0
+    for deal in range(whole * size, len(weights)):
+        sums[whole] += values[deal] * weights[deal]

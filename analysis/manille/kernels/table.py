@@ -4,7 +4,8 @@
 player is kept in the order of the current trick, the leader first, so the same row is on turn in every
 column. A simulated player gets a `View`, which is read from his own row of `hands` and from `public`.
 
-`public` is [group of lanes, row, lane], so that a group's rows lie at fixed distances from each other.
+Columns come in groups of lanes. `hands` is [place, group, plane, lane] and `public` [group, plane, lane], so
+that a group's rows lie at fixed distances from each other.
 """
 
 import itertools
@@ -12,49 +13,64 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manille.game.cards import NO_TRUMP, ONE_SUIT, SUIT_SIZE, SUITS
+from manille.game.cards import SUIT_SIZE
 from manille.kernels.compiler import Array, helper, kernel, signed, unsigned
 from manille.kernels.duties import Laws, Trick, beaters_of, denied_by, legal_cards
-from manille.kernels.lanes import LANES, Lanes, byte_maximum, load, store, where
-from manille.kernels.suits import EACH_SUIT, card_points, lowered, whole_suits
+from manille.kernels.lanes import (
+    LANES,
+    PLANES,
+    Lanes,
+    equal_bytes,
+    load,
+    load_number,
+    load_words,
+    store,
+    store_number,
+    store_words,
+    suit_numbers,
+    where,
+)
+from manille.kernels.suits import card_points, whole_suits
 
 PLAYERS = 4
 TURNS = 32
 # Everyone has one card left, so nobody has a choice.
 LAST_TRICK = TURNS - PLAYERS
 
-# The rows of `public`.
+# The rows of `public`, each named by its first plane. These have one plane,
 (
-    TRUMPS,  # the eight trumps, or none
     NAMER,  # the seat that named the contract
-    SUIT_ORDER,  # the bytes 0 to 3 in a random order: which suit wins a tie
-    LUCK,  # random bits
     LEADER,  # the seat that leads this trick
     POINTS,  # the declarers' points and tricks so far
     TRICKS,
+    HOLDER,  # the place in this trick of whoever holds it
+    POT,  # the card points in this trick
+    NUMBERS,
+) = range(7)
+# and these have a plane for each suit.
+(
+    TRUMPS,  # the eight trumps, or none
+    SUIT_ORDER,  # the bytes 0 to 3 in a random order: which suit wins a tie
+    LUCK,  # random bits
     GONE,  # all cards played, this trick's included
     LED,
     BEATERS,
-    HOLDER,  # the place in this trick of whoever holds it
-    POT,  # the card points in this trick
-    HABITS,  # in each suit's byte, two bits for each player: what he has done with the suit
+    HABITS,  # two bits for each player: what he has done with the suit
     DENIED,  # four rows: the cards that each player has shown he doesn't hold
-) = range(14)
-PUBLIC_ROWS = DENIED + PLAYERS
+) = range(NUMBERS, NUMBERS + 8 * PLANES, PLANES)
+PUBLIC_PLANES = DENIED + PLAYERS * PLANES
 
-_LAST_SUIT = len(SUITS) - 1
 _HABIT_BITS = 2
 HAS_LED, HAS_DISCARDED = 1, 2
 
-
-_SUIT_ORDERS = np.array(list(itertools.permutations(range(len(SUITS)))), np.uint8).view(np.uint32).ravel()
+_SUIT_ORDERS = np.array(list(itertools.permutations(range(PLANES))), np.uint8).view(np.uint32).ravel()
 
 
 class Dealt(NamedTuple):
     """Deals before their first card, padded to whole groups of lanes."""
 
-    hands: Array  # [seat, deal]
-    contracts: Array
+    hands: Array  # [seat, deal], words
+    contracts: Array  # bytes, as are the namers
     namers: Array
     luck: Array
     leader: int
@@ -73,7 +89,7 @@ class View(NamedTuple):
     legal: Lanes
     unseen: Lanes
     may_hold: Others
-    habits: Lanes  # my own first
+    habits: Lanes  # the leader's first
     trumps: Lanes
     seat: Lanes
     namer: Lanes
@@ -83,48 +99,88 @@ class View(NamedTuple):
     points: Lanes
     tricks: Lanes
     suit_order: Lanes
-    luck: Lanes
+
+
+@helper
+def cards_at(cards: Array, column: int) -> Lanes:
+    """From a row of `hands`, or an array like it."""
+    return load(cards, column * PLANES)
+
+
+@helper
+def put_cards(cards: Array, column: int, lanes: Lanes) -> None:
+    store(cards, column * PLANES, lanes)
 
 
 @helper
 def read(public: Array, row: int, column: int) -> Lanes:
-    return load(public, column * PUBLIC_ROWS + row * LANES)
+    at = column * PUBLIC_PLANES + row * LANES
+    return load_number(public, at) if row < NUMBERS else load(public, at)
 
 
 @helper
 def write(public: Array, row: int, column: int, lanes: Lanes) -> None:
-    store(public, column * PUBLIC_ROWS + row * LANES, lanes)
+    at = column * PUBLIC_PLANES + row * LANES
+    if row < NUMBERS:
+        store_number(public, at, lanes)
+    else:
+        store(public, at, lanes)
+
+
+@helper
+def word_at(planes: Array, first: int, column: int) -> int:
+    """One column's four bytes, from the plane `first` on."""
+    word = 0
+    for suit in range(PLANES):
+        word |= signed(planes[unsigned(column // LANES), first + suit, unsigned(column % LANES)]) << suit * SUIT_SIZE
+    return word
 
 
 @helper
 def read_one(public: Array, row: int, column: int) -> int:
-    return signed(public[column // LANES, row, column % LANES])
+    return signed(public[column // LANES, row, column % LANES]) if row < NUMBERS else word_at(public, row, column)
+
+
+@helper
+def denied_row(place: int) -> int:
+    return DENIED + (place & PLAYERS - 1) * PLANES
 
 
 @kernel
-def set_table(dealt: Dealt, first: int, hands: Array, public: Array) -> None:
-    """Fill the table with the deals from `first` on, as far as there are any."""
-    for column in range(0, min(hands.shape[1], len(dealt.luck) - first), LANES):
+def to_planes(words: Array, cards: Array) -> None:
+    for column in range(0, len(words), LANES):
+        put_cards(cards, column, load_words(words, column))
+
+
+@kernel
+def to_words(cards: Array, words: Array) -> None:
+    for column in range(0, len(words), LANES):
+        store_words(words, column, cards_at(cards, column))
+
+
+@kernel
+def set_table(dealt: Dealt, first: int, hands: Array, public: Array, scratch: Array) -> None:
+    """Fill the table with the deals from `first` on, as far as there are any. `scratch` has a word a lane."""
+    for column in range(0, min(len(public) * LANES, len(dealt.luck) - first), LANES):
         deal = first + column
         for place in range(PLAYERS):
-            store(hands[place], column, load(dealt.hands[(dealt.leader + place) % PLAYERS], deal))
-        for row in range(PUBLIC_ROWS):
-            write(public, row, column, 0)
-        contracts = load(dealt.contracts, deal)
-        write(public, TRUMPS, column, where(contracts == NO_TRUMP, 0, ONE_SUIT << SUIT_SIZE * (contracts & _LAST_SUIT)))
-        write(public, NAMER, column, load(dealt.namers, deal))
+            put_cards(hands[place], column, load_words(dealt.hands[(dealt.leader + place) % PLAYERS], deal))
+        for plane in range(PUBLIC_PLANES):
+            store_number(public, column * PUBLIC_PLANES + plane * LANES, 0)
+        write(public, TRUMPS, column, equal_bytes(load_number(dealt.contracts, deal), suit_numbers()))
+        write(public, NAMER, column, load_number(dealt.namers, deal))
         write(public, LEADER, column, dealt.leader)
-        write(public, LUCK, column, load(dealt.luck, deal))
+        write(public, LUCK, column, load_words(dealt.luck, deal))
         for lane in range(LANES):
-            order = _SUIT_ORDERS[dealt.luck[unsigned(deal + lane)] % np.uint32(len(_SUIT_ORDERS))]
-            public[unsigned(column // LANES), SUIT_ORDER, lane] = order
+            scratch[lane] = _SUIT_ORDERS[dealt.luck[unsigned(deal + lane)] % np.uint32(len(_SUIT_ORDERS))]
+        write(public, SUIT_ORDER, column, load_words(scratch, 0))
 
 
 @helper
 def _habits_from(habits: Lanes, place: int) -> Lanes:
     """Turned so that the given place's come first."""
     shift = place * _HABIT_BITS
-    return lowered(habits, shift) | (habits & ((1 << shift) - 1) * EACH_SUIT) << (SUIT_SIZE - shift)
+    return habits >> shift | habits << SUIT_SIZE - shift
 
 
 @helper
@@ -135,25 +191,25 @@ def _trick(public: Array, place: int, column: int) -> Trick:
 
 @helper
 def _may_hold(public: Array, unseen: Lanes, place: int, column: int) -> Lanes:
-    return unseen & ~read(public, DENIED + (place & PLAYERS - 1), column)
+    return unseen & ~read(public, denied_row(place), column)
 
 
 @helper
 def look(own_hands: Array, public: Array, place: int, column: int, laws: Laws) -> View:
-    hand = load(own_hands, column)
+    hand = cards_at(own_hands, column)
     unseen = ~(hand | read(public, GONE, column))
     trumps = read(public, TRUMPS, column)
     trick = _trick(public, place, column)
     return View(
         hand,
-        legal_cards(hand, trick, trumps, laws),
+        hand if place == 0 else legal_cards(hand, trick, trumps, laws),
         unseen,
         Others(
             _may_hold(public, unseen, place + 1, column),
             _may_hold(public, unseen, place + 2, column),
             _may_hold(public, unseen, place + 3, column),
         ),
-        _habits_from(read(public, HABITS, column), place),
+        read(public, HABITS, column),
         trumps,
         (read(public, LEADER, column) + place) & (PLAYERS - 1),
         read(public, NAMER, column),
@@ -163,7 +219,6 @@ def look(own_hands: Array, public: Array, place: int, column: int, laws: Laws) -
         read(public, POINTS, column),
         read(public, TRICKS, column),
         read(public, SUIT_ORDER, column),
-        read(public, LUCK, column),
     )
 
 
@@ -173,24 +228,38 @@ def _mark(public: Array, row: int, column: int, bits: Lanes) -> None:
 
 
 @helper
-def _lay_card(hands: Array, public: Array, place: int, column: int, card: Lanes, laws: Laws) -> None:
-    trumps = read(public, TRUMPS, column)
-    trick = _trick(public, place, column)
-    suit = whole_suits(card)
-    store(hands[place], column, load(hands[place], column) & ~card)
+def _lay_card(hands: Array, public: Array, place: int, column: int, card: Lanes) -> None:
+    put_cards(hands[place], column, cards_at(hands[place], column) & ~card)
     _mark(public, GONE, column, card)
     write(public, POT, column, read(public, POT, column) + card_points(card))
-    if place == 0:
-        write(public, LED, column, suit)
-        write(public, BEATERS, column, beaters_of(card, suit, trumps))
-        _mark(public, HABITS, column, suit & HAS_LED * EACH_SUIT)
-    else:
-        takes = card & trick.beaters != 0
-        # Both only ever move one way. A plain `where` would become a masked store, which is slow on some CPUs.
-        write(public, BEATERS, column, trick.beaters & ~where(takes, ~beaters_of(card, suit, trumps), 0))
-        write(public, HOLDER, column, byte_maximum(where(takes, place, 0), read(public, HOLDER, column)))
-        _mark(public, DENIED + place, column, denied_by(card, trick, trumps, laws))
-        _mark(public, HABITS, column, suit & ~trick.led & HAS_DISCARDED * EACH_SUIT << place * _HABIT_BITS)
+
+
+@helper
+def _lead(public: Array, column: int, card: Lanes) -> None:
+    suit = whole_suits(card)
+    write(public, LED, column, suit)
+    write(public, BEATERS, column, beaters_of(card, suit, read(public, TRUMPS, column)))
+    _mark(public, HABITS, column, suit & HAS_LED)
+
+
+@helper
+def _note_what_it_shows(public: Array, place: int, column: int, card: Lanes, laws: Laws) -> None:
+    trick = _trick(public, place, column)
+    _mark(public, denied_row(place), column, denied_by(card, trick, read(public, TRUMPS, column), laws))
+    _mark(public, HABITS, column, whole_suits(card & ~read(public, LED, column)) & HAS_DISCARDED << place * _HABIT_BITS)
+
+
+@helper
+def _contest_trick(public: Array, place: int, column: int, card: Lanes) -> None:
+    beaters = read(public, BEATERS, column)
+    takes = card & beaters != 0
+    write(
+        public,
+        BEATERS,
+        column,
+        where(takes, beaters_of(card, whole_suits(card), read(public, TRUMPS, column)), beaters),
+    )
+    write(public, HOLDER, column, where(takes, place, read(public, HOLDER, column)))
 
 
 @helper
@@ -203,15 +272,15 @@ def _winner_first(a: Lanes, b: Lanes, c: Lanes, d: Lanes, winner: Lanes) -> tupl
 @helper
 def _pass_the_lead(hands: Array, public: Array, column: int, winner: Lanes) -> None:
     def held(place: int) -> Lanes:
-        return load(hands[place], column)
+        return cards_at(hands[place], column)
 
     def denied(place: int) -> Lanes:
-        return read(public, DENIED + place, column)
+        return read(public, denied_row(place), column)
 
     for place, hand in enumerate(_winner_first(held(0), held(1), held(2), held(3), winner)):
-        store(hands[place], column, hand)
+        put_cards(hands[place], column, hand)
     for place, cards in enumerate(_winner_first(denied(0), denied(1), denied(2), denied(3), winner)):
-        write(public, DENIED + place, column, cards)
+        write(public, denied_row(place), column, cards)
     habits = read(public, HABITS, column)
     habits = where(winner & 1 != 0, _habits_from(habits, 1), habits)
     write(public, HABITS, column, where(winner & 2 != 0, _habits_from(habits, 2), habits))
@@ -226,7 +295,7 @@ def _gather_trick(hands: Array, public: Array, column: int, laws: Laws) -> None:
     write(public, LEADER, column, leader)
     write(public, POINTS, column, read(public, POINTS, column) + where(declarers_win, worth, 0))
     write(public, TRICKS, column, read(public, TRICKS, column) + where(declarers_win, 1, 0))
-    for row in range(LED, POT + 1):
+    for row in (LED, BEATERS, HOLDER, POT):
         write(public, row, column, 0)
     _pass_the_lead(hands, public, column, winner)
 
@@ -236,21 +305,31 @@ def play_cards(hands: Array, public: Array, turn: int, start: int, stop: int, ca
     """Play `cards[column]` in the columns from `start` to `stop`."""
     place = turn % PLAYERS
     for column in range(start, stop, LANES):
-        _lay_card(hands, public, place, column, load(cards, column), laws)
-        if place == PLAYERS - 1:
+        card = cards_at(cards, column)
+        _lay_card(hands, public, place, column, card)
+        if place == 0:
+            _lead(public, column, card)
+        else:
+            if turn < LAST_TRICK:
+                _note_what_it_shows(public, place, column, card, laws)
+            _contest_trick(public, place, column, card)
+    if place == PLAYERS - 1:
+        for column in range(start, stop, LANES):
             _gather_trick(hands, public, column, laws)
 
 
 @kernel
 def list_legal(own_hands: Array, public: Array, turn: int, laws: Laws, legal: Array) -> None:
     for column in range(0, len(legal), LANES):
-        store(legal, column, look(own_hands, public, turn % PLAYERS, column, laws).legal)
+        store_words(legal, column, look(own_hands, public, turn % PLAYERS, column, laws).legal)
 
 
 @kernel
 def copy_columns(hands: Array, public: Array, columns: Array, new_hands: Array, new_public: Array) -> None:
-    for new, column in enumerate(columns):
+    for new in range(len(columns)):
+        group, lane = unsigned(columns[new] // LANES), unsigned(columns[new] % LANES)
         for place in range(PLAYERS):
-            new_hands[place, new] = hands[place, column]
-        for row in range(PUBLIC_ROWS):
-            new_public[new // LANES, row, new % LANES] = read_one(public, row, signed(column))
+            for suit in range(PLANES):
+                new_hands[place, new // LANES, suit, new % LANES] = hands[place, group, suit, lane]
+        for plane in range(PUBLIC_PLANES):
+            new_public[new // LANES, plane, new % LANES] = public[group, plane, lane]

@@ -127,7 +127,7 @@ def fit_auction(
     """Improve `bidder` for these rules and this card play."""
     kinds = {
         table: (contract != NO_TRUMP, auction.contract is None)
-        for auction in Auction(rules).decisions()
+        for auction in Auction(rules).decisions
         for table, contract in (situation(auction, call) for call in valued_calls(auction))
     }
     regressions = {table: Regression(*kind) for table, kind in kinds.items()}

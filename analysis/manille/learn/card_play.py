@@ -16,11 +16,11 @@ from manille.engine.arrays import card_bits, each_card
 from manille.engine.players import RANDOM, Club, choices_noted, study
 from manille.engine.scoring import declarers_worth
 from manille.engine.table import Table
-from manille.game.cards import SUIT_SIZE
 from manille.kernels.compiler import Array
 from manille.kernels.features import CHOICES, FEATURE_VALUES, FEATURES, PAGES, PAGES_A_PLACE
 from manille.kernels.gradient import CEILING, Learner, learn, new_slate
-from manille.kernels.neurons import NEURONS, WEIGHT_SCALE
+from manille.kernels.neurons import HALF, NEURONS, WEIGHT_SCALE
+from manille.kernels.options import OPTIONS
 from manille.kernels.table import LAST_TRICK, PLAYERS
 
 TABLES_A_ROUND = 4
@@ -29,7 +29,8 @@ DEALS_A_TABLE = 2048
 _STRAY_CHANCE = 0.04
 # What is left each round of the summed squares of gradients, so that steps don't shrink for ever.
 _MEMORY = 0.97
-_FIRST_ROW_SPREAD, _FIRST_HEAD_SPREAD = 0.3, 0.1
+# Neurons start just alive, and pull in turn for and against their options.
+_FIRST_ROW, _FIRST_ROW_SPREAD, _FIRST_HEAD = 0.2, 0.1, 0.3
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,8 @@ def _learner(club: Club) -> Learner:
 def untrained(rng: np.random.Generator) -> Club:
     """One random table is enough to make the neurons differ. Rows never met stay zero, and compress."""
     rows = np.zeros((PAGES, FEATURES, FEATURE_VALUES, NEURONS))
-    rows[:, CHOICES] = rng.normal(0, _FIRST_ROW_SPREAD, rows[:, CHOICES].shape)
-    return Club(_in_bytes(rows), _in_bytes(rng.normal(0, _FIRST_HEAD_SPREAD, (PAGES, SUIT_SIZE, NEURONS))))
+    rows[:, CHOICES] = rng.normal(_FIRST_ROW, _FIRST_ROW_SPREAD, rows[:, CHOICES].shape)
+    return Club(_in_bytes(rows), _in_bytes(np.resize([_FIRST_HEAD, -_FIRST_HEAD], (PAGES, OPTIONS, HALF))))
 
 
 def _in_bytes(weights: Array) -> Array:

@@ -45,10 +45,10 @@ def _bank_chunk(rules: Rules, player: Player, bidder: FittedBidder, rng: np.rand
         line = situation(auction, auction.choices[0])[0] // A_LINE
         outcomes = played_out(player, rules, some, auction.contract, auction.namer, luck[which])
         played[which, line] = results(rules).of_outcome[outcomes]
-        for decision in auction.decisions():
+        for decision in auction.decisions:
             values[which, situation(decision, decision.choices[0])[0]] = bidder.values(some[decision.seat], decision)[0]
 
-    for naming in (auction for auction in Auction(rules).decisions() if auction.contract is None):
+    for naming in (auction for auction in Auction(rules).decisions if auction.contract is None):
         of_calls = bidder.values(hands[naming.seat], naming)
         of_suits, best_suit = of_calls[: len(SUITS)], of_calls[: len(SUITS)].max(axis=0)
         for call, value in zip(naming.choices[len(SUITS) :], of_calls[len(SUITS) :], strict=True):

@@ -9,13 +9,14 @@ from manille.engine.manche import Manche
 from manille.engine.players import Club
 from manille.engine.runner import Progress
 from manille.game.rules import Rules
+from manille.language import say
 from manille.learn.auction import Schedule, fit_auction
 from manille.learn.card_play import Course, train
 from manille.learn.manche import fit_manche
 from manille.learn.training_deals import training_table
 
-FIRST_COURSE = Course(rounds=100, pace=(0.15, 0.02), softness=(1.2, 0.6))
-MAIN_COURSE = Course(rounds=500, pace=(0.1, 0.001), softness=(0.7, 0.35))
+FIRST_COURSE = Course(rounds=100, pace=(0.3, 0.02), softness=(1.2, 0.6))
+MAIN_COURSE = Course(rounds=900, pace=(0.15, 0.001), softness=(0.7, 0.35))
 # For a preset that starts from the default preset's card play.
 VARIANT_COURSE = Course(rounds=200, pace=(0.05, 0.001), softness=(0.5, 0.35))
 BRIEF_COURSE = Course(rounds=50, pace=(0.015, 0.001), softness=(0.35, 0.35))
@@ -39,15 +40,15 @@ class Workshop:
 
     def train(self, club: Club, bidder: FittedBidder | None, course: Course, stage: int = 0) -> Club:
         deal = functools.partial(training_table, self.rules, bidder)
-        with self.progress("Fitting the card play to these rules") as report:
+        with self.progress(say("Fitting the card play to these rules")) as report:
             return train(club, deal, course, stream(self.seed, Purpose.CARD_PLAY_FIT, stage), self.threads, report)
 
     def fit_auction(self, club: Club, bidder: FittedBidder, schedule: Schedule, stage: int = 0) -> FittedBidder:
         rng = stream(self.seed, Purpose.AUCTION_FIT, stage)
-        with self.progress("Fitting the auction to these rules") as report:
+        with self.progress(say("Fitting the auction to these rules")) as report:
             return fit_auction(self.rules, club, bidder, schedule, rng, self.threads, report)
 
     def fit_manche(self, club: Club, bidder: FittedBidder, chunks: int) -> Manche:
         rng = stream(self.seed, Purpose.MANCHE_FIT)
-        with self.progress("Fitting the manche to these rules") as report:
+        with self.progress(say("Fitting the manche to these rules")) as report:
             return fit_manche(self.rules, club, bidder, chunks, rng, self.threads, report)

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from rich.console import Console
 
-from manille.game.rules import Rules, rules_name, total_points
+from manille.game.rules import Rules, total_points
+from manille.language import say
 from manille.report import wording
 from manille.report.records import rules_record
 from manille.report.terminal import Screen
@@ -37,28 +38,42 @@ def duel_figures(duel: Duel) -> dict[str, object]:
 
 def _show(console: Console, bout: Bout, lines: list[str], complete: bool, size: str, method: str) -> None:
     screen = Screen(console)
-    screen.lines([] if complete else [f"Interrupted: this is a partial result, from {size}."], "yellow")
+    screen.lines([] if complete else [wording.partial_result(size)], "yellow")
     screen.lines(lines[:1], "bold")
     screen.lines(lines[1:])
     screen.gap()
-    screen.lines([f"Rules {rules_name(bout.rules)} · {size} · seed {bout.seed}", method, "± is a 95% interval."], "dim")
+    screen.lines([wording.run_line(bout.rules, None, size, seed=bout.seed), method, say("± is a 95% interval.")], "dim")
     screen.show()
 
 
+def _if_level(result: Estimate, level: float) -> str:
+    return say(", which is level") if abs(result.value - level) <= result.error else ""
+
+
 def show_duel(bout: Bout, duel: Duel, console: Console) -> None:
-    first, second = wording.model_name(bout.first), wording.model_name(bout.second)
-    level = ", which is level" if abs(duel.margin.value) <= duel.margin.error else ""
     lines = [
-        f"{first} against {second}: {duel.margin:+.2f} points a deal, out of {total_points(bout.rules)}{level}.",
-        f"  declaring  {duel.declaring:+.2f}",
-        f"  defending  {duel.defending:+.2f}",
+        say(
+            "{first} against {second}: {margin:+.2f} points a deal, out of {total}{level}.",
+            first=wording.model_name(bout.first),
+            second=wording.model_name(bout.second),
+            margin=duel.margin,
+            total=total_points(bout.rules),
+            level=_if_level(duel.margin, 0),
+        ),
+        "  " + say("declaring  {margin:+.2f}", margin=duel.declaring),
+        "  " + say("defending  {margin:+.2f}", margin=duel.defending),
     ]
-    method = "Each deal is played from both sides. The dealer names his longest suit, and nobody doubles."
-    _show(console, bout, lines, duel.complete, f"{duel.deals:,} deals", method)
+    method = say("Each deal is played from both sides. The dealer names his longest suit, and nobody doubles.")
+    _show(console, bout, lines, duel.complete, wording.deals_text(duel.deals), method)
 
 
 def show_matches(bout: Bout, won: Estimate, matches: int, complete: bool, console: Console) -> None:
-    level = ", which is level" if abs(won.value - 0.5) <= won.error else ""
-    lines = [f"{bout.first} wins {won:.2%} of its matches against {bout.second}{level}."]
-    method = "Each run of cards is played from both sides, by club."
-    _show(console, bout, lines, complete, f"{matches:,} matches", method)
+    result = say(
+        "{first} wins {won:.2%} of its matches against {second}{level}.",
+        first=bout.first,
+        second=bout.second,
+        won=won,
+        level=_if_level(won, 0.5),
+    )
+    method = say("Each run of cards is played from both sides, by club.")
+    _show(console, bout, [result], complete, say("{count:,} matches", count=matches), method)

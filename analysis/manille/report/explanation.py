@@ -4,6 +4,7 @@ from manille.game.cards import NO_TRUMP, RANK_POINTS, SEATS, rank_of, side_sign
 from manille.game.question import Question
 from manille.game.rules import TRICKS
 from manille.game.score import declarers_score
+from manille.language import say
 from manille.report import wording
 from manille.study.explanation import Replay
 from manille.study.flips import Flip
@@ -43,4 +44,7 @@ def replay_story(replay: Replay, question: Question) -> str:
     )
     ours = side_sign(question.seat) * score * (1 + question.standing.carried)
     said = wording.what_was_said(auction, question.seat)
-    return f"{said} The declarers took {replay.points} points, which scores {ours:+} for your side."
+    result = say(
+        "The declarers took {points} points, which scores {score:+} for your side.", points=replay.points, score=ours
+    )
+    return f"{said} {result}"

@@ -6,23 +6,23 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator
 
 from manille.game.cards import SUITS
 from manille.game.standing import Pair
+from manille.language import say, terms
 from manille.report import wording
-from manille.report.charts import GREY, INK, PALETTE, axes_for
+from manille.report.charts import EXPECTED_POINTS, GREY, INK, PALETTE, axes_for, number_ticks
 from manille.study.explanation import Explanation
 from manille.study.findings import Findings
 
-_POINTS = "Expected points for your side, with 95% intervals"
 _LINES, _MARKERS = ("-", "--"), ("o", "s")
 # Scores further out than this share of the deals are gathered in the outer bars.
 _TAIL, _BARS = 0.005, 24
 
 
 def plot_spread(explanation: Explanation, ax: Axes | None) -> Axes:
-    ax = axes_for(ax, "How the deal may score", height=3.4)
+    ax = axes_for(ax, say("How the deal may score"), height=3.4)
     scores, chances = explanation.spread()
     shares = np.mean(list(chances.values()), axis=0).cumsum()
     low, high = scores[np.searchsorted(shares, [_TAIL, 1 - _TAIL])]
@@ -33,10 +33,13 @@ def plot_spread(explanation: Explanation, ax: Axes | None) -> Axes:
         heights, _ = np.histogram(scores.clip(low, high), edges, weights=of_scores)
         ax.stairs(heights, edges, fill=True, color=colour, alpha=0.15)
         ax.stairs(heights, edges, color=colour, linestyle=line, linewidth=1.8, label=wording.label(choice))
-    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    number_ticks(ax.yaxis, "{:.0%}")
+    ax.yaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10]))
     ax.set(
-        xlabel=f"Score for your side, in steps of {width:.0f} points (the outer bars hold the extremes)",
-        ylabel="Share of deals",
+        xlabel=say(
+            "Score for your side, in steps of {width:.0f} points (the outer bars hold the extremes)", width=width
+        ),
+        ylabel=say("Share of deals"),
     )
     ax.legend(frameon=False)
     return ax
@@ -44,34 +47,38 @@ def plot_spread(explanation: Explanation, ax: Axes | None) -> Axes:
 
 def plot_splits(explanation: Explanation, ax: Axes | None) -> Axes:
     splits = explanation.splits()
-    ax = axes_for(ax, f"By how the other {SUITS[explanation.key_suit]} were dealt", height=1.6 + 0.3 * len(splits))
+    title = say("By how the other {suit} were dealt", suit=SUITS[explanation.key_suit])
+    ax = axes_for(ax, title, height=1.6 + 0.3 * len(splits))
     for choice, colour, marker in zip(explanation.contenders, PALETTE, _MARKERS, strict=False):
         values, errors = np.array([split.values[choice] for split in splits]).T
         ax.errorbar(values, range(len(splits)), xerr=errors, fmt=marker, color=colour, label=wording.label(choice))
     labels = [
-        "partner {}, opponents {}–{} ({:.0%})".format(split.partner, *split.opponents, split.chance) for split in splits
+        say("partner {partner}, opponents {opponents[0]}–{opponents[1]} ({chance:.0%})", **split._asdict())
+        for split in splits
     ]
     ax.set_yticks(range(len(splits)), labels)
-    ax.set(xlabel=_POINTS, ylim=(-0.7, len(splits) - 0.3))
+    ax.set(xlabel=say(EXPECTED_POINTS), ylim=(-0.7, len(splits) - 0.3))
+    number_ticks(ax.xaxis)
     ax.grid(axis="y", color=GREY, alpha=0.4)
     ax.legend(framealpha=0.9, edgecolor=GREY)
     return ax
 
 
 def plot_convergence(explanation: Explanation, ax: Axes | None) -> Axes:
-    ax, steps = axes_for(ax, "How the values settle", height=3.4), explanation.convergence()
+    ax, steps = axes_for(ax, say("How the values settle"), height=3.4), explanation.convergence()
     for choice, colour, line in zip(explanation.contenders, PALETTE, _LINES, strict=False):
         values, errors = np.array([step[choice] for step in steps.values()]).T
         ax.fill_between(list(steps), values - errors, values + errors, color=colour, alpha=0.15, linewidth=0)
         ax.plot(list(steps), values, line, color=colour, label=wording.label(choice))
-    ax.set(xscale="log", xlabel="Deals played", ylabel="Expected points, with 95% intervals")
-    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    ax.set(xscale="log", xlabel=say("Deals played"), ylabel=say("Expected points, with 95% intervals"))
+    number_ticks(ax.xaxis, "{:,.0f}")
+    number_ticks(ax.yaxis)
     ax.legend(frameon=False)
     return ax
 
 
 def plot_scores(verdicts: Mapping[Pair, Findings], ax: Axes | None) -> Axes:
-    ax = axes_for(ax, "The best call for the manche, by score (paler where it is a tie)", height=4.2)
+    ax = axes_for(ax, say("The best call for the manche, by score (paler where it is a tie)"), height=4.2)
     points = sorted({us for us, _ in verdicts})
     colours = dict(zip(dict.fromkeys(found.options[0].choice for found in verdicts.values()), PALETTE, strict=False))
     for (us, them), found in verdicts.items():
@@ -80,10 +87,17 @@ def plot_scores(verdicts: Mapping[Pair, Findings], ax: Axes | None) -> Axes:
         shade = to_rgba(colours[best], 0.12 if is_tie else 0.4)
         ax.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, facecolor=shade, edgecolor="white", linewidth=2))
         ax.text(
-            column, row, best, ha="center", va="center", color=INK, fontsize=9, style="italic" if is_tie else "normal"
+            column,
+            row,
+            terms(best),
+            ha="center",
+            va="center",
+            color=INK,
+            fontsize=9,
+            style="italic" if is_tie else "normal",
         )
     ends = -0.5, len(points) - 0.5
-    ax.set(xlim=ends, ylim=ends, xlabel="Their points", ylabel="Your points")
+    ax.set(xlim=ends, ylim=ends, xlabel=say("Their points"), ylabel=say("Your points"))
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_ticks(range(len(points)), list(map(str, points)))
     ax.spines[:].set_visible(False)

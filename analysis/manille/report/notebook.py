@@ -4,6 +4,7 @@ import re
 from html import escape
 
 from manille.game.cards import RANKS, SYMBOLS, cards_in, rank_of, suit_of
+from manille.language import say, terms
 from manille.report import wording
 from manille.study.findings import Findings
 
@@ -24,7 +25,7 @@ def _hand(hand: int) -> str:
     for card in cards_in(hand):
         symbol = SYMBOLS[suit_of(card)]
         colour = f";color:{_RED}" if symbol in "♥♦" else ""
-        faces.append(f'<span style="{_CARD}{colour}">{RANKS[rank_of(card)]}<br>{symbol}</span>')
+        faces.append(f'<span style="{_CARD}{colour}">{terms(RANKS[rank_of(card)])}<br>{symbol}</span>')
     return f'<div role="img" aria-label="{wording.hand_text(hand)}">{"".join(faces)}</div>'
 
 
@@ -60,6 +61,6 @@ def analysis_html(findings: Findings) -> str:
         grid_html(wording.ranking(findings), len(findings.level_with_best)),
     ]
     if findings.clues:
-        parts += [paragraph_html([wording.CLUES_TITLE]), grid_html(wording.clues(findings))]
+        parts += [paragraph_html([say(wording.CLUES_TITLE)]), grid_html(wording.clues(findings))]
     parts.append(paragraph_html(wording.footer(findings), "font-size:.85em;opacity:.7"))
     return f"<div>{''.join(parts)}</div>"

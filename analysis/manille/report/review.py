@@ -7,19 +7,21 @@ from collections.abc import Mapping, Sequence
 from rich.console import Console
 
 from manille.game.cards import dotted
-from manille.game.rules import Rules, rules_name
+from manille.game.rules import Rules
 from manille.game.settings import Settings
+from manille.language import figure, say, terms, translated
 from manille.report import wording
 from manille.report.terminal import Screen
-from manille.study.review import Grade
+from manille.study.review import INTERRUPTED, Grade
 
 COLUMNS = ("best", "value", "error", "cost", "cost_error", "mistake", "problem")
+_COST = "{:.1f} ± {:.1f}"
 
 
 def grade_cells(grade: Grade | str) -> list[object]:
     """In the order of `COLUMNS`, with None where there is nothing to say."""
     if isinstance(grade, str):
-        return [*[None] * (len(COLUMNS) - 1), grade]
+        return [*[None] * (len(COLUMNS) - 1), say(INTERRUPTED) if grade == INTERRUPTED else grade]
     cost = (grade.made.gap, grade.made.gap_error) if grade.made else (None, None)
     return [grade.best.choice, grade.best.value, grade.best.error, *cost, grade.mistake, None]
 
@@ -38,14 +40,14 @@ def with_grade_columns(headings: Sequence[object]) -> list[object]:
 def _total(grades: Sequence[Grade]) -> str:
     # Rows share a seed, so their errors are added as if they all fell the same way.
     made = [grade.made for grade in grades if grade.made]
-    return f"{math.fsum(call.gap for call in made):.1f} ± {math.fsum(call.gap_error for call in made):.1f}"
+    return figure(_COST, math.fsum(call.gap for call in made), math.fsum(call.gap_error for call in made))
 
 
 def _row(number: int, grade: Grade) -> list[str]:
     made = grade.made
-    cost = "" if made is None or made is grade.best else f"{made.gap:.1f} ± {made.gap_error:.1f}"
-    said = str(grade.question.auction)
-    return [str(number), dotted(grade.question.hand), said, made.choice if made else "", grade.best.choice, cost]
+    cost = "" if made is None or made is grade.best else figure(_COST, made.gap, made.gap_error)
+    words = dotted(grade.question.hand), grade.question.auction, made.choice if made else "", grade.best.choice
+    return [str(number), *map(terms, words), cost]
 
 
 def show_review(grades: Mapping[int, Grade | str], rules: Rules, settings: Settings, console: Console) -> None:
@@ -56,19 +58,22 @@ def show_review(grades: Mapping[int, Grade | str], rules: Rules, settings: Setti
         if grade.mistake:
             mistakes[grade.mistake].append(grade)
     wrong = [grade for of_kind in mistakes.values() for grade in of_kind]
-    cost = f" Points lost by them: {_total(wrong)}." if wrong else ""
-    screen.lines([f"Rows graded: {len(good)} of {len(grades)}. Mistakes: {len(wrong)}.{cost}"], "bold")
+    count = say("Rows graded: {good} of {rows}. Mistakes: {wrong}.", good=len(good), rows=len(grades), wrong=len(wrong))
+    cost = " " + say("Points lost by them: {cost}.", cost=_total(wrong)) if wrong else ""
+    screen.lines([count + cost], "bold")
     screen.gap()
     if good:
         worst_first = sorted(good.items(), key=lambda entry: -entry[1].made.gap if entry[1].made else 1)
         rows = [_row(*entry) for entry in worst_first]
-        screen.grid(["row", "hand", "after", "call", "best", "cost"], rows, text_columns=5)
+        screen.grid(
+            [say("row"), say("hand"), say("after"), say("call"), say("best"), say("cost")], rows, text_columns=5
+        )
         screen.gap()
     if mistakes:
         kinds = sorted(mistakes.items(), key=lambda kind: -sum(grade.made.gap for grade in kind[1] if grade.made))
-        screen.grid(["mistake", "times", "points lost"], [[kind, str(len(some)), _total(some)] for kind, some in kinds])
+        rows = [[translated(kind), str(len(some)), _total(some)] for kind, some in kinds]
+        screen.grid([say("mistake"), say("times"), say("points lost")], rows)
         screen.gap()
-    effort = f"each value within ±{settings.precision:g}" if settings.precision else f"{settings.deals:,} deals a row"
-    run = f"Rules {rules_name(rules)} · play {wording.model_name(settings.play)} · {effort} · seed {settings.seed}"
-    screen.lines([run, wording.INTERVALS], "dim")
+    run = wording.run_line(rules, settings.play, wording.effort(settings), seed=settings.seed)
+    screen.lines([run, say(wording.INTERVALS)], "dim")
     screen.show()

@@ -6,6 +6,7 @@ import math
 from pathlib import Path
 from typing import Any
 
+from manille.files import cause_of, read_at_most
 from manille.game.cards import SEATS
 from manille.game.errors import ManilleError, NotationError
 from manille.game.question import Question, at_table, call_question, card_question
@@ -106,12 +107,10 @@ def _findings(record: dict[str, Any]) -> Findings:
 
 def read_saved(path: Path) -> Findings:
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_SAVED_BYTES + 1)
-        if len(content) > MAX_SAVED_BYTES:
-            raise NotationError("it is over the limit of {limit:,} bytes.", limit=MAX_SAVED_BYTES)
-        return _findings(json.loads(content))
+        return _findings(json.loads(read_at_most(path, MAX_SAVED_BYTES)))
     except KeyError as error:
         raise NotationError("Cannot open {path} as a saved analysis: it lacks {key}.", path=path, key=error) from None
     except (OSError, ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
-        raise NotationError("Cannot open {path} as a saved analysis: {cause}", path=path, cause=error) from None
+        raise NotationError(
+            "Cannot open {path} as a saved analysis: {cause}", path=path, cause=cause_of(error)
+        ) from None

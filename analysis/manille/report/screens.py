@@ -2,6 +2,7 @@
 
 from rich.console import Console
 
+from manille.language import say
 from manille.report import wording
 from manille.report.terminal import Screen
 from manille.study.findings import Findings
@@ -19,7 +20,7 @@ def show_analysis(findings: Findings, console: Console) -> None:
     screen.grid(*wording.ranking(findings), bold_rows=len(findings.level_with_best))
     screen.gap()
     if findings.clues:
-        screen.lines([wording.CLUES_TITLE])
+        screen.lines([say(wording.CLUES_TITLE)])
         screen.grid(*wording.clues(findings))
         screen.gap()
     screen.lines(wording.footer(findings), "dim")

@@ -4,7 +4,8 @@ from rich.console import Console
 
 from manille.game.cards import SEATS, dotted, listed, mask_of
 from manille.game.history import History
-from manille.game.rules import rules_name, total_points
+from manille.game.rules import total_points
+from manille.language import say, terms
 from manille.report import wording
 from manille.report.records import rules_record
 from manille.report.terminal import Screen
@@ -35,7 +36,7 @@ def _trick_rows(line: History, first_card: int) -> list[list[str]]:
     players, rows = len(SEATS), []
     leaders = line.leaders
     for trick in range(first_card // players, len(line.played) // players):
-        cards = listed(line.played[trick * players : (trick + 1) * players])
+        cards = terms(listed(line.played[trick * players : (trick + 1) * players]))
         rows.append([str(trick + 1), wording.seat_name(leaders[trick]), cards, wording.seat_name(leaders[trick + 1])])
     return rows
 
@@ -49,20 +50,25 @@ def show_solution(solution: Solution, console: Console) -> None:
     )
     screen.lines([wording.what_was_said(history.auction, None), *wording.what_was_played(history)])
     screen.gap()
-    screen.lines(
-        [f"With open cards and best play, the declarers take {solution.points} of {total_points(rules)} points."],
-        "bold",
+    result = say(
+        "With open cards and best play, the declarers take {points} of {total} points.",
+        points=solution.points,
+        total=total_points(rules),
     )
+    screen.lines([result], "bold")
     screen.gap()
     if solution.after_card:
-        rows = [[str(row["choice"]), str(row["points"]), str(row["gap"] or "")] for row in card_rows(solution)]
-        headings = [f"{wording.seat_name(history.on_turn)} plays", "declarers' points", "behind"]
+        rows = [[terms(row["choice"]), str(row["points"]), str(row["gap"] or "")] for row in card_rows(solution)]
+        headings = [
+            say("{seat} plays", seat=wording.seat_name(history.on_turn)),
+            say("declarers' points"),
+            say("behind"),
+        ]
         screen.grid(headings, rows, bold_rows=sum(not row[-1] for row in rows))
         screen.gap()
-        screen.lines(["A best line"])
-        screen.grid(
-            ["trick", "led by", "cards", "won by"], _trick_rows(solution.line, len(history.played)), text_columns=4
-        )
+        screen.lines([say("A best line")])
+        headings = [say("trick"), say("led by"), say("cards"), say("won by")]
+        screen.grid(headings, _trick_rows(solution.line, len(history.played)), text_columns=4)
         screen.gap()
-    screen.lines([f"Rules {rules_name(rules)} · exact, for players who see all four hands"], "dim")
+    screen.lines([wording.run_line(rules, None, say("exact, for players who see all four hands"), seed=None)], "dim")
     screen.show()

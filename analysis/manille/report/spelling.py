@@ -1,13 +1,35 @@
 """Plain spellings, for terminals that lack the symbols."""
 
-from manille.game.cards import SUITS, SYMBOLS
+import codecs
+import unicodedata
 
-# Suit names, unlike suit letters, read back in every language.
-_PLAIN = {"±": "+/-", "·": "|", "×": "x", "–": "-", "é": "e"} | dict(zip(SYMBOLS, SUITS, strict=True))
+from manille.game.cards import SUITS, SYMBOLS
+from manille.language import terms
+
+# The name of an error handler for text streams.
+PLAINLY = "manille.plainly"
+_PLAIN = {"±": "+/-", "·": "|", "×": "x", "–": "-", "œ": "oe", "«": '"', "»": '"'}
+
+
+def _suit_name(symbol: str) -> str:
+    """Suit names, unlike suit letters, read back in every language."""
+    return terms(SUITS[SYMBOLS.index(symbol)])
+
+
+def _plainly(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    symbol = error.object[error.start]
+    words = _suit_name(symbol) if symbol in SYMBOLS else symbol
+    plain = "".join(_PLAIN.get(letter) or unicodedata.normalize("NFKD", letter)[0] for letter in words)
+    return plain.encode("ascii", "replace").decode(), error.start + 1
+
+
+codecs.register_error(PLAINLY, _plainly)
 
 
 def spelt_for(encoding: str, text: str) -> str:
-    for symbol, plain in _PLAIN.items():
+    """As a stream would write it. A table needs to know beforehand, to line its columns up."""
+    for symbol in SYMBOLS:
         if not symbol.encode(encoding, "ignore"):
-            text = text.replace(f"{symbol} {plain}", plain).replace(symbol, plain)
-    return text
+            text = text.replace(f"{symbol} {_suit_name(symbol)}", symbol)
+    return text.encode(encoding, PLAINLY).decode(encoding)

@@ -1,6 +1,7 @@
 """Screens for the terminal."""
 
-from collections.abc import Iterable
+import io
+from collections.abc import Callable, Iterable
 
 from rich import box
 from rich.console import Console, Group, RenderableType
@@ -38,3 +39,10 @@ class Screen:
 
     def show(self) -> None:
         self._console.print(Group(*self._parts))
+
+
+def as_text(show: Callable[[Console], None]) -> str:
+    """A screen without its colours."""
+    text = io.StringIO()
+    show(Console(file=text, width=100, color_system=None, force_jupyter=False))
+    return "\n".join(line.rstrip() for line in text.getvalue().splitlines())

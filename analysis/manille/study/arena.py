@@ -9,7 +9,6 @@ import numpy as np
 from manille.engine.arrays import suit_strengths
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.players import Player
-from manille.engine.posterior import BLOCK
 from manille.engine.runner import added_up
 from manille.engine.table import Table
 from manille.game.cards import SOUTH
@@ -18,6 +17,9 @@ from manille.game.settings import Settings
 from manille.kernels.compiler import Array
 from manille.kernels.table import TURNS
 from manille.study.tally import Estimate, Tally
+
+# Deals that are shuffled together, whoever plays them.
+_BLOCK = Player.deals_a_chunk
 
 
 @dataclass(frozen=True)
@@ -53,11 +55,11 @@ def duel(rules: Rules, first: Player, second: Player, settings: Settings, report
     @functools.lru_cache(maxsize=2)
     def block(number: int) -> tuple[Array, Array]:
         rng = stream(settings.seed, Purpose.ARENA, number)
-        return shuffled(rng, BLOCK), random_bits(rng, BLOCK)
+        return shuffled(rng, _BLOCK), random_bits(rng, _BLOCK)
 
     def work(start: int) -> Tally:
-        hands, luck = block(start // BLOCK)
-        some = slice(start % BLOCK, start % BLOCK + min(chunk, settings.deals - start))
+        hands, luck = block(start // _BLOCK)
+        some = slice(start % _BLOCK, start % _BLOCK + min(chunk, settings.deals - start))
         play = functools.partial(declarers_points, rules, hands=hands[:, some], luck=luck[some])
         ours, theirs, level = play(first, second), play(second, first), play(quicker, quicker)
         gains = (ours - level, level - theirs) if quicker is second else (level - theirs, ours - level)

@@ -1,7 +1,7 @@
 """What each call is worth, with all that the other seats may say and play after it."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,25 +14,29 @@ from manille.engine.posterior import Deals, Evidence, Posterior
 from manille.engine.scoring import played_out
 from manille.engine.styles import Styles, states_of
 from manille.game.auction import Auction
+from manille.game.cards import SEATS, partner
 from manille.game.history import History, replay
 from manille.game.question import Question
 from manille.game.score import DOUBLINGS
 from manille.game.settings import Settings
 from manille.game.styles import OPTIMAL
 from manille.kernels.compiler import Array
-from manille.kernels.prospects import weigh_outcomes
+from manille.study.prospects import Ends
 from manille.study.replies import Playbook, best_reply
 from manille.study.simulation import Simulation
 from manille.study.stakes import goal, payoffs
 
 # Drawing a layout and weighing its calls costs this many times less than playing it.
-_DRAWS_FOR_A_DEALS_COST = 25
+_DRAWS_FOR_A_DEALS_COST = 8
 
 
 def layouts_after_calls(question: Question, layouts: Layouts, bidders: Bidders, seed: int) -> Posterior:
-    speakers = {before.seat for before, _ in question.auction.steps()} - {question.seat}
+    speakers = {before.seat for before, _ in question.auction.steps} - {question.seat}
     fit = functools.partial(likelihood, bidders, question.auction, question.seat)
-    return Posterior(layouts, Evidence(fit, speakers, _DRAWS_FOR_A_DEALS_COST, thorough=True), seed)
+    unknown = set(range(len(SEATS))) - speakers - {question.seat, *(fact.seat for fact in question.facts)}
+    # Luck cancels when cards change sides. Between two opponents it would only repeat.
+    ring = tuple(sorted(unknown)) if partner(question.seat) in unknown and len(unknown) > 1 else ()
+    return Posterior(layouts, Evidence(fit, speakers, _DRAWS_FOR_A_DEALS_COST, thorough=True, ring=ring), seed)
 
 
 @dataclass(frozen=True)
@@ -40,29 +44,18 @@ class _Prospects:
     auction: Auction
     bidders: Bidders
     player: Player
-    payoffs: Array
 
-    def __call__(self, deals: Deals, choices: Sequence[str] = (), payoffs: Array | None = None) -> Array:
-        calls, payoffs = choices or self.auction.choices, self.payoffs if payoffs is None else payoffs
-        prospects = np.empty((len(calls), payoffs.shape[-1], len(deals.weights)))
-        played: dict[int, Array] = {}
-        for call, of_call in zip(calls, prospects, strict=True):
-            after = self.auction.then(call)
-            if after.contract is None:
-                contracts, doublings = self._partners_pick(after, deals)
-                if self.player.heeds_namer or len(played) < len(after.choices):
-                    outcomes = self._outcomes(deals, contracts, after.namer)
-                else:
-                    # To this player, North's contract is the very deal that was just played as mine.
-                    by_contract = np.array([played[contract] for contract in range(len(played))])
-                    outcomes = np.take_along_axis(by_contract, contracts[None], axis=0)[0]
-            else:
-                # Card play doesn't heed the doubles, so one play-out serves both doubling and passing.
-                if after.contract not in played:
-                    played[after.contract] = self._outcomes(deals, after.contract, after.namer)
-                outcomes, doublings = played[after.contract], doubling_chances(self.bidders, after, deals.hands)
-            weigh_outcomes(outcomes, doublings, payoffs, of_call)
-        return prospects
+    def __call__(self, deals: Deals, choices: Sequence[str]) -> list[Ends]:
+        # Card play doesn't heed the doubles, so one play-out serves both doubling and passing.
+        onward = [self.auction.then(call) for call in choices]
+        named = {after.contract: after for after in onward if after.contract is not None}
+        played = {contract: self._outcomes(after, deals.hands, deals.luck) for contract, after in named.items()}
+        return [
+            self._partners_pick(after, deals, played)
+            if after.contract is None
+            else Ends(played[after.contract], doubling_chances(self.bidders, after, deals.hands))
+            for after in onward
+        ]
 
     def start_of_play(self, choice: str, deal: Deals) -> History:
         auction = self.auction.then(choice)
@@ -72,19 +65,26 @@ class _Prospects:
             auction = auction.then(auction.choices[picks[0]])
         return replay(auction, ())
 
-    def _outcomes(self, deals: Deals, contracts: Array | int, namer: int) -> Array:
-        return played_out(self.player, self.auction.rules, deals.hands, contracts, namer, deals.luck)
+    def _outcomes(self, auction: Auction, hands: Array, luck: Array) -> Array:
+        assert auction.contract is not None
+        return played_out(self.player, auction.rules, hands, auction.contract, auction.namer, luck)
 
-    def _partners_pick(self, auction: Auction, deals: Deals) -> tuple[Array, Array]:
+    def _partners_pick(self, auction: Auction, deals: Deals, played: Mapping[int, Array]) -> Ends:
         """North's contract is drawn, since each would need a play-out of its own."""
         contracts = drawn(self.bidders[auction.seat].chances(deals.hands[auction.seat], auction), deals.dice)
-        doublings = np.empty((DOUBLINGS, len(contracts)), np.float32)
-        for contract, call in enumerate(auction.choices):
-            if len(which := np.flatnonzero(contracts == contract)):
-                doublings[:, which] = doubling_chances(
-                    self.bidders, auction.then(call), deals.hands.take(which, axis=1)
-                )
-        return contracts, doublings
+        ends = Ends(np.empty(len(contracts), np.uint16), np.empty((DOUBLINGS, len(contracts)), np.float32))
+        for contract, named in enumerate(map(auction.then, auction.choices)):
+            if not len(which := np.flatnonzero(contracts == contract)):
+                continue
+            hands = deals.hands.take(which, axis=1)
+            for row, chances in zip(ends.doublings, doubling_chances(self.bidders, named, hands), strict=True):
+                row[which] = chances
+            if contract in played and not self.player.heeds_namer:
+                # To this player, North's contract is the very deal that was just played as mine.
+                ends.outcomes[which] = played[contract].take(which)
+            else:
+                ends.outcomes[which] = self._outcomes(named, hands, deals.luck.take(which))
+        return ends
 
 
 def bidders_of(question: Question, styles: Styles) -> list[Bidder]:
@@ -100,8 +100,8 @@ def call_simulation(
     if may_call_again and any(style not in (None, OPTIMAL) for style in question.styles):
         # My fitted surcoinche answers fitted opponents. Against others it is settled first, on deals of its own.
         pilot, quick = posterior.spare_deals(), min(player, club, key=lambda player: player.cost)
-        book = Playbook(question.rules, quick, pilot.hands, pilot.luck, payoff[..., goal(question)])
+        book = Playbook(question.rules, quick, pilot.hands, pilot.luck, payoff[goal(question)])
         bidders[question.seat] = best_reply(question.auction, bidders, book, pilot.weights)
     bidders[question.seat] = OneHand(bidders[question.seat], question.hand)
-    prospects = _Prospects(question.auction, bidders, player, payoff)
-    return Simulation(question, settings, layouts.count, posterior, prospects)
+    prospects = _Prospects(question.auction, bidders, player)
+    return Simulation(question, settings, layouts.count, posterior, prospects, payoff)

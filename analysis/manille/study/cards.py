@@ -14,8 +14,10 @@ from manille.engine.table import table_at
 from manille.game.cards import SEATS, Card, bit, cards_in
 from manille.game.history import History
 from manille.game.question import Question
+from manille.game.score import DOUBLINGS
 from manille.game.settings import Settings
 from manille.kernels.compiler import Array
+from manille.study.prospects import Ends
 from manille.study.simulation import Simulation
 from manille.study.stakes import payoffs
 
@@ -28,21 +30,21 @@ class _Prospects:
     history: History
     hand: int
     player: Player
-    payoffs: Array
 
     @property
     def _cards(self) -> dict[str, Card]:
         return {str(card): card for card in cards_in(self.history.playable(self.hand))}
 
-    def __call__(self, deals: Deals, choices: Sequence[str] = (), payoffs: Array | None = None) -> Array:
-        payoff = (self.payoffs if payoffs is None else payoffs)[:, self.history.auction.doublings].T
-        table, rows = table_at(self.history, deals.hands, deals.luck), []
-        for choice in choices or self._cards:
+    def __call__(self, deals: Deals, choices: Sequence[str]) -> list[Ends]:
+        table, played = table_at(self.history, deals.hands, deals.luck), []
+        doublings = np.zeros((DOUBLINGS, table.size), np.float32)
+        doublings[self.history.auction.doublings] = 1
+        for choice in choices:
             trial = table.copy()
             trial.play(bit(self._cards[choice]))
             self.player.finish(trial)
-            rows.append(payoff.take(outcomes(trial), axis=1))
-        return np.array(rows)
+            played.append(Ends(outcomes(trial), doublings))
+        return played
 
     def start_of_play(self, choice: str, deal: Deals) -> History:
         return self.history.then(self._cards[choice])
@@ -61,5 +63,5 @@ def card_simulation(
     # Any long run of cards is unlikely, and their lenient reading leaves no hidden corners.
     posterior = Posterior(layouts, Evidence(likelihood, others, _DRAWS_FOR_A_DEALS_COST, thorough=False), settings.seed)
     return Simulation(
-        question, settings, layouts.count, posterior, _Prospects(history, question.hand, player, payoffs(question))
+        question, settings, layouts.count, posterior, _Prospects(history, question.hand, player), payoffs(question)
     )

@@ -9,10 +9,11 @@ from manille.engine.arrays import points_held
 from manille.game.cards import HAND_SIZE, MANILLE, PACK, SEATS, SUITS, bit, card_at, mask_of, suit_cards
 from manille.game.question import Question
 from manille.kernels.compiler import Array
+from manille.language import marked
 from manille.study.findings import Clue
 from manille.study.tally import Tally
 
-TRUMPS, CARD_POINTS = "trumps", "card points"
+TRUMPS, CARD_POINTS = marked("trumps"), marked("card points")
 
 
 def _count_of(cards: int, hands: Array) -> Array:
@@ -22,7 +23,7 @@ def _count_of(cards: int, hands: Array) -> Array:
 class Clues:
     """Measures each hidden hand. Before any call or fact there is nothing to tell."""
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: Question, wanted: bool) -> None:
         history, contract = question.history, question.auction.contract
         self._hidden = PACK & ~question.hand & ~(mask_of(history.played) if history else 0)
         self._sizes = {
@@ -31,7 +32,7 @@ class Clues:
             if seat != question.seat
         }
         self._measures: dict[str, Callable[[Array], Array]] = {}
-        if not question.auction.calls and not question.facts:
+        if not wanted or not (question.auction.calls or question.facts):
             return
         trumps = 0 if contract is None else suit_cards(contract)
         if trumps:
@@ -41,10 +42,10 @@ class Clues:
             if bit(manille) & self._hidden & (PACK if history else trumps):
                 self._measures[str(manille)] = partial(_count_of, bit(manille))
 
-    def tally(self, hands: Array, weights: Array) -> Tally:
+    def tally(self, hands: Array, weights: Array, deals_a_round: int) -> Tally:
         held = hands & np.uint32(self._hidden)
         rows = [measure(held[seat]) for seat in self._sizes for measure in self._measures.values()]
-        return Tally.of(np.array(rows, float).reshape(len(rows), len(weights)), weights)
+        return Tally.of(rows, weights, deals_a_round)
 
     def read(self, tally: Tally) -> tuple[Clue, ...]:
         clues: list[Clue] = []

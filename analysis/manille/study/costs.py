@@ -83,7 +83,7 @@ def bidding_costs(
     tally, complete = added_up(work, starts, settings.threads, lambda tally: tally.deals / settings.deals, report)
     if not complete:
         raise KeyboardInterrupt
-    sums = tally.sums.reshape(len(_KINDS), -1)
+    sums = tally.sums[:-1].reshape(len(_KINDS), -1)
     return [
         Cost(kind, round(met), differs / met, tally.estimate(number * sums.shape[1] + _COST))
         for number, (kind, (_, met, differs)) in enumerate(zip(_KINDS, sums.tolist(), strict=True))

@@ -22,7 +22,6 @@ from manille.study.tally import Estimate, Tally
 # The share of deals that go worse than each example.
 EXAMPLES = {"good": 0.9, "typical": 0.5, "bad": 0.1}
 _RAREST_SPLIT = 0.01
-_SPREAD_DEALS, _SPREAD_DEALS_AT_ONCE = 32768, 1024
 _FIRST_STEP, _STEPS = 30, 40
 
 
@@ -56,20 +55,21 @@ class Explanation:
         """The best choice and the runner-up."""
         return [option.choice for option in self.findings.options[:2]]
 
-    def _estimates(self, which: slice | Array) -> dict[str, Estimate]:
-        deals, values = self._played
-        tally = Tally.of(values[:, which], deals.weights[which])
-        return {choice: tally.estimate(self._row(choice)) for choice in self.contenders}
+    def _estimates(self, weights: Array) -> dict[str, Estimate]:
+        """Over the first deals, under these weights."""
+        rows = [self._played[1][self._row(choice), : len(weights)] for choice in self.contenders]
+        tally = Tally.of(rows, weights, self.simulation.deals_a_round)
+        return {choice: tally.estimate(row) for row, choice in enumerate(self.contenders)}
 
     def spread(self) -> tuple[Array, dict[str, Array]]:
         """Every score that a deal can bring, and for each contender the chance of each."""
-        scores, index = np.unique(self.simulation.prospects.payoffs[..., VALUE], return_inverse=True)
-        deals = self._played[0].part(slice(_SPREAD_DEALS))
-        indicators, totals = np.eye(len(scores))[index], np.zeros((len(self.contenders), len(scores)))
-        for start in range(0, len(deals.weights), _SPREAD_DEALS_AT_ONCE):
-            some = deals.part(slice(start, start + _SPREAD_DEALS_AT_ONCE))
-            totals += (self.simulation.prospects(some, self.contenders, indicators) * some.weights).sum(axis=-1)
-        return scores, dict(zip(self.contenders, totals / deals.weights.sum(), strict=True))
+        payoffs, deals = self.simulation.payoffs[VALUE], self._played[0]
+        scores, index = np.unique(payoffs.ravel(), return_inverse=True)
+        chances = {}
+        for choice, ends in zip(self.contenders, self.simulation.prospects(deals, self.contenders), strict=True):
+            ends.add_to(counts := np.zeros(payoffs.shape), deals.weights / deals.weights.sum())
+            chances[choice] = np.bincount(index, counts.ravel())
+        return scores, chances
 
     @property
     def key_suit(self) -> int:
@@ -89,16 +89,17 @@ class Explanation:
         kinds, which = np.unique(np.vstack([lengths[partner(seat)], opponents]), axis=1, return_inverse=True)
         chances = np.bincount(which, deals.weights) / deals.weights.sum()
         return [
-            Split(partners, (longer, shorter), chances[kind], self._estimates(which == kind))
+            Split(partners, (longer, shorter), chances[kind], self._estimates(deals.weights * (which == kind)))
             for kind, (partners, longer, shorter) in enumerate(kinds.T.tolist())
             if chances[kind] >= _RAREST_SPLIT
         ]
 
     def convergence(self) -> dict[int, dict[str, Estimate]]:
         """The contenders' values after growing numbers of deals."""
-        deals = len(self._played[0].weights)
+        weights = self._played[0].weights
+        deals = len(weights)
         steps = np.unique(np.geomspace(min(_FIRST_STEP, deals), deals, _STEPS).round().astype(int))
-        return {count: self._estimates(slice(count)) for count in steps.tolist()}
+        return {count: self._estimates(weights[:count]) for count in steps.tolist()}
 
     def replay(self, example: str) -> Replay:
         """One deal after the best choice, with the likeliest doubles."""

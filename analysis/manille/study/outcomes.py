@@ -8,16 +8,14 @@ from manille.engine.posterior import Deals, joined
 from manille.engine.runner import in_order
 from manille.kernels.compiler import Array
 from manille.study.simulation import Simulation
-from manille.study.stakes import VALUE
 
 
 def deal_by_deal(simulation: Simulation, report: Callable[[float], None]) -> tuple[Deals, Array]:
     """The simulation's deals, and each choice's score on each [choice, deal], averaged over the doubles."""
-    chunk_at = simulation.chunks()
 
     def work(start: int) -> tuple[Deals, Array]:
-        deals = chunk_at(start)
-        return deals, simulation.prospects(deals)[:, VALUE].copy()
+        deals = simulation.chunk(start)
+        return deals, simulation.values(deals)
 
     chunks, scores = [], []
     with in_order(work, simulation.starts, simulation.settings.threads) as results:

@@ -4,11 +4,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from manille.engine.runner import in_order
-from manille.game.auction import PASS
+from manille.game.auction import COINCHE, PASS, SURCOINCHE
 from manille.game.question import Question
+from manille.language import marked
 from manille.study.findings import Findings, Option
 
-INTERRUPTED = "Interrupted before this row was graded."
+INTERRUPTED = marked("Interrupted before this row was graded.")
+_DOUBLING_MISTAKES = {
+    (PASS, COINCHE): marked("missed a coinche"),
+    (PASS, SURCOINCHE): marked("missed a surcoinche"),
+    (COINCHE, PASS): marked("coinched too lightly"),
+    (SURCOINCHE, PASS): marked("surcoinched too lightly"),
+}
 
 
 @dataclass(frozen=True)
@@ -24,10 +31,10 @@ class Grade:
             return None
         made, best = self.made.choice, self.best.choice
         if self.question.auction.contract is not None:
-            return f"missed a {best}" if made == PASS else f"{made}d too lightly"
+            return _DOUBLING_MISTAKES[made, best]
         if PASS in (made, best):
-            return "passed instead of naming" if made == PASS else "named instead of passing"
-        return "named the wrong contract"
+            return marked("passed instead of naming" if made == PASS else "named instead of passing")
+        return marked("named the wrong contract")
 
 
 # A row is a question with the call made, or else what is wrong with it.

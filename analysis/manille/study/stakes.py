@@ -14,7 +14,7 @@ VALUE, WIN, LOSS, COINCHED, MANCHE, MATCH = range(6)
 
 
 def payoffs(question: Question, manche: Manche | None = None) -> Array:
-    """[outcome, doublings, measure]"""
+    """[measure, outcome, doublings]"""
     rules, standing, sign = question.rules, question.standing, side_sign(question.seat)
     scores = sign * (1 + standing.carried) * score_table(rules)
     measures = [scores, scores > 0, scores < 0, np.broadcast_to(np.arange(scores.shape[1]) > 0, scores.shape)]
@@ -24,7 +24,7 @@ def payoffs(question: Question, manche: Manche | None = None) -> Array:
         for worth in (WINS, *([manche.match_chances(standing.manches)] if standing.manches else [])):
             declarers = np.clip((ends * worth).sum(axis=-1), 0, 1)
             measures.append(declarers if sign > 0 else 1 - declarers)
-    return np.stack(measures, axis=-1) + 0.0  # type: ignore[no-any-return]
+    return np.stack(measures) + 0.0  # type: ignore[no-any-return]
 
 
 def goal(question: Question) -> int:

@@ -1,15 +1,16 @@
 """Weighted means with their 95% intervals, added up a chunk of deals at a time."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from manille.kernels.compiler import Array
-from manille.kernels.sums import dot_rows
+from manille.kernels.sums import add_rounds, dot_rows
 
-_NORMAL_95 = 1.959964
+_NORMAL_95, _UNSEEN = 1.959964, 3
 # Student's quantile as a series in 1 / degrees of freedom (Cornish–Fisher). It matters for a few dozen deals.
 _STUDENT_TERMS = (_NORMAL_95, 2.372272, 2.822499, 2.555850, 1.589534, 1.406081)
 
@@ -33,7 +34,7 @@ class Estimate(NamedTuple):
     @classmethod
     def of(cls, values: Array) -> "Estimate":
         """The mean of independent values."""
-        return Tally.of(values[None].astype(float), np.ones(len(values))).estimate(0)
+        return Tally.of([values], np.ones(len(values))).estimate(0)
 
     def __format__(self, spec: str) -> str:
         return f"{self.value:{spec}} ± {self.error:{spec.lstrip('+')}}"
@@ -41,27 +42,29 @@ class Estimate(NamedTuple):
 
 @dataclass(frozen=True)
 class Tally:
-    """Sums over deals of several quantities x, under weights w."""
+    """Sums of several quantities x, under weights w.
+
+    Deals come in rounds, and only whole rounds are independent. X and W are one round's Σ w x and Σ w.
+    """
 
     deals: int
-    weight: float  # Σ w
     squared_weight: float  # Σ w²
-    sums: Array  # Σ w x
-    tilted_sums: Array  # Σ w² x
-    products: Array  # Σ w² x xᵀ
+    sums: Array  # Σ X for each quantity, and then Σ W
+    products: Array  # Σ [X, W] [X, W]ᵀ
 
     @classmethod
-    def of(cls, rows: Array, weights: Array) -> "Tally":
-        weighted = np.empty((len(rows) + 1, len(weights)))
-        np.multiply(rows, weights, out=weighted[:-1])
-        weighted[-1] = weights
-        sums, products = weighted.sum(axis=1), dots(weighted, weighted)
-        return cls(
-            len(weights), float(sums[-1]), float(products[-1, -1]), sums[:-1], products[-1, :-1], products[:-1, :-1]
-        )
+    def of(cls, rows: Sequence[Array] | Array, weights: Array, deals_a_round: int = 1) -> "Tally":
+        rounds = np.empty((len(rows) + 1, -(-len(weights) // deals_a_round)))
+        for row, sums in zip((*rows, np.ones(len(weights))), rounds, strict=True):
+            add_rounds(np.ascontiguousarray(row, float), weights, deals_a_round, sums)
+        return cls(len(weights), dots(weights[None], weights[None]).item(), rounds.sum(axis=1), dots(rounds, rounds))
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
+
+    @property
+    def weight(self) -> float:
+        return float(self.sums[-1])
 
     @property
     def effective_deals(self) -> float:
@@ -77,11 +80,22 @@ class Tally:
         if minus is not None:
             signs[minus] -= 1
         mean = float((signs * self.sums).sum() / self.weight)
-        squares = (
-            (np.outer(signs, signs) * self.products).sum()
-            - 2 * mean * (signs * self.tilted_sums).sum()
-            + mean**2 * self.squared_weight
-        )
-        count = self.effective_deals
-        variance = max(squares, 0) / self.weight**2 * count / max(count - 1, 1)
-        return Estimate(mean, quantile_95(count) * math.sqrt(variance))
+        signs[-1] = -mean
+        squares, rounds = (np.outer(signs, signs) * self.products).sum(), self.weight**2 / self.products[-1, -1]
+        variance = max(squares, 0) / self.weight**2 * rounds / max(rounds - 1, 1)
+        return Estimate(mean, quantile_95(rounds) * math.sqrt(variance))
+
+    def share(self, row: int) -> Estimate:
+        """The mean of a yes-or-no quantity. What was never seen in n tries may still have a chance of 3 in n."""
+        value, error = self.estimate(row)
+        return Estimate(value, min(max(error, _UNSEEN / self.effective_deals), 1))
+
+    def lead(self, row: int, earlier: "Tally", minus: int) -> Estimate:
+        """A quantity's lead over one that was measured on the first of these deals only, which `earlier` holds."""
+        mine, theirs = self.estimate(row), earlier.estimate(minus)
+        if self.deals == earlier.deals:
+            return self.estimate(row, minus)
+        # On the deals that they share, the two err together.
+        together = earlier.estimate(row).error ** 2 + theirs.error**2 - earlier.estimate(row, minus).error ** 2
+        square = mine.error**2 + theirs.error**2 - together * earlier.weight / self.weight
+        return Estimate(mine.value - theirs.value, math.sqrt(max(square, 0)))

@@ -1,0 +1,98 @@
+"""`manille survey` and `manille chart`"""
+
+import functools
+from pathlib import Path
+from typing import Any
+
+import click
+
+import manille
+from manille.cli import options
+from manille.cli.output import exit_if_partial, print_result, warn
+from manille.game.survey import CRIB_DEALS, DEFAULT_HANDS, SURVEY_PRECISION
+from manille.language import say
+
+
+@click.command()
+@options.decision
+@click.option("--hands", type=options.WHOLE_NUMBER, help=f"Random hands to value.  [default: {DEFAULT_HANDS}]")
+@click.option("--all", "every_hand", is_flag=True, help="Each of the dealer's hands, up to the names of its suits.")
+@click.option(
+    "--out",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Where to keep the survey.  [default: surveys/RULES/CALLS]",
+)
+@options.rules
+@options.play
+@options.effort_for_each(SURVEY_PRECISION)
+@options.seed
+@options.threads
+@click.option("--scheduler", metavar="ADDRESS", help="Work on a Dask cluster instead of local threads.")
+@options.lang
+@options.output_format
+def survey(output_format: str, **arguments: Any) -> None:
+    """Value many hands at one decision.
+
+    The rows go into Parquet files as they are done. After an interrupt, the same command goes on from there.
+
+    \b
+      manille survey --hands 2000
+      manille survey --after hearts
+    """
+    (shards,) = manille.survey(**arguments)._surveys
+    from manille.report.survey import Glance, show_glances
+
+    glance = Glance.at(shards)
+    print_result(output_format, functools.partial(show_glances, [glance]), glance.record(), glance.rows())
+    exit_if_partial(glance.complete)
+
+
+@click.command()
+@click.argument("folders", nargs=-1, type=click.Path(path_type=Path), metavar="[FOLDER]...")
+@options.file_to_write("--plot", options.PICTURES, "Draw the heat maps")
+@options.file_to_write("--crib", options.PICTURES, "Write the crib sheet, to print")
+@options.file_to_write("--report", options.PAGES, "Write a page with both")
+@click.option(
+    "--deals", type=options.WHOLE_NUMBER, default=CRIB_DEALS, show_default=True, help="Deals to try the crib sheet on."
+)
+@options.seed
+@options.threads
+@options.lang
+@options.output_format
+def chart(
+    folders: tuple[Path, ...],
+    plot: Path | None,
+    crib: Path | None,
+    report: Path | None,
+    lang: str,
+    output_format: str,
+    **effort: Any,
+) -> None:
+    """Sum surveys up as heat maps and a crib sheet.
+
+    Each FOLDER is a survey or holds several. Without one, the folder surveys is read.
+    """
+    surveys = manille.load_survey(*folders, lang=lang)
+    crib_sheet = surveys.crib_sheet(**effort)
+    from manille.report.charts import save_chart
+    from manille.report.records import rules_record
+    from manille.report.strategy import cell_rows, show_strategy
+    from manille.report.strategy_charts import plot_heat_maps
+    from manille.report.survey import run_lines
+
+    heat_maps, sheet = surveys._strategy.heat_maps, crib_sheet._sheet
+    if not surveys.complete:
+        warn(say("A survey is unfinished. The hands that it has so far are used."))
+    if plot:
+        save_chart(plot_heat_maps(heat_maps), plot)
+    if crib:
+        crib_sheet.save(crib)
+    if report:
+        surveys.report(report, crib_sheet)
+    rules = [rule for of_section in sheet.sections().values() for rule in of_section]
+    record: dict[str, object] = {"rules": rules_record(sheet.rules), "complete": surveys.complete, "crib": rules}
+    record |= {"cost": crib_sheet.cost, "cost_error": crib_sheet.error, "cells": (cells := cell_rows(heat_maps))}
+    show = functools.partial(show_strategy, heat_maps, sheet.lines(), run_lines(surveys._surveys))
+    print_result(output_format, show, record, cells)

@@ -1,0 +1,37 @@
+"""The language of one run of the command, help and click's own messages included."""
+
+import copy
+import gettext
+import inspect
+import itertools
+import os
+from collections.abc import Sequence
+
+import click
+
+from manille.game.notation import LANGUAGES
+from manille.language import CATALOGUES, DOMAIN, ENGLISH, translated
+
+
+def language_of(arguments: Sequence[str]) -> str:
+    """Found before the arguments are parsed, so that a mistake in them is already told in it."""
+    words = [word for argument in arguments for word in argument.lower().split("=", 1)]
+    asked = [value for flag, value in itertools.pairwise(words) if flag == "--lang"]
+    return asked[-1] if asked and asked[-1] in LANGUAGES else ENGLISH
+
+
+def translate_click(lang: str) -> None:
+    """click speaks through the process's own gettext settings."""
+    gettext.bindtextdomain(DOMAIN, CATALOGUES)
+    gettext.textdomain(DOMAIN)
+    os.environ["LANGUAGE"] = lang
+
+
+def with_translated_help(command: click.Command) -> click.Command:
+    command = copy.copy(command)
+    command.help, command.epilog = (translated(inspect.cleandoc(text or "")) for text in (command.help, command.epilog))
+    command.params = list(map(copy.copy, command.params))
+    for option in command.params:
+        if isinstance(option, click.Option):
+            option.help = translated(option.help or "")
+    return command

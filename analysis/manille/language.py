@@ -1,0 +1,82 @@
+"""The language that the product speaks, through gettext.
+
+Messages are `str.format` templates, written in English where they are used. A translation may add `!t` to a
+field, which puts the players' words in it (seats, calls, cards) into its language too.
+"""
+
+import contextlib
+import contextvars
+import functools
+import gettext
+import numbers
+import re
+import string
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+DOMAIN, CATALOGUES = "manille", Path(__file__).parent / "locale"
+ENGLISH = "en"
+
+_current = contextvars.ContextVar("language", default=ENGLISH)
+# A rank is known by its company: other ranks, suits and dots, but no lower-case letter.
+_TERM = re.compile(r"(?<![a-z])[KQJ](?![a-z])|[A-Za-z][a-z]+(?:-trump)?")
+
+
+def current_language() -> str:
+    return _current.get()
+
+
+@contextlib.contextmanager
+def speaking(lang: str) -> Iterator[None]:
+    """A language without a catalogue is spoken as English."""
+    token = _current.set(lang)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+@functools.cache
+def _catalogue(lang: str) -> gettext.NullTranslations:
+    return gettext.translation(DOMAIN, CATALOGUES, [lang], fallback=True)
+
+
+def marked(message: str) -> str:
+    """A message that belongs in the catalogue, but is said later."""
+    return message
+
+
+def translated(message: str) -> str:
+    return _catalogue(_current.get()).gettext(message) if message else message
+
+
+def terms(words: object) -> str:
+    """Seats, calls and cards in the player's words: `hearts pass` is `cœur passe`, and `K♠` is `R♠`."""
+
+    def term(match: re.Match[str]) -> str:
+        word = _catalogue(_current.get()).pgettext("term", match[0].lower())
+        return word.capitalize() if match[0][0].isupper() else word
+
+    return _TERM.sub(term, str(words))
+
+
+class _Formatter(string.Formatter):
+    def convert_field(self, value: Any, conversion: str | None) -> Any:
+        return terms(value) if conversion == "t" else super().convert_field(value, conversion)
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        text = format(value, format_spec)
+        if not isinstance(value, numbers.Number | tuple):
+            return text
+        catalogue = _catalogue(_current.get())
+        return re.sub("[.,%]", lambda sign: catalogue.pgettext("number", sign[0]), text)
+
+
+def figure(template: str, *values: object, **details: object) -> str:
+    """A template without words of its own. Its numbers get the language's decimal and thousands signs."""
+    return _Formatter().format(template, *values, **details)
+
+
+def say(message: str, /, **details: object) -> str:
+    return figure(translated(message), **details)

@@ -1,0 +1,25 @@
+"""A strategy on one self-contained HTML page."""
+
+from collections.abc import Sequence
+from html import escape
+
+from manille.language import say
+from manille.report import strategy
+from manille.report.crib import Sheet
+from manille.report.html import SMALL_PRINT, chart_html, document_html, heading_html
+from manille.report.notebook import paragraph_html
+from manille.report.strategy_charts import plot_heat_map
+from manille.study.heat_maps import HeatMap
+
+
+def strategy_html(heat_maps: Sequence[HeatMap], sheet: Sheet, footer: list[str]) -> str:
+    title = say("A strategy for manille")
+    parts = [heading_html(1, title), heading_html(2, sheet.title)]
+    for heading, rules in sheet.numbered().items():
+        items = "".join(f'<li value="{number}">{escape(rule)}</li>' for number, rule in rules)
+        parts += [heading_html(3, heading), f"<ol>{items}</ol>"]
+    parts += [paragraph_html([sheet.verdict], "font-weight:600"), paragraph_html([sheet.method], "font-size:.85em")]
+    parts += [heading_html(2, say("In charts")), paragraph_html([say(strategy.READING)])]
+    for heat_map in heat_maps:
+        parts += [chart_html(plot_heat_map(heat_map, None)), paragraph_html([strategy.share_line(heat_map)])]
+    return document_html(title, [*parts, paragraph_html(footer, SMALL_PRINT)])

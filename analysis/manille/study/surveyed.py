@@ -1,0 +1,50 @@
+"""Finished surveys, as arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from manille.engine.arrays import holdings
+from manille.game.auction import Auction
+from manille.game.cards import CONTRACTS, NO_TRUMP, SUITS
+from manille.kernels.compiler import Array
+
+
+def situation_of(auction: Auction) -> Auction:
+    """The same calls with hearts for trumps, since no suit is special."""
+    point = Auction(auction.rules)
+    for call in auction.calls:
+        point = point.then("hearts" if call in SUITS else call)
+    return point
+
+
+@dataclass(frozen=True)
+class Surveyed:
+    """Hands at one situation of the auction. Any trump suit has been renamed hearts."""
+
+    auction: Auction
+    hands: Array
+    weights: Array  # they add up to how often a deal comes to this situation, in any suit
+    values: Array  # [choice, hand]
+
+    @classmethod
+    def of(cls, auction: Auction, chance: float, hands: Array, weights: Array, values: Array) -> "Surveyed":
+        if auction.contract is not None and auction.contract != NO_TRUMP:
+            turned = np.roll(holdings(hands), CONTRACTS.index("hearts") - auction.contract, axis=1)
+            hands, chance = turned.view(np.uint32).ravel(), chance * len(SUITS)
+        return cls(situation_of(auction), hands, weights * (chance / weights.sum()), values)
+
+    def value_of(self, choice: str) -> Array:
+        return self.values[self.auction.choices.index(choice)]  # type: ignore[no-any-return]
+
+
+def pooled(surveys: Sequence[Surveyed]) -> list[Surveyed]:
+    """One survey for each situation, in the order of the auction. Those of the same situation count by their size."""
+    found = []
+    for point in Auction(surveys[0].auction.rules).decisions:
+        if alike := [survey for survey in surveys if survey.auction == point]:
+            hands = np.concatenate([survey.hands for survey in alike])
+            weights = np.concatenate([survey.weights * len(survey.hands) / len(hands) for survey in alike])
+            found.append(Surveyed(point, hands, weights, np.concatenate([survey.values for survey in alike], axis=1)))
+    return found
