@@ -23,8 +23,8 @@ HOPELESS = 8
 ADVICE_DEALS = 19_200
 
 METHOD = f"""
-Decisions are drawn from self-play under the default rules, and `club` gives its advice from {ADVICE_DEALS:,} deals. Then the
-choices are played on other deals, both by `club` and by the other model, while the bidding stays as it is. A
+Decisions are drawn from self-play under the default rules, and `club` gives its advice from {ADVICE_DEALS:,} deals.
+Then the choices are played on other deals, both by `club` and by the other model, with the same bidding. A
 choice's value under the other model is `club`'s value plus their mean difference. Contracts more than {HOPELESS} points
 behind under `club` are left out. All figures are points.
 

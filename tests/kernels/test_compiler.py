@@ -14,7 +14,8 @@ from manille.engine.scoring import played_out
 from manille.learn.models import shipped_club
 hands, deals = shuffled(np.random.default_rng(1), 5000), np.arange(5000, dtype=np.uint32)
 for player in (RANDOM, NOVICE, shipped_club("coinchee")):
-    print(hashlib.sha256(played_out(player, Rules(), hands, deals % 5, deals & 2, deals).astype(np.uint32)).hexdigest()[:12])
+    outcomes = played_out(player, Rules(), hands, deals % 5, deals & 2, deals)
+    print(hashlib.sha256(outcomes.astype(np.uint32)).hexdigest()[:12])
 """
 # A change made for speed must leave these alone. Retraining changes the last.
 SIGNATURE = ["83f6ad97ab5a", "1f29bdbf6f75", "2d657ddea524"]

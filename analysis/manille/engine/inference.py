@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from manille.engine.bidders import Bidder, likelihood
-from manille.engine.players import Club, choices_noted, study
+from manille.engine.players import Club, choices_noted, notes_on
 from manille.engine.styles import NAIVE
 from manille.engine.table import Table
 from manille.game.auction import Auction
@@ -44,8 +44,7 @@ class Reader:
         scores = np.empty((table.width, PACK_SIZE), np.int16)
         for card, seat in zip(history.played, history.seats, strict=True):
             if seat != history.on_turn:
-                desk, queued = study(table)
-                score_cards(desk, queued, self.club.network, scores)
-                weigh_card(scores, table.legal(), choices_noted(desk), int(card), weights)
+                score_cards(notes := notes_on(table), self.club.network, scores)
+                weigh_card(scores, table.legal(), choices_noted(notes), int(card), weights)
             table.play(bit(card))
         return weights

@@ -7,11 +7,10 @@ import numpy as np
 from manille.engine.table import Table, as_dealt, as_words, laws_of
 from manille.game.rules import Rules
 from manille.kernels import play_out
-from manille.kernels.club import TABLE_ROWS, Desk, Network, new_desk, pick_cards, study_columns, think
-from manille.kernels.compiler import Array, aligned_zeros
-from manille.kernels.features import CHOICES, FEATURE_VALUES, FEATURES, NOTE_ROWS, PAGES
+from manille.kernels.club import blank_notes, packed_network, pick_cards, take_notes, think
+from manille.kernels.compiler import Array
+from manille.kernels.features import CHOICES, NOTE_ROWS
 from manille.kernels.lanes import LANES, PLANES
-from manille.kernels.neurons import NEURONS, pack_heads
 from manille.kernels.simple_players import choose_novice, choose_random
 from manille.kernels.table import TURNS
 
@@ -48,7 +47,7 @@ class _Room(threading.local):
     def __init__(self) -> None:
         table = Table.bare(Rules(), play_out.RUN)
         self.hands, self.public, self.cards = table.hands, table.public, table.blank_cards()
-        self.desk = new_desk(play_out.RUN)
+        self.notes = blank_notes(play_out.RUN)
 
 
 _ROOM = _Room()
@@ -56,12 +55,12 @@ _ROOM = _Room()
 
 class _LanePlayer(Player):
     kind: int
-    network = Network(np.zeros(0, np.int8), np.zeros(0, np.int8))
+    network = np.zeros(0, np.int8)
 
     def finish(self, table: Table) -> None:
-        desk, cards = _ROOM.desk, table.blank_cards()
+        notes, cards = _ROOM.notes, table.blank_cards()
         play_out.play_out(
-            table.hands, table.public, table.turn, False, cards, table.laws, self.kind, self.network, desk
+            table.hands, table.public, table.turn, False, cards, table.laws, self.kind, self.network, notes
         )
         table.turn = TURNS
 
@@ -69,7 +68,7 @@ class _LanePlayer(Player):
         dealt, room = as_dealt(rules, hands, contracts, namers, luck), _ROOM
         taken = np.empty((2, len(dealt.luck)), np.uint8)
         play_out.play_deals(
-            dealt, room.hands, room.public, room.cards, laws_of(rules), self.kind, self.network, room.desk, taken
+            dealt, room.hands, room.public, room.cards, laws_of(rules), self.kind, self.network, room.notes, taken
         )
         return taken[:, : len(luck)]
 
@@ -89,32 +88,28 @@ RANDOM = _SimplePlayer(play_out.RANDOM)
 NOVICE = _SimplePlayer(play_out.NOVICE)
 
 
-def study(table: Table) -> tuple[Desk, int]:
-    """`club`'s notes on a whole table, and the number of jobs that they hold."""
-    desk = new_desk(table.width)
-    return desk, study_columns(table.own_hands, table.public, table.turn, 0, table.width, table.laws, desk)
+def notes_on(table: Table) -> Array:
+    """`club`'s notes on a whole table."""
+    take_notes(table.own_hands, table.public, table.turn, 0, table.width, table.laws, notes := blank_notes(table.width))
+    return notes
 
 
-def choices_noted(desk: Desk) -> Array:
+def choices_noted(notes: Array) -> Array:
     """The cards that `club` chooses from, in each column."""
-    return as_words(desk.notes.reshape(-1, NOTE_ROWS, PLANES, LANES)[:, CHOICES])
+    return as_words(notes.reshape(-1, NOTE_ROWS, PLANES, LANES)[:, CHOICES])
 
 
 class Club(_LanePlayer):
-    """Plays by a trained network: `rows` [page, feature, value, neuron] and `heads` [page, option, neuron]."""
+    """Plays by a trained network, whose `rows` and `heads` are as `packed_network` takes them."""
 
     kind = play_out.CLUB
     heeds_namer = True
 
     def __init__(self, rows: Array, heads: Array) -> None:
-        tables = aligned_zeros((PAGES, FEATURES, TABLE_ROWS, NEURONS), np.int8)
-        packed = aligned_zeros(heads.size, np.int8)
-        self.rows, self.heads = tables[:, :, :FEATURE_VALUES], heads
-        self.rows[...], packed[...] = rows, pack_heads(heads).ravel()
-        self.network = Network(tables.ravel(), packed)
+        self.rows, self.heads, self.network = rows, heads, packed_network(rows, heads)
 
     def choose(self, table: Table) -> Array:
-        (desk, queued), cards = study(table), table.blank_cards()
-        think(desk, queued, self.network)
-        pick_cards(desk, table.public, 0, table.width, False, cards)
+        notes, cards = notes_on(table), table.blank_cards()
+        think(notes, table.width, self.network)
+        pick_cards(notes, table.public, 0, table.width, False, cards)
         return table.words(cards)

@@ -67,7 +67,7 @@ class Table:
     @classmethod
     def start(cls, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> "Table":
         table, dealt = cls.bare(rules, len(luck)), as_dealt(rules, hands, contracts, namers, luck)
-        rows.set_table(dealt, 0, table.hands, table.public, np.empty(LANES, np.uint32))
+        rows.set_table(dealt, 0, table.hands, table.public)
         return table
 
     @property

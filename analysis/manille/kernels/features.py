@@ -4,7 +4,7 @@ A byte packs a few small numbers, so that it can index a table of the network. A
 deal is repeated in all four suits. Changing anything here outdates the trained networks.
 """
 
-from manille.kernels.compiler import Array, helper, signed
+from manille.kernels.compiler import Array, helper, signed, unsigned
 from manille.kernels.lanes import (
     LANES,
     LANES_BYTES,
@@ -136,7 +136,7 @@ def first_job(column: int) -> int:
 
 @helper
 def note(notes: Array, job: int, row: int) -> int:
-    return signed(notes[job + row * ROW_BYTES])
+    return signed(notes[unsigned(job + row * ROW_BYTES)])
 
 
 @helper

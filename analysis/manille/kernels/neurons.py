@@ -8,14 +8,13 @@ from numba import types
 
 from manille.kernels.compiler import Array
 from manille.kernels.emit import BYTE, SHORT, WORD, VectorType, address, call_llvm, instruction, shuffle
-from manille.kernels.options import OPTIONS
+from manille.kernels.options import OPTIONS, STENCILS
 
 # The hidden layer fills one SSE register. One half of it scores the two high options, and the other the two low.
 NEURONS, HALF = 16, 8
 # A stored byte of 32 stands for a weight of 1, so a score of 32 × 32 stands for one unit of log-odds.
 WEIGHT_SCALE = 32
 SCORE_SCALE = WEIGHT_SCALE * WEIGHT_SCALE
-HEAD_BYTES = HALF * OPTIONS
 
 _QUAD = NEURONS // OPTIONS  # the neurons in a 32-bit word
 _BYTES = ir.VectorType(BYTE, NEURONS)
@@ -26,9 +25,9 @@ _scores = VectorType("Scores", _SCORES)
 
 
 def pack_heads(heads: Array) -> Array:
-    """Lay output weights [page, option, neuron of its half] out in the order in which `option_scores` reads them."""
+    """Lay output weights [page, option, neuron of its half] out as the two rows a page that `option_scores` reads."""
     step, option, byte = np.indices((2, OPTIONS, _QUAD))
-    return heads[:, option, (option % 2 ^ step) * _QUAD + byte]
+    return heads[:, option, (option % 2 ^ step) * _QUAD + byte].reshape(len(heads), 2, NEURONS)
 
 
 @instruction
@@ -92,7 +91,7 @@ def least_key(typing: Any, scores: Any, stencils: Any, offset: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         pair = address(context, builder, stencils, values[1], values[2], _SCORES)
-        first, second = (builder.load(builder.gep(pair, [WORD(number)]), align=1) for number in range(2))
+        first, second = (builder.load(builder.gep(pair, [WORD(at)]), align=1) for at in (0, STENCILS.shape[1]))
         keys = builder.xor(builder.or_(values[0], first), second)
         return call_llvm(builder, f"llvm.vector.reduce.umin.v{_SCORES.count}i16", SHORT, keys)
 

@@ -1,6 +1,6 @@
 """Playing deals to their end, with the same fast player in all four seats."""
 
-from manille.kernels.club import Desk, Network, pick_cards, study_columns, think
+from manille.kernels.club import pick_cards, take_notes, think
 from manille.kernels.compiler import Array, helper, kernel, signed, unsigned
 from manille.kernels.duties import Laws
 from manille.kernels.lanes import LANES, store_number
@@ -31,8 +31,8 @@ def play_out(
     cards: Array,
     laws: Laws,
     player: int,
-    network: Network,
-    desk: Desk,
+    network: Array,
+    notes: Array,
 ) -> None:
     """`same_view` says that the first player to move sees the same in every column, so that one thought will do."""
     for start in range(0, len(cards) * LANES, RUN):
@@ -44,9 +44,10 @@ def play_out(
                 continue
             if player == CLUB:
                 all_alike = same_view and turn == first_turn
-                queued = study_columns(own_hands, public, turn, start, start + LANES if all_alike else stop, laws, desk)
-                think(desk, queued, network)
-                pick_cards(desk, public, start, stop, all_alike, cards)
+                columns = LANES if all_alike else stop - start
+                take_notes(own_hands, public, turn, start, start + columns, laws, notes)
+                think(notes, columns, network)
+                pick_cards(notes, public, start, stop, all_alike, cards)
             elif player == NOVICE:
                 choose_novice(own_hands, public, turn, start, stop, cards, laws)
             else:
@@ -70,20 +71,20 @@ def play_deals(
     cards: Array,
     laws: Laws,
     player: int,
-    network: Network,
-    desk: Desk,
+    network: Array,
+    notes: Array,
     taken: Array,
 ) -> None:
     """Fill `taken` with the declarers' points and tricks. One small table serves all deals, and stays in cache."""
     for first in range(0, len(dealt.luck), RUN):
-        set_table(dealt, first, hands, public, desk.jobs)
+        set_table(dealt, first, hands, public)
         count = min(RUN, len(dealt.luck) - first)
         same_view = (
             _all_equal(dealt.hands[dealt.leader], first, count)
             and _all_equal(dealt.contracts, first, count)
             and _all_equal(dealt.namers, first, count)
         )
-        play_out(hands, public, signed(0), same_view, cards[: count // LANES], laws, player, network, desk)
+        play_out(hands, public, signed(0), same_view, cards[: count // LANES], laws, player, network, notes)
         for column in range(0, count, LANES):
             store_number(taken[0], first + column, read(public, POINTS, column))
             store_number(taken[1], first + column, read(public, TRICKS, column))

@@ -63,7 +63,7 @@ PUBLIC_PLANES = DENIED + PLAYERS * PLANES
 _HABIT_BITS = 2
 HAS_LED, HAS_DISCARDED = 1, 2
 
-_SUIT_ORDERS = np.array(list(itertools.permutations(range(PLANES))), np.uint8).view(np.uint32).ravel()
+_SUIT_ORDERS = np.array(list(itertools.permutations(range(PLANES))), np.uint8)
 
 
 class Dealt(NamedTuple):
@@ -159,8 +159,8 @@ def to_words(cards: Array, words: Array) -> None:
 
 
 @kernel
-def set_table(dealt: Dealt, first: int, hands: Array, public: Array, scratch: Array) -> None:
-    """Fill the table with the deals from `first` on, as far as there are any. `scratch` has a word a lane."""
+def set_table(dealt: Dealt, first: int, hands: Array, public: Array) -> None:
+    """Fill the table with the deals from `first` on, as far as there are any."""
     for column in range(0, min(len(public) * LANES, len(dealt.luck) - first), LANES):
         deal = first + column
         for place in range(PLAYERS):
@@ -172,8 +172,9 @@ def set_table(dealt: Dealt, first: int, hands: Array, public: Array, scratch: Ar
         write(public, LEADER, column, dealt.leader)
         write(public, LUCK, column, load_words(dealt.luck, deal))
         for lane in range(LANES):
-            scratch[lane] = _SUIT_ORDERS[dealt.luck[unsigned(deal + lane)] % np.uint32(len(_SUIT_ORDERS))]
-        write(public, SUIT_ORDER, column, load_words(scratch, 0))
+            order = _SUIT_ORDERS[dealt.luck[unsigned(deal + lane)] % np.uint32(len(_SUIT_ORDERS))]
+            for suit in range(PLANES):
+                public[unsigned(column // LANES), SUIT_ORDER + suit, lane] = order[suit]
 
 
 @helper

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.engine.arrays import card_bits, each_card
-from manille.engine.players import RANDOM, Club, choices_noted, study
+from manille.engine.players import RANDOM, Club, choices_noted, notes_on
 from manille.engine.scoring import declarers_worth
 from manille.engine.table import Table
 from manille.kernels.compiler import Array
@@ -70,15 +70,14 @@ def _in_bytes(weights: Array) -> Array:
 def _lessons(club: Club, table: Table, rng: np.random.Generator) -> list[_Lesson]:
     lessons = []
     while table.turn < LAST_TRICK:
-        desk, _ = study(table)
-        choices = choices_noted(desk)
+        choices = choices_noted(notes := notes_on(table))
         columns, cards = each_card(np.where(np.bitwise_count(choices) > 1, choices, 0))
         trials = table.copies(columns)
         declaring = trials.on_turn % 2 == 0
         trials.play(card_bits(cards))
         club.finish(trials)
         worth = declarers_worth(trials)
-        lessons.append(_Lesson(desk.notes, columns, cards, np.where(declaring, worth, -worth)))
+        lessons.append(_Lesson(notes, columns, cards, np.where(declaring, worth, -worth)))
         strays = rng.random(table.size) < _STRAY_CHANCE
         table.play(np.where(strays, RANDOM.choose(table), club.choose(table)))
     return lessons
