@@ -1,31 +1,46 @@
 """Speed as a ratio to the Rust belote engine colver, and memory."""
 
-import os
+import collections
+import functools
 import platform
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
+from unittest import mock
 
 import colver
 import numpy as np
-from common import SEED, markdown_table, write_page
+from common import RESULTS, SEED, decisions_met, markdown_table, process
 
 import manille
+from manille.api.running import simulation
 from manille.engine.arrays import dotted_hands
 from manille.engine.dealing import Purpose, shuffled, stream
-from manille.game.cards import SUITS
-from manille.game.settings import check_threads
+from manille.engine.table import Table
+from manille.game.auction import DECISIONS, Auction
+from manille.game.cards import CONTRACTS, SOUTH, SUITS, dotted
+from manille.game.notation import read_hand
+from manille.game.question import Question
+from manille.game.rules import Rules
+from manille.game.settings import check_threads, read_settings
+from manille.kernels import play_out
+from manille.kernels.club import blank_notes, pick_cards, take_notes, think
 from manille.kernels.search import MEMORY_WORDS
+from manille.kernels.table import LAST_TRICK, PLAYERS, play_cards
+from manille.learn.models import Models
 
 HAND = "10AK7.108.Q.9"
 PLAY_OUTS_A_DEAL = 6
 ROUNDS = 9
 SOLVES_A_ROUND = 200
+REVIEWED = 200
+STEP = 960
+PAGE = RESULTS.parent / "docs/speed.md"
+# The page's own text starts here.
+OWN_TEXT = "## Why it is fast"
 
 METHOD = f"""
 Each of {ROUNDS} rounds times colver and then each line, so that a busy moment slows both sides of a ratio. The
@@ -77,7 +92,7 @@ def rates(round_number: int) -> dict[str, float]:
         "colver's random play-outs": timed(colver_play_outs),
         "`club` play-outs": timed(lambda: play_outs("club", 100_000)),
         "`novice` play-outs": timed(lambda: play_outs("novice", 500_000)),
-        "`club` play-outs on two threads": timed(lambda: play_outs("club", 300_000, threads=2)),
+        "`club` play-outs on two threads": timed(lambda: play_outs("club", 600_000, threads=2)),
         "effective deals, `10A.10K8.7.Q9 --after hearts`": timed(lambda: effective_deals("10A.10K8.7.Q9", "hearts")),
         'effective deals, `98.K.10AJ8.10 --after "diamonds coinche"`': timed(
             lambda: effective_deals("98.K.10AJ8.10", "diamonds coinche")
@@ -111,16 +126,53 @@ def speed_table() -> str:
     return markdown_table(["on one thread, unless stated", "a second", "ratio"], rows)
 
 
-def process(*arguments: str, **variables: str) -> tuple[float, float]:
-    """The seconds and the peak megabytes of one command. A small parent starts it, since a child inherits a peak."""
-    parent = (
-        "import resource, subprocess, sys, time; start = time.perf_counter();"
-        "subprocess.run([sys.executable, '-m', 'manille', *sys.argv[1:]], capture_output=True, check=True);"
-        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+def calls_to_review() -> str:
+    """Each kind of decision equally often."""
+    kinds = zip(*(decisions_met(Rules(), [kind], REVIEWED // len(DECISIONS) + 1) for kind in DECISIONS), strict=True)
+    rows = [f"{dotted(question.hand)};{question.auction};{question.choices[0]}" for some in kinds for question in some]
+    return "\n".join(["hand;after;call", *rows[:REVIEWED]])
+
+
+def notebook_call() -> str:
+    seconds = statistics.median(
+        1 / timed(lambda: bool(manille.analyse(HAND, deals=100_000)._repr_html_())) for _ in range(ROUNDS)
     )
-    output = subprocess.check_output([sys.executable, "-c", parent, *arguments], env=os.environ | variables)
-    seconds, peak = map(float, output.split())
-    return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)
+    return f"In a running notebook, a call of 100,000 deals takes {seconds:.2f} seconds on all cores."
+
+
+def time_table() -> str:
+    """The kernels of a play-out are timed one by one, and scaled to their share of a whole analysis."""
+    rules, spent = Rules(), collections.Counter()
+    club, deals = (
+        Models(rules).club(),
+        simulation(Question(read_hand(HAND), Auction(rules)), read_settings("club", 2, None, SEED, 1)).posterior,
+    )
+
+    def charged(job: str, kernel: Callable[..., None], *arguments: object) -> None:
+        start = time.perf_counter()
+        kernel(*arguments)
+        spent[job] += time.perf_counter() - start
+
+    for number in range(500):
+        some = deals.deals(number * STEP, (number + 1) * STEP)
+        table = Table.start(rules, some.hands, number % len(CONTRACTS), SOUTH, some.luck)
+        table.play(club.choose(table))
+        notes, cards, laws = blank_notes(STEP), table.blank_cards(), table.laws
+        for turn in range(1, LAST_TRICK):
+            seen = table.hands[turn % PLAYERS], table.public, turn, 0, STEP, laws
+            charged("describing each suit in eight bytes, legal cards included", take_notes, *seen, notes)
+            charged("the network", think, notes, STEP, club.network)
+            charged("picking the best suit", pick_cards, notes, table.public, 0, STEP, False, cards)
+            charged("playing the card, and gathering tricks", play_cards, table.hands, *seen[1:-1], cards, laws)
+    in_steps = spent.total()
+    with mock.patch.object(play_out, "play_deals", functools.partial(charged, "all", play_out.play_deals)):
+        whole = 1 / timed(lambda: bool(play_outs("club", 500_000)))
+    playing = spent.pop("all") / whole
+    shares = {job: playing * seconds / in_steps for job, seconds in spent.most_common()}
+    shares["dealing, the doubles, scoring, sums and Python"] = 1 - playing
+    return markdown_table(
+        ["`club`, for a dealer", "share of the time"], [[job, f"{share:.0%}"] for job, share in shares.items()]
+    )
 
 
 def process_table() -> str:
@@ -130,13 +182,18 @@ def process_table() -> str:
     with tempfile.TemporaryDirectory() as cache:
         rules = Path(cache, "rules.toml")
         rules.write_text("beat_partner = true\ntie_doubles_next = true\n")
+        calls = Path(cache, "calls.csv")
+        calls.write_text(calls_to_review())
         new_rules = "bid", HAND, "--rules", str(rules), "--score", "62-91"
         found = {
             "`--help`": usual("--help"),
             "`bid`": usual("bid", HAND),
             "`bid --score 62-91`": usual("bid", HAND, "--score", "62-91"),
             "`bid --deals 1e7`": process("bid", HAND, "--deals", "1e7"),
-            "`bid --play open`": process("bid", HAND, "--play", "open"),
+            "`bid --deals 1e8`": process("bid", HAND, "--deals", "1e8"),
+            "`bid --precision 0.02`": process("bid", HAND, "--precision", "0.02"),
+            f"`review` of {REVIEWED} calls": process("review", str(calls)),
+            "`survey --hands 500`": process("survey", "--hands", "500", "--out", f"{cache}/survey"),
             "`bid`, the first run ever": process("bid", HAND, MANILLE_CACHE=cache),
             "`bid --score 62-91`, the first run on new rules of play": process(*new_rules, MANILLE_CACHE=cache),
         }
@@ -154,16 +211,13 @@ def machine() -> str:
 
 def main() -> None:
     solver = f"The solver's working memory is {8 * MEMORY_WORDS / 1e6:.1f} MB a thread."
-    write_page(
-        "benchmark",
-        "Speed and memory",
-        machine(),
-        METHOD,
-        speed_table(),
-        process_table(),
-        solver,
-        made_by="Made by `scripts/benchmark`.",
-    )
+    own_text = "".join(PAGE.read_text("utf-8").partition(OWN_TEXT)[1:])
+    parts = ["# Speed and memory", f"`scripts/benchmark` measures and writes the figures of this page. {machine()}"]
+    for make in (lambda: METHOD, speed_table, process_table, lambda: f"{notebook_call()} {solver}"):
+        print(part := make().strip(), flush=True)
+        parts.append(part)
+    parts += ["## Where the time goes", time_table(), own_text]
+    PAGE.write_text("\n\n".join(parts), "utf-8")
 
 
 if __name__ == "__main__":

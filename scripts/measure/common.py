@@ -1,6 +1,9 @@
 """What the measurements share: hands from self-play, worker processes, and the pages of results/."""
 
 import multiprocessing
+import os
+import subprocess
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -61,13 +64,25 @@ def in_processes(work: Callable[[Piece], Result], pieces: Iterable[Piece], label
         return list(track(pool.imap(work, pieces), label, len(pieces), console=Console(stderr=True)))
 
 
+def process(*arguments: str, **variables: str) -> tuple[float, float]:
+    """The seconds and the peak megabytes of one command. A small parent starts it, since a child inherits a peak."""
+    parent = (
+        "import resource, subprocess, sys, time; start = time.perf_counter();"
+        "subprocess.run([sys.executable, '-m', 'manille', *sys.argv[1:]], capture_output=True, check=True);"
+        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    output = subprocess.check_output([sys.executable, "-c", parent, *arguments], env=os.environ | variables)
+    seconds, peak = map(float, output.split())
+    return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)
+
+
 def markdown_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     lines = [headings, ["---"] * len(headings), *rows]
     return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
 
 
-def write_page(name: str, title: str, *parts: str, made_by: str = "") -> None:
-    made_by = made_by or f"Made by `scripts/results {name}`, with seed {SEED}. ± is a 95% interval."
+def write_page(name: str, title: str, *parts: str) -> None:
+    made_by = f"Made by `scripts/results {name}`, with seed {SEED}. ± is a 95% interval."
     text = "\n\n".join([f"# {title}", made_by, *(part.strip() for part in parts)]) + "\n"
     (RESULTS / f"{name}.md").write_text(text, encoding="utf-8")
     print(text)

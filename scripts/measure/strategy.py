@@ -7,9 +7,26 @@ import sys
 import tempfile
 from pathlib import Path
 
-from common import SEED, in_processes
+import numpy as np
+import pandas as pd
+from common import RESULTS, SEED, in_processes, markdown_table, self_play, write_page
 
 import manille
+from manille.engine.auctions import MOST_CALLS, contracts_reached
+from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.scoring import played_out, score_table
+from manille.game.auction import Auction
+from manille.game.cards import NO_TRUMP, NORTH
+from manille.game.rules import PRESETS
+from manille.language import speaking
+from manille.learn.models import Models
+from manille.report.charts import figure_of
+from manille.report.strategy import READING
+from manille.study.tally import Estimate, Tally
+
+CHARTS = RESULTS / "strategy"
+CRIB_DEALS = PRESET_DEALS = 1_000_000
+EXAMPLE = "10AK7.108.Q.9"
 
 # 20,000 hands for each kind of decision, shared among its auctions roughly as they come up.
 HANDS = {"pass": 20_000, "": 20_000}
@@ -26,8 +43,83 @@ def run_survey(piece: tuple[Path, int, str]) -> None:
     manille.survey(after, folder / (after or "dealer"), hands=HANDS[after], seed=SEED + number, threads=1)
 
 
+def self_play_row(preset: str) -> list[str]:
+    rules, rng = PRESETS[preset], stream(SEED, Purpose.MEASUREMENT)
+    models, hands = Models(rules), shuffled(rng, PRESET_DEALS)
+    dice = rng.random((MOST_CALLS, PRESET_DEALS))
+    contracts, namers, doublings = contracts_reached(Auction(rules), self_play(models.bidder(), hands), dice)
+    outcomes = played_out(models.club(), rules, hands, contracts, namers, random_bits(rng, PRESET_DEALS))
+    scores = score_table(rules)[outcomes, doublings]
+    shares = namers == NORTH, contracts == NO_TRUMP, doublings > 0, doublings > 1, scores > 0
+    return [preset, f"{Estimate.of(scores):+.2f}", *(f"{Estimate.of(share):.2%}" for share in shares)]
+
+
+def example_row(preset: str) -> list[str]:
+    table = manille.analyse(EXAMPLE, rules=preset, seed=SEED).table
+    worth = {choice: f"{Estimate(row.value, row.error):+.2f}" for choice, row in table.iterrows()}
+    return [preset, *(worth.get(choice, "") for choice in ("spades", "no-trump", "pass"))]
+
+
+def charts(survey: manille.Survey) -> list[str]:
+    parts = []
+    for decision, of_decision in survey.summary.groupby("decision", sort=False):
+        parts.append(f"### {decision.capitalize()}")
+        for topic in of_decision.topic.unique():
+            ax, name = survey.plot(decision=decision, topic=topic), f"{decision} {topic}.png".replace(" ", "-")
+            figure_of(ax).savefig(CHARTS / name, dpi=100)
+            parts.append(f"![{ax.get_title('left').splitlines()[1]}](strategy/{name})")
+    return parts
+
+
+def survey_rows(table: pd.DataFrame) -> list[list[str]]:
+    rows = []
+    for after in HANDS:
+        of_call = table[table.after == after].dropna(axis=1)
+        quiet = "pass" if after != "pass" else "no-trump"
+        widest = of_call.filter(like="_error").to_numpy().max()
+        share = Tally.of([of_call.best == quiet], np.ones(len(of_call))).share(0)
+        rows.append(
+            [f"`{after}`" if after else "nothing", f"{len(of_call):,}", f"±{widest:.2f}", f"{quiet} {share:.1%}"]
+        )
+    return rows
+
+
 def main(folder: Path) -> None:
     in_processes(run_survey, [(folder, *numbered) for numbered in enumerate(HANDS)], "Surveys")
+    CHARTS.mkdir(exist_ok=True)
+    survey = manille.load_survey(folder)
+    crib = survey.crib_sheet(deals=CRIB_DEALS, seed=SEED)
+    crib.save(CHARTS / "crib-sheet.pdf")
+    with speaking("fr"):
+        manille.CribSheet(crib._sheet).save(CHARTS / "aide-memoire.pdf")
+    sections = [
+        f"**{heading}**\n\n" + "\n".join(f"{number}. {rule}" for number, rule in rules)
+        for heading, rules in crib._sheet.numbered().items()
+    ]
+    write_page(
+        "strategy",
+        "A strategy for the default rules",
+        "## The crib sheet",
+        "To print: [in English](strategy/crib-sheet.pdf), [en français](strategy/aide-memoire.pdf).",
+        *sections,
+        " ".join([f"**{crib._sheet.verdict}**", *crib._sheet.small_print]) + ".",
+        "## What the calls are worth",
+        READING + " Blue is a gain and orange a loss; a bold figure is above zero by more than its interval.",
+        *charts(survey),
+        "## The presets",
+        f"The simulated players among themselves, over {PRESET_DEALS:,} deals. `manillen` has 60 points, not 68.",
+        markdown_table(
+            ["rules", "declarers' score", "dealer passes", "no-trump", "coinched", "surcoinched", "declarers win"],
+            map(self_play_row, PRESETS),
+        ),
+        f"What the dealer's `{EXAMPLE}` is worth. Only under `coinchee` does he lead, and is no-trump a slam.",
+        markdown_table(["rules", "spades", "no-trump", "pass"], map(example_row, PRESETS)),
+        "## The surveys",
+        "A row is `manille survey --after CALLS --hands HANDS`, with seeds counted up from the one above.",
+        markdown_table(
+            ["after", "hands", "widest interval", "share of hands whose best call is"], survey_rows(survey.table)
+        ),
+    )
 
 
 if __name__ == "__main__":

@@ -56,6 +56,11 @@ def test_precision_stops_each_choice_apart_and_threads_change_no_digit():
     assert table.gap.tolist() == pytest.approx((table.value.iloc[0] - table.value).tolist())
 
 
+def test_a_hopeless_choice_is_not_refined_past_a_twentieth_of_a_point():
+    errors = manille.analyse(H, play="novice", precision=0.04).table.error
+    assert errors.iloc[0] <= 0.04 < errors.iloc[-1] <= 0.05
+
+
 def test_precision_stops_soon_after_it_is_reached():
     result = manille.analyse(H, "hearts", precision=0.1)
     assert 0.085 < result.table.error.max() <= 0.1

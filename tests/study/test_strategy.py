@@ -37,7 +37,7 @@ def test_a_cell_is_the_mean_of_its_hands(folder):
     rows["row"] = list(map(len, trumps))
     rows["column"] = [" ".join(rank for rank in ("10", "A", "K") if rank in held) or "-" for held in trumps]
     groups = (rows.coinche - rows["pass"]).groupby([rows.row, rows.column])
-    expected, cells = groups.mean()[groups.size() >= 3], survey.summary.set_index(["row", "column"])
+    expected, cells = groups.mean()[groups.size() >= 5], survey.summary.set_index(["row", "column"])
     assert cells.points.to_dict() == pytest.approx(expected.to_dict())
     assert cells.hands.to_dict() == groups.size()[expected.index].to_dict()
 

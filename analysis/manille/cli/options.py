@@ -72,7 +72,7 @@ rules = click.option(
     help=f"{', '.join(PRESETS)} or a TOML file.",
     show_default=True,
 )
-precision = click.option("--precision", type=POINTS, help="Play until every interval is this narrow.")
+precision = click.option("--precision", type=POINTS, help="Play until the intervals are this narrow.")
 seed = click.option(
     "--seed", type=WHOLE_NUMBER, default=DEFAULT_SEED, show_default=True, help="The same seed gives the same digits."
 )

@@ -78,7 +78,7 @@ def plot_choices(findings: Findings, ax: Axes | None) -> Axes:
         height=0.62,
         error_kw={"ecolor": INK, "capsize": 3, "elinewidth": 1},
     )
-    ax.bar_label(bars, labels, padding=6)
+    ax.bar_label(bars, [label.replace("-", "−") for label in labels], padding=6)
     ax.axvline(0, color=INK, linewidth=0.8)
     # Room for the labels, on each side that has a bar.
     low, high = min(0, *(values - errors)), max(0, *(values + errors))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from manille.game.auction import DECISIONS, PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH
 from manille.game.rules import Rules
+from manille.game.settings import DEFAULT_PLAY
 from manille.language import marked, say
 from manille.report import wording
 from manille.study.crib import PLAIN, SIDE, TRUMP, Crib
@@ -22,9 +23,9 @@ _ITEMS = {
     "top trick": marked("{weight} for each card in an unbroken run down from a 10, the 10 included"),
 }
 _COUNTS = {
-    TRUMP: marked("Trump points, in the trump suit: {items}."),
-    SIDE: marked("Side points, in the other three suits: {items}."),
-    PLAIN: marked("No-trump points, in all four suits: {items}."),
+    TRUMP: marked("Trump points, in the trump suit: add {items}."),
+    SIDE: marked("Side points, in the other three suits: add {items}."),
+    PLAIN: marked("No-trump points, in all four suits: add {items}."),
 }
 _DEALER, _PARTNER, *_DOUBLES = DECISIONS
 _DOUBLING = (
@@ -80,8 +81,19 @@ class Sheet:
 
     def _no_trump_doubles(self) -> Iterator[str]:
         west, east, namer, partner = (self._bars(decision, True) for decision in _DOUBLES)
-        yield say("West coinches {west}, and East {east}.", west=west, east=east)
-        yield say("Whoever named it surcoinches {namer}, and his partner {partner}.", namer=namer, partner=partner)
+        never = _bar_text(None)
+        yield say(
+            "Never coinche it." if west == east == never else "West coinches {west}, and East {east}.",
+            west=west,
+            east=east,
+        )
+        yield say(
+            "Never surcoinche it."
+            if namer == partner == never
+            else "Whoever named it surcoinches {namer}, and his partner {partner}.",
+            namer=namer,
+            partner=partner,
+        )
 
     def sections(self) -> dict[str, list[str]]:
         """The rules, under their headings."""
@@ -111,22 +123,22 @@ class Sheet:
         )
 
     @property
-    def method(self) -> str:
-        return wording.run_line(
-            self.rules,
-            "club",
-            say("measured on {deals:,} fresh deals, each from both sides", deals=self.deals),
-            seed=self.seed,
-        )
+    def small_print(self) -> list[str]:
+        lines = [say("West plays just after the dealer, and East just before him.")]
+        met = {point.decision for point in Auction(self.rules).decisions}
+        if met - {decision for decision, _, _ in self.crib.bars} - {_PARTNER}:
+            lines.append(say("Some decisions have no survey behind them. Their rules only say never, or always."))
+        size = say("measured on {deals:,} fresh deals, each from both sides", deals=self.deals)
+        return [*lines, wording.run_line(self.rules, DEFAULT_PLAY, size, seed=self.seed)]
 
     def lines(self) -> list[str]:
         lines = [self.title]
         for heading, rules in self.numbered().items():
             lines += [heading, *(f"{number:3}. {rule}" for number, rule in rules)]
-        return [*lines, self.verdict, self.method]
+        return [*lines, self.verdict, *self.small_print]
 
 
 def _bar_text(bar: int | None) -> str:
     if bar is None:
-        return say("with no hand")
-    return say("with {bar} or more", bar=bar) if bar else say("with any hand")
+        return say("never")
+    return say("with {bar} or more", bar=bar) if bar else say("always")

@@ -20,6 +20,11 @@ def _text(words: str) -> str:
     return re.sub("[♥♦]", rf'<span style="color:{_RED}">\g<0></span>', escape(words))
 
 
+def _cell(words: str) -> str:
+    """On a phone a cell may break before its interval, but not within it or after a suit's symbol."""
+    return _text(re.sub("(?<=[±♠♥♦♣]) ", "\xa0", words))
+
+
 def _hand(hand: int) -> str:
     faces = []
     for card in cards_in(hand):
@@ -31,7 +36,7 @@ def _hand(hand: int) -> str:
 
 def _row(cells: list[str], tag: str, style: str = "") -> str:
     aligned = (
-        f'<{tag} style="{_CELL};text-align:{"right" if place else "left"}">{_text(cell)}</{tag}>'
+        f'<{tag} style="{_CELL};text-align:{"right" if place else "left"}">{_cell(cell)}</{tag}>'
         for place, cell in enumerate(cells)
     )
     return f'<tr style="{style}">{"".join(aligned)}</tr>'

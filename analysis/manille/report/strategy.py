@@ -37,7 +37,7 @@ _SUBJECTS = {
 }
 READING = marked(
     "A cell is the mean over the hands that come to the decision with those cards. Top tricks are cards in an "
-    "unbroken run down from a 10. A cell with fewer than three hands is left empty."
+    "unbroken run down from a 10. A cell with fewer than five hands is left empty."
 )
 
 
@@ -76,7 +76,7 @@ def _grid(heat_map: HeatMap) -> Grid:
         cell = heat_map.cells.get((row, column))
         return figure("{:+z.1f}±{:.1f}", *cell.points) if cell else ""
 
-    headings = [of_columns, *(f"{row} {of_rows}" if row == rows[-1] else str(row) for row in rows)]
+    headings = [of_columns, *(f"{of_rows} {row}" if row == rows[0] else str(row) for row in rows)]
     return Grid(headings, [[terms(heat_map.column_name(col)), *(text(row, col) for row in rows)] for col in columns])
 
 

@@ -1,6 +1,7 @@
 """Heat maps, and the crib sheet as a page to print. Every cell has its figure, so colour is only a help."""
 
 import math
+import re
 import textwrap
 from collections.abc import Sequence
 
@@ -17,10 +18,12 @@ from manille.report.crib import Sheet
 from manille.study.heat_maps import HeatMap
 
 # Orange is a loss and blue a gain. Small figures matter most, so the scale is steepest around zero.
-_COLOURS = LinearSegmentedColormap.from_list("gain", ["#e8912d", "#ffffff", "#4aa3dc"])
+_COLOURS = LinearSegmentedColormap.from_list("gain", ["#f0a64a", "#f7f7f7", "#62b2e4"])
 _SCALE = SymLogNorm(linthresh=4, vmin=-30, vmax=30, clip=True)
 _MAP_WIDTH, _HEIGHT_A_ROW, _HEIGHT_AROUND = 7.0, 0.48, 1.35
-_A4, _LETTERS_A_LINE, _LINE = (8.27, 11.69), 74, 0.0225
+_A4, _LETTERS_A_LINE, _LINE = (8.27, 11.69), 78, 0.0225
+_SMALL_PRINT = {"va": "top", "fontsize": 8.5, "color": INK, "alpha": 0.75, "linespacing": 1.5}
+_SMALL_LETTERS_A_LINE = 110
 
 
 def _height(heat_map: HeatMap) -> float:
@@ -36,7 +39,7 @@ def plot_heat_map(heat_map: HeatMap, ax: Axes | None) -> Axes:
         words = {"ha": "center", "color": INK}
         weight = "bold" if points > error else "normal"
         ax.text(x, y - 0.04, figure("{:+z.1f}", points).replace("-", "−"), words, fontsize=10.5, weight=weight)
-        ax.text(x, y - 0.12, figure("±{:.1f}", error), words, va="top", fontsize=7.5, alpha=0.75)
+        ax.text(x, y - 0.12, figure("±{:.1f}", error), words, va="top", fontsize=7.5, alpha=0.85)
     of_rows, of_columns = (name.capitalize() for name in strategy.axis_names(heat_map))
     ax.set(
         xlim=(-0.5, max(len(columns), 1) - 0.5), ylim=(-0.5, max(len(rows), 1) - 0.5), xlabel=of_columns, ylabel=of_rows
@@ -52,9 +55,10 @@ def plot_heat_map(heat_map: HeatMap, ax: Axes | None) -> Axes:
 
 def plot_heat_maps(heat_maps: Sequence[HeatMap]) -> Axes:
     """All on one figure, two abreast. Returns the first Axes."""
-    abreast = min(len(heat_maps), 2)
-    size = abreast * _MAP_WIDTH, math.ceil(len(heat_maps) / abreast) * max(map(_height, heat_maps))
-    _, grid = plt.subplots(math.ceil(len(heat_maps) / abreast), abreast, figsize=size, layout="constrained")
+    abreast, down = min(len(heat_maps), 2), math.ceil(len(heat_maps) / 2)
+    size = abreast * _MAP_WIDTH, down * max(map(_height, heat_maps))
+    spacing = {"hspace": 0.12, "wspace": 0.06}
+    _, grid = plt.subplots(down, abreast, figsize=size, layout="constrained", gridspec_kw=spacing)
     axes: list[Axes] = list(np.ravel(grid))
     for heat_map, ax in zip(heat_maps, axes, strict=False):
         plot_heat_map(heat_map, ax)
@@ -70,7 +74,8 @@ def plot_crib(sheet: Sheet) -> Axes:
 
     def write(words: str, indent: float = 0, gap: float = 0, **style: object) -> None:
         nonlocal y
-        for line in textwrap.wrap(words, _LETTERS_A_LINE):
+        # A number stays on the line of the word that follows it.
+        for line in textwrap.wrap(re.sub(r"(?<=[0-9]) ", "\xa0", words), _LETTERS_A_LINE):
             ax.text(indent, y, line, {"fontsize": 11.5, "color": INK, **style})
             y -= _LINE
         y -= gap * _LINE
@@ -85,5 +90,10 @@ def plot_crib(sheet: Sheet) -> Axes:
             write(rule, indent=0.055, gap=0.35)
     y -= _LINE
     write(sheet.verdict, weight="bold")
-    ax.text(0, y, sheet.method, fontsize=8.5, color=INK, alpha=0.7)
+    ax.text(
+        0,
+        y + _LINE / 3,
+        "\n".join(textwrap.fill(line, _SMALL_LETTERS_A_LINE) for line in sheet.small_print),
+        _SMALL_PRINT,
+    )
     return ax

@@ -18,8 +18,7 @@ def strategy_html(heat_maps: Sequence[HeatMap], sheet: Sheet, footer: list[str])
     for heading, rules in sheet.numbered().items():
         items = "".join(f'<li value="{number}">{escape(rule)}</li>' for number, rule in rules)
         parts += [heading_html(3, heading), f"<ol>{items}</ol>"]
-    parts += [paragraph_html([sheet.verdict], "font-weight:600"), paragraph_html([sheet.method], "font-size:.85em")]
+    parts += [paragraph_html([sheet.verdict], "font-weight:600"), paragraph_html(sheet.small_print, "font-size:.85em")]
     parts += [heading_html(2, say("In charts")), paragraph_html([say(strategy.READING)])]
-    for heat_map in heat_maps:
-        parts += [chart_html(plot_heat_map(heat_map, None)), paragraph_html([strategy.share_line(heat_map)])]
+    parts += [chart_html(plot_heat_map(heat_map, None), strategy.share_line(heat_map)) for heat_map in heat_maps]
     return document_html(title, [*parts, paragraph_html(footer, SMALL_PRINT)])

@@ -7,6 +7,7 @@ import numpy as np
 from rich.console import Console
 
 from manille.game.cards import SEATS
+from manille.game.rules import Rules
 from manille.language import figure, say
 from manille.report import wording
 from manille.report.records import rules_record
@@ -62,12 +63,12 @@ class Glance:
 
 
 def run_lines(surveys: Sequence[Shards]) -> list[str]:
-    plans = (shards.plan for shards in surveys)
-    lines = (
-        wording.run_line(p.auction.rules, p.settings.play, wording.effort(p.settings), seed=p.settings.seed)
-        for p in plans
-    )
-    return [*dict.fromkeys(lines), say(wording.INTERVALS)]
+    seeds: dict[tuple[Rules, str, str], set[int]] = {}
+    for plan in (shards.plan for shards in surveys):
+        run = plan.auction.rules, plan.settings.play, wording.effort(plan.settings)
+        seeds.setdefault(run, set()).add(plan.settings.seed)
+    lines = [wording.run_line(*run, seed=", ".join(map(str, sorted(used)))) for run, used in seeds.items()]
+    return [*lines, say(wording.INTERVALS)]
 
 
 def show_glances(glances: Sequence[Glance], console: Console) -> None:

@@ -60,7 +60,7 @@ def in_words(parts: list[str]) -> str:
     return say("{first} and {last}", first=", ".join(parts[:-1]), last=parts[-1]) if parts[1:] else parts[0]
 
 
-def run_line(rules: Rules, play: str | None, *others: str, seed: int | None) -> str:
+def run_line(rules: Rules, play: str | None, *others: str, seed: int | str | None) -> str:
     """All that it takes to get the same figures again."""
     parts = [say("Rules {rules}", rules=rules_name(rules))]
     parts += [] if play is None else [say("play {play}", play=model_name(play))]

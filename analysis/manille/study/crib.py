@@ -31,7 +31,8 @@ _FIRST_WEIGHTS = {
     SIDE: {"10": 4, "A": 2, "K": 1, "void": 0},
     PLAIN: {"10": 2, "A": 1, "K": 0, "top trick": 2},
 }
-_HEAVIEST = 6
+# Small weights keep the sums easy.
+_HEAVIEST = {TRUMP: 6, SIDE: 6, PLAIN: 3}
 # More hands change no whole number.
 _MOST_HANDS = 30_000
 
@@ -141,7 +142,7 @@ def _neighbours(weights: Weights, changes: int) -> Iterator[Weights]:
         if len({count == PLAIN for count, _ in keys}) == 1:
             for steps in itertools.product((-1, 1), repeat=changes):
                 changed = {key: weights[key] + step for key, step in zip(keys, steps, strict=True)}
-                if all(0 <= weight <= _HEAVIEST for weight in changed.values()):
+                if all(0 <= weight <= _HEAVIEST[count] for (count, _), weight in changed.items()):
                     yield {**weights, **changed}
 
 

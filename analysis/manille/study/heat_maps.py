@@ -25,7 +25,7 @@ TRUMPS, NAMING, GOING_NO_TRUMP, DOUBLING, DOUBLING_NO_TRUMP = TOPICS = (
 _LOWEST_TOP_CARD = RANKS.index("K")
 _TOP_CARDS = range(MANILLE, _LOWEST_TOP_CARD - 1, -1)
 _MOST_TOP_TRICKS = 7
-_FEWEST_HANDS = 3
+_FEWEST_HANDS = 5
 
 
 class Cell(NamedTuple):
@@ -61,7 +61,7 @@ def _trump_places(hands: Array, suits: Array | int) -> Array:
 
 def _no_trump_places(hands: Array) -> Array:
     held = holdings(hands)
-    return np.array([(held >> MANILLE).sum(axis=1), np.minimum(TOP_TRICKS[held].sum(axis=1), _MOST_TOP_TRICKS)])
+    return np.array([(held >> MANILLE).sum(axis=1), np.minimum(TOP_TRICKS[held].sum(axis=1), _MOST_TOP_TRICKS)], int)
 
 
 def _figures(survey: Surveyed) -> Iterator[tuple[str, Array, Array]]:

@@ -19,6 +19,8 @@ from manille.study.tally import Estimate, Tally
 # An interval from fewer deals is too rough to stop on.
 _DEALS_BEFORE_STOPPING = 200
 _DEALS_FOR_ROUNDS = 20
+# Of a choice that is surely this many points behind, nobody needs a finer interval than this.
+_HOPELESS, _ENOUGH_IF_HOPELESS = 1, 0.05
 # Beyond these, a difference is rounding.
 _DECIMALS = 9
 
@@ -96,9 +98,10 @@ class Simulation:
             return _Totals(tallies, counts, clues.tally(deals.hands, deals.weights, self.deals_a_round))
 
         def share_done(totals: _Totals) -> float:
-            shares = {
-                choice: self._share_done(totals, choice) for choice in range(len(choices)) if choice not in settled
-            }
+            if self.settings.precision is None:
+                return totals.deals / self.settings.deals
+            shares = self._shares_done([settled.get(choice, totals) for choice in range(len(choices))])
+            shares = {choice: share for choice, share in shares.items() if choice not in settled}
             # Choices that share a play-out might as well go on together.
             if (least := min(shares.values())) < 1 and self.question.play_outs_a_deal > 1:
                 settled.update({choice: totals for choice, share in shares.items() if share >= 1})
@@ -117,11 +120,16 @@ class Simulation:
             complete,
         )
 
-    def _share_done(self, totals: _Totals, choice: int) -> float:
-        if self.settings.precision is None:
-            return totals.deals / self.settings.deals
-        error = totals.tallies[VALUE].estimate(choice).error
-        return min((self.settings.precision / error) ** 2 if error else 1, totals.deals / _DEALS_BEFORE_STOPPING)
+    def _shares_done(self, totals: Sequence[_Totals]) -> dict[int, float]:
+        """How near each choice is to its precision, from each choice's totals."""
+        estimates = [own.tallies[VALUE].estimate(choice) for choice, own in enumerate(totals)]
+        best, shares = max(estimates), {}
+        for choice, (value, error) in enumerate(estimates):
+            wanted = self.settings.precision or 0
+            if goal(self.question) == VALUE and value + error + _HOPELESS < best.value - best.error:
+                wanted = max(wanted, _ENOUGH_IF_HOPELESS)
+            shares[choice] = min((wanted / error) ** 2 if error else 1, totals[choice].deals / _DEALS_BEFORE_STOPPING)
+        return shares
 
     def _options(self, totals: Sequence[_Totals]) -> tuple[Option, ...]:
         """From each choice's totals."""

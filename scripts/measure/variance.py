@@ -1,0 +1,91 @@
+"""How much each way of spending deals better shortens the wait for an interval."""
+
+import time
+
+import numpy as np
+from common import SEED, decisions_met, in_processes, markdown_table, write_page
+
+from manille.api.running import simulation
+from manille.engine.arrays import suit_lengths
+from manille.game.auction import DECISIONS, Auction
+from manille.game.cards import NO_TRUMP, SEATS
+from manille.game.question import Question
+from manille.game.rules import Rules
+from manille.game.settings import Settings
+from manille.learn.models import Models
+from manille.study.tally import Estimate, Tally
+
+HANDS, DEALS = 60, 7680
+HOPELESS = 1
+
+METHOD = f"""
+Each row takes {HANDS} hands from self-play under the default rules, and {DEALS:,} deals of each. A figure is how many
+times fewer play-outs reach the same interval. The first four columns are for the best choice's value.
+
+- **Rounds** (in use): each layout is played again with the unknown hands passed round.
+- **Strata** by the three hidden trump lengths, and **controls** by the hidden hands' fitted values for doubling, are
+  what a regression on those would gain beyond the rounds if their true means cost nothing. **Net** is what
+  is left of the controls' gain, in time, once those means are found from the best number of extra layouts, drawn
+  and weighed but not played. Neither is in use: most of the gain goes, and a value would no longer be the plain
+  weighted mean of the deals that `sample` and `outcomes` show.
+- **Stopping apart** (in use): under `--precision`, each choice stops once its own interval is reached.
+- **Dropping** (in use for a precision under 0.05): the most that stopping the choices over a point behind can gain
+  beyond that, which is approached as the precision gets finer.
+"""
+
+
+def timed(work):
+    start = time.process_time()
+    return work(), time.process_time() - start
+
+
+def gains(piece: tuple[int, Question]) -> list[float]:
+    number, question = piece
+    ready = simulation(question, Settings("club", DEALS, None, SEED + number, 1))
+    size, bidder = ready.deals_a_round, Models(question.rules).bidder()
+    ready.values(ready.posterior.spare_deals().part(slice(1)))
+    deals, drawing = timed(lambda: ready.posterior.deals(0, DEALS))
+    values, playing = timed(lambda: ready.values(deals))
+    tally = Tally.of(values, deals.weights, size)
+    means, errors = np.array([tally.estimate(choice) for choice in range(len(values))]).T
+    best, hidden = means.argmax(), [seat for seat in range(len(SEATS)) if seat != question.seat]
+    # Before there is a contract, the suit that is best to name.
+    suit = means[:NO_TRUMP].argmax() if question.auction.contract is None else question.auction.contract % NO_TRUMP
+    named = Auction(question.rules).then(Auction(question.rules).choices[suit])
+
+    def by_round(rows: np.ndarray) -> np.ndarray:
+        centred = rows - np.average(rows, axis=-1, weights=deals.weights, keepdims=True)
+        return (centred * deals.weights).reshape(len(rows), -1, size).sum(axis=-1).T
+
+    def regressed(rows: np.ndarray) -> float:
+        target, columns = by_round(values[best, None]), by_round(rows)
+        return target.var() / (target - columns @ np.linalg.lstsq(columns, target)[0]).var()
+
+    _, strata = np.unique(suit_lengths(deals.hands)[hidden, :, suit], axis=1, return_inverse=True)
+    fitted, valuing = timed(
+        lambda: [bidder.values(deals.hands[seat], point)[0] for seat in hidden for point in named.decisions]
+    )
+    left = 1 / regressed(np.array(fitted, float))
+    two_levels = (np.sqrt(left * (drawing + valuing + playing)) + np.sqrt((1 - left) * (drawing + valuing))) ** 2
+    needs = errors**2 if question.play_outs_a_deal > 1 else np.full(len(errors), errors.max() ** 2)
+    return [
+        (Tally.of(values, deals.weights).estimate(best).error / errors[best]) ** 2,
+        regressed(np.eye(strata.max() + 1)[strata].T),
+        1 / left,
+        (drawing + playing) / two_levels,
+        needs.max() / needs.mean(),
+        needs.sum() / needs[means > means[best] - HOPELESS].sum() if question.play_outs_a_deal > 1 else 1,
+    ]
+
+
+def main() -> None:
+    rows = []
+    for kind in DECISIONS:
+        found = np.array(in_processes(gains, enumerate(decisions_met(Rules(), [kind], HANDS)), kind))
+        rows.append([kind, *(f"{Estimate.of(column):.2f}" for column in found.T)])
+    table = markdown_table(["decision", "rounds", "strata", "controls", "net", "stopping apart", "dropping"], rows)
+    write_page("variance", "Spending deals better", METHOD, table)
+
+
+if __name__ == "__main__":
+    main()
