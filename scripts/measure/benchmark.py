@@ -28,8 +28,9 @@ from manille.game.rules import Rules
 from manille.game.settings import check_threads, read_settings
 from manille.kernels import play_out
 from manille.kernels.club import blank_notes, pick_cards, take_notes, think
+from manille.kernels.moves import play_cards
 from manille.kernels.search import MEMORY_WORDS
-from manille.kernels.table import LAST_TRICK, PLAYERS, play_cards
+from manille.kernels.table import LAST_TRICK, PLAYERS
 from manille.learn.models import Models
 
 HAND = "10AK7.108.Q.9"

@@ -15,7 +15,7 @@ def peak(hands: int) -> str:
 
 def main() -> None:
     # Compiling takes more memory than a survey does, so it is got out of the way.
-    peak(1)
+    peak(2)
     table = markdown_table(["hands", "peak MB"], [[f"{hands:,}", peak(hands)] for hands in (10_000, 100_000)])
     write_page("survey_memory", "The memory of a survey", METHOD, table)
 

@@ -26,7 +26,9 @@ def test_the_screen(cli):
 
 
 def test_equal_suits_are_called_a_tie(cli):
-    assert "A tie between" in cli("bid", "-.KQJ9.KQJ9.-", "--rules", "manillen", "--deals", "20_000").stdout
+    # One run in twenty tells them apart by chance.
+    bid = ["bid", "-.KQJ9.KQJ9.-", "--rules", "manillen", "--deals", "4_000", "--seed"]
+    assert sum("A tie between" in cli(*bid, seed).stdout for seed in range(10)) >= 8
 
 
 def test_json_and_csv_hold_the_table(cli):

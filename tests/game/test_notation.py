@@ -8,6 +8,7 @@ from manille.game.auction import read_auction
 from manille.game.cards import dotted
 from manille.game.facts import read_facts
 from manille.game.notation import read_hand
+from manille.game.standing import read_standing
 from manille.report.spelling import spelt_for
 from manille.report.wording import hand_text
 
@@ -85,7 +86,12 @@ def test_whatever_is_printed_reads_back_in_every_language():
         (
             lambda text: read_facts(f"left {text}", HAND, 0, "en")[0],
             lambda fact: str(fact).split(" ", 1)[1],
-            ["has ", "lacks ", "hearts>", "♠=", "C<=", "A♥ ", "10♠", "2", "9", "0", "{"],
+            ["has ", "lacks ", "n'a pas ", "hearts>", "♠=", "C<=", "A♥ ", "10♠", "2", "9", "0", "{"],
+        ),
+        (
+            lambda text: read_standing(text, None, False, 0, manille.Rules()).score,
+            "{0[0]}-{0[1]}".format,
+            ["0", "7", "62", "100", "-", "–", " ", ":", "²", "٣", "{"],
         ),
     ],
 )

@@ -1,4 +1,5 @@
 import pickle
+import random
 
 import pytest
 
@@ -51,6 +52,37 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, content, message):
 @pytest.mark.parametrize("rules", [*PRESETS.values(), manille.Rules(beat_partner=True, max_multiplier=4)])
 def test_printed_rules_read_back(tmp_path, rules):
     assert read(tmp_path, rules_sheet(rules)) == rules
+
+
+def test_any_file_reads_and_prints_back_or_is_refused(tmp_path):
+    keys = ["target", "Leader", "preset", "may-pass", "format", "[table]", "a.b", '"{0}"', "#", "\0"]
+    values = [
+        "1",
+        "21",
+        "1.0",
+        "-1",
+        "1e999",
+        "9" * 5000,
+        "true",
+        '"next"',
+        '"tournoi"',
+        "[1]",
+        "{}",
+        "2026-01-01",
+        '"',
+        "",
+    ]
+    rng, understood = random.Random(1), 0
+    for _ in range(1000):
+        lines = [f"{rng.choice(keys)} = {rng.choice(values)}" for _ in range(rng.randint(1, 2))]
+        try:
+            rules = read(tmp_path, "\n".join(lines))
+        except manille.ManilleError as error:
+            assert str(error)
+        else:
+            understood += 1
+            assert read(tmp_path, rules_sheet(rules)) == rules
+    assert understood > 20
 
 
 def test_an_error_survives_the_trip_from_a_worker_process():

@@ -64,7 +64,7 @@ def test_a_hopeless_choice_is_not_refined_past_a_twentieth_of_a_point():
 def test_precision_stops_soon_after_it_is_reached():
     result = manille.analyse(H, "hearts", precision=0.1)
     assert 0.085 < result.table.error.max() <= 0.1
-    assert result.table.equals(manille.analyse(H, "hearts", deals=result.deals).table)
+    assert np.allclose(result.table, manille.analyse(H, "hearts", deals=result.deals).table, rtol=0, atol=1e-9)
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")

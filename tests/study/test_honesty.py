@@ -75,6 +75,17 @@ def test_intervals_cover_about_95_percent(hand, after):
     assert 0.91 < np.mean(np.concatenate(gaps_covered)) < 0.985
 
 
+def test_intervals_cover_as_well_when_choices_stop_apart():
+    hand, play = "AQ97.108.K.A", {"play": "novice", "threads": 1}
+    truth, covered = manille.analyse(hand, deals=1_000_000, seed=0, **play).table.value, []
+    for seed in range(1, 121):
+        table = manille.analyse(hand, precision=0.35, seed=seed, **play).table
+        true_gaps = truth[table.index[0]] - truth[table.index]
+        covered += list(abs(table.value - truth[table.index]) <= table.error)
+        covered += list(abs(table.gap - true_gaps) <= table.gap_error)[1:]
+    assert 0.925 < np.mean(covered) < 0.975
+
+
 @pytest.mark.parametrize("play", ["novice", "club"])
 def test_renaming_the_suits_changes_no_value(play):
     one = manille.analyse("AQ97.108.K.A", play=play, deals=200_000, seed=1).table

@@ -11,7 +11,9 @@ from manille.kernels import table as rows
 from manille.kernels.compiler import Array, aligned_empty
 from manille.kernels.duties import Laws
 from manille.kernels.lanes import LANES, PLANES
+from manille.kernels.moves import play_cards
 from manille.kernels.table import PLAYERS, PUBLIC_PLANES
+from manille.kernels.view import list_legal
 
 
 def _groups(size: int) -> int:
@@ -109,13 +111,13 @@ class Table:
 
     def legal(self) -> Array:
         legal = np.empty(self.width, np.uint32)
-        rows.list_legal(self.own_hands, self.public, self.turn, self.laws, legal)
+        list_legal(self.own_hands, self.public, self.turn, self.laws, legal)
         return legal[: self.size]
 
     def play(self, cards: Array | int) -> None:
         self.played += (_padded(cards, self.size),)
         rows.to_planes(self.played[-1], planes := self.blank_cards())
-        rows.play_cards(self.hands, self.public, self.turn, 0, self.width, planes, self.laws)
+        play_cards(self.hands, self.public, self.turn, 0, self.width, planes, self.laws)
         self.turn += 1
 
     def copy(self) -> "Table":

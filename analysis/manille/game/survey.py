@@ -9,7 +9,7 @@ from manille.game.rules import PRESETS, nearest_preset
 from manille.game.settings import Settings, whole_number
 
 DEFAULT_FOLDER = Path("surveys")
-DEFAULT_HANDS, MAX_HANDS = 1000, 10_000_000
+DEFAULT_HANDS, MIN_HANDS, MAX_HANDS = 1000, 2, 10_000_000
 SURVEY_PRECISION = 0.5
 # The dealer's 10,518,300 hands, where two that differ only in the names of their suits count as one.
 HAND_CLASSES = 472_579
@@ -44,7 +44,10 @@ class Plan:
 def read_plan(auction: Auction, hands: object, every_hand: bool, settings: Settings) -> Plan:
     if not every_hand:
         return Plan(
-            auction, whole_number("hands", DEFAULT_HANDS if hands is None else hands, 1, MAX_HANDS), False, settings
+            auction,
+            whole_number("hands", DEFAULT_HANDS if hands is None else hands, MIN_HANDS, MAX_HANDS),
+            False,
+            settings,
         )
     if auction.calls or hands is not None:
         raise SettingError("--all values each of the dealer's hands, so it takes neither --after nor --hands.")

@@ -32,7 +32,8 @@ from manille.kernels.lanes import LANES, Lanes, any_suit, filled_byte_flags, loa
 from manille.kernels.neurons import NEURONS, add_neurons, least_key, load_neurons, option_scores, pack_heads, score_of
 from manille.kernels.options import OPTION_OF, STENCIL_ITEMS, STENCILS
 from manille.kernels.suits import several, top_suits, whole_suits
-from manille.kernels.table import PLAYERS, SUIT_ORDER, View, look, put_cards, read
+from manille.kernels.table import PLAYERS, SUIT_ORDER, put_cards, read
+from manille.kernels.view import View, look
 
 # Spare rows stagger the tables, whose common values would otherwise fight over the same cache sets.
 _TABLE_ROWS = FEATURE_VALUES + 26

@@ -17,7 +17,8 @@ from manille.kernels.lanes import (
     where,
 )
 from manille.kernels.suits import lengths, masters
-from manille.kernels.table import PLAYERS, View
+from manille.kernels.table import PLAYERS
+from manille.kernels.view import View
 
 CHOICES, _HONOURS, _SHAPE, _TRUMP_SHAPE, _PROGRESS, _HISTORY, _DANGER, _PROSPECT, FEATURES = range(9)
 FEATURE_VALUES = 256

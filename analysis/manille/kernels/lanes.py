@@ -137,11 +137,6 @@ def byte_minimum(typing: Any, left: Any, right: Any) -> Any:
 
 
 @instruction
-def byte_maximum(typing: Any, left: Any, right: Any) -> Any:
-    return _lanes(left, right), _bytewise(_named("umax"))
-
-
-@instruction
 def equal_bytes(typing: Any, left: Any, right: Any) -> Any:
     """All ones in each byte that is the same in both."""
     return _lanes(left, right), _bytewise(_flags("=="))

@@ -4,6 +4,7 @@ from manille.kernels.club import pick_cards, take_notes, think
 from manille.kernels.compiler import Array, helper, kernel, signed, unsigned
 from manille.kernels.duties import Laws
 from manille.kernels.lanes import LANES, store_number
+from manille.kernels.moves import play_cards
 from manille.kernels.simple_players import choose_novice, choose_random
 from manille.kernels.table import (
     LAST_TRICK,
@@ -12,7 +13,6 @@ from manille.kernels.table import (
     TRICKS,
     TURNS,
     Dealt,
-    play_cards,
     read,
     set_table,
 )

@@ -8,7 +8,8 @@ from manille.kernels.compiler import Array, helper, kernel, signed
 from manille.kernels.duties import Laws
 from manille.kernels.lanes import LANES, PLANES, Lanes, where
 from manille.kernels.suits import cheapest, dearest, masters, or_else, top_suits, whole_suits
-from manille.kernels.table import LUCK, PLAYERS, View, look, put_cards, word_at
+from manille.kernels.table import LUCK, PLAYERS, put_cards, word_at
+from manille.kernels.view import View, look
 
 # The golden ratio and the two multipliers of MurmurHash3's finaliser.
 _STEP, _FIRST_MIX, _SECOND_MIX = 0x9E3779B9, 0x85EBCA6B, 0xC2B2AE35

@@ -87,6 +87,8 @@ def open_shards(folder: Path) -> Shards:
         auction = read_decision(record["after"], Rules(**record["rules"]))
         settings = read_settings(record["play"], record["deals"], record["precision"], record["seed"], None)
         plan = read_plan(auction, None if record["all"] else record["hands"], record["all"], settings)
+        if not 0 < record["chance"] <= 1:
+            raise NotationError("A probability is a number from 0 to 1.")
         return Shards(folder, plan, float(record["chance"]), str(record["release"]))
     except KeyError as error:
         raise NotationError("Cannot open {path} as a survey: it lacks {key}.", path=folder, key=error) from None

@@ -11,41 +11,13 @@ from manille.game.question import Question
 from manille.game.settings import Settings
 from manille.kernels.compiler import Array
 from manille.study.clues import Clues
-from manille.study.findings import STRANGE_CALLS, Findings, Option
+from manille.study.findings import STRANGE_CALLS, Findings
 from manille.study.prospects import Prospects
-from manille.study.stakes import COINCHED, LOSS, MANCHE, MATCH, VALUE, WIN, goal
-from manille.study.tally import Estimate, Tally
+from manille.study.stakes import MANCHE, VALUE
+from manille.study.tally import Tally
+from manille.study.totals import Totals, ranked, shares_done
 
-# An interval from fewer deals is too rough to stop on.
-_DEALS_BEFORE_STOPPING = 200
 _DEALS_FOR_ROUNDS = 20
-# Of a choice that is surely this many points behind, nobody needs a finer interval than this.
-_HOPELESS, _ENOUGH_IF_HOPELESS = 1, 0.05
-# Beyond these, a difference is rounding.
-_DECIMALS = 9
-
-
-@dataclass(frozen=True)
-class _Totals:
-    tallies: dict[int, Tally]  # of each measure that gets an interval
-    counts: Array  # [choice, outcome, doublings], weighted
-    clues: Tally
-
-    @property
-    def deals(self) -> int:
-        return self.tallies[VALUE].deals
-
-    def __add__(self, other: "_Totals") -> "_Totals":
-        tallies = {measure: tally + other.tallies[measure] for measure, tally in self.tallies.items()}
-        return _Totals(tallies, self.counts + other.counts, self.clues + other.clues)
-
-
-def _lead(totals: Sequence[_Totals], measure: int, choice: int, minus: int) -> Estimate:
-    mine, theirs = totals[choice].tallies[measure], totals[minus].tallies[measure]
-    if mine.deals >= theirs.deals:
-        return mine.lead(choice, theirs, minus)
-    value, error = theirs.lead(minus, mine, choice)
-    return Estimate(-value, error)
 
 
 @dataclass(frozen=True)
@@ -64,7 +36,7 @@ class Simulation:
 
     @property
     def starts(self) -> range:
-        """The number of each chunk's first deal."""
+        """The number of each chunk's first deal. A chunk is whole blocks or, for a slow player, whole rounds."""
         most = self.prospects.player.deals_a_chunk
         if most >= BLOCK:
             return range(0, self.settings.deals, BLOCK if self.settings.precision else most - most % BLOCK)
@@ -84,9 +56,9 @@ class Simulation:
         measures = (VALUE, *range(MANCHE, len(self.payoffs)))
         # With a precision, a choice is played no further once it is known well enough. These are its totals then.
         # Chunks already under way still play it, to no effect, so threads change no digit.
-        settled: dict[int, _Totals] = {}
+        settled: dict[int, Totals] = {}
 
-        def work(start: int) -> _Totals:
+        def work(start: int) -> Totals:
             deals, playing = self.chunk(start), [choice for choice in range(len(choices)) if choice not in settled]
             values = {measure: [np.zeros(len(deals.weights))] * len(choices) for measure in measures}
             counts = np.zeros((len(choices), *self.payoffs.shape[1:]))
@@ -95,12 +67,15 @@ class Simulation:
                 for measure in measures:
                     values[measure][choice] = ends.values(self.payoffs[measure])
             tallies = {measure: Tally.of(rows, deals.weights, self.deals_a_round) for measure, rows in values.items()}
-            return _Totals(tallies, counts, clues.tally(deals.hands, deals.weights, self.deals_a_round))
+            return Totals(tallies, counts, clues.tally(deals.hands, deals.weights, self.deals_a_round))
 
-        def share_done(totals: _Totals) -> float:
+        def by_choice(totals: Totals) -> list[Totals]:
+            return [settled.get(choice, totals) for choice in range(len(choices))]
+
+        def share_done(totals: Totals) -> float:
             if self.settings.precision is None:
                 return totals.deals / self.settings.deals
-            shares = self._shares_done([settled.get(choice, totals) for choice in range(len(choices))])
+            shares = shares_done(by_choice(totals), self.question, self.settings.precision)
             shares = {choice: share for choice, share in shares.items() if choice not in settled}
             # Choices that share a play-out might as well go on together.
             if (least := min(shares.values())) < 1 and self.question.play_outs_a_deal > 1:
@@ -111,7 +86,7 @@ class Simulation:
         return Findings(
             self.question,
             self.settings,
-            self._options([settled.get(choice, totals) for choice in range(len(choices))]),
+            ranked(by_choice(totals), self.question, self.payoffs),
             clues.read(totals.clues),
             self.layouts,
             not self.question.history and self.posterior.chance < STRANGE_CALLS,
@@ -119,44 +94,3 @@ class Simulation:
             totals.tallies[VALUE].effective_deals,
             complete,
         )
-
-    def _shares_done(self, totals: Sequence[_Totals]) -> dict[int, float]:
-        """How near each choice is to its precision, from each choice's totals."""
-        estimates = [own.tallies[VALUE].estimate(choice) for choice, own in enumerate(totals)]
-        best, shares = max(estimates), {}
-        for choice, (value, error) in enumerate(estimates):
-            wanted = self.settings.precision or 0
-            if goal(self.question) == VALUE and value + error + _HOPELESS < best.value - best.error:
-                wanted = max(wanted, _ENOUGH_IF_HOPELESS)
-            shares[choice] = min((wanted / error) ** 2 if error else 1, totals[choice].deals / _DEALS_BEFORE_STOPPING)
-        return shares
-
-    def _options(self, totals: Sequence[_Totals]) -> tuple[Option, ...]:
-        """From each choice's totals."""
-        aims = [round(own.tallies[goal(self.question)].mean(choice), _DECIMALS) for choice, own in enumerate(totals)]
-        # Of equal choices the later comes first: the quiet call, or the lower card.
-        ranking = sorted(range(len(totals)), key=lambda choice: (aims[choice], choice), reverse=True)
-        options = []
-        for choice in ranking:
-            tallies = totals[choice].tallies
-            sums = (self.payoffs * totals[choice].counts[choice]).sum(axis=(1, 2))
-            chances = np.clip(sums / tallies[VALUE].weight, 0, 1).tolist()
-            at_score: dict[str, float] = {}
-            if manche := tallies.get(MANCHE):
-                at_score["manche"], at_score["manche_error"] = manche.estimate(choice)
-                at_score["manche_gap"], at_score["manche_gap_error"] = _lead(totals, MANCHE, ranking[0], choice)
-            if match := tallies.get(MATCH):
-                at_score["match"], at_score["match_error"] = match.estimate(choice)
-            options.append(
-                Option(
-                    self.question.choices[choice],
-                    *tallies[VALUE].estimate(choice),
-                    *_lead(totals, VALUE, ranking[0], choice),
-                    win=chances[WIN],
-                    tie=max(1 - chances[WIN] - chances[LOSS], 0.0),
-                    loss=chances[LOSS],
-                    coinched=None if self.question.history else chances[COINCHED],
-                    **at_score,
-                )
-            )
-        return tuple(options)
