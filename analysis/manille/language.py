@@ -68,7 +68,8 @@ class _Formatter(string.Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         text = format(value, format_spec)
         if not isinstance(value, numbers.Number | tuple):
-            return text
+            # A user's control characters are shown, and not obeyed by his terminal.
+            return re.sub("[\0-\x08\x0b-\x1f]", lambda code: repr(code[0])[1:-1], text)
         catalogue = _catalogue(_current.get())
         return re.sub("[.,%]", lambda sign: catalogue.pgettext("number", sign[0]), text)
 
