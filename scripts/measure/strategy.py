@@ -28,14 +28,14 @@ CHARTS = RESULTS / "strategy"
 CRIB_DEALS = PRESET_DEALS = 1_000_000
 EXAMPLE = "10AK7.108.Q.9"
 
-# 20,000 hands for each kind of decision, shared among its auctions roughly as they come up.
+# 20,000 hands for each of the six kinds of decision, shared equally among its auctions.
 HANDS = {"pass": 20_000, "": 20_000}
-for namer, defenders, surcoinchers in (("pass hearts", 12_000, 7_000), ("hearts", 8_000, 3_000)):
-    HANDS |= {namer: defenders, f"{namer} pass": defenders}
+for named in ("pass hearts", "hearts"):
+    HANDS |= {named: 10_000, f"{named} pass": 10_000}
     for coinche in ("coinche", "pass coinche"):
-        HANDS |= {f"{namer} {coinche}": surcoinchers, f"{namer} {coinche} pass": surcoinchers}
+        HANDS |= {f"{named} {coinche}": 5_000, f"{named} {coinche} pass": 5_000}
 # No-trump is rare, and hardly ever coinched.
-HANDS |= {"no-trump": 1000, "no-trump pass": 1000, "no-trump coinche": 200, "no-trump coinche pass": 200}
+HANDS |= {"no-trump": 600, "no-trump pass": 600, "no-trump coinche": 200, "no-trump coinche pass": 200}
 
 
 def run_survey(piece: tuple[Path, int, str]) -> None:

@@ -15,6 +15,8 @@ from manille.report.shards import Shards
 from manille.report.terminal import Screen
 from manille.study.tally import Tally
 
+_COLUMNS = ("choice", "best", "best_error", "value", "error")
+
 
 @dataclass(frozen=True)
 class Glance:
@@ -40,12 +42,13 @@ class Glance:
         return self.hands >= self.shards.plan.hands
 
     def rows(self) -> list[dict[str, object]]:
-        choices, rows = self.shards.plan.auction.choices, list[dict[str, object]]()
-        for number, choice in enumerate(choices if self.tally else ()):
-            assert self.tally
-            figures = *self.tally.share(number), *self.tally.estimate(len(choices) + number)
-            rows.append({"choice": choice, **dict(zip(("best", "best_error", "value", "error"), figures, strict=True))})
-        return rows
+        if (tally := self.tally) is None:
+            return []
+        choices = self.shards.plan.auction.choices
+        return [
+            dict(zip(_COLUMNS, (choice, *tally.share(number), *tally.estimate(len(choices) + number)), strict=True))
+            for number, choice in enumerate(choices)
+        ]
 
     def record(self) -> dict[str, object]:
         plan = self.shards.plan
