@@ -38,7 +38,8 @@ PLAY_OUTS_A_DEAL = 6
 ROUNDS = 9
 SOLVES_A_ROUND = 200
 REVIEWED = 200
-STEP = 960
+# Deals that are timed together: enough to dwarf the cost of a call from Python.
+STEP = 3840
 PAGE = RESULTS.parent / "docs/speed.md"
 # The page's own text starts here.
 OWN_TEXT = "## Why it is fast"
@@ -154,7 +155,7 @@ def time_table() -> str:
         kernel(*arguments)
         spent[job] += time.perf_counter() - start
 
-    for number in range(500):
+    for number in range(125):
         some = deals.deals(number * STEP, (number + 1) * STEP)
         table = Table.start(rules, some.hands, number % len(CONTRACTS), SOUTH, some.luck)
         table.play(club.choose(table))
