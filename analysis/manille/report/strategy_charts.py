@@ -21,9 +21,11 @@ from manille.study.heat_maps import HeatMap
 _COLOURS = LinearSegmentedColormap.from_list("gain", ["#f0a64a", "#f7f7f7", "#62b2e4"])
 _SCALE = SymLogNorm(linthresh=4, vmin=-30, vmax=30, clip=True)
 _MAP_WIDTH, _HEIGHT_A_ROW, _HEIGHT_AROUND = 7.0, 0.48, 1.35
+# A map of few cells keeps them a usual size.
+_LEAST_COLUMNS = 4
 _A4, _LETTERS_A_LINE, _LINE = (8.27, 11.69), 78, 0.0225
 _SMALL_PRINT = {"va": "top", "fontsize": 8.5, "color": INK, "alpha": 0.75, "linespacing": 1.5}
-_SMALL_LETTERS_A_LINE = 110
+_BOLD_LETTERS_A_LINE, _SMALL_LETTERS_A_LINE = 68, 110
 
 
 def _height(heat_map: HeatMap) -> float:
@@ -42,7 +44,10 @@ def plot_heat_map(heat_map: HeatMap, ax: Axes | None) -> Axes:
         ax.text(x, y - 0.12, figure("±{:.1f}", error), words, va="top", fontsize=7.5, alpha=0.85)
     of_rows, of_columns = (name.capitalize() for name in strategy.axis_names(heat_map))
     ax.set(
-        xlim=(-0.5, max(len(columns), 1) - 0.5), ylim=(-0.5, max(len(rows), 1) - 0.5), xlabel=of_columns, ylabel=of_rows
+        xlim=(-0.5, max(len(columns), _LEAST_COLUMNS) - 0.5),
+        ylim=(-0.5, max(len(rows), 1) - 0.5),
+        xlabel=of_columns,
+        ylabel=of_rows,
     )
     ax.set_xticks(
         range(len(columns)), [terms(heat_map.column_name(column)).replace("-", say("none")) for column in columns]
@@ -72,10 +77,10 @@ def plot_crib(sheet: Sheet) -> Axes:
     ax.set_axis_off()
     y = 1.0
 
-    def write(words: str, indent: float = 0, gap: float = 0, **style: object) -> None:
+    def write(words: str, indent: float = 0, gap: float = 0, letters: int = _LETTERS_A_LINE, **style: object) -> None:
         nonlocal y
         # A number stays on the line of the word that follows it.
-        for line in textwrap.wrap(re.sub(r"(?<=[0-9]) ", "\xa0", words), _LETTERS_A_LINE):
+        for line in textwrap.wrap(re.sub(r"(?<=[0-9]) ", "\xa0", words), letters):
             ax.text(indent, y, line, {"fontsize": 11.5, "color": INK, **style})
             y -= _LINE
         y -= gap * _LINE
@@ -89,7 +94,7 @@ def plot_crib(sheet: Sheet) -> Axes:
             ax.text(0.035, y, str(number), ha="right", fontsize=11.5, weight="bold", color=BLUE)
             write(rule, indent=0.055, gap=0.35)
     y -= _LINE
-    write(sheet.verdict, weight="bold")
+    write(sheet.verdict, letters=_BOLD_LETTERS_A_LINE, weight="bold")
     ax.text(
         0,
         y + _LINE / 3,
