@@ -6,7 +6,16 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 
+from manille.game.errors import NotationError
+
 FORMAT = 1
+
+
+def check_format(record: Mapping[str, object]) -> None:
+    if record["format"] != FORMAT:
+        raise NotationError(
+            "it has format {found}, and this release reads {known}.", found=record["format"], known=FORMAT
+        )
 
 
 def as_json(record: Mapping[str, object]) -> str:

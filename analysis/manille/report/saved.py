@@ -13,7 +13,7 @@ from manille.game.question import Question, at_table, call_question, card_questi
 from manille.game.rules import Rules
 from manille.game.settings import read_settings
 from manille.game.styles import Style
-from manille.report.formats import FORMAT, as_json
+from manille.report.formats import as_json, check_format
 from manille.report.records import analysis_record
 from manille.study.findings import Clue, Findings, Option
 from manille.study.tally import Estimate
@@ -69,10 +69,7 @@ def _number(value: Any) -> float:
 
 
 def _findings(record: dict[str, Any]) -> Findings:
-    if record["format"] != FORMAT:
-        raise NotationError(
-            "it has format {found}, and this release reads {known}.", found=record["format"], known=FORMAT
-        )
+    check_format(record)
     if "release" not in record:
         raise NotationError("it was not written by --save.")
     question = _question(record)

@@ -15,7 +15,7 @@ from manille.game.errors import NotationError, SettingError
 from manille.game.rules import Rules
 from manille.game.settings import read_settings
 from manille.game.survey import Plan, read_plan
-from manille.report.formats import FORMAT, as_json
+from manille.report.formats import FORMAT, as_json, check_format
 from manille.study.survey import Row
 
 # Parquet readers skip a name that starts with an underscore, so the folder opens as one table anywhere.
@@ -80,10 +80,7 @@ class Shards:
 def open_shards(folder: Path) -> Shards:
     try:
         record = json.loads(read_at_most(folder / PLAN_FILE, _MAX_PLAN_BYTES))
-        if record["format"] != FORMAT:
-            raise NotationError(
-                "it has format {found}, and this release reads {known}.", found=record["format"], known=FORMAT
-            )
+        check_format(record)
         auction = read_decision(record["after"], Rules(**record["rules"]))
         settings = read_settings(record["play"], record["deals"], record["precision"], record["seed"], None)
         plan = read_plan(auction, None if record["all"] else record["hands"], record["all"], settings)
