@@ -1,17 +1,16 @@
-"""Fit the models that ship with the package, into analysis/manille/data."""
+"""Fit the models that ship with the package, into analysis/manille/models/data."""
 
 import click
 
-from manille.engine import store
+from manille.advice.settings import check_threads
+from manille.display.progress import announced_bar, notice
 from manille.engine.dealing import Purpose, stream
 from manille.game.rules import DEFAULT_PRESET, PRESETS
-from manille.game.settings import check_threads
-from manille.learn import recipes
-from manille.learn.auction import blank_bidder
-from manille.learn.card_play import untrained
-from manille.learn.models import shipped_bidder, shipped_club
-from manille.learn.recipes import Workshop
-from manille.report.progress import announced_bar, notice
+from manille.models import recipes, store
+from manille.models.fitted import shipped_bidder, shipped_club
+from manille.models.fitting.auction import blank_bidder
+from manille.models.fitting.card_play import untrained
+from manille.models.recipes import Workshop
 
 SEED = 20_000
 

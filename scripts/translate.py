@@ -1,4 +1,4 @@
-"""Update each catalogue under analysis/manille/locale from the source, compile it, and list what it still lacks."""
+"""Update each catalogue from the source, compile it, and list what it still lacks."""
 
 import ast
 import inspect
@@ -14,7 +14,7 @@ from babel.messages import Catalog, mofile, pofile
 from manille.cli.main import commands
 from manille.game.auction import CALLS
 from manille.game.cards import SEATS
-from manille.language import CATALOGUES, DOMAIN
+from manille.text.language import CATALOGUES, DOMAIN
 
 SPEAKERS = re.compile(r"say|marked|(Manille|Notation|Rules|Illegal|Setting)Error")
 BLANK_CREDITS = re.compile(rb'"(Report-Msgid-Bugs-To|Last-Translator|Language-Team):.*\n')
@@ -54,7 +54,7 @@ def literals(node: ast.expr) -> list[str]:
 
 
 def messages() -> Iterator[str]:
-    for path in sorted(CATALOGUES.parent.rglob("*.py")):
+    for path in sorted(CATALOGUES.parents[1].rglob("*.py")):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Call) and SPEAKERS.fullmatch(getattr(node.func, "id", "")):
                 yield from literals(node.args[0])

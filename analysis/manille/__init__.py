@@ -3,16 +3,16 @@
 The names in `__all__` are the public interface. Every submodule is private.
 """
 
-from manille.api.analysis import Analysis, load
-from manille.api.bidding import analyse, call_chances, sample
-from manille.api.game import deal_score, legal_cards
-from manille.api.play import analyse_play, choose_card, solve
-from manille.api.review import analyse_many
-from manille.api.styles import MatchRecord, bidding_cost, play_matches
-from manille.api.survey import CribSheet, Survey, load_survey, survey
+from manille.advice.analysis import Analysis, load
+from manille.advice.api import analyse, call_chances, sample
+from manille.advice.game import deal_score, legal_cards
+from manille.advice.play import analyse_play, choose_card, solve
+from manille.arena.api import MatchRecord, bidding_cost, play_matches
 from manille.game.cards import Card
-from manille.game.errors import ManilleError
 from manille.game.rules import Rules
+from manille.reviews.calls import analyse_many
+from manille.surveys.api import CribSheet, Survey, load_survey, survey
+from manille.text.errors import ManilleError
 
 __version__ = "0.1.0"
 

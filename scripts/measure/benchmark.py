@@ -16,7 +16,8 @@ import numpy as np
 from common import RESULTS, SEED, decisions_met, markdown_table, process
 
 import manille
-from manille.api.running import simulation
+from manille.advice.running import simulation
+from manille.advice.settings import check_threads, read_settings
 from manille.engine.arrays import dotted_hands
 from manille.engine.dealing import Purpose, shuffled, stream
 from manille.engine.table import Table
@@ -25,13 +26,12 @@ from manille.game.cards import CONTRACTS, SOUTH, SUITS, dotted
 from manille.game.notation import read_hand
 from manille.game.question import Question
 from manille.game.rules import Rules
-from manille.game.settings import check_threads, read_settings
 from manille.kernels import play_out
-from manille.kernels.club import blank_notes, pick_cards, take_notes, think
-from manille.kernels.moves import play_cards
-from manille.kernels.search import MEMORY_WORDS
-from manille.kernels.table import LAST_TRICK, PLAYERS
-from manille.learn.models import Models
+from manille.kernels.network.club import blank_notes, pick_cards, take_notes, think
+from manille.kernels.play.moves import play_cards
+from manille.kernels.play.table import LAST_TRICK, PLAYERS
+from manille.kernels.solver.search import MEMORY_WORDS
+from manille.models.fitted import Models
 
 HAND = "10AK7.108.Q.9"
 PLAY_OUTS_A_DEAL = 6

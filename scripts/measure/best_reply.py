@@ -3,15 +3,15 @@
 import numpy as np
 from common import SEED, decisions_met, in_processes, markdown_table, two_sets, write_page
 
+from manille.advice.settings import Settings
+from manille.advice.study.calls import call_simulation
+from manille.advice.study.seats import chances_of_calls
 from manille.engine.layouts import possible_layouts
+from manille.engine.tally import Estimate
 from manille.game.auction import DECISIONS, Auction
 from manille.game.question import Question
 from manille.game.rules import PRESETS
-from manille.game.settings import Settings
-from manille.learn.models import Models
-from manille.study.calls import call_simulation
-from manille.study.seats import chances_of_calls
-from manille.study.tally import Estimate
+from manille.models.fitted import Models
 
 HANDS, DEALS = 1000, 8196
 

@@ -5,16 +5,16 @@ import numpy as np
 from common import RESULTS, SEED, decisions_met, in_processes, markdown_table, self_play, write_page
 
 import manille
+from manille.advice.displays.charts import BLUE, GREY
 from manille.engine.auctions import MOST_CALLS, contracts_reached
 from manille.engine.dealing import Purpose, random_bits, stream
 from manille.engine.scoring import played_out, score_table
+from manille.engine.tally import Estimate
 from manille.game.auction import DECISIONS
 from manille.game.cards import PACK, cards_in, dotted, side_sign
 from manille.game.question import Question
 from manille.game.rules import Rules
-from manille.learn.models import Models
-from manille.report.charts import BLUE, GREY
-from manille.study.tally import Estimate
+from manille.models.fitted import Models
 
 HANDS, GROUPS = 500, 5
 PREDICTION_DEALS, REALISED_DEALS = 16_384, 4000

@@ -12,14 +12,14 @@ import numpy as np
 from rich.console import Console
 from rich.progress import track
 
+from manille.advice.study.simulation import Simulation
 from manille.engine.auctions import MOST_CALLS, stages
 from manille.engine.dealing import Purpose, shuffled, stream
 from manille.engine.posterior import Deals
 from manille.game.auction import Auction
 from manille.game.question import Question
 from manille.game.rules import Rules
-from manille.learn.models import Models
-from manille.study.simulation import Simulation
+from manille.models.fitted import Models
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")

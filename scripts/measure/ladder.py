@@ -5,15 +5,15 @@ import time
 import numpy as np
 from common import SEED, markdown_table, write_page
 
-from manille.api.running import duel
+from manille.advice.running import duel
+from manille.advice.settings import read_settings
 from manille.engine.arrays import suit_strengths
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.table import Table
+from manille.engine.tally import Estimate
 from manille.game.rules import PRESETS
-from manille.game.settings import read_settings
-from manille.kernels.table import TURNS
-from manille.learn.models import Models
-from manille.study.tally import Estimate
+from manille.kernels.play.table import TURNS
+from manille.models.fitted import Models
 
 BOUTS = [
     ("coinchee", "novice", "random", 100_000),

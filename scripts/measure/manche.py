@@ -4,12 +4,12 @@ import numpy as np
 from common import SEED, in_processes, markdown_table, write_page
 
 import manille
+from manille.arena.matches import Contest
 from manille.engine.dealing import Purpose, stream
 from manille.engine.manche import WINS
+from manille.engine.tally import Estimate
 from manille.game.rules import PRESETS
-from manille.learn.models import Models
-from manille.study.matches import Contest
-from manille.study.tally import Estimate
+from manille.models.fitted import Models
 
 MANCHES, MATCHES = 100_000, 100_000
 SCORES = [(0, 0), (50, 90), (90, 50), (95, 95), (20, 70), (99, 0)]

@@ -12,17 +12,17 @@ import pandas as pd
 from common import RESULTS, SEED, in_processes, markdown_table, self_play, write_page
 
 import manille
+from manille.advice.displays.charts import figure_of
 from manille.engine.auctions import MOST_CALLS, contracts_reached
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.scoring import played_out, score_table
+from manille.engine.tally import Estimate, Tally
 from manille.game.auction import Auction
 from manille.game.cards import NO_TRUMP, NORTH
 from manille.game.rules import PRESETS
-from manille.language import speaking
-from manille.learn.models import Models
-from manille.report.charts import figure_of
-from manille.report.strategy import READING
-from manille.study.tally import Estimate, Tally
+from manille.models.fitted import Models
+from manille.surveys.heat_map_tables import READING
+from manille.text.language import speaking
 
 CHARTS = RESULTS / "strategy"
 CRIB_DEALS = PRESET_DEALS = 1_000_000

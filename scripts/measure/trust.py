@@ -5,15 +5,15 @@ import functools
 import numpy as np
 from common import SEED, decisions_met, in_processes, markdown_table, two_sets, write_page
 
+from manille.advice.settings import Settings
+from manille.advice.study.calls import call_simulation
 from manille.engine.layouts import possible_layouts
 from manille.engine.posterior import Deals
+from manille.engine.tally import Estimate
 from manille.game.auction import DECISIONS
 from manille.game.question import Question
 from manille.game.rules import Rules
-from manille.game.settings import Settings
-from manille.learn.models import Models
-from manille.study.calls import call_simulation
-from manille.study.tally import Estimate
+from manille.models.fitted import Models
 
 KINDS = {"dealer": DECISIONS[:1], "North": DECISIONS[1:2], "coinche": DECISIONS[2:4], "surcoinche": DECISIONS[4:]}
 # For each table: decisions of each kind, and deals for each decision.

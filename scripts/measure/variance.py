@@ -5,15 +5,15 @@ import time
 import numpy as np
 from common import SEED, decisions_met, in_processes, markdown_table, write_page
 
-from manille.api.running import simulation
+from manille.advice.running import simulation
+from manille.advice.settings import Settings
 from manille.engine.arrays import suit_lengths
+from manille.engine.tally import Estimate, Tally
 from manille.game.auction import DECISIONS, Auction
 from manille.game.cards import NO_TRUMP, SEATS
 from manille.game.question import Question
 from manille.game.rules import Rules
-from manille.game.settings import Settings
-from manille.learn.models import Models
-from manille.study.tally import Estimate, Tally
+from manille.models.fitted import Models
 
 HANDS, DEALS = 60, 7680
 HOPELESS = 1

@@ -45,7 +45,7 @@ def test_a_closed_pipe_is_no_error():
 
 INTERRUPTED = """
 import contextlib, signal, sys
-from manille.api import running
+from manille.advice import running
 from manille.cli.main import main
 
 def interrupt(share):

@@ -5,7 +5,7 @@ import manille
 import plain
 from manille.engine.bidders import likelihood
 from manille.game.question import call_question
-from manille.learn.models import shipped_bidder
+from manille.models.fitted import shipped_bidder
 
 
 @pytest.mark.parametrize(

@@ -4,13 +4,13 @@ import pytest
 
 import manille
 import plain
+from manille.advice.displays.wording import hand_text
+from manille.display.spelling import spelt_for
 from manille.game.auction import read_auction
 from manille.game.cards import dotted
 from manille.game.facts import read_facts
 from manille.game.notation import read_hand
 from manille.game.standing import read_standing
-from manille.report.spelling import spelt_for
-from manille.report.wording import hand_text
 
 HAND = plain.mask(["10♠", "A♠", "K♠", "7♠", "10♥", "8♥", "Q♦", "9♣"])
 

@@ -5,7 +5,7 @@ import pytest
 
 import manille
 from manille.game.rules import PRESETS, read_rules
-from manille.report.rules_sheet import rules_sheet
+from manille.storage.rules_file import rules_sheet
 
 
 def read(tmp_path, content):

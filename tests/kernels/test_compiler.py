@@ -8,10 +8,10 @@ import manille
 PLAY = """
 import hashlib, numpy as np
 from manille import Rules
-from manille.engine.players import NOVICE, RANDOM
+from manille.engine.players.fast import NOVICE, RANDOM
 from manille.engine.dealing import shuffled
 from manille.engine.scoring import played_out
-from manille.learn.models import shipped_club
+from manille.models.fitted import shipped_club
 hands, deals = shuffled(np.random.default_rng(1), 5000), np.arange(5000, dtype=np.uint32)
 for player in (RANDOM, NOVICE, shipped_club("coinchee")):
     outcomes = played_out(player, Rules(), hands, deals % 5, deals & 2, deals)

@@ -5,11 +5,11 @@ import pytest
 
 import manille
 import plain
+from manille.advice.study.solution import solution
 from manille.engine.dealing import shuffled
 from manille.engine.solver import Open, final_points
 from manille.engine.table import Table
 from manille.game.question import open_question
-from manille.study.solution import solution
 
 
 @pytest.mark.parametrize("switches", plain.PLAY_SWITCHES, ids=lambda switches: "-".join(map(str, switches.values())))

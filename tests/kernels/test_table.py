@@ -5,10 +5,10 @@ import pytest
 
 import manille
 import plain
-from manille.engine.players import NOVICE, RANDOM
+from manille.engine.players.fast import NOVICE, RANDOM
 from manille.engine.table import Table
-from manille.kernels.table import DENIED
-from manille.learn.models import shipped_club
+from manille.kernels.play.table import DENIED
+from manille.models.fitted import shipped_club
 
 PLAYERS = {"random": RANDOM, "novice": NOVICE, "club": shipped_club("coinchee")}
 

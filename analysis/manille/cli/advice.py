@@ -10,13 +10,15 @@ import manille
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result, warn
 from manille.game.styles import STYLES
-from manille.language import say
+from manille.text.language import say
 
 
 def _deliver(
     analysis: manille.Analysis, output_format: str, plot: Path | None, report: Path | None, save: Path | None
 ) -> None:
-    from manille.report import records, screens, wording
+    from manille.advice import records
+    from manille.advice.displays import screen as screens
+    from manille.advice.displays import wording
 
     findings = analysis._findings
     if output_format != "table":
@@ -28,7 +30,7 @@ def _deliver(
         analysis.save(save)
     print_result(output_format, show, records.analysis_record(findings), records.option_rows(findings))
     if plot:
-        from manille.report.charts import save_chart
+        from manille.advice.displays.charts import save_chart
 
         save_chart(analysis.plot(), plot)
     if report:

@@ -6,13 +6,13 @@ import functools
 import click
 
 import manille
-from manille.api.styles import DEFAULT_MATCHES
+from manille.advice.settings import ARENA_DEALS, PLAY_MODELS, check_play, default_deals, read_settings
+from manille.arena.api import DEFAULT_MATCHES
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result
-from manille.game.errors import SettingError
 from manille.game.rules import Rules, read_rules
-from manille.game.settings import ARENA_DEALS, PLAY_MODELS, check_play, default_deals, read_settings
 from manille.game.styles import STYLES
+from manille.text.errors import SettingError
 
 
 def _duel(
@@ -28,8 +28,8 @@ def _duel(
         # Card by card, a slow player's deal costs about what eight straight play-outs do.
         deals = min(default_deals(model, 8, ARENA_DEALS) for model in (first, second))
     settings = read_settings(first, deals, None, seed, threads)
-    from manille.api import running
-    from manille.report.arena import Bout, duel_figures, show_duel
+    from manille.advice import running
+    from manille.arena.screens import Bout, duel_figures, show_duel
 
     bout, duel = Bout(first, second, rules, seed), running.duel(rules, first, second, settings)
     print_result(output_format, functools.partial(show_duel, bout, duel), bout.record(**duel_figures(duel)))
@@ -40,8 +40,8 @@ def _matches(
     first: str, second: str, rules: Rules, matches: int, seed: int, threads: int | None, output_format: str
 ) -> None:
     record = manille.play_matches(first, second, matches=matches, seed=seed, threads=threads, rules=rules)
-    from manille.report.arena import Bout, show_matches
-    from manille.study.tally import Estimate
+    from manille.arena.screens import Bout, show_matches
+    from manille.engine.tally import Estimate
 
     bout = Bout(first, second, rules, seed)
     show = functools.partial(show_matches, bout, Estimate(record.won, record.error), record.matches, record.complete)

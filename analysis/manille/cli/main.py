@@ -17,8 +17,8 @@ from manille.cli.rules import rules
 from manille.cli.solve import solve
 from manille.cli.survey import chart, survey
 from manille.cli.translation import language_of, translate_click, with_translated_help
-from manille.language import say, speaking
-from manille.report.spelling import PLAINLY, spelt_for
+from manille.display.spelling import PLAINLY, spelt_for
+from manille.text.language import say, speaking
 
 
 class _BadInput(click.ClickException):

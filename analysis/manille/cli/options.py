@@ -10,10 +10,10 @@ from typing import Any
 
 import click
 
+from manille.advice.settings import DEFAULT_DEALS, DEFAULT_PLAY, DEFAULT_SEED, PLAY_MODELS
 from manille.game.notation import LANGUAGES
 from manille.game.rules import DEFAULT_PRESET, PRESETS
-from manille.game.settings import DEFAULT_DEALS, DEFAULT_PLAY, DEFAULT_SEED, PLAY_MODELS
-from manille.language import say
+from manille.text.language import say
 
 Command = Callable[..., Any]
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from manille.report.formats import as_csv, as_json
-from manille.report.spelling import spelt_for
+from manille.display.spelling import spelt_for
+from manille.storage.formats import as_csv, as_json
 
 if TYPE_CHECKING:
     from rich.console import Console

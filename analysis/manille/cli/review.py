@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
-from manille.api.review import REVIEW_PRECISION, grade_table
+from manille.advice.settings import settings_for_each
 from manille.cli import options
 from manille.cli.output import BAD_INPUT, exit_if_partial, print_result, warn
-from manille.game.call_sheet import read_call_sheet
 from manille.game.rules import read_rules
-from manille.game.settings import settings_for_each
-from manille.language import say
+from manille.reviews.call_sheet import read_call_sheet
+from manille.reviews.calls import REVIEW_PRECISION, grade_table
+from manille.text.language import say
 
 
 @click.command()
@@ -34,9 +34,9 @@ def review(file: Path, rules: str, lang: str, output_format: str, **effort: Any)
     grades = dict(
         zip(sheet.rows, grade_table(sheet.headings, [*sheet.rows.values()], chosen, lang, settings), strict=True)
     )
-    from manille.report.records import rules_record
-    from manille.report.review import grade_cells, show_review, with_grade_columns
-    from manille.study.review import INTERRUPTED
+    from manille.advice.records import rules_record
+    from manille.reviews.call_grades import INTERRUPTED
+    from manille.reviews.call_screen import grade_cells, show_review, with_grade_columns
 
     problems = {number: grade for number, grade in grades.items() if isinstance(grade, str) and grade != INTERRUPTED}
     for number, problem in problems.items():

@@ -7,7 +7,7 @@ import click
 from manille.cli import options
 from manille.cli.output import print_result
 from manille.game.rules import DEFAULT_PRESET, read_rules
-from manille.report.rules_sheet import rules_sheet
+from manille.storage.rules_file import rules_sheet
 
 
 @click.command()

@@ -9,8 +9,8 @@ import click
 import manille
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result, warn
-from manille.game.survey import CRIB_DEALS, DEFAULT_HANDS, SURVEY_PRECISION
-from manille.language import say
+from manille.surveys.plan import CRIB_DEALS, DEFAULT_HANDS, SURVEY_PRECISION
+from manille.text.language import say
 
 
 @click.command()
@@ -42,7 +42,7 @@ def survey(output_format: str, **arguments: Any) -> None:
       manille survey --after hearts
     """
     (shards,) = manille.survey(**arguments)._surveys
-    from manille.report.survey import Glance, show_glances
+    from manille.surveys.glance import Glance, show_glances
 
     glance = Glance.at(shards)
     print_result(output_format, functools.partial(show_glances, [glance]), glance.record(), glance.rows())
@@ -76,11 +76,11 @@ def chart(
     """
     surveys = manille.load_survey(*folders, lang=lang)
     crib_sheet = surveys.crib_sheet(**effort)
-    from manille.report.charts import save_chart
-    from manille.report.records import rules_record
-    from manille.report.strategy import cell_rows, show_strategy
-    from manille.report.strategy_charts import plot_heat_maps
-    from manille.report.survey import run_lines
+    from manille.advice.displays.charts import save_chart
+    from manille.advice.records import rules_record
+    from manille.surveys.charts import plot_heat_maps
+    from manille.surveys.glance import run_lines
+    from manille.surveys.heat_map_tables import cell_rows, show_strategy
 
     heat_maps, sheet = surveys._strategy.heat_maps, crib_sheet._sheet
     if not surveys.complete:

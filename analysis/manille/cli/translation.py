@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import click
 
 from manille.game.notation import LANGUAGES
-from manille.language import CATALOGUES, DOMAIN, ENGLISH, translated
+from manille.text.language import CATALOGUES, DOMAIN, ENGLISH, translated
 
 
 def language_of(arguments: Sequence[str]) -> str:

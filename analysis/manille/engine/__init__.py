@@ -1,1 +1,1 @@
-"""Fitted models and their store; chunks, threads and interrupts around the kernels."""
+"""Players, bidders, layouts and tallies: numpy and threads around the kernels."""

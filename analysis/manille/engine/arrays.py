@@ -7,7 +7,7 @@ import numpy as np
 
 from manille.game.cards import ONE_SUIT, PACK_SIZE, RANK_POINTS, SUIT_SIZE, SUITS, dotted
 from manille.kernels.compiler import Array
-from manille.kernels.suits import BLANK_RANKS
+from manille.kernels.play.suits import BLANK_RANKS
 
 _HOLDINGS = np.arange(ONE_SUIT + 1)
 # [holding, rank]

@@ -7,7 +7,7 @@ import numpy as np
 from manille.engine.arrays import card_bits
 from manille.game.cards import PACK_SIZE, SEATS
 from manille.kernels.compiler import Array
-from manille.kernels.dealing import SHUFFLE_DRAWS, shuffle
+from manille.kernels.play.dealing import SHUFFLE_DRAWS, shuffle
 
 
 class Purpose(IntEnum):

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from manille.engine.bidders import Bidder, likelihood
-from manille.engine.players import Club, choices_noted, notes_on
+from manille.engine.players.fast import Club, choices_noted, notes_on
 from manille.engine.styles import NAIVE
 from manille.engine.table import Table
 from manille.game.auction import Auction
 from manille.game.cards import PACK_SIZE, SEATS, bit
 from manille.game.history import History
-from manille.kernels.club import score_cards
 from manille.kernels.compiler import Array
-from manille.kernels.reading import weigh_card
+from manille.kernels.network.club import score_cards
+from manille.kernels.network.reading import weigh_card
 
 # The shares of calls put down to the fitted bidding and to the naive one. The rest could be anything.
 _FITTED_SHARE, _NAIVE_SHARE = 0.75, 0.23

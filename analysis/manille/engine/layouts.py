@@ -13,11 +13,11 @@ import numpy as np
 
 from manille.engine.dealing import random_bits
 from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK, SEATS, SUIT_SIZE, SUITS
-from manille.game.errors import IllegalError
 from manille.game.facts import Fact
 from manille.game.question import Question
 from manille.kernels.compiler import Array
-from manille.kernels.dealing import LAYOUT_DRAWS, Pack, Urns, draw_layouts, fill_urns
+from manille.kernels.play.dealing import LAYOUT_DRAWS, Pack, Urns, draw_layouts, fill_urns
+from manille.text.errors import IllegalError
 
 _SEATS = range(len(SEATS))
 # The share of draws at each power of the tilt. The milder ones keep rare explanations of the calls in sight.

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from manille.engine.players import Player
+from manille.engine.players.fast import Player
 from manille.engine.table import Table
 from manille.game.cards import PACK_SIZE
 from manille.kernels.compiler import Array
-from manille.kernels.search import MEMORY_WORDS
-from manille.kernels.solver import solve_cards, solve_deals, solve_lines
-from manille.kernels.table import TURNS
+from manille.kernels.play.table import TURNS
+from manille.kernels.solver.search import MEMORY_WORDS
+from manille.kernels.solver.solving import solve_cards, solve_deals, solve_lines
 
 
 def _solved(solve: Callable[..., None], table: Table, answers: Array) -> Array:

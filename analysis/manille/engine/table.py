@@ -7,13 +7,13 @@ import numpy as np
 from manille.game.cards import bit
 from manille.game.history import History
 from manille.game.rules import Rules, first_leader
-from manille.kernels import table as rows
 from manille.kernels.compiler import Array, aligned_empty
-from manille.kernels.duties import Laws
-from manille.kernels.lanes import LANES, PLANES
-from manille.kernels.moves import play_cards
-from manille.kernels.table import PLAYERS, PUBLIC_PLANES
-from manille.kernels.view import list_legal
+from manille.kernels.play import table as rows
+from manille.kernels.play.duties import Laws
+from manille.kernels.play.moves import play_cards
+from manille.kernels.play.table import PLAYERS, PUBLIC_PLANES
+from manille.kernels.play.view import list_legal
+from manille.kernels.simd.lanes import LANES, PLANES
 
 
 def _groups(size: int) -> int:
@@ -50,7 +50,7 @@ def as_words(cards: Array) -> Array:
 
 @dataclass
 class Table:
-    """`size` deals at the same turn. `manille.kernels.table` describes the arrays."""
+    """`size` deals at the same turn. `manille.kernels.play.table` describes the arrays."""
 
     rules: Rules
     size: int

@@ -1,1 +1,1 @@
-"""Cards, notation, rules, auction and score: frozen values and all validation, without numba."""
+"""Cards, rules, auction, tricks and score: frozen values and their notation, without numba or files."""

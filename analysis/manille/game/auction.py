@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from manille.game.cards import CONTRACTS, EAST, NO_TRUMP, NORTH, SEATS, SOUTH, SUITS, WEST, partner
-from manille.game.errors import IllegalError, NotationError
 from manille.game.notation import SUIT_WORDS, as_text, folded
 from manille.game.rules import Rules
+from manille.text.errors import IllegalError, NotationError
 
 CallsLike = str | Iterable[str]
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from manille.game.cards import HAND_SIZE, SEATS, SUIT_SIZE, SUITS, cards_in, listed, mask_of, suit_cards
-from manille.game.errors import IllegalError, NotationError
 from manille.game.notation import any_of, as_text, cards_in_language, in_language, suits_of
+from manille.text.errors import IllegalError, NotationError
 
 FactsLike = str | Iterable[str]
 

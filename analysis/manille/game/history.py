@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from manille.game.auction import Auction
 from manille.game.cards import HAND_SIZE, PACK, PACK_SIZE, SEATS, Card, bit, cards_in, mask_of
-from manille.game.errors import IllegalError
 from manille.game.rules import first_leader
 from manille.game.trick import Duty, duties, holder, playable
+from manille.text.errors import IllegalError
 
 _PLAYERS = len(SEATS)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 from manille.game.cards import HAND_SIZE, RANKS, SUITS, Card, card_at, mask_of
-from manille.game.errors import ManilleError, NotationError, SettingError
+from manille.text.errors import ManilleError, NotationError, SettingError
 
 CardsLike = str | Iterable[Card | str]
 Value = TypeVar("Value")

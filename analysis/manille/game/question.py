@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 
 from manille.game.auction import Auction, CallsLike, read_auction, read_decision
 from manille.game.cards import SEATS, cards_in
-from manille.game.errors import NotationError
 from manille.game.facts import Fact, FactsLike, read_facts
 from manille.game.history import History, OpenDeal, check_own_hand, open_deal, replay
 from manille.game.notation import CardsLike, read_cards, read_hand
 from manille.game.rules import Rules, RulesLike, read_rules
 from manille.game.standing import PairLike, Standing, read_standing
 from manille.game.styles import Style, StylesLike, read_styles
+from manille.text.errors import NotationError
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from manille.files import cause_of, read_at_most
 from manille.game.cards import SOUTH, WEST
-from manille.game.errors import RulesError
-from manille.language import say
+from manille.storage.files import cause_of, read_at_most
+from manille.text.errors import RulesError
+from manille.text.language import say
 
 FILE_FORMAT = 1
 MAX_FILE_BYTES = 64 * 1024

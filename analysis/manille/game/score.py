@@ -1,8 +1,8 @@
 """What a deal scores."""
 
-from manille.game.errors import IllegalError
+from manille.advice.settings import whole_number
 from manille.game.rules import TRICKS, Rules, total_points
-from manille.game.settings import whole_number
+from manille.text.errors import IllegalError
 
 # Undoubled, coinched, surcoinched.
 DOUBLINGS = 3

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Mapping
 
 from manille.game.auction import Auction, read_calls
 from manille.game.cards import EAST, NORTH, SEATS, SOUTH, WEST, partner
-from manille.game.errors import IllegalError, ManilleError, NotationError, SettingError
 from manille.game.facts import read_seat
 from manille.game.notation import folded
 from manille.game.standing import Pair
+from manille.text.errors import IllegalError, ManilleError, NotationError, SettingError
 
 # f(hand, after, score): a dotted hand, the calls so far, and (us, them) or None.
 BiddingFunction = Callable[[str, str, Pair | None], Mapping[str, float]]

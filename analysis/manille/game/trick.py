@@ -5,7 +5,7 @@ from enum import Enum
 
 from manille.game.cards import PACK, Card, bit, suit_cards, suit_of
 from manille.game.rules import Rules
-from manille.language import marked
+from manille.text.language import marked
 
 
 class Duty(Enum):

@@ -1,12 +1,11 @@
 """Playing deals to their end, with the same fast player in all four seats."""
 
-from manille.kernels.club import pick_cards, take_notes, think
 from manille.kernels.compiler import Array, helper, kernel, signed, unsigned
-from manille.kernels.duties import Laws
-from manille.kernels.lanes import LANES, store_number
-from manille.kernels.moves import play_cards
-from manille.kernels.simple_players import choose_novice, choose_random
-from manille.kernels.table import (
+from manille.kernels.network.club import pick_cards, take_notes, think
+from manille.kernels.play.duties import Laws
+from manille.kernels.play.moves import play_cards
+from manille.kernels.play.simple_players import choose_novice, choose_random
+from manille.kernels.play.table import (
     LAST_TRICK,
     PLAYERS,
     POINTS,
@@ -16,6 +15,7 @@ from manille.kernels.table import (
     read,
     set_table,
 )
+from manille.kernels.simd.lanes import LANES, store_number
 
 RANDOM, NOVICE, CLUB = range(3)
 # Columns that go through the deal together: enough to reuse a page of the network while it is in cache.

@@ -1,0 +1,136 @@
+"""The result of an analysis."""
+
+from __future__ import annotations
+
+import functools
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from manille.display.speech import Spoken, speaks
+from manille.storage.files import writing
+from manille.text.errors import SettingError
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+    from manille.advice.explainer import Explainer
+    from manille.advice.findings import Findings
+
+CHARTS = ("choices", "spread", "split", "convergence", "scores")
+
+
+class Analysis(Spoken):
+    """What each choice is worth. It prints as the command line's screen, and draws itself in Jupyter."""
+
+    def __init__(self, findings: Findings) -> None:
+        super().__init__()
+        self._findings = findings
+
+    @property
+    def best(self) -> str:
+        """The choice in the table's first row."""
+        return self._findings.options[0].choice
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each choice, best first."""
+        import pandas as pd
+
+        from manille.advice.records import option_rows
+
+        return pd.DataFrame(option_rows(self._findings)).set_index("choice")
+
+    @property
+    def deals(self) -> int:
+        """The number of layouts played."""
+        return self._findings.deals
+
+    @property
+    def effective_deals(self) -> float:
+        """(Σw)²/Σw² over the layouts' weights."""
+        return self._findings.effective_deals
+
+    @property
+    def layouts(self) -> int:
+        """Exactly how many layouts of the hidden cards the rules and the given facts allow."""
+        return self._findings.layouts
+
+    @property
+    def complete(self) -> bool:
+        """False if an interrupt cut the run short."""
+        return self._findings.complete
+
+    @functools.cached_property
+    @speaks
+    def outcomes(self) -> pd.DataFrame:
+        """A row for each deal: its hands, its weight, and each choice's score, averaged over the doubles."""
+        from manille.advice.explainer import outcomes_frame
+
+        return outcomes_frame(self._findings)
+
+    @functools.cached_property
+    def _explainer(self) -> Explainer:
+        from manille.advice.explainer import Explainer
+
+        return Explainer(self._findings)
+
+    def __reduce__(self) -> tuple[type[Analysis], tuple[Findings], dict[str, str]]:
+        # Reruns are not worth sending to another process.
+        return Analysis, (self._findings,), {"_lang": self._lang}
+
+    @speaks
+    def plot(self, ax: Axes | None = None, *, kind: str = "choices") -> Axes:
+        """Chart the `choices`, the `spread` of scores, value by trump `split`, `convergence`, or other `scores`."""
+        if kind not in CHARTS:
+            raise SettingError("A chart is one of {takes}, not {kind!r}.", takes=", ".join(CHARTS), kind=kind)
+        from manille.advice.displays.charts import plot_choices
+
+        return plot_choices(self._findings, ax) if kind == "choices" else self._explainer.plot(kind, ax)
+
+    @speaks
+    def what_if(self) -> pd.DataFrame:
+        """The changes of one card that would make another call clearly best, smallest first."""
+        return self._explainer.what_if()
+
+    @speaks
+    def replay(self, deal: str = "typical") -> pd.DataFrame:
+        """A `good`, `typical` or `bad` deal after the best choice, trick by trick."""
+        return self._explainer.replay(deal)
+
+    @speaks
+    def report(self, path: str | os.PathLike[str]) -> None:
+        """Write one self-contained HTML page that explains the result."""
+        with writing(path) as draft:
+            draft.write_text(self._explainer.page(), encoding="utf-8")
+
+    @speaks
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the result as JSON, for `load` and `manille show`."""
+        from manille import __version__
+        from manille.advice.saved import saved_text
+
+        with writing(path) as draft:
+            draft.write_text(saved_text(self._findings, __version__), encoding="utf-8")
+
+    @speaks
+    def __repr__(self) -> str:
+        from manille.advice.displays.screen import show_analysis
+        from manille.display.terminal import as_text
+
+        return as_text(functools.partial(show_analysis, self._findings))
+
+    @speaks
+    def _repr_html_(self) -> str:
+        from manille.advice.displays.notebook import analysis_html
+
+        return analysis_html(self._findings)
+
+
+@speaks
+def load(path: str | os.PathLike[str], *, lang: str = "en") -> Analysis:
+    """A result that `Analysis.save` or `--save` wrote, as it was."""
+    from manille.advice.saved import read_saved
+
+    return Analysis(read_saved(Path(path)))

@@ -1,0 +1,92 @@
+"""Questions about the auction. Input is checked before numba and pandas are imported, which takes a while."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from manille.advice.analysis import Analysis
+from manille.advice.settings import DEFAULT_PLAY, DEFAULT_SEED, MAX_SAMPLE, check_seed, read_settings, whole_number
+from manille.display.speech import speaks
+from manille.game.auction import CallsLike
+from manille.game.facts import FactsLike
+from manille.game.notation import CardsLike
+from manille.game.question import at_table, call_question
+from manille.game.rules import DEFAULT_PRESET, RulesLike
+from manille.game.standing import PairLike
+from manille.game.styles import StylesLike
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@speaks
+def analyse(
+    hand: CardsLike,
+    after: CallsLike = "",
+    given: FactsLike = (),
+    play: str = DEFAULT_PLAY,
+    deals: int | None = None,
+    seed: int = DEFAULT_SEED,
+    threads: int | None = None,
+    *,
+    precision: float | None = None,
+    score: PairLike = None,
+    manches: PairLike = None,
+    carried: bool = False,
+    styles: StylesLike = None,
+    rules: RulesLike = DEFAULT_PRESET,
+    lang: str = "en",
+) -> Analysis:
+    """What each call is worth to the player who holds `hand` and speaks after the calls `after`.
+
+    It plays `deals` deals, a million by default, or as many as bring every interval within `precision`
+    points. An interrupt returns the partial result. With `score=(us, them)` the choices are ranked by
+    the chance of the manche. `styles` maps seats or sides to a style's name or to a bidding function.
+    """
+    question = at_table(call_question(hand, after, given, rules, lang), score, manches, carried, styles)
+    settings = read_settings(play, deals, precision, seed, threads, question.play_outs_a_deal)
+    from manille.advice import running
+
+    return Analysis(running.value_choices(question, settings))
+
+
+@speaks
+def sample(
+    hand: CardsLike,
+    after: CallsLike = "",
+    given: FactsLike = (),
+    deals: int = 1000,
+    seed: int = DEFAULT_SEED,
+    *,
+    score: PairLike = None,
+    manches: PairLike = None,
+    carried: bool = False,
+    styles: StylesLike = None,
+    rules: RulesLike = DEFAULT_PRESET,
+    lang: str = "en",
+) -> pd.DataFrame:
+    """The first `deals` layouts that `analyse` plays with this seed: four dotted hands and a weight."""
+    question = at_table(call_question(hand, after, given, rules, lang), score, manches, carried, styles)
+    deals, seed = whole_number("deals", deals, 1, MAX_SAMPLE), check_seed(seed)
+    from manille.advice import running
+
+    return running.layouts_frame(question, deals, seed)
+
+
+@speaks
+def call_chances(
+    hand: CardsLike,
+    after: CallsLike = "",
+    *,
+    score: PairLike = None,
+    manches: PairLike = None,
+    carried: bool = False,
+    styles: StylesLike = None,
+    rules: RulesLike = DEFAULT_PRESET,
+    lang: str = "en",
+) -> dict[str, float]:
+    """How a simulated player bids this hand: the chance of each choice."""
+    question = at_table(call_question(hand, after, (), rules, lang), score, manches, carried, styles)
+    from manille.advice import running
+
+    return running.call_chances(question)

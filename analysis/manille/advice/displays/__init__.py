@@ -1,0 +1,1 @@
+"""Advice in words, screens, charts and pages."""

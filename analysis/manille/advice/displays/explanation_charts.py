@@ -1,0 +1,105 @@
+"""Charts that explain one decision. Colour never carries a meaning alone."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import MaxNLocator
+
+from manille.advice.displays import wording
+from manille.advice.displays.charts import EXPECTED_POINTS, GREY, INK, PALETTE, axes_for, number_ticks
+from manille.advice.findings import Findings
+from manille.advice.study.explanation import Explanation
+from manille.game.cards import SUITS
+from manille.game.standing import Pair
+from manille.text.language import say, terms
+
+_LINES, _MARKERS = ("-", "--"), ("o", "s")
+# Scores further out than this share of the deals are gathered in the outer bars.
+_TAIL, _BARS = 0.005, 24
+
+
+def plot_spread(explanation: Explanation, ax: Axes | None) -> Axes:
+    ax = axes_for(ax, say("How the deal may score"), height=3.4)
+    scores, chances = explanation.spread()
+    shares = np.mean(list(chances.values()), axis=0).cumsum()
+    low, high = scores[np.searchsorted(shares, [_TAIL, 1 - _TAIL])]
+    # A multiple of four, so that doubled scores fill every bar alike.
+    width = 4 * max(np.ceil((high - low) / _BARS / 4), 1)
+    edges = np.arange(low // width, high // width + 2) * width - 0.5
+    for (choice, of_scores), colour, line in zip(chances.items(), PALETTE, _LINES, strict=False):
+        heights, _ = np.histogram(scores.clip(low, high), edges, weights=of_scores)
+        ax.stairs(heights, edges, fill=True, color=colour, alpha=0.15)
+        ax.stairs(heights, edges, color=colour, linestyle=line, linewidth=1.8, label=wording.label(choice))
+    number_ticks(ax.yaxis, "{:.0%}")
+    ax.yaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10]))
+    ax.set(
+        xlabel=say(
+            "Score for your side, in steps of {width:.0f} points (the outer bars hold the extremes)", width=width
+        ),
+        ylabel=say("Share of deals"),
+    )
+    ax.legend(frameon=False)
+    return ax
+
+
+def plot_splits(explanation: Explanation, ax: Axes | None) -> Axes:
+    splits = explanation.splits()
+    title = say("By how the other {suit} were dealt", suit=SUITS[explanation.key_suit])
+    ax = axes_for(ax, title, height=1.6 + 0.3 * len(splits))
+    for choice, colour, marker in zip(explanation.contenders, PALETTE, _MARKERS, strict=False):
+        values, errors = np.array([split.values[choice] for split in splits]).T
+        ax.errorbar(values, range(len(splits)), xerr=errors, fmt=marker, color=colour, label=wording.label(choice))
+    labels = [
+        say("partner {partner}, opponents {opponents[0]}–{opponents[1]} ({chance:.0%})", **split._asdict())
+        for split in splits
+    ]
+    ax.set_yticks(range(len(splits)), labels)
+    ax.set(xlabel=say(EXPECTED_POINTS), ylim=(-0.7, len(splits) - 0.3))
+    number_ticks(ax.xaxis)
+    ax.grid(axis="y", color=GREY, alpha=0.4)
+    ax.legend(framealpha=0.9, edgecolor=GREY)
+    return ax
+
+
+def plot_convergence(explanation: Explanation, ax: Axes | None) -> Axes:
+    ax, steps = axes_for(ax, say("How the values settle"), height=3.4), explanation.convergence()
+    for choice, colour, line in zip(explanation.contenders, PALETTE, _LINES, strict=False):
+        values, errors = np.array([step[choice] for step in steps.values()]).T
+        ax.fill_between(list(steps), values - errors, values + errors, color=colour, alpha=0.15, linewidth=0)
+        ax.plot(list(steps), values, line, color=colour, label=wording.label(choice))
+    ax.set(xscale="log", xlabel=say("Deals played"), ylabel=say("Expected points, with 95% intervals"))
+    number_ticks(ax.xaxis, "{:,.0f}")
+    number_ticks(ax.yaxis)
+    ax.legend(frameon=False)
+    return ax
+
+
+def plot_scores(verdicts: Mapping[Pair, Findings], ax: Axes | None) -> Axes:
+    ax = axes_for(ax, say("The best call for the manche, by score (paler where it is a tie)"), height=4.2)
+    points = sorted({us for us, _ in verdicts})
+    colours = dict(zip(dict.fromkeys(found.options[0].choice for found in verdicts.values()), PALETTE, strict=False))
+    for (us, them), found in verdicts.items():
+        best, is_tie = found.options[0].choice, len(found.level_with_best) > 1
+        column, row = points.index(them), points.index(us)
+        shade = to_rgba(colours[best], 0.12 if is_tie else 0.4)
+        ax.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, facecolor=shade, edgecolor="white", linewidth=2))
+        ax.text(
+            column,
+            row,
+            terms(best),
+            ha="center",
+            va="center",
+            color=INK,
+            fontsize=9,
+            style="italic" if is_tie else "normal",
+        )
+    ends = -0.5, len(points) - 0.5
+    ax.set(xlim=ends, ylim=ends, xlabel=say("Their points"), ylabel=say("Your points"))
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_ticks(range(len(points)), list(map(str, points)))
+    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0)
+    return ax

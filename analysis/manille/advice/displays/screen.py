@@ -1,0 +1,27 @@
+"""What each command shows in the terminal."""
+
+from rich.console import Console
+
+from manille.advice.displays import wording
+from manille.advice.findings import Findings
+from manille.display.terminal import Screen
+from manille.text.language import say
+
+
+def show_analysis(findings: Findings, console: Console) -> None:
+    screen = Screen(console)
+    screen.lines([wording.hand_text(findings.question.hand)], "bold")
+    screen.lines(wording.situation(findings.question))
+    screen.gap()
+    screen.lines(wording.warnings(findings), "yellow")
+    screen.lines([wording.verdict(findings)], "bold")
+    screen.lines(wording.disagreement(findings))
+    screen.gap()
+    screen.grid(*wording.ranking(findings), bold_rows=len(findings.level_with_best))
+    screen.gap()
+    if findings.clues:
+        screen.lines([say(wording.CLUES_TITLE)])
+        screen.grid(*wording.clues(findings))
+        screen.gap()
+    screen.lines(wording.footer(findings), "dim")
+    screen.show()

@@ -1,0 +1,74 @@
+"""A solved deal, for the terminal and for other programs."""
+
+from rich.console import Console
+
+from manille.advice.displays import wording
+from manille.advice.records import rules_record
+from manille.advice.study.solution import Solution
+from manille.display.terminal import Screen
+from manille.game.cards import SEATS, dotted, listed, mask_of
+from manille.game.history import History
+from manille.game.rules import total_points
+from manille.text.language import say, terms
+
+
+def card_rows(solution: Solution) -> list[dict[str, object]]:
+    """Once the deal is over there is one row, without a card."""
+    cards = {str(card): points for card, points in solution.after_card.items()} or {"": solution.points}
+    return [{"choice": card, "points": points, "gap": abs(points - solution.points)} for card, points in cards.items()]
+
+
+def solution_record(solution: Solution) -> dict[str, object]:
+    history = solution.deal.history
+    return {
+        "hands": [dotted(hand) for hand in solution.deal.hands],
+        "after": str(history.auction),
+        "played": listed(history.played),
+        "seat": SEATS[history.on_turn],
+        "rules": rules_record(history.auction.rules),
+        "points": solution.points,
+        "options": card_rows(solution) if solution.after_card else [],
+        "line": listed(solution.line.played[len(history.played) :]),
+    }
+
+
+def _trick_rows(line: History, first_card: int) -> list[list[str]]:
+    players, rows = len(SEATS), []
+    leaders = line.leaders
+    for trick in range(first_card // players, len(line.played) // players):
+        cards = terms(listed(line.played[trick * players : (trick + 1) * players]))
+        rows.append([str(trick + 1), wording.seat_name(leaders[trick]), cards, wording.seat_name(leaders[trick + 1])])
+    return rows
+
+
+def show_solution(solution: Solution, console: Console) -> None:
+    history, screen = solution.deal.history, Screen(console)
+    rules, left = history.auction.rules, ~mask_of(history.played)
+    screen.lines(
+        f"{wording.seat_name(seat):5}  {wording.hand_text(hand & left)}"
+        for seat, hand in enumerate(solution.deal.hands)
+    )
+    screen.lines([wording.what_was_said(history.auction, None), *wording.what_was_played(history)])
+    screen.gap()
+    result = say(
+        "With open cards and best play, the declarers take {points} of {total} points.",
+        points=solution.points,
+        total=total_points(rules),
+    )
+    screen.lines([result], "bold")
+    screen.gap()
+    if solution.after_card:
+        rows = [[terms(row["choice"]), str(row["points"]), str(row["gap"] or "")] for row in card_rows(solution)]
+        headings = [
+            say("{seat} plays", seat=wording.seat_name(history.on_turn)),
+            say("declarers' points"),
+            say("behind"),
+        ]
+        screen.grid(headings, rows, bold_rows=sum(not row[-1] for row in rows))
+        screen.gap()
+        screen.lines([say("A best line")])
+        headings = [say("trick"), say("led by"), say("cards"), say("won by")]
+        screen.grid(headings, _trick_rows(solution.line, len(history.played)), text_columns=4)
+        screen.gap()
+    screen.lines([wording.run_line(rules, None, say("exact, for players who see all four hands"), seed=None)], "dim")
+    screen.show()

@@ -1,0 +1,252 @@
+"""An analysis in words, for the terminal and the notebook alike."""
+
+import math
+from typing import NamedTuple
+
+from manille.advice.findings import Clue, Findings, Option
+from manille.advice.settings import Settings
+from manille.advice.study.clues import CARD_POINTS, TRUMPS
+from manille.engine.tally import quantile_95
+from manille.game.auction import COINCHE, PASS, SURCOINCHE, Auction
+from manille.game.cards import CONTRACTS, SEATS, SUITS, SYMBOLS, holding, listed
+from manille.game.history import History
+from manille.game.question import Question
+from manille.game.rules import Rules, rules_name
+from manille.game.standing import for_seat
+from manille.game.styles import style_name
+from manille.text.language import figure, marked, say, terms, translated
+
+INTERVALS = marked("± is a 95% interval. It covers sampling only, not how real players differ.")
+CLUES_TITLE = marked("What the others hold on average (in brackets, by chance alone)")
+_WAITS = (marked("{count:,} hours"), 3600), (marked("{count:,} minutes"), 60), (marked("{count:,} seconds"), 1)
+_ROLES = marked("the dealer"), marked("a defender"), marked("the dealer's partner"), marked("a defender")
+# What I said, and what another did.
+_NAMED = marked("you named {call}"), marked("{seat} named {call}")
+_SAID = {
+    PASS: (marked("you passed"), marked("{seat} passed")),
+    COINCHE: (marked("you coinched"), marked("{seat} coinched")),
+    SURCOINCHE: (marked("you surcoinched"), marked("{seat} surcoinched")),
+}
+_ADVICE = {PASS: marked("Pass"), COINCHE: marked("Coinche"), SURCOINCHE: marked("Surcoinche")}
+
+
+class Grid(NamedTuple):
+    headings: list[str]
+    rows: list[list[str]]
+
+
+def seat_name(seat: int) -> str:
+    return terms(SEATS[seat].title())
+
+
+def hand_text(hand: int) -> str:
+    return terms("  ".join(f"{symbol} {' '.join(holding(hand, suit)) or '-'}" for suit, symbol in enumerate(SYMBOLS)))
+
+
+def label(choice: str) -> str:
+    return terms(f"{SYMBOLS[SUITS.index(choice)]} {choice}" if choice in SUITS else choice)
+
+
+def _percent(chance: float) -> str:
+    return figure("{:.0%}", chance)
+
+
+def model_name(play: str) -> str:
+    return say("open (clairvoyant)") if play == "open" else play
+
+
+def in_words(parts: list[str]) -> str:
+    """`a, b and c`"""
+    return say("{first} and {last}", first=", ".join(parts[:-1]), last=parts[-1]) if parts[1:] else parts[0]
+
+
+def run_line(rules: Rules, play: str | None, *others: str, seed: int | str | None) -> str:
+    """All that it takes to get the same figures again."""
+    parts = [say("Rules {rules}", rules=rules_name(rules))]
+    parts += [] if play is None else [say("play {play}", play=model_name(play))]
+    return " · ".join([*parts, *others, *([] if seed is None else [say("seed {seed}", seed=seed)])])
+
+
+def what_was_said(auction: Auction, own_seat: int | None) -> str:
+    text = ", ".join(
+        say(_SAID.get(call, _NAMED)[before.seat != own_seat], seat=seat_name(before.seat), call=call)
+        for before, call in auction.steps
+    )
+    return f"{text[0].upper()}{text[1:]}." if text else say("Nothing has been said yet.")
+
+
+def what_was_played(history: History) -> list[str]:
+    played, players = history.played, len(SEATS)
+    tricks = [listed(played[start : start + players]) for start in range(0, len(played) - len(history.trick), players)]
+    lines = [say("Played: {tricks}.", tricks=", ".join(tricks))] if tricks else []
+    if history.trick:
+        leader = seat_name(history.seats[-len(history.trick)])
+        lines.append(say("On the table: {cards}, led by {seat}.", cards=listed(history.trick), seat=leader))
+    return lines
+
+
+def _standing(question: Question) -> list[str]:
+    standing, parts = question.standing, []
+    if standing.score:
+        us, them = for_seat(standing.score, question.seat)
+        target = question.rules.target
+        parts.append(say("You have {us} and they have {them}, playing to {target}.", us=us, them=them, target=target))
+    if standing.manches:
+        us, them = for_seat(standing.manches, question.seat)
+        parts.append(say("The manches stand {us}–{them}.", us=us, them=them))
+    if standing.carried:
+        parts.append(say("A carried tie doubles this deal."))
+    return [" ".join(parts)] if parts else []
+
+
+def situation(question: Question) -> list[str]:
+    """Who I am, and what I know."""
+    who = say("You are {seat}, {role}.", seat=seat_name(question.seat), role=say(_ROLES[question.seat]))
+    lines = [f"{who} {what_was_said(question.auction, question.seat)}"]
+    lines += what_was_played(question.history) if question.history else _standing(question)
+    if styles := [f"{seat_name(seat)} {style_name(style)}" for seat, style in enumerate(question.styles) if style]:
+        lines.append(say("Styles: {styles}.", styles=", ".join(styles)))
+    if question.facts:
+        lines.append(say("Given: {facts}.", facts="; ".join(map(str, question.facts))))
+    return lines
+
+
+def points_text(option: Option) -> str:
+    return figure("{:+z.2f} ± {:.2f}", option.value, option.error)
+
+
+def chance_text(chance: float, error: float) -> str:
+    return figure("{:z.2f} ± {:.2%}", 100 * chance, error)
+
+
+def verdict(findings: Findings) -> str:
+    best, *others = findings.options
+    worth = say("{value} points", value=points_text(best))
+    if best.manche is not None:
+        worth = say("{chance} to win the manche", chance=chance_text(best.manche, best.manche_error))
+    if len(level := findings.level_with_best) > 1:
+        choices = in_words([terms(option.choice) for option in level])
+        return say("A tie between {choices}: about {worth}.", choices=choices, worth=worth)
+    if best.choice in CONTRACTS:
+        action = say("Name {contract}", contract=best.choice)
+    else:
+        action = say(_ADVICE.get(best.choice, marked("Play {card}")), card=best.choice)
+    if not others:
+        return say("{action}, your only legal card: {worth}.", action=action, worth=worth)
+    return say(
+        "{action}: {worth}, {gap:.2f} more than {other}."
+        if others[0].manche is None
+        else "{action}: {worth}, against {chance:.2%} for {other}.",
+        action=action,
+        worth=worth,
+        other=others[0].choice,
+        gap=others[0].gap,
+        chance=others[0].manche,
+    )
+
+
+def disagreement(findings: Findings) -> list[str]:
+    """Says so when the score changes the advice."""
+    for_points = max(findings.options, key=lambda option: option.value)
+    if for_points.ties_with_best or -for_points.gap <= for_points.gap_error:
+        return []
+    message = marked("Points and the manche disagree: {choice} scores {gap:.2f} more on average.")
+    return [say(message, choice=for_points.choice, gap=-for_points.gap)]
+
+
+def _cells(option: Option, is_best: bool) -> dict[str, str]:
+    cells = {say("choice"): label(option.choice)}
+    if option.manche is None:
+        cells[say("points")] = points_text(option)
+        cells[say("behind")] = "" if is_best else figure("{:.2f} ± {:.2f}", option.gap, option.gap_error)
+    else:
+        cells[say("manche")] = chance_text(option.manche, option.manche_error)
+        if option.match is not None:
+            cells[say("match")] = chance_text(option.match, option.match_error)
+        cells[say("points")] = points_text(option)
+    cells[say("win")] = _percent(option.win)
+    # Eighty columns can't hold these and the match too.
+    if option.match is None:
+        cells[say("tie")], cells[say("loss")] = _percent(option.tie), _percent(option.loss)
+    if option.coinched is not None:
+        cells[say("coinched")] = _percent(option.coinched)
+    return cells
+
+
+def ranking(findings: Findings) -> Grid:
+    rows = [_cells(option, place == 0) for place, option in enumerate(findings.options)]
+    return Grid(list(rows[0]), [list(row.values()) for row in rows])
+
+
+def _clue_text(clue: Clue) -> str:
+    if clue.subject in (TRUMPS, CARD_POINTS):
+        return figure("{:.2f} ({:.2f})", clue.average, clue.by_chance)
+    return f"{_percent(clue.average.value)} ({_percent(clue.by_chance)})"
+
+
+def clues(findings: Findings) -> Grid:
+    seats = list(dict.fromkeys(clue.seat for clue in findings.clues))
+    rows: dict[str, list[str]] = {}
+    for clue in findings.clues:
+        rows.setdefault(clue.subject, [translated(clue.subject)]).append(_clue_text(clue))
+    return Grid(["", *map(seat_name, seats)], list(rows.values()))
+
+
+def deals_text(count: int) -> str:
+    return say("{count:,} deals", count=count)
+
+
+def partial_result(size: str) -> str:
+    return say("Interrupted: this is a partial result, from {size}.", size=size)
+
+
+def warnings(findings: Findings) -> list[str]:
+    lines = [] if findings.complete else [partial_result(deals_text(findings.deals))]
+    if findings.few_effective_deals:
+        message = marked(
+            "Warning: few layouts fit what is known. The {deals:,} deals count as only "
+            "{effective:,.0f} effective deals, so the intervals are rough."
+        )
+        lines.append(say(message, deals=findings.deals, effective=findings.effective_deals))
+    if findings.strange_calls:
+        message = marked(
+            "Warning: against your hand the simulated players would hardly ever call like this. "
+            "The answer rests on a guess at why they did, and is less sure than its intervals say."
+        )
+        lines.append(say(message))
+    if findings.settings.play == "open":
+        message = marked(
+            "open is clairvoyant: all four players see every hand. It is slow too, and {deals:,} deals "
+            "leave intervals of up to ±{widest:.2f} points."
+        )
+        lines.append(say(message, deals=findings.deals, widest=max(option.error for option in findings.options)))
+    return lines
+
+
+def time_estimate(deals: int, seconds: float) -> str:
+    unit, length = next(((unit, length) for unit, length in _WAITS if seconds > 2 * length), _WAITS[-1])
+    wait = say(unit, count=max(round(seconds / length), 2))
+    return say("{deals:,} deals should take roughly {wait}. Ctrl-C gives the partial result.", deals=deals, wait=wait)
+
+
+def effort(settings: Settings) -> str:
+    """What each of many hands was given."""
+    if settings.precision:
+        return say("each value within ±{precision:g}", precision=settings.precision)
+    return say("{deals:,} deals a hand", deals=settings.deals)
+
+
+def footer(findings: Findings) -> list[str]:
+    settings, count = findings.settings, findings.effective_deals
+    size = deals_text(findings.deals)
+    if round(count) != findings.deals:
+        size = say("{deals} ({count:,.0f} effective)", deals=size, count=count)
+    # No quantity between 0 and 1 has a standard deviation above one half.
+    percent_error = min(math.ceil(1000 * quantile_95(count) / 2 / math.sqrt(count)) / 10, 100)
+    possible = say("The rules allow {layouts:,} layouts of the hidden cards.", layouts=findings.layouts)
+    return [
+        *([possible] if findings.question.history else []),
+        run_line(findings.question.rules, settings.play, size, seed=settings.seed),
+        say("Points are your side's score for the deal. Chances are ±{error:g}% before rounding.", error=percent_error),
+        say(INTERVALS),
+    ]

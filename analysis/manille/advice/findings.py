@@ -1,0 +1,79 @@
+"""What an analysis found, as plain data."""
+
+from dataclasses import dataclass
+
+from manille.advice.settings import Settings
+from manille.engine.tally import Estimate
+from manille.game.question import Question
+
+# Choices this close, in points, are a matter of taste even when the deals can tell them apart.
+NEAR_TIE = 0.1
+# The same, as a chance of the manche.
+NEAR_TIE_AT_EVENS = 0.0005
+FEW_EFFECTIVE_DEALS = 1000
+# Calls less likely than this owe much to slips, whose odds are a guess.
+STRANGE_CALLS = 2e-5
+
+
+@dataclass(frozen=True)
+class Option:
+    choice: str
+    value: float
+    error: float
+    gap: float
+    gap_error: float
+    win: float
+    tie: float
+    loss: float
+    coinched: float | None = None
+    manche: float | None = None
+    manche_error: float = 0
+    manche_gap: float = 0
+    manche_gap_error: float = 0
+    match: float | None = None
+    match_error: float = 0
+
+    @property
+    def ties_with_best(self) -> bool:
+        if self.manche is None:
+            return self.gap <= max(self.gap_error, NEAR_TIE)
+        # A point is worth most at an even score, and next to nothing once the manche is all but decided.
+        return self.manche_gap <= max(self.manche_gap_error, NEAR_TIE_AT_EVENS * 4 * self.manche * (1 - self.manche))
+
+    def columns(self) -> dict[str, float]:
+        """The figures that apply: `manche_error` goes with `manche`, and so on."""
+        figures = {name: value for name, value in vars(self).items() if name != "choice"}
+        return {name: value for name, value in figures.items() if figures[name.split("_")[0]] is not None}
+
+
+@dataclass(frozen=True)
+class Clue:
+    """What one hidden seat holds on average, beside what chance alone would give him."""
+
+    seat: int
+    subject: str  # "trumps", "card points", or a card, whose average is then the chance of holding it
+    average: Estimate
+    by_chance: float
+
+
+@dataclass(frozen=True)
+class Findings:
+    question: Question
+    settings: Settings
+    options: tuple[Option, ...]  # best first
+    clues: tuple[Clue, ...]
+    layouts: int  # how many the rules and the facts allow
+    strange_calls: bool
+    deals: int
+    effective_deals: float
+    complete: bool
+
+    @property
+    def level_with_best(self) -> tuple[Option, ...]:
+        """The best choice, and those that tie with it."""
+        return tuple(option for option in self.options if option.ties_with_best)
+
+    @property
+    def few_effective_deals(self) -> bool:
+        """Few, and not merely because few were asked for."""
+        return self.effective_deals < min(FEW_EFFECTIVE_DEALS, self.deals / 2) or self.effective_deals < self.deals / 20

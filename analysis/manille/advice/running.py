@@ -1,0 +1,154 @@
+"""Puts a checked question together with its models, a study and a progress bar."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+from collections.abc import Callable, Collection, Sequence
+from typing import TYPE_CHECKING
+
+from manille.advice.displays import wording
+from manille.advice.findings import Findings
+from manille.advice.settings import Settings, check_threads, searches
+from manille.advice.study import seats
+from manille.advice.study.calls import bidders_of, call_simulation, layouts_after_calls
+from manille.advice.study.cards import card_simulation
+from manille.advice.study.simulation import Simulation
+from manille.advice.study.timing import seconds_a_play_out
+from manille.arena import costs, matches
+from manille.arena import duels as arena
+from manille.display.progress import announced_bar, bar, notice
+from manille.engine.arrays import dotted_hands
+from manille.engine.bidders import Bidder
+from manille.engine.layouts import possible_layouts
+from manille.engine.players.fast import Player
+from manille.engine.posterior import Deals
+from manille.engine.runner import in_order, stop_if_asked
+from manille.engine.styles import Styles
+from manille.game.cards import SEATS, Card
+from manille.game.question import Question
+from manille.game.rules import Rules
+from manille.game.styles import Style
+from manille.kernels.compiler import nothing_compiled_yet
+from manille.models.fitted import Models
+from manille.reviews import call_grades as review
+from manille.text.language import say
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+# Whoever imports this module is about to run kernels.
+if nothing_compiled_yet():
+    notice(say("Compiling the simulator for this machine. That happens once, and takes about half a minute."))
+
+
+def models_for(rules: Rules, threads: int | None = None) -> Models:
+    return Models(rules, check_threads(threads), announced_bar)
+
+
+def _styles(question: Question, models: Models) -> Styles:
+    return models.styles(at_a_score=question.standing.score is not None)
+
+
+def _announce_wait(rules: Rules, player: Player, first_turn: int, play_outs_a_deal: int, settings: Settings) -> None:
+    cores = min(settings.threads, check_threads(None), settings.deals)
+    seconds = seconds_a_play_out(rules, player, first_turn) * play_outs_a_deal * settings.deals / cores
+    notice(wording.time_estimate(settings.deals, seconds))
+
+
+def simulation(question: Question, settings: Settings) -> Simulation:
+    layouts, models = possible_layouts(question), models_for(question.rules, settings.threads)
+    player = models.player(settings.play)
+    if question.history:
+        return card_simulation(question, settings, layouts, models.reader(), player)
+    return call_simulation(question, settings, layouts, _styles(question, models), player, models.club())
+
+
+def value_choices(question: Question, settings: Settings) -> Findings:
+    ready = simulation(question, settings)
+    if searches(settings.play):
+        first_turn = len(question.history.played) if question.history else 0
+        _announce_wait(question.rules, ready.prospects.player, first_turn, question.play_outs_a_deal, settings)
+    with bar(say("Playing deals")) as report:
+        return ready.run(report)
+
+
+def analyse_quietly(question: Question, settings: Settings) -> Findings:
+    """For a worker, which has one thread and shows nothing."""
+    alone = dataclasses.replace(settings, threads=1)
+    return simulation(question, alone).run(lambda share: stop_if_asked(), with_clues=False)
+
+
+def _on_one_thread(questions: Sequence[Question], settings: Settings) -> Callable[[Question], Findings]:
+    """An analyser for a pool of threads. Any fit is done beforehand, on all of them."""
+    for question in questions[:1]:
+        simulation(question, settings)
+    return functools.partial(analyse_quietly, settings=settings)
+
+
+def value_all(questions: Sequence[Question], settings: Settings) -> list[Findings]:
+    analyse, found = _on_one_thread(questions, settings), []
+    with bar(say("Trying variations")) as report, in_order(analyse, questions, settings.threads) as results:
+        for findings in results:
+            found.append(findings)
+            report(len(found) / len(questions))
+    return found
+
+
+def grade_rows(rows: Sequence[review.Row], settings: Settings) -> list[review.Grade | str]:
+    analyse = _on_one_thread([row[0] for row in rows if not isinstance(row, str)], settings)
+    with bar(say("Grading calls")) as report:
+        return review.graded(rows, analyse, settings.threads, report)
+
+
+def deals_frame(deals: Deals) -> pd.DataFrame:
+    import pandas as pd
+
+    return pd.DataFrame(
+        {name: dotted_hands(deals.hands[seat]) for seat, name in enumerate(SEATS)} | {"weight": deals.weights}
+    )
+
+
+def layouts_frame(question: Question, deals: int, seed: int) -> pd.DataFrame:
+    layouts, bidders = possible_layouts(question), bidders_of(question, _styles(question, models_for(question.rules)))
+    posterior = layouts_after_calls(question, layouts, bidders, seed)
+    return deals_frame(posterior.deals(0, deals))
+
+
+def call_chances(question: Question) -> dict[str, float]:
+    bidders = bidders_of(question, _styles(question, models_for(question.rules)))
+    return seats.chances_of_calls(question, bidders[question.seat])
+
+
+def choose_card(question: Question, play: str, seed: int) -> Card:
+    return seats.chosen_card(question, models_for(question.rules).player(play), seed)
+
+
+def duel(rules: Rules, first: str, second: str, settings: Settings) -> arena.Duel:
+    models = models_for(rules, settings.threads)
+    with bar(say("Playing deals")) as report:
+        return arena.duel(rules, models.player(first), models.player(second), settings, report)
+
+
+def play_matches(rules: Rules, first: Style, second: Style, settings: Settings) -> matches.Record:
+    models = models_for(rules, settings.threads)
+    contest = matches.Contest(models.styles(at_a_score=True), models.club(), (first, second))
+    with bar(say("Playing matches")) as report:
+        return matches.play_matches(contest, settings, report)
+
+
+def bidding_costs(rules: Rules, tried: Bidder, styled: Collection[int], settings: Settings) -> list[costs.Cost]:
+    models = models_for(rules, settings.threads)
+    built_in, club = models.bidder(), models.club()
+    with bar(say("Playing deals")) as report:
+        return costs.bidding_costs(rules, tried, styled, built_in, club, settings, report)
+
+
+def costs_frame(rules: Rules, style: Style, styled: Collection[int], settings: Settings) -> pd.DataFrame:
+    import pandas as pd
+
+    tried = models_for(rules, settings.threads).styles(at_a_score=False).bidder(style)
+    found = bidding_costs(rules, tried, styled, settings)
+    rows = [(cost.decision, cost.met, cost.differs, *cost.per_deal) for cost in found]
+    return pd.DataFrame(rows, columns=["decision", "met", "differs", "cost", "error"]).set_index("decision")

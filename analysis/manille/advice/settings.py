@@ -1,0 +1,121 @@
+"""How long and how an analysis runs, and the limits on that."""
+
+import numbers
+import os
+import re
+from dataclasses import dataclass
+
+from manille.text.errors import SettingError
+
+DEFAULT_DEALS = 1_000_000
+ARENA_DEALS = 100_000
+DEFAULT_SEED = 1
+DEFAULT_PLAY = "club"
+# One deal has no spread, hence no interval.
+MIN_DEALS = 2
+MAX_DEALS = 10_000_000_000
+MAX_SAMPLE = 5_000_000
+MAX_THREADS = 256
+MAX_SEED = 2**64 - 1
+MIN_PRECISION, MAX_PRECISION = 0.001, 100
+FAST_MODELS = ("random", "novice", "club")
+PLAY_MODELS = (*FAST_MODELS, "expert", "sampler:N", "open")
+DEFAULT_SAMPLER_LAYOUTS, MAX_SAMPLER_LAYOUTS = 30, 10_000
+# About a minute's work on two cores. It is a count and not a time, so that a seed still fixes the digits.
+OPEN_PLAY_OUTS = 72_000
+
+
+def whole_number(name: str, value: object, low: int, high: int) -> int:
+    """`value` as an int. `1e6` is one."""
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        number: float = value  # type: ignore[assignment]
+        if low <= number <= high and number == int(number):
+            return int(number)
+    raise SettingError(
+        "{name} takes a whole number from {low:,} to {high:,}, not {value!r}.",
+        name=name,
+        low=low,
+        high=high,
+        value=value,
+    )
+
+
+def check_seed(seed: object) -> int:
+    return whole_number("seed", seed, 0, MAX_SEED)
+
+
+def check_threads(threads: object) -> int:
+    """All the cores that this process may use, unless told otherwise."""
+    if threads is None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return min(cores or 1, MAX_THREADS)
+    return whole_number("threads", threads, 1, MAX_THREADS)
+
+
+def check_play(play: object) -> str:
+    name = str(play).strip().lower()
+    if match := re.fullmatch(r"sampler(?::([0-9]{1,9}))?", name):
+        layouts = int(match[1] or DEFAULT_SAMPLER_LAYOUTS)
+        return f"sampler:{whole_number('sampler:N', layouts, 1, MAX_SAMPLER_LAYOUTS)}"
+    if name not in PLAY_MODELS:
+        raise SettingError(
+            "'{play:.40}' is not a play model. The models are {models}.", play=name, models=", ".join(PLAY_MODELS)
+        )
+    return name
+
+
+def searches(play: str) -> bool:
+    """Whether a model takes so long over a card that only the user can say how many deals to play."""
+    return play not in (*FAST_MODELS, "open")
+
+
+def default_deals(play: str, play_outs_a_deal: int, if_fast: int) -> int:
+    if searches(play):
+        raise SettingError(
+            "{play} takes up to a second a play-out, so say how many deals to play: --deals 100, for one.", play=play
+        )
+    return if_fast if play in FAST_MODELS else OPEN_PLAY_OUTS // play_outs_a_deal
+
+
+@dataclass(frozen=True)
+class Settings:
+    play: str
+    deals: int  # with a precision, the most that may be played
+    precision: float | None
+    seed: int
+    threads: int
+
+
+def read_settings(
+    play: object, deals: object, precision: object, seed: object, threads: object, play_outs_a_deal: int = 1
+) -> Settings:
+    model = check_play(play)
+    if deals is not None and precision is not None:
+        raise SettingError("Give a number of deals or a precision, not both.")
+    points = None
+    if precision is None or searches(model):
+        deals = default_deals(model, play_outs_a_deal, DEFAULT_DEALS) if deals is None else deals
+    elif isinstance(precision, int | float) and MIN_PRECISION <= precision <= MAX_PRECISION:
+        deals, points = MAX_DEALS, precision
+    else:
+        raise SettingError(
+            "precision takes a number of points from {low} to {high}, not {value!r}.",
+            low=MIN_PRECISION,
+            high=MAX_PRECISION,
+            value=precision,
+        )
+    count = whole_number("deals", deals, MIN_DEALS, MAX_DEALS)
+    return Settings(model, count, points, check_seed(seed), check_threads(threads))
+
+
+def settings_for_each(
+    play: object, deals: object, precision: object, seed: object, threads: object, usual_precision: float
+) -> Settings:
+    """For a job of many analyses, each of which is played to a precision unless told otherwise."""
+    if deals is None and precision is None:
+        if check_play(play) not in FAST_MODELS:
+            raise SettingError(
+                "{play} is slow, so say how many deals to play for each hand: --deals 100, for one.", play=play
+            )
+        precision = usual_precision
+    return read_settings(play, deals, precision, seed, threads)

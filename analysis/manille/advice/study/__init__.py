@@ -1,0 +1,1 @@
+"""The simulations and statistics behind the advice."""

@@ -1,0 +1,67 @@
+"""What each legal card is worth."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from manille.advice.settings import Settings
+from manille.advice.study.prospects import Ends
+from manille.advice.study.simulation import Simulation
+from manille.advice.study.stakes import payoffs
+from manille.engine.inference import Reader
+from manille.engine.layouts import Layouts
+from manille.engine.players.fast import Player
+from manille.engine.posterior import Deals, Evidence, Posterior
+from manille.engine.scoring import outcomes
+from manille.engine.table import table_at
+from manille.game.cards import SEATS, Card, bit, cards_in
+from manille.game.history import History
+from manille.game.question import Question
+from manille.game.score import DOUBLINGS
+from manille.kernels.compiler import Array
+
+# Reading the cards played on one layout costs a good part of what playing each choice out does.
+_DRAWS_FOR_A_DEALS_COST = 3
+
+
+@dataclass(frozen=True)
+class _Prospects:
+    history: History
+    hand: int
+    player: Player
+
+    @property
+    def _cards(self) -> dict[str, Card]:
+        return {str(card): card for card in cards_in(self.history.playable(self.hand))}
+
+    def __call__(self, deals: Deals, choices: Sequence[str]) -> list[Ends]:
+        table, played = table_at(self.history, deals.hands, deals.luck), []
+        doublings = np.zeros((DOUBLINGS, table.size), np.float32)
+        doublings[self.history.auction.doublings] = 1
+        for choice in choices:
+            trial = table.copy()
+            trial.play(bit(self._cards[choice]))
+            self.player.finish(trial)
+            played.append(Ends(outcomes(trial), doublings))
+        return played
+
+    def start_of_play(self, choice: str, deal: Deals) -> History:
+        return self.history.then(self._cards[choice])
+
+
+def card_simulation(
+    question: Question, settings: Settings, layouts: Layouts, reader: Reader, player: Player
+) -> Simulation:
+    history = question.history
+    assert history is not None
+
+    def likelihood(hands: Array) -> Array:
+        return reader.fit_of_calls(question.auction, question.seat, hands) * reader.fit_of_cards(history, hands)
+
+    others = set(range(len(SEATS))) - {question.seat}
+    # Any long run of cards is unlikely, and their lenient reading leaves no hidden corners.
+    posterior = Posterior(layouts, Evidence(likelihood, others, _DRAWS_FOR_A_DEALS_COST, thorough=False), settings.seed)
+    return Simulation(
+        question, settings, layouts.count, posterior, _Prospects(history, question.hand, player), payoffs(question)
+    )

@@ -1,0 +1,57 @@
+"""What the calls, the facts and the cards played reveal about the hidden hands."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from manille.advice.findings import Clue
+from manille.engine.arrays import points_held
+from manille.engine.tally import Tally
+from manille.game.cards import HAND_SIZE, MANILLE, PACK, SEATS, SUITS, bit, card_at, mask_of, suit_cards
+from manille.game.question import Question
+from manille.kernels.compiler import Array
+from manille.text.language import marked
+
+TRUMPS, CARD_POINTS = marked("trumps"), marked("card points")
+
+
+def _count_of(cards: int, hands: Array) -> Array:
+    return np.bitwise_count(hands & np.uint32(cards))  # type: ignore[no-any-return]
+
+
+class Clues:
+    """Measures each hidden hand. Before any call or fact there is nothing to tell."""
+
+    def __init__(self, question: Question, wanted: bool) -> None:
+        history, contract = question.history, question.auction.contract
+        self._hidden = PACK & ~question.hand & ~(mask_of(history.played) if history else 0)
+        self._sizes = {
+            seat: history.cards_left(seat) if history else HAND_SIZE
+            for seat in range(len(SEATS))
+            if seat != question.seat
+        }
+        self._measures: dict[str, Callable[[Array], Array]] = {}
+        if not wanted or not (question.auction.calls or question.facts):
+            return
+        trumps = 0 if contract is None else suit_cards(contract)
+        if trumps:
+            self._measures[TRUMPS] = partial(_count_of, trumps)
+        self._measures[CARD_POINTS] = points_held
+        for manille in (card_at(suit, MANILLE) for suit in range(len(SUITS))):
+            if bit(manille) & self._hidden & (PACK if history else trumps):
+                self._measures[str(manille)] = partial(_count_of, bit(manille))
+
+    def tally(self, hands: Array, weights: Array, deals_a_round: int) -> Tally:
+        held = hands & np.uint32(self._hidden)
+        rows = [measure(held[seat]) for seat in self._sizes for measure in self._measures.values()]
+        return Tally.of(rows, weights, deals_a_round)
+
+    def read(self, tally: Tally) -> tuple[Clue, ...]:
+        clues: list[Clue] = []
+        for seat, size in self._sizes.items():
+            for subject, measure in self._measures.items():
+                in_all = int(measure(np.array([self._hidden], np.uint32))[0])
+                by_chance = in_all * size / max(self._hidden.bit_count(), 1)
+                clues.append(Clue(seat, subject, tally.estimate(len(clues)), by_chance))
+        return tuple(clues)

@@ -1,0 +1,116 @@
+"""Why an analysis came out as it did: the first of its deals, looked at in other ways."""
+
+import functools
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from manille.advice.findings import Findings
+from manille.advice.study.outcomes import deal_by_deal
+from manille.advice.study.simulation import Simulation
+from manille.advice.study.stakes import VALUE
+from manille.engine.arrays import suit_lengths, suit_strengths
+from manille.engine.posterior import Deals
+from manille.engine.table import table_at
+from manille.engine.tally import Estimate, Tally
+from manille.game.cards import NO_TRUMP, SUITS, cards_in, partner
+from manille.game.history import History
+from manille.kernels.compiler import Array
+from manille.kernels.play.table import TURNS
+
+# The share of deals that go worse than each example.
+EXAMPLES = {"good": 0.9, "typical": 0.5, "bad": 0.1}
+_RAREST_SPLIT = 0.01
+_FIRST_STEP, _STEPS = 30, 40
+
+
+class Split(NamedTuple):
+    partner: int
+    opponents: tuple[int, int]  # the longer first
+    chance: float
+    values: dict[str, Estimate]
+
+
+class Replay(NamedTuple):
+    history: History
+    points: int  # the declarers', as are the tricks
+    tricks: int
+
+
+@dataclass(frozen=True)
+class Explanation:
+    findings: Findings
+    simulation: Simulation
+
+    @functools.cached_property
+    def _played(self) -> tuple[Deals, Array]:
+        return deal_by_deal(self.simulation, lambda share: None)
+
+    def _row(self, choice: str) -> int:
+        return self.findings.question.choices.index(choice)
+
+    @property
+    def contenders(self) -> list[str]:
+        """The best choice and the runner-up."""
+        return [option.choice for option in self.findings.options[:2]]
+
+    def _estimates(self, weights: Array) -> dict[str, Estimate]:
+        """Over the first deals, under these weights."""
+        rows = [self._played[1][self._row(choice), : len(weights)] for choice in self.contenders]
+        tally = Tally.of(rows, weights, self.simulation.deals_a_round)
+        return {choice: tally.estimate(row) for row, choice in enumerate(self.contenders)}
+
+    def spread(self) -> tuple[Array, dict[str, Array]]:
+        """Every score that a deal can bring, and for each contender the chance of each."""
+        payoffs, deals = self.simulation.payoffs[VALUE], self._played[0]
+        scores, index = np.unique(payoffs.ravel(), return_inverse=True)
+        chances = {}
+        for choice, ends in zip(self.contenders, self.simulation.prospects(deals, self.contenders), strict=True):
+            ends.add_to(counts := np.zeros(payoffs.shape), deals.weights / deals.weights.sum())
+            chances[choice] = np.bincount(index, counts.ravel())
+        return scores, chances
+
+    @property
+    def key_suit(self) -> int:
+        """The trumps, or the best suit to name, or at no-trump the hand's longest."""
+        question = self.findings.question
+        if question.auction.contract is None:
+            return next(SUITS.index(option.choice) for option in self.findings.options if option.choice in SUITS)
+        if question.auction.contract == NO_TRUMP:
+            return int(suit_strengths(np.array([question.hand])).argmax())
+        return question.auction.contract
+
+    def splits(self) -> list[Split]:
+        """By how the key suit was dealt to the others, leaving the rarest splits out."""
+        deals, seat = self._played[0], self.findings.question.seat
+        lengths = suit_lengths(deals.hands)[..., self.key_suit]
+        opponents = np.sort(lengths[(seat + 1) % 2 :: 2], axis=0)[::-1]
+        kinds, which = np.unique(np.vstack([lengths[partner(seat)], opponents]), axis=1, return_inverse=True)
+        chances = np.bincount(which, deals.weights) / deals.weights.sum()
+        return [
+            Split(partners, (longer, shorter), chances[kind], self._estimates(deals.weights * (which == kind)))
+            for kind, (partners, longer, shorter) in enumerate(kinds.T.tolist())
+            if chances[kind] >= _RAREST_SPLIT
+        ]
+
+    def convergence(self) -> dict[int, dict[str, Estimate]]:
+        """The contenders' values after growing numbers of deals."""
+        weights = self._played[0].weights
+        deals = len(weights)
+        steps = np.unique(np.geomspace(min(_FIRST_STEP, deals), deals, _STEPS).round().astype(int))
+        return {count: self._estimates(weights[:count]) for count in steps.tolist()}
+
+    def replay(self, example: str) -> Replay:
+        """One deal after the best choice, with the likeliest doubles."""
+        (deals, values), best = self._played, self.contenders[0]
+        worst_first = np.argsort(values[self._row(best)], kind="stable")
+        shares = deals.weights[worst_first].cumsum() / deals.weights.sum()
+        number = worst_first[np.searchsorted(shares, EXAMPLES[example])]
+        deal = deals.part(slice(number, number + 1))
+        history = self.simulation.prospects.start_of_play(best, deal)
+        table = table_at(history, deal.hands, deal.luck)
+        while table.turn < TURNS:
+            table.play(card := self.simulation.prospects.player.choose(table))
+            history = history.then(next(cards_in(int(card[0]))))
+        return Replay(history, int(table.points[0]), int(table.tricks[0]))

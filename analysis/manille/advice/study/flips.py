@@ -1,0 +1,53 @@
+"""What would change the verdict on a call: another score, or one other card."""
+
+import dataclasses
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from manille.advice.findings import Findings, Option
+from manille.engine.layouts import Knowledge, Layouts
+from manille.game.cards import PACK, Card, bit, cards_in, rank_of, suit_of
+from manille.game.question import Question
+from manille.game.standing import Pair, for_seat
+
+# Analyses several questions, each briefly.
+AnalyseAll = Callable[[Sequence[Question]], list[Findings]]
+
+_SHARES_OF_TARGET = (0, 0.2, 0.4, 0.6, 0.75, 0.88, 0.97)
+
+
+def verdicts_by_score(question: Question, analyse_all: AnalyseAll) -> dict[Pair, Findings]:
+    """By (us, them)."""
+    points = sorted({int(share * question.rules.target) for share in _SHARES_OF_TARGET})
+    scores = list(itertools.product(points, points))
+    standings = (dataclasses.replace(question.standing, score=for_seat(score, question.seat)) for score in scores)
+    questions = [dataclasses.replace(question, standing=standing) for standing in standings]
+    return dict(zip(scores, analyse_all(questions), strict=True))
+
+
+class Flip(NamedTuple):
+    give: Card
+    take: Card
+    best: str
+    former_best: Option  # as it stands with the new hand
+
+
+def _swaps(question: Question) -> Iterator[tuple[tuple[Card, Card], Question]]:
+    promised = sum({bit(card) for fact in question.facts for card in cards_in(fact.has)})
+    for give, take in itertools.product(cards_in(question.hand), cards_in(PACK ^ question.hand ^ promised)):
+        changed = dataclasses.replace(question, hand=question.hand ^ bit(give) ^ bit(take))
+        if not question.facts or Layouts(Knowledge.of(changed)).count:
+            yield (give, take), changed
+
+
+def one_card_flips(findings: Findings, analyse_all: AnalyseAll) -> list[Flip]:
+    """The swaps after which the best choice is clearly best no longer, smallest change first."""
+    swaps, flips = dict(_swaps(findings.question)), []
+    for (give, take), changed in zip(swaps, analyse_all(list(swaps.values())), strict=True):
+        former = next(option for option in changed.options if option.choice == findings.options[0].choice)
+        if not former.ties_with_best:
+            flips.append(Flip(give, take, changed.options[0].choice, former))
+    return sorted(
+        flips, key=lambda flip: (suit_of(flip.give) != suit_of(flip.take), abs(rank_of(flip.give) - rank_of(flip.take)))
+    )

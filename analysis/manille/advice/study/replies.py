@@ -1,0 +1,60 @@
+"""Walking the whole auction on deals whose every contract is played out."""
+
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from manille.engine.bidders import Bidder, Bidders
+from manille.engine.players.fast import Player
+from manille.engine.scoring import played_out
+from manille.game.auction import Auction
+from manille.game.rules import Rules
+from manille.kernels.compiler import Array
+
+
+class Playbook:
+    """Some deals, and what each finished auction is worth on them. `worth` is [outcome, doublings]."""
+
+    def __init__(self, rules: Rules, player: Player, hands: Array, luck: Array, worth: Array) -> None:
+        self.hands, self._worth = hands, worth
+        self._outcomes = functools.cache(
+            lambda contract, namer: played_out(player, rules, hands, contract, namer, luck)
+        )
+
+    def at_end(self, auction: Auction) -> Array:
+        return self._worth[self._outcomes(auction.contract, auction.namer), auction.doublings]  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True)
+class Resolved:
+    """A bidder who has made up his mind, for the one hand that he holds."""
+
+    picks: Mapping[Auction, int]
+
+    def chances(self, hands: Array, auction: Auction) -> Array:
+        chances = np.zeros((len(auction.choices), len(hands)), np.float32)
+        chances[self.picks[auction]] = 1
+        return chances
+
+
+def best_reply(auction: Auction, bidders: Bidders, book: Playbook, weights: Array) -> Bidder:
+    """The calls that do best over these deals for the seat on turn, who holds the same hand in all of them."""
+    picks = {}
+
+    def expected(point: Auction, reach: Array) -> float:
+        if not point.choices:
+            return float((reach * book.at_end(point)).sum())
+        if point.seat == auction.seat:
+            worths = [expected(point.then(call), reach) for call in point.choices]
+            # Of equal choices, the last is the quiet one.
+            picks[point] = max(reversed(range(len(worths))), key=worths.__getitem__)
+            return worths[picks[point]]
+        chances = bidders[point.seat].chances(book.hands[point.seat], point)
+        return sum(
+            expected(point.then(call), reach * chance) for call, chance in zip(point.choices, chances, strict=True)
+        )
+
+    expected(auction, weights)
+    return Resolved(picks)

@@ -1,0 +1,36 @@
+"""How long a slow play model will take."""
+
+import time
+
+import numpy as np
+
+from manille.engine.arrays import suit_strengths
+from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.players.fast import NOVICE, Player
+from manille.engine.table import Table
+from manille.game.cards import SOUTH
+from manille.game.rules import Rules
+from manille.kernels.play.table import LAST_TRICK, PLAYERS
+
+_TIMED_SECONDS, _MOST_TIMED = 1.0, 100
+
+
+def seconds_a_play_out(rules: Rules, player: Player, first_turn: int) -> float:
+    """Timed on random deals, from the given turn on."""
+    rng = stream(0, Purpose.MEASUREMENT)
+
+    def timed(turn: int) -> float:
+        hands = shuffled(rng, 1)
+        table = Table.start(rules, hands, suit_strengths(hands[SOUTH]).argmax(axis=1), SOUTH, random_bits(rng, 1))
+        while table.turn < turn:
+            table.play(NOVICE.choose(table))
+        start = time.perf_counter()
+        player.finish(table)
+        return time.perf_counter() - start
+
+    # The last tricks cost nothing but the compiling, which is no part of the pace.
+    timed(LAST_TRICK - 2 * PLAYERS)
+    times = [timed(first_turn)]
+    while sum(times) < _TIMED_SECONDS and len(times) < _MOST_TIMED:
+        times.append(timed(first_turn))
+    return float(np.mean(times))

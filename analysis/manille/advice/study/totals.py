@@ -1,0 +1,85 @@
+"""What the deals played so far add up to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from manille.advice.findings import Option
+from manille.advice.study.stakes import COINCHED, LOSS, MANCHE, MATCH, VALUE, WIN, goal
+from manille.engine.tally import Estimate, Tally
+from manille.game.question import Question
+from manille.kernels.compiler import Array
+
+# An interval from fewer deals is too rough to stop on.
+_DEALS_BEFORE_STOPPING = 200
+# Of a choice that is surely this many points behind, nobody needs a finer interval than this.
+_HOPELESS, _ENOUGH_IF_HOPELESS = 1, 0.05
+# Beyond these, a difference is rounding.
+_DECIMALS = 9
+
+
+@dataclass(frozen=True)
+class Totals:
+    tallies: dict[int, Tally]  # of each measure that gets an interval
+    counts: Array  # [choice, outcome, doublings], weighted
+    clues: Tally
+
+    @property
+    def deals(self) -> int:
+        return self.tallies[VALUE].deals
+
+    def __add__(self, other: "Totals") -> "Totals":
+        tallies = {measure: tally + other.tallies[measure] for measure, tally in self.tallies.items()}
+        return Totals(tallies, self.counts + other.counts, self.clues + other.clues)
+
+
+def _lead(totals: Sequence[Totals], measure: int, choice: int, minus: int) -> Estimate:
+    mine, theirs = totals[choice].tallies[measure], totals[minus].tallies[measure]
+    if mine.deals >= theirs.deals:
+        return mine.lead(choice, theirs, minus)
+    value, error = theirs.lead(minus, mine, choice)
+    return Estimate(-value, error)
+
+
+def shares_done(totals: Sequence[Totals], question: Question, precision: float) -> dict[int, float]:
+    """How near each choice is to its precision, from each choice's totals."""
+    estimates = [own.tallies[VALUE].estimate(choice) for choice, own in enumerate(totals)]
+    best, shares = max(estimates), {}
+    for choice, (value, error) in enumerate(estimates):
+        wanted = precision
+        if goal(question) == VALUE and value + error + _HOPELESS < best.value - best.error:
+            wanted = max(wanted, _ENOUGH_IF_HOPELESS)
+        shares[choice] = min((wanted / error) ** 2 if error else 1, totals[choice].deals / _DEALS_BEFORE_STOPPING)
+    return shares
+
+
+def ranked(totals: Sequence[Totals], question: Question, payoffs: Array) -> tuple[Option, ...]:
+    """The options, best first, from each choice's totals."""
+    aims = [round(own.tallies[goal(question)].mean(choice), _DECIMALS) for choice, own in enumerate(totals)]
+    # Of equal choices the later comes first: the quiet call, or the lower card.
+    ranking = sorted(range(len(totals)), key=lambda choice: (aims[choice], choice), reverse=True)
+    options = []
+    for choice in ranking:
+        tallies = totals[choice].tallies
+        sums = (payoffs * totals[choice].counts[choice]).sum(axis=(1, 2))
+        chances = np.clip(sums / tallies[VALUE].weight, 0, 1).tolist()
+        at_score: dict[str, float] = {}
+        if manche := tallies.get(MANCHE):
+            at_score["manche"], at_score["manche_error"] = manche.estimate(choice)
+            at_score["manche_gap"], at_score["manche_gap_error"] = _lead(totals, MANCHE, ranking[0], choice)
+        if match := tallies.get(MATCH):
+            at_score["match"], at_score["match_error"] = match.estimate(choice)
+        options.append(
+            Option(
+                question.choices[choice],
+                *tallies[VALUE].estimate(choice),
+                *_lead(totals, VALUE, ranking[0], choice),
+                win=chances[WIN],
+                tie=max(1 - chances[WIN] - chances[LOSS], 0.0),
+                loss=chances[LOSS],
+                coinched=None if question.history else chances[COINCHED],
+                **at_score,
+            )
+        )
+    return tuple(options)

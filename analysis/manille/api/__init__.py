@@ -1,1 +1,0 @@
-"""The public functions and result objects, which join a study to its displays."""

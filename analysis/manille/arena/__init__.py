@@ -1,0 +1,1 @@
+"""Ways of playing and of bidding, measured against each other."""

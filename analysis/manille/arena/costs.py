@@ -1,0 +1,91 @@
+"""What a style of bidding costs against the built-in one, decision by decision.
+
+Each deal is bid twice: with the style declaring, and with it defending. At each of its decisions, its
+chances and the built-in ones are valued on the same cards, with built-in bidding afterwards. These
+differences add up exactly to what the style loses over the whole auction.
+"""
+
+import functools
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from manille.advice.settings import Settings
+from manille.advice.study.replies import Playbook
+from manille.engine.auctions import MOST_CALLS, stages
+from manille.engine.bidders import Bidder
+from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.players.fast import Player
+from manille.engine.runner import added_up
+from manille.engine.scoring import score_table
+from manille.engine.tally import Estimate, Tally
+from manille.game.auction import DECISIONS, Auction
+from manille.game.cards import side_sign
+from manille.game.rules import Rules
+from manille.kernels.compiler import Array
+
+_DEALS_A_CHUNK = 4096
+_COST, _MET, _DIFFERS = range(3)
+_KINDS = (*DECISIONS, "all")
+
+
+@dataclass(frozen=True)
+class Cost:
+    decision: str
+    met: int  # how many times the style faced it
+    differs: float  # the share of those at which it parts from the built-in bidder
+    per_deal: Estimate
+
+
+def bidding_costs(
+    rules: Rules,
+    tried: Bidder,
+    seats: Collection[int],
+    built_in: Bidder,
+    player: Player,
+    settings: Settings,
+    report: Callable[[float], None],
+) -> list[Cost]:
+    sides = sorted({seat % 2 for seat in seats})
+
+    def work(start: int) -> Tally:
+        count, rng = min(_DEALS_A_CHUNK, settings.deals - start), stream(settings.seed, Purpose.ARENA, start)
+        hands, dice = shuffled(rng, count), rng.random((MOST_CALLS, count))
+        book = Playbook(rules, player, hands, random_bits(rng, count), score_table(rules))
+
+        @functools.cache
+        def prospects(auction: Auction) -> tuple[Array, Array]:
+            """The built-in chances, and the declarers' expected score after each choice."""
+            return built_in.chances(hands[auction.seat], auction), np.array(
+                [worth(auction.then(call)) for call in auction.choices]
+            )
+
+        def worth(auction: Auction) -> Array:
+            return np.multiply(*prospects(auction)).sum(axis=0) if auction.choices else book.at_end(auction)
+
+        def chances_at(styled: Collection[int], auction: Auction, deals: Array) -> Array:
+            return (tried if auction.seat in styled else built_in).chances(hands[auction.seat, deals], auction)
+
+        rows = np.zeros((len(_KINDS), _DIFFERS + 1, count))
+        for side in sides:
+            styled = [seat for seat in seats if seat % 2 == side]
+            for auction, deals, chances in stages(Auction(rules), functools.partial(chances_at, styled), dice):
+                if auction.choices and auction.seat in styled:
+                    usual, worths = (part[:, deals] for part in prospects(auction))
+                    of_kind = rows[DECISIONS.index(auction.decision)]
+                    of_kind[_COST, deals] = side_sign(side) * ((usual - chances) * worths).sum(axis=0) / len(sides)
+                    of_kind[_MET, deals], of_kind[_DIFFERS, deals] = 1, np.abs(usual - chances).sum(axis=0) / 2
+        rows[-1] = rows.sum(axis=0)
+        return Tally.of(rows.reshape(-1, count), np.ones(count))
+
+    starts = range(0, settings.deals, _DEALS_A_CHUNK)
+    tally, complete = added_up(work, starts, settings.threads, lambda tally: tally.deals / settings.deals, report)
+    if not complete:
+        raise KeyboardInterrupt
+    sums = tally.sums[:-1].reshape(len(_KINDS), -1)
+    return [
+        Cost(kind, round(met), differs / met, tally.estimate(number * sums.shape[1] + _COST))
+        for number, (kind, (_, met, differs)) in enumerate(zip(_KINDS, sums.tolist(), strict=True))
+        if met
+    ]

@@ -1,0 +1,92 @@
+"""Whole manches and matches between two styles of bidding, with `club` playing the cards."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from manille.advice.settings import Settings
+from manille.engine.auctions import MOST_CALLS, contracts_reached
+from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.manche import results
+from manille.engine.players.fast import Player
+from manille.engine.runner import added_up, stop_if_asked
+from manille.engine.scoring import played_out
+from manille.engine.styles import Styles
+from manille.engine.tally import Estimate, Tally
+from manille.game.auction import Auction
+from manille.game.styles import Style
+from manille.kernels.compiler import Array
+
+_PAIRS_A_CHUNK = 8192
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Many tables at which side 0 bids in one style and side 1 in the other."""
+
+    styles: Styles
+    player: Player
+    sides: tuple[Style, Style]
+
+    def _results(self, hands: Array, luck: Array, dice: Array, dealing: Array, states: Array) -> Array:
+        rules = self.styles.rules
+
+        def chances_at(auction: Auction, deals: Array) -> Array:
+            chances = np.empty((len(auction.choices), len(deals)), np.float32)
+            for side, style in enumerate(self.sides):
+                calling = dealing[deals] ^ auction.seat % 2 == side
+                bidder = self.styles.bidder(style, states[:, deals[calling]])
+                chances[:, calling] = bidder.chances(hands[auction.seat, deals[calling]], auction)
+            return chances
+
+        contracts, namers, doublings = contracts_reached(Auction(rules), chances_at, dice)
+        return results(rules).of_outcome[played_out(self.player, rules, hands, contracts, namers, luck), doublings]
+
+    def winners(self, points: Array, dealing: Array, cards: Array, manches: int, rng: np.random.Generator) -> Array:
+        """The side that first takes `manches` at each table, from `points[side, table]` with the side `dealing`.
+
+        Tables with the same number in `cards` get the same deals.
+        """
+        rules, count = self.styles.rules, int(cards.max()) + 1
+        points, dealing = points.copy(), dealing.copy()
+        won, carried = np.zeros_like(points), np.zeros_like(dealing)
+        while len(tables := np.flatnonzero(won.max(axis=0) < manches)):
+            stop_if_asked()
+            pack, dealers = cards[tables], dealing[tables]
+            deal = (
+                shuffled(rng, count)[:, pack],
+                random_bits(rng, count)[pack],
+                rng.random((MOST_CALLS, count))[:, pack],
+            )
+            states = np.array([points[dealers, tables], points[1 - dealers, tables], carried[tables]])
+            result = self._results(*deal, dealers, states)
+            scores = results(rules).scores[result] << carried[tables]
+            points[dealers ^ (scores < 0), tables] += np.abs(scores)
+            carried[tables], dealing[tables] = results(rules).carries[result], 1 - dealers
+            home = points >= rules.target
+            won += home
+            points[:, home.any(axis=0)] = 0
+        return won.argmax(axis=0)  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True)
+class Record:
+    won: Estimate  # the first style's share of the matches
+    matches: int
+    complete: bool
+
+
+def play_matches(contest: Contest, settings: Settings, report: Callable[[float], None]) -> Record:
+    """`settings.deals` pairs of matches. Both matches of a pair get the same cards, with the sides swapped."""
+
+    def work(start: int) -> Tally:
+        pairs = min(_PAIRS_A_CHUNK, settings.deals - start)
+        dealing, cards = np.divmod(np.arange(2 * pairs), pairs)
+        rng = stream(settings.seed, Purpose.ARENA, start)
+        winners = contest.winners(np.zeros((2, 2 * pairs), int), dealing, cards, contest.styles.rules.manches, rng)
+        return Tally.of((winners == 0).reshape(2, pairs).mean(axis=0)[None], np.ones(pairs))
+
+    starts = range(0, settings.deals, _PAIRS_A_CHUNK)
+    tally, complete = added_up(work, starts, settings.threads, lambda tally: tally.deals / settings.deals, report)
+    return Record(tally.estimate(0), 2 * tally.deals, complete)

@@ -1,0 +1,79 @@
+"""The arena's results."""
+
+from typing import NamedTuple
+
+from rich.console import Console
+
+from manille.advice.displays import wording
+from manille.advice.records import rules_record
+from manille.arena.duels import Duel
+from manille.display.terminal import Screen
+from manille.engine.tally import Estimate
+from manille.game.rules import Rules, total_points
+from manille.text.language import say
+
+
+class Bout(NamedTuple):
+    first: str
+    second: str
+    rules: Rules
+    seed: int
+
+    def record(self, **figures: object) -> dict[str, object]:
+        return {
+            "first": self.first,
+            "second": self.second,
+            "rules": rules_record(self.rules),
+            "seed": self.seed,
+            **figures,
+        }
+
+
+def duel_figures(duel: Duel) -> dict[str, object]:
+    figures: dict[str, object] = {"deals": duel.deals, "complete": duel.complete}
+    for name, estimate in (("margin", duel.margin), ("declaring", duel.declaring), ("defending", duel.defending)):
+        figures[name], figures[f"{name}_error"] = estimate
+    return figures
+
+
+def _show(console: Console, bout: Bout, lines: list[str], complete: bool, size: str, method: str) -> None:
+    screen = Screen(console)
+    screen.lines([] if complete else [wording.partial_result(size)], "yellow")
+    screen.lines(lines[:1], "bold")
+    screen.lines(lines[1:])
+    screen.gap()
+    screen.lines([wording.run_line(bout.rules, None, size, seed=bout.seed), method, say("± is a 95% interval.")], "dim")
+    screen.show()
+
+
+def _if_level(result: Estimate, level: float) -> str:
+    return say(", which is level") if abs(result.value - level) <= result.error else ""
+
+
+def show_duel(bout: Bout, duel: Duel, console: Console) -> None:
+    lines = [
+        say(
+            "{first} against {second}: {margin:+.2f} points a deal, out of {total}{level}.",
+            first=wording.model_name(bout.first),
+            second=wording.model_name(bout.second),
+            margin=duel.margin,
+            total=total_points(bout.rules),
+            level=_if_level(duel.margin, 0),
+        ),
+        "  " + say("declaring  {margin:+.2f}", margin=duel.declaring),
+        "  " + say("defending  {margin:+.2f}", margin=duel.defending),
+    ]
+    method = say("Each deal is played from both sides. The dealer names his longest suit, and nobody doubles.")
+    _show(console, bout, lines, duel.complete, wording.deals_text(duel.deals), method)
+
+
+def show_matches(bout: Bout, won: Estimate, matches: int, complete: bool, console: Console) -> None:
+    result = say(
+        "{first} wins {won:.2%} of its matches against {second}{level}.",
+        first=bout.first,
+        second=bout.second,
+        won=won,
+        level=_if_level(won, 0.5),
+    )
+    method = say("Each run of cards is played from both sides, by club.")
+    _show(console, bout, [result], complete, say("{count:,} matches", count=matches), method)

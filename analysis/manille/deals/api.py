@@ -1,0 +1,30 @@
+"""The rules of the game, as functions."""
+
+from manille.display.speech import speaks
+from manille.game.auction import CallsLike, read_auction, read_contract
+from manille.game.cards import NO_TRUMP, SEATS, Card, cards_in, mask_of
+from manille.game.notation import CardsLike, read_cards, read_hand
+from manille.game.rules import DEFAULT_PRESET, RulesLike, read_rules
+from manille.game.score import check_result, declarers_score
+from manille.game.trick import playable
+from manille.text.errors import IllegalError
+
+
+@speaks
+def legal_cards(
+    hand: CardsLike, trick: CardsLike, trump: str, *, rules: RulesLike = DEFAULT_PRESET, lang: str = "en"
+) -> list[Card]:
+    """The cards of `hand` that may be played. `trick` is the cards on the table, in order."""
+    held, on_table = read_hand(hand, lang, whole=False), read_cards(trick, lang)
+    if len(on_table) >= len(SEATS):
+        raise IllegalError("A trick under way has 0 to 3 cards, but this one has {count}.", count=len(on_table))
+    if both := held & mask_of(on_table):
+        raise IllegalError("{card} is both in the hand and in the trick.", card=next(cards_in(both)))
+    return list(cards_in(playable(held, on_table, read_contract(trump), read_rules(rules))))
+
+
+def deal_score(points: int, tricks: int, after: CallsLike, *, rules: RulesLike = DEFAULT_PRESET) -> int:
+    """The deal's signed score for the declarers, from their points and tricks."""
+    auction = read_auction(after, read_rules(rules)).finished()
+    result = check_result(auction.rules, points, tricks)
+    return declarers_score(auction.rules, *result, auction.contract == NO_TRUMP, auction.doublings)

@@ -1,0 +1,35 @@
+"""Plain spellings, for terminals that lack the symbols."""
+
+import codecs
+import unicodedata
+
+from manille.game.cards import SUITS, SYMBOLS
+from manille.text.language import terms
+
+# The name of an error handler for text streams.
+PLAINLY = "manille.plainly"
+_PLAIN = {"±": "+/-", "·": "|", "×": "x", "–": "-", "œ": "oe", "«": '"', "»": '"'}
+
+
+def _suit_name(symbol: str) -> str:
+    """Suit names, unlike suit letters, read back in every language."""
+    return terms(SUITS[SYMBOLS.index(symbol)])
+
+
+def _plainly(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    symbol = error.object[error.start]
+    words = _suit_name(symbol) if symbol in SYMBOLS else symbol
+    plain = "".join(_PLAIN.get(letter) or unicodedata.normalize("NFKD", letter)[0] for letter in words)
+    return plain.encode("ascii", "replace").decode(), error.start + 1
+
+
+codecs.register_error(PLAINLY, _plainly)
+
+
+def spelt_for(encoding: str, text: str) -> str:
+    """As a stream would write it. A table needs to know beforehand, to line its columns up."""
+    for symbol in SYMBOLS:
+        if not symbol.encode(encoding, "ignore"):
+            text = text.replace(f"{symbol} {_suit_name(symbol)}", symbol)
+    return text.encode(encoding, PLAINLY).decode(encoding)

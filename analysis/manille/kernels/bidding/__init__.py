@@ -1,0 +1,1 @@
+"""Hand values, doubles, and their thresholds at a score."""

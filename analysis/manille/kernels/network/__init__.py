@@ -1,0 +1,1 @@
+"""`club`'s network: its inputs, its arithmetic and its gradient."""

@@ -1,0 +1,149 @@
+"""`club`: a small network scores the cards of each suit that he could play, and he plays the best.
+
+Notes are taken for all lanes at once. Most suits hold no legal card and many turns leave no choice, so the
+network is asked only about the suits that need a thought. A job is where such a suit's notes start.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from manille.game.cards import ONE_SUIT, SUIT_SIZE
+from manille.kernels.compiler import Array, aligned_empty, aligned_zeros, helper, kernel, unsigned
+from manille.kernels.network.features import (
+    CHOICES,
+    FEATURE_VALUES,
+    FEATURES,
+    GROUP_BYTES,
+    KEY_HIGH,
+    KEY_LOW,
+    PAGE,
+    PAGES,
+    ROW_BYTES,
+    first_job,
+    note,
+    note_choices,
+    note_holdings,
+    note_table,
+)
+from manille.kernels.network.neurons import (
+    NEURONS,
+    add_neurons,
+    least_key,
+    load_neurons,
+    option_scores,
+    pack_heads,
+    score_of,
+)
+from manille.kernels.network.options import OPTION_OF, STENCIL_ITEMS, STENCILS
+from manille.kernels.play.duties import Laws
+from manille.kernels.play.suits import several, top_suits, whole_suits
+from manille.kernels.play.table import PLAYERS, SUIT_ORDER, put_cards, read
+from manille.kernels.play.view import View, look
+from manille.kernels.simd.bits import lowest_bit_number
+from manille.kernels.simd.lanes import LANES, Lanes, any_suit, filled_byte_flags, load, where
+
+# Spare rows stagger the tables, whose common values would otherwise fight over the same cache sets.
+_TABLE_ROWS = FEATURE_VALUES + 26
+_TABLE_BYTES = _TABLE_ROWS * NEURONS
+_PAGE_BYTES = FEATURES * _TABLE_BYTES
+# A page's output weights lie in its first spare rows.
+_HEADS_AT = FEATURE_VALUES * NEURONS
+_HALF_ROW = ROW_BYTES // 2
+
+
+def packed_network(rows: Array, heads: Array) -> Array:
+    """From `rows` [page, feature, value, neuron] and `heads` [page, option, neuron of its half]."""
+    network, packed = aligned_zeros((PAGES, FEATURES, _TABLE_ROWS, NEURONS), np.int8), pack_heads(heads)
+    network[:, :, :FEATURE_VALUES] = rows
+    network[:, 0, FEATURE_VALUES : FEATURE_VALUES + packed.shape[1]] = packed
+    return network.ravel()
+
+
+def blank_notes(columns: int) -> Array:
+    return aligned_empty(columns // LANES * GROUP_BYTES, np.uint8)
+
+
+@kernel
+def take_notes(own_hands: Array, public: Array, turn: int, start: int, stop: int, laws: Laws, notes: Array) -> None:
+    """On the columns from `start` to `stop`."""
+    groups = (stop - start) // LANES
+
+    def view(group: int) -> View:
+        return look(own_hands, public, turn % PLAYERS, start + group * LANES, laws)
+
+    for group in range(groups):
+        note_choices(view(group), turn, notes, group * GROUP_BYTES)
+    for group in range(groups):
+        note_holdings(view(group), turn, notes, group * GROUP_BYTES)
+    for group in range(groups):
+        note_table(view(group), turn, notes, group * GROUP_BYTES)
+
+
+@helper
+def _jobs(notes: Array, at: int) -> tuple[int, int]:
+    """A bit for each of a group's jobs, in each half of a row."""
+    choices = load(notes, at + CHOICES * ROW_BYTES)
+    return filled_byte_flags(where(several(choices), choices, 0))  # type: ignore[no-any-return]
+
+
+@helper
+def _scores(notes: Array, job: int, network: Array) -> Any:
+    page = note(notes, job, PAGE) * _PAGE_BYTES
+    # Two running sums halve the wait from one addition to the next.
+    even = load_neurons(network, page, note(notes, job, 0) * NEURONS)
+    odd = load_neurons(network, page, _TABLE_BYTES + note(notes, job, 1) * NEURONS)
+    for feature in range(2, FEATURES):
+        row = load_neurons(network, page, feature * _TABLE_BYTES + note(notes, job, feature) * NEURONS)
+        even, odd = odd, add_neurons(even, row)
+    return option_scores(add_neurons(even, odd), network, page + _HEADS_AT)
+
+
+@helper
+def _think_about(notes: Array, jobs: int, network: Array) -> None:
+    while jobs:
+        job = lowest_bit_number(jobs)
+        jobs &= jobs - 1
+        key = least_key(_scores(notes, job, network), STENCILS, note(notes, job, CHOICES) * STENCIL_ITEMS)
+        notes[unsigned(job + KEY_HIGH * ROW_BYTES)] = key >> SUIT_SIZE
+        notes[unsigned(job + KEY_LOW * ROW_BYTES)] = key & ONE_SUIT
+
+
+@kernel
+def think(notes: Array, columns: int, network: Array) -> None:
+    """Note the best card of each suit that needs a thought, with its score."""
+    for at in range(0, columns // LANES * GROUP_BYTES, GROUP_BYTES):
+        first_half, second_half = _jobs(notes, at)
+        _think_about(notes[at:], first_half, network)
+        _think_about(notes[at + _HALF_ROW :], second_half, network)
+
+
+@helper
+def _best_card(notes: Array, at: int, suit_order: Lanes) -> Lanes:
+    choices, low = load(notes, at + CHOICES * ROW_BYTES), load(notes, at + KEY_LOW * ROW_BYTES)
+    suit = top_suits(~load(notes, at + KEY_HIGH * ROW_BYTES), whole_suits(choices))
+    suit = top_suits(suit_order, top_suits(~low, suit))
+    return where(several(choices), suit & 1 << (any_suit(low & suit) & (SUIT_SIZE - 1)), choices)
+
+
+@kernel
+def pick_cards(notes: Array, public: Array, start: int, stop: int, all_alike: bool, cards: Array) -> None:
+    """Fill `cards` with the card that scores best in each column. If `all_alike`, one group's notes serve all."""
+    for column in range(start, stop, LANES):
+        at = 0 if all_alike else (column - start) // LANES * GROUP_BYTES
+        put_cards(cards, column, _best_card(notes, at, read(public, SUIT_ORDER, column)))
+
+
+@kernel
+def score_cards(notes: Array, network: Array, scores: Array) -> None:
+    """Fill `scores[column, card]` for the suits that need a thought."""
+    for first in range(0, len(scores), LANES):
+        at = first_job(first)
+        for half, jobs in enumerate(_jobs(notes, at)):
+            while jobs:
+                place = half * _HALF_ROW + lowest_bit_number(jobs)
+                jobs &= jobs - 1
+                of_options, choices = _scores(notes, at + place, network), note(notes, at + place, CHOICES)
+                of_cards = scores[first + place % LANES, place // LANES * SUIT_SIZE :]
+                for rank in range(SUIT_SIZE):
+                    of_cards[rank] = score_of(of_options, OPTION_OF[choices, rank])

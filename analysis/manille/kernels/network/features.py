@@ -1,0 +1,179 @@
+"""What `club` notices. Each suit that he could play from is described by eight bytes.
+
+A byte packs a few small numbers, so that it can index a table of the network. A feature of the whole
+deal is repeated in all four suits. Changing anything here outdates the trained networks.
+"""
+
+from manille.kernels.compiler import Array, helper, signed, unsigned
+from manille.kernels.play.suits import lengths, masters
+from manille.kernels.play.table import PLAYERS
+from manille.kernels.play.view import View
+from manille.kernels.simd.lanes import (
+    LANES,
+    LANES_BYTES,
+    Lanes,
+    any_suit,
+    byte_minimum,
+    equal_bytes,
+    store,
+    sum_suits,
+    where,
+)
+
+CHOICES, _HONOURS, _SHAPE, _TRUMP_SHAPE, _PROGRESS, _HISTORY, _DANGER, _PROSPECT, FEATURES = range(9)
+FEATURE_VALUES = 256
+# After the features come the page, and room for the network's answer.
+PAGE, KEY_HIGH, KEY_LOW, NOTE_ROWS = range(FEATURES, FEATURES + 4)
+# The notes of a group of lanes stand together: a row for each kind of byte, and a plane for each suit in each row.
+ROW_BYTES = LANES_BYTES
+GROUP_BYTES = NOTE_ROWS * ROW_BYTES
+
+# Each place in the trick has its own network, or page, for each kind of suit.
+IS_TRUMP, IS_LED, IN_NO_TRUMP = 1, 2, 4
+PAGES_A_PLACE = 8
+PAGES = PLAYERS * PAGES_A_PLACE
+
+_HIGH_FOUR = 0xF0
+_EIGHTS_AND_NINES = 0b110
+
+
+@helper
+def _distinct_choices(legal: Lanes) -> Lanes:
+    """Of blank cards that touch, only the lowest is worth a thought."""
+    return legal & ~(legal << 1 & _EIGHTS_AND_NINES)
+
+
+@helper
+def _count(cards: Lanes, most: int) -> Lanes:
+    return byte_minimum(lengths(cards), most)
+
+
+@helper
+def _total(cards: Lanes, most: int) -> Lanes:
+    return byte_minimum(sum_suits(lengths(cards)), most)
+
+
+@helper
+def _any(cards: Lanes) -> Lanes:
+    return byte_minimum(cards, 1)
+
+
+@helper
+def _flag(condition: Lanes) -> Lanes:
+    return where(condition, 1, 0)
+
+
+@helper
+def _of_suit(feature: Lanes, suit: Lanes) -> Lanes:
+    """One suit's byte of a feature, for all four suits to see."""
+    return any_suit(feature & suit)
+
+
+@helper
+def _progress(view: View, tricks_done: int) -> Lanes:
+    """Who I am, how far the deal is, and whether a side can still take every trick."""
+    role = (view.seat - view.namer) & (PLAYERS - 1)
+    clean_sheets = _flag(view.tricks == tricks_done) | _flag(view.tricks == 0) << 1
+    return role | view.namer << 1 | clean_sheets << 3 | tricks_done << 5
+
+
+@helper
+def _race(view: View) -> Lanes:
+    """Where no-trump is a slam the score is not linear, so the declarers' points matter there."""
+    return byte_minimum(view.points >> 2, 9) | view.tricks << 4 | view.seat << 7
+
+
+@helper
+def _shape(view: View, top: Lanes) -> Lanes:
+    """My length, the unseen cards' length, and my masters."""
+    return _count(view.hand, 7) | _count(view.unseen, 7) << 3 | _count(top, 3) << 6
+
+
+@helper
+def _ruffs(view: View) -> Lanes:
+    """Who may hold a trump, who may follow to the suit, and how many of its cards are out."""
+    left, partner, right = view.may_hold
+    may_follow = _any(left) | _any(partner) << 1 | _any(right) << 2
+    return _of_suit(may_follow, view.trumps) | may_follow << 3 | _count(view.unseen, 3) << 6
+
+
+@helper
+def _side_suits(view: View, top: Lanes) -> Lanes:
+    """The rest of the hand: its side masters, its voids and its singletons."""
+    side, held = ~view.trumps, _any(view.hand)
+    voids = (held ^ 1) & _any(view.unseen)
+    singletons = equal_bytes(lengths(view.hand), 1) & 1
+    short_suits = sum_suits((voids | singletons << 2) & side)
+    return _total(top & side, 7) | short_suits << 3
+
+
+@helper
+def _trick_state(view: View) -> Lanes:
+    """The points in the trick, who holds it, and whether by a ruff or a trump lead."""
+    ruffed = view.trumps & ~view.trick.led & ~view.trick.beaters != 0
+    trump_led = view.trumps & view.trick.led != 0
+    return byte_minimum(view.pot, 15) | view.holder << 4 | _flag(ruffed) << 6 | _flag(trump_led) << 7
+
+
+@helper
+def _trick_threats(view: View) -> Lanes:
+    """What the next two players could do to this trick, and how many cards of the suit are out."""
+    led, beaters, _ = view.trick
+    left, partner, _ = view.may_hold
+    left_follows, partner_follows, higher = _of_suit(left, led), _of_suit(partner, led), _of_suit(beaters, led)
+    counts = _count(left_follows & higher, 2) | _count(partner_follows & higher, 2) << 2
+    counts |= _count(_of_suit(view.unseen, led), 7) << 4
+    left_ruffs = (left_follows == 0) & (left & beaters != 0)
+    partner_ruffs = (partner_follows == 0) & (partner & beaters != 0)
+    ruffs = where(left_ruffs, 0b11, 0) | where(partner_ruffs, 0b1100, 0) | _flag(left & view.trumps != 0) << 7
+    return counts | ruffs
+
+
+@helper
+def first_job(column: int) -> int:
+    """Where the notes on a column's spades start; each other suit is a plane further."""
+    return column // LANES * GROUP_BYTES + column % LANES
+
+
+@helper
+def note(notes: Array, job: int, row: int) -> int:
+    return signed(notes[unsigned(job + row * ROW_BYTES)])
+
+
+@helper
+def _jot(notes: Array, at: int, row: int, feature: Lanes) -> None:
+    store(notes, at + row * ROW_BYTES, feature)
+
+
+# A group's notes, from `notes[at]` on, are taken in three goes: one view for all would not fit in the registers.
+
+
+@helper
+def note_choices(view: View, turn: int, notes: Array, at: int) -> None:
+    _jot(notes, at, CHOICES, _distinct_choices(view.legal))
+    kinds = view.trumps & IS_TRUMP | view.trick.led & IS_LED
+    _jot(notes, at, PAGE, kinds | where(view.trumps == 0, IN_NO_TRUMP, 0) | turn % PLAYERS * PAGES_A_PLACE)
+
+
+@helper
+def note_holdings(view: View, turn: int, notes: Array, at: int) -> None:
+    _jot(notes, at, _HONOURS, view.hand & _HIGH_FOUR | view.unseen >> 4)
+    top = masters(view.hand, view.unseen)
+    shape = _shape(view, top)
+    _jot(notes, at, _SHAPE, shape)
+    _jot(notes, at, _TRUMP_SHAPE, where(view.trumps == 0, _race(view), _of_suit(shape, view.trumps)))
+    if turn % PLAYERS == 0:
+        _jot(notes, at, _PROSPECT, _side_suits(view, top))
+
+
+@helper
+def note_table(view: View, turn: int, notes: Array, at: int) -> None:
+    _jot(notes, at, _PROGRESS, _progress(view, turn // PLAYERS))
+    if turn % PLAYERS == 0:
+        _jot(notes, at, _HISTORY, view.habits)
+        _jot(notes, at, _DANGER, _ruffs(view))
+    else:
+        led, beaters, _ = view.trick
+        _jot(notes, at, _HISTORY, where(led, view.unseen & beaters, view.habits))
+        _jot(notes, at, _DANGER, _trick_threats(view))
+        _jot(notes, at, _PROSPECT, _trick_state(view))

@@ -1,0 +1,149 @@
+"""One pass of policy-gradient steps on `club`'s network, in floating point."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from manille.game.cards import PACK_SIZE, SUIT_SIZE
+from manille.kernels.compiler import Array, float_kernel, helper
+from manille.kernels.network.features import CHOICES, FEATURES, PAGE, first_job, note
+from manille.kernels.network.neurons import HALF, NEURONS, WEIGHT_SCALE
+from manille.kernels.network.options import LOWEST, OPTION_OF
+from manille.kernels.simd.bits import count_bits, lowest_bit_number
+from manille.kernels.simd.lanes import LANES, PLANES
+
+# What a byte can hold.
+CEILING = np.float32(127 / WEIGHT_SCALE)
+_ZERO = np.float32(0)
+# Added to the summed squares of gradients, so that a row's first steps are not huge.
+_INERTIA = np.float32(4)
+# The output weights see every decision, and learn more slowly.
+_HEAD_PACE = 0.3
+
+
+class Learner(NamedTuple):
+    """The weights, and for each row of them the summed squares of its gradients (Adagrad)."""
+
+    rows: Array  # [page, feature, value, neuron]
+    heads: Array  # [page, option, neuron of its half]
+    row_squares: Array
+    head_squares: Array
+
+
+class Slate(NamedTuple):
+    """Room for one decision."""
+
+    neurons: Array  # [suit, neuron]
+    blame: Array  # [neuron]
+    scores: Array  # [card]
+    pulls: Array  # [card]
+
+
+def new_slate() -> Slate:
+    return Slate(*(np.zeros(shape, np.float32) for shape in ((PLANES, NEURONS), NEURONS, PACK_SIZE, PACK_SIZE)))
+
+
+@helper
+def _half_for(option: int) -> int:
+    """The first of the neurons that score an option."""
+    return HALF * (option >= LOWEST)
+
+
+@helper
+def _forward(learner: Learner, notes: Array, job: int, slate: Slate) -> None:
+    page, suit = note(notes, job, PAGE), job // LANES % PLANES
+    neurons = slate.neurons[suit]
+    for neuron in range(NEURONS):
+        neurons[neuron] = 0
+    for feature in range(FEATURES):
+        row = learner.rows[page, feature, note(notes, job, feature)]
+        for neuron in range(NEURONS):
+            neurons[neuron] += row[neuron]
+    for neuron in range(NEURONS):
+        neurons[neuron] = min(max(neurons[neuron], _ZERO), CEILING)
+    ranks = note(notes, job, CHOICES)
+    while ranks:
+        rank = lowest_bit_number(ranks)
+        ranks &= ranks - 1
+        option = OPTION_OF[note(notes, job, CHOICES), rank]
+        score = _ZERO
+        for neuron in range(HALF):
+            score += neurons[_half_for(option) + neuron] * learner.heads[page, option, neuron]
+        slate.scores[suit * SUIT_SIZE + rank] = score
+
+
+@helper
+def _pulls(cards: Array, worth: Array, softness: float, slate: Slate) -> None:
+    """The gradient, on each card's score, of the expected worth plus `softness` × the entropy."""
+    top = slate.scores[cards[0]]
+    for card in cards:
+        top = max(top, slate.scores[card])
+    total = mean = 0.0
+    for number, card in enumerate(cards):
+        slate.pulls[card] = np.exp(slate.scores[card] - top)
+        total += slate.pulls[card]
+        mean += slate.pulls[card] * (worth[number] - softness * slate.scores[card])
+    for number, card in enumerate(cards):
+        slate.pulls[card] *= (worth[number] - softness * slate.scores[card] - mean / total) / total
+
+
+@helper
+def _backward(learner: Learner, notes: Array, job: int, pace: float, slate: Slate) -> None:
+    page, suit = note(notes, job, PAGE), job // LANES % PLANES
+    neurons, blame = slate.neurons[suit], slate.blame
+    activity = _ZERO
+    for neuron in range(NEURONS):
+        blame[neuron] = 0
+        activity += neurons[neuron] * neurons[neuron]
+    ranks = note(notes, job, CHOICES)
+    while ranks:
+        rank = lowest_bit_number(ranks)
+        ranks &= ranks - 1
+        option = OPTION_OF[note(notes, job, CHOICES), rank]
+        pull, head = slate.pulls[suit * SUIT_SIZE + rank], learner.heads[page, option]
+        learner.head_squares[page, option] += pull * pull * activity / NEURONS
+        step = np.float32(_HEAD_PACE * pace * pull / np.sqrt(learner.head_squares[page, option] + _INERTIA))
+        for neuron in range(HALF):
+            blame[_half_for(option) + neuron] += pull * head[neuron]
+            head[neuron] += step * neurons[_half_for(option) + neuron]
+    square = _ZERO
+    for neuron in range(NEURONS):
+        blame[neuron] *= (neurons[neuron] > _ZERO) & (neurons[neuron] < CEILING)
+        square += blame[neuron] * blame[neuron]
+    for feature in range(FEATURES):
+        value = note(notes, job, feature)
+        learner.row_squares[page, feature, value] += square / np.float32(NEURONS)
+        step = np.float32(pace) / np.sqrt(learner.row_squares[page, feature, value] + _INERTIA)
+        row = learner.rows[page, feature, value]
+        for neuron in range(NEURONS):
+            row[neuron] += step * blame[neuron]
+
+
+@float_kernel
+def learn(
+    learner: Learner,
+    notes: Array,
+    columns: Array,
+    cards: Array,
+    worth: Array,
+    pace: float,
+    softness: float,
+    slate: Slate,
+) -> None:
+    """Step towards the better cards. `cards[i]`, played in `columns[i]`, was worth `worth[i]` to its player.
+
+    A column's cards stand together.
+    """
+    first = 0
+    while first < len(columns):
+        jobs = first_job(columns[first])
+        end = first
+        for job in range(jobs, jobs + PLANES * LANES, LANES):
+            if note(notes, job, CHOICES):
+                _forward(learner, notes, job, slate)
+                end += count_bits(note(notes, job, CHOICES))
+        _pulls(cards[first:end], worth[first:end], softness, slate)
+        for job in range(jobs, jobs + PLANES * LANES, LANES):
+            if note(notes, job, CHOICES):
+                _backward(learner, notes, job, pace, slate)
+        first = end

@@ -1,0 +1,1 @@
+"""Dealing, and playing many deals in lock-step."""

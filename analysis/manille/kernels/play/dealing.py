@@ -1,0 +1,110 @@
+"""Dealing: a shuffled pack, or the hidden cards drawn from exact tables. Random bits are passed in."""
+
+from typing import NamedTuple
+
+from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK, PACK_SIZE, SUIT_SIZE, SUITS
+from manille.kernels.compiler import Array, helper, kernel, signed, unsigned
+from manille.kernels.play.table import PLAYERS
+
+_SUITS = len(SUITS)
+_RANDOM_BITS = 32
+_RANDOM_RANGE = 1 << _RANDOM_BITS
+# The last hand is what remains.
+SHUFFLE_DRAWS = PACK_SIZE - HAND_SIZE
+LAYOUT_DRAWS = 1 + _SUITS
+
+
+class Urns(NamedTuple):
+    """Walker's alias tables, end to end: urn `u` holds the items from `starts[u]` up to `starts[u + 1]`."""
+
+    starts: Array
+    items: Array  # [item, (the random word from which its alias is drawn instead, that alias)]
+
+
+class Pack(NamedTuple):
+    """The hidden cards, ready to be dealt."""
+
+    shape_urn: Urns
+    shapes: Array  # [suit, shape]: an urn of splits
+    split_urns: Urns
+    splits: Array  # [split]: each seat's holding in one suit, a byte each
+    tilts: Array  # [split]
+
+
+@kernel
+def shuffle(random: Array, cards: Array, hands: Array) -> None:
+    """Fill `hands[seat, deal]` by Fisher–Yates, from `random[deal, SHUFFLE_DRAWS]`."""
+    for deal in range(len(random)):
+        rest = PACK
+        for seat in range(PLAYERS - 1):
+            hand = 0
+            for place in range(seat * HAND_SIZE, (seat + 1) * HAND_SIZE):
+                other = place + (signed(random[deal, place]) * (PACK_SIZE - place) >> _RANDOM_BITS)
+                cards[place], cards[other] = cards[other], cards[place]
+                hand |= cards[place]
+            hands[seat, deal] = hand
+            rest ^= hand
+        hands[PLAYERS - 1, deal] = rest
+
+
+@kernel
+def fill_urns(shares: Array, urns: Urns, light: Array, heavy: Array) -> None:
+    """Vose's method. In each urn `shares` average 1; they are used up."""
+    for urn in range(len(urns.starts) - 1):
+        lights = heavies = 0
+        for item in range(urns.starts[urn], urns.starts[urn + 1]):
+            urns.items[item, 0], urns.items[item, 1] = 0, item
+            if shares[item] < 1:
+                light[lights] = item
+                lights += 1
+            else:
+                heavy[heavies] = item
+                heavies += 1
+        while lights and heavies:
+            small, large = light[lights - 1], heavy[heavies - 1]
+            urns.items[small, 0], urns.items[small, 1] = shares[small] * _RANDOM_RANGE, large
+            shares[large] -= 1 - shares[small]
+            if shares[large] < 1:
+                light[lights - 1] = large
+                heavies -= 1
+            else:
+                lights -= 1
+
+
+@helper
+def _draw(urns: Urns, urn: int, random: int) -> int:
+    start = urns.starts[unsigned(urn)]
+    spot = signed(random) * (urns.starts[unsigned(urn + 1)] - start)
+    item = unsigned(start + (spot >> _RANDOM_BITS))
+    # All ones if the item is kept. A branch here would be a coin toss to predict.
+    kept, alias = (
+        (spot & (_RANDOM_RANGE - 1)) - signed(urns.items[item, 0]) >> _RANDOM_BITS,
+        signed(urns.items[item, 1]),
+    )
+    return unsigned(alias + (kept & signed(item) - alias))
+
+
+@kernel
+def draw_layouts(random: Array, pack: Pack, hands: Array, tilt: Array) -> None:
+    """Fill `hands[seat, deal]`, and `tilt` with the product of the four splits' tilts.
+
+    Each deal draws a shape, then a split from each of the shape's urns. Short loops let the processor overlap
+    the look-ups of several deals. `random[LAYOUT_DRAWS, deal]` is used up: a draw's result takes its place.
+    """
+    shapes = random[_SUITS]
+    for deal in range(len(tilt)):
+        shapes[deal], tilt[deal] = _draw(pack.shape_urn, 0, shapes[deal]), 1
+    for suit in range(_SUITS):
+        splits, urns = random[suit], pack.shapes[suit]
+        for deal in range(len(tilt)):
+            splits[deal] = _draw(pack.split_urns, urns[shapes[deal]], splits[deal])
+        for deal in range(len(tilt)):
+            split = splits[deal]
+            splits[deal] = pack.splits[split]
+            tilt[deal] *= pack.tilts[split]
+    for seat in range(PLAYERS):
+        for deal in range(len(tilt)):
+            hand = 0
+            for suit in range(_SUITS):
+                hand |= (signed(random[suit, deal]) >> seat * SUIT_SIZE & ONE_SUIT) << suit * SUIT_SIZE
+            hands[seat, deal] = hand

@@ -1,0 +1,133 @@
+"""Playing a card in every column of a table, and gathering the tricks."""
+
+from manille.game.cards import SUIT_SIZE
+from manille.kernels.compiler import Array, helper, kernel
+from manille.kernels.play.duties import Laws, beaters_of, denied_by
+from manille.kernels.play.suits import card_points, whole_suits
+from manille.kernels.play.table import (
+    BEATERS,
+    GONE,
+    HABITS,
+    HOLDER,
+    LAST_TRICK,
+    LEADER,
+    LED,
+    PLAYERS,
+    POINTS,
+    POT,
+    TRICKS,
+    TRUMPS,
+    cards_at,
+    denied_row,
+    put_cards,
+    read,
+    write,
+)
+from manille.kernels.play.view import trick_at
+from manille.kernels.simd.lanes import LANES, Lanes, where
+
+_HABIT_BITS = 2
+HAS_LED, HAS_DISCARDED = 1, 2
+
+
+@helper
+def _habits_from(habits: Lanes, place: int) -> Lanes:
+    """Turned so that the given place's come first."""
+    shift = place * _HABIT_BITS
+    return habits >> shift | habits << SUIT_SIZE - shift
+
+
+@helper
+def _mark(public: Array, row: int, column: int, bits: Lanes) -> None:
+    write(public, row, column, read(public, row, column) | bits)
+
+
+@helper
+def _lay_card(hands: Array, public: Array, place: int, column: int, card: Lanes) -> None:
+    put_cards(hands[place], column, cards_at(hands[place], column) & ~card)
+    _mark(public, GONE, column, card)
+    write(public, POT, column, read(public, POT, column) + card_points(card))
+
+
+@helper
+def _lead(public: Array, column: int, card: Lanes) -> None:
+    suit = whole_suits(card)
+    write(public, LED, column, suit)
+    write(public, BEATERS, column, beaters_of(card, suit, read(public, TRUMPS, column)))
+    _mark(public, HABITS, column, suit & HAS_LED)
+
+
+@helper
+def _note_what_it_shows(public: Array, place: int, column: int, card: Lanes, laws: Laws) -> None:
+    trick = trick_at(public, place, column)
+    _mark(public, denied_row(place), column, denied_by(card, trick, read(public, TRUMPS, column), laws))
+    _mark(public, HABITS, column, whole_suits(card & ~read(public, LED, column)) & HAS_DISCARDED << place * _HABIT_BITS)
+
+
+@helper
+def _contest_trick(public: Array, place: int, column: int, card: Lanes) -> None:
+    beaters = read(public, BEATERS, column)
+    takes = card & beaters != 0
+    write(
+        public,
+        BEATERS,
+        column,
+        where(takes, beaters_of(card, whole_suits(card), read(public, TRUMPS, column)), beaters),
+    )
+    write(public, HOLDER, column, where(takes, place, read(public, HOLDER, column)))
+
+
+@helper
+def _winner_first(a: Lanes, b: Lanes, c: Lanes, d: Lanes, winner: Lanes) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    one, two = winner & 1 != 0, winner & 2 != 0
+    a, b, c, d = where(one, b, a), where(one, c, b), where(one, d, c), where(one, a, d)
+    return where(two, c, a), where(two, d, b), where(two, a, c), where(two, b, d)
+
+
+@helper
+def _pass_the_lead(hands: Array, public: Array, column: int, winner: Lanes) -> None:
+    def held(place: int) -> Lanes:
+        return cards_at(hands[place], column)
+
+    def denied(place: int) -> Lanes:
+        return read(public, denied_row(place), column)
+
+    for place, hand in enumerate(_winner_first(held(0), held(1), held(2), held(3), winner)):
+        put_cards(hands[place], column, hand)
+    for place, cards in enumerate(_winner_first(denied(0), denied(1), denied(2), denied(3), winner)):
+        write(public, denied_row(place), column, cards)
+    habits = read(public, HABITS, column)
+    habits = where(winner & 1 != 0, _habits_from(habits, 1), habits)
+    write(public, HABITS, column, where(winner & 2 != 0, _habits_from(habits, 2), habits))
+
+
+@helper
+def _gather_trick(hands: Array, public: Array, column: int, laws: Laws) -> None:
+    winner = read(public, HOLDER, column)
+    leader = (read(public, LEADER, column) + winner) & (PLAYERS - 1)
+    declarers_win = leader & 1 == 0
+    worth = read(public, POT, column) + laws.trick_points
+    write(public, LEADER, column, leader)
+    write(public, POINTS, column, read(public, POINTS, column) + where(declarers_win, worth, 0))
+    write(public, TRICKS, column, read(public, TRICKS, column) + where(declarers_win, 1, 0))
+    for row in (LED, BEATERS, HOLDER, POT):
+        write(public, row, column, 0)
+    _pass_the_lead(hands, public, column, winner)
+
+
+@kernel
+def play_cards(hands: Array, public: Array, turn: int, start: int, stop: int, cards: Array, laws: Laws) -> None:
+    """Play `cards[column]` in the columns from `start` to `stop`."""
+    place = turn % PLAYERS
+    for column in range(start, stop, LANES):
+        card = cards_at(cards, column)
+        _lay_card(hands, public, place, column, card)
+        if place == 0:
+            _lead(public, column, card)
+        else:
+            if turn < LAST_TRICK:
+                _note_what_it_shows(public, place, column, card, laws)
+            _contest_trick(public, place, column, card)
+    if place == PLAYERS - 1:
+        for column in range(start, stop, LANES):
+            _gather_trick(hands, public, column, laws)

@@ -1,0 +1,157 @@
+"""Many deals at the same turn of play, a column each.
+
+`hands` has a row for each player, and `public` holds all that everyone has seen. Whatever belongs to a
+player is kept in the order of the current trick, the leader first, so the same row is on turn in every
+column.
+
+Columns come in groups of lanes. `hands` is [place, group, plane, lane] and `public` [group, plane, lane], so
+that a group's rows lie at fixed distances from each other.
+"""
+
+import itertools
+from typing import NamedTuple
+
+import numpy as np
+
+from manille.game.cards import SUIT_SIZE
+from manille.kernels.compiler import Array, helper, kernel, signed, unsigned
+from manille.kernels.simd.lanes import (
+    LANES,
+    PLANES,
+    Lanes,
+    equal_bytes,
+    load,
+    load_number,
+    load_words,
+    store,
+    store_number,
+    store_words,
+    suit_numbers,
+)
+
+PLAYERS = 4
+TURNS = 32
+# Everyone has one card left, so nobody has a choice.
+LAST_TRICK = TURNS - PLAYERS
+
+# The rows of `public`, each named by its first plane. These have one plane,
+(
+    NAMER,  # the seat that named the contract
+    LEADER,  # the seat that leads this trick
+    POINTS,  # the declarers' points and tricks so far
+    TRICKS,
+    HOLDER,  # the place in this trick of whoever holds it
+    POT,  # the card points in this trick
+    NUMBERS,
+) = range(7)
+# and these have a plane for each suit.
+(
+    TRUMPS,  # the eight trumps, or none
+    SUIT_ORDER,  # the bytes 0 to 3 in a random order: which suit wins a tie
+    LUCK,  # random bits
+    GONE,  # all cards played, this trick's included
+    LED,
+    BEATERS,
+    HABITS,  # two bits for each player: what he has done with the suit
+    DENIED,  # four rows: the cards that each player has shown he doesn't hold
+) = range(NUMBERS, NUMBERS + 8 * PLANES, PLANES)
+PUBLIC_PLANES = DENIED + PLAYERS * PLANES
+
+_SUIT_ORDERS = np.array(list(itertools.permutations(range(PLANES))), np.uint8)
+
+
+class Dealt(NamedTuple):
+    """Deals before their first card, padded to whole groups of lanes."""
+
+    hands: Array  # [seat, deal], words
+    contracts: Array  # bytes, as are the namers
+    namers: Array
+    luck: Array
+    leader: int
+
+
+@helper
+def cards_at(cards: Array, column: int) -> Lanes:
+    """From a row of `hands`, or an array like it."""
+    return load(cards, column * PLANES)
+
+
+@helper
+def put_cards(cards: Array, column: int, lanes: Lanes) -> None:
+    store(cards, column * PLANES, lanes)
+
+
+@helper
+def read(public: Array, row: int, column: int) -> Lanes:
+    at = column * PUBLIC_PLANES + row * LANES
+    return load_number(public, at) if row < NUMBERS else load(public, at)
+
+
+@helper
+def write(public: Array, row: int, column: int, lanes: Lanes) -> None:
+    at = column * PUBLIC_PLANES + row * LANES
+    if row < NUMBERS:
+        store_number(public, at, lanes)
+    else:
+        store(public, at, lanes)
+
+
+@helper
+def word_at(planes: Array, first: int, column: int) -> int:
+    """One column's four bytes, from the plane `first` on."""
+    word = 0
+    for suit in range(PLANES):
+        word |= signed(planes[unsigned(column // LANES), first + suit, unsigned(column % LANES)]) << suit * SUIT_SIZE
+    return word
+
+
+@helper
+def read_one(public: Array, row: int, column: int) -> int:
+    return signed(public[column // LANES, row, column % LANES]) if row < NUMBERS else word_at(public, row, column)
+
+
+@helper
+def denied_row(place: int) -> int:
+    return DENIED + (place & PLAYERS - 1) * PLANES
+
+
+@kernel
+def to_planes(words: Array, cards: Array) -> None:
+    for column in range(0, len(words), LANES):
+        put_cards(cards, column, load_words(words, column))
+
+
+@kernel
+def to_words(cards: Array, words: Array) -> None:
+    for column in range(0, len(words), LANES):
+        store_words(words, column, cards_at(cards, column))
+
+
+@kernel
+def set_table(dealt: Dealt, first: int, hands: Array, public: Array) -> None:
+    """Fill the table with the deals from `first` on, as far as there are any."""
+    for column in range(0, min(len(public) * LANES, len(dealt.luck) - first), LANES):
+        deal = first + column
+        for place in range(PLAYERS):
+            put_cards(hands[place], column, load_words(dealt.hands[(dealt.leader + place) % PLAYERS], deal))
+        for plane in range(PUBLIC_PLANES):
+            store_number(public, column * PUBLIC_PLANES + plane * LANES, 0)
+        write(public, TRUMPS, column, equal_bytes(load_number(dealt.contracts, deal), suit_numbers()))
+        write(public, NAMER, column, load_number(dealt.namers, deal))
+        write(public, LEADER, column, dealt.leader)
+        write(public, LUCK, column, load_words(dealt.luck, deal))
+        for lane in range(LANES):
+            order = _SUIT_ORDERS[dealt.luck[unsigned(deal + lane)] % np.uint32(len(_SUIT_ORDERS))]
+            for suit in range(PLANES):
+                public[unsigned(column // LANES), SUIT_ORDER + suit, lane] = order[suit]
+
+
+@kernel
+def copy_columns(hands: Array, public: Array, columns: Array, new_hands: Array, new_public: Array) -> None:
+    for new in range(len(columns)):
+        group, lane = unsigned(columns[new] // LANES), unsigned(columns[new] % LANES)
+        for place in range(PLAYERS):
+            for suit in range(PLANES):
+                new_hands[place, new // LANES, suit, new % LANES] = hands[place, group, suit, lane]
+        for plane in range(PUBLIC_PLANES):
+            new_public[new // LANES, plane, new % LANES] = public[group, plane, lane]

@@ -1,0 +1,95 @@
+"""What a simulated player is shown: his own row of the table's `hands`, and what is `public`."""
+
+from typing import NamedTuple
+
+from manille.kernels.compiler import Array, helper, kernel
+from manille.kernels.play.duties import Laws, Trick, legal_cards
+from manille.kernels.play.table import (
+    BEATERS,
+    GONE,
+    HABITS,
+    HOLDER,
+    LEADER,
+    LED,
+    NAMER,
+    PLAYERS,
+    POINTS,
+    POT,
+    SUIT_ORDER,
+    TRICKS,
+    TRUMPS,
+    cards_at,
+    denied_row,
+    read,
+)
+from manille.kernels.simd.lanes import LANES, Lanes, store_words
+
+
+class Others(NamedTuple):
+    left: Lanes
+    partner: Lanes
+    right: Lanes
+
+
+class View(NamedTuple):
+    """All that the player on turn knows."""
+
+    hand: Lanes
+    legal: Lanes
+    unseen: Lanes
+    may_hold: Others
+    habits: Lanes  # the leader's first
+    trumps: Lanes
+    seat: Lanes
+    namer: Lanes
+    trick: Trick
+    holder: Lanes
+    pot: Lanes
+    points: Lanes
+    tricks: Lanes
+    suit_order: Lanes
+
+
+@helper
+def trick_at(public: Array, place: int, column: int) -> Trick:
+    opponent_holds = (read(public, HOLDER, column) ^ place) & 1 != 0
+    return Trick(read(public, LED, column), read(public, BEATERS, column), opponent_holds)
+
+
+@helper
+def _may_hold(public: Array, unseen: Lanes, place: int, column: int) -> Lanes:
+    return unseen & ~read(public, denied_row(place), column)
+
+
+@helper
+def look(own_hands: Array, public: Array, place: int, column: int, laws: Laws) -> View:
+    hand = cards_at(own_hands, column)
+    unseen = ~(hand | read(public, GONE, column))
+    trumps = read(public, TRUMPS, column)
+    trick = trick_at(public, place, column)
+    return View(
+        hand,
+        hand if place == 0 else legal_cards(hand, trick, trumps, laws),
+        unseen,
+        Others(
+            _may_hold(public, unseen, place + 1, column),
+            _may_hold(public, unseen, place + 2, column),
+            _may_hold(public, unseen, place + 3, column),
+        ),
+        read(public, HABITS, column),
+        trumps,
+        (read(public, LEADER, column) + place) & (PLAYERS - 1),
+        read(public, NAMER, column),
+        trick,
+        read(public, HOLDER, column),
+        read(public, POT, column),
+        read(public, POINTS, column),
+        read(public, TRICKS, column),
+        read(public, SUIT_ORDER, column),
+    )
+
+
+@kernel
+def list_legal(own_hands: Array, public: Array, turn: int, laws: Laws, legal: Array) -> None:
+    for column in range(0, len(legal), LANES):
+        store_words(legal, column, look(own_hands, public, turn % PLAYERS, column, laws).legal)

@@ -1,0 +1,1 @@
+"""The lane type, and the LLVM instructions under it."""

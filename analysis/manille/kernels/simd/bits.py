@@ -1,0 +1,43 @@
+"""Single instructions on plain integers."""
+
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+
+from manille.kernels.simd.emit import LONG, instruction
+
+
+@instruction
+def count_bits(typing: Any, integer: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, signature, values: builder.ctpop(values[0])
+
+
+@instruction
+def lowest_bit_number(typing: Any, integer: Any) -> Any:
+    """64 for zero."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], cgutils.false_bit)
+
+    return types.int64(types.int64), emit
+
+
+@instruction
+def highest_bit_number(typing: Any, integer: Any) -> Any:
+    """Not for zero."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.sub(LONG(LONG.width - 1), builder.ctlz(values[0], cgutils.true_bit))
+
+    return types.int64(types.int64), emit
+
+
+@instruction
+def pointer_to(typing: Any, array: Any) -> Any:
+    """A bare pointer, which costs a recursive call one argument where an array costs seven."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return context.make_array(array)(context, builder, values[0]).data
+
+    return types.CPointer(array.dtype)(array), emit

@@ -1,0 +1,107 @@
+"""Solving the deals of a table: their values, the value of each card, and best lines."""
+
+from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK_SIZE, SUIT_SIZE
+from manille.kernels.compiler import Array, helper, kernel, signed
+from manille.kernels.play import table as rows
+from manille.kernels.play.duties import Laws
+from manille.kernels.play.table import PLAYERS, read_one, word_at
+from manille.kernels.simd.bits import count_bits, lowest_bit_number, pointer_to
+from manille.kernels.solver.open_cards import Position, after, playable, points_in
+from manille.kernels.solver.search import forget, search, value_of
+
+
+@helper
+def _set_out(hands: Array, public: Array, turn: int, column: int, laws: Laws, memory: Array) -> tuple[Position, int]:
+    """A column's position and its trumps, with the memory cleared for it."""
+    place = turn % PLAYERS
+
+    def held(steps: int) -> int:
+        return word_at(hands[(place + steps) % PLAYERS], 0, column)
+
+    def seen(row: int) -> int:
+        return read_one(public, row, column)
+
+    tricks = HAND_SIZE - turn // PLAYERS
+    forget(memory, tricks)
+    stake = points_in(held(0) | held(1) | held(2) | held(3)) + seen(rows.POT) + tricks * laws.trick_points
+    seat = (seen(rows.LEADER) + place) % PLAYERS
+    trick = seen(rows.LED), seen(rows.BEATERS), seen(rows.HOLDER), seen(rows.POT)
+    return Position(
+        held(0), held(1), held(2), held(3), seat, place, trick[0], trick[1], trick[2], trick[3], stake
+    ), seen(rows.TRUMPS)
+
+
+@helper
+def _turned(value: int, position: Position, child: Position) -> int:
+    """From what the side on turn in `child` wins, to what the side that just played wins."""
+    return child.stake - value if (child.seat ^ position.seat) & 1 else position.stake - child.stake + value
+
+
+@helper
+def _carried(value: int, position: Position, child: Position) -> int:
+    """The inverse of `_turned`."""
+    return child.stake - value if (child.seat ^ position.seat) & 1 else value - position.stake + child.stake
+
+
+@helper
+def _declarers_total(public: Array, column: int, position: Position, value: int) -> int:
+    return read_one(public, rows.POINTS, column) + (position.stake - value if position.seat & 1 else value)
+
+
+@kernel
+def solve_deals(hands: Array, public: Array, turn: int, laws: Laws, memory: Array, points: Array) -> None:
+    """Fill `points[column]` with the declarers' final points."""
+    for column in range(len(points)):
+        position, trumps = _set_out(hands, public, turn, column, laws, memory)
+        value = value_of(position, signed(0), trumps, laws, pointer_to(memory), count_bits(position.hand))
+        points[column] = _declarers_total(public, column, position, value)
+
+
+@kernel
+def solve_cards(hands: Array, public: Array, turn: int, laws: Laws, memory: Array, points: Array) -> None:
+    """Fill `points[column, card]` with the declarers' final points after each legal card."""
+    for column in range(len(points)):
+        position, trumps = _set_out(hands, public, turn, column, laws, memory)
+        legal, value = playable(position, trumps, laws), position.stake // 2
+        while legal:
+            card = lowest_bit_number(legal)
+            legal &= legal - 1
+            child = after(position, card, trumps, laws)
+            guess = _carried(value, position, child)
+            value = _turned(
+                value_of(child, guess, trumps, laws, pointer_to(memory), count_bits(position.hand)), position, child
+            )
+            points[column, card] = _declarers_total(public, column, position, value)
+
+
+@helper
+def _cheapest(cards: int, suit_order: int) -> int:
+    """The lowest rank, and of equal ranks the suit that wins ties."""
+    best, best_cost = 0, 1 << PACK_SIZE
+    while cards:
+        card = lowest_bit_number(cards)
+        cards &= cards - 1
+        cost = card % SUIT_SIZE * PLAYERS - (suit_order >> (card & -SUIT_SIZE) & ONE_SUIT)
+        if cost < best_cost:
+            best, best_cost = card, cost
+    return best
+
+
+@kernel
+def solve_lines(hands: Array, public: Array, turn: int, laws: Laws, memory: Array, lines: Array) -> None:
+    """Fill `lines[column]` with the next cards of best play: each time the cheapest that keeps the value."""
+    for column in range(len(lines)):
+        position, trumps = _set_out(hands, public, turn, column, laws, memory)
+        tricks, words = count_bits(position.hand), pointer_to(memory)
+        value = value_of(position, signed(0), trumps, laws, words, tricks)
+        for step in range(lines.shape[1]):
+            untried = playable(position, trumps, laws)
+            while True:
+                card = _cheapest(untried, read_one(public, rows.SUIT_ORDER, column))
+                untried ^= 1 << card
+                child = after(position, card, trumps, laws)
+                need = _carried(value, position, child) + ((child.seat ^ position.seat) & 1)
+                if not untried or _turned(search(child, need, trumps, laws, words, tricks), position, child) >= value:
+                    break
+            lines[column, step] = 1 << card
+            position, value = child, _carried(value, position, child)

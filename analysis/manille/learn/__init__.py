@@ -1,1 +1,0 @@
-"""Fitting the card play and the auction."""

@@ -1,0 +1,1 @@
+"""The play models by name, and the fitted models for any rules."""

@@ -1,0 +1,135 @@
+"""The fitted models for any rules: a preset's as shipped, and others' fitted on first use and cached."""
+
+import dataclasses
+import functools
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar, cast
+
+from manille.engine.bidders import FittedBidder
+from manille.engine.inference import Reader
+from manille.engine.manche import Manche
+from manille.engine.players.fast import NOVICE, RANDOM, Club, Player
+from manille.engine.players.search import Expert, Sampler
+from manille.engine.runner import Progress, silent
+from manille.engine.solver import Open
+from manille.engine.styles import Styles
+from manille.game.rules import PRESETS, Rules, differences
+from manille.models import recipes, store
+
+Model = TypeVar("Model")
+
+_SEED = 0
+# These switches decide how deals add up to a match, and change nothing within a deal.
+_MATCH_SWITCHES = ("tie_doubles_next", "target", "manches")
+_AUCTION_SWITCHES = ("may_pass", "max_multiplier")
+_RULES_IN_MEMORY = 8
+_FITTING = threading.RLock()
+
+
+def _deal_rules(rules: Rules) -> Rules:
+    return dataclasses.replace(rules, **{key: getattr(Rules(), key) for key in _MATCH_SWITCHES})
+
+
+def _play_changes(rules: Rules, preset: Rules) -> set[str]:
+    changes = set(differences(rules, preset)) - {*_MATCH_SWITCHES, *_AUCTION_SWITCHES}
+    return changes - {"no_trump"} if rules.no_trump == "off" else changes
+
+
+@functools.lru_cache(maxsize=_RULES_IN_MEMORY)
+def _shelf(rules: Rules) -> dict[str, object]:
+    return {}
+
+
+@dataclass(frozen=True)
+class Models:
+    rules: Rules
+    threads: int = 1
+    progress: Progress = silent
+
+    @property
+    def _preset(self) -> str:
+        """The preset whose card play is nearest."""
+
+        def distance(name: str) -> tuple[int, int]:
+            return len(_play_changes(self.rules, PRESETS[name])), len(self._deal_changes(name))
+
+        return min(PRESETS, key=distance)
+
+    def _deal_changes(self, preset: str) -> dict[str, object]:
+        return differences(_deal_rules(self.rules), _deal_rules(PRESETS[preset]))
+
+    @property
+    def _workshop(self) -> recipes.Workshop:
+        return recipes.Workshop(self.rules, _SEED, self.threads, self.progress)
+
+    def _once(self, part: str, make: Callable[[], Model]) -> Model:
+        with _FITTING:
+            shelf = _shelf(self.rules)
+            if part not in shelf:
+                shelf[part] = make()
+            return cast(Model, shelf[part])
+
+    def club(self) -> Club:
+        def tuned() -> store.Arrays:
+            club = self._workshop.train(shipped_club(self._preset), None, recipes.BRIEF_COURSE)
+            return {"rows": club.rows, "heads": club.heads}
+
+        def make() -> Club:
+            if not _play_changes(self.rules, PRESETS[self._preset]):
+                return shipped_club(self._preset)
+            return Club(**store.cached("club", _deal_rules(self.rules), tuned))
+
+        return self._once("club", make)
+
+    def bidder(self) -> FittedBidder:
+        def refitted() -> store.Arrays:
+            start = shipped_bidder(self._preset)
+            return {"tables": self._workshop.fit_auction(self.club(), start, recipes.BRIEF_SCHEDULE).tables}
+
+        def make() -> FittedBidder:
+            if not self._deal_changes(self._preset):
+                return shipped_bidder(self._preset)
+            return FittedBidder(**store.cached("auction", _deal_rules(self.rules), refitted))
+
+        return self._once("auction", make)
+
+    def manche(self) -> Manche:
+        # The number of manches changes nothing within one.
+        rules = dataclasses.replace(self.rules, manches=PRESETS[self._preset].manches)
+
+        def fitted() -> store.Arrays:
+            manche = self._workshop.fit_manche(self.club(), self.bidder(), recipes.BRIEF_BANK)
+            return {"ends": manche.ends, "leanings": manche.leanings}
+
+        def make() -> Manche:
+            is_shipped = rules == PRESETS[self._preset]
+            arrays = store.shipped("manche", self._preset) if is_shipped else store.cached("manche", rules, fitted)
+            return Manche(self.rules, **arrays)
+
+        return self._once("manche", make)
+
+    def styles(self, at_a_score: bool) -> Styles:
+        return Styles(self.rules, self.bidder(), self.manche() if at_a_score else None)
+
+    def reader(self) -> Reader:
+        return Reader(self.bidder(), self.club())
+
+    def player(self, play: str) -> Player:
+        match play.split(":"):
+            case ["club"]:
+                return self.club()
+            case ["expert"]:
+                return Expert(self.reader())
+            case ["sampler", layouts]:
+                return Sampler(int(layouts))
+        return {"random": RANDOM, "novice": NOVICE, "open": Open()}[play]
+
+
+def shipped_club(preset: str) -> Club:
+    return Club(**store.shipped("club", preset))
+
+
+def shipped_bidder(preset: str) -> FittedBidder:
+    return FittedBidder(**store.shipped("auction", preset))

@@ -1,0 +1,1 @@
+"""Fitting the card play, the auction and the manche."""

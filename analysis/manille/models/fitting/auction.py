@@ -1,0 +1,151 @@
+"""Fitting the auction by repeated best response.
+
+Each round deals fresh cards, plays the contracts that their holders might consider, and works out what
+each call would have been worth against the current bidding. The tables are refitted to that evidence and
+to a fading share of the earlier rounds', which damps the responses.
+"""
+
+import itertools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from manille.engine.bidders import SITUATIONS, FittedBidder, situation, soft_chances, valued_calls
+from manille.engine.dealing import random_bits, shuffled
+from manille.engine.players.fast import Player
+from manille.engine.runner import in_order
+from manille.engine.scoring import played_out, score_table
+from manille.game.auction import PASS, Auction
+from manille.game.cards import CONTRACTS, NO_TRUMP, SEATS, side_sign
+from manille.game.rules import Rules
+from manille.kernels.bidding.hand_values import TABLE_SHAPE
+from manille.kernels.compiler import Array
+from manille.models.fitting.regression import Regression
+
+DEALS_A_CHUNK = 32768
+_KEPT_EACH_ROUND = 0.75
+# A sum of four entries can't be right everywhere, so the fit cares most for hands near a change of call:
+# within about this many points, and never less than this share.
+_NEAR_NAMING, _NEAR_DOUBLING, _LEAST_CARE = 2.0, 4.0, 0.03
+# A slam's value is far from additive: hopeless hands would flatten it, and near misses are further off.
+_NEAR_SLAM, _LEAST_SLAM_CARE = 5.0, 0.001
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Rounds grow from `first_chunks` of deals to `last_chunks`: early ones only need the right direction."""
+
+    rounds: int
+    first_chunks: int
+    last_chunks: int
+    # Once a rough fit has found the hands that are near a slam, a fine one can attend to those alone.
+    fine: bool = True
+
+
+class _Evidence(NamedTuple):
+    table: int
+    hands: Array
+    contract: int
+    targets: Array
+    weights: Array
+
+
+class _Round:
+    """The evidence that one chunk of deals gives against one bidder."""
+
+    def __init__(
+        self, rules: Rules, player: Player, bidder: FittedBidder, fine: bool, rng: np.random.Generator
+    ) -> None:
+        self.rules, self.player, self.bidder, self.rng = rules, player, bidder, rng
+        self.minds_slams = fine and rules.no_trump == "slam"
+        self.evidence: list[_Evidence] = []
+        self._name(Auction(rules), shuffled(rng, DEALS_A_CHUNK), np.ones((len(SEATS), DEALS_A_CHUNK), np.float32))
+
+    def _record(self, auction: Auction, call: str, hands: Array, targets: Array, reach: Array, care: Array) -> None:
+        """A seat's own earlier calls tell him nothing, so only the other seats' weigh the deals."""
+        table, contract = situation(auction, call)
+        weights = np.delete(reach, auction.seat, axis=0).prod(axis=0) * care
+        self.evidence.append(_Evidence(table, hands[auction.seat], contract, targets, weights))
+
+    def _name(self, auction: Auction, hands: Array, reach: Array) -> Array:
+        """The declarers' expected score in each deal. `reach[seat]` weighs each seat's calls so far."""
+        values = self.bidder.values(hands[auction.seat], auction)
+        gaps = values - values.max(axis=0)
+        expected = np.zeros(hands.shape[1])
+        for call, chance, gap in zip(auction.choices, soft_chances(values), gaps, strict=True):
+            is_slam = self.minds_slams and call == CONTRACTS[NO_TRUMP]
+            near, least = (_NEAR_SLAM, _LEAST_SLAM_CARE) if is_slam else (_NEAR_NAMING, _LEAST_CARE)
+            care = np.maximum(np.exp(gap / near), least)
+            trying = np.maximum(care, _LEAST_CARE)
+            tried = np.flatnonzero(self.rng.random(len(care)) < trying)
+            weight = chance[tried] / trying[tried]
+            tried_hands, tried_reach = hands.take(tried, axis=1), reach.take(tried, axis=1)
+            tried_reach[auction.seat] *= weight
+            follow = self._name if call == PASS else self._play
+            worth = follow(auction.then(call), tried_hands, tried_reach)
+            self._record(auction, call, tried_hands, worth, tried_reach, care[tried] / trying[tried])
+            expected[tried] += weight * worth
+        return expected
+
+    def _play(self, auction: Auction, hands: Array, reach: Array) -> Array:
+        """Card play doesn't heed the doubles, so one play-out serves them all."""
+        assert auction.contract is not None
+        luck = random_bits(self.rng, hands.shape[1])
+        outcomes = played_out(self.player, self.rules, hands, auction.contract, auction.namer, luck)
+        return self._double(auction, hands, reach, score_table(self.rules).T.take(outcomes, axis=1))
+
+    def _double(self, auction: Auction, hands: Array, reach: Array, scores: Array) -> Array:
+        if not auction.choices:
+            return scores[auction.doublings]  # type: ignore[no-any-return]
+        values = self.bidder.values(hands[auction.seat], auction)
+        care = _LEAST_CARE + 1 / (1 + np.square(values[0] / (_NEAR_DOUBLING * (1 + auction.doublings))) ** 2)
+        chances, worths = soft_chances(values), []
+        for call, chance in zip(auction.choices, chances, strict=True):
+            onward = reach.copy()
+            onward[auction.seat] *= chance
+            worths.append(self._double(auction.then(call), hands, onward, scores))
+        gain = side_sign(auction.seat) * (worths[0] - worths[1])
+        self._record(auction, auction.choices[0], hands, gain, reach, care)
+        return chances[0] * worths[0] + chances[1] * worths[1]  # type: ignore[no-any-return]
+
+
+def blank_bidder() -> FittedBidder:
+    return FittedBidder(np.zeros((SITUATIONS, *TABLE_SHAPE), np.float32))
+
+
+def fit_auction(
+    rules: Rules,
+    player: Player,
+    bidder: FittedBidder,
+    schedule: Schedule,
+    rng: np.random.Generator,
+    threads: int,
+    report: Callable[[float], None],
+) -> FittedBidder:
+    """Improve `bidder` for these rules and this card play."""
+    kinds = {
+        table: (contract != NO_TRUMP, auction.contract is None)
+        for auction in Auction(rules).decisions
+        for table, contract in (situation(auction, call) for call in valued_calls(auction))
+    }
+    regressions = {table: Regression(*kind) for table, kind in kinds.items()}
+    sizes = np.geomspace(schedule.first_chunks, schedule.last_chunks, schedule.rounds).round().astype(int)
+    starts = [0, *sizes.cumsum().tolist()]
+
+    def gather(rng: np.random.Generator) -> list[_Evidence]:
+        return _Round(rules, player, bidder, schedule.fine, rng).evidence
+
+    for start, stop in itertools.pairwise(starts):
+        with in_order(gather, rng.spawn(stop - start), threads) as chunks:
+            for done, chunk in enumerate(chunks, start + 1):
+                for evidence in chunk:
+                    regressions[evidence.table].add(*evidence[1:])
+                report(done / starts[-1])
+        tables = bidder.tables.copy()
+        for table, regression in regressions.items():
+            tables[table] = regression.table()
+            regression.fade(_KEPT_EACH_ROUND)
+        bidder = FittedBidder(tables)
+    return bidder

@@ -1,0 +1,134 @@
+"""Fitting the bidding to the score, and the chance of the manche to that bidding, by turns.
+
+The fitted values rank the hands for each call. The score only moves the point in that ranking where no
+turns into yes, and that leaning is found by best response on one bank of played deals.
+"""
+
+import itertools
+from collections.abc import Callable
+
+import numpy as np
+
+from manille.engine.bidders import SITUATIONS, FittedBidder, situation, soft_chances
+from manille.engine.dealing import drawn, random_bits, shuffled
+from manille.engine.manche import ENDS, WINS, Manche, bands, ends_after, results
+from manille.engine.players.fast import Player
+from manille.engine.runner import in_order
+from manille.engine.scoring import played_out
+from manille.game.auction import PASS, Auction
+from manille.game.cards import CONTRACTS, NO_TRUMP, SUITS
+from manille.game.rules import Rules
+from manille.game.score import DOUBLINGS
+from manille.kernels.bidding.thresholds import A_LINE, LINES, PASSING, STEPS, Bank, Gains, weigh_calls
+from manille.kernels.compiler import Array
+
+DEALS_A_CHUNK = 16384
+_STEPS_A_POINT = 4
+# The value of a call that the rules don't allow.
+_NEVER = -8 * STEPS
+_SWEEPS, _RESPONSES_A_SWEEP, _DAMPING = 4, 4, 0.5
+# A leaning is taken only as far as its gain exceeds this many standard errors.
+_CAUTION = 1.0
+_STATES_A_SIDE = 5
+_DRAW_ITERATIONS = 40
+
+
+def _bank_chunk(rules: Rules, player: Player, bidder: FittedBidder, rng: np.random.Generator) -> Bank:
+    hands, luck = shuffled(rng, DEALS_A_CHUNK), random_bits(rng, DEALS_A_CHUNK)
+    values = np.full((DEALS_A_CHUNK, SITUATIONS), _NEVER / _STEPS_A_POINT)
+    values[:, : PASSING : 2 * A_LINE] = 0
+    played = np.zeros((DEALS_A_CHUNK, LINES, DOUBLINGS), np.uint16)
+
+    def fill_line(auction: Auction, which: Array) -> None:
+        assert auction.contract is not None
+        some = hands.take(which, axis=1)
+        line = situation(auction, auction.choices[0])[0] // A_LINE
+        outcomes = played_out(player, rules, some, auction.contract, auction.namer, luck[which])
+        played[which, line] = results(rules).of_outcome[outcomes]
+        for decision in auction.decisions:
+            values[which, situation(decision, decision.choices[0])[0]] = bidder.values(some[decision.seat], decision)[0]
+
+    for naming in (auction for auction in Auction(rules).decisions if auction.contract is None):
+        of_calls = bidder.values(hands[naming.seat], naming)
+        of_suits, best_suit = of_calls[: len(SUITS)], of_calls[: len(SUITS)].max(axis=0)
+        for call, value in zip(naming.choices[len(SUITS) :], of_calls[len(SUITS) :], strict=True):
+            values[:, situation(naming, call)[0]] = value - best_suit
+            if call != PASS:
+                fill_line(naming.then(CONTRACTS[NO_TRUMP]), np.arange(DEALS_A_CHUNK))
+        suits = drawn(soft_chances(of_suits), rng.random(DEALS_A_CHUNK))
+        for suit, call in enumerate(SUITS):
+            fill_line(naming.then(call), np.flatnonzero(suits == suit))
+    return Bank(np.ceil(values * _STEPS_A_POINT).astype(np.int16), played)
+
+
+def _weighed(rules: Rules, bank: Bank, leanings: Array, worth: Array) -> Gains:
+    gains = Gains(np.zeros((SITUATIONS, STEPS, 2)), np.zeros(len(results(rules).scores)))
+    weigh_calls(bank, np.rint(leanings).astype(np.int64), worth, gains)
+    return gains
+
+
+def _best_leanings(gains: Gains) -> Array:
+    """In steps. A leaning of k turns the values from 1 − k up to 0 into a yes; a negative one does the reverse."""
+    # Leaning by `leanings[i]` says yes from step i on.
+    leanings = STEPS // 2 + 1 - np.arange(STEPS)
+    from_step_on = gains.sums[:, ::-1].cumsum(axis=1)[:, ::-1]
+    gain, variance = np.moveaxis(from_step_on - from_step_on[:, leanings == 0], -1, 0)
+    nearest_first = np.argsort(np.abs(leanings), kind="stable")
+    cautious = (gain - _CAUTION * np.sqrt(np.abs(variance)))[:, nearest_first]
+    return leanings[nearest_first][cautious.argmax(axis=1)]  # type: ignore[no-any-return]
+
+
+def _manche_ends(rules: Rules, chances: Array) -> Array:
+    """From `chances[dealers' band, others' band, carried, result]`, working back from the highest scores."""
+    band, carrying = bands(rules), chances.shape[2]
+    ends = np.zeros((rules.target, rules.target, carrying, ENDS))
+    scoreless = np.flatnonzero(results(rules).scores == 0)
+    for total in reversed(range(2 * rules.target - 1)):
+        points = np.arange(max(total - rules.target + 1, 0), min(total, rules.target - 1) + 1)
+        dealers, carried = (grid.ravel() for grid in np.meshgrid(points, range(carrying)))
+        others = total - dealers
+        here = chances[band[dealers], band[others], carried]
+        scored = np.einsum("sr,sre->se", here, ends_after(rules, ends, np.array([dealers, others, carried])))
+        # A deal that scores nothing leads back to this same total, with the sides swapped.
+        for _ in range(_DRAW_ITERATIONS):
+            again = ends[others[:, None], dealers[:, None], results(rules).carries[scoreless], ::-1]
+            ends[dealers, others, carried] = scored + np.einsum("sr,sre->se", here[:, scoreless], again)
+    return ends
+
+
+def _typical_states(rules: Rules, cell: tuple[int, int, int]) -> Array:
+    spans = (np.flatnonzero(bands(rules) == band) for band in cell[:2])
+    dealers, others = (np.unique(np.linspace(span[0], span[-1], _STATES_A_SIDE).round().astype(int)) for span in spans)
+    return np.array(list(itertools.product(dealers, others, [cell[2]]))).T
+
+
+def fit_manche(
+    rules: Rules,
+    player: Player,
+    bidder: FittedBidder,
+    chunks: int,
+    rng: np.random.Generator,
+    threads: int,
+    report: Callable[[float], None],
+) -> Manche:
+    with in_order(lambda rng: _bank_chunk(rules, player, bidder, rng), rng.spawn(chunks), threads) as parts:
+        bank = Bank(*map(np.concatenate, zip(*parts, strict=True)))
+    count = int(bands(rules).max()) + 1
+    grid = count, count, 1 + rules.tie_doubles_next
+    cells = [(dealers, others, carried) for dealers, others, carried in np.ndindex(grid)]
+    leanings = np.zeros((*grid, SITUATIONS))
+    counts = np.tile(_weighed(rules, bank, leanings[cells[0]], np.zeros(len(results(rules).scores))).counts, (*grid, 1))
+
+    def respond(cell: tuple[int, int, int]) -> None:
+        worth = (ends_after(rules, ends, _typical_states(rules, cell)) * WINS).sum(axis=-1).mean(axis=0)
+        for _ in range(_RESPONSES_A_SWEEP):
+            leanings[cell] += _DAMPING * (_best_leanings(_weighed(rules, bank, leanings[cell], worth)) - leanings[cell])
+        counts[cell] = _weighed(rules, bank, leanings[cell], worth).counts
+
+    for sweep in range(_SWEEPS):
+        ends = _manche_ends(rules, counts / len(bank.values))
+        with in_order(respond, cells, threads) as responses:
+            for done, _ in enumerate(responses, 1):
+                report((sweep + done / len(cells)) / _SWEEPS)
+    ends = _manche_ends(rules, counts / len(bank.values))
+    return Manche(rules, ends.astype(np.float32), (np.rint(leanings) / _STEPS_A_POINT).astype(np.float32))

@@ -1,0 +1,90 @@
+"""Fitting one table of hand values to noisy targets: least squares under a Gaussian prior.
+
+The prior shares what it learns between holdings that are alike, so rare holdings and rare calls get sane
+values from few deals.
+"""
+
+import functools
+
+import numpy as np
+
+from manille.engine.arrays import PATTERN_OF, PATTERNS, RANKS_HELD
+from manille.kernels.bidding.hand_values import add_evidence
+from manille.kernels.compiler import Array
+from manille.kernels.play.suits import BLANK_RANKS
+
+# Rows of a table that are too rare to fit apart share a class.
+_BY_TRUMPS_HELD: tuple[int, ...] = (0, 0, 1, 2, 3, 4, 4, 4, 4)
+_BY_SIDE_TOP_TRICKS = (0, 1, 2, 3, 4, 4, 4, 4, 4)
+_BY_TOP_TRICKS = (0, 1, 2, 3, 4, 5, 6, 6, 6)
+_ALL_ALIKE = (0,) * len(_BY_TOP_TRICKS)
+# How far values may stray, in points: by a card's own worth, by length with the top cards, and otherwise.
+_CARD_SPREAD, _TOP_SPREAD, _PATTERN_SPREAD = 5.0, 1.0, 0.4
+_TOP_CARDS = 3
+# The same for the change from one class to the next, as a share of the above.
+_CLASS_SHARE = 0.35
+# Without trumps the stake is double, and a slam makes values steeper still.
+_NO_TRUMP_SPREAD = 3.0
+_NOISE = 18.0
+# A deal this much lighter than the heaviest changes nothing but the running time.
+_NEGLIGIBLE = 1e-4
+
+
+def _same(labels: Array) -> Array:
+    return (labels[:, None] == labels).astype(float)  # type: ignore[no-any-return]
+
+
+@functools.cache
+def _prior_precision(side_classes: int, trump_classes: int) -> Array:
+    ranks = RANKS_HELD[np.unique(PATTERN_OF, return_index=True)[1]]
+    length, honours = ranks.sum(axis=1), ranks[:, BLANK_RANKS:]
+    top = ranks[:, -_TOP_CARDS:] @ (1 << np.arange(_TOP_CARDS))
+    of_patterns = (
+        _CARD_SPREAD**2 * (1 + honours @ honours.T + np.minimum.outer(length, length))
+        + _TOP_SPREAD**2 * (_same(top) * (1 + np.minimum.outer(length, length)) + honours @ honours.T * _same(length))
+        + _PATTERN_SPREAD**2 * np.eye(PATTERNS)
+    )
+    classes = np.arange(side_classes + trump_classes)
+    is_trump = classes >= side_classes
+    steps = classes - side_classes * is_trump
+    of_classes = _same(is_trump) * (1 + _CLASS_SHARE**2 * np.minimum.outer(steps, steps))
+    of_classes += _CLASS_SHARE**2 / 4 * np.eye(len(classes))
+    return np.kron(np.linalg.inv(of_classes), np.linalg.inv(of_patterns))
+
+
+class Regression:
+    """The evidence on one table so far."""
+
+    def __init__(self, has_trumps: bool, naming: bool) -> None:
+        if has_trumps:
+            side, trump = _BY_TRUMPS_HELD, _BY_SIDE_TOP_TRICKS if naming else _ALL_ALIKE
+            self._precision = _prior_precision(max(side) + 1, max(trump) + 1)
+            classes = np.concatenate([side, np.add(trump, max(side) + 1)])
+        else:
+            side = _BY_TOP_TRICKS if naming else _ALL_ALIKE
+            self._precision = _prior_precision(max(side) + 1, 0) / _NO_TRUMP_SPREAD**2
+            classes = np.tile(side, 2)
+        self._naming, self._unknowns = naming, (classes[:, None] * PATTERNS + PATTERN_OF).astype(np.uint32)
+        self._gram, self._moments = np.zeros_like(self._precision), np.zeros(len(self._precision))
+        self._weight = self._squared_weight = 0.0
+
+    def add(self, hands: Array, contract: int, targets: Array, weights: Array) -> None:
+        kept = np.flatnonzero(weights > _NEGLIGIBLE * weights.max(initial=0))
+        targets, weights = targets[kept].astype(float), weights[kept].astype(float)
+        add_evidence(
+            hands[kept], contract, self._naming, targets, weights, self._unknowns.ravel(), self._gram, self._moments
+        )
+        self._weight += weights.sum()
+        self._squared_weight += np.square(weights).sum()
+
+    def fade(self, share: float) -> None:
+        """Keep a share of the evidence, which came from older bidding."""
+        self._gram *= share
+        self._moments *= share
+        self._weight *= share
+        self._squared_weight *= share**2
+
+    def table(self) -> Array:
+        # The weights are scaled to add up to the effective number of deals.
+        scale = self._weight / self._squared_weight / _NOISE**2 if self._squared_weight else 0
+        return np.linalg.solve(scale * self._gram + self._precision, scale * self._moments)[self._unknowns]  # type: ignore[no-any-return]

@@ -1,0 +1,59 @@
+"""Fitted models on disk: those shipped for the presets, and those cached for other rules."""
+
+import contextlib
+import hashlib
+import zipfile
+import zlib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import numpy as np
+
+from manille.game.rules import Rules
+from manille.kernels.compiler import Array
+from manille.storage.cache import cache_folder, package_digest
+from manille.storage.files import replacing
+
+Arrays = Mapping[str, Array]
+
+FORMAT = 1
+SHIPPED = Path(__file__).parent / "data"
+
+
+def save(path: Path, arrays: Arrays) -> None:
+    with replacing(path) as draft:
+        np.savez_compressed(draft, format=FORMAT, allow_pickle=False, **arrays)
+
+
+def _load(path: Path) -> Arrays:
+    with path.open("rb") as file, np.load(file) as archive:
+        if archive["format"] != FORMAT:
+            raise ValueError(f"{path} is from another release")
+        return {name: archive[name] for name in archive if name != "format"}
+
+
+def shipped_path(part: str, preset: str) -> Path:
+    return SHIPPED / f"{preset}-{part}.npz"
+
+
+def shipped(part: str, preset: str) -> Arrays:
+    return _load(shipped_path(part, preset))
+
+
+def _cached_path(part: str, rules: Rules) -> Path | None:
+    """The name depends on all that a fit starts from, so a stale fit is never even opened."""
+    folder = cache_folder(f"models/{package_digest('game', 'kernels', 'engine', 'models')}")
+    return folder and folder / f"{hashlib.sha256(repr(rules).encode()).hexdigest()[:16]}-{part}.npz"
+
+
+def cached(part: str, rules: Rules, fit: Callable[[], Arrays]) -> Arrays:
+    """The cached fit for these rules. One that is missing or damaged is fitted again."""
+    if (path := _cached_path(part, rules)) is None:
+        return fit()
+    with contextlib.suppress(OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile, zlib.error):
+        return _load(path)
+    arrays = fit()
+    # A full disk costs the next run some time, but needn't cost this one its answer.
+    with contextlib.suppress(OSError):
+        save(path, arrays)
+    return arrays

@@ -1,0 +1,1 @@
+"""Grading what was called and played."""

@@ -1,0 +1,67 @@
+"""Grading calls that were made."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from manille.advice.findings import Findings, Option
+from manille.engine.runner import in_order
+from manille.game.auction import COINCHE, PASS, SURCOINCHE
+from manille.game.question import Question
+from manille.text.language import marked
+
+INTERRUPTED = marked("Interrupted before this row was graded.")
+_DOUBLING_MISTAKES = {
+    (PASS, COINCHE): marked("missed a coinche"),
+    (PASS, SURCOINCHE): marked("missed a surcoinche"),
+    (COINCHE, PASS): marked("coinched too lightly"),
+    (SURCOINCHE, PASS): marked("surcoinched too lightly"),
+}
+
+
+@dataclass(frozen=True)
+class Grade:
+    question: Question
+    best: Option
+    made: Option | None
+
+    @property
+    def mistake(self) -> str | None:
+        """What kind of mistake the call was, unless it was as good as any."""
+        if self.made is None or self.made.ties_with_best:
+            return None
+        made, best = self.made.choice, self.best.choice
+        if self.question.auction.contract is not None:
+            return _DOUBLING_MISTAKES[made, best]
+        if PASS in (made, best):
+            return marked("passed instead of naming" if made == PASS else "named instead of passing")
+        return marked("named the wrong contract")
+
+
+# A row is a question with the call made, or else what is wrong with it.
+Row = tuple[Question, str | None] | str
+
+
+def graded(
+    rows: Sequence[Row],
+    analyse: Callable[[Question], Findings],
+    threads: int,
+    report: Callable[[float], None],
+) -> list[Grade | str]:
+    """A grade or a problem for each row. After an interrupt, the rows not reached have that as their problem."""
+
+    def grade(row: Row) -> Grade | str:
+        if isinstance(row, str):
+            return row
+        question, call = row
+        options = analyse(question).options
+        return Grade(question, options[0], next((option for option in options if option.choice == call), None))
+
+    grades: list[Grade | str] = []
+    try:
+        with in_order(grade, rows, threads) as results:
+            for result in results:
+                grades.append(result)
+                report(len(grades) / len(rows))
+    except KeyboardInterrupt:
+        grades += [row if isinstance(row, str) else INTERRUPTED for row in rows[len(grades) :]]
+    return grades

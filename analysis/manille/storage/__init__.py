@@ -1,0 +1,1 @@
+"""Files and the cache: what every feature reads and writes them with."""

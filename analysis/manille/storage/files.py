@@ -1,0 +1,46 @@
+"""Reading files within a limit, and writing them so that nothing is lost."""
+
+import contextlib
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from manille.text.errors import ManilleError, NotationError, SettingError
+
+
+def read_at_most(path: Path, limit: int) -> bytes:
+    with path.open("rb") as file:
+        content = file.read(limit + 1)
+    if len(content) > limit:
+        raise NotationError("it is over the limit of {limit:,} bytes.", limit=limit)
+    return content
+
+
+def cause_of(error: Exception) -> object:
+    """What to tell a user of an error, in his language if it is a common one."""
+    common: dict[type, ManilleError] = {
+        FileNotFoundError: ManilleError("there is no such file or folder."),
+        PermissionError: ManilleError("permission is denied."),
+        IsADirectoryError: ManilleError("it is a folder."),
+    }
+    return common.get(type(error)) or (f"{error.strerror}." if isinstance(error, OSError) and error.strerror else error)
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft that takes the place of `path` once it is whole. A reader finds the old file or the new one."""
+    # Hidden, so that a draft left by a crash is not read as part of a Parquet folder.
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
+        yield (draft := Path(folder, path.name))
+        draft.replace(path)
+
+
+@contextlib.contextmanager
+def writing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """`replacing`, for a file that a user asked for."""
+    try:
+        with replacing(Path(path)) as draft:
+            yield draft
+    except OSError as error:
+        raise SettingError("Cannot write {path}: {cause}", path=path, cause=cause_of(error)) from None

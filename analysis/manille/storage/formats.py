@@ -1,0 +1,35 @@
+"""JSON and CSV."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Mapping, Sequence
+
+from manille.text.errors import NotationError
+
+FORMAT = 1
+
+
+def check_format(record: Mapping[str, object]) -> None:
+    if record["format"] != FORMAT:
+        raise NotationError(
+            "it has format {found}, and this release reads {known}.", found=record["format"], known=FORMAT
+        )
+
+
+def as_json(record: Mapping[str, object]) -> str:
+    return json.dumps({"format": FORMAT, **record}, indent=2, allow_nan=False) + "\n"
+
+
+def _kept_as_text(cell: object) -> object:
+    """An apostrophe stops a spreadsheet from running text as a formula. Plain numbers need none."""
+    is_formula = isinstance(cell, str) and re.match(r"\s*[=+\-@]", cell) and not re.fullmatch(r"[+-][0-9.,]+", cell)
+    return f"'{cell}" if is_formula else cell
+
+
+def as_csv(rows: Sequence[Mapping[str, object]]) -> str:
+    text = io.StringIO()
+    table: list[list[object]] = [[*rows[0]], *([*row.values()] for row in rows)]
+    csv.writer(text, lineterminator="\n").writerows(map(_kept_as_text, line) for line in table)
+    return text.getvalue()

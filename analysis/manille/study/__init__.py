@@ -1,1 +1,0 @@
-"""The questions that users ask, as plain data and statistics."""

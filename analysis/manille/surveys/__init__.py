@@ -1,0 +1,1 @@
+"""Many hands at one decision, and the strategy that they add up to."""

@@ -1,0 +1,169 @@
+"""Many hands, and the strategy that they add up to. Input is checked before numba and pandas are imported."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from manille.display.speech import Spoken, speaks
+from manille.storage.files import writing
+from manille.game.auction import CallsLike, read_decision
+from manille.text.errors import SettingError
+from manille.game.rules import DEFAULT_PRESET, RulesLike, read_rules
+from manille.advice.settings import DEFAULT_PLAY, DEFAULT_SEED, settings_for_each
+from manille.game.standing import Pair
+from manille.surveys.plan import CRIB_DEALS, DEFAULT_FOLDER, SURVEY_PRECISION, read_plan
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+    from manille.surveys.strategy import Strategy
+    from manille.surveys.crib_sheet import Sheet
+    from manille.surveys.shards import Shards
+
+
+class CribSheet(Spoken):
+    """A point count with a dozen rules at most. It prints as its rules, and is itself a bidding function."""
+
+    __name__ = "crib sheet"
+
+    def __init__(self, sheet: Sheet) -> None:
+        super().__init__()
+        self._sheet = sheet
+        # The points a deal that it loses to the built-in bidder, and the half-width of their 95% interval.
+        self.cost, self.error = sheet.cost
+
+    def __call__(self, hand: str, after: str = "", score: Pair | None = None) -> dict[str, float]:
+        from manille.surveys.strategy import chances_by
+
+        return chances_by(self._sheet, hand, after)
+
+    @speaks
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write one A4 page, as PDF, PNG or SVG."""
+        from manille.advice.displays.charts import save_chart
+        from manille.surveys.charts import plot_crib
+
+        save_chart(plot_crib(self._sheet), Path(path))
+
+    @speaks
+    def __repr__(self) -> str:
+        return "\n".join(self._sheet.lines())
+
+
+class Survey(Spoken):
+    """One survey or several, kept on disk and read when asked for."""
+
+    def __init__(self, surveys: Sequence[Shards]) -> None:
+        super().__init__()
+        self._surveys = surveys
+
+    @property
+    def complete(self) -> bool:
+        """False while some of the hands asked for are still to be valued."""
+        return not any(shards.missing() for shards in self._surveys)
+
+    @property
+    @speaks
+    def table(self) -> pd.DataFrame:
+        """A row for each hand: the calls before it, its weight, the best choice, and each choice's value and error."""
+        import pandas as pd
+
+        from manille.surveys.strategy import frame_of
+
+        frames = [frame_of(shards).assign(after=str(shards.plan.auction)) for shards in self._surveys]
+        table = pd.concat(frames, ignore_index=True)
+        return table[["after", *table.columns.drop("after")]]
+
+    @functools.cached_property
+    def _strategy(self) -> Strategy:
+        from manille.surveys.strategy import Strategy
+
+        return Strategy(self._surveys)
+
+    @property
+    @speaks
+    def summary(self) -> pd.DataFrame:
+        """A row for each cell of each heat map."""
+        import pandas as pd
+
+        from manille.surveys.heat_map_tables import CELL_COLUMNS, cell_rows
+
+        return pd.DataFrame(cell_rows(self._strategy.heat_maps), columns=CELL_COLUMNS)
+
+    @speaks
+    def plot(self, ax: Axes | None = None, *, decision: str | None = None, topic: str | None = None) -> Axes:
+        """The first heat map, or the first of a `decision` and a `topic` that `summary` lists."""
+        from manille.surveys.charts import plot_heat_map
+
+        for heat_map in self._strategy.heat_maps:
+            if decision in (None, heat_map.decision) and topic in (None, heat_map.topic):
+                return plot_heat_map(heat_map, ax)
+        maps = "; ".join(f"{heat_map.decision}, {heat_map.topic}" for heat_map in self._strategy.heat_maps)
+        raise SettingError("There is no such heat map. By decision and topic, there are: {maps}.", maps=maps)
+
+    @speaks
+    def crib_sheet(self, *, deals: int = CRIB_DEALS, seed: int = DEFAULT_SEED, threads: int | None = None) -> CribSheet:
+        """Fit a point count to these hands, and measure what it costs on `deals` fresh deals."""
+        return CribSheet(self._strategy.sheet(deals, seed, threads))
+
+    @speaks
+    def report(self, path: str | os.PathLike[str], crib_sheet: CribSheet | None = None) -> None:
+        """Write one self-contained HTML page with a crib sheet and every heat map."""
+        from manille.surveys.page import strategy_html
+        from manille.surveys.glance import run_lines
+
+        page = strategy_html(
+            self._strategy.heat_maps, (crib_sheet or self.crib_sheet())._sheet, run_lines(self._surveys)
+        )
+        with writing(path) as draft:
+            draft.write_text(page, encoding="utf-8")
+
+    @speaks
+    def __repr__(self) -> str:
+        from manille.surveys.glance import Glance, show_glances
+        from manille.display.terminal import as_text
+
+        return as_text(functools.partial(show_glances, list(map(Glance.at, self._surveys))))
+
+
+@speaks
+def survey(
+    after: CallsLike = "",
+    folder: str | os.PathLike[str] | None = None,
+    *,
+    hands: int | None = None,
+    every_hand: bool = False,
+    play: str = DEFAULT_PLAY,
+    deals: int | None = None,
+    precision: float | None = None,
+    seed: int = DEFAULT_SEED,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    rules: RulesLike = DEFAULT_PRESET,
+    lang: str = "en",
+) -> Survey:
+    """Value random hands at the decision after `after`, a thousand by default and each within ±0.5, into `folder`.
+
+    An interrupt keeps what is done, and the same call goes on from there. With `scheduler`, the address of a
+    Dask scheduler, its workers value the hands.
+    """
+    settings = settings_for_each(play, deals, precision, seed, threads, SURVEY_PRECISION)
+    plan = read_plan(read_decision(after, read_rules(rules)), hands, every_hand, settings)
+    from manille import __version__
+    from manille.surveys.running import run_survey
+
+    return Survey([run_survey(plan, plan.usual_folder if folder is None else Path(folder), scheduler, __version__)])
+
+
+@speaks
+def load_survey(*folders: str | os.PathLike[str], lang: str = "en") -> Survey:
+    """The surveys in these folders or just below them, as one. By default, those under `surveys`."""
+    from manille.surveys.shards import surveys_in
+
+    found = (shards for folder in folders or [DEFAULT_FOLDER] for shards in surveys_in(Path(folder)))
+    return Survey(list({shards.folder.resolve(): shards for shards in found}.values()))

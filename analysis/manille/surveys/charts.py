@@ -1,0 +1,106 @@
+"""Heat maps, and the crib sheet as a page to print. Every cell has its figure, so colour is only a help."""
+
+import math
+import re
+import textwrap
+from collections.abc import Sequence
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, SymLogNorm
+from matplotlib.patches import Rectangle
+
+from manille.text.language import figure
+from manille.text.language import say
+from manille.text.language import terms
+from manille.surveys import heat_map_tables as strategy
+from manille.advice.displays.charts import BLUE, GREY, INK, axes_for
+from manille.surveys.crib_sheet import Sheet
+from manille.surveys.heat_maps import HeatMap
+
+# Orange is a loss and blue a gain. Small figures matter most, so the scale is steepest around zero.
+_COLOURS = LinearSegmentedColormap.from_list("gain", ["#f0a64a", "#f7f7f7", "#62b2e4"])
+_SCALE = SymLogNorm(linthresh=4, vmin=-30, vmax=30, clip=True)
+_MAP_WIDTH, _HEIGHT_A_ROW, _HEIGHT_AROUND = 7.0, 0.48, 1.35
+# A map of few cells keeps them a usual size.
+_LEAST_COLUMNS = 4
+_A4, _LETTERS_A_LINE, _LINE = (8.27, 11.69), 78, 0.0225
+_SMALL_PRINT = {"va": "top", "fontsize": 8.5, "color": INK, "alpha": 0.75, "linespacing": 1.5}
+_BOLD_LETTERS_A_LINE, _SMALL_LETTERS_A_LINE = 68, 110
+
+
+def _height(heat_map: HeatMap) -> float:
+    return _HEIGHT_AROUND + _HEIGHT_A_ROW * len(strategy.extent(heat_map)[0])
+
+
+def plot_heat_map(heat_map: HeatMap, ax: Axes | None) -> Axes:
+    title = f"{say(strategy.DECIDERS[heat_map.decision])}\n{strategy.subject(heat_map)}"
+    ax, (rows, columns) = axes_for(ax, title, _height(heat_map)), strategy.extent(heat_map)
+    for (row, column), cell in heat_map.cells.items():
+        x, y, (points, error) = columns.index(column), rows.index(row), cell.points
+        ax.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, facecolor=_COLOURS(_SCALE(points)), edgecolor="white", lw=2))
+        words = {"ha": "center", "color": INK}
+        weight = "bold" if points > error else "normal"
+        ax.text(x, y - 0.04, figure("{:+z.1f}", points).replace("-", "−"), words, fontsize=10.5, weight=weight)
+        ax.text(x, y - 0.12, figure("±{:.1f}", error), words, va="top", fontsize=7.5, alpha=0.85)
+    of_rows, of_columns = (name.capitalize() for name in strategy.axis_names(heat_map))
+    ax.set(
+        xlim=(-0.5, max(len(columns), _LEAST_COLUMNS) - 0.5),
+        ylim=(-0.5, max(len(rows), 1) - 0.5),
+        xlabel=of_columns,
+        ylabel=of_rows,
+    )
+    ax.set_xticks(
+        range(len(columns)), [terms(heat_map.column_name(column)).replace("-", say("none")) for column in columns]
+    )
+    ax.set_yticks(range(len(rows)), list(map(str, rows)))
+    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0)
+    return ax
+
+
+def plot_heat_maps(heat_maps: Sequence[HeatMap]) -> Axes:
+    """All on one figure, two abreast. Returns the first Axes."""
+    abreast, down = min(len(heat_maps), 2), math.ceil(len(heat_maps) / 2)
+    size = abreast * _MAP_WIDTH, down * max(map(_height, heat_maps))
+    spacing = {"hspace": 0.12, "wspace": 0.06}
+    _, grid = plt.subplots(down, abreast, figsize=size, layout="constrained", gridspec_kw=spacing)
+    axes: list[Axes] = list(np.ravel(grid))
+    for heat_map, ax in zip(heat_maps, axes, strict=False):
+        plot_heat_map(heat_map, ax)
+    for ax in axes[len(heat_maps) :]:
+        ax.set_axis_off()
+    return axes[0]
+
+
+def plot_crib(sheet: Sheet) -> Axes:
+    ax = plt.figure(figsize=_A4).add_axes((0.09, 0.05, 0.82, 0.89))
+    ax.set_axis_off()
+    y = 1.0
+
+    def write(words: str, indent: float = 0, gap: float = 0, letters: int = _LETTERS_A_LINE, **style: object) -> None:
+        nonlocal y
+        # A number stays on the line of the word that follows it.
+        for line in textwrap.wrap(re.sub(r"(?<=[0-9]) ", "\xa0", words), letters):
+            ax.text(indent, y, line, {"fontsize": 11.5, "color": INK, **style})
+            y -= _LINE
+        y -= gap * _LINE
+
+    write(sheet.title, gap=0.7, fontsize=22, weight="bold")
+    for heading, rules in sheet.numbered().items():
+        y -= _LINE / 2
+        ax.axhline(y - _LINE / 3, color=GREY, linewidth=0.8)
+        write(heading, gap=0.5, fontsize=13, weight="bold", color=BLUE)
+        for number, rule in rules:
+            ax.text(0.035, y, str(number), ha="right", fontsize=11.5, weight="bold", color=BLUE)
+            write(rule, indent=0.055, gap=0.35)
+    y -= _LINE
+    write(sheet.verdict, letters=_BOLD_LETTERS_A_LINE, weight="bold")
+    ax.text(
+        0,
+        y + _LINE / 3,
+        "\n".join(textwrap.fill(line, _SMALL_LETTERS_A_LINE) for line in sheet.small_print),
+        _SMALL_PRINT,
+    )
+    return ax

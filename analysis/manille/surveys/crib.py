@@ -1,0 +1,165 @@
+"""A point count that a player can do in his head, fitted to surveys.
+
+A hand has trump points for each suit, side points for the other three, and no-trump points. Each decision
+compares one of those with a bar. The weights and the bars are the whole numbers that score most on the hands
+surveyed, found by changing one or two weights at a time.
+"""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from manille.engine.arrays import RANKS_HELD, TOP_TRICKS, holdings, suit_strengths
+from manille.game.auction import PASS, Auction
+from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH, RANKS
+from manille.kernels.compiler import Array
+from manille.surveys.surveyed import Surveyed
+
+TRUMP, SIDE, PLAIN = COUNTS = range(3)
+_LENGTHS = RANKS_HELD.sum(axis=1)
+# What can be counted in one suit, [holding].
+ITEMS = {rank: RANKS_HELD[:, RANKS.index(rank)] for rank in ("10", "A", "K", "Q")} | {
+    "card": _LENGTHS,
+    "void": _LENGTHS == 0,
+    "top trick": TOP_TRICKS,
+}
+Weights = Mapping[tuple[int, str], int]
+_FIRST_WEIGHTS = {
+    TRUMP: {"card": 5, "10": 4, "A": 2, "K": 1, "Q": 0},
+    SIDE: {"10": 4, "A": 2, "K": 1, "void": 0},
+    PLAIN: {"10": 2, "A": 1, "K": 0, "top trick": 2},
+}
+# Small weights keep the sums easy.
+_HEAVIEST = {TRUMP: 6, SIDE: 6, PLAIN: 3}
+# More hands change no whole number.
+_MOST_HANDS = 30_000
+
+# A yes-or-no question: the kind of decision, whether the dealer passed, and whether the call is about no-trump.
+Situation = tuple[str, bool, bool]
+
+
+def _situation(auction: Auction, no_trump: bool) -> Situation:
+    return auction.decision, auction.namer == NORTH, no_trump
+
+
+@dataclass(frozen=True)
+class _Count:
+    """Some hands, counted."""
+
+    suit: Array  # the contract, or before there is one the suit with most trump points
+    trump: Array
+    side: Array
+    plain: Array
+
+    @classmethod
+    def of(cls, weights: Weights, hands: Array, contract: int | None) -> "_Count":
+        tables = np.zeros((len(COUNTS), len(_LENGTHS)), np.int16)
+        for (count, item), weight in weights.items():
+            tables[count] += weight * ITEMS[item]
+        # [suit, hand], which numpy adds up far faster than the other way round.
+        held = np.ascontiguousarray(holdings(hands).T, np.intp)
+        trump, side, plain = (table.take(held) for table in tables)
+        suit = np.full(len(hands), (contract or 0) % NO_TRUMP)
+        if contract is None:
+            # Of suits with equal points, the longer, and then the higher.
+            suit = (trump.astype(int) << 16 | suit_strengths(hands).T).argmax(axis=0)
+        chosen = suit, np.arange(len(hands))
+        return cls(suit, trump[chosen], side.sum(axis=0) - side[chosen], plain.sum(axis=0))
+
+    def for_double(self, auction: Auction) -> Array:
+        return self.plain if auction.contract == NO_TRUMP else self.trump + self.side
+
+
+@dataclass(frozen=True)
+class Crib:
+    """A bidder. A bar is the fewest points on which he says yes, and None is never."""
+
+    weights: Weights
+    bars: Mapping[Situation, int | None]
+
+    def bar(self, auction: Auction, no_trump: bool) -> int | None:
+        """Unsurveyed, a double borrows the bar for the other namer's contract, and the dealer never passes."""
+        decision, passed, _ = situation = _situation(auction, no_trump)
+        unsurveyed = 0 if auction.contract is None and not no_trump else None
+        return self.bars.get(situation, self.bars.get((decision, not passed, no_trump), unsurveyed))
+
+    def chances(self, hands: Array, auction: Auction) -> Array:
+        count = _Count.of(self.weights, hands, auction.contract)
+
+        def reaches(points: Array, no_trump: bool) -> Array:
+            bar = self.bar(auction, no_trump)
+            return np.zeros(len(hands), bool) if bar is None else points >= bar
+
+        if auction.contract is None:
+            calls = np.where(reaches(count.trump, False), count.suit, len(auction.choices) - 1)
+            calls[reaches(count.plain, True)] = NO_TRUMP
+        else:
+            calls = ~reaches(count.for_double(auction), auction.contract == NO_TRUMP)
+        return np.array([calls == choice for choice in range(len(auction.choices))], np.float32)
+
+
+def _best_bar(points: Array, gains: Array) -> tuple[int | None, float]:
+    """The bar that gains most when every hand that reaches it says yes, and that gain."""
+    above = np.append(np.bincount(points, gains)[::-1].cumsum()[::-1], 0)
+    bar = int(above.argmax())
+    return (bar if bar < len(above) - 1 else None), float(above[bar])
+
+
+def _naming_bars(survey: Surveyed, count: _Count, bars: dict[Situation, int | None]) -> float:
+    """First whether to name or pass, and then whether no-trump beats that."""
+    auction = survey.auction
+    worth = survey.values[count.suit, np.arange(len(count.suit))] * survey.weights
+    if PASS in auction.choices:
+        passing = survey.value_of(PASS) * survey.weights
+        bar = bars[_situation(auction, False)] = _best_bar(count.trump, worth - passing)[0]
+        worth = passing if bar is None else np.where(count.trump >= bar, worth, passing)
+    gain = 0.0
+    if CONTRACTS[NO_TRUMP] in auction.choices:
+        bars[_situation(auction, True)], gain = _best_bar(count.plain, survey.values[NO_TRUMP] * survey.weights - worth)
+    return float(worth.sum()) + gain
+
+
+def _with_best_bars(weights: Weights, surveys: Sequence[Surveyed]) -> tuple[float, Crib]:
+    """The crib, and what it scores a deal, give or take a constant."""
+    total, bars = 0.0, dict[Situation, int | None]()
+    for survey in surveys:
+        auction = survey.auction
+        count = _Count.of(weights, survey.hands, auction.contract)
+        if auction.contract is None:
+            total += _naming_bars(survey, count, bars)
+        else:
+            gains = (survey.values[0] - survey.values[1]) * survey.weights
+            bars[_situation(auction, auction.contract == NO_TRUMP)], gain = _best_bar(count.for_double(auction), gains)
+            total += gain
+    return total, Crib(weights, bars)
+
+
+def _neighbours(weights: Weights, changes: int) -> Iterator[Weights]:
+    for keys in itertools.combinations(weights, changes):
+        # No-trump points are never added to the others, so changing both at once finds nothing new.
+        if len({count == PLAIN for count, _ in keys}) == 1:
+            for steps in itertools.product((-1, 1), repeat=changes):
+                changed = {key: weights[key] + step for key, step in zip(keys, steps, strict=True)}
+                if all(0 <= weight <= _HEAVIEST[count] for (count, _), weight in changed.items()):
+                    yield {**weights, **changed}
+
+
+def _thinned(survey: Surveyed) -> Surveyed:
+    some = slice(None, None, -(-len(survey.hands) // _MOST_HANDS))
+    weights = survey.weights[some] * (survey.weights.sum() / survey.weights[some].sum())
+    return Surveyed(survey.auction, survey.hands[some].copy(), weights, survey.values[:, some])
+
+
+def fit_crib(surveys: Sequence[Surveyed]) -> Crib:
+    surveys = list(map(_thinned, surveys))
+    first = {(count, item): weight for count, items in _FIRST_WEIGHTS.items() for item, weight in items.items()}
+    (score, crib), changes = _with_best_bars(first, surveys), 1
+    while changes <= 2:
+        tried = (_with_best_bars(weights, surveys) for weights in _neighbours(crib.weights, changes))
+        if (best := max(tried, key=lambda found: found[0]))[0] > score:
+            (score, crib), changes = best, 1
+        else:
+            changes += 1
+    return crib

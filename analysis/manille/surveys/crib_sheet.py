@@ -1,0 +1,145 @@
+"""The crib sheet, in words."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from manille.game.auction import DECISIONS, PASS, Auction
+from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH
+from manille.game.rules import Rules
+from manille.advice.settings import DEFAULT_PLAY
+from manille.text.language import marked
+from manille.text.language import say
+from manille.advice.displays import wording
+from manille.surveys.crib import PLAIN, SIDE, TRUMP, Crib
+from manille.engine.tally import Estimate
+
+_ITEMS = {
+    "card": marked("{weight} for each trump"),
+    "10": marked("{weight} for a manille (10)"),
+    "A": marked("{weight} for an ace"),
+    "K": marked("{weight} for a king"),
+    "Q": marked("{weight} for a queen"),
+    "void": marked("{weight} for a void"),
+    "top trick": marked("{weight} for each card in an unbroken run down from a 10, the 10 included"),
+}
+_COUNTS = {
+    TRUMP: marked("Trump points, in the trump suit: add {items}."),
+    SIDE: marked("Side points, in the other three suits: add {items}."),
+    PLAIN: marked("No-trump points, in all four suits: add {items}."),
+}
+_DEALER, _PARTNER, *_DOUBLES = DECISIONS
+_DOUBLING = (
+    marked("West, first to speak, coinches {bars}."),
+    marked("East, last to speak, coinches {bars}."),
+    marked("Whoever named the suit surcoinches {bars}."),
+    marked("His partner surcoinches {bars}."),
+)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    crib: Crib
+    rules: Rules
+    cost: Estimate  # in points a deal, against the built-in bidder
+    deals: int  # that the cost was measured on
+    seed: int
+
+    def _points(self, decision: str, no_trump: bool) -> list[Auction]:
+        """The decision's first point in the auction under the dealer's contract, and under his partner's."""
+        points = [point for point in Auction(self.rules).decisions if point.decision == decision]
+        points = [point for point in points if point.contract is None or (point.contract == NO_TRUMP) == no_trump]
+        return list({point.namer == NORTH: point for point in points}.values())
+
+    def _bars(self, decision: str, no_trump: bool) -> str:
+        first, *others = (_bar_text(self.crib.bar(point, no_trump)) for point in self._points(decision, no_trump))
+        if others in ([], [first]):
+            return first
+        return say("{bar} ({other} if the dealer passed)", bar=first, other=others[0])
+
+    def _count(self, count: int) -> str:
+        weights = {item: weight for (of, item), weight in self.crib.weights.items() if of == count and weight}
+        items = [say(_ITEMS[item], weight=weight) for item, weight in weights.items()]
+        return say(_COUNTS[count], items=wording.in_words(items or [say("nothing")]))
+
+    def _naming(self) -> Iterator[str]:
+        choices = Auction(self.rules).choices
+        if CONTRACTS[NO_TRUMP] in choices:
+            yield say(
+                "On no-trump points, the dealer names no-trump {dealer}, and his partner {partner}."
+                if PASS in choices
+                else "On no-trump points, the dealer names no-trump {dealer}.",
+                dealer=self._bars(_DEALER, True),
+                partner=self._bars(_PARTNER, True) if PASS in choices else "",
+            )
+        yield say(
+            "Otherwise the suit to name is the one with most trump points; of equals, the longer, then the higher."
+        )
+        if PASS in choices:
+            yield say(
+                "On its trump points, the dealer names it {bars}. If not, he passes.", bars=self._bars(_DEALER, False)
+            )
+
+    def _no_trump_doubles(self) -> Iterator[str]:
+        west, east, namer, partner = (self._bars(decision, True) for decision in _DOUBLES)
+        never = _bar_text(None)
+        yield say(
+            "Never coinche it." if west == east == never else "West coinches {west}, and East {east}.",
+            west=west,
+            east=east,
+        )
+        yield say(
+            "Never surcoinche it."
+            if namer == partner == never
+            else "Whoever named it surcoinches {namer}, and his partner {partner}.",
+            namer=namer,
+            partner=partner,
+        )
+
+    def sections(self) -> dict[str, list[str]]:
+        """The rules, under their headings."""
+        has_no_trump = self.rules.no_trump != "off"
+        doubles = [say(rule, bars=self._bars(kind, False)) for rule, kind in zip(_DOUBLING, _DOUBLES, strict=True)]
+        sections = {
+            say("Count"): [self._count(count) for count in (TRUMP, SIDE, PLAIN) if has_no_trump or count != PLAIN],
+            say("Name"): list(self._naming()),
+            say("Double a suit, on trump points plus side points"): doubles,
+        }
+        if has_no_trump:
+            sections[say("Double no-trump, on no-trump points")] = list(self._no_trump_doubles())
+        return sections
+
+    def numbered(self) -> dict[str, list[tuple[int, str]]]:
+        numbers = itertools.count(1)
+        return {heading: [(next(numbers), rule) for rule in rules] for heading, rules in self.sections().items()}
+
+    @property
+    def title(self) -> str:
+        return say("Manille crib sheet")
+
+    @property
+    def verdict(self) -> str:
+        return say(
+            "Bidding by these rules loses {cost:.2f} points a deal to the simulator's own bidding.", cost=self.cost
+        )
+
+    @property
+    def small_print(self) -> list[str]:
+        lines = [say("West plays just after the dealer, and East just before him.")]
+        met = {point.decision for point in Auction(self.rules).decisions}
+        if met - {decision for decision, _, _ in self.crib.bars} - {_PARTNER}:
+            lines.append(say("Some decisions have no survey behind them. Their rules only say never, or always."))
+        size = say("measured on {deals:,} fresh deals, each from both sides", deals=self.deals)
+        return [*lines, wording.run_line(self.rules, DEFAULT_PLAY, size, seed=self.seed)]
+
+    def lines(self) -> list[str]:
+        lines = [self.title]
+        for heading, rules in self.numbered().items():
+            lines += [heading, *(f"{number:3}. {rule}" for number, rule in rules)]
+        return [*lines, self.verdict, *self.small_print]
+
+
+def _bar_text(bar: int | None) -> str:
+    if bar is None:
+        return say("never")
+    return say("with {bar} or more", bar=bar) if bar else say("always")

@@ -1,0 +1,106 @@
+"""What a survey found at a glance, added up a shard at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from rich.console import Console
+
+from manille.game.cards import SEATS
+from manille.game.rules import Rules
+from manille.text.language import figure
+from manille.text.language import say
+from manille.advice.displays import wording
+from manille.advice.records import rules_record
+from manille.surveys.shards import Shards
+from manille.display.terminal import Screen
+from manille.engine.tally import Tally
+
+_COLUMNS = ("choice", "best", "best_error", "value", "error")
+
+
+@dataclass(frozen=True)
+class Glance:
+    shards: Shards
+    tally: Tally | None  # of whether each choice is best, and then of each one's value
+
+    @classmethod
+    def at(cls, shards: Shards) -> "Glance":
+        choices, total = shards.plan.auction.choices, None
+        for table in shards.tables():
+            best = np.array(table["best"].to_pylist())
+            rows = [*(best == choice for choice in choices), *(table[choice].to_pylist() for choice in choices)]
+            tally = Tally.of(rows, np.array(table["weight"].to_pylist(), float))
+            total = tally if total is None else total + tally
+        return cls(shards, total)
+
+    @property
+    def hands(self) -> int:
+        return self.tally.deals if self.tally else 0
+
+    @property
+    def complete(self) -> bool:
+        return self.hands >= self.shards.plan.hands
+
+    def rows(self) -> list[dict[str, object]]:
+        if (tally := self.tally) is None:
+            return []
+        choices = self.shards.plan.auction.choices
+        return [
+            dict(zip(_COLUMNS, (choice, *tally.share(number), *tally.estimate(len(choices) + number)), strict=True))
+            for number, choice in enumerate(choices)
+        ]
+
+    def record(self) -> dict[str, object]:
+        plan = self.shards.plan
+        return {
+            "folder": str(self.shards.folder),
+            "after": str(plan.auction),
+            "seat": SEATS[plan.auction.seat],
+            "rules": rules_record(plan.auction.rules),
+            "play": plan.settings.play,
+            "seed": plan.settings.seed,
+            "hands": self.hands,
+            "complete": self.complete,
+            "options": self.rows(),
+        }
+
+
+def run_lines(surveys: Sequence[Shards]) -> list[str]:
+    seeds: dict[tuple[Rules, str, str], set[int]] = {}
+    for plan in (shards.plan for shards in surveys):
+        run = plan.auction.rules, plan.settings.play, wording.effort(plan.settings)
+        seeds.setdefault(run, set()).add(plan.settings.seed)
+    lines = [wording.run_line(*run, seed=", ".join(map(str, sorted(used)))) for run, used in seeds.items()]
+    return [*lines, say(wording.INTERVALS)]
+
+
+def show_glances(glances: Sequence[Glance], console: Console) -> None:
+    screen = Screen(console)
+    for glance in glances:
+        plan, seat = glance.shards.plan, wording.seat_name(glance.shards.plan.auction.seat)
+        if not glance.complete:
+            unfinished = say(
+                "Unfinished: {done:,} of {hands:,} hands are kept. Run the same survey again to go on.",
+                done=glance.hands,
+                hands=plan.hands,
+            )
+            screen.lines([unfinished], "yellow")
+        found = say(
+            "{hands:,} hands for {seat}, in {folder}.", hands=glance.hands, seat=seat, folder=glance.shards.folder
+        )
+        screen.lines([found], "bold")
+        screen.lines([wording.what_was_said(plan.auction, None), ""])
+        if rows := [list(row.values()) for row in glance.rows()]:
+            cells = [
+                [
+                    wording.label(str(row[0])),
+                    figure("{:.1%} ± {:.1%}", *row[1:3]),
+                    figure("{:+z.2f} ± {:.2f}", *row[3:]),
+                ]
+                for row in rows
+            ]
+            screen.grid([say("choice"), say("best on"), say("mean points")], cells)
+            screen.gap()
+    screen.lines(run_lines([glance.shards for glance in glances]), "dim")
+    screen.show()

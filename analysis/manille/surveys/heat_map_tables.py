@@ -1,0 +1,98 @@
+"""Heat maps in words and tables."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+
+from manille.game.auction import DECISIONS
+from manille.text.language import figure
+from manille.text.language import marked
+from manille.text.language import say
+from manille.text.language import terms
+from manille.display.terminal import Screen
+from manille.advice.displays.wording import Grid
+from manille.surveys.heat_maps import DOUBLING, DOUBLING_NO_TRUMP, GOING_NO_TRUMP, NAMING, TRUMPS, HeatMap
+
+CELL_COLUMNS = ("decision", "topic", "row", "column", "points", "error", "share", "hands")
+DECIDERS = dict(
+    zip(
+        DECISIONS,
+        (
+            marked("The dealer"),
+            marked("The dealer's partner, after a pass"),
+            marked("West, the first defender to speak"),
+            marked("East, after West has passed"),
+            marked("Whoever named the contract, once coinched"),
+            marked("His partner, the last to speak"),
+        ),
+        strict=True,
+    )
+)
+# By topic, and whether the double is a surcoinche.
+_SUBJECTS = {
+    (TRUMPS, False): marked("Expected points from naming your longest suit"),
+    (NAMING, False): marked("Points gained by naming your longest suit instead of passing"),
+    (GOING_NO_TRUMP, False): marked("Points gained by no-trump over your best other call"),
+    (DOUBLING, False): marked("Points gained by coinching a suit"),
+    (DOUBLING, True): marked("Points gained by surcoinching a suit"),
+    (DOUBLING_NO_TRUMP, False): marked("Points gained by coinching no-trump"),
+    (DOUBLING_NO_TRUMP, True): marked("Points gained by surcoinching no-trump"),
+}
+READING = marked(
+    "A cell is the mean over the hands that come to the decision with those cards. Top tricks are cards in an "
+    "unbroken run down from a 10. A cell with fewer than five hands is left empty."
+)
+
+
+def subject(heat_map: HeatMap) -> str:
+    return say(_SUBJECTS[heat_map.topic, heat_map.decision.endswith("surcoinches")])
+
+
+def axis_names(heat_map: HeatMap) -> tuple[str, str]:
+    """Of the rows, and of the columns."""
+    return (say("trumps"), say("top trumps")) if heat_map.by_trumps else (say("manilles"), say("top tricks"))
+
+
+def extent(heat_map: HeatMap) -> tuple[list[int], list[int]]:
+    """The rows and the columns that have a cell."""
+    return sorted({row for row, _ in heat_map.cells}), sorted({column for _, column in heat_map.cells})
+
+
+def share_line(heat_map: HeatMap) -> str:
+    return say("Above zero on {share:.1%} of {hands:,} hands.", share=heat_map.share_gaining, hands=heat_map.hands)
+
+
+def cell_rows(heat_maps: Sequence[HeatMap]) -> list[dict[str, object]]:
+    return [
+        dict(zip(CELL_COLUMNS, (*of_map, row, heat_map.column_name(column), *cell.points, *cell[1:]), strict=True))
+        for heat_map in heat_maps
+        for of_map in [(heat_map.decision, heat_map.topic)]
+        for (row, column), cell in heat_map.cells.items()
+    ]
+
+
+def _grid(heat_map: HeatMap) -> Grid:
+    """Turned on its side, since eight columns with their intervals would not fit a terminal."""
+    (rows, columns), (of_rows, of_columns) = extent(heat_map), axis_names(heat_map)
+
+    def text(row: int, column: int) -> str:
+        cell = heat_map.cells.get((row, column))
+        return figure("{:+z.1f}±{:.1f}", *cell.points) if cell else ""
+
+    headings = [of_columns, *(f"{of_rows} {row}" if row == rows[0] else str(row) for row in rows)]
+    return Grid(headings, [[terms(heat_map.column_name(col)), *(text(row, col) for row in rows)] for col in columns])
+
+
+def show_strategy(heat_maps: Sequence[HeatMap], crib: Sequence[str], footer: Sequence[str], console: Console) -> None:
+    screen = Screen(console)
+    for heat_map in heat_maps:
+        screen.lines([say(DECIDERS[heat_map.decision])], "bold")
+        screen.lines([f"{subject(heat_map)}. {share_line(heat_map)}"])
+        if heat_map.cells:
+            screen.grid(*_grid(heat_map))
+        screen.gap()
+    screen.lines(crib[:1], "bold")
+    screen.lines(crib[1:])
+    screen.gap()
+    screen.lines([say(READING), *footer], "dim")
+    screen.show()

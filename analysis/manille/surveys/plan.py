@@ -1,0 +1,54 @@
+"""What a survey is asked to do."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from manille.game.auction import Auction
+from manille.text.errors import SettingError
+from manille.game.rules import PRESETS, nearest_preset
+from manille.advice.settings import Settings, whole_number
+
+DEFAULT_FOLDER = Path("surveys")
+DEFAULT_HANDS, MIN_HANDS, MAX_HANDS = 1000, 2, 10_000_000
+SURVEY_PRECISION = 0.5
+# The dealer's 10,518,300 hands, where two that differ only in the names of their suits count as one.
+HAND_CLASSES = 472_579
+HANDS_A_SHARD = 200
+# Enough to know what a crib sheet costs within about a hundredth of a point.
+CRIB_DEALS = 300_000
+
+
+@dataclass(frozen=True)
+class Plan:
+    auction: Auction
+    hands: int
+    every_hand: bool
+    settings: Settings  # for each hand
+
+    @property
+    def shards(self) -> range:
+        return range(-(-self.hands // HANDS_A_SHARD))
+
+    def numbers(self, shard: int) -> range:
+        """The numbers of a shard's hands."""
+        return range(shard * HANDS_A_SHARD, min((shard + 1) * HANDS_A_SHARD, self.hands))
+
+    @property
+    def usual_folder(self) -> Path:
+        """Each set of rules has its own folder, since a chart is of one."""
+        preset = nearest_preset(rules := self.auction.rules)
+        name = "all" if self.every_hand else "-".join(self.auction.calls) or "dealer"
+        return DEFAULT_FOLDER / (preset if rules == PRESETS[preset] else "own-rules") / name
+
+
+def read_plan(auction: Auction, hands: object, every_hand: bool, settings: Settings) -> Plan:
+    if not every_hand:
+        return Plan(
+            auction,
+            whole_number("hands", DEFAULT_HANDS if hands is None else hands, MIN_HANDS, MAX_HANDS),
+            False,
+            settings,
+        )
+    if auction.calls or hands is not None:
+        raise SettingError("--all values each of the dealer's hands, so it takes neither --after nor --hands.")
+    return Plan(auction, HAND_CLASSES, True, settings)

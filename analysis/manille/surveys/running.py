@@ -1,0 +1,39 @@
+"""Puts a survey's plan together with its folder, its workers and a progress bar."""
+
+import contextlib
+import functools
+from pathlib import Path
+
+from manille.advice import running
+from manille.surveys.cluster import on_cluster
+from manille.engine.runner import in_order
+from manille.surveys.plan import Plan
+from manille.text.language import say
+from manille.display.progress import bar, notice
+from manille.surveys.shards import Shards, begin_shards
+from manille.surveys.surveyor import Row, Surveyor, valued
+
+
+def run_survey(plan: Plan, folder: Path, scheduler: str | None, release: str) -> Shards:
+    """Value the hands that the folder still lacks. An interrupt ends the run early, and keeps every whole shard."""
+    bidder = running.models_for(plan.auction.rules, plan.settings.threads).bidder()
+    shards = begin_shards(Shards(folder, plan, Surveyor(plan, bidder).chance(), release))
+    plan, missing = shards.plan, shards.missing()
+    if missing and shards.release != release:
+        notice(say("Release {release} began this survey. Its players may differ from today's.", release=shards.release))
+    to_do, done = sum(len(plan.numbers(shard)) for shard in missing), 0
+    work = functools.partial(valued, running.analyse_quietly, plan.auction, plan.settings)
+    batches = Surveyor(plan, bidder).batches(missing)
+    if scheduler is None:
+        workers = in_order(work, batches, plan.settings.threads)
+    else:
+        workers = on_cluster(work, batches, scheduler, lambda: notice(say("Waiting for a Dask worker to join.")))
+    rows: list[Row] = []
+    with contextlib.suppress(KeyboardInterrupt), workers as results, bar(say("Valuing hands")) as report:
+        for shard, some in results:
+            rows, done = rows + some, done + len(some)
+            if len(rows) == len(plan.numbers(shard)):
+                shards.write(shard, rows)
+                rows = []
+            report(done / to_do)
+    return shards

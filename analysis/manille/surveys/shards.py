@@ -1,0 +1,127 @@
+"""A survey on disk, which every later release must open: its plan, and numbered Parquet files of its rows."""
+
+import dataclasses
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as parquet
+
+from manille.storage.files import cause_of
+from manille.storage.files import read_at_most
+from manille.storage.files import writing
+from manille.game.auction import read_decision
+from manille.text.errors import NotationError, SettingError
+from manille.game.rules import Rules
+from manille.advice.settings import read_settings
+from manille.surveys.plan import Plan, read_plan
+from manille.storage.formats import FORMAT, as_json, check_format
+from manille.surveys.surveyor import Row
+
+# Parquet readers skip a name that starts with an underscore, so the folder opens as one table anywhere.
+PLAN_FILE = "_survey.json"
+_MAX_PLAN_BYTES = 100_000
+
+
+def _record(plan: Plan) -> dict[str, object]:
+    """What must stay the same for a survey to go on. It may grow."""
+    settings = plan.settings
+    return {
+        "after": str(plan.auction),
+        "rules": dataclasses.asdict(plan.auction.rules),
+        "all": plan.every_hand,
+        "play": settings.play,
+        "precision": settings.precision,
+        "deals": None if settings.precision else settings.deals,
+        "seed": settings.seed,
+    }
+
+
+@dataclass(frozen=True)
+class Shards:
+    folder: Path
+    plan: Plan
+    chance: float  # how often self-play comes to the decision
+    release: str  # that began it
+
+    def _path(self, shard: int) -> Path:
+        return self.folder / f"hands-{shard:05}.parquet"
+
+    def _rows_in(self, shard: int) -> int:
+        """None in a file that is missing or damaged, which is then made again."""
+        try:
+            return int(parquet.read_metadata(self._path(shard)).num_rows)
+        except (OSError, pa.ArrowException):
+            return 0
+
+    def missing(self) -> list[int]:
+        return [shard for shard in self.plan.shards if self._rows_in(shard) < len(self.plan.numbers(shard))]
+
+    def write(self, shard: int, rows: Sequence[Row]) -> None:
+        with writing(self._path(shard)) as draft:
+            parquet.write_table(pa.Table.from_pylist(rows, metadata={"format": str(FORMAT)}), draft)
+
+    def tables(self) -> Iterator[pa.Table]:
+        choices = self.plan.auction.choices
+        columns = ["hand", "weight", "seed", "deals", "effective_deals", "best"]
+        columns += [name for choice in choices for name in (choice, f"{choice}_error")]
+        for shard in filter(self._rows_in, self.plan.shards):
+            try:
+                with parquet.ParquetFile(self._path(shard)) as file:
+                    yield file.read(use_threads=False).select(columns)
+            except (OSError, KeyError, pa.ArrowException) as error:
+                raise NotationError(
+                    "{path} is damaged. Delete it, and run the survey again to replace it. ({cause})",
+                    path=self._path(shard),
+                    cause=error,
+                ) from None
+
+
+def open_shards(folder: Path) -> Shards:
+    try:
+        record = json.loads(read_at_most(folder / PLAN_FILE, _MAX_PLAN_BYTES))
+        check_format(record)
+        auction = read_decision(record["after"], Rules(**record["rules"]))
+        settings = read_settings(record["play"], record["deals"], record["precision"], record["seed"], None)
+        plan = read_plan(auction, None if record["all"] else record["hands"], record["all"], settings)
+        if not 0 < record["chance"] <= 1:
+            raise NotationError("A probability is a number from 0 to 1.")
+        return Shards(folder, plan, float(record["chance"]), str(record["release"]))
+    except KeyError as error:
+        raise NotationError("Cannot open {path} as a survey: it lacks {key}.", path=folder, key=error) from None
+    except (OSError, ValueError, TypeError, RecursionError) as error:
+        raise NotationError("Cannot open {path} as a survey: {cause}", path=folder, cause=cause_of(error)) from None
+
+
+def surveys_in(folder: Path) -> list[Shards]:
+    """The folder's own survey, or those one or two levels below it."""
+    plans = sorted(path for depth in range(3) for path in folder.glob("*/" * depth + PLAN_FILE))
+    if not plans:
+        raise SettingError("There is no survey in {path}. Make one with manille survey.", path=folder)
+    return [open_shards(path.parent) for path in plans]
+
+
+def begin_shards(new: Shards) -> Shards:
+    """Start a survey in its folder, or go on with the same one if it is there."""
+    if (new.folder / PLAN_FILE).exists():
+        old = open_shards(new.folder)
+        if changed := [key for key, value in _record(old.plan).items() if _record(new.plan)[key] != value]:
+            raise SettingError(
+                "{path} holds a survey that differs in {keys}. Repeat its settings, or give another folder to --out.",
+                path=new.folder,
+                keys=", ".join(changed),
+            )
+        plan = dataclasses.replace(new.plan, hands=max(new.plan.hands, old.plan.hands))
+        new = dataclasses.replace(old, plan=plan)
+    elif any(new.folder.glob("*.parquet")):
+        raise SettingError("{path} holds other Parquet files. Give another folder to --out.", path=new.folder)
+    try:
+        new.folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SettingError("Cannot write {path}: {cause}", path=new.folder, cause=cause_of(error)) from None
+    record = _record(new.plan) | {"hands": new.plan.hands, "chance": new.chance, "release": new.release}
+    with writing(new.folder / PLAN_FILE) as draft:
+        draft.write_text(as_json(record), encoding="utf-8")
+    return new

@@ -1,0 +1,96 @@
+"""Many hands at one decision, each valued by an analysis of its own."""
+
+import dataclasses
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from manille.engine.arrays import dotted_hands
+from manille.engine.bidders import Bidder, likelihood
+from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.surveys.hand_classes import class_sizes, hand_classes
+from manille.game.auction import Auction
+from manille.game.cards import SEATS
+from manille.text.errors import IllegalError
+from manille.game.question import Question
+from manille.advice.settings import Settings
+from manille.surveys.plan import HANDS_A_SHARD, Plan
+from manille.kernels.compiler import Array
+from manille.advice.findings import STRANGE_CALLS, Findings
+
+# Work is handed out in smaller pieces than it is stored in, so that even a short survey keeps all threads busy.
+_HANDS_A_BATCH = 10
+_DEALS_A_DRAW, _DRAWS_FOR_CHANCE = 32_768, 16
+
+Row = dict[str, object]
+
+
+class Batch(NamedTuple):
+    shard: int
+    hands: Array
+    weights: Array
+    seeds: Array
+
+
+@dataclass(frozen=True)
+class Surveyor:
+    plan: Plan
+    bidder: Bidder
+
+    def _deals(self, rng: np.random.Generator) -> tuple[Array, Array]:
+        """The deciding seat's hands in shuffled deals, and each deal's chance of coming to the decision."""
+        hands, auction = shuffled(rng, _DEALS_A_DRAW), self.plan.auction
+        return hands[auction.seat], likelihood([self.bidder] * len(SEATS), auction, None, hands)
+
+    def chance(self) -> float:
+        """How often the simulated players come to the decision."""
+        rng = stream(0, Purpose.PILOT)
+        chance = float(np.mean([self._deals(rng)[1].mean() for _ in range(_DRAWS_FOR_CHANCE)]))
+        if chance < STRANGE_CALLS:
+            raise IllegalError(
+                "The simulated players hardly ever bid '{auction}', so there are no hands to survey.",
+                auction=self.plan.auction,
+            )
+        return chance
+
+    @functools.cached_property
+    def _every_hand(self) -> Array:
+        # Shuffled, so that an unfinished survey is a fair sample.
+        return stream(self.plan.settings.seed, Purpose.SURVEY).permutation(hand_classes())
+
+    def _random_hands(self, rng: np.random.Generator) -> Array:
+        """As self-play brings them to the decision: whoever named hearts holds a hand to name them on."""
+        met: list[int] = []
+        while len(met) < HANDS_A_SHARD:
+            hands, chances = self._deals(rng)
+            met += hands[rng.random(len(hands)) < chances][:HANDS_A_SHARD].tolist()
+        return np.array(met, np.uint32)
+
+    def batches(self, shards: Sequence[int]) -> Iterator[Batch]:
+        for shard in shards:
+            rng, numbers = stream(self.plan.settings.seed, Purpose.SURVEY, shard), self.plan.numbers(shard)
+            # Each hand has its own seed, so that their errors cancel in an average.
+            seeds = random_bits(rng, HANDS_A_SHARD)
+            hands = self._every_hand[numbers] if self.plan.every_hand else self._random_hands(rng)
+            weights = class_sizes(hands) if self.plan.every_hand else np.ones(len(hands), int)
+            for start in range(0, len(numbers), _HANDS_A_BATCH):
+                some = slice(start, min(start + _HANDS_A_BATCH, len(numbers)))
+                yield Batch(shard, hands[some], weights[some], seeds[some])
+
+
+def valued(
+    analyse: Callable[[Question, Settings], Findings], auction: Auction, settings: Settings, batch: Batch
+) -> tuple[int, list[Row]]:
+    """The batch's shard, and a row for each of its hands."""
+    rows = []
+    for hand, spelt, weight, seed in zip(batch.hands, dotted_hands(batch.hands), *batch[2:], strict=True):
+        found = analyse(Question(int(hand), auction), dataclasses.replace(settings, seed=int(seed), threads=1))
+        row: Row = {"hand": spelt, "weight": int(weight), "seed": int(seed), "deals": found.deals}
+        row |= {"effective_deals": found.effective_deals, "best": found.options[0].choice}
+        for option in sorted(found.options, key=lambda option: auction.choices.index(option.choice)):
+            row |= {option.choice: option.value, f"{option.choice}_error": option.error}
+        rows.append(row)
+    return batch.shard, rows

@@ -1,0 +1,1 @@
+"""Translation, messages and the players' words in each language."""

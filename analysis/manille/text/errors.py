@@ -1,0 +1,33 @@
+"""What bad input raises."""
+
+from manille.text.language import current_language, say, speaking
+
+
+class ManilleError(ValueError):
+    """Bad input. The message and its details stay apart, so that the edge can translate them."""
+
+    def __init__(self, message: str, /, **details: object) -> None:
+        super().__init__(message)
+        self.message = message
+        self.details = details
+        self.lang: str | None = None  # if the caller asked for one
+
+    def __str__(self) -> str:
+        with speaking(self.lang or current_language()):
+            return say(self.message, **self.details)
+
+
+class NotationError(ManilleError):
+    """Text that doesn't read as a hand, a call or a fact."""
+
+
+class RulesError(ManilleError):
+    """A rules file or a switch that makes no game."""
+
+
+class IllegalError(ManilleError):
+    """Input that reads well, but that cannot happen at the table."""
+
+
+class SettingError(ManilleError):
+    """A number of deals, a seed or another setting outside its range."""

@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+
+import manille
+from manille.arena.matches import Contest
+from manille.game.rules import PRESETS
+from manille.models.fitted import Models
+
+EAST = "AJ.K87.Q9.10"
+
+
+def test_east_coinches_when_trailing_and_not_when_leading():
+    assert manille.analyse(EAST, "hearts pass", score=(0, 99), deals=20_000).best == "coinche"
+    assert manille.analyse(EAST, "hearts pass", score="99-0", deals=20_000).best == "pass"
+
+
+def test_the_other_seats_bid_for_the_score_too():
+    assert manille.call_chances(EAST, "hearts pass", score=(0, 99))["coinche"] > 0.99
+    strong = "10A.10K8.7.Q9"
+    assert manille.call_chances(strong, "hearts pass")["coinche"] > 0.99
+    assert manille.call_chances(strong, "hearts pass", score=(99, 0))["coinche"] < 0.01
+    ahead, behind = (manille.analyse("AQ97.108.K.A", score=score, deals=5000).table for score in ((99, 0), (0, 99)))
+    assert ahead.coinched["spades"] > 0.9 > 0.05 > behind.coinched["spades"]
+
+
+def test_the_manche_ranks_the_rows_and_a_disagreement_is_told():
+    result = manille.analyse(EAST, "hearts pass", score=(0, 99), deals=20_000)
+    assert result.table.manche.is_monotonic_decreasing and not result.table.value.is_monotonic_decreasing
+    assert "Points and the manche disagree: pass scores" in str(result)
+
+
+def test_at_99_all_the_manche_goes_to_whoever_scores():
+    table = manille.analyse("AQ97.108.K.A", score=(99, 99), deals=5000).table
+    assert (table.win <= table.manche + 1e-6).all() and (table.manche <= table.win + table.tie + 1e-6).all()
+
+
+def test_the_belle_is_the_match_and_a_manche_in_hand_helps():
+    belle, ahead, behind = (
+        manille.analyse(EAST, "hearts", manches=won, deals=2000).table for won in ("1-1", "1-0", "0-1")
+    )
+    assert belle.match.tolist() == pytest.approx(belle.manche.tolist())
+    assert ahead.match.tolist() == pytest.approx((0.5 + ahead.manche / 2).tolist(), abs=0.03)
+    assert behind.match.tolist() == pytest.approx((behind.manche / 2).tolist(), abs=0.03)
+
+
+def test_a_carried_tie_doubles_the_deal():
+    single, double = (
+        manille.analyse(EAST, rules="manillen", carried=carried, deals=2000).table for carried in (False, True)
+    )
+    assert double.value.tolist() == pytest.approx((2 * single.value).tolist())
+
+
+@pytest.mark.parametrize(
+    ("preset", "score"), [("coinchee", (0, 0)), ("coinchee", (50, 90)), ("tournoi", (95, 95)), ("manillen", (70, 40))]
+)
+def test_the_table_predicts_simulated_manches(preset, score):
+    models, count = Models(PRESETS[preset]), 40_000
+    contest = Contest(models.styles(at_a_score=True), models.club(), ("optimal", "optimal"))
+    points = np.tile(np.array(score)[:, None], count)
+    winners = contest.winners(points, np.zeros(count, int), np.arange(count), 1, np.random.default_rng(1))
+    assert (winners == 0).mean() == pytest.approx(models.manche().ends[(*score, 0)][:2].sum(), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "standing",
+    [{"score": "100-3"}, {"score": "62"}, {"score": (-1, 0)}, {"manches": (2, 0)}, {"carried": True}],
+    ids=str,
+)
+def test_a_standing_that_cannot_be(standing):
+    with pytest.raises(manille.ManilleError):
+        manille.analyse(EAST, **standing)

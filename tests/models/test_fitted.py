@@ -1,0 +1,67 @@
+"""Fits for rules that are no preset, at a fraction of their real effort."""
+
+import numpy as np
+import pytest
+
+import manille
+from manille.advice.settings import Settings
+from manille.arena.duels import duel
+from manille.engine.players.fast import RANDOM
+from manille.engine.runner import silent
+from manille.models import fitted as models
+from manille.models import recipes
+from manille.models.fitting.auction import Schedule
+from manille.models.fitting.card_play import Course, untrained
+
+H = "AQ97.108.K.A"
+
+
+@pytest.fixture(autouse=True)
+def brief_fits(monkeypatch, tmp_path):
+    monkeypatch.setenv("MANILLE_CACHE", str(tmp_path))
+    monkeypatch.setattr(recipes, "BRIEF_COURSE", Course(1, (0.01, 0.01), (0.35, 0.35)))
+    monkeypatch.setattr(recipes, "BRIEF_SCHEDULE", Schedule(2, 2, 2))
+    monkeypatch.setattr(recipes, "BRIEF_BANK", 1)
+    yield
+    models._shelf.cache_clear()
+
+
+def test_other_rules_get_their_own_fit_once_and_a_damaged_one_is_redone(tmp_path, capsys):
+    def analysed():
+        models._shelf.cache_clear()
+        table = manille.analyse(H, rules=manille.Rules(beat_partner=True, no_trump="off"), deals=2000).table
+        return table, capsys.readouterr().err
+
+    first, notices = analysed()
+    assert "Fitting the card play" in notices and "Fitting the auction" in notices
+    assert "no-trump" not in first.index
+    second, notices = analysed()
+    assert second.equals(first) and not notices
+
+    (auction,) = tmp_path.rglob("*-auction.npz")
+    auction.write_bytes(auction.read_bytes()[:1000])
+    third, notices = analysed()
+    assert third.equals(first) and "Fitting the auction" in notices and "card play" not in notices
+
+
+def test_the_fit_follows_the_rules():
+    """Without a pass to fall back on, the dealer names weak hands too, so defenders coinche him with less."""
+    hand = "10A.A87.K9.10"
+    forced = manille.call_chances(hand, "hearts", rules=manille.Rules(may_pass=False))
+    assert forced["coinche"] > 0.9 > 0.1 > manille.call_chances(hand, "hearts")["coinche"]
+
+
+def test_another_target_refits_only_the_manche(capsys):
+    short = manille.Rules(target=21)
+    assert manille.analyse(H, rules=short, deals=500).table.equals(manille.analyse(H, deals=500).table)
+    assert not capsys.readouterr().err
+    assert manille.analyse(H, rules=short, score=(20, 0), deals=500).table.manche.iloc[0] > 0.8
+    assert capsys.readouterr().err.splitlines() == ["Fitting the manche to these rules..."]
+
+
+def test_training_learns_and_is_the_same_on_any_threads():
+    rules, course = manille.Rules(), Course(3, (0.15, 0.05), (1, 1))
+    blank = untrained(np.random.default_rng(1))
+    one, two = (recipes.Workshop(rules, 1, threads, silent).train(blank, None, course) for threads in (1, 2))
+    assert (one.rows == two.rows).all() and (one.heads == two.heads).all()
+    assert duel(rules, one, RANDOM, Settings("club", 5000, None, 1, 1), lambda share: None).margin.value > 5

@@ -1,0 +1,152 @@
+import itertools
+import json
+import math
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import manille
+import plain
+from manille.surveys.hand_classes import class_sizes, hand_classes
+from manille.surveys import shards
+
+QUICK = {"after": "hearts", "deals": 60, "seed": 3}
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("whole")
+    return folder, manille.survey(folder=folder, hands=230, **QUICK).table
+
+
+def test_a_row_is_the_analysis_of_its_hand_with_its_seed(tmp_path):
+    table = manille.survey("", tmp_path, hands=3, precision=1).table
+    for row in table.to_dict("records"):
+        alone = manille.analyse(row["hand"], precision=1, seed=row["seed"]).table
+        assert row["best"] == alone.index[0]
+        assert [row[choice] for choice in alone.index] == alone.value.tolist()
+        assert max(row[f"{choice}_error"] for choice in alone.index) <= 1
+
+
+def test_the_folder_is_plain_parquet(whole):
+    folder, table = whole
+    assert len(table) == 230 and pd.read_parquet(folder).equals(table.drop(columns="after"))
+
+
+def test_hands_come_as_self_play_brings_them(tmp_path):
+    hands = manille.survey("hearts coinche", tmp_path, hands=12, deals=20).table.hand
+    assert np.mean([manille.call_chances(hand)["hearts"] for hand in hands]) > 0.6
+
+
+def test_the_classes_are_every_hand_once():
+    classes = hand_classes()
+    assert len(known := set(classes.tolist())) == 472_579 and class_sizes(classes).sum() == math.comb(32, 8)
+    assert (np.bitwise_count(classes) == 8).all()
+    for hand in np.random.default_rng(1).choice(classes, 50):
+        renamed = {int.from_bytes(order, "little") for order in itertools.permutations(int(hand).to_bytes(4, "little"))}
+        assert len(renamed & known) == 1
+        assert class_sizes(np.array([hand])).tolist() == [len(renamed)]
+
+
+def test_an_interrupted_survey_of_all_hands_is_weighted_and_says_so(cli, tmp_path, monkeypatch):
+    def write_and_stop(self, *shard, write=shards.Shards.write):
+        write(self, *shard)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(shards.Shards, "write", write_and_stop)
+    result = cli("survey", "--all", "--deals", 2, "--out", tmp_path)
+    assert result.exit_code == 130 and "200 of 472,579 hands" in result.stdout
+    for row in manille.load_survey(tmp_path).table.itertuples():
+        assert row.weight == len(set(itertools.permutations(row.hand.split("."))))
+
+
+def test_a_full_disk_keeps_finished_work_and_the_survey_goes_on(whole, tmp_path, monkeypatch):
+    def fill_up(table, path, write=shards.parquet.write_table):
+        if path.name.endswith("00001.parquet"):
+            path.write_bytes(b"PAR1 half")
+            raise OSError(28, "No space left on device")
+        write(table, path)
+
+    with monkeypatch.context() as patch, pytest.raises(manille.ManilleError, match="No space left"):
+        patch.setattr(shards.parquet, "write_table", fill_up)
+        manille.survey(folder=tmp_path, hands=230, **QUICK)
+    assert not manille.load_survey(tmp_path).complete and len(pd.read_parquet(tmp_path)) == 200
+    written = (tmp_path / "hands-00000.parquet").stat().st_mtime_ns
+    again = manille.survey(folder=tmp_path, hands=230, threads=1, **QUICK)
+    assert again.complete and again.table.equals(whole[1])
+    assert (tmp_path / "hands-00000.parquet").stat().st_mtime_ns == written
+
+
+def test_a_survey_can_grow_and_mends_a_shard_cut_short(whole, tmp_path):
+    shutil.copytree(whole[0], tmp_path, dirs_exist_ok=True)
+    (last := tmp_path / "hands-00001.parquet").write_bytes(last.read_bytes()[:100])
+    assert manille.survey(folder=tmp_path, hands=10, **QUICK).table.equals(whole[1])
+    grown = manille.survey(folder=tmp_path, hands=235, **QUICK).table
+    assert len(grown) == 235 and grown[:230].equals(whole[1])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--after", "hearts", "--deals", 60], "differs in seed"),
+        (["--all", "--after", "pass"], "neither --after nor --hands"),
+        (["--hands", "1e9"], "10,000,000"),
+        (["--after", "hearts pass pass"], "is over"),
+        (["--play", "expert"], "--deals"),
+        (["--after", "pass no-trump coinche"], "hardly ever"),
+    ],
+)
+def test_refusals_leave_the_folder_alone(cli, whole, arguments, cause):
+    before = {path: path.read_bytes() for path in whole[0].iterdir()}
+    result = cli("survey", "--out", whole[0], *arguments)
+    assert result.exit_code == 2 and cause in result.stderr
+    assert {path: path.read_bytes() for path in whole[0].iterdir()} == before
+
+
+def test_the_summary_is_of_the_rows(cli, whole):
+    folder, table = whole
+    result = cli(
+        "survey", "--after", "hearts", "--deals", 60, "--seed", 3, "--hands", 230, "--out", folder, "--format", "json"
+    )
+    coinche = json.loads(result.stdout)["options"][0]
+    assert (coinche["best"], coinche["value"]) == pytest.approx(
+        ((table.best == "coinche").mean(), table.coinche.mean())
+    )
+
+
+def test_a_survey_of_format_1_opens():
+    survey = manille.load_survey(Path(__file__).parents[1] / "data/survey-format-1")
+    assert survey.complete and len(survey.table) == 12
+    assert all(len(plain.from_dotted(hand)) == 8 for hand in survey.table.hand)
+
+
+def test_dask_gives_the_same_numbers_though_a_worker_is_killed(whole, tmp_path):
+    from distributed import Client, LocalCluster
+
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster, Client(cluster) as client:
+        worker = [sys.executable, "-m", "dask", "worker", cluster.scheduler_address, "--host", "127.0.0.1"]
+        worker += ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--local-directory", tmp_path / "dask"]
+        survey = [sys.executable, "-m", "manille", "survey", "--after", "hearts", "--deals", "60", "--seed", "3"]
+        survey += ["--hands", "230", "--out", tmp_path / "survey", "--scheduler", cluster.scheduler_address]
+        processes = [subprocess.Popen(worker, stderr=subprocess.DEVNULL), subprocess.Popen(survey)]
+        try:
+            deadline = time.monotonic() + 120
+            while (done := len(client.get_task_stream())) < 8 and time.monotonic() < deadline:
+                time.sleep(0.02)
+            processes[0].kill()
+            processes[0].wait()
+            # Of the survey's 23 batches, some are done and some are not.
+            assert 8 <= done < 23 and processes[1].poll() is None
+            processes.append(subprocess.Popen(worker, stderr=subprocess.DEVNULL))
+            assert processes[1].wait(timeout=120) == 0
+        finally:
+            for process in processes:
+                process.kill()
+                process.wait()
+    assert manille.load_survey(tmp_path / "survey").table.equals(whole[1])

@@ -1,0 +1,80 @@
+import gettext
+import json
+import pickle
+import re
+import string
+from pathlib import Path
+
+import pytest
+
+import manille
+from manille.text.language import CATALOGUES, DOMAIN
+
+ROOT = Path(__file__).parents[2]
+BID = ["bid", "10A.10R8.7.D9", "--after", "cœur", "--deals", 2000]
+ENGLISH = re.compile(r"\b(the|and|you|is|not|of|with|deals?|hearts|spades|pass|south|west|north|east)\b", re.IGNORECASE)
+
+
+def test_every_message_is_translated_and_compiled(python):
+    result = python(ROOT / "scripts/translate.py", "--check")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_a_translation_asks_only_for_its_messages_fields():
+    def fields(text):
+        return {(name, spec) for _, name, spec, _ in string.Formatter().parse(text) if name}
+
+    for message, french in gettext.translation(DOMAIN, CATALOGUES, ["fr"])._catalog.items():
+        if isinstance(message, str) and message:
+            assert fields(french) <= fields(message), message
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        [*BID, "--score", "62-91", "--manches", "1-0", "--given", "nord a RP"],
+        ["play", "D9.R87.V.V", "--after", "pique", "--played", "9K AK 8K 7K", "--deals", 500],
+        ["solve", "10AR7.108.D.9", "D9.AR7.A7.V", "V.DV.10RV.A8", "8.9.98.10RD7", "--after", "pique"],
+        ["arena", "club", "novice", "--deals", 500],
+        ["arena", "optimal", "naive", "--matches", 20],
+        ["show", ROOT / "tests/data/analysis-format-1.json"],
+        ["chart", ROOT / "tests/data/survey-format-1", "--deals", 100],
+        ["bid", "10AR7.108.D"],
+        [*BID[:3], "cœur surcoinche"],
+        [*BID, "--given", "nord cœur>=6"],
+        ["play", "D9.R87.V.V", "--after", "pique", "--played", "9K AK 8K 7P 10K"],
+    ],
+    ids=lambda command: command[0],
+)
+def test_screens_and_errors_hold_no_english(cli, command):
+    assert not ENGLISH.findall(text := cli(*command, "--lang", "fr").output) and text
+
+
+def test_what_a_french_screen_prints_reads_back(cli):
+    lines = cli(*BID, "--lang", "fr", "--given", "north lacks RP DP").stdout.splitlines()
+    assert lines[0] == "♠ 10 A  ♥ 10 R 8  ♦ 7  ♣ D 9" and re.match(r"Coinchez\s: \+\d+,\d\d ± \d,\d\d points", lines[4])
+    fact = lines[2].split(":")[1].strip(" .")
+    again = cli("bid", lines[0], *BID[2:], "--lang", "fr", "--given", fact)
+    assert fact == "nord n'a pas R♠ D♠" and again.stdout.splitlines() == lines
+
+
+def test_data_is_the_same_in_every_language(cli):
+    records = [json.loads(cli(*BID, "--lang", lang, "--format", "json").stdout) for lang in ("en", "fr")]
+    assert records[0] == records[1]
+
+
+def test_a_result_keeps_its_language_and_leaves_others_alone(tmp_path):
+    french, english = (manille.analyse(BID[1], "hearts", deals=300, lang=lang) for lang in ("fr", "en"))
+    assert "Vous êtes Ouest" in str(pickle.loads(pickle.dumps(french))) and "You are West" in str(english)
+    assert french.plot().get_xlabel().startswith("Points espérés")
+    french.report(tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert '<html lang="fr">' in page and not ENGLISH.findall(re.sub(r"<style.*?/style>|<.*?>", " ", page, flags=re.S))
+    with pytest.raises(manille.ManilleError, match="Une main a 8 cartes"):
+        manille.analyse("10AR7.108.D.", lang="fr")
+
+
+def test_click_and_a_plain_terminal_speak_french_too(python):
+    result = python("-m", "manille", "bid", "--lang", "fr", PYTHONIOENCODING="ascii")
+    assert "Il manque l'argument" in result.stderr and "?" not in result.stderr
+    assert "--after coeur" in python("-m", "manille", "bid", "--help", "--lang", "fr", PYTHONIOENCODING="cp850").stdout
