@@ -4,10 +4,9 @@ The names in `__all__` are the public interface. Every submodule is private.
 """
 
 from manille.advice.analysis import Analysis, load
-from manille.advice.api import analyse, call_chances, sample
-from manille.advice.game import deal_score, legal_cards
-from manille.advice.play import analyse_play, choose_card, solve
+from manille.advice.api import analyse, analyse_play, call_chances, choose_card, sample, solve
 from manille.arena.api import MatchRecord, bidding_cost, play_matches
+from manille.deals.api import deal_score, legal_cards
 from manille.game.cards import Card
 from manille.game.rules import Rules
 from manille.reviews.calls import analyse_many

@@ -7,7 +7,7 @@ from manille.advice.settings import Settings
 from manille.advice.study.calls import call_simulation
 from manille.advice.study.seats import chances_of_calls
 from manille.engine.layouts import possible_layouts
-from manille.engine.tally import Estimate
+from manille.engine.tally import mean_of
 from manille.game.auction import DECISIONS, Auction
 from manille.game.question import Question
 from manille.game.rules import PRESETS
@@ -43,7 +43,7 @@ def main() -> None:
     for name, rules in PRESETS.items():
         for kind in (kind for kind in DECISIONS if any(point.decision == kind for point in Auction(rules).decisions)):
             found = in_processes(gains, enumerate(decisions_met(rules, [kind], HANDS)), f"{name}: {kind}")
-            rows.append([name, kind, *(f"{Estimate.of(np.array(end)):.3f}" for end in zip(*found, strict=True))])
+            rows.append([name, kind, *(f"{mean_of(np.array(end)):.3f}" for end in zip(*found, strict=True))])
     table = markdown_table(["rules", "decision", "gain, at least", "gain, at most"], rows)
     write_page("best_reply", "What a best reply gains over the fitted bidding", METHOD, table)
 

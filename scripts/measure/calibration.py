@@ -5,11 +5,11 @@ import numpy as np
 from common import RESULTS, SEED, decisions_met, in_processes, markdown_table, self_play, write_page
 
 import manille
-from manille.advice.displays.charts import BLUE, GREY
+from manille.display.charts import BLUE, GREY
 from manille.engine.auctions import MOST_CALLS, contracts_reached
 from manille.engine.dealing import Purpose, random_bits, stream
 from manille.engine.scoring import played_out, score_table
-from manille.engine.tally import Estimate
+from manille.engine.tally import mean_of
 from manille.game.auction import DECISIONS
 from manille.game.cards import PACK, cards_in, dotted, side_sign
 from manille.game.question import Question
@@ -75,7 +75,7 @@ def main() -> None:
         pairs = np.array(sorted(in_processes(predicted_and_realised, enumerate(questions), name)))
         groups = np.split(pairs, GROUPS)
         means = np.array([group.mean(axis=0) for group in groups])
-        misses = [Estimate.of(group[:, 1] - group[:, 0]) for group in groups]
+        misses = [mean_of(group[:, 1] - group[:, 0]) for group in groups]
         rows += [
             [name, f"{mean[0]:+.2f}", f"{mean[1]:+.2f}", f"{miss:+.2f}"]
             for mean, miss in zip(means, misses, strict=True)

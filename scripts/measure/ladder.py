@@ -5,12 +5,12 @@ import time
 import numpy as np
 from common import SEED, markdown_table, write_page
 
-from manille.advice.running import duel
 from manille.advice.settings import read_settings
+from manille.arena.running import duel
 from manille.engine.arrays import suit_strengths
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.table import Table
-from manille.engine.tally import Estimate
+from manille.engine.tally import mean_of
 from manille.game.rules import PRESETS
 from manille.kernels.play.table import TURNS
 from manille.models.fitted import Models
@@ -46,7 +46,7 @@ def experts_pace() -> str:
             has_choice, start = int(table.legal()[0]).bit_count() > 1, time.perf_counter()
             table.play(expert.choose(table))
             times += [1000 * (time.perf_counter() - start)] * has_choice
-    pace = Estimate.of(np.array(times))
+    pace = mean_of(np.array(times))
     return f"Where he had a choice, `expert` took {pace:.0f} ms a card on one thread ({len(times)} cards)."
 
 

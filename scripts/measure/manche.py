@@ -6,8 +6,9 @@ from common import SEED, in_processes, markdown_table, write_page
 import manille
 from manille.arena.matches import Contest
 from manille.engine.dealing import Purpose, stream
+from manille.engine.estimate import Estimate
 from manille.engine.manche import WINS
-from manille.engine.tally import Estimate
+from manille.engine.tally import mean_of
 from manille.game.rules import PRESETS
 from manille.models.fitted import Models
 
@@ -21,7 +22,7 @@ def predicted_and_played(piece: tuple[str, tuple[int, int]]) -> list[str]:
     models = Models(PRESETS[preset])
     contest = Contest(models.styles(at_a_score=True), models.club(), ("optimal", "optimal"))
     points, rng = np.tile(np.array(score)[:, None], MANCHES), stream(SEED, Purpose.MEASUREMENT, *score)
-    won = Estimate.of(contest.winners(points, np.zeros(MANCHES, int), np.arange(MANCHES), 1, rng) == 0)
+    won = mean_of(contest.winners(points, np.zeros(MANCHES, int), np.arange(MANCHES), 1, rng) == 0)
     return [preset, "{}–{}".format(*score), f"{models.manche().ends[(*score, 0)] @ WINS:.2%}", f"{won:.2%}"]
 
 

@@ -12,11 +12,12 @@ import pandas as pd
 from common import RESULTS, SEED, in_processes, markdown_table, self_play, write_page
 
 import manille
-from manille.advice.displays.charts import figure_of
+from manille.display.charts import figure_of
 from manille.engine.auctions import MOST_CALLS, contracts_reached
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.estimate import Estimate
 from manille.engine.scoring import played_out, score_table
-from manille.engine.tally import Estimate, Tally
+from manille.engine.tally import Tally, mean_of
 from manille.game.auction import Auction
 from manille.game.cards import NO_TRUMP, NORTH
 from manille.game.rules import PRESETS
@@ -51,7 +52,7 @@ def self_play_row(preset: str) -> list[str]:
     outcomes = played_out(models.club(), rules, hands, contracts, namers, random_bits(rng, PRESET_DEALS))
     scores = score_table(rules)[outcomes, doublings]
     shares = namers == NORTH, contracts == NO_TRUMP, doublings > 0, doublings > 1, scores > 0
-    return [preset, f"{Estimate.of(scores):+.2f}", *(f"{Estimate.of(share):.2%}" for share in shares)]
+    return [preset, f"{mean_of(scores):+.2f}", *(f"{mean_of(share):.2%}" for share in shares)]
 
 
 def example_row(preset: str) -> list[str]:

@@ -7,9 +7,10 @@ from common import SEED, decisions_met, in_processes, markdown_table, two_sets, 
 
 from manille.advice.settings import Settings
 from manille.advice.study.calls import call_simulation
+from manille.engine.estimate import Estimate
 from manille.engine.layouts import possible_layouts
 from manille.engine.posterior import Deals
-from manille.engine.tally import Estimate
+from manille.engine.tally import mean_of
 from manille.game.auction import DECISIONS
 from manille.game.question import Question
 from manille.game.rules import Rules
@@ -77,7 +78,7 @@ def main() -> None:
             found = in_processes(
                 functools.partial(compared, play), enumerate(decisions_met(Rules(), kinds, count)), f"{play}: {name}"
             )
-            shift, moves, gaps, at_least, at_most = map(Estimate.of, np.array(found).T)
+            shift, moves, gaps, at_least, at_most = map(mean_of, np.array(found).T)
             rows.append(
                 [
                     f"`{play}`",

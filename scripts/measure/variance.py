@@ -8,7 +8,7 @@ from common import SEED, decisions_met, in_processes, markdown_table, write_page
 from manille.advice.running import simulation
 from manille.advice.settings import Settings
 from manille.engine.arrays import suit_lengths
-from manille.engine.tally import Estimate, Tally
+from manille.engine.tally import Tally, mean_of
 from manille.game.auction import DECISIONS, Auction
 from manille.game.cards import NO_TRUMP, SEATS
 from manille.game.question import Question
@@ -82,7 +82,7 @@ def main() -> None:
     rows = []
     for kind in DECISIONS:
         found = np.array(in_processes(gains, enumerate(decisions_met(Rules(), [kind], HANDS)), kind))
-        rows.append([kind, *(f"{Estimate.of(column):.2f}" for column in found.T)])
+        rows.append([kind, *(f"{mean_of(column):.2f}" for column in found.T)])
     table = markdown_table(["decision", "rounds", "strata", "controls", "net", "stopping apart", "dropping"], rows)
     write_page("variance", "Spending deals better", METHOD, table)
 

@@ -4,8 +4,8 @@ import pytest
 
 import manille
 import plain
-from manille.advice.displays.wording import hand_text
 from manille.display.spelling import spelt_for
+from manille.display.words import hand_text
 from manille.game.auction import read_auction
 from manille.game.cards import dotted
 from manille.game.facts import read_facts

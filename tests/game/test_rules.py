@@ -4,8 +4,8 @@ import random
 import pytest
 
 import manille
-from manille.game.rules import PRESETS, read_rules
-from manille.storage.rules_file import rules_sheet
+from manille.game.rules import PRESETS
+from manille.storage.rules_file import read_rules, rules_sheet
 
 
 def read(tmp_path, content):

@@ -8,8 +8,7 @@ from manille.advice.settings import Settings
 from manille.arena.duels import duel
 from manille.engine.players.fast import RANDOM
 from manille.engine.runner import silent
-from manille.models import fitted as models
-from manille.models import recipes
+from manille.models import fitted, recipes
 from manille.models.fitting.auction import Schedule
 from manille.models.fitting.card_play import Course, untrained
 
@@ -23,12 +22,12 @@ def brief_fits(monkeypatch, tmp_path):
     monkeypatch.setattr(recipes, "BRIEF_SCHEDULE", Schedule(2, 2, 2))
     monkeypatch.setattr(recipes, "BRIEF_BANK", 1)
     yield
-    models._shelf.cache_clear()
+    fitted._shelf.cache_clear()
 
 
 def test_other_rules_get_their_own_fit_once_and_a_damaged_one_is_redone(tmp_path, capsys):
     def analysed():
-        models._shelf.cache_clear()
+        fitted._shelf.cache_clear()
         table = manille.analyse(H, rules=manille.Rules(beat_partner=True, no_trump="off"), deals=2000).table
         return table, capsys.readouterr().err
 

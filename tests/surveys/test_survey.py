@@ -13,8 +13,8 @@ import pytest
 
 import manille
 import plain
-from manille.surveys.hand_classes import class_sizes, hand_classes
 from manille.surveys import shards
+from manille.surveys.hand_classes import class_sizes, hand_classes
 
 QUICK = {"after": "hearts", "deals": 60, "seed": 3}
 

@@ -1,19 +1,24 @@
-"""Questions about the auction. Input is checked before numba and pandas are imported, which takes a while."""
+"""Questions about one decision. Input is checked before numba and pandas are imported, which takes a while."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from manille.advice.analysis import Analysis
-from manille.advice.settings import DEFAULT_PLAY, DEFAULT_SEED, MAX_SAMPLE, check_seed, read_settings, whole_number
+from manille.advice.settings import DEFAULT_PLAY, DEFAULT_SEED, MAX_SAMPLE, check_play, check_seed, read_settings
 from manille.display.speech import speaks
 from manille.game.auction import CallsLike
+from manille.game.cards import Card
 from manille.game.facts import FactsLike
 from manille.game.notation import CardsLike
-from manille.game.question import at_table, call_question
-from manille.game.rules import DEFAULT_PRESET, RulesLike
+from manille.game.question import at_table, call_question, card_question, open_question
+from manille.game.rules import DEFAULT_PRESET
 from manille.game.standing import PairLike
 from manille.game.styles import StylesLike
+from manille.storage.rules_file import RulesLike, read_rules
+from manille.text.errors import SettingError
+from manille.text.numbers import whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,7 +48,7 @@ def analyse(
     points. An interrupt returns the partial result. With `score=(us, them)` the choices are ranked by
     the chance of the manche. `styles` maps seats or sides to a style's name or to a bidding function.
     """
-    question = at_table(call_question(hand, after, given, rules, lang), score, manches, carried, styles)
+    question = at_table(call_question(hand, after, given, read_rules(rules), lang), score, manches, carried, styles)
     settings = read_settings(play, deals, precision, seed, threads, question.play_outs_a_deal)
     from manille.advice import running
 
@@ -66,7 +71,7 @@ def sample(
     lang: str = "en",
 ) -> pd.DataFrame:
     """The first `deals` layouts that `analyse` plays with this seed: four dotted hands and a weight."""
-    question = at_table(call_question(hand, after, given, rules, lang), score, manches, carried, styles)
+    question = at_table(call_question(hand, after, given, read_rules(rules), lang), score, manches, carried, styles)
     deals, seed = whole_number("deals", deals, 1, MAX_SAMPLE), check_seed(seed)
     from manille.advice import running
 
@@ -86,7 +91,67 @@ def call_chances(
     lang: str = "en",
 ) -> dict[str, float]:
     """How a simulated player bids this hand: the chance of each choice."""
-    question = at_table(call_question(hand, after, (), rules, lang), score, manches, carried, styles)
+    question = at_table(call_question(hand, after, (), read_rules(rules), lang), score, manches, carried, styles)
     from manille.advice import running
 
     return running.call_chances(question)
+
+
+@speaks
+def choose_card(
+    hand: CardsLike,
+    after: CallsLike,
+    played: CardsLike = "",
+    play: str = DEFAULT_PLAY,
+    seed: int = DEFAULT_SEED,
+    *,
+    rules: RulesLike = DEFAULT_PRESET,
+    lang: str = "en",
+) -> Card:
+    """The card that a simulated player on turn picks, from the cards he still holds and all those played."""
+    question = card_question(hand, after, played, (), read_rules(rules), lang)
+    play, seed = check_play(play), check_seed(seed)
+    if play == "open":
+        raise SettingError("open sees all four hands, so it cannot choose from one. Use solve.")
+    from manille.advice import running
+
+    return running.choose_card(question, play, seed)
+
+
+@speaks
+def analyse_play(
+    hand: CardsLike,
+    after: CallsLike,
+    played: CardsLike = "",
+    given: FactsLike = (),
+    play: str = DEFAULT_PLAY,
+    deals: int | None = None,
+    seed: int = DEFAULT_SEED,
+    threads: int | None = None,
+    *,
+    precision: float | None = None,
+    rules: RulesLike = DEFAULT_PRESET,
+    lang: str = "en",
+) -> Analysis:
+    """What each legal card is worth to the player on turn, who still holds `hand`. The rest is as for `analyse`."""
+    question = card_question(hand, after, played, given, read_rules(rules), lang)
+    settings = read_settings(play, deals, precision, seed, threads, question.play_outs_a_deal)
+    from manille.advice import running
+
+    return Analysis(running.value_choices(question, settings))
+
+
+@speaks
+def solve(
+    hands: Iterable[CardsLike],
+    after: CallsLike,
+    played: CardsLike = "",
+    *,
+    rules: RulesLike = DEFAULT_PRESET,
+    lang: str = "en",
+) -> int:
+    """The declarers' final points with open cards and best play, from the four hands as dealt, South first."""
+    deal = open_question(hands, after, played, read_rules(rules), lang)
+    from manille.advice.study.solution import declarers_points
+
+    return declarers_points(deal)

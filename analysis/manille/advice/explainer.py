@@ -16,7 +16,7 @@ from manille.advice.findings import Findings
 from manille.advice.settings import DEFAULT_PLAY, FAST_MODELS, MAX_SAMPLE, Settings
 from manille.advice.study import flips
 from manille.advice.study.explanation import EXAMPLES, Explanation
-from manille.advice.study.outcomes import deal_by_deal
+from manille.advice.study.simulation import deal_by_deal
 from manille.display.progress import bar
 from manille.game.question import Question
 from manille.text.errors import SettingError

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from manille.advice.settings import Settings
-from manille.engine.tally import Estimate
+from manille.engine.estimate import Estimate
 from manille.game.question import Question
+from manille.text.language import marked
 
 # Choices this close, in points, are a matter of taste even when the deals can tell them apart.
 NEAR_TIE = 0.1
@@ -77,3 +78,6 @@ class Findings:
     def few_effective_deals(self) -> bool:
         """Few, and not merely because few were asked for."""
         return self.effective_deals < min(FEW_EFFECTIVE_DEALS, self.deals / 2) or self.effective_deals < self.deals / 20
+
+
+TRUMPS_HELD, POINTS_HELD = marked("trumps"), marked("card points")

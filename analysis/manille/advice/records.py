@@ -1,17 +1,10 @@
 """An analysis as plain records, for JSON, CSV and pandas."""
 
-import dataclasses
-
 from manille.advice.findings import Findings
 from manille.game.cards import SEATS, dotted, listed
-from manille.game.rules import PRESETS, Rules
 from manille.game.standing import for_seat
 from manille.game.styles import style_name
-
-
-def rules_record(rules: Rules) -> str | dict[str, object]:
-    """A preset's name, or else every switch."""
-    return next((name for name, preset in PRESETS.items() if preset == rules), dataclasses.asdict(rules))
+from manille.storage.formats import rules_record
 
 
 def option_rows(findings: Findings) -> list[dict[str, object]]:

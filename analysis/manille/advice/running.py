@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from manille.advice.displays import wording
 from manille.advice.findings import Findings
 from manille.advice.settings import Settings, check_threads, searches
 from manille.advice.study import seats
@@ -15,11 +14,9 @@ from manille.advice.study.calls import bidders_of, call_simulation, layouts_afte
 from manille.advice.study.cards import card_simulation
 from manille.advice.study.simulation import Simulation
 from manille.advice.study.timing import seconds_a_play_out
-from manille.arena import costs, matches
-from manille.arena import duels as arena
 from manille.display.progress import announced_bar, bar, notice
+from manille.display.words import time_estimate
 from manille.engine.arrays import dotted_hands
-from manille.engine.bidders import Bidder
 from manille.engine.layouts import possible_layouts
 from manille.engine.players.fast import Player
 from manille.engine.posterior import Deals
@@ -28,10 +25,8 @@ from manille.engine.styles import Styles
 from manille.game.cards import SEATS, Card
 from manille.game.question import Question
 from manille.game.rules import Rules
-from manille.game.styles import Style
 from manille.kernels.compiler import nothing_compiled_yet
 from manille.models.fitted import Models
-from manille.reviews import call_grades as review
 from manille.text.language import say
 
 if TYPE_CHECKING:
@@ -54,7 +49,7 @@ def _styles(question: Question, models: Models) -> Styles:
 def _announce_wait(rules: Rules, player: Player, first_turn: int, play_outs_a_deal: int, settings: Settings) -> None:
     cores = min(settings.threads, check_threads(None), settings.deals)
     seconds = seconds_a_play_out(rules, player, first_turn) * play_outs_a_deal * settings.deals / cores
-    notice(wording.time_estimate(settings.deals, seconds))
+    notice(time_estimate(settings.deals, seconds))
 
 
 def simulation(question: Question, settings: Settings) -> Simulation:
@@ -80,7 +75,7 @@ def analyse_quietly(question: Question, settings: Settings) -> Findings:
     return simulation(question, alone).run(lambda share: stop_if_asked(), with_clues=False)
 
 
-def _on_one_thread(questions: Sequence[Question], settings: Settings) -> Callable[[Question], Findings]:
+def on_one_thread(questions: Sequence[Question], settings: Settings) -> Callable[[Question], Findings]:
     """An analyser for a pool of threads. Any fit is done beforehand, on all of them."""
     for question in questions[:1]:
         simulation(question, settings)
@@ -88,18 +83,12 @@ def _on_one_thread(questions: Sequence[Question], settings: Settings) -> Callabl
 
 
 def value_all(questions: Sequence[Question], settings: Settings) -> list[Findings]:
-    analyse, found = _on_one_thread(questions, settings), []
+    analyse, found = on_one_thread(questions, settings), []
     with bar(say("Trying variations")) as report, in_order(analyse, questions, settings.threads) as results:
         for findings in results:
             found.append(findings)
             report(len(found) / len(questions))
     return found
-
-
-def grade_rows(rows: Sequence[review.Row], settings: Settings) -> list[review.Grade | str]:
-    analyse = _on_one_thread([row[0] for row in rows if not isinstance(row, str)], settings)
-    with bar(say("Grading calls")) as report:
-        return review.graded(rows, analyse, settings.threads, report)
 
 
 def deals_frame(deals: Deals) -> pd.DataFrame:
@@ -123,32 +112,3 @@ def call_chances(question: Question) -> dict[str, float]:
 
 def choose_card(question: Question, play: str, seed: int) -> Card:
     return seats.chosen_card(question, models_for(question.rules).player(play), seed)
-
-
-def duel(rules: Rules, first: str, second: str, settings: Settings) -> arena.Duel:
-    models = models_for(rules, settings.threads)
-    with bar(say("Playing deals")) as report:
-        return arena.duel(rules, models.player(first), models.player(second), settings, report)
-
-
-def play_matches(rules: Rules, first: Style, second: Style, settings: Settings) -> matches.Record:
-    models = models_for(rules, settings.threads)
-    contest = matches.Contest(models.styles(at_a_score=True), models.club(), (first, second))
-    with bar(say("Playing matches")) as report:
-        return matches.play_matches(contest, settings, report)
-
-
-def bidding_costs(rules: Rules, tried: Bidder, styled: Collection[int], settings: Settings) -> list[costs.Cost]:
-    models = models_for(rules, settings.threads)
-    built_in, club = models.bidder(), models.club()
-    with bar(say("Playing deals")) as report:
-        return costs.bidding_costs(rules, tried, styled, built_in, club, settings, report)
-
-
-def costs_frame(rules: Rules, style: Style, styled: Collection[int], settings: Settings) -> pd.DataFrame:
-    import pandas as pd
-
-    tried = models_for(rules, settings.threads).styles(at_a_score=False).bidder(style)
-    found = bidding_costs(rules, tried, styled, settings)
-    rows = [(cost.decision, cost.met, cost.differs, *cost.per_deal) for cost in found]
-    return pd.DataFrame(rows, columns=["decision", "met", "differs", "cost", "error"]).set_index("decision")

@@ -9,7 +9,7 @@ from typing import Any
 from manille.advice.findings import Clue, Findings, Option
 from manille.advice.records import analysis_record
 from manille.advice.settings import read_settings
-from manille.engine.tally import Estimate
+from manille.engine.estimate import Estimate
 from manille.game.cards import SEATS
 from manille.game.question import Question, at_table, call_question, card_question
 from manille.game.rules import Rules

@@ -1,18 +1,17 @@
 """How long and how an analysis runs, and the limits on that."""
 
-import numbers
 import os
 import re
 from dataclasses import dataclass
 
+from manille.engine.estimate import MIN_DEALS
 from manille.text.errors import SettingError
+from manille.text.numbers import whole_number
 
 DEFAULT_DEALS = 1_000_000
 ARENA_DEALS = 100_000
 DEFAULT_SEED = 1
 DEFAULT_PLAY = "club"
-# One deal has no spread, hence no interval.
-MIN_DEALS = 2
 MAX_DEALS = 10_000_000_000
 MAX_SAMPLE = 5_000_000
 MAX_THREADS = 256
@@ -23,21 +22,6 @@ PLAY_MODELS = (*FAST_MODELS, "expert", "sampler:N", "open")
 DEFAULT_SAMPLER_LAYOUTS, MAX_SAMPLER_LAYOUTS = 30, 10_000
 # About a minute's work on two cores. It is a count and not a time, so that a seed still fixes the digits.
 OPEN_PLAY_OUTS = 72_000
-
-
-def whole_number(name: str, value: object, low: int, high: int) -> int:
-    """`value` as an int. `1e6` is one."""
-    if isinstance(value, numbers.Real) and not isinstance(value, bool):
-        number: float = value  # type: ignore[assignment]
-        if low <= number <= high and number == int(number):
-            return int(number)
-    raise SettingError(
-        "{name} takes a whole number from {low:,} to {high:,}, not {value!r}.",
-        name=name,
-        low=low,
-        high=high,
-        value=value,
-    )
 
 
 def check_seed(seed: object) -> int:

@@ -6,11 +6,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from manille.advice.settings import DEFAULT_PLAY, DEFAULT_SEED, MAX_DEALS, MIN_DEALS, read_settings, whole_number
+from manille.advice.settings import DEFAULT_PLAY, DEFAULT_SEED, MAX_DEALS, read_settings
+from manille.engine.estimate import MIN_DEALS
 from manille.game.cards import SEATS, SOUTH
-from manille.game.rules import DEFAULT_PRESET, RulesLike, read_rules
+from manille.game.rules import DEFAULT_PRESET
 from manille.game.styles import OPTIMAL, Style, check_style, read_seats
+from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError
+from manille.text.numbers import whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,7 +44,7 @@ def play_matches(
     first, second, chosen = check_style(first), check_style(second), read_rules(rules)
     pairs = -(-whole_number("matches", matches, 2 * MIN_DEALS, MAX_DEALS) // 2)
     settings = read_settings(DEFAULT_PLAY, pairs, None, seed, threads)
-    from manille.advice import running
+    from manille.arena import running
 
     record = running.play_matches(chosen, first, second, settings)
     return MatchRecord(*record.won, record.matches, record.complete)
@@ -67,6 +70,6 @@ def bidding_cost(
     if not styled:
         raise SettingError("Name at least one seat to bid in this style.")
     settings = read_settings(DEFAULT_PLAY, deals, None, seed, threads)
-    from manille.advice import running
+    from manille.arena import running
 
     return running.costs_frame(chosen, style, styled, settings)

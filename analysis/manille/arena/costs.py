@@ -16,14 +16,15 @@ from manille.advice.study.replies import Playbook
 from manille.engine.auctions import MOST_CALLS, stages
 from manille.engine.bidders import Bidder
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.estimate import Estimate
 from manille.engine.players.fast import Player
 from manille.engine.runner import added_up
 from manille.engine.scoring import score_table
-from manille.engine.tally import Estimate, Tally
+from manille.engine.tally import Tally
 from manille.game.auction import DECISIONS, Auction
 from manille.game.cards import side_sign
 from manille.game.rules import Rules
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 
 _DEALS_A_CHUNK = 4096
 _COST, _MET, _DIFFERS = range(3)

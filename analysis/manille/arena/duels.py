@@ -9,13 +9,14 @@ import numpy as np
 from manille.advice.settings import Settings
 from manille.engine.arrays import suit_strengths
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.estimate import Estimate
 from manille.engine.players.fast import Player
 from manille.engine.runner import added_up
 from manille.engine.table import Table
-from manille.engine.tally import Estimate, Tally
+from manille.engine.tally import Tally
 from manille.game.cards import SOUTH
 from manille.game.rules import Rules
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 from manille.kernels.play.table import TURNS
 
 # Deals that are shuffled together, whoever plays them.

@@ -8,15 +8,16 @@ import numpy as np
 from manille.advice.settings import Settings
 from manille.engine.auctions import MOST_CALLS, contracts_reached
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.estimate import Estimate
 from manille.engine.manche import results
 from manille.engine.players.fast import Player
 from manille.engine.runner import added_up, stop_if_asked
 from manille.engine.scoring import played_out
 from manille.engine.styles import Styles
-from manille.engine.tally import Estimate, Tally
+from manille.engine.tally import Tally
 from manille.game.auction import Auction
 from manille.game.styles import Style
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 
 _PAIRS_A_CHUNK = 8192
 

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from rich.console import Console
 
-from manille.advice.displays import wording
-from manille.advice.records import rules_record
 from manille.arena.duels import Duel
 from manille.display.terminal import Screen
-from manille.engine.tally import Estimate
+from manille.display.words import deals_text, model_name, partial_result, run_line
+from manille.engine.estimate import Estimate
 from manille.game.rules import Rules, total_points
+from manille.storage.formats import rules_record
 from manille.text.language import say
 
 
@@ -38,11 +38,11 @@ def duel_figures(duel: Duel) -> dict[str, object]:
 
 def _show(console: Console, bout: Bout, lines: list[str], complete: bool, size: str, method: str) -> None:
     screen = Screen(console)
-    screen.lines([] if complete else [wording.partial_result(size)], "yellow")
+    screen.lines([] if complete else [partial_result(size)], "yellow")
     screen.lines(lines[:1], "bold")
     screen.lines(lines[1:])
     screen.gap()
-    screen.lines([wording.run_line(bout.rules, None, size, seed=bout.seed), method, say("± is a 95% interval.")], "dim")
+    screen.lines([run_line(bout.rules, None, size, seed=bout.seed), method, say("± is a 95% interval.")], "dim")
     screen.show()
 
 
@@ -54,8 +54,8 @@ def show_duel(bout: Bout, duel: Duel, console: Console) -> None:
     lines = [
         say(
             "{first} against {second}: {margin:+.2f} points a deal, out of {total}{level}.",
-            first=wording.model_name(bout.first),
-            second=wording.model_name(bout.second),
+            first=model_name(bout.first),
+            second=model_name(bout.second),
             margin=duel.margin,
             total=total_points(bout.rules),
             level=_if_level(duel.margin, 0),
@@ -64,7 +64,7 @@ def show_duel(bout: Bout, duel: Duel, console: Console) -> None:
         "  " + say("defending  {margin:+.2f}", margin=duel.defending),
     ]
     method = say("Each deal is played from both sides. The dealer names his longest suit, and nobody doubles.")
-    _show(console, bout, lines, duel.complete, wording.deals_text(duel.deals), method)
+    _show(console, bout, lines, duel.complete, deals_text(duel.deals), method)
 
 
 def show_matches(bout: Bout, won: Estimate, matches: int, complete: bool, console: Console) -> None:

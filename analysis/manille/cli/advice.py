@@ -17,20 +17,19 @@ def _deliver(
     analysis: manille.Analysis, output_format: str, plot: Path | None, report: Path | None, save: Path | None
 ) -> None:
     from manille.advice import records
-    from manille.advice.displays import screen as screens
-    from manille.advice.displays import wording
+    from manille.advice.displays import screen, wording
 
     findings = analysis._findings
     if output_format != "table":
         for warning in wording.warnings(findings):
             warn(warning)
-    show = functools.partial(screens.show_analysis, findings)
+    show = functools.partial(screen.show_analysis, findings)
     # Saved first, in case the reader of the screen has closed the pipe.
     if save:
         analysis.save(save)
     print_result(output_format, show, records.analysis_record(findings), records.option_rows(findings))
     if plot:
-        from manille.advice.displays.charts import save_chart
+        from manille.display.charts import save_chart
 
         save_chart(analysis.plot(), plot)
     if report:

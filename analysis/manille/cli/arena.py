@@ -10,8 +10,9 @@ from manille.advice.settings import ARENA_DEALS, PLAY_MODELS, check_play, defaul
 from manille.arena.api import DEFAULT_MATCHES
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result
-from manille.game.rules import Rules, read_rules
+from manille.game.rules import Rules
 from manille.game.styles import STYLES
+from manille.storage.rules_file import read_rules
 from manille.text.errors import SettingError
 
 
@@ -28,7 +29,7 @@ def _duel(
         # Card by card, a slow player's deal costs about what eight straight play-outs do.
         deals = min(default_deals(model, 8, ARENA_DEALS) for model in (first, second))
     settings = read_settings(first, deals, None, seed, threads)
-    from manille.advice import running
+    from manille.arena import running
     from manille.arena.screens import Bout, duel_figures, show_duel
 
     bout, duel = Bout(first, second, rules, seed), running.duel(rules, first, second, settings)
@@ -41,7 +42,7 @@ def _matches(
 ) -> None:
     record = manille.play_matches(first, second, matches=matches, seed=seed, threads=threads, rules=rules)
     from manille.arena.screens import Bout, show_matches
-    from manille.engine.tally import Estimate
+    from manille.engine.estimate import Estimate
 
     bout = Bout(first, second, rules, seed)
     show = functools.partial(show_matches, bout, Estimate(record.won, record.error), record.matches, record.complete)

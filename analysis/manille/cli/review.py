@@ -9,9 +9,9 @@ import click
 from manille.advice.settings import settings_for_each
 from manille.cli import options
 from manille.cli.output import BAD_INPUT, exit_if_partial, print_result, warn
-from manille.game.rules import read_rules
 from manille.reviews.call_sheet import read_call_sheet
 from manille.reviews.calls import REVIEW_PRECISION, grade_table
+from manille.storage.rules_file import read_rules
 from manille.text.language import say
 
 
@@ -34,9 +34,9 @@ def review(file: Path, rules: str, lang: str, output_format: str, **effort: Any)
     grades = dict(
         zip(sheet.rows, grade_table(sheet.headings, [*sheet.rows.values()], chosen, lang, settings), strict=True)
     )
-    from manille.advice.records import rules_record
     from manille.reviews.call_grades import INTERRUPTED
     from manille.reviews.call_screen import grade_cells, show_review, with_grade_columns
+    from manille.storage.formats import rules_record
 
     problems = {number: grade for number, grade in grades.items() if isinstance(grade, str) and grade != INTERRUPTED}
     for number, problem in problems.items():

@@ -6,8 +6,8 @@ import click
 
 from manille.cli import options
 from manille.cli.output import print_result
-from manille.game.rules import DEFAULT_PRESET, read_rules
-from manille.storage.rules_file import rules_sheet
+from manille.game.rules import DEFAULT_PRESET
+from manille.storage.rules_file import read_rules, rules_sheet
 
 
 @click.command()

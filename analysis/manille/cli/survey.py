@@ -76,8 +76,8 @@ def chart(
     """
     surveys = manille.load_survey(*folders, lang=lang)
     crib_sheet = surveys.crib_sheet(**effort)
-    from manille.advice.displays.charts import save_chart
-    from manille.advice.records import rules_record
+    from manille.display.charts import save_chart
+    from manille.storage.formats import rules_record
     from manille.surveys.charts import plot_heat_maps
     from manille.surveys.glance import run_lines
     from manille.surveys.heat_map_tables import cell_rows, show_strategy

@@ -7,7 +7,7 @@ from html import escape
 
 from matplotlib.axes import Axes
 
-from manille.advice.displays.charts import figure_of
+from manille.display.charts import figure_of
 from manille.text.language import say
 
 _STYLE = """

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from manille.game.cards import ONE_SUIT, PACK_SIZE, RANK_POINTS, SUIT_SIZE, SUITS, dotted
-from manille.kernels.compiler import Array
-from manille.kernels.play.suits import BLANK_RANKS
+from manille.game.cards import BLANK_RANKS, ONE_SUIT, PACK_SIZE, RANK_POINTS, SUIT_SIZE, SUITS, dotted
+from manille.kernels.arrays import Array
 
 _HOLDINGS = np.arange(ONE_SUIT + 1)
 # [holding, rank]

@@ -7,7 +7,7 @@ import numpy as np
 
 from manille.engine.dealing import drawn
 from manille.game.auction import Auction
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 
 # South, North, two defenders and two replies to a coinche.
 MOST_CALLS = 6

@@ -10,10 +10,10 @@ import numpy as np
 from manille.game.auction import COINCHE, PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH
 from manille.game.score import DOUBLINGS
+from manille.kernels.arrays import Array
 from manille.kernels.bidding.doubles import end_doubles
 from manille.kernels.bidding.hand_values import double_or_pass, soften, value_hands
 from manille.kernels.bidding.thresholds import A_LINE, PASSING
-from manille.kernels.compiler import Array
 
 # A situation is a kind of call, and has one table of values. For each namer and for suits and no-trump
 # there is the naming itself, then a double after each of these replies. South's pass comes last.

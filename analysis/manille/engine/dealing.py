@@ -6,7 +6,7 @@ import numpy as np
 
 from manille.engine.arrays import card_bits
 from manille.game.cards import PACK_SIZE, SEATS
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 from manille.kernels.play.dealing import SHUFFLE_DRAWS, shuffle
 
 

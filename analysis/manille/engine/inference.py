@@ -11,7 +11,7 @@ from manille.engine.table import Table
 from manille.game.auction import Auction
 from manille.game.cards import PACK_SIZE, SEATS, bit
 from manille.game.history import History
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 from manille.kernels.network.club import score_cards
 from manille.kernels.network.reading import weigh_card
 

@@ -15,7 +15,7 @@ from manille.engine.dealing import random_bits
 from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK, SEATS, SUIT_SIZE, SUITS
 from manille.game.facts import Fact
 from manille.game.question import Question
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 from manille.kernels.play.dealing import LAYOUT_DRAWS, Pack, Urns, draw_layouts, fill_urns
 from manille.text.errors import IllegalError
 

@@ -12,7 +12,7 @@ import numpy as np
 from manille.engine.scoring import even_splits, score_table
 from manille.game.rules import Rules
 from manille.game.standing import Pair
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 
 # For the side that deals now. Reversing their order gives the other side's.
 WIN_AND_DEAL, WIN_AND_DEFEND, LOSE_AND_DEAL, LOSE_AND_DEFEND = range(4)

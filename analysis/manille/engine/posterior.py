@@ -17,7 +17,7 @@ from manille.engine.arrays import PATTERN_OF, PATTERNS, holdings
 from manille.engine.dealing import Purpose, random_bits, stream
 from manille.engine.layouts import Dealer, Layouts
 from manille.engine.runner import stop_if_asked
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 
 # A whole number of rounds, whether two hands go round or three.
 BLOCK = 3840

@@ -11,7 +11,7 @@ from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
-from manille.advice.settings import MIN_DEALS
+from manille.engine.estimate import MIN_DEALS
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")

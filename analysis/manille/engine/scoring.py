@@ -9,7 +9,7 @@ from manille.engine.table import Table
 from manille.game.cards import NO_TRUMP
 from manille.game.rules import TRICKS, Rules, total_points
 from manille.game.score import DOUBLINGS, declarers_score, multiplier
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 from manille.kernels.play.table import TRUMPS
 
 # Once a slam is broken many cards score alike; a little credit for points keeps the play sensible.

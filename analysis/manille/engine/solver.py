@@ -7,7 +7,7 @@ import numpy as np
 from manille.engine.players.fast import Player
 from manille.engine.table import Table
 from manille.game.cards import PACK_SIZE
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 from manille.kernels.play.table import TURNS
 from manille.kernels.solver.search import MEMORY_WORDS
 from manille.kernels.solver.solving import solve_cards, solve_deals, solve_lines

@@ -15,8 +15,8 @@ from manille.game.rules import Rules
 from manille.game.score import multiplier
 from manille.game.standing import Pair, Standing, for_seat
 from manille.game.styles import OPTIMAL, BiddingFunction, Style, chances_from
+from manille.kernels.arrays import Array
 from manille.kernels.bidding.thresholds import PASSING
-from manille.kernels.compiler import Array
 
 # By how many points of the deal a bold player overrates his hand when he doubles, and against passing.
 _BOLD_DOUBLING, _BOLD_NAMING = 4.0, 3.0

@@ -7,7 +7,7 @@ import numpy as np
 from manille.game.cards import bit
 from manille.game.history import History
 from manille.game.rules import Rules, first_leader
-from manille.kernels.compiler import Array, aligned_empty
+from manille.kernels.arrays import Array, aligned_empty
 from manille.kernels.play import table as rows
 from manille.kernels.play.duties import Laws
 from manille.kernels.play.moves import play_cards

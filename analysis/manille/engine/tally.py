@@ -3,21 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from manille.kernels.compiler import Array
+from manille.engine.estimate import Estimate, quantile_95
+from manille.kernels.arrays import Array
 from manille.kernels.sums import add_rounds, dot_rows
 
-_NORMAL_95, _UNSEEN = 1.959964, 3
-# Student's quantile as a series in 1 / degrees of freedom (Cornish–Fisher). It matters for a few dozen deals.
-_STUDENT_TERMS = (_NORMAL_95, 2.372272, 2.822499, 2.555850, 1.589534, 1.406081)
-
-
-def quantile_95(count: float) -> float:
-    """How many standard errors make the half-width of a 95% interval, for a mean of `count` values."""
-    return float(sum(term / max(count - 1, 1) ** power for power, term in enumerate(_STUDENT_TERMS)))
+_UNSEEN = 3
 
 
 def dots(left: Array, right: Array) -> Array:
@@ -25,19 +18,6 @@ def dots(left: Array, right: Array) -> Array:
     products = np.empty((len(left), len(right)))
     dot_rows(left, right, products)
     return products
-
-
-class Estimate(NamedTuple):
-    value: float
-    error: float
-
-    @classmethod
-    def of(cls, values: Array) -> "Estimate":
-        """The mean of independent values."""
-        return Tally.of([values], np.ones(len(values))).estimate(0)
-
-    def __format__(self, spec: str) -> str:
-        return f"{self.value:{spec}} ± {self.error:{spec.lstrip('+')}}"
 
 
 @dataclass(frozen=True)
@@ -99,3 +79,8 @@ class Tally:
         together = earlier.estimate(row).error ** 2 + theirs.error**2 - earlier.estimate(row, minus).error ** 2
         square = mine.error**2 + theirs.error**2 - together * earlier.weight / self.weight
         return Estimate(mine.value - theirs.value, math.sqrt(max(square, 0)))
+
+
+def mean_of(values: Array) -> Estimate:
+    """The mean of independent values."""
+    return Tally.of([values], np.ones(len(values))).estimate(0)

@@ -93,3 +93,7 @@ def dotted(mask: int) -> str:
 def listed(cards: Iterable[Card]) -> str:
     """`10♠ A♠ K♠`"""
     return " ".join(map(str, cards))
+
+
+# The 7, 8 and 9 are worth nothing, and each rank above them one point more.
+BLANK_RANKS = 3

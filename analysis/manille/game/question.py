@@ -8,7 +8,7 @@ from manille.game.cards import SEATS, cards_in
 from manille.game.facts import Fact, FactsLike, read_facts
 from manille.game.history import History, OpenDeal, check_own_hand, open_deal, replay
 from manille.game.notation import CardsLike, read_cards, read_hand
-from manille.game.rules import Rules, RulesLike, read_rules
+from manille.game.rules import Rules
 from manille.game.standing import PairLike, Standing, read_standing
 from manille.game.styles import Style, StylesLike, read_styles
 from manille.text.errors import NotationError
@@ -45,8 +45,8 @@ class Question:
         return 1 if self.auction.contract is not None and not self.history else len(self.choices)
 
 
-def call_question(hand: CardsLike, after: CallsLike, given: FactsLike, rules: RulesLike, lang: str) -> Question:
-    cards, auction = read_hand(hand, lang), read_decision(after, read_rules(rules))
+def call_question(hand: CardsLike, after: CallsLike, given: FactsLike, rules: Rules, lang: str) -> Question:
+    cards, auction = read_hand(hand, lang), read_decision(after, rules)
     return Question(cards, auction, read_facts(given, cards, auction.seat, lang))
 
 
@@ -57,18 +57,16 @@ def at_table(question: Question, score: PairLike, manches: PairLike, carried: bo
 
 
 def card_question(
-    hand: CardsLike, after: CallsLike, played: CardsLike, given: FactsLike, rules: RulesLike, lang: str
+    hand: CardsLike, after: CallsLike, played: CardsLike, given: FactsLike, rules: Rules, lang: str
 ) -> Question:
     cards = read_hand(hand, lang, whole=False)
-    history = replay(read_auction(after, read_rules(rules)), read_cards(played, lang))
+    history = replay(read_auction(after, rules), read_cards(played, lang))
     check_own_hand(history, cards)
     seat = history.on_turn
     return Question(cards, history.auction, read_facts(given, cards | history.played_by(seat), seat, lang), history)
 
 
-def open_question(
-    hands: Iterable[CardsLike], after: CallsLike, played: CardsLike, rules: RulesLike, lang: str
-) -> OpenDeal:
+def open_question(hands: Iterable[CardsLike], after: CallsLike, played: CardsLike, rules: Rules, lang: str) -> OpenDeal:
     written = hands.split() if isinstance(hands, str) else list(hands) if isinstance(hands, Iterable) else []
     if len(written) != len(SEATS):
         raise NotationError("A deal is four hands, South first, but this one has {count}.", count=len(written))
@@ -78,4 +76,4 @@ def open_question(
             masks.append(read_hand(hand, lang))
         except NotationError as error:
             raise NotationError("{seat}: {cause}", seat=seat.title(), cause=error) from None
-    return open_deal(masks, read_auction(after, read_rules(rules)), read_cards(played, lang))
+    return open_deal(masks, read_auction(after, rules), read_cards(played, lang))

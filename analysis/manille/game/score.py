@@ -1,8 +1,8 @@
 """What a deal scores."""
 
-from manille.advice.settings import whole_number
 from manille.game.rules import TRICKS, Rules, total_points
 from manille.text.errors import IllegalError
+from manille.text.numbers import whole_number
 
 # Undoubled, coinched, surcoinched.
 DOUBLINGS = 3

@@ -1,19 +1,15 @@
 """How kernels are compiled and cached."""
 
-import math
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-import numpy.typing as npt
 
 from manille.storage.cache import cache_folder, package_digest
 
-Array = npt.NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_CACHE_LINE = 64
 
 # Casts inside kernels. numba mixes signed and unsigned 64-bit integers into floats, so kernels compute with
 # `signed` ones. An `unsigned` index spares the test for a negative one.
@@ -40,20 +36,6 @@ def _cached(function: Function, **options: object) -> Function:
         return cast(Function, numba.njit(cache=_CACHE is not None, **_OPTIONS, **options)(function))
     finally:
         numba.config.CACHE_DIR = users_folder
-
-
-def aligned_empty(shape: int | tuple[int, ...], dtype: npt.DTypeLike) -> Array:
-    """Room that starts on a cache line, so that no vector straddles two."""
-    size = math.prod(shape if isinstance(shape, tuple) else [shape]) * np.dtype(dtype).itemsize
-    room = np.empty(size + _CACHE_LINE, np.uint8)
-    start = -room.__array_interface__["data"][0] % _CACHE_LINE
-    return room[start : start + size].view(dtype).reshape(shape)
-
-
-def aligned_zeros(shape: int | tuple[int, ...], dtype: npt.DTypeLike) -> Array:
-    room = aligned_empty(shape, dtype)
-    room[...] = 0
-    return room
 
 
 def kernel(function: Function) -> Function:

@@ -1,6 +1,7 @@
 """Playing deals to their end, with the same fast player in all four seats."""
 
-from manille.kernels.compiler import Array, helper, kernel, signed, unsigned
+from manille.kernels.arrays import Array
+from manille.kernels.compiler import helper, kernel, signed, unsigned
 from manille.kernels.network.club import pick_cards, take_notes, think
 from manille.kernels.play.duties import Laws
 from manille.kernels.play.moves import play_cards

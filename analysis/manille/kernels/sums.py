@@ -1,6 +1,7 @@
 """Weighted sums and dot products. Unlike a BLAS library's, their digits never depend on how many threads there are."""
 
-from manille.kernels.compiler import Array, float_kernel, helper, unsigned
+from manille.kernels.arrays import Array
+from manille.kernels.compiler import float_kernel, helper, unsigned
 
 
 @float_kernel

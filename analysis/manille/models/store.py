@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from manille.game.rules import Rules
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 from manille.storage.cache import cache_folder, package_digest
 from manille.storage.files import replacing
 

@@ -1,13 +1,16 @@
 """Grading calls that were made."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from manille.advice.findings import Findings, Option
+from manille.advice.findings import Option
+from manille.advice.running import on_one_thread
+from manille.advice.settings import Settings
+from manille.display.progress import bar
 from manille.engine.runner import in_order
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
 from manille.game.question import Question
-from manille.text.language import marked
+from manille.text.language import marked, say
 
 INTERRUPTED = marked("Interrupted before this row was graded.")
 _DOUBLING_MISTAKES = {
@@ -41,13 +44,9 @@ class Grade:
 Row = tuple[Question, str | None] | str
 
 
-def graded(
-    rows: Sequence[Row],
-    analyse: Callable[[Question], Findings],
-    threads: int,
-    report: Callable[[float], None],
-) -> list[Grade | str]:
+def graded(rows: Sequence[Row], settings: Settings) -> list[Grade | str]:
     """A grade or a problem for each row. After an interrupt, the rows not reached have that as their problem."""
+    analyse = on_one_thread([row[0] for row in rows if not isinstance(row, str)], settings)
 
     def grade(row: Row) -> Grade | str:
         if isinstance(row, str):
@@ -58,7 +57,7 @@ def graded(
 
     grades: list[Grade | str] = []
     try:
-        with in_order(grade, rows, threads) as results:
+        with bar(say("Grading calls")) as report, in_order(grade, rows, settings.threads) as results:
             for result in results:
                 grades.append(result)
                 report(len(grades) / len(rows))

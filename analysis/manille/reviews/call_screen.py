@@ -9,6 +9,7 @@ from rich.console import Console
 from manille.advice.displays import wording
 from manille.advice.settings import Settings
 from manille.display.terminal import Screen
+from manille.display.words import INTERVALS, run_line
 from manille.game.cards import dotted
 from manille.game.rules import Rules
 from manille.reviews.call_grades import INTERRUPTED, Grade
@@ -74,6 +75,6 @@ def show_review(grades: Mapping[int, Grade | str], rules: Rules, settings: Setti
         rows = [[translated(kind), str(len(some)), _total(some)] for kind, some in kinds]
         screen.grid([say("mistake"), say("times"), say("points lost")], rows)
         screen.gap()
-    run = wording.run_line(rules, settings.play, wording.effort(settings), seed=settings.seed)
-    screen.lines([run, say(wording.INTERVALS)], "dim")
+    run = run_line(rules, settings.play, wording.effort(settings), seed=settings.seed)
+    screen.lines([run, say(INTERVALS)], "dim")
     screen.show()

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from manille.advice.settings import DEFAULT_PLAY, DEFAULT_SEED, Settings, settings_for_each
 from manille.display.speech import speaks
 from manille.game.notation import check_language
-from manille.game.rules import DEFAULT_PRESET, Rules, RulesLike, read_rules
+from manille.game.rules import DEFAULT_PRESET, Rules
 from manille.reviews.call_sheet import AFTER, CALL, HAND, check_size, find_columns, read_row
+from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import ManilleError, NotationError
 from manille.text.language import say
 
@@ -40,9 +41,9 @@ def grade_table(
             return str(error)
 
     rows = list(map(read, table))
-    from manille.advice import running
+    from manille.reviews.call_grades import graded
 
-    return running.grade_rows(rows, settings)
+    return graded(rows, settings)
 
 
 @speaks

@@ -1,11 +1,13 @@
 """JSON and CSV."""
 
 import csv
+import dataclasses
 import io
 import json
 import re
 from collections.abc import Mapping, Sequence
 
+from manille.game.rules import PRESETS, Rules
 from manille.text.errors import NotationError
 
 FORMAT = 1
@@ -33,3 +35,8 @@ def as_csv(rows: Sequence[Mapping[str, object]]) -> str:
     table: list[list[object]] = [[*rows[0]], *([*row.values()] for row in rows)]
     csv.writer(text, lineterminator="\n").writerows(map(_kept_as_text, line) for line in table)
     return text.getvalue()
+
+
+def rules_record(rules: Rules) -> str | dict[str, object]:
+    """A preset's name, or else every switch."""
+    return next((name for name, preset in PRESETS.items() if preset == rules), dataclasses.asdict(rules))

@@ -8,22 +8,23 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from manille.display.speech import Spoken, speaks
-from manille.storage.files import writing
-from manille.game.auction import CallsLike, read_decision
-from manille.text.errors import SettingError
-from manille.game.rules import DEFAULT_PRESET, RulesLike, read_rules
 from manille.advice.settings import DEFAULT_PLAY, DEFAULT_SEED, settings_for_each
+from manille.display.speech import Spoken, speaks
+from manille.game.auction import CallsLike, read_decision
+from manille.game.rules import DEFAULT_PRESET
 from manille.game.standing import Pair
+from manille.storage.files import writing
+from manille.storage.rules_file import RulesLike, read_rules
 from manille.surveys.plan import CRIB_DEALS, DEFAULT_FOLDER, SURVEY_PRECISION, read_plan
+from manille.text.errors import SettingError
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from manille.surveys.strategy import Strategy
     from manille.surveys.crib_sheet import Sheet
     from manille.surveys.shards import Shards
+    from manille.surveys.strategy import Strategy
 
 
 class CribSheet(Spoken):
@@ -45,7 +46,7 @@ class CribSheet(Spoken):
     @speaks
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one A4 page, as PDF, PNG or SVG."""
-        from manille.advice.displays.charts import save_chart
+        from manille.display.charts import save_chart
         from manille.surveys.charts import plot_crib
 
         save_chart(plot_crib(self._sheet), Path(path))
@@ -114,8 +115,8 @@ class Survey(Spoken):
     @speaks
     def report(self, path: str | os.PathLike[str], crib_sheet: CribSheet | None = None) -> None:
         """Write one self-contained HTML page with a crib sheet and every heat map."""
-        from manille.surveys.page import strategy_html
         from manille.surveys.glance import run_lines
+        from manille.surveys.page import strategy_html
 
         page = strategy_html(
             self._strategy.heat_maps, (crib_sheet or self.crib_sheet())._sheet, run_lines(self._surveys)
@@ -125,8 +126,8 @@ class Survey(Spoken):
 
     @speaks
     def __repr__(self) -> str:
-        from manille.surveys.glance import Glance, show_glances
         from manille.display.terminal import as_text
+        from manille.surveys.glance import Glance, show_glances
 
         return as_text(functools.partial(show_glances, list(map(Glance.at, self._surveys))))
 

@@ -11,13 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, SymLogNorm
 from matplotlib.patches import Rectangle
 
-from manille.text.language import figure
-from manille.text.language import say
-from manille.text.language import terms
-from manille.surveys import heat_map_tables as strategy
-from manille.advice.displays.charts import BLUE, GREY, INK, axes_for
+from manille.display.charts import BLUE, GREY, INK, axes_for
 from manille.surveys.crib_sheet import Sheet
+from manille.surveys.heat_map_tables import DECIDERS, axis_names, extent, subject
 from manille.surveys.heat_maps import HeatMap
+from manille.text.language import figure, say, terms
 
 # Orange is a loss and blue a gain. Small figures matter most, so the scale is steepest around zero.
 _COLOURS = LinearSegmentedColormap.from_list("gain", ["#f0a64a", "#f7f7f7", "#62b2e4"])
@@ -31,12 +29,12 @@ _BOLD_LETTERS_A_LINE, _SMALL_LETTERS_A_LINE = 68, 110
 
 
 def _height(heat_map: HeatMap) -> float:
-    return _HEIGHT_AROUND + _HEIGHT_A_ROW * len(strategy.extent(heat_map)[0])
+    return _HEIGHT_AROUND + _HEIGHT_A_ROW * len(extent(heat_map)[0])
 
 
 def plot_heat_map(heat_map: HeatMap, ax: Axes | None) -> Axes:
-    title = f"{say(strategy.DECIDERS[heat_map.decision])}\n{strategy.subject(heat_map)}"
-    ax, (rows, columns) = axes_for(ax, title, _height(heat_map)), strategy.extent(heat_map)
+    title = f"{say(DECIDERS[heat_map.decision])}\n{subject(heat_map)}"
+    ax, (rows, columns) = axes_for(ax, title, _height(heat_map)), extent(heat_map)
     for (row, column), cell in heat_map.cells.items():
         x, y, (points, error) = columns.index(column), rows.index(row), cell.points
         ax.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, facecolor=_COLOURS(_SCALE(points)), edgecolor="white", lw=2))
@@ -44,7 +42,7 @@ def plot_heat_map(heat_map: HeatMap, ax: Axes | None) -> Axes:
         weight = "bold" if points > error else "normal"
         ax.text(x, y - 0.04, figure("{:+z.1f}", points).replace("-", "−"), words, fontsize=10.5, weight=weight)
         ax.text(x, y - 0.12, figure("±{:.1f}", error), words, va="top", fontsize=7.5, alpha=0.85)
-    of_rows, of_columns = (name.capitalize() for name in strategy.axis_names(heat_map))
+    of_rows, of_columns = (name.capitalize() for name in axis_names(heat_map))
     ax.set(
         xlim=(-0.5, max(len(columns), _LEAST_COLUMNS) - 0.5),
         ylim=(-0.5, max(len(rows), 1) - 0.5),

@@ -5,8 +5,8 @@ import functools
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from manille.storage.cache import package_digest
 from manille.engine.runner import Piece, Result, results_in_order
+from manille.storage.cache import package_digest
 from manille.text.errors import SettingError
 
 _SECONDS_TO_CONNECT = 10

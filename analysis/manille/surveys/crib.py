@@ -14,7 +14,7 @@ import numpy as np
 from manille.engine.arrays import RANKS_HELD, TOP_TRICKS, holdings, suit_strengths
 from manille.game.auction import PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH, RANKS
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 from manille.surveys.surveyed import Surveyed
 
 TRUMP, SIDE, PLAIN = COUNTS = range(3)

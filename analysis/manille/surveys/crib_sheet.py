@@ -4,15 +4,14 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from manille.advice.settings import DEFAULT_PLAY
+from manille.display.words import in_words, run_line
+from manille.engine.estimate import Estimate
 from manille.game.auction import DECISIONS, PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH
 from manille.game.rules import Rules
-from manille.advice.settings import DEFAULT_PLAY
-from manille.text.language import marked
-from manille.text.language import say
-from manille.advice.displays import wording
 from manille.surveys.crib import PLAIN, SIDE, TRUMP, Crib
-from manille.engine.tally import Estimate
+from manille.text.language import marked, say
 
 _ITEMS = {
     "card": marked("{weight} for each trump"),
@@ -60,7 +59,7 @@ class Sheet:
     def _count(self, count: int) -> str:
         weights = {item: weight for (of, item), weight in self.crib.weights.items() if of == count and weight}
         items = [say(_ITEMS[item], weight=weight) for item, weight in weights.items()]
-        return say(_COUNTS[count], items=wording.in_words(items or [say("nothing")]))
+        return say(_COUNTS[count], items=in_words(items or [say("nothing")]))
 
     def _naming(self) -> Iterator[str]:
         choices = Auction(self.rules).choices
@@ -130,7 +129,7 @@ class Sheet:
         if met - {decision for decision, _, _ in self.crib.bars} - {_PARTNER}:
             lines.append(say("Some decisions have no survey behind them. Their rules only say never, or always."))
         size = say("measured on {deals:,} fresh deals, each from both sides", deals=self.deals)
-        return [*lines, wording.run_line(self.rules, DEFAULT_PLAY, size, seed=self.seed)]
+        return [*lines, run_line(self.rules, DEFAULT_PLAY, size, seed=self.seed)]
 
     def lines(self) -> list[str]:
         lines = [self.title]

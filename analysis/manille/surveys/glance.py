@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from rich.console import Console
 
+from manille.advice.displays import wording
+from manille.display.terminal import Screen
+from manille.display.words import INTERVALS, label, run_line, seat_name, what_was_said
+from manille.engine.tally import Tally
 from manille.game.cards import SEATS
 from manille.game.rules import Rules
-from manille.text.language import figure
-from manille.text.language import say
-from manille.advice.displays import wording
-from manille.advice.records import rules_record
+from manille.storage.formats import rules_record
 from manille.surveys.shards import Shards
-from manille.display.terminal import Screen
-from manille.engine.tally import Tally
+from manille.text.language import figure, say
 
 _COLUMNS = ("choice", "best", "best_error", "value", "error")
 
@@ -71,14 +71,14 @@ def run_lines(surveys: Sequence[Shards]) -> list[str]:
     for plan in (shards.plan for shards in surveys):
         run = plan.auction.rules, plan.settings.play, wording.effort(plan.settings)
         seeds.setdefault(run, set()).add(plan.settings.seed)
-    lines = [wording.run_line(*run, seed=", ".join(map(str, sorted(used)))) for run, used in seeds.items()]
-    return [*lines, say(wording.INTERVALS)]
+    lines = [run_line(*run, seed=", ".join(map(str, sorted(used)))) for run, used in seeds.items()]
+    return [*lines, say(INTERVALS)]
 
 
 def show_glances(glances: Sequence[Glance], console: Console) -> None:
     screen = Screen(console)
     for glance in glances:
-        plan, seat = glance.shards.plan, wording.seat_name(glance.shards.plan.auction.seat)
+        plan, seat = glance.shards.plan, seat_name(glance.shards.plan.auction.seat)
         if not glance.complete:
             unfinished = say(
                 "Unfinished: {done:,} of {hands:,} hands are kept. Run the same survey again to go on.",
@@ -90,11 +90,11 @@ def show_glances(glances: Sequence[Glance], console: Console) -> None:
             "{hands:,} hands for {seat}, in {folder}.", hands=glance.hands, seat=seat, folder=glance.shards.folder
         )
         screen.lines([found], "bold")
-        screen.lines([wording.what_was_said(plan.auction, None), ""])
+        screen.lines([what_was_said(plan.auction, None), ""])
         if rows := [list(row.values()) for row in glance.rows()]:
             cells = [
                 [
-                    wording.label(str(row[0])),
+                    label(str(row[0])),
                     figure("{:.1%} ± {:.1%}", *row[1:3]),
                     figure("{:+z.2f} ± {:.2f}", *row[3:]),
                 ]

@@ -8,7 +8,7 @@ import numpy as np
 
 from manille.engine.arrays import holdings
 from manille.game.cards import HAND_SIZE, ONE_SUIT, SUIT_SIZE, SUITS
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 
 
 @functools.cache

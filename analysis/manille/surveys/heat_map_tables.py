@@ -4,14 +4,11 @@ from collections.abc import Sequence
 
 from rich.console import Console
 
-from manille.game.auction import DECISIONS
-from manille.text.language import figure
-from manille.text.language import marked
-from manille.text.language import say
-from manille.text.language import terms
 from manille.display.terminal import Screen
-from manille.advice.displays.wording import Grid
+from manille.display.words import Grid
+from manille.game.auction import DECISIONS
 from manille.surveys.heat_maps import DOUBLING, DOUBLING_NO_TRUMP, GOING_NO_TRUMP, NAMING, TRUMPS, HeatMap
+from manille.text.language import figure, marked, say, terms
 
 CELL_COLUMNS = ("decision", "topic", "row", "column", "points", "error", "share", "hands")
 DECIDERS = dict(

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.engine.arrays import TOP_TRICKS, holdings, suit_strengths
+from manille.engine.estimate import Estimate
+from manille.engine.tally import Tally
 from manille.game.auction import DECISIONS, PASS
 from manille.game.cards import CONTRACTS, MANILLE, NO_TRUMP, RANKS
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 from manille.surveys.surveyed import Surveyed
-from manille.engine.tally import Estimate, Tally
 
 # What a map shows: the value of naming the longest suit, or what a call gains over the alternative.
 TRUMPS, NAMING, GOING_NO_TRUMP, DOUBLING, DOUBLING_NO_TRUMP = TOPICS = (

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from manille.advice.settings import Settings
 from manille.game.auction import Auction
-from manille.text.errors import SettingError
 from manille.game.rules import PRESETS, nearest_preset
-from manille.advice.settings import Settings, whole_number
+from manille.text.errors import SettingError
+from manille.text.numbers import whole_number
 
 DEFAULT_FOLDER = Path("surveys")
 DEFAULT_HANDS, MIN_HANDS, MAX_HANDS = 1000, 2, 10_000_000

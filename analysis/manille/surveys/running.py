@@ -5,13 +5,13 @@ import functools
 from pathlib import Path
 
 from manille.advice import running
-from manille.surveys.cluster import on_cluster
-from manille.engine.runner import in_order
-from manille.surveys.plan import Plan
-from manille.text.language import say
 from manille.display.progress import bar, notice
+from manille.engine.runner import in_order
+from manille.surveys.cluster import on_cluster
+from manille.surveys.plan import Plan
 from manille.surveys.shards import Shards, begin_shards
 from manille.surveys.surveyor import Row, Surveyor, valued
+from manille.text.language import say
 
 
 def run_survey(plan: Plan, folder: Path, scheduler: str | None, release: str) -> Shards:

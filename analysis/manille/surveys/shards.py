@@ -9,16 +9,14 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as parquet
 
-from manille.storage.files import cause_of
-from manille.storage.files import read_at_most
-from manille.storage.files import writing
-from manille.game.auction import read_decision
-from manille.text.errors import NotationError, SettingError
-from manille.game.rules import Rules
 from manille.advice.settings import read_settings
-from manille.surveys.plan import Plan, read_plan
+from manille.game.auction import read_decision
+from manille.game.rules import Rules
+from manille.storage.files import cause_of, read_at_most, writing
 from manille.storage.formats import FORMAT, as_json, check_format
+from manille.surveys.plan import Plan, read_plan
 from manille.surveys.surveyor import Row
+from manille.text.errors import NotationError, SettingError
 
 # Parquet readers skip a name that starts with an underscore, so the folder opens as one table anywhere.
 PLAN_FILE = "_survey.json"

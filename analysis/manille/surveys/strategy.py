@@ -6,19 +6,19 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from manille.advice import running
+from manille.advice.settings import DEFAULT_PLAY, read_settings
+from manille.arena import running
 from manille.engine.arrays import hands_of
 from manille.game.auction import read_decision
 from manille.game.cards import SEATS
-from manille.text.errors import NotationError, SettingError
 from manille.game.notation import read_hand
 from manille.game.rules import rules_name
-from manille.advice.settings import DEFAULT_PLAY, read_settings
-from manille.surveys.crib_sheet import Sheet
-from manille.surveys.shards import Shards
 from manille.surveys.crib import fit_crib
+from manille.surveys.crib_sheet import Sheet
 from manille.surveys.heat_maps import HeatMap, heat_maps
+from manille.surveys.shards import Shards
 from manille.surveys.surveyed import Surveyed, pooled
+from manille.text.errors import NotationError, SettingError
 
 
 def frame_of(shards: Shards) -> pd.DataFrame:

@@ -8,7 +8,7 @@ import numpy as np
 from manille.engine.arrays import holdings
 from manille.game.auction import Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, SUITS
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 
 
 def situation_of(auction: Auction) -> Auction:

@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from manille.advice.findings import STRANGE_CALLS, Findings
+from manille.advice.settings import Settings
 from manille.engine.arrays import dotted_hands
 from manille.engine.bidders import Bidder, likelihood
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
-from manille.surveys.hand_classes import class_sizes, hand_classes
 from manille.game.auction import Auction
 from manille.game.cards import SEATS
-from manille.text.errors import IllegalError
 from manille.game.question import Question
-from manille.advice.settings import Settings
+from manille.kernels.arrays import Array
+from manille.surveys.hand_classes import class_sizes, hand_classes
 from manille.surveys.plan import HANDS_A_SHARD, Plan
-from manille.kernels.compiler import Array
-from manille.advice.findings import STRANGE_CALLS, Findings
+from manille.text.errors import IllegalError
 
 # Work is handed out in smaller pieces than it is stored in, so that even a short survey keeps all threads busy.
 _HANDS_A_BATCH = 10

@@ -1,77 +1,36 @@
-"""Charts, in colours that colour-blind readers can tell apart."""
+"""The chart of what each choice is worth."""
 
 import textwrap
-from pathlib import Path
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
-from matplotlib.figure import Figure
 
 from manille.advice.displays import wording
 from manille.advice.findings import Findings
-from manille.storage.files import writing
-from manille.text.language import current_language, figure, marked, say, speaking
+from manille.display.charts import BLUE, GREY, INK, axes_for, number_ticks
+from manille.display.words import chance_text, hand_text, label
+from manille.text.language import marked, say
 
-BLUE, GREY, INK = "#0072b2", "#b8bec4", "#222222"
-# Okabe and Ito's.
-PALETTE = (BLUE, "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 EXPECTED_POINTS = marked("Expected points for your side, with 95% intervals")
-_WIDTH, _HEIGHT_A_ROW, _HEIGHT_AROUND = 7.0, 0.42, 1.3
+_HEIGHT_A_ROW, _HEIGHT_AROUND = 0.42, 1.3
 _TITLE_LETTERS = 72
-
-
-def axes_for(ax: Axes | None, title: str, height: float) -> Axes:
-    """The Axes given or a new one, in the house style."""
-    if ax is None:
-        _, ax = plt.subplots(figsize=(_WIDTH, height), layout="constrained")
-    ax.set_title(title, loc="left", fontsize=11)
-    ax.spines[["top", "right"]].set_visible(False)
-    return ax
-
-
-def number_ticks(axis: Axis, style: str = "{:g}") -> None:
-    """Ticks are drawn later, when the language may be another."""
-    lang = current_language()
-
-    def tick(value: float, place: float) -> str:
-        with speaking(lang):
-            return figure(style, value + 0.0).replace("-", "−")
-
-    axis.set_major_formatter(tick)
-
-
-def figure_of(ax: Axes) -> Figure:
-    """An Axes' figure, taken off pyplot's hands so that it is neither shown nor kept."""
-    drawing = ax.get_figure(root=True)
-    assert drawing is not None
-    plt.close(drawing)
-    return drawing
-
-
-def save_chart(ax: Axes, path: Path) -> None:
-    """Without a date, so that the same result gives the same file."""
-    undated = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}.get(path.suffix.lower())
-    with writing(path) as draft:
-        figure_of(ax).savefig(draft, dpi=150, metadata=undated)
 
 
 def plot_choices(findings: Findings, ax: Axes | None) -> Axes:
     options, partial = findings.options, "" if findings.complete else " " + say("(partial result)")
     verdict = textwrap.fill(wording.verdict(findings), _TITLE_LETTERS)
-    title = f"{wording.hand_text(findings.question.hand)}{partial}\n{verdict}"
+    title = f"{hand_text(findings.question.hand)}{partial}\n{verdict}"
     ax = axes_for(ax, title, _HEIGHT_AROUND + _HEIGHT_A_ROW * len(options))
     for_manche = options[0].manche is not None
     if for_manche:
         figures = [(100 * (option.manche or 0), 100 * option.manche_error) for option in options]
-        labels = [wording.chance_text(option.manche or 0, option.manche_error) for option in options]
+        labels = [chance_text(option.manche or 0, option.manche_error) for option in options]
     else:
         figures = [(option.value, option.error) for option in options]
         labels = [wording.points_text(option) for option in options]
     values, errors = np.array(figures).T
     bars = ax.barh(
-        [wording.label(option.choice) for option in options],
+        [label(option.choice) for option in options],
         values,
         xerr=errors,
         color=[BLUE if option.ties_with_best else GREY for option in options],

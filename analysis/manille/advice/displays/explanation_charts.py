@@ -8,10 +8,11 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from manille.advice.displays import wording
-from manille.advice.displays.charts import EXPECTED_POINTS, GREY, INK, PALETTE, axes_for, number_ticks
+from manille.advice.displays.charts import EXPECTED_POINTS
 from manille.advice.findings import Findings
 from manille.advice.study.explanation import Explanation
+from manille.display.charts import GREY, INK, PALETTE, axes_for, number_ticks
+from manille.display.words import label
 from manille.game.cards import SUITS
 from manille.game.standing import Pair
 from manille.text.language import say, terms
@@ -32,7 +33,7 @@ def plot_spread(explanation: Explanation, ax: Axes | None) -> Axes:
     for (choice, of_scores), colour, line in zip(chances.items(), PALETTE, _LINES, strict=False):
         heights, _ = np.histogram(scores.clip(low, high), edges, weights=of_scores)
         ax.stairs(heights, edges, fill=True, color=colour, alpha=0.15)
-        ax.stairs(heights, edges, color=colour, linestyle=line, linewidth=1.8, label=wording.label(choice))
+        ax.stairs(heights, edges, color=colour, linestyle=line, linewidth=1.8, label=label(choice))
     number_ticks(ax.yaxis, "{:.0%}")
     ax.yaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10]))
     ax.set(
@@ -51,7 +52,7 @@ def plot_splits(explanation: Explanation, ax: Axes | None) -> Axes:
     ax = axes_for(ax, title, height=1.6 + 0.3 * len(splits))
     for choice, colour, marker in zip(explanation.contenders, PALETTE, _MARKERS, strict=False):
         values, errors = np.array([split.values[choice] for split in splits]).T
-        ax.errorbar(values, range(len(splits)), xerr=errors, fmt=marker, color=colour, label=wording.label(choice))
+        ax.errorbar(values, range(len(splits)), xerr=errors, fmt=marker, color=colour, label=label(choice))
     labels = [
         say("partner {partner}, opponents {opponents[0]}–{opponents[1]} ({chance:.0%})", **split._asdict())
         for split in splits
@@ -69,7 +70,7 @@ def plot_convergence(explanation: Explanation, ax: Axes | None) -> Axes:
     for choice, colour, line in zip(explanation.contenders, PALETTE, _LINES, strict=False):
         values, errors = np.array([step[choice] for step in steps.values()]).T
         ax.fill_between(list(steps), values - errors, values + errors, color=colour, alpha=0.15, linewidth=0)
-        ax.plot(list(steps), values, line, color=colour, label=wording.label(choice))
+        ax.plot(list(steps), values, line, color=colour, label=label(choice))
     ax.set(xscale="log", xlabel=say("Deals played"), ylabel=say("Expected points, with 95% intervals"))
     number_ticks(ax.xaxis, "{:,.0f}")
     number_ticks(ax.yaxis)

@@ -1,64 +1,14 @@
-"""An analysis as HTML, for Jupyter. Styles are inline and inherit the theme's colours."""
-
-import re
-from html import escape
+"""An analysis as HTML, for Jupyter and for reports."""
 
 from manille.advice.displays import wording
 from manille.advice.findings import Findings
-from manille.game.cards import RANKS, SYMBOLS, cards_in, rank_of, suit_of
-from manille.text.language import say, terms
-
-_RED = "#c8321e"
-_CARD = (
-    "display:inline-block;width:2.1em;padding:.35em 0;margin:0 .2em .2em 0;text-align:center;line-height:1.25;"
-    "font-size:1.2em;font-weight:600;background:#fff;color:#1a1a1a;border:1px solid #aaa;border-radius:.3em"
-)
-_CELL = "padding:.25em .7em;white-space:nowrap"
-
-
-def _text(words: str) -> str:
-    return re.sub("[♥♦]", rf'<span style="color:{_RED}">\g<0></span>', escape(words))
-
-
-def _cell(words: str) -> str:
-    """On a phone a cell may break before its interval, but not within it or after a suit's symbol."""
-    return _text(re.sub("(?<=[±♠♥♦♣]) ", "\xa0", words))
-
-
-def _hand(hand: int) -> str:
-    faces = []
-    for card in cards_in(hand):
-        symbol = SYMBOLS[suit_of(card)]
-        colour = f";color:{_RED}" if symbol in "♥♦" else ""
-        faces.append(f'<span style="{_CARD}{colour}">{terms(RANKS[rank_of(card)])}<br>{symbol}</span>')
-    return f'<div role="img" aria-label="{wording.hand_text(hand)}">{"".join(faces)}</div>'
-
-
-def _row(cells: list[str], tag: str, style: str = "") -> str:
-    aligned = (
-        f'<{tag} style="{_CELL};text-align:{"right" if place else "left"}">{_cell(cell)}</{tag}>'
-        for place, cell in enumerate(cells)
-    )
-    return f'<tr style="{style}">{"".join(aligned)}</tr>'
-
-
-def grid_html(grid: wording.Grid, bold_rows: int = 0) -> str:
-    body = "".join(
-        _row(row, "td", "font-weight:600" if place < bold_rows else "") for place, row in enumerate(grid.rows)
-    )
-    return (
-        '<div style="overflow-x:auto"><table style="border-collapse:collapse;margin:0;table-layout:auto">'
-        f"<thead>{_row(grid.headings, 'th', 'border-bottom:1px solid #888')}</thead><tbody>{body}</tbody></table></div>"
-    )
-
-
-def paragraph_html(lines: list[str], style: str = "") -> str:
-    return f'<p style="margin:.6em 0;{style}">{"<br>".join(map(_text, lines))}</p>' if lines else ""
+from manille.display.fragments import grid_html, hand_html, paragraph_html
+from manille.text.language import say
 
 
 def analysis_html(findings: Findings) -> str:
     parts = [
-        _hand(findings.question.hand),
+        hand_html(findings.question.hand),
         paragraph_html(wording.situation(findings.question)),
         paragraph_html(wording.warnings(findings), "color:#b36200"),
         paragraph_html([wording.verdict(findings)], "font-size:1.15em;font-weight:600"),

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from matplotlib.axes import Axes
 
-from manille.advice.displays import wording
-from manille.advice.displays.notebook import analysis_html, grid_html, paragraph_html
+from manille.advice.displays.notebook import analysis_html
 from manille.advice.displays.replays import flip_row, replay_story, trick_rows
 from manille.advice.findings import Findings
 from manille.advice.study.explanation import Replay
 from manille.advice.study.flips import Flip
+from manille.display.fragments import grid_html, paragraph_html
 from manille.display.html import SMALL_PRINT, chart_html, document_html, heading_html
+from manille.display.words import Grid, hand_text, label, seat_name
 from manille.game.cards import SEATS
 from manille.game.question import Question
 from manille.text.language import figure, marked, say, terms
@@ -25,14 +26,14 @@ def _flips(flips: Sequence[Flip], findings: Findings) -> str:
         return paragraph_html([say("No change of one card clearly beats {choice}.", choice=best.choice)])
     style = "{:.2f} ± {:.2f}" if best.manche is None else "{:.2%} ± {:.2%}"
     rows = [
-        [say("{take} instead of {give}", take=take, give=give), wording.label(call), figure(style, *gain)]
+        [say("{take} instead of {give}", take=take, give=give), label(call), figure(style, *gain)]
         for give, take, call, *gain in map(flip_row, flips)
     ]
     opening = say("Changes of one card that would flip the verdict: {count}.", count=len(rows))
     if len(rows) > _FLIPS_SHOWN:
         opening += " " + say("These are the {count} smallest.", count=_FLIPS_SHOWN)
     headings = [say("holding"), say("best call"), say("gain over {choice}", choice=best.choice)]
-    return paragraph_html([opening]) + grid_html(wording.Grid(headings, rows[:_FLIPS_SHOWN]))
+    return paragraph_html([opening]) + grid_html(Grid(headings, rows[:_FLIPS_SHOWN]))
 
 
 def _replay(name: str, replay: Replay, question: Question) -> str:
@@ -40,8 +41,8 @@ def _replay(name: str, replay: Replay, question: Question) -> str:
         cards = ("▸" * (trick["leader"] == seat) + terms(trick[seat]) for seat in SEATS)
         return [str(trick["trick"]), *cards, terms(str(trick["winner"]).title()), str(trick["points"])]
 
-    headings = [say("trick"), *map(wording.seat_name, range(len(SEATS))), say("won by"), say("points")]
-    grid = wording.Grid(headings, list(map(cells, trick_rows(replay))))
+    headings = [say("trick"), *map(seat_name, range(len(SEATS))), say("won by"), say("points")]
+    grid = Grid(headings, list(map(cells, trick_rows(replay))))
     return heading_html(3, say(_EXAMPLES[name])) + paragraph_html([replay_story(replay, question)]) + grid_html(grid)
 
 
@@ -59,4 +60,4 @@ def page_html(
         *(_replay(name, replay, findings.question) for name, replay in replays.items()),
         paragraph_html([method], SMALL_PRINT),
     ]
-    return document_html(f"Manille · {wording.hand_text(findings.question.hand)}", parts)
+    return document_html(f"Manille · {hand_text(findings.question.hand)}", parts)

@@ -1,8 +1,8 @@
 """Replays and one-card changes, as rows."""
 
-from manille.advice.displays import wording
 from manille.advice.study.explanation import Replay
 from manille.advice.study.flips import Flip
+from manille.display.words import what_was_said
 from manille.game.cards import NO_TRUMP, RANK_POINTS, SEATS, rank_of, side_sign
 from manille.game.question import Question
 from manille.game.rules import TRICKS
@@ -43,7 +43,7 @@ def replay_story(replay: Replay, question: Question) -> str:
         question.rules, replay.points, replay.tricks, auction.contract == NO_TRUMP, auction.doublings
     )
     ours = side_sign(question.seat) * score * (1 + question.standing.carried)
-    said = wording.what_was_said(auction, question.seat)
+    said = what_was_said(auction, question.seat)
     result = say(
         "The declarers took {points} points, which scores {score:+} for your side.", points=replay.points, score=ours
     )

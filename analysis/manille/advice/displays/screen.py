@@ -5,12 +5,13 @@ from rich.console import Console
 from manille.advice.displays import wording
 from manille.advice.findings import Findings
 from manille.display.terminal import Screen
+from manille.display.words import hand_text
 from manille.text.language import say
 
 
 def show_analysis(findings: Findings, console: Console) -> None:
     screen = Screen(console)
-    screen.lines([wording.hand_text(findings.question.hand)], "bold")
+    screen.lines([hand_text(findings.question.hand)], "bold")
     screen.lines(wording.situation(findings.question))
     screen.gap()
     screen.lines(wording.warnings(findings), "yellow")

@@ -2,13 +2,13 @@
 
 from rich.console import Console
 
-from manille.advice.displays import wording
-from manille.advice.records import rules_record
 from manille.advice.study.solution import Solution
 from manille.display.terminal import Screen
+from manille.display.words import hand_text, run_line, seat_name, what_was_played, what_was_said
 from manille.game.cards import SEATS, dotted, listed, mask_of
 from manille.game.history import History
 from manille.game.rules import total_points
+from manille.storage.formats import rules_record
 from manille.text.language import say, terms
 
 
@@ -37,18 +37,15 @@ def _trick_rows(line: History, first_card: int) -> list[list[str]]:
     leaders = line.leaders
     for trick in range(first_card // players, len(line.played) // players):
         cards = terms(listed(line.played[trick * players : (trick + 1) * players]))
-        rows.append([str(trick + 1), wording.seat_name(leaders[trick]), cards, wording.seat_name(leaders[trick + 1])])
+        rows.append([str(trick + 1), seat_name(leaders[trick]), cards, seat_name(leaders[trick + 1])])
     return rows
 
 
 def show_solution(solution: Solution, console: Console) -> None:
     history, screen = solution.deal.history, Screen(console)
     rules, left = history.auction.rules, ~mask_of(history.played)
-    screen.lines(
-        f"{wording.seat_name(seat):5}  {wording.hand_text(hand & left)}"
-        for seat, hand in enumerate(solution.deal.hands)
-    )
-    screen.lines([wording.what_was_said(history.auction, None), *wording.what_was_played(history)])
+    screen.lines(f"{seat_name(seat):5}  {hand_text(hand & left)}" for seat, hand in enumerate(solution.deal.hands))
+    screen.lines([what_was_said(history.auction, None), *what_was_played(history)])
     screen.gap()
     result = say(
         "With open cards and best play, the declarers take {points} of {total} points.",
@@ -60,7 +57,7 @@ def show_solution(solution: Solution, console: Console) -> None:
     if solution.after_card:
         rows = [[terms(row["choice"]), str(row["points"]), str(row["gap"] or "")] for row in card_rows(solution)]
         headings = [
-            say("{seat} plays", seat=wording.seat_name(history.on_turn)),
+            say("{seat} plays", seat=seat_name(history.on_turn)),
             say("declarers' points"),
             say("behind"),
         ]
@@ -70,5 +67,5 @@ def show_solution(solution: Solution, console: Console) -> None:
         headings = [say("trick"), say("led by"), say("cards"), say("won by")]
         screen.grid(headings, _trick_rows(solution.line, len(history.played)), text_columns=4)
         screen.gap()
-    screen.lines([wording.run_line(rules, None, say("exact, for players who see all four hands"), seed=None)], "dim")
+    screen.lines([run_line(rules, None, say("exact, for players who see all four hands"), seed=None)], "dim")
     screen.show()

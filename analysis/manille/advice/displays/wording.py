@@ -1,88 +1,34 @@
 """An analysis in words, for the terminal and the notebook alike."""
 
 import math
-from typing import NamedTuple
 
-from manille.advice.findings import Clue, Findings, Option
+from manille.advice.findings import POINTS_HELD, TRUMPS_HELD, Clue, Findings, Option
 from manille.advice.settings import Settings
-from manille.advice.study.clues import CARD_POINTS, TRUMPS
-from manille.engine.tally import quantile_95
-from manille.game.auction import COINCHE, PASS, SURCOINCHE, Auction
-from manille.game.cards import CONTRACTS, SEATS, SUITS, SYMBOLS, holding, listed
-from manille.game.history import History
+from manille.display.words import (
+    INTERVALS,
+    Grid,
+    chance_text,
+    deals_text,
+    in_words,
+    label,
+    partial_result,
+    percent,
+    run_line,
+    seat_name,
+    what_was_played,
+    what_was_said,
+)
+from manille.engine.estimate import quantile_95
+from manille.game.auction import COINCHE, PASS, SURCOINCHE
+from manille.game.cards import CONTRACTS
 from manille.game.question import Question
-from manille.game.rules import Rules, rules_name
 from manille.game.standing import for_seat
 from manille.game.styles import style_name
 from manille.text.language import figure, marked, say, terms, translated
 
-INTERVALS = marked("± is a 95% interval. It covers sampling only, not how real players differ.")
 CLUES_TITLE = marked("What the others hold on average (in brackets, by chance alone)")
-_WAITS = (marked("{count:,} hours"), 3600), (marked("{count:,} minutes"), 60), (marked("{count:,} seconds"), 1)
 _ROLES = marked("the dealer"), marked("a defender"), marked("the dealer's partner"), marked("a defender")
-# What I said, and what another did.
-_NAMED = marked("you named {call}"), marked("{seat} named {call}")
-_SAID = {
-    PASS: (marked("you passed"), marked("{seat} passed")),
-    COINCHE: (marked("you coinched"), marked("{seat} coinched")),
-    SURCOINCHE: (marked("you surcoinched"), marked("{seat} surcoinched")),
-}
 _ADVICE = {PASS: marked("Pass"), COINCHE: marked("Coinche"), SURCOINCHE: marked("Surcoinche")}
-
-
-class Grid(NamedTuple):
-    headings: list[str]
-    rows: list[list[str]]
-
-
-def seat_name(seat: int) -> str:
-    return terms(SEATS[seat].title())
-
-
-def hand_text(hand: int) -> str:
-    return terms("  ".join(f"{symbol} {' '.join(holding(hand, suit)) or '-'}" for suit, symbol in enumerate(SYMBOLS)))
-
-
-def label(choice: str) -> str:
-    return terms(f"{SYMBOLS[SUITS.index(choice)]} {choice}" if choice in SUITS else choice)
-
-
-def _percent(chance: float) -> str:
-    return figure("{:.0%}", chance)
-
-
-def model_name(play: str) -> str:
-    return say("open (clairvoyant)") if play == "open" else play
-
-
-def in_words(parts: list[str]) -> str:
-    """`a, b and c`"""
-    return say("{first} and {last}", first=", ".join(parts[:-1]), last=parts[-1]) if parts[1:] else parts[0]
-
-
-def run_line(rules: Rules, play: str | None, *others: str, seed: int | str | None) -> str:
-    """All that it takes to get the same figures again."""
-    parts = [say("Rules {rules}", rules=rules_name(rules))]
-    parts += [] if play is None else [say("play {play}", play=model_name(play))]
-    return " · ".join([*parts, *others, *([] if seed is None else [say("seed {seed}", seed=seed)])])
-
-
-def what_was_said(auction: Auction, own_seat: int | None) -> str:
-    text = ", ".join(
-        say(_SAID.get(call, _NAMED)[before.seat != own_seat], seat=seat_name(before.seat), call=call)
-        for before, call in auction.steps
-    )
-    return f"{text[0].upper()}{text[1:]}." if text else say("Nothing has been said yet.")
-
-
-def what_was_played(history: History) -> list[str]:
-    played, players = history.played, len(SEATS)
-    tricks = [listed(played[start : start + players]) for start in range(0, len(played) - len(history.trick), players)]
-    lines = [say("Played: {tricks}.", tricks=", ".join(tricks))] if tricks else []
-    if history.trick:
-        leader = seat_name(history.seats[-len(history.trick)])
-        lines.append(say("On the table: {cards}, led by {seat}.", cards=listed(history.trick), seat=leader))
-    return lines
 
 
 def _standing(question: Question) -> list[str]:
@@ -113,10 +59,6 @@ def situation(question: Question) -> list[str]:
 
 def points_text(option: Option) -> str:
     return figure("{:+z.2f} ± {:.2f}", option.value, option.error)
-
-
-def chance_text(chance: float, error: float) -> str:
-    return figure("{:z.2f} ± {:.2%}", 100 * chance, error)
 
 
 def verdict(findings: Findings) -> str:
@@ -164,12 +106,12 @@ def _cells(option: Option, is_best: bool) -> dict[str, str]:
         if option.match is not None:
             cells[say("match")] = chance_text(option.match, option.match_error)
         cells[say("points")] = points_text(option)
-    cells[say("win")] = _percent(option.win)
+    cells[say("win")] = percent(option.win)
     # Eighty columns can't hold these and the match too.
     if option.match is None:
-        cells[say("tie")], cells[say("loss")] = _percent(option.tie), _percent(option.loss)
+        cells[say("tie")], cells[say("loss")] = percent(option.tie), percent(option.loss)
     if option.coinched is not None:
-        cells[say("coinched")] = _percent(option.coinched)
+        cells[say("coinched")] = percent(option.coinched)
     return cells
 
 
@@ -179,9 +121,9 @@ def ranking(findings: Findings) -> Grid:
 
 
 def _clue_text(clue: Clue) -> str:
-    if clue.subject in (TRUMPS, CARD_POINTS):
+    if clue.subject in (TRUMPS_HELD, POINTS_HELD):
         return figure("{:.2f} ({:.2f})", clue.average, clue.by_chance)
-    return f"{_percent(clue.average.value)} ({_percent(clue.by_chance)})"
+    return f"{percent(clue.average.value)} ({percent(clue.by_chance)})"
 
 
 def clues(findings: Findings) -> Grid:
@@ -190,14 +132,6 @@ def clues(findings: Findings) -> Grid:
     for clue in findings.clues:
         rows.setdefault(clue.subject, [translated(clue.subject)]).append(_clue_text(clue))
     return Grid(["", *map(seat_name, seats)], list(rows.values()))
-
-
-def deals_text(count: int) -> str:
-    return say("{count:,} deals", count=count)
-
-
-def partial_result(size: str) -> str:
-    return say("Interrupted: this is a partial result, from {size}.", size=size)
 
 
 def warnings(findings: Findings) -> list[str]:
@@ -221,12 +155,6 @@ def warnings(findings: Findings) -> list[str]:
         )
         lines.append(say(message, deals=findings.deals, widest=max(option.error for option in findings.options)))
     return lines
-
-
-def time_estimate(deals: int, seconds: float) -> str:
-    unit, length = next(((unit, length) for unit, length in _WAITS if seconds > 2 * length), _WAITS[-1])
-    wait = say(unit, count=max(round(seconds / length), 2))
-    return say("{deals:,} deals should take roughly {wait}. Ctrl-C gives the partial result.", deals=deals, wait=wait)
 
 
 def effort(settings: Settings) -> str:

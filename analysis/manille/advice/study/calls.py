@@ -24,7 +24,7 @@ from manille.game.history import History, replay
 from manille.game.question import Question
 from manille.game.score import DOUBLINGS
 from manille.game.styles import OPTIMAL
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 
 # Drawing a layout and weighing its calls costs this many times less than playing it.
 _DRAWS_FOR_A_DEALS_COST = 8

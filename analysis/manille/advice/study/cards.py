@@ -19,7 +19,7 @@ from manille.game.cards import SEATS, Card, bit, cards_in
 from manille.game.history import History
 from manille.game.question import Question
 from manille.game.score import DOUBLINGS
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 
 # Reading the cards played on one layout costs a good part of what playing each choice out does.
 _DRAWS_FOR_A_DEALS_COST = 3

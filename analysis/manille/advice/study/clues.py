@@ -5,15 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from manille.advice.findings import Clue
+from manille.advice.findings import POINTS_HELD, TRUMPS_HELD, Clue
 from manille.engine.arrays import points_held
 from manille.engine.tally import Tally
 from manille.game.cards import HAND_SIZE, MANILLE, PACK, SEATS, SUITS, bit, card_at, mask_of, suit_cards
 from manille.game.question import Question
-from manille.kernels.compiler import Array
-from manille.text.language import marked
-
-TRUMPS, CARD_POINTS = marked("trumps"), marked("card points")
+from manille.kernels.arrays import Array
 
 
 def _count_of(cards: int, hands: Array) -> Array:
@@ -36,8 +33,8 @@ class Clues:
             return
         trumps = 0 if contract is None else suit_cards(contract)
         if trumps:
-            self._measures[TRUMPS] = partial(_count_of, trumps)
-        self._measures[CARD_POINTS] = points_held
+            self._measures[TRUMPS_HELD] = partial(_count_of, trumps)
+        self._measures[POINTS_HELD] = points_held
         for manille in (card_at(suit, MANILLE) for suit in range(len(SUITS))):
             if bit(manille) & self._hidden & (PACK if history else trumps):
                 self._measures[str(manille)] = partial(_count_of, bit(manille))

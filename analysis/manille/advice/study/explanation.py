@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.advice.findings import Findings
-from manille.advice.study.outcomes import deal_by_deal
-from manille.advice.study.simulation import Simulation
+from manille.advice.study.simulation import Simulation, deal_by_deal
 from manille.advice.study.stakes import VALUE
 from manille.engine.arrays import suit_lengths, suit_strengths
+from manille.engine.estimate import Estimate
 from manille.engine.posterior import Deals
 from manille.engine.table import table_at
-from manille.engine.tally import Estimate, Tally
+from manille.engine.tally import Tally
 from manille.game.cards import NO_TRUMP, SUITS, cards_in, partner
 from manille.game.history import History
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 from manille.kernels.play.table import TURNS
 
 # The share of deals that go worse than each example.

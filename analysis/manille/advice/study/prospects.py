@@ -8,8 +8,8 @@ import numpy as np
 from manille.engine.players.fast import Player
 from manille.engine.posterior import Deals
 from manille.game.history import History
+from manille.kernels.arrays import Array
 from manille.kernels.bidding.doubles import count_ends, expect
-from manille.kernels.compiler import Array
 
 
 class Ends(NamedTuple):

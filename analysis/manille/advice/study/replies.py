@@ -11,7 +11,7 @@ from manille.engine.players.fast import Player
 from manille.engine.scoring import played_out
 from manille.game.auction import Auction
 from manille.game.rules import Rules
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 
 
 class Playbook:

@@ -11,11 +11,11 @@ from manille.advice.study.clues import Clues
 from manille.advice.study.prospects import Prospects
 from manille.advice.study.stakes import MANCHE, VALUE
 from manille.advice.study.totals import Totals, ranked, shares_done
-from manille.engine.posterior import BLOCK, Deals, Posterior
-from manille.engine.runner import added_up
+from manille.engine.posterior import BLOCK, Deals, Posterior, joined
+from manille.engine.runner import added_up, in_order
 from manille.engine.tally import Tally
 from manille.game.question import Question
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 
 _DEALS_FOR_ROUNDS = 20
 
@@ -94,3 +94,19 @@ class Simulation:
             totals.tallies[VALUE].effective_deals,
             complete,
         )
+
+
+def deal_by_deal(simulation: Simulation, report: Callable[[float], None]) -> tuple[Deals, Array]:
+    """The simulation's deals, and each choice's score on each [choice, deal], averaged over the doubles."""
+
+    def work(start: int) -> tuple[Deals, Array]:
+        deals = simulation.chunk(start)
+        return deals, simulation.values(deals)
+
+    chunks, scores = [], []
+    with in_order(work, simulation.starts, simulation.settings.threads) as results:
+        for deals, values in results:
+            chunks.append(deals)
+            scores.append(values)
+            report(len(chunks) / len(simulation.starts))
+    return joined(chunks), np.concatenate(scores, axis=1)

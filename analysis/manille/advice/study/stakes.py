@@ -7,7 +7,7 @@ from manille.engine.scoring import score_table
 from manille.engine.styles import states_of
 from manille.game.cards import side_sign
 from manille.game.question import Question
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 
 # The measures. The last two are there only with a score, and with the manches won.
 VALUE, WIN, LOSS, COINCHED, MANCHE, MATCH = range(6)

@@ -7,9 +7,10 @@ import numpy as np
 
 from manille.advice.findings import Option
 from manille.advice.study.stakes import COINCHED, LOSS, MANCHE, MATCH, VALUE, WIN, goal
-from manille.engine.tally import Estimate, Tally
+from manille.engine.estimate import Estimate
+from manille.engine.tally import Tally
 from manille.game.question import Question
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 
 # An interval from fewer deals is too rough to stop on.
 _DEALS_BEFORE_STOPPING = 200

@@ -7,7 +7,7 @@ import numpy as np
 from manille.engine.table import Table, as_dealt, as_words, laws_of
 from manille.game.rules import Rules
 from manille.kernels import play_out
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 from manille.kernels.network.club import blank_notes, packed_network, pick_cards, take_notes, think
 from manille.kernels.network.features import CHOICES, NOTE_ROWS
 from manille.kernels.play.simple_players import choose_novice, choose_random

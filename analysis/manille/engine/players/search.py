@@ -18,7 +18,7 @@ from manille.game.auction import PASS, Auction
 from manille.game.cards import CONTRACTS, NORTH, SUIT_SIZE, Card, side_sign, suit_cards
 from manille.game.history import replay
 from manille.game.question import Question
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 from manille.kernels.play import table as rows
 
 # The expert draws many layouts, reads the cards played on fewer, and plays out the best of those.

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from manille.kernels.compiler import Array, kernel
+from manille.kernels.arrays import Array
+from manille.kernels.compiler import kernel
 
 _SURE = np.float32(1)
 

@@ -8,7 +8,8 @@ suit's row is the hand's top tricks. Tables for doubles do well without top tric
 import numpy as np
 
 from manille.game.cards import HAND_SIZE, NO_TRUMP, ONE_SUIT, PACK_SIZE, SUIT_SIZE
-from manille.kernels.compiler import Array, helper, kernel, signed, unsigned
+from manille.kernels.arrays import Array
+from manille.kernels.compiler import helper, kernel, signed, unsigned
 from manille.kernels.simd.bits import count_bits
 
 # Rows for side suits come first, then as many for the trump suit.

@@ -6,7 +6,8 @@ has four lines: South's suit, South's no-trump, North's suit and North's no-trum
 
 from typing import NamedTuple
 
-from manille.kernels.compiler import Array, helper, kernel, unsigned
+from manille.kernels.arrays import Array
+from manille.kernels.compiler import helper, kernel, unsigned
 
 SOUTH_SUIT, SOUTH_NO_TRUMP, NORTH_SUIT, NORTH_NO_TRUMP, LINES = range(5)
 # A line's situations: naming it, then the doubles. South's pass follows all the lines.

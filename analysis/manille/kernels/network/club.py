@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from manille.game.cards import ONE_SUIT, SUIT_SIZE
-from manille.kernels.compiler import Array, aligned_empty, aligned_zeros, helper, kernel, unsigned
+from manille.kernels.arrays import Array, aligned_empty, aligned_zeros
+from manille.kernels.compiler import helper, kernel, unsigned
 from manille.kernels.network.features import (
     CHOICES,
     FEATURE_VALUES,

@@ -4,7 +4,8 @@ A byte packs a few small numbers, so that it can index a table of the network. A
 deal is repeated in all four suits. Changing anything here outdates the trained networks.
 """
 
-from manille.kernels.compiler import Array, helper, signed, unsigned
+from manille.kernels.arrays import Array
+from manille.kernels.compiler import helper, signed, unsigned
 from manille.kernels.play.suits import lengths, masters
 from manille.kernels.play.table import PLAYERS
 from manille.kernels.play.view import View

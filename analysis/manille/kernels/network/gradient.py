@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.game.cards import PACK_SIZE, SUIT_SIZE
-from manille.kernels.compiler import Array, float_kernel, helper
+from manille.kernels.arrays import Array
+from manille.kernels.compiler import float_kernel, helper
 from manille.kernels.network.features import CHOICES, FEATURES, PAGE, first_job, note
 from manille.kernels.network.neurons import HALF, NEURONS, WEIGHT_SCALE
 from manille.kernels.network.options import LOWEST, OPTION_OF

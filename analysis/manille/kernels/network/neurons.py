@@ -6,7 +6,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 from manille.kernels.network.options import OPTIONS, STENCILS
 from manille.kernels.simd.emit import BYTE, SHORT, WORD, VectorType, address, call_llvm, instruction, shuffle
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from manille.kernels.compiler import Array, float_kernel, signed
+from manille.kernels.arrays import Array
+from manille.kernels.compiler import float_kernel, signed
 from manille.kernels.network.neurons import SCORE_SCALE
 from manille.kernels.simd.bits import count_bits, highest_bit_number, lowest_bit_number
 

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK, PACK_SIZE, SUIT_SIZE, SUITS
-from manille.kernels.compiler import Array, helper, kernel, signed, unsigned
+from manille.kernels.arrays import Array
+from manille.kernels.compiler import helper, kernel, signed, unsigned
 from manille.kernels.play.table import PLAYERS
 
 _SUITS = len(SUITS)

@@ -1,7 +1,8 @@
 """Playing a card in every column of a table, and gathering the tricks."""
 
 from manille.game.cards import SUIT_SIZE
-from manille.kernels.compiler import Array, helper, kernel
+from manille.kernels.arrays import Array
+from manille.kernels.compiler import helper, kernel
 from manille.kernels.play.duties import Laws, beaters_of, denied_by
 from manille.kernels.play.suits import card_points, whole_suits
 from manille.kernels.play.table import (

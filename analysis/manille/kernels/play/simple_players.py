@@ -3,7 +3,8 @@
 import numpy as np
 
 from manille.game.cards import SUIT_SIZE
-from manille.kernels.compiler import Array, helper, kernel, signed
+from manille.kernels.arrays import Array
+from manille.kernels.compiler import helper, kernel, signed
 from manille.kernels.play.duties import Laws
 from manille.kernels.play.suits import cheapest, dearest, masters, or_else, top_suits, whole_suits
 from manille.kernels.play.table import LUCK, PLAYERS, put_cards, word_at

@@ -1,5 +1,6 @@
 """Sets of cards in lanes. A suit is a byte, so most of these answer for four suits at once."""
 
+from manille.game.cards import BLANK_RANKS
 from manille.kernels.compiler import helper
 from manille.kernels.simd.lanes import (
     Lanes,
@@ -11,9 +12,6 @@ from manille.kernels.simd.lanes import (
     sum_suits,
     where,
 )
-
-# The 7, 8 and 9 are worth nothing, and each rank above them one point more.
-BLANK_RANKS = 3
 
 
 @helper

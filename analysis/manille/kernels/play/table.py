@@ -14,7 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.game.cards import SUIT_SIZE
-from manille.kernels.compiler import Array, helper, kernel, signed, unsigned
+from manille.kernels.arrays import Array
+from manille.kernels.compiler import helper, kernel, signed, unsigned
 from manille.kernels.simd.lanes import (
     LANES,
     PLANES,

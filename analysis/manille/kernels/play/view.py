@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from manille.kernels.compiler import Array, helper, kernel
+from manille.kernels.arrays import Array
+from manille.kernels.compiler import helper, kernel
 from manille.kernels.play.duties import Laws, Trick, legal_cards
 from manille.kernels.play.table import (
     BEATERS,

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manille.game.cards import ONE_SUIT, RANK_POINTS, SUIT_SIZE
+from manille.game.cards import BLANK_RANKS, ONE_SUIT, RANK_POINTS, SUIT_SIZE
 from manille.kernels.compiler import helper
 from manille.kernels.play.duties import Laws, Trick, beaters_of, legal_cards
-from manille.kernels.play.suits import BLANK_RANKS
 from manille.kernels.play.table import PLAYERS
 from manille.kernels.simd.bits import count_bits, highest_bit_number
 

@@ -3,7 +3,8 @@
 from typing import Any
 
 from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK_SIZE
-from manille.kernels.compiler import Array, helper, routine
+from manille.kernels.arrays import Array
+from manille.kernels.compiler import helper, routine
 from manille.kernels.play.duties import Laws
 from manille.kernels.play.table import PLAYERS, TURNS
 from manille.kernels.simd.bits import count_bits, lowest_bit_number

@@ -1,7 +1,8 @@
 """Solving the deals of a table: their values, the value of each card, and best lines."""
 
 from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK_SIZE, SUIT_SIZE
-from manille.kernels.compiler import Array, helper, kernel, signed
+from manille.kernels.arrays import Array
+from manille.kernels.compiler import helper, kernel, signed
 from manille.kernels.play import table as rows
 from manille.kernels.play.duties import Laws
 from manille.kernels.play.table import PLAYERS, read_one, word_at

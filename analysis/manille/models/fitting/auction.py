@@ -20,8 +20,8 @@ from manille.engine.scoring import played_out, score_table
 from manille.game.auction import PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, SEATS, side_sign
 from manille.game.rules import Rules
+from manille.kernels.arrays import Array
 from manille.kernels.bidding.hand_values import TABLE_SHAPE
-from manille.kernels.compiler import Array
 from manille.models.fitting.regression import Regression
 
 DEALS_A_CHUNK = 32768

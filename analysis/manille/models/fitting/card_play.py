@@ -16,7 +16,7 @@ from manille.engine.arrays import card_bits, each_card
 from manille.engine.players.fast import RANDOM, Club, choices_noted, notes_on
 from manille.engine.scoring import declarers_worth
 from manille.engine.table import Table
-from manille.kernels.compiler import Array
+from manille.kernels.arrays import Array
 from manille.kernels.network.features import CHOICES, FEATURE_VALUES, FEATURES, PAGES, PAGES_A_PLACE
 from manille.kernels.network.gradient import CEILING, Learner, learn, new_slate
 from manille.kernels.network.neurons import HALF, NEURONS, WEIGHT_SCALE

@@ -19,8 +19,8 @@ from manille.game.auction import PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, SUITS
 from manille.game.rules import Rules
 from manille.game.score import DOUBLINGS
+from manille.kernels.arrays import Array
 from manille.kernels.bidding.thresholds import A_LINE, LINES, PASSING, STEPS, Bank, Gains, weigh_calls
-from manille.kernels.compiler import Array
 
 DEALS_A_CHUNK = 16384
 _STEPS_A_POINT = 4

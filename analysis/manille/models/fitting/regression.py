@@ -9,9 +9,9 @@ import functools
 import numpy as np
 
 from manille.engine.arrays import PATTERN_OF, PATTERNS, RANKS_HELD
+from manille.game.cards import BLANK_RANKS
+from manille.kernels.arrays import Array
 from manille.kernels.bidding.hand_values import add_evidence
-from manille.kernels.compiler import Array
-from manille.kernels.play.suits import BLANK_RANKS
 
 # Rows of a table that are too rare to fit apart share a class.
 _BY_TRUMPS_HELD: tuple[int, ...] = (0, 0, 1, 2, 3, 4, 4, 4, 4)

@@ -1,0 +1,1 @@
+"""Whole deals and matches, as users and programs step through them."""

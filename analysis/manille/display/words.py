@@ -1,0 +1,92 @@
+"""The table in words: seats, hands, calls, tricks and the size of a run."""
+
+from typing import NamedTuple
+
+from manille.game.auction import COINCHE, PASS, SURCOINCHE, Auction
+from manille.game.cards import SEATS, SUITS, SYMBOLS, holding, listed
+from manille.game.history import History
+from manille.game.rules import Rules, rules_name
+from manille.text.language import figure, marked, say, terms
+
+INTERVALS = marked("± is a 95% interval. It covers sampling only, not how real players differ.")
+_WAITS = (marked("{count:,} hours"), 3600), (marked("{count:,} minutes"), 60), (marked("{count:,} seconds"), 1)
+# What I said, and what another did.
+_NAMED = marked("you named {call}"), marked("{seat} named {call}")
+_SAID = {
+    PASS: (marked("you passed"), marked("{seat} passed")),
+    COINCHE: (marked("you coinched"), marked("{seat} coinched")),
+    SURCOINCHE: (marked("you surcoinched"), marked("{seat} surcoinched")),
+}
+
+
+class Grid(NamedTuple):
+    headings: list[str]
+    rows: list[list[str]]
+
+
+def seat_name(seat: int) -> str:
+    return terms(SEATS[seat].title())
+
+
+def hand_text(hand: int) -> str:
+    return terms("  ".join(f"{symbol} {' '.join(holding(hand, suit)) or '-'}" for suit, symbol in enumerate(SYMBOLS)))
+
+
+def label(choice: str) -> str:
+    return terms(f"{SYMBOLS[SUITS.index(choice)]} {choice}" if choice in SUITS else choice)
+
+
+def chance_text(chance: float, error: float) -> str:
+    return figure("{:z.2f} ± {:.2%}", 100 * chance, error)
+
+
+def model_name(play: str) -> str:
+    return say("open (clairvoyant)") if play == "open" else play
+
+
+def in_words(parts: list[str]) -> str:
+    """`a, b and c`"""
+    return say("{first} and {last}", first=", ".join(parts[:-1]), last=parts[-1]) if parts[1:] else parts[0]
+
+
+def run_line(rules: Rules, play: str | None, *others: str, seed: int | str | None) -> str:
+    """All that it takes to get the same figures again."""
+    parts = [say("Rules {rules}", rules=rules_name(rules))]
+    parts += [] if play is None else [say("play {play}", play=model_name(play))]
+    return " · ".join([*parts, *others, *([] if seed is None else [say("seed {seed}", seed=seed)])])
+
+
+def what_was_said(auction: Auction, own_seat: int | None) -> str:
+    text = ", ".join(
+        say(_SAID.get(call, _NAMED)[before.seat != own_seat], seat=seat_name(before.seat), call=call)
+        for before, call in auction.steps
+    )
+    return f"{text[0].upper()}{text[1:]}." if text else say("Nothing has been said yet.")
+
+
+def what_was_played(history: History) -> list[str]:
+    played, players = history.played, len(SEATS)
+    tricks = [listed(played[start : start + players]) for start in range(0, len(played) - len(history.trick), players)]
+    lines = [say("Played: {tricks}.", tricks=", ".join(tricks))] if tricks else []
+    if history.trick:
+        leader = seat_name(history.seats[-len(history.trick)])
+        lines.append(say("On the table: {cards}, led by {seat}.", cards=listed(history.trick), seat=leader))
+    return lines
+
+
+def deals_text(count: int) -> str:
+    return say("{count:,} deals", count=count)
+
+
+def partial_result(size: str) -> str:
+    return say("Interrupted: this is a partial result, from {size}.", size=size)
+
+
+def time_estimate(deals: int, seconds: float) -> str:
+    unit, length = next(((unit, length) for unit, length in _WAITS if seconds > 2 * length), _WAITS[-1])
+    wait = say(unit, count=max(round(seconds / length), 2))
+    return say("{deals:,} deals should take roughly {wait}. Ctrl-C gives the partial result.", deals=deals, wait=wait)
+
+
+def percent(chance: float) -> str:
+    return figure("{:.0%}", chance)

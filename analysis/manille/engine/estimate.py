@@ -1,0 +1,24 @@
+"""A mean with its 95% interval."""
+
+from typing import NamedTuple
+
+_NORMAL_95 = 1.959964
+# Student's quantile as a series in 1 / degrees of freedom (Cornish–Fisher). It matters for a few dozen deals.
+_STUDENT_TERMS = (_NORMAL_95, 2.372272, 2.822499, 2.555850, 1.589534, 1.406081)
+
+
+def quantile_95(count: float) -> float:
+    """How many standard errors make the half-width of a 95% interval, for a mean of `count` values."""
+    return float(sum(term / max(count - 1, 1) ** power for power, term in enumerate(_STUDENT_TERMS)))
+
+
+class Estimate(NamedTuple):
+    value: float
+    error: float
+
+    def __format__(self, spec: str) -> str:
+        return f"{self.value:{spec}} ± {self.error:{spec.lstrip('+')}}"
+
+
+# One deal has no spread, hence no interval.
+MIN_DEALS = 2

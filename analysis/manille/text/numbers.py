@@ -1,0 +1,20 @@
+"""Numbers as users give them."""
+
+import numbers
+
+from manille.text.errors import SettingError
+
+
+def whole_number(name: str, value: object, low: int, high: int) -> int:
+    """`value` as an int. `1e6` is one."""
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        number: float = value  # type: ignore[assignment]
+        if low <= number <= high and number == int(number):
+            return int(number)
+    raise SettingError(
+        "{name} takes a whole number from {low:,} to {high:,}, not {value!r}.",
+        name=name,
+        low=low,
+        high=high,
+        value=value,
+    )
