@@ -10,32 +10,32 @@ from manille.models import recipes, store
 from manille.models.fitted import shipped_bidder, shipped_club
 from manille.models.fitting.auction import blank_bidder
 from manille.models.fitting.card_play import untrained
-from manille.models.recipes import Workshop
+from manille.models.recipes import Fitter
 
 SEED = 20_000
 
 
-def fit_club(preset: str, workshop: Workshop) -> None:
+def fit_club(preset: str, fitter: Fitter) -> None:
     """Train on the contracts that a rough fit of the auction reaches."""
     if preset == DEFAULT_PRESET:
         blank = untrained(stream(SEED, Purpose.CARD_PLAY_FIT))
-        club, course = workshop.train(blank, None, recipes.FIRST_COURSE, stage=1), recipes.MAIN_COURSE
+        club, course = fitter.train(blank, None, recipes.FIRST_COURSE, stage=1), recipes.MAIN_COURSE
     else:
         club, course = shipped_club(DEFAULT_PRESET), recipes.VARIANT_COURSE
-    bidder = workshop.fit_auction(club, blank_bidder(), recipes.ROUGH_SCHEDULE, stage=1)
-    club = workshop.train(club, bidder, course, stage=2)
+    bidder = fitter.fit_auction(club, blank_bidder(), recipes.ROUGH_SCHEDULE, stage=1)
+    club = fitter.train(club, bidder, course, stage=2)
     store.save(store.shipped_path("club", preset), {"rows": club.rows, "heads": club.heads})
 
 
-def fit_auction(preset: str, workshop: Workshop) -> None:
+def fit_auction(preset: str, fitter: Fitter) -> None:
     club = shipped_club(preset)
-    bidder = workshop.fit_auction(club, blank_bidder(), recipes.ROUGH_SCHEDULE, stage=2)
-    bidder = workshop.fit_auction(club, bidder, recipes.FULL_SCHEDULE, stage=3)
+    bidder = fitter.fit_auction(club, blank_bidder(), recipes.ROUGH_SCHEDULE, stage=2)
+    bidder = fitter.fit_auction(club, bidder, recipes.FULL_SCHEDULE, stage=3)
     store.save(store.shipped_path("auction", preset), {"tables": bidder.tables})
 
 
-def fit_manche(preset: str, workshop: Workshop) -> None:
-    manche = workshop.fit_manche(shipped_club(preset), shipped_bidder(preset), recipes.FULL_BANK)
+def fit_manche(preset: str, fitter: Fitter) -> None:
+    manche = fitter.fit_manche(shipped_club(preset), shipped_bidder(preset), recipes.FULL_BANK)
     store.save(store.shipped_path("manche", preset), {"ends": manche.ends, "leanings": manche.leanings})
 
 
@@ -50,7 +50,7 @@ def main(presets: list[str], parts: list[str], threads: int | None) -> None:
     for preset in presets:
         for part in parts:
             notice(f"{preset}: {part}")
-            PARTS[part](preset, Workshop(PRESETS[preset], SEED, check_threads(threads), announced_bar))
+            PARTS[part](preset, Fitter(PRESETS[preset], SEED, check_threads(threads), announced_bar))
 
 
 if __name__ == "__main__":

@@ -22,12 +22,12 @@ def brief_fits(monkeypatch, tmp_path):
     monkeypatch.setattr(recipes, "BRIEF_SCHEDULE", Schedule(2, 2, 2))
     monkeypatch.setattr(recipes, "BRIEF_BANK", 1)
     yield
-    fitted._shelf.cache_clear()
+    fitted._loaded.cache_clear()
 
 
 def test_other_rules_get_their_own_fit_once_and_a_damaged_one_is_redone(tmp_path, capsys):
     def analysed():
-        fitted._shelf.cache_clear()
+        fitted._loaded.cache_clear()
         table = manille.analyse(H, rules=manille.Rules(beat_partner=True, no_trump="off"), deals=2000).table
         return table, capsys.readouterr().err
 
@@ -61,6 +61,6 @@ def test_another_target_refits_only_the_manche(capsys):
 def test_training_learns_and_is_the_same_on_any_threads():
     rules, course = manille.Rules(), Course(3, (0.15, 0.05), (1, 1))
     blank = untrained(np.random.default_rng(1))
-    one, two = (recipes.Workshop(rules, 1, threads, silent).train(blank, None, course) for threads in (1, 2))
+    one, two = (recipes.Fitter(rules, 1, threads, silent).train(blank, None, course) for threads in (1, 2))
     assert (one.rows == two.rows).all() and (one.heads == two.heads).all()
     assert duel(rules, one, RANDOM, Settings("club", 5000, None, 1, 1), lambda share: None).margin.value > 5

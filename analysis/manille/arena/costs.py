@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from manille.advice.settings import Settings
-from manille.advice.study.replies import Playbook
+from manille.advice.study.replies import ContractValues
 from manille.engine.auctions import MOST_CALLS, stages
 from manille.engine.bidders import Bidder
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
@@ -53,7 +53,7 @@ def bidding_costs(
     def work(start: int) -> Tally:
         count, rng = min(_DEALS_A_CHUNK, settings.deals - start), stream(settings.seed, Purpose.ARENA, start)
         hands, dice = shuffled(rng, count), rng.random((MOST_CALLS, count))
-        book = Playbook(rules, player, hands, random_bits(rng, count), score_table(rules))
+        contracts = ContractValues(rules, player, hands, random_bits(rng, count), score_table(rules))
 
         @functools.cache
         def prospects(auction: Auction) -> tuple[Array, Array]:
@@ -63,7 +63,7 @@ def bidding_costs(
             )
 
         def worth(auction: Auction) -> Array:
-            return np.multiply(*prospects(auction)).sum(axis=0) if auction.choices else book.at_end(auction)
+            return np.multiply(*prospects(auction)).sum(axis=0) if auction.choices else contracts.at_end(auction)
 
         def chances_at(styled: Collection[int], auction: Auction, deals: Array) -> Array:
             return (tried if auction.seat in styled else built_in).chances(hands[auction.seat, deals], auction)

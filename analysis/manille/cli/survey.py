@@ -42,11 +42,11 @@ def survey(output_format: str, **arguments: Any) -> None:
       manille survey --after hearts
     """
     (shards,) = manille.survey(**arguments)._surveys
-    from manille.surveys.glance import Glance, show_glances
+    from manille.surveys.summary import Summary, show_summaries
 
-    glance = Glance.at(shards)
-    print_result(output_format, functools.partial(show_glances, [glance]), glance.record(), glance.rows())
-    exit_if_partial(glance.complete)
+    summary = Summary.at(shards)
+    print_result(output_format, functools.partial(show_summaries, [summary]), summary.record(), summary.rows())
+    exit_if_partial(summary.complete)
 
 
 @click.command()
@@ -79,8 +79,8 @@ def chart(
     from manille.display.charts import save_chart
     from manille.storage.formats import rules_record
     from manille.surveys.charts import plot_heat_maps
-    from manille.surveys.glance import run_lines
     from manille.surveys.heat_map_tables import cell_rows, show_strategy
+    from manille.surveys.summary import run_lines
 
     heat_maps, sheet = surveys._strategy.heat_maps, crib_sheet._sheet
     if not surveys.complete:

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from manille.game.cards import BLANK_RANKS, ONE_SUIT, PACK_SIZE, RANK_POINTS, SUIT_SIZE, SUITS, dotted
+from manille.game.cards import BLANK_RANKS, HOLDING_POINTS, ONE_SUIT, PACK_SIZE, SUIT_SIZE, SUITS, dotted
 from manille.kernels.arrays import Array
 
 _HOLDINGS = np.arange(ONE_SUIT + 1)
 # [holding, rank]
 RANKS_HELD = _HOLDINGS[:, None] >> np.arange(SUIT_SIZE) & 1
-_HOLDING_POINTS = RANKS_HELD @ RANK_POINTS
+_HOLDING_POINTS = np.array(HOLDING_POINTS)
 # The cards of a holding in an unbroken run down from the manille.
 TOP_TRICKS = RANKS_HELD[:, ::-1].cumprod(axis=1).sum(axis=1)
 # A pattern is a holding whose blank cards are only counted: 10 A x x.

@@ -16,7 +16,7 @@ from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK, SEATS, SUIT_SIZE, SUIT
 from manille.game.facts import Fact
 from manille.game.question import Question
 from manille.kernels.arrays import Array
-from manille.kernels.play.dealing import LAYOUT_DRAWS, Pack, Urns, draw_layouts, fill_urns
+from manille.kernels.play.dealing import LAYOUT_DRAWS, AliasTables, Pack, draw_layouts, fill_alias_tables
 from manille.text.errors import IllegalError
 
 _SEATS = range(len(SEATS))
@@ -61,12 +61,12 @@ class Knowledge:
         return splits
 
 
-def _urns(weights: Array, starts: Array) -> Urns:
+def _alias_tables(weights: Array, starts: Array) -> AliasTables:
     sizes = np.diff(starts)
     shares = weights / np.repeat(np.add.reduceat(weights, starts[:-1]) / sizes, sizes)
-    urns = Urns(starts, np.empty((len(weights), 2), np.uint32))
-    fill_urns(shares, urns, *np.empty((2, len(weights)), np.uint32))
-    return urns
+    tables = AliasTables(starts, np.empty((len(weights), 2), np.uint32))
+    fill_alias_tables(shares, tables, *np.empty((2, len(weights)), np.uint32))
+    return tables
 
 
 class Layouts:
@@ -102,9 +102,9 @@ class Layouts:
             tilts,
             dict(zip(mixture, scales * self.count, strict=True)),
             Pack(
-                _urns((shape_weights * scales[:, None]).ravel(), np.array([0, shape_weights.size])),
+                _alias_tables((shape_weights * scales[:, None]).ravel(), np.array([0, shape_weights.size])),
                 np.concatenate([self.shapes + copy * groups for copy in range(len(mixture))], axis=1),
-                _urns(split_weights.ravel(), starts),
+                _alias_tables(split_weights.ravel(), starts),
                 np.tile(self.splits.view(np.uint32).ravel(), len(mixture)),
                 np.tile(tilts, len(mixture)),
             ),

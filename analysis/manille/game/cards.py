@@ -6,13 +6,20 @@ from dataclasses import dataclass
 SUITS = ("spades", "hearts", "diamonds", "clubs")
 SYMBOLS = "♠♥♦♣"
 RANKS = ("7", "8", "9", "J", "Q", "K", "A", "10")
-RANK_POINTS = (0, 0, 0, 1, 2, 3, 4, 5)
 MANILLE = RANKS.index("10")
+SUIT_COUNT = len(SUITS)
 HAND_SIZE = 8
 SUIT_SIZE = 8
 PACK_SIZE = 32
 PACK = (1 << PACK_SIZE) - 1
 ONE_SUIT = (1 << SUIT_SIZE) - 1
+# The 7, 8 and 9 are worth nothing, and each rank above them one point more. Kernels count on that.
+BLANK_RANKS = 3
+RANK_POINTS = tuple(max(rank + 1 - BLANK_RANKS, 0) for rank in range(SUIT_SIZE))
+HOLDING_POINTS = tuple(
+    sum(points for rank, points in enumerate(RANK_POINTS) if holding >> rank & 1) for holding in range(ONE_SUIT + 1)
+)
+PACK_POINTS = len(SUITS) * HOLDING_POINTS[ONE_SUIT]
 
 # A contract is a suit's number, or this one.
 NO_TRUMP = len(SUITS)
@@ -93,7 +100,3 @@ def dotted(mask: int) -> str:
 def listed(cards: Iterable[Card]) -> str:
     """`10♠ A♠ K♠`"""
     return " ".join(map(str, cards))
-
-
-# The 7, 8 and 9 are worth nothing, and each rank above them one point more.
-BLANK_RANKS = 3

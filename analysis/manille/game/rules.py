@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from manille.game.cards import SOUTH, WEST
+from manille.game.cards import PACK_POINTS, SOUTH, WEST
 from manille.text.errors import RulesError
 from manille.text.language import say
 
-CARD_POINTS = 60
 TRICKS = 8
 
 _YES_OR_NO = (True, False)
@@ -84,7 +83,7 @@ PRESETS = {
 
 
 def total_points(rules: Rules) -> int:
-    return CARD_POINTS + TRICKS * rules.trick_points
+    return PACK_POINTS + TRICKS * rules.trick_points
 
 
 def first_leader(rules: Rules) -> int:

@@ -38,7 +38,7 @@ def _play_changes(rules: Rules, preset: Rules) -> set[str]:
 
 
 @functools.lru_cache(maxsize=_RULES_IN_MEMORY)
-def _shelf(rules: Rules) -> dict[str, object]:
+def _loaded(rules: Rules) -> dict[str, object]:
     return {}
 
 
@@ -61,19 +61,19 @@ class Models:
         return differences(_deal_rules(self.rules), _deal_rules(PRESETS[preset]))
 
     @property
-    def _workshop(self) -> recipes.Workshop:
-        return recipes.Workshop(self.rules, _SEED, self.threads, self.progress)
+    def _fitter(self) -> recipes.Fitter:
+        return recipes.Fitter(self.rules, _SEED, self.threads, self.progress)
 
     def _once(self, part: str, make: Callable[[], Model]) -> Model:
         with _FITTING:
-            shelf = _shelf(self.rules)
-            if part not in shelf:
-                shelf[part] = make()
-            return cast(Model, shelf[part])
+            loaded = _loaded(self.rules)
+            if part not in loaded:
+                loaded[part] = make()
+            return cast(Model, loaded[part])
 
     def club(self) -> Club:
         def tuned() -> store.Arrays:
-            club = self._workshop.train(shipped_club(self._preset), None, recipes.BRIEF_COURSE)
+            club = self._fitter.train(shipped_club(self._preset), None, recipes.BRIEF_COURSE)
             return {"rows": club.rows, "heads": club.heads}
 
         def make() -> Club:
@@ -86,7 +86,7 @@ class Models:
     def bidder(self) -> FittedBidder:
         def refitted() -> store.Arrays:
             start = shipped_bidder(self._preset)
-            return {"tables": self._workshop.fit_auction(self.club(), start, recipes.BRIEF_SCHEDULE).tables}
+            return {"tables": self._fitter.fit_auction(self.club(), start, recipes.BRIEF_SCHEDULE).tables}
 
         def make() -> FittedBidder:
             if not self._deal_changes(self._preset):
@@ -100,7 +100,7 @@ class Models:
         rules = dataclasses.replace(self.rules, manches=PRESETS[self._preset].manches)
 
         def fitted() -> store.Arrays:
-            manche = self._workshop.fit_manche(self.club(), self.bidder(), recipes.BRIEF_BANK)
+            manche = self._fitter.fit_manche(self.club(), self.bidder(), recipes.BRIEF_BANK)
             return {"ends": manche.ends, "leanings": manche.leanings}
 
         def make() -> Manche:

@@ -15,11 +15,11 @@ from manille.models.fitting.manche import fit_manche
 from manille.models.fitting.training_deals import training_table
 from manille.text.language import say
 
-FIRST_COURSE = Course(rounds=100, pace=(0.3, 0.02), softness=(1.2, 0.6))
-MAIN_COURSE = Course(rounds=900, pace=(0.15, 0.001), softness=(0.7, 0.35))
+FIRST_COURSE = Course(rounds=100, learning_rate=(0.3, 0.02), softness=(1.2, 0.6))
+MAIN_COURSE = Course(rounds=900, learning_rate=(0.15, 0.001), softness=(0.7, 0.35))
 # For a preset that starts from the default preset's card play.
-VARIANT_COURSE = Course(rounds=200, pace=(0.05, 0.001), softness=(0.5, 0.35))
-BRIEF_COURSE = Course(rounds=50, pace=(0.015, 0.001), softness=(0.35, 0.35))
+VARIANT_COURSE = Course(rounds=200, learning_rate=(0.05, 0.001), softness=(0.5, 0.35))
+BRIEF_COURSE = Course(rounds=50, learning_rate=(0.015, 0.001), softness=(0.35, 0.35))
 
 ROUGH_SCHEDULE = Schedule(rounds=14, first_chunks=2, last_chunks=8, fine=False)
 FULL_SCHEDULE = Schedule(rounds=30, first_chunks=6, last_chunks=100)
@@ -30,7 +30,7 @@ FULL_BANK, BRIEF_BANK = 16, 3
 
 
 @dataclass(frozen=True)
-class Workshop:
+class Fitter:
     """Fits models for one set of rules. `stage` keeps each step's random numbers apart."""
 
     rules: Rules

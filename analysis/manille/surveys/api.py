@@ -115,8 +115,8 @@ class Survey(Spoken):
     @speaks
     def report(self, path: str | os.PathLike[str], crib_sheet: CribSheet | None = None) -> None:
         """Write one self-contained HTML page with a crib sheet and every heat map."""
-        from manille.surveys.glance import run_lines
         from manille.surveys.page import strategy_html
+        from manille.surveys.summary import run_lines
 
         page = strategy_html(
             self._strategy.heat_maps, (crib_sheet or self.crib_sheet())._sheet, run_lines(self._surveys)
@@ -127,9 +127,9 @@ class Survey(Spoken):
     @speaks
     def __repr__(self) -> str:
         from manille.display.terminal import as_text
-        from manille.surveys.glance import Glance, show_glances
+        from manille.surveys.summary import Summary, show_summaries
 
-        return as_text(functools.partial(show_glances, list(map(Glance.at, self._surveys))))
+        return as_text(functools.partial(show_summaries, list(map(Summary.at, self._surveys))))
 
 
 @speaks

@@ -8,7 +8,7 @@ import numpy as np
 
 from manille.advice.settings import Settings
 from manille.advice.study.prospects import Ends
-from manille.advice.study.replies import Playbook, best_reply
+from manille.advice.study.replies import ContractValues, best_reply
 from manille.advice.study.simulation import Simulation
 from manille.advice.study.stakes import goal, payoffs
 from manille.engine.bidders import Bidder, Bidders, OneHand, doubling_chances, likelihood
@@ -100,8 +100,8 @@ def call_simulation(
     if may_call_again and any(style not in (None, OPTIMAL) for style in question.styles):
         # My fitted surcoinche answers fitted opponents. Against others it is settled first, on deals of its own.
         pilot, quick = posterior.spare_deals(), min(player, club, key=lambda player: player.cost)
-        book = Playbook(question.rules, quick, pilot.hands, pilot.luck, payoff[goal(question)])
-        bidders[question.seat] = best_reply(question.auction, bidders, book, pilot.weights)
+        contracts = ContractValues(question.rules, quick, pilot.hands, pilot.luck, payoff[goal(question)])
+        bidders[question.seat] = best_reply(question.auction, bidders, contracts, pilot.weights)
     bidders[question.seat] = OneHand(bidders[question.seat], question.hand)
     prospects = _Prospects(question.auction, bidders, player)
     return Simulation(question, settings, layouts.count, posterior, prospects, payoff)

@@ -14,7 +14,7 @@ from manille.game.rules import Rules
 from manille.kernels.arrays import Array
 
 
-class Playbook:
+class ContractValues:
     """Some deals, and what each finished auction is worth on them. `worth` is [outcome, doublings]."""
 
     def __init__(self, rules: Rules, player: Player, hands: Array, luck: Array, worth: Array) -> None:
@@ -39,19 +39,19 @@ class Resolved:
         return chances
 
 
-def best_reply(auction: Auction, bidders: Bidders, book: Playbook, weights: Array) -> Bidder:
+def best_reply(auction: Auction, bidders: Bidders, contracts: ContractValues, weights: Array) -> Bidder:
     """The calls that do best over these deals for the seat on turn, who holds the same hand in all of them."""
     picks = {}
 
     def expected(point: Auction, reach: Array) -> float:
         if not point.choices:
-            return float((reach * book.at_end(point)).sum())
+            return float((reach * contracts.at_end(point)).sum())
         if point.seat == auction.seat:
             worths = [expected(point.then(call), reach) for call in point.choices]
             # Of equal choices, the last is the quiet one.
             picks[point] = max(reversed(range(len(worths))), key=worths.__getitem__)
             return worths[picks[point]]
-        chances = bidders[point.seat].chances(book.hands[point.seat], point)
+        chances = bidders[point.seat].chances(contracts.hands[point.seat], point)
         return sum(
             expected(point.then(call), reach * chance) for call, chance in zip(point.choices, chances, strict=True)
         )

@@ -28,7 +28,7 @@ def seconds_a_play_out(rules: Rules, player: Player, first_turn: int) -> float:
         player.finish(table)
         return time.perf_counter() - start
 
-    # The last tricks cost nothing but the compiling, which is no part of the pace.
+    # The last tricks cost nothing but the compiling, which is no part of the estimate.
     timed(LAST_TRICK - 2 * PLAYERS)
     times = [timed(first_turn)]
     while sum(times) < _TIMED_SECONDS and len(times) < _MOST_TIMED:

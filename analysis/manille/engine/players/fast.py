@@ -41,7 +41,7 @@ class Player:
         return np.array([table.points, table.tricks])
 
 
-class _Room(threading.local):
+class _Workspace(threading.local):
     """Each thread's small table, on which it plays deals out a run at a time."""
 
     def __init__(self) -> None:
@@ -50,7 +50,7 @@ class _Room(threading.local):
         self.notes = blank_notes(play_out.RUN)
 
 
-_ROOM = _Room()
+_WORKSPACE = _Workspace()
 
 
 class _LanePlayer(Player):
@@ -58,17 +58,25 @@ class _LanePlayer(Player):
     network = np.zeros(0, np.int8)
 
     def finish(self, table: Table) -> None:
-        notes, cards = _ROOM.notes, table.blank_cards()
+        notes, cards = _WORKSPACE.notes, table.blank_cards()
         play_out.play_out(
             table.hands, table.public, table.turn, False, cards, table.laws, self.kind, self.network, notes
         )
         table.turn = TURNS
 
     def play_deals(self, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> Array:
-        dealt, room = as_dealt(rules, hands, contracts, namers, luck), _ROOM
+        dealt, workspace = as_dealt(rules, hands, contracts, namers, luck), _WORKSPACE
         taken = np.empty((2, len(dealt.luck)), np.uint8)
         play_out.play_deals(
-            dealt, room.hands, room.public, room.cards, laws_of(rules), self.kind, self.network, room.notes, taken
+            dealt,
+            workspace.hands,
+            workspace.public,
+            workspace.cards,
+            laws_of(rules),
+            self.kind,
+            self.network,
+            workspace.notes,
+            taken,
         )
         return taken[:, : len(luck)]
 

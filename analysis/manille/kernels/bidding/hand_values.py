@@ -1,8 +1,8 @@
 """A hand's value for a call, as the sum of one table entry for each of its four holdings.
 
 The row that a holding is read from depends on the rest of the hand. A side suit's row is the number of
-trumps held. The trump suit's row is the number of top tricks in the side suits, and without trumps every
-suit's row is the hand's top tricks. Tables for doubles do well without top tricks, and count none.
+trumps held. The trump suit's row is the number of winners in the side suits, and without trumps every
+suit's row is the hand's winners. Tables for doubles do well without winners, and count none.
 """
 
 import numpy as np
@@ -27,13 +27,13 @@ _ONE, _LEAST_BASE = np.float32(1), np.float32(0.6)
 _BEST_ODDS = _ONE + _SLIP
 
 
-def _top_tricks(holding: int) -> int:
-    """The tricks that a holding should take from the top at no-trump, if no hand has over half the rest."""
+def _winners(holding: int) -> int:
+    """Its top tricks or, if those should exhaust the others (no hand having over half the rest), all its cards."""
     in_sequence, length = SUIT_SIZE - (holding ^ ONE_SUIT).bit_length(), holding.bit_count()
     return length if in_sequence >= (SUIT_SIZE - length + 1) // 2 else in_sequence
 
 
-_TOP_TRICKS = np.array([_top_tricks(holding) for holding in range(HOLDINGS)], np.uint8)
+_WINNERS = np.array([_winners(holding) for holding in range(HOLDINGS)], np.uint8)
 
 
 @helper
@@ -47,11 +47,11 @@ def _entries(hand: int, contract: int, naming: bool) -> tuple[int, int, int, int
     # Turned so that the trumps come first, every contract reads alike. No-trump is a whole turn.
     turned = signed(hand) * (1 + (1 << PACK_SIZE)) >> contract * SUIT_SIZE
     first, second, third, fourth = _holding(turned, 0), _holding(turned, 1), _holding(turned, 2), _holding(turned, 3)
-    top_tricks = signed(_TOP_TRICKS[second] + _TOP_TRICKS[third] + _TOP_TRICKS[fourth]) if naming else 0
+    winners = signed(_WINNERS[second] + _WINNERS[third] + _WINNERS[fourth]) if naming else 0
     if contract == NO_TRUMP:
-        first_row = side_row = top_tricks + signed(_TOP_TRICKS[first]) if naming else 0
+        first_row = side_row = winners + signed(_WINNERS[first]) if naming else 0
     else:
-        first_row, side_row = FIRST_TRUMP_ROW + top_tricks, count_bits(first)
+        first_row, side_row = FIRST_TRUMP_ROW + winners, count_bits(first)
     side = side_row * HOLDINGS
     return (
         unsigned(first_row * HOLDINGS + first),

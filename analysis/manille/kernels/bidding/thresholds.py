@@ -11,7 +11,7 @@ from manille.kernels.compiler import helper, kernel, unsigned
 
 SOUTH_SUIT, SOUTH_NO_TRUMP, NORTH_SUIT, NORTH_NO_TRUMP, LINES = range(5)
 # A line's situations: naming it, then the doubles. South's pass follows all the lines.
-NAMING, WEST, EAST, NAMER_ON_WEST, PARTNER_ON_WEST, NAMER_ON_EAST, PARTNER_ON_EAST, A_LINE = range(8)
+NAMING, WEST_COINCHES, EAST_COINCHES, NAMER_ON_WEST, PARTNER_ON_WEST, NAMER_ON_EAST, PARTNER_ON_EAST, A_LINE = range(8)
 PASSING = LINES * A_LINE
 STEPS = 1024
 # Calls that nobody reaches still need an answer, so every so many deals weigh in on them, lightly.
@@ -49,9 +49,9 @@ def _coinched(bank: Bank, deal: int, leanings: Array, namer: int) -> int:
 @helper
 def _result(bank: Bank, deal: int, leanings: Array, line: int) -> int:
     first, doublings = line * A_LINE, 0
-    if _says_yes(bank, deal, leanings, first + WEST):
+    if _says_yes(bank, deal, leanings, first + WEST_COINCHES):
         doublings = _coinched(bank, deal, leanings, first + NAMER_ON_WEST)
-    elif _says_yes(bank, deal, leanings, first + EAST):
+    elif _says_yes(bank, deal, leanings, first + EAST_COINCHES):
         doublings = _coinched(bank, deal, leanings, first + NAMER_ON_EAST)
     return bank.results[deal, line, doublings]  # type: ignore[no-any-return]
 
@@ -69,12 +69,25 @@ def _weigh_doubles(
     bank: Bank, deal: int, leanings: Array, line: int, worth: Array, weight: float, stray: float, gains: Gains
 ) -> None:
     first, results = line * A_LINE, bank.results[deal, line]
-    west, east = _says_yes(bank, deal, leanings, first + WEST), _says_yes(bank, deal, leanings, first + EAST)
+    west, east = (
+        _says_yes(bank, deal, leanings, first + WEST_COINCHES),
+        _says_yes(bank, deal, leanings, first + EAST_COINCHES),
+    )
     by_west = worth[results[_coinched(bank, deal, leanings, first + NAMER_ON_WEST)]]
     by_east = worth[results[_coinched(bank, deal, leanings, first + NAMER_ON_EAST)]]
     quiet, redoubling = worth[results[0]], worth[results[2]] - worth[results[1]]
-    _add(gains, first + WEST, bank.values[deal, first + WEST], weight * ((by_east if east else quiet) - by_west))
-    _add(gains, first + EAST, bank.values[deal, first + EAST], weight * (stray if west else 1) * (quiet - by_east))
+    _add(
+        gains,
+        first + WEST_COINCHES,
+        bank.values[deal, first + WEST_COINCHES],
+        weight * ((by_east if east else quiet) - by_west),
+    )
+    _add(
+        gains,
+        first + EAST_COINCHES,
+        bank.values[deal, first + EAST_COINCHES],
+        weight * (stray if west else 1) * (quiet - by_east),
+    )
     if west or stray:
         _weigh_surcoinches(
             bank, deal, leanings, first + NAMER_ON_WEST, weight * (1 if west else stray) * redoubling, gains

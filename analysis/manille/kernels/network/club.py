@@ -36,7 +36,7 @@ from manille.kernels.network.neurons import (
     pack_heads,
     score_of,
 )
-from manille.kernels.network.options import OPTION_OF, STENCIL_ITEMS, STENCILS
+from manille.kernels.network.options import MASK_ITEMS, MASKS, OPTION_OF
 from manille.kernels.play.duties import Laws
 from manille.kernels.play.suits import several, top_suits, whole_suits
 from manille.kernels.play.table import PLAYERS, SUIT_ORDER, put_cards, read
@@ -105,7 +105,7 @@ def _think_about(notes: Array, jobs: int, network: Array) -> None:
     while jobs:
         job = lowest_bit_number(jobs)
         jobs &= jobs - 1
-        key = least_key(_scores(notes, job, network), STENCILS, note(notes, job, CHOICES) * STENCIL_ITEMS)
+        key = least_key(_scores(notes, job, network), MASKS, note(notes, job, CHOICES) * MASK_ITEMS)
         notes[unsigned(job + KEY_HIGH * ROW_BYTES)] = key >> SUIT_SIZE
         notes[unsigned(job + KEY_LOW * ROW_BYTES)] = key & ONE_SUIT
 

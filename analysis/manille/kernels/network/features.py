@@ -72,7 +72,11 @@ def _of_suit(feature: Lanes, suit: Lanes) -> Lanes:
 
 @helper
 def _progress(view: View, tricks_done: int) -> Lanes:
-    """Who I am, how far the deal is, and whether a side can still take every trick."""
+    """Who I am, how far the deal is, and whether a side can still take every trick.
+
+    Bits 0-1: my places after the namer; 2: North named; 3, 4: the declarers, the defenders have every trick;
+    5-7: the tricks played.
+    """
     role = (view.seat - view.namer) & (PLAYERS - 1)
     clean_sheets = _flag(view.tricks == tricks_done) | _flag(view.tricks == 0) << 1
     return role | view.namer << 1 | clean_sheets << 3 | tricks_done << 5
@@ -80,19 +84,22 @@ def _progress(view: View, tricks_done: int) -> Lanes:
 
 @helper
 def _race(view: View) -> Lanes:
-    """Where no-trump is a slam the score is not linear, so the declarers' points matter there."""
+    """Where no-trump is a slam the score is not linear, so the declarers' points matter there.
+
+    Bits 0-3: a quarter of their points; 4-6: their tricks; 7: I defend.
+    """
     return byte_minimum(view.points >> 2, 9) | view.tricks << 4 | view.seat << 7
 
 
 @helper
 def _shape(view: View, top: Lanes) -> Lanes:
-    """My length, the unseen cards' length, and my masters."""
+    """Bits 0-2: my length; 3-5: the unseen cards' length; 6-7: my masters."""
     return _count(view.hand, 7) | _count(view.unseen, 7) << 3 | _count(top, 3) << 6
 
 
 @helper
 def _ruffs(view: View) -> Lanes:
-    """Who may hold a trump, who may follow to the suit, and how many of its cards are out."""
+    """Bits 0-2: left, partner, right may hold a trump; 3-5: they may follow to the suit; 6-7: its cards out."""
     left, partner, right = view.may_hold
     may_follow = _any(left) | _any(partner) << 1 | _any(right) << 2
     return _of_suit(may_follow, view.trumps) | may_follow << 3 | _count(view.unseen, 3) << 6
@@ -100,7 +107,7 @@ def _ruffs(view: View) -> Lanes:
 
 @helper
 def _side_suits(view: View, top: Lanes) -> Lanes:
-    """The rest of the hand: its side masters, its voids and its singletons."""
+    """The rest of the hand. Bits 0-2: its side masters; 3-4: its voids; 5-7: its singletons."""
     side, held = ~view.trumps, _any(view.hand)
     voids = (held ^ 1) & _any(view.unseen)
     singletons = equal_bytes(lengths(view.hand), 1) & 1
@@ -110,7 +117,7 @@ def _side_suits(view: View, top: Lanes) -> Lanes:
 
 @helper
 def _trick_state(view: View) -> Lanes:
-    """The points in the trick, who holds it, and whether by a ruff or a trump lead."""
+    """Bits 0-3: the points in the trick; 4-5: the place that holds it; 6: by a ruff; 7: trumps were led."""
     ruffed = view.trumps & ~view.trick.led & ~view.trick.beaters != 0
     trump_led = view.trumps & view.trick.led != 0
     return byte_minimum(view.pot, 15) | view.holder << 4 | _flag(ruffed) << 6 | _flag(trump_led) << 7
@@ -118,7 +125,11 @@ def _trick_state(view: View) -> Lanes:
 
 @helper
 def _trick_threats(view: View) -> Lanes:
-    """What the next two players could do to this trick, and how many cards of the suit are out."""
+    """What the next two players could do to this trick, and how many cards of the suit are out.
+
+    Bits 0-1, 2-3: the higher cards that left, partner may hold (3 if he may ruff); 4-6: the cards out in the suit
+    led; 7: left may hold a trump.
+    """
     led, beaters, _ = view.trick
     left, partner, _ = view.may_hold
     left_follows, partner_follows, higher = _of_suit(left, led), _of_suit(partner, led), _of_suit(beaters, led)
@@ -152,12 +163,14 @@ def _jot(notes: Array, at: int, row: int, feature: Lanes) -> None:
 @helper
 def note_choices(view: View, turn: int, notes: Array, at: int) -> None:
     _jot(notes, at, CHOICES, _distinct_choices(view.legal))
+    # Bits 0-2: the kind of suit; 3-4: my place in the trick.
     kinds = view.trumps & IS_TRUMP | view.trick.led & IS_LED
     _jot(notes, at, PAGE, kinds | where(view.trumps == 0, IN_NO_TRUMP, 0) | turn % PLAYERS * PAGES_A_PLACE)
 
 
 @helper
 def note_holdings(view: View, turn: int, notes: Array, at: int) -> None:
+    # Bits 0-3: the unseen queen, king, ace and 10; 4-7: mine.
     _jot(notes, at, _HONOURS, view.hand & _HIGH_FOUR | view.unseen >> 4)
     top = masters(view.hand, view.unseen)
     shape = _shape(view, top)

@@ -17,9 +17,9 @@ from manille.kernels.simd.lanes import LANES, PLANES
 CEILING = np.float32(127 / WEIGHT_SCALE)
 _ZERO = np.float32(0)
 # Added to the summed squares of gradients, so that a row's first steps are not huge.
-_INERTIA = np.float32(4)
+_INITIAL_SQUARES = np.float32(4)
 # The output weights see every decision, and learn more slowly.
-_HEAD_PACE = 0.3
+_HEAD_RATE = 0.3
 
 
 class Learner(NamedTuple):
@@ -31,17 +31,17 @@ class Learner(NamedTuple):
     head_squares: Array
 
 
-class Slate(NamedTuple):
+class Buffers(NamedTuple):
     """Room for one decision."""
 
     neurons: Array  # [suit, neuron]
-    blame: Array  # [neuron]
+    neuron_gradients: Array  # [neuron]
     scores: Array  # [card]
-    pulls: Array  # [card]
+    score_gradients: Array  # [card]
 
 
-def new_slate() -> Slate:
-    return Slate(*(np.zeros(shape, np.float32) for shape in ((PLANES, NEURONS), NEURONS, PACK_SIZE, PACK_SIZE)))
+def new_buffers() -> Buffers:
+    return Buffers(*(np.zeros(shape, np.float32) for shape in ((PLANES, NEURONS), NEURONS, PACK_SIZE, PACK_SIZE)))
 
 
 @helper
@@ -51,9 +51,9 @@ def _half_for(option: int) -> int:
 
 
 @helper
-def _forward(learner: Learner, notes: Array, job: int, slate: Slate) -> None:
+def _forward(learner: Learner, notes: Array, job: int, buffers: Buffers) -> None:
     page, suit = note(notes, job, PAGE), job // LANES % PLANES
-    neurons = slate.neurons[suit]
+    neurons = buffers.neurons[suit]
     for neuron in range(NEURONS):
         neurons[neuron] = 0
     for feature in range(FEATURES):
@@ -70,54 +70,56 @@ def _forward(learner: Learner, notes: Array, job: int, slate: Slate) -> None:
         score = _ZERO
         for neuron in range(HALF):
             score += neurons[_half_for(option) + neuron] * learner.heads[page, option, neuron]
-        slate.scores[suit * SUIT_SIZE + rank] = score
+        buffers.scores[suit * SUIT_SIZE + rank] = score
 
 
 @helper
-def _pulls(cards: Array, worth: Array, softness: float, slate: Slate) -> None:
+def _score_gradients(cards: Array, worth: Array, softness: float, buffers: Buffers) -> None:
     """The gradient, on each card's score, of the expected worth plus `softness` × the entropy."""
-    top = slate.scores[cards[0]]
+    top = buffers.scores[cards[0]]
     for card in cards:
-        top = max(top, slate.scores[card])
+        top = max(top, buffers.scores[card])
     total = mean = 0.0
     for number, card in enumerate(cards):
-        slate.pulls[card] = np.exp(slate.scores[card] - top)
-        total += slate.pulls[card]
-        mean += slate.pulls[card] * (worth[number] - softness * slate.scores[card])
+        buffers.score_gradients[card] = np.exp(buffers.scores[card] - top)
+        total += buffers.score_gradients[card]
+        mean += buffers.score_gradients[card] * (worth[number] - softness * buffers.scores[card])
     for number, card in enumerate(cards):
-        slate.pulls[card] *= (worth[number] - softness * slate.scores[card] - mean / total) / total
+        buffers.score_gradients[card] *= (worth[number] - softness * buffers.scores[card] - mean / total) / total
 
 
 @helper
-def _backward(learner: Learner, notes: Array, job: int, pace: float, slate: Slate) -> None:
+def _backward(learner: Learner, notes: Array, job: int, learning_rate: float, buffers: Buffers) -> None:
     page, suit = note(notes, job, PAGE), job // LANES % PLANES
-    neurons, blame = slate.neurons[suit], slate.blame
+    neurons, neuron_gradients = buffers.neurons[suit], buffers.neuron_gradients
     activity = _ZERO
     for neuron in range(NEURONS):
-        blame[neuron] = 0
+        neuron_gradients[neuron] = 0
         activity += neurons[neuron] * neurons[neuron]
     ranks = note(notes, job, CHOICES)
     while ranks:
         rank = lowest_bit_number(ranks)
         ranks &= ranks - 1
         option = OPTION_OF[note(notes, job, CHOICES), rank]
-        pull, head = slate.pulls[suit * SUIT_SIZE + rank], learner.heads[page, option]
-        learner.head_squares[page, option] += pull * pull * activity / NEURONS
-        step = np.float32(_HEAD_PACE * pace * pull / np.sqrt(learner.head_squares[page, option] + _INERTIA))
+        gradient, head = buffers.score_gradients[suit * SUIT_SIZE + rank], learner.heads[page, option]
+        learner.head_squares[page, option] += gradient * gradient * activity / NEURONS
+        step = np.float32(
+            _HEAD_RATE * learning_rate * gradient / np.sqrt(learner.head_squares[page, option] + _INITIAL_SQUARES)
+        )
         for neuron in range(HALF):
-            blame[_half_for(option) + neuron] += pull * head[neuron]
+            neuron_gradients[_half_for(option) + neuron] += gradient * head[neuron]
             head[neuron] += step * neurons[_half_for(option) + neuron]
     square = _ZERO
     for neuron in range(NEURONS):
-        blame[neuron] *= (neurons[neuron] > _ZERO) & (neurons[neuron] < CEILING)
-        square += blame[neuron] * blame[neuron]
+        neuron_gradients[neuron] *= (neurons[neuron] > _ZERO) & (neurons[neuron] < CEILING)
+        square += neuron_gradients[neuron] * neuron_gradients[neuron]
     for feature in range(FEATURES):
         value = note(notes, job, feature)
         learner.row_squares[page, feature, value] += square / np.float32(NEURONS)
-        step = np.float32(pace) / np.sqrt(learner.row_squares[page, feature, value] + _INERTIA)
+        step = np.float32(learning_rate) / np.sqrt(learner.row_squares[page, feature, value] + _INITIAL_SQUARES)
         row = learner.rows[page, feature, value]
         for neuron in range(NEURONS):
-            row[neuron] += step * blame[neuron]
+            row[neuron] += step * neuron_gradients[neuron]
 
 
 @float_kernel
@@ -127,9 +129,9 @@ def learn(
     columns: Array,
     cards: Array,
     worth: Array,
-    pace: float,
+    learning_rate: float,
     softness: float,
-    slate: Slate,
+    buffers: Buffers,
 ) -> None:
     """Step towards the better cards. `cards[i]`, played in `columns[i]`, was worth `worth[i]` to its player.
 
@@ -141,10 +143,10 @@ def learn(
         end = first
         for job in range(jobs, jobs + PLANES * LANES, LANES):
             if note(notes, job, CHOICES):
-                _forward(learner, notes, job, slate)
+                _forward(learner, notes, job, buffers)
                 end += count_bits(note(notes, job, CHOICES))
-        _pulls(cards[first:end], worth[first:end], softness, slate)
+        _score_gradients(cards[first:end], worth[first:end], softness, buffers)
         for job in range(jobs, jobs + PLANES * LANES, LANES):
             if note(notes, job, CHOICES):
-                _backward(learner, notes, job, pace, slate)
+                _backward(learner, notes, job, learning_rate, buffers)
         first = end

@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import types
 
 from manille.kernels.arrays import Array
-from manille.kernels.network.options import OPTIONS, STENCILS
+from manille.kernels.network.options import MASKS, OPTIONS
 from manille.kernels.simd.emit import BYTE, SHORT, WORD, VectorType, address, call_llvm, instruction, shuffle
 
 # The hidden layer fills one SSE register. One half of it scores the two high options, and the other the two low.
@@ -86,13 +86,13 @@ def score_of(typing: Any, scores: Any, option: Any) -> Any:
 
 
 @instruction
-def least_key(typing: Any, scores: Any, stencils: Any, offset: Any) -> Any:
-    """The least of `(score | first stencil) ^ second stencil`, unsigned."""
+def least_key(typing: Any, scores: Any, masks: Any, offset: Any) -> Any:
+    """The least of `(score | first mask) ^ second mask`, unsigned."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pair = address(context, builder, stencils, values[1], values[2], _SCORES)
-        first, second = (builder.load(builder.gep(pair, [WORD(at)]), align=1) for at in (0, STENCILS.shape[1]))
+        pair = address(context, builder, masks, values[1], values[2], _SCORES)
+        first, second = (builder.load(builder.gep(pair, [WORD(at)]), align=1) for at in (0, MASKS.shape[1]))
         keys = builder.xor(builder.or_(values[0], first), second)
         return call_llvm(builder, f"llvm.vector.reduce.umin.v{_SCORES.count}i16", SHORT, keys)
 
-    return types.uint16(scores, stencils, types.intp), emit
+    return types.uint16(scores, masks, types.intp), emit

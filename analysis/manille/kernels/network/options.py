@@ -14,20 +14,20 @@ _NO_KEY, _SIGN, _RANK_BITS = 0xFFFF, 0x8000, SUIT_SIZE - 1
 
 # [choices, rank]. Of five or more choices, those in the middle share `NEXT_LOWEST`, and the lowest is played.
 OPTION_OF = np.zeros((ONE_SUIT + 1, SUIT_SIZE), np.uint8)
-# [stencil, choices, option, twice]. They turn scores into keys: the better the score the lower its key, which
+# [mask, choices, option, twice]. They turn scores into keys: the better the score the lower its key, which
 # ends in the card's rank. An option without a card gets the highest key.
-STENCILS = np.zeros((2, ONE_SUIT + 1, OPTIONS, 2), np.uint16)
-STENCIL_ITEMS = STENCILS[0, 0].size
+MASKS = np.zeros((2, ONE_SUIT + 1, OPTIONS, 2), np.uint16)
+MASK_ITEMS = MASKS[0, 0].size
 
 
 def _fill_tables() -> None:
-    STENCILS[0] = _NO_KEY
+    MASKS[0] = _NO_KEY
     for choices in range(1, ONE_SUIT + 1):
         highest, *others = (rank for rank in reversed(range(SUIT_SIZE)) if choices >> rank & 1)
         options = itertools.chain((HIGHEST, LOWEST, NEXT_HIGHEST), itertools.repeat(NEXT_LOWEST))
         for rank, option in zip([highest, *others[-1:], *others[:-1]], options, strict=False):
             OPTION_OF[choices, rank] = option
-            STENCILS[:, choices, option] = [[_RANK_BITS], [_NO_KEY ^ _SIGN ^ rank]]
+            MASKS[:, choices, option] = [[_RANK_BITS], [_NO_KEY ^ _SIGN ^ rank]]
 
 
 _fill_tables()

@@ -2,21 +2,20 @@
 
 from typing import NamedTuple
 
-from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK, PACK_SIZE, SUIT_SIZE, SUITS
+from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK, PACK_SIZE, SUIT_COUNT, SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, signed, unsigned
 from manille.kernels.play.table import PLAYERS
 
-_SUITS = len(SUITS)
 _RANDOM_BITS = 32
 _RANDOM_RANGE = 1 << _RANDOM_BITS
 # The last hand is what remains.
 SHUFFLE_DRAWS = PACK_SIZE - HAND_SIZE
-LAYOUT_DRAWS = 1 + _SUITS
+LAYOUT_DRAWS = 1 + SUIT_COUNT
 
 
-class Urns(NamedTuple):
-    """Walker's alias tables, end to end: urn `u` holds the items from `starts[u]` up to `starts[u + 1]`."""
+class AliasTables(NamedTuple):
+    """Walker's alias tables, end to end: table `t` holds the items from `starts[t]` up to `starts[t + 1]`."""
 
     starts: Array
     items: Array  # [item, (the random word from which its alias is drawn instead, that alias)]
@@ -25,9 +24,9 @@ class Urns(NamedTuple):
 class Pack(NamedTuple):
     """The hidden cards, ready to be dealt."""
 
-    shape_urn: Urns
-    shapes: Array  # [suit, shape]: an urn of splits
-    split_urns: Urns
+    shape_table: AliasTables
+    shapes: Array  # [suit, shape]: which table of splits to draw from
+    split_tables: AliasTables
     splits: Array  # [split]: each seat's holding in one suit, a byte each
     tilts: Array  # [split]
 
@@ -49,12 +48,12 @@ def shuffle(random: Array, cards: Array, hands: Array) -> None:
 
 
 @kernel
-def fill_urns(shares: Array, urns: Urns, light: Array, heavy: Array) -> None:
-    """Vose's method. In each urn `shares` average 1; they are used up."""
-    for urn in range(len(urns.starts) - 1):
+def fill_alias_tables(shares: Array, tables: AliasTables, light: Array, heavy: Array) -> None:
+    """Vose's method. In each table `shares` average 1; they are used up."""
+    for table in range(len(tables.starts) - 1):
         lights = heavies = 0
-        for item in range(urns.starts[urn], urns.starts[urn + 1]):
-            urns.items[item, 0], urns.items[item, 1] = 0, item
+        for item in range(tables.starts[table], tables.starts[table + 1]):
+            tables.items[item, 0], tables.items[item, 1] = 0, item
             if shares[item] < 1:
                 light[lights] = item
                 lights += 1
@@ -63,7 +62,7 @@ def fill_urns(shares: Array, urns: Urns, light: Array, heavy: Array) -> None:
                 heavies += 1
         while lights and heavies:
             small, large = light[lights - 1], heavy[heavies - 1]
-            urns.items[small, 0], urns.items[small, 1] = shares[small] * _RANDOM_RANGE, large
+            tables.items[small, 0], tables.items[small, 1] = shares[small] * _RANDOM_RANGE, large
             shares[large] -= 1 - shares[small]
             if shares[large] < 1:
                 light[lights - 1] = large
@@ -73,14 +72,14 @@ def fill_urns(shares: Array, urns: Urns, light: Array, heavy: Array) -> None:
 
 
 @helper
-def _draw(urns: Urns, urn: int, random: int) -> int:
-    start = urns.starts[unsigned(urn)]
-    spot = signed(random) * (urns.starts[unsigned(urn + 1)] - start)
+def _draw(tables: AliasTables, table: int, random: int) -> int:
+    start = tables.starts[unsigned(table)]
+    spot = signed(random) * (tables.starts[unsigned(table + 1)] - start)
     item = unsigned(start + (spot >> _RANDOM_BITS))
     # All ones if the item is kept. A branch here would be a coin toss to predict.
     kept, alias = (
-        (spot & (_RANDOM_RANGE - 1)) - signed(urns.items[item, 0]) >> _RANDOM_BITS,
-        signed(urns.items[item, 1]),
+        (spot & (_RANDOM_RANGE - 1)) - signed(tables.items[item, 0]) >> _RANDOM_BITS,
+        signed(tables.items[item, 1]),
     )
     return unsigned(alias + (kept & signed(item) - alias))
 
@@ -89,16 +88,16 @@ def _draw(urns: Urns, urn: int, random: int) -> int:
 def draw_layouts(random: Array, pack: Pack, hands: Array, tilt: Array) -> None:
     """Fill `hands[seat, deal]`, and `tilt` with the product of the four splits' tilts.
 
-    Each deal draws a shape, then a split from each of the shape's urns. Short loops let the processor overlap
+    Each deal draws a shape, then a split from each of the shape's tables. Short loops let the processor overlap
     the look-ups of several deals. `random[LAYOUT_DRAWS, deal]` is used up: a draw's result takes its place.
     """
-    shapes = random[_SUITS]
+    shapes = random[SUIT_COUNT]
     for deal in range(len(tilt)):
-        shapes[deal], tilt[deal] = _draw(pack.shape_urn, 0, shapes[deal]), 1
-    for suit in range(_SUITS):
-        splits, urns = random[suit], pack.shapes[suit]
+        shapes[deal], tilt[deal] = _draw(pack.shape_table, 0, shapes[deal]), 1
+    for suit in range(SUIT_COUNT):
+        splits, tables = random[suit], pack.shapes[suit]
         for deal in range(len(tilt)):
-            splits[deal] = _draw(pack.split_urns, urns[shapes[deal]], splits[deal])
+            splits[deal] = _draw(pack.split_tables, tables[shapes[deal]], splits[deal])
         for deal in range(len(tilt)):
             split = splits[deal]
             splits[deal] = pack.splits[split]
@@ -106,6 +105,6 @@ def draw_layouts(random: Array, pack: Pack, hands: Array, tilt: Array) -> None:
     for seat in range(PLAYERS):
         for deal in range(len(tilt)):
             hand = 0
-            for suit in range(_SUITS):
+            for suit in range(SUIT_COUNT):
                 hand |= (signed(random[suit, deal]) >> seat * SUIT_SIZE & ONE_SUIT) << suit * SUIT_SIZE
             hands[seat, deal] = hand

@@ -43,7 +43,8 @@ def masters(hand: Lanes, unseen: Lanes) -> Lanes:
 def several(cards: Lanes) -> Lanes:
     """Whether there is more than one card."""
     ranks = any_suit(cards)
-    return ranks & (ranks - 1) | sum_suits(byte_minimum(cards, 1)) & ~1 != 0
+    two_ranks, two_suits = ranks & (ranks - 1), sum_suits(byte_minimum(cards, 1)) & ~1
+    return (two_ranks | two_suits) != 0
 
 
 @helper

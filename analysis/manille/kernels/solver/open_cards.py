@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manille.game.cards import BLANK_RANKS, ONE_SUIT, RANK_POINTS, SUIT_SIZE
+from manille.game.cards import BLANK_RANKS, HOLDING_POINTS, ONE_SUIT, PACK_SIZE, SUIT_SIZE
 from manille.kernels.compiler import helper
 from manille.kernels.play.duties import Laws, Trick, beaters_of, legal_cards
 from manille.kernels.play.table import PLAYERS
@@ -14,10 +14,7 @@ LAST_PLACE = PLAYERS - 1
 OURS, UNSURE, THEIRS = 1, 0, -1
 EACH_SUIT = 0x01010101
 
-_HOLDING_POINTS = np.array(
-    [sum(points for rank, points in enumerate(RANK_POINTS) if holding >> rank & 1) for holding in range(ONE_SUIT + 1)],
-    np.uint8,
-)
+_HOLDING_POINTS = np.array(HOLDING_POINTS, np.uint8)
 
 
 class Position(NamedTuple):
@@ -54,7 +51,7 @@ def worth(card: int) -> int:
 @helper
 def points_in(cards: int) -> int:
     points = 0
-    for shift in range(0, PLAYERS * SUIT_SIZE, SUIT_SIZE):
+    for shift in range(0, PACK_SIZE, SUIT_SIZE):
         points += _HOLDING_POINTS[cards >> shift & ONE_SUIT]
     return points
 

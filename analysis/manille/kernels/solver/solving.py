@@ -1,6 +1,6 @@
 """Solving the deals of a table: their values, the value of each card, and best lines."""
 
-from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK_SIZE, SUIT_SIZE
+from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK_SIZE, SUIT_COUNT, SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, signed
 from manille.kernels.play import table as rows
@@ -82,7 +82,7 @@ def _cheapest(cards: int, suit_order: int) -> int:
     while cards:
         card = lowest_bit_number(cards)
         cards &= cards - 1
-        cost = card % SUIT_SIZE * PLAYERS - (suit_order >> (card & -SUIT_SIZE) & ONE_SUIT)
+        cost = card % SUIT_SIZE * SUIT_COUNT - (suit_order >> (card & -SUIT_SIZE) & ONE_SUIT)
         if cost < best_cost:
             best, best_cost = card, cost
     return best

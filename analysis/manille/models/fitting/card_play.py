@@ -18,7 +18,7 @@ from manille.engine.scoring import declarers_worth
 from manille.engine.table import Table
 from manille.kernels.arrays import Array
 from manille.kernels.network.features import CHOICES, FEATURE_VALUES, FEATURES, PAGES, PAGES_A_PLACE
-from manille.kernels.network.gradient import CEILING, Learner, learn, new_slate
+from manille.kernels.network.gradient import CEILING, Learner, learn, new_buffers
 from manille.kernels.network.neurons import HALF, NEURONS, WEIGHT_SCALE
 from manille.kernels.network.options import OPTIONS
 from manille.kernels.play.table import LAST_TRICK, PLAYERS
@@ -28,21 +28,21 @@ DEALS_A_TABLE = 2048
 # Stray cards show the network positions that its own play would never reach, as people do.
 _STRAY_CHANCE = 0.04
 # What is left each round of the summed squares of gradients, so that steps don't shrink for ever.
-_MEMORY = 0.97
+_DECAY = 0.97
 # Neurons start just alive, and pull in turn for and against their options.
 _FIRST_ROW, _FIRST_ROW_SPREAD, _FIRST_HEAD = 0.2, 0.1, 0.3
 
 
 @dataclass(frozen=True)
 class Course:
-    """A run of training. Pace and softness (in points) go from their first value to their second."""
+    """A run of training. The learning rate and the softness (in points) go from their first value to their second."""
 
     rounds: int
-    pace: tuple[float, float]
+    learning_rate: tuple[float, float]
     softness: tuple[float, float]
 
 
-class _Lesson(NamedTuple):
+class _Batch(NamedTuple):
     """One turn of one table, with what each card turned out to be worth."""
 
     notes: Array
@@ -67,8 +67,8 @@ def _in_bytes(weights: Array) -> Array:
     return np.rint(np.clip(weights, -CEILING, CEILING) * WEIGHT_SCALE).astype(np.int8)  # type: ignore[no-any-return]
 
 
-def _lessons(club: Club, table: Table, rng: np.random.Generator) -> list[_Lesson]:
-    lessons = []
+def _batches(club: Club, table: Table, rng: np.random.Generator) -> list[_Batch]:
+    batches = []
     while table.turn < LAST_TRICK:
         choices = choices_noted(notes := notes_on(table))
         columns, cards = each_card(np.where(np.bitwise_count(choices) > 1, choices, 0))
@@ -77,10 +77,10 @@ def _lessons(club: Club, table: Table, rng: np.random.Generator) -> list[_Lesson
         trials.play(card_bits(cards))
         club.finish(trials)
         worth = declarers_worth(trials)
-        lessons.append(_Lesson(notes, columns, cards, np.where(declaring, worth, -worth)))
+        batches.append(_Batch(notes, columns, cards, np.where(declaring, worth, -worth)))
         strays = rng.random(table.size) < _STRAY_CHANCE
         table.play(np.where(strays, RANDOM.choose(table), club.choose(table)))
-    return lessons
+    return batches
 
 
 def train(
@@ -93,17 +93,20 @@ def train(
 ) -> Club:
     """A better `club`, from the tables that `deal` gives. The result doesn't depend on `threads`."""
     learner = _learner(club)
-    paces, softnesses = (np.linspace(*course.pace, course.rounds), np.geomspace(*course.softness, course.rounds))
+    learning_rates, softnesses = (
+        np.linspace(*course.learning_rate, course.rounds),
+        np.geomspace(*course.softness, course.rounds),
+    )
 
-    def gather(rng: np.random.Generator) -> list[_Lesson]:
-        return _lessons(club, deal(rng, DEALS_A_TABLE), rng)
+    def gather(rng: np.random.Generator) -> list[_Batch]:
+        return _batches(club, deal(rng, DEALS_A_TABLE), rng)
 
     def revise(place: int) -> Array:
         # The four places share no weights, so they learn side by side.
-        slate = new_slate()
-        for lessons in tables:
-            for lesson in reversed(lessons[place::PLAYERS]):
-                learn(learner, *lesson, paces[number], softnesses[number], slate)
+        buffers = new_buffers()
+        for batches in tables:
+            for batch in reversed(batches[place::PLAYERS]):
+                learn(learner, *batch, learning_rates[number], softnesses[number], buffers)
         return _in_bytes(learner.rows[place * PAGES_A_PLACE : (place + 1) * PAGES_A_PLACE])
 
     with ThreadPoolExecutor(threads) as pool:
@@ -111,6 +114,6 @@ def train(
             tables = list(pool.map(gather, rng.spawn(TABLES_A_ROUND)))
             club = Club(np.concatenate(list(pool.map(revise, range(PLAYERS)))), _in_bytes(learner.heads))
             for squares in (learner.row_squares, learner.head_squares):
-                squares *= _MEMORY
+                squares *= _DECAY
             report((number + 1) / course.rounds)
     return club

@@ -15,9 +15,9 @@ from manille.kernels.bidding.hand_values import add_evidence
 
 # Rows of a table that are too rare to fit apart share a class.
 _BY_TRUMPS_HELD: tuple[int, ...] = (0, 0, 1, 2, 3, 4, 4, 4, 4)
-_BY_SIDE_TOP_TRICKS = (0, 1, 2, 3, 4, 4, 4, 4, 4)
-_BY_TOP_TRICKS = (0, 1, 2, 3, 4, 5, 6, 6, 6)
-_ALL_ALIKE = (0,) * len(_BY_TOP_TRICKS)
+_BY_SIDE_WINNERS = (0, 1, 2, 3, 4, 4, 4, 4, 4)
+_BY_WINNERS = (0, 1, 2, 3, 4, 5, 6, 6, 6)
+_ALL_ALIKE = (0,) * len(_BY_WINNERS)
 # How far values may stray, in points: by a card's own worth, by length with the top cards, and otherwise.
 _CARD_SPREAD, _TOP_SPREAD, _PATTERN_SPREAD = 5.0, 1.0, 0.4
 _TOP_CARDS = 3
@@ -57,11 +57,11 @@ class Regression:
 
     def __init__(self, has_trumps: bool, naming: bool) -> None:
         if has_trumps:
-            side, trump = _BY_TRUMPS_HELD, _BY_SIDE_TOP_TRICKS if naming else _ALL_ALIKE
+            side, trump = _BY_TRUMPS_HELD, _BY_SIDE_WINNERS if naming else _ALL_ALIKE
             self._precision = _prior_precision(max(side) + 1, max(trump) + 1)
             classes = np.concatenate([side, np.add(trump, max(side) + 1)])
         else:
-            side = _BY_TOP_TRICKS if naming else _ALL_ALIKE
+            side = _BY_WINNERS if naming else _ALL_ALIKE
             self._precision = _prior_precision(max(side) + 1, 0) / _NO_TRUMP_SPREAD**2
             classes = np.tile(side, 2)
         self._naming, self._unknowns = naming, (classes[:, None] * PATTERNS + PATTERN_OF).astype(np.uint32)

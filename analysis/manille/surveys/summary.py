@@ -1,4 +1,4 @@
-"""What a survey found at a glance, added up a shard at a time."""
+"""What a survey found in brief, added up a shard at a time."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,12 +20,12 @@ _COLUMNS = ("choice", "best", "best_error", "value", "error")
 
 
 @dataclass(frozen=True)
-class Glance:
+class Summary:
     shards: Shards
     tally: Tally | None  # of whether each choice is best, and then of each one's value
 
     @classmethod
-    def at(cls, shards: Shards) -> "Glance":
+    def at(cls, shards: Shards) -> "Summary":
         choices, total = shards.plan.auction.choices, None
         for table in shards.tables():
             best = np.array(table["best"].to_pylist())
@@ -75,23 +75,23 @@ def run_lines(surveys: Sequence[Shards]) -> list[str]:
     return [*lines, say(INTERVALS)]
 
 
-def show_glances(glances: Sequence[Glance], console: Console) -> None:
+def show_summaries(summaries: Sequence[Summary], console: Console) -> None:
     screen = Screen(console)
-    for glance in glances:
-        plan, seat = glance.shards.plan, seat_name(glance.shards.plan.auction.seat)
-        if not glance.complete:
+    for summary in summaries:
+        plan, seat = summary.shards.plan, seat_name(summary.shards.plan.auction.seat)
+        if not summary.complete:
             unfinished = say(
                 "Unfinished: {done:,} of {hands:,} hands are kept. Run the same survey again to go on.",
-                done=glance.hands,
+                done=summary.hands,
                 hands=plan.hands,
             )
             screen.lines([unfinished], "yellow")
         found = say(
-            "{hands:,} hands for {seat}, in {folder}.", hands=glance.hands, seat=seat, folder=glance.shards.folder
+            "{hands:,} hands for {seat}, in {folder}.", hands=summary.hands, seat=seat, folder=summary.shards.folder
         )
         screen.lines([found], "bold")
         screen.lines([what_was_said(plan.auction, None), ""])
-        if rows := [list(row.values()) for row in glance.rows()]:
+        if rows := [list(row.values()) for row in summary.rows()]:
             cells = [
                 [
                     label(str(row[0])),
@@ -102,5 +102,5 @@ def show_glances(glances: Sequence[Glance], console: Console) -> None:
             ]
             screen.grid([say("choice"), say("best on"), say("mean points")], cells)
             screen.gap()
-    screen.lines(run_lines([glance.shards for glance in glances]), "dim")
+    screen.lines(run_lines([summary.shards for summary in summaries]), "dim")
     screen.show()
