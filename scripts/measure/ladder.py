@@ -43,8 +43,8 @@ def experts_pace() -> str:
         hands = shuffled(rng, 1)
         table = Table.start(rules, hands, suit_strengths(hands[0]).argmax(axis=1), 0, random_bits(rng, 1))
         while table.turn < TURNS:
-            has_choice, start = int(table.legal()[0]).bit_count() > 1, time.perf_counter()
-            table.play(expert.choose(table))
+            has_choice, start = int(table.views().legal()[0]).bit_count() > 1, time.perf_counter()
+            table.play(expert.choose(table.views()))
             times += [1000 * (time.perf_counter() - start)] * has_choice
     pace = mean_of(np.array(times))
     return f"Where he had a choice, `expert` took {pace:.0f} ms a card on one thread ({len(times)} cards)."

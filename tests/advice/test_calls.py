@@ -21,7 +21,6 @@ def test_the_table():
     assert set(table.index) == {"spades", "hearts", "diamonds", "clubs", "no-trump", "pass"}
     assert table.value.is_monotonic_decreasing and result.best == table.index[0]
     assert table.gap.tolist() == pytest.approx((table.value.iloc[0] - table.value).tolist())
-    assert (table.win + table.tie + table.loss).tolist() == pytest.approx([1] * 6)
     assert (result.deals, result.effective_deals, result.complete) == (5000, 5000, True)
 
 
@@ -104,3 +103,10 @@ def test_small_samples_get_students_wider_intervals():
     assert [quantile_95(count) for count in (2, 3, 10, 31, 1e6)] == pytest.approx(
         [12.706, 4.303, 2.262, 2.042, 1.960], rel=0.005
     )
+
+
+def test_win_tie_and_loss_are_the_shares_of_the_deals():
+    result = manille.analyse(H, "hearts coinche pass", deals=3000)
+    signs, weights = np.sign(result.outcomes["pass"]), result.outcomes.weight
+    shares = [np.average(signs == sign, weights=weights) for sign in (1, 0, -1)]
+    assert result.table.loc["pass", ["win", "tie", "loss"]].tolist() == pytest.approx(shares) and min(shares) > 0

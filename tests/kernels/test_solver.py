@@ -7,7 +7,9 @@ import manille
 import plain
 from manille.advice.study.solution import solution
 from manille.engine.dealing import shuffled
-from manille.engine.solver import Open, final_points
+from manille.engine.players.open_cards import Open
+from manille.engine.referee import next_cards
+from manille.engine.solver import final_points
 from manille.engine.table import Table
 from manille.game.question import open_question
 
@@ -37,5 +39,5 @@ def test_on_full_deals_best_play_keeps_the_value_at_every_turn():
     value = final_points(table)
     while table.turn < 32:
         assert (final_points(table) == value).all()
-        table.play(Open().choose(table))
+        table.play(next_cards(Open(), table))
     assert (table.points == value).all()

@@ -6,6 +6,7 @@ import pytest
 import manille
 import plain
 from manille.engine.players.fast import NOVICE, RANDOM
+from manille.engine.referee import finish, next_cards
 from manille.engine.table import Table
 from manille.kernels.play.table import DENIED
 from manille.models.fitted import shipped_club
@@ -27,17 +28,16 @@ def dealt(rules, count, seed):
 def test_kernels_play_by_the_plain_rules(switches, player):
     deals, table = dealt(manille.Rules(**switches), 45, seed=len(player))
     at_once = table.copy()
-    for turn in range(32):
-        assert table.legal().tolist() == [plain.mask(deal.legal()) for deal in deals]
+    for _ in range(32):
+        assert table.views().legal().tolist() == [plain.mask(deal.legal()) for deal in deals]
         assert table.on_turn.tolist() == [deal.seat for deal in deals]
-        assert not (table.row(DENIED + turn % 4 * 4) & table.words(table.own_hands)).any()
-        chosen = PLAYERS[player].choose(table)
+        chosen = next_cards(PLAYERS[player], table)
         for number, cards in enumerate(chosen):
             (card,) = plain.cards(cards)
             assert card in deals[number].legal()
             deals[number] = deals[number].play(card)
         table.play(chosen)
-    PLAYERS[player].finish(at_once)
+    finish(PLAYERS[player], at_once)
     for finished in (table, at_once):
         assert list(zip(finished.points, finished.tricks, strict=True)) == [
             (deal.points, deal.tricks) for deal in deals
@@ -60,13 +60,38 @@ def test_a_player_cannot_see_the_other_hands(player):
     while table.turn < 32:
         blind = table.copy()
         blind.hands[np.arange(4) != table.turn % 4] = 0
-        chosen = PLAYERS[player].choose(table)
-        assert (PLAYERS[player].choose(blind) == chosen).all()
+        chosen = next_cards(PLAYERS[player], table)
+        assert (next_cards(PLAYERS[player], blind) == chosen).all()
         table.play(chosen)
 
 
 def test_random_picks_each_card_equally_often():
     hands = np.array([[plain.mask(hand)] * 40_000 for hand in plain.shuffled(random.Random(5))], np.uint32)
     table = Table.start(manille.Rules(), hands, 0, 0, np.arange(40_000, dtype=np.uint32))
-    counts = np.unique(RANDOM.choose(table), return_counts=True)[1]
+    counts = np.unique(RANDOM.choose(table.views()), return_counts=True)[1]
     assert counts == pytest.approx([5000] * 8, abs=270)
+
+
+def test_a_view_leads_to_no_other_hand():
+    _, table = dealt(manille.Rules(), 40, seed=4)
+    arrays = [value for value in vars(table.views()).values() if isinstance(value, np.ndarray)]
+    assert len(arrays) == 2 and not any(np.shares_memory(array.base, table.hands) for array in arrays)
+
+
+@pytest.mark.parametrize("switches", plain.PLAY_SWITCHES[:4])
+def test_a_card_denies_exactly_the_cards_that_would_have_forbidden_it(switches):
+    deals, table = dealt(manille.Rules(**switches), 30, seed=7)
+    denied = [[set() for _ in range(4)] for _ in deals]
+    for turn in range(28):
+        for deal, by_seat, row in zip(deals, denied, table.row(DENIED + turn % 4 * 4), strict=True):
+            assert set(plain.cards(row)) - set(deal.played) == by_seat[deal.seat] - set(deal.played)
+        chosen = next_cards(RANDOM, table)
+        for number, (deal, cards) in enumerate(zip(deals, chosen, strict=True)):
+            (card,) = plain.cards(cards)
+            denied[number][deal.seat] |= {
+                other
+                for other in plain.PACK
+                if card not in plain.legal([card, other], deal.trick, deal.trump, deal.rules)
+            }
+            deals[number] = deal.play(card)
+        table.play(chosen)

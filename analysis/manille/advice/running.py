@@ -18,7 +18,7 @@ from manille.display.progress import announced_bar, bar, notice
 from manille.display.words import time_estimate
 from manille.engine.arrays import dotted_hands
 from manille.engine.layouts import possible_layouts
-from manille.engine.players.fast import Player
+from manille.engine.players.player import Player
 from manille.engine.posterior import Deals
 from manille.engine.runner import in_order, stop_if_asked
 from manille.engine.styles import Styles

@@ -17,7 +17,7 @@ from manille.engine.auctions import MOST_CALLS, stages
 from manille.engine.bidders import Bidder
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.estimate import Estimate
-from manille.engine.players.fast import Player
+from manille.engine.players.player import Player
 from manille.engine.runner import added_up
 from manille.engine.scoring import score_table
 from manille.engine.tally import Tally

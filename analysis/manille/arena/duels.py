@@ -10,7 +10,8 @@ from manille.advice.settings import Settings
 from manille.engine.arrays import suit_strengths
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.estimate import Estimate
-from manille.engine.players.fast import Player
+from manille.engine.players.player import DEALS_A_CHUNK, Player
+from manille.engine.referee import finish, next_cards
 from manille.engine.runner import added_up
 from manille.engine.table import Table
 from manille.engine.tally import Tally
@@ -20,7 +21,7 @@ from manille.kernels.arrays import Array
 from manille.kernels.play.table import TURNS
 
 # Deals that are shuffled together, whoever plays them.
-_BLOCK = Player.deals_a_chunk
+_BLOCK = DEALS_A_CHUNK
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,12 @@ def declarers_points(rules: Rules, declarers: Player, defenders: Player, hands: 
     """The dealer names his longest suit, and nobody doubles."""
     table = Table.start(rules, hands, suit_strengths(hands[SOUTH]).argmax(axis=1), SOUTH, luck)
     if declarers is defenders:
-        declarers.finish(table)
+        finish(declarers, table)
     while table.turn < TURNS:
         cards = np.empty(table.size, np.uint32)
         for side, player in enumerate((declarers, defenders)):
             if len(columns := np.flatnonzero(table.on_turn % 2 == side)):
-                cards[columns] = player.choose(table.copies(columns))
+                cards[columns] = next_cards(player, table.copies(columns))
         table.play(cards)
     return table.points.astype(float)
 

@@ -10,7 +10,7 @@ from manille.engine.auctions import MOST_CALLS, contracts_reached
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.estimate import Estimate
 from manille.engine.manche import results
-from manille.engine.players.fast import Player
+from manille.engine.players.player import Player
 from manille.engine.runner import added_up, stop_if_asked
 from manille.engine.scoring import played_out
 from manille.engine.styles import Styles

@@ -44,7 +44,7 @@ class Reader:
         scores = np.empty((table.width, PACK_SIZE), np.int16)
         for card, seat in zip(history.played, history.seats, strict=True):
             if seat != history.on_turn:
-                score_cards(notes := notes_on(table), self.club.network, scores)
-                weigh_card(scores, table.legal(), choices_noted(notes), int(card), weights)
+                score_cards(notes := notes_on(views := table.views()), self.club.network, scores)
+                weigh_card(scores, views.legal(), choices_noted(notes), int(card), weights)
             table.play(bit(card))
         return weights

@@ -4,7 +4,8 @@ import functools
 
 import numpy as np
 
-from manille.engine.players.fast import Player
+from manille.engine.players.player import Player
+from manille.engine.referee import play_deals
 from manille.engine.table import Table
 from manille.game.cards import NO_TRUMP
 from manille.game.rules import TRICKS, Rules, total_points
@@ -44,7 +45,7 @@ def played_out(
     player: Player, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array
 ) -> Array:
     """The outcome of each deal with `player` in all four seats."""
-    return _outcomes(rules, contracts == NO_TRUMP, *player.play_deals(rules, hands, contracts, namers, luck))
+    return _outcomes(rules, contracts == NO_TRUMP, *play_deals(player, rules, hands, contracts, namers, luck))
 
 
 def even_splits(rules: Rules) -> Array:

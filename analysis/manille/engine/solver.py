@@ -1,14 +1,12 @@
-"""Solving a table's deals with open cards, and the clairvoyant player `open`."""
+"""Solving a table's deals with open cards."""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from manille.engine.players.fast import Player
 from manille.engine.table import Table
 from manille.game.cards import PACK_SIZE
 from manille.kernels.arrays import Array
-from manille.kernels.play.table import TURNS
 from manille.kernels.solver.search import MEMORY_WORDS
 from manille.kernels.solver.solving import solve_cards, solve_deals, solve_lines
 
@@ -31,17 +29,3 @@ def points_after_each_card(table: Table) -> Array:
 def best_lines(table: Table, cards: int) -> Array:
     """[deal, step]: the next `cards` cards of best play."""
     return _solved(solve_lines, table, np.empty((table.size, cards), np.uint32))
-
-
-class Open(Player):
-    """Sees all four hands, and plays for the most points."""
-
-    deals_a_chunk = 8
-    cost = 2_000
-
-    def choose(self, table: Table) -> Array:
-        return best_lines(table, 1)[:, 0]
-
-    def finish(self, table: Table) -> None:
-        for cards in best_lines(table, TURNS - table.turn).T:
-            table.play(cards)

@@ -49,28 +49,14 @@ def as_words(cards: Array) -> Array:
 
 
 @dataclass
-class Table:
-    """`size` deals at the same turn. `manille.kernels.play.table` describes the arrays."""
+class _PublicRecord:
+    """What everyone has seen of `size` deals at the same turn. `manille.kernels.play.table` describes the arrays."""
 
     rules: Rules
     size: int
-    hands: Array
     public: Array
-    turn: int = 0
-    # The cards played through `play`, a row a turn.
-    played: tuple[Array, ...] = ()
-
-    @classmethod
-    def bare(cls, rules: Rules, size: int) -> "Table":
-        """Room for `size` deals, with nothing written in it."""
-        hands = aligned_empty((PLAYERS, _groups(size), PLANES, LANES), np.uint8)
-        return cls(rules, size, hands, aligned_empty((_groups(size), PUBLIC_PLANES, LANES), np.uint8))
-
-    @classmethod
-    def start(cls, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> "Table":
-        table, dealt = cls.bare(rules, len(luck)), as_dealt(rules, hands, contracts, namers, luck)
-        rows.set_table(dealt, 0, table.hands, table.public)
-        return table
+    turn: int
+    played: tuple[Array, ...]  # a row a turn
 
     @property
     def width(self) -> int:
@@ -79,11 +65,6 @@ class Table:
     @property
     def laws(self) -> Laws:
         return laws_of(self.rules)
-
-    @property
-    def own_hands(self) -> Array:
-        """The hands of the players on turn, in planes."""
-        return self.hands[self.turn % PLAYERS]  # type: ignore[no-any-return]
 
     @property
     def on_turn(self) -> Array:
@@ -102,17 +83,49 @@ class Table:
             return self.public[:, row].astype(np.uint32).ravel()[: self.size]
         return as_words(self.public[:, row : row + PLANES])[: self.size]
 
-    def blank_cards(self) -> Array:
-        """Room for a card in each column, in planes."""
-        return aligned_empty(self.own_hands.shape, np.uint8)
-
     def words(self, cards: Array) -> Array:
         return as_words(cards)[: self.size]
+
+    def blank_cards(self) -> Array:
+        """Room for a card in each column, in planes."""
+        return aligned_empty((len(self.public), PLANES, LANES), np.uint8)
+
+
+@dataclass
+class Views(_PublicRecord):
+    """All that a player is handed: in each deal, the cards of the seat on turn and the public record."""
+
+    own_hands: Array  # in planes
 
     def legal(self) -> Array:
         legal = np.empty(self.width, np.uint32)
         list_legal(self.own_hands, self.public, self.turn, self.laws, legal)
         return legal[: self.size]
+
+
+@dataclass
+class Table(_PublicRecord):
+    """The deals with all four hands."""
+
+    hands: Array
+
+    @classmethod
+    def bare(cls, rules: Rules, size: int) -> "Table":
+        """Room for `size` deals, with nothing written in it."""
+        hands = aligned_empty((PLAYERS, _groups(size), PLANES, LANES), np.uint8)
+        return cls(rules, size, aligned_empty((_groups(size), PUBLIC_PLANES, LANES), np.uint8), 0, (), hands)
+
+    @classmethod
+    def start(cls, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> "Table":
+        table, dealt = cls.bare(rules, len(luck)), as_dealt(rules, hands, contracts, namers, luck)
+        rows.set_table(dealt, 0, table.hands, table.public)
+        return table
+
+    def views(self) -> Views:
+        # A copy, since a numpy slice would still lead to the other hands.
+        own_hands = self.blank_cards()
+        own_hands[...] = self.hands[self.turn % PLAYERS]
+        return Views(self.rules, self.size, self.public, self.turn, self.played, own_hands)
 
     def play(self, cards: Array | int) -> None:
         self.played += (_padded(cards, self.size),)

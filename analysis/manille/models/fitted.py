@@ -10,10 +10,12 @@ from typing import TypeVar, cast
 from manille.engine.bidders import FittedBidder
 from manille.engine.inference import Reader
 from manille.engine.manche import Manche
-from manille.engine.players.fast import NOVICE, RANDOM, Club, Player
-from manille.engine.players.search import Expert, Sampler
+from manille.engine.players.expert import Expert
+from manille.engine.players.fast import NOVICE, RANDOM, Club
+from manille.engine.players.open_cards import Open
+from manille.engine.players.player import Player
+from manille.engine.players.sampler import Sampler
 from manille.engine.runner import Progress, silent
-from manille.engine.solver import Open
 from manille.engine.styles import Styles
 from manille.game.rules import PRESETS, Rules, differences
 from manille.models import recipes, store

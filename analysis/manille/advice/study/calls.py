@@ -14,7 +14,7 @@ from manille.advice.study.stakes import goal, payoffs
 from manille.engine.bidders import Bidder, Bidders, OneHand, doubling_chances, likelihood
 from manille.engine.dealing import drawn
 from manille.engine.layouts import Layouts
-from manille.engine.players.fast import Player
+from manille.engine.players.player import Player
 from manille.engine.posterior import Deals, Evidence, Posterior
 from manille.engine.scoring import played_out
 from manille.engine.styles import Styles, states_of

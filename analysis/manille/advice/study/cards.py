@@ -11,8 +11,9 @@ from manille.advice.study.simulation import Simulation
 from manille.advice.study.stakes import payoffs
 from manille.engine.inference import Reader
 from manille.engine.layouts import Layouts
-from manille.engine.players.fast import Player
+from manille.engine.players.player import Player
 from manille.engine.posterior import Deals, Evidence, Posterior
+from manille.engine.referee import finish
 from manille.engine.scoring import outcomes
 from manille.engine.table import table_at
 from manille.game.cards import SEATS, Card, bit, cards_in
@@ -42,7 +43,7 @@ class _Prospects:
         for choice in choices:
             trial = table.copy()
             trial.play(bit(self._cards[choice]))
-            self.player.finish(trial)
+            finish(self.player, trial)
             played.append(Ends(outcomes(trial), doublings))
         return played
 

@@ -12,6 +12,7 @@ from manille.advice.study.stakes import VALUE
 from manille.engine.arrays import suit_lengths, suit_strengths
 from manille.engine.estimate import Estimate
 from manille.engine.posterior import Deals
+from manille.engine.referee import next_cards
 from manille.engine.table import table_at
 from manille.engine.tally import Tally
 from manille.game.cards import NO_TRUMP, SUITS, cards_in, partner
@@ -111,6 +112,6 @@ class Explanation:
         history = self.simulation.prospects.start_of_play(best, deal)
         table = table_at(history, deal.hands, deal.luck)
         while table.turn < TURNS:
-            table.play(card := self.simulation.prospects.player.choose(table))
+            table.play(card := next_cards(self.simulation.prospects.player, table))
             history = history.then(next(cards_in(int(card[0]))))
         return Replay(history, int(table.points[0]), int(table.tricks[0]))

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from manille.engine.players.fast import Player
+from manille.engine.players.player import Player
 from manille.engine.posterior import Deals
 from manille.game.history import History
 from manille.kernels.arrays import Array

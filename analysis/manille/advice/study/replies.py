@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from manille.engine.bidders import Bidder, Bidders
-from manille.engine.players.fast import Player
+from manille.engine.players.player import Player
 from manille.engine.scoring import played_out
 from manille.game.auction import Auction
 from manille.game.rules import Rules

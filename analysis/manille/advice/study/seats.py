@@ -4,7 +4,8 @@ import numpy as np
 
 from manille.engine.bidders import Bidder
 from manille.engine.dealing import Purpose, random_bits, stream
-from manille.engine.players.fast import Player
+from manille.engine.players.player import Player
+from manille.engine.referee import next_cards
 from manille.engine.table import table_at
 from manille.game.cards import SEATS, Card, cards_in
 from manille.game.question import Question
@@ -21,4 +22,4 @@ def chosen_card(question: Question, player: Player, seed: int) -> Card:
     hands = np.zeros((len(SEATS), 1), np.uint32)
     hands[question.seat] = question.hand
     table = table_at(question.history, hands, random_bits(stream(seed, Purpose.CARD), 1))
-    return next(cards_in(int(player.choose(table)[0])))
+    return next(cards_in(int(next_cards(player, table)[0])))

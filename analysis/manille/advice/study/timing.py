@@ -6,7 +6,9 @@ import numpy as np
 
 from manille.engine.arrays import suit_strengths
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
-from manille.engine.players.fast import NOVICE, Player
+from manille.engine.players.fast import NOVICE
+from manille.engine.players.player import Player
+from manille.engine.referee import finish, next_cards
 from manille.engine.table import Table
 from manille.game.cards import SOUTH
 from manille.game.rules import Rules
@@ -23,9 +25,9 @@ def seconds_a_play_out(rules: Rules, player: Player, first_turn: int) -> float:
         hands = shuffled(rng, 1)
         table = Table.start(rules, hands, suit_strengths(hands[SOUTH]).argmax(axis=1), SOUTH, random_bits(rng, 1))
         while table.turn < turn:
-            table.play(NOVICE.choose(table))
+            table.play(next_cards(NOVICE, table))
         start = time.perf_counter()
-        player.finish(table)
+        finish(player, table)
         return time.perf_counter() - start
 
     # The last tricks cost nothing but the compiling, which is no part of the estimate.

@@ -14,6 +14,7 @@ import numpy as np
 
 from manille.engine.arrays import card_bits, each_card
 from manille.engine.players.fast import RANDOM, Club, choices_noted, notes_on
+from manille.engine.referee import finish
 from manille.engine.scoring import declarers_worth
 from manille.engine.table import Table
 from manille.kernels.arrays import Array
@@ -70,16 +71,16 @@ def _in_bytes(weights: Array) -> Array:
 def _batches(club: Club, table: Table, rng: np.random.Generator) -> list[_Batch]:
     batches = []
     while table.turn < LAST_TRICK:
-        choices = choices_noted(notes := notes_on(table))
+        choices = choices_noted(notes := notes_on(views := table.views()))
         columns, cards = each_card(np.where(np.bitwise_count(choices) > 1, choices, 0))
         trials = table.copies(columns)
         declaring = trials.on_turn % 2 == 0
         trials.play(card_bits(cards))
-        club.finish(trials)
+        finish(club, trials)
         worth = declarers_worth(trials)
         batches.append(_Batch(notes, columns, cards, np.where(declaring, worth, -worth)))
         strays = rng.random(table.size) < _STRAY_CHANCE
-        table.play(np.where(strays, RANDOM.choose(table), club.choose(table)))
+        table.play(np.where(strays, RANDOM.choose(views), club.choose(views)))
     return batches
 
 

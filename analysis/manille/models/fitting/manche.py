@@ -12,7 +12,7 @@ import numpy as np
 from manille.engine.bidders import SITUATIONS, FittedBidder, situation, soft_chances
 from manille.engine.dealing import drawn, random_bits, shuffled
 from manille.engine.manche import ENDS, WINS, Manche, bands, ends_after, results
-from manille.engine.players.fast import Player
+from manille.engine.players.player import Player
 from manille.engine.runner import in_order
 from manille.engine.scoring import played_out
 from manille.game.auction import PASS, Auction

@@ -1,0 +1,16 @@
+"""`open`"""
+
+from manille.engine.players.player import Clairvoyant
+from manille.engine.solver import best_lines
+from manille.engine.table import Table
+from manille.kernels.arrays import Array
+
+
+class Open(Clairvoyant):
+    """Sees all four hands, and plays for the most points."""
+
+    deals_a_chunk = 8
+    cost = 2_000
+
+    def line(self, table: Table, cards: int) -> Array:
+        return best_lines(table, cards)

@@ -1,0 +1,30 @@
+"""`sampler:N`, the textbook yardstick."""
+
+import numpy as np
+
+from manille.engine.layouts import Knowledge, Layouts
+from manille.engine.players.search import Searcher
+from manille.engine.runner import stop_if_asked
+from manille.engine.solver import points_after_each_card
+from manille.engine.table import table_at
+from manille.game.question import Question
+from manille.kernels.arrays import Array
+
+_SOLVED_AT_ONCE = 20
+
+
+class Sampler(Searcher):
+    """Solves uniformly drawn layouts with open cards, and plays the card with the most points on average."""
+
+    def __init__(self, layouts: int) -> None:
+        self.layouts, self.cost = layouts, 25_000 * layouts
+
+    def _declarers_totals(self, question: Question, cards: Array, rng: np.random.Generator) -> Array:
+        assert question.history is not None
+        hands, _ = Layouts(Knowledge.of(question)).dealer().draw(rng, self.layouts)
+        totals = np.zeros(len(cards))
+        for some in np.array_split(hands, -(-self.layouts // _SOLVED_AT_ONCE), axis=1):
+            stop_if_asked()
+            table = table_at(question.history, some, np.zeros(some.shape[1], np.uint32))
+            totals += points_after_each_card(table)[:, cards].sum(axis=0)
+        return totals

@@ -1,0 +1,61 @@
+"""Running a table for a player: asking him for cards, and showing him no more than he may see."""
+
+import threading
+
+import numpy as np
+
+from manille.engine.players.fast import LanePlayer
+from manille.engine.players.player import Clairvoyant, Player
+from manille.engine.table import Table, as_dealt, laws_of
+from manille.game.rules import Rules
+from manille.kernels import play_out
+from manille.kernels.arrays import Array
+from manille.kernels.network.club import blank_notes
+from manille.kernels.play.table import TURNS
+
+
+class _Workspace(threading.local):
+    """Each thread's small table, on which it plays deals out a run at a time."""
+
+    def __init__(self) -> None:
+        table = Table.bare(Rules(), play_out.RUN)
+        self.hands, self.public, self.cards = table.hands, table.public, table.blank_cards()
+        self.notes = blank_notes(play_out.RUN)
+
+
+_WORKSPACE = _Workspace()
+
+
+def next_cards(player: Player, table: Table) -> Array:
+    """The card that he plays in each deal."""
+    return player.line(table, 1)[:, 0] if isinstance(player, Clairvoyant) else player.choose(table.views())
+
+
+def finish(player: Player, table: Table) -> None:
+    """Play the table's deals to their end, with him in all four seats."""
+    if isinstance(player, LanePlayer):
+        notes, cards = _WORKSPACE.notes, table.blank_cards()
+        play_out.play_out(
+            table.hands, table.public, table.turn, False, cards, table.laws, player.kind, player.network, notes
+        )
+        table.turn = TURNS
+    elif isinstance(player, Clairvoyant):
+        for cards in player.line(table, TURNS - table.turn).T:
+            table.play(cards)
+    while table.turn < TURNS:
+        table.play(next_cards(player, table))
+
+
+def play_deals(
+    player: Player, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array
+) -> Array:
+    """The declarers' points and tricks, [2, deal], when he plays whole deals."""
+    if not isinstance(player, LanePlayer):
+        finish(player, table := Table.start(rules, hands, contracts, namers, luck))
+        return np.array([table.points, table.tricks])
+    dealt, work = as_dealt(rules, hands, contracts, namers, luck), _WORKSPACE
+    taken = np.empty((2, len(dealt.luck)), np.uint8)
+    play_out.play_deals(
+        dealt, work.hands, work.public, work.cards, laws_of(rules), player.kind, player.network, work.notes, taken
+    )
+    return taken[:, : len(luck)]
