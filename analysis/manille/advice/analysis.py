@@ -117,9 +117,9 @@ class Analysis(Spoken):
     @speaks
     def __repr__(self) -> str:
         from manille.advice.displays.screen import show_analysis
-        from manille.display.terminal import as_text
+        from manille.display.terminal import screen_text
 
-        return as_text(functools.partial(show_analysis, self._findings))
+        return screen_text(functools.partial(show_analysis, self._findings))
 
     @speaks
     def _repr_html_(self) -> str:

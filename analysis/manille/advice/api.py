@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from manille.advice.analysis import Analysis
-from manille.advice.settings import DEFAULT_PLAY, DEFAULT_SEED, MAX_SAMPLE, check_play, check_seed, read_settings
+from manille.advice.settings import DEFAULT_SEED, MAX_SAMPLE, check_seed, read_settings
 from manille.display.speech import speaks
 from manille.game.auction import CallsLike
 from manille.game.cards import Card
@@ -16,6 +16,7 @@ from manille.game.question import at_table, call_question, card_question, open_q
 from manille.game.rules import DEFAULT_PRESET
 from manille.game.standing import PairLike
 from manille.game.styles import StylesLike
+from manille.models.registry import DEFAULT_PLAY, check_play, play_model
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError
 from manille.text.numbers import whole_number
@@ -111,7 +112,7 @@ def choose_card(
     """The card that a simulated player on turn picks, from the cards he still holds and all those played."""
     question = card_question(hand, after, played, (), read_rules(rules), lang)
     play, seed = check_play(play), check_seed(seed)
-    if play == "open":
+    if play_model(play).clairvoyant:
         raise SettingError("open sees all four hands, so it cannot choose from one. Use solve.")
     from manille.advice import running
 

@@ -13,12 +13,13 @@ from manille.advice.displays.charts import plot_choices
 from manille.advice.displays.page import page_html
 from manille.advice.displays.replays import FLIP_COLUMNS, flip_row, replay_story, trick_rows
 from manille.advice.findings import Findings
-from manille.advice.settings import DEFAULT_PLAY, FAST_MODELS, MAX_SAMPLE, Settings
+from manille.advice.settings import MAX_SAMPLE, Settings
 from manille.advice.study import flips
 from manille.advice.study.explanation import EXAMPLES, Explanation
 from manille.advice.study.simulation import deal_by_deal
 from manille.display.progress import bar
 from manille.game.question import Question
+from manille.models.registry import DEFAULT_PLAY, is_fast
 from manille.text.errors import SettingError
 from manille.text.language import say
 
@@ -42,11 +43,11 @@ class Explainer:
 
     def __init__(self, findings: Findings) -> None:
         self._findings = findings
-        is_fast = findings.settings.play in FAST_MODELS
+        fast = is_fast(findings.settings.play)
         self._settings = dataclasses.replace(
             findings.settings,
-            play=findings.settings.play if is_fast else DEFAULT_PLAY,
-            deals=min(findings.deals, _EXPLAINED_DEALS) if is_fast else _EXPLAINED_DEALS,
+            play=findings.settings.play if fast else DEFAULT_PLAY,
+            deals=min(findings.deals, _EXPLAINED_DEALS) if fast else _EXPLAINED_DEALS,
             precision=None,
         )
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from manille.advice.findings import Findings
-from manille.advice.settings import Settings, check_threads, searches
+from manille.advice.settings import Settings, check_threads
 from manille.advice.study import seats
 from manille.advice.study.calls import bidders_of, call_simulation, layouts_after_calls
 from manille.advice.study.cards import card_simulation
@@ -27,6 +27,7 @@ from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.kernels.compiler import nothing_compiled_yet
 from manille.models.fitted import Models
+from manille.models.registry import searches
 from manille.text.language import say
 
 if TYPE_CHECKING:

@@ -1,27 +1,23 @@
 """How long and how an analysis runs, and the limits on that."""
 
+import numbers
 import os
-import re
 from dataclasses import dataclass
 
 from manille.engine.estimate import MIN_DEALS
+from manille.models.registry import check_play, is_fast, searches
 from manille.text.errors import SettingError
-from manille.text.numbers import whole_number
+from manille.text.numbers import as_python, whole_number
 
 DEFAULT_DEALS = 1_000_000
-ARENA_DEALS = 100_000
 DEFAULT_SEED = 1
-DEFAULT_PLAY = "club"
 MAX_DEALS = 10_000_000_000
 MAX_SAMPLE = 5_000_000
 MAX_THREADS = 256
 MAX_SEED = 2**64 - 1
 MIN_PRECISION, MAX_PRECISION = 0.001, 100
-FAST_MODELS = ("random", "novice", "club")
-PLAY_MODELS = (*FAST_MODELS, "expert", "sampler:N", "open")
-DEFAULT_SAMPLER_LAYOUTS, MAX_SAMPLER_LAYOUTS = 30, 10_000
 # About a minute's work on two cores. It is a count and not a time, so that a seed still fixes the digits.
-OPEN_PLAY_OUTS = 72_000
+_SOLVED_PLAY_OUTS = 72_000
 
 
 def check_seed(seed: object) -> int:
@@ -36,29 +32,12 @@ def check_threads(threads: object) -> int:
     return whole_number("threads", threads, 1, MAX_THREADS)
 
 
-def check_play(play: object) -> str:
-    name = str(play).strip().lower()
-    if match := re.fullmatch(r"sampler(?::([0-9]{1,9}))?", name):
-        layouts = int(match[1] or DEFAULT_SAMPLER_LAYOUTS)
-        return f"sampler:{whole_number('sampler:N', layouts, 1, MAX_SAMPLER_LAYOUTS)}"
-    if name not in PLAY_MODELS:
-        raise SettingError(
-            "'{play:.40}' is not a play model. The models are {models}.", play=name, models=", ".join(PLAY_MODELS)
-        )
-    return name
-
-
-def searches(play: str) -> bool:
-    """Whether a model takes so long over a card that only the user can say how many deals to play."""
-    return play not in (*FAST_MODELS, "open")
-
-
 def default_deals(play: str, play_outs_a_deal: int, if_fast: int) -> int:
     if searches(play):
         raise SettingError(
             "{play} takes up to a second a play-out, so say how many deals to play: --deals 100, for one.", play=play
         )
-    return if_fast if play in FAST_MODELS else OPEN_PLAY_OUTS // play_outs_a_deal
+    return if_fast if is_fast(play) else _SOLVED_PLAY_OUTS // play_outs_a_deal
 
 
 @dataclass(frozen=True)
@@ -79,8 +58,8 @@ def read_settings(
     points = None
     if precision is None or searches(model):
         deals = default_deals(model, play_outs_a_deal, DEFAULT_DEALS) if deals is None else deals
-    elif isinstance(precision, int | float) and MIN_PRECISION <= precision <= MAX_PRECISION:
-        deals, points = MAX_DEALS, precision
+    elif isinstance(precision, numbers.Real) and MIN_PRECISION <= float(precision) <= MAX_PRECISION:
+        deals, points = MAX_DEALS, as_python(precision)
     else:
         raise SettingError(
             "precision takes a number of points from {low} to {high}, not {value!r}.",
@@ -97,7 +76,7 @@ def settings_for_each(
 ) -> Settings:
     """For a job of many analyses, each of which is played to a precision unless told otherwise."""
     if deals is None and precision is None:
-        if check_play(play) not in FAST_MODELS:
+        if not is_fast(check_play(play)):
             raise SettingError(
                 "{play} is slow, so say how many deals to play for each hand: --deals 100, for one.", play=play
             )

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from manille.advice.settings import DEFAULT_PLAY, DEFAULT_SEED, MAX_DEALS, read_settings
+from manille.advice.settings import DEFAULT_SEED, MAX_DEALS, read_settings
 from manille.engine.estimate import MIN_DEALS
 from manille.game.cards import SEATS, SOUTH
 from manille.game.rules import DEFAULT_PRESET
 from manille.game.styles import OPTIMAL, Style, check_style, read_seats
+from manille.models.registry import DEFAULT_PLAY
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError
 from manille.text.numbers import whole_number
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 DEFAULT_MATCHES = 20_000
+ARENA_DEALS = 100_000
 
 
 @dataclass(frozen=True)

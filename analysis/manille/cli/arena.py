@@ -6,14 +6,17 @@ import functools
 import click
 
 import manille
-from manille.advice.settings import ARENA_DEALS, PLAY_MODELS, check_play, default_deals, read_settings
-from manille.arena.api import DEFAULT_MATCHES
+from manille.advice.settings import default_deals, read_settings
+from manille.arena.api import ARENA_DEALS, DEFAULT_MATCHES
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result
 from manille.game.rules import Rules
 from manille.game.styles import STYLES
+from manille.models.registry import PLAY_MODELS, check_play
 from manille.storage.rules_file import read_rules
 from manille.text.errors import SettingError
+from manille.text.reading import folded
+from manille.text.vocabulary import STYLE_WORDS
 
 
 def _duel(
@@ -76,7 +79,8 @@ def arena(
       manille arena club novice
       manille arena optimal naive
     """
-    first, second, chosen = first.lower(), second.lower(), read_rules(rules)
+    first, second = (STYLE_WORDS.get(folded(name), name) for name in (first, second))
+    chosen = read_rules(rules)
     of_styles = first in STYLES and second in STYLES
     if (deals if of_styles else matches) is not None:
         raise SettingError("Two play models take --deals, and two styles of bidding take --matches.")

@@ -10,10 +10,11 @@ from typing import Any
 
 import click
 
-from manille.advice.settings import DEFAULT_DEALS, DEFAULT_PLAY, DEFAULT_SEED, PLAY_MODELS
-from manille.game.notation import LANGUAGES
+from manille.advice.settings import DEFAULT_DEALS, DEFAULT_SEED
 from manille.game.rules import DEFAULT_PRESET, PRESETS
+from manille.models.registry import DEFAULT_PLAY, PLAY_MODELS
 from manille.text.language import say
+from manille.text.reading import LANGUAGES
 
 Command = Callable[..., Any]
 

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 import click
 
-from manille.game.notation import LANGUAGES
 from manille.text.language import CATALOGUES, DOMAIN, ENGLISH, translated
+from manille.text.reading import LANGUAGES
 
 
 def language_of(arguments: Sequence[str]) -> str:

@@ -4,9 +4,9 @@ import functools
 from collections.abc import Callable
 from typing import ParamSpec, TypeVar
 
-from manille.game.notation import check_language
 from manille.text.errors import ManilleError
 from manille.text.language import ENGLISH, current_language, speaking
+from manille.text.reading import check_language
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

@@ -41,7 +41,7 @@ class Screen:
         self._console.print(Group(*self._parts))
 
 
-def as_text(show: Callable[[Console], None]) -> str:
+def screen_text(show: Callable[[Console], None]) -> str:
     """A screen without its colours."""
     text = io.StringIO()
     show(Console(file=text, width=100, color_system=None, force_jupyter=False))

@@ -6,6 +6,7 @@ from manille.game.auction import COINCHE, PASS, SURCOINCHE, Auction
 from manille.game.cards import SEATS, SUITS, SYMBOLS, holding, listed
 from manille.game.history import History
 from manille.game.rules import Rules, rules_name
+from manille.models.registry import play_model
 from manille.text.language import figure, marked, say, terms
 
 INTERVALS = marked("± is a 95% interval. It covers sampling only, not how real players differ.")
@@ -41,7 +42,7 @@ def chance_text(chance: float, error: float) -> str:
 
 
 def model_name(play: str) -> str:
-    return say("open (clairvoyant)") if play == "open" else play
+    return say("{play} (clairvoyant)", play=play) if play_model(play).clairvoyant else play
 
 
 def in_words(parts: list[str]) -> str:

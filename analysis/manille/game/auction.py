@@ -5,26 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from manille.game.cards import CONTRACTS, EAST, NO_TRUMP, NORTH, SEATS, SOUTH, SUITS, WEST, partner
-from manille.game.notation import SUIT_WORDS, as_text, folded
+from manille.game.cards import CONTRACTS, EAST, NORTH, SEATS, SOUTH, SUITS, WEST, partner
 from manille.game.rules import Rules
 from manille.text.errors import IllegalError, NotationError
+from manille.text.reading import as_text, folded
+from manille.text.vocabulary import CALL_WORDS, FIRST_WORDS_OF_CALLS
 
 CallsLike = str | Iterable[str]
 
 PASS, COINCHE, SURCOINCHE = "pass", "coinche", "surcoinche"
 CALLS = (*CONTRACTS, PASS, COINCHE, SURCOINCHE)
 DECISIONS = ("south names", "north names", "west coinches", "east coinches", "namer surcoinches", "partner surcoinches")
-
-_SPELLINGS = {
-    CONTRACTS[NO_TRUMP]: "notrump notrumps nt sansatout sansatouts sa zondertroef",
-    PASS: "pass passe pas",
-    COINCHE: "coinche coinchee contre contree double",
-    SURCOINCHE: "surcoinche surcoinchee surcontre recoinche redouble",
-}
-_WORDS = {word: SUITS[suit] for word, suit in SUIT_WORDS.items()} | {
-    word: call for call, words in _SPELLINGS.items() for word in words.split()
-}
 
 
 @dataclass(frozen=True)
@@ -113,12 +104,12 @@ class Auction:
 
 
 def read_calls(calls: CallsLike) -> list[str]:
-    text = re.sub(r"\b(no|sans|zonder|sur|re)[\s_‐–-]+", r"\1", folded(as_text(calls)))
+    text = re.sub(FIRST_WORDS_OF_CALLS, r"\1", folded(as_text(calls)))
     words = re.findall(r"[^\s,;]+", text)
     for word in words:
-        if word not in _WORDS:
+        if word not in CALL_WORDS:
             raise NotationError("'{word}' is not a call. The calls are {calls}.", word=word, calls=", ".join(CALLS))
-    return [_WORDS[word] for word in words]
+    return [CALL_WORDS[word] for word in words]
 
 
 def read_contract(trump: str) -> int:

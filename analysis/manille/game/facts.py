@@ -7,20 +7,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from manille.game.cards import HAND_SIZE, SEATS, SUIT_SIZE, SUITS, cards_in, listed, mask_of, suit_cards
-from manille.game.notation import any_of, as_text, cards_in_language, in_language, suits_of
+from manille.game.notation import cards_in_language, in_language, suits_of
 from manille.text.errors import IllegalError, NotationError
+from manille.text.reading import any_of, as_text
+from manille.text.vocabulary import NEIGHBOUR_WORDS, SEAT_WORDS
 
 FactsLike = str | Iterable[str]
 
 MAX_FACTS = 100
 
-_SEAT_WORDS = {
-    word: seat
-    for seat, words in enumerate(("south sud zuid", "west ouest", "north nord noord", "east est oost"))
-    for word in words.split()
-}
 # How many places after mine.
-_NEIGHBOURS = {"left": 1, "gauche": 1, "partner": 2, "partenaire": 2, "right": 3, "droite": 3}
+_NEIGHBOURS = {"left": 1, "partner": 2, "right": 3}
 _SIGNS = {"≥": ">=", "≤": "<=", "==": "="} | {sign: sign for sign in (">=", "<=", "=", ">", "<")}
 
 
@@ -48,13 +45,13 @@ class Fact:
 
 
 def read_seat(word: str, own_seat: int) -> int:
-    if word in _NEIGHBOURS:
-        return (own_seat + _NEIGHBOURS[word]) % len(SEATS)
-    if word not in _SEAT_WORDS:
+    if word in NEIGHBOUR_WORDS:
+        return (own_seat + _NEIGHBOURS[NEIGHBOUR_WORDS[word]]) % len(SEATS)
+    if word not in SEAT_WORDS:
         raise NotationError(
             "'{word}' is not a seat. The seats are {seats}, partner, left and right.", word=word, seats=", ".join(SEATS)
         )
-    return _SEAT_WORDS[word]
+    return SEATS.index(SEAT_WORDS[word])
 
 
 def _read_lengths(sign: str, count: int, text: str) -> range:

@@ -1,69 +1,34 @@
 """Reading cards and hands as players type them."""
 
 import re
-import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from manille.game.cards import HAND_SIZE, RANKS, SUITS, Card, card_at, mask_of
-from manille.text.errors import ManilleError, NotationError, SettingError
+from manille.text.errors import ManilleError, NotationError
+from manille.text.reading import LANGUAGES, any_of, as_text, check_language, folded
+from manille.text.vocabulary import SUIT_WORDS
 
 CardsLike = str | Iterable[Card | str]
 Value = TypeVar("Value")
-
-MAX_TEXT = 1000
-LANGUAGES = {"en": "English", "fr": "French", "nl": "Dutch"}
 
 
 def _numbered(*spellings: str) -> dict[str, int]:
     return {word: number for number, words in enumerate(spellings) for word in words.split()}
 
 
-SUIT_WORDS = _numbered(
-    "♠ ♤ spades spade piques pique schoppen",
-    "♥ ♡ ❤ hearts heart coeurs coeur harten",
-    "♦ ♢ diamonds diamond carreaux carreau ruiten koeken",
-    "♣ ♧ clubs club trefles trefle klaveren klavers",
-)
+_SUIT_NAMES = {word: SUITS.index(suit) for word, suit in SUIT_WORDS.items()}
 _SUIT_LETTERS = {"en": "shdc", "fr": "pckt", "nl": "shrk"}
 _RANKS = _numbered("7", "8", "9", "j v", "q d", "k r", "a 1", "10 t x")
 _DUTCH_RANKS = _RANKS | {"b": RANKS.index("J"), "v": RANKS.index("Q"), "h": RANKS.index("K")}
 _VOIDS = "-–—"
 
 
-def any_of(words: Iterable[str]) -> str:
-    """A pattern for any of the words, trying the longest first."""
-    return "|".join(sorted(map(re.escape, words), key=len, reverse=True))
-
-
-_SUIT_WORD = re.compile(f"({any_of(SUIT_WORDS)})")
-
-
-def check_language(lang: object) -> str:
-    if not isinstance(lang, str) or lang.lower() not in LANGUAGES:
-        raise SettingError("The language is one of {takes}, not {lang!r}.", takes=", ".join(LANGUAGES), lang=lang)
-    return lang.lower()
-
-
-def folded(text: str) -> str:
-    """Lower case, without accents, emoji selectors or invisible marks."""
-    if len(text) > MAX_TEXT:
-        raise NotationError("That text has {count} characters; the limit is {limit}.", count=len(text), limit=MAX_TEXT)
-    letters = unicodedata.normalize("NFKD", text).lower().replace("œ", "oe")
-    return "".join(letter for letter in letters if unicodedata.category(letter) not in ("Mn", "Cf")).strip()
-
-
-def as_text(words: object) -> str:
-    """A string as it is, and a sequence of cards or words joined by spaces."""
-    if isinstance(words, str | Card):
-        return str(words)
-    if not isinstance(words, Iterable) or isinstance(words, bytes | Mapping):
-        raise NotationError("Expected text or a sequence, not {words!r}.", words=words)
-    return " ".join(str(word) for word, _ in zip(words, range(MAX_TEXT), strict=False))
+_SUIT_WORD = re.compile(f"({any_of(_SUIT_NAMES)})")
 
 
 def suits_of(lang: str) -> dict[str, int]:
-    return SUIT_WORDS | _numbered(*_SUIT_LETTERS[lang])
+    return _SUIT_NAMES | _numbered(*_SUIT_LETTERS[lang])
 
 
 def _ranks_of(lang: str) -> dict[str, int]:
@@ -99,13 +64,13 @@ def _read_dotted(text: str, lang: str) -> list[Card]:
 def _read_suit_by_suit(text: str, lang: str) -> list[Card]:
     _, *parts = _SUIT_WORD.split(text)
     pairs = zip(parts[::2], parts[1::2], strict=True)
-    return [card for suit, holding in pairs for card in _read_holding(holding, SUIT_WORDS[suit], lang)]
+    return [card for suit, holding in pairs for card in _read_holding(holding, _SUIT_NAMES[suit], lang)]
 
 
 def _read_card_by_card(text: str, lang: str) -> list[Card]:
     ranks, suits = _ranks_of(lang), suits_of(lang)
     # A suit's letter must touch its rank, since some letters are ranks too.
-    card = re.compile(rf"({any_of(ranks)})(\s*(?:{any_of(SUIT_WORDS)})|{any_of(suits)})[\s,;]*")
+    card = re.compile(rf"({any_of(ranks)})(\s*(?:{any_of(_SUIT_NAMES)})|{any_of(suits)})[\s,;]*")
     cards, at = [], 0
     while at < len(text):
         if not (match := card.match(text, at)):

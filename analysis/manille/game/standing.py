@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from manille.game.notation import folded
 from manille.game.rules import Rules
 from manille.text.errors import IllegalError, NotationError
 from manille.text.language import say
 from manille.text.numbers import whole_number
+from manille.text.reading import folded
 
 PairLike = str | Sequence[int] | None
 Pair = tuple[int, int]

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable, Mapping
 from manille.game.auction import Auction, read_calls
 from manille.game.cards import EAST, NORTH, SEATS, SOUTH, WEST, partner
 from manille.game.facts import read_seat
-from manille.game.notation import folded
 from manille.game.standing import Pair
 from manille.text.errors import IllegalError, ManilleError, NotationError, SettingError
+from manille.text.reading import folded
+from manille.text.vocabulary import SIDE_WORDS, STYLE_WORDS
 
 # f(hand, after, score): a dotted hand, the calls so far, and (us, them) or None.
 BiddingFunction = Callable[[str, str, Pair | None], Mapping[str, float]]
@@ -24,10 +25,10 @@ _SUM_TOLERANCE = 0.011
 def check_style(style: object) -> Style:
     if callable(style):
         return style
-    name = str(style).strip().lower()
-    if name not in STYLES:
+    name = folded(str(style))
+    if name not in STYLE_WORDS:
         raise SettingError("'{name:.40}' is not a style. The styles are {styles}.", name=name, styles=", ".join(STYLES))
-    return name
+    return STYLE_WORDS[name]
 
 
 def style_name(style: Style) -> str:
@@ -38,13 +39,11 @@ def read_seats(word: object, own_seat: int) -> tuple[int, ...]:
     """A seat, a side, or all the others."""
     ours = own_seat, partner(own_seat)
     theirs = tuple(seat for seat in range(len(SEATS)) if seat not in ours)
-    sides = {"us": ours, "them": theirs, "opponents": theirs, "others": (*theirs, partner(own_seat))}
-    sides |= {"nous": ours, "eux": theirs, "autres": sides["others"]}
-    sides |= dict.fromkeys(("declarers", "preneurs", "north-south", "ns"), (SOUTH, NORTH))
-    sides |= dict.fromkeys(("defenders", "defense", "east-west", "ew"), (WEST, EAST))
+    sides = {"us": ours, "them": theirs, "others": (*theirs, partner(own_seat))}
+    sides |= {"declarers": (SOUTH, NORTH), "defenders": (WEST, EAST)}
     name = folded(str(word))
     try:
-        return sides.get(name) or (read_seat(name, own_seat),)
+        return sides[SIDE_WORDS[name]] if name in SIDE_WORDS else (read_seat(name, own_seat),)
     except NotationError as error:
         raise NotationError("{cause} The sides are us, them, declarers, defenders and others.", cause=error) from None
 

@@ -10,15 +10,13 @@ from typing import TypeVar, cast
 from manille.engine.bidders import FittedBidder
 from manille.engine.inference import Reader
 from manille.engine.manche import Manche
-from manille.engine.players.expert import Expert
-from manille.engine.players.fast import NOVICE, RANDOM, Club
-from manille.engine.players.open_cards import Open
+from manille.engine.players.fast import Club
 from manille.engine.players.player import Player
-from manille.engine.players.sampler import Sampler
 from manille.engine.runner import Progress, silent
 from manille.engine.styles import Styles
 from manille.game.rules import PRESETS, Rules, differences
 from manille.models import recipes, store
+from manille.models.registry import make_player
 
 Model = TypeVar("Model")
 
@@ -119,14 +117,7 @@ class Models:
         return Reader(self.bidder(), self.club())
 
     def player(self, play: str) -> Player:
-        match play.split(":"):
-            case ["club"]:
-                return self.club()
-            case ["expert"]:
-                return Expert(self.reader())
-            case ["sampler", layouts]:
-                return Sampler(int(layouts))
-        return {"random": RANDOM, "novice": NOVICE, "open": Open()}[play]
+        return make_player(play, self)
 
 
 def shipped_club(preset: str) -> Club:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from manille.game.auction import read_calls
-from manille.game.notation import MAX_TEXT, folded
 from manille.game.question import Question, call_question
 from manille.game.rules import Rules
 from manille.storage.files import cause_of, read_at_most
 from manille.text.errors import IllegalError, NotationError
+from manille.text.reading import MAX_TEXT, folded
 
 MAX_SHEET_BYTES = 10_000_000
 MAX_ROWS = 100_000

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from manille.advice.settings import DEFAULT_PLAY, DEFAULT_SEED, Settings, settings_for_each
+from manille.advice.settings import DEFAULT_SEED, Settings, settings_for_each
 from manille.display.speech import speaks
-from manille.game.notation import check_language
 from manille.game.rules import DEFAULT_PRESET, Rules
+from manille.models.registry import DEFAULT_PLAY
 from manille.reviews.call_sheet import AFTER, CALL, HAND, check_size, find_columns, read_row
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import ManilleError, NotationError
 from manille.text.language import say
+from manille.text.reading import check_language
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from manille.advice.settings import DEFAULT_PLAY, DEFAULT_SEED, settings_for_each
+from manille.advice.settings import DEFAULT_SEED, settings_for_each
 from manille.display.speech import Spoken, speaks
 from manille.game.auction import CallsLike, read_decision
 from manille.game.rules import DEFAULT_PRESET
 from manille.game.standing import Pair
+from manille.models.registry import DEFAULT_PLAY
 from manille.storage.files import writing
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.surveys.plan import CRIB_DEALS, DEFAULT_FOLDER, SURVEY_PRECISION, read_plan
@@ -126,10 +127,10 @@ class Survey(Spoken):
 
     @speaks
     def __repr__(self) -> str:
-        from manille.display.terminal import as_text
+        from manille.display.terminal import screen_text
         from manille.surveys.summary import Summary, show_summaries
 
-        return as_text(functools.partial(show_summaries, list(map(Summary.at, self._surveys))))
+        return screen_text(functools.partial(show_summaries, list(map(Summary.at, self._surveys))))
 
 
 @speaks

@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from manille.advice.settings import DEFAULT_PLAY
 from manille.display.words import in_words, run_line
 from manille.engine.estimate import Estimate
 from manille.game.auction import DECISIONS, PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH
 from manille.game.rules import Rules
+from manille.models.registry import DEFAULT_PLAY
 from manille.surveys.crib import PLAIN, SIDE, TRUMP, Crib
 from manille.text.language import marked, say
 

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from manille.advice.settings import DEFAULT_PLAY, read_settings
+from manille.advice.settings import read_settings
 from manille.arena import running
 from manille.engine.arrays import hands_of
 from manille.game.auction import read_decision
 from manille.game.cards import SEATS
 from manille.game.notation import read_hand
 from manille.game.rules import rules_name
+from manille.models.registry import DEFAULT_PLAY
 from manille.surveys.crib import fit_crib
 from manille.surveys.crib_sheet import Sheet
 from manille.surveys.heat_maps import HeatMap, heat_maps

@@ -1,8 +1,14 @@
 """Numbers as users give them."""
 
 import numbers
+from typing import Any
 
 from manille.text.errors import SettingError
+
+
+def as_python(value: Any) -> Any:
+    """A numpy scalar as Python's own, and anything else as it is."""
+    return value.item() if getattr(value, "shape", None) == () else value
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:

@@ -24,6 +24,7 @@ from manille.game.cards import CONTRACTS
 from manille.game.question import Question
 from manille.game.standing import for_seat
 from manille.game.styles import style_name
+from manille.models.registry import play_model
 from manille.text.language import figure, marked, say, terms, translated
 
 CLUES_TITLE = marked("What the others hold on average (in brackets, by chance alone)")
@@ -148,7 +149,7 @@ def warnings(findings: Findings) -> list[str]:
             "The answer rests on a guess at why they did, and is less sure than its intervals say."
         )
         lines.append(say(message))
-    if findings.settings.play == "open":
+    if play_model(findings.settings.play).clairvoyant:
         message = marked(
             "open is clairvoyant: all four players see every hand. It is slow too, and {deals:,} deals "
             "leave intervals of up to ±{widest:.2f} points."

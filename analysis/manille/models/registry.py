@@ -1,0 +1,82 @@
+"""Every play model, by name. A new one is a file in `manille.engine.players`, and a line here."""
+
+from __future__ import annotations
+
+import importlib
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any
+
+from manille.text.errors import SettingError
+from manille.text.numbers import whole_number
+from manille.text.reading import folded
+from manille.text.vocabulary import MODEL_WORDS
+
+if TYPE_CHECKING:
+    from manille.engine.players.player import Player
+    from manille.models.fitted import Models
+
+MAX_LAYOUTS = 10_000
+
+
+class Speed(Enum):
+    FAST = auto()  # millions of deals in seconds
+    SOLVING = auto()  # thousands in a minute
+    SEARCHING = auto()  # so slow that only the user can say how many deals to play
+
+
+@dataclass(frozen=True)
+class PlayModel:
+    speed: Speed
+    make: Callable[..., Player]  # from the `Models`, and N if he takes one
+    usual_layouts: int | None = None  # the N of `name:N`, for a model that takes one
+    clairvoyant: bool = False
+
+
+def _file(name: str) -> Any:
+    """Imported only when a player is made, since that loads numba."""
+    return importlib.import_module(f"manille.engine.players.{name}")
+
+
+_MODELS = {
+    "random": PlayModel(Speed.FAST, lambda models: _file("fast").RANDOM),
+    "novice": PlayModel(Speed.FAST, lambda models: _file("fast").NOVICE),
+    "club": PlayModel(Speed.FAST, lambda models: models.club()),
+    "expert": PlayModel(Speed.SEARCHING, lambda models: _file("expert").Expert(models.reader())),
+    "sampler": PlayModel(Speed.SEARCHING, lambda models, count: _file("sampler").Sampler(count), usual_layouts=30),
+    "open": PlayModel(Speed.SOLVING, lambda models: _file("open_cards").Open(), clairvoyant=True),
+}
+DEFAULT_PLAY = "club"
+PLAY_MODELS = tuple(f"{name}:N" if model.usual_layouts else name for name, model in _MODELS.items())
+
+
+def check_play(play: object) -> str:
+    """A model's name as results and files spell it."""
+    written = folded(str(play))
+    match = re.fullmatch(r"([^:]*)(?::([0-9]{1,9}))?", written)
+    name, count = (MODEL_WORDS.get(match[1], match[1]), match[2]) if match else ("", None)
+    if name not in _MODELS or (count and not _MODELS[name].usual_layouts):
+        raise SettingError(
+            "'{play:.40}' is not a play model. The models are {models}.", play=written, models=", ".join(PLAY_MODELS)
+        )
+    if layouts := count or _MODELS[name].usual_layouts:
+        return f"{name}:{whole_number(f'{name}:N', int(layouts), 1, MAX_LAYOUTS)}"
+    return name
+
+
+def play_model(play: str) -> PlayModel:
+    return _MODELS[play.partition(":")[0]]
+
+
+def is_fast(play: str) -> bool:
+    return play_model(play).speed is Speed.FAST
+
+
+def searches(play: str) -> bool:
+    return play_model(play).speed is Speed.SEARCHING
+
+
+def make_player(play: str, models: Models) -> Player:
+    return play_model(play).make(models, *map(int, play.split(":")[1:]))

@@ -1,0 +1,38 @@
+"""Text as users type it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+
+from manille.text.errors import NotationError, SettingError
+
+MAX_TEXT = 1000
+LANGUAGES = {"en": "English", "fr": "French", "nl": "Dutch"}
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern for any of the words, trying the longest first."""
+    return "|".join(sorted(map(re.escape, words), key=len, reverse=True))
+
+
+def check_language(lang: object) -> str:
+    if not isinstance(lang, str) or lang.lower() not in LANGUAGES:
+        raise SettingError("The language is one of {takes}, not {lang!r}.", takes=", ".join(LANGUAGES), lang=lang)
+    return lang.lower()
+
+
+def folded(text: str) -> str:
+    """Lower case, without accents, emoji selectors or invisible marks."""
+    if len(text) > MAX_TEXT:
+        raise NotationError("That text has {count} characters; the limit is {limit}.", count=len(text), limit=MAX_TEXT)
+    letters = unicodedata.normalize("NFKD", text).lower().replace("œ", "oe")
+    return "".join(letter for letter in letters if unicodedata.category(letter) not in ("Mn", "Cf")).strip()
+
+
+def as_text(words: object) -> str:
+    """A string as it is, and a sequence of cards or words joined by spaces."""
+    if isinstance(words, str):
+        return str(words)
+    if not isinstance(words, Iterable) or isinstance(words, bytes | Mapping):
+        raise NotationError("Expected text or a sequence, not {words!r}.", words=words)
+    return " ".join(str(word) for word, _ in zip(words, range(MAX_TEXT), strict=False))
