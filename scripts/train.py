@@ -3,7 +3,7 @@
 import click
 
 from manille.advice.settings import check_threads
-from manille.display.progress import announced_bar, notice
+from manille.display.progress import shown
 from manille.engine.dealing import Purpose, stream
 from manille.game.rules import DEFAULT_PRESET, PRESETS
 from manille.models import recipes, store
@@ -11,6 +11,7 @@ from manille.models.fitted import shipped_bidder, shipped_club
 from manille.models.fitting.auction import blank_bidder
 from manille.models.fitting.card_play import untrained
 from manille.models.recipes import Fitter
+from manille.text.notices import notify
 
 SEED = 20_000
 
@@ -49,9 +50,10 @@ PARTS = {"club": fit_club, "auction": fit_auction, "manche": fit_manche}
 def main(presets: list[str], parts: list[str], threads: int | None) -> None:
     for preset in presets:
         for part in parts:
-            notice(f"{preset}: {part}")
-            PARTS[part](preset, Fitter(PRESETS[preset], SEED, check_threads(threads), announced_bar))
+            notify(f"{preset}: {part}")
+            PARTS[part](preset, Fitter(PRESETS[preset], SEED, check_threads(threads)))
 
 
 if __name__ == "__main__":
-    main()
+    with shown():
+        main()

@@ -45,7 +45,7 @@ def test_a_closed_pipe_is_no_error():
 
 INTERRUPTED = """
 import contextlib, signal, sys
-from manille.advice import running
+from manille.display import progress
 from manille.cli.main import main
 
 def interrupt(share):
@@ -53,7 +53,7 @@ def interrupt(share):
         signal.raise_signal(signal.SIGINT)
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
-running.bar = lambda label: contextlib.nullcontext(interrupt)
+progress.bar = lambda label: contextlib.nullcontext(interrupt)
 main()
 """
 

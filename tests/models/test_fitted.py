@@ -1,5 +1,9 @@
 """Fits for rules that are no preset, at a fraction of their real effort."""
 
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
@@ -7,7 +11,6 @@ import manille
 from manille.advice.settings import Settings
 from manille.arena.duels import duel
 from manille.engine.players.fast import RANDOM
-from manille.engine.runner import silent
 from manille.models import fitted, recipes
 from manille.models.fitting.auction import Schedule
 from manille.models.fitting.card_play import Course, untrained
@@ -55,12 +58,29 @@ def test_another_target_refits_only_the_manche(capsys):
     assert manille.analyse(H, rules=short, deals=500).table.equals(manille.analyse(H, deals=500).table)
     assert not capsys.readouterr().err
     assert manille.analyse(H, rules=short, score=(20, 0), deals=500).table.manche.iloc[0] > 0.8
-    assert capsys.readouterr().err.splitlines() == ["Fitting the manche to these rules..."]
+    assert re.fullmatch(r"Fitting the manche to these rules\. .* roughly \d+ seconds\.\n", capsys.readouterr().err)
 
 
 def test_training_learns_and_is_the_same_on_any_threads():
     rules, course = manille.Rules(), Course(3, (0.15, 0.05), (1, 1))
     blank = untrained(np.random.default_rng(1))
-    one, two = (recipes.Fitter(rules, 1, threads, silent).train(blank, None, course) for threads in (1, 2))
+    one, two = (recipes.Fitter(rules, 1, threads).train(blank, None, course) for threads in (1, 2))
     assert (one.rows == two.rows).all() and (one.heads == two.heads).all()
     assert duel(rules, one, RANDOM, Settings("club", 5000, None, 1, 1), lambda share: None).margin.value > 5
+
+
+def test_a_fit_holds_nobody_else_up_prints_nothing_when_watched_and_can_be_stopped(capsys):
+    fitting, answered, stop = threading.Event(), threading.Event(), threading.Event()
+
+    def hold_the_fit(share):
+        fitting.set()
+        assert answered.wait(120)
+        stop.set()
+
+    with ThreadPoolExecutor(1) as pool:
+        fit = pool.submit(manille.analyse, H, rules=manille.Rules(may_pass=False), progress=hold_the_fit, stop=stop)
+        assert fitting.wait(120)
+        assert manille.analyse(H, rules="tournoi", deals=100, progress=[].append).complete
+        answered.set()
+        assert isinstance(fit.exception(120), KeyboardInterrupt)
+    assert capsys.readouterr() == ("", "")

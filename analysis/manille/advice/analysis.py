@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import functools
 import os
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from manille.display.speech import Spoken, speaks
-from manille.storage.files import writing
+from manille.display.caller import Answer, Progress, Stop, public
+from manille.storage.files import as_path, writing
 from manille.text.errors import SettingError
 
 if TYPE_CHECKING:
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 CHARTS = ("choices", "spread", "split", "convergence", "scores")
 
 
-class Analysis(Spoken):
+class Analysis(Answer):
     """What each choice is worth. It prints as the command line's screen, and draws itself in Jupyter."""
 
     def __init__(self, findings: Findings) -> None:
@@ -63,7 +62,7 @@ class Analysis(Spoken):
         return self._findings.complete
 
     @functools.cached_property
-    @speaks
+    @public
     def outcomes(self) -> pd.DataFrame:
         """A row for each deal: its hands, its weight, and each choice's score, averaged over the doubles."""
         from manille.advice.explainer import outcomes_frame
@@ -76,12 +75,14 @@ class Analysis(Spoken):
 
         return Explainer(self._findings)
 
-    def __reduce__(self) -> tuple[type[Analysis], tuple[Findings], dict[str, str]]:
+    def __reduce__(self) -> tuple[type[Analysis], tuple[Findings], dict[str, object]]:
         # Reruns are not worth sending to another process.
-        return Analysis, (self._findings,), {"_lang": self._lang}
+        return Analysis, (self._findings,), {"_lang": self._lang, "_quiet": self._quiet}
 
-    @speaks
-    def plot(self, ax: Axes | None = None, *, kind: str = "choices") -> Axes:
+    @public
+    def plot(
+        self, ax: Axes | None = None, *, kind: str = "choices", progress: Progress = None, stop: Stop = None
+    ) -> Axes:
         """Chart the `choices`, the `spread` of scores, value by trump `split`, `convergence`, or other `scores`."""
         if kind not in CHARTS:
             raise SettingError("A chart is one of {takes}, not {kind!r}.", takes=", ".join(CHARTS), kind=kind)
@@ -89,23 +90,23 @@ class Analysis(Spoken):
 
         return plot_choices(self._findings, ax) if kind == "choices" else self._explainer.plot(kind, ax)
 
-    @speaks
-    def what_if(self) -> pd.DataFrame:
+    @public
+    def what_if(self, *, progress: Progress = None, stop: Stop = None) -> pd.DataFrame:
         """The changes of one card that would make another call clearly best, smallest first."""
         return self._explainer.what_if()
 
-    @speaks
-    def replay(self, deal: str = "typical") -> pd.DataFrame:
+    @public
+    def replay(self, deal: str = "typical", *, progress: Progress = None, stop: Stop = None) -> pd.DataFrame:
         """A `good`, `typical` or `bad` deal after the best choice, trick by trick."""
         return self._explainer.replay(deal)
 
-    @speaks
-    def report(self, path: str | os.PathLike[str]) -> None:
+    @public
+    def report(self, path: str | os.PathLike[str], *, progress: Progress = None, stop: Stop = None) -> None:
         """Write one self-contained HTML page that explains the result."""
         with writing(path) as draft:
             draft.write_text(self._explainer.page(), encoding="utf-8")
 
-    @speaks
+    @public
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the result as JSON, for `load` and `manille show`."""
         from manille import __version__
@@ -114,23 +115,23 @@ class Analysis(Spoken):
         with writing(path) as draft:
             draft.write_text(saved_text(self._findings, __version__), encoding="utf-8")
 
-    @speaks
+    @public
     def __repr__(self) -> str:
         from manille.advice.displays.screen import show_analysis
         from manille.display.terminal import screen_text
 
         return screen_text(functools.partial(show_analysis, self._findings))
 
-    @speaks
+    @public
     def _repr_html_(self) -> str:
         from manille.advice.displays.notebook import analysis_html
 
         return analysis_html(self._findings)
 
 
-@speaks
+@public
 def load(path: str | os.PathLike[str], *, lang: str = "en") -> Analysis:
     """A result that `Analysis.save` or `--save` wrote, as it was."""
     from manille.advice.saved import read_saved
 
-    return Analysis(read_saved(Path(path)))
+    return Analysis(read_saved(as_path(path)))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from manille.advice.analysis import Analysis
 from manille.advice.settings import DEFAULT_SEED, MAX_SAMPLE, check_seed, read_settings
-from manille.display.speech import speaks
+from manille.display.caller import Progress, Stop, public
 from manille.game.auction import CallsLike
 from manille.game.cards import Card
 from manille.game.facts import FactsLike
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-@speaks
+@public
 def analyse(
     hand: CardsLike,
     after: CallsLike = "",
@@ -42,8 +42,10 @@ def analyse(
     styles: StylesLike = None,
     rules: RulesLike = DEFAULT_PRESET,
     lang: str = "en",
+    progress: Progress = None,
+    stop: Stop = None,
 ) -> Analysis:
-    """What each call is worth to the player who holds `hand` and speaks after the calls `after`.
+    """What each call is worth to the player who holds `hand` and public after the calls `after`.
 
     It plays `deals` deals, a million by default, or as many as bring every interval within `precision`
     points. An interrupt returns the partial result. With `score=(us, them)` the choices are ranked by
@@ -56,7 +58,7 @@ def analyse(
     return Analysis(running.value_choices(question, settings))
 
 
-@speaks
+@public
 def sample(
     hand: CardsLike,
     after: CallsLike = "",
@@ -70,6 +72,8 @@ def sample(
     styles: StylesLike = None,
     rules: RulesLike = DEFAULT_PRESET,
     lang: str = "en",
+    progress: Progress = None,
+    stop: Stop = None,
 ) -> pd.DataFrame:
     """The first `deals` layouts that `analyse` plays with this seed: four dotted hands and a weight."""
     question = at_table(call_question(hand, after, given, read_rules(rules), lang), score, manches, carried, styles)
@@ -79,7 +83,7 @@ def sample(
     return running.layouts_frame(question, deals, seed)
 
 
-@speaks
+@public
 def call_chances(
     hand: CardsLike,
     after: CallsLike = "",
@@ -90,6 +94,8 @@ def call_chances(
     styles: StylesLike = None,
     rules: RulesLike = DEFAULT_PRESET,
     lang: str = "en",
+    progress: Progress = None,
+    stop: Stop = None,
 ) -> dict[str, float]:
     """How a simulated player bids this hand: the chance of each choice."""
     question = at_table(call_question(hand, after, (), read_rules(rules), lang), score, manches, carried, styles)
@@ -98,7 +104,7 @@ def call_chances(
     return running.call_chances(question)
 
 
-@speaks
+@public
 def choose_card(
     hand: CardsLike,
     after: CallsLike,
@@ -108,6 +114,8 @@ def choose_card(
     *,
     rules: RulesLike = DEFAULT_PRESET,
     lang: str = "en",
+    progress: Progress = None,
+    stop: Stop = None,
 ) -> Card:
     """The card that a simulated player on turn picks, from the cards he still holds and all those played."""
     question = card_question(hand, after, played, (), read_rules(rules), lang)
@@ -119,7 +127,7 @@ def choose_card(
     return running.choose_card(question, play, seed)
 
 
-@speaks
+@public
 def analyse_play(
     hand: CardsLike,
     after: CallsLike,
@@ -133,6 +141,8 @@ def analyse_play(
     precision: float | None = None,
     rules: RulesLike = DEFAULT_PRESET,
     lang: str = "en",
+    progress: Progress = None,
+    stop: Stop = None,
 ) -> Analysis:
     """What each legal card is worth to the player on turn, who still holds `hand`. The rest is as for `analyse`."""
     question = card_question(hand, after, played, given, read_rules(rules), lang)
@@ -142,7 +152,7 @@ def analyse_play(
     return Analysis(running.value_choices(question, settings))
 
 
-@speaks
+@public
 def solve(
     hands: Iterable[CardsLike],
     after: CallsLike,

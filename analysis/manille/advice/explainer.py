@@ -17,7 +17,6 @@ from manille.advice.settings import MAX_SAMPLE, Settings
 from manille.advice.study import flips
 from manille.advice.study.explanation import EXAMPLES, Explanation
 from manille.advice.study.simulation import deal_by_deal
-from manille.display.progress import bar
 from manille.game.question import Question
 from manille.models.registry import DEFAULT_PLAY, is_fast
 from manille.text.errors import SettingError
@@ -32,8 +31,7 @@ def outcomes_frame(findings: Findings) -> pd.DataFrame:
             "outcomes holds at most {limit:,} deals. Analyse fewer with the same seed.", limit=MAX_SAMPLE
         )
     settings = dataclasses.replace(findings.settings, deals=findings.deals, precision=None)
-    with bar(say("Playing deals")) as report:
-        deals, values = deal_by_deal(running.simulation(findings.question, settings), report)
+    deals, values = deal_by_deal(running.simulation(findings.question, settings))
     by_choice = dict(zip(findings.question.choices, values, strict=True))
     return running.deals_frame(deals).assign(**{option.choice: by_choice[option.choice] for option in findings.options})
 

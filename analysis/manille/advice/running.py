@@ -14,33 +14,32 @@ from manille.advice.study.calls import bidders_of, call_simulation, layouts_afte
 from manille.advice.study.cards import card_simulation
 from manille.advice.study.simulation import Simulation
 from manille.advice.study.timing import seconds_a_play_out
-from manille.display.progress import announced_bar, bar, notice
 from manille.display.words import time_estimate
 from manille.engine.arrays import dotted_hands
 from manille.engine.layouts import possible_layouts
-from manille.engine.players.player import Player
-from manille.engine.posterior import Deals
-from manille.engine.runner import in_order, stop_if_asked
+from manille.engine.players.player import DEALS_A_CHUNK, Player
+from manille.engine.posterior import Deals, joined
+from manille.engine.runner import in_order
 from manille.engine.styles import Styles
+from manille.engine.watch import stop_if_asked, task
 from manille.game.cards import SEATS, Card
 from manille.game.question import Question
 from manille.game.rules import Rules
-from manille.kernels.compiler import nothing_compiled_yet
+from manille.kernels.disk_cache import first_compile_ahead
 from manille.models.fitted import Models
 from manille.models.registry import searches
 from manille.text.language import say
+from manille.text.notices import notify
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-# Whoever imports this module is about to run kernels.
-if nothing_compiled_yet():
-    notice(say("Compiling the simulator for this machine. That happens once, and takes about half a minute."))
-
-
 def models_for(rules: Rules, threads: int | None = None) -> Models:
-    return Models(rules, check_threads(threads), announced_bar)
+    # Whoever asks for models is about to run kernels.
+    if first_compile_ahead():
+        notify(say("Compiling the simulator for this machine. That happens once, and takes about half a minute."))
+    return Models(rules, check_threads(threads))
 
 
 def _styles(question: Question, models: Models) -> Styles:
@@ -50,7 +49,7 @@ def _styles(question: Question, models: Models) -> Styles:
 def _announce_wait(rules: Rules, player: Player, first_turn: int, play_outs_a_deal: int, settings: Settings) -> None:
     cores = min(settings.threads, check_threads(None), settings.deals)
     seconds = seconds_a_play_out(rules, player, first_turn) * play_outs_a_deal * settings.deals / cores
-    notice(time_estimate(settings.deals, seconds))
+    notify(time_estimate(settings.deals, seconds))
 
 
 def simulation(question: Question, settings: Settings) -> Simulation:
@@ -66,7 +65,7 @@ def value_choices(question: Question, settings: Settings) -> Findings:
     if searches(settings.play):
         first_turn = len(question.history.played) if question.history else 0
         _announce_wait(question.rules, ready.prospects.player, first_turn, question.play_outs_a_deal, settings)
-    with bar(say("Playing deals")) as report:
+    with task(say("Playing deals")) as report:
         return ready.run(report)
 
 
@@ -85,7 +84,7 @@ def on_one_thread(questions: Sequence[Question], settings: Settings) -> Callable
 
 def value_all(questions: Sequence[Question], settings: Settings) -> list[Findings]:
     analyse, found = on_one_thread(questions, settings), []
-    with bar(say("Trying variations")) as report, in_order(analyse, questions, settings.threads) as results:
+    with task(say("Trying variations")) as report, in_order(analyse, questions, settings.threads) as results:
         for findings in results:
             found.append(findings)
             report(len(found) / len(questions))
@@ -103,7 +102,13 @@ def deals_frame(deals: Deals) -> pd.DataFrame:
 def layouts_frame(question: Question, deals: int, seed: int) -> pd.DataFrame:
     layouts, bidders = possible_layouts(question), bidders_of(question, _styles(question, models_for(question.rules)))
     posterior = layouts_after_calls(question, layouts, bidders, seed)
-    return deals_frame(posterior.deals(0, deals))
+    parts = []
+    with task(say("Dealing")) as report:
+        for start in range(0, deals, DEALS_A_CHUNK):
+            stop_if_asked()
+            parts.append(posterior.deals(start, end := min(start + DEALS_A_CHUNK, deals)))
+            report(end / deals)
+    return deals_frame(joined(parts))
 
 
 def call_chances(question: Question) -> dict[str, float]:

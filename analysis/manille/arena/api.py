@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from manille.advice.settings import DEFAULT_SEED, MAX_DEALS, read_settings
+from manille.display.caller import Progress, Stop, public
 from manille.engine.estimate import MIN_DEALS
 from manille.game.cards import SEATS, SOUTH
 from manille.game.rules import DEFAULT_PRESET
@@ -33,6 +34,7 @@ class MatchRecord:
     complete: bool
 
 
+@public
 def play_matches(
     first: Style,
     second: Style = OPTIMAL,
@@ -41,6 +43,8 @@ def play_matches(
     seed: int = DEFAULT_SEED,
     threads: int | None = None,
     rules: RulesLike = DEFAULT_PRESET,
+    progress: Progress = None,
+    stop: Stop = None,
 ) -> MatchRecord:
     """Whole matches between two sides' styles, in pairs that get the same cards with the sides swapped."""
     first, second, chosen = check_style(first), check_style(second), read_rules(rules)
@@ -52,6 +56,7 @@ def play_matches(
     return MatchRecord(*record.won, record.matches, record.complete)
 
 
+@public
 def bidding_cost(
     style: Style,
     *,
@@ -60,6 +65,8 @@ def bidding_cost(
     seed: int = DEFAULT_SEED,
     threads: int | None = None,
     rules: RulesLike = DEFAULT_PRESET,
+    progress: Progress = None,
+    stop: Stop = None,
 ) -> pd.DataFrame:
     """The points a deal that a style loses against the built-in bidder over duplicate deals, by decision.
 

@@ -11,10 +11,11 @@ from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.estimate import Estimate
 from manille.engine.manche import results
 from manille.engine.players.player import Player
-from manille.engine.runner import added_up, stop_if_asked
+from manille.engine.runner import added_up
 from manille.engine.scoring import played_out
 from manille.engine.styles import Styles
 from manille.engine.tally import Tally
+from manille.engine.watch import stop_if_asked
 from manille.game.auction import Auction
 from manille.game.styles import Style
 from manille.kernels.arrays import Array

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from manille.advice.running import models_for
 from manille.advice.settings import Settings
 from manille.arena import costs, duels, matches
-from manille.display.progress import bar
 from manille.engine.bidders import Bidder
+from manille.engine.watch import task
 from manille.game.rules import Rules
 from manille.game.styles import Style
 from manille.text.language import say
@@ -20,21 +20,21 @@ if TYPE_CHECKING:
 
 def duel(rules: Rules, first: str, second: str, settings: Settings) -> duels.Duel:
     models = models_for(rules, settings.threads)
-    with bar(say("Playing deals")) as report:
+    with task(say("Playing deals")) as report:
         return duels.duel(rules, models.player(first), models.player(second), settings, report)
 
 
 def play_matches(rules: Rules, first: Style, second: Style, settings: Settings) -> matches.Record:
     models = models_for(rules, settings.threads)
     contest = matches.Contest(models.styles(at_a_score=True), models.club(), (first, second))
-    with bar(say("Playing matches")) as report:
+    with task(say("Playing matches")) as report:
         return matches.play_matches(contest, settings, report)
 
 
 def bidding_costs(rules: Rules, tried: Bidder, styled: Collection[int], settings: Settings) -> list[costs.Cost]:
     models = models_for(rules, settings.threads)
     built_in, club = models.bidder(), models.club()
-    with bar(say("Playing deals")) as report:
+    with task(say("Playing deals")) as report:
         return costs.bidding_costs(rules, tried, styled, built_in, club, settings, report)
 
 

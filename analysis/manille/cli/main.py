@@ -11,12 +11,14 @@ import click
 import manille
 from manille.cli.advice import bid, play, show
 from manille.cli.arena import arena
+from manille.cli.interrupts import exit_on_interrupted_compile
 from manille.cli.output import BAD_INPUT, INTERRUPTED, warn
 from manille.cli.review import review
 from manille.cli.rules import rules
 from manille.cli.solve import solve
 from manille.cli.survey import chart, survey
 from manille.cli.translation import language_of, translate_click, with_translated_help
+from manille.display.progress import shown
 from manille.display.spelling import PLAINLY, spelt_for
 from manille.text.language import say, speaking
 
@@ -27,7 +29,7 @@ class _BadInput(click.ClickException):
 
 class _Commands(click.Group):
     def main(self, args: Sequence[str] | None = None, *others: Any, **options: Any) -> Any:
-        with speaking(language_of(sys.argv[1:] if args is None else args)):
+        with speaking(language_of(sys.argv[1:] if args is None else args)), shown():
             return super().main(args, *others, **options)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
@@ -58,7 +60,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=PLAINLY)
-    translate_click(language_of(sys.argv[1:]))
+    translate_click(lang := language_of(sys.argv[1:]))
+    exit_on_interrupted_compile(lang)
     try:
         commands(prog_name="manille")
     finally:

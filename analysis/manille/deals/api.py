@@ -1,6 +1,6 @@
 """The rules of the game, as functions."""
 
-from manille.display.speech import speaks
+from manille.display.caller import public
 from manille.game.auction import CallsLike, read_auction, read_contract
 from manille.game.cards import NO_TRUMP, SEATS, Card, cards_in, mask_of
 from manille.game.notation import CardsLike, read_cards, read_hand
@@ -11,7 +11,7 @@ from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import IllegalError
 
 
-@speaks
+@public
 def legal_cards(
     hand: CardsLike, trick: CardsLike, trump: str, *, rules: RulesLike = DEFAULT_PRESET, lang: str = "en"
 ) -> list[Card]:

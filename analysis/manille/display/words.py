@@ -8,9 +8,9 @@ from manille.game.history import History
 from manille.game.rules import Rules, rules_name
 from manille.models.registry import play_model
 from manille.text.language import figure, marked, say, terms
+from manille.text.numbers import duration
 
 INTERVALS = marked("± is a 95% interval. It covers sampling only, not how real players differ.")
-_WAITS = (marked("{count:,} hours"), 3600), (marked("{count:,} minutes"), 60), (marked("{count:,} seconds"), 1)
 # What I said, and what another did.
 _NAMED = marked("you named {call}"), marked("{seat} named {call}")
 _SAID = {
@@ -84,9 +84,11 @@ def partial_result(size: str) -> str:
 
 
 def time_estimate(deals: int, seconds: float) -> str:
-    unit, length = next(((unit, length) for unit, length in _WAITS if seconds > 2 * length), _WAITS[-1])
-    wait = say(unit, count=max(round(seconds / length), 2))
-    return say("{deals:,} deals should take roughly {wait}. Ctrl-C gives the partial result.", deals=deals, wait=wait)
+    return say(
+        "{deals:,} deals should take roughly {wait}. Ctrl-C gives the partial result.",
+        deals=deals,
+        wait=duration(seconds),
+    )
 
 
 def percent(chance: float) -> str:

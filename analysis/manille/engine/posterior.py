@@ -16,7 +16,6 @@ import numpy as np
 from manille.engine.arrays import PATTERN_OF, PATTERNS, holdings
 from manille.engine.dealing import Purpose, random_bits, stream
 from manille.engine.layouts import Dealer, Layouts
-from manille.engine.runner import stop_if_asked
 from manille.kernels.arrays import Array
 
 # A whole number of rounds, whether two hands go round or three.
@@ -179,7 +178,6 @@ class Posterior:
             return self._dealer.draw(rng, count)[0], np.ones(count)
         kept: list[tuple[Array, Array]] = []
         while (missing := count - sum(len(weights) for _, weights in kept)) > 0:
-            stop_if_asked()
             draws = min(int((missing + _SPARE_LAYOUTS) / self._share_kept), _PILOT_DRAWS)
             kept.append(thinned(*self._weighed(rng, draws), self._bar, rng))
         hands, weights = (np.concatenate(parts, axis=-1)[..., :count] for parts in zip(*kept, strict=True))

@@ -2,63 +2,75 @@
 
 import collections
 import contextlib
+import contextvars
 import itertools
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
 from manille.engine.estimate import MIN_DEALS
+from manille.engine.watch import Watcher, stop_if_asked, unseen, watched_by, watcher
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
-# `progress(label)` opens a task, and gives a function that takes the share of it done.
-Progress = Callable[[str], AbstractContextManager[Callable[[float], None]]]
+# Windows lets Ctrl-C through only between waits, and a stop is looked at as often.
+_SECONDS_A_WAIT = 0.05
 
 
-def silent(label: str) -> AbstractContextManager[Callable[[float], None]]:
-    return contextlib.nullcontext(lambda share: None)
-
-
-_worker = threading.local()
 # glibc gives freed memory back to the system until it has seen a block this large. Without that, every
 # chunk of deals would have its arrays' pages cleared again.
 np.empty(1 << 24, np.uint8)
 
 
-def stop_if_asked() -> None:
-    """Slow work calls this often, so that an interrupt needn't wait for it."""
-    if hasattr(_worker, "stop") and _worker.stop.is_set():
-        raise CancelledError
+def _result(future: Future[Result], between_waits: Callable[[], None]) -> Result:
+    between_waits()
+    while not wait([future], _SECONDS_A_WAIT).done:
+        between_waits()
+    try:
+        return future.result()
+    except CancelledError:
+        stop_if_asked()
+        raise
 
 
 def results_in_order(
-    pool: Executor, work: Callable[[Piece], Result], pieces: Iterable[Piece], ahead: int
+    submit: Callable[[Piece], Future[Result]],
+    pieces: Iterable[Piece],
+    ahead: int,
+    check: Callable[[], None] = lambda: None,
 ) -> Iterator[Result]:
-    """The results in the pieces' order, with no more than `ahead` under way at a time."""
+    """The results in the pieces' order, with no more than `ahead` under way at a time. `check` runs between waits."""
+
+    def check_or_stop() -> None:
+        check()
+        stop_if_asked()
+
     waiting = iter(pieces)
-    running = collections.deque(pool.submit(work, piece) for piece in itertools.islice(waiting, ahead))
+    running = collections.deque(map(submit, itertools.islice(waiting, ahead)))
+    # The first piece is waited for even after a stop, so that there is a partial result. A slow one gives itself up.
+    between_waits = check
     while running:
-        result = running.popleft().result()
-        running.extend(pool.submit(work, piece) for piece in itertools.islice(waiting, 1))
+        result, between_waits = _result(running.popleft(), between_waits), check_or_stop
+        running.extend(map(submit, itertools.islice(waiting, 1)))
         yield result
 
 
 @contextlib.contextmanager
 def in_order(work: Callable[[Piece], Result], pieces: Iterable[Piece], threads: int) -> Iterator[Iterator[Result]]:
     """`results_in_order` from threads, which stop when the block is left."""
-    if threads == 1 and hasattr(_worker, "stop"):
+    if threads == 1 and watcher().in_worker:
         # This is already some pool's thread, and nobody is waiting on it for an interrupt.
         yield map(work, pieces)
         return
-    stop = threading.Event()
-    pool = ThreadPoolExecutor(threads, initializer=setattr, initargs=(_worker, "stop", stop))
+    stop, pool = threading.Event(), ThreadPoolExecutor(threads)
+    with watched_by(Watcher(unseen, (*watcher().stops, stop), in_worker=True)):
+        context = contextvars.copy_context()
     try:
-        yield results_in_order(pool, work, pieces, 2 * threads)
+        yield results_in_order(lambda piece: pool.submit(context.copy().run, work, piece), pieces, 2 * threads)
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)

@@ -8,7 +8,7 @@ import numpy as np
 from manille.engine.arrays import dotted_hands, suit_lengths, suit_strengths
 from manille.engine.bidders import SITUATIONS, Bidder, FittedBidder, situation, soft_chances
 from manille.engine.manche import Manche
-from manille.engine.runner import stop_if_asked
+from manille.engine.watch import stop_if_asked
 from manille.game.auction import Auction
 from manille.game.cards import NO_TRUMP, SUITS
 from manille.game.rules import Rules

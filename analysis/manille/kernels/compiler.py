@@ -1,4 +1,4 @@
-"""How kernels are compiled and cached."""
+"""How kernels are compiled."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 
-from manille.storage.cache import cache_folder, package_digest
+from manille.kernels.disk_cache import with_disk_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -17,25 +17,12 @@ signed = cast(Callable[[Any], int], np.int64)
 unsigned = cast(Callable[[Any], int], np.uint64)
 
 
-# numba notices an edit to a kernel's own file only, so the cache is keyed on all that kernels import.
-_CACHE = cache_folder(f"kernels/{package_digest('kernels', 'game')}")
 # Kernels allocate nothing, so they can do without reference counts, which cost dearly in inner loops.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def nothing_compiled_yet() -> bool:
-    """Whether this is a first run, as far as the disk can tell."""
-    return _CACHE is not None and not any(_CACHE.rglob("*.nbi"))
-
-
 def _cached(function: Function, **options: object) -> Function:
-    # numba reads its cache folder here, once. Putting it back leaves the user's own numba code alone.
-    users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(_CACHE)
-    try:
-        return cast(Function, numba.njit(cache=_CACHE is not None, **_OPTIONS, **options)(function))
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    return cast(Function, with_disk_cache(numba.njit(**_OPTIONS, **options)(function)))
 
 
 def kernel(function: Function) -> Function:

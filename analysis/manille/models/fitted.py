@@ -12,8 +12,8 @@ from manille.engine.inference import Reader
 from manille.engine.manche import Manche
 from manille.engine.players.fast import Club
 from manille.engine.players.player import Player
-from manille.engine.runner import Progress, silent
 from manille.engine.styles import Styles
+from manille.engine.watch import stop_if_asked
 from manille.game.rules import PRESETS, Rules, differences
 from manille.models import recipes, store
 from manille.models.registry import make_player
@@ -25,7 +25,7 @@ _SEED = 0
 _MATCH_SWITCHES = ("tie_doubles_next", "target", "manches")
 _AUCTION_SWITCHES = ("may_pass", "max_multiplier")
 _RULES_IN_MEMORY = 8
-_FITTING = threading.RLock()
+_SECONDS_A_WAIT = 0.05
 
 
 def _deal_rules(rules: Rules) -> Rules:
@@ -37,16 +37,32 @@ def _play_changes(rules: Rules, preset: Rules) -> set[str]:
     return changes - {"no_trump"} if rules.no_trump == "off" else changes
 
 
+class _Slot:
+    """Holds one model. Only a thread that needs this very model waits while it is fitted."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._model: object = None
+
+    def filled(self, make: Callable[[], Model]) -> Model:
+        while not self._lock.acquire(timeout=_SECONDS_A_WAIT):
+            stop_if_asked()
+        try:
+            self._model = self._model or make()
+        finally:
+            self._lock.release()
+        return cast(Model, self._model)
+
+
 @functools.lru_cache(maxsize=_RULES_IN_MEMORY)
-def _loaded(rules: Rules) -> dict[str, object]:
-    return {}
+def _loaded(rules: Rules) -> dict[str, _Slot]:
+    return {part: _Slot() for part in ("club", "auction", "manche")}
 
 
 @dataclass(frozen=True)
 class Models:
     rules: Rules
     threads: int = 1
-    progress: Progress = silent
 
     @property
     def _preset(self) -> str:
@@ -62,14 +78,10 @@ class Models:
 
     @property
     def _fitter(self) -> recipes.Fitter:
-        return recipes.Fitter(self.rules, _SEED, self.threads, self.progress)
+        return recipes.Fitter(self.rules, _SEED, self.threads)
 
     def _once(self, part: str, make: Callable[[], Model]) -> Model:
-        with _FITTING:
-            loaded = _loaded(self.rules)
-            if part not in loaded:
-                loaded[part] = make()
-            return cast(Model, loaded[part])
+        return _loaded(self.rules)[part].filled(make)
 
     def club(self) -> Club:
         def tuned() -> store.Arrays:

@@ -1,5 +1,6 @@
 """From rules to fitted models: the long way for a preset, and the short way from a preset to other rules."""
 
+import contextlib
 import functools
 from dataclasses import dataclass
 
@@ -7,13 +8,15 @@ from manille.engine.bidders import FittedBidder
 from manille.engine.dealing import Purpose, stream
 from manille.engine.manche import Manche
 from manille.engine.players.fast import Club
-from manille.engine.runner import Progress
+from manille.engine.watch import Report, task
 from manille.game.rules import Rules
 from manille.models.fitting.auction import Schedule, fit_auction
 from manille.models.fitting.card_play import Course, train
 from manille.models.fitting.manche import fit_manche
 from manille.models.fitting.training_deals import training_table
 from manille.text.language import say
+from manille.text.notices import notify
+from manille.text.numbers import duration
 
 FIRST_COURSE = Course(rounds=100, learning_rate=(0.3, 0.02), softness=(1.2, 0.6))
 MAIN_COURSE = Course(rounds=900, learning_rate=(0.15, 0.001), softness=(0.7, 0.35))
@@ -28,6 +31,9 @@ BRIEF_SCHEDULE = Schedule(rounds=16, first_chunks=4, last_chunks=36)
 # The size of the bank of deals for the manche.
 FULL_BANK, BRIEF_BANK = 16, 3
 
+# What the steps of each fit take on one ordinary core, to tell a user how long he will wait.
+_SECONDS_A_ROUND, _SECONDS_A_CHUNK, _SECONDS_A_BANK_CHUNK, _USEFUL_THREADS = 1.0, 0.2, 10.0, 4
+
 
 @dataclass(frozen=True)
 class Fitter:
@@ -36,19 +42,24 @@ class Fitter:
     rules: Rules
     seed: int
     threads: int
-    progress: Progress
+
+    def _task(self, label: str, thread_seconds: float) -> contextlib.AbstractContextManager[Report]:
+        """Announced, since a log or a notebook shows no bar."""
+        seconds = thread_seconds / min(self.threads, _USEFUL_THREADS)
+        notify(say("{task}. That happens once, and takes roughly {wait}.", task=label, wait=duration(seconds)))
+        return task(label)
 
     def train(self, club: Club, bidder: FittedBidder | None, course: Course, stage: int = 0) -> Club:
         deal = functools.partial(training_table, self.rules, bidder)
-        with self.progress(say("Fitting the card play to these rules")) as report:
+        with self._task(say("Fitting the card play to these rules"), _SECONDS_A_ROUND * course.rounds) as report:
             return train(club, deal, course, stream(self.seed, Purpose.CARD_PLAY_FIT, stage), self.threads, report)
 
     def fit_auction(self, club: Club, bidder: FittedBidder, schedule: Schedule, stage: int = 0) -> FittedBidder:
         rng = stream(self.seed, Purpose.AUCTION_FIT, stage)
-        with self.progress(say("Fitting the auction to these rules")) as report:
+        with self._task(say("Fitting the auction to these rules"), _SECONDS_A_CHUNK * schedule.sizes.sum()) as report:
             return fit_auction(self.rules, club, bidder, schedule, rng, self.threads, report)
 
     def fit_manche(self, club: Club, bidder: FittedBidder, chunks: int) -> Manche:
         rng = stream(self.seed, Purpose.MANCHE_FIT)
-        with self.progress(say("Fitting the manche to these rules")) as report:
+        with self._task(say("Fitting the manche to these rules"), _SECONDS_A_BANK_CHUNK * chunks) as report:
             return fit_manche(self.rules, club, bidder, chunks, rng, self.threads, report)

@@ -1,7 +1,6 @@
 """Fitted models on disk: those shipped for the presets, and those cached for other rules."""
 
 import contextlib
-import hashlib
 import zipfile
 import zlib
 from collections.abc import Callable, Mapping
@@ -11,7 +10,7 @@ import numpy as np
 
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array
-from manille.storage.cache import cache_folder, package_digest
+from manille.storage.cache import cache_folder, code_digest, digest_of
 from manille.storage.files import replacing
 
 Arrays = Mapping[str, Array]
@@ -22,7 +21,7 @@ SHIPPED = Path(__file__).parent / "data"
 
 def save(path: Path, arrays: Arrays) -> None:
     with replacing(path) as draft:
-        np.savez_compressed(draft, format=FORMAT, allow_pickle=False, **arrays)
+        np.savez_compressed(draft, format=FORMAT, **arrays)  # type: ignore[arg-type]
 
 
 def _load(path: Path) -> Arrays:
@@ -42,8 +41,8 @@ def shipped(part: str, preset: str) -> Arrays:
 
 def _cached_path(part: str, rules: Rules) -> Path | None:
     """The name depends on all that a fit starts from, so a stale fit is never even opened."""
-    folder = cache_folder(f"models/{package_digest('game', 'kernels', 'engine', 'models')}")
-    return folder and folder / f"{hashlib.sha256(repr(rules).encode()).hexdigest()[:16]}-{part}.npz"
+    folder = cache_folder("models", code_digest("game", "kernels", "engine", "models"))
+    return folder and folder / f"{digest_of([repr(rules).encode()])}-{part}.npz"
 
 
 def cached(part: str, rules: Rules, fit: Callable[[], Arrays]) -> Arrays:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from manille.advice.findings import Option
 from manille.advice.running import on_one_thread
 from manille.advice.settings import Settings
-from manille.display.progress import bar
 from manille.engine.runner import in_order
+from manille.engine.watch import task
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
 from manille.game.question import Question
 from manille.text.language import marked, say
@@ -57,7 +57,7 @@ def graded(rows: Sequence[Row], settings: Settings) -> list[Grade | str]:
 
     grades: list[Grade | str] = []
     try:
-        with bar(say("Grading calls")) as report, in_order(grade, rows, settings.threads) as results:
+        with task(say("Grading calls")) as report, in_order(grade, rows, settings.threads) as results:
             for result in results:
                 grades.append(result)
                 report(len(grades) / len(rows))

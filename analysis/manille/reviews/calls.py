@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from manille.advice.settings import DEFAULT_SEED, Settings, settings_for_each
-from manille.display.speech import speaks
+from manille.display.caller import Progress, Stop, public
 from manille.game.rules import DEFAULT_PRESET, Rules
 from manille.models.registry import DEFAULT_PLAY
 from manille.reviews.call_sheet import AFTER, CALL, HAND, check_size, find_columns, read_row
@@ -47,7 +47,7 @@ def grade_table(
     return graded(rows, settings)
 
 
-@speaks
+@public
 def analyse_many(
     frame: pd.DataFrame,
     *,
@@ -58,6 +58,8 @@ def analyse_many(
     threads: int | None = None,
     rules: RulesLike = DEFAULT_PRESET,
     lang: str = "en",
+    progress: Progress = None,
+    stop: Stop = None,
 ) -> pd.DataFrame:
     """Grade a frame with the columns `hand`, `after` (optional) and `call` (optional), by default within ±0.3.
 

@@ -1,28 +1,62 @@
-"""Where compiled kernels and fitted models are kept between runs."""
+"""Where compiled kernels and fitted models are kept between runs, each under a digest of what they depend on."""
 
+import ast
+import contextlib
+import functools
 import hashlib
 import os
+import shutil
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 import platformdirs
 
+_PACKAGE = Path(__file__).parents[1]
+_DIGITS = 16
+# A few installed versions may share one cache.
+_FOLDERS_KEPT = 4
 
-def cache_folder(name: str) -> Path | None:
+
+def cache_folder(kind: str, digest: str) -> Path | None:
     """A writable folder under the user's cache, or None where there can't be one."""
     try:
-        folder = Path(os.environ.get("MANILLE_CACHE") or platformdirs.user_cache_dir("manille")) / name
+        folder = Path(os.environ.get("MANILLE_CACHE") or platformdirs.user_cache_dir("manille"), kind, digest)
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        # This also marks the folder as the one used last.
+        tempfile.NamedTemporaryFile(dir=folder).close()
     except OSError:
         return None
+    with contextlib.suppress(OSError):
+        latest_first = sorted(folder.parent.glob("[0-9a-f]" * _DIGITS), key=lambda path: -path.stat().st_mtime)
+        for old in latest_first[_FOLDERS_KEPT:]:
+            shutil.rmtree(old)
     return folder
 
 
-def package_digest(*folders: str) -> str:
-    """A short name for the present contents of some of this package's folders."""
-    package = Path(__file__).parents[1]
-    files = sorted(
-        path for folder in folders for path in (package / folder).rglob("*.*") if path.suffix in (".py", ".npz")
-    )
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]
+def digest_of(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:_DIGITS]
+
+
+def _files(folders: Iterable[str], pattern: str) -> list[Path]:
+    return sorted((path for folder in folders for path in (_PACKAGE / folder).rglob(pattern)), key=Path.as_posix)
+
+
+def sources(*folders: str) -> list[str]:
+    """The Python files of some of this package's folders, whatever their line ends."""
+    return [path.read_text("utf-8") for path in _files(folders, "[!.]*.py")]
+
+
+def _without_prose(source: str) -> str:
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and " " in node.value:
+            node.value = ""
+    return ast.unparse(tree)
+
+
+@functools.cache
+def code_digest(*folders: str) -> str:
+    """Of the folders' code and fitted models. Comments, docstrings and messages change no figure, and don't count."""
+    code = [_without_prose(source).encode() for source in sources(*folders)]
+    return digest_of([*code, *(path.read_bytes() for path in _files(folders, "[!.]*.npz"))])

@@ -2,11 +2,17 @@
 
 import contextlib
 import os
-import tempfile
+import secrets
 from collections.abc import Iterator
 from pathlib import Path
 
 from manille.text.errors import ManilleError, NotationError, SettingError
+
+
+def as_path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise SettingError("Expected the name of a file or a folder, not {path!r}.", path=path)
+    return Path(path)
 
 
 def read_at_most(path: Path, limit: int) -> bytes:
@@ -30,17 +36,21 @@ def cause_of(error: Exception) -> object:
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A draft that takes the place of `path` once it is whole. A reader finds the old file or the new one."""
-    # Hidden, so that a draft left by a crash is not read as part of a Parquet folder.
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
-        yield (draft := Path(folder, path.name))
+    # Beside it, to get the folder's own permissions; and hidden, so that one left by a crash is not read as Parquet.
+    draft = path.parent / f".{secrets.token_hex(4)}-{path.name}"
+    try:
+        yield draft
         draft.replace(path)
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
 
 
 @contextlib.contextmanager
 def writing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """`replacing`, for a file that a user asked for."""
     try:
-        with replacing(Path(path)) as draft:
+        with replacing(as_path(path)) as draft:
             yield draft
     except OSError as error:
         raise SettingError("Cannot write {path}: {cause}", path=path, cause=cause_of(error)) from None

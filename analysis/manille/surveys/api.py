@@ -5,16 +5,15 @@ from __future__ import annotations
 import functools
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from manille.advice.settings import DEFAULT_SEED, settings_for_each
-from manille.display.speech import Spoken, speaks
+from manille.display.caller import Answer, Progress, Stop, public
 from manille.game.auction import CallsLike, read_decision
 from manille.game.rules import DEFAULT_PRESET
 from manille.game.standing import Pair
 from manille.models.registry import DEFAULT_PLAY
-from manille.storage.files import writing
+from manille.storage.files import as_path, writing
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.surveys.plan import CRIB_DEALS, DEFAULT_FOLDER, SURVEY_PRECISION, read_plan
 from manille.text.errors import SettingError
@@ -28,7 +27,7 @@ if TYPE_CHECKING:
     from manille.surveys.strategy import Strategy
 
 
-class CribSheet(Spoken):
+class CribSheet(Answer):
     """A point count with a dozen rules at most. It prints as its rules, and is itself a bidding function."""
 
     __name__ = "crib sheet"
@@ -44,20 +43,20 @@ class CribSheet(Spoken):
 
         return chances_by(self._sheet, hand, after)
 
-    @speaks
+    @public
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one A4 page, as PDF, PNG or SVG."""
         from manille.display.charts import save_chart
         from manille.surveys.charts import plot_crib
 
-        save_chart(plot_crib(self._sheet), Path(path))
+        save_chart(plot_crib(self._sheet), as_path(path))
 
-    @speaks
+    @public
     def __repr__(self) -> str:
         return "\n".join(self._sheet.lines())
 
 
-class Survey(Spoken):
+class Survey(Answer):
     """One survey or several, kept on disk and read when asked for."""
 
     def __init__(self, surveys: Sequence[Shards]) -> None:
@@ -70,7 +69,7 @@ class Survey(Spoken):
         return not any(shards.missing() for shards in self._surveys)
 
     @property
-    @speaks
+    @public
     def table(self) -> pd.DataFrame:
         """A row for each hand: the calls before it, its weight, the best choice, and each choice's value and error."""
         import pandas as pd
@@ -88,7 +87,7 @@ class Survey(Spoken):
         return Strategy(self._surveys)
 
     @property
-    @speaks
+    @public
     def summary(self) -> pd.DataFrame:
         """A row for each cell of each heat map."""
         import pandas as pd
@@ -97,7 +96,7 @@ class Survey(Spoken):
 
         return pd.DataFrame(cell_rows(self._strategy.heat_maps), columns=CELL_COLUMNS)
 
-    @speaks
+    @public
     def plot(self, ax: Axes | None = None, *, decision: str | None = None, topic: str | None = None) -> Axes:
         """The first heat map, or the first of a `decision` and a `topic` that `summary` lists."""
         from manille.surveys.charts import plot_heat_map
@@ -108,13 +107,28 @@ class Survey(Spoken):
         maps = "; ".join(f"{heat_map.decision}, {heat_map.topic}" for heat_map in self._strategy.heat_maps)
         raise SettingError("There is no such heat map. By decision and topic, there are: {maps}.", maps=maps)
 
-    @speaks
-    def crib_sheet(self, *, deals: int = CRIB_DEALS, seed: int = DEFAULT_SEED, threads: int | None = None) -> CribSheet:
+    @public
+    def crib_sheet(
+        self,
+        *,
+        deals: int = CRIB_DEALS,
+        seed: int = DEFAULT_SEED,
+        threads: int | None = None,
+        progress: Progress = None,
+        stop: Stop = None,
+    ) -> CribSheet:
         """Fit a point count to these hands, and measure what it costs on `deals` fresh deals."""
         return CribSheet(self._strategy.sheet(deals, seed, threads))
 
-    @speaks
-    def report(self, path: str | os.PathLike[str], crib_sheet: CribSheet | None = None) -> None:
+    @public
+    def report(
+        self,
+        path: str | os.PathLike[str],
+        crib_sheet: CribSheet | None = None,
+        *,
+        progress: Progress = None,
+        stop: Stop = None,
+    ) -> None:
         """Write one self-contained HTML page with a crib sheet and every heat map."""
         from manille.surveys.page import strategy_html
         from manille.surveys.summary import run_lines
@@ -125,7 +139,7 @@ class Survey(Spoken):
         with writing(path) as draft:
             draft.write_text(page, encoding="utf-8")
 
-    @speaks
+    @public
     def __repr__(self) -> str:
         from manille.display.terminal import screen_text
         from manille.surveys.summary import Summary, show_summaries
@@ -133,7 +147,7 @@ class Survey(Spoken):
         return screen_text(functools.partial(show_summaries, list(map(Summary.at, self._surveys))))
 
 
-@speaks
+@public
 def survey(
     after: CallsLike = "",
     folder: str | os.PathLike[str] | None = None,
@@ -148,6 +162,8 @@ def survey(
     scheduler: str | None = None,
     rules: RulesLike = DEFAULT_PRESET,
     lang: str = "en",
+    progress: Progress = None,
+    stop: Stop = None,
 ) -> Survey:
     """Value random hands at the decision after `after`, a thousand by default and each within ±0.5, into `folder`.
 
@@ -159,13 +175,13 @@ def survey(
     from manille import __version__
     from manille.surveys.running import run_survey
 
-    return Survey([run_survey(plan, plan.usual_folder if folder is None else Path(folder), scheduler, __version__)])
+    return Survey([run_survey(plan, plan.usual_folder if folder is None else as_path(folder), scheduler, __version__)])
 
 
-@speaks
+@public
 def load_survey(*folders: str | os.PathLike[str], lang: str = "en") -> Survey:
     """The surveys in these folders or just below them, as one. By default, those under `surveys`."""
     from manille.surveys.shards import surveys_in
 
-    found = (shards for folder in folders or [DEFAULT_FOLDER] for shards in surveys_in(Path(folder)))
+    found = (shards for folder in folders or [DEFAULT_FOLDER] for shards in surveys_in(as_path(folder)))
     return Survey(list({shards.folder.resolve(): shards for shards in found}.values()))

@@ -2,12 +2,17 @@
 
 import contextlib
 import functools
+import logging
+import warnings
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
 from typing import Any
 
 from manille.engine.runner import Piece, Result, results_in_order
-from manille.storage.cache import package_digest
-from manille.text.errors import SettingError
+from manille.storage.cache import code_digest
+from manille.text.errors import ManilleError, SettingError
+from manille.text.language import say
+from manille.text.notices import notify
 
 _SECONDS_TO_CONNECT = 10
 # Enough for workers that join later, and few enough that an interrupt loses little.
@@ -16,7 +21,7 @@ _LEAST_AHEAD, _AHEAD_A_THREAD = 64, 4
 
 @functools.cache
 def _program() -> str:
-    return package_digest("game", "kernels", "engine", "models", "advice", "surveys")
+    return code_digest("game", "kernels", "engine", "models", "advice/study", "surveys")
 
 
 def _if_same_program(program: str, work: Callable[[Piece], Result], piece: Piece) -> Result:
@@ -36,14 +41,55 @@ def _connect(address: str) -> Any:
         raise SettingError("No Dask scheduler answers at {address}: {cause}", address=address, cause=error) from None
 
 
+def _check_versions(client: Any) -> None:
+    """Dask's messages change from one version to the next, so a mismatch would only fail later, and obscurely."""
+    versions = client.get_versions()
+    own = versions["client"]["packages"]["distributed"]
+    for node in (versions["scheduler"], *versions["workers"].values()):
+        if (other := node["packages"]["distributed"]) != own:
+            raise SettingError(
+                "The cluster runs Dask {other}, and this machine {own}. Install the same on all.", other=other, own=own
+            )
+
+
 @contextlib.contextmanager
-def on_cluster(
-    work: Callable[[Piece], Result], pieces: Iterable[Piece], address: str, if_idle: Callable[[], None]
-) -> Iterator[Iterator[Result]]:
+def _dask_kept_quiet() -> Iterator[None]:
+    """Its client logs a traceback for each piece that a lost scheduler takes with it."""
+    loggers = [logging.getLogger(name) for name in ("distributed", "distributed.client", "tornado.application")]
+    levels = [logger.level for logger in loggers]
+    for logger in loggers:
+        logger.setLevel(logging.CRITICAL)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="distributed")
+            yield
+    finally:
+        for logger, level in zip(loggers, levels, strict=True):
+            logger.setLevel(level)
+
+
+@contextlib.contextmanager
+def on_cluster(work: Callable[[Piece], Result], pieces: Iterable[Piece], address: str) -> Iterator[Iterator[Result]]:
     """As `in_order`. The scheduler gives a lost worker's pieces to another."""
-    with _connect(address) as client:
-        if not (threads := sum(client.nthreads().values())):
-            if_idle()
-        checked = functools.partial(_if_same_program, _program(), work)
-        pool = client.get_executor(pure=False)
-        yield results_in_order(pool, checked, pieces, max(_LEAST_AHEAD, _AHEAD_A_THREAD * threads))
+    with _dask_kept_quiet(), _connect(address) as client:
+        _check_versions(client)
+
+        def check_scheduler() -> None:
+            if client.status != "running":
+                raise ConnectionError
+
+        try:
+            if not (threads := sum(client.nthreads().values())):
+                notify(say("Waiting for a Dask worker to join."))
+            checked = functools.partial(_if_same_program, _program(), work)
+            submit = functools.partial(client.get_executor(pure=False).submit, checked)
+            yield results_in_order(submit, pieces, max(_LEAST_AHEAD, _AHEAD_A_THREAD * threads), check_scheduler)
+        except Exception as error:
+            if isinstance(error, ManilleError) or (
+                client.status == "running" and not isinstance(error, CancelledError)
+            ):
+                raise
+            raise SettingError(
+                "The Dask scheduler at {address} is gone. The finished hands are kept: run the same survey to go on.",
+                address=address,
+            ) from None

@@ -5,13 +5,14 @@ import functools
 from pathlib import Path
 
 from manille.advice import running
-from manille.display.progress import bar, notice
 from manille.engine.runner import in_order
+from manille.engine.watch import task
 from manille.surveys.cluster import on_cluster
 from manille.surveys.plan import Plan
 from manille.surveys.shards import Shards, begin_shards
 from manille.surveys.surveyor import Row, Surveyor, valued
 from manille.text.language import say
+from manille.text.notices import notify
 
 
 def run_survey(plan: Plan, folder: Path, scheduler: str | None, release: str) -> Shards:
@@ -20,16 +21,16 @@ def run_survey(plan: Plan, folder: Path, scheduler: str | None, release: str) ->
     shards = begin_shards(Shards(folder, plan, Surveyor(plan, bidder).chance(), release))
     plan, missing = shards.plan, shards.missing()
     if missing and shards.release != release:
-        notice(say("Release {release} began this survey. Its players may differ from today's.", release=shards.release))
+        notify(say("Release {release} began this survey. Its players may differ from today's.", release=shards.release))
     to_do, done = sum(len(plan.numbers(shard)) for shard in missing), 0
     work = functools.partial(valued, running.analyse_quietly, plan.auction, plan.settings)
     batches = Surveyor(plan, bidder).batches(missing)
     if scheduler is None:
         workers = in_order(work, batches, plan.settings.threads)
     else:
-        workers = on_cluster(work, batches, scheduler, lambda: notice(say("Waiting for a Dask worker to join.")))
+        workers = on_cluster(work, batches, scheduler)
     rows: list[Row] = []
-    with contextlib.suppress(KeyboardInterrupt), workers as results, bar(say("Valuing hands")) as report:
+    with contextlib.suppress(KeyboardInterrupt), workers as results, task(say("Valuing hands")) as report:
         for shard, some in results:
             rows, done = rows + some, done + len(some)
             if len(rows) == len(plan.numbers(shard)):

@@ -1,9 +1,10 @@
-"""Numbers as users give them."""
+"""Numbers as users give them, and waits as they are told."""
 
 import numbers
 from typing import Any
 
 from manille.text.errors import SettingError
+from manille.text.language import marked, say
 
 
 def as_python(value: Any) -> Any:
@@ -24,3 +25,12 @@ def whole_number(name: str, value: object, low: int, high: int) -> int:
         high=high,
         value=value,
     )
+
+
+_WAITS = (marked("{count:,} hours"), 3600), (marked("{count:,} minutes"), 60), (marked("{count:,} seconds"), 1)
+
+
+def duration(seconds: float) -> str:
+    """A rough wait, in words."""
+    unit, length = next(((unit, length) for unit, length in _WAITS if seconds > 2 * length), _WAITS[-1])
+    return say(unit, count=max(round(seconds / length), 2))

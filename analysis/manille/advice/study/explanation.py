@@ -46,7 +46,7 @@ class Explanation:
 
     @functools.cached_property
     def _played(self) -> tuple[Deals, Array]:
-        return deal_by_deal(self.simulation, lambda share: None)
+        return deal_by_deal(self.simulation)
 
     def _row(self, choice: str) -> int:
         return self.findings.question.choices.index(choice)

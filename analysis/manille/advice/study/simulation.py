@@ -14,8 +14,10 @@ from manille.advice.study.totals import Totals, ranked, shares_done
 from manille.engine.posterior import BLOCK, Deals, Posterior, joined
 from manille.engine.runner import added_up, in_order
 from manille.engine.tally import Tally
+from manille.engine.watch import task
 from manille.game.question import Question
 from manille.kernels.arrays import Array
+from manille.text.language import say
 
 _DEALS_FOR_ROUNDS = 20
 
@@ -96,7 +98,7 @@ class Simulation:
         )
 
 
-def deal_by_deal(simulation: Simulation, report: Callable[[float], None]) -> tuple[Deals, Array]:
+def deal_by_deal(simulation: Simulation) -> tuple[Deals, Array]:
     """The simulation's deals, and each choice's score on each [choice, deal], averaged over the doubles."""
 
     def work(start: int) -> tuple[Deals, Array]:
@@ -104,7 +106,10 @@ def deal_by_deal(simulation: Simulation, report: Callable[[float], None]) -> tup
         return deals, simulation.values(deals)
 
     chunks, scores = [], []
-    with in_order(work, simulation.starts, simulation.settings.threads) as results:
+    with (
+        task(say("Playing deals")) as report,
+        in_order(work, simulation.starts, simulation.settings.threads) as results,
+    ):
         for deals, values in results:
             chunks.append(deals)
             scores.append(values)

@@ -4,9 +4,9 @@ import numpy as np
 
 from manille.engine.layouts import Knowledge, Layouts
 from manille.engine.players.search import Searcher
-from manille.engine.runner import stop_if_asked
 from manille.engine.solver import points_after_each_card
 from manille.engine.table import table_at
+from manille.engine.watch import stop_if_asked
 from manille.game.question import Question
 from manille.kernels.arrays import Array
 

@@ -5,8 +5,8 @@ import numpy as np
 from manille.engine.arrays import each_card
 from manille.engine.dealing import Purpose, stream
 from manille.engine.players.player import HonestPlayer
-from manille.engine.runner import stop_if_asked
 from manille.engine.table import Views
+from manille.engine.watch import stop_if_asked
 from manille.game.auction import PASS, Auction
 from manille.game.cards import CONTRACTS, NORTH, SUIT_SIZE, Card, side_sign, suit_cards
 from manille.game.history import replay

@@ -43,6 +43,10 @@ class Schedule:
     # Once a rough fit has found the hands that are near a slam, a fine one can attend to those alone.
     fine: bool = True
 
+    @property
+    def sizes(self) -> Array:
+        return np.geomspace(self.first_chunks, self.last_chunks, self.rounds).round().astype(int)
+
 
 class _Evidence(NamedTuple):
     table: int
@@ -131,8 +135,7 @@ def fit_auction(
         for table, contract in (situation(auction, call) for call in valued_calls(auction))
     }
     regressions = {table: Regression(*kind) for table, kind in kinds.items()}
-    sizes = np.geomspace(schedule.first_chunks, schedule.last_chunks, schedule.rounds).round().astype(int)
-    starts = [0, *sizes.cumsum().tolist()]
+    starts = [0, *schedule.sizes.cumsum().tolist()]
 
     def gather(rng: np.random.Generator) -> list[_Evidence]:
         return _Round(rules, player, bidder, schedule.fine, rng).evidence

@@ -5,8 +5,7 @@ steps towards the cards that did better. It sees its own seat's view only, so th
 cards averages out.
 """
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ import numpy as np
 from manille.engine.arrays import card_bits, each_card
 from manille.engine.players.fast import RANDOM, Club, choices_noted, notes_on
 from manille.engine.referee import finish
+from manille.engine.runner import Piece, Result, in_order
 from manille.engine.scoring import declarers_worth
 from manille.engine.table import Table
 from manille.kernels.arrays import Array
@@ -110,11 +110,14 @@ def train(
                 learn(learner, *batch, learning_rates[number], softnesses[number], buffers)
         return _in_bytes(learner.rows[place * PAGES_A_PLACE : (place + 1) * PAGES_A_PLACE])
 
-    with ThreadPoolExecutor(threads) as pool:
-        for number in range(course.rounds):
-            tables = list(pool.map(gather, rng.spawn(TABLES_A_ROUND)))
-            club = Club(np.concatenate(list(pool.map(revise, range(PLAYERS)))), _in_bytes(learner.heads))
-            for squares in (learner.row_squares, learner.head_squares):
-                squares *= _DECAY
-            report((number + 1) / course.rounds)
+    def each(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> list[Result]:
+        with in_order(work, pieces, threads) as results:
+            return list(results)
+
+    for number in range(course.rounds):
+        tables = each(gather, rng.spawn(TABLES_A_ROUND))
+        club = Club(np.concatenate(each(revise, range(PLAYERS))), _in_bytes(learner.heads))
+        for squares in (learner.row_squares, learner.head_squares):
+            squares *= _DECAY
+        report((number + 1) / course.rounds)
     return club

@@ -1,0 +1,51 @@
+"""What every public function owes its caller: his language, his `progress` and his `stop`."""
+
+import functools
+import inspect
+import threading
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar, cast
+
+from manille.display.progress import bar, shown
+from manille.engine.watch import Report, watcher
+from manille.text.errors import ManilleError
+from manille.text.language import ENGLISH, current_language, speaking
+from manille.text.reading import check_language
+
+Arguments = ParamSpec("Arguments")
+Returned = TypeVar("Returned")
+
+Progress = Report | None
+Stop = threading.Event | None
+
+
+class Answer:
+    """A result that goes on in the language that it was asked in, and prints nothing if it was asked quietly."""
+
+    def __init__(self) -> None:
+        self._lang = current_language()
+        self._quiet = watcher().open_task not in (None, bar)
+
+
+def public(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
+    """Sees to the function's `lang=`, `progress=` and `stop=`, so that its body needn't."""
+    takes_lang = "lang" in inspect.signature(function).parameters
+
+    @functools.wraps(function)
+    def answering(*arguments: Arguments.args, **options: Arguments.kwargs) -> Returned:
+        lang, progress = ENGLISH if takes_lang else current_language(), None
+        if arguments and isinstance(answer := arguments[0], Answer):
+            lang = answer._lang
+            progress = (lambda share: None) if answer._quiet and watcher().open_task is None else None
+        lang = check_language(options.get("lang", lang))
+        try:
+            with (
+                speaking(lang),
+                shown(cast(Progress, options.get("progress", progress)), cast(Stop, options.get("stop"))),
+            ):
+                return function(*arguments, **options)
+        except ManilleError as error:
+            error.lang = lang
+            raise
+
+    return answering

@@ -1,0 +1,55 @@
+"""Who is watching the work under way: where its progress goes, and what stops it.
+
+Each call has its own watcher, in a context variable, so calls in several threads leave each other alone.
+"""
+
+import contextlib
+import contextvars
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+
+# Takes the share of a task that is done.
+Report = Callable[[float], None]
+# Opens a task, given its label.
+Opener = Callable[[str], AbstractContextManager[Report]]
+
+
+def unseen(label: str) -> AbstractContextManager[Report]:
+    return contextlib.nullcontext(lambda share: None)
+
+
+@dataclass(frozen=True)
+class Watcher:
+    open_task: Opener | None = None  # None until a caller is watching
+    stops: tuple[threading.Event, ...] = ()
+    in_worker: bool = False
+
+
+_NOBODY = Watcher()
+_current = contextvars.ContextVar("watcher", default=_NOBODY)
+
+
+def watcher() -> Watcher:
+    return _current.get()
+
+
+@contextlib.contextmanager
+def watched_by(new: Watcher) -> Iterator[None]:
+    token = _current.set(new)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def task(label: str) -> AbstractContextManager[Report]:
+    return (watcher().open_task or unseen)(label)
+
+
+def stop_if_asked() -> None:
+    """Slow work calls this often. A worker gives its piece up, and the thread that waits for it is interrupted."""
+    if any(stop.is_set() for stop in watcher().stops):
+        raise CancelledError if watcher().in_worker else KeyboardInterrupt
