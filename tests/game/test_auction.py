@@ -33,6 +33,9 @@ def test_the_auction_tells_who_decides_what(after, seat, choices):
         ("sans-atout passe", "no-trump pass"),
         ("Sans atout", "no-trump"),
         ("harten", "hearts"),
+        ("en face, pijkens meegaan", "pass spades coinche"),
+        ("en voiture - pas - kloppen", "no-trump pass coinche"),
+        ("-", ""),
         (["♦️", "contré"], "diamonds coinche"),
     ],
 )

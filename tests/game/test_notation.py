@@ -1,3 +1,4 @@
+import pickle
 import random
 
 import pytest
@@ -9,7 +10,7 @@ from manille.display.words import hand_text
 from manille.game.auction import read_auction
 from manille.game.cards import dotted
 from manille.game.facts import read_facts
-from manille.game.notation import read_hand
+from manille.game.notation import read_hand, read_hands
 from manille.game.standing import read_standing
 
 HAND = plain.mask(["10♠", "A♠", "K♠", "7♠", "10♥", "8♥", "Q♦", "9♣"])
@@ -32,6 +33,13 @@ HAND = plain.mask(["10♠", "A♠", "K♠", "7♠", "10♥", "8♥", "Q♦", "9�
         ("10p ap rp 7p 10c 8c dk 9t", "fr"),
         ("10S AS HS 7S 10H 8H VR 9K", "nl"),
         ("10AH7.108.V.9", "nl"),
+        ("S10AK7.H108.DQ.C9", "en"),
+        ("C9 DQ H108 S10AK7", "en"),
+        ("S10 SA SK S7 H10 H8 DQ C9", "en"),
+        ("P10AR7.C108.KD.T9", "fr"),
+        ("10AK7 108 Q 9", "en"),
+        ("10AK_.108.Q.9", "en"),
+        ("10♠ A♠ K♠ ?♠ 10♥ 8♥ Q♦ 9♣", "en"),
         (["10♠", "A♠", "K♠", "7♠", "10 hearts", "8♥", "Q♦", "9♣"], "en"),
     ],
 )
@@ -51,6 +59,9 @@ def test_voids(hand):
         ("10AR.108.D.9", "has 7"),
         ("10AR87.108.D.9", "has 9"),
         ("", "has 0"),
+        ("AKxx.K7.J7.", "10♠ appears twice.* write _"),
+        ("A987_.K7.J.", "No small card is left in spades"),
+        ("D9.DK.D8", "four suits"),
         ("10AR7.108.D9", "four suits"),
         ("10AZ7.108.D.9", "'Z'"),
         ("10P AP RP 7P 10C 8C DK 9T", "--lang fr"),
@@ -106,3 +117,29 @@ def test_any_text_reads_and_prints_back_or_is_refused(read, write, words):
             understood += 1
             assert read(write(value)) == value
     assert understood > 20
+
+
+def test_a_small_card_is_the_lowest_that_is_named_nowhere_else():
+    assert dotted(read_hand("AQ_.K_.J_._")) == "AQ7.K7.J7.7"
+    assert dotted(read_hand("_7_.K?8.J.A")) == "987.K87.J.A"
+    assert manille.legal_cards("_.A..", "7♠", "hearts") == ["8♠"]
+    hands = read_hands(["10AK_.108.Q.9", "Q_.AK7.A7.J", None, "7.9.98.10KQ7"], "en")
+    assert [dotted(hand).split(".")[0] for hand in hands] == ["10AK8", "Q9", "-", "7"]
+
+
+@pytest.mark.parametrize(("hand", "told"), [("AQx.Kx.Jx.x", True), ("AQ97.K8.K.x", True), ("XAK7.X8.Q.9", False)])
+def test_an_x_that_may_have_meant_a_small_card_gets_a_notice(cli, hand, told):
+    result = cli("bid", hand, "--deals", 10)
+    assert "10" in result.stdout.splitlines()[0] and ("write _" in result.stderr) == told
+
+
+def test_a_card():
+    card = manille.Card("10♠")
+    assert (card.suit, card.rank, card.points, repr(card), int(card)) == ("spades", "10", 5, "10♠", 7)
+    assert card == "10♠" == manille.Card("ts") == manille.Card(7) == pickle.loads(pickle.dumps(card))
+    assert sorted(map(manille.Card, reversed(plain.PACK))) == plain.PACK and card >= manille.Card("A♠")
+    result = manille.analyse_play("10AK7.108.Q.9", "spades", deals=100)
+    assert result.table.loc[card].name == "10♠" and manille.Card(result.best) == result.best
+    for bad in ("10♠ A♠", "", "11♠", None, 32):
+        with pytest.raises(manille.ManilleError):
+            manille.Card(bad)

@@ -1,6 +1,8 @@
+import dataclasses
 import pickle
 import random
 
+import numpy as np
 import pytest
 
 import manille
@@ -19,7 +21,8 @@ def read(tmp_path, content):
     [
         'preset = "tournoi"\ntarget = 150\n',
         '\ufeffpreset = "tournoi"\r\n\r\n# ours\r\ntarget = 150',
-        "Preset = 'Tournoi'\nTARGET=150",
+        "Preset = 'Tournoi'\nTARGET=150\nBEAT_PARTNER = FALSE",
+        'preset = "tournoi"\r\ntarget = 150\r\n'.encode("utf-16"),
         'format = 1\nleader = "next"\nno-trump = "doubled"\ntarget = 150',
     ],
 )
@@ -37,10 +40,12 @@ def test_a_file_as_people_save_it(tmp_path, content):
         ("target = 0", "target takes a whole number from 1"),
         ('preset = "belote"', "preset takes one of coinchee"),
         ("leader = next", "not TOML.*line 1"),
-        ("target = 1\nTarget = 2", "target is set twice"),
+        ("may_pass = true\nMay-Pass = false", "may_pass is set twice"),
+        ("target = 1\nTarget = 2", "overwrite.*line 2"),
         ("", "sets nothing"),
         ("format = 2", "format 2"),
-        ("target = 100".encode("utf-16"), "UTF-8"),
+        ("# après\ntarget = 100".encode("mac-roman"), "Mac Roman"),
+        ("must_under_ruff = true", "Did you mean under_ruff .a void player may play under"),
         ("#" * 100_000, "limit"),
     ],
 )
@@ -89,3 +94,11 @@ def test_an_error_survives_the_trip_from_a_worker_process():
     with pytest.raises(ValueError, match="neither a preset") as caught:
         read_rules("turnoi")
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
+
+
+def test_a_preset_with_changes_and_numpys_numbers():
+    expected = manille.Rules(leader="next", no_trump="doubled", target=150)
+    assert manille.Rules(preset="tournoi", target=150) == expected
+    assert repr(manille.Rules(preset="Tournoi", target=np.float32(150), may_pass=np.True_)) == repr(expected)
+    assert manille.Rules(preset="manillen", may_pass=True).may_pass and not manille.Rules(preset="manillen").may_pass
+    assert dataclasses.replace(expected, target=100) == PRESETS["tournoi"]

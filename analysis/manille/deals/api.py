@@ -16,7 +16,8 @@ def legal_cards(
     hand: CardsLike, trick: CardsLike, trump: str, *, rules: RulesLike = DEFAULT_PRESET, lang: str = "en"
 ) -> list[Card]:
     """The cards of `hand` that may be played. `trick` is the cards on the table, in order."""
-    held, on_table = read_hand(hand, lang, whole=False), read_cards(trick, lang)
+    on_table = read_cards(trick, lang)
+    held = read_hand(hand, lang, whole=False, elsewhere=mask_of(on_table))
     if len(on_table) >= len(SEATS):
         raise IllegalError("A trick under way has 0 to 3 cards, but this one has {count}.", count=len(on_table))
     if both := held & mask_of(on_table):

@@ -4,7 +4,7 @@ import re
 from html import escape
 
 from manille.display.words import Grid, hand_text
-from manille.game.cards import RANKS, SYMBOLS, cards_in, rank_of, suit_of
+from manille.game.cards import SYMBOLS, cards_in, suit_of
 from manille.text.language import terms
 
 _RED = "#c8321e"
@@ -29,7 +29,7 @@ def hand_html(hand: int) -> str:
     for card in cards_in(hand):
         symbol = SYMBOLS[suit_of(card)]
         colour = f";color:{_RED}" if symbol in "♥♦" else ""
-        faces.append(f'<span style="{_CARD}{colour}">{terms(RANKS[rank_of(card)])}<br>{symbol}</span>')
+        faces.append(f'<span style="{_CARD}{colour}">{terms(card.rank)}<br>{symbol}</span>')
     return f'<div role="img" aria-label="{hand_text(hand)}">{"".join(faces)}</div>'
 
 

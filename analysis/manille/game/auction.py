@@ -105,7 +105,7 @@ class Auction:
 
 def read_calls(calls: CallsLike) -> list[str]:
     text = re.sub(FIRST_WORDS_OF_CALLS, r"\1", folded(as_text(calls)))
-    words = re.findall(r"[^\s,;]+", text)
+    words = [word for word in re.findall(r"[^\s,;/|]+", text) if word.strip("-–—")]
     for word in words:
         if word not in CALL_WORDS:
             raise NotationError("'{word}' is not a call. The calls are {calls}.", word=word, calls=", ".join(CALLS))

@@ -1,7 +1,7 @@
 """Cards and hands. A set of cards is a 32-bit mask: a byte for each suit, a bit for each rank."""
 
+import numbers
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 SUITS = ("spades", "hearts", "diamonds", "clubs")
 SYMBOLS = "♠♥♦♣"
@@ -43,20 +43,58 @@ def suit_cards(suit: int) -> int:
     return (ONE_SUIT << SUIT_SIZE * suit) & PACK
 
 
-@dataclass(frozen=True, repr=False)
-class Card:
-    """One card, which prints as `10♠`."""
+class Card(str):
+    """One card. It is its printed form, `10♠`, but sorts by suit and then from the 7 up to the 10.
 
-    _number: int
+    >>> Card("10S").points
+    5
+    """
+
+    __slots__ = ()
+
+    def __new__(cls, card: str | int, lang: str = "en") -> "Card":
+        if isinstance(card, numbers.Integral) and 0 <= int(card) < PACK_SIZE:
+            return _CARDS[int(card)]
+        if isinstance(card, str) and card in _NUMBERS:
+            return _CARDS[_NUMBERS[card]]
+        # The notation is built on this module.
+        from manille.game.notation import read_card
+
+        return read_card(card, lang)
+
+    @property
+    def suit(self) -> str:
+        return SUITS[suit_of(self)]
+
+    @property
+    def rank(self) -> str:
+        return RANKS[rank_of(self)]
+
+    @property
+    def points(self) -> int:
+        return RANK_POINTS[rank_of(self)]
 
     def __index__(self) -> int:
-        return self._number
-
-    def __str__(self) -> str:
-        return RANKS[rank_of(self)] + SYMBOLS[suit_of(self)]
+        return _NUMBERS[self]
 
     def __repr__(self) -> str:
         return str(self)
+
+    def __lt__(self, other: str) -> bool:
+        return _NUMBERS[self] < _NUMBERS[other] if other in _NUMBERS else NotImplemented
+
+    def __gt__(self, other: str) -> bool:
+        return _NUMBERS[self] > _NUMBERS[other] if other in _NUMBERS else NotImplemented
+
+    def __le__(self, other: str) -> bool:
+        return self == other or self < other
+
+    def __ge__(self, other: str) -> bool:
+        return self == other or self > other
+
+
+_CARDS = tuple(str.__new__(Card, rank + symbol) for symbol in SYMBOLS for rank in RANKS)
+_NUMBERS: dict[str, int] = {card: number for number, card in enumerate(_CARDS)}
 
 
 def suit_of(card: Card) -> int:
@@ -68,7 +106,7 @@ def rank_of(card: Card) -> int:
 
 
 def card_at(suit: int, rank: int) -> Card:
-    return Card(suit * SUIT_SIZE + rank)
+    return _CARDS[suit * SUIT_SIZE + rank]
 
 
 def bit(card: Card) -> int:
@@ -81,15 +119,16 @@ def mask_of(cards: Iterable[Card]) -> int:
 
 def cards_in(mask: int) -> Iterator[Card]:
     """Suit by suit, highest first."""
-    for suit in range(len(SUITS)):
-        for rank in reversed(range(SUIT_SIZE)):
-            if mask & bit(card := card_at(suit, rank)):
-                yield card
+    for first in range(0, PACK_SIZE, SUIT_SIZE):
+        ranks = int(mask) >> first & ONE_SUIT
+        while ranks:
+            yield _CARDS[first + (rank := ranks.bit_length() - 1)]
+            ranks ^= 1 << rank
 
 
 def holding(mask: int, suit: int) -> list[str]:
     """The ranks held in one suit, highest first."""
-    return [RANKS[rank_of(card)] for card in cards_in(mask & suit_cards(suit))]
+    return [card.rank for card in cards_in(mask & suit_cards(suit))]
 
 
 def dotted(mask: int) -> str:

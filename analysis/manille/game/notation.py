@@ -1,11 +1,15 @@
 """Reading cards and hands as players type them."""
 
+import contextlib
+import functools
 import re
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
-from manille.game.cards import HAND_SIZE, RANKS, SUITS, Card, card_at, mask_of
+from manille.game.cards import BLANK_RANKS, HAND_SIZE, RANKS, SEATS, SUITS, Card, bit, card_at, mask_of
 from manille.text.errors import ManilleError, NotationError
+from manille.text.language import say
+from manille.text.notices import notify
 from manille.text.reading import LANGUAGES, any_of, as_text, check_language, folded
 from manille.text.vocabulary import SUIT_WORDS
 
@@ -22,6 +26,8 @@ _SUIT_LETTERS = {"en": "shdc", "fr": "pckt", "nl": "shrk"}
 _RANKS = _numbered("7", "8", "9", "j v", "q d", "k r", "a 1", "10 t x")
 _DUTCH_RANKS = _RANKS | {"b": RANKS.index("J"), "v": RANKS.index("Q"), "h": RANKS.index("K")}
 _VOIDS = "-–—"
+_SMALL = ("_", "?")
+_BETWEEN_CARDS = r"[\s,;/|]"
 
 
 _SUIT_WORD = re.compile(f"({any_of(_SUIT_NAMES)})")
@@ -35,22 +41,43 @@ def _ranks_of(lang: str) -> dict[str, int]:
     return _DUTCH_RANKS if lang == "nl" else _RANKS
 
 
-def _read_holding(text: str, suit: int, lang: str) -> list[Card]:
-    ranks = _ranks_of(lang)
-    words = re.findall(r"10|[^\s,;:]", text)
+class _Written(NamedTuple):
+    """A card as it was typed, before a small one has its rank."""
+
+    suit: int
+    word: str
+    # An x that doesn't head a longer holding, where a 10 would stand, is how players write a small card.
+    doubtful: bool = False
+
+
+def _read_holding(text: str, suit: int, lang: str) -> list[_Written]:
+    words = re.findall(r"10|[^\s,;:/|]", text)
     if len(words) == 1 and words[0] in _VOIDS:
         return []
     for word in words:
-        if word not in ranks:
+        if word not in _ranks_of(lang) and word not in _SMALL:
             raise NotationError(
                 "'{word}' in '{text}' is not a rank. The ranks are 10 A K Q J 9 8 7.",
                 word=word.upper(),
                 text=text.strip().upper(),
             )
-    return [card_at(suit, ranks[word]) for word in words]
+    return [_Written(suit, word, word == "x" and (place > 0 or not words[1:])) for place, word in enumerate(words)]
 
 
-def _read_dotted(text: str, lang: str) -> list[Card]:
+def _read_holdings(holdings: Sequence[str], lang: str) -> list[_Written]:
+    """Spades, hearts, diamonds and clubs, unless each of the four starts with its own suit's letter."""
+    if sorted(holding.strip()[:1] for holding in holdings) == sorted(_SUIT_LETTERS[lang]):
+        return _read_letter_first([holding.strip() for holding in holdings], lang)
+    return [card for suit, holding in enumerate(holdings) for card in _read_holding(holding, suit, lang)]
+
+
+def _read_letter_first(holdings: Sequence[str], lang: str) -> list[_Written]:
+    """`SA SQ H10`, or `SAQ H10`"""
+    letters = _SUIT_LETTERS[lang]
+    return [card for holding in holdings for card in _read_holding(holding[1:], letters.index(holding[0]), lang)]
+
+
+def _read_dotted(text: str, lang: str) -> list[_Written]:
     holdings = text.split(".")
     if len(holdings) != len(SUITS):
         raise NotationError(
@@ -58,44 +85,74 @@ def _read_dotted(text: str, lang: str) -> list[Card]:
             text=text.upper(),
             count=len(holdings),
         )
-    return [card for suit, holding in enumerate(holdings) for card in _read_holding(holding, suit, lang)]
+    return _read_holdings(holdings, lang)
 
 
-def _read_suit_by_suit(text: str, lang: str) -> list[Card]:
+def _read_suit_by_suit(text: str, lang: str) -> list[_Written]:
     _, *parts = _SUIT_WORD.split(text)
     pairs = zip(parts[::2], parts[1::2], strict=True)
     return [card for suit, holding in pairs for card in _read_holding(holding, _SUIT_NAMES[suit], lang)]
 
 
-def _read_card_by_card(text: str, lang: str) -> list[Card]:
-    ranks, suits = _ranks_of(lang), suits_of(lang)
+@functools.cache
+def _card_pattern(lang: str) -> re.Pattern[str]:
     # A suit's letter must touch its rank, since some letters are ranks too.
-    card = re.compile(rf"({any_of(ranks)})(\s*(?:{any_of(_SUIT_NAMES)})|{any_of(suits)})[\s,;]*")
-    cards, at = [], 0
+    suit = rf"\s*(?:{any_of(_SUIT_NAMES)})|{any_of(suits_of(lang))}"
+    return re.compile(rf"{_BETWEEN_CARDS}*({any_of([*_ranks_of(lang), *_SMALL])})({suit}){_BETWEEN_CARDS}*")
+
+
+def _read_card_by_card(text: str, lang: str) -> list[_Written]:
+    cards, suits, at = [], suits_of(lang), 0
     while at < len(text):
-        if not (match := card.match(text, at)):
+        if not (match := _card_pattern(lang).match(text, at)):
             raise NotationError(
                 "'{word}' is not a card. Write cards as 10♠ or 10{letter}, or a hand as 10AK7.108.Q.9.",
                 word=text[at:].split()[0].upper(),
                 letter=_SUIT_LETTERS[lang][0].upper(),
             )
-        cards.append(card_at(suits[match[2].strip()], ranks[match[1]]))
+        cards.append(_Written(suits[match[2].strip()], match[1]))
         at = match.end()
+    return cards
+
+
+def _read_words(text: str, lang: str, is_hand: bool) -> list[_Written]:
+    """Rank first, as most write it; failing that as a hand's four holdings, or with the suit's letter first."""
+    try:
+        return _read_card_by_card(text, lang)
+    except NotationError:
+        words = re.findall(r"[^\s,;/|]+", text)
+        with contextlib.suppress(NotationError):
+            if is_hand and len(words) == len(SUITS):
+                return _read_holdings(words, lang)
+        with contextlib.suppress(NotationError):
+            if words and all(word[0] in _SUIT_LETTERS[lang] and word[1:] for word in words):
+                return _read_letter_first(words, lang)
+        raise
+
+
+def _written(text: str, lang: str, is_hand: bool) -> list[_Written]:
+    if "." in text:
+        return _read_dotted(text, lang)
+    return _read_suit_by_suit(text, lang) if _SUIT_WORD.match(text) else _read_words(text, lang, is_hand)
+
+
+def _named(written: Iterable[_Written], lang: str) -> list[Card]:
+    """The cards whose rank is given."""
+    cards: list[Card] = []
+    for suit, word, _ in written:
+        if word not in _SMALL:
+            if (card := card_at(suit, _ranks_of(lang)[word])) in cards:
+                raise NotationError("{card} appears twice.", card=card)
+            cards.append(card)
     return cards
 
 
 def cards_in_language(text: str, lang: str) -> tuple[Card, ...]:
     """The cards of a folded text, in order."""
-    if "." in text:
-        cards = _read_dotted(text, lang)
-    elif _SUIT_WORD.match(text):
-        cards = _read_suit_by_suit(text, lang)
-    else:
-        cards = _read_card_by_card(text, lang)
-    for place, card in enumerate(cards):
-        if card in cards[:place]:
-            raise NotationError("{card} appears twice.", card=card)
-    return tuple(cards)
+    written = _written(text, lang, is_hand=False)
+    if any(card.word in _SMALL for card in written):
+        raise NotationError("Only in a hand can _ stand for a small card. Here, name it.")
+    return tuple(_named(written, lang))
 
 
 def in_language(read: Callable[[str, str], Value], text: str, lang: str) -> Value:
@@ -122,11 +179,57 @@ def read_cards(cards: CardsLike, lang: str = "en") -> tuple[Card, ...]:
     return in_language(cards_in_language, as_text(cards), lang)
 
 
-def read_hand(hand: CardsLike, lang: str = "en", *, whole: bool = True) -> int:
-    """A hand's mask: all eight cards or, if not `whole`, what is left of them."""
-    cards = read_cards(hand, lang)
-    if whole and len(cards) != HAND_SIZE:
-        raise NotationError("A hand has 8 cards, but this one has {count}.", count=len(cards))
-    if not 1 <= len(cards) <= HAND_SIZE:
-        raise NotationError("A player on turn holds 1 to 8 cards, but this hand has {count}.", count=len(cards))
-    return mask_of(cards)
+def read_card(card: object, lang: str = "en") -> Card:
+    if len(cards := read_cards(as_text(card), lang)) != 1:
+        raise NotationError("Expected one card, such as 10♠, not {card!r}.", card=card)
+    return cards[0]
+
+
+def _hand_of(written: Sequence[_Written], lang: str, whole: bool, elsewhere: int) -> int:
+    hand = mask_of(_named(written, lang))
+    for suit in (card.suit for card in written if card.word in _SMALL):
+        blanks = (bit(card_at(suit, rank)) for rank in range(BLANK_RANKS))
+        if not (small := next((card for card in blanks if not card & (hand | elsewhere)), 0)):
+            raise NotationError("No small card is left in {suit}: _ is a 7, an 8 or a 9.", suit=SUITS[suit])
+        hand |= small
+    if whole and len(written) != HAND_SIZE:
+        raise NotationError("A hand has 8 cards, but this one has {count}.", count=len(written))
+    if not 1 <= len(written) <= HAND_SIZE:
+        raise NotationError("A player on turn holds 1 to 8 cards, but this hand has {count}.", count=len(written))
+    return hand
+
+
+def _named_cards(hand: CardsLike, lang: str) -> int:
+    """A hand's cards, without the small ones that it leaves open."""
+    written = in_language(functools.partial(_written, is_hand=True), as_text(hand), lang)
+    return mask_of({card for one in written for card in _named([one], check_language(lang))})
+
+
+def read_hand(hand: CardsLike, lang: str = "en", *, whole: bool = True, elsewhere: int = 0) -> int:
+    """A hand's mask: all eight cards or, if not `whole`, what is left of them. No `_` is taken from `elsewhere`."""
+    written = in_language(functools.partial(_written, is_hand=True), as_text(hand), lang)
+    hint = say("x is read as the 10. For a small card, write _.") if any(card.doubtful for card in written) else ""
+    try:
+        cards = _hand_of(written, check_language(lang), whole, elsewhere)
+    except NotationError as error:
+        if hint:
+            raise NotationError("{cause} {hint}", cause=error, hint=hint) from None
+        raise
+    if hint:
+        notify(hint)
+    return cards
+
+
+def read_hands(hands: Sequence[CardsLike | None], lang: str) -> tuple[int, ...]:
+    """A mask for each seat, South first, and 0 for None. No two `_` are the same card."""
+    texts = {seat: as_text(hand) for seat, hand in enumerate(hands) if hand is not None}
+    masks, taken, seat = [0] * len(hands), 0, 0
+    try:
+        for seat in texts:
+            taken |= _named_cards(texts[seat], lang)
+        for seat in texts:
+            masks[seat] = read_hand(texts[seat], lang, elsewhere=taken)
+            taken |= masks[seat]
+    except NotationError as error:
+        raise NotationError("{seat}: {cause}", seat=SEATS[seat].title(), cause=error) from None
+    return tuple(masks)

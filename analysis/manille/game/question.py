@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from manille.game.auction import Auction, CallsLike, read_auction, read_decision
-from manille.game.cards import SEATS, cards_in
+from manille.game.cards import SEATS, cards_in, mask_of
 from manille.game.facts import Fact, FactsLike, read_facts
 from manille.game.history import History, OpenDeal, check_own_hand, open_deal, replay
-from manille.game.notation import CardsLike, read_cards, read_hand
+from manille.game.notation import CardsLike, read_cards, read_hand, read_hands
 from manille.game.rules import Rules
 from manille.game.standing import PairLike, Standing, read_standing
 from manille.game.styles import Style, StylesLike, read_styles
@@ -59,8 +59,9 @@ def at_table(question: Question, score: PairLike, manches: PairLike, carried: bo
 def card_question(
     hand: CardsLike, after: CallsLike, played: CardsLike, given: FactsLike, rules: Rules, lang: str
 ) -> Question:
-    cards = read_hand(hand, lang, whole=False)
-    history = replay(read_auction(after, rules), read_cards(played, lang))
+    gone = read_cards(played, lang)
+    cards = read_hand(hand, lang, whole=False, elsewhere=mask_of(gone))
+    history = replay(read_auction(after, rules), gone)
     check_own_hand(history, cards)
     seat = history.on_turn
     return Question(cards, history.auction, read_facts(given, cards | history.played_by(seat), seat, lang), history)
@@ -70,10 +71,4 @@ def open_question(hands: Iterable[CardsLike], after: CallsLike, played: CardsLik
     written = hands.split() if isinstance(hands, str) else list(hands) if isinstance(hands, Iterable) else []
     if len(written) != len(SEATS):
         raise NotationError("A deal is four hands, South first, but this one has {count}.", count=len(written))
-    masks = []
-    for seat, hand in zip(SEATS, written, strict=True):
-        try:
-            masks.append(read_hand(hand, lang))
-        except NotationError as error:
-            raise NotationError("{seat}: {cause}", seat=seat.title(), cause=error) from None
-    return open_deal(masks, read_auction(after, rules), read_cards(played, lang))
+    return open_deal(read_hands(written, lang), read_auction(after, rules), read_cards(played, lang))

@@ -1,11 +1,13 @@
 """The rules of one table, as a value."""
 
+import difflib
 from dataclasses import dataclass
 from typing import Literal
 
 from manille.game.cards import PACK_POINTS, SOUTH, WEST
 from manille.text.errors import RulesError
-from manille.text.language import say
+from manille.text.language import marked, say
+from manille.text.numbers import as_python
 
 TRICKS = 8
 
@@ -25,14 +27,64 @@ SWITCHES: dict[str, tuple[object, ...] | range] = {
 }
 
 
+MEANINGS = {
+    "trick_points": marked("points for a trick: 1, or 0 for a 60-point game"),
+    "may_pass": marked("the dealer may pass to his partner"),
+    "leader": marked('who leads the first trick: "dealer" or "next"'),
+    "no_trump": marked('"slam" (all eight tricks), "doubled" or "off"'),
+    "beat_partner": marked("the duty to beat or ruff holds over partner too"),
+    "under_ruff": marked("a void player may play under the winning trump"),
+    "capot_doubles": marked("all eight tricks double the score again"),
+    "tie_doubles_next": marked("an even split doubles the next deal"),
+    "max_multiplier": marked("cap on no-trump x coinche x surcoinche"),
+    "target": marked("points for a manche"),
+    "manches": marked("manches needed for the match"),
+}
+
+
 def as_toml(value: object) -> str:
     """A switch's value as a rules file spells it."""
     return f'"{value}"' if isinstance(value, str) else str(value).lower()
 
 
-@dataclass(frozen=True, kw_only=True)
+def _unknown_key(key: str) -> RulesError:
+    keys = ["preset", *SWITCHES]
+    if not (close := difflib.get_close_matches(key, keys, n=1)):
+        return RulesError("'{key:.40}' is not a key. The keys are {keys}.", key=key, keys=", ".join(keys))
+    meaning = RulesError(MEANINGS.get(close[0], marked("the rules to start from")))
+    return RulesError(
+        "'{key:.40}' is not a key. Did you mean {close} ({meaning})?", key=key, close=close[0], meaning=meaning
+    )
+
+
+def _checked(key: str, value: object) -> object:
+    if key not in SWITCHES:
+        raise _unknown_key(key)
+    allowed = SWITCHES[key]
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    # Types are compared too, because True == 1.
+    if type(value) is type(allowed[0]) and value in allowed:
+        return value
+    if isinstance(allowed, range):
+        raise RulesError(
+            "{key} takes a whole number from {low} to {high}, not {value:.40}.",
+            key=key,
+            low=allowed[0],
+            high=allowed[-1],
+            value=as_toml(value),
+        )
+    takes = ", ".join(map(as_toml, allowed))
+    raise RulesError("{key} takes one of {takes}, not {value:.40}.", key=key, takes=takes, value=as_toml(value))
+
+
+@dataclass(frozen=True, init=False)
 class Rules:
-    """Every switch of the game. The defaults are the preset `coinchee`."""
+    """Every switch of the game. Those not given are the `preset`'s, as in a rules file.
+
+    >>> Rules(preset="tournoi", target=150).leader
+    'next'
+    """
 
     trick_points: int = 1
     may_pass: bool = True
@@ -46,22 +98,13 @@ class Rules:
     target: int = 100
     manches: int = 2
 
-    def __post_init__(self) -> None:
-        for key, allowed in SWITCHES.items():
-            value = getattr(self, key)
-            # Types are compared too, because True == 1.
-            if type(value) is type(allowed[0]) and value in allowed:
-                continue
-            if isinstance(allowed, range):
-                raise RulesError(
-                    "{key} takes a whole number from {low} to {high}, not {value:.40}.",
-                    key=key,
-                    low=allowed[0],
-                    high=allowed[-1],
-                    value=as_toml(value),
-                )
-            takes = ", ".join(map(as_toml, allowed))
-            raise RulesError("{key} takes one of {takes}, not {value:.40}.", key=key, takes=takes, value=as_toml(value))
+    def __init__(self, *, preset: str | None = None, **switches: object) -> None:
+        start = type(self) if preset is None else preset_named(preset)
+        if start is None:
+            takes = ", ".join(PRESETS)
+            raise RulesError("preset takes one of {takes}, not {value:.40}.", takes=takes, value=as_toml(preset))
+        for key, value in ({key: getattr(start, key) for key in SWITCHES} | switches).items():
+            object.__setattr__(self, key, _checked(key, as_python(value)))
 
 
 DEFAULT_PRESET = "coinchee"

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from manille.game.rules import Rules
-from manille.text.errors import IllegalError, NotationError
+from manille.text.errors import IllegalError, NotationError, SettingError
 from manille.text.language import say
-from manille.text.numbers import whole_number
+from manille.text.numbers import as_python, whole_number
 from manille.text.reading import folded
 
 PairLike = str | Sequence[int] | None
@@ -31,6 +31,7 @@ def for_seat(pair: Pair, seat: int) -> Pair:
 def _read_pair(name: str, pair: PairLike, goal: int, seat: int) -> Pair | None:
     if pair is None:
         return None
+    pair = as_python(pair)
     match = re.fullmatch(r"([0-9]+)\s*[-–:/, ]\s*([0-9]+)", folded(pair)) if isinstance(pair, str) else None
     if match:
         pair = int(match[1]), int(match[2])
@@ -42,6 +43,8 @@ def _read_pair(name: str, pair: PairLike, goal: int, seat: int) -> Pair | None:
 
 
 def read_standing(score: PairLike, manches: PairLike, carried: bool, seat: int, rules: Rules) -> Standing:
+    if as_python(carried) not in (True, False, None):
+        raise SettingError("carried takes True or False, not {value!r}.", value=carried)
     if carried and not rules.tie_doubles_next:
         raise IllegalError("Under these rules a tie doesn't double the next deal: that takes tie_doubles_next = true.")
     won = _read_pair("manches", manches, rules.manches, seat)

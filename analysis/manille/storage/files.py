@@ -23,6 +23,18 @@ def read_at_most(path: Path, limit: int) -> bytes:
     return content
 
 
+def read_text(path: Path, limit: int) -> str:
+    import charset_normalizer
+
+    content = read_at_most(path, limit)
+    text = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if text is None or "\0" in str(text):
+        raise NotationError(
+            "it is not text in UTF-8, UTF-16 or Windows-1252. If it is in Mac Roman or a DOS encoding, save it as UTF-8."
+        )
+    return str(text)
+
+
 def cause_of(error: Exception) -> object:
     """What to tell a user of an error, in his language if it is a common one."""
     common: dict[type, ManilleError] = {

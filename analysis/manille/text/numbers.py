@@ -8,8 +8,8 @@ from manille.text.language import marked, say
 
 
 def as_python(value: Any) -> Any:
-    """A numpy scalar as Python's own, and anything else as it is."""
-    return value.item() if getattr(value, "shape", None) == () else value
+    """A numpy scalar or array as Python's own, and anything else as it is."""
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:

@@ -3,7 +3,7 @@
 from manille.advice.study.explanation import Replay
 from manille.advice.study.flips import Flip
 from manille.display.words import what_was_said
-from manille.game.cards import NO_TRUMP, RANK_POINTS, SEATS, rank_of, side_sign
+from manille.game.cards import NO_TRUMP, SEATS, side_sign
 from manille.game.question import Question
 from manille.game.rules import TRICKS
 from manille.game.score import declarers_score
@@ -30,8 +30,7 @@ def trick_rows(replay: Replay) -> list[dict[str, object]]:
                 "leader": SEATS[history.leaders[trick]],
                 **{name: str(cards[seat]) for seat, name in enumerate(SEATS)},
                 "winner": SEATS[history.leaders[trick + 1]],
-                "points": sum(RANK_POINTS[rank_of(card)] for card in cards.values())
-                + history.auction.rules.trick_points,
+                "points": sum(card.points for card in cards.values()) + history.auction.rules.trick_points,
             }
         )
     return rows
