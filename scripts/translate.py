@@ -24,6 +24,7 @@ CLICKS_OWN = [
     "Error: {message}",
     "Usage:",
     "Options",
+    "Commands",
     "Show this message and exit.",
     "default: {default}",
     "required",
@@ -58,7 +59,7 @@ def messages() -> Iterator[str]:
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Call) and SPEAKERS.fullmatch(getattr(node.func, "id", "")):
                 yield from literals(node.args[0])
-    for command in commands.commands.values():
+    for command in (commands, *commands.commands.values()):
         yield from (inspect.cleandoc(text) for text in (command.help, command.epilog) if text)
         yield from filter(None, (getattr(option, "help", None) for option in command.params))
 

@@ -4,6 +4,7 @@ import pytest
 
 import manille
 import plain
+from manille.engine.posterior import EveryLayout
 
 
 def test_a_row_for_each_legal_card():
@@ -34,3 +35,20 @@ def test_calls_and_cards_chosen_place_the_manilles():
     assert chance_of(after_a_low_lead, 0, "10♠") > 0.4
     assert chance_of(after_a_low_lead, 0, "10♣") < 0.15
     assert chance_of(manille.analyse_play(hand, "pass spades", "9♣", deals=5000), 2, "10♠") > 0.4
+
+
+ENDGAME = "Q♦ Q♣ 8♣", "spades", "9♠ J♠ K♠ 7♦ J♣ K♣ A♣ 10♣ 10♠ 8♠ K♥ 7♠ 10♦ 9♦ 8♦ K♦ 7♥ A♥ 9♥ 8♥"
+
+
+def test_few_layouts_are_all_played(monkeypatch):
+    results = [manille.analyse_play(*ENDGAME, deals=100, seed=seed) for seed in range(20)]
+    assert len(results[0].outcomes[["south", "west", "north", "east"]].drop_duplicates()) == results[0].layouts
+    assert "Each was played" in str(results[0]) and "Warning" not in str(results[0])
+    monkeypatch.setattr(EveryLayout, "MOST_LAYOUTS", 0)
+    sampled = manille.analyse_play(*ENDGAME, deals=300_000).table
+    for table in (result.table.loc[sampled.index] for result in results):
+        assert (abs(table.value - sampled.value) <= 2 * (sampled.error + table.error) + 1e-9).all()
+
+
+def test_a_small_sample_comes_with_a_warning():
+    assert "may then be too narrow" in str(manille.analyse_play("Q9.K87.A7.J", "spades", "9♣", deals=100))

@@ -3,6 +3,7 @@ import pytest
 
 import manille
 from manille.arena.matches import Contest
+from manille.engine.manche import Manche
 from manille.game.rules import PRESETS
 from manille.models.fitted import Models
 
@@ -63,9 +64,35 @@ def test_the_table_predicts_simulated_manches(preset, score):
 
 @pytest.mark.parametrize(
     "standing",
-    [{"score": "100-3"}, {"score": "62"}, {"score": (-1, 0)}, {"manches": (2, 0)}, {"carried": True}],
+    [
+        {"score": "100-3"},
+        {"score": "62"},
+        {"score": (-1, 0)},
+        {"manches": (2, 0)},
+        {"carried": True},
+        {"carried": "no", "rules": "manillen"},
+    ],
     ids=str,
 )
 def test_a_standing_that_cannot_be(standing):
     with pytest.raises(manille.ManilleError):
         manille.analyse(EAST, **standing)
+
+
+def test_a_coinche_that_the_score_forbids_is_put_down_to_forgetting_it():
+    result = manille.analyse("AQ97.108.K.A", "spades coinche", score=(0, 99), deals=20_000)
+    assert result.best == "surcoinche" and "A tie" not in str(result) and result.table.win.min() > 0.2
+
+
+def test_a_partner_is_not_trusted_to_coinche_for_me():
+    result = manille.analyse("10A.10K8.7.Q9", "hearts", score=(0, 99), deals=20_000)
+    assert result.best == "coinche" and "A tie" not in str(result)
+
+
+def test_a_manche_that_is_decided_is_a_tie_that_the_points_settle(monkeypatch):
+    sure = np.zeros((100, 100, 1, 4), np.float32)
+    sure[..., 0], sure[np.triu_indices(100)] = 1, [0, 0, 0, 1]
+    monkeypatch.setattr(Models, "manche", lambda models: Manche(models.rules, sure, np.zeros((16, 16, 1, 29))))
+    result = manille.analyse("10AKQ.108.A.A", score=(99, 0), deals=3000, styles={"them": lambda *_: {"pass": 1}})
+    assert "A tie between" in str(result) and "The points settle it" in str(result)
+    assert result.best == result.table.value[result.table.manche > 0.9999].idxmax()

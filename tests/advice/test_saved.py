@@ -66,6 +66,26 @@ def test_the_command_writes_its_files(cli, tmp_path):
     assert [(tmp_path / name).read_bytes()[1:4] for name in ("a.PNG", "a.pdf")] == [b"PNG", b"PDF"]
 
 
-@pytest.mark.parametrize(("option", "name"), [("--plot", "a.gif"), ("--save", "nowhere/a.json")])
+@pytest.mark.parametrize(
+    ("option", "name"), [("--plot", "a.gif"), ("--save", "nowhere/a.json"), ("--save", "file/a.json")]
+)
 def test_a_file_that_cannot_be_written_is_refused_before_the_run(cli, tmp_path, option, name):
+    (tmp_path / "file").touch()
     assert cli("bid", H, "--deals", "1e10", option, tmp_path / name).exit_code == 2
+
+
+def test_one_file_that_fails_costs_neither_the_screen_nor_the_others(cli, tmp_path, monkeypatch):
+    def full_disk(*arguments, **options):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_text", full_disk)
+    result = cli("bid", H, "--deals", 100, "--save", tmp_path / "a.json", "--plot", tmp_path / "a.png")
+    assert result.exit_code == 2 and "No space left" in result.stderr and "You are South" in result.stdout
+    assert [path.name for path in tmp_path.iterdir()] == ["a.png"]
+
+
+def test_loading_needs_a_path_and_no_numba(python):
+    with pytest.raises(manille.ManilleError, match="name of a file"):
+        manille.load(None)
+    program = "import manille, sys; print(manille.load(sys.argv[1])); sys.exit('numba' in sys.modules)"
+    assert python("-c", program, FORMAT_1).returncode == 0

@@ -118,3 +118,24 @@ def test_bad_input_gets_one_message_and_status_2(cli, arguments, cause):
     result = cli(*arguments)
     assert (result.exit_code, result.stdout) == (2, "")
     assert cause in result.stderr and result.stderr.count("Error:") == 1
+
+
+def test_an_option_given_twice_gets_a_notice(cli):
+    result = cli("bid", H, "--after", "hearts", "--after=pass", "--given", "west has 7♣", "--given", "", "--deals", 200)
+    assert result.stderr == "--after is given 2 times. Only the last counts.\n" and "You are North" in result.stdout
+
+
+def test_the_interval_of_a_few_matches_stays_within_0_and_100(cli):
+    assert "(0% to 100%)" in cli("arena", "audacieux", "prudent", "--matches", 4).stdout
+
+
+def test_manille_lang_sets_the_default_language(cli, monkeypatch):
+    monkeypatch.setenv("MANILLE_LANG", "fr")
+    assert "Vous êtes Sud" in cli("bid", "AP DP 9P 7P 10C 8C RK AT", "--deals", 10, "--play", "débutant").stdout
+    assert "You are South" in cli("bid", H, "--deals", 10, "--lang", "en").stdout
+    monkeypatch.setenv("MANILLE_LANG", "de")
+    assert "MANILLE_LANG is ignored" in cli("rules").stderr
+
+
+def test_the_main_help_in_french(cli):
+    assert "Ce que vaut" in cli("--help", "--lang", "fr").stdout

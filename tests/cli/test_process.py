@@ -1,9 +1,12 @@
 """What only a process of its own can show."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
+import time
+from pathlib import Path
 
 import pytest
 
@@ -37,10 +40,12 @@ def test_a_fresh_process_agrees_whatever_ran_before_and_whatever_its_hash_seed(p
     assert one == other and json.loads(one)["options"] == here
 
 
-def test_a_closed_pipe_is_no_error():
-    with subprocess.Popen([sys.executable, *BID], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+def test_a_closed_pipe_is_no_error_and_costs_no_file(tmp_path):
+    command = [sys.executable, *BID, "--plot", tmp_path / "a.png"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert b"Error" not in process.stderr.read()
+    assert (tmp_path / "a.png").exists()
 
 
 INTERRUPTED = """
@@ -64,3 +69,29 @@ def test_ctrl_c_gives_the_partial_result(python, play, share):
     record = json.loads(result.stdout)
     assert record["complete"] is False and 0 < record["deals"] < 100_000
     assert "partial result" in result.stderr and result.returncode == 128 + signal.SIGINT
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("output_format", ["table", "json"])
+def test_a_screen_that_cannot_be_written_costs_no_file(tmp_path, output_format):
+    command = [sys.executable, *BID, "--format", output_format, "--save", tmp_path / "a.json"]
+    with Path("/dev/full").open("w") as full:
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (result.returncode, result.stderr) == (2, "Error: Cannot write the result: No space left on device.\n")
+    assert manille.load(tmp_path / "a.json").deals == 9000
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_ends_the_first_compile_before_it_is_done(tmp_path):
+    with subprocess.Popen(
+        [sys.executable, *BID],
+        env=os.environ | {"MANILLE_CACHE": str(tmp_path)},
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while process.poll() is None and not any(tmp_path.rglob("*set_table*")):
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        assert "being compiled" in process.stderr.read() and process.wait() == 130
+    assert not any(tmp_path.rglob("*play_deals*"))

@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -42,3 +43,27 @@ def test_it_runs_without_a_writable_cache(python, tmp_path):
     program = "import manille; print(manille.call_chances('10AK7.108.Q.9', 'hearts'))"
     result = python("-c", program, MANILLE_CACHE=str(tmp_path / "file/cache"))
     assert result.stdout.strip() == str(manille.call_chances("10AK7.108.Q.9", "hearts"))
+
+
+def test_a_damaged_kernel_is_compiled_again_and_old_folders_go(python, tmp_path):
+    for number in range(6):
+        (old := tmp_path / "kernels" / f"{number:016}").mkdir(parents=True)
+        os.utime(old, (number, number))
+    program = "from manille.engine.dealing import *; print(shuffled(np.random.default_rng(1), 1).astype(int).sum())"
+    for pattern, size in (("nothing", 0), ("*.nbc", 100), ("*.nbi", 0)):
+        for file in tmp_path.rglob(pattern):
+            os.truncate(file, size)
+        assert int(python("-c", program, MANILLE_CACHE=str(tmp_path)).stdout) == 2**32 - 1
+        assert min(file.stat().st_size for file in tmp_path.rglob("*.nb?")) > 100
+    assert sorted(int(path.name) for path in tmp_path.glob("kernels/000000*")) == [3, 4, 5]
+
+
+def test_line_ends_stray_files_and_messages_change_no_digest(python, tmp_path):
+    shutil.copytree(Path(manille.__file__).parent, copy := tmp_path / "manille")
+    program = "from manille.kernels import disk_cache as d; from manille.storage.cache import code_digest; "
+    program += "print(d._DIGEST, code_digest('game', 'kernels', 'models'))"
+    for path in copy.rglob("*.py"):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n").replace(b"appears twice", b"is there twice"))
+    (copy / "kernels/.DS_Store").write_bytes(b"\0")
+    (copy / "kernels/._sums.py").write_bytes(b"\0")
+    assert python("-c", program, PYTHONPATH=str(tmp_path)).stdout == python("-c", program).stdout != ""

@@ -135,3 +135,8 @@ def load(path: str | os.PathLike[str], *, lang: str = "en") -> Analysis:
     from manille.advice.saved import read_saved
 
     return Analysis(read_saved(as_path(path)))
+
+
+def findings_of(analysis: Analysis) -> Findings:
+    """For the product's own front ends. It is no member, since members are promised to users."""
+    return analysis._findings

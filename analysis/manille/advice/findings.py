@@ -11,7 +11,11 @@ from manille.text.language import marked
 NEAR_TIE = 0.1
 # The same, as a chance of the manche.
 NEAR_TIE_AT_EVENS = 0.0005
+# Chances of the manche that no screen could tell apart. The points then decide.
+SAME_CHANCE = 0.0001
 FEW_EFFECTIVE_DEALS = 1000
+# Fewer deals than these can miss the rare layouts that a value hangs on. Late in the play most values do.
+_ENOUGH_FOR_A_CALL, _ENOUGH_FOR_A_CARD = 100, 1000
 # Calls less likely than this owe much to slips, whose odds are a guess.
 STRANGE_CALLS = 2e-5
 
@@ -39,7 +43,8 @@ class Option:
         if self.manche is None:
             return self.gap <= max(self.gap_error, NEAR_TIE)
         # A point is worth most at an even score, and next to nothing once the manche is all but decided.
-        return self.manche_gap <= max(self.manche_gap_error, NEAR_TIE_AT_EVENS * 4 * self.manche * (1 - self.manche))
+        near_tie = NEAR_TIE_AT_EVENS * 4 * self.manche * (1 - self.manche)
+        return self.manche_gap <= max(self.manche_gap_error, near_tie, SAME_CHANCE)
 
     def columns(self) -> dict[str, float]:
         """The figures that apply: `manche_error` goes with `manche`, and so on."""
@@ -68,6 +73,7 @@ class Findings:
     deals: int
     effective_deals: float
     complete: bool
+    every_layout: bool = False  # each was played, instead of a sample
 
     @property
     def level_with_best(self) -> tuple[Option, ...]:
@@ -77,7 +83,13 @@ class Findings:
     @property
     def few_effective_deals(self) -> bool:
         """Few, and not merely because few were asked for."""
-        return self.effective_deals < min(FEW_EFFECTIVE_DEALS, self.deals / 2) or self.effective_deals < self.deals / 20
+        few = self.effective_deals < min(FEW_EFFECTIVE_DEALS, self.deals / 2) or self.effective_deals < self.deals / 20
+        return few and not self.every_layout
+
+    @property
+    def too_few_deals(self) -> bool:
+        enough = _ENOUGH_FOR_A_CARD if self.question.history else _ENOUGH_FOR_A_CALL
+        return self.deals < enough and not self.every_layout
 
 
 TRUMPS_HELD, POINTS_HELD = marked("trumps"), marked("card points")

@@ -37,6 +37,7 @@ def saved_text(findings: Findings, release: str) -> str:
             "functions": functions,
             "layouts": findings.layouts,
             "strange_calls": findings.strange_calls,
+            "every_layout": findings.every_layout,
             "clues": clues,
         }
     )
@@ -99,6 +100,7 @@ def _findings(record: dict[str, Any]) -> Findings:
         settings.deals,
         max(_number(record["effective_deals"]), 1),
         bool(record["complete"]),
+        bool(record.get("every_layout")),
     )
 
 

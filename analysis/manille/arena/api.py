@@ -33,6 +33,11 @@ class MatchRecord:
     matches: int
     complete: bool
 
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Its two ends, within 0 and 1."""
+        return max(self.won - self.error, 0.0), min(self.won + self.error, 1.0)
+
 
 @public
 def play_matches(

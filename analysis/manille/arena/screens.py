@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 from rich.console import Console
 
+from manille.arena.api import MatchRecord
 from manille.arena.duels import Duel
 from manille.display.terminal import Screen
 from manille.display.words import deals_text, model_name, partial_result, run_line
 from manille.engine.estimate import Estimate
 from manille.game.rules import Rules, total_points
 from manille.storage.formats import rules_record
-from manille.text.language import say
+from manille.text.language import figure, say
 
 
 class Bout(NamedTuple):
@@ -67,13 +68,17 @@ def show_duel(bout: Bout, duel: Duel, console: Console) -> None:
     _show(console, bout, lines, duel.complete, deals_text(duel.deals), method)
 
 
-def show_matches(bout: Bout, won: Estimate, matches: int, complete: bool, console: Console) -> None:
+def show_matches(bout: Bout, record: MatchRecord, console: Console) -> None:
+    won, (low, high) = Estimate(record.won, record.error), record.interval
+    share = figure("{:.2%}", won)
+    if low == 0 or high == 1:
+        share = say("{won:.0%} ({low:.0%} to {high:.0%})", won=record.won, low=low, high=high)
     result = say(
-        "{first} wins {won:.2%} of its matches against {second}{level}.",
+        "{first} wins {share} of its matches against {second}{level}.",
         first=bout.first,
         second=bout.second,
-        won=won,
+        share=share,
         level=_if_level(won, 0.5),
     )
     method = say("Each run of cards is played from both sides, by club.")
-    _show(console, bout, [result], complete, say("{count:,} matches", count=matches), method)
+    _show(console, bout, [result], record.complete, say("{count:,} matches", count=record.matches), method)

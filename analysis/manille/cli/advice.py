@@ -7,8 +7,9 @@ from typing import Any
 import click
 
 import manille
+from manille.advice.analysis import findings_of
 from manille.cli import options
-from manille.cli.output import exit_if_partial, print_result, warn
+from manille.cli.output import exit_if_partial, print_result, warn, write_chart
 from manille.game.styles import STYLES
 from manille.text.language import say
 
@@ -19,21 +20,13 @@ def _deliver(
     from manille.advice import records
     from manille.advice.displays import screen, wording
 
-    findings = analysis._findings
+    findings = findings_of(analysis)
     if output_format != "table":
         for warning in wording.warnings(findings):
             warn(warning)
     show = functools.partial(screen.show_analysis, findings)
-    # Saved first, in case the reader of the screen has closed the pipe.
-    if save:
-        analysis.save(save)
-    print_result(output_format, show, records.analysis_record(findings), records.option_rows(findings))
-    if plot:
-        from manille.display.charts import save_chart
-
-        save_chart(analysis.plot(), plot)
-    if report:
-        analysis.report(report)
+    files = (save, analysis.save), (plot, functools.partial(write_chart, analysis.plot)), (report, analysis.report)
+    print_result(output_format, show, records.analysis_record(findings), records.option_rows(findings), files)
 
 
 def _seats_and_styles(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> list[list[str]]:
@@ -45,7 +38,7 @@ def _seats_and_styles(ctx: click.Context, param: click.Parameter, values: tuple[
     return [value.split("=", 1) for value in values]
 
 
-@click.command(cls=options.HandCommand)
+@click.command(cls=options.Command)
 @options.hand
 @options.decision
 @click.option("--score", metavar="US-THEM", help="Rank the choices by the chance of winning the manche.")
@@ -75,7 +68,7 @@ def bid(output_format: str, plot: Path | None, report: Path | None, save: Path |
     exit_if_partial(result.complete)
 
 
-@click.command(cls=options.HandCommand)
+@click.command(cls=options.Command)
 @options.hand
 @options.finished_auction
 @options.played
@@ -94,7 +87,7 @@ def play(output_format: str, plot: Path | None, report: Path | None, save: Path 
     exit_if_partial(result.complete)
 
 
-@click.command()
+@click.command(cls=options.Command)
 @click.argument("file", type=click.Path(path_type=Path))
 @options.lang
 @options.outputs

@@ -45,15 +45,16 @@ def _matches(
 ) -> None:
     record = manille.play_matches(first, second, matches=matches, seed=seed, threads=threads, rules=rules)
     from manille.arena.screens import Bout, show_matches
-    from manille.engine.estimate import Estimate
 
     bout = Bout(first, second, rules, seed)
-    show = functools.partial(show_matches, bout, Estimate(record.won, record.error), record.matches, record.complete)
+    show = functools.partial(show_matches, bout, record)
     print_result(output_format, show, bout.record(**dataclasses.asdict(record)))
     exit_if_partial(record.complete)
 
 
-@click.command(epilog=f"\b\nPlay models: {', '.join(PLAY_MODELS)}.\nBidding styles: {', '.join(STYLES)}.")
+@click.command(
+    cls=options.Command, epilog=f"\b\nPlay models: {', '.join(PLAY_MODELS)}.\nBidding styles: {', '.join(STYLES)}."
+)
 @click.argument("first")
 @click.argument("second")
 @click.option("--deals", type=options.WHOLE_NUMBER, help=f"For play models: duplicate deals.  [default: {ARENA_DEALS}]")

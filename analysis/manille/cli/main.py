@@ -4,11 +4,12 @@ import gc
 import io
 import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import click
 
 import manille
+from manille.cli import options
 from manille.cli.advice import bid, play, show
 from manille.cli.arena import arena
 from manille.cli.interrupts import exit_on_interrupted_compile
@@ -17,10 +18,12 @@ from manille.cli.review import review
 from manille.cli.rules import rules
 from manille.cli.solve import solve
 from manille.cli.survey import chart, survey
-from manille.cli.translation import language_of, translate_click, with_translated_help
+from manille.cli.translation import language_of, translate_click, usual_language, with_translated_help
 from manille.display.progress import shown
 from manille.display.spelling import PLAINLY, spelt_for
 from manille.text.language import say, speaking
+from manille.text.notices import notify
+from manille.text.reading import LANGUAGES
 
 
 class _BadInput(click.ClickException):
@@ -28,9 +31,12 @@ class _BadInput(click.ClickException):
 
 
 class _Commands(click.Group):
-    def main(self, args: Sequence[str] | None = None, *others: Any, **options: Any) -> Any:
+    def main(self, args: Sequence[str] | None = None, *others: Any, **settings: Any) -> Any:
         with speaking(language_of(sys.argv[1:] if args is None else args)), shown():
-            return super().main(args, *others, **options)
+            return super().main(args, *others, **settings)
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        click.Group.format_help(cast(click.Group, with_translated_help(self)), ctx, formatter)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         command = super().get_command(ctx, cmd_name)
@@ -52,8 +58,15 @@ class _Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(manille.__version__, prog_name="manille")
+@options.screen_lang
 def commands() -> None:
     """What each choice is worth in manille, from millions of simulated deals."""
+    if (lang := usual_language()) not in LANGUAGES:
+        notify(
+            say(
+                "MANILLE_LANG is ignored: it takes one of {takes}, not {lang!r}.", takes=", ".join(LANGUAGES), lang=lang
+            )
+        )
 
 
 def main() -> None:

@@ -1,9 +1,9 @@
 """The options that mean the same on every command."""
 
+import collections
 import contextlib
 import decimal
 import functools
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -13,10 +13,12 @@ import click
 from manille.advice.settings import DEFAULT_DEALS, DEFAULT_SEED
 from manille.game.rules import DEFAULT_PRESET, PRESETS
 from manille.models.registry import DEFAULT_PLAY, PLAY_MODELS
-from manille.text.language import say
+from manille.storage.files import check_writable
+from manille.text.language import current_language, say
+from manille.text.notices import notify
 from manille.text.reading import LANGUAGES
 
-Command = Callable[..., Any]
+Callback = Callable[..., Any]
 
 PICTURES, PAGES = (".png", ".svg", ".pdf"), (".html", ".htm")
 _MAX_DIGITS = 30
@@ -55,12 +57,20 @@ class _Points(click.ParamType):  # type: ignore[type-arg,unused-ignore]
 POINTS = _Points()
 
 
-class HandCommand(click.Command):
-    """A command whose arguments may start with a dash, as a hand that is void in spades does."""
+class Command(click.Command):
+    """Lets an argument start with a dash, as a hand that is void in spades does, and tells of a repeated option."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        takes_hands = any(param.name in ("hand", "hands") for param in self.params)
         # To the reader of hands a leading space is nothing, and to click it is no option.
-        return super().parse_args(ctx, [f" {arg}" if arg.startswith(("-.", "- ")) else arg for arg in args])
+        args = [f" {arg}" if arg.startswith(("-.", "- ")) and takes_hands else arg for arg in args]
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for option, count in collections.Counter(given).items():
+            if count > 1 and not option.multiple:
+                notify(
+                    say("{option} is given {count} times. Only the last counts.", option=option.opts[0], count=count)
+                )
+        return super().parse_args(ctx, args)
 
 
 given = click.option(
@@ -82,9 +92,8 @@ _lang = functools.partial(
     click.option,
     "--lang",
     type=click.Choice(list(LANGUAGES), case_sensitive=False),
-    default="en",
-    show_default=True,
-    help="Suit letters are SHDC, PCKT or SHRK. With fr, all that is shown is French.",
+    default=current_language,
+    help="Suit letters are SHDC, PCKT or SHRK. With fr, all that is shown is French.  [default: MANILLE_LANG, or en]",
 )
 # A command that reads no cards needn't be told the language: `main` has already set it.
 lang, screen_lang = _lang(), _lang(expose_value=False)
@@ -113,27 +122,27 @@ play = click.option(
 _deals = click.option("--deals", type=WHOLE_NUMBER, help=f"Deals to play.  [default: {DEFAULT_DEALS}]")
 
 
-def effort_for_each(usual_precision: float) -> Callable[[Command], Command]:
+def effort_for_each(usual_precision: float) -> Callable[[Callback], Callback]:
     deals = click.option("--deals", type=WHOLE_NUMBER, help="Deals to play for each hand, instead of a precision.")
     width = click.option("--precision", type=POINTS, help=f"Width of the intervals.  [default: {usual_precision}]")
     return lambda command: deals(width(command))
 
 
-def file_to_write(flag: str, endings: tuple[str, ...], purpose: str) -> Callable[[Command], Command]:
+def file_to_write(flag: str, endings: tuple[str, ...], purpose: str) -> Callable[[Callback], Callback]:
     """Checked before the deals are played, so that a long run isn't lost to a typing slip."""
 
     def check(ctx: click.Context, param: click.Parameter, path: Path | None) -> Path | None:
         if path and path.suffix.lower() not in endings:
             raise click.BadParameter(say("the file's name must end in one of {endings}.", endings=", ".join(endings)))
-        if path and not os.access(path.parent, os.W_OK):
-            raise click.BadParameter(say("there is no folder {folder} to write in.", folder=path.parent))
+        if path:
+            check_writable(path)
         return path
 
     kind = click.Path(dir_okay=False, writable=True, path_type=Path)
     return click.option(flag, type=kind, callback=check, help=f"{purpose} ({', '.join(endings)}).")
 
 
-def outputs(command: Command) -> Command:
+def outputs(command: Callback) -> Callback:
     plot = file_to_write("--plot", PICTURES, "Draw the choices")
     report = file_to_write("--report", PAGES, "Write a page that explains the result")
     return output_format(plot(report(command)))
@@ -142,7 +151,7 @@ def outputs(command: Command) -> Command:
 _save = file_to_write("--save", (".json",), "Keep the result, for manille show")
 
 
-def analysis(command: Command) -> Command:
+def analysis(command: Callback) -> Callback:
     for option in reversed((given, rules, play, _deals, precision, seed, threads, lang, outputs, _save)):
         command = option(command)
     return command

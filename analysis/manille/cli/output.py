@@ -2,23 +2,54 @@
 
 from __future__ import annotations
 
+import functools
+import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from manille.display.spelling import spelt_for
+from manille.storage.files import cannot_write
 from manille.storage.formats import as_csv, as_json
+from manille.text.errors import ManilleError
+from manille.text.language import say
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from rich.console import Console
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
+# Each file that a command can write: its path if it was asked for, and what writes it.
+Files = Sequence[tuple[Path | None, Callable[[Path], object]]]
+
 
 def warn(text: str) -> None:
     click.echo(spelt_for(sys.stderr.encoding, text), err=True)
+
+
+def _print(output_format: str, show: Callable[[Console], None], data: Callable[[], str]) -> None:
+    from rich.console import Console
+
+    class PipedConsole(Console):
+        def on_broken_pipe(self) -> None:
+            """rich would end the process, and with it the files still to be written."""
+            raise BrokenPipeError
+
+    try:
+        if output_format == "table":
+            show(PipedConsole())
+        else:
+            # Always UTF-8: another encoding could lose a user's own text.
+            click.echo(data().encode(), nl=False)
+    except OSError as error:
+        # Or Python would meet the same error again, as it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise cannot_write(say("the result"), error) from None
 
 
 def print_result(
@@ -26,18 +57,34 @@ def print_result(
     show: Callable[[Console], None],
     record: Mapping[str, object],
     rows: Sequence[Mapping[str, object]] = (),
+    files: Files = (),
 ) -> None:
-    """Without `rows`, the record is the CSV's one row."""
-    if output_format == "table":
-        from rich.console import Console
+    """Print, and write each of the `files` that has a path, whatever befell the others.
 
-        show(Console())
-    else:
-        text = as_json(record) if output_format == "json" else as_csv(rows or [record])
-        # Always UTF-8: another encoding could lose a user's own text.
-        click.echo(text.encode(), nl=False)
+    Without `rows`, the record is the CSV's one row.
+    """
+
+    def data() -> str:
+        return as_json(record) if output_format == "json" else as_csv(rows or [record])
+
+    outputs: list[Callable[[], object]] = [functools.partial(_print, output_format, show, data)]
+    outputs += [functools.partial(write, path) for path, write in files if path]
+    failures = []
+    for output in outputs:
+        try:
+            output()
+        except ManilleError as error:
+            failures.append(str(error))
+    if failures:
+        raise ManilleError("{cause}", cause="\n".join(failures))
 
 
 def exit_if_partial(complete: bool) -> None:
     if not complete:
         raise click.exceptions.Exit(INTERRUPTED)
+
+
+def write_chart(plot: Callable[[], Axes], path: Path) -> None:
+    from manille.display.charts import save_chart
+
+    save_chart(plot(), path)

@@ -15,7 +15,7 @@ from manille.storage.rules_file import read_rules
 from manille.text.language import say
 
 
-@click.command()
+@click.command(cls=options.Command)
 @click.argument("file", type=click.Path(path_type=Path))
 @options.rules
 @options.play

@@ -10,7 +10,7 @@ from manille.game.rules import DEFAULT_PRESET
 from manille.storage.rules_file import read_rules, rules_sheet
 
 
-@click.command()
+@click.command(cls=options.Command)
 @click.argument("source", default=DEFAULT_PRESET, metavar="[PRESET|FILE]")
 @options.screen_lang
 @options.output_format

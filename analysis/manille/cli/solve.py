@@ -10,7 +10,7 @@ from manille.game.question import open_question
 from manille.storage.rules_file import read_rules
 
 
-@click.command(cls=options.HandCommand)
+@click.command(cls=options.Command)
 @click.argument("hands", nargs=-1, required=True, metavar="SOUTH WEST NORTH EAST")
 @options.finished_auction
 @options.played

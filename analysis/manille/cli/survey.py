@@ -8,12 +8,12 @@ import click
 
 import manille
 from manille.cli import options
-from manille.cli.output import exit_if_partial, print_result, warn
+from manille.cli.output import Files, exit_if_partial, print_result, warn, write_chart
 from manille.surveys.plan import CRIB_DEALS, DEFAULT_HANDS, SURVEY_PRECISION
 from manille.text.language import say
 
 
-@click.command()
+@click.command(cls=options.Command)
 @options.decision
 @click.option("--hands", type=options.WHOLE_NUMBER, help=f"Random hands to value.  [default: {DEFAULT_HANDS}]")
 @click.option("--all", "every_hand", is_flag=True, help="Each of the dealer's hands, up to the names of its suits.")
@@ -41,15 +41,14 @@ def survey(output_format: str, **arguments: Any) -> None:
       manille survey --hands 2000
       manille survey --after hearts
     """
-    (shards,) = manille.survey(**arguments)._surveys
-    from manille.surveys.summary import Summary, show_summaries
+    result = manille.survey(**arguments)
+    from manille.surveys.outputs import survey_output
 
-    summary = Summary.at(shards)
-    print_result(output_format, functools.partial(show_summaries, [summary]), summary.record(), summary.rows())
-    exit_if_partial(summary.complete)
+    print_result(output_format, *survey_output(result))
+    exit_if_partial(result.complete)
 
 
-@click.command()
+@click.command(cls=options.Command)
 @click.argument("folders", nargs=-1, type=click.Path(path_type=Path), metavar="[FOLDER]...")
 @options.file_to_write("--plot", options.PICTURES, "Draw the heat maps")
 @options.file_to_write("--crib", options.PICTURES, "Write the crib sheet, to print")
@@ -76,23 +75,13 @@ def chart(
     """
     surveys = manille.load_survey(*folders, lang=lang)
     crib_sheet = surveys.crib_sheet(**effort)
-    from manille.display.charts import save_chart
-    from manille.storage.formats import rules_record
-    from manille.surveys.charts import plot_heat_maps
-    from manille.surveys.heat_map_tables import cell_rows, show_strategy
-    from manille.surveys.summary import run_lines
+    from manille.surveys.outputs import plot_strategy, strategy_output
 
-    heat_maps, sheet = surveys._strategy.heat_maps, crib_sheet._sheet
     if not surveys.complete:
         warn(say("A survey is unfinished. The hands that it has so far are used."))
-    if plot:
-        save_chart(plot_heat_maps(heat_maps), plot)
-    if crib:
-        crib_sheet.save(crib)
-    if report:
-        surveys.report(report, crib_sheet)
-    rules = [rule for of_section in sheet.sections().values() for rule in of_section]
-    record: dict[str, object] = {"rules": rules_record(sheet.rules), "complete": surveys.complete, "crib": rules}
-    record |= {"cost": crib_sheet.cost, "cost_error": crib_sheet.error, "cells": (cells := cell_rows(heat_maps))}
-    show = functools.partial(show_strategy, heat_maps, sheet.lines(), run_lines(surveys._surveys))
-    print_result(output_format, show, record, cells)
+    files: Files = [
+        (plot, functools.partial(write_chart, lambda: plot_strategy(surveys))),
+        (crib, crib_sheet.save),
+        (report, functools.partial(surveys.report, crib_sheet=crib_sheet)),
+    ]
+    print_result(output_format, *strategy_output(surveys, crib_sheet), files)

@@ -16,8 +16,13 @@ from manille.text.reading import LANGUAGES
 def language_of(arguments: Sequence[str]) -> str:
     """Found before the arguments are parsed, so that a mistake in them is already told in it."""
     words = [word for argument in arguments for word in argument.lower().split("=", 1)]
-    asked = [value for flag, value in itertools.pairwise(words) if flag == "--lang"]
-    return asked[-1] if asked and asked[-1] in LANGUAGES else ENGLISH
+    asked = [usual_language(), *(value for flag, value in itertools.pairwise(words) if flag == "--lang")][-1]
+    return asked if asked in LANGUAGES else ENGLISH
+
+
+def usual_language() -> str:
+    """Not the system's locale, since suit letters clash between languages."""
+    return os.environ.get("MANILLE_LANG", "").strip().lower() or ENGLISH
 
 
 def translate_click(lang: str) -> None:

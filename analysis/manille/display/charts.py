@@ -38,8 +38,8 @@ def number_ticks(axis: Axis, style: str = "{:g}") -> None:
 
 def figure_of(ax: Axes) -> Figure:
     """An Axes' figure, taken off pyplot's hands so that it is neither shown nor kept."""
-    drawing = ax.get_figure(root=True)
-    assert drawing is not None
+    # A subfigure's `figure` is the whole one, and so is a whole one's.
+    drawing = ax.figure.figure
     plt.close(drawing)
     return drawing
 

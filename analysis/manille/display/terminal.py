@@ -1,7 +1,8 @@
 """Screens for the terminal."""
 
 import io
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from rich import box
 from rich.console import Console, Group, RenderableType
@@ -46,3 +47,11 @@ def screen_text(show: Callable[[Console], None]) -> str:
     text = io.StringIO()
     show(Console(file=text, width=100, color_system=None, force_jupyter=False))
     return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+
+
+class Output(NamedTuple):
+    """One result in each of a command's formats."""
+
+    show: Callable[[Console], None]
+    record: Mapping[str, object]  # for JSON
+    rows: Sequence[Mapping[str, object]] = ()  # for CSV

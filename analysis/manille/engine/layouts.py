@@ -86,6 +86,17 @@ class Layouts:
         self.shapes = _shapes(lengths) if all(map(len, lengths)) else np.empty((len(SUITS), 0), np.uint16)
         self.count = int(np.diff(self.starts).take(self.shapes).prod(axis=0).sum())
 
+    def every(self) -> Array:
+        """[seat, layout]: each layout once."""
+        found = []
+        for groups in self.shapes.T:
+            hands: Array = np.zeros((1, len(SEATS)), np.uint32)
+            for suit, group in enumerate(groups):
+                splits = self.splits[self.starts[group] : self.starts[group + 1]].astype(np.uint32)
+                hands = (hands[:, None] | splits << suit * SUIT_SIZE).reshape(-1, len(SEATS))
+            found.append(hands)
+        return np.ascontiguousarray(np.concatenate(found).T)
+
     def dealer(self, tilts: Array | None = None) -> "Dealer":
         """Favours a layout by the product of its four splits' `tilts`; without any, it draws uniformly."""
         mixture = {0.0: 1.0} if tilts is None else _MIXTURE

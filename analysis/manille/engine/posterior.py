@@ -122,16 +122,63 @@ def _cheapest_bar(weights: Array, deal_cost: float) -> tuple[float, float]:
     return float(bars[cheapest]), float(kept[cheapest])
 
 
-class Posterior:
-    """An endless, numbered run of weighted deals, the same for the same seed."""
+class NumberedDeals:
+    """An endless, numbered run of weighted deals, the same for the same seed. Only whole rounds are independent."""
+
+    # Roughly how likely the other seats were to do what they did.
+    chance = 1.0
+
+    def __init__(self, seed: int, deals_a_round: int, block: int) -> None:
+        self._seed, self.deals_a_round, self.block = seed, deals_a_round, block
+        self._last: tuple[int, Deals] | None = None
+
+    def deals(self, start: int, stop: int) -> Deals:
+        """The deals numbered from `start` up to `stop`."""
+        numbers, skipped = range(start // self.block, -(-stop // self.block)), start % self.block
+        blocks = joined([self._numbered_block(number) for number in numbers])
+        return blocks.part(slice(skipped, skipped + stop - start))
+
+    def _numbered_block(self, number: int) -> Deals:
+        # A slow player asks for a block a few deals at a time.
+        if (last := self._last) is None or last[0] != number:
+            last = self._last = number, self._block(stream(self._seed, Purpose.LAYOUTS, number))
+        return last[1]
+
+    def _block(self, rng: np.random.Generator) -> Deals:
+        raise NotImplementedError
+
+    def _with_luck(self, hands: Array, weights: Array, rng: np.random.Generator) -> Deals:
+        return Deals(hands, weights, random_bits(rng, self.block), rng.random(self.block, np.float32))
+
+
+class EveryLayout(NumberedDeals):
+    """For a few layouts. A round is each of them once, and rounds differ only in how the players break ties."""
+
+    # All that three cards in each hidden hand can make.
+    MOST_LAYOUTS = 1680
+    LEAST_ROUNDS = 12
+
+    def __init__(self, layouts: Layouts, likelihood: Callable[[Array], Array], seed: int) -> None:
+        rounds = max(BLOCK // layouts.count, self.LEAST_ROUNDS)
+        super().__init__(seed, layouts.count, rounds * layouts.count)
+        weights = likelihood(hands := layouts.every())
+        self._hands, self._weights = np.tile(hands, rounds), np.tile(weights / weights.mean(), rounds)
+
+    def whole_rounds(self, deals: int) -> int:
+        """The deals to play when so many are asked for."""
+        return max(-(-deals // self.deals_a_round), self.LEAST_ROUNDS) * self.deals_a_round
+
+    def _block(self, rng: np.random.Generator) -> Deals:
+        return self._with_luck(self._hands, self._weights, rng)
+
+
+class Posterior(NumberedDeals):
+    """Draws its layouts."""
 
     def __init__(self, layouts: Layouts, evidence: Evidence, seed: int) -> None:
-        self._dealer, self._likelihood, self._seed = layouts.dealer(), evidence.likelihood, seed
-        self._ring, self.deals_a_round = evidence.ring, len(evidence.ring) or 1
+        super().__init__(seed, len(evidence.ring) or 1, BLOCK)
+        self._dealer, self._likelihood, self._ring = layouts.dealer(), evidence.likelihood, evidence.ring
         self._bar: float | None = None
-        self._last: tuple[int, Deals] | None = None
-        # Roughly how likely the other seats were to do what they did.
-        self.chance = 1.0
         if speakers := sorted(evidence.seats):
             weights = self._tilt_dealer(speakers, evidence.thorough)
             self._bar, self._share_kept = _cheapest_bar(weights, evidence.deal_cost * self.deals_a_round)
@@ -157,18 +204,6 @@ class Posterior:
         hands, tilt = self._dealer.draw(rng, count)
         return hands, self._likelihood(hands) / tilt
 
-    def deals(self, start: int, stop: int) -> Deals:
-        """The deals numbered from `start` up to `stop`."""
-        numbers, skipped = range(start // BLOCK, -(-stop // BLOCK)), start % BLOCK
-        blocks = joined([self._numbered_block(number) for number in numbers])
-        return blocks.part(slice(skipped, skipped + stop - start))
-
-    def _numbered_block(self, number: int) -> Deals:
-        # A slow player asks for a block a few deals at a time.
-        if (last := self._last) is None or last[0] != number:
-            last = self._last = number, self._block(stream(self._seed, Purpose.LAYOUTS, number))
-        return last[1]
-
     def spare_deals(self) -> Deals:
         """Deals that are in none of the numbered blocks."""
         return joined([self._block(stream(self._seed, Purpose.PILOT, number)) for number in range(2)])
@@ -187,4 +222,4 @@ class Posterior:
         hands, weights = self._layouts(rng, BLOCK // self.deals_a_round)
         if self._ring:
             hands, weights = _passed_round(hands, self._ring), np.repeat(weights, self.deals_a_round)
-        return Deals(hands, weights, random_bits(rng, BLOCK), rng.random(BLOCK, np.float32))
+        return self._with_luck(hands, weights, rng)

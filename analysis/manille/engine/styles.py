@@ -20,6 +20,8 @@ from manille.kernels.bidding.thresholds import PASSING
 
 # By how many points of the deal a bold player overrates his hand when he doubles, and against passing.
 _BOLD_DOUBLING, _BOLD_NAMING = 4.0, 3.0
+# People make about this share of their calls as if there were no score. It is a guess, not a measurement.
+FORGOTTEN_SHARE = 0.1
 # Even a user's function slips, so that a call that it never makes can still be answered.
 _USERS_SLIP = 1e-7
 # What a naive player's other calls fall short by, in points: enough that only a slip makes them.
@@ -66,6 +68,16 @@ class _UsersBidder:
         return np.ascontiguousarray(chances.T * (1 - _USERS_SLIP * len(auction.choices)) + _USERS_SLIP)
 
 
+@dataclass(frozen=True)
+class _Forgetful:
+    minding: Bidder
+    forgetting: Bidder
+
+    def chances(self, hands: Array, auction: Auction) -> Array:
+        minding, forgetting = (bidder.chances(hands, auction) for bidder in (self.minding, self.forgetting))
+        return (1 - FORGOTTEN_SHARE) * minding + FORGOTTEN_SHARE * forgetting
+
+
 @functools.cache
 def _boldness(rules: Rules) -> Array:
     """[situation, 1]: a bold player's leanings. A timid one's are the reverse."""
@@ -97,6 +109,12 @@ class Styles:
             assert self.manche is not None
             leanings = leanings + self.manche.leanings_at(states)
         return FittedBidder(self.fitted.tables, np.ascontiguousarray(leanings))
+
+    def person(self, style: Style | None, states: Array | None) -> Bidder:
+        """The same bidder as others must take him: now and then he forgets the score."""
+        if states is None or callable(style) or style in ("naive", "points"):
+            return self.bidder(style, states)
+        return _Forgetful(self.bidder(style, states), self.bidder(style))
 
 
 def states_of(standing: Standing) -> Array | None:

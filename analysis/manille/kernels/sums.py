@@ -26,14 +26,16 @@ def _add_rounds(values: Array, weights: Array, size: int, sums: Array) -> None:
 
 @float_kernel
 def add_rounds(values: Array, weights: Array, size: int, sums: Array) -> None:
-    """The weighted sum of each round of one, two or three deals. The last round may be short."""
-    # Written out, so that each inner loop has a known length.
+    """The weighted sum of each round of `size` deals. The last round may be short."""
+    # Written out, so that the short inner loops have a known length.
     if size == 1:
         _add_rounds(values, weights, 1, sums)
     elif size == 2:
         _add_rounds(values, weights, 2, sums)
-    else:
+    elif size == 3:
         _add_rounds(values, weights, 3, sums)
+    else:
+        _add_rounds(values, weights, size, sums)
     whole = len(weights) // size
     sums[whole:] = 0
     for deal in range(whole * size, len(weights)):

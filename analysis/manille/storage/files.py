@@ -3,6 +3,7 @@
 import contextlib
 import os
 import secrets
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -30,7 +31,7 @@ def read_text(path: Path, limit: int) -> str:
     text = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
     if text is None or "\0" in str(text):
         raise NotationError(
-            "it is not text in UTF-8, UTF-16 or Windows-1252. If it is in Mac Roman or a DOS encoding, save it as UTF-8."
+            "it is not text in UTF-8, UTF-16 or Windows-1252. If it is Mac Roman or DOS text, save it as UTF-8."
         )
     return str(text)
 
@@ -40,9 +41,14 @@ def cause_of(error: Exception) -> object:
     common: dict[type, ManilleError] = {
         FileNotFoundError: ManilleError("there is no such file or folder."),
         PermissionError: ManilleError("permission is denied."),
+        NotADirectoryError: ManilleError("a file stands where its folder should be."),
         IsADirectoryError: ManilleError("it is a folder."),
     }
     return common.get(type(error)) or (f"{error.strerror}." if isinstance(error, OSError) and error.strerror else error)
+
+
+def cannot_write(path: object, error: OSError) -> SettingError:
+    return SettingError("Cannot write {path}: {cause}", path=path, cause=cause_of(error))
 
 
 @contextlib.contextmanager
@@ -65,4 +71,13 @@ def writing(path: str | os.PathLike[str]) -> Iterator[Path]:
         with replacing(as_path(path)) as draft:
             yield draft
     except OSError as error:
-        raise SettingError("Cannot write {path}: {cause}", path=path, cause=cause_of(error)) from None
+        raise cannot_write(path, error) from None
+
+
+def check_writable(path: Path) -> None:
+    """Tries a byte beside `path`, which also finds a full disk."""
+    try:
+        with tempfile.TemporaryFile(dir=path.parent, buffering=0) as probe:
+            probe.write(b"\0")
+    except OSError as error:
+        raise cannot_write(path, error) from None

@@ -90,6 +90,11 @@ def verdict(findings: Findings) -> str:
 
 def disagreement(findings: Findings) -> list[str]:
     """Says so when the score changes the advice."""
+    best, *level = findings.level_with_best
+    if best.manche is not None and level and all(other.gap > other.gap_error for other in level):
+        message = marked("The points settle it: {choice} scores {gap:.2f} more on average than {other}.")
+        next_best = min(level, key=lambda other: other.gap)
+        return [say(message, choice=best.choice, gap=next_best.gap, other=next_best.choice)]
     for_points = max(findings.options, key=lambda option: option.value)
     if for_points.ties_with_best or -for_points.gap <= for_points.gap_error:
         return []
@@ -143,6 +148,8 @@ def warnings(findings: Findings) -> list[str]:
             "{effective:,.0f} effective deals, so the intervals are rough."
         )
         lines.append(say(message, deals=findings.deals, effective=findings.effective_deals))
+    elif findings.too_few_deals:
+        lines.append(say("Warning: so few deals can miss a rare layout, and the intervals may then be too narrow."))
     if findings.strange_calls:
         message = marked(
             "Warning: against your hand the simulated players would hardly ever call like this. "
@@ -172,7 +179,12 @@ def footer(findings: Findings) -> list[str]:
         size = say("{deals} ({count:,.0f} effective)", deals=size, count=count)
     # No quantity between 0 and 1 has a standard deviation above one half.
     percent_error = min(math.ceil(1000 * quantile_95(count) / 2 / math.sqrt(count)) / 10, 100)
-    possible = say("The rules allow {layouts:,} layouts of the hidden cards.", layouts=findings.layouts)
+    possible = say(
+        "Layouts of the hidden cards that the rules allow: {layouts:,}. Each was played."
+        if findings.every_layout
+        else "The rules allow {layouts:,} layouts of the hidden cards.",
+        layouts=findings.layouts,
+    )
     return [
         *([possible] if findings.question.history else []),
         run_line(findings.question.rules, settings.play, size, seed=settings.seed),

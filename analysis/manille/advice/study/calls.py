@@ -88,7 +88,11 @@ class _Prospects:
 
 
 def bidders_of(question: Question, styles: Styles) -> list[Bidder]:
-    return [styles.bidder(style, states_of(question.standing)) for style in question.styles]
+    """Whoever asks has the score in mind. The others may not."""
+    return [
+        (styles.bidder if seat == question.seat else styles.person)(style, states_of(question.standing))
+        for seat, style in enumerate(question.styles)
+    ]
 
 
 def call_simulation(

@@ -1,5 +1,6 @@
 """What each legal card is worth."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ from manille.advice.study.stakes import payoffs
 from manille.engine.inference import Reader
 from manille.engine.layouts import Layouts
 from manille.engine.players.player import Player
-from manille.engine.posterior import Deals, Evidence, Posterior
+from manille.engine.posterior import Deals, EveryLayout, Evidence, NumberedDeals, Posterior
 from manille.engine.referee import finish
 from manille.engine.scoring import outcomes
 from manille.engine.table import table_at
@@ -21,6 +22,7 @@ from manille.game.history import History
 from manille.game.question import Question
 from manille.game.score import DOUBLINGS
 from manille.kernels.arrays import Array
+from manille.models.registry import is_fast
 
 # Reading the cards played on one layout costs a good part of what playing each choice out does.
 _DRAWS_FOR_A_DEALS_COST = 3
@@ -61,8 +63,14 @@ def card_simulation(
         return reader.fit_of_calls(question.auction, question.seat, hands) * reader.fit_of_cards(history, hands)
 
     others = set(range(len(SEATS))) - {question.seat}
-    # Any long run of cards is unlikely, and their lenient reading leaves no hidden corners.
-    posterior = Posterior(layouts, Evidence(likelihood, others, _DRAWS_FOR_A_DEALS_COST, thorough=False), settings.seed)
+    posterior: NumberedDeals
+    if layouts.count <= EveryLayout.MOST_LAYOUTS and is_fast(settings.play):
+        posterior = EveryLayout(layouts, likelihood, settings.seed)
+        settings = dataclasses.replace(settings, deals=posterior.whole_rounds(settings.deals))
+    else:
+        # Any long run of cards is unlikely, and their lenient reading leaves no hidden corners.
+        evidence = Evidence(likelihood, others, _DRAWS_FOR_A_DEALS_COST, thorough=False)
+        posterior = Posterior(layouts, evidence, settings.seed)
     return Simulation(
         question, settings, layouts.count, posterior, _Prospects(history, question.hand, player), payoffs(question)
     )

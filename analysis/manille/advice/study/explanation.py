@@ -10,7 +10,7 @@ from manille.advice.findings import Findings
 from manille.advice.study.simulation import Simulation, deal_by_deal
 from manille.advice.study.stakes import VALUE
 from manille.engine.arrays import suit_lengths, suit_strengths
-from manille.engine.estimate import Estimate
+from manille.engine.estimate import MIN_DEALS, Estimate
 from manille.engine.posterior import Deals
 from manille.engine.referee import next_cards
 from manille.engine.table import table_at
@@ -99,7 +99,9 @@ class Explanation:
         """The contenders' values after growing numbers of deals."""
         weights = self._played[0].weights
         deals = len(weights)
-        steps = np.unique(np.geomspace(min(_FIRST_STEP, deals), deals, _STEPS).round().astype(int))
+        size = self.simulation.deals_a_round if self.findings.every_layout else 1
+        first = min(max(_FIRST_STEP // size, MIN_DEALS), deals // size)
+        steps = size * np.unique(np.geomspace(first, deals // size, _STEPS).round().astype(int))
         return {count: self._estimates(weights[:count]) for count in steps.tolist()}
 
     def replay(self, example: str) -> Replay:

@@ -11,7 +11,7 @@ from manille.advice.study.clues import Clues
 from manille.advice.study.prospects import Prospects
 from manille.advice.study.stakes import MANCHE, VALUE
 from manille.advice.study.totals import Totals, ranked, shares_done
-from manille.engine.posterior import BLOCK, Deals, Posterior, joined
+from manille.engine.posterior import Deals, EveryLayout, NumberedDeals, joined
 from manille.engine.runner import added_up, in_order
 from manille.engine.tally import Tally
 from manille.engine.watch import task
@@ -27,7 +27,7 @@ class Simulation:
     question: Question
     settings: Settings
     layouts: int
-    posterior: Posterior
+    posterior: NumberedDeals
     prospects: Prospects
     payoffs: Array  # [measure, outcome, doublings]
 
@@ -39,9 +39,9 @@ class Simulation:
     @property
     def starts(self) -> range:
         """The number of each chunk's first deal. A chunk is whole blocks or, for a slow player, whole rounds."""
-        most = self.prospects.player.deals_a_chunk
-        if most >= BLOCK:
-            return range(0, self.settings.deals, BLOCK if self.settings.precision else most - most % BLOCK)
+        most, block = self.prospects.player.deals_a_chunk, self.posterior.block
+        if most >= block:
+            return range(0, self.settings.deals, block if self.settings.precision else most - most % block)
         return range(0, self.settings.deals, most + -most % self.deals_a_round)
 
     def chunk(self, start: int) -> Deals:
@@ -95,6 +95,7 @@ class Simulation:
             totals.deals,
             totals.tallies[VALUE].effective_deals,
             complete,
+            isinstance(self.posterior, EveryLayout),
         )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.advice.findings import Option
+from manille.advice.findings import SAME_CHANCE, Option
 from manille.advice.study.stakes import COINCHED, LOSS, MANCHE, MATCH, VALUE, WIN, goal
 from manille.engine.estimate import Estimate
 from manille.engine.tally import Tally
@@ -58,8 +58,11 @@ def shares_done(totals: Sequence[Totals], question: Question, precision: float) 
 def ranked(totals: Sequence[Totals], question: Question, payoffs: Array) -> tuple[Option, ...]:
     """The options, best first, from each choice's totals."""
     aims = [round(own.tallies[goal(question)].mean(choice), _DECIMALS) for choice, own in enumerate(totals)]
+    if goal(question) == MANCHE:
+        aims = [max(aims) if max(aims) - aim <= SAME_CHANCE else aim for aim in aims]
+    points = [round(own.tallies[VALUE].mean(choice), _DECIMALS) for choice, own in enumerate(totals)]
     # Of equal choices the later comes first: the quiet call, or the lower card.
-    ranking = sorted(range(len(totals)), key=lambda choice: (aims[choice], choice), reverse=True)
+    ranking = sorted(range(len(totals)), key=lambda choice: (aims[choice], points[choice], choice), reverse=True)
     options = []
     for choice in ranking:
         tallies = totals[choice].tallies

@@ -21,6 +21,7 @@ _STRAY_EVERY, _STRAY_WEIGHT = 8, 1e-4
 class Bank(NamedTuple):
     values: Array  # [deal, situation]; a naming's value is counted from the namer's best suit
     results: Array  # [deal, line, doublings]
+    minds: Array  # [deal, situation]: 1 if the player has the score in mind, else 0
 
 
 class Gains(NamedTuple):
@@ -36,8 +37,13 @@ def _add(gains: Gains, situation: int, value: int, gain: float) -> None:
 
 
 @helper
+def _leant_value(bank: Bank, deal: int, leanings: Array, situation: int) -> int:
+    return bank.values[deal, situation] + leanings[situation] * bank.minds[deal, situation]  # type: ignore[no-any-return]
+
+
+@helper
 def _says_yes(bank: Bank, deal: int, leanings: Array, situation: int) -> bool:
-    return bank.values[deal, situation] + leanings[situation] > 0  # type: ignore[no-any-return]
+    return _leant_value(bank, deal, leanings, situation) > 0
 
 
 @helper
@@ -104,8 +110,8 @@ def weigh_calls(bank: Bank, leanings: Array, worth: Array, gains: Gains) -> None
         stray = _STRAY_WEIGHT * (deal % _STRAY_EVERY == 0)
         south = SOUTH_SUIT + _says_yes(bank, deal, leanings, SOUTH_NO_TRUMP * A_LINE)
         north = NORTH_SUIT + _says_yes(bank, deal, leanings, NORTH_NO_TRUMP * A_LINE)
-        passing = bank.values[deal, PASSING] - (bank.values[deal, south * A_LINE] + leanings[south * A_LINE])
-        passes = passing + leanings[PASSING] > 0
+        passing = bank.values[deal, PASSING] - _leant_value(bank, deal, leanings, south * A_LINE)
+        passes = passing + leanings[PASSING] * bank.minds[deal, PASSING] > 0
         by_south, by_north = _result(bank, deal, leanings, south), _result(bank, deal, leanings, north)
         _add(gains, PASSING, passing, worth[by_north] - worth[by_south])
         gains.counts[by_north if passes else by_south] += 1

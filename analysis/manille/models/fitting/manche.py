@@ -1,7 +1,8 @@
 """Fitting the bidding to the score, and the chance of the manche to that bidding, by turns.
 
 The fitted values rank the hands for each call. The score only moves the point in that ranking where no
-turns into yes, and that leaning is found by best response on one bank of played deals.
+turns into yes, and that leaning is found by best response on one bank of played deals. It answers people, who
+now and then forget the score. The chance of the manche is that between players who never do.
 """
 
 import itertools
@@ -15,6 +16,7 @@ from manille.engine.manche import ENDS, WINS, Manche, bands, ends_after, results
 from manille.engine.players.player import Player
 from manille.engine.runner import in_order
 from manille.engine.scoring import played_out
+from manille.engine.styles import FORGOTTEN_SHARE
 from manille.game.auction import PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, SUITS
 from manille.game.rules import Rules
@@ -58,7 +60,8 @@ def _bank_chunk(rules: Rules, player: Player, bidder: FittedBidder, rng: np.rand
         suits = drawn(soft_chances(of_suits), rng.random(DEALS_A_CHUNK))
         for suit, call in enumerate(SUITS):
             fill_line(naming.then(call), np.flatnonzero(suits == suit))
-    return Bank(np.ceil(values * _STEPS_A_POINT).astype(np.int16), played)
+    minds = (rng.random(values.shape) >= FORGOTTEN_SHARE).astype(np.int8)
+    return Bank(np.ceil(values * _STEPS_A_POINT).astype(np.int16), played, minds)
 
 
 def _weighed(rules: Rules, bank: Bank, leanings: Array, worth: Array) -> Gains:
@@ -113,6 +116,7 @@ def fit_manche(
 ) -> Manche:
     with in_order(lambda rng: _bank_chunk(rules, player, bidder, rng), rng.spawn(chunks), threads) as parts:
         bank = Bank(*map(np.concatenate, zip(*parts, strict=True)))
+    attentive = bank._replace(minds=np.ones_like(bank.minds))
     count = int(bands(rules).max()) + 1
     grid = count, count, 1 + rules.tie_doubles_next
     cells = [(dealers, others, carried) for dealers, others, carried in np.ndindex(grid)]
@@ -123,7 +127,7 @@ def fit_manche(
         worth = (ends_after(rules, ends, _typical_states(rules, cell)) * WINS).sum(axis=-1).mean(axis=0)
         for _ in range(_RESPONSES_A_SWEEP):
             leanings[cell] += _DAMPING * (_best_leanings(_weighed(rules, bank, leanings[cell], worth)) - leanings[cell])
-        counts[cell] = _weighed(rules, bank, leanings[cell], worth).counts
+        counts[cell] = _weighed(rules, attentive, leanings[cell], worth).counts
 
     for sweep in range(_SWEEPS):
         ends = _manche_ends(rules, counts / len(bank.values))
