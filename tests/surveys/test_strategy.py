@@ -1,6 +1,7 @@
 import json
 import random
 import re
+import shutil
 
 import numpy as np
 import pytest
@@ -99,3 +100,24 @@ def test_surveys_of_two_games_are_not_mixed(cli, folder, tmp_path):
     result = cli("chart", folder, tmp_path)
     assert result.exit_code == 2 and "manillen" in result.stderr
     assert "passes" not in cli("chart", tmp_path, "--deals", 100).stdout
+
+
+def test_a_hand_counts_once_and_unlike_models_are_refused(folder, tmp_path):
+    manille.survey("spades", tmp_path / "again", hands=130, deals=20)
+    assert len(manille.load_survey(folder / "spades", tmp_path / "again").table) == 130
+    shutil.copytree(folder / "spades", tmp_path / "copy")
+    assert manille.load_survey(folder / "spades", tmp_path / "copy").summary.equals(
+        manille.load_survey(folder / "spades").summary
+    )
+    manille.survey("spades", tmp_path / "random", hands=5, deals=20, play="random")
+    with pytest.raises(manille.ManilleError, match="one play model"):
+        manille.load_survey(folder, tmp_path / "random").crib_sheet()
+
+
+def test_weights_follow_the_ranks_even_if_the_hands_say_otherwise_and_few_hands_are_told(crib):
+    hands = shuffled(np.random.default_rng(1), 500)[0]
+    gain = 10.0 * (hands >> 14 & 1) - 5
+    survey = Surveyed.of(read_decision("hearts", manille.Rules()), 0.1, hands, np.ones(500), np.array([gain, 0 * gain]))
+    weights = fit_crib([survey]).weights
+    assert weights[0, "10"] >= weights[0, "A"] > 0
+    assert "a decision has only 60" in str(crib)

@@ -2,9 +2,12 @@ import itertools
 import json
 import math
 import shutil
+import socket
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +16,7 @@ import pytest
 
 import manille
 import plain
+from manille.models.fitted import Models
 from manille.surveys import shards
 from manille.surveys.hand_classes import class_sizes, hand_classes
 
@@ -150,3 +154,41 @@ def test_dask_gives_the_same_numbers_though_a_worker_is_killed(whole, tmp_path):
                 process.kill()
                 process.wait()
     assert manille.load_survey(tmp_path / "survey").table.equals(whole[1])
+
+
+def test_rows_of_retrained_players_are_never_added_to_old_ones(whole, tmp_path, monkeypatch):
+    shutil.copytree(whole[0], tmp_path, dirs_exist_ok=True)
+    monkeypatch.setattr(Models, "digest", lambda models: "retrained")
+    with pytest.raises(manille.ManilleError, match="fitted again"):
+        manille.survey(folder=tmp_path, hands=240, **QUICK)
+    assert manille.survey(folder=tmp_path, hands=230, **QUICK).table.equals(whole[1])
+
+
+def test_of_two_surveys_that_start_at_once_one_is_refused(tmp_path, monkeypatch):
+    def claim(new, claim=shards._claim, both=threading.Barrier(2)):  # noqa: B008
+        both.wait(60)
+        return claim(new)
+
+    monkeypatch.setattr(shards, "_claim", claim)
+    with ThreadPoolExecutor(2) as pool:
+        runs = [pool.submit(manille.survey, "hearts", tmp_path, hands=4, deals=10, seed=seed) for seed in (1, 2)]
+    assert sorted(isinstance(run.exception(), manille.ManilleError) for run in runs) == [False, True]
+
+
+def test_a_scheduler_that_is_killed_costs_one_message(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    scheduler = [sys.executable, "-m", "dask", "scheduler", "--host", "127.0.0.1", "--port", str(port)]
+    scheduler += ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    survey = [sys.executable, "-m", "manille", "survey", "--out", tmp_path, "--scheduler", f"127.0.0.1:{port}"]
+    with subprocess.Popen(scheduler, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            next(line for line in server.stderr if "Scheduler at" in line)
+            with subprocess.Popen(survey, stderr=subprocess.PIPE, text=True) as client:
+                assert "Waiting for a Dask worker" in client.stderr.readline()
+                server.kill()
+                assert client.wait(60) == 2
+                (message,) = client.stderr.readlines()
+        finally:
+            server.kill()
+    assert "is gone" in message

@@ -17,6 +17,7 @@ from manille.engine.watch import stop_if_asked
 from manille.game.rules import PRESETS, Rules, differences
 from manille.models import recipes, store
 from manille.models.registry import make_player
+from manille.storage.cache import digest_of
 
 Model = TypeVar("Model")
 
@@ -121,6 +122,10 @@ class Models:
             return Manche(self.rules, **arrays)
 
         return self._once("manche", make)
+
+    def digest(self) -> str:
+        """Tells these players from those of another fit."""
+        return digest_of(array.tobytes() for array in (self.club().rows, self.club().heads, self.bidder().tables))
 
     def styles(self, at_a_score: bool) -> Styles:
         return Styles(self.rules, self.bidder(), self.manche() if at_a_score else None)

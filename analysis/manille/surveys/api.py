@@ -74,9 +74,12 @@ class Survey(Answer):
         """A row for each hand: the calls before it, its weight, the best choice, and each choice's value and error."""
         import pandas as pd
 
-        from manille.surveys.strategy import frame_of
+        from manille.surveys.strategy import frames_of
 
-        frames = [frame_of(shards).assign(after=str(shards.plan.auction)) for shards in self._surveys]
+        frames = [
+            frame.assign(after=str(shards.plan.auction))
+            for shards, frame in zip(self._surveys, frames_of(self._surveys), strict=True)
+        ]
         table = pd.concat(frames, ignore_index=True)
         return table[["after", *table.columns.drop("after")]]
 

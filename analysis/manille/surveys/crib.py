@@ -19,8 +19,9 @@ from manille.surveys.surveyed import Surveyed
 
 TRUMP, SIDE, PLAIN = COUNTS = range(3)
 _LENGTHS = RANKS_HELD.sum(axis=1)
+_HONOURS = ("10", "A", "K", "Q")
 # What can be counted in one suit, [holding].
-ITEMS = {rank: RANKS_HELD[:, RANKS.index(rank)] for rank in ("10", "A", "K", "Q")} | {
+ITEMS = {rank: RANKS_HELD[:, RANKS.index(rank)] for rank in _HONOURS} | {
     "card": _LENGTHS,
     "void": _LENGTHS == 0,
     "top trick": TOP_TRICKS,
@@ -136,14 +137,21 @@ def _with_best_bars(weights: Weights, surveys: Sequence[Surveyed]) -> tuple[floa
     return total, Crib(weights, bars)
 
 
+def _follows_the_ranks(weights: Weights) -> bool:
+    """No card outweighs a higher one, whatever the noise in a few hands says."""
+    pairs = itertools.product(COUNTS, itertools.pairwise(_HONOURS))
+    return all(weights.get((count, high), 0) >= weights.get((count, low), 0) for count, (high, low) in pairs)
+
+
 def _neighbours(weights: Weights, changes: int) -> Iterator[Weights]:
     for keys in itertools.combinations(weights, changes):
         # No-trump points are never added to the others, so changing both at once finds nothing new.
         if len({count == PLAIN for count, _ in keys}) == 1:
             for steps in itertools.product((-1, 1), repeat=changes):
                 changed = {key: weights[key] + step for key, step in zip(keys, steps, strict=True)}
-                if all(0 <= weight <= _HEAVIEST[count] for (count, _), weight in changed.items()):
-                    yield {**weights, **changed}
+                in_range = all(0 <= weight <= _HEAVIEST[count] for (count, _), weight in changed.items())
+                if in_range and _follows_the_ranks(neighbour := {**weights, **changed}):
+                    yield neighbour
 
 
 def _thinned(survey: Surveyed) -> Surveyed:

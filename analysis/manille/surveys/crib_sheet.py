@@ -13,6 +13,7 @@ from manille.models.registry import DEFAULT_PLAY
 from manille.surveys.crib import PLAIN, SIDE, TRUMP, Crib
 from manille.text.language import marked, say
 
+_ENOUGH_HANDS = 5000
 _ITEMS = {
     "card": marked("{weight} for each trump"),
     "10": marked("{weight} for a manille (10)"),
@@ -43,6 +44,7 @@ class Sheet:
     cost: Estimate  # in points a deal, against the built-in bidder
     deals: int  # that the cost was measured on
     seed: int
+    fewest_hands: int  # at any decision that it was fitted to
 
     def _points(self, decision: str, no_trump: bool) -> list[Auction]:
         """The decision's first point in the auction under the dealer's contract, and under his partner's."""
@@ -128,6 +130,11 @@ class Sheet:
         met = {point.decision for point in Auction(self.rules).decisions}
         if met - {decision for decision, _, _ in self.crib.bars} - {_PARTNER}:
             lines.append(say("Some decisions have no survey behind them. Their rules only say never, or always."))
+        if self.fewest_hands < _ENOUGH_HANDS:
+            message = marked(
+                "Too few hands to trust these weights: a decision has only {hands:,}, and wants {enough:,}."
+            )
+            lines.append(say(message, hands=self.fewest_hands, enough=_ENOUGH_HANDS))
         size = say("measured on {deals:,} fresh deals, each from both sides", deals=self.deals)
         return [*lines, run_line(self.rules, DEFAULT_PLAY, size, seed=self.seed)]
 

@@ -10,18 +10,16 @@ from manille.engine.watch import task
 from manille.surveys.cluster import on_cluster
 from manille.surveys.plan import Plan
 from manille.surveys.shards import Shards, begin_shards
-from manille.surveys.surveyor import Row, Surveyor, valued
+from manille.surveys.surveyor import Row, Surveyor, chance_of, valued
 from manille.text.language import say
-from manille.text.notices import notify
 
 
 def run_survey(plan: Plan, folder: Path, scheduler: str | None, release: str) -> Shards:
     """Value the hands that the folder still lacks. An interrupt ends the run early, and keeps every whole shard."""
-    bidder = running.models_for(plan.auction.rules, plan.settings.threads).bidder()
-    shards = begin_shards(Shards(folder, plan, Surveyor(plan, bidder).chance(), release))
+    models = running.models_for(plan.auction.rules, plan.settings.threads)
+    bidder = models.bidder()
+    shards = begin_shards(Shards(folder, plan, chance_of(plan.auction, bidder), release, models.digest()))
     plan, missing = shards.plan, shards.missing()
-    if missing and shards.release != release:
-        notify(say("Release {release} began this survey. Its players may differ from today's.", release=shards.release))
     to_do, done = sum(len(plan.numbers(shard)) for shard in missing), 0
     work = functools.partial(valued, running.analyse_quietly, plan.auction, plan.settings)
     batches = Surveyor(plan, bidder).batches(missing)

@@ -1,5 +1,6 @@
 """A survey on disk, which every later release must open: its plan, and numbered Parquet files of its rows."""
 
+import contextlib
 import dataclasses
 import json
 from collections.abc import Iterator, Sequence
@@ -12,11 +13,13 @@ import pyarrow.parquet as parquet
 from manille.advice.settings import read_settings
 from manille.game.auction import read_decision
 from manille.game.rules import Rules
-from manille.storage.files import cause_of, read_at_most, writing
+from manille.storage.files import cannot_write, cause_of, read_at_most, writing
 from manille.storage.formats import FORMAT, as_json, check_format
 from manille.surveys.plan import Plan, read_plan
 from manille.surveys.surveyor import Row
 from manille.text.errors import NotationError, SettingError
+from manille.text.language import say
+from manille.text.notices import notify
 
 # Parquet readers skip a name that starts with an underscore, so the folder opens as one table anywhere.
 PLAN_FILE = "_survey.json"
@@ -43,6 +46,7 @@ class Shards:
     plan: Plan
     chance: float  # how often self-play comes to the decision
     release: str  # that began it
+    players: str | None  # a digest of the fitted models that valued its hands; the first release kept none
 
     def _path(self, shard: int) -> Path:
         return self.folder / f"hands-{shard:05}.parquet"
@@ -86,7 +90,7 @@ def open_shards(folder: Path) -> Shards:
         plan = read_plan(auction, None if record["all"] else record["hands"], record["all"], settings)
         if not 0 < record["chance"] <= 1:
             raise NotationError("A probability is a number from 0 to 1.")
-        return Shards(folder, plan, float(record["chance"]), str(record["release"]))
+        return Shards(folder, plan, float(record["chance"]), str(record["release"]), record.get("players"))
     except KeyError as error:
         raise NotationError("Cannot open {path} as a survey: it lacks {key}.", path=folder, key=error) from None
     except (OSError, ValueError, TypeError, RecursionError) as error:
@@ -101,25 +105,50 @@ def surveys_in(folder: Path) -> list[Shards]:
     return [open_shards(path.parent) for path in plans]
 
 
-def begin_shards(new: Shards) -> Shards:
-    """Start a survey in its folder, or go on with the same one if it is there."""
-    if (new.folder / PLAN_FILE).exists():
-        old = open_shards(new.folder)
-        if changed := [key for key, value in _record(old.plan).items() if _record(new.plan)[key] != value]:
-            raise SettingError(
-                "{path} holds a survey that differs in {keys}. Repeat its settings, or give another folder to --out.",
-                path=new.folder,
-                keys=", ".join(changed),
-            )
-        plan = dataclasses.replace(new.plan, hands=max(new.plan.hands, old.plan.hands))
-        new = dataclasses.replace(old, plan=plan)
-    elif any(new.folder.glob("*.parquet")):
+def _plan_text(shards: Shards) -> str:
+    begun = {"hands": shards.plan.hands, "chance": shards.chance, "release": shards.release, "players": shards.players}
+    return as_json(_record(shards.plan) | begun)
+
+
+def _claim(new: Shards) -> bool:
+    """Write the plan, unless the folder has one. Of two surveys that start at once, only one can."""
+    path = new.folder / PLAN_FILE
+    if any(new.folder.glob("[!.]*.parquet")) and not path.exists():
         raise SettingError("{path} holds other Parquet files. Give another folder to --out.", path=new.folder)
     try:
         new.folder.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(_plan_text(new))
     except OSError as error:
-        raise SettingError("Cannot write {path}: {cause}", path=new.folder, cause=cause_of(error)) from None
-    record = _record(new.plan) | {"hands": new.plan.hands, "chance": new.chance, "release": new.release}
-    with writing(new.folder / PLAN_FILE) as draft:
-        draft.write_text(as_json(record), encoding="utf-8")
-    return new
+        if isinstance(error, FileExistsError) and new.folder.is_dir():
+            return False
+        with contextlib.suppress(OSError):
+            path.unlink()
+        raise cannot_write(new.folder, error) from None
+    return True
+
+
+def begin_shards(new: Shards) -> Shards:
+    """Start a survey in its folder, or go on with the same one if it is there."""
+    if not (new.folder / PLAN_FILE).exists() and _claim(new):
+        return new
+    old = open_shards(new.folder)
+    if changed := [key for key, value in _record(old.plan).items() if _record(new.plan)[key] != value]:
+        raise SettingError(
+            "{path} holds a survey that differs in {keys}. Repeat its settings, or give another folder to --out.",
+            path=new.folder,
+            keys=", ".join(changed),
+        )
+    grown = dataclasses.replace(old, plan=dataclasses.replace(new.plan, hands=max(new.plan.hands, old.plan.hands)))
+    if old.players != new.players and grown.missing():
+        if old.players is not None:
+            raise SettingError(
+                "The survey in {path} was begun by simulated players who have since been fitted again. "
+                "Its rows still open, but to value more hands give another folder to --out.",
+                path=new.folder,
+            )
+        notify(say("Release {release} began this survey. Its players may differ from today's.", release=old.release))
+    if grown.plan.hands > old.plan.hands:
+        with writing(new.folder / PLAN_FILE) as draft:
+            draft.write_text(_plan_text(grown), encoding="utf-8")
+    return grown

@@ -1,6 +1,7 @@
 """Puts surveys on disk together with the studies that sum them up."""
 
 import functools
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +11,7 @@ from manille.advice.settings import read_settings
 from manille.arena import running
 from manille.engine.arrays import hands_of
 from manille.game.auction import read_decision
-from manille.game.cards import SEATS
+from manille.game.cards import NO_TRUMP, SEATS
 from manille.game.notation import read_hand
 from manille.game.rules import rules_name
 from manille.models.registry import DEFAULT_PLAY
@@ -22,9 +23,48 @@ from manille.surveys.surveyed import Surveyed, pooled
 from manille.text.errors import NotationError, SettingError
 
 
-def frame_of(shards: Shards) -> pd.DataFrame:
+def _frame_of(shards: Shards) -> pd.DataFrame:
     frames = [table.to_pandas() for table in shards.tables()]
     return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
+
+
+def frames_of(surveys: Sequence[Shards]) -> list[pd.DataFrame]:
+    """Each survey's rows. Surveys of one decision with one seed draw the same hands, which count only once."""
+    frames, seen = [], dict[object, set[object]]()
+    for shards in surveys:
+        plan, frame = shards.plan, _frame_of(shards)
+        if len(frame):
+            hands = list(frame["hand"] if plan.every_hand else zip(frame["hand"], frame["seed"], strict=True))
+            earlier = seen.setdefault((plan.auction, plan.settings.play), set())
+            frame = frame[[hand not in earlier for hand in hands]]
+            earlier.update(hands)
+        frames.append(frame)
+    return frames
+
+
+def _refuse_unlike(surveys: Sequence[Shards]) -> None:
+    for one, other in itertools.combinations(surveys, 2):
+        paths = {"path": one.folder, "other": other.folder}
+        if one.plan.auction.rules != other.plan.auction.rules:
+            raise SettingError(
+                "A strategy is for one set of rules, but {path} has {rules} and {other} has {others}. "
+                "Name the folders to use.",
+                rules=rules_name(one.plan.auction.rules),
+                others=rules_name(other.plan.auction.rules),
+                **paths,
+            )
+        if one.plan.settings.play != other.plan.settings.play:
+            raise SettingError(
+                "A strategy is for one play model, but {path} has {play} and {other} has {others}. "
+                "Name the folders to use.",
+                play=one.plan.settings.play,
+                others=other.plan.settings.play,
+                **paths,
+            )
+        if one.players and other.players and one.players != other.players:
+            raise SettingError(
+                "The simulated players were fitted again between {path} and {other}. Name the folders to use.", **paths
+            )
 
 
 def _surveyed(shards: Shards, frame: pd.DataFrame) -> Surveyed:
@@ -41,20 +81,14 @@ def _surveyed(shards: Shards, frame: pd.DataFrame) -> Surveyed:
 class Strategy:
     def __init__(self, surveys: Sequence[Shards]) -> None:
         self._rules = surveys[0].plan.auction.rules
-        for other in surveys:
-            if other.plan.auction.rules != self._rules:
-                raise SettingError(
-                    "A strategy is for one set of rules, but {path} has {rules} and {other} has {others}. "
-                    "Name the folders to use.",
-                    path=surveys[0].folder,
-                    rules=rules_name(self._rules),
-                    other=other.folder,
-                    others=rules_name(other.plan.auction.rules),
-                )
-        found = [_surveyed(shards, frame) for shards in surveys if len(frame := frame_of(shards))]
+        _refuse_unlike(surveys)
+        found = [_surveyed(*pair) for pair in zip(surveys, frames_of(surveys), strict=True) if len(pair[1])]
         if not found:
             raise SettingError("{path} holds no hands yet. Run its survey again to go on.", path=surveys[0].folder)
         self._surveyed = pooled(found)
+        # No-trump is too rare for its doubles to bear on the weights.
+        of_suits = [survey for survey in self._surveyed if survey.auction.contract != NO_TRUMP]
+        self._fewest_hands = min(len(survey.hands) for survey in of_suits or self._surveyed)
 
     @functools.cached_property
     def heat_maps(self) -> list[HeatMap]:
@@ -63,7 +97,7 @@ class Strategy:
     def sheet(self, deals: int, seed: int, threads: int | None) -> Sheet:
         settings, crib = read_settings(DEFAULT_PLAY, deals, None, seed, threads), fit_crib(self._surveyed)
         *_, in_all = running.bidding_costs(self._rules, crib, range(len(SEATS)), settings)
-        return Sheet(crib, self._rules, in_all.per_deal, settings.deals, settings.seed)
+        return Sheet(crib, self._rules, in_all.per_deal, settings.deals, settings.seed, self._fewest_hands)
 
 
 def chances_by(sheet: Sheet, hand: str, after: str) -> dict[str, float]:

@@ -35,26 +35,27 @@ class Batch(NamedTuple):
     seeds: Array
 
 
+def _deals(auction: Auction, bidder: Bidder, rng: np.random.Generator) -> tuple[Array, Array]:
+    """The deciding seat's hands in shuffled deals, and each deal's chance of coming to the decision."""
+    hands = shuffled(rng, _DEALS_A_DRAW)
+    return hands[auction.seat], likelihood([bidder] * len(SEATS), auction, None, hands)
+
+
+def chance_of(auction: Auction, bidder: Bidder) -> float:
+    """How often the simulated players come to the decision."""
+    rng = stream(0, Purpose.PILOT)
+    chance = float(np.mean([_deals(auction, bidder, rng)[1].mean() for _ in range(_DRAWS_FOR_CHANCE)]))
+    if chance < STRANGE_CALLS:
+        raise IllegalError(
+            "The simulated players hardly ever bid '{auction}', so there are no hands to survey.", auction=auction
+        )
+    return chance
+
+
 @dataclass(frozen=True)
 class Surveyor:
     plan: Plan
     bidder: Bidder
-
-    def _deals(self, rng: np.random.Generator) -> tuple[Array, Array]:
-        """The deciding seat's hands in shuffled deals, and each deal's chance of coming to the decision."""
-        hands, auction = shuffled(rng, _DEALS_A_DRAW), self.plan.auction
-        return hands[auction.seat], likelihood([self.bidder] * len(SEATS), auction, None, hands)
-
-    def chance(self) -> float:
-        """How often the simulated players come to the decision."""
-        rng = stream(0, Purpose.PILOT)
-        chance = float(np.mean([self._deals(rng)[1].mean() for _ in range(_DRAWS_FOR_CHANCE)]))
-        if chance < STRANGE_CALLS:
-            raise IllegalError(
-                "The simulated players hardly ever bid '{auction}', so there are no hands to survey.",
-                auction=self.plan.auction,
-            )
-        return chance
 
     @functools.cached_property
     def _every_hand(self) -> Array:
@@ -65,7 +66,7 @@ class Surveyor:
         """As self-play brings them to the decision: whoever named hearts holds a hand to name them on."""
         met: list[int] = []
         while len(met) < HANDS_A_SHARD:
-            hands, chances = self._deals(rng)
+            hands, chances = _deals(self.plan.auction, self.bidder, rng)
             met += hands[rng.random(len(hands)) < chances][:HANDS_A_SHARD].tolist()
         return np.array(met, np.uint32)
 
