@@ -1,0 +1,53 @@
+"""What the launchers share: a local .venv that holds the project. It runs on an older Python too, to say so."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+VENV = ROOT / ".venv"
+_OLDEST = "3, 11"
+
+
+def python_in(venv):
+    return venv / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def run(*command, **options):
+    """A failure has said what it had to, so it only passes its status on."""
+    if subprocess.run([str(word) for word in command], **options).returncode:
+        sys.exit(1)
+
+
+def install(venv, *requirements):
+    if not python_in(venv).exists():
+        python = os.environ.get("PYTHON", sys.executable)
+        if subprocess.run([python, "-c", f"import sys; sys.exit(sys.version_info < ({_OLDEST}))"]).returncode:
+            sys.exit("manille needs Python 3.11 or later. Set PYTHON to one.")
+        run(python, "-m", "venv", venv)
+    # An older wheel is better than a newer source archive, which for llvmlite would need LLVM to build.
+    pip = "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--prefer-binary"
+    run(python_in(venv), *pip, *requirements, stdout=sys.stderr)
+
+
+def prepare(extra=""):
+    """Make .venv hold the project and that optional extra, and return its Python."""
+    # A copy of pyproject.toml records what was installed, so an edit to it installs again.
+    stamp, wanted = VENV / f"installed-{extra or 'base'}.toml", (ROOT / "pyproject.toml").read_bytes()
+    if not stamp.exists() or stamp.read_bytes() != wanted:
+        print(f"Setting up {VENV} (once; it takes a minute or two)...", file=sys.stderr)
+        install(VENV, "--editable", f"{ROOT}[{extra}]" if extra else ROOT)
+        stamp.write_bytes(wanted)
+    return python_in(VENV)
+
+
+def launch(extra, *arguments):
+    """Become .venv's Python, with these arguments and then the user's."""
+    command = [str(word) for word in (prepare(extra), *arguments, *sys.argv[1:])]
+    if os.name != "nt":
+        os.execv(command[0], command)
+    # Windows has no true exec. Ctrl-C reaches both processes, and is the child's to answer.
+    signal.signal(signal.SIGINT, lambda number, frame: None)
+    sys.exit(subprocess.run(command).returncode)
