@@ -10,10 +10,11 @@ from manille.deals.api import deal_score, legal_cards
 from manille.game.cards import Card
 from manille.game.rules import Rules
 from manille.reviews.calls import analyse_many
+from manille.storage.formats import RELEASE
 from manille.surveys.api import CribSheet, Survey, load_survey, survey
 from manille.text.errors import ManilleError
 
-__version__ = "0.1.0"
+__version__ = RELEASE
 
 __all__ = [
     "Analysis",

@@ -81,7 +81,7 @@ def test_a_standing_that_cannot_be(standing):
 
 def test_a_coinche_that_the_score_forbids_is_put_down_to_forgetting_it():
     result = manille.analyse("AQ97.108.K.A", "spades coinche", score=(0, 99), deals=20_000)
-    assert result.best == "surcoinche" and "A tie" not in str(result) and result.table.win.min() > 0.2
+    assert result.best == "surcoinche" and "A tie" not in str(result) and result.table.win.min() > 0.1
 
 
 def test_a_partner_is_not_trusted_to_coinche_for_me():

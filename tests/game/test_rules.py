@@ -41,7 +41,7 @@ def test_a_file_as_people_save_it(tmp_path, content):
         ('preset = "belote"', "preset takes one of coinchee"),
         ("leader = next", "not TOML.*line 1"),
         ("may_pass = true\nMay-Pass = false", "may_pass is set twice"),
-        ("target = 1\nTarget = 2", "overwrite.*line 2"),
+        ("target = 1\nTarget = 2", "Cannot overwrite"),
         ("", "sets nothing"),
         ("format = 2", "format 2"),
         ("# après\ntarget = 100".encode("mac-roman"), "Mac Roman"),

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import manille
-from manille.reviews.call_sheet import read_call_sheet
+from manille.storage.sheets import read_sheet
 
 ROWS = [
     ["table", "hand", "after", "call"],
@@ -25,6 +25,8 @@ def sheet(tmp_path, rows=ROWS, separator=";", encoding="utf-8", before="", endin
     "form",
     [
         {"separator": ","},
+        {"separator": ", "},
+        {"ending": ";" * 16_380 + "\n"},
         {"encoding": "cp1252", "ending": "\r\n"},
         {"encoding": "utf-8-sig", "before": "sep=;\n"},
         {"encoding": "utf-16", "separator": "\t"},
@@ -33,7 +35,7 @@ def sheet(tmp_path, rows=ROWS, separator=";", encoding="utf-8", before="", endin
     ids=str,
 )
 def test_sheets_as_spreadsheets_save_them(tmp_path, form):
-    found = read_call_sheet(sheet(tmp_path, **form))
+    found = read_sheet(sheet(tmp_path, **form), lambda cells: "hand" in cells, None)
     assert [found.headings, *found.rows.values()] == ROWS
 
 
@@ -43,7 +45,7 @@ def test_sheets_as_spreadsheets_save_them(tmp_path, form):
         ([["cards"], ["987.98.87.7"]], "No column is headed 'hand'"),
         ([["hand", "Main"], ["a", "b"]], "two columns for 'hand'"),
         (ROWS[:1], "no hands"),
-        ([*ROWS, ['"près du bar', "987.98.87.7"], *ROWS[1:]], "stray quote"),
+        ([*ROWS, ['"près du bar', "987.98.87.7"], *ROWS[1:]], "stray quote in row 5"),
         ([["hand"], *[["x"]] * 100_001], "limit"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -89,3 +91,49 @@ def test_analyse_many_grades_each_row_as_analyse_does():
         True,
     ]
     assert graded[frame.columns].equals(frame)
+
+
+DEFENDER = ["10A.10R8.7.D9", "♥", "passe"]
+
+
+@pytest.mark.parametrize(
+    ("headings", "form"),
+    [
+        (["main", "enchères", "annonce"], {}),
+        (["Hand", "auction", "bid"], {}),
+        (["Main", "Après :", "Annonce :"], {}),
+        (['"hand"', '"after"', '"call"'], {"separator": ", "}),
+        (["main", "après", "annonce"], {"encoding": "cp850"}),
+    ],
+    ids=str,
+)
+def test_the_usual_headings_are_read(cli, tmp_path, headings, form):
+    result = cli("review", sheet(tmp_path, [headings, [DEFENDER[0], "coeur", "passe"]], **form), "--deals", 2000)
+    assert "missed a coinche" in result.stdout and "Columns used: " in result.stdout and not result.stderr
+
+
+def test_a_column_that_is_left_out_is_named_if_it_reads_as_calls(cli, tmp_path):
+    result = cli("review", sheet(tmp_path, [["hand", "said", "call", "note"], [*DEFENDER, "bof"]]), "--deals", 200)
+    assert result.stderr == "The column 'said' seems to hold calls, but is not used.\n"
+
+
+def test_notes_with_quotes_and_a_dash_for_no_calls(cli, tmp_path):
+    rows = [["note", "hand", "after"], ['"Bof" dit-il', "987.98.87.7", "-"], ['"a;b"', "987.98.87.7", ""]]
+    printed = csv.DictReader(
+        io.StringIO(cli("review", sheet(tmp_path, rows), "--deals", 200, "--format", "csv").stdout)
+    )
+    assert [(row["note"], row["best"]) for row in printed] == [('"Bof" dit-il', "pass"), ("a;b", "pass")]
+
+
+def test_an_encoding_that_is_not_read_is_named(cli, tmp_path):
+    assert "Mac Roman" in cli("review", sheet(tmp_path, encoding="mac-roman")).stderr
+
+
+def test_a_score_column_grades_by_the_manche(capsys):
+    calls = pd.DataFrame({"hand": "AQ97.108.K.A", "after": "hearts pass", "call": ["coinche", "pass", "coinche"]})
+    graded = manille.analyse_many(calls.assign(score=["40-99", "40-99", ""]), deals=4000)
+    assert graded.mistake.fillna("").tolist() == ["", "missed a coinche", "coinched too lightly"]
+    table = manille.analyse("AQ97.108.K.A", "hearts pass", score="40-99", deals=4000).table
+    assert graded.manche_cost[1] == table.manche_gap["pass"] and graded.cost[1] > 0 == graded.cost[0]
+    kept = manille.analyse_many(calls.assign(score=[4, -8, 12]), deals=200)
+    assert kept.score.tolist() == [4, -8, 12] and "doesn't hold scores" in capsys.readouterr().err

@@ -109,11 +109,10 @@ class Analysis(Answer):
     @public
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the result as JSON, for `load` and `manille show`."""
-        from manille import __version__
         from manille.advice.saved import saved_text
 
         with writing(path) as draft:
-            draft.write_text(saved_text(self._findings, __version__), encoding="utf-8")
+            draft.write_text(saved_text(self._findings), encoding="utf-8")
 
     @public
     def __repr__(self) -> str:

@@ -74,11 +74,22 @@ class Findings:
     effective_deals: float
     complete: bool
     every_layout: bool = False  # each was played, instead of a sample
+    point_worth: float = 0  # at a score, the chance of the manche that one point of the deal is worth
 
     @property
     def level_with_best(self) -> tuple[Option, ...]:
         """The best choice, and those that tie with it."""
         return tuple(option for option in self.options if option.ties_with_best)
+
+    def option(self, choice: str) -> Option:
+        return next(option for option in self.options if option.choice == choice)
+
+    def cost(self, choice: str) -> Estimate:
+        """The points that a choice loses. At a score, those that would lose as much of the manche."""
+        option = self.option(choice)
+        if option.manche is None or self.point_worth < SAME_CHANCE:
+            return Estimate(max(option.gap, 0), option.gap_error)
+        return Estimate(max(option.manche_gap, 0) / self.point_worth, option.manche_gap_error / self.point_worth)
 
     @property
     def few_effective_deals(self) -> bool:

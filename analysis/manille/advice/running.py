@@ -77,7 +77,7 @@ def analyse_quietly(question: Question, settings: Settings) -> Findings:
 
 def on_one_thread(questions: Sequence[Question], settings: Settings) -> Callable[[Question], Findings]:
     """An analyser for a pool of threads. Any fit is done beforehand, on all of them."""
-    for question in questions[:1]:
+    for question in {question.standing.score is None: question for question in questions}.values():
         simulation(question, settings)
     return functools.partial(analyse_quietly, settings=settings)
 

@@ -15,13 +15,13 @@ from manille.game.question import Question, at_table, call_question, card_questi
 from manille.game.rules import Rules
 from manille.game.styles import Style
 from manille.storage.files import cause_of, read_at_most
-from manille.storage.formats import as_json, check_format
+from manille.storage.formats import RELEASE, as_json, check_format
 from manille.text.errors import ManilleError, NotationError
 
 MAX_SAVED_BYTES = 1_000_000
 
 
-def saved_text(findings: Findings, release: str) -> str:
+def saved_text(findings: Findings) -> str:
     question = findings.question
     # A function's name must never be taken for a built-in style's.
     functions = [seat for seat, style in zip(SEATS, question.styles, strict=True) if callable(style)]
@@ -32,7 +32,7 @@ def saved_text(findings: Findings, release: str) -> str:
     return as_json(
         analysis_record(findings)
         | {
-            "release": release,
+            "release": RELEASE,
             "rules": dataclasses.asdict(question.rules),
             "functions": functions,
             "layouts": findings.layouts,

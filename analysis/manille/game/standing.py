@@ -28,17 +28,21 @@ def for_seat(pair: Pair, seat: int) -> Pair:
     return (pair[1], pair[0]) if seat % 2 else pair
 
 
+def two_numbers(pair: object) -> tuple[object, object] | None:
+    """From `62-91` or a sequence; None for anything else."""
+    if isinstance(pair := as_python(pair), str):
+        match = re.fullmatch(r"([0-9]+)\s*(?:[-–—−:/, ]|to|a|tegen)\s*([0-9]+)", folded(pair))
+        return (int(match[1]), int(match[2])) if match else None
+    return (pair[0], pair[1]) if isinstance(pair, Sequence) and len(pair) == 2 else None
+
+
 def _read_pair(name: str, pair: PairLike, goal: int, seat: int) -> Pair | None:
     if pair is None:
         return None
-    pair = as_python(pair)
-    match = re.fullmatch(r"([0-9]+)\s*[-–:/, ]\s*([0-9]+)", folded(pair)) if isinstance(pair, str) else None
-    if match:
-        pair = int(match[1]), int(match[2])
-    if isinstance(pair, str) or not isinstance(pair, Sequence) or len(pair) != 2:
+    if (counts := two_numbers(pair)) is None:
         raise NotationError("{name} is two numbers, ours then theirs, such as 1-0; not {pair!r}.", name=name, pair=pair)
     subject = say("Before a side reaches {goal}, {name}", goal=goal, name=name)
-    us, them = (whole_number(subject, count, 0, goal - 1) for count in pair)
+    us, them = (whole_number(subject, count, 0, goal - 1) for count in counts)
     return for_seat((us, them), seat)
 
 

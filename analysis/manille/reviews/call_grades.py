@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from manille.advice.findings import Option
 from manille.advice.running import on_one_thread
 from manille.advice.settings import Settings
+from manille.engine.estimate import Estimate
 from manille.engine.runner import in_order
 from manille.engine.watch import task
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
 from manille.game.question import Question
+from manille.reviews.call_sheet import Row
 from manille.text.language import marked, say
 
 INTERRUPTED = marked("Interrupted before this row was graded.")
@@ -26,6 +28,7 @@ class Grade:
     question: Question
     best: Option
     made: Option | None
+    cost: Estimate | None
 
     @property
     def mistake(self) -> str | None:
@@ -40,10 +43,6 @@ class Grade:
         return marked("named the wrong contract")
 
 
-# A row is a question with the call made, or else what is wrong with it.
-Row = tuple[Question, str | None] | str
-
-
 def graded(rows: Sequence[Row], settings: Settings) -> list[Grade | str]:
     """A grade or a problem for each row. After an interrupt, the rows not reached have that as their problem."""
     analyse = on_one_thread([row[0] for row in rows if not isinstance(row, str)], settings)
@@ -52,8 +51,10 @@ def graded(rows: Sequence[Row], settings: Settings) -> list[Grade | str]:
         if isinstance(row, str):
             return row
         question, call = row
-        options = analyse(question).options
-        return Grade(question, options[0], next((option for option in options if option.choice == call), None))
+        found = analyse(question)
+        if call is None:
+            return Grade(question, found.options[0], None, None)
+        return Grade(question, found.options[0], found.option(call), found.cost(call))
 
     grades: list[Grade | str] = []
     try:

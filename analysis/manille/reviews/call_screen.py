@@ -1,6 +1,7 @@
 """A review of calls: its columns, and its screen."""
 
 import collections
+import functools
 import math
 from collections.abc import Mapping, Sequence
 
@@ -8,50 +9,67 @@ from rich.console import Console
 
 from manille.advice.displays import wording
 from manille.advice.settings import Settings
-from manille.display.terminal import Screen
+from manille.deals.columns import Columns
+from manille.display.terminal import Output, Screen
 from manille.display.words import INTERVALS, run_line
 from manille.game.cards import dotted
 from manille.game.rules import Rules
 from manille.reviews.call_grades import INTERRUPTED, Grade
-from manille.text.language import figure, say, terms, translated
+from manille.storage.formats import rules_record
+from manille.text.language import figure, marked, say, terms, translated
 
 COLUMNS = ("best", "value", "error", "cost", "cost_error", "mistake", "problem")
+_AT_A_SCORE = ("manche_cost", "manche_cost_error")
+COST_AT_A_SCORE = marked("At a score, a cost is the chance of the manche lost, told in points at that score's rate.")
+
 _COST = "{:.1f} ± {:.1f}"
 
 
-def grade_cells(grade: Grade | str) -> list[object]:
-    """In the order of `COLUMNS`, with None where there is nothing to say."""
+def grade_columns(columns: Columns) -> tuple[str, ...]:
+    return COLUMNS + _AT_A_SCORE if "score" in columns.places else COLUMNS
+
+
+def grade_cells(grade: Grade | str) -> dict[str, object]:
+    """By column, where there is something to say."""
     if isinstance(grade, str):
-        return [*[None] * (len(COLUMNS) - 1), say(INTERRUPTED) if grade == INTERRUPTED else grade]
-    cost = (grade.made.gap, grade.made.gap_error) if grade.made else (None, None)
-    return [grade.best.choice, grade.best.value, grade.best.error, *cost, grade.mistake, None]
+        return {"problem": say(INTERRUPTED) if grade == INTERRUPTED else grade}
+    cells: dict[str, object] = {"best": grade.best.choice, "value": grade.best.value, "error": grade.best.error}
+    if grade.made and grade.cost:
+        cells |= {"cost": grade.cost.value, "cost_error": grade.cost.error, "mistake": grade.mistake}
+        if grade.made.manche is not None:
+            cells |= {"manche_cost": max(grade.made.manche_gap, 0), "manche_cost_error": grade.made.manche_gap_error}
+    return cells
 
 
-def with_grade_columns(headings: Sequence[object]) -> list[object]:
+def with_own_columns(headings: Sequence[object], own: Sequence[str]) -> list[object]:
     """The user's columns and then ours. One of theirs that has a name already taken is renamed, never lost."""
-    names: list[object] = []
+    names: dict[object, None] = {}
+    copies = collections.Counter[object]()
     for heading in headings:
-        name, copy = heading, 1
-        while name in COLUMNS or name in names:
-            name, copy = f"{heading}_{copy}", copy + 1
-        names.append(name)
-    return [*names, *COLUMNS]
+        name = heading
+        while name in own or name in names:
+            copies[heading] += 1
+            name = f"{heading}_{copies[heading]}"
+        names[name] = None
+    return [*names, *own]
 
 
 def _total(grades: Sequence[Grade]) -> str:
     # Rows share a seed, so their errors are added as if they all fell the same way.
-    made = [grade.made for grade in grades if grade.made]
-    return figure(_COST, math.fsum(call.gap for call in made), math.fsum(call.gap_error for call in made))
+    costs = [grade.cost for grade in grades if grade.cost]
+    return figure(_COST, math.fsum(cost.value for cost in costs), math.fsum(cost.error for cost in costs))
 
 
 def _row(number: int, grade: Grade) -> list[str]:
     made = grade.made
-    cost = "" if made is None or made is grade.best else figure(_COST, made.gap, made.gap_error)
+    cost = "" if grade.cost is None or made is grade.best else figure(_COST, *grade.cost)
     words = dotted(grade.question.hand), grade.question.auction, made.choice if made else "", grade.best.choice
     return [str(number), *map(terms, words), cost]
 
 
-def show_review(grades: Mapping[int, Grade | str], rules: Rules, settings: Settings, console: Console) -> None:
+def _show(
+    grades: Mapping[int, Grade | str], columns: Columns, rules: Rules, settings: Settings, console: Console
+) -> None:
     screen = Screen(console)
     good = {number: grade for number, grade in grades.items() if isinstance(grade, Grade)}
     mistakes = collections.defaultdict(list)
@@ -64,17 +82,34 @@ def show_review(grades: Mapping[int, Grade | str], rules: Rules, settings: Setti
     screen.lines([count + cost], "bold")
     screen.gap()
     if good:
-        worst_first = sorted(good.items(), key=lambda entry: -entry[1].made.gap if entry[1].made else 1)
+        worst_first = sorted(good.items(), key=lambda entry: -entry[1].cost.value if entry[1].cost else 1)
         rows = [_row(*entry) for entry in worst_first]
         screen.grid(
             [say("row"), say("hand"), say("after"), say("call"), say("best"), say("cost")], rows, text_columns=5
         )
         screen.gap()
     if mistakes:
-        kinds = sorted(mistakes.items(), key=lambda kind: -sum(grade.made.gap for grade in kind[1] if grade.made))
+        kinds = sorted(mistakes.items(), key=lambda kind: -sum(grade.cost.value for grade in kind[1] if grade.cost))
         rows = [[translated(kind), str(len(some)), _total(some)] for kind, some in kinds]
         screen.grid([say("mistake"), say("times"), say("points lost")], rows)
         screen.gap()
     run = run_line(rules, settings.play, wording.effort(settings), seed=settings.seed)
-    screen.lines([run, say(INTERVALS)], "dim")
+    at_a_score = any(grade.question.standing.score for grade in good.values())
+    screen.lines([columns.used, *[say(COST_AT_A_SCORE)] * at_a_score, run, say(INTERVALS)], "dim")
     screen.show()
+
+
+def calls_output(grades: Mapping[int, Grade | str], columns: Columns, rules: Rules, settings: Settings) -> Output:
+    sheet, own = columns.sheet, grade_columns(columns)
+    # Cells beyond the headings get columns of their own, so that nothing is lost.
+    width = max(map(len, sheet.rows.values()))
+    names = [str(name) for name in with_own_columns(sheet.headings + ["extra"] * (width - len(sheet.headings)), own)]
+    rows = [
+        dict(
+            zip(names, [*cells, *[""] * (width - len(cells)), *map(grade_cells(grades[number]).get, own)], strict=True)
+        )
+        for number, cells in sheet.rows.items()
+    ]
+    record: dict[str, object] = {"rules": rules_record(rules), "play": settings.play, "seed": settings.seed}
+    record |= {"complete": INTERRUPTED not in grades.values(), "rows": rows}
+    return Output(functools.partial(_show, grades, columns, rules, settings), record, rows)

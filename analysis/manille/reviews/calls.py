@@ -2,49 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from manille.advice.settings import DEFAULT_SEED, Settings, settings_for_each
+from manille.deals.columns import Columns
 from manille.display.caller import Progress, Stop, public
 from manille.game.rules import DEFAULT_PRESET, Rules
 from manille.models.registry import DEFAULT_PLAY
-from manille.reviews.call_sheet import AFTER, CALL, HAND, check_size, find_columns, read_row
+from manille.reviews.call_sheet import call_columns, call_rows
 from manille.storage.rules_file import RulesLike, read_rules
-from manille.text.errors import ManilleError, NotationError
-from manille.text.language import say
+from manille.storage.sheets import Sheet
+from manille.text.errors import NotationError
 from manille.text.reading import check_language
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from manille.reviews.call_grades import Grade, Row
+    from manille.reviews.call_grades import Grade
 
 REVIEW_PRECISION = 0.3
 
 
-def grade_table(
-    headings: Sequence[object], table: Sequence[Sequence[object]], rules: Rules, lang: str, settings: Settings
-) -> list[Grade | str]:
-    places, lang = find_columns(headings), check_language(lang)
-
-    def read(cells: Sequence[object]) -> Row:
-        if len(cells) > len(headings):
-            return say(
-                "It has {cells} cells under {headings} headings: quote a cell that holds the separator.",
-                cells=len(cells),
-                headings=len(headings),
-            )
-        hand, after, call = (cells[places[name]] if name in places else "" for name in (HAND, AFTER, CALL))
-        try:
-            return read_row(hand, after, call, rules, lang)
-        except ManilleError as error:
-            return str(error)
-
-    rows = list(map(read, table))
+def grade_table(columns: Columns, rules: Rules, lang: str, settings: Settings) -> dict[int, Grade | str]:
+    rows = call_rows(columns, rules, lang)
     from manille.reviews.call_grades import graded
 
-    return graded(rows, settings)
+    return dict(zip(rows, graded(list(rows.values()), settings), strict=True))
 
 
 @public
@@ -68,14 +51,14 @@ def analyse_many(
     """
     import pandas as pd
 
-    from manille.reviews.call_screen import COLUMNS, grade_cells, with_grade_columns
+    from manille.reviews.call_screen import grade_cells, grade_columns, with_own_columns
 
     if not isinstance(frame, pd.DataFrame):
         raise NotationError("Expected a pandas DataFrame, not {kind}.", kind=type(frame).__name__)
-    check_size(len(frame))
-    table = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
     settings = settings_for_each(play, deals, precision, seed, threads, REVIEW_PRECISION)
-    grades = grade_table(list(frame.columns), table, read_rules(rules), lang, settings)
-    added = pd.DataFrame(map(grade_cells, grades), index=frame.index, columns=COLUMNS)
-    added = added.astype(dict.fromkeys(("value", "error", "cost", "cost_error"), float))
-    return pd.concat([frame, added], axis=1).set_axis(with_grade_columns(list(frame.columns)), axis=1)
+    columns = call_columns(Sheet.of_frame(frame), lang := check_language(lang))
+    grades, own = grade_table(columns, read_rules(rules), lang, settings), grade_columns(columns)
+    cells = (list(map(grade_cells(grade).get, own)) for grade in grades.values())
+    added = pd.DataFrame(cells, index=frame.index, columns=own)
+    added = added.astype({name: float for name in own if name not in ("best", "mistake", "problem")})
+    return pd.concat([frame, added], axis=1).set_axis(with_own_columns(list(frame.columns), own), axis=1)

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from manille.game.rules import PRESETS, Rules
 from manille.text.errors import NotationError
 
+RELEASE = "0.2.0"
 FORMAT = 1
 
 

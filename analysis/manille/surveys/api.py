@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from manille.surveys.crib_sheet import Sheet
+    from manille.surveys.crib_sheet import PrintedCrib
     from manille.surveys.shards import Shards
     from manille.surveys.strategy import Strategy
 
@@ -32,7 +32,7 @@ class CribSheet(Answer):
 
     __name__ = "crib sheet"
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: PrintedCrib) -> None:
         super().__init__()
         self._sheet = sheet
         # The points a deal that it loses to the built-in bidder, and the half-width of their 95% interval.
@@ -175,10 +175,9 @@ def survey(
     """
     settings = settings_for_each(play, deals, precision, seed, threads, SURVEY_PRECISION)
     plan = read_plan(read_decision(after, read_rules(rules)), hands, every_hand, settings)
-    from manille import __version__
     from manille.surveys.running import run_survey
 
-    return Survey([run_survey(plan, plan.usual_folder if folder is None else as_path(folder), scheduler, __version__)])
+    return Survey([run_survey(plan, plan.usual_folder if folder is None else as_path(folder), scheduler)])
 
 
 @public

@@ -12,7 +12,7 @@ from matplotlib.colors import LinearSegmentedColormap, SymLogNorm
 from matplotlib.patches import Rectangle
 
 from manille.display.charts import BLUE, GREY, INK, axes_for
-from manille.surveys.crib_sheet import Sheet
+from manille.surveys.crib_sheet import PrintedCrib
 from manille.surveys.heat_map_tables import DECIDERS, axis_names, extent, subject
 from manille.surveys.heat_maps import HeatMap
 from manille.text.language import figure, say, terms
@@ -72,7 +72,7 @@ def plot_heat_maps(heat_maps: Sequence[HeatMap]) -> Axes:
     return axes[0]
 
 
-def plot_crib(sheet: Sheet) -> Axes:
+def plot_crib(sheet: PrintedCrib) -> Axes:
     ax = plt.figure(figsize=_A4).add_axes((0.09, 0.05, 0.82, 0.89))
     ax.set_axis_off()
     y = 1.0

@@ -38,7 +38,7 @@ _DOUBLING = (
 
 
 @dataclass(frozen=True)
-class Sheet:
+class PrintedCrib:
     crib: Crib
     rules: Rules
     cost: Estimate  # in points a deal, against the built-in bidder

@@ -6,13 +6,13 @@ from html import escape
 from manille.display.fragments import paragraph_html
 from manille.display.html import SMALL_PRINT, chart_html, document_html, heading_html
 from manille.surveys.charts import plot_heat_map
-from manille.surveys.crib_sheet import Sheet
+from manille.surveys.crib_sheet import PrintedCrib
 from manille.surveys.heat_map_tables import READING, share_line
 from manille.surveys.heat_maps import HeatMap
 from manille.text.language import say
 
 
-def strategy_html(heat_maps: Sequence[HeatMap], sheet: Sheet, footer: list[str]) -> str:
+def strategy_html(heat_maps: Sequence[HeatMap], sheet: PrintedCrib, footer: list[str]) -> str:
     title = say("A strategy for manille")
     parts = [heading_html(1, title), heading_html(2, sheet.title)]
     for heading, rules in sheet.numbered().items():

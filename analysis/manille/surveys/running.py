@@ -7,6 +7,7 @@ from pathlib import Path
 from manille.advice import running
 from manille.engine.runner import in_order
 from manille.engine.watch import task
+from manille.storage.formats import RELEASE
 from manille.surveys.cluster import on_cluster
 from manille.surveys.plan import Plan
 from manille.surveys.shards import Shards, begin_shards
@@ -14,11 +15,11 @@ from manille.surveys.surveyor import Row, Surveyor, chance_of, valued
 from manille.text.language import say
 
 
-def run_survey(plan: Plan, folder: Path, scheduler: str | None, release: str) -> Shards:
+def run_survey(plan: Plan, folder: Path, scheduler: str | None) -> Shards:
     """Value the hands that the folder still lacks. An interrupt ends the run early, and keeps every whole shard."""
     models = running.models_for(plan.auction.rules, plan.settings.threads)
     bidder = models.bidder()
-    shards = begin_shards(Shards(folder, plan, chance_of(plan.auction, bidder), release, models.digest()))
+    shards = begin_shards(Shards(folder, plan, chance_of(plan.auction, bidder), RELEASE, models.digest()))
     plan, missing = shards.plan, shards.missing()
     to_do, done = sum(len(plan.numbers(shard)) for shard in missing), 0
     work = functools.partial(valued, running.analyse_quietly, plan.auction, plan.settings)

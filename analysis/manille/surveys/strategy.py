@@ -16,7 +16,7 @@ from manille.game.notation import read_hand
 from manille.game.rules import rules_name
 from manille.models.registry import DEFAULT_PLAY
 from manille.surveys.crib import fit_crib
-from manille.surveys.crib_sheet import Sheet
+from manille.surveys.crib_sheet import PrintedCrib
 from manille.surveys.heat_maps import HeatMap, heat_maps
 from manille.surveys.shards import Shards
 from manille.surveys.surveyed import Surveyed, pooled
@@ -94,13 +94,13 @@ class Strategy:
     def heat_maps(self) -> list[HeatMap]:
         return heat_maps(self._surveyed)
 
-    def sheet(self, deals: int, seed: int, threads: int | None) -> Sheet:
+    def sheet(self, deals: int, seed: int, threads: int | None) -> PrintedCrib:
         settings, crib = read_settings(DEFAULT_PLAY, deals, None, seed, threads), fit_crib(self._surveyed)
         *_, in_all = running.bidding_costs(self._rules, crib, range(len(SEATS)), settings)
-        return Sheet(crib, self._rules, in_all.per_deal, settings.deals, settings.seed, self._fewest_hands)
+        return PrintedCrib(crib, self._rules, in_all.per_deal, settings.deals, settings.seed, self._fewest_hands)
 
 
-def chances_by(sheet: Sheet, hand: str, after: str) -> dict[str, float]:
+def chances_by(sheet: PrintedCrib, hand: str, after: str) -> dict[str, float]:
     auction = read_decision(after, sheet.rules)
     chances = sheet.crib.chances(np.array([read_hand(hand)], np.uint32), auction)
     return {auction.choices[chances.argmax()]: 1.0}

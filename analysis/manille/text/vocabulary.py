@@ -50,3 +50,21 @@ MODEL_WORDS = _meanings(
         "open": "ouvert",
     }
 )
+
+# The columns of a table of calls or of deals.
+HEADING_WORDS = SEAT_WORDS | _meanings(
+    {
+        "hand": "main hands mains handen",
+        "after": "après auction bidding calls enchères annonces bieding biedingen biedverloop na",
+        "call": "annonce bid enchère bod",
+        "score": "marque stand",
+        "played": "play cards tricks jouées jeu cartes plis levées cartesjouées cardsplayed gespeeld kaarten slagen",
+        "players": "joueurs joueuses spelers",
+        "points": "punten",
+        "result": "résultat resultaat uitslag",
+        "manches": "",
+        "carried": "report overgedragen",
+        "rules": "règles regels",
+        "format": "",
+    }
+)

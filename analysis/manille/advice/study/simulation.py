@@ -9,7 +9,7 @@ from manille.advice.findings import STRANGE_CALLS, Findings
 from manille.advice.settings import Settings
 from manille.advice.study.clues import Clues
 from manille.advice.study.prospects import Prospects
-from manille.advice.study.stakes import MANCHE, VALUE
+from manille.advice.study.stakes import MANCHE, VALUE, point_worth
 from manille.advice.study.totals import Totals, ranked, shares_done
 from manille.engine.posterior import Deals, EveryLayout, NumberedDeals, joined
 from manille.engine.runner import added_up, in_order
@@ -96,6 +96,7 @@ class Simulation:
             totals.tallies[VALUE].effective_deals,
             complete,
             isinstance(self.posterior, EveryLayout),
+            point_worth(self.payoffs),
         )
 
 

@@ -11,6 +11,7 @@ from manille.kernels.arrays import Array
 
 # The measures. The last two are there only with a score, and with the manches won.
 VALUE, WIN, LOSS, COINCHED, MANCHE, MATCH = range(6)
+_USUAL_SWING = 15
 
 
 def payoffs(question: Question, manche: Manche | None = None) -> Array:
@@ -30,3 +31,13 @@ def payoffs(question: Question, manche: Manche | None = None) -> Array:
 def goal(question: Question) -> int:
     """The measure that ranks the choices."""
     return VALUE if question.standing.score is None else MANCHE
+
+
+def point_worth(payoff: Array) -> float:
+    """The slope of the chance of the manche against the deal's score, over the scores that deals usually bring."""
+    if len(payoff) <= MANCHE:
+        return 0.0
+    scores, first = np.unique(payoff[VALUE].ravel(), return_index=True)
+    weights = np.exp(-np.square(scores / _USUAL_SWING) / 2)
+    centred = scores - np.average(scores, weights=weights)
+    return float((weights * centred * payoff[MANCHE].ravel()[first]).sum() / (weights * centred**2).sum())
