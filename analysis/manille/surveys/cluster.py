@@ -30,15 +30,18 @@ def _if_same_program(program: str, work: Callable[[Piece], Result], piece: Piece
     return work(piece)
 
 
-def _connect(address: str) -> Any:
+@contextlib.contextmanager
+def _connect(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
         raise SettingError("--scheduler needs Dask. In manille's folder, run: pip install '.[dask]'") from None
     try:
-        return Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise SettingError("No Dask scheduler answers at {address}: {cause}", address=address, cause=error) from None
+    with _dask_kept_quiet(), client:
+        yield client
 
 
 def _check_versions(client: Any) -> None:
@@ -71,7 +74,7 @@ def _dask_kept_quiet() -> Iterator[None]:
 @contextlib.contextmanager
 def on_cluster(work: Callable[[Piece], Result], pieces: Iterable[Piece], address: str) -> Iterator[Iterator[Result]]:
     """As `in_order`. The scheduler gives a lost worker's pieces to another."""
-    with _dask_kept_quiet(), _connect(address) as client:
+    with _connect(address) as client:
         _check_versions(client)
 
         def check_scheduler() -> None:
