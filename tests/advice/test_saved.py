@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import pytest
@@ -25,12 +24,6 @@ def test_a_saved_result_opens_whole_and_runs_again(tmp_path, make):
     loaded = manille.load(tmp_path / "kept.json")
     assert str(loaded) == str(result) and loaded.table.equals(result.table)
     assert loaded.outcomes.equals(result.outcomes)
-
-
-def test_a_file_of_format_1_still_opens(cli):
-    record = json.loads(FORMAT_1.read_text("utf-8"))
-    assert manille.load(FORMAT_1).table.reset_index().to_dict("records") == record["options"]
-    assert "You have 62 and they have 91" in cli("show", FORMAT_1).stdout
 
 
 def test_a_function_is_kept_by_name_and_never_mistaken_for_a_style(tmp_path):

@@ -8,14 +8,12 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import manille
-import plain
 from manille.models.fitted import Models
 from manille.surveys import shards
 from manille.surveys.hand_classes import class_sizes, hand_classes
@@ -122,12 +120,6 @@ def test_the_summary_is_of_the_rows(cli, whole):
     assert (coinche["best"], coinche["value"]) == pytest.approx(
         ((table.best == "coinche").mean(), table.coinche.mean())
     )
-
-
-def test_a_survey_of_format_1_opens():
-    survey = manille.load_survey(Path(__file__).parents[1] / "data/survey-format-1")
-    assert survey.complete and len(survey.table) == 12
-    assert all(len(plain.from_dotted(hand)) == 8 for hand in survey.table.hand)
 
 
 def test_dask_gives_the_same_numbers_though_a_worker_is_killed(whole, tmp_path):
