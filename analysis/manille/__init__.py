@@ -4,9 +4,11 @@ The names in `__all__` are the public interface. Every submodule is private.
 """
 
 from manille.advice.analysis import Analysis, load
-from manille.advice.api import analyse, analyse_play, call_chances, choose_card, sample, solve
+from manille.advice.api import advise, analyse, analyse_play, call_chances, choose_card, sample, solve
 from manille.arena.api import MatchRecord, bidding_cost, play_matches
 from manille.deals.api import deal_score, legal_cards
+from manille.deals.deal import Deal
+from manille.deals.view import View
 from manille.game.cards import Card
 from manille.game.rules import Rules
 from manille.reviews.calls import analyse_many
@@ -20,10 +22,13 @@ __all__ = [
     "Analysis",
     "Card",
     "CribSheet",
+    "Deal",
     "ManilleError",
     "MatchRecord",
     "Rules",
     "Survey",
+    "View",
+    "advise",
     "analyse",
     "analyse_many",
     "analyse_play",

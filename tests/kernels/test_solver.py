@@ -11,7 +11,7 @@ from manille.engine.players.open_cards import Open
 from manille.engine.referee import next_cards
 from manille.engine.solver import final_points
 from manille.engine.table import Table
-from manille.game.question import open_question
+from manille.game.deal import read_open_deal
 
 
 @pytest.mark.parametrize("switches", plain.PLAY_SWITCHES, ids=lambda switches: "-".join(map(str, switches.values())))
@@ -24,7 +24,7 @@ def test_the_solver_equals_plain_minimax(switches):
         value = (min if deal.seat % 2 else max)(after_card.values(), default=deal.points)
         assert manille.solve(hands, contract, deal.played, rules=rules) == value
 
-        found = solution(open_question(hands, contract, deal.played, rules, "en"))
+        found = solution(read_open_deal(hands, contract, deal.played, rules, "en"))
         assert {str(card): points for card, points in found.after_card.items()} == after_card
         for card in map(str, found.line.played[len(deal.played) :]):
             assert card in deal.legal()

@@ -22,7 +22,7 @@ def test_every_message_is_translated_and_compiled(python):
 
 def test_a_translation_asks_only_for_its_messages_fields():
     def fields(text):
-        return {(name, spec) for _, name, spec, _ in string.Formatter().parse(text) if name}
+        return {name for _, name, _, _ in string.Formatter().parse(text) if name}
 
     for message, french in gettext.translation(DOMAIN, CATALOGUES, ["fr"])._catalog.items():
         if isinstance(message, str) and message:

@@ -3,26 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from manille.advice.analysis import Analysis
-from manille.advice.settings import DEFAULT_SEED, MAX_SAMPLE, check_seed, read_settings
+from manille.advice.settings import DEFAULT_SEED, MAX_SAMPLE, read_settings
+from manille.deals.view import View, question_of
 from manille.display.caller import Progress, Stop, public
 from manille.game.auction import CallsLike
 from manille.game.cards import Card
-from manille.game.facts import FactsLike
+from manille.game.deal import read_open_deal
+from manille.game.facts import FactsLike, read_facts
 from manille.game.notation import CardsLike
-from manille.game.question import at_table, call_question, card_question, open_question
+from manille.game.question import Question, at_table, call_question, card_question
 from manille.game.rules import DEFAULT_PRESET
 from manille.game.standing import PairLike
 from manille.game.styles import StylesLike
 from manille.models.registry import DEFAULT_PLAY, check_play, play_model
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError
-from manille.text.numbers import whole_number
+from manille.text.numbers import check_seed, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+def _analysis(
+    question: Question, play: str, deals: int | None, precision: float | None, seed: int, threads: int | None
+) -> Analysis:
+    settings = read_settings(play, deals, precision, seed, threads, question.play_outs_a_deal)
+    from manille.advice import running
+
+    return Analysis(running.value_choices(question, settings))
 
 
 @public
@@ -45,17 +57,14 @@ def analyse(
     progress: Progress = None,
     stop: Stop = None,
 ) -> Analysis:
-    """What each call is worth to the player who holds `hand` and public after the calls `after`.
+    """What each call is worth to the player who holds `hand` and speaks after the calls `after`.
 
     It plays `deals` deals, a million by default, or as many as bring every interval within `precision`
     points. An interrupt returns the partial result. With `score=(us, them)` the choices are ranked by
     the chance of the manche. `styles` maps seats or sides to a style's name or to a bidding function.
     """
     question = at_table(call_question(hand, after, given, read_rules(rules), lang), score, manches, carried, styles)
-    settings = read_settings(play, deals, precision, seed, threads, question.play_outs_a_deal)
-    from manille.advice import running
-
-    return Analysis(running.value_choices(question, settings))
+    return _analysis(question, play, deals, precision, seed, threads)
 
 
 @public
@@ -139,6 +148,9 @@ def analyse_play(
     threads: int | None = None,
     *,
     precision: float | None = None,
+    score: PairLike = None,
+    manches: PairLike = None,
+    carried: bool = False,
     rules: RulesLike = DEFAULT_PRESET,
     lang: str = "en",
     progress: Progress = None,
@@ -146,10 +158,27 @@ def analyse_play(
 ) -> Analysis:
     """What each legal card is worth to the player on turn, who still holds `hand`. The rest is as for `analyse`."""
     question = card_question(hand, after, played, given, read_rules(rules), lang)
-    settings = read_settings(play, deals, precision, seed, threads, question.play_outs_a_deal)
-    from manille.advice import running
+    return _analysis(at_table(question, score, manches, carried, None), play, deals, precision, seed, threads)
 
-    return Analysis(running.value_choices(question, settings))
+
+@public
+def advise(
+    view: View,
+    *,
+    given: FactsLike = (),
+    play: str = DEFAULT_PLAY,
+    deals: int | None = None,
+    precision: float | None = None,
+    seed: int = DEFAULT_SEED,
+    threads: int | None = None,
+    lang: str = "en",
+    progress: Progress = None,
+    stop: Stop = None,
+) -> Analysis:
+    """What each choice is worth to the player whose view it is, call or card, at the deal's rules and score."""
+    question = question_of(view)
+    facts = read_facts(given, question.dealt, question.seat, lang)
+    return _analysis(replace(question, facts=facts), play, deals, precision, seed, threads)
 
 
 @public
@@ -162,7 +191,7 @@ def solve(
     lang: str = "en",
 ) -> int:
     """The declarers' final points with open cards and best play, from the four hands as dealt, South first."""
-    deal = open_question(hands, after, played, read_rules(rules), lang)
+    deal = read_open_deal(hands, after, played, read_rules(rules), lang)
     from manille.advice.study.solution import declarers_points
 
     return declarers_points(deal)

@@ -87,7 +87,7 @@ class Explainer:
             )
         replay = self._explanation.replay(example)
         frame = pd.DataFrame(trick_rows(replay)).set_index("trick")
-        frame.attrs = {"after": str(replay.history.auction), "story": replay_story(replay, self._findings.question)}
+        frame.attrs = {"after": str(replay.auction), "story": replay_story(replay, self._findings.question)}
         return frame
 
     def page(self) -> str:

@@ -54,10 +54,8 @@ def _announce_wait(rules: Rules, player: Player, first_turn: int, play_outs_a_de
 
 def simulation(question: Question, settings: Settings) -> Simulation:
     layouts, models = possible_layouts(question), models_for(question.rules, settings.threads)
-    player = models.player(settings.play)
-    if question.history:
-        return card_simulation(question, settings, layouts, models.reader(), player)
-    return call_simulation(question, settings, layouts, _styles(question, models), player, models.club())
+    study = card_simulation if question.history else call_simulation
+    return study(question, settings, layouts, _styles(question, models), models.player(settings.play), models.club())
 
 
 def value_choices(question: Question, settings: Settings) -> Findings:

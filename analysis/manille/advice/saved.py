@@ -54,13 +54,15 @@ def _lost_function(name: str) -> Style:
 def _question(record: dict[str, Any]) -> Question:
     hand, after, given, rules = record["hand"], record["after"], record["given"], Rules(**record["rules"])
     if "played" in record:
-        return card_question(hand, after, record["played"], given, rules, "en")
+        question = card_question(hand, after, record["played"], given, rules, "en")
+    else:
+        question = call_question(hand, after, given, rules, "en")
     styles = {
         seat: _lost_function(name) if seat in record["functions"] else name
         for seat, name in record.get("styles", {}).items()
     }
     standing = record.get("score"), record.get("manches"), record.get("carried", False)
-    return at_table(call_question(hand, after, given, rules, "en"), *standing, styles)
+    return at_table(question, *standing, styles)
 
 
 def _number(value: Any) -> float:

@@ -7,21 +7,16 @@ from dataclasses import dataclass
 from manille.engine.estimate import MIN_DEALS
 from manille.models.registry import check_play, is_fast, searches
 from manille.text.errors import SettingError
-from manille.text.numbers import as_python, whole_number
+from manille.text.numbers import as_python, check_seed, whole_number
 
 DEFAULT_DEALS = 1_000_000
 DEFAULT_SEED = 1
 MAX_DEALS = 10_000_000_000
 MAX_SAMPLE = 5_000_000
 MAX_THREADS = 256
-MAX_SEED = 2**64 - 1
 MIN_PRECISION, MAX_PRECISION = 0.001, 100
 # About a minute's work on two cores. It is a count and not a time, so that a seed still fixes the digits.
 _SOLVED_PLAY_OUTS = 72_000
-
-
-def check_seed(seed: object) -> int:
-    return whole_number("seed", seed, 0, MAX_SEED)
 
 
 def check_threads(threads: object) -> int:

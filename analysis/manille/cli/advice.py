@@ -41,9 +41,7 @@ def _seats_and_styles(ctx: click.Context, param: click.Parameter, values: tuple[
 @click.command(cls=options.Command)
 @options.hand
 @options.decision
-@click.option("--score", metavar="US-THEM", help="Rank the choices by the chance of winning the manche.")
-@click.option("--manches", metavar="US-THEM", help="Manches won so far: adds the chance of the match.")
-@click.option("--carried", is_flag=True, help="The last deal was a tie, which doubles this one.")
+@options.standing
 @click.option(
     "--style",
     "styles",
@@ -72,6 +70,7 @@ def bid(output_format: str, plot: Path | None, report: Path | None, save: Path |
 @options.hand
 @options.finished_auction
 @options.played
+@options.standing
 @options.analysis
 def play(output_format: str, plot: Path | None, report: Path | None, save: Path | None, **arguments: Any) -> None:
     """Value each card that you could play.

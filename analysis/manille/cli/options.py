@@ -122,6 +122,13 @@ play = click.option(
 _deals = click.option("--deals", type=WHOLE_NUMBER, help=f"Deals to play.  [default: {DEFAULT_DEALS}]")
 
 
+def standing(command: Callback) -> Callback:
+    score = click.option("--score", metavar="US-THEM", help="Rank the choices by the chance of winning the manche.")
+    manches = click.option("--manches", metavar="US-THEM", help="Manches won so far: adds the chance of the match.")
+    carried = click.option("--carried", is_flag=True, help="The last deal was a tie, which doubles this one.")
+    return score(manches(carried(command)))
+
+
 def effort_for_each(usual_precision: float) -> Callable[[Callback], Callback]:
     deals = click.option("--deals", type=WHOLE_NUMBER, help="Deals to play for each hand, instead of a precision.")
     width = click.option("--precision", type=POINTS, help=f"Width of the intervals.  [default: {usual_precision}]")

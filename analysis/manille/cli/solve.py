@@ -6,7 +6,7 @@ import click
 
 from manille.cli import options
 from manille.cli.output import print_result
-from manille.game.question import open_question
+from manille.game.deal import read_open_deal
 from manille.storage.rules_file import read_rules
 
 
@@ -25,7 +25,7 @@ def solve(hands: tuple[str, ...], after: str, played: str, rules: str, lang: str
     \b
       manille solve 10AK7.108.Q.9 Q9.AK7.A7.J J.QJ.10KJ.A8 8.9.98.10KQ7 --after spades
     """
-    deal = open_question(hands, after, played, read_rules(rules), lang)
+    deal = read_open_deal(hands, after, played, read_rules(rules), lang)
     from manille.advice.displays.solved_deal import card_rows, show_solution, solution_record
     from manille.advice.study.solution import solution
 

@@ -22,6 +22,8 @@ Stop = threading.Event | None
 class Answer:
     """A result that goes on in the language that it was asked in, and prints nothing if it was asked quietly."""
 
+    _lang, _quiet = ENGLISH, False
+
     def __init__(self) -> None:
         self._lang = current_language()
         self._quiet = watcher().open_task not in (None, bar)

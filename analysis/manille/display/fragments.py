@@ -1,11 +1,13 @@
 """Pieces of HTML. Styles are inline and inherit the theme's colours, so they also serve in Jupyter."""
 
 import re
+from collections.abc import Sequence
 from html import escape
 
-from manille.display.words import Grid, hand_text
-from manille.game.cards import SYMBOLS, cards_in, suit_of
-from manille.text.language import terms
+from manille.display.words import Grid, hand_text, how_it_ended, seat_name, tricks_grid, what_was_played, what_was_said
+from manille.game.cards import EAST, NORTH, SEATS, SOUTH, SYMBOLS, WEST, cards_in, suit_of
+from manille.game.deal import DealState
+from manille.text.language import say, terms
 
 _RED = "#c8321e"
 _CARD = (
@@ -53,3 +55,25 @@ def grid_html(grid: Grid, bold_rows: int = 0) -> str:
 
 def paragraph_html(lines: list[str], style: str = "") -> str:
     return f'<p style="margin:.6em 0;{style}">{"<br>".join(map(_text, lines))}</p>' if lines else ""
+
+
+def hands_html(hands: Sequence[int], names: Sequence[str]) -> str:
+    """The four hands round a table, with South at the bottom."""
+    places = {NORTH: "1/2", WEST: "2/1", EAST: "2/3", SOUTH: "3/2"}
+    cells = []
+    for seat, place in places.items():
+        suits = hand_text(hands[seat]).split("  ") if hands[seat] else ["?"]
+        lines = "<br>".join([f"<b>{escape(names[seat])}</b>", *map(_cell, suits)])
+        cells.append(f'<div style="grid-area:{place};overflow-wrap:anywhere">{lines}</div>')
+    style = "display:grid;grid-template-columns:repeat(3,minmax(0,7.5em));gap:0 .4em;line-height:1.3"
+    return f'<div style="{style}">{"".join(cells)}</div>'
+
+
+def deal_html(deal: DealState) -> str:
+    lines = [what_was_said(deal.auction, None)]
+    if deal.history and deal.history.trick:
+        lines.append(what_was_played(deal.history)[-1])
+    lines.append(how_it_ended(deal) if deal.turn is None else say("{seat} is on turn.", seat=seat_name(deal.turn)))
+    hands = hands_html(deal.hands, [seat_name(seat) for seat in range(len(SEATS))])
+    parts = hands + (grid_html(tricks_grid(deal)) if deal.tricks else "")
+    return f'<div><div style="display:flex;flex-wrap:wrap;gap:1em 2em">{parts}</div>{paragraph_html(lines)}</div>'

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from manille.game.auction import COINCHE, PASS, SURCOINCHE, Auction
-from manille.game.cards import SEATS, SUITS, SYMBOLS, holding, listed
+from manille.game.cards import NO_TRUMP, SEATS, SUITS, SYMBOLS, holding, listed, side_sign
+from manille.game.deal import DealState
 from manille.game.history import History
-from manille.game.rules import Rules, rules_name
+from manille.game.rules import TRICKS, Rules, rules_name, total_points
 from manille.models.registry import play_model
 from manille.text.language import figure, marked, say, terms
 from manille.text.numbers import duration
@@ -73,6 +74,44 @@ def what_was_played(history: History) -> list[str]:
         leader = seat_name(history.seats[-len(history.trick)])
         lines.append(say("On the table: {cards}, led by {seat}.", cards=listed(history.trick), seat=leader))
     return lines
+
+
+def tricks_grid(deal: DealState) -> Grid:
+    """A column for each seat. A mark shows who led."""
+    rows = [
+        [
+            str(number),
+            *("▸" * (seat == trick.leader) + terms(trick.cards[seat - trick.leader]) for seat in range(len(SEATS))),
+            seat_name(trick.winner),
+            str(trick.points),
+        ]
+        for number, trick in enumerate(deal.tricks, 1)
+    ]
+    return Grid([say("trick"), *map(seat_name, range(len(SEATS))), say("won by"), say("points")], rows)
+
+
+def how_it_ended(deal: DealState, own_seat: int | None = None) -> str:
+    """The count of a finished deal."""
+    assert deal.result is not None
+    parts = [say("The declarers took {points} of {total} points.", points=deal.points, total=total_points(deal.rules))]
+    if deal.auction.contract == NO_TRUMP and deal.rules.no_trump == "slam":
+        lost = TRICKS - deal.tricks_won
+        parts.append(
+            say(
+                "The slam is broken: they lost {lost} {lost:|trick|tricks}." if lost else "The slam is made.", lost=lost
+            )
+        )
+    elif deal.rules.capot_doubles and deal.tricks_won in (0, TRICKS):
+        parts.append(say("It is a capot, which doubles the score."))
+    if not deal.result:
+        scorers = marked("Nobody scores.")
+    elif own_seat is None:
+        scorers = marked("The declarers score {score}." if deal.result > 0 else "The defenders score {score}.")
+    else:
+        scorers = marked(
+            "Your side scores {score}." if side_sign(own_seat) * deal.result > 0 else "The other side scores {score}."
+        )
+    return " ".join([*parts, say(scorers, score=abs(deal.result))])
 
 
 def deals_text(count: int) -> str:

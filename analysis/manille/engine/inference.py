@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.bidders import Bidder, likelihood
+from manille.engine.bidders import Bidders, likelihood
 from manille.engine.players.fast import Club, choices_noted, notes_on
 from manille.engine.styles import NAIVE
 from manille.engine.table import Table
@@ -21,14 +21,14 @@ _FITTED_SHARE, _NAIVE_SHARE = 0.75, 0.23
 
 @dataclass(frozen=True)
 class Reader:
-    bidder: Bidder
+    bidders: Bidders  # how each seat is supposed to bid
     club: Club
 
     def chances(self, hands: Array, auction: Auction) -> Array:
         """How the reader supposes that people bid."""
         anything = (1 - _FITTED_SHARE - _NAIVE_SHARE) / len(auction.choices)
         return (
-            _FITTED_SHARE * self.bidder.chances(hands, auction)
+            _FITTED_SHARE * self.bidders[auction.seat].chances(hands, auction)
             + _NAIVE_SHARE * NAIVE.chances(hands, auction)
             + anything
         )

@@ -1,5 +1,6 @@
 """The calls of one deal."""
 
+import functools
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -103,6 +104,12 @@ class Auction:
         return self.then(PASS).finished() if self.choices else self
 
 
+@functools.lru_cache(maxsize=16)
+def opening(rules: Rules) -> Auction:
+    """The auction before any call. Deals share it, and with it all that it has worked out."""
+    return Auction(rules)
+
+
 def read_calls(calls: CallsLike) -> list[str]:
     text = re.sub(FIRST_WORDS_OF_CALLS, r"\1", folded(as_text(calls)))
     words = [word for word in re.findall(r"[^\s,;/|]+", text) if word.strip("-–—")]
@@ -119,25 +126,27 @@ def read_contract(trump: str) -> int:
     return CONTRACTS.index(calls[0])
 
 
+def after_call(auction: Auction, call: str) -> Auction:
+    """`Auction.then`, for a call that may be illegal."""
+    if not auction.choices:
+        raise IllegalError(
+            "The auction is over after '{auction}': no call is possible, so not {call}.", auction=auction, call=call
+        )
+    if call not in auction.choices:
+        raise IllegalError(
+            "After '{auction}', {seat} cannot call {call}. The possible calls are {choices}."
+            if auction.calls
+            else "Under these rules {seat} cannot open with {call}. The possible calls are {choices}.",
+            auction=auction,
+            seat=SEATS[auction.seat].title(),
+            call=call,
+            choices=", ".join(auction.choices),
+        )
+    return auction.then(call)
+
+
 def read_auction(calls: CallsLike, rules: Rules) -> Auction:
-    auction = Auction(rules)
-    for call in read_calls(calls):
-        if not auction.choices:
-            raise IllegalError(
-                "The auction is over after '{auction}': no call is possible, so not {call}.", auction=auction, call=call
-            )
-        if call not in auction.choices:
-            raise IllegalError(
-                "After '{auction}', {seat} cannot call {call}. The possible calls are {choices}."
-                if auction.calls
-                else "Under these rules {seat} cannot open with {call}. The possible calls are {choices}.",
-                auction=auction,
-                seat=SEATS[auction.seat].title(),
-                call=call,
-                choices=", ".join(auction.choices),
-            )
-        auction = auction.then(call)
-    return auction
+    return functools.reduce(after_call, read_calls(calls), opening(rules))
 
 
 def read_decision(calls: CallsLike, rules: Rules) -> Auction:

@@ -1,7 +1,7 @@
 """Cards and hands. A set of cards is a 32-bit mask: a byte for each suit, a bit for each rank."""
 
 import numbers
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 SUITS = ("spades", "hearts", "diamonds", "clubs")
 SYMBOLS = "♠♥♦♣"
@@ -139,3 +139,8 @@ def dotted(mask: int) -> str:
 def listed(cards: Iterable[Card]) -> str:
     """`10♠ A♠ K♠`"""
     return " ".join(map(str, cards))
+
+
+def by_tricks(cards: Sequence[Card]) -> str:
+    """`10♠ 9♠ J♠ 8♠ / A♠`"""
+    return " / ".join(listed(cards[start : start + len(SEATS)]) for start in range(0, len(cards), len(SEATS)))

@@ -1,7 +1,9 @@
 """The cards played so far in a deal, and what they prove."""
 
+import functools
 import itertools
-from collections.abc import Sequence
+import operator
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -35,6 +37,13 @@ class Denial(NamedTuple):
             )
 
 
+class Trick(NamedTuple):
+    leader: int
+    cards: tuple[Card, ...]
+    winner: int
+    points: int
+
+
 @dataclass(frozen=True)
 class History:
     auction: Auction
@@ -52,6 +61,21 @@ class History:
     def leaders(self) -> tuple[int, ...]:
         """Who led each trick. After a whole one comes its winner, even at the end of the deal."""
         return (*self.seats, self.on_turn)[::_PLAYERS]
+
+    @property
+    def trick_number(self) -> int:
+        """Of the trick under way, from 1."""
+        return len(self.played) // _PLAYERS + 1
+
+    @property
+    def tricks(self) -> list[Trick]:
+        """The whole ones."""
+        tricks = []
+        for number, (leader, winner) in enumerate(itertools.pairwise(self.leaders)):
+            cards = self.played[number * _PLAYERS : (number + 1) * _PLAYERS]
+            points = sum(card.points for card in cards) + self.auction.rules.trick_points
+            tricks.append(Trick(leader, cards, winner, points))
+        return tricks
 
     def played_by(self, seat: int) -> int:
         return mask_of(card for card, player in zip(self.played, self.seats, strict=True) if player == seat)
@@ -80,8 +104,7 @@ class History:
         unmet = itertools.takewhile(
             lambda duty: not duty[1] & bit(card), duties(trick, self.contract, self.auction.rules)
         )
-        number = len(self.played) // _PLAYERS + 1
-        denials = [Denial(seat, cards, card, number, duty) for duty, cards in unmet if cards]
+        denials = [Denial(seat, cards, card, self.trick_number, duty) for duty, cards in unmet if cards]
         # Of a player who doesn't follow suit, that is the plainest thing to say.
         denials.sort(key=lambda denial: denial.duty != Duty.FOLLOW)
         places_on = 1 + (holder((*trick, card), self.contract) if len(trick) == _PLAYERS - 1 else 0)
@@ -123,21 +146,39 @@ def check_own_hand(history: History, hand: int) -> None:
             count=hand.bit_count(),
         )
     history.refuse_if_denied(seat, hand)
-    if not _can_be_dealt(history, seat, hand, gone):
+    if possible_cards(history, {seat: hand}) is None:
         _refuse_first_impossible_card(history, seat, hand)
 
 
-def _can_be_dealt(history: History, seat: int, hand: int, gone: int) -> bool:
-    """Hall's condition: every group of hidden seats can be given as many cards as it holds."""
-    others = [other for other in range(_PLAYERS) if other != seat]
-    for size in range(1, len(others) + 1):
-        for group in itertools.combinations(others, size):
-            barred = PACK
-            for other in group:
-                barred &= history.denied(other)
-            if (PACK & ~(hand | gone | barred)).bit_count() < sum(map(history.cards_left, group)):
-                return False
-    return True
+def possible_cards(history: History, known: Mapping[int, int]) -> dict[int, int] | None:
+    """The cards that each other seat may hold now, beside the `known` hands; None if no layout is left.
+
+    By Hall's condition, every group of seats must have as many cards open to it as it holds. A group that has
+    just so many leaves none of them to the others.
+    """
+    unseen = PACK & ~mask_of(history.played) & ~sum(known.values())
+    allowed = {seat: unseen & ~history.denied(seat) for seat in range(_PLAYERS) if seat not in known}
+    possible, left = dict(allowed), {seat: history.cards_left(seat) for seat in allowed}
+    for size in range(1, len(allowed) + 1):
+        for group in itertools.combinations(allowed, size):
+            cards = functools.reduce(operator.or_, map(allowed.__getitem__, group))
+            if (spare := cards.bit_count() - sum(map(left.__getitem__, group))) < 0:
+                return None
+            for seat in () if spare else allowed.keys() - group:
+                possible[seat] &= ~cards
+    return possible
+
+
+def no_layout_left(before: History, after: History) -> IllegalError:
+    """For the card between two histories."""
+    fresh = after.denials[len(before.denials) :]
+    return IllegalError(
+        "{seat} cannot have played {card} in trick {number}: {rule}, and then no deal fits the cards unseen.",
+        seat=SEATS[before.on_turn].title(),
+        card=after.played[-1],
+        number=before.trick_number,
+        rule=IllegalError(fresh[0].duty.value if fresh else "it must be another player's"),
+    )
 
 
 def _refuse_first_impossible_card(history: History, seat: int, hand: int) -> None:
@@ -145,42 +186,5 @@ def _refuse_first_impossible_card(history: History, seat: int, hand: int) -> Non
     so_far = replay(history.auction, ())
     for card in history.played:
         before, so_far = so_far, so_far.then(card)
-        if not _can_be_dealt(so_far, seat, dealt, mask_of(so_far.played)):
-            fresh = so_far.denials[len(before.denials) :]
-            raise IllegalError(
-                "{seat} cannot have played {card} in trick {number}: {rule}, and then no deal fits the cards unseen.",
-                seat=SEATS[before.on_turn].title(),
-                card=card,
-                number=len(before.played) // _PLAYERS + 1,
-                rule=IllegalError(fresh[0].duty.value if fresh else "it must be another player's"),
-            )
-
-
-@dataclass(frozen=True)
-class OpenDeal:
-    hands: tuple[int, ...]  # as dealt, South first
-    history: History
-
-
-def open_deal(hands: Sequence[int], auction: Auction, played: Sequence[Card]) -> OpenDeal:
-    for (name, hand), (other_name, other) in itertools.combinations(zip(SEATS, hands, strict=True), 2):
-        if hand & other:
-            raise IllegalError(
-                "{card} is in both {seat}'s and {other}'s hands.",
-                card=next(cards_in(hand & other)),
-                seat=name.title(),
-                other=other_name.title(),
-            )
-    history = replay(auction, ())
-    for card in played:
-        seat = history.on_turn
-        if not hands[seat] & bit(card):
-            raise IllegalError(
-                "{seat} is on turn in trick {number} and doesn't hold {card}.",
-                seat=SEATS[seat].title(),
-                number=len(history.played) // _PLAYERS + 1,
-                card=card,
-            )
-        history = history.then(card)
-        history.refuse_if_denied(seat, hands[seat] & ~history.played_by(seat))
-    return OpenDeal(tuple(hands), history)
+        if possible_cards(so_far, {seat: dealt}) is None:
+            raise no_layout_left(before, so_far)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
-from manille.game.cards import BLANK_RANKS, HAND_SIZE, RANKS, SEATS, SUITS, Card, bit, card_at, mask_of
+from manille.game.cards import BLANK_RANKS, HAND_SIZE, RANKS, SEATS, SUITS, Card, bit, card_at, listed, mask_of
 from manille.text.errors import ManilleError, NotationError
 from manille.text.language import say
 from manille.text.notices import notify
@@ -30,6 +30,7 @@ _SMALL = ("_", "?")
 _BETWEEN_CARDS = r"[\s,;/|]"
 
 
+_BETWEEN_TRICKS = r"[/|\r\n]"
 _SUIT_WORD = re.compile(f"({any_of(_SUIT_NAMES)})")
 
 
@@ -136,23 +137,55 @@ def _written(text: str, lang: str, is_hand: bool) -> list[_Written]:
     return _read_suit_by_suit(text, lang) if _SUIT_WORD.match(text) else _read_words(text, lang, is_hand)
 
 
-def _named(written: Iterable[_Written], lang: str) -> list[Card]:
+def _named(written: Iterable[_Written], lang: str) -> tuple[Card, ...]:
     """The cards whose rank is given."""
-    cards: list[Card] = []
-    for suit, word, _ in written:
-        if word not in _SMALL:
-            if (card := card_at(suit, _ranks_of(lang)[word])) in cards:
-                raise NotationError("{card} appears twice.", card=card)
-            cards.append(card)
-    return cards
+    return _each_once([card_at(suit, _ranks_of(lang)[word]) for suit, word, _ in written if word not in _SMALL])
+
+
+def _in_order(text: str, lang: str) -> list[Card]:
+    """The cards of a folded text, which may repeat."""
+    written = _written(text, lang, is_hand=False)
+    if any(card.word in _SMALL for card in written):
+        raise NotationError("Only in a hand can _ stand for a small card. Here, name it.")
+    return [card_at(suit, _ranks_of(lang)[word]) for suit, word, _ in written]
+
+
+def _each_once(cards: Sequence[Card]) -> tuple[Card, ...]:
+    for place, card in enumerate(cards):
+        if card in cards[:place]:
+            raise NotationError("{card} appears twice.", card=card)
+    return tuple(cards)
 
 
 def cards_in_language(text: str, lang: str) -> tuple[Card, ...]:
     """The cards of a folded text, in order."""
-    written = _written(text, lang, is_hand=False)
-    if any(card.word in _SMALL for card in written):
-        raise NotationError("Only in a hand can _ stand for a small card. Here, name it.")
-    return tuple(_named(written, lang))
+    return _each_once(_in_order(text, lang))
+
+
+def _read_tricks(text: str, lang: str) -> list[Card]:
+    groups, count = [], 0
+    for words in re.split(_BETWEEN_TRICKS, text):
+        try:
+            groups.append(_in_order(words.strip(f" \t,;{_VOIDS}"), lang))
+        except NotationError as error:
+            if words == text:
+                raise
+            raise NotationError("Trick {number}: {cause}", number=count // len(SEATS) + 1, cause=error) from None
+        count += len(groups[-1])
+    groups, cards = list(filter(None, groups)), list[Card]()
+    # Where every card stands alone, the signs don't separate tricks.
+    marks_tricks = len(groups) > 1 and max(map(len, groups)) > 1
+    for group in groups:
+        is_open = group is groups[-1] and len(group) < len(SEATS)
+        if marks_tricks and len(group) % len(SEATS) and not is_open:
+            raise NotationError(
+                "A trick has 4 cards, but trick {number} has {count}: {cards}.",
+                number=len(cards) // len(SEATS) + 1,
+                count=len(group),
+                cards=listed(group),
+            )
+        cards += group
+    return cards
 
 
 def in_language(read: Callable[[str, str], Value], text: str, lang: str) -> Value:
@@ -177,6 +210,11 @@ def in_language(read: Callable[[str, str], Value], text: str, lang: str) -> Valu
 
 def read_cards(cards: CardsLike, lang: str = "en") -> tuple[Card, ...]:
     return in_language(cards_in_language, as_text(cards), lang)
+
+
+def read_played(cards: CardsLike, lang: str) -> list[Card]:
+    """A deal's cards in the order played. Where the text marks off the tricks, each must have four."""
+    return in_language(_read_tricks, as_text(cards), lang)
 
 
 def read_card(card: object, lang: str = "en") -> Card:

@@ -1,17 +1,15 @@
 """One player's decision, as he sees it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from manille.game.auction import Auction, CallsLike, read_auction, read_decision
 from manille.game.cards import SEATS, cards_in, mask_of
 from manille.game.facts import Fact, FactsLike, read_facts
-from manille.game.history import History, OpenDeal, check_own_hand, open_deal, replay
-from manille.game.notation import CardsLike, read_cards, read_hand, read_hands
+from manille.game.history import History, check_own_hand, replay
+from manille.game.notation import CardsLike, read_cards, read_hand
 from manille.game.rules import Rules
 from manille.game.standing import PairLike, Standing, read_standing
 from manille.game.styles import Style, StylesLike, read_styles
-from manille.text.errors import NotationError
 
 
 @dataclass(frozen=True)
@@ -32,6 +30,11 @@ class Question:
     @property
     def seat(self) -> int:
         return self.history.on_turn if self.history else self.auction.seat
+
+    @property
+    def dealt(self) -> int:
+        """His eight cards."""
+        return self.hand | (self.history.played_by(self.seat) if self.history else 0)
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -65,10 +68,3 @@ def card_question(
     check_own_hand(history, cards)
     seat = history.on_turn
     return Question(cards, history.auction, read_facts(given, cards | history.played_by(seat), seat, lang), history)
-
-
-def open_question(hands: Iterable[CardsLike], after: CallsLike, played: CardsLike, rules: Rules, lang: str) -> OpenDeal:
-    written = hands.split() if isinstance(hands, str) else list(hands) if isinstance(hands, Iterable) else []
-    if len(written) != len(SEATS):
-        raise NotationError("A deal is four hands, South first, but this one has {count}.", count=len(written))
-    return open_deal(read_hands(written, lang), read_auction(after, rules), read_cards(played, lang))

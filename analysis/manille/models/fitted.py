@@ -14,6 +14,7 @@ from manille.engine.players.fast import Club
 from manille.engine.players.player import Player
 from manille.engine.styles import Styles
 from manille.engine.watch import stop_if_asked
+from manille.game.cards import SEATS
 from manille.game.rules import PRESETS, Rules, differences
 from manille.models import recipes, store
 from manille.models.registry import make_player
@@ -131,7 +132,7 @@ class Models:
         return Styles(self.rules, self.bidder(), self.manche() if at_a_score else None)
 
     def reader(self) -> Reader:
-        return Reader(self.bidder(), self.club())
+        return Reader([self.bidder()] * len(SEATS), self.club())
 
     def player(self, play: str) -> Player:
         return make_player(play, self)

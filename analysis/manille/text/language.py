@@ -1,7 +1,8 @@
 """The language that the product speaks, through gettext.
 
 Messages are `str.format` templates, written in English where they are used. A translation may add `!t` to a
-field, which puts the players' words in it (seats, calls, cards) into its language too.
+field, which puts the players' words in it (seats, calls, cards) into its language too. A count picks a word's
+singular or plural, by the language's own rule, as in `{count} {count:|card|cards}`.
 """
 
 import contextlib
@@ -66,6 +67,9 @@ class _Formatter(string.Formatter):
         return terms(value) if conversion == "t" else super().convert_field(value, conversion)
 
     def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec.startswith("|"):
+            plural = getattr(_catalogue(_current.get()), "plural", lambda count: count != 1)
+            return str(format_spec.split("|")[1 + plural(value)])
         text = format(value, format_spec)
         if not isinstance(value, numbers.Number | tuple):
             # A user's control characters are shown, and not obeyed by his terminal.

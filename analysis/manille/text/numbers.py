@@ -34,3 +34,10 @@ def duration(seconds: float) -> str:
     """A rough wait, in words."""
     unit, length = next(((unit, length) for unit, length in _WAITS if seconds > 2 * length), _WAITS[-1])
     return say(unit, count=max(round(seconds / length), 2))
+
+
+MAX_SEED = 2**64 - 1
+
+
+def check_seed(seed: object) -> int:
+    return whole_number("seed", seed, 0, MAX_SEED)

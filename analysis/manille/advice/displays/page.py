@@ -5,16 +5,15 @@ from collections.abc import Mapping, Sequence
 from matplotlib.axes import Axes
 
 from manille.advice.displays.notebook import analysis_html
-from manille.advice.displays.replays import flip_row, replay_story, trick_rows
+from manille.advice.displays.replays import flip_row, replay_story
 from manille.advice.findings import Findings
-from manille.advice.study.explanation import Replay
 from manille.advice.study.flips import Flip
 from manille.display.fragments import grid_html, paragraph_html
 from manille.display.html import SMALL_PRINT, chart_html, document_html, heading_html
-from manille.display.words import Grid, hand_text, label, seat_name
-from manille.game.cards import SEATS
+from manille.display.words import Grid, hand_text, label, tricks_grid
+from manille.game.deal import DealState
 from manille.game.question import Question
-from manille.text.language import figure, marked, say, terms
+from manille.text.language import figure, marked, say
 
 _FLIPS_SHOWN = 10
 _EXAMPLES = {"good": marked("A good deal"), "typical": marked("A typical deal"), "bad": marked("A bad deal")}
@@ -36,18 +35,17 @@ def _flips(flips: Sequence[Flip], findings: Findings) -> str:
     return paragraph_html([opening]) + grid_html(Grid(headings, rows[:_FLIPS_SHOWN]))
 
 
-def _replay(name: str, replay: Replay, question: Question) -> str:
-    def cells(trick: Mapping[str, object]) -> list[str]:
-        cards = ("▸" * (trick["leader"] == seat) + terms(trick[seat]) for seat in SEATS)
-        return [str(trick["trick"]), *cards, terms(str(trick["winner"]).title()), str(trick["points"])]
-
-    headings = [say("trick"), *map(seat_name, range(len(SEATS))), say("won by"), say("points")]
-    grid = Grid(headings, list(map(cells, trick_rows(replay))))
-    return heading_html(3, say(_EXAMPLES[name])) + paragraph_html([replay_story(replay, question)]) + grid_html(grid)
+def _replay(name: str, deal: DealState, question: Question) -> str:
+    story = paragraph_html([replay_story(deal, question)])
+    return heading_html(3, say(_EXAMPLES[name])) + story + grid_html(tricks_grid(deal))
 
 
 def page_html(
-    findings: Findings, charts: Sequence[Axes], flips: Sequence[Flip] | None, replays: Mapping[str, Replay], method: str
+    findings: Findings,
+    charts: Sequence[Axes],
+    flips: Sequence[Flip] | None,
+    replays: Mapping[str, DealState],
+    method: str,
 ) -> str:
     parts = [
         heading_html(1, say("Which card?" if findings.question.history else "Which call?")),

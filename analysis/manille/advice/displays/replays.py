@@ -1,13 +1,10 @@
 """Replays and one-card changes, as rows."""
 
-from manille.advice.study.explanation import Replay
 from manille.advice.study.flips import Flip
-from manille.display.words import what_was_said
-from manille.game.cards import NO_TRUMP, SEATS, side_sign
+from manille.display.words import how_it_ended, what_was_said
+from manille.game.cards import SEATS
+from manille.game.deal import DealState
 from manille.game.question import Question
-from manille.game.rules import TRICKS
-from manille.game.score import declarers_score
-from manille.text.language import say
 
 FLIP_COLUMNS = ("removed", "added", "best", "gain", "error")
 
@@ -19,31 +16,18 @@ def flip_row(flip: Flip) -> tuple[str, str, str, float, float]:
     return str(flip.give), str(flip.take), flip.best, *gain
 
 
-def trick_rows(replay: Replay) -> list[dict[str, object]]:
-    history, players, rows = replay.history, len(SEATS), []
-    for trick in range(TRICKS):
-        turns = slice(trick * players, (trick + 1) * players)
-        cards = dict(zip(history.seats[turns], history.played[turns], strict=True))
-        rows.append(
-            {
-                "trick": trick + 1,
-                "leader": SEATS[history.leaders[trick]],
-                **{name: str(cards[seat]) for seat, name in enumerate(SEATS)},
-                "winner": SEATS[history.leaders[trick + 1]],
-                "points": sum(card.points for card in cards.values()) + history.auction.rules.trick_points,
-            }
-        )
-    return rows
+def trick_rows(deal: DealState) -> list[dict[str, object]]:
+    return [
+        {
+            "trick": number,
+            "leader": SEATS[trick.leader],
+            **{name: str(trick.cards[seat - trick.leader]) for seat, name in enumerate(SEATS)},
+            "winner": SEATS[trick.winner],
+            "points": trick.points,
+        }
+        for number, trick in enumerate(deal.tricks, 1)
+    ]
 
 
-def replay_story(replay: Replay, question: Question) -> str:
-    auction = replay.history.auction
-    score = declarers_score(
-        question.rules, replay.points, replay.tricks, auction.contract == NO_TRUMP, auction.doublings
-    )
-    ours = side_sign(question.seat) * score * (1 + question.standing.carried)
-    said = what_was_said(auction, question.seat)
-    result = say(
-        "The declarers took {points} points, which scores {score:+} for your side.", points=replay.points, score=ours
-    )
-    return f"{said} {result}"
+def replay_story(deal: DealState, question: Question) -> str:
+    return f"{what_was_said(deal.auction, question.seat)} {how_it_ended(deal, question.seat)}"

@@ -6,7 +6,6 @@ from manille.advice.study.solution import Solution
 from manille.display.terminal import Screen
 from manille.display.words import hand_text, run_line, seat_name, what_was_played, what_was_said
 from manille.game.cards import SEATS, dotted, listed, mask_of
-from manille.game.history import History
 from manille.game.rules import total_points
 from manille.storage.formats import rules_record
 from manille.text.language import say, terms
@@ -20,6 +19,7 @@ def card_rows(solution: Solution) -> list[dict[str, object]]:
 
 def solution_record(solution: Solution) -> dict[str, object]:
     history = solution.deal.history
+    assert history is not None
     return {
         "hands": [dotted(hand) for hand in solution.deal.hands],
         "after": str(history.auction),
@@ -32,17 +32,16 @@ def solution_record(solution: Solution) -> dict[str, object]:
     }
 
 
-def _trick_rows(line: History, first_card: int) -> list[list[str]]:
-    players, rows = len(SEATS), []
-    leaders = line.leaders
-    for trick in range(first_card // players, len(line.played) // players):
-        cards = terms(listed(line.played[trick * players : (trick + 1) * players]))
-        rows.append([str(trick + 1), seat_name(leaders[trick]), cards, seat_name(leaders[trick + 1])])
-    return rows
+def _trick_rows(solution: Solution) -> list[list[str]]:
+    return [
+        [str(number), seat_name(trick.leader), terms(listed(trick.cards)), seat_name(trick.winner)]
+        for number, trick in enumerate(solution.line.tricks, 1)
+    ][len(solution.deal.tricks) :]
 
 
 def show_solution(solution: Solution, console: Console) -> None:
     history, screen = solution.deal.history, Screen(console)
+    assert history is not None
     rules, left = history.auction.rules, ~mask_of(history.played)
     screen.lines(f"{seat_name(seat):5}  {hand_text(hand & left)}" for seat, hand in enumerate(solution.deal.hands))
     screen.lines([what_was_said(history.auction, None), *what_was_played(history)])
@@ -65,7 +64,7 @@ def show_solution(solution: Solution, console: Console) -> None:
         screen.gap()
         screen.lines([say("A best line")])
         headings = [say("trick"), say("led by"), say("cards"), say("won by")]
-        screen.grid(headings, _trick_rows(solution.line, len(history.played)), text_columns=4)
+        screen.grid(headings, _trick_rows(solution), text_columns=4)
         screen.gap()
     screen.lines([run_line(rules, None, say("exact, for players who see all four hands"), seed=None)], "dim")
     screen.show()

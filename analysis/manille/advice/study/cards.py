@@ -7,15 +7,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from manille.advice.settings import Settings
+from manille.advice.study.calls import bidders_of
 from manille.advice.study.prospects import Ends
 from manille.advice.study.simulation import Simulation
 from manille.advice.study.stakes import payoffs
 from manille.engine.inference import Reader
 from manille.engine.layouts import Layouts
+from manille.engine.players.fast import Club
 from manille.engine.players.player import Player
 from manille.engine.posterior import Deals, EveryLayout, Evidence, NumberedDeals, Posterior
 from manille.engine.referee import finish
 from manille.engine.scoring import outcomes
+from manille.engine.styles import Styles
 from manille.engine.table import table_at
 from manille.game.cards import SEATS, Card, bit, cards_in
 from manille.game.history import History
@@ -54,10 +57,11 @@ class _Prospects:
 
 
 def card_simulation(
-    question: Question, settings: Settings, layouts: Layouts, reader: Reader, player: Player
+    question: Question, settings: Settings, layouts: Layouts, styles: Styles, player: Player, club: Club
 ) -> Simulation:
     history = question.history
     assert history is not None
+    reader = Reader(bidders_of(question, styles), club)
 
     def likelihood(hands: Array) -> Array:
         return reader.fit_of_calls(question.auction, question.seat, hands) * reader.fit_of_cards(history, hands)
@@ -72,5 +76,10 @@ def card_simulation(
         evidence = Evidence(likelihood, others, _DRAWS_FOR_A_DEALS_COST, thorough=False)
         posterior = Posterior(layouts, evidence, settings.seed)
     return Simulation(
-        question, settings, layouts.count, posterior, _Prospects(history, question.hand, player), payoffs(question)
+        question,
+        settings,
+        layouts.count,
+        posterior,
+        _Prospects(history, question.hand, player),
+        payoffs(question, styles.manche),
     )

@@ -16,7 +16,7 @@ from manille.engine.referee import next_cards
 from manille.engine.table import table_at
 from manille.engine.tally import Tally
 from manille.game.cards import NO_TRUMP, SUITS, cards_in, partner
-from manille.game.history import History
+from manille.game.deal import DealState
 from manille.kernels.arrays import Array
 from manille.kernels.play.table import TURNS
 
@@ -31,12 +31,6 @@ class Split(NamedTuple):
     opponents: tuple[int, int]  # the longer first
     chance: float
     values: dict[str, Estimate]
-
-
-class Replay(NamedTuple):
-    history: History
-    points: int  # the declarers', as are the tricks
-    tricks: int
 
 
 @dataclass(frozen=True)
@@ -104,7 +98,7 @@ class Explanation:
         steps = size * np.unique(np.geomspace(first, deals // size, _STEPS).round().astype(int))
         return {count: self._estimates(weights[:count]) for count in steps.tolist()}
 
-    def replay(self, example: str) -> Replay:
+    def replay(self, example: str) -> DealState:
         """One deal after the best choice, with the likeliest doubles."""
         (deals, values), best = self._played, self.contenders[0]
         worst_first = np.argsort(values[self._row(best)], kind="stable")
@@ -113,7 +107,8 @@ class Explanation:
         deal = deals.part(slice(number, number + 1))
         history = self.simulation.prospects.start_of_play(best, deal)
         table = table_at(history, deal.hands, deal.luck)
+        state = DealState(tuple(deal.hands[:, 0].tolist()), history.auction, history, self.findings.question.standing)
         while table.turn < TURNS:
             table.play(card := next_cards(self.simulation.prospects.player, table))
-            history = history.then(next(cards_in(int(card[0]))))
-        return Replay(history, int(table.points[0]), int(table.tricks[0]))
+            state = state.then(next(cards_in(int(card[0]))))
+        return state

@@ -1,4 +1,4 @@
-"""A deal solved with open cards."""
+"""A deal solved with open cards. Its auction is over, and its four hands are known."""
 
 from dataclasses import dataclass
 
@@ -6,35 +6,43 @@ import numpy as np
 
 from manille.engine.solver import best_lines, final_points, points_after_each_card
 from manille.engine.table import Table, table_at
-from manille.game.cards import Card, cards_in, mask_of, side_sign
-from manille.game.history import History, OpenDeal
+from manille.game.cards import Card, bit, cards_in, side_sign
+from manille.game.deal import DealState
 from manille.kernels.play.table import TURNS
 
 
 @dataclass(frozen=True)
 class Solution:
-    deal: OpenDeal
+    deal: DealState
     points: int  # the declarers' final points
     after_card: dict[Card, int]  # the same after each legal card, best for the player on turn first
-    line: History  # the whole deal, finished by best play
+    line: DealState  # the whole deal, finished by best play
 
 
-def _table(deal: OpenDeal) -> Table:
+def _table(deal: DealState) -> Table:
+    assert deal.history is not None
     return table_at(deal.history, np.array(deal.hands, np.uint32)[:, None], np.zeros(1, np.uint32))
 
 
-def declarers_points(deal: OpenDeal) -> int:
-    table = _table(deal)
-    return int((table.points if table.turn == TURNS else final_points(table))[0])
+def declarers_points(deal: DealState) -> int:
+    return deal.points if deal.turn is None else int(final_points(_table(deal))[0])
 
 
-def solution(deal: OpenDeal) -> Solution:
-    history, table = deal.history, _table(deal)
-    if table.turn == TURNS:
-        return Solution(deal, declarers_points(deal), {}, history)
+def solution(deal: DealState) -> Solution:
+    if (seat := deal.turn) is None:
+        return Solution(deal, deal.points, {}, deal)
+    table, line = _table(deal), deal
     points = points_after_each_card(table)[0].tolist()
-    legal = cards_in(history.playable(deal.hands[history.on_turn] & ~mask_of(history.played)))
-    ranked = sorted(legal, key=lambda card: -side_sign(history.on_turn) * points[card])
+    ranked = sorted(map(Card, deal.choices), key=lambda card: -side_sign(seat) * points[card])
     for cards in best_lines(table, TURNS - table.turn)[0].tolist():
-        history = history.then(next(cards_in(cards)))
-    return Solution(deal, points[ranked[0]], {card: points[card] for card in ranked}, history)
+        line = line.then(next(cards_in(cards)))
+    return Solution(deal, points[ranked[0]], {card: points[card] for card in ranked}, line)
+
+
+def points_after_each_move(deal: DealState) -> list[int]:
+    """The declarers' final points with open cards: before the first card, and after each that was played."""
+    table, points = _table(deal.at(len(deal.auction.calls))), []
+    for card in deal.played:
+        points.append(int(final_points(table)[0]))
+        table.play(bit(card))
+    return [*points, declarers_points(deal)]

@@ -1,0 +1,93 @@
+"""What one seat knows of a deal."""
+
+from dataclasses import dataclass
+
+from manille.display.fragments import hand_html, paragraph_html
+from manille.display.words import seat_name, what_was_played, what_was_said
+from manille.game.auction import Auction
+from manille.game.cards import CONTRACTS, SEATS, Card, cards_in, dotted, listed
+from manille.game.deal import DealState
+from manille.game.history import replay
+from manille.game.question import Question
+from manille.game.rules import Rules
+from manille.game.standing import Pair, Standing, for_seat
+from manille.text.errors import IllegalError, SettingError
+
+
+@dataclass(frozen=True, repr=False)
+class View:
+    """One player's cards, and what everyone has heard and seen. It holds nothing that is hidden from him."""
+
+    _seat: int
+    _held: int
+    _auction: Auction
+    _played: tuple[Card, ...]
+    _choices: tuple[str, ...]
+    _standing: Standing
+
+    @property
+    def seat(self) -> str:
+        return SEATS[self._seat]
+
+    @property
+    def hand(self) -> tuple[Card, ...]:
+        """The cards that he still holds."""
+        return tuple(cards_in(self._held))
+
+    @property
+    def after(self) -> str:
+        return str(self._auction)
+
+    @property
+    def played(self) -> tuple[Card, ...]:
+        """Every card so far, in order."""
+        return self._played
+
+    @property
+    def trick(self) -> tuple[Card, ...]:
+        """The cards on the table."""
+        return self._played[len(self._played) - len(self._played) % len(SEATS) :]
+
+    @property
+    def trump(self) -> str | None:
+        """A suit or `no-trump`, once it is named."""
+        return None if self._auction.contract is None else CONTRACTS[self._auction.contract]
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """His legal calls or cards; none unless it is his turn."""
+        return self._choices
+
+    @property
+    def score(self) -> Pair | None:
+        """Us and them, if the deal is played at a score."""
+        return self._standing.score and for_seat(self._standing.score, self._seat)
+
+    @property
+    def rules(self) -> Rules:
+        return self._auction.rules
+
+    def __repr__(self) -> str:
+        return f"<View of {self.seat}: {dotted(self._held)}, after {self.after!r}, played {listed(self.played)!r}>"
+
+    def _repr_html_(self) -> str:
+        lines = [f"{seat_name(self._seat)}. {what_was_said(self._auction, self._seat)}"]
+        lines += [] if self._auction.choices else what_was_played(replay(self._auction, self._played))
+        return f"<div>{hand_html(self._held)}{paragraph_html(lines)}</div>"
+
+
+def view_of(deal: DealState, seat: int) -> View:
+    if not deal.hands[seat]:
+        raise IllegalError("{seat}'s eight cards are not known.", seat=SEATS[seat].title())
+    choices = deal.choices if seat == deal.turn else ()
+    return View(seat, deal.held(seat), deal.auction, deal.played, choices, deal.standing)
+
+
+def question_of(view: object) -> Question:
+    """The decision that a view faces."""
+    if not isinstance(view, View):
+        raise SettingError("Expected a view, such as deal.view(), not {kind}.", kind=type(view).__name__)
+    if not view.choices:
+        raise IllegalError("It is not {seat}'s turn, so he has nothing to decide.", seat=view.seat.title())
+    history = None if view._auction.choices else replay(view._auction, view.played)
+    return Question(view._held, view._auction, (), history, view._standing)

@@ -1,0 +1,206 @@
+"""One deal, from the first call to the last trick."""
+
+import contextlib
+import functools
+import itertools
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from manille.game.auction import Auction, CallsLike, after_call, opening, read_auction, read_calls
+from manille.game.cards import NO_TRUMP, NORTH, PACK, PACK_SIZE, SEATS, SOUTH, Card, bit, cards_in, mask_of
+from manille.game.history import History, Trick, no_layout_left, possible_cards, replay
+from manille.game.notation import CardsLike, read_card, read_hands, read_played
+from manille.game.question import Question
+from manille.game.rules import Rules
+from manille.game.score import declarers_score, multiplier
+from manille.game.standing import Standing
+from manille.text.errors import IllegalError, NotationError
+from manille.text.reading import as_text
+
+_Steps = Iterator[tuple["DealState", str]]
+
+
+@dataclass(frozen=True)
+class DealState:
+    """A legal deal, as far as it has gone. A move is a call's name or a `Card`."""
+
+    hands: tuple[int, ...]  # as dealt, South first; 0 while the eight cards aren't all known
+    auction: Auction
+    history: History | None = None  # once the auction is over
+    standing: Standing = field(default_factory=Standing)
+
+    @property
+    def rules(self) -> Rules:
+        return self.auction.rules
+
+    @property
+    def played(self) -> tuple[Card, ...]:
+        return self.history.played if self.history else ()
+
+    @property
+    def moves(self) -> tuple[str, ...]:
+        return (*self.auction.calls, *self.played)
+
+    @property
+    def tricks(self) -> list[Trick]:
+        return self.history.tricks if self.history else []
+
+    @property
+    def turn(self) -> int | None:
+        if len(self.played) == PACK_SIZE:
+            return None
+        return self.history.on_turn if self.history else self.auction.seat
+
+    @property
+    def points(self) -> int:
+        """The declarers', in the tricks so far."""
+        return sum(trick.points for trick in self.tricks if trick.winner in (SOUTH, NORTH))
+
+    @property
+    def tricks_won(self) -> int:
+        return sum(trick.winner in (SOUTH, NORTH) for trick in self.tricks)
+
+    @property
+    def stake(self) -> int:
+        """What the contract, the doubles and a carried tie multiply the score by."""
+        no_trump = self.auction.contract == NO_TRUMP
+        return multiplier(self.rules, no_trump, self.auction.doublings) << self.standing.carried
+
+    @property
+    def result(self) -> int | None:
+        """The declarers' signed score, once the deal is over."""
+        if self.turn is not None:
+            return None
+        no_trump = self.auction.contract == NO_TRUMP
+        score = declarers_score(self.rules, self.points, self.tricks_won, no_trump, self.auction.doublings)
+        return score << self.standing.carried
+
+    def held(self, seat: int) -> int:
+        return self.hands[seat] & ~mask_of(self.played)
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """For a hand that isn't known, every card that it may yet play."""
+        if not self.history:
+            return self.auction.choices
+        if self.hands[seat := self.history.on_turn]:
+            return tuple(cards_in(self.history.playable(self.held(seat))))
+        return tuple(filter(self._allows, cards_in(PACK)))
+
+    def _allows(self, card: Card) -> bool:
+        with contextlib.suppress(IllegalError):
+            return bool(self.then(card))
+        return False
+
+    def question(self) -> Question:
+        """The next decision, as the seat on turn sees it."""
+        assert self.turn is not None
+        return Question(self.held(self.turn), self.auction, (), self.history, self.standing)
+
+    def then(self, move: str) -> "DealState":
+        if not isinstance(move, Card):
+            auction = after_call(self.auction, move)
+            return replace(self, auction=auction, history=None if auction.choices else replay(auction, ()))
+        if not self.history:
+            caller = SEATS[self.auction.seat].title()
+            raise IllegalError("{card} cannot be played yet: {seat} has still to call.", card=move, seat=caller)
+        self._refuse_if_not_his(self.history, move)
+        seat, history = self.history.on_turn, self.history.then(move)
+        history.refuse_if_denied(seat, self.held(seat) & ~bit(move))
+        if all(self.hands):
+            return replace(self, history=history)
+        known = {seat: hand for seat, hand in enumerate(self.hands) if hand}
+        if (possible := possible_cards(history, known)) is None:
+            raise no_layout_left(self.history, history)
+        for seat, cards in possible.items():
+            known[seat] = cards | history.played_by(seat) if cards.bit_count() == history.cards_left(seat) else 0
+        return replace(self, hands=tuple(known[seat] for seat in range(len(SEATS))), history=history)
+
+    def _refuse_if_not_his(self, history: History, card: Card) -> None:
+        if self.turn is None:
+            raise IllegalError("The deal is over after 32 cards, so {card} is one too many.", card=card)
+        where = {"seat": SEATS[self.turn].title(), "number": history.trick_number, "card": card}
+        if card in history.played:
+            first = history.played.index(card) // len(SEATS) + 1
+            raise IllegalError(
+                "{seat} cannot have played {card} in trick {number}: it was played in trick {first}.",
+                first=first,
+                **where,
+            )
+        if not bit(card) & (self.hands[self.turn] or ~sum(self.hands)):
+            raise IllegalError("{seat} is on turn in trick {number} and doesn't hold {card}.", **where)
+
+    def at(self, moves: int) -> "DealState":
+        """As it stood after so many moves, with the hands that are known by now."""
+        start = DealState(self.hands, opening(self.rules), None, self.standing)
+        return functools.reduce(DealState.then, self.moves[:moves], start)
+
+    def steps(self) -> _Steps:
+        """Each move, with the deal as it stood before it."""
+        state = self.at(0)
+        for move in self.moves:
+            yield state, move
+            state = state.then(move)
+
+
+def dealt(hands: Sequence[int], rules: Rules, standing: Standing | None = None) -> DealState:
+    """A deal before the first call. Three hands tell the fourth."""
+    for (name, hand), (other_name, other) in itertools.combinations(zip(SEATS, hands, strict=True), 2):
+        if hand & other:
+            raise IllegalError(
+                "{card} is in both {seat}'s and {other}'s hands.",
+                card=next(cards_in(hand & other)),
+                seat=name.title(),
+                other=other_name.title(),
+            )
+    rest = PACK - sum(hands) if hands.count(0) == 1 else 0
+    return DealState(tuple(hand or rest for hand in hands), opening(rules), None, standing or Standing())
+
+
+def shuffled_pack(rng: random.Random) -> list[int]:
+    """Four hands."""
+    pack = rng.sample(list(cards_in(PACK)), PACK_SIZE)
+    return [mask_of(pack[seat :: len(SEATS)]) for seat in range(len(SEATS))]
+
+
+def read_deal(
+    hands: Iterable[CardsLike | None] | None, after: CallsLike, played: CardsLike, rules: Rules, lang: str
+) -> DealState:
+    """A hand that isn't known is None or `?`. Once a card is played, missing doubling calls are passes."""
+    hands = [None] * len(SEATS) if hands is None else hands.split() if isinstance(hands, str) else hands
+    written = list(itertools.islice(hands, PACK_SIZE)) if isinstance(hands, Iterable) else []
+    if len(written) != len(SEATS):
+        raise NotationError("A deal is four hands, South first, but this one has {count}.", count=len(written))
+    auction, cards = read_auction(after, rules), read_played(played, lang)
+    known = read_hands([hand if hand is not None and as_text(hand).strip(" ?-–—") else None for hand in written], lang)
+    moves = (*(auction.finished() if cards else auction).calls, *cards)
+    return functools.reduce(DealState.then, moves, dealt(known, rules))
+
+
+def read_open_deal(
+    hands: Iterable[CardsLike], after: CallsLike, played: CardsLike, rules: Rules, lang: str
+) -> DealState:
+    """A deal whose auction is over, and whose four hands are known."""
+    deal = read_deal(hands, read_auction(after, rules).finished().calls, played, rules, lang)
+    if not all(deal.hands):
+        raise NotationError(
+            "A deal is four hands, South first, but this one has {count}.", count=sum(map(bool, deal.hands))
+        )
+    return deal
+
+
+def read_move(choice: object, deal: DealState, lang: str) -> str:
+    """One call or card. Text that is neither is refused as whichever is due."""
+    if isinstance(choice, Card):
+        return choice
+    text = as_text(choice)
+    with contextlib.suppress(NotationError):
+        if len(calls := read_calls(text)) == 1:
+            return calls[0]
+    try:
+        return read_card(text, lang)
+    except NotationError:
+        if deal.history:
+            raise
+    raise NotationError("'{word}' is not a call. The calls are {calls}.", word=text, calls=", ".join(deal.choices))
