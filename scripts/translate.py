@@ -14,11 +14,15 @@ from babel.messages import Catalog, mofile, pofile
 from manille.cli.main import commands
 from manille.game.auction import CALLS
 from manille.game.cards import SEATS
+from manille.game.styles import STYLES
 from manille.text.language import CATALOGUES, DOMAIN
 
 SPEAKERS = re.compile(r"say|marked|(Manille|Notation|Rules|Illegal|Setting)Error")
 BLANK_CREDITS = re.compile(rb'"(Report-Msgid-Bugs-To|Last-Translator|Language-Team):.*\n')
-IN_CONTEXT = {"term": [*CALLS, *SEATS, "k", "q", "j", "has", "lacks", "and"], "number": [".", ",", "%"]}
+IN_CONTEXT = {
+    "term": [*CALLS, *SEATS, *STYLES, "random", "novice", "open", "k", "q", "j", "has", "lacks", "and"],
+    "number": [".", ",", "%"],
+}
 # What click says for itself, in the versions that are supported.
 CLICKS_OWN = [
     "Error: {message}",

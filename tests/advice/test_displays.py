@@ -1,3 +1,5 @@
+import re
+
 import matplotlib as mpl
 import pytest
 from matplotlib.figure import Figure
@@ -30,3 +32,25 @@ def test_a_result_draws_itself_and_users_text_stays_text():
     html = result._repr_html_()
     assert "A<br>♠" in html and f"{result.table.value.iloc[0]:+.2f}" in html
     assert "&lt;script&gt;" in html and "<script>" not in html
+
+
+def test_at_a_score_every_chart_shows_the_manche_and_a_choice_keeps_its_colour():
+    result = manille.analyse(H, "hearts pass", score=(99, 40), deals=2000)
+    bars, lines = result.plot(), result.plot(kind="convergence").lines
+    assert [line.get_ydata()[-1] for line in lines] == pytest.approx((100 * result.table.manche).tolist())
+    assert [mpl.colors.to_rgba(line.get_color()) for line in lines] == [bar.get_facecolor() for bar in bars.patches]
+    assert max(bars.get_xticks()) == 100
+
+
+def test_a_score_of_nothing_has_a_bar_of_its_own():
+    result = manille.analyse("10AK.10A.10A.9", deals=2000)
+    heights, edges, _ = result.plot(kind="spread").patches[0].get_data()
+    assert heights[edges.searchsorted(0) - 1] == pytest.approx(result.table.tie.iloc[0])
+
+
+def test_a_narrow_terminal_breaks_no_number(python):
+    wide, narrow = (
+        python("-m", "manille", "bid", H, "--deals", "300", COLUMNS=width).stdout for width in ("200", "40")
+    )
+    figures = [sorted(re.findall(r"[-+]?[\d.]+ ± [\d.]+|\d+%", screen)) for screen in (wide, narrow)]
+    assert figures[0] == figures[1] and max(map(len, narrow.splitlines())) <= 40

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
     from manille.advice.explainer import Explainer
     from manille.advice.findings import Findings
+    from manille.advice.insight import Insight
 
 CHARTS = ("choices", "spread", "split", "convergence", "scores")
 
@@ -23,9 +25,11 @@ CHARTS = ("choices", "spread", "split", "convergence", "scores")
 class Analysis(Answer):
     """What each choice is worth. It prints as the command line's screen, and draws itself in Jupyter."""
 
-    def __init__(self, findings: Findings) -> None:
+    def __init__(self, findings: Findings, insight: Insight | None = None, *, loaded: bool = False) -> None:
         super().__init__()
-        self._findings = findings
+        self._findings, self._insight = findings, insight
+        # A partial result is shown at once, and a saved one as it was.
+        self._explains_unasked = findings.complete and not loaded
 
     @property
     def best(self) -> str:
@@ -61,6 +65,48 @@ class Analysis(Answer):
         """False if an interrupt cut the run short."""
         return self._findings.complete
 
+    def _worked_out_insight(self) -> Insight:
+        if self._insight is None:
+            from manille.advice.second_look import insight_into
+
+            self._insight = insight_into(self._findings)
+        return self._insight
+
+    def _shown_insight(self) -> Insight | None:
+        # An interrupt costs the reasons, and never the result.
+        with contextlib.suppress(KeyboardInterrupt):
+            if self._explains_unasked:
+                return self._worked_out_insight()
+        return self._insight
+
+    @property
+    @public
+    def why(self) -> str:
+        """The reasons for the verdict, in a few sentences; empty if the deals show none."""
+        from manille.advice.displays.reasons import why
+
+        return " ".join(why(self._findings, self._worked_out_insight()))
+
+    @property
+    @public
+    def reasons(self) -> pd.DataFrame:
+        """The facts on which the best choice's lead over its rival turns, strongest first."""
+        import pandas as pd
+
+        from manille.advice.records import REASON_COLUMNS, reason_rows
+
+        return pd.DataFrame(reason_rows(self._worked_out_insight().reasons), columns=REASON_COLUMNS)
+
+    @property
+    @public
+    def other_tables(self) -> pd.DataFrame:
+        """The best choice at a novice table and against bold and timid opponents, and the advised one's cost there."""
+        import pandas as pd
+
+        from manille.advice.records import other_table_rows
+
+        return pd.DataFrame(other_table_rows(self._worked_out_insight())).set_index("table")
+
     @functools.cached_property
     @public
     def outcomes(self) -> pd.DataFrame:
@@ -77,7 +123,8 @@ class Analysis(Answer):
 
     def __reduce__(self) -> tuple[type[Analysis], tuple[Findings], dict[str, object]]:
         # Reruns are not worth sending to another process.
-        return Analysis, (self._findings,), {"_lang": self._lang, "_quiet": self._quiet}
+        kept = {name: vars(self)[name] for name in ("_lang", "_quiet", "_insight", "_explains_unasked")}
+        return Analysis, (self._findings,), kept
 
     @public
     def plot(
@@ -104,7 +151,7 @@ class Analysis(Answer):
     def report(self, path: str | os.PathLike[str], *, progress: Progress = None, stop: Stop = None) -> None:
         """Write one self-contained HTML page that explains the result."""
         with writing(path) as draft:
-            draft.write_text(self._explainer.page(), encoding="utf-8")
+            draft.write_text(self._explainer.page(self._shown_insight()), encoding="utf-8")
 
     @public
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -112,20 +159,20 @@ class Analysis(Answer):
         from manille.advice.saved import saved_text
 
         with writing(path) as draft:
-            draft.write_text(saved_text(self._findings), encoding="utf-8")
+            draft.write_text(saved_text(self._findings, self._shown_insight()), encoding="utf-8")
 
     @public
     def __repr__(self) -> str:
         from manille.advice.displays.screen import show_analysis
         from manille.display.terminal import screen_text
 
-        return screen_text(functools.partial(show_analysis, self._findings))
+        return screen_text(functools.partial(show_analysis, self._findings, self._shown_insight()))
 
     @public
     def _repr_html_(self) -> str:
         from manille.advice.displays.notebook import analysis_html
 
-        return analysis_html(self._findings)
+        return analysis_html(self._findings, self._shown_insight())
 
 
 @public
@@ -133,9 +180,9 @@ def load(path: str | os.PathLike[str], *, lang: str = "en") -> Analysis:
     """A result that `Analysis.save` or `--save` wrote, as it was."""
     from manille.advice.saved import read_saved
 
-    return Analysis(read_saved(as_path(path)))
+    return Analysis(*read_saved(as_path(path)), loaded=True)
 
 
-def findings_of(analysis: Analysis) -> Findings:
+def findings_of(analysis: Analysis) -> tuple[Findings, Insight | None]:
     """For the product's own front ends. It is no member, since members are promised to users."""
-    return analysis._findings
+    return analysis._findings, analysis._shown_insight()

@@ -9,10 +9,11 @@ from matplotlib.axes import Axes
 
 from manille.advice import running
 from manille.advice.displays import explanation_charts as charts
-from manille.advice.displays.charts import plot_choices
+from manille.advice.displays.charts import colours_of, plot_choices
 from manille.advice.displays.page import page_html
 from manille.advice.displays.replays import FLIP_COLUMNS, flip_row, replay_story, trick_rows
 from manille.advice.findings import Findings
+from manille.advice.insight import Insight
 from manille.advice.settings import MAX_SAMPLE, Settings
 from manille.advice.study import flips
 from manille.advice.study.explanation import EXAMPLES, Explanation
@@ -68,7 +69,9 @@ class Explainer:
 
     def plot(self, kind: str, ax: Axes | None) -> Axes:
         if kind == "scores":
-            ax = charts.plot_scores(flips.verdicts_by_score(self._findings.question, self._analyse_all), ax)
+            ax = charts.plot_scores(
+                flips.verdicts_by_score(self._findings.question, self._analyse_all), colours_of(self._findings), ax
+            )
         else:
             plot = {"spread": charts.plot_spread, "split": charts.plot_splits, "convergence": charts.plot_convergence}
             ax = plot[kind](self._explanation, ax)
@@ -90,10 +93,11 @@ class Explainer:
         frame.attrs = {"after": str(replay.auction), "story": replay_story(replay, self._findings.question)}
         return frame
 
-    def page(self) -> str:
+    def page(self, insight: Insight | None) -> str:
         is_call = self._findings.question.history is None
         kinds = ("spread", "split", "convergence", *(["scores"] if is_call else []))
-        drawn = [plot_choices(self._findings, None), *(self.plot(kind, None) for kind in kinds)]
+        drawn = {"choices": plot_choices(self._findings, None)} | {kind: self.plot(kind, None) for kind in kinds}
+        drawn["choices"].set_title(say("What each choice is worth"), loc="left")
         replays = {example: self._explanation.replay(example) for example in EXAMPLES}
         method = say(
             "Below the first chart, {play} plays up to {deals:,} of the deals again, "
@@ -104,4 +108,4 @@ class Explainer:
             deals=self._settings.deals,
             variations=self._variations.deals,
         )
-        return page_html(self._findings, drawn, self._flips if is_call else None, replays, method)
+        return page_html(self._findings, insight, drawn, self._flips if is_call else None, replays, method)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from manille.advice.settings import Settings
 from manille.engine.estimate import Estimate
+from manille.game.cards import Card
 from manille.game.question import Question
 from manille.text.language import marked
 
@@ -80,6 +81,15 @@ class Findings:
     def level_with_best(self) -> tuple[Option, ...]:
         """The best choice, and those that tie with it."""
         return tuple(option for option in self.options if option.ties_with_best)
+
+    @property
+    def rival(self) -> Option | None:
+        """The best choice that is really different from the first. Any two calls are; cards that tie may not be."""
+        best, *others = self.options
+        if self.question.history:
+            in_other_suits = [other for other in others if Card(other.choice).suit != Card(best.choice).suit]
+            others = [other for other in others if not other.ties_with_best] or in_other_suits
+        return others[0] if others else None
 
     def option(self, choice: str) -> Option:
         return next(option for option in self.options if option.choice == choice)

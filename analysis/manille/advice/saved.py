@@ -3,14 +3,17 @@
 import dataclasses
 import json
 import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from manille.advice.findings import Clue, Findings, Option
+from manille.advice.insight import OTHER_TABLES, Cost, Insight, Reason, Reasons, TrickReason
 from manille.advice.records import analysis_record
 from manille.advice.settings import read_settings
 from manille.engine.estimate import Estimate
 from manille.game.cards import SEATS
+from manille.game.facts import read_facts
 from manille.game.question import Question, at_table, call_question, card_question
 from manille.game.rules import Rules
 from manille.game.styles import Style
@@ -21,7 +24,18 @@ from manille.text.errors import ManilleError, NotationError
 MAX_SAVED_BYTES = 1_000_000
 
 
-def saved_text(findings: Findings) -> str:
+def _insight_record(insight: Insight) -> dict[str, object]:
+    """An estimate is a list: its value, and its error."""
+    record: dict[str, object] = {
+        "other_tables": {table: cost._asdict() for table, cost in insight.other_tables.items()}
+    }
+    if reasons := insight.reasons:
+        facts = [reason._asdict() | {"fact": str(reason.fact)} for reason in reasons.facts]
+        record["reasons"] = vars(reasons) | {"facts": facts, "trick": reasons.trick and reasons.trick._asdict()}
+    return record
+
+
+def saved_text(findings: Findings, insight: Insight | None) -> str:
     question = findings.question
     # A function's name must never be taken for a built-in style's.
     functions = [seat for seat, style in zip(SEATS, question.styles, strict=True) if callable(style)]
@@ -40,6 +54,7 @@ def saved_text(findings: Findings) -> str:
             "every_layout": findings.every_layout,
             "clues": clues,
         }
+        | ({"insight": _insight_record(insight)} if insight else {})
     )
 
 
@@ -106,12 +121,36 @@ def _findings(record: dict[str, Any]) -> Findings:
     )
 
 
-def read_saved(path: Path) -> Findings:
+def _insight(record: dict[str, Any], question: Question) -> Insight:
+    def choice(written: str) -> str:
+        return question.choices[question.choices.index(written)]
+
+    def estimates(record: dict[str, Any], names: Sequence[str]) -> list[Estimate]:
+        return [Estimate(*map(_number, record[name])) for name in names]
+
+    def reason(row: dict[str, Any]) -> Reason:
+        return Reason(
+            read_facts(row["fact"], question.dealt, question.seat, "en")[0], *estimates(row, Reason._fields[1:])
+        )
+
+    def cost(row: dict[str, Any]) -> Cost:
+        return Cost(choice(row["best"]), estimates(row, ["points"])[0], _number(row["point_worth"]))
+
+    reasons = None
+    if kept := record.get("reasons"):
+        trick = TrickReason(*estimates(kept["trick"], TrickReason._fields)) if kept["trick"] else None
+        facts = tuple(map(reason, kept["facts"]))
+        reasons = Reasons(choice(kept["best"]), choice(kept["rival"]), bool(kept["by_manche"]), facts, trick)
+    return Insight(reasons, {table: cost(record["other_tables"][table]) for table in OTHER_TABLES})
+
+
+def read_saved(path: Path) -> tuple[Findings, Insight | None]:
     try:
-        return _findings(json.loads(read_at_most(path, MAX_SAVED_BYTES)))
+        findings = _findings(record := json.loads(read_at_most(path, MAX_SAVED_BYTES)))
+        return findings, _insight(record["insight"], findings.question) if "insight" in record else None
     except KeyError as error:
         raise NotationError("Cannot open {path} as a saved analysis: it lacks {key}.", path=path, key=error) from None
-    except (OSError, ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+    except (OSError, ValueError, TypeError, AttributeError, IndexError, OverflowError, RecursionError) as error:
         raise NotationError(
             "Cannot open {path} as a saved analysis: {cause}", path=path, cause=cause_of(error)
         ) from None

@@ -20,13 +20,14 @@ def _deliver(
     from manille.advice import records
     from manille.advice.displays import screen, wording
 
-    findings = findings_of(analysis)
+    findings, insight = findings_of(analysis)
     if output_format != "table":
         for warning in wording.warnings(findings):
             warn(warning)
-    show = functools.partial(screen.show_analysis, findings)
+    show = functools.partial(screen.show_analysis, findings, insight)
     files = (save, analysis.save), (plot, functools.partial(write_chart, analysis.plot)), (report, analysis.report)
-    print_result(output_format, show, records.analysis_record(findings), records.option_rows(findings), files)
+    record = records.analysis_record(findings) | records.insight_record(insight)
+    print_result(output_format, show, record, records.option_rows(findings), files)
 
 
 def _seats_and_styles(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> list[list[str]]:

@@ -10,6 +10,7 @@ from manille.game.deal import DealState
 from manille.text.language import say, terms
 
 _RED = "#c8321e"
+WARNING = "color:#9a5400"
 _CARD = (
     "display:inline-block;width:2.1em;padding:.35em 0;margin:0 .2em .2em 0;text-align:center;line-height:1.25;"
     "font-size:1.2em;font-weight:600;background:#fff;color:#1a1a1a;border:1px solid #aaa;border-radius:.3em"

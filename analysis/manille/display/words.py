@@ -43,7 +43,7 @@ def chance_text(chance: float, error: float) -> str:
 
 
 def model_name(play: str) -> str:
-    return say("{play} (clairvoyant)", play=play) if play_model(play).clairvoyant else play
+    return say("{play} (clairvoyant)", play=play) if play_model(play).clairvoyant else terms(play)
 
 
 def in_words(parts: list[str]) -> str:
@@ -54,7 +54,7 @@ def in_words(parts: list[str]) -> str:
 def run_line(rules: Rules, play: str | None, *others: str, seed: int | str | None) -> str:
     """All that it takes to get the same figures again."""
     parts = [say("Rules {rules}", rules=rules_name(rules))]
-    parts += [] if play is None else [say("play {play}", play=model_name(play))]
+    parts += [] if play is None else [say("simulated players: {play}", play=model_name(play))]
     return " · ".join([*parts, *others, *([] if seed is None else [say("seed {seed}", seed=seed)])])
 
 

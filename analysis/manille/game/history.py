@@ -139,7 +139,8 @@ def check_own_hand(history: History, hand: int) -> None:
         )
     if hand.bit_count() != history.cards_left(seat):
         raise IllegalError(
-            "After {played} cards played {seat} is on turn and holds {left} cards, but this hand has {count}.",
+            "After {played} {played:|card|cards} played {seat} is on turn and holds {left} {left:|card|cards}, "
+            "but this hand has {count}.",
             played=len(history.played),
             seat=SEATS[seat].title(),
             left=history.cards_left(seat),

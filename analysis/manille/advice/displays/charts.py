@@ -1,5 +1,6 @@
 """The chart of what each choice is worth."""
 
+import itertools
 import textwrap
 
 import numpy as np
@@ -7,13 +8,23 @@ from matplotlib.axes import Axes
 
 from manille.advice.displays import wording
 from manille.advice.findings import Findings
-from manille.display.charts import BLUE, GREY, INK, axes_for, number_ticks
+from manille.display.charts import GREY, INK, PALETTE, axes_for, number_ticks
 from manille.display.words import chance_text, hand_text, label
 from manille.text.language import marked, say
 
 EXPECTED_POINTS = marked("Expected points for your side, with 95% intervals")
+MANCHE_CHANCE = marked("Chance of winning the manche (%), with 95% intervals")
 _HEIGHT_A_ROW, _HEIGHT_AROUND = 0.42, 1.3
 _TITLE_LETTERS = 72
+_LABEL_ROOM = 0.75
+
+
+def colours_of(findings: Findings) -> dict[str, str]:
+    """A choice keeps its colour in every chart: the best has the first, and its rival the second."""
+    order = dict.fromkeys(
+        option.choice for option in (findings.options[0], findings.rival, *findings.options) if option
+    )
+    return dict(zip(order, itertools.cycle(PALETTE)))
 
 
 def plot_choices(findings: Findings, ax: Axes | None) -> Axes:
@@ -33,7 +44,10 @@ def plot_choices(findings: Findings, ax: Axes | None) -> Axes:
         [label(option.choice) for option in options],
         values,
         xerr=errors,
-        color=[BLUE if option.ties_with_best else GREY for option in options],
+        color=[
+            colours_of(findings)[option.choice] if option in (options[0], findings.rival) else GREY
+            for option in options
+        ],
         height=0.62,
         error_kw={"ecolor": INK, "capsize": 3, "elinewidth": 1},
     )
@@ -41,10 +55,14 @@ def plot_choices(findings: Findings, ax: Axes | None) -> Axes:
     ax.axvline(0, color=INK, linewidth=0.8)
     # Room for the labels, on each side that has a bar.
     low, high = min(0, *(values - errors)), max(0, *(values + errors))
-    room = 0.36 * (high - low) or 1
+    room = _LABEL_ROOM * (high - low) or 1
     ax.set_xlim(low - (room if low < 0 else 0), high + (room if high > 0 or low == 0 else 0))
+    if for_manche:
+        # The room for the labels may reach past 100%, but the axis doesn't.
+        ax.set_xticks([tick for tick in ax.get_xticks() if 0 <= tick <= min(100, ax.get_xlim()[1])])
+        ax.spines["bottom"].set_bounds(0, min(100, ax.get_xlim()[1]))
     ax.set_ylim(len(options) - 0.5, -0.5)
-    ax.set_xlabel(say("Chance of winning the manche (%), with 95% intervals") if for_manche else say(EXPECTED_POINTS))
+    ax.set_xlabel(say(MANCHE_CHANCE if for_manche else EXPECTED_POINTS))
     number_ticks(ax.xaxis)
     ax.spines["left"].set_visible(False)
     ax.tick_params(axis="y", length=0)

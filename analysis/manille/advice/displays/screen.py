@@ -3,20 +3,23 @@
 from rich.console import Console
 
 from manille.advice.displays import wording
+from manille.advice.displays.reasons import second_opinion, why
 from manille.advice.findings import Findings
+from manille.advice.insight import Insight
 from manille.display.terminal import Screen
 from manille.display.words import hand_text
 from manille.text.language import say
 
 
-def show_analysis(findings: Findings, console: Console) -> None:
+def show_analysis(findings: Findings, insight: Insight | None, console: Console) -> None:
     screen = Screen(console)
     screen.lines([hand_text(findings.question.hand)], "bold")
     screen.lines(wording.situation(findings.question))
     screen.gap()
     screen.lines(wording.warnings(findings), "yellow")
     screen.lines([wording.verdict(findings)], "bold")
-    screen.lines(wording.disagreement(findings))
+    screen.lines(why(findings, insight))
+    screen.lines(second_opinion(insight), "yellow")
     screen.gap()
     screen.grid(*wording.ranking(findings), bold_rows=len(findings.level_with_best))
     screen.gap()

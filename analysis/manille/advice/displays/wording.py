@@ -51,7 +51,11 @@ def situation(question: Question) -> list[str]:
     who = say("You are {seat}, {role}.", seat=seat_name(question.seat), role=say(_ROLES[question.seat]))
     lines = [f"{who} {what_was_said(question.auction, question.seat)}"]
     lines += [*(what_was_played(question.history) if question.history else []), *_standing(question)]
-    if styles := [f"{seat_name(seat)} {style_name(style)}" for seat, style in enumerate(question.styles) if style]:
+    if styles := [
+        f"{seat_name(seat)} {terms(style) if isinstance(style, str) else style_name(style)}"
+        for seat, style in enumerate(question.styles)
+        if style
+    ]:
         lines.append(say("Styles: {styles}.", styles=", ".join(styles)))
     if question.facts:
         lines.append(say("Given: {facts}.", facts="; ".join(map(str, question.facts))))

@@ -8,7 +8,7 @@ import numpy as np
 
 from manille.advice.findings import Findings
 from manille.advice.study.simulation import Simulation, deal_by_deal
-from manille.advice.study.stakes import VALUE
+from manille.advice.study.stakes import MANCHE, VALUE, goal
 from manille.engine.arrays import suit_lengths, suit_strengths
 from manille.engine.estimate import MIN_DEALS, Estimate
 from manille.engine.posterior import Deals
@@ -40,15 +40,20 @@ class Explanation:
 
     @functools.cached_property
     def _played(self) -> tuple[Deals, Array]:
-        return deal_by_deal(self.simulation)
+        return deal_by_deal(self.simulation, goal(self.findings.question))
 
     def _row(self, choice: str) -> int:
         return self.findings.question.choices.index(choice)
 
     @property
     def contenders(self) -> list[str]:
-        """The best choice and the runner-up."""
-        return [option.choice for option in self.findings.options[:2]]
+        """The best choice and its rival."""
+        options = self.findings.options
+        return [option.choice for option in ((options[0], self.findings.rival) if self.findings.rival else options[:2])]
+
+    @property
+    def by_manche(self) -> bool:
+        return goal(self.findings.question) == MANCHE
 
     def _estimates(self, weights: Array) -> dict[str, Estimate]:
         """Over the first deals, under these weights."""

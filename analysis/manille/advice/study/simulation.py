@@ -47,10 +47,10 @@ class Simulation:
     def chunk(self, start: int) -> Deals:
         return self.posterior.deals(start, min(start + self.starts.step, self.settings.deals))
 
-    def values(self, deals: Deals, choices: Sequence[str] = ()) -> Array:
-        """[choice, deal]: the score, averaged over the doubles. By default for all choices."""
+    def values(self, deals: Deals, choices: Sequence[str] = (), measure: int = VALUE) -> Array:
+        """[choice, deal], averaged over the doubles. By default the score, for all choices."""
         played = self.prospects(deals, choices or self.question.choices)
-        return np.array([ends.values(self.payoffs[VALUE]) for ends in played])
+        return np.array([ends.values(self.payoffs[measure]) for ends in played])
 
     def run(self, report: Callable[[float], None], *, with_clues: bool = True) -> Findings:
         """An interrupt ends the run early, and gives what was found so far."""
@@ -100,12 +100,12 @@ class Simulation:
         )
 
 
-def deal_by_deal(simulation: Simulation) -> tuple[Deals, Array]:
-    """The simulation's deals, and each choice's score on each [choice, deal], averaged over the doubles."""
+def deal_by_deal(simulation: Simulation, measure: int = VALUE) -> tuple[Deals, Array]:
+    """The simulation's deals, and each choice's measure on each [choice, deal], averaged over the doubles."""
 
     def work(start: int) -> tuple[Deals, Array]:
         deals = simulation.chunk(start)
-        return deals, simulation.values(deals)
+        return deals, simulation.values(deals, measure=measure)
 
     chunks, scores = [], []
     with (

@@ -17,7 +17,7 @@ _DEALS_BEFORE_STOPPING = 200
 # Of a choice that is surely this many points behind, nobody needs a finer interval than this.
 _HOPELESS, _ENOUGH_IF_HOPELESS = 1, 0.05
 # Beyond these, a difference is rounding.
-_DECIMALS = 9
+DECIMALS = 9
 
 
 @dataclass(frozen=True)
@@ -57,10 +57,10 @@ def shares_done(totals: Sequence[Totals], question: Question, precision: float) 
 
 def ranked(totals: Sequence[Totals], question: Question, payoffs: Array) -> tuple[Option, ...]:
     """The options, best first, from each choice's totals."""
-    aims = [round(own.tallies[goal(question)].mean(choice), _DECIMALS) for choice, own in enumerate(totals)]
+    aims = [round(own.tallies[goal(question)].mean(choice), DECIMALS) for choice, own in enumerate(totals)]
     if goal(question) == MANCHE:
         aims = [max(aims) if max(aims) - aim <= SAME_CHANCE else aim for aim in aims]
-    points = [round(own.tallies[VALUE].mean(choice), _DECIMALS) for choice, own in enumerate(totals)]
+    points = [round(own.tallies[VALUE].mean(choice), DECIMALS) for choice, own in enumerate(totals)]
     # Of equal choices the later comes first: the quiet call, or the lower card.
     ranking = sorted(range(len(totals)), key=lambda choice: (aims[choice], points[choice], choice), reverse=True)
     options = []
