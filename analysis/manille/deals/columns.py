@@ -1,11 +1,10 @@
 """Which column of a user's table holds what."""
 
-import contextlib
 import functools
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from manille.game.auction import read_calls
 from manille.game.notation import read_cards
@@ -16,6 +15,8 @@ from manille.text.language import marked, say
 from manille.text.notices import listening, notify
 from manille.text.reading import folded
 from manille.text.vocabulary import HEADING_WORDS
+
+Value = TypeVar("Value")
 
 _LONGEST_HEADING = 40
 # The first release knew only these, so they win over any other heading of the same meaning.
@@ -111,7 +112,7 @@ class Columns:
         columns = (heading if heading.lower() == name else f"{heading} = {name}" for heading, name in names.items())
         return say("Columns used: {columns}.", columns=", ".join(columns))
 
-    def cells(self, number: int) -> dict[str, Any]:
+    def _cells(self, number: int) -> dict[str, Any]:
         """A row's cells in the columns in use, where they aren't blank."""
         cells, headings = self.sheet.rows[number], self.sheet.headings
         if len(cells) > len(headings):
@@ -123,6 +124,20 @@ class Columns:
         typed = {name: _typed(cells[place]) for name, place in self.places.items()}
         return {name: cell for name, cell in typed.items() if not (isinstance(cell, str) and not cell)}
 
+    def read_rows(self, read: Callable[[dict[str, Any]], Value]) -> dict[int, Value | str]:
+        """By row: what `read` makes of its cells, or what is wrong with it. Notices get the row's number."""
+        rows: dict[int, Value | str] = {}
+        for number in self.sheet.rows:
+            notices: list[str] = []
+            try:
+                with listening(notices.append):
+                    rows[number] = read(self._cells(number))
+            except ManilleError as error:
+                rows[number] = str(error)
+            for notice in notices:
+                notify(say("Row {number}: {problem}", number=number, problem=notice))
+        return rows
+
 
 def score_in(cell: object) -> PairLike:
     """A score, or a refusal that explains what spreadsheets do to one."""
@@ -133,15 +148,3 @@ def score_in(cell: object) -> PairLike:
             cell=cell,
         )
     return cast(PairLike, cell)
-
-
-@contextlib.contextmanager
-def in_row(number: int) -> Iterator[None]:
-    """Notices get the row's number."""
-    notices: list[str] = []
-    try:
-        with listening(notices.append):
-            yield
-    finally:
-        for notice in notices:
-            notify(say("Row {number}: {problem}", number=number, problem=notice))

@@ -24,10 +24,9 @@ def read_at_most(path: Path, limit: int) -> bytes:
     return content
 
 
-def read_text(path: Path, limit: int) -> str:
+def decoded(content: bytes) -> str:
     import charset_normalizer
 
-    content = read_at_most(path, limit)
     text = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
     if text is None or "\0" in str(text):
         raise NotationError(

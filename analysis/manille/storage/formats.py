@@ -28,7 +28,9 @@ def as_json(record: Mapping[str, object]) -> str:
 def _kept_as_text(cell: object) -> object:
     """An apostrophe stops a spreadsheet from running text as a formula. Plain numbers need none."""
     is_formula = isinstance(cell, str) and re.match(r"\s*[=+\-@]", cell) and not re.fullmatch(r"[+-][0-9.,]+", cell)
-    return f"'{cell}" if is_formula else cell
+    # Where dots group thousands, a hand such as 9.108.107.987 would become a number.
+    is_misread = is_formula or (isinstance(cell, str) and re.fullmatch(r"[0-9]{1,3}(\.[0-9]{3}){3}", cell))
+    return f"'{cell}" if is_misread else cell
 
 
 def as_csv(rows: Sequence[Mapping[str, object]]) -> str:

@@ -4,11 +4,13 @@ import dataclasses
 import os
 import tomllib
 from pathlib import Path
+from typing import Any
 
-from manille.game.rules import MEANINGS, PRESETS, Rules, as_toml, preset_named, rules_name
-from manille.storage.files import cause_of, read_text
+from manille.game.rules import MEANINGS, PRESETS, Rules, as_toml, differences, nearest_preset, preset_named, rules_name
+from manille.storage.files import cause_of, decoded, read_at_most
 from manille.text.errors import RulesError
 from manille.text.language import say
+from manille.text.reading import folded
 
 
 def rules_sheet(rules: Rules) -> str:
@@ -39,7 +41,7 @@ def read_rules(source: RulesLike) -> Rules:
 def _read_file(path: Path) -> Rules:
     try:
         # TOML knows only true and false in lower case, and nothing in a rules file depends on case.
-        text = read_text(path, MAX_FILE_BYTES).lower()
+        text = decoded(read_at_most(path, MAX_FILE_BYTES)).lower()
         return _from_settings(tomllib.loads("\n".join(text.splitlines())))
     except FileNotFoundError:
         raise RulesError(
@@ -65,3 +67,18 @@ def _from_settings(written: dict[str, object]) -> Rules:
     if (version := settings.pop("format", FILE_FORMAT)) != FILE_FORMAT:
         raise RulesError("it has format {found}; this release reads {known}.", found=version, known=FILE_FORMAT)
     return Rules(**settings)  # type: ignore[arg-type]
+
+
+def rules_line(rules: Rules) -> str:
+    """For a cell or an address: the nearest preset's name, and each switch that differs, as `tournoi target=150`."""
+    changes = differences(rules, PRESETS[preset := nearest_preset(rules)])
+    return " ".join([preset, *(f"{key}={str(value).lower()}" for key, value in changes.items())])
+
+
+def rules_in_line(line: str) -> Rules:
+    """The inverse of `rules_line`. A line may come from anywhere, so it never names a file."""
+    preset, *changes = folded(line).split() or [""]
+    settings: dict[str, Any] = {}
+    for key, _, word in (change.partition("=") for change in changes):
+        settings[key] = int(word) if word.isdecimal() else {"true": True, "false": False}.get(word, word)
+    return Rules(**settings | {"preset": preset})

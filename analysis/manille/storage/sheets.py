@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from manille.storage.files import cause_of, read_at_most, read_text
+from manille.storage.files import cause_of, decoded, read_at_most
 from manille.text.errors import ManilleError, NotationError
 from manille.text.language import say
 from manille.text.notices import notify
@@ -78,8 +78,8 @@ def _quoted(cell: re.Match[str]) -> str:
     return words if words.endswith('"') else '"' + words.replace('"', '""') + '"'
 
 
-def _read_csv(path: Path, is_header: IsHeader) -> Sheet | None:
-    text = re.sub("\r\n?", "\n", read_text(path, MAX_SHEET_BYTES))
+def _read_csv(content: bytes, is_header: IsHeader) -> Sheet | None:
+    text = re.sub("\r\n?", "\n", decoded(content))
 
     def headings(separator: str) -> int:
         return len(next(filter(is_header, map(_trimmed, _csv_rows(text, separator, strict=False))), []))
@@ -91,15 +91,13 @@ def _cell_text(cell: object) -> str:
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
 
-def _read_workbook(path: Path, is_header: IsHeader) -> Sheet | None:
+def _read_workbook(content: bytes, is_header: IsHeader) -> Sheet | None:
     import python_calamine as calamine
 
-    content = io.BytesIO(read_at_most(path, MAX_SHEET_BYTES))
     try:
-        if sum(member.file_size for member in zipfile.ZipFile(content).infolist()) > _MAX_UNPACKED_BYTES:
+        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MAX_UNPACKED_BYTES:
             raise NotationError("it is over the limit of {limit:,} bytes.", limit=_MAX_UNPACKED_BYTES)
-        content.seek(0)
-        book = calamine.CalamineWorkbook.from_filelike(content)
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         pages = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
     except (zipfile.BadZipFile, calamine.CalamineError):
         raise NotationError("it is not a sound .xlsx or .ods file, or it is locked by a password.") from None
@@ -111,14 +109,15 @@ def _read_workbook(path: Path, is_header: IsHeader) -> Sheet | None:
     return None
 
 
-def read_sheet(path: Path, is_header: IsHeader, if_none: ManilleError) -> Sheet:
-    """`if_none` is the cause to give if no row is the headings."""
+def read_sheet(path: Path, is_header: IsHeader, if_none: ManilleError, content: bytes | None = None) -> Sheet:
+    """`if_none` is the cause to give if no row is the headings. An upload brings its own `content`."""
     try:
-        sheet = (_read_workbook if path.suffix.lower() in _WORKBOOKS else _read_csv)(path, is_header)
+        content = read_at_most(path, MAX_SHEET_BYTES) if content is None else content
+        sheet = (_read_workbook if path.suffix.lower() in _WORKBOOKS else _read_csv)(content, is_header)
         if sheet is None:
             raise if_none
         if not sheet.rows:
-            raise NotationError("There are no hands under the headings.")
+            raise NotationError("There are no rows under the headings.")
     except (OSError, NotationError) as error:
         raise NotationError("Cannot read {path}: {cause}", path=path, cause=cause_of(error)) from None
     return sheet
