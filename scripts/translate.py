@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import click
+import jinja2
 from babel.messages import Catalog, mofile, pofile
 
 from manille.cli.main import commands
@@ -63,6 +64,12 @@ def messages() -> Iterator[str]:
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Call) and SPEAKERS.fullmatch(getattr(node.func, "id", "")):
                 yield from literals(node.args[0])
+    for path in sorted(CATALOGUES.parents[1].rglob("*.html")):
+        for call in jinja2.Environment().parse(path.read_text("utf-8")).find_all(jinja2.nodes.Call):
+            if getattr(call.node, "name", "") == "say":
+                message = call.args[0]
+                options = (message.expr1, message.expr2) if isinstance(message, jinja2.nodes.CondExpr) else (message,)
+                yield from (option.value for option in options if isinstance(option, jinja2.nodes.Const))
     for command in (commands, *commands.commands.values()):
         yield from (inspect.cleandoc(text) for text in (command.help, command.epilog) if text)
         yield from filter(None, (getattr(option, "help", None) for option in command.params))

@@ -39,6 +39,7 @@ def test_a_translation_asks_only_for_its_messages_fields():
         ["arena", "optimal", "naive", "--matches", 20],
         ["show", ROOT / "tests/data/analysis-format-1.json"],
         ["chart", ROOT / "tests/data/survey-format-1", "--deals", 100],
+        ["review", ROOT / "tests/data/deals-format-1.csv", "--precision", 2],
         ["bid", "10AR7.108.D"],
         [*BID[:3], "cœur surcoinche"],
         [*BID, "--given", "nord cœur>=6"],
@@ -47,7 +48,9 @@ def test_a_translation_asks_only_for_its_messages_fields():
     ids=lambda command: command[0],
 )
 def test_screens_and_errors_hold_no_english(cli, command):
-    assert not ENGLISH.findall(text := cli(*command, "--lang", "fr").output) and text
+    # A file's own headings are quoted as they are.
+    text = re.sub("Colonnes utilisées[^.]*", "", cli(*command, "--lang", "fr").output)
+    assert not ENGLISH.findall(text) and text
 
 
 def test_what_a_french_screen_prints_reads_back(cli):
