@@ -1,0 +1,103 @@
+"""Whether a review's grades are true, and what the simulated players lose. It also writes the review's yardsticks."""
+
+import collections
+import itertools
+import json
+
+import numpy as np
+from common import SEED, deals_between, in_processes, markdown_table, write_page
+
+from manille.advice.settings import read_settings
+from manille.arena.api import ARENA_DEALS
+from manille.arena.running import duel
+from manille.deals.deal import state_of
+from manille.deals.table import Record
+from manille.engine.tally import mean_of
+from manille.game.cards import side_sign
+from manille.game.rules import Rules
+from manille.reviews.calls import REVIEW_PRECISION
+from manille.reviews.grades import YARDSTICKS, losses_of
+from manille.reviews.grading import grade_deal
+
+DEALS = {"novice": 1000, "expert": 600}
+# Each run of cards is played from both sides.
+RUN = 10
+
+
+def graded(piece: tuple[str, int]) -> list[tuple[list, list, int]]:
+    """For each deal: the decisions of the model's two seats, those of `club`'s, and the model's score."""
+    model, number = piece
+    settings, found = read_settings("club", None, REVIEW_PRECISION, SEED, 1), []
+    for side, players in enumerate([(model, "club"), ("club", model)]):
+        for deal in deals_between(*players, RUN, number):
+            decisions = grade_deal(1, Record(state_of(deal)), settings).decisions
+            seats = [[decision for decision in decisions if decision.seat == seat] for seat in range(4)]
+            found.append((seats[side::2], seats[1 - side :: 2], side_sign(side) * deal.result))
+    return found
+
+
+def on_cards(seats: list) -> float:
+    return sum(decision.cost.points.value for seat in seats for decision in seat if decision.is_card)
+
+
+def main() -> None:
+    rows, seats_of = [], collections.defaultdict(list)
+    for model, count in DEALS.items():
+        runs = in_processes(graded, [(model, number) for number in range(count // RUN // 2)], model)
+        for ours, clubs, _ in itertools.chain(*runs):
+            seats_of[model] += ours
+            seats_of["club"] += clubs
+        # [run, side, deal, figure], and then a mean over the two sides of each deal.
+        figures = np.array([[(on_cards(ours), on_cards(clubs), score) for ours, clubs, score in run] for run in runs])
+        ours, clubs, scores = figures.reshape(len(runs), 2, RUN, -1).mean(axis=1).reshape(-1, 3).T.copy()
+        arena = duel_margin(model)
+        losses = (f"{mean_of(values):.2f}" for values in (ours, clubs))
+        rows.append(
+            [f"`{model}`", f"{count:,}", *losses, f"{mean_of(clubs - ours):+.2f}", f"{mean_of(scores):+.2f}", arena]
+        )
+    sticks = {model: losses_of(seats_of[model]) for model in ("novice", "club", "expert")}
+    rounded = {
+        model: [*lost[:3], *([round(x, 3) for x in pair] for pair in lost[3:])] for model, lost in sticks.items()
+    }
+    YARDSTICKS.write_text(json.dumps(rounded) + "\n", "utf-8")
+    write_page(
+        "grades",
+        "Are a review's grades true?",
+        """
+One side plays like the model and the other like `club`. The deals are bid by the fitted auction, each is played from
+both sides, and every decision is reviewed at ±0.3. If the costs are true, what `club`'s side loses on cards less
+what the model's side loses is the model's margin. The arena's margin comes from other deals, in which the dealer
+names his longest suit and nobody doubles.
+""",
+        markdown_table(
+            [
+                "model",
+                "deals",
+                "its side loses",
+                "`club`'s side loses",
+                "difference",
+                "margin on these deals",
+                "arena margin",
+            ],
+            rows,
+        ),
+        "A review sets each player beside these figures, which are for one seat. All three bid alike.",
+        markdown_table(
+            ["one seat, a deal", "on calls", "on cards", "wrong decisions"],
+            [
+                [f"`{model}`", f"{lost.calls:.2f}", f"{lost.cards:.2f}", f"{lost.mistakes:,} of {lost.decisions:,}"]
+                for model, lost in sticks.items()
+            ],
+        ),
+        "A cost assumes that `club` plays the rest of the deal, as `expert` does. So the table flatters him.",
+    )
+
+
+def duel_margin(model: str) -> str:
+    if model == "expert":
+        return "see [the ladder](ladder.md)"
+    return f"{duel(Rules(), model, 'club', read_settings(model, ARENA_DEALS, None, SEED, None)).margin:+.2f}"
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+"""Whether reasons are true: each is checked by analysing again with its fact as given, on another seed."""
+
+import math
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from common import SEED, deals_between, in_processes, markdown_table, write_page
+
+import manille
+from manille.advice.running import simulation
+from manille.advice.settings import read_settings
+from manille.deals.deal import state_of
+from manille.deals.view import question_of, view_of
+from manille.engine.tally import Tally, mean_of
+from manille.game.facts import read_facts
+
+DECISIONS, DEALS, CHECKING_DEALS = 400, 30_000, 200_000
+ROUNDING = 1e-9
+
+
+def checked(piece: tuple[int, manille.View]) -> tuple[str, bool | None, bool | None]:
+    """Its kind, and whether the first reason's figure was confirmed: by its own interval, and by that of both."""
+    number, view = piece
+    result = manille.advise(view, deals=DEALS, seed=SEED + number, threads=1)
+    kind = "cards" if isinstance(view.choices[0], manille.Card) else "calls"
+    if result.reasons.empty:
+        return kind, None, None
+    reason = result.reasons.iloc[0]
+    question = question_of(view)
+    question = replace(question, facts=read_facts(reason.fact, question.dealt, question.seat, "en"))
+    again = simulation(question, read_settings("club", CHECKING_DEALS, None, SEED - number - 1, 1))
+    deals = again.posterior.deals(0, again.settings.deals)
+    best, rival = again.values(deals, [result.best, reason.rival])
+    gain = Tally.of([best - rival], deals.weights, again.deals_a_round).estimate(0)
+    miss = abs(gain.value - reason.gain_if) - ROUNDING
+    return kind, miss <= reason.gain_if_error, miss <= math.hypot(reason.gain_if_error, gain.error)
+
+
+def views() -> Iterator[manille.View]:
+    """One random decision of each deal, calls and cards by turns."""
+    rng = random.Random(SEED)
+    for number, whole in enumerate(deals_between("club", "club", DECISIONS)):
+        faced = [
+            state
+            for state, _ in state_of(whole).steps()
+            if len(state.choices) > 1 and bool(state.history) == number % 2
+        ]
+        state = rng.choice(faced)
+        yield view_of(state, state.turn)
+
+
+def main() -> None:
+    found, rows = in_processes(checked, enumerate(views()), "decisions"), []
+    for kind in ("calls", "cards", "all"):
+        some = [row[1:] for row in found if kind in (row[0], "all")]
+        given = np.array([row for row in some if row[0] is not None], float)
+        rows.append([kind, len(some), len(given), *(f"{mean_of(column):.1%}" for column in given.T)])
+    write_page(
+        "reasons",
+        "Are the reasons true?",
+        f"""
+Random decisions from `club`'s self-play are analysed on {DEALS:,} deals. Where there is a reason, its fact is then
+given, and {CHECKING_DEALS:,} deals of another seed measure the same gain again. That check has an interval of its
+own, which the last column allows for. A true 95% interval gives 95% there.
+""",
+        markdown_table(["decisions", "tried", "with a reason", "within the reason's interval", "within both"], rows),
+    )
+
+
+if __name__ == "__main__":
+    main()
