@@ -11,6 +11,7 @@ from manille.deals.deal import Deal
 from manille.deals.view import View
 from manille.game.cards import Card
 from manille.game.rules import Rules
+from manille.reviews.api import Review, review
 from manille.reviews.calls import analyse_many
 from manille.storage.formats import RELEASE
 from manille.surveys.api import CribSheet, Survey, load_survey, survey
@@ -25,6 +26,7 @@ __all__ = [
     "Deal",
     "ManilleError",
     "MatchRecord",
+    "Review",
     "Rules",
     "Survey",
     "View",
@@ -40,6 +42,7 @@ __all__ = [
     "load",
     "load_survey",
     "play_matches",
+    "review",
     "sample",
     "solve",
     "survey",

@@ -44,7 +44,7 @@ def test_sheets_as_spreadsheets_save_them(tmp_path, form):
     [
         ([["cards"], ["987.98.87.7"]], "No column is headed 'hand'"),
         ([["hand", "Main"], ["a", "b"]], "two columns for 'hand'"),
-        (ROWS[:1], "no hands"),
+        (ROWS[:1], "no rows"),
         ([*ROWS, ['"près du bar', "987.98.87.7"], *ROWS[1:]], "stray quote in row 5"),
         ([["hand"], *[["x"]] * 100_001], "limit"),
     ],

@@ -11,14 +11,13 @@ from manille.engine.arrays import suit_strengths
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.estimate import Estimate
 from manille.engine.players.player import DEALS_A_CHUNK, Player
-from manille.engine.referee import finish, next_cards
+from manille.engine.referee import finish, play_between
 from manille.engine.runner import added_up
 from manille.engine.table import Table
 from manille.engine.tally import Tally
 from manille.game.cards import SOUTH
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array
-from manille.kernels.play.table import TURNS
 
 # Deals that are shuffled together, whoever plays them.
 _BLOCK = DEALS_A_CHUNK
@@ -40,12 +39,7 @@ def declarers_points(rules: Rules, declarers: Player, defenders: Player, hands: 
     table = Table.start(rules, hands, suit_strengths(hands[SOUTH]).argmax(axis=1), SOUTH, luck)
     if declarers is defenders:
         finish(declarers, table)
-    while table.turn < TURNS:
-        cards = np.empty(table.size, np.uint32)
-        for side, player in enumerate((declarers, defenders)):
-            if len(columns := np.flatnonzero(table.on_turn % 2 == side)):
-                cards[columns] = next_cards(player, table.copies(columns))
-        table.play(cards)
+    play_between(declarers, defenders, table)
     return table.points.astype(float)
 
 

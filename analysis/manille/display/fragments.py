@@ -18,13 +18,13 @@ _CARD = (
 _CELL = "padding:.25em .7em;white-space:nowrap"
 
 
-def _text(words: str) -> str:
+def text_html(words: str) -> str:
     return re.sub("[♥♦]", rf'<span style="color:{_RED}">\g<0></span>', escape(words))
 
 
 def _cell(words: str) -> str:
     """On a phone a cell may break before its interval, but not within it or after a suit's symbol."""
-    return _text(re.sub("(?<=[±♠♥♦♣]) ", "\xa0", words))
+    return text_html(re.sub("(?<=[±♠♥♦♣]) ", "\xa0", words))
 
 
 def hand_html(hand: int) -> str:
@@ -55,7 +55,7 @@ def grid_html(grid: Grid, bold_rows: int = 0) -> str:
 
 
 def paragraph_html(lines: list[str], style: str = "") -> str:
-    return f'<p style="margin:.6em 0;{style}">{"<br>".join(map(_text, lines))}</p>' if lines else ""
+    return f'<p style="margin:.6em 0;{style}">{"<br>".join(map(text_html, lines))}</p>' if lines else ""
 
 
 def hands_html(hands: Sequence[int], names: Sequence[str]) -> str:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from manille.game.auction import COINCHE, PASS, SURCOINCHE, Auction
-from manille.game.cards import NO_TRUMP, SEATS, SUITS, SYMBOLS, holding, listed, side_sign
+from manille.game.cards import CONTRACTS, NO_TRUMP, SEATS, SUITS, SYMBOLS, holding, listed, side_sign
 from manille.game.deal import DealState
 from manille.game.history import History
 from manille.game.rules import TRICKS, Rules, rules_name, total_points
@@ -64,6 +64,18 @@ def what_was_said(auction: Auction, own_seat: int | None) -> str:
         for before, call in auction.steps
     )
     return f"{text[0].upper()}{text[1:]}." if text else say("Nothing has been said yet.")
+
+
+def contract_text(auction: Auction) -> str:
+    """`♥ hearts, coinched`"""
+    if auction.contract is None:
+        return ""
+    messages = marked("{contract}"), marked("{contract}, coinched"), marked("{contract}, surcoinched")
+    return say(messages[auction.doublings], contract=label(CONTRACTS[auction.contract]))
+
+
+def contract_line(auction: Auction) -> str:
+    return say("{seat}'s contract: {contract}.", seat=seat_name(auction.namer), contract=contract_text(auction))
 
 
 def what_was_played(history: History) -> list[str]:

@@ -46,6 +46,19 @@ def finish(player: Player, table: Table) -> None:
         table.play(next_cards(player, table))
 
 
+def play_between(declarers: Player, defenders: Player, table: Table) -> None:
+    """Play the table's deals to their end, card by card, so that the table keeps each card."""
+    while table.turn < TURNS:
+        if declarers is defenders:
+            table.play(next_cards(declarers, table))
+            continue
+        cards, sides = np.empty(table.size, np.uint32), table.on_turn % 2
+        for side, player in enumerate((declarers, defenders)):
+            if len(columns := np.flatnonzero(sides == side)):
+                cards[columns] = next_cards(player, table.copies(columns))
+        table.play(cards)
+
+
 def play_deals(
     player: Player, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array
 ) -> Array:

@@ -12,9 +12,9 @@ from manille.engine.watch import task
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
 from manille.game.question import Question
 from manille.reviews.call_sheet import Row
+from manille.reviews.grades import INTERRUPTED
 from manille.text.language import marked, say
 
-INTERRUPTED = marked("Interrupted before this row was graded.")
 _DOUBLING_MISTAKES = {
     (PASS, COINCHE): marked("missed a coinche"),
     (PASS, SURCOINCHE): marked("missed a surcoinche"),

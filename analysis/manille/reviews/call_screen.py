@@ -14,13 +14,14 @@ from manille.display.terminal import Output, Screen
 from manille.display.words import INTERVALS, run_line
 from manille.game.cards import dotted
 from manille.game.rules import Rules
-from manille.reviews.call_grades import INTERRUPTED, Grade
+from manille.reviews.call_grades import Grade
+from manille.reviews.grades import INTERRUPTED
+from manille.reviews.wording import COST_AT_A_SCORE
 from manille.storage.formats import rules_record
-from manille.text.language import figure, marked, say, terms, translated
+from manille.text.language import figure, say, terms, translated
 
 COLUMNS = ("best", "value", "error", "cost", "cost_error", "mistake", "problem")
 _AT_A_SCORE = ("manche_cost", "manche_cost_error")
-COST_AT_A_SCORE = marked("At a score, a cost is the chance of the manche lost, told in points at that score's rate.")
 
 _COST = "{:.1f} ± {:.1f}"
 

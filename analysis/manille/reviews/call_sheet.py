@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from manille.deals.columns import Columns, in_row, names_in, score_in
+from manille.deals.columns import Columns, names_in, score_in
 from manille.game.auction import read_calls
 from manille.game.question import Question, at_table, call_question
 from manille.game.rules import Rules
@@ -12,7 +12,7 @@ from manille.text.errors import IllegalError, ManilleError, NotationError
 from manille.text.language import marked, say
 from manille.text.notices import notify
 
-NO_HAND_COLUMN = marked("No column is headed 'hand'. The columns are hand, after (optional) and call (optional).")
+_NO_HAND_COLUMN = marked("No column is headed 'hand'. The columns are hand, after (optional) and call (optional).")
 
 # A row is a question with the call made, or else what is wrong with it.
 Row = tuple[Question, str | None] | str
@@ -20,7 +20,7 @@ Row = tuple[Question, str | None] | str
 
 def call_columns(sheet: Sheet, lang: str) -> Columns:
     if "hand" not in names_in(sheet.headings):
-        raise NotationError(NO_HAND_COLUMN)
+        raise NotationError(_NO_HAND_COLUMN)
     return Columns.of(sheet, ("hand", "after", "call", "score"), lang)
 
 
@@ -41,11 +41,4 @@ def _read_row(cells: Mapping[str, Any], rules: Rules, lang: str) -> Row:
 
 
 def call_rows(columns: Columns, rules: Rules, lang: str) -> dict[int, Row]:
-    rows: dict[int, Row] = {}
-    for number in columns.sheet.rows:
-        try:
-            with in_row(number):
-                rows[number] = _read_row(columns.cells(number), rules, lang)
-        except ManilleError as error:
-            rows[number] = str(error)
-    return rows
+    return columns.read_rows(lambda cells: _read_row(cells, rules, lang))

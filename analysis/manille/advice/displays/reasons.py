@@ -68,24 +68,24 @@ def _ahead(gain: Estimate, reasons: Reasons) -> str | None:
     return reasons.best if gain.value > 0 else reasons.rival
 
 
-def _lead_text(gain: Estimate, reasons: Reasons, just_named: str | None = None) -> str:
+def _lead_text(gain: Estimate, reasons: Reasons, better: str) -> str:
     if (ahead := _ahead(gain, reasons)) is None:
         return say("{one} and {other} are level", one=doing(reasons.best), other=doing(reasons.rival))
-    amount = _amount(Estimate(abs(gain.value), gain.error), reasons.by_manche)
-    return say(
-        "by {amount}" if ahead == just_named else "{choice} is better by {amount}", choice=doing(ahead), amount=amount
-    )
+    return say(better, choice=doing(ahead), amount=_amount(Estimate(abs(gain.value), gain.error), reasons.by_manche))
 
 
 def _fact_sentence(reason: Reason, reasons: Reasons, question: Question, with_the_rest: bool) -> str:
+    same_ahead = _ahead(reason.gain_if, reasons) == _ahead(reason.gain_else, reasons)
+    by_less = same_ahead and abs(reason.gain_if.value) < abs(reason.gain_else.value)
+    better = marked("{choice} is better by {amount}")
     return say(
         "When {fact} ({chance:.0%} of deals), {lead}; otherwise {other_lead}."
         if with_the_rest
         else "When {fact} ({chance:.0%} of deals), {lead}.",
         fact=_fact_text(reason.fact, question),
         chance=reason.chance.value,
-        lead=_lead_text(reason.gain_if, reasons),
-        other_lead=_lead_text(reason.gain_else, reasons, _ahead(reason.gain_if, reasons)),
+        lead=_lead_text(reason.gain_if, reasons, marked("{choice} is better by only {amount}") if by_less else better),
+        other_lead=_lead_text(reason.gain_else, reasons, marked("by {amount}") if same_ahead else better),
     )
 
 

@@ -27,8 +27,8 @@ from manille.kernels.arrays import Array
 _HOLDINGS = np.arange(ONE_SUIT + 1)
 _LENGTHS = np.bitwise_count(_HOLDINGS)
 _KING = RANKS.index("K")
-# A fact that is rarer, or that moves the gap by fewer points, is not worth a sentence.
-_RAREST, _LEAST_SWING = 0.05, 1.0
+# A fact that is rarer, or that moves the gap by fewer points or by a smaller share of it, is not worth a sentence.
+_RAREST, _LEAST_SWING, _LEAST_SHARE = 0.05, 1.0, 0.5
 # In intervals: about four standard errors.
 _PROOF = 2
 # A further fact must explain this share of what the first does, and be no more like an earlier one than this.
@@ -129,6 +129,7 @@ def reasons_for(simulation: Simulation, best: str, rival: str, by_manche: bool) 
         return deals, ours - theirs
 
     candidates, (deals, gains) = _promising(simulation.question.seat, *played(0)), played(count)
+    least = max(least, _LEAST_SHARE * abs(np.average(gains, weights=deals.weights)))
     reasons = [
         reason
         for candidate in candidates

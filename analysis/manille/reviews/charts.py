@@ -1,0 +1,71 @@
+"""An evening in charts."""
+
+import itertools
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from manille.display.charts import BLUE, INK, PALETTE, axes_for, number_ticks
+from manille.game.cards import SEATS
+from manille.reviews.grades import SCALE, GradedDeal, Grading
+from manille.reviews.wording import player_name
+from manille.text.language import marked, say
+
+LOSSES_CAPTION = marked(
+    "Each line climbs when that player gives points away. The bigger the dot, the worse the choice."
+)
+PAR_CAPTION = marked("Above par the declarers did better than simulated players do with the same four hands.")
+_DOTS = dict(zip(SCALE, (70, 32, 9), strict=True))
+_LINES = "-", "--", "-.", ":"
+_MOST_NAMED = 8
+
+
+def _as_typed(name: str) -> str:
+    """matplotlib takes dollar signs for a formula."""
+    return player_name(name).replace("$", r"\$")
+
+
+def plot_losses(grading: Grading, ax: Axes | None) -> Axes:
+    ax, lines = axes_for(ax, say("Points lost, as play went on"), height=4.0), {}
+    alone = len(grading.rows) == 1
+
+    def moment(deal: GradedDeal, step: int) -> float:
+        """In tricks for one deal, and else in deals. Each spans the half steps around its number."""
+        if alone:
+            calls = len(deal.deal.auction.calls)
+            return -0.5 + step / max(calls, 1) if step < calls else 0.5 + (step - calls) / len(SEATS)
+        return deal.number - 0.5 + step / max(len(deal.deal.moves), 1)
+
+    for place, (name, deals) in enumerate(grading.by_player().items()):
+        made = [(moment(deal, decision.step), decision) for deal, decisions in deals for decision in decisions]
+        first, last = deals[0][0], deals[-1][0]
+        times = [moment(first, 0), *(time for time, _ in made), moment(last, len(last.deal.moves))]
+        lost = np.cumsum([0, *(decision.cost.points.value for _, decision in made), 0])
+        colour = PALETTE[place % len(PALETTE)]
+        (lines[name],) = ax.step(times, lost, _LINES[place % len(_LINES)], where="post", color=colour)
+        ax.scatter(
+            times[1:-1], lost[1:-1], [_DOTS.get(decision.grade, 0) for _, decision in made], color=colour, zorder=3
+        )
+    named: dict[str, Line2D] = dict(itertools.islice(lines.items(), _MOST_NAMED))
+    if named:
+        ax.legend(named.values(), [f" {_as_typed(name)}" for name in named], frameon=False, loc="upper left")
+    ax.set(xlabel=say("Trick (0 is the auction)" if alone else "Deal"), ylabel=say("Points lost so far"))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    number_ticks(ax.yaxis)
+    return ax
+
+
+def plot_par(grading: Grading, ax: Axes | None) -> Axes:
+    ax = axes_for(ax, say("The result against par"), height=4.0)
+    rows = [(deal.number, deal.deal.result, *deal.par) for deal in grading.deals if deal.par and deal.deal.turn is None]
+    numbers, results, pars, errors = np.array(rows, float).reshape(-1, 4).T
+    ax.bar(numbers, results, color=BLUE, alpha=0.75, label=say("result"))
+    ax.errorbar(numbers, pars, errors, fmt="D", color=INK, markersize=4, label=say("par"))
+    ax.axhline(0, color=INK, linewidth=0.8)
+    ax.set(xlabel=say("Deal"), ylabel=say("The declarers' score"))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    number_ticks(ax.yaxis)
+    ax.legend(frameon=False)
+    return ax

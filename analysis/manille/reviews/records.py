@@ -1,0 +1,72 @@
+"""A review of deals as plain records, for JSON, CSV and pandas."""
+
+from manille.advice.records import cost_cells
+from manille.deals.table import Record, record_row
+from manille.game.cards import SEATS
+from manille.game.deal import dealt
+from manille.game.rules import Rules
+from manille.reviews.grades import INTERRUPTED, Grading
+from manille.text.language import say
+
+DECISION_COLUMNS = (
+    "deal",
+    "trick",
+    "seat",
+    "player",
+    "choice",
+    "best",
+    "cost",
+    "cost_error",
+    "grade",
+    "hindsight",
+    "luck",
+)
+PLAYER_COLUMNS = ("player", "deals", "decisions", "mistakes", "calls", "calls_error", "cards", "cards_error")
+
+
+def decision_rows(grading: Grading) -> list[dict[str, object]]:
+    at_a_score = any(deal.deal.standing.score for deal in grading.deals)
+    blank = dict.fromkeys(DECISION_COLUMNS + ("manche_cost", "manche_cost_error") * at_a_score)
+    return [
+        blank
+        | {"deal": deal.number, "trick": deal.trick_of(decision), "seat": SEATS[decision.seat]}
+        | {"player": deal.player(decision.seat), "choice": str(decision.choice), **cost_cells(decision.cost)}
+        | {"grade": decision.grade, "hindsight": decision.hindsight, "luck": decision.luck}
+        for deal in grading.deals
+        for decision in deal.decisions
+    ]
+
+
+def deal_rows(grading: Grading) -> list[dict[str, object]]:
+    """They make a table of deals. One that was not graded has its `problem`."""
+    graded, rows = {deal.number: deal for deal in grading.deals}, []
+    blank = dict.fromkeys(record_row(Record(dealt([0] * len(SEATS), Rules()))))
+    for number, (row, record) in enumerate(grading.rows.items(), 1):
+        par = graded[number].par if number in graded else None
+        problem = record if isinstance(record, str) else None if number in graded else say(INTERRUPTED)
+        cells = blank if isinstance(record, str) else record_row(record)
+        figures = dict(zip(("par", "par_error"), par or (None, None), strict=True))
+        rows.append({"deal": number, "row": row, **cells, **figures, "problem": problem})
+    return rows
+
+
+def player_rows(grading: Grading) -> list[dict[str, object]]:
+    return [
+        dict(
+            zip(
+                PLAYER_COLUMNS, (name, lost.deals, lost.decisions, lost.mistakes, *lost.calls, *lost.cards), strict=True
+            )
+        )
+        for name, lost in grading.players.items()
+    ]
+
+
+def review_record(grading: Grading) -> dict[str, object]:
+    return {
+        "play": grading.settings.play,
+        "seed": grading.settings.seed,
+        "complete": grading.complete,
+        "players": player_rows(grading),
+        "deals": deal_rows(grading),
+        "decisions": decision_rows(grading),
+    }

@@ -1,0 +1,201 @@
+import datetime
+import io
+import itertools
+import json
+import random
+import re
+import threading
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import manille
+from manille import Deal
+from manille.deals.deal import state_of
+from manille.deals.table import Record, table_csv
+from manille.reviews.sources import read_source
+
+SEATS = ["south", "west", "north", "east"]
+PLAYED = "10S 9S JS 8S / AS QS 8C 7C / KS 7H QH 9H"
+FOUR = "10AK7.108.Q.9 Q9.AK7.A7.J J.QJ.10KJ.A8 8.9.98.10KQ7"
+
+
+def random_deal(seed, **circumstances):
+    deal, rng = Deal.shuffled(seed, **circumstances), random.Random(seed)
+    while deal.turn:
+        deal = deal.then(rng.choice(deal.choices) if deal.played or not deal.after else deal.choices[-1])
+    return deal
+
+
+@pytest.fixture(scope="module")
+def deal():
+    return random_deal(4)
+
+
+@pytest.fixture(scope="module")
+def graded(deal):
+    return manille.review(deal, precision=0.5)
+
+
+def positions(deal):
+    """Each decision with a choice, and what was chosen."""
+    before = Deal(deal.hands, rules=deal.rules)
+    for move in [*deal.after.split(), *deal.played]:
+        if len(before.choices) > 1:
+            yield before, move
+        before = before.then(move)
+
+
+def test_each_real_choice_has_the_cost_that_an_analysis_gives_it(deal, graded):
+    faced = list(positions(deal))
+    assert list(zip(graded.table.seat, graded.table.choice, strict=True)) == [(at.turn, move) for at, move in faced]
+    for (at, move), row in zip(faced, graded.table.itertuples(), strict=True):
+        table = manille.advise(at.view(), deals=8000, seed=9).table
+        assert row.cost_error <= 0.5
+        assert row.cost == pytest.approx(table.gap[move], abs=2 * (row.cost_error + table.gap_error[move]) + 0.05)
+        assert (row.grade != "good") == (row.cost >= 0.5 and row.cost > row.cost_error)
+
+
+def test_hindsight_is_what_open_cards_say_and_tells_luck_from_skill(deal, graded):
+    for (at, move), row in zip(positions(deal), graded.table.itertuples(), strict=True):
+        if isinstance(move, manille.Card):
+            before, after = (
+                manille.solve(deal.hands, deal.after, played) for played in (at.played, [*at.played, move])
+            )
+            assert row.hindsight == abs(before - after)
+            assert (row.luck == "unlucky") == (row.grade == "good" and before != after)
+            assert (row.luck == "lucky") == (row.grade != "good" and before == after)
+    assert {"lucky"} <= set(graded.table.luck)
+
+
+def test_no_cost_depends_on_hidden_cards_or_on_later_play():
+    south = FOUR.split()[0]
+    shuffled = [south, "Q9.AK7.108.K", "J.QJ.A97.AQ", "8.9.KJ.10J87"]
+    first = manille.review(Deal(FOUR, "spades", "10S 9S JS 8S / AS QS 8C 7C"), precision=1).table
+    others = [
+        Deal(shuffled, "spades", "10S 9S JS 8S / AS QS 7D 8C / 7S"),
+        Deal([south, None, None, None], "spades", PLAYED),
+    ]
+    columns = ["choice", "best", "cost", "cost_error", "grade"]
+    for other in others:
+        table = manille.review(other, precision=1).table
+        assert (
+            table[table.seat == "south"][columns].head(3).values.tolist()
+            == first[first.seat == "south"][columns].values.tolist()
+        )
+
+
+def test_par_is_what_simulated_players_score():
+    # South takes every trick, and so makes his slam.
+    whole_suits = Deal("10AKQJ987... .10AKQJ987.. ..10AKQJ987. ...10AKQJ987", "spades")
+    chances = manille.call_chances("10AKQJ987...")
+    assert chances["no-trump"] > 0.99 and manille.review(whole_suits, precision=5).deals.par[1] >= 0.99 * 68
+
+
+def test_players_are_followed_round_the_table_and_bad_rows_spoil_no_other(deal, graded, capsys):
+    rows = [
+        {"Enchères": deal.after, "Plis": deal.played, "Joueurs": "Anne, Bruno, Chloé, Didier", "Résultat": deal.result},
+        {"Enchères": "pique", "Plis": "10♠ 7♥ J♠ 8♠ | A♠ Q♠"},
+        {"Enchères": deal.after, "Plis": deal.played, "Joueurs": "bruno chloe didier anne"},
+        {"Enchères": deal.after, "Plis": deal.played, "Résultat": deal.result + 1},
+    ]
+    evening = manille.review(pd.DataFrame(rows), precision=0.5)
+    assert set(evening.table.deal) == {1, 3} and evening.deals.problem.notna().tolist() == [False, True, False, True]
+    assert (
+        "Row 2: West cannot have played 7♥ in trick 1 while holding Q♠: a player must follow" in capsys.readouterr().err
+    )
+    seats = graded.players.cards
+    assert evening.players.cards["Anne"] == pytest.approx((seats["south"] + seats["east"]) / 2)
+    assert list(evening.players.index) == ["Anne", "Bruno", "Chloé", "Didier"]
+    assert graded.players[["calls", "cards"]].sum().sum() == pytest.approx(graded.table.cost.sum())
+
+
+def test_at_a_score_a_deal_is_graded_by_the_manche():
+    def east(**score):
+        return manille.review(
+            Deal([None, None, None, "AQ97.108.K.A"], "hearts pass coinche", **score), precision=1
+        ).table.iloc[0]
+
+    assert (east().grade, east(score="99-40").grade) == ("blunder", "good")
+
+
+def write_workbook(path, rows):
+    pd.DataFrame(rows).to_excel(path, index=False)
+    return path
+
+
+@pytest.mark.parametrize("name", ["evening.xlsx", "evening.ods"])
+def test_a_workbook_reads_like_the_deal_itself(deal, graded, tmp_path, name):
+    tricks = str(deal).split("; ")[2].replace(" / ", "\n")
+    path = write_workbook(tmp_path / name, [{"bieding": deal.after, "slagen": tricks, "punten": deal.points}])
+    assert manille.review(path, precision=0.5).table.equals(graded.table)
+
+
+def test_a_score_that_became_a_date_is_named(tmp_path, capsys):
+    path = write_workbook(
+        tmp_path / "a.xlsx", [{"after": "spades", "south": "10AK7.108.Q.9", "score": datetime.date(2026, 10, 12)}]
+    )
+    assert len(manille.review(path, precision=5).table) == 1 and "is a date" in capsys.readouterr().err
+
+
+def test_what_the_product_writes_reads_back_whole(tmp_path):
+    rules = manille.Rules(preset="manillen", manches=3)
+    deals = [
+        random_deal(1, score="10-12", carried=True, rules=rules),
+        Deal([None, "9.108.107.987", None, None], "hearts"),
+    ]
+    records = [Record(state_of(deals[0]), ("=1+1", "Zoé", "C", "D")), Record(state_of(deals[1]))]
+    (path := tmp_path / "kept.csv").write_bytes(table_csv(records))
+    text = path.read_text("utf-8-sig")
+    assert "10-12" not in text and "'=1+1" in text and "'9.108.107.987" in text
+    path.write_text(text, "cp1252")
+    assert list(read_source(path, manille.Rules(), "fr").rows.values()) == records
+
+
+def test_a_table_of_format_1_opens_whole():
+    rows = read_source(Path(__file__).parents[1] / "data/deals-format-1.csv", manille.Rules(), "en").rows
+    assert [(row.deal.result, row.deal.standing.score, row.players[0]) for row in rows.values()] == [
+        (5, (10, 12), "A"),
+        (None, None, "B"),
+    ]
+
+
+def test_the_command_leads_with_mistakes_and_writes_its_files(cli, deal, tmp_path):
+    one = ["review", "--after", deal.after, "--played", " ".join(deal.played), "--precision", 1]
+    lines = cli(*one, "--report", tmp_path / "a.html", "--plot", tmp_path / "a.png").stdout.splitlines()
+    assert (
+        "were wrong" in lines[0] and "was better by" in lines[2] and any("simulated expert" in line for line in lines)
+    )
+    page = (tmp_path / "a.html").read_text("utf-8")
+    assert (
+        "<mark" in page
+        and set(re.findall(r'(?:src|href)="(\w+|#)', page)) == {"data", "#"}
+        and (tmp_path / "a.png").exists()
+    )
+    record = json.loads(cli(*one, "--format", "json").stdout)
+    table = pd.read_csv(io.StringIO(cli(*one, "--format", "csv").stdout))
+    assert record["format"] == 1 and [row["cost"] for row in record["decisions"]] == pytest.approx(table.cost.tolist())
+    assert cli("review").exit_code == cli("review", "--after", "pass pass").exit_code == 2
+
+
+def test_users_names_stay_text(deal, tmp_path):
+    names = "<script>, $\\x$, _c, {d}"
+    evening = manille.review(
+        pd.DataFrame([{"after": deal.after, "played": deal.played, "players": names}]), precision=3
+    )
+    evening.report(tmp_path / "a.html")
+    for page in ((tmp_path / "a.html").read_text("utf-8"), evening._repr_html_()):
+        assert "<script>" not in page and "&lt;script&gt;" in page
+
+
+def test_an_interrupt_keeps_the_deals_done_and_threads_change_no_digit(deal, graded):
+    stop = threading.Event()
+    partial = manille.review([deal] * 50, precision=0.5, threads=1, progress=lambda share: stop.set(), stop=stop)
+    assert not partial.complete and 1 <= partial.table.deal.max() < 50 and "Interrupted" in partial.deals.problem[50]
+    assert partial.table[partial.table.deal == 1].equals(graded.table)
+
+
+def test_too_many_deals_are_refused_at_once(deal):
+    with pytest.raises(manille.ManilleError, match="at most 5,000"):
+        manille.review(itertools.repeat(deal))
