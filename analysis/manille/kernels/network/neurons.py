@@ -51,9 +51,13 @@ def add_neurons(typing: Any, left: Any, right: Any) -> Any:
     return _neurons(left, right), lambda context, builder, signature, values: _sticky_sum(builder, *values)
 
 
+def _cpu_has(context: Any, feature: str) -> bool:
+    return f"+{feature}" in context.codegen().magic_tuple()[2].split(",")
+
+
 def _multiply_pairs(context: Any, builder: Any, active: Any, weights: Any) -> Any:
     """Products of bytes, added in pairs. Active neurons stay under 128, so nothing overflows."""
-    if "+ssse3" in context.codegen().magic_tuple()[2].split(","):
+    if _cpu_has(context, "ssse3"):
         return call_llvm(builder, "llvm.x86.ssse3.pmadd.ub.sw.128", _SCORES, active, weights)
     shorts = ir.VectorType(SHORT, NEURONS)
     products = builder.mul(builder.sext(active, shorts), builder.sext(weights, shorts))
@@ -93,6 +97,9 @@ def least_key(typing: Any, scores: Any, masks: Any, offset: Any) -> Any:
         pair = address(context, builder, masks, values[1], values[2], _SCORES)
         first, second = (builder.load(builder.gep(pair, [WORD(at)]), align=1) for at in (0, MASKS.shape[1]))
         keys = builder.xor(builder.or_(values[0], first), second)
+        if _cpu_has(context, "sse4.1"):
+            # LLVM doesn't always find this instruction by itself, and then takes six.
+            return builder.extract_element(call_llvm(builder, "llvm.x86.sse41.phminposuw", _SCORES, keys), WORD(0))
         return call_llvm(builder, f"llvm.vector.reduce.umin.v{_SCORES.count}i16", SHORT, keys)
 
     return types.uint16(scores, masks, types.intp), emit
