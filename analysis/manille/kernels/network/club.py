@@ -42,7 +42,7 @@ from manille.kernels.play.suits import several, top_suits, whole_suits
 from manille.kernels.play.table import PLAYERS, SUIT_ORDER, put_cards, read
 from manille.kernels.play.view import View, look
 from manille.kernels.simd.bits import lowest_bit_number
-from manille.kernels.simd.lanes import LANES, Lanes, any_suit, filled_byte_flags, load, where
+from manille.kernels.simd.lanes import FLAGS, LANES, Lanes, any_suit, filled_byte_flags, load, where
 
 # Spare rows stagger the tables, whose common values would otherwise fight over the same cache sets.
 _TABLE_ROWS = FEATURE_VALUES + 26
@@ -50,7 +50,6 @@ _TABLE_BYTES = _TABLE_ROWS * NEURONS
 _PAGE_BYTES = FEATURES * _TABLE_BYTES
 # A page's output weights lie in its first spare rows.
 _HEADS_AT = FEATURE_VALUES * NEURONS
-_HALF_ROW = ROW_BYTES // 2
 
 
 def packed_network(rows: Array, heads: Array) -> Array:
@@ -82,8 +81,8 @@ def take_notes(own_hands: Array, public: Array, turn: int, start: int, stop: int
 
 
 @helper
-def _jobs(notes: Array, at: int) -> tuple[int, int]:
-    """A bit for each of a group's jobs, in each half of a row."""
+def _jobs(notes: Array, at: int) -> tuple[int, ...]:
+    """A bit for each of a group's jobs."""
     choices = load(notes, at + CHOICES * ROW_BYTES)
     return filled_byte_flags(where(several(choices), choices, 0))  # type: ignore[no-any-return]
 
@@ -114,9 +113,8 @@ def _think_about(notes: Array, jobs: int, network: Array) -> None:
 def think(notes: Array, columns: int, network: Array) -> None:
     """Note the best card of each suit that needs a thought, with its score."""
     for at in range(0, columns // LANES * GROUP_BYTES, GROUP_BYTES):
-        first_half, second_half = _jobs(notes, at)
-        _think_about(notes[at:], first_half, network)
-        _think_about(notes[at + _HALF_ROW :], second_half, network)
+        for part, jobs in enumerate(_jobs(notes, at)):
+            _think_about(notes[at + part * FLAGS :], jobs, network)
 
 
 @helper
@@ -140,9 +138,9 @@ def score_cards(notes: Array, network: Array, scores: Array) -> None:
     """Fill `scores[column, card]` for the suits that need a thought."""
     for first in range(0, len(scores), LANES):
         at = first_job(first)
-        for half, jobs in enumerate(_jobs(notes, at)):
+        for part, jobs in enumerate(_jobs(notes, at)):
             while jobs:
-                place = half * _HALF_ROW + lowest_bit_number(jobs)
+                place = part * FLAGS + lowest_bit_number(jobs)
                 jobs &= jobs - 1
                 of_options, choices = _scores(notes, at + place, network), note(notes, at + place, CHOICES)
                 of_cards = scores[first + place % LANES, place // LANES * SUIT_SIZE :]

@@ -8,7 +8,7 @@ from numba import types
 
 from manille.kernels.arrays import Array
 from manille.kernels.network.options import MASKS, OPTIONS
-from manille.kernels.simd.emit import BYTE, SHORT, WORD, VectorType, address, call_llvm, instruction, shuffle
+from manille.kernels.simd.emit import BYTE, SHORT, WORD, VectorType, address, call_llvm, cpu_has, instruction, shuffle
 
 # The hidden layer fills one SSE register. One half of it scores the two high options, and the other the two low.
 NEURONS, HALF = 16, 8
@@ -51,13 +51,9 @@ def add_neurons(typing: Any, left: Any, right: Any) -> Any:
     return _neurons(left, right), lambda context, builder, signature, values: _sticky_sum(builder, *values)
 
 
-def _cpu_has(context: Any, feature: str) -> bool:
-    return f"+{feature}" in context.codegen().magic_tuple()[2].split(",")
-
-
-def _multiply_pairs(context: Any, builder: Any, active: Any, weights: Any) -> Any:
+def _multiply_pairs(builder: Any, active: Any, weights: Any) -> Any:
     """Products of bytes, added in pairs. Active neurons stay under 128, so nothing overflows."""
-    if _cpu_has(context, "ssse3"):
+    if cpu_has("ssse3"):
         return call_llvm(builder, "llvm.x86.ssse3.pmadd.ub.sw.128", _SCORES, active, weights)
     shorts = ir.VectorType(SHORT, NEURONS)
     products = builder.mul(builder.sext(active, shorts), builder.sext(weights, shorts))
@@ -74,7 +70,7 @@ def option_scores(typing: Any, neurons: Any, heads: Any, offset: Any) -> Any:
         for step in range(2):
             turned = shuffle(builder, active, [neuron ^ step * _QUAD for neuron in range(NEURONS)])
             block = builder.load(builder.gep(weights, [WORD(step)]), align=1)
-            terms.append(_multiply_pairs(context, builder, turned, block))
+            terms.append(_multiply_pairs(builder, turned, block))
         parts = _sticky_sum(builder, *terms)
         return _sticky_sum(builder, parts, shuffle(builder, parts, [part ^ 1 for part in range(_SCORES.count)]))
 
@@ -97,7 +93,7 @@ def least_key(typing: Any, scores: Any, masks: Any, offset: Any) -> Any:
         pair = address(context, builder, masks, values[1], values[2], _SCORES)
         first, second = (builder.load(builder.gep(pair, [WORD(at)]), align=1) for at in (0, MASKS.shape[1]))
         keys = builder.xor(builder.or_(values[0], first), second)
-        if _cpu_has(context, "sse4.1"):
+        if cpu_has("sse4.1"):
             # LLVM doesn't always find this instruction by itself, and then takes six.
             return builder.extract_element(call_llvm(builder, "llvm.x86.sse41.phminposuw", _SCORES, keys), WORD(0))
         return call_llvm(builder, f"llvm.vector.reduce.umin.v{_SCORES.count}i16", SHORT, keys)

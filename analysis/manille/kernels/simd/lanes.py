@@ -1,10 +1,10 @@
-"""`Lanes`: four bytes for each of 32 deals, as a numba value.
+"""`Lanes`: four bytes for each of 32 deals, or 64 where the CPU's vectors are that wide, as a numba value.
 
 A set of cards has a byte for each suit. A number or a flag of the whole deal is the same byte four times,
 which the compiler sees and works out once. Python's operators work on all bytes at once, and `where` stands
 in for `if`. Everything lowers to LLVM's portable vectors, so a CPU without AVX gets the same bytes, more slowly.
 
-In memory the 32 bytes of one suit stand together, as a plane. A word is one deal's four bytes side by side.
+In memory the bytes of one suit stand together, as a plane. A word is one deal's four bytes side by side.
 """
 
 import functools
@@ -17,11 +17,23 @@ from numba import types
 from numba.extending import lower_builtin, type_callable
 
 from manille.game.cards import SUITS
-from manille.kernels.simd.emit import BYTE, LONG, WORD, VectorType, address, call_llvm, instruction, shuffle, splat
+from manille.kernels.simd.emit import (
+    BYTE,
+    LONG,
+    WORD,
+    VectorType,
+    address,
+    call_llvm,
+    cpu_has,
+    instruction,
+    shuffle,
+    splat,
+)
 
-LANES = 32
+LANES = 64 if cpu_has("avx512bw") else 32
 PLANES = len(SUITS)
 LANES_BYTES = PLANES * LANES
+FLAGS = LONG.width
 
 # For annotations. Helpers that use only operators and `where` take plain integers as well.
 Lanes: TypeAlias = Any
@@ -167,15 +179,16 @@ def suit_numbers(typing: Any) -> Any:
 
 @instruction
 def filled_byte_flags(typing: Any, lanes: Any) -> Any:
-    """A bit for each byte that isn't zero: one integer for the first two planes, and one for the others."""
+    """A bit for each byte that isn't zero, in the order of memory, as a tuple of integers of `FLAGS` bits."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         (planes,) = _operands(context, builder, signature, values)
-        bits = [builder.zext(builder.bitcast(builder.icmp_unsigned("!=", p, _NOTHING), WORD), LONG) for p in planes]
-        pairs = [builder.or_(low, builder.shl(high, LONG(LANES))) for low, high in (bits[:2], bits[2:])]
-        return context.make_tuple(builder, signature.return_type, pairs)
+        if LANES < FLAGS:
+            planes = [shuffle(builder, low, [*range(FLAGS)], high) for low, high in (planes[:2], planes[2:])]
+        flags = [builder.bitcast(builder.icmp_unsigned("!=", part, part.type(None)), LONG) for part in planes]
+        return context.make_tuple(builder, signature.return_type, flags)
 
-    return types.UniTuple(types.int64, 2)(lanes), emit
+    return types.UniTuple(types.int64, LANES_BYTES // FLAGS)(lanes), emit
 
 
 def _pointers(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
