@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
 
 from manille.kernels.disk_cache import with_disk_cache
+from manille.kernels.linking import Helper, HelperCompiler, Kernel
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -18,11 +18,18 @@ unsigned = cast(Callable[[Any], int], np.uint64)
 
 
 # Kernels allocate nothing, so they can do without reference counts, which cost dearly in inner loops.
-_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def _linked(function: Function, **options: object) -> Function:
+    options |= {"no_cpython_wrapper": True, **_OPTIONS}
+    return cast(Function, Helper(function, targetoptions=options, pipeline_class=HelperCompiler))
 
 
 def _cached(function: Function, **options: object) -> Function:
-    return cast(Function, with_disk_cache(numba.njit(**_OPTIONS, **options)(function)))
+    compiled = Kernel(function, targetoptions=_OPTIONS | options)
+    compiled.twin = _linked(function, **options)
+    return cast(Function, with_disk_cache(compiled))
 
 
 def kernel(function: Function) -> Function:
@@ -40,9 +47,9 @@ def float_kernel(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """A function that only kernels call, and that melts into them."""
-    return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+    return _linked(function, forceinline=True)
 
 
 def routine(function: Function) -> Function:
     """A function that only kernels call, too large or recursive to melt into them."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, Helper(function, targetoptions=_OPTIONS | {"no_cpython_wrapper": True}))

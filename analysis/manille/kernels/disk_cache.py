@@ -1,6 +1,7 @@
 """Compiled kernels on disk. This leans on numba's internals, which is one reason why its version is capped."""
 
 import contextlib
+import gc
 import itertools
 import pickle
 from typing import Any
@@ -54,7 +55,8 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            # numba's own first loads all that it would need to compile, which takes a third of a second.
+            return self._load_overload(signature, context)
         except Exception:  # unpickling a damaged file can raise anything
             with contextlib.suppress(OSError):
                 self.flush()
@@ -72,9 +74,13 @@ def with_disk_cache(dispatcher: Any) -> Any:
 
 
 class _CompileListener(event.Listener):  # type: ignore[misc]
-    depth = 0
+    depth, collecting = 0, True
 
     def on_start(self, started: Any) -> None:
+        if not self.depth:
+            # Compiling makes millions of objects, and collecting them as it goes would take a fifth of its time.
+            self.collecting = gc.isenabled()
+            gc.disable()
         self.depth += 1
         COMPILING.set()
 
@@ -82,6 +88,8 @@ class _CompileListener(event.Listener):  # type: ignore[misc]
         self.depth -= 1
         if not self.depth:
             COMPILING.clear()
+            if self.collecting:
+                gc.enable()
 
 
 event.register("numba:compile", _CompileListener())

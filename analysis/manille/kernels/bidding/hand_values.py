@@ -25,6 +25,7 @@ _SLIP, _SLIP_REACH = np.float32(1e-3), 2.0
 _SQUARINGS = 6
 _ONE, _LEAST_BASE = np.float32(1), np.float32(0.6)
 _BEST_ODDS = _ONE + _SLIP
+_A_POINT, _A_SQUARED_POINT = np.float32(1 / (SOFTNESS * 2**_SQUARINGS)), np.float32(1 / _SLIP_REACH**2)
 
 
 def _winners(holding: int) -> int:
@@ -97,10 +98,10 @@ def add_evidence(
 def _odds(shortfall: float) -> float:
     """The odds of a call that is worth `shortfall` points less than the best, against the best."""
     # (1 − x/64)⁶⁴ stands in for exp(−x), because it vectorises.
-    soft = max(_ONE - shortfall * np.float32(1 / (SOFTNESS * 2**_SQUARINGS)), _LEAST_BASE)
+    soft = max(_ONE - shortfall * _A_POINT, _LEAST_BASE)
     for _ in range(_SQUARINGS):
         soft *= soft
-    tail = _ONE + shortfall * shortfall * np.float32(1 / _SLIP_REACH**2)
+    tail = _ONE + shortfall * shortfall * _A_SQUARED_POINT
     return soft + _SLIP / (tail * tail)  # type: ignore[return-value]
 
 
