@@ -1,28 +1,37 @@
 """Reading the hidden hands from the calls and the cards chosen, without trusting either too far."""
 
+import functools
 from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.bidders import Bidders, likelihood
+from manille.engine.bidders import Bidder, Bidders, likelihood
+from manille.engine.dealing import Purpose, filled_up, stream
+from manille.engine.layouts import TrumpTilt
 from manille.engine.players.fast import Club, choices_noted, notes_on
 from manille.engine.styles import NAIVE
 from manille.engine.table import Table
 from manille.game.auction import Auction
-from manille.game.cards import PACK_SIZE, SEATS, bit
+from manille.game.cards import NO_TRUMP, PACK, PACK_SIZE, SEATS, SUIT_SIZE, bit, suit_cards
 from manille.game.history import History
 from manille.kernels.arrays import Array
+from manille.kernels.bidding.hand_values import HOLDINGS
 from manille.kernels.network.club import score_cards
-from manille.kernels.network.reading import weigh_card
+from manille.kernels.network.reading import Leniency, weigh_card
 
 # The shares of calls put down to the fitted bidding and to the naive one. The rest could be anything.
 _FITTED_SHARE, _NAIVE_SHARE = 0.75, 0.23
+# A rare explanation of the calls is drawn more often than it happens, so that its weight stays small.
+_HANDS_A_HOLDING, _LEAST_FIT, _TILT_POWER = 48, 0.003, 0.75
+# People are not `club`.
+OF_PEOPLE = Leniency(trust=0.7, whim=0.1)
 
 
 @dataclass(frozen=True)
 class Reader:
     bidders: Bidders  # how each seat is supposed to bid
     club: Club
+    leniency: Leniency = OF_PEOPLE
 
     def chances(self, hands: Array, auction: Auction) -> Array:
         """How the reader supposes that people bid."""
@@ -45,6 +54,21 @@ class Reader:
         for card, seat in zip(history.played, history.seats, strict=True):
             if seat != history.on_turn:
                 score_cards(notes := notes_on(views := table.views()), self.club.network, scores)
-                weigh_card(scores, views.legal(), choices_noted(notes), int(card), weights)
+                weigh_card(scores, views.legal(), choices_noted(notes), int(card), self.leniency, weights)
             table.play(bit(card))
         return weights
+
+
+@functools.lru_cache(maxsize=256)
+def trump_tilt(auction: Auction, own_seat: int, bidder: Bidder) -> TrumpTilt | None:
+    """Favours the trump holdings on which the others would call as they did, whatever my own hand."""
+    if (suit := auction.contract) is None or suit == NO_TRUMP:
+        return None
+    rng, hands = stream(0, Purpose.PILOT), np.zeros((2, HOLDINGS * _HANDS_A_HOLDING), np.uint32)
+    hands[0] = np.arange(HOLDINGS).repeat(_HANDS_A_HOLDING) << suit * SUIT_SIZE
+    some, fits = filled_up(rng, hands, PACK ^ suit_cards(suit), (0, 1))[0], np.ones((len(SEATS), hands.shape[1]))
+    for before, call in auction.steps:
+        if before.seat != own_seat:
+            fits[before.seat] *= bidder.chances(some, before)[before.choices.index(call)]
+    means = fits.reshape(len(SEATS), HOLDINGS, -1).mean(axis=-1)
+    return TrumpTilt(suit, (means / means.max(axis=1, keepdims=True) + _LEAST_FIT) ** _TILT_POWER)

@@ -6,6 +6,7 @@ deal is repeated in all four suits. Changing anything here outdates the trained 
 
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, signed, unsigned
+from manille.kernels.network.tidy import tidy_cards
 from manille.kernels.play.suits import lengths, masters
 from manille.kernels.play.table import PLAYERS
 from manille.kernels.play.view import View
@@ -35,13 +36,6 @@ PAGES_A_PLACE = 8
 PAGES = PLAYERS * PAGES_A_PLACE
 
 _HIGH_FOUR = 0xF0
-_EIGHTS_AND_NINES = 0b110
-
-
-@helper
-def _distinct_choices(legal: Lanes) -> Lanes:
-    """Of blank cards that touch, only the lowest is worth a thought."""
-    return legal & ~(legal << 1 & _EIGHTS_AND_NINES)
 
 
 @helper
@@ -162,7 +156,7 @@ def _jot(notes: Array, at: int, row: int, feature: Lanes) -> None:
 
 @helper
 def note_choices(view: View, turn: int, notes: Array, at: int) -> None:
-    _jot(notes, at, CHOICES, _distinct_choices(view.legal))
+    _jot(notes, at, CHOICES, tidy_cards(view, turn % PLAYERS))
     # Bits 0-2: the kind of suit; 3-4: my place in the trick.
     kinds = view.trumps & IS_TRUMP | view.trick.led & IS_LED
     _jot(notes, at, PAGE, kinds | where(view.trumps == 0, IN_NO_TRUMP, 0) | turn % PLAYERS * PAGES_A_PLACE)

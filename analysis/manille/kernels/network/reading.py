@@ -1,33 +1,46 @@
 """How well a card fits a hand: the chance that a player like `club`, but less sure of himself, plays it."""
 
+from typing import NamedTuple
+
 import numpy as np
 
+from manille.game.cards import BLANK_RANKS, SUIT_SIZE
 from manille.kernels.arrays import Array
-from manille.kernels.compiler import float_kernel, signed
+from manille.kernels.compiler import float_kernel, helper, signed, unsigned
 from manille.kernels.network.neurons import SCORE_SCALE
 from manille.kernels.simd.bits import count_bits, highest_bit_number, lowest_bit_number
 
-# People are not `club`: his log-odds are shrunk by this factor, and this share of cards is put down to whim.
-_TRUST, _WHIM = 0.7, 0.1
+_BLANKS = (1 << BLANK_RANKS) - 1
+
+
+class Leniency(NamedTuple):
+    trust: float  # `club`'s log-odds are multiplied by this
+    whim: float  # the share of cards that could be any
+
+
+@helper
+def _chance_of(scores: Array, choices: int, card: int, trust: float) -> float:
+    """Among his `choices`."""
+    if choices == 1 << card:
+        return 1.0
+    odds = np.float32(0)
+    while choices:
+        lead = signed(scores[unsigned(lowest_bit_number(choices))]) - scores[unsigned(card)]
+        odds += np.exp(np.float32(lead * (trust / SCORE_SCALE)))
+        choices &= choices - 1
+    return 1 / odds  # type: ignore[return-value]
 
 
 @float_kernel
-def weigh_card(scores: Array, legal: Array, choices: Array, card: int, weights: Array) -> None:
+def weigh_card(scores: Array, legal: Array, choices: Array, card: int, leniency: Leniency, weights: Array) -> None:
     """Multiply each column's weight by the chance of `card`. `scores[column, card]` is `club`'s."""
+    blanks = _BLANKS << (card & -SUIT_SIZE) if card % SUIT_SIZE < BLANK_RANKS else 0
     for column in range(len(weights)):
-        cards, distinct = signed(legal[column]), signed(choices[column])
-        chance = 1.0
-        if distinct & (distinct - 1):
-            # Touching blanks are one choice to him, scored on the lowest.
-            scored = highest_bit_number(distinct & (2 << card) - 1)
-            odds = 0.0
-            while distinct:
-                lead = signed(scores[column, lowest_bit_number(distinct)]) - scores[column, scored]
-                odds += np.exp(np.float32(lead * (_TRUST / SCORE_SCALE)))
-                distinct &= distinct - 1
-            chance = 1 / odds
-        else:
-            scored = lowest_bit_number(distinct)
-        merged = (cards & ~signed(choices[column])) >> scored
-        alike = lowest_bit_number(~(merged | 1))
-        weights[column] *= (1 - _WHIM) * chance / alike + _WHIM / count_bits(cards)
+        cards, tidy = signed(legal[column]), signed(choices[column])
+        chance = 0.0
+        # He thinks of a suit's lowest blank, where a person might play any.
+        if standing_in := tidy & (blanks | 1 << card) & (2 << card) - 1:
+            scored = highest_bit_number(standing_in)
+            alike = 1 + count_bits(cards & ~tidy & blanks & -1 << scored)
+            chance = _chance_of(scores[column], tidy, scored, leniency.trust) / alike
+        weights[column] *= (1 - leniency.whim) * chance + leniency.whim / count_bits(cards)
