@@ -83,7 +83,7 @@ def test_deduction_leaves_exactly_the_layouts_that_replay_legally_and_draws_them
         expected = set(layouts_by_replay(deal, dealt))
         layouts = possible_layouts(card_question(deal.hand, contract, deal.played, (), rules, "en"))
         assert layouts.count == len(expected)
-        hands, _ = layouts.dealer().draw(np.random.default_rng(1), 400 * len(expected))
+        hands = layouts.draw(np.random.default_rng(1), 400 * len(expected))
         counts = collections.Counter(map(tuple, hands.T.tolist()))
         assert set(counts) == expected
         assert all(abs(count - 400) < 5 * math.sqrt(400) for count in counts.values())

@@ -98,8 +98,9 @@ def deals_frame(deals: Deals) -> pd.DataFrame:
 
 
 def layouts_frame(question: Question, deals: int, seed: int) -> pd.DataFrame:
-    layouts, bidders = possible_layouts(question), bidders_of(question, _styles(question, models_for(question.rules)))
-    posterior = layouts_after_calls(question, layouts, bidders, seed)
+    posterior = layouts_after_calls(
+        question, possible_layouts(question), _styles(question, models_for(question.rules)), seed
+    )
     parts = []
     with task(say("Dealing")) as report:
         for start in range(0, deals, DEALS_A_CHUNK):

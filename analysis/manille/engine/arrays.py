@@ -5,13 +5,27 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from manille.game.cards import BLANK_RANKS, HOLDING_POINTS, ONE_SUIT, PACK_SIZE, SUIT_SIZE, SUITS, dotted
+from manille.game.cards import (
+    BLANK_RANKS,
+    ONE_SUIT,
+    PACK,
+    PACK_SIZE,
+    SUIT_SIZE,
+    SUITS,
+    cards_in,
+    dotted,
+    mask_of,
+)
 from manille.kernels.arrays import Array
 
 _HOLDINGS = np.arange(ONE_SUIT + 1)
 # [holding, rank]
 RANKS_HELD = _HOLDINGS[:, None] >> np.arange(SUIT_SIZE) & 1
-_HOLDING_POINTS = np.array(HOLDING_POINTS)
+# The cards whose points have a 1, a 2 and a 4 among their binary digits.
+_ONES, _TWOS, _FOURS = (
+    np.uint32(mask_of(card for card in cards_in(PACK) if card.points & digit)) for digit in (1, 2, 4)
+)
+
 # The cards of a holding in an unbroken run down from the manille.
 TOP_TRICKS = RANKS_HELD[:, ::-1].cumprod(axis=1).sum(axis=1)
 # A pattern is a holding whose blank cards are only counted: 10 A x x.
@@ -44,7 +58,8 @@ def card_bits(numbers: Array) -> Array:
 
 
 def points_held(hands: Array) -> Array:
-    return functools.reduce(np.add, np.moveaxis(_HOLDING_POINTS.take(holdings(hands)), -1, 0))  # type: ignore[no-any-return]
+    ones, twos, fours = (np.bitwise_count(hands & cards) for cards in (_ONES, _TWOS, _FOURS))
+    return (ones + 2 * twos + 4 * fours).astype(np.int64)  # type: ignore[no-any-return]
 
 
 @functools.cache

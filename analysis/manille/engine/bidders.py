@@ -21,6 +21,7 @@ _REPLIES = ((), (PASS,), (COINCHE,), (COINCHE, PASS), (PASS, COINCHE), (PASS, CO
 SITUATIONS = PASSING + 1
 
 
+@functools.lru_cache(maxsize=1024)
 def situation(auction: Auction, call: str) -> tuple[int, int]:
     """The table that values a naming, South's pass or a double, and the contract to read it with."""
     if auction.contract is None and call == PASS:
@@ -94,13 +95,19 @@ def likelihood(bidders: Bidders, auction: Auction, own_seat: int | None, hands: 
     return product
 
 
+@functools.lru_cache(maxsize=1024)
+def _doubles_ahead(auction: Auction) -> list[tuple[int, int, Auction]]:
+    """Each one's row among the `_REPLIES`, and its seat."""
+    return [(_REPLIES.index(point.replies), point.seat, point) for point in auction.decisions]
+
+
 def doubling_chances(bidders: Bidders, auction: Auction, hands: Array) -> Array:
     """[doublings, deal]: how an auction with a contract may end."""
     chances = np.zeros((len(_REPLIES), hands.shape[1]), np.float32)
     for count, reply in enumerate(auction.replies):
         if reply != PASS:
             chances[_REPLIES.index(auction.replies[:count])] = 1
-    for point in auction.decisions:
-        chances[_REPLIES.index(point.replies)] = bidders[point.seat].chances(hands[point.seat], point)[0]
+    for row, seat, point in _doubles_ahead(auction):
+        chances[row] = bidders[seat].chances(hands[seat], point)[0]
     end_doubles(chances, doublings := np.empty((DOUBLINGS, hands.shape[1]), np.float32))
     return doublings

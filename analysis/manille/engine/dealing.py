@@ -1,13 +1,13 @@
 """Random streams, and deals from a shuffled pack."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
 
-from manille.engine.arrays import card_bits
-from manille.game.cards import PACK_SIZE, SEATS
+from manille.game.cards import HAND_SIZE, PACK, PACK_SIZE, SEATS
 from manille.kernels.arrays import Array
-from manille.kernels.play.dealing import SHUFFLE_DRAWS, shuffle
+from manille.kernels.play.dealing import shuffle
 
 
 class Purpose(IntEnum):
@@ -25,12 +25,17 @@ def random_bits(rng: np.random.Generator, count: int) -> Array:
     return rng.bit_generator.random_raw(-(-count // 2)).view(np.uint32)[:count]
 
 
+def filled_up(rng: np.random.Generator, hands: Array, cards: int, seats: Sequence[int]) -> Array:
+    """`hands` [seat, deal], once those of the `seats` have been made whole from the `cards`."""
+    pack = np.array([1 << card for card in range(PACK_SIZE) if cards >> card & 1], np.int64)
+    deals, draws = hands.shape[1], min(len(pack), HAND_SIZE * (len(seats) - 1))
+    shuffle(random_bits(rng, deals * draws).reshape(deals, draws), pack, np.array(seats), hands)
+    return hands
+
+
 def shuffled(rng: np.random.Generator, deals: int) -> Array:
     """[seat, deal]"""
-    hands = np.empty((len(SEATS), deals), np.uint32)
-    random = random_bits(rng, deals * SHUFFLE_DRAWS).reshape(deals, SHUFFLE_DRAWS)
-    shuffle(random, card_bits(np.arange(PACK_SIZE)).astype(np.int64), hands)
-    return hands
+    return filled_up(rng, np.zeros((len(SEATS), deals), np.uint32), PACK, range(len(SEATS)))
 
 
 def drawn(chances: Array, uniform: Array) -> Array:

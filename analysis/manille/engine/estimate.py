@@ -9,7 +9,10 @@ _STUDENT_TERMS = (_NORMAL_95, 2.372272, 2.822499, 2.555850, 1.589534, 1.406081)
 
 def quantile_95(count: float) -> float:
     """How many standard errors make the half-width of a 95% interval, for a mean of `count` values."""
-    return float(sum(term / max(count - 1, 1) ** power for power, term in enumerate(_STUDENT_TERMS)))
+    quantile, freedom = 0.0, max(float(count) - 1, 1)
+    for term in reversed(_STUDENT_TERMS):
+        quantile = quantile / freedom + term
+    return quantile
 
 
 class Estimate(NamedTuple):

@@ -6,13 +6,16 @@ is known are grouped by their lengths, and a shape is one group a suit that fill
 
 import dataclasses
 import functools
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from manille.engine.dealing import random_bits
-from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK, SEATS, SUIT_SIZE, SUITS
+from manille.engine.arrays import holdings
+from manille.engine.dealing import filled_up, random_bits
+from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK, SEATS, SUIT_SIZE, SUITS, suit_cards
 from manille.game.facts import Fact
 from manille.game.question import Question
 from manille.kernels.arrays import Array
@@ -22,6 +25,13 @@ from manille.text.errors import IllegalError
 _SEATS = range(len(SEATS))
 # The share of draws at each power of the tilt. The milder ones keep rare explanations of the calls in sight.
 _MIXTURE = {1.0: 0.65, 0.5: 0.25, 0.0: 0.1}
+
+
+# By the cards that a hand has so far: its factor in the number of ways to deal the rest.
+_WAYS_TO_FILL = np.array([1 / math.factorial(HAND_SIZE - count) for count in range(HAND_SIZE + 1)] + [0] * SUIT_SIZE)
+
+# Draws so many layouts: hands as dealt [seat, deal], and how many times likelier each was than in a uniform draw.
+Draw = Callable[[np.random.Generator, int], tuple[Array, Array]]
 
 
 @dataclass(frozen=True)
@@ -39,19 +49,34 @@ class Knowledge:
         held[question.seat] |= question.hand
         return cls(tuple(held), tuple(history.denied(seat) if history else 0 for seat in _SEATS), question.facts)
 
+    @property
+    def hidden(self) -> int:
+        return PACK - sum(self.held)
+
+    @property
+    def open_seats(self) -> list[int]:
+        """Those that hold some of the hidden cards."""
+        return [seat for seat in _SEATS if self.held[seat].bit_count() < HAND_SIZE]
+
+    @property
+    def is_free(self) -> bool:
+        """Whether any hidden card may lie with any of them."""
+        seats = self.open_seats
+        return bool(seats) and not self.facts and not any(self.barred[seat] & self.hidden for seat in seats)
+
     def splits(self, suit: int) -> Array:
         """[split, seat]: every way that the suit can have been dealt."""
 
         def part(cards: int) -> int:
             return cards >> suit * SUIT_SIZE & ONE_SUIT
 
-        splits = np.array([[part(cards) for cards in self.held]], np.uint8)
-        hidden = part(PACK - sum(self.held))
-        open_seats = [seat for seat in _SEATS if self.held[seat].bit_count() < HAND_SIZE]
+        words = np.array([sum(part(cards) << seat * SUIT_SIZE for seat, cards in enumerate(self.held))], np.uint32)
+        hidden, open_seats = part(self.hidden), self.open_seats
         for card in (1 << rank for rank in range(SUIT_SIZE) if hidden >> rank & 1):
             takers = [seat for seat in open_seats if not part(self.barred[seat]) & card]
-            gifts = np.eye(len(SEATS), dtype=np.uint8)[takers] * np.uint8(card)
-            splits = (splits[:, None] | gifts).reshape(-1, len(SEATS))
+            gifts = np.array([card << seat * SUIT_SIZE for seat in takers], np.uint32)
+            words = (words[:, None] | gifts).ravel()
+        splits = holdings(words)
         for fact in self.facts:
             cards = splits[:, fact.seat]
             fits = (cards & part(fact.has) == part(fact.has)) & (cards & part(fact.lacks) == 0)
@@ -69,7 +94,9 @@ def _alias_tables(weights: Array, starts: Array) -> AliasTables:
     return tables
 
 
-class Layouts:
+class Splits:
+    """The tables of splits and shapes."""
+
     def __init__(self, knowledge: Knowledge) -> None:
         splits, lengths, sizes = [], [], []
         for suit in range(len(SUITS)):
@@ -109,7 +136,6 @@ class Layouts:
         copies, groups = np.arange(len(mixture)), len(self.starts) - 1
         starts = np.append(np.add.outer(copies * len(tilts), self.starts[:-1]), split_weights.size)
         return Dealer(
-            self,
             tilts,
             dict(zip(mixture, scales * self.count, strict=True)),
             Pack(
@@ -134,16 +160,63 @@ def _shapes(lengths: Sequence[Array]) -> Array:
 
 @dataclass(frozen=True)
 class Dealer:
-    layouts: Layouts
     tilts: Array
     scales: dict[float, float]  # of each power of the tilt, in a layout's odds of being drawn
     pack: Pack
 
     def draw(self, rng: np.random.Generator, count: int) -> tuple[Array, Array]:
-        """Hands as dealt [seat, deal], and how many times likelier each layout was than in a uniform draw."""
+        """A `Draw`."""
         hands, tilt = np.empty((len(SEATS), count), np.uint32), np.empty(count)
         draw_layouts(random_bits(rng, count * LAYOUT_DRAWS).reshape(LAYOUT_DRAWS, count), self.pack, hands, tilt)
         return hands, functools.reduce(np.add, (scale * tilt**power for power, scale in self.scales.items()))
+
+
+class TrumpTilt(NamedTuple):
+    suit: int
+    factors: Array  # [seat, holding]: how much to favour it
+
+
+class Layouts:
+    """Where the hidden cards may lie anywhere, a shuffle does as well as the tables, which take longer to make."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.knowledge = knowledge
+        self._splits = None if knowledge.is_free else Splits(knowledge)
+        self._dealer = self._splits.dealer() if self._splits and self._splits.count else None
+        sizes = [HAND_SIZE - cards.bit_count() for cards in knowledge.held]
+        ways = math.factorial(sum(sizes)) // math.prod(map(math.factorial, sizes))
+        self.count = self._splits.count if self._splits else ways
+
+    def splits(self) -> Splits:
+        return self._splits or Splits(self.knowledge)
+
+    def draw(self, rng: np.random.Generator, count: int) -> Array:
+        """Hands as dealt [seat, deal], with every layout equally likely."""
+        if self._dealer:
+            return self._dealer.draw(rng, count)[0]
+        hands = np.array(self.knowledge.held, np.uint32)[:, None].repeat(count, axis=1)
+        return filled_up(rng, hands, self.knowledge.hidden, self.knowledge.open_seats)
+
+    def quick_dealer(self, tilt: TrumpTilt | None) -> Draw:
+        """One that takes no time to make. It heeds the tilt if the other suits can simply be shuffled."""
+        known = self.knowledge
+        if tilt is None or not known.is_free:
+            return lambda rng, count: (self.draw(rng, count), np.ones(count))
+        splits, trumps = known.splits(tilt.suit).T, suit_cards(tilt.suit)
+        starts = np.array(known.held, np.uint32)[:, None] | splits.astype(np.uint32) << tilt.suit * SUIT_SIZE
+        ways = _WAYS_TO_FILL.take(np.bitwise_count(starts)).prod(axis=0)
+        odds = np.take_along_axis(tilt.factors, splits, axis=1).prod(axis=0)
+        odds /= (ways * odds).sum() / ways.sum()
+        possible = np.flatnonzero(ways)
+        chances = (ways * odds)[possible]
+
+        def draw(rng: np.random.Generator, count: int) -> tuple[Array, Array]:
+            picks = rng.permutation(possible.repeat(rng.multinomial(count, chances / chances.sum())))
+            return filled_up(rng, starts.take(picks, axis=1), known.hidden & ~trumps, known.open_seats), odds.take(
+                picks
+            )
+
+        return draw
 
 
 def possible_layouts(question: Question) -> Layouts:

@@ -4,23 +4,31 @@ The dealer is first tilted towards holdings that explain the calls. A layout's w
 likelihood over its tilt. Light layouts are not worth a play-out each, so they are thinned at random and
 the survivors carry their weight. Neither step biases anything, and neither can stall.
 
+Such a tilt takes longer to fit than a short analysis to run. So the first block makes do, where it can, with
+one of the trumps alone, which depends only on the auction.
+
 Seats that nothing is known of could as well have held each other's cards, so each layout is played again
 with their hands passed round. Within such a round, the luck of who got which card largely cancels.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+import threading
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from manille.engine.arrays import PATTERN_OF, PATTERNS, holdings
 from manille.engine.dealing import Purpose, random_bits, stream
-from manille.engine.layouts import Dealer, Layouts
+from manille.engine.layouts import Dealer, Layouts, Splits, TrumpTilt
 from manille.kernels.arrays import Array
 
 # A whole number of rounds, whether two hands go round or three.
 BLOCK = 3840
 _PILOT_DRAWS = 8192
+# The first block is drawn in such batches by the quick dealer, if this many of the first batch's layouts are effective.
+_QUICK_DRAWS, _ENOUGH_IF_QUICK = 3072, 200
+# With a precision, these deals come before the first look at the intervals, and further ones in multiples of that.
+_FIRST_LOOK, _LEAST_STEP = 1152, 192
 # Pilots stop once this share of the layouts drawn is effective, or after a few.
 _GOOD_ENOUGH, _USUAL_PILOTS = 0.3, 4
 # Calls rarer than this may have their best explanation in a corner that only many large pilots find.
@@ -33,7 +41,7 @@ _SMOOTHING = 3
 # No split is dealt less often than this share of the average, which keeps weights bounded.
 _LEAST_TILT = 0.02
 # The bars tried, in average weights. The lowest are for pilots whose average is one freak layout's.
-_BARS = (*np.geomspace(1e-9, 0.1, 25), 0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32)
+_BARS = np.array([*np.geomspace(1e-9, 0.1, 25), 0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32])
 _MOST_DRAWS_A_DEAL = 32
 # Drawn beyond what should be needed, so that one go is usually enough.
 _SPARE_LAYOUTS = 100
@@ -41,9 +49,10 @@ _SPARE_LAYOUTS = 100
 
 class Evidence(NamedTuple):
     likelihood: Callable[[Array], Array]  # of hands [seat, deal]
-    seats: Iterable[int]  # those that it tells anything about
+    seats: Collection[int]  # those that it tells anything about
     deal_cost: float  # how many layouts can be drawn and weighed in the time it takes to play one
     thorough: bool  # whether a low likelihood is worth long pilots
+    trump_tilt: TrumpTilt | None
     ring: tuple[int, ...] = ()  # seats that neither it nor the layouts tell apart
 
 
@@ -82,12 +91,11 @@ def thinned(hands: Array, weights: Array, bar: float, rng: np.random.Generator) 
     return hands.take(kept, axis=1), np.maximum(weights[kept] / bar, 1)
 
 
-def _retilted(dealer: Dealer, hands: Array, weights: Array, seats: Iterable[int]) -> Dealer:
+def _retilted(tables: Splits, tilts: Array, hands: Array, weights: Array, seats: Iterable[int]) -> Dealer:
     """One round of iterative proportional fitting of each seat's holdings to their weighted shares."""
-    layouts, tilts = dealer.layouts, dealer.tilts.copy()
     wanted, dealt = weights / weights.sum(), np.full(len(weights), 1 / len(weights))
-    smoothing = _SMOOTHING / effective_number(weights)
-    suits = list(zip(np.split(tilts, layouts.suit_starts), np.split(layouts.splits, layouts.suit_starts), strict=True))
+    smoothing, tilts = _SMOOTHING / effective_number(weights), tilts.copy()
+    suits = list(zip(np.split(tilts, tables.suit_starts), np.split(tables.splits, tables.suit_starts), strict=True))
     for seat in seats:
         for held, (suit_tilts, splits) in zip(holdings(hands[seat]).T, suits, strict=True):
             patterns = PATTERN_OF.take(held)
@@ -99,7 +107,7 @@ def _retilted(dealer: Dealer, hands: Array, weights: Array, seats: Iterable[int]
             suit_tilts *= factors[PATTERN_OF].take(splits[:, seat])
     for suit_tilts, _ in suits:
         suit_tilts /= suit_tilts.mean()
-    return layouts.dealer(np.maximum(tilts, _LEAST_TILT))
+    return tables.dealer(np.maximum(tilts, _LEAST_TILT))
 
 
 def _tempered(likelihoods: Array, tilt: Array) -> Array:
@@ -113,7 +121,7 @@ def _tempered(likelihoods: Array, tilt: Array) -> Array:
 def _cheapest_bar(weights: Array, deal_cost: float) -> tuple[float, float]:
     """The bar at which an effective deal costs least, and the share of draws that it keeps."""
     ranked = np.sort(weights)
-    bars = np.array(_BARS) * ranked.mean()
+    bars = _BARS * ranked.mean()
     lighter = np.searchsorted(ranked, bars)
     sums, squares = (np.append(0, terms.cumsum()) for terms in (ranked, ranked**2))
     kept = (sums[lighter] / bars + len(ranked) - lighter) / len(ranked)
@@ -122,11 +130,25 @@ def _cheapest_bar(weights: Array, deal_cost: float) -> tuple[float, float]:
     return float(bars[cheapest]), float(kept[cheapest])
 
 
+# Hands [seat, layout], and their weights.
+_Weighted = tuple[Array, Array]
+
+
+def _count_of(parts: Iterable[_Weighted]) -> int:
+    return sum(len(weights) for _, weights in parts)
+
+
+def _first(count: int, parts: Iterable[_Weighted]) -> _Weighted:
+    hands, weights = (np.concatenate(arrays, axis=-1)[..., :count] for arrays in zip(*parts, strict=True))
+    return hands, weights
+
+
 class NumberedDeals:
     """An endless, numbered run of weighted deals, the same for the same seed. Only whole rounds are independent."""
 
     # Roughly how likely the other seats were to do what they did.
     chance = 1.0
+    first_look, least_step = _FIRST_LOOK, _LEAST_STEP
 
     def __init__(self, seed: int, deals_a_round: int, block: int) -> None:
         self._seed, self.deals_a_round, self.block = seed, deals_a_round, block
@@ -135,20 +157,22 @@ class NumberedDeals:
     def deals(self, start: int, stop: int) -> Deals:
         """The deals numbered from `start` up to `stop`."""
         numbers, skipped = range(start // self.block, -(-stop // self.block)), start % self.block
-        blocks = joined([self._numbered_block(number) for number in numbers])
-        return blocks.part(slice(skipped, skipped + stop - start))
+        blocks = [self._numbered_block(number, min(stop - number * self.block, self.block)) for number in numbers]
+        return (joined(blocks) if blocks[1:] else blocks[0]).part(slice(skipped, skipped + stop - start))
 
-    def _numbered_block(self, number: int) -> Deals:
-        # A slow player asks for a block a few deals at a time.
-        if (last := self._last) is None or last[0] != number:
-            last = self._last = number, self._block(stream(self._seed, Purpose.LAYOUTS, number))
+    def _numbered_block(self, number: int, count: int) -> Deals:
+        # A block may be asked for a few deals at a time.
+        if (last := self._last) is None or last[0] != number or len(last[1].weights) < count:
+            last = self._last = number, self._block(stream(self._seed, Purpose.LAYOUTS, number), number, count)
         return last[1]
 
-    def _block(self, rng: np.random.Generator) -> Deals:
+    def _block(self, rng: np.random.Generator, number: int, count: int) -> Deals:
+        """At least its first `count` deals."""
         raise NotImplementedError
 
     def _with_luck(self, hands: Array, weights: Array, rng: np.random.Generator) -> Deals:
-        return Deals(hands, weights, random_bits(rng, self.block), rng.random(self.block, np.float32))
+        luck, dice = random_bits(rng, self.block), rng.random(self.block, np.float32)
+        return Deals(hands, weights, luck[: len(weights)], dice[: len(weights)])
 
 
 class EveryLayout(NumberedDeals):
@@ -161,15 +185,46 @@ class EveryLayout(NumberedDeals):
     def __init__(self, layouts: Layouts, likelihood: Callable[[Array], Array], seed: int) -> None:
         rounds = max(BLOCK // layouts.count, self.LEAST_ROUNDS)
         super().__init__(seed, layouts.count, rounds * layouts.count)
-        weights = likelihood(hands := layouts.every())
+        self.least_step = layouts.count
+        self.first_look = self.whole_rounds(_FIRST_LOOK)
+        weights = likelihood(hands := layouts.splits().every())
         self._hands, self._weights = np.tile(hands, rounds), np.tile(weights / weights.mean(), rounds)
 
     def whole_rounds(self, deals: int) -> int:
         """The deals to play when so many are asked for."""
         return max(-(-deals // self.deals_a_round), self.LEAST_ROUNDS) * self.deals_a_round
 
-    def _block(self, rng: np.random.Generator) -> Deals:
+    def _block(self, rng: np.random.Generator, number: int, count: int) -> Deals:
         return self._with_luck(self._hands, self._weights, rng)
+
+
+class _Tilted:
+    """A dealer who favours the layouts that explain the evidence."""
+
+    def __init__(self, layouts: Layouts, evidence: Evidence, round_cost: float, rng: np.random.Generator) -> None:
+        self._likelihood, tables, draws = evidence.likelihood, layouts.splits(), _PILOT_DRAWS
+        self._dealer = tables.dealer()
+        for pilot in range(1, _MOST_PILOTS + 1):
+            hands, tilt = self._dealer.draw(rng, draws)
+            likelihoods = self._likelihood(hands)
+            weights = likelihoods / tilt
+            effective, rare = effective_number(weights), evidence.thorough and weights.mean() < _RARE
+            settled = effective >= _GOOD_ENOUGH * draws or (pilot >= _USUAL_PILOTS and effective >= _ENOUGH_TO_FIT)
+            if pilot == _MOST_PILOTS or (settled and not rare):
+                break
+            flatter = _tempered(likelihoods, tilt)
+            self._dealer = _retilted(tables, self._dealer.tilts, hands, flatter, sorted(evidence.seats))
+            if rare or effective < _ENOUGH_TO_FIT:
+                draws = min(2 * draws, _MOST_PILOT_DRAWS)
+        self._bar, self._share_kept = _cheapest_bar(weights, round_cost)
+        self.chance = float(weights.mean())
+
+    def layouts(self, rng: np.random.Generator, count: int) -> _Weighted:
+        kept: list[_Weighted] = []
+        while (missing := count - _count_of(kept)) > 0:
+            hands, tilt = self._dealer.draw(rng, min(int((missing + _SPARE_LAYOUTS) / self._share_kept), _PILOT_DRAWS))
+            kept.append(thinned(hands, self._likelihood(hands) / tilt, self._bar, rng))
+        return _first(count, kept)
 
 
 class Posterior(NumberedDeals):
@@ -177,49 +232,50 @@ class Posterior(NumberedDeals):
 
     def __init__(self, layouts: Layouts, evidence: Evidence, seed: int) -> None:
         super().__init__(seed, len(evidence.ring) or 1, BLOCK)
-        self._dealer, self._likelihood, self._ring = layouts.dealer(), evidence.likelihood, evidence.ring
-        self._bar: float | None = None
-        if speakers := sorted(evidence.seats):
-            weights = self._tilt_dealer(speakers, evidence.thorough)
-            self._bar, self._share_kept = _cheapest_bar(weights, evidence.deal_cost * self.deals_a_round)
-            self.chance = float(weights.mean())
+        self._layouts, self._evidence = layouts, evidence
+        self._round_cost = evidence.deal_cost * self.deals_a_round
+        self._quick_batches: list[_Weighted] = []
+        self._tilted: _Tilted | None = None
+        self._lock = threading.Lock()
+        if not evidence.seats:
+            return
+        self._rng, self._quick_draw = stream(seed, Purpose.LAYOUTS), layouts.quick_dealer(evidence.trump_tilt)
+        hands, weights = self._quick_batch()
+        if effective_number(weights) >= _ENOUGH_IF_QUICK:
+            self._bar, self.chance = _cheapest_bar(weights, self._round_cost)[0], float(weights.mean())
+            self._quick_batches.append(thinned(hands, weights, self._bar, self._rng))
+        else:
+            self.chance = self._tilted_dealer().chance
 
-    def _tilt_dealer(self, speakers: list[int], thorough: bool) -> Array:
-        """Settle the dealer, and return the weights of a pilot that it dealt."""
-        rng, draws = stream(self._seed, Purpose.PILOT), _PILOT_DRAWS
-        for pilot in range(1, _MOST_PILOTS + 1):
-            hands, tilt = self._dealer.draw(rng, draws)
-            likelihoods = self._likelihood(hands)
-            weights = likelihoods / tilt
-            effective, rare = effective_number(weights), thorough and weights.mean() < _RARE
-            settled = effective >= _GOOD_ENOUGH * draws or (pilot >= _USUAL_PILOTS and effective >= _ENOUGH_TO_FIT)
-            if pilot == _MOST_PILOTS or (settled and not rare):
-                break
-            self._dealer = _retilted(self._dealer, hands, _tempered(likelihoods, tilt), speakers)
-            if rare or effective < _ENOUGH_TO_FIT:
-                draws = min(2 * draws, _MOST_PILOT_DRAWS)
-        return weights
+    def _quick_batch(self) -> _Weighted:
+        hands, odds = self._quick_draw(self._rng, _QUICK_DRAWS)
+        return hands, self._evidence.likelihood(hands) / odds
 
-    def _weighed(self, rng: np.random.Generator, count: int) -> tuple[Array, Array]:
-        hands, tilt = self._dealer.draw(rng, count)
-        return hands, self._likelihood(hands) / tilt
+    def _tilted_dealer(self) -> _Tilted:
+        with self._lock:
+            if self._tilted is None:
+                rng = stream(self._seed, Purpose.PILOT)
+                self._tilted = _Tilted(self._layouts, self._evidence, self._round_cost, rng)
+            return self._tilted
+
+    def _first_layouts(self, count: int) -> _Weighted:
+        with self._lock:
+            while _count_of(self._quick_batches) < count:
+                self._quick_batches.append(thinned(*self._quick_batch(), self._bar, self._rng))
+            return _first(BLOCK // self.deals_a_round, self._quick_batches)
 
     def spare_deals(self) -> Deals:
         """Deals that are in none of the numbered blocks."""
-        return joined([self._block(stream(self._seed, Purpose.PILOT, number)) for number in range(2)])
+        return joined([self._block(stream(self._seed, Purpose.PILOT, number), -1, BLOCK) for number in range(2)])
 
-    def _layouts(self, rng: np.random.Generator, count: int) -> tuple[Array, Array]:
-        if self._bar is None:
-            return self._dealer.draw(rng, count)[0], np.ones(count)
-        kept: list[tuple[Array, Array]] = []
-        while (missing := count - sum(len(weights) for _, weights in kept)) > 0:
-            draws = min(int((missing + _SPARE_LAYOUTS) / self._share_kept), _PILOT_DRAWS)
-            kept.append(thinned(*self._weighed(rng, draws), self._bar, rng))
-        hands, weights = (np.concatenate(parts, axis=-1)[..., :count] for parts in zip(*kept, strict=True))
-        return hands, weights
-
-    def _block(self, rng: np.random.Generator) -> Deals:
-        hands, weights = self._layouts(rng, BLOCK // self.deals_a_round)
-        if self._ring:
-            hands, weights = _passed_round(hands, self._ring), np.repeat(weights, self.deals_a_round)
+    def _block(self, rng: np.random.Generator, number: int, count: int) -> Deals:
+        rounds = BLOCK // self.deals_a_round
+        if not self._evidence.seats:
+            hands, weights = self._layouts.draw(rng, rounds), np.ones(rounds)
+        elif self._quick_batches and number == 0:
+            hands, weights = self._first_layouts(-(-count // self.deals_a_round))
+        else:
+            hands, weights = self._tilted_dealer().layouts(rng, rounds)
+        if ring := self._evidence.ring:
+            hands, weights = _passed_round(hands, ring), np.repeat(weights, self.deals_a_round)
         return self._with_luck(hands, weights, rng)

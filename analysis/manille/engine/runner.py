@@ -60,10 +60,12 @@ def results_in_order(
 
 
 @contextlib.contextmanager
-def in_order(work: Callable[[Piece], Result], pieces: Iterable[Piece], threads: int) -> Iterator[Iterator[Result]]:
-    """`results_in_order` from threads, which stop when the block is left."""
-    if threads == 1 and watcher().in_worker:
-        # This is already some pool's thread, and nobody is waiting on it for an interrupt.
+def in_order(
+    work: Callable[[Piece], Result], pieces: Iterable[Piece], threads: int, *, inline: bool = False
+) -> Iterator[Iterator[Result]]:
+    """`results_in_order` from threads, which stop when the block is left; or `inline`, from this one."""
+    # On some pool's thread, nobody is waiting for an interrupt.
+    if inline or (threads == 1 and watcher().in_worker):
         yield map(work, pieces)
         return
     stop, pool = threading.Event(), ThreadPoolExecutor(threads)

@@ -32,8 +32,10 @@ def score_table(rules: Rules) -> Array:
 
 
 def _outcomes(rules: Rules, no_trump: Array | bool, points: Array, tricks: Array) -> Array:
-    rows = (tricks + no_trump * np.uint8(TRICKS + 1)).astype(np.uint16)
-    return rows * np.uint16(total_points(rules) + 1) + points.astype(np.uint16)  # type: ignore[no-any-return]
+    rows = np.multiply(
+        tricks + no_trump * np.uint8(TRICKS + 1), total_points(rules) + 1, dtype=np.uint16, casting="unsafe"
+    )
+    return np.add(rows, points, out=rows, casting="unsafe")  # type: ignore[no-any-return]
 
 
 def outcomes(table: Table) -> Array:

@@ -21,12 +21,12 @@ def _groups(size: int) -> int:
 
 
 def _padded(values: Array | int, size: int, kind: type = np.uint32) -> Array:
-    """With zeros up to a whole group of lanes. Those columns hold no cards, and play none."""
-    shape = getattr(values, "shape", ())
-    if shape[-1:] == (_groups(size) * LANES,):
-        return np.require(values, kind, ["C", "W"])
-    padded: Array = np.empty((*shape[:-1], _groups(size) * LANES), kind)
-    padded[..., :size], padded[..., size:] = values, 0
+    """Up to a whole group of lanes. The spare columns hold no cards, and play none."""
+    shape, width = getattr(values, "shape", ()), _groups(size) * LANES
+    if shape[-1:] == (width,) and (same := np.ascontiguousarray(values, kind)).flags.writeable:
+        return same
+    padded: Array = np.zeros((*shape[:-1], width), kind)
+    padded[..., :size] = values
     return padded
 
 

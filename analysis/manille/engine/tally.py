@@ -35,8 +35,8 @@ class Tally:
     @classmethod
     def of(cls, rows: Sequence[Array] | Array, weights: Array, deals_a_round: int = 1) -> "Tally":
         rounds = np.empty((len(rows) + 1, -(-len(weights) // deals_a_round)))
-        for row, sums in zip((*rows, np.ones(len(weights))), rounds, strict=True):
-            add_rounds(np.ascontiguousarray(row, float), weights, deals_a_round, sums)
+        add_rounds(np.ascontiguousarray(rows, float).reshape(-1, len(weights)), weights, deals_a_round, rounds[:-1])
+        add_rounds(np.ones((1, len(weights))), weights, deals_a_round, rounds[-1:])
         return cls(len(weights), dots(weights[None], weights[None]).item(), rounds.sum(axis=1), dots(rounds, rounds))
 
     def __add__(self, other: "Tally") -> "Tally":
@@ -44,7 +44,7 @@ class Tally:
 
     @property
     def weight(self) -> float:
-        return float(self.sums[-1])
+        return self.sums.item(-1)  # type: ignore[no-any-return]
 
     @property
     def effective_deals(self) -> float:
@@ -55,14 +55,15 @@ class Tally:
 
     def estimate(self, row: int, minus: int | None = None) -> Estimate:
         """A quantity's mean or, from paired differences, its lead over another's."""
-        signs = np.zeros(len(self.sums))
-        signs[row] += 1
+        # In plain floats, since a short analysis asks for dozens.
+        at, weight = self.products.item, self.weight
+        total, square, with_weight = self.sums.item(row), at(row, row), at(row, -1)
         if minus is not None:
-            signs[minus] -= 1
-        mean = float((signs * self.sums).sum() / self.weight)
-        signs[-1] = -mean
-        squares, rounds = (np.outer(signs, signs) * self.products).sum(), self.weight**2 / self.products[-1, -1]
-        variance = max(squares, 0) / self.weight**2 * rounds / max(rounds - 1, 1)
+            total, with_weight = total - self.sums.item(minus), with_weight - at(minus, -1)
+            square += at(minus, minus) - 2 * at(row, minus)
+        mean, rounds = total / weight, weight**2 / at(-1, -1)
+        squares = square - mean * (2 * with_weight - mean * at(-1, -1))
+        variance = max(squares, 0) / weight**2 * rounds / max(rounds - 1, 1)
         return Estimate(mean, quantile_95(rounds) * math.sqrt(variance))
 
     def share(self, row: int) -> Estimate:

@@ -26,17 +26,17 @@ def _add_rounds(values: Array, weights: Array, size: int, sums: Array) -> None:
 
 @float_kernel
 def add_rounds(values: Array, weights: Array, size: int, sums: Array) -> None:
-    """The weighted sum of each round of `size` deals. The last round may be short."""
-    # Written out, so that the short inner loops have a known length.
-    if size == 1:
-        _add_rounds(values, weights, 1, sums)
-    elif size == 2:
-        _add_rounds(values, weights, 2, sums)
-    elif size == 3:
-        _add_rounds(values, weights, 3, sums)
-    else:
-        _add_rounds(values, weights, size, sums)
+    """For each row of values, the weighted sum of each round of `size` deals. The last round may be short."""
     whole = len(weights) // size
-    sums[whole:] = 0
-    for deal in range(whole * size, len(weights)):
-        sums[whole] += values[deal] * weights[deal]
+    for row in range(len(values)):
+        # Written out, so that the short inner loops have a known length.
+        if size == 1:
+            _add_rounds(values[row], weights, 1, sums[row])
+        elif size == 3:
+            _add_rounds(values[row], weights, 3, sums[row])
+        else:
+            _add_rounds(values[row], weights, size, sums[row])
+        if whole < sums.shape[1]:
+            sums[row, whole] = 0
+        for deal in range(whole * size, len(weights)):
+            sums[row, whole] += values[row, deal] * weights[deal]

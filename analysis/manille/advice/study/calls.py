@@ -1,6 +1,7 @@
 """What each call is worth, with all that the other seats may say and play after it."""
 
 import functools
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from manille.advice.study.simulation import Simulation
 from manille.advice.study.stakes import goal, payoffs
 from manille.engine.bidders import Bidder, Bidders, OneHand, doubling_chances, likelihood
 from manille.engine.dealing import drawn
+from manille.engine.inference import trump_tilt
 from manille.engine.layouts import Layouts
 from manille.engine.players.player import Player
 from manille.engine.posterior import Deals, Evidence, Posterior
@@ -22,7 +24,6 @@ from manille.game.auction import Auction
 from manille.game.cards import SEATS, partner
 from manille.game.history import History, replay
 from manille.game.question import Question
-from manille.game.score import DOUBLINGS
 from manille.game.styles import OPTIMAL
 from manille.kernels.arrays import Array
 
@@ -30,13 +31,16 @@ from manille.kernels.arrays import Array
 _DRAWS_FOR_A_DEALS_COST = 8
 
 
-def layouts_after_calls(question: Question, layouts: Layouts, bidders: Bidders, seed: int) -> Posterior:
+def layouts_after_calls(question: Question, layouts: Layouts, styles: Styles, seed: int) -> Posterior:
+    bidders, tilt = bidders_of(question, styles), trump_tilt(question.auction, question.seat, styles.fitted)
     speakers = {before.seat for before, _ in question.auction.steps} - {question.seat}
     fit = functools.partial(likelihood, bidders, question.auction, question.seat)
     unknown = set(range(len(SEATS))) - speakers - {question.seat, *(fact.seat for fact in question.facts)}
     # Luck cancels when cards change sides. Between two opponents it would only repeat.
     ring = tuple(sorted(unknown)) if partner(question.seat) in unknown and len(unknown) > 1 else ()
-    return Posterior(layouts, Evidence(fit, speakers, _DRAWS_FOR_A_DEALS_COST, thorough=True, ring=ring), seed)
+    return Posterior(
+        layouts, Evidence(fit, speakers, _DRAWS_FOR_A_DEALS_COST, thorough=True, trump_tilt=tilt, ring=ring), seed
+    )
 
 
 @dataclass(frozen=True)
@@ -71,20 +75,28 @@ class _Prospects:
 
     def _partners_pick(self, auction: Auction, deals: Deals, played: Mapping[int, Array]) -> Ends:
         """North's contract is drawn, since each would need a play-out of its own."""
-        contracts = drawn(self.bidders[auction.seat].chances(deals.hands[auction.seat], auction), deals.dice)
-        ends = Ends(np.empty(len(contracts), np.uint16), np.empty((DOUBLINGS, len(contracts)), np.float32))
-        for contract, named in enumerate(map(auction.then, auction.choices)):
-            if not len(which := np.flatnonzero(contracts == contract)):
-                continue
-            hands = deals.hands.take(which, axis=1)
-            for row, chances in zip(ends.doublings, doubling_chances(self.bidders, named, hands), strict=True):
-                row[which] = chances
-            if contract in played and not self.player.heeds_namer:
-                # To this player, North's contract is the very deal that was just played as mine.
-                ends.outcomes[which] = played[contract].take(which)
-            else:
-                ends.outcomes[which] = self._outcomes(named, hands, deals.luck.take(which))
-        return ends
+        picks = drawn(self.bidders[auction.seat].chances(deals.hands[auction.seat], auction), deals.dice).astype(
+            np.uint8
+        )
+        # In the order of their contracts, one run of deals serves all.
+        order = picks.argsort(kind="stable")
+        hands, contracts = deals.hands.take(order, axis=1), picks.take(order)
+        spans = itertools.pairwise(contracts.searchsorted(np.arange(len(auction.choices) + 1, dtype=np.uint8)).tolist())
+        doublings = [
+            doubling_chances(self.bidders, auction.then(call), hands[:, start:stop])
+            for call, (start, stop) in zip(auction.choices, spans, strict=True)
+            if stop > start
+        ]
+        back = np.empty_like(order)
+        back[order] = np.arange(len(order))
+        if len(played) == len(auction.choices) and not self.player.heeds_namer:
+            # To this player, North's contract is the very deal that was just played as mine.
+            outcomes = np.choose(picks, [played[contract] for contract in range(len(played))])
+        else:
+            outcomes = played_out(
+                self.player, auction.rules, hands, contracts, auction.seat, deals.luck.take(order)
+            ).take(back)
+        return Ends(outcomes, np.concatenate(doublings, axis=1).take(back, axis=1))
 
 
 def bidders_of(question: Question, styles: Styles) -> list[Bidder]:
@@ -99,7 +111,7 @@ def call_simulation(
     question: Question, settings: Settings, layouts: Layouts, styles: Styles, player: Player, club: Player
 ) -> Simulation:
     bidders, payoff = bidders_of(question, styles), payoffs(question, styles.manche)
-    posterior = layouts_after_calls(question, layouts, bidders, settings.seed)
+    posterior = layouts_after_calls(question, layouts, styles, settings.seed)
     may_call_again = question.auction.contract is None and question.styles[question.seat] is None
     if may_call_again and any(style not in (None, OPTIMAL) for style in question.styles):
         # My fitted surcoinche answers fitted opponents. Against others it is settled first, on deals of its own.

@@ -11,7 +11,7 @@ from manille.advice.study.calls import bidders_of
 from manille.advice.study.prospects import Ends
 from manille.advice.study.simulation import Simulation
 from manille.advice.study.stakes import payoffs
-from manille.engine.inference import Reader
+from manille.engine.inference import Reader, trump_tilt
 from manille.engine.layouts import Layouts
 from manille.engine.players.fast import Club
 from manille.engine.players.player import Player
@@ -73,7 +73,8 @@ def card_simulation(
         settings = dataclasses.replace(settings, deals=posterior.whole_rounds(settings.deals))
     else:
         # Any long run of cards is unlikely, and their lenient reading leaves no hidden corners.
-        evidence = Evidence(likelihood, others, _DRAWS_FOR_A_DEALS_COST, thorough=False)
+        tilt = trump_tilt(question.auction, question.seat, styles.fitted)
+        evidence = Evidence(likelihood, others, _DRAWS_FOR_A_DEALS_COST, thorough=False, trump_tilt=tilt)
         posterior = Posterior(layouts, evidence, settings.seed)
     return Simulation(
         question,

@@ -46,9 +46,10 @@ class Clues:
 
     def read(self, tally: Tally) -> tuple[Clue, ...]:
         clues: list[Clue] = []
+        hidden = np.array([self._hidden], np.uint32)
+        in_all = {subject: int(measure(hidden)[0]) for subject, measure in self._measures.items()}
         for seat, size in self._sizes.items():
-            for subject, measure in self._measures.items():
-                in_all = int(measure(np.array([self._hidden], np.uint32))[0])
-                by_chance = in_all * size / max(self._hidden.bit_count(), 1)
+            for subject, total in in_all.items():
+                by_chance = total * size / max(self._hidden.bit_count(), 1)
                 clues.append(Clue(seat, subject, tally.estimate(len(clues)), by_chance))
         return tuple(clues)

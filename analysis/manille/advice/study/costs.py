@@ -26,19 +26,24 @@ def cost_of(simulation: Simulation, choice: str) -> Cost:
     worth = worth if worth >= SAME_CHANCE else 0
     payoff = simulation.payoffs[MANCHE] / worth if worth else simulation.payoffs[VALUE]
     made, running, tally = choices.index(choice), list(range(len(choices))), None
-    for start in simulation.starts:
-        stop_if_asked()
-        deals = simulation.chunk(start)
-        values = np.zeros((len(choices), len(deals.weights)))
-        values[running] = [ends.values(payoff) for ends in simulation.prospects(deals, [choices[c] for c in running])]
-        part = Tally.of(values, deals.weights, simulation.deals_a_round)
-        tally = part if tally is None else tally + part
+    played, share = 0, 0.0
+    while share < 1:
+        for chunk in simulation.chunks(played, played := simulation.next_look(played, share)):
+            stop_if_asked()
+            deals, values = simulation.dealt(chunk), np.zeros((len(choices), len(chunk)))
+            values[running] = [
+                ends.values(payoff) for ends in simulation.prospects(deals, [choices[c] for c in running])
+            ]
+            part = Tally.of(values, deals.weights, simulation.deals_a_round)
+            tally = part if tally is None else tally + part
+        assert tally is not None
         best = _first_of(running, made, tally)
         gaps = {other: tally.estimate(best, other) for other in running}
-        if precision:
-            running = [c for c, gap in gaps.items() if c == made or gap.value <= _OUT_OF_THE_RUNNING * gap.error]
-            if max(gaps[c].error for c in running) <= precision or tally.deals > (_WIDEST_SPREAD / precision) ** 2:
-                break
+        if not precision or played >= min(simulation.settings.deals, (_WIDEST_SPREAD / precision) ** 2):
+            break
+        running = [c for c, gap in gaps.items() if c == made or gap.value <= _OUT_OF_THE_RUNNING * gap.error]
+        widest = max(gaps[c].error for c in running)
+        share = (precision / widest) ** 2 if widest else 1
     if best == made:
         # It may still lose by as much as a rival's interval reaches past it.
         return Cost(choice, Estimate(0.0, max(gap.error - gap.value for gap in gaps.values())), worth)

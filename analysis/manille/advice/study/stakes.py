@@ -1,5 +1,7 @@
 """What each way that a deal can end means to the hand's own side."""
 
+import functools
+
 import numpy as np
 
 from manille.engine.manche import WINS, Manche, ends_after, results
@@ -7,6 +9,8 @@ from manille.engine.scoring import score_table
 from manille.engine.styles import states_of
 from manille.game.cards import side_sign
 from manille.game.question import Question
+from manille.game.rules import Rules
+from manille.game.standing import Standing
 from manille.kernels.arrays import Array
 
 # The measures. The last two are there only with a score, and with the manches won.
@@ -16,7 +20,11 @@ _USUAL_SWING = 15
 
 def payoffs(question: Question, manche: Manche | None = None) -> Array:
     """[measure, outcome, doublings]"""
-    rules, standing, sign = question.rules, question.standing, side_sign(question.seat)
+    return _payoffs(question.rules, question.standing, side_sign(question.seat), manche)
+
+
+@functools.lru_cache(maxsize=8)
+def _payoffs(rules: Rules, standing: Standing, sign: int, manche: Manche | None) -> Array:
     scores = sign * (1 + standing.carried) * score_table(rules)
     measures = [scores, scores > 0, scores < 0, np.broadcast_to(np.arange(scores.shape[1]) > 0, scores.shape)]
     if (states := states_of(standing)) is not None:

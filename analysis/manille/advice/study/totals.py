@@ -3,17 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from manille.advice.findings import SAME_CHANCE, Option
 from manille.advice.study.stakes import COINCHED, LOSS, MANCHE, MATCH, VALUE, WIN, goal
 from manille.engine.estimate import Estimate
-from manille.engine.tally import Tally
+from manille.engine.tally import Tally, dots
 from manille.game.question import Question
 from manille.kernels.arrays import Array
 
-# An interval from fewer deals is too rough to stop on.
-_DEALS_BEFORE_STOPPING = 200
 # Of a choice that is surely this many points behind, nobody needs a finer interval than this.
 _HOPELESS, _ENOUGH_IF_HOPELESS = 1, 0.05
 # Beyond these, a difference is rounding.
@@ -51,7 +47,7 @@ def shares_done(totals: Sequence[Totals], question: Question, precision: float) 
         wanted = precision
         if goal(question) == VALUE and value + error + _HOPELESS < best.value - best.error:
             wanted = max(wanted, _ENOUGH_IF_HOPELESS)
-        shares[choice] = min((wanted / error) ** 2 if error else 1, totals[choice].deals / _DEALS_BEFORE_STOPPING)
+        shares[choice] = (wanted / error) ** 2 if error else 1
     return shares
 
 
@@ -66,8 +62,8 @@ def ranked(totals: Sequence[Totals], question: Question, payoffs: Array) -> tupl
     options = []
     for choice in ranking:
         tallies = totals[choice].tallies
-        sums = (payoffs * totals[choice].counts[choice]).sum(axis=(1, 2))
-        chances = np.clip(sums / tallies[VALUE].weight, 0, 1).tolist()
+        sums = dots(payoffs.reshape(len(payoffs), -1), totals[choice].counts[choice].reshape(1, -1))[:, 0]
+        chances = [min(max(total / tallies[VALUE].weight, 0.0), 1.0) for total in sums.tolist()]
         at_score: dict[str, float] = {}
         if manche := tallies.get(MANCHE):
             at_score["manche"], at_score["manche_error"] = manche.estimate(choice)

@@ -39,7 +39,7 @@ class Expert(Searcher):
         layouts = Layouts(Knowledge.of(question))
         # Late in a deal there are few layouts, and no use in drawing each hundreds of times.
         share = min(1, _REPEATS * layouts.count / _PLAYED_OUT)
-        hands, _ = layouts.dealer().draw(rng, int(share * _DRAWN))
+        hands = layouts.draw(rng, int(share * _DRAWN))
         weights = self.reader.fit_of_calls(question.auction, question.seat, hands)
         hands, weights = _about(share * _READ, hands, weights, rng)
         weights *= self.reader.fit_of_cards(question.history, hands)

@@ -21,7 +21,7 @@ class Sampler(Searcher):
 
     def _declarers_totals(self, question: Question, cards: Array, rng: np.random.Generator) -> Array:
         assert question.history is not None
-        hands, _ = Layouts(Knowledge.of(question)).dealer().draw(rng, self.layouts)
+        hands = Layouts(Knowledge.of(question)).draw(rng, self.layouts)
         totals = np.zeros(len(cards))
         for some in np.array_split(hands, -(-self.layouts // _SOLVED_AT_ONCE), axis=1):
             stop_if_asked()

@@ -2,15 +2,14 @@
 
 from typing import NamedTuple
 
-from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK, PACK_SIZE, SUIT_COUNT, SUIT_SIZE
+from manille.game.cards import HAND_SIZE, ONE_SUIT, SUIT_COUNT, SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, signed, unsigned
 from manille.kernels.play.table import PLAYERS
+from manille.kernels.simd.bits import count_bits
 
 _RANDOM_BITS = 32
 _RANDOM_RANGE = 1 << _RANDOM_BITS
-# The last hand is what remains.
-SHUFFLE_DRAWS = PACK_SIZE - HAND_SIZE
 LAYOUT_DRAWS = 1 + SUIT_COUNT
 
 
@@ -32,19 +31,27 @@ class Pack(NamedTuple):
 
 
 @kernel
-def shuffle(random: Array, cards: Array, hands: Array) -> None:
-    """Fill `hands[seat, deal]` by Fisher–Yates, from `random[deal, SHUFFLE_DRAWS]`."""
+def shuffle(random: Array, cards: Array, seats: Array, hands: Array) -> None:
+    """Fill up `hands[seat, deal]` of these seats with the `cards`, by Fisher–Yates.
+
+    The last seat gets what remains, and `random[deal]` has a word for each card that the others may need.
+    """
+    pack = 0
+    for card in cards:
+        pack |= card
     for deal in range(len(random)):
-        rest = PACK
-        for seat in range(PLAYERS - 1):
-            hand = 0
-            for place in range(seat * HAND_SIZE, (seat + 1) * HAND_SIZE):
-                other = place + (signed(random[deal, place]) * (PACK_SIZE - place) >> _RANDOM_BITS)
-                cards[place], cards[other] = cards[other], cards[place]
-                hand |= cards[place]
+        rest, place = pack, 0
+        for seat in seats[:-1]:
+            hand = signed(hands[seat, deal])
+            for _ in range(HAND_SIZE - count_bits(hand)):
+                other = unsigned(place + (signed(random[deal, unsigned(place)]) * (len(cards) - place) >> _RANDOM_BITS))
+                card = cards[other]
+                cards[other], cards[unsigned(place)] = cards[unsigned(place)], card
+                hand |= card
+                place += 1
             hands[seat, deal] = hand
-            rest ^= hand
-        hands[PLAYERS - 1, deal] = rest
+            rest &= ~hand
+        hands[seats[-1], deal] |= rest
 
 
 @kernel
