@@ -2,7 +2,8 @@
 
 The row that a holding is read from depends on the rest of the hand. A side suit's row is the number of
 trumps held. The trump suit's row is the number of winners in the side suits, and without trumps every
-suit's row is the hand's winners. Tables for doubles do well without winners, and count none.
+suit's row is the hand's winners, among the trump rows if it has a long suit.
+Tables for doubles do well without winners, and count none.
 """
 
 import numpy as np
@@ -15,17 +16,19 @@ from manille.kernels.simd.bits import count_bits
 # Rows for side suits come first, then as many for the trump suit.
 FIRST_TRUMP_ROW = HAND_SIZE + 1
 HOLDINGS = ONE_SUIT + 1
+_LONG_SUIT = 5
 TABLE_SHAPE = (2 * FIRST_TRUMP_ROW, HOLDINGS)
 
 # A call worth this many points less than another is made e times less often.
-SOFTNESS = 0.25
+_SOFTNESS, _SOFTNESS_IN_NAMING = 0.25, 0.125
 # Any call may slip out, so that no legal auction is impossible. Beyond `_SLIP_REACH` points, slips get
 # rarer with the fourth power of their cost, so even a strange call says something about the hand.
 _SLIP, _SLIP_REACH = np.float32(1e-3), 2.0
 _SQUARINGS = 6
 _ONE, _LEAST_BASE = np.float32(1), np.float32(0.6)
 _BEST_ODDS = _ONE + _SLIP
-_A_POINT, _A_SQUARED_POINT = np.float32(1 / (SOFTNESS * 2**_SQUARINGS)), np.float32(1 / _SLIP_REACH**2)
+_A_POINT, _A_POINT_IN_NAMING = (np.float32(1 / (soft * 2**_SQUARINGS)) for soft in (_SOFTNESS, _SOFTNESS_IN_NAMING))
+_A_SQUARED_POINT = np.float32(1 / _SLIP_REACH**2)
 
 
 def _winners(holding: int) -> int:
@@ -50,7 +53,9 @@ def _entries(hand: int, contract: int, naming: bool) -> tuple[int, int, int, int
     first, second, third, fourth = _holding(turned, 0), _holding(turned, 1), _holding(turned, 2), _holding(turned, 3)
     winners = signed(_WINNERS[second] + _WINNERS[third] + _WINNERS[fourth]) if naming else 0
     if contract == NO_TRUMP:
-        first_row = side_row = winners + signed(_WINNERS[first]) if naming else 0
+        winners += signed(_WINNERS[first])
+        has_long_suit = max(count_bits(first), count_bits(second), count_bits(third), count_bits(fourth)) >= _LONG_SUIT
+        first_row = side_row = winners + FIRST_TRUMP_ROW * has_long_suit if naming else 0
     else:
         first_row, side_row = FIRST_TRUMP_ROW + winners, count_bits(first)
     side = side_row * HOLDINGS
@@ -95,10 +100,10 @@ def add_evidence(
 
 
 @helper
-def _odds(shortfall: float) -> float:
+def _odds(shortfall: float, a_point: float) -> float:
     """The odds of a call that is worth `shortfall` points less than the best, against the best."""
     # (1 − x/64)⁶⁴ stands in for exp(−x), because it vectorises.
-    soft = max(_ONE - shortfall * _A_POINT, _LEAST_BASE)
+    soft = max(_ONE - shortfall * a_point, _LEAST_BASE)
     for _ in range(_SQUARINGS):
         soft *= soft
     tail = _ONE + shortfall * shortfall * _A_SQUARED_POINT
@@ -116,7 +121,7 @@ def soften(values: Array, best: Array) -> None:
             best[deal] = max(best[deal], values[choice, deal])
     for choice in range(choices):
         for deal in range(deals):
-            values[choice, deal] = _odds(best[deal] - values[choice, deal])
+            values[choice, deal] = _odds(best[deal] - values[choice, deal], _A_POINT_IN_NAMING)
     total = best
     for deal in range(deals):
         total[deal] = values[0, deal]
@@ -137,6 +142,6 @@ def double_or_pass(table: Array, hands: Array, contract: int, leanings: Array, c
     best, shared = _BEST_ODDS, len(leanings) == 1
     for deal in range(len(hands)):
         value = doubles[deal] + (leanings[0] if shared else leanings[deal])
-        other = _odds(abs(value))
+        other = _odds(abs(value), _A_POINT)
         share = _ONE / (best + other)
         doubles[deal], passes[deal] = (best if value > 0 else other) * share, (other if value > 0 else best) * share

@@ -39,7 +39,8 @@ def weigh_card(scores: Array, legal: Array, choices: Array, card: int, leniency:
         cards, tidy = signed(legal[column]), signed(choices[column])
         chance = 0.0
         # He thinks of a suit's lowest blank, where a person might play any.
-        if standing_in := tidy & (blanks | 1 << card) & (2 << card) - 1:
+        standing_in = tidy & (blanks | 1 << card) & (2 << card) - 1
+        if standing_in:
             scored = highest_bit_number(standing_in)
             alike = 1 + count_bits(cards & ~tidy & blanks & -1 << scored)
             chance = _chance_of(scores[column], tidy, scored, leniency.trust) / alike

@@ -31,6 +31,7 @@ _KEPT_EACH_ROUND = 0.75
 _NEAR_NAMING, _NEAR_DOUBLING, _LEAST_CARE = 2.0, 4.0, 0.03
 # A slam's value is far from additive: hopeless hands would flatten it, and near misses are further off.
 _NEAR_SLAM, _LEAST_SLAM_CARE = 5.0, 0.001
+_DEALT_FOR_SLAMS = 4 * DEALS_A_CHUNK
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,20 @@ class _Round:
         self.minds_slams = fine and rules.no_trump == "slam"
         self.evidence: list[_Evidence] = []
         self._name(Auction(rules), shuffled(rng, DEALS_A_CHUNK), np.ones((len(SEATS), DEALS_A_CHUNK), np.float32))
+        if self.minds_slams:
+            self._try_slams(Auction(rules), shuffled(rng, _DEALT_FOR_SLAMS))
+
+    def _try_slams(self, auction: Auction, hands: Array) -> None:
+        """Few dealers are anywhere near one, so many more are dealt, and only those are played."""
+        values, call = self.bidder.values(hands[auction.seat], auction), CONTRACTS[NO_TRUMP]
+        care = np.exp((values[NO_TRUMP] - values.max(axis=0)) / _NEAR_SLAM)
+        hands = hands.take(np.flatnonzero((care > _LEAST_CARE) & (self.rng.random(len(care)) < care)), axis=1)
+        reach = np.ones(hands.shape, np.float32)
+        # The doubles have had their evidence, which these deals would skew.
+        known = len(self.evidence)
+        worth = self._play(auction.then(call), hands, reach)
+        del self.evidence[known:]
+        self._record(auction, call, hands, worth, reach, reach[0])
 
     def _record(self, auction: Auction, call: str, hands: Array, targets: Array, reach: Array, care: Array) -> None:
         """A seat's own earlier calls tell him nothing, so only the other seats' weigh the deals."""

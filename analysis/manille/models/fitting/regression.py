@@ -16,7 +16,7 @@ from manille.kernels.bidding.hand_values import add_evidence
 # Rows of a table that are too rare to fit apart share a class.
 _BY_TRUMPS_HELD: tuple[int, ...] = (0, 0, 1, 2, 3, 4, 4, 4, 4)
 _BY_SIDE_WINNERS = (0, 1, 2, 3, 4, 4, 4, 4, 4)
-_BY_WINNERS = (0, 1, 2, 3, 4, 5, 6, 6, 6)
+_BY_WINNERS, _BY_WINNERS_WITH_A_LONG_SUIT = (0, 0, 0, 1, 2, 3, 4, 5, 5), (0, 0, 0, 1, 1, 2, 3, 4, 4)
 _ALL_ALIKE = (0,) * len(_BY_WINNERS)
 # How far values may stray, in points: by a card's own worth, by length with the top cards, and otherwise.
 _CARD_SPREAD, _TOP_SPREAD, _PATTERN_SPREAD = 5.0, 1.0, 0.4
@@ -57,13 +57,11 @@ class Regression:
 
     def __init__(self, has_trumps: bool, naming: bool) -> None:
         if has_trumps:
-            side, trump = _BY_TRUMPS_HELD, _BY_SIDE_WINNERS if naming else _ALL_ALIKE
-            self._precision = _prior_precision(max(side) + 1, max(trump) + 1)
-            classes = np.concatenate([side, np.add(trump, max(side) + 1)])
+            first, second = _BY_TRUMPS_HELD, _BY_SIDE_WINNERS if naming else _ALL_ALIKE
         else:
-            side = _BY_WINNERS if naming else _ALL_ALIKE
-            self._precision = _prior_precision(max(side) + 1, 0) / _NO_TRUMP_SPREAD**2
-            classes = np.tile(side, 2)
+            first, second = (_BY_WINNERS, _BY_WINNERS_WITH_A_LONG_SUIT) if naming else (_ALL_ALIKE, _ALL_ALIKE)
+        self._precision = _prior_precision(max(first) + 1, max(second) + 1) / (1 if has_trumps else _NO_TRUMP_SPREAD**2)
+        classes = np.concatenate([first, np.add(second, max(first) + 1)])
         self._naming, self._unknowns = naming, (classes[:, None] * PATTERNS + PATTERN_OF).astype(np.uint32)
         self._gram, self._moments = np.zeros_like(self._precision), np.zeros(len(self._precision))
         self._weight = self._squared_weight = 0.0
