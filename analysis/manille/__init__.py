@@ -5,7 +5,8 @@ The names in `__all__` are the public interface. Every submodule is private.
 
 from manille.advice.analysis import Analysis, load
 from manille.advice.api import advise, analyse, analyse_play, call_chances, choose_card, sample, solve
-from manille.arena.api import MatchRecord, bidding_cost, play_matches
+from manille.arena.api import bidding_cost, duel, play_matches, self_play
+from manille.arena.outcomes import Duel, MatchRecord
 from manille.deals.api import deal_score, legal_cards
 from manille.deals.deal import Deal
 from manille.deals.view import View
@@ -24,6 +25,7 @@ __all__ = [
     "Card",
     "CribSheet",
     "Deal",
+    "Duel",
     "ManilleError",
     "MatchRecord",
     "Review",
@@ -38,12 +40,14 @@ __all__ = [
     "call_chances",
     "choose_card",
     "deal_score",
+    "duel",
     "legal_cards",
     "load",
     "load_survey",
     "play_matches",
     "review",
     "sample",
+    "self_play",
     "solve",
     "survey",
 ]

@@ -14,13 +14,12 @@ from rich.progress import track
 
 import manille
 from manille.advice.study.simulation import Simulation
+from manille.arena.dealing import Dealing
 from manille.engine.auctions import MOST_CALLS, stages
-from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.dealing import Purpose, shuffled, stream
 from manille.engine.posterior import Deals
-from manille.engine.referee import play_between
-from manille.engine.table import Table
 from manille.game.auction import Auction
-from manille.game.cards import cards_in
+from manille.game.cards import SEATS, cards_in
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.models.fitted import Models
@@ -92,16 +91,12 @@ def write_page(name: str, title: str, *parts: str) -> None:
     print(text)
 
 
-def deals_between(declarers: str, defenders: str, count: int, *stream_numbers: int) -> list[manille.Deal]:
+def deals_between(declarers: str, defenders: str, numbers: range) -> list[manille.Deal]:
     """Whole deals under the default rules, bid as fitted. The same numbers give the same hands and calls."""
-    rules, rng = Rules(), stream(SEED, Purpose.MEASUREMENT, *stream_numbers)
-    models, hands, dice = Models(rules), shuffled(rng, count), rng.random((MOST_CALLS, count))
-    luck, deals = random_bits(rng, count), {}
-    for auction, some, _ in stages(Auction(rules), self_play(models.bidder(), hands), dice):
-        if not auction.choices:
-            table = Table.start(rules, hands[:, some], auction.contract, auction.namer, luck[some])
-            play_between(models.player(declarers), models.player(defenders), table)
-            for place, number in enumerate(some):
-                played = [next(cards_in(cards[place])) for cards in table.played]
-                deals[number] = manille.Deal(after=auction.calls, played=played)
-    return [deals[number] for number in range(count)]
+    models = Models(Rules())
+    deals = Dealing(models.rules, [models.bidder()] * len(SEATS), SEED, Purpose.MEASUREMENT).deals(numbers)
+    table = deals.played(models.player(declarers), models.player(defenders))
+    return [
+        manille.Deal(after=deals.auctions[end].calls, played=[next(cards_in(cards[place])) for cards in table.played])
+        for place, end in enumerate(deals.ends)
+    ]

@@ -7,19 +7,18 @@ import json
 import numpy as np
 from common import SEED, deals_between, in_processes, markdown_table, write_page
 
+import manille
 from manille.advice.settings import read_settings
-from manille.arena.api import ARENA_DEALS
-from manille.arena.running import duel
 from manille.deals.deal import state_of
 from manille.deals.table import Record
+from manille.engine.estimate import Estimate
 from manille.engine.tally import mean_of
 from manille.game.cards import side_sign
-from manille.game.rules import Rules
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import YARDSTICKS, losses_of
 from manille.reviews.grading import grade_deal
 
-DEALS = {"novice": 1000, "expert": 600}
+DEALS = {"novice": 1000, "expert": 300}
 # Each run of cards is played from both sides.
 RUN = 10
 
@@ -29,7 +28,7 @@ def graded(piece: tuple[str, int]) -> list[tuple[list, list, int]]:
     model, number = piece
     settings, found = read_settings("club", None, REVIEW_PRECISION, SEED, 1), []
     for side, players in enumerate([(model, "club"), ("club", model)]):
-        for deal in deals_between(*players, RUN, number):
+        for deal in deals_between(*players, range(number * RUN, (number + 1) * RUN)):
             decisions = grade_deal(1, Record(state_of(deal)), settings).decisions
             seats = [[decision for decision in decisions if decision.seat == seat] for seat in range(4)]
             found.append((seats[side::2], seats[1 - side :: 2], side_sign(side) * deal.result))
@@ -96,7 +95,8 @@ names his longest suit and nobody doubles.
 def duel_margin(model: str) -> str:
     if model == "expert":
         return "see [the ladder](ladder.md)"
-    return f"{duel(Rules(), model, 'club', read_settings(model, ARENA_DEALS, None, SEED, None)).margin:+.2f}"
+    duel = manille.duel(model, "club", seed=SEED, bidding="longest")
+    return f"{Estimate(duel.margin, duel.error):+.2f}"
 
 
 if __name__ == "__main__":

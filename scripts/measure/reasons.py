@@ -41,7 +41,7 @@ def checked(piece: tuple[int, manille.View]) -> tuple[str, bool | None, bool | N
 def views() -> Iterator[manille.View]:
     """One random decision of each deal, calls and cards by turns."""
     rng = random.Random(SEED)
-    for number, whole in enumerate(deals_between("club", "club", DECISIONS)):
+    for number, whole in enumerate(deals_between("club", "club", range(DECISIONS))):
         faced = [
             state
             for state, _ in state_of(whole).steps()

@@ -24,7 +24,7 @@ def defender():
 
 def test_outcomes_are_the_sample_and_average_to_the_table(defender):
     outcomes = defender.outcomes
-    assert outcomes[[*SEATS, "weight"]].equals(manille.sample("10A.10K8.7.Q9", "hearts", deals=2000))
+    assert outcomes[[*SEATS, "weight", "round"]].equals(manille.sample("10A.10K8.7.Q9", "hearts", deals=2000))
     means = np.average(outcomes[defender.table.index], axis=0, weights=outcomes.weight)
     assert means == pytest.approx(defender.table.value.to_numpy())
 

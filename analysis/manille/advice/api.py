@@ -121,13 +121,15 @@ def choose_card(
     play: str = DEFAULT_PLAY,
     seed: int = DEFAULT_SEED,
     *,
+    score: PairLike = None,
+    carried: bool = False,
     rules: RulesLike = DEFAULT_PRESET,
     lang: str = "en",
     progress: Progress = None,
     stop: Stop = None,
 ) -> Card:
     """The card that a simulated player on turn picks, from the cards he still holds and all those played."""
-    question = card_question(hand, after, played, (), read_rules(rules), lang)
+    question = at_table(card_question(hand, after, played, (), read_rules(rules), lang), score, None, carried, None)
     play, seed = check_play(play), check_seed(seed)
     if play_model(play).clairvoyant:
         raise SettingError("open sees all four hands, so it cannot choose from one. Use solve.")

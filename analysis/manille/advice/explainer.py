@@ -32,9 +32,10 @@ def outcomes_frame(findings: Findings) -> pd.DataFrame:
             "outcomes holds at most {limit:,} deals. Analyse fewer with the same seed.", limit=MAX_SAMPLE
         )
     settings = dataclasses.replace(findings.settings, deals=findings.deals, precision=None)
-    deals, values = deal_by_deal(running.simulation(findings.question, settings))
+    deals, values = deal_by_deal(ready := running.simulation(findings.question, settings))
     by_choice = dict(zip(findings.question.choices, values, strict=True))
-    return running.deals_frame(deals).assign(**{option.choice: by_choice[option.choice] for option in findings.options})
+    best_first = {option.choice: by_choice[option.choice] for option in findings.options}
+    return running.deals_frame(deals, ready.posterior.deals_a_round, best_first)
 
 
 class Explainer:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from manille.advice.findings import Findings
 from manille.advice.settings import Settings, check_threads
@@ -25,6 +27,7 @@ from manille.engine.watch import stop_if_asked, task
 from manille.game.cards import SEATS, Card
 from manille.game.question import Question
 from manille.game.rules import Rules
+from manille.kernels.arrays import Array
 from manille.kernels.disk_cache import first_compile_ahead
 from manille.models.fitted import Models
 from manille.models.registry import searches
@@ -89,12 +92,12 @@ def value_all(questions: Sequence[Question], settings: Settings) -> list[Finding
     return found
 
 
-def deals_frame(deals: Deals) -> pd.DataFrame:
+def deals_frame(deals: Deals, deals_a_round: int, scores: Mapping[str, Array]) -> pd.DataFrame:
     import pandas as pd
 
-    return pd.DataFrame(
-        {name: dotted_hands(deals.hands[seat]) for seat, name in enumerate(SEATS)} | {"weight": deals.weights}
-    )
+    hands = {name: dotted_hands(deals.hands[seat]) for seat, name in enumerate(SEATS)}
+    rounds = np.arange(len(deals.weights)) // deals_a_round
+    return pd.DataFrame({**hands, "weight": deals.weights, **scores, "round": rounds})
 
 
 def layouts_frame(question: Question, deals: int, seed: int) -> pd.DataFrame:
@@ -107,7 +110,7 @@ def layouts_frame(question: Question, deals: int, seed: int) -> pd.DataFrame:
             stop_if_asked()
             parts.append(posterior.deals(start, end := min(start + DEALS_A_CHUNK, deals)))
             report(end / deals)
-    return deals_frame(joined(parts))
+    return deals_frame(joined(parts), posterior.deals_a_round, {})
 
 
 def call_chances(question: Question) -> dict[str, float]:

@@ -1,42 +1,120 @@
-"""Trying a way of bidding against the built-in one."""
+"""Ways of playing and of bidding, among themselves and against each other."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from manille.advice.settings import DEFAULT_SEED, MAX_DEALS, read_settings
+from manille.advice.settings import (
+    DEFAULT_SEED,
+    MAX_DEALS,
+    MAX_SAMPLE,
+    Settings,
+    check_threads,
+    default_deals,
+    read_settings,
+)
+from manille.arena.bots import Bot, check_player
+from manille.arena.outcomes import Duel, MatchRecord
 from manille.display.caller import Progress, Stop, public
 from manille.engine.estimate import MIN_DEALS
 from manille.game.cards import SEATS, SOUTH
 from manille.game.rules import DEFAULT_PRESET
-from manille.game.styles import OPTIMAL, Style, check_style, read_seats
+from manille.game.styles import OPTIMAL, Style, StylesLike, check_style, read_seats, read_styles
 from manille.models.registry import DEFAULT_PLAY
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError
-from manille.text.numbers import whole_number
+from manille.text.numbers import check_seed, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from manille.arena.dealing import Dealing
+    from manille.engine.players.player import Player
+
 DEFAULT_MATCHES = 20_000
-ARENA_DEALS = 100_000
+ARENA_DEALS, BOT_DEALS = 100_000, 20_000
+BIDDINGS = ("fitted", "longest")
+# Card by card, a slow player's deal costs about what so many straight play-outs do.
+_PLAY_OUTS_A_DUEL = 8
 
 
-@dataclass(frozen=True)
-class MatchRecord:
-    """The share of the matches that the first style won, and the half-width of its 95% interval."""
+def _self_players(
+    deals: int, most: int, play: object, styles: StylesLike, seed: int, threads: int | None, rules: RulesLike
+) -> tuple[Dealing, Player, Settings]:
+    count, player = whole_number("deals", deals, 1, most), check_player(play)
+    settings = Settings(DEFAULT_PLAY, count, None, check_seed(seed), check_threads(threads))
+    table = read_rules(rules), player, read_styles(styles, SOUTH), settings
+    from manille.arena import running
 
-    won: float
-    error: float
-    matches: int
-    complete: bool
+    return running.self_players(*table)
 
-    @property
-    def interval(self) -> tuple[float, float]:
-        """Its two ends, within 0 and 1."""
-        return max(self.won - self.error, 0.0), min(self.won + self.error, 1.0)
+
+@public
+def self_play(
+    deals: int,
+    play: str | Bot = DEFAULT_PLAY,
+    styles: StylesLike = None,
+    seed: int = DEFAULT_SEED,
+    *,
+    threads: int | None = None,
+    rules: RulesLike = DEFAULT_PRESET,
+    lang: str = "en",
+    progress: Progress = None,
+    stop: Stop = None,
+) -> pd.DataFrame:
+    """A table of independent deals, bid in the `styles` and played by one model or bot in all four seats.
+
+    More deals with the same seed start with the same rows. An interrupt returns those that were finished.
+    """
+    players = _self_players(deals, MAX_SAMPLE, play, styles, seed, threads, rules)
+    from manille.arena.self_play import as_frame
+
+    return as_frame(*players)
+
+
+def deal_into(
+    path: Path, deals: int, play: object, styles: StylesLike, seed: int, threads: int | None, rules: RulesLike
+) -> int:
+    """`self_play` for the command line, which streams. It returns the number of deals written."""
+    players = _self_players(deals, MAX_DEALS, play, styles, seed, threads, rules)
+    from manille.arena.self_play import into_file
+
+    return into_file(*players, path)
+
+
+@public
+def duel(
+    first: str | Bot,
+    second: str | Bot = DEFAULT_PLAY,
+    deals: int | None = None,
+    seed: int = DEFAULT_SEED,
+    *,
+    bidding: str = "fitted",
+    threads: int | None = None,
+    rules: RulesLike = DEFAULT_PRESET,
+    lang: str = "en",
+    progress: Progress = None,
+    stop: Stop = None,
+) -> Duel:
+    """What one way of playing the cards gains over another, on deals that are played from both sides.
+
+    A player is a model's name, or a bot: a function of a `View` that returns a card, or None to play as `club` would.
+    With `bidding="longest"` the dealer names his longest suit, nobody doubles, and the margin is in points won.
+    """
+    players, chosen = (check_player(first), check_player(second)), read_rules(rules)
+    if bidding not in BIDDINGS:
+        raise SettingError("bidding takes one of {takes}, not {value!r}.", takes=", ".join(BIDDINGS), value=bidding)
+    if deals is None:
+        deals = min(
+            BOT_DEALS if callable(player) else default_deals(player, _PLAY_OUTS_A_DUEL, ARENA_DEALS)
+            for player in players
+        )
+    settings = read_settings(DEFAULT_PLAY, deals, None, seed, threads)
+    from manille.arena import running
+
+    return running.duel(chosen, *players, bidding == "fitted", settings)
 
 
 @public

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 from rich.console import Console
 
-from manille.arena.api import MatchRecord
-from manille.arena.duels import Duel
+from manille.arena.outcomes import Duel, MatchRecord
 from manille.display.terminal import Screen
-from manille.display.words import deals_text, model_name, partial_result, run_line
+from manille.display.words import deals_text, partial_result, run_line
 from manille.engine.estimate import Estimate
 from manille.game.rules import Rules, total_points
 from manille.storage.formats import rules_record
@@ -31,10 +30,8 @@ class Bout(NamedTuple):
 
 
 def duel_figures(duel: Duel) -> dict[str, object]:
-    figures: dict[str, object] = {"deals": duel.deals, "complete": duel.complete}
-    for name, estimate in (("margin", duel.margin), ("declaring", duel.declaring), ("defending", duel.defending)):
-        figures[name], figures[f"{name}_error"] = estimate
-    return figures
+    figures = {"margin_error" if name == "error" else name: value for name, value in vars(duel).items()}
+    return {"deals": duel.deals, "complete": duel.complete} | figures
 
 
 def _show(console: Console, bout: Bout, lines: list[str], complete: bool, size: str, method: str) -> None:
@@ -51,20 +48,28 @@ def _if_level(result: Estimate, level: float) -> str:
     return say(", which is level") if abs(result.value - level) <= result.error else ""
 
 
-def show_duel(bout: Bout, duel: Duel, console: Console) -> None:
+def show_duel(bout: Bout, duel: Duel, fitted: bool, console: Console) -> None:
+    margin = Estimate(duel.margin, duel.error)
     lines = [
         say(
-            "{first} against {second}: {margin:+.2f} points a deal, out of {total}{level}.",
-            first=model_name(bout.first),
-            second=model_name(bout.second),
-            margin=duel.margin,
+            "{first} against {second}: {margin:+.2f} points of score a deal{level}."
+            if fitted
+            else "{first} against {second}: {margin:+.2f} points a deal, out of {total}{level}.",
+            first=bout.first,
+            second=bout.second,
+            margin=margin,
             total=total_points(bout.rules),
-            level=_if_level(duel.margin, 0),
+            level=_if_level(margin, 0),
         ),
-        "  " + say("declaring  {margin:+.2f}", margin=duel.declaring),
-        "  " + say("defending  {margin:+.2f}", margin=duel.defending),
+        "  " + say("declaring  {margin:+.2f}", margin=Estimate(duel.declaring, duel.declaring_error)),
+        "  " + say("defending  {margin:+.2f}", margin=Estimate(duel.defending, duel.defending_error)),
+        say("Their cards differed in {share:.1%} of the deals.", share=Estimate(duel.differed, duel.differed_error)),
     ]
-    method = say("Each deal is played from both sides. The dealer names his longest suit, and nobody doubles.")
+    method = say(
+        "Each deal is played from both sides, after the simulated players' auction."
+        if fitted
+        else "Each deal is played from both sides. The dealer names his longest suit, and nobody doubles."
+    )
     _show(console, bout, lines, duel.complete, deals_text(duel.deals), method)
 
 

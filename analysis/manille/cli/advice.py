@@ -10,8 +10,6 @@ import manille
 from manille.advice.analysis import findings_of
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result, warn, write_chart
-from manille.game.styles import STYLES
-from manille.text.language import say
 
 
 def _deliver(
@@ -30,27 +28,11 @@ def _deliver(
     print_result(output_format, show, record, records.option_rows(findings), files)
 
 
-def _seats_and_styles(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> list[list[str]]:
-    for value in values:
-        if "=" not in value:
-            raise click.BadParameter(
-                say("write SEAT=STYLE, such as west=bold or them=timid, not '{value:.40}'.", value=value)
-            )
-    return [value.split("=", 1) for value in values]
-
-
 @click.command(cls=options.Command)
 @options.hand
 @options.decision
 @options.standing
-@click.option(
-    "--style",
-    "styles",
-    multiple=True,
-    metavar="SEAT=STYLE",
-    callback=_seats_and_styles,
-    help=f"How a seat or a side (us, them) bids: {', '.join(STYLES)}.",
-)
+@options.styles
 @options.analysis
 def bid(output_format: str, plot: Path | None, report: Path | None, save: Path | None, **arguments: Any) -> None:
     """Value each call that you could make.

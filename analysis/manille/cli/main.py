@@ -11,7 +11,7 @@ import click
 import manille
 from manille.cli import options
 from manille.cli.advice import bid, play, show
-from manille.cli.arena import arena
+from manille.cli.arena import arena, deal
 from manille.cli.interrupts import exit_on_interrupted_compile
 from manille.cli.output import BAD_INPUT, INTERRUPTED, warn
 from manille.cli.review import review
@@ -54,7 +54,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[bid, play, solve, arena, review, survey, chart, show, rules],
+    commands=[bid, play, solve, arena, deal, review, survey, chart, show, rules],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(manille.__version__, prog_name="manille")

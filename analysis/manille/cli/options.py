@@ -12,6 +12,7 @@ import click
 
 from manille.advice.settings import DEFAULT_DEALS, DEFAULT_SEED
 from manille.game.rules import DEFAULT_PRESET, PRESETS
+from manille.game.styles import STYLES
 from manille.models.registry import DEFAULT_PLAY, PLAY_MODELS
 from manille.storage.files import check_writable
 from manille.text.language import current_language, say
@@ -122,6 +123,25 @@ play = click.option(
 _deals = click.option("--deals", type=WHOLE_NUMBER, help=f"Deals to play.  [default: {DEFAULT_DEALS}]")
 
 
+def _seats_and_styles(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> list[list[str]]:
+    for value in values:
+        if "=" not in value:
+            raise click.BadParameter(
+                say("write SEAT=STYLE, such as west=bold or them=timid, not '{value:.40}'.", value=value)
+            )
+    return [value.split("=", 1) for value in values]
+
+
+styles = click.option(
+    "--style",
+    "styles",
+    multiple=True,
+    metavar="SEAT=STYLE",
+    callback=_seats_and_styles,
+    help=f"How a seat or a side (us, them) bids: {', '.join(STYLES)}.",
+)
+
+
 def standing(command: Callback) -> Callback:
     score = click.option("--score", metavar="US-THEM", help="Rank the choices by the chance of winning the manche.")
     manches = click.option("--manches", metavar="US-THEM", help="Manches won so far: adds the chance of the match.")
@@ -135,7 +155,9 @@ def effort_for_each(usual_precision: float) -> Callable[[Callback], Callback]:
     return lambda command: deals(width(command))
 
 
-def file_to_write(flag: str, endings: tuple[str, ...], purpose: str) -> Callable[[Callback], Callback]:
+def file_to_write(
+    flag: str, endings: tuple[str, ...], purpose: str, *, required: bool = False
+) -> Callable[[Callback], Callback]:
     """Checked before the deals are played, so that a long run isn't lost to a typing slip."""
 
     def check(ctx: click.Context, param: click.Parameter, path: Path | None) -> Path | None:
@@ -146,7 +168,7 @@ def file_to_write(flag: str, endings: tuple[str, ...], purpose: str) -> Callable
         return path
 
     kind = click.Path(dir_okay=False, writable=True, path_type=Path)
-    return click.option(flag, type=kind, callback=check, help=f"{purpose} ({', '.join(endings)}).")
+    return click.option(flag, type=kind, callback=check, required=required, help=f"{purpose} ({', '.join(endings)}).")
 
 
 def outputs(command: Callback) -> Callback:

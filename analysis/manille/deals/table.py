@@ -139,7 +139,11 @@ def record_row(record: Record) -> dict[str, object]:
     }
 
 
+def rows_csv(rows: Iterable[dict[str, object]], *, first: bool = True) -> bytes:
+    """The `first` rows come with the headings, and the byte-order mark that makes Excel read them as UTF-8."""
+    text = as_csv([row | {"played": str(row["played"]).translate(_AS_LETTERS)} for row in rows])
+    return text.encode("utf-8-sig") if first else text.partition("\n")[2].encode()
+
+
 def table_csv(records: Iterable[Record]) -> bytes:
-    """With the byte-order mark that makes Excel read it as UTF-8."""
-    rows = [row | {"played": str(row["played"]).translate(_AS_LETTERS)} for row in map(record_row, records)]
-    return as_csv(rows).encode("utf-8-sig")
+    return rows_csv(map(record_row, records))

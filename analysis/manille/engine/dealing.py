@@ -13,7 +13,7 @@ from manille.kernels.play.dealing import shuffle
 class Purpose(IntEnum):
     """Each use of a seed has streams of its own, so that no evaluation meets the deals of a fit."""
 
-    LAYOUTS, PILOT, CARD, ARENA, CARD_PLAY_FIT, AUCTION_FIT, MANCHE_FIT, MEASUREMENT, SURVEY = range(9)
+    LAYOUTS, PILOT, CARD, ARENA, CARD_PLAY_FIT, AUCTION_FIT, MANCHE_FIT, MEASUREMENT, SURVEY, SELF_PLAY = range(10)
 
 
 def stream(seed: int, purpose: Purpose, *numbers: int) -> np.random.Generator:

@@ -1,6 +1,7 @@
 """Reading the hidden hands from the calls and the cards chosen, without trusting either too far."""
 
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,14 +25,14 @@ _FITTED_SHARE, _NAIVE_SHARE = 0.75, 0.23
 # A rare explanation of the calls is drawn more often than it happens, so that its weight stays small.
 _HANDS_A_HOLDING, _LEAST_FIT, _TILT_POWER = 48, 0.003, 0.75
 # People are not `club`.
-OF_PEOPLE = Leniency(trust=0.7, whim=0.1)
+_OF_PEOPLE = Leniency(trust=0.7, whim=0.1)
 
 
 @dataclass(frozen=True)
 class Reader:
     bidders: Bidders  # how each seat is supposed to bid
     club: Club
-    leniency: Leniency = OF_PEOPLE
+    leniencies: Sequence[Leniency] = (_OF_PEOPLE,) * len(SEATS)
 
     def chances(self, hands: Array, auction: Auction) -> Array:
         """How the reader supposes that people bid."""
@@ -54,7 +55,7 @@ class Reader:
         for card, seat in zip(history.played, history.seats, strict=True):
             if seat != history.on_turn:
                 score_cards(notes := notes_on(views := table.views()), self.club.network, scores)
-                weigh_card(scores, views.legal(), choices_noted(notes), int(card), self.leniency, weights)
+                weigh_card(scores, views.legal(), choices_noted(notes), int(card), self.leniencies[seat], weights)
             table.play(bit(card))
         return weights
 

@@ -115,14 +115,14 @@ class Splits:
 
     def every(self) -> Array:
         """[seat, layout]: each layout once."""
-        found = []
-        for groups in self.shapes.T:
-            hands: Array = np.zeros((1, len(SEATS)), np.uint32)
-            for suit, group in enumerate(groups):
-                splits = self.splits[self.starts[group] : self.starts[group + 1]].astype(np.uint32)
-                hands = (hands[:, None] | splits << suit * SUIT_SIZE).reshape(-1, len(SEATS))
-            found.append(hands)
-        return np.ascontiguousarray(np.concatenate(found).T)
+        shapes, hands = np.arange(self.shapes.shape[1]), np.zeros((self.shapes.shape[1], len(SEATS)), np.uint32)
+        for suit, groups in enumerate(self.shapes):
+            # Each layout so far goes on with each split of its shape's group.
+            firsts, sizes = self.starts[groups[shapes]], np.diff(self.starts)[groups[shapes]]
+            splits = np.arange(sizes.sum()) + (firsts - sizes.cumsum() + sizes).repeat(sizes)
+            hands = hands.repeat(sizes, axis=0) | self.splits[splits].astype(np.uint32) << suit * SUIT_SIZE
+            shapes = shapes.repeat(sizes)
+        return np.ascontiguousarray(hands.T)
 
     def dealer(self, tilts: Array | None = None) -> "Dealer":
         """Favours a layout by the product of its four splits' `tilts`; without any, it draws uniformly."""

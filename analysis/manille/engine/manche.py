@@ -66,6 +66,10 @@ class Manche:
         band = bands(self.rules)
         return self.leanings[band[states[0]], band[states[1]], states[2]].T  # type: ignore[no-any-return]
 
+    def ends_of_outcomes(self, states: Array) -> Array:
+        """[outcome, doublings, end], for a deal at one state."""
+        return ends_after(self.rules, self.ends, states)[0][results(self.rules).of_outcome]  # type: ignore[no-any-return]
+
     def match_chances(self, manches: Pair) -> Array:
         """[end]: the dealing side's chance of the match after each end of this manche."""
 

@@ -1,12 +1,16 @@
 """Many deals being played in lock-step."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
+from manille.game.auction import Auction
 from manille.game.cards import bit
 from manille.game.history import History
 from manille.game.rules import Rules, first_leader
+from manille.game.standing import Standing
 from manille.kernels.arrays import Array, aligned_empty
 from manille.kernels.play import table as rows
 from manille.kernels.play.duties import Laws
@@ -48,6 +52,14 @@ def as_words(cards: Array) -> Array:
     return words
 
 
+class Occasion(NamedTuple):
+    """What all four know of one deal before its first card."""
+
+    auction: Auction
+    standing: Standing = Standing()
+    number: int = 1  # to name it by
+
+
 @dataclass
 class _PublicRecord:
     """What everyone has seen of `size` deals at the same turn. `manille.kernels.play.table` describes the arrays."""
@@ -57,6 +69,8 @@ class _PublicRecord:
     public: Array
     turn: int
     played: tuple[Array, ...]  # a row a turn
+    # For each deal. Without them, a player knows the contract and its namer, but no doubles and no score.
+    occasions: Sequence[Occasion] | None = field(default=None, kw_only=True)
 
     @property
     def width(self) -> int:
@@ -125,7 +139,7 @@ class Table(_PublicRecord):
         # A copy, since a numpy slice would still lead to the other hands.
         own_hands = self.blank_cards()
         own_hands[...] = self.hands[self.turn % PLAYERS]
-        return Views(self.rules, self.size, self.public, self.turn, self.played, own_hands)
+        return Views(self.rules, self.size, self.public, self.turn, self.played, own_hands, occasions=self.occasions)
 
     def play(self, cards: Array | int) -> None:
         self.played += (_padded(cards, self.size),)
@@ -136,6 +150,7 @@ class Table(_PublicRecord):
     def copy(self) -> "Table":
         table = Table.bare(self.rules, self.size)
         table.hands[...], table.public[...], table.turn, table.played = self.hands, self.public, self.turn, self.played
+        table.occasions = self.occasions
         return table
 
     def copies(self, columns: Array) -> "Table":
@@ -143,6 +158,7 @@ class Table(_PublicRecord):
         table, padded = Table.bare(self.rules, len(columns)), _padded(columns, len(columns))
         rows.copy_columns(self.hands, self.public, padded, table.hands, table.public)
         table.turn, table.played = self.turn, tuple(cards.take(columns) for cards in self.played)
+        table.occasions = self.occasions and [self.occasions[column] for column in columns.tolist()]
         return table
 
 

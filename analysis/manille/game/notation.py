@@ -133,7 +133,8 @@ def _read_words(text: str, lang: str, is_hand: bool) -> list[_Written]:
 
 def _written(text: str, lang: str, is_hand: bool) -> list[_Written]:
     if "." in text:
-        return _read_dotted(text, lang)
+        # In a CSV file, an apostrophe keeps some hands from being taken for a formula or a number.
+        return _read_dotted(text.removeprefix("'"), lang)
     return _read_suit_by_suit(text, lang) if _SUIT_WORD.match(text) else _read_words(text, lang, is_hand)
 
 

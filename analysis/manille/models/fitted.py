@@ -8,13 +8,11 @@ from dataclasses import dataclass
 from typing import TypeVar, cast
 
 from manille.engine.bidders import FittedBidder
-from manille.engine.inference import Reader
 from manille.engine.manche import Manche
 from manille.engine.players.fast import Club
 from manille.engine.players.player import Player
 from manille.engine.styles import Styles
 from manille.engine.watch import stop_if_asked
-from manille.game.cards import SEATS
 from manille.game.rules import PRESETS, Rules, differences
 from manille.models import recipes, store
 from manille.models.registry import make_player
@@ -130,9 +128,6 @@ class Models:
 
     def styles(self, at_a_score: bool) -> Styles:
         return Styles(self.rules, self.bidder(), self.manche() if at_a_score else None)
-
-    def reader(self) -> Reader:
-        return Reader([self.bidder()] * len(SEATS), self.club())
 
     def player(self, play: str) -> Player:
         return make_player(play, self)

@@ -31,7 +31,8 @@ class Speed(Enum):
 class PlayModel:
     speed: Speed
     make: Callable[..., Player]  # from the `Models`, and N if he takes one
-    usual_layouts: int | None = None  # the N of `name:N`, for a model that takes one
+    takes_layouts: bool = False  # as the N of `name:N`
+    usual_layouts: int | None = None  # if his name spells them out even when the user didn't
     clairvoyant: bool = False
 
 
@@ -44,12 +45,18 @@ _MODELS = {
     "random": PlayModel(Speed.FAST, lambda models: _file("fast").RANDOM),
     "novice": PlayModel(Speed.FAST, lambda models: _file("fast").NOVICE),
     "club": PlayModel(Speed.FAST, lambda models: models.club()),
-    "expert": PlayModel(Speed.SEARCHING, lambda models: _file("expert").Expert(models.reader())),
-    "sampler": PlayModel(Speed.SEARCHING, lambda models, count: _file("sampler").Sampler(count), usual_layouts=30),
+    "expert": PlayModel(
+        Speed.SEARCHING,
+        lambda models, count=6000: _file("expert").Expert(models.club(), models.styles, count),
+        takes_layouts=True,
+    ),
+    "sampler": PlayModel(
+        Speed.SEARCHING, lambda models, count: _file("sampler").Sampler(count), takes_layouts=True, usual_layouts=30
+    ),
     "open": PlayModel(Speed.SOLVING, lambda models: _file("open_cards").Open(), clairvoyant=True),
 }
 DEFAULT_PLAY = "club"
-PLAY_MODELS = tuple(f"{name}:N" if model.usual_layouts else name for name, model in _MODELS.items())
+PLAY_MODELS = tuple(f"{name}:N" if model.takes_layouts else name for name, model in _MODELS.items())
 
 
 def check_play(play: object) -> str:
@@ -57,7 +64,7 @@ def check_play(play: object) -> str:
     written = folded(str(play))
     match = re.fullmatch(r"([^:]*)(?::([0-9]{1,9}))?", written)
     name, count = (MODEL_WORDS.get(match[1], match[1]), match[2]) if match else ("", None)
-    if name not in _MODELS or (count and not _MODELS[name].usual_layouts):
+    if name not in _MODELS or (count and not _MODELS[name].takes_layouts):
         raise SettingError(
             "'{play:.40}' is not a play model. The models are {models}.", play=written, models=", ".join(PLAY_MODELS)
         )

@@ -1,4 +1,4 @@
-"""Tables as people type them and spreadsheets save them: CSV, .xlsx and .ods."""
+"""Tables as people type them and spreadsheets save them: CSV, .xlsx and .ods; and Parquet."""
 
 import csv
 import io
@@ -27,18 +27,19 @@ _SEPARATORS = ";,\t|"
 IsHeader = Callable[[Sequence[str]], bool]
 
 
+def _refuse_if_long(rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise NotationError("The table has {rows:,} rows; the limit is {limit:,}.", rows=rows, limit=MAX_ROWS)
+
+
 @dataclass(frozen=True)
 class Sheet:
     headings: list[object]
-    rows: dict[
-        int, list[object]
-    ]  # by the number that a spreadsheet shows; as long as the headings or, by mistake, longer
+    # By the number that a spreadsheet shows. A row is as long as the headings or, by mistake, longer.
+    rows: dict[int, list[object]]
 
     def __post_init__(self) -> None:
-        if len(self.rows) > MAX_ROWS:
-            raise NotationError(
-                "The table has {rows:,} rows; the limit is {limit:,}.", rows=len(self.rows), limit=MAX_ROWS
-            )
+        _refuse_if_long(len(self.rows))
 
     @classmethod
     def of_frame(cls, frame: Any) -> "Sheet":
@@ -109,11 +110,26 @@ def _read_workbook(content: bytes, is_header: IsHeader) -> Sheet | None:
     return None
 
 
+def _read_parquet(content: bytes, is_header: IsHeader) -> Sheet | None:
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    try:
+        file = parquet.ParquetFile(pa.BufferReader(content))
+        _refuse_if_long(file.metadata.num_rows)
+        return Sheet.of_frame(file.read().to_pandas()) if is_header(file.schema_arrow.names) else None
+    except pa.ArrowException:
+        raise NotationError("it is not a sound Parquet file.") from None
+
+
+_READERS = dict.fromkeys(_WORKBOOKS, _read_workbook) | {".parquet": _read_parquet}
+
+
 def read_sheet(path: Path, is_header: IsHeader, if_none: ManilleError, content: bytes | None = None) -> Sheet:
     """`if_none` is the cause to give if no row is the headings. An upload brings its own `content`."""
     try:
         content = read_at_most(path, MAX_SHEET_BYTES) if content is None else content
-        sheet = (_read_workbook if path.suffix.lower() in _WORKBOOKS else _read_csv)(content, is_header)
+        sheet = _READERS.get(path.suffix.lower(), _read_csv)(content, is_header)
         if sheet is None:
             raise if_none
         if not sheet.rows:

@@ -110,7 +110,7 @@ def _cells(option: Option, is_best: bool) -> dict[str, str]:
     cells = {say("choice"): label(option.choice)}
     if option.manche is None:
         cells[say("points")] = points_text(option)
-        cells[say("behind")] = "" if is_best else figure("{:.2f} ± {:.2f}", option.gap, option.gap_error)
+        cells[say("behind")] = "" if is_best else figure("{:z.2f} ± {:.2f}", option.gap, option.gap_error)
     else:
         cells[say("manche")] = chance_text(option.manche, option.manche_error)
         if option.match is not None:

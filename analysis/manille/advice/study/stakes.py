@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 
-from manille.engine.manche import WINS, Manche, ends_after, results
+from manille.engine.manche import WINS, Manche
 from manille.engine.scoring import score_table
 from manille.engine.styles import states_of
 from manille.game.cards import side_sign
@@ -29,7 +29,7 @@ def _payoffs(rules: Rules, standing: Standing, sign: int, manche: Manche | None)
     measures = [scores, scores > 0, scores < 0, np.broadcast_to(np.arange(scores.shape[1]) > 0, scores.shape)]
     if (states := states_of(standing)) is not None:
         assert manche is not None
-        ends = ends_after(rules, manche.ends, states)[0][results(rules).of_outcome]
+        ends = manche.ends_of_outcomes(states)
         for worth in (WINS, *([manche.match_chances(standing.manches)] if standing.manches else [])):
             declarers = np.clip((ends * worth).sum(axis=-1), 0, 1)
             measures.append(declarers if sign > 0 else 1 - declarers)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from manille.advice.findings import SAME_CHANCE, Option
+from manille.advice.findings import NEAR_TIE, SAME_CHANCE, Option
+from manille.advice.study.seats import natural_order
 from manille.advice.study.stakes import COINCHED, LOSS, MANCHE, MATCH, VALUE, WIN, goal
 from manille.engine.estimate import Estimate
 from manille.engine.tally import Tally, dots
@@ -51,6 +52,13 @@ def shares_done(totals: Sequence[Totals], question: Question, precision: float) 
     return shares
 
 
+def _ties(totals: Sequence[Totals], question: Question, best: int, choice: int) -> bool:
+    """Within the noise, for the points and for the manche; and by a margin that nobody would mind."""
+    points = _lead(totals, VALUE, best, choice)
+    aim = _lead(totals, goal(question), best, choice)
+    return all(round(value - error, DECIMALS) <= 0 for value, error in (points, aim)) and points.value <= NEAR_TIE
+
+
 def ranked(totals: Sequence[Totals], question: Question, payoffs: Array) -> tuple[Option, ...]:
     """The options, best first, from each choice's totals."""
     aims = [round(own.tallies[goal(question)].mean(choice), DECIMALS) for choice, own in enumerate(totals)]
@@ -59,6 +67,13 @@ def ranked(totals: Sequence[Totals], question: Question, payoffs: Array) -> tupl
     points = [round(own.tallies[VALUE].mean(choice), DECIMALS) for choice, own in enumerate(totals)]
     # Of equal choices the later comes first: the quiet call, or the lower card.
     ranking = sorted(range(len(totals)), key=lambda choice: (aims[choice], points[choice], choice), reverse=True)
+    if question.history:
+        natural = next(
+            choice
+            for choice in map(question.choices.index, natural_order(question))
+            if _ties(totals, question, ranking[0], choice)
+        )
+        ranking.insert(0, ranking.pop(ranking.index(natural)))
     options = []
     for choice in ranking:
         tallies = totals[choice].tallies

@@ -59,3 +59,8 @@ class Club(LanePlayer):
         think(notes, views.width, self.network)
         pick_cards(notes, views.public, 0, views.width, False, cards)
         return views.words(cards)
+
+
+def tidy_choices(views: Views) -> Array:
+    """The legal cards that a sensible player would think of, in each deal."""
+    return choices_noted(notes_on(views))[: views.size]

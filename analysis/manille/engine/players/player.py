@@ -13,6 +13,8 @@ class _AnyPlayer:
     cost = 1
     # Whether it matters to him who named the contract.
     heeds_namer = False
+    # Whether he makes use of a table's `occasions`.
+    heeds_occasion = False
 
 
 class HonestPlayer(_AnyPlayer):

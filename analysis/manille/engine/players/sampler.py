@@ -7,6 +7,7 @@ from manille.engine.players.search import Searcher
 from manille.engine.solver import points_after_each_card
 from manille.engine.table import table_at
 from manille.engine.watch import stop_if_asked
+from manille.game.cards import side_sign
 from manille.game.question import Question
 from manille.kernels.arrays import Array
 
@@ -19,7 +20,7 @@ class Sampler(Searcher):
     def __init__(self, layouts: int) -> None:
         self.layouts, self.cost = layouts, 25_000 * layouts
 
-    def _declarers_totals(self, question: Question, cards: Array, rng: np.random.Generator) -> Array:
+    def _pick(self, question: Question, cards: Array, rng: np.random.Generator) -> int:
         assert question.history is not None
         hands = Layouts(Knowledge.of(question)).draw(rng, self.layouts)
         totals = np.zeros(len(cards))
@@ -27,4 +28,4 @@ class Sampler(Searcher):
             stop_if_asked()
             table = table_at(question.history, some, np.zeros(some.shape[1], np.uint32))
             totals += points_after_each_card(table)[:, cards].sum(axis=0)
-        return totals
+        return int(cards[(side_sign(question.seat) * totals).argmax()])

@@ -1,0 +1,44 @@
+"""A bot at a table of many deals, which still advance together."""
+
+import functools
+
+import numpy as np
+
+from manille.arena.bots import Bot, card_from
+from manille.deals.view import View
+from manille.engine.players.player import HonestPlayer
+from manille.engine.table import Views
+from manille.engine.watch import stop_if_asked
+from manille.game.cards import PACK_SIZE, Card, bit, cards_in
+from manille.kernels.arrays import Array
+
+_CARDS = np.array([Card(number) for number in range(PACK_SIZE)], object)
+
+
+@functools.lru_cache(maxsize=4096)
+def _as_cards(cards: int) -> tuple[Card, ...]:
+    return tuple(cards_in(cards))
+
+
+class BotPlayer(HonestPlayer):
+    deals_a_chunk = 256
+    cost = 500
+    heeds_namer = heeds_occasion = True
+
+    def __init__(self, bot: Bot, club: HonestPlayer) -> None:
+        self._bot, self._club = bot, club
+
+    def choose(self, views: Views) -> Array:
+        assert views.occasions is not None
+        cards, legal = self._club.choose(views), views.legal()
+        columns = np.flatnonzero(np.bitwise_count(legal) > 1)
+        numbers = np.array([np.bitwise_count(played[columns] - 1) for played in views.played], np.intp)
+        played = _CARDS[numbers.reshape(views.turn, len(columns)).T].tolist()
+        seen = (row[columns].tolist() for row in (views.on_turn, views.words(views.own_hands), legal))
+        for column, so_far, seat, held, choices in zip(columns.tolist(), played, *seen, strict=True):
+            stop_if_asked()
+            auction, standing, number = views.occasions[column]
+            view = View(seat, held, auction, tuple(so_far), _as_cards(choices), standing)
+            if card := card_from(self._bot, view, number):
+                cards[column] = bit(card)
+        return cards

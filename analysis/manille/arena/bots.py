@@ -1,0 +1,70 @@
+"""Bots: users' functions of a view, as players."""
+
+import contextlib
+import runpy
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from typing import cast
+
+from manille.deals.view import View
+from manille.game.cards import Card, listed
+from manille.models.registry import check_play
+from manille.storage.files import cause_of
+from manille.text.errors import IllegalError, ManilleError, SettingError
+
+# Returns a card, or None to leave the choice to `club`.
+Bot = Callable[[View], Card | str | None]
+
+
+def name_of(player: str | Bot) -> str:
+    return player if isinstance(player, str) else getattr(player, "__name__", type(player).__name__)
+
+
+def check_player(player: object) -> str | Bot:
+    return player if callable(player) else check_play(player)
+
+
+def bot_in_file(name: str) -> Bot | None:
+    """The function that `bots.py:never_lead_trumps` names; None for any other kind of name."""
+    path, _, function = name.rpartition(":")
+    if name.endswith(".py"):
+        raise SettingError("Name the bot after its file, as in {path}:never_lead_trumps.", path=name)
+    if not path.endswith(".py"):
+        return None
+    try:
+        bot = runpy.run_path(path).get(function)
+    except Exception as error:
+        cause = cause_of(error) if isinstance(error, OSError) else f"{type(error).__name__}: {error}"
+        raise SettingError("Cannot read {path}: {cause}", path=path, cause=cause) from None
+    if not callable(bot):
+        raise SettingError("{path} has no function {function}.", path=path, function=function)
+    return cast(Bot, bot)
+
+
+def card_from(bot: Bot, view: View, deal: int) -> Card | None:
+    """Ask a bot, and check its answer."""
+    try:
+        answer = bot(view)
+    except CancelledError:
+        raise
+    except Exception as error:
+        raise IllegalError(
+            "In deal {deal}, {bot} raised {error!r}. It was handed {view!r}.",
+            deal=deal,
+            bot=name_of(bot),
+            error=error,
+            view=view,
+        ) from error
+    if answer is None:
+        return None
+    with contextlib.suppress(ManilleError):
+        if isinstance(answer, str) and (card := Card(answer)) in view.choices:
+            return card
+    raise IllegalError(
+        "In deal {deal}, {bot} returned {answer!r}, but the legal cards are {cards}. It was handed {view!r}.",
+        deal=deal,
+        bot=name_of(bot),
+        answer=answer,
+        cards=listed(map(Card, view.choices)),
+        view=view,
+    )

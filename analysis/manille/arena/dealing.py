@@ -1,0 +1,86 @@
+"""An endless, numbered run of deals with their auctions, ready to be played."""
+
+import functools
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from manille.engine.arrays import suit_strengths
+from manille.engine.auctions import MOST_CALLS, stages
+from manille.engine.bidders import Bidders
+from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.players.player import DEALS_A_CHUNK, Player
+from manille.engine.referee import play_between
+from manille.engine.scoring import outcomes, score_table
+from manille.engine.table import Occasion, Table
+from manille.game.auction import Auction, opening
+from manille.game.cards import SOUTH, SUITS
+from manille.game.rules import Rules
+from manille.kernels.arrays import Array
+
+# Deals that are shuffled and bid together, whoever plays them.
+BLOCK = DEALS_A_CHUNK // 4
+
+
+class Bid(NamedTuple):
+    """Some deals, and how their auctions ended."""
+
+    numbers: range
+    hands: Array
+    luck: Array
+    auctions: Sequence[Auction]
+    ends: Array  # each deal's place in `auctions`
+
+    def of_auction(self, name: str) -> Array:
+        """For each deal, an attribute of its auction."""
+        return np.array([getattr(auction, name) for auction in self.auctions]).take(self.ends)
+
+    def played(self, declarers: Player, defenders: Player) -> Table:
+        contracts, namers = self.of_auction("contract"), self.of_auction("namer")
+        table = Table.start(self.auctions[0].rules, self.hands, contracts, namers, self.luck)
+        if declarers.heeds_occasion or defenders.heeds_occasion:
+            ends = zip(self.numbers, self.ends.tolist(), strict=True)
+            table.occasions = [Occasion(self.auctions[end], number=number + 1) for number, end in ends]
+        play_between(declarers, defenders, table)
+        return table
+
+    def scores(self, table: Table) -> Array:
+        """The declarers', once the deals are played."""
+        return score_table(table.rules)[outcomes(table), self.of_auction("doublings")]  # type: ignore[no-any-return]
+
+
+class Dealing:
+    """Without `bidders`, the dealer names his longest suit and nobody doubles."""
+
+    def __init__(self, rules: Rules, bidders: Bidders | None, seed: int, purpose: Purpose) -> None:
+        self._start, self._bidders, self._stream = opening(rules), bidders, functools.partial(stream, seed, purpose)
+        self._block = functools.lru_cache(maxsize=2)(self._new_block)
+
+    def _new_block(self, number: int) -> Bid:
+        rng, numbers, bidders = self._stream(number), range(number * BLOCK, (number + 1) * BLOCK), self._bidders
+        hands, luck = shuffled(rng, BLOCK), random_bits(rng, BLOCK)
+        if bidders is None:
+            auctions = [self._start.then(suit).finished() for suit in SUITS]
+            return Bid(numbers, hands, luck, auctions, suit_strengths(hands[SOUTH]).argmax(axis=1))
+
+        def chances_at(auction: Auction, deals: Array) -> Array:
+            return bidders[auction.seat].chances(hands[auction.seat, deals], auction)
+
+        auctions, ends = [], np.empty(BLOCK, np.intp)
+        for auction, deals, _ in stages(self._start, chances_at, rng.random((MOST_CALLS, BLOCK))):
+            if not auction.choices:
+                ends[deals] = len(auctions)
+                auctions.append(auction)
+        return Bid(numbers, hands, luck, auctions, ends)
+
+    def deals(self, chunk: range) -> Bid:
+        """A chunk lies within one block."""
+        block, some = self._block(chunk.start // BLOCK), slice(chunk.start % BLOCK, chunk.start % BLOCK + len(chunk))
+        return Bid(chunk, block.hands[:, some], block.luck[some], block.auctions, block.ends[some])
+
+
+def chunks(deals: int, *players: Player) -> Iterator[range]:
+    step = math.gcd(BLOCK, *(player.deals_a_chunk for player in players))
+    return (range(start, min(start + step, deals)) for start in range(0, deals, step))
