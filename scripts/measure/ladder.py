@@ -5,10 +5,11 @@ import time
 import numpy as np
 from common import SEED, markdown_table, write_page
 
-from manille.advice.settings import read_settings
-from manille.arena.running import duel
+import manille
 from manille.engine.arrays import suit_strengths
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.estimate import Estimate
+from manille.engine.players.fast import tidy_choices
 from manille.engine.table import Table
 from manille.engine.tally import mean_of
 from manille.game.rules import PRESETS
@@ -19,9 +20,11 @@ BOUTS = [
     ("coinchee", "novice", "random", 100_000),
     ("coinchee", "club", "random", 100_000),
     ("coinchee", "club", "novice", 100_000),
-    ("coinchee", "club", "sampler:10", 1200),
-    ("coinchee", "expert", "sampler:30", 1000),
-    ("coinchee", "expert", "club", 400),
+    ("coinchee", "expert", "club", 2200),
+    ("coinchee", "expert:300", "club", 1000),
+    ("coinchee", "expert", "novice", 200),
+    ("coinchee", "club", "sampler:10", 800),
+    ("coinchee", "expert", "sampler:30", 250),
     ("coinchee", "open", "club", 2000),
     *((preset, "club", weaker, 100_000) for preset in ("tournoi", "manillen") for weaker in ("random", "novice")),
 ]
@@ -43,18 +46,25 @@ def experts_pace() -> str:
         hands = shuffled(rng, 1)
         table = Table.start(rules, hands, suit_strengths(hands[0]).argmax(axis=1), 0, random_bits(rng, 1))
         while table.turn < TURNS:
-            has_choice, start = int(table.views().legal()[0]).bit_count() > 1, time.perf_counter()
+            has_choice, start = int(tidy_choices(table.views())[0]).bit_count() > 1, time.process_time()
             table.play(expert.choose(table.views()))
-            times += [1000 * (time.perf_counter() - start)] * has_choice
+            times += [1000 * (time.process_time() - start)] * has_choice
     pace = mean_of(np.array(times))
-    return f"Where he had a choice, `expert` took {pace:.0f} ms a card on one thread ({len(times)} cards)."
+    return f"Where he had cards to weigh, `expert` took {pace:.0f} ms a card on one thread ({len(times)} cards)."
 
 
 def main() -> None:
     rows = []
     for preset, first, second, deals in BOUTS:
-        found = duel(PRESETS[preset], first, second, read_settings(first, deals, None, SEED, None))
-        gains = (f"{gain:+.2f}" for gain in (found.margin, found.declaring, found.defending))
+        found = manille.duel(first, second, deals, SEED, bidding="longest", rules=preset)
+        gains = (
+            f"{Estimate(*pair):+.2f}"
+            for pair in (
+                (found.margin, found.error),
+                (found.declaring, found.declaring_error),
+                (found.defending, found.defending_error),
+            )
+        )
         rows.append([preset, f"`{first}`", f"`{second}`", f"{found.deals:,}", *gains])
         print(*rows[-1], flush=True)
     table = markdown_table(["rules", "first", "second", "deals", "margin", "declaring", "defending"], rows)

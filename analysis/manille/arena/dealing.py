@@ -48,7 +48,7 @@ class Bid(NamedTuple):
 
     def scores(self, table: Table) -> Array:
         """The declarers', once the deals are played."""
-        return score_table(table.rules)[outcomes(table), self.of_auction("doublings")]  # type: ignore[no-any-return]
+        return score_table(table.rules)[outcomes(table), self.of_auction("doublings")]
 
 
 class Dealing:

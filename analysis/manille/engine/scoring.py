@@ -35,7 +35,7 @@ def _outcomes(rules: Rules, no_trump: Array | bool, points: Array, tricks: Array
     rows = np.multiply(
         tricks + no_trump * np.uint8(TRICKS + 1), total_points(rules) + 1, dtype=np.uint16, casting="unsafe"
     )
-    return np.add(rows, points, out=rows, casting="unsafe")  # type: ignore[no-any-return]
+    return np.add(rows, points, out=rows, casting="unsafe")
 
 
 def outcomes(table: Table) -> Array:

@@ -27,8 +27,9 @@ def _groups(size: int) -> int:
 def _padded(values: Array | int, size: int, kind: type = np.uint32) -> Array:
     """Up to a whole group of lanes. The spare columns hold no cards, and play none."""
     shape, width = getattr(values, "shape", ()), _groups(size) * LANES
-    if shape[-1:] == (width,) and (same := np.ascontiguousarray(values, kind)).flags.writeable:
-        return same
+    if shape[-1:] == (width,):
+        same: Array = np.ascontiguousarray(values, kind)
+        return same if same.flags.writeable else same.copy()
     padded: Array = np.zeros((*shape[:-1], width), kind)
     padded[..., :size] = values
     return padded

@@ -5,7 +5,8 @@ Left to itself, numba optimises and assembles every helper, and then again withi
 
 from typing import Any
 
-from numba.core import codegen, compiler, registry, types
+from numba.core import codegen, compiler, registry
+from numba.core.types.misc import unliteral
 
 
 class _NoEngine:
@@ -34,7 +35,7 @@ class HelperCompiler(compiler.Compiler):  # type: ignore[misc]
 class Helper(registry.CPUDispatcher):  # type: ignore[misc]
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
         # Else it is compiled anew for each constant that it is given. LLVM folds those anyway.
-        return super().get_call_template([types.unliteral(kind) for kind in arguments], keywords)
+        return super().get_call_template([unliteral(kind) for kind in arguments], keywords)
 
 
 class Kernel(registry.CPUDispatcher):  # type: ignore[misc]

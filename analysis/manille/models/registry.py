@@ -47,7 +47,7 @@ _MODELS = {
     "club": PlayModel(Speed.FAST, lambda models: models.club()),
     "expert": PlayModel(
         Speed.SEARCHING,
-        lambda models, count=6000: _file("expert").Expert(models.club(), models.styles, count),
+        lambda models, count=MAX_LAYOUTS: _file("expert").Expert(models.club(), models.styles, count),
         takes_layouts=True,
     ),
     "sampler": PlayModel(

@@ -25,9 +25,9 @@ from manille.kernels.arrays import Array
 from manille.kernels.network.reading import Leniency
 
 # For each layout that he plays out, he draws and weighs by the calls this many, and by the cards this many.
-_DRAWN, _READ = 12, 5
+_DRAWN, _READ = 14, 7
 # He trusts the cards that he sees more than an analysis does; but his partner may think as hard as he.
-_OF_OPPONENTS, _OF_PARTNER = Leniency(trust=3.0, whim=0.03), Leniency(trust=1.5, whim=0.08)
+_OF_OPPONENTS, _OF_PARTNER = Leniency(trust=5.0, whim=0.02), Leniency(trust=1.5, whim=0.08)
 # The shares of his layouts after which he drops the cards that trail by this many intervals.
 _LOOKS, _OUT_OF_THE_RUNNING = (0, 0.15, 0.4, 1), 1.3
 _FEW = 1000

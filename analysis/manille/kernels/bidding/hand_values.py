@@ -100,7 +100,7 @@ def add_evidence(
 
 
 @helper
-def _odds(shortfall: float, a_point: float) -> float:
+def _odds(shortfall: float, a_point: np.float32) -> float:
     """The odds of a call that is worth `shortfall` points less than the best, against the best."""
     # (1 − x/64)⁶⁴ stands in for exp(−x), because it vectorises.
     soft = max(_ONE - shortfall * a_point, _LEAST_BASE)
