@@ -137,3 +137,12 @@ def test_cards_that_no_person_would_play(play):
 def test_of_cards_that_tie_the_natural_one_is_listed_first():
     for seed in range(6):
         assert manille.analyse_play("A987.10.K9.A", "hearts", "10♠", deals=2000, seed=seed).best == "7♠"
+
+
+def test_club_chooses_among_the_cards_that_a_bot_allows():
+    assert manille.duel(lambda view: view.choices, deals=200).differed == 0
+    frame = manille.self_play(
+        200, lambda view: [card for card in view.choices if view.trick or card.suit != view.trump]
+    )
+    leads = [(deal.played[0].suit, deal.view("south").trump) for deal in map(replayed, frame.itertuples())]
+    assert all(suit != trump for suit, trump in leads)

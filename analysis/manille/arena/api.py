@@ -101,6 +101,7 @@ def duel(
     """What one way of playing the cards gains over another, on deals that are played from both sides.
 
     A player is a model's name, or a bot: a function of a `View` that returns a card, or None to play as `club` would.
+    It may also return several cards, for `club` to choose from.
     With `bidding="longest"` the dealer names his longest suit, nobody doubles, and the margin is in points won.
     """
     players, chosen = (check_player(first), check_player(second)), read_rules(rules)

@@ -4,12 +4,13 @@ import functools
 
 import numpy as np
 
-from manille.arena.bots import Bot, card_from
+from manille.arena.bots import Bot, cards_from
 from manille.deals.view import View
+from manille.engine.players.fast import Club
 from manille.engine.players.player import HonestPlayer
 from manille.engine.table import Views
 from manille.engine.watch import stop_if_asked
-from manille.game.cards import PACK_SIZE, Card, bit, cards_in
+from manille.game.cards import PACK_SIZE, Card, cards_in
 from manille.kernels.arrays import Array
 
 _CARDS = np.array([Card(number) for number in range(PACK_SIZE)], object)
@@ -25,12 +26,13 @@ class BotPlayer(HonestPlayer):
     cost = 500
     heeds_namer = heeds_occasion = True
 
-    def __init__(self, bot: Bot, club: HonestPlayer) -> None:
+    def __init__(self, bot: Bot, club: Club) -> None:
         self._bot, self._club = bot, club
 
     def choose(self, views: Views) -> Array:
         assert views.occasions is not None
-        cards, legal = self._club.choose(views), views.legal()
+        legal = views.legal()
+        allowed = legal.copy()
         columns = np.flatnonzero(np.bitwise_count(legal) > 1)
         numbers = np.array([np.bitwise_count(played[columns] - 1) for played in views.played], np.intp)
         played = _CARDS[numbers.reshape(views.turn, len(columns)).T].tolist()
@@ -39,6 +41,5 @@ class BotPlayer(HonestPlayer):
             stop_if_asked()
             auction, standing, number = views.occasions[column]
             view = View(seat, held, auction, tuple(so_far), _as_cards(choices), standing)
-            if card := card_from(self._bot, view, number):
-                cards[column] = bit(card)
-        return cards
+            allowed[column] = cards_from(self._bot, view, number) or choices
+        return self._club.choose_among(views, allowed)

@@ -2,18 +2,18 @@
 
 import contextlib
 import runpy
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import CancelledError
 from typing import cast
 
 from manille.deals.view import View
-from manille.game.cards import Card, listed
+from manille.game.cards import Card, listed, mask_of
 from manille.models.registry import check_play
 from manille.storage.files import cause_of
 from manille.text.errors import IllegalError, ManilleError, SettingError
 
-# Returns a card, or None to leave the choice to `club`.
-Bot = Callable[[View], Card | str | None]
+# Returns a card; or several, or None for all, to leave the choice among them to `club`.
+Bot = Callable[[View], str | Collection[str] | None]
 
 
 def name_of(player: str | Bot) -> str:
@@ -41,8 +41,8 @@ def bot_in_file(name: str) -> Bot | None:
     return cast(Bot, bot)
 
 
-def card_from(bot: Bot, view: View, deal: int) -> Card | None:
-    """Ask a bot, and check its answer."""
+def cards_from(bot: Bot, view: View, deal: int) -> int:
+    """Ask a bot, and check its answer. It is a set of cards, which is empty if any will do."""
     try:
         answer = bot(view)
     except CancelledError:
@@ -56,10 +56,11 @@ def card_from(bot: Bot, view: View, deal: int) -> Card | None:
             view=view,
         ) from error
     if answer is None:
-        return None
+        return 0
     with contextlib.suppress(ManilleError):
-        if isinstance(answer, str) and (card := Card(answer)) in view.choices:
-            return card
+        words = answer if isinstance(answer, list | tuple | set | frozenset) else [answer]
+        if (cards := {Card(word if isinstance(word, str) else "") for word in words}).issubset(view.choices):
+            return mask_of(cards)
     raise IllegalError(
         "In deal {deal}, {bot} returned {answer!r}, but the legal cards are {cards}. It was handed {view!r}.",
         deal=deal,

@@ -2,14 +2,18 @@
 
 import numpy as np
 
+from manille.engine.arrays import card_bits
 from manille.engine.players.player import HonestPlayer
 from manille.engine.table import Views, as_words
+from manille.game.cards import PACK_SIZE, SUIT_SIZE
 from manille.kernels import play_out
 from manille.kernels.arrays import Array
-from manille.kernels.network.club import blank_notes, packed_network, pick_cards, take_notes, think
+from manille.kernels.network.club import blank_notes, packed_network, pick_cards, score_cards, take_notes, think
 from manille.kernels.network.features import CHOICES, NOTE_ROWS
 from manille.kernels.play.simple_players import choose_novice, choose_random
 from manille.kernels.simd.lanes import LANES, PLANES
+
+_BELOW_ANY_SCORE = -(1 << 16)
 
 
 class LanePlayer(HonestPlayer):
@@ -59,6 +63,20 @@ class Club(LanePlayer):
         think(notes, views.width, self.network)
         pick_cards(notes, views.public, 0, views.width, False, cards)
         return views.words(cards)
+
+    def choose_among(self, views: Views, allowed: Array) -> Array:
+        """His own card if it is allowed; else the one that he likes best, or the lowest if he would think of none."""
+        cards = self.choose(views)
+        if len(columns := np.flatnonzero(cards & allowed == 0)):
+            notes, scores = notes_on(views), np.zeros((views.width, PACK_SIZE), np.int16)
+            score_cards(notes, self.network, scores)
+            numbers = np.arange(PACK_SIZE)
+            is_allowed, is_tidy = (
+                sets[columns, None] & card_bits(numbers) != 0 for sets in (allowed, choices_noted(notes))
+            )
+            liking = np.where(is_tidy, scores[columns], _BELOW_ANY_SCORE - numbers % SUIT_SIZE)
+            cards[columns] = card_bits(np.where(is_allowed, liking, -np.inf).argmax(axis=1))
+        return cards
 
 
 def tidy_choices(views: Views) -> Array:
