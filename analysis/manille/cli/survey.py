@@ -36,10 +36,12 @@ def survey(output_format: str, **arguments: Any) -> None:
     """Value many hands at one decision.
 
     The rows go into Parquet files as they are done. After an interrupt, the same command goes on from there.
+    After a finished auction, the decision is the opening lead.
 
     \b
       manille survey --hands 2000
       manille survey --after hearts
+      manille survey --after "hearts pass pass"
     """
     result = manille.survey(**arguments)
     from manille.surveys.outputs import survey_output

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from manille.advice.settings import DEFAULT_SEED, settings_for_each
 from manille.display.caller import Answer, Progress, Stop, public
-from manille.game.auction import CallsLike, read_decision
+from manille.game.auction import CallsLike, read_auction
 from manille.game.rules import DEFAULT_PRESET
 from manille.game.standing import Pair
 from manille.models.registry import DEFAULT_PLAY
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 
 class CribSheet(Answer):
-    """A point count with a dozen rules at most. It prints as its rules, and is itself a bidding function."""
+    """A point count of a dozen rules at most, and any for the lead. It prints as them, and is a bidding function."""
 
     __name__ = "crib sheet"
 
@@ -170,11 +170,12 @@ def survey(
 ) -> Survey:
     """Value random hands at the decision after `after`, a thousand by default and each within ±0.5, into `folder`.
 
+    After a finished auction, the decision is the opening lead.
     An interrupt keeps what is done, and the same call goes on from there. With `scheduler`, the address of a
     Dask scheduler, its workers value the hands.
     """
     settings = settings_for_each(play, deals, precision, seed, threads, SURVEY_PRECISION)
-    plan = read_plan(read_decision(after, read_rules(rules)), hands, every_hand, settings)
+    plan = read_plan(read_auction(after, read_rules(rules)), hands, every_hand, settings)
     from manille.surveys.running import run_survey
 
     return Survey([run_survey(plan, plan.usual_folder if folder is None else as_path(folder), scheduler)])

@@ -11,6 +11,8 @@ from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH
 from manille.game.rules import Rules
 from manille.models.registry import DEFAULT_PLAY
 from manille.surveys.crib import PLAIN, SIDE, TRUMP, Crib
+from manille.surveys.heat_map_tables import DECIDERS
+from manille.surveys.leads import LeadRule
 from manille.text.language import marked, say
 
 _ENOUGH_HANDS = 5000
@@ -45,6 +47,7 @@ class PrintedCrib:
     deals: int  # that the cost was measured on
     seed: int
     fewest_hands: int  # at any decision that it was fitted to
+    leads: tuple[LeadRule, ...]
 
     def _points(self, decision: str, no_trump: bool) -> list[Auction]:
         """The decision's first point in the auction under the dealer's contract, and under his partner's."""
@@ -108,6 +111,9 @@ class PrintedCrib:
         }
         if has_no_trump:
             sections[say("Double no-trump, on no-trump points")] = list(self._no_trump_doubles())
+        if self.leads:
+            sections = sections if self.crib.bars else {}
+            sections[say("Lead the first that you hold")] = list(map(_lead_text, self.leads))
         return sections
 
     def numbered(self) -> dict[str, list[tuple[int, str]]]:
@@ -120,6 +126,8 @@ class PrintedCrib:
 
     @property
     def verdict(self) -> str:
+        if self.leads and not self.crib.bars:
+            return say("No call was surveyed, so there are no rules for the auction.")
         return say(
             "Bidding by these rules loses {cost:.2f} points a deal to the simulator's own bidding.", cost=self.cost
         )
@@ -128,7 +136,7 @@ class PrintedCrib:
     def small_print(self) -> list[str]:
         lines = [say("West plays just after the dealer, and East just before him.")]
         met = {point.decision for point in Auction(self.rules).decisions}
-        if met - {decision for decision, _, _ in self.crib.bars} - {_PARTNER}:
+        if self.crib.bars and met - {decision for decision, _, _ in self.crib.bars} - {_PARTNER}:
             lines.append(say("Some decisions have no survey behind them. Their rules only say never, or always."))
         if self.fewest_hands < _ENOUGH_HANDS:
             message = marked(
@@ -149,3 +157,12 @@ def _bar_text(bar: int | None) -> str:
     if bar is None:
         return say("never")
     return say("with {bar} or more", bar=bar) if bar else say("always")
+
+
+def _lead_text(rule: LeadRule) -> str:
+    return say(
+        "{who}: {leads}. That loses {cost:.2f} points to the simulator's own lead.",
+        who=say(DECIDERS[rule.leader]),
+        leads=say("; ").join(say(lead.words) for lead in rule.leads),
+        cost=rule.cost,
+    )

@@ -7,13 +7,24 @@ from rich.console import Console
 from manille.display.terminal import Screen
 from manille.display.words import Grid
 from manille.game.auction import DECISIONS
-from manille.surveys.heat_maps import DOUBLING, DOUBLING_NO_TRUMP, GOING_NO_TRUMP, NAMING, TRUMPS, HeatMap
+from manille.surveys.heat_maps import (
+    DOUBLING,
+    DOUBLING_NO_TRUMP,
+    GOING_NO_TRUMP,
+    LEADING_NO_TRUMP,
+    LEADING_SIDE_SUIT,
+    LEADING_TRUMPS,
+    NAMING,
+    TRUMPS,
+    HeatMap,
+)
+from manille.surveys.leads import LEADERS
 from manille.text.language import figure, marked, say, terms
 
 CELL_COLUMNS = ("decision", "topic", "row", "column", "points", "error", "share", "hands")
 DECIDERS = dict(
     zip(
-        DECISIONS,
+        (*DECISIONS, *LEADERS),
         (
             marked("The dealer"),
             marked("The dealer's partner, after a pass"),
@@ -21,6 +32,9 @@ DECIDERS = dict(
             marked("East, after West has passed"),
             marked("Whoever named the contract, once coinched"),
             marked("His partner, the last to speak"),
+            marked("On lead, having named"),
+            marked("On lead, when partner named"),
+            marked("On lead, as a defender"),
         ),
         strict=True,
     )
@@ -34,6 +48,9 @@ _SUBJECTS = {
     (DOUBLING, True): marked("Points gained by surcoinching a suit"),
     (DOUBLING_NO_TRUMP, False): marked("Points gained by coinching no-trump"),
     (DOUBLING_NO_TRUMP, True): marked("Points gained by surcoinching no-trump"),
+    (LEADING_TRUMPS, False): marked("Points gained by leading trumps, over your best other suit"),
+    (LEADING_SIDE_SUIT, False): marked("Points gained by leading a side suit, over your best other suit"),
+    (LEADING_NO_TRUMP, False): marked("Points gained by leading a suit at no-trump, over your best other suit"),
 }
 READING = marked(
     "A cell is the mean over the hands that come to the decision with those cards. Top tricks are cards in an "
@@ -47,6 +64,8 @@ def subject(heat_map: HeatMap) -> str:
 
 def axis_names(heat_map: HeatMap) -> tuple[str, str]:
     """Of the rows, and of the columns."""
+    if heat_map.topic in (LEADING_SIDE_SUIT, LEADING_NO_TRUMP):
+        return say("length"), say("top cards")
     return (say("trumps"), say("top trumps")) if heat_map.by_trumps else (say("manilles"), say("top tricks"))
 
 
@@ -56,7 +75,12 @@ def extent(heat_map: HeatMap) -> tuple[list[int], list[int]]:
 
 
 def share_line(heat_map: HeatMap) -> str:
-    return say("Above zero on {share:.1%} of {hands:,} hands.", share=heat_map.share_gaining, hands=heat_map.hands)
+    by_suit = heat_map.topic in (LEADING_SIDE_SUIT, LEADING_NO_TRUMP)
+    return say(
+        "Above zero on {share:.1%} of {hands:,} suits." if by_suit else "Above zero on {share:.1%} of {hands:,} hands.",
+        share=heat_map.share_gaining,
+        hands=heat_map.hands,
+    )
 
 
 def cell_rows(heat_maps: Sequence[HeatMap]) -> list[dict[str, object]]:

@@ -6,21 +6,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manille.engine.arrays import TOP_TRICKS, holdings, suit_strengths
+from manille.engine.arrays import TOP_TRICKS, holdings, suit_lengths, suit_strengths
 from manille.engine.estimate import Estimate
 from manille.engine.tally import Tally
 from manille.game.auction import DECISIONS, PASS
-from manille.game.cards import CONTRACTS, MANILLE, NO_TRUMP, RANKS
+from manille.game.cards import CONTRACTS, HAND_SIZE, MANILLE, NO_TRUMP, RANKS, SUIT_SIZE, SUITS
 from manille.kernels.arrays import Array
+from manille.surveys.leads import LEADERS, leader_of
 from manille.surveys.surveyed import Surveyed
 
 # What a map shows: the value of naming the longest suit, or what a call gains over the alternative.
-TRUMPS, NAMING, GOING_NO_TRUMP, DOUBLING, DOUBLING_NO_TRUMP = TOPICS = (
+TRUMPS, NAMING, GOING_NO_TRUMP, DOUBLING, DOUBLING_NO_TRUMP, LEADING_TRUMPS, LEADING_SIDE_SUIT, LEADING_NO_TRUMP = (
+    TOPICS
+) = (
     "trumps",
     "naming",
     "no-trump",
     "doubling",
     "doubling no-trump",
+    "leading trumps",
+    "leading a side suit",
+    "leading at no-trump",
 )
 # A suit's top cards are its 10, ace and king: the three highest bits of its holding.
 _LOWEST_TOP_CARD = RANKS.index("K")
@@ -37,7 +43,7 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class HeatMap:
-    """With trumps, rows are their number and columns their top cards. Without, they are manilles and top tricks."""
+    """Rows are a suit's length and columns its top cards. For a call at no-trump: manilles and top tricks."""
 
     decision: str
     topic: str
@@ -82,6 +88,17 @@ def _figures(survey: Surveyed) -> Iterator[tuple[str, Array, Array]]:
             yield GOING_NO_TRUMP, _no_trump_places(hands), values[NO_TRUMP] - np.delete(values, NO_TRUMP, 0).max(axis=0)
 
 
+def _lead_figures(survey: Surveyed) -> Iterator[tuple[str, Array, Array, Array]]:
+    """For each suit, and the hands that have a choice of it: what its best card gains over the other suits' best."""
+    best = np.nan_to_num(survey.values, nan=-np.inf).reshape(len(SUITS), SUIT_SIZE, -1).max(axis=1)
+    contract, lengths = survey.auction.contract, suit_lengths(survey.hands)
+    for suit in range(len(SUITS)):
+        topic = LEADING_NO_TRUMP if contract == NO_TRUMP else LEADING_TRUMPS if suit == contract else LEADING_SIDE_SUIT
+        if (some := (lengths[:, suit] > 0) & (lengths[:, suit] < HAND_SIZE)).any():
+            gains = best[suit, some] - np.delete(best, suit, axis=0)[:, some].max(axis=0)
+            yield topic, _trump_places(survey.hands[some], suit), gains, survey.weights[some]
+
+
 def _heat_map(decision: str, topic: str, places: Array, figures: Array, weights: Array) -> HeatMap:
     cells = {}
     for row, column in np.unique(places, axis=1).T.tolist():
@@ -96,11 +113,15 @@ def heat_maps(surveys: Sequence[Surveyed]) -> list[HeatMap]:
     """Situations of one kind of decision share a map, each weighed by how often it comes up."""
     parts: dict[tuple[str, str], list[tuple[Array, Array, Array]]] = {}
     for survey in surveys:
-        for topic, places, figures in _figures(survey):
-            parts.setdefault((survey.auction.decision, topic), []).append((places, figures, survey.weights))
+        if survey.auction.choices:
+            for topic, places, figures in _figures(survey):
+                parts.setdefault((survey.auction.decision, topic), []).append((places, figures, survey.weights))
+        else:
+            for topic, *part in _lead_figures(survey):
+                parts.setdefault((leader_of(survey.auction), topic), []).append((part[0], part[1], part[2]))
     return [
         _heat_map(decision, topic, *(np.concatenate(arrays, axis=-1) for arrays in zip(*some, strict=True)))
-        for decision in DECISIONS
+        for decision in (*DECISIONS, *LEADERS)
         for topic in TOPICS
         if (some := parts.get((decision, topic)))
     ]

@@ -1,11 +1,13 @@
 """What a survey is asked to do."""
 
+import functools
 from dataclasses import dataclass
 from pathlib import Path
 
 from manille.advice.settings import Settings
 from manille.game.auction import Auction
-from manille.game.rules import PRESETS, nearest_preset
+from manille.game.cards import PACK_SIZE, Card
+from manille.game.rules import PRESETS, first_leader, nearest_preset
 from manille.text.errors import SettingError
 from manille.text.numbers import whole_number
 
@@ -19,12 +21,27 @@ HANDS_A_SHARD = 200
 CRIB_DEALS = 300_000
 
 
+def decider(auction: Auction) -> int:
+    """After a finished auction, the decision is the opening lead."""
+    return auction.seat if auction.choices else first_leader(auction.rules)
+
+
+@functools.lru_cache(maxsize=16)
+def choices_at(auction: Auction) -> tuple[str, ...]:
+    """For a lead, all 32 cards in the order of their numbers. A hand has figures for its own eight."""
+    return auction.choices or tuple(str(Card(number)) for number in range(PACK_SIZE))
+
+
 @dataclass(frozen=True)
 class Plan:
     auction: Auction
     hands: int
     every_hand: bool
     settings: Settings  # for each hand
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return choices_at(self.auction)
 
     @property
     def shards(self) -> range:

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as parquet
 
 from manille.advice.settings import read_settings
-from manille.game.auction import read_decision
+from manille.game.auction import read_auction
 from manille.game.rules import Rules
 from manille.storage.files import cannot_write, cause_of, read_at_most, writing
 from manille.storage.formats import FORMAT, as_json, check_format
@@ -62,11 +62,14 @@ class Shards:
         return [shard for shard in self.plan.shards if self._rows_in(shard) < len(self.plan.numbers(shard))]
 
     def write(self, shard: int, rows: Sequence[Row]) -> None:
+        table = pa.Table.from_pylist(rows)
+        # A card that none of these hands holds still gets a column of numbers.
+        fields = [field.with_type(pa.float64()) if pa.types.is_null(field.type) else field for field in table.schema]
         with writing(self._path(shard)) as draft:
-            parquet.write_table(pa.Table.from_pylist(rows, metadata={"format": str(FORMAT)}), draft)
+            parquet.write_table(table.cast(pa.schema(fields, {"format": str(FORMAT)})), draft)
 
     def tables(self) -> Iterator[pa.Table]:
-        choices = self.plan.auction.choices
+        choices = self.plan.choices
         columns = ["hand", "weight", "seed", "deals", "effective_deals", "best"]
         columns += [name for choice in choices for name in (choice, f"{choice}_error")]
         for shard in filter(self._rows_in, self.plan.shards):
@@ -85,7 +88,7 @@ def open_shards(folder: Path) -> Shards:
     try:
         record = json.loads(read_at_most(folder / PLAN_FILE, _MAX_PLAN_BYTES))
         check_format(record)
-        auction = read_decision(record["after"], Rules(**record["rules"]))
+        auction = read_auction(record["after"], Rules(**record["rules"]))
         settings = read_settings(record["play"], record["deals"], record["precision"], record["seed"], None)
         plan = read_plan(auction, None if record["all"] else record["hands"], record["all"], settings)
         if not 0 < record["chance"] <= 1:

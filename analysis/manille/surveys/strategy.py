@@ -11,13 +11,14 @@ from manille.advice.settings import read_settings
 from manille.arena import running
 from manille.engine.arrays import hands_of
 from manille.game.auction import read_decision
-from manille.game.cards import NO_TRUMP, SEATS
+from manille.game.cards import HAND_SIZE, NO_TRUMP, SEATS
 from manille.game.notation import read_hand
 from manille.game.rules import rules_name
 from manille.models.registry import DEFAULT_PLAY
 from manille.surveys.crib import fit_crib
 from manille.surveys.crib_sheet import PrintedCrib
 from manille.surveys.heat_maps import HeatMap, heat_maps
+from manille.surveys.leads import lead_rules
 from manille.surveys.shards import Shards
 from manille.surveys.surveyed import Surveyed, pooled
 from manille.text.errors import NotationError, SettingError
@@ -70,8 +71,9 @@ def _refuse_unlike(surveys: Sequence[Shards]) -> None:
 def _surveyed(shards: Shards, frame: pd.DataFrame) -> Surveyed:
     auction = shards.plan.auction
     try:
-        hands, figures = hands_of(frame["hand"]), frame[["weight", *auction.choices]].to_numpy(float).T
-        if not np.isfinite(figures).all():
+        hands, figures = hands_of(frame["hand"]), frame[["weight", *shards.plan.choices]].to_numpy(float).T
+        # A lead has a weight, and a figure for each card in the hand.
+        if not (np.isfinite(figures).sum(axis=0) == 1 + len(auction.choices or range(HAND_SIZE))).all():
             raise ValueError
     except (KeyError, ValueError, TypeError, AttributeError):
         raise NotationError("The rows in {path} are not as a survey wrote them.", path=shards.folder) from None
@@ -87,7 +89,8 @@ class Strategy:
             raise SettingError("{path} holds no hands yet. Run its survey again to go on.", path=surveys[0].folder)
         self._surveyed = pooled(found)
         # No-trump is too rare for its doubles to bear on the weights.
-        of_suits = [survey for survey in self._surveyed if survey.auction.contract != NO_TRUMP]
+        self._calls = [survey for survey in self._surveyed if survey.auction.choices]
+        of_suits = [survey for survey in self._calls if survey.auction.contract != NO_TRUMP]
         self._fewest_hands = min(len(survey.hands) for survey in of_suits or self._surveyed)
 
     @functools.cached_property
@@ -95,9 +98,10 @@ class Strategy:
         return heat_maps(self._surveyed)
 
     def sheet(self, deals: int, seed: int, threads: int | None) -> PrintedCrib:
-        settings, crib = read_settings(DEFAULT_PLAY, deals, None, seed, threads), fit_crib(self._surveyed)
+        settings, crib = read_settings(DEFAULT_PLAY, deals, None, seed, threads), fit_crib(self._calls)
         *_, in_all = running.bidding_costs(self._rules, crib, range(len(SEATS)), settings)
-        return PrintedCrib(crib, self._rules, in_all.per_deal, settings.deals, settings.seed, self._fewest_hands)
+        leads = lead_rules([survey for survey in self._surveyed if not survey.auction.choices], settings)
+        return PrintedCrib(crib, self._rules, in_all.per_deal, settings.deals, settings.seed, self._fewest_hands, leads)
 
 
 def chances_by(sheet: PrintedCrib, hand: str, after: str) -> dict[str, float]:

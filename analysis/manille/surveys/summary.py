@@ -10,9 +10,10 @@ from manille.advice.displays import wording
 from manille.display.terminal import Screen
 from manille.display.words import INTERVALS, label, run_line, seat_name, what_was_said
 from manille.engine.tally import Tally
-from manille.game.cards import SEATS
+from manille.game.cards import PACK, SEATS, cards_in
 from manille.game.rules import Rules
 from manille.storage.formats import rules_record
+from manille.surveys.plan import decider
 from manille.surveys.shards import Shards
 from manille.text.language import figure, say
 
@@ -22,33 +23,32 @@ _COLUMNS = ("choice", "best", "best_error", "value", "error")
 @dataclass(frozen=True)
 class Summary:
     shards: Shards
-    tally: Tally | None  # of whether each choice is best, and then of each one's value
+    hands: int
+    tallies: dict[str, Tally]  # of whether a choice is best, and of its value, over the hands that have it
 
     @classmethod
     def at(cls, shards: Shards) -> "Summary":
-        choices, total = shards.plan.auction.choices, None
+        totals: dict[str, Tally] = {}
+        hands = 0
         for table in shards.tables():
-            best = np.array(table["best"].to_pylist())
-            rows = [*(best == choice for choice in choices), *(table[choice].to_pylist() for choice in choices)]
-            tally = Tally.of(rows, np.array(table["weight"].to_pylist(), float))
-            total = tally if total is None else total + tally
-        return cls(shards, total)
-
-    @property
-    def hands(self) -> int:
-        return self.tally.deals if self.tally else 0
+            best, weights = np.array(table["best"].to_pylist()), np.array(table["weight"].to_pylist(), float)
+            hands += len(best)
+            for choice in shards.plan.choices:
+                if (held := np.isfinite(values := np.array(table[choice].to_pylist(), float))).any():
+                    tally = Tally.of([best[held] == choice, values[held]], weights[held])
+                    totals[choice] = totals[choice] + tally if choice in totals else tally
+        return cls(shards, hands, totals)
 
     @property
     def complete(self) -> bool:
         return self.hands >= self.shards.plan.hands
 
     def rows(self) -> list[dict[str, object]]:
-        if (tally := self.tally) is None:
-            return []
-        choices = self.shards.plan.auction.choices
+        auction = self.shards.plan.auction
         return [
-            dict(zip(_COLUMNS, (choice, *tally.share(number), *tally.estimate(len(choices) + number)), strict=True))
-            for number, choice in enumerate(choices)
+            dict(zip(_COLUMNS, (choice, *tally.share(0), *tally.estimate(1)), strict=True))
+            for choice in auction.choices or map(str, cards_in(PACK))
+            if (tally := self.tallies.get(choice))
         ]
 
     def record(self) -> dict[str, object]:
@@ -56,7 +56,7 @@ class Summary:
         return {
             "folder": str(self.shards.folder),
             "after": str(plan.auction),
-            "seat": SEATS[plan.auction.seat],
+            "seat": SEATS[decider(plan.auction)],
             "rules": rules_record(plan.auction.rules),
             "play": plan.settings.play,
             "seed": plan.settings.seed,
@@ -78,7 +78,7 @@ def run_lines(surveys: Sequence[Shards]) -> list[str]:
 def show_summaries(summaries: Sequence[Summary], console: Console) -> None:
     screen = Screen(console)
     for summary in summaries:
-        plan, seat = summary.shards.plan, seat_name(summary.shards.plan.auction.seat)
+        plan, seat = summary.shards.plan, seat_name(decider(summary.shards.plan.auction))
         if not summary.complete:
             unfinished = say(
                 "Unfinished: {done:,} of {hands:,} hands are kept. Run the same survey again to go on.",

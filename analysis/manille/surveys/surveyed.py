@@ -7,7 +7,7 @@ import numpy as np
 
 from manille.engine.arrays import holdings
 from manille.game.auction import Auction
-from manille.game.cards import CONTRACTS, NO_TRUMP, SUITS
+from manille.game.cards import CONTRACTS, NO_TRUMP, SUIT_SIZE, SUITS
 from manille.kernels.arrays import Array
 
 
@@ -26,13 +26,15 @@ class Surveyed:
     auction: Auction
     hands: Array
     weights: Array  # they add up to how often a deal comes to this situation, in any suit
-    values: Array  # [choice, hand]
+    values: Array  # [choice, hand]; for a lead, NaN where the hand lacks the card
 
     @classmethod
     def of(cls, auction: Auction, chance: float, hands: Array, weights: Array, values: Array) -> "Surveyed":
         if auction.contract is not None and auction.contract != NO_TRUMP:
             turned = np.roll(holdings(hands), CONTRACTS.index("hearts") - auction.contract, axis=1)
             hands, chance = turned.view(np.uint32).ravel(), chance * len(SUITS)
+            if not auction.choices:
+                values = np.roll(values, (CONTRACTS.index("hearts") - auction.contract) * SUIT_SIZE, axis=0)
         return cls(situation_of(auction), hands, weights * (chance / weights.sum()), values)
 
     def value_of(self, choice: str) -> Array:
@@ -42,7 +44,8 @@ class Surveyed:
 def pooled(surveys: Sequence[Surveyed]) -> list[Surveyed]:
     """One survey for each situation, in the order of the auction. Those of the same situation count by their size."""
     found = []
-    for point in Auction(surveys[0].auction.rules).decisions:
+    points = Auction(surveys[0].auction.rules).decisions
+    for point in dict.fromkeys([*points, *(survey.auction for survey in surveys)]):
         if alike := [survey for survey in surveys if survey.auction == point]:
             hands = np.concatenate([survey.hands for survey in alike])
             weights = np.concatenate([survey.weights * len(survey.hands) / len(hands) for survey in alike])

@@ -15,10 +15,11 @@ from manille.engine.bidders import Bidder, likelihood
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.game.auction import Auction
 from manille.game.cards import SEATS
+from manille.game.history import replay
 from manille.game.question import Question
 from manille.kernels.arrays import Array
 from manille.surveys.hand_classes import class_sizes, hand_classes
-from manille.surveys.plan import HANDS_A_SHARD, Plan
+from manille.surveys.plan import HANDS_A_SHARD, Plan, choices_at, decider
 from manille.text.errors import IllegalError
 
 # Work is handed out in smaller pieces than it is stored in, so that even a short survey keeps all threads busy.
@@ -38,7 +39,7 @@ class Batch(NamedTuple):
 def _deals(auction: Auction, bidder: Bidder, rng: np.random.Generator) -> tuple[Array, Array]:
     """The deciding seat's hands in shuffled deals, and each deal's chance of coming to the decision."""
     hands = shuffled(rng, _DEALS_A_DRAW)
-    return hands[auction.seat], likelihood([bidder] * len(SEATS), auction, None, hands)
+    return hands[decider(auction)], likelihood([bidder] * len(SEATS), auction, None, hands)
 
 
 def chance_of(auction: Auction, bidder: Bidder) -> float:
@@ -86,12 +87,15 @@ def valued(
     analyse: Callable[[Question, Settings], Findings], auction: Auction, settings: Settings, batch: Batch
 ) -> tuple[int, list[Row]]:
     """The batch's shard, and a row for each of its hands."""
-    rows = []
+    rows, history = [], None if auction.choices else replay(auction, ())
     for hand, spelt, weight, seed in zip(batch.hands, dotted_hands(batch.hands), *batch[2:], strict=True):
-        found = analyse(Question(int(hand), auction), dataclasses.replace(settings, seed=int(seed), threads=1))
+        found = analyse(
+            Question(int(hand), auction, history=history), dataclasses.replace(settings, seed=int(seed), threads=1)
+        )
         row: Row = {"hand": spelt, "weight": int(weight), "seed": int(seed), "deals": found.deals}
         row |= {"effective_deals": found.effective_deals, "best": found.options[0].choice}
-        for option in sorted(found.options, key=lambda option: auction.choices.index(option.choice)):
+        row |= dict.fromkeys(name for choice in choices_at(auction) for name in (choice, f"{choice}_error"))
+        for option in found.options:
             row |= {option.choice: option.value, f"{option.choice}_error": option.error}
         rows.append(row)
     return batch.shard, rows

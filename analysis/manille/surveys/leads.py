@@ -1,0 +1,159 @@
+"""Opening leads: the kinds that a player can name, and short lists of them fitted to surveys."""
+
+import functools
+import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from manille.advice.running import models_for
+from manille.advice.settings import Settings
+from manille.engine.arrays import RANKS_HELD, TOP_TRICKS, card_bits, holdings
+from manille.engine.bidders import likelihood
+from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.estimate import MIN_DEALS, Estimate
+from manille.engine.referee import finish
+from manille.engine.scoring import outcomes, score_table
+from manille.engine.table import Table
+from manille.engine.tally import mean_of
+from manille.engine.watch import stop_if_asked
+from manille.game.auction import Auction
+from manille.game.cards import MANILLE, NO_TRUMP, ONE_SUIT, SEATS, SUIT_SIZE, SUITS, side_sign
+from manille.kernels.arrays import Array
+from manille.models.fitted import Models
+from manille.surveys.plan import decider
+from manille.surveys.surveyed import Surveyed
+from manille.text.errors import SettingError
+from manille.text.language import marked
+
+# Who leads: whoever named the contract, his partner, or a defender.
+LEADERS = ("namer leads", "partner leads", "defender leads")
+_RULES_IN_A_LIST = 3
+_MANY_TRUMPS = 4
+_DEALS_A_DRAW, _MOST_DRAWS_A_DEAL = 65_536, 20
+
+# A suit's holdings, and for each the rank to lead and how well the suit fits the rule: 0 if not at all.
+_HELD = np.arange(ONE_SUIT + 1)
+_LENGTH = RANKS_HELD.sum(axis=1)
+_LOWEST, _HIGHEST = RANKS_HELD.argmax(axis=1), MANILLE - RANKS_HELD[:, ::-1].argmax(axis=1)
+_HAS_MANILLE = _HELD >> MANILLE == 1
+# Of equally long suits, the one with lower cards.
+_SHORT = (_LENGTH > 0) * ((SUIT_SIZE + 1 - _LENGTH) * len(_HELD) - _HELD)
+_LONG = (_LENGTH > 0) * ((1 + _LENGTH) * len(_HELD) - _HELD)
+
+
+class Lead(NamedTuple):
+    words: str
+    in_trumps: bool
+    ranks: Array  # [holding]
+    fits: Array  # [holding]
+
+    def cards(self, hands: Array, contract: int) -> Array:
+        """The number of each hand's card, or −1 where it has none of this kind."""
+        held = holdings(hands)
+        fits = self.fits[held] * ((np.arange(len(SUITS)) == contract) == self.in_trumps)
+        suits, each = fits.argmax(axis=1), np.arange(len(hands))
+        return np.where(fits[each, suits] > 0, suits * SUIT_SIZE + self.ranks[held[each, suits]], -1)
+
+
+LEADS = (
+    Lead(marked("the trump manille"), True, _HIGHEST, _HAS_MANILLE),
+    Lead(marked("the trump manille, with its ace"), True, _HIGHEST, TOP_TRICKS > 1),
+    Lead(marked("your lowest trump, from four or more"), True, _LOWEST, _LENGTH >= _MANY_TRUMPS),
+    Lead(marked("your highest trump"), True, _HIGHEST, _LENGTH),
+    Lead(marked("your lowest trump"), True, _LOWEST, _LENGTH),
+    Lead(marked("a side manille that has its ace"), False, _HIGHEST, (TOP_TRICKS > 1) * _SHORT),
+    Lead(marked("a side manille, from the shortest suit"), False, _HIGHEST, _HAS_MANILLE * _SHORT),
+    Lead(marked("a side singleton"), False, _HIGHEST, (_LENGTH == 1) * _SHORT),
+    Lead(marked("a side singleton below the ace"), False, _HIGHEST, (_LENGTH == 1) * (_HIGHEST < MANILLE - 1) * _SHORT),
+    Lead(
+        marked("low from your shortest side suit without its 10 or ace"),
+        False,
+        _LOWEST,
+        (_HIGHEST < MANILLE - 1) * _SHORT,
+    ),
+    Lead(marked("low from your shortest side suit"), False, _LOWEST, _SHORT),
+    Lead(marked("low from your longest side suit"), False, _LOWEST, _LONG),
+)
+_LAST_RESORTS = LEADS[-2:]
+
+
+class LeadRule(NamedTuple):
+    leader: str  # one of `LEADERS`
+    leads: tuple[Lead, ...]  # the first that the hand has is led
+    cost: Estimate  # in points a deal, against `club`'s own lead
+
+
+def leader_of(auction: Auction) -> str:
+    seat = decider(auction)
+    return LEADERS[2 if seat % 2 else seat != auction.namer]
+
+
+def _led(leads: Sequence[Lead], hands: Array, contract: int) -> Array:
+    # A hand of eight trumps fits no side suit.
+    cards = np.bitwise_count((hands & -hands.astype(np.int64)) - 1).astype(np.int64)
+    for lead in reversed(leads):
+        cards = np.where((own := lead.cards(hands, contract)) >= 0, own, cards)
+    return cards
+
+
+def _best_list(surveys: Sequence[Surveyed]) -> tuple[Lead, ...]:
+    """Of all short lists. A further rule has to gain a hundredth of a point."""
+
+    def values(lead: Lead, survey: Surveyed) -> Array:
+        cards = lead.cards(survey.hands, survey.auction.contract or 0)
+        return np.where(cards >= 0, survey.values[cards, np.arange(len(cards))], np.nan)
+
+    worths = np.array([np.concatenate([values(lead, survey) for survey in surveys]) for lead in LEADS])
+    weights = np.concatenate([survey.weights for survey in surveys])
+
+    def worth(numbers: tuple[int, ...]) -> float:
+        led = functools.reduce(lambda first, then: np.where(np.isnan(first), then, first), worths[list(numbers)])
+        return float(np.average(np.nan_to_num(led), weights=weights)) - len(numbers) / 100
+
+    others, last = range(len(LEADS) - len(_LAST_RESORTS)), range(len(LEADS) - len(_LAST_RESORTS), len(LEADS))
+    lists = (
+        (*first, end)
+        for size in range(_RULES_IN_A_LIST + 1)
+        for first in itertools.permutations(others, size)
+        for end in last
+    )
+    return tuple(LEADS[number] for number in max(lists, key=worth))
+
+
+def _cost(leads: Sequence[Lead], auctions: Sequence[Auction], models: Models, settings: Settings) -> Estimate:
+    """On fresh deals that come to these auctions, each played with the rule's lead and with `club`'s."""
+    rng, losses, bidders = stream(settings.seed, Purpose.ARENA), [], [models.bidder()] * len(SEATS)
+    for _ in range(-(-settings.deals * _MOST_DRAWS_A_DEAL // _DEALS_A_DRAW)):
+        stop_if_asked()
+        dealt_hands = shuffled(rng, _DEALS_A_DRAW)
+        for auction in auctions:
+            assert auction.contract is not None
+            hands = dealt_hands[:, rng.random(_DEALS_A_DRAW) < likelihood(bidders, auction, None, dealt_hands)]
+            if not hands.shape[1]:
+                continue
+            tables = [
+                Table.start(models.rules, hands, auction.contract, auction.namer, random_bits(rng, hands.shape[1]))
+            ]
+            tables.append(tables[0].copy())
+            tables[1].play(card_bits(_led(leads, hands[decider(auction)], auction.contract)))
+            for table in tables:
+                finish(models.club(), table)
+            usual, by_rule = (score_table(models.rules)[outcomes(table), auction.doublings] for table in tables)
+            losses.append(side_sign(decider(auction)) * (usual - by_rule))
+        if sum(map(len, losses)) >= settings.deals:
+            break
+    if sum(map(len, losses)) < MIN_DEALS:
+        raise SettingError("So few deals never come to this lead. Give more with --deals.")
+    return mean_of(np.concatenate(losses))
+
+
+def lead_rules(surveys: Sequence[Surveyed], settings: Settings) -> tuple[LeadRule, ...]:
+    """Against a trump suit, for each kind of leader that was surveyed."""
+    rules = []
+    for leader in LEADERS:
+        if some := [one for one in surveys if leader_of(one.auction) == leader and one.auction.contract != NO_TRUMP]:
+            leads, models = _best_list(some), models_for(some[0].auction.rules, settings.threads)
+            rules.append(LeadRule(leader, leads, _cost(leads, [one.auction for one in some], models, settings)))
+    return tuple(rules)
