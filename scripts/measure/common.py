@@ -15,6 +15,7 @@ from rich.progress import track
 import manille
 from manille.advice.study.simulation import Simulation
 from manille.arena.dealing import Dealing
+from manille.display.charts import figure_of
 from manille.engine.auctions import MOST_CALLS, stages
 from manille.engine.dealing import Purpose, shuffled, stream
 from manille.engine.posterior import Deals
@@ -100,3 +101,16 @@ def deals_between(declarers: str, defenders: str, numbers: range) -> list[manill
         manille.Deal(after=deals.auctions[end].calls, played=[next(cards_in(cards[place])) for cards in table.played])
         for place, end in enumerate(deals.ends)
     ]
+
+
+def heat_map_images(survey: manille.Survey, folder: Path) -> list[str]:
+    """Draws each heat map into a folder of results/, and returns the Markdown that shows them."""
+    folder.mkdir(exist_ok=True)
+    parts = []
+    for decision, of_decision in survey.summary.groupby("decision", sort=False):
+        parts.append(f"### {decision.capitalize()}")
+        for topic in of_decision.topic.unique():
+            ax, name = survey.plot(decision=decision, topic=topic), f"{decision} {topic}.png".replace(" ", "-")
+            figure_of(ax).savefig(folder / name, dpi=100)
+            parts.append(f"![{ax.get_title('left').splitlines()[1]}]({folder.name}/{name})")
+    return parts

@@ -9,10 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import RESULTS, SEED, in_processes, markdown_table, self_play, write_page
+from common import RESULTS, SEED, heat_map_images, in_processes, markdown_table, self_play, write_page
 
 import manille
-from manille.display.charts import figure_of
 from manille.engine.auctions import MOST_CALLS, contracts_reached
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.estimate import Estimate
@@ -61,17 +60,6 @@ def example_row(preset: str) -> list[str]:
     return [preset, *(worth.get(choice, "") for choice in ("spades", "no-trump", "pass"))]
 
 
-def charts(survey: manille.Survey) -> list[str]:
-    parts = []
-    for decision, of_decision in survey.summary.groupby("decision", sort=False):
-        parts.append(f"### {decision.capitalize()}")
-        for topic in of_decision.topic.unique():
-            ax, name = survey.plot(decision=decision, topic=topic), f"{decision} {topic}.png".replace(" ", "-")
-            figure_of(ax).savefig(CHARTS / name, dpi=100)
-            parts.append(f"![{ax.get_title('left').splitlines()[1]}](strategy/{name})")
-    return parts
-
-
 def survey_rows(table: pd.DataFrame) -> list[list[str]]:
     rows = []
     for after in HANDS:
@@ -106,7 +94,7 @@ def main(folder: Path) -> None:
         " ".join([f"**{crib._sheet.verdict}**", *crib._sheet.small_print]) + ".",
         "## What the calls are worth",
         READING + " Blue is a gain and orange a loss; a bold figure is above zero by more than its interval.",
-        *charts(survey),
+        *heat_map_images(survey, CHARTS),
         "## The presets",
         f"The simulated players among themselves, over {PRESET_DEALS:,} deals. `manillen` has 60 points, not 68.",
         markdown_table(
