@@ -1,6 +1,7 @@
 """What the measurements share: hands from self-play, worker processes, and the pages of results/."""
 
-import multiprocessing
+import functools
+import multiprocessing.pool
 import os
 import subprocess
 import sys
@@ -61,11 +62,15 @@ def self_play(bidder, hands: np.ndarray) -> Callable[[Auction, np.ndarray], np.n
     return lambda auction, deals: bidder.chances(hands[auction.seat, deals], auction)
 
 
+@functools.cache
+def _pool() -> multiprocessing.pool.Pool:
+    return multiprocessing.Pool()
+
+
 def in_processes(work: Callable[[Piece], Result], pieces: Iterable[Piece], label: str) -> list[Result]:
     """Short analyses spend much of their time in Python, so they get processes rather than threads."""
     pieces = list(pieces)
-    with multiprocessing.Pool() as pool:
-        return list(track(pool.imap(work, pieces), label, len(pieces), console=Console(stderr=True)))
+    return list(track(_pool().imap(work, pieces), label, len(pieces), console=Console(stderr=True)))
 
 
 def process(*arguments: str, **variables: str) -> tuple[float, float]:

@@ -26,6 +26,8 @@ from manille.text.language import speaking
 
 CHARTS = RESULTS / "strategy"
 CRIB_DEALS = PRESET_DEALS = 1_000_000
+# The errors of single hands cancel in a cell, and in the fit.
+PRECISION = 1
 EXAMPLE = "10AK7.108.Q.9"
 
 # 20,000 hands for each of the six kinds of decision, shared equally among its auctions.
@@ -40,7 +42,9 @@ HANDS |= {"no-trump": 600, "no-trump pass": 600, "no-trump coinche": 200, "no-tr
 
 def run_survey(piece: tuple[Path, int, str]) -> None:
     folder, number, after = piece
-    manille.survey(after, folder / (after or "dealer"), hands=HANDS[after], seed=SEED + number, threads=1)
+    manille.survey(
+        after, folder / (after or "dealer"), hands=HANDS[after], precision=PRECISION, seed=SEED + number, threads=1
+    )
 
 
 def self_play_row(preset: str) -> list[str]:
@@ -104,7 +108,7 @@ def main(folder: Path) -> None:
         f"What the dealer's `{EXAMPLE}` is worth. Only under `coinchee` does he lead, and is no-trump a slam.",
         markdown_table(["rules", "spades", "no-trump", "pass"], map(example_row, PRESETS)),
         "## The surveys",
-        "A row is `manille survey --after CALLS --hands HANDS`, with seeds counted up from the one above.",
+        f"A row is `manille survey --after CALLS --hands HANDS --precision {PRECISION}`, with seeds counted up.",
         markdown_table(
             ["after", "hands", "widest interval", "share of hands whose best call is"], survey_rows(survey.table)
         ),

@@ -1,10 +1,13 @@
 """How the values move, and what `club`'s advice loses, when the table plays otherwise."""
 
 import functools
+import itertools
+from collections.abc import Iterator
 
 import numpy as np
 from common import SEED, decisions_met, in_processes, markdown_table, two_sets, write_page
 
+from manille.advice.running import simulation
 from manille.advice.settings import Settings
 from manille.advice.study.calls import call_simulation
 from manille.engine.estimate import Estimate
@@ -18,10 +21,24 @@ from manille.models.fitted import Models
 
 KINDS = {"dealer": DECISIONS[:1], "North": DECISIONS[1:2], "coinche": DECISIONS[2:4], "surcoinche": DECISIONS[4:]}
 # For each table: decisions of each kind, and deals for each decision.
-EFFORT = {"novice": (300, 8192), "open": (200, 240), "expert": (12, 10)}
+EFFORT = {"novice": (300, 8192), "open": (100, 160)}
 # To spare play-outs, contracts this many points behind under `club` are left out.
 HOPELESS = 8
 ADVICE_DEALS = 19_200
+EXPERT, CLOSE, DEALS_A_DECISION, WIDEST = "expert:300", 2, 6, 0.5
+GAPS = {
+    "dealer": "his best suit over passing",
+    "North": "his best contract over the next",
+    "coinche": "coinching over passing",
+    "surcoinche": "surcoinching over passing",
+}
+
+EXPERT_METHOD = f"""
+`{EXPERT}` is too slow to value one decision well. So each of many close decisions, where the fitted values of the two
+best calls are within {CLOSE} points, gets {DEALS_A_DECISION} deals. Both calls are played on them by `club` and by a
+table of `{EXPERT}`, with the same bidding. The figure is how far the gap between the two moves on average, in points.
+Decisions are added until its interval is within ±{WIDEST}. [The ladder](ladder.md) has his strength.
+"""
 
 METHOD = f"""
 Decisions are drawn from self-play under the default rules, and `club` gives its advice from {ADVICE_DEALS:,} deals.
@@ -71,6 +88,34 @@ def root(square: Estimate) -> str:
     return f"{middle:.1f} ({low:.1f} to {high:.1f})"
 
 
+def close_decisions(kind: str) -> Iterator[tuple[Question, list[str]]]:
+    """With their two calls, in the order of `GAPS`."""
+    bidder = Models(Rules()).bidder()
+    for question in decisions_met(Rules(), KINDS[kind], 40_000 if kind != "surcoinche" else 10_000):
+        values = bidder.values(np.array([question.hand], np.uint32), question.auction)[:, 0]
+        two = np.argsort(-values)[:2]
+        calls = [question.choices[choice] for choice in (two if kind == "North" else sorted(two))]
+        if np.ptp(values[two]) <= CLOSE and (kind == "North" or calls[1] == "pass"):
+            yield question, calls
+
+
+def gap_moved(piece: tuple[int, tuple[Question, list[str]]]) -> float:
+    number, (question, calls) = piece
+    by_expert, by_club = (simulation(question, Settings(play, 0, None, SEED + number, 1)) for play in (EXPERT, "club"))
+    deals = by_club.posterior.deals(0, DEALS_A_DECISION)
+    first, second = np.average(by_expert.values(deals, calls) - by_club.values(deals, calls), 1, deals.weights)
+    return first - second
+
+
+def expert_row(kind: str) -> list[str]:
+    decisions, moves = enumerate(close_decisions(kind)), []
+    while some := list(itertools.islice(decisions, 20 if moves else 100)):
+        moves += in_processes(gap_moved, some, f"{EXPERT}: {kind}")
+        if mean_of(np.array(moves)).error <= WIDEST:
+            break
+    return [kind, GAPS[kind], f"{len(moves):,}", f"{mean_of(np.array(moves)):+.2f}"]
+
+
 def main() -> None:
     rows = []
     for play, (count, deals) in EFFORT.items():
@@ -102,7 +147,15 @@ def main() -> None:
         "loss, at least",
         "loss, at most",
     ]
-    write_page("trust", "How the advice stands up to other card play", METHOD, markdown_table(headings, rows))
+    write_page(
+        "trust",
+        "How the advice stands up to other card play",
+        METHOD,
+        markdown_table(headings, rows),
+        "## At a table of experts",
+        EXPERT_METHOD,
+        markdown_table(["decision", "the gap of", "decisions", "moves by"], map(expert_row, KINDS)),
+    )
 
 
 if __name__ == "__main__":
