@@ -41,6 +41,7 @@ __all__ = [
     "choose_card",
     "deal_score",
     "duel",
+    "explorer",
     "legal_cards",
     "load",
     "load_survey",

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import importlib.util
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from manille.advice.analysis import Analysis
 from manille.advice.settings import DEFAULT_SEED, MAX_SAMPLE, read_settings
 from manille.deals.view import View, question_of
 from manille.display.caller import Progress, Stop, public
-from manille.game.auction import CallsLike
+from manille.game.auction import CallsLike, read_auction
 from manille.game.cards import Card
 from manille.game.deal import read_open_deal
 from manille.game.facts import FactsLike, read_facts
-from manille.game.notation import CardsLike
+from manille.game.notation import CardsLike, read_hand
 from manille.game.question import Question, at_table, call_question, card_question
 from manille.game.rules import DEFAULT_PRESET
 from manille.game.standing import PairLike
@@ -22,6 +23,7 @@ from manille.game.styles import StylesLike
 from manille.models.registry import DEFAULT_PLAY, check_play, play_model
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError
+from manille.text.language import current_language
 from manille.text.numbers import check_seed, whole_number
 
 if TYPE_CHECKING:
@@ -197,3 +199,16 @@ def solve(
     from manille.advice.study.solution import declarers_points
 
     return declarers_points(deal)
+
+
+@public
+def explorer(
+    hand: CardsLike | None = None, after: CallsLike = "", *, rules: RulesLike = DEFAULT_PRESET, lang: str = "en"
+) -> Any:
+    """A Jupyter widget: click cards and calls, and the advice follows."""
+    cards, auction = 0 if hand is None else read_hand(hand, lang), read_auction(after, read_rules(rules))
+    if not importlib.util.find_spec("ipywidgets"):
+        raise SettingError("The explorer needs ipywidgets. In manille's folder, run: pip install '.[notebook]'")
+    from manille.advice.widget import Explorer
+
+    return Explorer(cards, auction, current_language())

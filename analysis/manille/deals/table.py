@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from manille.deals.columns import Columns, names_in, score_in
-from manille.game.cards import SEATS, SOUTH, SYMBOLS, by_tricks, dotted
+from manille.game.cards import SEATS, SOUTH, by_tricks, dotted, with_letters
 from manille.game.deal import DealState, read_deal
 from manille.game.rules import Rules, rules_name
 from manille.game.standing import Standing, read_standing
@@ -26,8 +26,6 @@ _YES, _NO = (
     ("true", "yes", "1", "x", "vrai", "oui", "waar", "ja"),
     ("false", "no", "0", "-", "faux", "non", "onwaar", "nee"),
 )
-# A spreadsheet that saves in Windows-1252 would turn the symbols into question marks.
-_AS_LETTERS = str.maketrans(SYMBOLS, "SHDC")
 
 
 class Record(NamedTuple):
@@ -141,7 +139,8 @@ def record_row(record: Record) -> dict[str, object]:
 
 def rows_csv(rows: Iterable[dict[str, object]], *, first: bool = True) -> bytes:
     """The `first` rows come with the headings, and the byte-order mark that makes Excel read them as UTF-8."""
-    text = as_csv([row | {"played": str(row["played"]).translate(_AS_LETTERS)} for row in rows])
+    # A spreadsheet that saves in Windows-1252 would turn the symbols into question marks.
+    text = as_csv([row | {"played": with_letters(str(row["played"]))} for row in rows])
     return text.encode("utf-8-sig") if first else text.partition("\n")[2].encode()
 
 

@@ -19,12 +19,12 @@ _CELL = "padding:.25em .7em;white-space:nowrap"
 
 
 def text_html(words: str) -> str:
-    return re.sub("[♥♦]", rf'<span style="color:{_RED}">\g<0></span>', escape(words))
+    return re.sub("[♥♦]", rf'<span style="color:{_RED}">\g<0></span>', escape(words).replace("± ", "±\xa0"))
 
 
 def _cell(words: str) -> str:
     """On a phone a cell may break before its interval, but not within it or after a suit's symbol."""
-    return text_html(re.sub("(?<=[±♠♥♦♣]) ", "\xa0", words))
+    return text_html(re.sub("(?<=[♠♥♦♣]) ", "\xa0", words))
 
 
 def hand_html(hand: int) -> str:
@@ -49,7 +49,7 @@ def grid_html(grid: Grid, bold_rows: int = 0) -> str:
         _row(row, "td", "font-weight:600" if place < bold_rows else "") for place, row in enumerate(grid.rows)
     )
     return (
-        '<div style="overflow-x:auto"><table style="border-collapse:collapse;margin:0;table-layout:auto">'
+        '<div style="overflow-x:auto" tabindex="0"><table style="border-collapse:collapse;margin:0;table-layout:auto">'
         f"<thead>{_row(grid.headings, 'th', 'border-bottom:1px solid #888')}</thead><tbody>{body}</tbody></table></div>"
     )
 

@@ -8,7 +8,7 @@ import jinja2
 from markupsafe import Markup
 
 from manille.display.fragments import grid_html, paragraph_html, text_html
-from manille.display.words import seat_name
+from manille.display.words import label, seat_name
 from manille.text.language import figure, say, terms, translated
 
 _PACKAGE = Path(__file__).parents[1]
@@ -30,7 +30,13 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals |= {"say": say, "figure": figure, "translated": translated, "seat_name": seat_name}
+    environment.globals |= {
+        "say": say,
+        "figure": figure,
+        "translated": translated,
+        "seat_name": seat_name,
+        "label": label,
+    }
     environment.filters |= {
         "terms": terms,
         "words": _safe(text_html),

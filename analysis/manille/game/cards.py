@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 SUITS = ("spades", "hearts", "diamonds", "clubs")
 SYMBOLS = "♠♥♦♣"
+_LETTERS = str.maketrans(SYMBOLS, "SHDC")
 RANKS = ("7", "8", "9", "J", "Q", "K", "A", "10")
 MANILLE = RANKS.index("10")
 SUIT_COUNT = len(SUITS)
@@ -139,6 +140,11 @@ def dotted(mask: int) -> str:
 def listed(cards: Iterable[Card]) -> str:
     """`10♠ A♠ K♠`"""
     return " ".join(map(str, cards))
+
+
+def with_letters(cards: str) -> str:
+    """`10S AS`, for where a symbol might not survive."""
+    return cards.translate(_LETTERS)
 
 
 def by_tricks(cards: Sequence[Card]) -> str:

@@ -8,6 +8,7 @@ from manille.text.errors import NotationError, SettingError
 
 MAX_TEXT = 1000
 LANGUAGES = {"en": "English", "fr": "French", "nl": "Dutch"}
+OWN_NAMES = {"en": "English", "fr": "Français", "nl": "Nederlands"}
 
 
 def any_of(words: Iterable[str]) -> str:

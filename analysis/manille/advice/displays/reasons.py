@@ -39,7 +39,7 @@ def _amount(gain: Estimate, by_manche: bool) -> str:
     if by_manche:
         return (
             say("{gain:.1%} of the manche", gain=gain)
-            if gain.value >= 0.01
+            if gain.error >= 0.0005
             else say("{gain:.2%} of the manche", gain=gain)
         )
     return say("{gain:.1f} points", gain=gain)

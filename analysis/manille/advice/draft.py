@@ -1,0 +1,50 @@
+"""A question as it is put together by clicks, on the page or in the explorer. It may be unfinished."""
+
+import functools
+from typing import NamedTuple
+
+from manille.display.words import seat_name
+from manille.game.auction import Auction
+from manille.game.cards import HAND_SIZE, PACK_SIZE, SEATS, Card, bit
+from manille.game.deal import DealState, dealt
+from manille.game.history import replay
+from manille.game.question import Question, at_table
+from manille.game.standing import PairLike
+from manille.text.language import say
+
+
+class Draft(NamedTuple):
+    hand: int  # as dealt; any number of cards so far
+    auction: Auction
+    played: tuple[Card, ...] = ()
+
+    def missing(self) -> str | None:
+        """What has still to be picked before there is anything to decide."""
+        if (count := self.hand.bit_count()) != HAND_SIZE:
+            return say(
+                "Pick your eight cards: you have {count}."
+                if count < HAND_SIZE
+                else "A hand has 8 cards, but this one has {count}.",
+                count=count,
+            )
+        if (turn := self._deal().turn) is None:
+            return say("All 32 cards have been played.")
+        if turn != self._seat():
+            return say("{seat} is on turn: add the card that he played.", seat=seat_name(turn))
+        return None
+
+    def _seat(self) -> int:
+        """Whoever played one of my cards is me. Until then, I am on turn."""
+        if self.auction.choices:
+            return self.auction.seat
+        history = replay(self.auction, self.played[:PACK_SIZE])
+        mine = (seat for seat, card in zip(history.seats, history.played, strict=True) if bit(card) & self.hand)
+        return next(mine, history.on_turn)
+
+    def _deal(self) -> DealState:
+        hands = [self.hand * (seat == self._seat()) for seat in range(len(SEATS))]
+        return functools.reduce(DealState.then, (*self.auction.calls, *self.played), dealt(hands, self.auction.rules))
+
+    def question(self, score: PairLike) -> Question:
+        """Once nothing is missing. The score gives the asker's side first."""
+        return at_table(self._deal().question(), score, None, False, None)

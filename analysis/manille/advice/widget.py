@@ -1,0 +1,137 @@
+"""The explorer: cards and calls to click in Jupyter, with the advice beside them."""
+
+import contextlib
+import threading
+from collections.abc import Sequence
+from concurrent.futures import CancelledError
+from typing import Any
+
+import ipywidgets as widgets
+
+from manille.advice import sharpening
+from manille.advice.displays.verdict import verdict_html
+from manille.advice.displays.wording import situation
+from manille.advice.draft import Draft
+from manille.display.fragments import paragraph_html
+from manille.display.words import seat_name
+from manille.engine.watch import Watcher, unseen, watched_by
+from manille.game.auction import Auction, opening
+from manille.game.cards import PACK, PACK_SIZE, SUIT_SIZE, SUITS, SYMBOLS, Card, bit, cards_in, mask_of
+from manille.game.notation import read_played
+from manille.game.question import Question
+from manille.game.rules import PRESETS, rules_name
+from manille.text.errors import ManilleError
+from manille.text.language import say, speaking, terms
+from manille.text.notices import listening
+from manille.text.reading import OWN_NAMES
+
+# A card that is held is dark, so that colour alone says nothing.
+_LOOK = """<style>
+.playing-card { width: 2.9em; height: 2.2em; padding: 0; font-size: 15px; font-weight: 600; border-radius: 6px;
+    background: #fff; color: #222; border: 1px solid #bbb; }
+.playing-card.red { color: #c8321e; }
+.playing-card.mod-active { background: #23405c; color: #fff; }
+.playing-card.red.mod-active { background: #8f2314; }
+.calls .mod-active { background: #23405c; color: #fff; }
+.calls .widget-label { width: 3.6em; text-align: left; }
+.advice .widget-html-content { line-height: 1.4; }
+</style>"""
+_FIELD = {"style": {"description_width": "initial"}, "layout": {"width": "auto", "flex": "1 1 7em"}}
+
+
+def _card_button(card: Card, held: bool) -> Any:
+    button = widgets.ToggleButton(held).add_class("playing-card")
+    return button.add_class("red") if card[-1] in "♥♦" else button
+
+
+class Explorer(widgets.HBox):  # type: ignore[misc]
+    """Each call has a row that stays where it is, so a second click only picks the same call again."""
+
+    def __init__(self, hand: int, auction: Auction, lang: str) -> None:
+        self._auction, self._stop, self._showing = auction, threading.Event(), threading.Lock()
+        self.cards = {card: _card_button(card, bool(hand & bit(card))) for card in cards_in(PACK)}
+        self.calls = widgets.VBox().add_class("calls")
+        self.played = widgets.Text(continuous_update=False, **_FIELD)
+        self.score = widgets.Text(placeholder="62-91", continuous_update=False, **_FIELD)
+        names = {rules_name(rules): rules for rules in (*PRESETS.values(), auction.rules)}
+        self.rules = widgets.Dropdown(options=names, value=auction.rules, **_FIELD)
+        self.lang = widgets.Dropdown(options={name: code for code, name in OWN_NAMES.items()}, value=lang, **_FIELD)
+        self.status, self.advice = widgets.HTML(), widgets.HTML().add_class("advice")
+        buttons = list(self.cards.values())
+        pack = [widgets.HBox(buttons[first : first + SUIT_SIZE]) for first in range(0, PACK_SIZE, SUIT_SIZE)]
+        fields = [widgets.HBox([self.score, self.played]), widgets.HBox([self.rules, self.lang])]
+        controls = widgets.VBox([*pack, self.calls, *fields, widgets.HTML(_LOOK)], layout={"width": "30em"})
+        result = widgets.VBox([self.advice, self.status], layout={"flex": "1 1 22em"})
+        super().__init__([controls, result], layout={"flex_flow": "row wrap", "grid_gap": "1em"})
+        for control in (*buttons, self.played, self.score):
+            control.observe(lambda change: self._advise(), "value")
+        self.lang.observe(lambda change: self._start_over(self._auction), "value")
+        self.rules.observe(lambda change: self._start_over(opening(change.new)), "value")
+        self._start_over(auction)
+
+    def _start_over(self, auction: Auction) -> None:
+        with speaking(self.lang.value):
+            for card, button in self.cards.items():
+                button.description = terms(card)
+            self.played.description, self.score.description = say("Cards played"), say("Score")
+            self.rules.description, self.lang.description = say("Rules"), say("Language")
+        self._show_calls([self._row(before, call) for before, call in auction.steps], auction)
+
+    def _row(self, before: Auction, call: str | None) -> Any:
+        with speaking(self.lang.value):
+            options = {SYMBOLS[SUITS.index(each)] if each in SUITS else terms(each): each for each in before.choices}
+            row = widgets.ToggleButtons(options=options, value=call, description=seat_name(before.seat))
+        row.style.button_width = "auto"
+        undo = widgets.Button(description="×", layout={"width": "auto", "visibility": "visible" if call else "hidden"})
+
+        def picked(change: Any) -> None:
+            undo.layout.visibility = "visible" if change.new else "hidden"
+            kept = self.calls.children[: len(before.calls) + bool(change.new)]
+            self._show_calls(kept, before.then(change.new) if change.new else before)
+
+        row.observe(picked, "value")
+        undo.on_click(lambda button: setattr(row, "value", None))
+        return widgets.HBox([row, undo])
+
+    def _show_calls(self, rows: Sequence[Any], auction: Auction) -> None:
+        self._auction, self.played.disabled = auction, bool(auction.choices)
+        self.calls.children = [*rows, *([self._row(auction, None)] if auction.choices else [])]
+        self._advise()
+
+    def _question(self) -> Question | str:
+        """Or what stands in its way."""
+        hand = mask_of(card for card, button in self.cards.items() if button.value)
+        try:
+            played = () if self._auction.choices else read_played(self.played.value, self.lang.value)
+            draft = Draft(hand, self._auction, tuple(played))
+            return draft.missing() or draft.question(self.score.value.strip() or None)
+        except ManilleError as error:
+            return str(error)
+
+    def _advise(self) -> None:
+        with speaking(self.lang.value), self._showing:
+            self._stop.set()
+            self._stop, question = threading.Event(), self._question()
+            if isinstance(question, str):
+                self.advice.value, self.status.value = paragraph_html([question]), ""
+                return
+            self.status.value = paragraph_html(["⏳ " + say("Playing deals")])
+        threading.Thread(target=self._work, args=(question, self.lang.value, self._stop), daemon=True).start()
+
+    def _work(self, question: Question, lang: str, stop: threading.Event) -> None:
+        def show(widget: Any, html: str) -> None:
+            with self._showing:
+                if not stop.is_set():
+                    widget.value = html
+
+        with (
+            speaking(lang),
+            listening(lambda notice: show(self.status, paragraph_html(["⏳ " + notice]))),
+            watched_by(Watcher(unseen, (stop,), in_worker=True)),
+            contextlib.suppress(CancelledError),
+        ):
+            for deals in sharpening.DEALS:
+                show(
+                    self.advice, paragraph_html(situation(question)) + verdict_html(*sharpening.answer(question, deals))
+                )
+            show(self.status, "")
