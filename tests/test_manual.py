@@ -41,26 +41,17 @@ def test_links_lead_somewhere():
             assert (page.parent / link).exists(), (page.name, link)
 
 
-def run_small(name, folder, *extra_cells):
+def run_small(name, folder):
     notebook = nbformat.read(ROOT / f"notebooks/{name}.ipynb", as_version=4)
     assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code"), "commit it with its output"
     for cell in notebook.cells:
         cell.source = re.sub(r"HANDS = \S+", "HANDS = 40", re.sub(r"DEALS = \S+", "DEALS = 600", cell.source))
-    notebook.cells += map(nbformat.v4.new_code_cell, extra_cells)
     NotebookClient(notebook, timeout=240, resources={"metadata": {"path": folder}}).execute()
     return [output for cell in notebook.cells for output in cell.get("outputs", [])]
 
 
-@pytest.mark.parametrize("name", ["first-hand", "when-to-coinche"])
+@pytest.mark.parametrize("name", ["first-hand", "when-to-coinche", "an-evening", "a-maxim"])
 def test_the_notebook_runs_and_draws(name, tmp_path):
     outputs = run_small(name, tmp_path)
     assert {"text/html", "image/png"} <= {kind for output in outputs for kind in output.get("data", {})}
     assert not any("\x1b" in output.get("text", "") for output in outputs)
-
-
-def test_the_explorer_follows_clicks(tmp_path):
-    clicks = ["calls['hearts'].click()", "cards['A♠'].value = False", "cards['7♦'].value = True; take_back.click()"]
-    outputs = run_small("explorer", tmp_path, *(f"{click}; print(advice.value)" for click in clicks))
-    as_west, short, changed = (output.text for output in outputs[-3:])
-    assert "You are West" in as_west and "7 of 8 cards" in short
-    assert "You are South" in changed and "♠ Q 9 7  ♥ 10 8  ♦ K 7  ♣ A" in changed

@@ -16,6 +16,7 @@ from manille.cli.interrupts import exit_on_interrupted_compile
 from manille.cli.output import BAD_INPUT, INTERRUPTED, warn
 from manille.cli.review import review
 from manille.cli.rules import rules
+from manille.cli.serve import serve
 from manille.cli.solve import solve
 from manille.cli.survey import chart, survey
 from manille.cli.translation import language_of, translate_click, usual_language, with_translated_help
@@ -54,7 +55,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[bid, play, solve, arena, deal, review, survey, chart, show, rules],
+    commands=[serve, bid, play, solve, arena, deal, review, survey, chart, show, rules],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(manille.__version__, prog_name="manille")

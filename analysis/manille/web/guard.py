@@ -1,0 +1,75 @@
+"""Who may use the server. Any page on the web can make a browser send requests to this machine."""
+
+import ipaddress
+import re
+import secrets
+from dataclasses import dataclass
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from manille.text.language import say, speaking
+
+LOOPBACK = "127.0.0.1"
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+_COOKIE = "manille-token"
+
+
+def _is_address(name: str) -> bool:
+    try:
+        ipaddress.ip_address(name)
+    except ValueError:
+        return False
+    return True
+
+
+@dataclass(frozen=True)
+class Guard:
+    """ASGI middleware."""
+
+    app: ASGIApp
+    host: str
+    token: str | None
+    lang: str
+
+    def _is_foreign(self, request: Request) -> bool:
+        host = request.headers.get("host", "")
+        name = re.sub(r":[0-9]+$", "", host).strip("[]").lower()
+        # A stranger's page can point its own name at this machine, but not an address in figures.
+        is_ours = name in ("localhost", LOOPBACK, self.host.lower()) or (self.token is not None and _is_address(name))
+        from_elsewhere = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        follows_a_link = request.method == "GET" and request.headers.get("sec-fetch-dest") == "document"
+        origin = request.headers.get("origin", f"http://{host}")
+        return not is_ours or origin != f"http://{host}" or (from_elsewhere and not follows_a_link)
+
+    def _is_token(self, given: str | None) -> bool:
+        return self.token is None or secrets.compare_digest((given or "").encode(), self.token.encode())
+
+    def _instead(self, request: Request) -> Response | None:
+        with speaking(self.lang):
+            if self._is_foreign(request):
+                return PlainTextResponse(say("This request comes from another site, and is refused."), 403)
+            if self.token and self._is_token(request.query_params.get("token")):
+                address = request.url.remove_query_params("token")
+                response = RedirectResponse(address, 303)
+                response.set_cookie(_COOKIE, self.token, httponly=True)
+                return response
+            if not self._is_token(request.cookies.get(_COOKIE)):
+                return PlainTextResponse(say("Open the whole address that manille serve printed, with its token."), 403)
+        return None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        await (self._instead(Request(scope)) or self.app)(scope, receive, send_with_headers)

@@ -1,0 +1,31 @@
+"""A graded choice, in the words of a tutor."""
+
+from typing import NamedTuple
+
+from manille.display.words import label
+from manille.game.deal import DealState
+from manille.reviews.grades import Decision
+from manille.reviews.grading import reasons_against
+from manille.reviews.wording import hindsight_lines, what_was_better
+from manille.text.language import say, translated
+from manille.web.matches import GRADING
+
+_MOST_REASONS = 2
+
+
+class Lesson(NamedTuple):
+    step: int
+    grade: str
+    title: str
+    lines: list[str]
+
+
+def lesson(deal: DealState, decision: Decision, when: str = "") -> Lesson:
+    better = what_was_better(decision.cost)
+    title = say("{choice}: {grade}", choice=label(decision.choice), grade=translated(decision.grade))
+    lines = [
+        f"{better[0].upper()}{better[1:]}.",
+        *reasons_against(deal, decision, GRADING)[:_MOST_REASONS],
+        *hindsight_lines(decision),
+    ]
+    return Lesson(decision.step, decision.grade, " · ".join(filter(None, [when, title[0].upper() + title[1:]])), lines)

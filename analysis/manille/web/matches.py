@@ -1,0 +1,171 @@
+"""A match against three simulated players, one stored change at a time. The user has chair 0."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+
+from manille.advice import running
+from manille.advice.insight import Cost
+from manille.advice.settings import DEFAULT_SEED, MAX_DEALS, Settings
+from manille.deals.table import Record
+from manille.game.cards import SEATS
+from manille.game.deal import DealState, dealt, shuffled_pack
+from manille.game.match import Match
+from manille.game.standing import for_seat
+from manille.models.registry import DEFAULT_PLAY
+from manille.reviews.calls import REVIEW_PRECISION
+from manille.reviews.grades import SCALE
+from manille.reviews.grading import grade_decision
+from manille.text.errors import SettingError
+from manille.web.problems import add_problem, kind_of
+from manille.web.scene import checked_move
+from manille.web.store import Store
+
+LEVELS = ("novice", "club", "expert")
+# The grades that the tutor speaks of, and that come back as problems.
+_REAL_MISTAKE = SCALE["mistake"]
+GRADING = Settings(DEFAULT_PLAY, MAX_DEALS, REVIEW_PRECISION, DEFAULT_SEED, 1)
+
+
+class Phase(StrEnum):
+    PLAYING = auto()
+    JUDGING = auto()  # the user's last move has still to be graded
+    TUTORING = auto()  # it was a real mistake, and he has to say whether it stands
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """A match as it is stored."""
+
+    id: int
+    level: str
+    tutor: bool
+    version: int
+    phase: Phase
+    deal_id: int
+    deal: DealState
+    seat: int
+
+    @property
+    def match(self) -> Match | None:
+        """Before this deal. None for a deal that is played on from a review, which stands alone."""
+        standing, dealer = self.deal.standing, -self.seat % len(SEATS)
+        if standing.score is None or standing.manches is None:
+            return None
+        score, manches = (for_seat(pair, dealer) for pair in (standing.score, standing.manches))
+        return Match(self.deal.rules, dealer, score, manches, standing.carried)
+
+    @property
+    def is_users_turn(self) -> bool:
+        return self.phase is Phase.PLAYING and self.deal.turn == self.seat
+
+    @property
+    def goes_on_by_itself(self) -> bool:
+        return self.phase is Phase.JUDGING or (self.phase is Phase.PLAYING and self.deal.turn not in (self.seat, None))
+
+    @property
+    def before_users_choice(self) -> DealState | None:
+        """The deal before his last real choice, while it may be taken back."""
+        faced = [state for state, _ in self.deal.steps() if state.turn == self.seat and len(state.choices) > 1]
+        return faced[-1] if faced and self.deal.turn is not None else None
+
+
+def sitting(store: Store, number: int) -> Sitting:
+    with store.transaction():
+        row, kept = store.one("SELECT * FROM matches WHERE id = ?", number), store.last_deal(number)
+    assert kept.seat is not None
+    return Sitting(
+        number, row["level"], bool(row["tutor"]), row["version"], Phase(row["phase"]), kept.id, kept.deal, kept.seat
+    )
+
+
+def new_deal(match: Match, rng: random.Random) -> tuple[DealState, int]:
+    """With the user's seat in it."""
+    return dealt(shuffled_pack(rng), match.rules, match.standing), match.seat_of(0)
+
+
+def begin(store: Store, deal: DealState, seat: int, level: str, tutor: bool) -> int:
+    if level not in LEVELS:
+        raise SettingError("The level is one of {takes}.", takes=", ".join(LEVELS))
+    with store.transaction():
+        number = store.insert("collections", kind="match" if deal.standing.manches else "position", title=level)
+        store.insert("matches", id=number, level=level, tutor=tutor, phase=Phase.PLAYING)
+        store.add_deal(number, Record(deal), seat)
+    return number
+
+
+def _change(store: Store, old: Sitting, new: Sitting, also: Callable[[], object] = lambda: None) -> None:
+    """Unless another request has changed the match since `old` was read."""
+    with store.transaction():
+        if store.one("SELECT version FROM matches WHERE id = ?", old.id)[0] == old.version:
+            store.all(
+                "UPDATE matches SET version = version + 1, tutor = ?, phase = ? WHERE id = ?",
+                new.tutor,
+                new.phase,
+                old.id,
+            )
+            store.update_deal(old.deal_id, new.deal)
+            also()
+
+
+def users_move(store: Store, now: Sitting, text: str) -> None:
+    if now.is_users_turn:
+        phase = Phase.JUDGING if len(now.deal.choices) > 1 else Phase.PLAYING
+        _change(store, now, replace(now, deal=now.deal.then(checked_move(now.deal, text)), phase=phase))
+
+
+def _simulated_move(now: Sitting) -> str:
+    # Seeded by the position, so that after a take-back the same move meets the same reply.
+    question, rng = now.deal.question(), random.Random(f"{now.deal_id} {now.deal.moves}")
+    if question.history:
+        return running.choose_card(question, now.level, rng.getrandbits(64))
+    chances = running.call_chances(question)
+    return rng.choices(list(chances), list(chances.values()))[0]
+
+
+def last_cost(now: Sitting) -> tuple[DealState, Cost]:
+    """Of the move just made, with the deal before it."""
+    before = now.deal.at(len(now.deal.moves) - 1)
+    return before, grade_decision(before.question(), now.deal.moves[-1], GRADING)
+
+
+def _judge(store: Store, now: Sitting) -> None:
+    before, cost = last_cost(now)
+    is_mistake, step = cost.is_at_least(_REAL_MISTAKE), len(before.moves)
+
+    def note() -> None:
+        if not store.all("SELECT 1 FROM costs WHERE deal = ? AND step = ?", now.deal_id, step):
+            store.insert("costs", deal=now.deal_id, step=step, kind=kind_of(before), points=cost.points.value)
+            if is_mistake:
+                add_problem(store, before, own=True)
+
+    _change(store, now, replace(now, phase=Phase.TUTORING if is_mistake and now.tutor else Phase.PLAYING), note)
+
+
+def go_on(store: Store, now: Sitting) -> None:
+    """One step that needs nothing from the user."""
+    if now.phase is Phase.JUDGING:
+        _judge(store, now)
+    elif now.goes_on_by_itself:
+        _change(store, now, replace(now, deal=now.deal.then(_simulated_move(now))))
+
+
+def let_it_stand(store: Store, now: Sitting) -> None:
+    if now.phase is Phase.TUTORING:
+        _change(store, now, replace(now, phase=Phase.PLAYING))
+
+
+def take_back(store: Store, now: Sitting) -> None:
+    if before := now.before_users_choice:
+        _change(store, now, replace(now, deal=before, phase=Phase.PLAYING))
+
+
+def switch_tutor(store: Store, now: Sitting) -> None:
+    _change(store, now, replace(now, tutor=not now.tutor))
+
+
+def deal_again(store: Store, now: Sitting, rng: random.Random) -> None:
+    if now.deal.turn is None and now.match and (match := now.match.after(now.deal)).winner is None:
+        deal, seat = new_deal(match, rng)
+        _change(store, now, now, lambda: store.add_deal(now.id, Record(deal), seat))

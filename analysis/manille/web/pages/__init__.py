@@ -1,0 +1,1 @@
+"""The four parts of the site, each with its addresses."""

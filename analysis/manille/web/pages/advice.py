@@ -1,0 +1,48 @@
+"""Advice: a question picked by clicks, and an answer that sharpens."""
+
+from manille.advice import sharpening
+from manille.advice.displays.verdict import verdict_html
+from manille.advice.displays.wording import situation, verdict
+from manille.advice.draft import Draft
+from manille.game.cards import cards_in, mask_of
+from manille.game.notation import read_cards
+from manille.game.question import Question
+from manille.web.picking import Fields, in_letters
+from manille.web.visits import Visit, route
+
+
+def _asked(visit: Visit) -> tuple[Fields, int, Question | str | None]:
+    """The fields, the hand, and the question or what it still lacks. After a fault there is neither."""
+    fields = Fields(visit)
+    hand = mask_of(fields.read("hand", lambda: read_cards(visit.text("hand"))) or ())
+    if fields.errors:
+        return fields, hand, None
+    draft = Draft(hand, fields.auction, fields.played)
+    return fields, hand, fields.read("played", lambda: draft.missing() or draft.question(fields.score or None))
+
+
+def _form(visit: Visit) -> str:
+    fields, hand, asked = _asked(visit)
+    return visit.page(
+        "advice",
+        **fields.for_template(),
+        hand=list(cards_in(hand)),
+        query=fields.query(hand=in_letters(cards_in(hand))),
+        missing=asked if isinstance(asked, str) else "",
+        situation=situation(asked) if isinstance(asked, Question) else [],
+    )
+
+
+def _answer(visit: Visit) -> str:
+    fields, hand, asked = _asked(visit)
+    if not isinstance(asked, Question):
+        return ""
+    stage = visit.number("stage", len(sharpening.DEALS) - 1, usual=0)
+    visit.site.workers.prepare(asked.rules, asked.standing.score is not None)
+    findings, insight = sharpening.answer(asked, sharpening.DEALS[stage])
+    query = fields.query(hand=in_letters(cards_in(hand)), stage=str(stage + 1))
+    sharper = f"/advice/answer?{query}" if sharpening.DEALS[stage + 1 :] else None
+    return visit.page("answer", verdict=verdict_html(findings, insight), headline=verdict(findings), sharper=sharper)
+
+
+ROUTES = [route("/advice", _form), route("/advice/answer", _answer, analyses=True)]

@@ -1,0 +1,143 @@
+"""Review: one deal, move by move."""
+
+import functools
+import random
+from dataclasses import replace
+
+from starlette.responses import Response
+
+from manille.advice import sharpening
+from manille.advice.displays.verdict import verdict_html
+from manille.advice.sharpening import STEADY_DEALS
+from manille.deals.table import Record
+from manille.display.words import seat_name
+from manille.engine.dealing import Purpose, stream
+from manille.engine.layouts import Knowledge, Layouts
+from manille.game.cards import SEATS, SOUTH
+from manille.game.deal import DealState
+from manille.models.registry import DEFAULT_PLAY
+from manille.reviews.grades import GOOD, MARKS, UNLUCKY, GradedDeal
+from manille.reviews.grading import grade_deal
+from manille.reviews.report import deal_story
+from manille.reviews.wording import hindsight_lines, unlucky_lines, what_he_did, when
+from manille.text.errors import IllegalError
+from manille.text.language import marked
+from manille.web import matches
+from manille.web.lessons import lesson
+from manille.web.matches import GRADING, LEVELS
+from manille.web.scene import scene_of
+from manille.web.store import Kept, NotFoundError
+from manille.web.visits import Visit, go_to, route
+
+
+@functools.lru_cache(maxsize=16)
+def _graded(record: Record) -> GradedDeal:
+    return grade_deal(1, record, GRADING)
+
+
+def _open_deal(visit: Visit) -> Kept:
+    """Neither a problem nor a deal that the user is still playing, whose hands are not his to see."""
+    kept = visit.store.deal(visit.number("id"))
+    if kept.collection is None or (kept.seat is not None and kept.deal.turn is not None):
+        raise NotFoundError(marked("This deal can be reviewed once it is over."))
+    return kept
+
+
+def _graded_deal(visit: Visit, kept: Kept) -> GradedDeal:
+    visit.site.workers.prepare(kept.deal.rules, kept.deal.standing.score is not None)
+    return _graded(Record(kept.deal, kept.players))
+
+
+def _position(visit: Visit, kept: Kept) -> DealState:
+    return kept.deal.at(visit.number("step", len(kept.deal.moves), usual=0))
+
+
+def _step(visit: Visit) -> str:
+    kept = _open_deal(visit)
+    deal, state, is_open = kept.deal, _position(visit, kept), visit.text("hands") != "closed"
+    bottom, step = SOUTH if kept.seat is None else kept.seat, len(state.moves)
+    shown = range(len(SEATS)) if is_open else {bottom if state.turn is None else state.turn}
+    names = None if kept.seat is not None else kept.players or [seat_name(seat) for seat in range(len(SEATS))]
+    has_choice = state.turn is not None and bool(state.hands[state.turn]) and len(state.choices) > 1
+    return visit.page(
+        "review",
+        scene=scene_of(state, bottom, shown, names),
+        kept=kept,
+        step=step,
+        last=len(deal.moves),
+        hands="open" if is_open else "closed",
+        did=what_he_did(seat_name(state.turn), deal.moves[step])
+        if state.turn is not None and deal.moves[step:]
+        else "",
+        has_choice=has_choice,
+        may_play_on=state.turn is not None,
+        levels=LEVELS,
+    )
+
+
+def _moves(visit: Visit) -> str:
+    graded = _graded_deal(visit, kept := _open_deal(visit))
+    decisions = {decision.step: decision for decision in graded.decisions}
+    return visit.page(
+        "moves",
+        kept=kept,
+        decisions=decisions,
+        marks=MARKS,
+        story=deal_story(graded),
+        step=visit.number("step", usual=0),
+        hands="closed" if visit.text("hands") == "closed" else "open",
+    )
+
+
+def _values(visit: Visit) -> str:
+    graded = _graded_deal(visit, kept := _open_deal(visit))
+    state = _position(visit, kept)
+    if state.turn is None or not state.hands[state.turn]:
+        return ""
+    decision = next((decision for decision in graded.decisions if decision.step == len(state.moves)), None)
+    lines = []
+    if decision:
+        is_unlucky = decision.luck == UNLUCKY
+        lines = (
+            unlucky_lines([replace(graded, decisions=(decision,))], with_deal=False)
+            if is_unlucky
+            else hindsight_lines(decision)
+        )
+    verdict = verdict_html(*sharpening.answer(state.question(), STEADY_DEALS), decision.choice if decision else None)
+    return visit.page("values", decision=decision, lines=lines, verdict=verdict, seat=seat_name(state.turn))
+
+
+def _own_mistakes(visit: Visit) -> str:
+    graded = _graded_deal(visit, kept := _open_deal(visit))
+    wrong = [decision for decision in graded.decisions if decision.seat == kept.seat and decision.grade != GOOD]
+    wrong.sort(key=lambda decision: -decision.cost.points.value)
+    lessons = [lesson(kept.deal, decision, when(graded, decision, with_deal=False)) for decision in wrong]
+    return visit.page("lesson", lessons=lessons, deal_id=kept.id)
+
+
+def _with_all_hands(deal: DealState, rng: random.Random) -> DealState:
+    """The hands that aren't known are dealt at random, from the cards that they may hold."""
+    if all(deal.hands):
+        return deal
+    history = deal.history
+    held = tuple(hand or (history.played_by(seat) if history else 0) for seat, hand in enumerate(deal.hands))
+    layouts = Layouts(Knowledge(held, tuple(history.denied(seat) if history else 0 for seat in range(len(SEATS)))))
+    return replace(deal, hands=tuple(layouts.draw(stream(rng.getrandbits(64), Purpose.LAYOUTS), 1)[:, 0].tolist()))
+
+
+def _play_on(visit: Visit) -> Response:
+    kept = _open_deal(visit)
+    position = _position(visit, kept._replace(deal=_with_all_hands(kept.deal, visit.site.rng)))
+    if position.turn is None:
+        raise IllegalError("All 32 cards have been played.")
+    alone = replace(position, standing=replace(position.standing, manches=None))
+    return go_to(f"/play/{matches.begin(visit.store, alone, position.turn, visit.text('level') or DEFAULT_PLAY, True)}")
+
+
+ROUTES = [
+    route("/review/deal/{id}", _step),
+    route("/review/deal/{id}/moves", _moves, analyses=True),
+    route("/review/deal/{id}/values", _values, analyses=True),
+    route("/review/deal/{id}/mistakes", _own_mistakes, analyses=True),
+    route("/review/deal/{id}/play-on", _play_on, "POST"),
+]

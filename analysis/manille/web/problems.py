@@ -1,0 +1,95 @@
+"""Problems to practise on: found in self-play, or kept from the user's own mistakes."""
+
+import functools
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+
+from manille.advice import running
+from manille.advice.settings import DEFAULT_SEED, Settings
+from manille.arena.dealing import Dealing
+from manille.deals.table import Record
+from manille.engine.dealing import Purpose
+from manille.engine.watch import stop_if_asked
+from manille.game.cards import SEATS, cards_in
+from manille.game.deal import DealState, dealt
+from manille.game.question import Question
+from manille.game.rules import Rules
+from manille.models.registry import DEFAULT_PLAY
+from manille.text.language import marked
+from manille.web.store import Store
+
+KINDS = {
+    "naming": marked("Naming"),
+    "doubling": marked("Doubling"),
+    "lead": marked("The lead"),
+    "cards": marked("Later cards"),
+}
+# In points: how far the best choice must lead every other, and what the tempting one must lose.
+_CLEARLY_BEST, _TEMPTING_COSTS = 1.0, 1.5
+_QUICK_LOOK = Settings(DEFAULT_PLAY, 3840, None, DEFAULT_SEED, 1)
+_DEALS_A_SEARCH = 64
+# A problem that was missed comes back after so many others.
+_BETWEEN_TRIES = 3
+
+
+def kind_of(deal: DealState) -> str:
+    if deal.history:
+        return "cards" if deal.played else "lead"
+    return "naming" if deal.auction.contract is None else "doubling"
+
+
+def add_problem(store: Store, deal: DealState, *, own: bool) -> int:
+    """Within a transaction."""
+    return store.insert("problems", id=store.add_deal(None, Record(deal)), kind=kind_of(deal), own=own)
+
+
+def _pick_of(question: Question, model: str, style: str | None) -> str:
+    if question.history:
+        return running.choose_card(question, model, DEFAULT_SEED)
+    chances = running.call_chances(replace(question, styles=(style,) * len(SEATS)))
+    return max(chances, key=chances.__getitem__)
+
+
+def _teaches(question: Question) -> bool:
+    """One choice is clearly best, and what a beginner would do is wrong."""
+    if (tempting := _pick_of(question, "novice", "naive")) == _pick_of(question, DEFAULT_PLAY, None):
+        return False
+    findings = running.analyse_quietly(question, _QUICK_LOOK)
+    second, tempted = findings.options[1], findings.option(tempting)
+    return second.gap - second.gap_error >= _CLEARLY_BEST and tempted.gap - tempted.gap_error >= _TEMPTING_COSTS
+
+
+def _self_played(rules: Rules, seed: int) -> Iterator[DealState]:
+    models = running.models_for(rules)
+    deals = Dealing(rules, [models.bidder()] * len(SEATS), seed, Purpose.SELF_PLAY).deals(range(_DEALS_A_SEARCH))
+    table = deals.played(models.club(), models.club())
+    for place, end in enumerate(deals.ends):
+        moves = (*deals.auctions[end].calls, *(next(cards_in(cards[place])) for cards in table.played))
+        yield functools.reduce(DealState.then, moves, dealt(deals.hands[:, place].tolist(), rules))
+
+
+def find_problem(kind: str, rules: Rules, rng: random.Random) -> DealState:
+    while True:
+        for deal in _self_played(rules, rng.getrandbits(64)):
+            stop_if_asked()
+            faced = [state for state, _ in deal.steps() if kind_of(state) == kind and len(state.choices) > 1]
+            if faced and _teaches((state := rng.choice(faced)).question()):
+                return state
+
+
+_DUE = """
+SELECT id FROM problems WHERE kind LIKE ?
+    AND NOT EXISTS (SELECT 1 FROM attempts WHERE problem = problems.id AND correct)
+    AND id NOT IN (SELECT problem FROM attempts ORDER BY id DESC LIMIT ?)
+ORDER BY own DESC, (SELECT max(id) FROM attempts WHERE problem = problems.id), id LIMIT 1
+"""
+
+
+def next_problem(store: Store, kind: str | None, rules: Rules, rng: random.Random) -> int:
+    """One that he has still to get right, his own mistakes first; or else a new one."""
+    if due := store.all(_DUE, kind or "%", _BETWEEN_TRIES):
+        return int(due[0]["id"])
+    deal = find_problem(kind or rng.choice(list(KINDS)), rules, rng)
+    with store.transaction():
+        return add_problem(store, deal, own=False)

@@ -1,0 +1,115 @@
+"""A deal as it looks from one chair. Templates get this and never the deal, so they cannot show a hidden card."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from manille.display.words import contract_text, label, seat_name
+from manille.game.auction import PASS
+from manille.game.cards import CONTRACTS, HAND_SIZE, SEATS, SOUTH, SUITS, Card, bit, cards_in
+from manille.game.deal import DealState, read_move
+from manille.game.standing import Pair, for_seat
+from manille.text.errors import IllegalError
+from manille.text.language import ENGLISH, marked, say
+
+_PLACES = "bottom", "left", "top", "right"
+CHAIRS = marked("You"), marked("Left"), marked("Partner"), marked("Right")
+# Black and red by turns.
+_SUIT_ORDER = "spades", "hearts", "clubs", "diamonds"
+
+
+class Chair(NamedTuple):
+    place: str
+    name: str
+    seat: str
+    is_dealer: bool
+    on_turn: bool
+    cards: list[Card]  # those that are shown
+    backs: int
+    call: str  # his last, as long as it matters
+    laid: Card | None
+    takes_trick: bool
+
+
+class Scene(NamedTuple):
+    chairs: list[Chair]
+    contract: str
+    trump: str | None
+    stake: int
+    points: Pair  # in the tricks so far: the bottom chair's side, and the other
+    score: Pair | None
+    manches: Pair | None
+    target: int
+    choices: tuple[str, ...]  # the bottom chair's, if he may choose now
+    is_auction: bool
+    newest: Card | None
+    trick_is_over: bool
+    last_trick: list[tuple[str, Card, bool]]  # who played each card, and whether it won
+
+
+def _sorted(hand: int, trump: str | None) -> list[Card]:
+    first = _SUIT_ORDER.index(trump) if trump in _SUIT_ORDER else 0
+    return sorted(cards_in(hand), key=lambda card: (_SUIT_ORDER.index(card.suit) - first) % len(SUITS))
+
+
+def scene_of(
+    deal: DealState, bottom: int, shown: Collection[int], names: Sequence[str] | None = None, *, choosing: bool = False
+) -> Scene:
+    """`names` go by seat. Without them, the chairs are named from the bottom one."""
+    players, auction, history, tricks = len(SEATS), deal.auction, deal.history, deal.tricks
+    names = names or [say(CHAIRS[(seat - bottom) % players]) for seat in range(players)]
+    trump = None if auction.contract is None else CONTRACTS[auction.contract]
+    # A whole trick stays on the table until the next lead.
+    count = len(history.trick) or min(len(history.played), players) if history else 0
+    laid = dict(zip(history.seats[-count:], history.played[-count:], strict=True)) if history and count else {}
+    calls = {before.seat: call for before, call in auction.steps if call != PASS or not deal.played}
+    calls |= {auction.namer: trump} if trump and calls[auction.namer] == PASS else {}
+    chairs = [
+        Chair(
+            _PLACES[(seat - bottom) % players],
+            names[seat],
+            seat_name(seat),
+            seat == SOUTH,
+            seat == deal.turn,
+            _sorted(deal.held(seat), trump) if seat in shown else [],
+            0 if seat in shown and deal.hands[seat] else history.cards_left(seat) if history else HAND_SIZE,
+            label(calls[seat]) if seat in calls else "",
+            laid.get(seat),
+            count == players and seat == tricks[-1].winner,
+        )
+        for seat in range(players)
+    ]
+    last_trick = [
+        (names[seat], card, seat == trick.winner)
+        for trick in tricks[-1:]
+        for place, card in enumerate(trick.cards)
+        for seat in [(trick.leader + place) % players]
+    ]
+    score, manches = (pair and for_seat(pair, bottom) for pair in (deal.standing.score, deal.standing.manches))
+    return Scene(
+        chairs,
+        contract_text(auction),
+        trump,
+        deal.stake,
+        for_seat((deal.points, sum(trick.points for trick in tricks) - deal.points), bottom),
+        score,
+        manches,
+        deal.rules.target,
+        deal.choices if choosing and deal.turn == bottom else (),
+        history is None,
+        deal.played[-1] if deal.played else None,
+        count == players,
+        last_trick,
+    )
+
+
+def checked_move(deal: DealState, text: str) -> str:
+    """A move by the seat on turn. An illegal card is refused with its rule."""
+    move = read_move(text, deal, ENGLISH)
+    if move in deal.choices:
+        return move
+    if isinstance(move, Card) and deal.history and bit(move) & (hand := deal.held(deal.history.on_turn)):
+        broken = (
+            denial for denial in deal.history.then(move).denials[len(deal.history.denials) :] if denial.cards & hand
+        )
+        raise IllegalError("You cannot play {card}: {rule}.", card=move, rule=IllegalError(next(broken).duty.value))
+    raise IllegalError("That is not one of your choices now.")

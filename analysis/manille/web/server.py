@@ -1,0 +1,119 @@
+"""The site, and the server that runs it."""
+
+import contextlib
+import random
+import secrets
+import socket
+import threading
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from pathlib import Path
+from types import FrameType
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.responses import JSONResponse
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+
+from manille.advice import running, sharpening
+from manille.advice.settings import DEFAULT_SEED
+from manille.game.auction import PASS
+from manille.game.deal import dealt, shuffled_pack
+from manille.game.match import Match
+from manille.game.rules import Rules
+from manille.storage.files import cause_of
+from manille.text.errors import SettingError
+from manille.text.language import current_language, marked
+from manille.text.notices import listening
+from manille.web.guard import LOOPBACK, Guard
+from manille.web.matches import LEVELS
+from manille.web.pages import advice, library, play, practice, review
+from manille.web.store import NotFoundError, Store
+from manille.web.visits import Site, Visit, route
+from manille.web.workers import Workers
+
+_USUAL_PORT = 8734
+_SECONDS_TO_CLOSE = 2
+# An address that is reserved for examples. Nothing is sent to it.
+_NOWHERE = "192.0.2.1", 9
+
+
+def _nothing_here(visit: Visit) -> str:
+    raise NotFoundError(marked("There is nothing at this address. It may have been deleted."))
+
+
+def application(site: Site, host: str = LOOPBACK, token: str | None = None) -> Starlette:
+    routes = [
+        *(each for part in (play, advice, library, review, practice) for each in part.ROUTES),
+        route("/status", lambda visit: JSONResponse(site.workers.status())),
+        Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
+        route("/{anything:path}", _nothing_here),
+    ]
+    app = Starlette(routes=routes, middleware=[Middleware(Guard, host, token, site.lang)])
+    app.state.site = site
+    return app
+
+
+def _listening(host: str, port: int | None) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    if port is None:
+        with contextlib.suppress(OSError):
+            return socket.create_server((host, _USUAL_PORT), family=family)
+    try:
+        return socket.create_server((host, port or 0), family=family)
+    except OSError as error:
+        raise SettingError(
+            "Cannot listen on {host}, port {port}: {cause}", host=host, port=port or _USUAL_PORT, cause=cause_of(error)
+        ) from None
+
+
+def _name_for_others(host: str) -> str:
+    """A phone needs this machine's own address, where the server listens on all that it has."""
+    if host not in ("0.0.0.0", "::"):
+        return f"[{host}]" if ":" in host else host
+    with contextlib.suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.connect(_NOWHERE)
+        return str(probe.getsockname()[0])
+    return LOOPBACK
+
+
+def _warm_up(site: Site) -> None:
+    """Compiles or loads the kernels while the user reads the first page."""
+    with contextlib.suppress(CancelledError):
+        site.workers.prepare(site.rules, at_a_score=True)
+        deal = dealt(shuffled_pack(random.Random(0)), site.rules, Match(site.rules).standing)
+        for move in ("spades", PASS, PASS, None, None):
+            sharpening.answer(deal.question(), sharpening.DEALS[0])
+            deal = deal.then(move or running.choose_card(deal.question(), LEVELS[-1], DEFAULT_SEED))
+
+
+class _Server(uvicorn.Server):
+    workers: Workers
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self.workers.closing.set()
+        super().handle_exit(sig, frame)
+
+
+def serve(
+    folder: Path, rules: Rules, seed: int | None, host: str, port: int | None, ready: Callable[[str], None]
+) -> None:
+    """Until Ctrl-C. `ready` is given the address."""
+    token = None if host in (LOOPBACK, "localhost") else secrets.token_urlsafe(12)
+    with _listening(host, port) as listener, contextlib.closing(Store(folder)) as store:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        site = Site(store, Workers(), rules, current_language(), random.Random(seed))
+        settings = {
+            "log_level": "warning",
+            "lifespan": "off",
+            "ws": "none",
+            "timeout_graceful_shutdown": _SECONDS_TO_CLOSE,
+        }
+        server = _Server(uvicorn.Config(application(site, host, token), **settings))  # type: ignore[arg-type]
+        server.workers = site.workers
+        threading.Thread(target=site.workers.here, args=(lambda: _warm_up(site),), daemon=True).start()
+        ready(f"http://{_name_for_others(host)}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else ""))
+        with listening(lambda notice: None), contextlib.suppress(KeyboardInterrupt):
+            server.run([listener])

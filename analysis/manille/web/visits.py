@@ -1,0 +1,129 @@
+"""What every address shares: reading a request, its language, running it off the server's thread, and its errors."""
+
+import functools
+import random
+import re
+import sqlite3
+from collections.abc import Callable, Mapping
+from concurrent.futures import CancelledError
+from dataclasses import dataclass, replace
+from urllib.parse import parse_qsl
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.routing import Route
+
+from manille.display.templates import rendered
+from manille.game.rules import PRESETS, Rules, rules_name
+from manille.storage.rules_file import rules_in_line, rules_line
+from manille.text.errors import ManilleError, SettingError
+from manille.text.language import say, speaking
+from manille.text.numbers import whole_number
+from manille.text.reading import LANGUAGES, OWN_NAMES
+from manille.web.store import NotFoundError, Store
+from manille.web.workers import BusyError, Workers
+
+MAX_UPLOAD_BYTES = 2_000_000
+_LANGUAGE_COOKIE, _A_YEAR = "manille-lang", 365 * 24 * 3600
+_STATUSES: dict[type, int] = {NotFoundError: 404, BusyError: 503}
+# The largest number that a page's address or form may hold.
+_LARGEST = 10**15
+
+
+@dataclass(frozen=True)
+class Site:
+    store: Store
+    workers: Workers
+    rules: Rules
+    lang: str
+    rng: random.Random
+
+    def rules_on_offer(self, *others: Rules) -> dict[str, str]:
+        """Their names, by their lines."""
+        return {rules_line(rules): rules_name(rules) for rules in (self.rules, *PRESETS.values(), *others)}
+
+
+@dataclass(frozen=True)
+class Visit:
+    site: Site
+    path: str
+    values: Mapping[str, str]  # from the address and the form
+    body: bytes
+    wants_fragment: bool
+
+    @property
+    def store(self) -> Store:
+        return self.site.store
+
+    def text(self, name: str) -> str:
+        return self.values.get(name, "").strip()
+
+    def number(self, name: str, most: int = _LARGEST, usual: int | None = None) -> int:
+        if not (text := self.text(name)) and usual is not None:
+            return usual
+        return whole_number(name, int(text) if re.fullmatch("[0-9]{1,18}", text) else text[:40], 0, most)
+
+    def rules(self) -> Rules:
+        return rules_in_line(self.text("rules")) if self.text("rules") else self.site.rules
+
+    def page(self, template: str, **values: object) -> str:
+        """A template that `web/base.html` frames, unless a script asked for its main part alone."""
+        frame = "web/bare.html" if self.wants_fragment else "web/base.html"
+        return rendered(f"web/{template}.html", frame=frame, visit=self, languages=OWN_NAMES, **values)
+
+
+def go_to(address: str) -> Response:
+    return RedirectResponse(address, 303)
+
+
+Handler = Callable[[Visit], str | Response]
+
+
+async def _body(request: Request) -> bytes:
+    body = bytearray()
+    async for part in request.stream():
+        body += part
+        if len(body) > MAX_UPLOAD_BYTES:
+            raise SettingError("The file is over the limit of {limit:,} bytes.", limit=MAX_UPLOAD_BYTES)
+    return bytes(body)
+
+
+def _language(request: Request, site: Site) -> str:
+    wishes = request.query_params.get("lang"), request.cookies.get(_LANGUAGE_COOKIE)
+    return next((lang for lang in wishes if lang in LANGUAGES), site.lang) or site.lang
+
+
+async def _respond(handler: Handler, analyses: bool, request: Request, site: Site) -> Response:
+    visit = Visit(site, request.url.path, {}, b"", "x-fragment" in request.headers)
+    try:
+        body = await _body(request)
+        is_form = request.headers.get("content-type", "").startswith("application/x-www-form-urlencoded")
+        form = dict(parse_qsl(body.decode(errors="replace"))) if is_form else {}
+        visit = replace(visit, values={**request.query_params, **form, **request.path_params}, body=body)
+        job = functools.partial(handler, visit)
+        answer = await (site.workers.analysis(job, request.receive) if analyses else site.workers.quick(job))
+        return HTMLResponse(answer) if isinstance(answer, str) else answer
+    except (CancelledError, ClientDisconnect):
+        return Response(status_code=503)
+    except (ManilleError, sqlite3.OperationalError) as error:
+        cause = str(error) if isinstance(error, ManilleError) else say("Nothing could be saved: {cause}.", cause=error)
+        status = _STATUSES.get(type(error), 400)
+        return (
+            PlainTextResponse(cause, status)
+            if visit.wants_fragment
+            else HTMLResponse(visit.page("error", cause=cause), status)
+        )
+
+
+def route(path: str, handler: Handler, method: str = "GET", *, analyses: bool = False) -> Route:
+    """A handler that `analyses` counts against the limit, and is stopped when its visitor leaves."""
+
+    async def endpoint(request: Request) -> Response:
+        site: Site = request.app.state.site
+        with speaking(lang := _language(request, site)):
+            response = await _respond(handler, analyses, request, site)
+        if "lang" in request.query_params:
+            response.set_cookie(_LANGUAGE_COOKIE, lang, max_age=_A_YEAR)
+        return response
+
+    return Route(path, endpoint, methods=[method])

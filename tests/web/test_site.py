@@ -1,0 +1,262 @@
+import concurrent.futures
+import itertools
+import random
+import re
+import sqlite3
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import manille
+from manille.game.cards import cards_in, mask_of
+from manille.web import matches, workers
+
+DATA = Path(__file__).parents[1] / "data"
+CARD = r"(?:10|[AKQJ987])[♠♥♦♣]"
+
+
+def cards_named(page):
+    return set(re.findall(CARD, re.sub("</?span[^>]*>", "", page)))
+
+
+def now(guest):
+    return matches.sitting(guest.site.store, int(guest.address.split("/")[-1]))
+
+
+@pytest.mark.parametrize(("rules", "level"), [("coinchee", "club"), ("manillen", "novice")])
+def test_whole_matches_show_no_hidden_card_and_add_up(visitor, rules, level):
+    guest, rng, deals = visitor().begin(rules=rules, level=level, tutor="on"), random.Random(1), {}
+    while True:
+        state = now(guest)
+        deals[state.deal_id] = state
+        assert cards_named(guest.page) <= {*cards_in(state.deal.hands[state.seat]), *state.deal.played}
+        assert cards_named(guest.page) >= set(cards_in(state.deal.held(state.seat)))
+        if state.deal.turn is not None and len(state.deal.moves) % 16 == 5:
+            others = [f"/review/deal/{state.deal_id}{end}" for end in ("", "/moves", "/values", "/mistakes")]
+            assert {guest.get(address).status_code for address in others} == {404}
+            download = guest.get(f"/review/deals/{state.id}/download")
+            assert download.status_code == 400 or len(download.text.splitlines()) == len(deals)
+        if not guest.step(rng.choice):
+            break
+    target, needed, score, won = state.deal.rules.target, state.deal.rules.manches, [0, 0], [0, 0]
+    for number, each in enumerate(deals.values()):
+        assert each.seat == (next(iter(deals.values())).seat - number) % 4
+        score[(each.deal.result < 0) ^ each.seat % 2] += abs(each.deal.result)
+        if max(score) >= target:
+            won[score.index(max(score))] += 1
+            score = [0, 0]
+    assert max(won) == needed and ("You win the match" if won[0] == needed else "They win the match") in guest.page
+
+
+def test_hints_and_lessons_do_not_depend_on_the_hidden_hands(visitor):
+    guest = visitor().begin(tutor="on")
+    for words, part in (('class="legal"', "hint"), ('value="stand"', "lesson")):
+        state = now(guest.until(words))
+        first, hands = guest.get(f"{guest.address}/{part}").text, list(state.deal.hands)
+        # Two opponents swap a card of one suit, if the play so far allows it.
+        left, right = (state.seat + 1) % 4, (state.seat + 3) % 4
+        for one, other in itertools.product(cards_in(state.deal.held(left)), cards_in(state.deal.held(right))):
+            changed = [hand ^ mask_of([one, other]) * (seat in (left, right)) for seat, hand in enumerate(hands)]
+            try:
+                swapped = replace(state.deal, hands=tuple(changed)).at(len(state.deal.moves))
+                break
+            except manille.ManilleError:
+                continue
+        guest.site.store.update_deal(state.deal_id, swapped)
+        assert guest.get(f"{guest.address}/{part}").text == first and "±" in first
+
+
+def test_a_stale_or_doubled_request_never_plays_twice(visitor):
+    guest = visitor().begin().until('class="legal"')
+    before, form = now(guest), {"version": guest.version, "move": guest.choices[0]}
+    other_server = visitor()
+    with concurrent.futures.ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda client: client.post(guest.address, data=form), [guest, other_server] * 3))
+    assert now(guest).deal.moves == (*before.deal.moves, form["move"]) and now(guest).version == before.version + 1
+
+
+def test_an_illegal_card_gets_its_rule_and_a_take_back_undoes_a_choice(visitor):
+    guest = visitor().begin().until('class="illegal"')
+    before = now(guest).deal
+    guest.act(move=re.search(r'value="([^"]+)" class="illegal"', guest.page)[1])
+    assert "You cannot play" in guest.page and "a player" in guest.page and now(guest).deal == before
+    while len(guest.choices) < 2:
+        guest.step()
+    before = now(guest).deal
+    for _ in range(2):
+        guest.step()
+    guest.act(action="take-back")
+    assert now(guest).deal == before
+
+
+def test_the_tutor_speaks_only_after_real_mistakes_which_come_back_until_right(visitor):
+    guest = visitor().begin(tutor="on").until('value="stand"')
+    state = now(guest)
+    question = state.deal.at(len(state.deal.moves) - 1)
+    costs = [row[0] for row in guest.site.store.all("SELECT points FROM costs ORDER BY deal, step")]
+    assert costs[-1] >= 2 > max(costs[:-1], default=0)
+
+    def answer(pick):
+        page = guest.get("/practice/next").text
+        address, version = re.search(r'action="([^"?]+).*?name="version" value="(\d+)"', page).groups()
+        choices = re.findall(r'name="move" value="([^"]+)"[^>]*data-next', page)
+        return "your own deals" in page, guest.post(address, data={"version": version, "move": pick(choices)}).text
+
+    own, page = answer(lambda choices: state.deal.moves[-1])
+    assert own and "Not the best" in page
+    assert [answer(min)[0] for _ in range(3)] == [False] * 3
+    own, page = answer(lambda choices: matches.last_cost(state)[1].best)
+    assert own and "Right!" in page and question.turn == state.seat
+    assert not any(answer(min)[0] for _ in range(5))
+
+
+@pytest.mark.parametrize("kind", ["naming", "doubling", "lead", "cards"])
+def test_a_problem_has_one_clearly_best_answer(visitor, kind):
+    guest = visitor()
+    page = guest.get(f"/practice/next?kind={kind}").text
+    deal = guest.site.store.deal(1).deal
+    assert cards_named(page) == {*cards_in(deal.hands[deal.turn]), *deal.played}
+    assert (bool(deal.history), bool(deal.played)) == {"lead": (True, False), "cards": (True, True)}.get(
+        kind, (False, False)
+    )
+    hands = [list(cards_in(hand)) for hand in deal.hands]
+    view = manille.Deal(hands, deal.auction.calls, deal.played).view()
+    assert manille.advise(view, deals=20_000, seed=8).table.gap.iloc[1] > 0.7
+
+
+def test_advice_is_the_librarys_and_a_fault_stands_beside_its_field(visitor):
+    guest = visitor()
+    result = manille.analyse("10A.10K8.7.Q9", "hearts", deals=3840, score="20-30")
+    assert (
+        f"{100 * result.table.manche.iloc[0]:.2f}"
+        in guest.get("/advice/answer?hand=10A.10K8.7.Q9&after=hearts&score=20-30").text
+    )
+    for field, query in {
+        "score": "score=1-200",
+        "hand": "hand=AS+AS",
+        "after": "after=coinche",
+        "rules": "rules=x",
+        "played": "hand=AQ97.108.K.A&after=spades&played=AS+7H+8S+9D+KS",
+    }.items():
+        assert f'id="{field}-error"' in guest.get(f"/advice?{query}").text
+
+
+def test_an_upload_keeps_its_good_rows_and_its_text_and_downloads_whole(visitor, tmp_path):
+    guest, row = visitor(), manille.self_play(1).iloc[0]
+    text = f"enchères;plis;joueurs\n{row.after};{row.played};<b>x, B, C, D\npique;AS AS\n"
+    page = guest.post("/review/upload?name=<i>.csv", content=text.encode("utf-16")).text
+    assert "Row 3:" in page and "&lt;i&gt;.csv" in page
+    review = guest.get("/review/deal/1?step=6").text
+    assert "&lt;b&gt;x" in review and len(cards_named(review)) == 32
+    assert len(cards_named(guest.get("/review/deal/1?step=1&hands=closed").text)) == 8
+    (tmp_path / "back.csv").write_bytes(guest.get("/review/deals/1/download").content)
+    assert manille.review(tmp_path / "back.csv", precision=5).deals.result[1] == row.result
+    assert "limit of 2,000,000" in guest.post("/review/upload?name=a.csv", content=b"a" * 2_000_001).text
+    assert "at most 500" in guest.post("/review/upload?name=a.csv", content=b"after;played\n" + b"spades;\n" * 501).text
+
+
+def test_a_position_with_unknown_hands_can_be_played_on(visitor):
+    guest = visitor()
+    guest.post("/review/upload?name=a.csv", content=b"after;played;south\nspades;10S 9S JS 8S AS 7H;10AK7.108.Q.9")
+    reply = guest.post("/review/deal/1/play-on?step=7")
+    guest.address, guest.page = reply.url.path, reply.text
+    deal = now(guest.until("New match")).deal
+    assert deal.played[:4] == ("10♠", "9♠", "J♠", "8♠") and deal.turn is None
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "evil.example:8000"},
+        {"Host": "10.0.0.1"},
+        {"Origin": "http://evil.example"},
+        {"Origin": "null"},
+        {"Origin": "http://127.0.0.1:8001"},
+        {"Sec-Fetch-Site": "cross-site"},
+    ],
+)
+def test_foreign_requests_are_refused(visitor, headers):
+    guest = visitor()
+    assert guest.get("/", headers=headers).status_code == guest.post("/play", headers=headers).status_code == 403
+
+
+def test_beyond_this_machine_a_token_is_needed(visitor):
+    guest = visitor(token="secret")
+    assert [guest.get(path).status_code for path in ("/", "/static/site.js", "/?token=é", "/?token=secret", "/")] == [
+        403,
+        403,
+        403,
+        200,
+        200,
+    ]
+    assert guest.get("/", headers={"Host": "evil.example"}).status_code == 403
+
+
+@pytest.mark.parametrize(
+    "path", ["/play/9", "/play/x", "/play/" + "9" * 30, "/review/deal/1?step=-1", "/review/deals/7", "/nothing"]
+)
+def test_a_wrong_address_gets_a_message(visitor, path):
+    reply = visitor().get(path)
+    assert reply.status_code in (400, 404) and reply.text.endswith(".")
+
+
+def test_analyses_past_the_limit_are_refused_and_one_that_is_left_stops():
+    import anyio
+
+    from manille.engine.watch import stop_if_asked
+
+    def endless():
+        while True:
+            stop_if_asked()
+            time.sleep(0.01)
+
+    async def crowd():
+        pool, left, ends = workers.Workers(), anyio.Event(), []
+
+        async def ask():
+            with pytest.raises((concurrent.futures.CancelledError, workers.BusyError)) as caught:
+                await pool.analysis(endless, left.wait)
+            ends.append(caught.type)
+            left.set()
+
+        async with anyio.create_task_group() as group:
+            for _ in range(21):
+                group.start_soon(ask)
+        return ends
+
+    assert anyio.run(crowd) == [workers.BusyError] + [concurrent.futures.CancelledError] * 20
+
+
+def test_a_fit_shows_its_progress(visitor, monkeypatch):
+    from manille.engine.watch import task
+
+    guest, seen = visitor(), []
+
+    def fit(rules):
+        with task("") as report:
+            report(0.25)
+            seen.append(guest.get("/status").json())
+        raise manille.ManilleError("enough")
+
+    monkeypatch.setattr(workers, "models_for", fit)
+    guest.get("/advice/answer?hand=AQ97.108.K.A")
+    assert seen[0]["share"] == 0.25 and "Fitting" in seen[0]["label"] and guest.get("/status").json() == {}
+
+
+def test_a_store_of_format_1_opens_whole_and_a_later_one_is_left_alone(visitor, tmp_path):
+    (tmp_path / "data").mkdir()
+    with sqlite3.connect(tmp_path / "data/manille.sqlite3") as file:
+        file.executescript((DATA / "store-format-1.sql").read_text("utf-8"))
+    guest = visitor()
+    assert "Go on with your game" in guest.get("/").text and "all 2 deals" in guest.get("/practice/progress").text
+    assert (
+        len(guest.get("/review/deals/1/download").text.splitlines()) == 3
+        and "Right so far" in guest.get("/practice/next").text
+    )
+    guest.address, guest.page = "/play/1", guest.get("/play/1").text
+    guest.until('class="count"')
+    file.execute("PRAGMA user_version = 2")
+    with pytest.raises(manille.ManilleError, match="format 2"):
+        visitor()
