@@ -120,7 +120,8 @@ def main(folder: Path) -> None:
         f"`manille survey --all --precision {PRECISION}` values all {len(table):,} classes of the dealer's "
         f"{table.weight.sum():,} hands, under the default rules.",
         "## The worth of the deal",
-        f"Over all hands, the dealer's side scores {', and '.join(worths)}. The sheet here is fitted to this survey.",
+        f"Over all hands, the dealer's side scores {', and '.join(worths)}.",
+        "The crib sheet here is fitted to this survey.",
         "## The share of each call",
         "The bidders' shares are exact. The best call of a close hand can fall either way, so "
         f"{CHECKED:,} random hands were valued again at ±{CHECKING}; the third column is how that moved the share.",

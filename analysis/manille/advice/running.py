@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 def models_for(rules: Rules, threads: int | None = None) -> Models:
     # Whoever asks for models is about to run kernels.
     if first_compile_ahead():
-        notify(say("Compiling the simulator for this machine. That happens once, and takes about half a minute."))
+        notify(say("Compiling the simulator for this machine. That happens once, and takes about ten seconds."))
     return Models(rules, check_threads(threads))
 
 

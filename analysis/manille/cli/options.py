@@ -94,7 +94,7 @@ _lang = functools.partial(
     "--lang",
     type=click.Choice(list(LANGUAGES), case_sensitive=False),
     default=current_language,
-    help="Suit letters are SHDC, PCKT or SHRK. With fr, all that is shown is French.  [default: MANILLE_LANG, or en]",
+    help="The language shown. Its suit letters are SHDC, PCKT or SHRK.  [default: MANILLE_LANG, or en]",
 )
 # A command that reads no cards needn't be told the language: `main` has already set it.
 lang, screen_lang = _lang(), _lang(expose_value=False)

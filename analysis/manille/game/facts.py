@@ -63,10 +63,10 @@ def _read_lengths(sign: str, count: int, text: str) -> range:
 
 
 def _read_fact(own_seat: int, text: str, lang: str) -> Fact:
-    if match := re.fullmatch(r"(\w+)\s+(has|a|lacks|n['’]a pas)\s+(.+)", text):
+    if match := re.fullmatch(r"(\w+)\s+(has|a|heeft|lacks|n['’]a pas|mist)\s+(.+)", text):
         seat = read_seat(match[1], own_seat)
         if cards := mask_of(cards_in_language(match[3], lang)):
-            return Fact(seat, has=cards) if match[2] in ("has", "a") else Fact(seat, lacks=cards)
+            return Fact(seat, has=cards) if match[2] in ("has", "a", "heeft") else Fact(seat, lacks=cards)
     elif match := re.fullmatch(rf"(\w+)\s+([^\s<>=≥≤]+)\s*({any_of(_SIGNS)})\s*([0-9]+)", text):
         seat, suits = read_seat(match[1], own_seat), suits_of(lang)
         if match[2] not in suits:

@@ -20,13 +20,14 @@ def test_every_message_is_translated_and_compiled(python):
     assert (result.returncode, result.stderr) == (0, "")
 
 
-def test_a_translation_asks_only_for_its_messages_fields():
+@pytest.mark.parametrize("lang", ["fr", "nl"])
+def test_a_translation_asks_only_for_its_messages_fields(lang):
     def fields(text):
         return {name for _, name, _, _ in string.Formatter().parse(text) if name}
 
-    for message, french in gettext.translation(DOMAIN, CATALOGUES, ["fr"])._catalog.items():
+    for message, translation in gettext.translation(DOMAIN, CATALOGUES, [lang])._catalog.items():
         if isinstance(message, str) and message:
-            assert fields(french) <= fields(message), message
+            assert fields(translation) <= fields(message), message
 
 
 @pytest.mark.parametrize(
@@ -81,3 +82,28 @@ def test_click_and_a_plain_terminal_speak_french_too(python):
     result = python("-m", "manille", "bid", "--lang", "fr", PYTHONIOENCODING="ascii")
     assert "Il manque l'argument" in result.stderr and "?" not in result.stderr
     assert "--after coeur" in python("-m", "manille", "bid", "--help", "--lang", "fr", PYTHONIOENCODING="cp850").stdout
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["bid", "10A.10H8.7.V9", "--after", "harten", "--score", "62-91"],
+        ["play", "V9.H87.B.B", "--after", "schoppen", "--played", "9R AR 8R 7R"],
+        ["review", ROOT / "tests/data/deals-format-1.csv"],
+        ["bid", "10AH7.108.V"],
+        ["deal", "--help"],
+    ],
+    ids=lambda command: command[0],
+)
+def test_dutch_screens_hold_no_english(cli, command):
+    text = re.sub(
+        "Gebruikte kolommen[^.]*|(--|manille )deals?|deals?\\b.*OPTIONS", "", cli(*command, "--lang", "nl").output
+    )
+    assert not set(ENGLISH.findall(text)) - {"is", "of", "West"} and text
+
+
+def test_what_a_dutch_screen_prints_reads_back(cli):
+    dutch = ["--after", "zonder troef", "--deals", 2000, "--lang", "nl"]
+    lines = cli("bid", "10A.10H8.7.V9", *dutch, "--given", "north lacks HS VS").stdout.splitlines()
+    assert lines[0] == "♠ 10 A  ♥ 10 H 8  ♦ 7  ♣ V 9" and lines[2] == "Gegeven: noord mist H♠ V♠."
+    assert cli("bid", lines[0], *dutch, "--given", "noord mist H♠ V♠").stdout.splitlines() == lines
