@@ -127,12 +127,12 @@ def main(folder: Path) -> None:
         f"{CHECKED:,} random hands were valued again at ±{CHECKING}; the third column is how that moved the share.",
         markdown_table(["call", "best on", "moved by", *(f"made by {name}" for name in bidders)], rows),
         "## The best and the worst hands",
-        f"The {EXTREMES} at each end were valued again. Any hand of eight sure tricks is worth as much as the best.",
+        f"The {EXTREMES} at each end were valued again.",
         extremes(table, worth.nlargest(EXTREMES)),
         extremes(table, worth.nsmallest(EXTREMES)),
         "## Where the bidders are most wrong",
-        f"Hands are grouped by their longest suit, and groups of under {FEWEST_CLASSES} classes left out. Noise counts as "
-        "loss here, since the best call is picked and valued on the same deals.",
+        f"Hands are grouped by their longest suit, and groups of under {FEWEST_CLASSES} classes left out. "
+        "Noise counts as loss here, since the best call is picked and valued on the same deals.",
         *wrong,
     )
 

@@ -1,4 +1,4 @@
-"""Speed as a ratio to the Rust belote engine colver, and memory."""
+"""Speed as a ratio to the Rust belote engine colver or to another commit, and memory."""
 
 import collections
 import functools
@@ -11,9 +11,12 @@ from importlib.metadata import version
 from pathlib import Path
 from unittest import mock
 
+import click
 import colver
 import numpy as np
+from against import against_table
 from common import RESULTS, SEED, decisions_met, markdown_table, process
+from serving import browser_section
 
 import manille
 from manille.advice.running import simulation
@@ -35,14 +38,12 @@ from manille.models.fitted import Models
 
 HAND = "10AK7.108.Q.9"
 PLAY_OUTS_A_DEAL = 6
-ROUNDS = 9
+ROUNDS = 5
 SOLVES_A_ROUND = 200
 REVIEWED = 200
 # Deals that are timed together: enough to dwarf the cost of a call from Python.
 STEP = 3840
 PAGE = RESULTS.parent / "docs/speed.md"
-# The page's own text starts here.
-OWN_TEXT = "## Why it is fast"
 
 METHOD = f"""
 Each of {ROUNDS} rounds times colver and then each line, so that a busy moment slows both sides of a ratio. The
@@ -99,6 +100,10 @@ def rates(round_number: int) -> dict[str, float]:
         'effective deals, `98.K.10AJ8.10 --after "diamonds coinche"`': timed(
             lambda: effective_deals("98.K.10AJ8.10", "diamonds coinche")
         ),
+        "`self_play`, deals": timed(lambda: len(manille.self_play(100_000, threads=1))),
+        "`duel` with a bot that always returns None, deals": timed(
+            lambda: manille.duel(lambda view: None, deals=1000).deals
+        ),
         "colver's solves": timed(lambda: colver_solves(100 * round_number)),
         "solves": timed(lambda: solves(round_number)),
     }
@@ -107,7 +112,7 @@ def rates(round_number: int) -> dict[str, float]:
 def speed_table() -> str:
     names = list(rates(ROUNDS))
     found = np.array([list(rates(number).values()) for number in range(ROUNDS)]).T
-    peer, club, novice, both_cores, defender, surcoinche, peer_solves, own_solves = found
+    peer, club, novice, both_cores, defender, surcoinche, _, _, peer_solves, own_solves = found
     comparisons = [
         None,
         (club / peer, "× colver"),
@@ -115,6 +120,8 @@ def speed_table() -> str:
         (both_cores / club, "× one thread"),
         (club / defender, "play-outs each"),
         (club / surcoinche, "play-outs each"),
+        None,
+        None,
         None,
         (own_solves / peer_solves, "× colver"),
     ]
@@ -135,11 +142,11 @@ def calls_to_review() -> str:
     return "\n".join(["hand;after;call", *rows[:REVIEWED]])
 
 
-def notebook_call() -> str:
-    seconds = statistics.median(
-        1 / timed(lambda: bool(manille.analyse(HAND, deals=100_000)._repr_html_())) for _ in range(ROUNDS)
-    )
-    return f"In a running notebook, a call of 100,000 deals takes {seconds:.2f} seconds on all cores."
+def reasons_line() -> str:
+    results = [manille.analyse(HAND, deals=2000, seed=seed) for seed in range(ROUNDS)]
+    seconds = statistics.median(1 / timed(lambda result=result: len(result.other_tables)) for result in results)
+    solver = f"The solver's working memory is {8 * MEMORY_WORDS / 1e6:.1f} MB a thread."
+    return f"Of that `bid`, the reasons and the second opinion take {seconds:.2f} seconds. {solver}"
 
 
 def time_table() -> str:
@@ -182,22 +189,24 @@ def process_table() -> str:
         return tuple(map(statistics.median, zip(*(process(*arguments) for _ in range(3)), strict=True)))
 
     with tempfile.TemporaryDirectory() as cache:
-        rules = Path(cache, "rules.toml")
-        rules.write_text("beat_partner = true\ntie_doubles_next = true\n")
         calls = Path(cache, "calls.csv")
         calls.write_text(calls_to_review())
-        new_rules = "bid", HAND, "--rules", str(rules), "--score", "62-91"
+        for count in (10, 100, 1000):
+            process("deal", "--deals", str(count), "--play", "novice", "--out", f"{cache}/{count}.csv")
         found = {
             "`--help`": usual("--help"),
             "`bid`": usual("bid", HAND),
             "`bid --score 62-91`": usual("bid", HAND, "--score", "62-91"),
             "`bid --deals 1e7`": process("bid", HAND, "--deals", "1e7"),
-            "`bid --deals 1e8`": process("bid", HAND, "--deals", "1e8"),
             "`bid --precision 0.02`": process("bid", HAND, "--precision", "0.02"),
             f"`review` of {REVIEWED} calls": process("review", str(calls)),
             "`survey --hands 500`": process("survey", "--hands", "500", "--out", f"{cache}/survey"),
-            "`bid`, the first run ever": process("bid", HAND, MANILLE_CACHE=cache),
-            "`bid --score 62-91`, the first run on new rules of play": process(*new_rules, MANILLE_CACHE=cache),
+            "`review` of 10 deals": usual("review", f"{cache}/10.csv"),
+            **{f"`review` of {count:,} deals": process("review", f"{cache}/{count}.csv") for count in (100, 1000)},
+            **{
+                f"`deal --deals {count}`": process("deal", "--deals", count, "--out", f"{cache}/a.parquet")
+                for count in ("1e5", "3e6")
+            },
         }
     rows = [[name, f"{seconds:.2f}", f"{peak:.0f}"] for name, (seconds, peak) in found.items()]
     return markdown_table(["whole process, all cores", "seconds", "peak MB"], rows)
@@ -211,15 +220,29 @@ def machine() -> str:
     return f"Machine: {check_threads(None)} cores of an {cpu}; Python {platform.python_version()}, {tools}."
 
 
-def main() -> None:
-    solver = f"The solver's working memory is {8 * MEMORY_WORDS / 1e6:.1f} MB a thread."
-    own_text = "".join(PAGE.read_text("utf-8").partition(OWN_TEXT)[1:])
-    parts = ["# Speed and memory", f"`scripts/benchmark` measures and writes the figures of this page. {machine()}"]
-    for make in (lambda: METHOD, speed_table, process_table, lambda: f"{notebook_call()} {solver}"):
-        print(part := make().strip(), flush=True)
-        parts.append(part)
-    parts += ["## Where the time goes", time_table(), own_text]
-    PAGE.write_text("\n\n".join(parts), "utf-8")
+SECTIONS = {
+    "colver": ("Against colver", lambda: f"{machine()}\n{METHOD}\n{speed_table()}"),
+    "commands": ("Commands", lambda: f"{process_table()}\n\n{reasons_line()}"),
+    "browser": ("In the browser", browser_section),
+    "profile": ("Where the time goes", time_table),
+}
+
+
+def rewrite(heading: str, text: str) -> None:
+    """One section of the page."""
+    print(text, flush=True)
+    before, _, rest = PAGE.read_text("utf-8").partition(f"## {heading}\n")
+    PAGE.write_text(f"{before}## {heading}\n\n{text}\n\n{rest[rest.index('## ') :]}", "utf-8")
+
+
+@click.command(help=__doc__)
+@click.argument("sections", nargs=-1, type=click.Choice(SECTIONS))
+@click.option("--against", metavar="COMMIT", help="Time that commit and this tree in alternation.")
+def main(sections: tuple[str, ...], against: str | None) -> None:
+    if against:
+        rewrite("Against an earlier commit", against_table(against))
+    for heading, measure in map(SECTIONS.get, sections or ([] if against else SECTIONS)):
+        rewrite(heading, measure())
 
 
 if __name__ == "__main__":

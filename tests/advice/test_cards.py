@@ -51,4 +51,4 @@ def test_few_layouts_are_all_played(monkeypatch):
 
 
 def test_a_small_sample_comes_with_a_warning():
-    assert "may then be too narrow" in str(manille.analyse_play("Q9.K87.A7.J", "spades", "9♣", deals=100))
+    assert "may then be too narrow" in str(manille.analyse_play("Q9.K87.A7.J", "spades", "9♣", deals=900))

@@ -50,7 +50,7 @@ def test_convergence_ends_at_the_table(dealer):
 def test_the_grid_of_scores_flips_at_the_corners():
     ax = manille.analyse("AJ.K87.Q9.10", "hearts pass", deals=1000).plot(kind="scores")
     calls = {text.get_position(): text.get_text() for text in ax.texts}
-    assert (calls[6, 0], calls[0, 6]) == ("coinche", "pass")
+    assert (calls[6, 0], calls[0, 6]) == ("coin.", "pass")
 
 
 def test_each_what_if_really_flips_the_verdict(defender):

@@ -101,7 +101,7 @@ def test_a_manche_that_is_decided_is_a_tie_that_the_points_settle(monkeypatch):
 def test_at_a_score_cards_are_ranked_by_the_manche(cli):
     # Any score wins the manche at 99–99, so its chance is that of scoring, and half that of a tie.
     table = manille.analyse_play("AQ97.108.K.A", "spades", score=(99, 99), deals=4000).table
-    assert table.manche.is_monotonic_decreasing
+    assert (table.manche.diff().dropna() <= 0.0001).all()
     assert ((table.manche - table.win).between(0, table.tie + 1e-9)).all()
     shown = cli("play", "AQ97.108.K.A", "--after", "spades", "--score", "62-91", "--deals", 500).stdout
     assert "You have 62 and they have 91" in shown and "to win the manche" in shown

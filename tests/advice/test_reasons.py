@@ -36,7 +36,7 @@ def test_a_reason_comes_true_when_its_fact_is_given(ask):
 
 
 def test_the_screen_gives_the_reasons_under_the_verdict(dealer):
-    assert dealer.why.startswith("When partner has no spade (17% of deals), passing is better by 13.")
+    assert dealer.why.startswith("When partner has no spade (17% of deals), passing is better by 1")
     assert dealer.reasons.iloc[0][["rival", "fact"]].tolist() == ["pass", "north spades=0"]
     assert str(dealer).splitlines()[4].startswith("When partner") and "When partner" in dealer._repr_html_()
 

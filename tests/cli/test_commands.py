@@ -18,7 +18,7 @@ def test_the_screen(cli):
         "Coinche: +",
         "coinched",
         "(1.67)",
-        "Rules coinchee · play club · 20,000 deals",
+        "Rules coinchee · simulated players: club · 20,000 deals",
         "seed 7",
         "sampling only",
     ):
@@ -35,6 +35,8 @@ def test_json_and_csv_hold_the_table(cli):
     table = manille.analyse(H, "pass", deals=1000).table
     record = json.loads(cli("bid", H, "--after", "pass", "--deals", 1000, "--format", "json").stdout)
     assert record.pop("options") == table.reset_index().to_dict("records")
+    assert [row["table"] for row in record.pop("other_tables")] == ["novice", "bold", "timid"]
+    assert all(reason["rival"] == table.index[1] for reason in record.pop("reasons"))
     assert record == {
         "format": 1,
         "hand": H,

@@ -90,7 +90,7 @@ def test_ctrl_c_ends_the_first_compile_before_it_is_done(tmp_path):
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        while process.poll() is None and not any(tmp_path.rglob("*set_table*")):
+        while process.poll() is None and not any(tmp_path.rglob("*shuffle*")):
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
         assert "being compiled" in process.stderr.read() and process.wait() == 130

@@ -9,7 +9,9 @@ import pytest
 
 import manille
 from manille.advice.settings import Settings
+from manille.arena.dealing import Dealing
 from manille.arena.duels import duel
+from manille.engine.dealing import Purpose
 from manille.engine.players.fast import RANDOM
 from manille.models import fitted, recipes
 from manille.models.fitting.auction import Schedule
@@ -66,7 +68,17 @@ def test_training_learns_and_is_the_same_on_any_threads():
     blank = untrained(np.random.default_rng(1))
     one, two = (recipes.Fitter(rules, 1, threads).train(blank, None, course) for threads in (1, 2))
     assert (one.rows == two.rows).all() and (one.heads == two.heads).all()
-    assert duel(rules, one, RANDOM, Settings("club", 5000, None, 1, 1), lambda share: None).margin.value > 5
+    assert (
+        duel(
+            Dealing(rules, None, 1, Purpose.ARENA),
+            one,
+            RANDOM,
+            False,
+            Settings("club", 5000, None, 1, 1),
+            lambda share: None,
+        ).margin
+        > 5
+    )
 
 
 def test_a_fit_holds_nobody_else_up_prints_nothing_when_watched_and_can_be_stopped(capsys):

@@ -96,9 +96,7 @@ def test_click_and_a_plain_terminal_speak_french_too(python):
     ids=lambda command: command[0],
 )
 def test_dutch_screens_hold_no_english(cli, command):
-    text = re.sub(
-        "Gebruikte kolommen[^.]*|(--|manille )deals?|deals?\\b.*OPTIONS", "", cli(*command, "--lang", "nl").output
-    )
+    text = re.sub("Gebruikte kolommen[^.]*", "", cli(*command, "--lang", "nl").output)
     assert not set(ENGLISH.findall(text)) - {"is", "of", "West"} and text
 
 

@@ -240,7 +240,7 @@ def jupyter(folder):
 def test_the_explorer_takes_a_double_click_as_one(page, tmp_path):
     with jupyter(tmp_path) as address:
         page.goto(address)
-        expect(page.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute("data-status", "idle")
+        expect(page.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible()
         page.click(".jp-CodeCell .cm-content")
         page.keyboard.press("Control+Enter")
         expect(page.locator(".advice")).to_contain_text("Name spades")

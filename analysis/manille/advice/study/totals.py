@@ -56,7 +56,10 @@ def _ties(totals: Sequence[Totals], question: Question, best: int, choice: int) 
     """Within the noise, for the points and for the manche; and by a margin that nobody would mind."""
     points = _lead(totals, VALUE, best, choice)
     aim = _lead(totals, goal(question), best, choice)
-    return all(round(value - error, DECIMALS) <= 0 for value, error in (points, aim)) and points.value <= NEAR_TIE
+    near = NEAR_TIE if goal(question) == VALUE else SAME_CHANCE
+    return all(
+        round(gap.value - min(gap.error, most), DECIMALS) <= 0 for gap, most in ((points, NEAR_TIE), (aim, near))
+    )
 
 
 def ranked(totals: Sequence[Totals], question: Question, payoffs: Array) -> tuple[Option, ...]:

@@ -1,0 +1,130 @@
+"""This tree beside another commit, in alternation, so that a busy host slows both."""
+
+import contextlib
+import io
+import os
+import statistics
+import subprocess
+import sys
+import tarfile
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from common import RESULTS, SEED, markdown_table, process
+
+import manille
+
+ROOT, HAND = RESULTS.parent, "10AK7.108.Q.9"
+NEW_RULES = "beat_partner = true\ntie_doubles_next = true\n"
+# Runs each line that it is sent, and answers with the seconds. The lines use public names only.
+TIMER = """
+import sys, time, manille
+for line in sys.stdin:
+    start = time.perf_counter()
+    exec(line)
+    print(time.perf_counter() - start, flush=True)
+"""
+
+
+class Tree:
+    """One installed commit, with a cache and a running Python of its own."""
+
+    def __init__(self, source: Path, scratch: Path) -> None:
+        self.scratch, site = scratch, scratch / "site"
+        subprocess.run(
+            [sys.executable, "-m", "pip", "-q", "install", "--no-deps", "--target", site, source], check=True
+        )
+        self.variables = {"PYTHONPATH": str(site), "MANILLE_CACHE": str(scratch / "cache"), "OPENBLAS_NUM_THREADS": "1"}
+        self.python = subprocess.Popen(
+            [sys.executable, "-c", TIMER],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            env=os.environ | self.variables,
+            cwd=scratch,
+        )
+
+    def run(self, code: str) -> float:
+        print(code, file=self.python.stdin, flush=True)
+        return float(self.python.stdout.readline())
+
+    def command(self, *arguments: str, cold: bool = False) -> float:
+        return process(
+            *arguments, **self.variables | ({"MANILLE_CACHE": tempfile.mkdtemp(dir=self.scratch)} if cold else {})
+        )[0]
+
+
+@contextlib.contextmanager
+def trees(commit: str) -> Iterator[tuple[Tree, Tree]]:
+    with tempfile.TemporaryDirectory() as scratch:
+        archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(Path(scratch, "source"), filter="data")
+        old, new = Tree(Path(scratch, "source"), Path(scratch, "old")), Tree(ROOT, Path(scratch, "new"))
+        with old.python, new.python:
+            yield old, new
+
+
+def reviewing(number: int) -> tuple[str, str]:
+    """One deal: card by card, and as a review."""
+    row = manille.self_play(1, "novice", seed=SEED + number).iloc[0]
+    whole = manille.Deal(after=row.after, played=row.played)
+    views = [manille.Deal(whole.hands, row.after, whole.played[:count]).view() for count in range(len(whole.played))]
+    asked = [(" ".join(view.hand), row.after, " ".join(view.played)) for view in views if len(view.choices) > 1]
+    return (
+        f"[manille.analyse_play(*each, precision=0.3, threads=1) for each in {asked!a}]",
+        f"manille.review(manille.Deal({str(whole)!a}), precision=0.3, threads=1)",
+    )
+
+
+def survey(number: int, threads: int) -> str:
+    return f"manille.survey('', '{number}-{threads}', hands=100, seed={SEED + number}, threads={threads})"
+
+
+def against_table(commit: str) -> str:
+    with trees(commit) as (old, new):
+        (rules := old.scratch / "rules.toml").write_text(NEW_RULES)
+
+        def both(code: Callable[[int], str]) -> Callable[[int], tuple[float, float]]:
+            return lambda number: (old.run(code(number)), new.run(code(number)))
+
+        def commands(*arguments: str, cold: bool = False) -> Callable[[int], tuple[float, float]]:
+            return lambda number: (old.command(*arguments, cold=cold), new.command(*arguments, cold=cold))
+
+        small = "[manille.analyse('10A.10K8.7.Q9', 'hearts', deals=2000, threads=1, seed={} + n) for n in range(20)]"
+        # Each job with its rounds. A job of more than three gets one more beforehand, which doesn't count.
+        jobs = {
+            "`club` play-outs, through `analyse`": (
+                15,
+                both(lambda _: f"manille.analyse('{HAND}', deals=150_000, threads=1)"),
+            ),
+            '`analyse("10A.10K8.7.Q9", "hearts", deals=2000)`, twenty times': (
+                15,
+                both(lambda number: small.format(20 * number)),
+            ),
+            "a dealer's survey of 100 hands at ±0.5": (5, both(lambda number: survey(number, 1))),
+            "that survey in this tree, on one thread and then on two": (
+                5,
+                lambda number: tuple(new.run(survey(9 + number, threads)) for threads in (1, 2)),
+            ),
+            "a whole deal at ±0.3: `analyse_play` on each choice, and `review`": (
+                9,
+                lambda number: tuple(map(Tree.run, (old, new), reviewing(number))),
+            ),
+            "the default `bid` as a whole process, on all cores": (7, commands("bid", HAND)),
+            "the first run ever": (3, commands("bid", HAND, "--threads", "1", cold=True)),
+            "the first run on new rules of play": (1, commands("bid", HAND, "--threads", "1", "--rules", str(rules))),
+        }
+        rows = []
+        for name, (rounds, job) in jobs.items():
+            times = [job(number) for number in range(rounds + (rounds > 3))][-rounds:]
+            ratios = [before / now for before, now in times]
+            seconds = (f"{statistics.median(column):.3g}" for column in zip(*times, strict=True))
+            rows.append(
+                [name, rounds, *seconds, f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"]
+            )
+            print(*rows[-1], flush=True)
+    return markdown_table(
+        ["on one thread, unless stated", "rounds", f"seconds, {commit}", "seconds, now", "times as fast"], rows
+    )

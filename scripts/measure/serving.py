@@ -1,0 +1,150 @@
+"""How long the browser waits for the server, and whether its memory grows."""
+
+import contextlib
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import httpx
+import numpy as np
+from common import SEED, markdown_table
+
+import manille
+
+DEALS, TIMED_DEALS, QUESTIONS = 200, 8, 40
+
+
+class Guest:
+    """Plays one match after another, as the page's script would, with any legal card."""
+
+    def __init__(self, client: httpx.Client, level: str) -> None:
+        self.client, self.level, self.page, self.rng = client, level, "", random.Random(SEED)
+
+    def deal(self) -> list[float]:
+        """The seconds of each request: his moves, the others', and the tutor's look at his own."""
+        times = []
+        while True:
+            action = re.search(r'value="(go-on|deal)"', self.page)
+            choices = re.findall(r'name="move" value="([^"]+)"[^>]*data-next', self.page)
+            if action or choices:
+                address, version = re.search(r'action="([^"]+)".*?name="version" value="(\d+)"', self.page).groups()
+                form = {"version": version} | ({"action": action[1]} if action else {"move": self.rng.choice(choices)})
+            else:
+                address, form = "/play", {"level": self.level}
+            times.append(seconds(lambda: setattr(self, "page", self.client.post(address, data=form).text)))  # noqa: B023
+            if review := re.search(r'data-load="([^"]+mistakes)"', self.page):
+                self.review = review[1]
+                return times
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def first_verdicts(client: httpx.Client) -> list[float]:
+    """Calls and cards by turns: the form, and then the first answer."""
+    times = []
+    for number, row in enumerate(manille.self_play(QUESTIONS, seed=SEED).itertuples()):
+        whole = manille.Deal(after=row.after, played=row.played)
+        calls, cards = (
+            (row.after.split(), whole.played[: number // 2]) if number % 2 else (row.after.split()[: number % 3], ())
+        )
+        seat = manille.Deal(whole.hands, calls, cards).turn
+        query = {"hand": getattr(row, seat), "after": " ".join(calls), "played": " ".join(cards)}
+        times.append(
+            seconds(
+                lambda query=query: [
+                    client.get(path, params=query).raise_for_status() for path in ("/advice", "/advice/answer")
+                ]
+            )
+        )
+    return times
+
+
+@contextlib.contextmanager
+def kept_busy(client: httpx.Client) -> Iterator[None]:
+    done = threading.Event()
+
+    def ask() -> None:
+        while not done.is_set():
+            client.get("/advice/answer?hand=AQ97.108.K.A&stage=2")
+
+    (thread := threading.Thread(target=ask)).start()
+    yield
+    done.set()
+    thread.join()
+
+
+def megabytes(process: subprocess.Popen) -> int:
+    return int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) // 1000
+
+
+def browser_section() -> str:
+    with tempfile.TemporaryDirectory() as data:
+        command = [
+            sys.executable,
+            "-m",
+            "manille",
+            "serve",
+            "--no-browser",
+            "--port",
+            "0",
+            "--data",
+            data,
+            "--seed",
+            str(SEED),
+        ]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                address = re.search(r"http\S+", server.stdout.readline())[0]
+                options = {"headers": {"X-Fragment": "1"}, "follow_redirects": True, "timeout": 120, "trust_env": False}
+                return measured(httpx.Client(base_url=address, **options), server)
+            finally:
+                server.terminate()
+
+
+def measured(client: httpx.Client, server: subprocess.Popen) -> str:
+    guests, rows = {level: Guest(client, level) for level in ("club", "expert")}, []
+    jobs = {
+        f"a move, against `{level}`": lambda guest=guest: np.concatenate([guest.deal() for _ in range(TIMED_DEALS)])
+        for level, guest in guests.items()
+    }
+    jobs["a first verdict, with its reasons"] = lambda: first_verdicts(client)
+    guests["expert"].deal()
+    first_verdicts(client)
+    for name, job in jobs.items():
+        alone = job()
+        with kept_busy(client):
+            beside = job()
+        rows.append(
+            [
+                name,
+                *(
+                    "{:.0f}, {:.0f}, {:.0f}".format(*np.percentile(times, [50, 95, 100]) * 1000)
+                    for times in (alone, beside)
+                ),
+            ]
+        )
+        print(*rows[-1], flush=True)
+    memory = []
+    for number in range(1, DEALS + 1):
+        guests["club"].deal()
+        if number % 10 == 0:
+            client.get(guests["club"].review)
+        memory += [megabytes(server)] * (number in (20, 100, DEALS))
+    return "\n\n".join(
+        [
+            "Milliseconds from a request to its whole answer: the median, the 95th percentile and the longest. "
+            "The moves include the simulated players' and the grading of the user's.",
+            markdown_table(["", "alone", "while another analysis runs"], rows),
+            "The server holds {} MB after 20 more deals, {} after 100 and {} after 200.".format(*memory),
+        ]
+    )
