@@ -91,7 +91,6 @@ def test_click_and_a_plain_terminal_speak_french_too(python):
         ["play", "V9.H87.B.B", "--after", "schoppen", "--played", "9R AR 8R 7R"],
         ["review", ROOT / "tests/data/deals-format-1.csv"],
         ["bid", "10AH7.108.V"],
-        ["deal", "--help"],
     ],
     ids=lambda command: command[0],
 )

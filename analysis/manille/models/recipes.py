@@ -26,13 +26,13 @@ BRIEF_COURSE = Course(rounds=50, learning_rate=(0.015, 0.001), softness=(0.35, 0
 
 ROUGH_SCHEDULE = Schedule(rounds=14, first_chunks=2, last_chunks=8, fine=False)
 FULL_SCHEDULE = Schedule(rounds=30, first_chunks=6, last_chunks=100)
-BRIEF_SCHEDULE = Schedule(rounds=16, first_chunks=4, last_chunks=36)
+BRIEF_SCHEDULE = Schedule(rounds=16, first_chunks=4, last_chunks=36, chunks_for_slams=1)
 
 # The size of the bank of deals for the manche.
 FULL_BANK, BRIEF_BANK = 16, 3
 
 # What the steps of each fit take on one ordinary core, to tell a user how long he will wait.
-_SECONDS_A_ROUND, _SECONDS_A_CHUNK, _SECONDS_A_BANK_CHUNK, _USEFUL_THREADS = 1.0, 0.2, 10.0, 4
+_SECONDS_A_ROUND, _SECONDS_A_CHUNK, _SECONDS_A_BANK_CHUNK, _USEFUL_THREADS = 0.4, 0.12, 10.0, 4
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,6 @@ _KEPT_EACH_ROUND = 0.75
 _NEAR_NAMING, _NEAR_DOUBLING, _LEAST_CARE = 2.0, 4.0, 0.03
 # A slam's value is far from additive: hopeless hands would flatten it, and near misses are further off.
 _NEAR_SLAM, _LEAST_SLAM_CARE = 5.0, 0.001
-_DEALT_FOR_SLAMS = 4 * DEALS_A_CHUNK
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,8 @@ class Schedule:
     last_chunks: int
     # Once a rough fit has found the hands that are near a slam, a fine one can attend to those alone.
     fine: bool = True
+    # For each chunk, a fine fit deals so many more to find dealers who are near a slam.
+    chunks_for_slams: int = 4
 
     @property
     def sizes(self) -> Array:
@@ -61,14 +62,14 @@ class _Round:
     """The evidence that one chunk of deals gives against one bidder."""
 
     def __init__(
-        self, rules: Rules, player: Player, bidder: FittedBidder, fine: bool, rng: np.random.Generator
+        self, rules: Rules, player: Player, bidder: FittedBidder, schedule: Schedule, rng: np.random.Generator
     ) -> None:
         self.rules, self.player, self.bidder, self.rng = rules, player, bidder, rng
-        self.minds_slams = fine and rules.no_trump == "slam"
+        self.minds_slams = schedule.fine and rules.no_trump == "slam"
         self.evidence: list[_Evidence] = []
         self._name(Auction(rules), shuffled(rng, DEALS_A_CHUNK), np.ones((len(SEATS), DEALS_A_CHUNK), np.float32))
         if self.minds_slams:
-            self._try_slams(Auction(rules), shuffled(rng, _DEALT_FOR_SLAMS))
+            self._try_slams(Auction(rules), shuffled(rng, schedule.chunks_for_slams * DEALS_A_CHUNK))
 
     def _try_slams(self, auction: Auction, hands: Array) -> None:
         """Few dealers are anywhere near one, so many more are dealt, and only those are played."""
@@ -153,7 +154,7 @@ def fit_auction(
     starts = [0, *schedule.sizes.cumsum().tolist()]
 
     def gather(rng: np.random.Generator) -> list[_Evidence]:
-        return _Round(rules, player, bidder, schedule.fine, rng).evidence
+        return _Round(rules, player, bidder, schedule, rng).evidence
 
     for start, stop in itertools.pairwise(starts):
         with in_order(gather, rng.spawn(stop - start), threads) as chunks:
