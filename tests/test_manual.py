@@ -8,6 +8,8 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+import manille
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -55,3 +57,8 @@ def test_the_notebook_runs_and_draws(name, tmp_path):
     outputs = run_small(name, tmp_path)
     assert {"text/html", "image/png"} <= {kind for output in outputs for kind in output.get("data", {})}
     assert not any("\x1b" in output.get("text", "") for output in outputs)
+
+
+def test_every_public_name_exists_and_is_in_the_manual():
+    manual = (ROOT / "docs/python.md").read_text("utf-8")
+    assert [name for name in manille.__all__ if not hasattr(manille, name) or name not in manual] == []

@@ -4,7 +4,7 @@ The names in `__all__` are the public interface. Every submodule is private.
 """
 
 from manille.advice.analysis import Analysis, load
-from manille.advice.api import advise, analyse, analyse_play, call_chances, choose_card, sample, solve
+from manille.advice.api import advise, analyse, analyse_play, call_chances, choose_card, explorer, sample, solve
 from manille.arena.api import bidding_cost, duel, play_matches, self_play
 from manille.arena.outcomes import Duel, MatchRecord
 from manille.deals.api import deal_score, legal_cards

@@ -17,7 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import manille
 
-PATIENCE_MS = 90_000
+PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
 

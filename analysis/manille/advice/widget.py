@@ -36,7 +36,7 @@ _LOOK = """<style>
 .calls .widget-label { width: 3.6em; text-align: left; }
 .advice .widget-html-content { line-height: 1.4; }
 </style>"""
-_FIELD = {"style": {"description_width": "initial"}, "layout": {"width": "auto", "flex": "1 1 7em"}}
+_FIELD = {"style": {"description_width": "initial"}, "layout": {"width": "auto"}}
 
 
 def _card_button(card: Card, held: bool) -> Any:
@@ -59,7 +59,7 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
         self.status, self.advice = widgets.HTML(), widgets.HTML().add_class("advice")
         buttons = list(self.cards.values())
         pack = [widgets.HBox(buttons[first : first + SUIT_SIZE]) for first in range(0, PACK_SIZE, SUIT_SIZE)]
-        fields = [widgets.HBox([self.score, self.played]), widgets.HBox([self.rules, self.lang])]
+        fields = [self.played, self.score, widgets.HBox([self.rules, self.lang])]
         controls = widgets.VBox([*pack, self.calls, *fields, widgets.HTML(_LOOK)], layout={"width": "30em"})
         result = widgets.VBox([self.advice, self.status], layout={"flex": "1 1 22em"})
         super().__init__([controls, result], layout={"flex_flow": "row wrap", "grid_gap": "1em"})
