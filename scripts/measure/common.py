@@ -97,10 +97,12 @@ def write_page(name: str, title: str, *parts: str) -> None:
     print(text)
 
 
-def deals_between(declarers: str, defenders: str, numbers: range) -> list[manille.Deal]:
-    """Whole deals under the default rules, bid as fitted. The same numbers give the same hands and calls."""
+def deals_between(declarers: str, defenders: str, numbers: range, bidding: str = "fitted") -> list[manille.Deal]:
+    """Whole deals under the default rules. The same numbers give the same hands and calls."""
     models = Models(Rules())
-    deals = Dealing(models.rules, [models.bidder()] * len(SEATS), SEED, Purpose.MEASUREMENT).deals(numbers)
+    deals = Dealing(
+        models.rules, [models.bidder()] * len(SEATS) if bidding == "fitted" else None, SEED, Purpose.MEASUREMENT
+    ).deals(numbers)
     table = deals.played(models.player(declarers), models.player(defenders))
     return [
         manille.Deal(after=deals.auctions[end].calls, played=[next(cards_in(cards[place])) for cards in table.played])

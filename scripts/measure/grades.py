@@ -18,17 +18,17 @@ from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import YARDSTICKS, losses_of
 from manille.reviews.grading import grade_deal
 
-DEALS = {"novice": 1000, "expert": 300}
+TRIALS = [("novice", "longest", 1000), ("novice", "fitted", 1000), ("expert", "fitted", 300)]
 # Each run of cards is played from both sides.
 RUN = 10
 
 
-def graded(piece: tuple[str, int]) -> list[tuple[list, list, int]]:
+def graded(piece: tuple[str, str, int]) -> list[tuple[list, list, int]]:
     """For each deal: the decisions of the model's two seats, those of `club`'s, and the model's score."""
-    model, number = piece
+    model, bidding, number = piece
     settings, found = read_settings("club", None, REVIEW_PRECISION, SEED, 1), []
     for side, players in enumerate([(model, "club"), ("club", model)]):
-        for deal in deals_between(*players, range(number * RUN, (number + 1) * RUN)):
+        for deal in deals_between(*players, range(number * RUN, (number + 1) * RUN), bidding):
             decisions = grade_deal(1, Record(state_of(deal)), settings).decisions
             seats = [[decision for decision in decisions if decision.seat == seat] for seat in range(4)]
             found.append((seats[side::2], seats[1 - side :: 2], side_sign(side) * deal.result))
@@ -39,21 +39,27 @@ def on_cards(seats: list) -> float:
     return sum(decision.cost.points.value for seat in seats for decision in seat if decision.is_card)
 
 
+def trial(model: str, bidding: str, count: int) -> tuple[list[str], list]:
+    """A row of the page, and the graded deals."""
+    runs = in_processes(graded, [(model, bidding, number) for number in range(count // RUN // 2)], model)
+    # [run, side, deal, figure], and then a mean over the two sides of each deal.
+    figures = np.array([[(on_cards(ours), on_cards(clubs), score) for ours, clubs, score in run] for run in runs])
+    ours, clubs, scores = figures.reshape(len(runs), 2, RUN, -1).mean(axis=1).reshape(-1, 3).T.copy()
+    losses = (f"{mean_of(values):.2f}" for values in (ours, clubs))
+    margins = (f"{mean_of(values):+.2f}" for values in (clubs - ours, scores))
+    return [f"`{model}`", bidding, f"{count:,}", *losses, *margins, duel_margin(model, bidding)], list(
+        itertools.chain(*runs)
+    )
+
+
 def main() -> None:
     rows, seats_of = [], collections.defaultdict(list)
-    for model, count in DEALS.items():
-        runs = in_processes(graded, [(model, number) for number in range(count // RUN // 2)], model)
-        for ours, clubs, _ in itertools.chain(*runs):
+    for model, bidding, count in TRIALS:
+        row, deals = trial(model, bidding, count)
+        rows.append(row)
+        for ours, clubs, _ in deals if bidding == "fitted" else ():
             seats_of[model] += ours
             seats_of["club"] += clubs
-        # [run, side, deal, figure], and then a mean over the two sides of each deal.
-        figures = np.array([[(on_cards(ours), on_cards(clubs), score) for ours, clubs, score in run] for run in runs])
-        ours, clubs, scores = figures.reshape(len(runs), 2, RUN, -1).mean(axis=1).reshape(-1, 3).T.copy()
-        arena = duel_margin(model)
-        losses = (f"{mean_of(values):.2f}" for values in (ours, clubs))
-        rows.append(
-            [f"`{model}`", f"{count:,}", *losses, f"{mean_of(clubs - ours):+.2f}", f"{mean_of(scores):+.2f}", arena]
-        )
     sticks = {model: losses_of(seats_of[model]) for model in ("novice", "club", "expert")}
     rounded = {
         model: [*lost[:3], *([round(x, 3) for x in pair] for pair in lost[3:])] for model, lost in sticks.items()
@@ -63,14 +69,15 @@ def main() -> None:
         "grades",
         "Are a review's grades true?",
         """
-One side plays like the model and the other like `club`. The deals are bid by the fitted auction, each is played from
-both sides, and every decision is reviewed at ±0.3. If the costs are true, what `club`'s side loses on cards less
-what the model's side loses is the model's margin. The arena's margin comes from other deals, in which the dealer
-names his longest suit and nobody doubles.
+One side plays like the model and the other like `club`. Each deal is played from both sides, and every decision is
+reviewed at ±0.3. If the costs are true, what `club`'s side loses on cards less what the model's side loses is the
+model's margin. The arena's margin comes from other deals with the same `--bidding`. It is larger after the fitted
+auction, whose doubles multiply every point.
 """,
         markdown_table(
             [
                 "model",
+                "bidding",
                 "deals",
                 "its side loses",
                 "`club`'s side loses",
@@ -92,10 +99,10 @@ names his longest suit and nobody doubles.
     )
 
 
-def duel_margin(model: str) -> str:
+def duel_margin(model: str, bidding: str) -> str:
     if model == "expert":
-        return "see [the ladder](ladder.md)"
-    duel = manille.duel(model, "club", seed=SEED, bidding="longest")
+        return ""
+    duel = manille.duel(model, "club", seed=SEED, bidding=bidding)
     return f"{Estimate(duel.margin, duel.error):+.2f}"
 
 

@@ -60,7 +60,7 @@ def plot_spread(explanation: Explanation, ax: Axes | None) -> Axes:
 def plot_splits(explanation: Explanation, ax: Axes | None) -> Axes:
     splits = explanation.splits()
     title = say("By how the other {suit} were dealt", suit=SUITS[explanation.key_suit])
-    ax = axes_for(ax, title, height=1.6 + 0.3 * len(splits))
+    ax = axes_for(ax, title, height=max(1.6 + 0.3 * len(splits), 3.6))
     for choice, colour, marker in zip(explanation.contenders, PALETTE, _MARKERS, strict=False):
         values, errors = _in_units(explanation, (split.values[choice] for split in splits))
         ax.errorbar(values, range(len(splits)), xerr=errors, fmt=marker, color=colour, label=label(choice))
