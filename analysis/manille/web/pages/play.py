@@ -12,7 +12,7 @@ from manille.display.words import how_it_ended, seat_name, what_was_said
 from manille.game.cards import SEATS
 from manille.game.match import Match
 from manille.game.rules import rules_name
-from manille.game.standing import Pair
+from manille.game.standing import Pair, for_seat
 from manille.models.registry import DEFAULT_PLAY
 from manille.reviews.grades import Decision
 from manille.reviews.wording import what_he_did
@@ -32,7 +32,8 @@ class _Count(NamedTuple):
     """How a finished deal leaves the match."""
 
     story: str
-    score: Pair | None = None
+    score: Pair | None
+    manches: Pair | None
     news: str = ""
     has_next: bool = False
 
@@ -40,7 +41,7 @@ class _Count(NamedTuple):
 def _count(now: Sitting) -> _Count:
     story = how_it_ended(now.deal, now.seat)
     if (match := now.match) is None:
-        return _Count(story)
+        return _Count(story, now.deal.standing.score and for_seat(now.deal.standing.score, now.seat), None)
     after, news = match.after(now.deal), ""
     if after.winner is not None:
         news = say("They win the match." if after.winner else "You win the match!")
@@ -49,7 +50,7 @@ def _count(now: Sitting) -> _Count:
         news += " " + say("Now for the belle.") if after.is_belle else ""
     elif after.carried:
         news = say("The tie doubles the next deal.")
-    return _Count(story, match.score_after(now.deal), news, after.winner is None)
+    return _Count(story, match.score_after(now.deal), after.manches, news, after.winner is None)
 
 
 def _last_move(now: Sitting) -> str:
@@ -62,10 +63,11 @@ def _last_move(now: Sitting) -> str:
 def _table(visit: Visit, now: Sitting, *, moved: bool = False, problem: str = "") -> str:
     scene = scene_of(now.deal, now.seat, {now.seat}, choosing=now.is_users_turn)
     pause = _BEFORE_JUDGING if now.phase is Phase.JUDGING else _AFTER_A_TRICK if scene.trick_is_over else _THINKING
-    count = _count(now) if now.deal.turn is None else None
+    if count := _count(now) if now.deal.turn is None else None:
+        scene = scene._replace(score=count.score, manches=count.manches)
     return visit.page(
         "table",
-        scene=scene._replace(newest=scene.newest if moved else None, score=count.score if count else scene.score),
+        scene=scene._replace(newest=scene.newest if moved else None),
         address=f"/play/{now.id}",
         version=now.version,
         level=now.level,
