@@ -15,8 +15,8 @@ import click
 import colver
 import numpy as np
 from against import against_table
+from browser import browser_section
 from common import RESULTS, SEED, decisions_met, markdown_table, process
-from serving import browser_section
 
 import manille
 from manille.advice.running import simulation

@@ -1,11 +1,14 @@
 """What the measurements share: hands from self-play, worker processes, and the pages of results/."""
 
+import contextlib
 import functools
 import multiprocessing.pool
 import os
+import re
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Sequence
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -121,3 +124,17 @@ def heat_map_images(survey: manille.Survey, folder: Path) -> list[str]:
             figure_of(ax).savefig(folder / name, dpi=100)
             parts.append(f"![{ax.get_title('left').splitlines()[1]}]({folder.name}/{name})")
     return parts
+
+
+@contextlib.contextmanager
+def serving(seed: int) -> Iterator[tuple[str, subprocess.Popen]]:
+    """A server of its own with an empty store: its address, and its process."""
+    with tempfile.TemporaryDirectory() as data:
+        options = ["--no-browser", "--port", "0", "--data", data, "--seed", str(seed)]
+        with subprocess.Popen(
+            [sys.executable, "-m", "manille", "serve", *options], stdout=subprocess.PIPE, text=True
+        ) as server:
+            try:
+                yield re.search(r"http\S+", server.stdout.readline())[0], server
+            finally:
+                server.terminate()

@@ -1,12 +1,8 @@
 """The README's picture of the table: a hint in the middle of a trick."""
 
-import re
 import shutil
-import subprocess
-import sys
-import tempfile
 
-from common import RESULTS
+from common import RESULTS, serving
 from playwright.sync_api import Page, expect, sync_playwright
 
 SEED = 8
@@ -29,31 +25,14 @@ def play_until_a_real_choice(page: Page) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as data, sync_playwright() as playwright:
-        command = [
-            sys.executable,
-            "-m",
-            "manille",
-            "serve",
-            "--no-browser",
-            "--port",
-            "0",
-            "--data",
-            data,
-            "--seed",
-            str(SEED),
-        ]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-                page = browser.new_page(viewport={"width": 1200, "height": 620})
-                page.goto(re.search(r"http\S+", server.stdout.readline())[0])
-                page.click("#start")
-                play_until_a_real_choice(page)
-                page.locator("#ask").blur()
-                page.screenshot(path=RESULTS.parent / "docs/table.png")
-            finally:
-                server.terminate()
+    with serving(SEED) as (address, _), sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1200, "height": 620})
+        page.goto(address)
+        page.click("#start")
+        play_until_a_real_choice(page)
+        page.locator("#ask").blur()
+        page.screenshot(path=RESULTS.parent / "docs/table.png")
 
 
 if __name__ == "__main__":

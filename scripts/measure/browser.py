@@ -4,8 +4,6 @@ import contextlib
 import random
 import re
 import subprocess
-import sys
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -13,7 +11,7 @@ from pathlib import Path
 
 import httpx
 import numpy as np
-from common import SEED, markdown_table
+from common import SEED, markdown_table, serving
 
 import manille
 
@@ -37,7 +35,9 @@ class Guest:
                 form = {"version": version} | ({"action": action[1]} if action else {"move": self.rng.choice(choices)})
             else:
                 address, form = "/play", {"level": self.level}
-            times.append(seconds(lambda: setattr(self, "page", self.client.post(address, data=form).text)))  # noqa: B023
+            start = time.perf_counter()
+            self.page = self.client.post(address, data=form).text
+            times.append(time.perf_counter() - start)
             if review := re.search(r'data-load="([^"]+mistakes)"', self.page):
                 self.review = review[1]
                 return times
@@ -88,27 +88,9 @@ def megabytes(process: subprocess.Popen) -> int:
 
 
 def browser_section() -> str:
-    with tempfile.TemporaryDirectory() as data:
-        command = [
-            sys.executable,
-            "-m",
-            "manille",
-            "serve",
-            "--no-browser",
-            "--port",
-            "0",
-            "--data",
-            data,
-            "--seed",
-            str(SEED),
-        ]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                address = re.search(r"http\S+", server.stdout.readline())[0]
-                options = {"headers": {"X-Fragment": "1"}, "follow_redirects": True, "timeout": 120, "trust_env": False}
-                return measured(httpx.Client(base_url=address, **options), server)
-            finally:
-                server.terminate()
+    with serving(SEED) as (address, server):
+        options = {"headers": {"X-Fragment": "1"}, "follow_redirects": True, "timeout": 120, "trust_env": False}
+        return measured(httpx.Client(base_url=address, **options), server)
 
 
 def measured(client: httpx.Client, server: subprocess.Popen) -> str:
