@@ -34,9 +34,6 @@ class Match:
     def seat_of(self, chair: int) -> int:
         return (chair - self.dealer) % len(SEATS)
 
-    def chair_of(self, seat: int) -> int:
-        return (seat + self.dealer) % len(SEATS)
-
     def score_after(self, deal: DealState) -> Pair:
         """Before a won manche wipes it."""
         assert deal.result is not None

@@ -27,7 +27,8 @@ def read_at_most(path: Path, limit: int) -> bytes:
 def decoded(content: bytes) -> str:
     import charset_normalizer
 
-    text = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    # Rows of cards look like noise to it, so no amount of that may count against an encoding.
+    text = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1e9).best()
     if text is None or "\0" in str(text):
         raise NotationError(
             "it is not text in UTF-8, UTF-16 or Windows-1252. If it is Mac Roman or DOS text, save it as UTF-8."
