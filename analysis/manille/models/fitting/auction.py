@@ -150,7 +150,7 @@ def fit_auction(
         for auction in Auction(rules).decisions
         for table, contract in (situation(auction, call) for call in valued_calls(auction))
     }
-    regressions = {table: Regression(*kind) for table, kind in kinds.items()}
+    regressions = {table: Regression(*kind, slam=rules.no_trump == "slam") for table, kind in kinds.items()}
     starts = [0, *schedule.sizes.cumsum().tolist()]
 
     def gather(rng: np.random.Generator) -> list[_Evidence]:

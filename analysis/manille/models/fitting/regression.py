@@ -16,7 +16,9 @@ from manille.kernels.bidding.hand_values import add_evidence
 # Rows of a table that are too rare to fit apart share a class.
 _BY_TRUMPS_HELD: tuple[int, ...] = (0, 0, 1, 2, 3, 4, 4, 4, 4)
 _BY_SIDE_WINNERS = (0, 1, 2, 3, 4, 4, 4, 4, 4)
-_BY_WINNERS, _BY_WINNERS_WITH_A_LONG_SUIT = (0, 0, 0, 1, 2, 3, 4, 5, 5), (0, 0, 0, 1, 1, 2, 3, 4, 4)
+_BY_WINNERS = (0, 1, 2, 3, 4, 5, 6, 6, 6)
+# For a slam only hands with many winners matter: without a long suit, and with one.
+_FOR_A_SLAM = (0, 0, 0, 1, 2, 3, 4, 5, 5), (0, 0, 0, 1, 1, 2, 3, 4, 4)
 _ALL_ALIKE = (0,) * len(_BY_WINNERS)
 # How far values may stray, in points: by a card's own worth, by length with the top cards, and otherwise.
 _CARD_SPREAD, _TOP_SPREAD, _PATTERN_SPREAD = 5.0, 1.0, 0.4
@@ -55,13 +57,15 @@ def _prior_precision(side_classes: int, trump_classes: int) -> Array:
 class Regression:
     """The evidence on one table so far."""
 
-    def __init__(self, has_trumps: bool, naming: bool) -> None:
-        if has_trumps:
-            first, second = _BY_TRUMPS_HELD, _BY_SIDE_WINNERS if naming else _ALL_ALIKE
+    def __init__(self, has_trumps: bool, naming: bool, slam: bool) -> None:
+        if naming and not has_trumps and not slam:
+            self._precision, classes = _prior_precision(max(_BY_WINNERS) + 1, 0), np.tile(_BY_WINNERS, 2)
         else:
-            first, second = (_BY_WINNERS, _BY_WINNERS_WITH_A_LONG_SUIT) if naming else (_ALL_ALIKE, _ALL_ALIKE)
-        self._precision = _prior_precision(max(first) + 1, max(second) + 1) / (1 if has_trumps else _NO_TRUMP_SPREAD**2)
-        classes = np.concatenate([first, np.add(second, max(first) + 1)])
+            of_suits = _BY_TRUMPS_HELD, _BY_SIDE_WINNERS if naming else _ALL_ALIKE
+            first, second = of_suits if has_trumps else _FOR_A_SLAM if naming else (_ALL_ALIKE, _ALL_ALIKE)
+            self._precision = _prior_precision(max(first) + 1, max(second) + 1)
+            classes = np.concatenate([first, np.add(second, max(first) + 1)])
+        self._precision = self._precision / (1 if has_trumps else _NO_TRUMP_SPREAD**2)
         self._naming, self._unknowns = naming, (classes[:, None] * PATTERNS + PATTERN_OF).astype(np.uint32)
         self._gram, self._moments = np.zeros_like(self._precision), np.zeros(len(self._precision))
         self._weight = self._squared_weight = 0.0
