@@ -73,7 +73,8 @@ def main() -> None:
             markdown_table(["maxim", "following it", "its opposite", "following that"], rows),
             "## A convention",
             "A first discard of a 7, 8 or 9 shows that suit's manille and asks for the suit, and partner leads it. "
-            f"Its gain is {figures(convention)}. The opponents don't read it, so at a real table it would do no better.",
+            f"Its gain is {figures(convention)}. "
+            "The opponents don't read it, so at a real table it would do no better.",
             "## The opening lead",
             *leads(Path(scratch)),
         )
