@@ -196,16 +196,13 @@ def process_table() -> str:
         found = {
             "`--help`": usual("--help"),
             "`bid`": usual("bid", HAND),
-            "`bid --score 62-91`": usual("bid", HAND, "--score", "62-91"),
-            "`bid --deals 1e7`": process("bid", HAND, "--deals", "1e7"),
-            "`bid --precision 0.02`": process("bid", HAND, "--precision", "0.02"),
+            "`bid --deals 5e6`": process("bid", HAND, "--deals", "5e6"),
             f"`review` of {REVIEWED} calls": process("review", str(calls)),
-            "`survey --hands 500`": process("survey", "--hands", "500", "--out", f"{cache}/survey"),
-            "`review` of 10 deals": usual("review", f"{cache}/10.csv"),
+            "`review` of 10 deals": process("review", f"{cache}/10.csv"),
             **{f"`review` of {count:,} deals": process("review", f"{cache}/{count}.csv") for count in (100, 1000)},
             **{
                 f"`deal --deals {count}`": process("deal", "--deals", count, "--out", f"{cache}/a.parquet")
-                for count in ("1e5", "3e6")
+                for count in ("1e5", "1e6")
             },
         }
     rows = [[name, f"{seconds:.2f}", f"{peak:.0f}"] for name, (seconds, peak) in found.items()]
