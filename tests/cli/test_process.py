@@ -93,5 +93,24 @@ def test_ctrl_c_ends_the_first_compile_before_it_is_done(tmp_path):
         while process.poll() is None and not any(tmp_path.rglob("*shuffle*")):
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
-        assert "being compiled" in process.stderr.read() and process.wait() == 130
+        # Which message comes depends on whether Python or the compiler was running just then.
+        assert "Interrupted" in process.stderr.read() and process.wait() == 130
     assert not any(tmp_path.rglob("*play_deals*"))
+
+
+DEAF_COMPILE = """
+import signal, threading
+from manille.cli.interrupts import exit_on_interrupted_compile
+from manille.kernels.compiling import COMPILING
+
+signal.signal(signal.SIGINT, lambda number, frame: None)
+exit_on_interrupted_compile("en")
+COMPILING.set()
+signal.raise_signal(signal.SIGINT)
+threading.Event().wait(60)
+"""
+
+
+def test_ctrl_c_ends_a_compile_that_python_cannot_interrupt(python):
+    result = python("-c", DEAF_COMPILE)
+    assert "being compiled" in result.stderr and result.returncode == 130
