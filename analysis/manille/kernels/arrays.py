@@ -7,14 +7,14 @@ import numpy as np
 import numpy.typing as npt
 
 Array = npt.NDArray[Any]
-_CACHE_LINE = 64
+CACHE_LINE = 64
 
 
 def aligned_empty(shape: int | tuple[int, ...], dtype: npt.DTypeLike) -> Array:
     """Room that starts on a cache line, so that no vector straddles two."""
     size = math.prod(shape if isinstance(shape, tuple) else [shape]) * np.dtype(dtype).itemsize
-    room = np.empty(size + _CACHE_LINE, np.uint8)
-    start = -room.__array_interface__["data"][0] % _CACHE_LINE
+    room = np.empty(size + CACHE_LINE, np.uint8)
+    start = -room.__array_interface__["data"][0] % CACHE_LINE
     return room[start : start + size].view(dtype).reshape(shape)
 
 

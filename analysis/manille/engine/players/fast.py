@@ -8,8 +8,9 @@ from manille.engine.table import Views, as_words
 from manille.game.cards import PACK_SIZE, SUIT_SIZE
 from manille.kernels import play_out
 from manille.kernels.arrays import Array
-from manille.kernels.network.club import blank_notes, packed_network, pick_cards, score_cards, take_notes, think
+from manille.kernels.network.club import blank_notes, pick_cards, score_cards, take_notes, think
 from manille.kernels.network.features import CHOICES, NOTE_ROWS
+from manille.kernels.network.weights import packed_network
 from manille.kernels.play.simple_players import choose_novice, choose_random
 from manille.kernels.simd.lanes import LANES, PLANES
 

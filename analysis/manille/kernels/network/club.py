@@ -9,19 +9,20 @@ from typing import Any
 import numpy as np
 
 from manille.game.cards import ONE_SUIT, SUIT_SIZE
-from manille.kernels.arrays import Array, aligned_empty, aligned_zeros
+from manille.kernels.arrays import Array, aligned_empty
 from manille.kernels.compiler import helper, kernel, unsigned
+from manille.kernels.network.batch_steps import HAS_BATCHES
+from manille.kernels.network.batches import think_in_batches
 from manille.kernels.network.features import (
     CHOICES,
-    FEATURE_VALUES,
     FEATURES,
     GROUP_BYTES,
     KEY_HIGH,
     KEY_LOW,
     PAGE,
-    PAGES,
     ROW_BYTES,
     first_job,
+    jobs_in,
     note,
     note_choices,
     note_holdings,
@@ -33,31 +34,16 @@ from manille.kernels.network.neurons import (
     least_key,
     load_neurons,
     option_scores,
-    pack_heads,
     score_of,
 )
 from manille.kernels.network.options import MASK_ITEMS, MASKS, OPTION_OF
+from manille.kernels.network.weights import HEADS_AT, PAGE_BYTES, TABLE_BYTES
 from manille.kernels.play.duties import Laws
 from manille.kernels.play.suits import several, top_suits, whole_suits
 from manille.kernels.play.table import PLAYERS, SUIT_ORDER, put_cards, read
 from manille.kernels.play.view import View, look
 from manille.kernels.simd.bits import lowest_bit_number
-from manille.kernels.simd.lanes import FLAGS, LANES, Lanes, any_suit, filled_byte_flags, load, where
-
-# Spare rows stagger the tables, whose common values would otherwise fight over the same cache sets.
-_TABLE_ROWS = FEATURE_VALUES + 26
-_TABLE_BYTES = _TABLE_ROWS * NEURONS
-_PAGE_BYTES = FEATURES * _TABLE_BYTES
-# A page's output weights lie in its first spare rows.
-_HEADS_AT = FEATURE_VALUES * NEURONS
-
-
-def packed_network(rows: Array, heads: Array) -> Array:
-    """From `rows` [page, feature, value, neuron] and `heads` [page, option, neuron of its half]."""
-    network, packed = aligned_zeros((PAGES, FEATURES, _TABLE_ROWS, NEURONS), np.int8), pack_heads(heads)
-    network[:, :, :FEATURE_VALUES] = rows
-    network[:, 0, FEATURE_VALUES : FEATURE_VALUES + packed.shape[1]] = packed
-    return network.ravel()
+from manille.kernels.simd.lanes import FLAGS, LANES, Lanes, any_suit, load, where
 
 
 def blank_notes(columns: int) -> Array:
@@ -81,22 +67,15 @@ def take_notes(own_hands: Array, public: Array, turn: int, start: int, stop: int
 
 
 @helper
-def _jobs(notes: Array, at: int) -> tuple[int, ...]:
-    """A bit for each of a group's jobs."""
-    choices = load(notes, at + CHOICES * ROW_BYTES)
-    return filled_byte_flags(where(several(choices), choices, 0))  # type: ignore[no-any-return]
-
-
-@helper
 def _scores(notes: Array, job: int, network: Array) -> Any:
-    page = note(notes, job, PAGE) * _PAGE_BYTES
+    page = note(notes, job, PAGE) * PAGE_BYTES
     # Two running sums halve the wait from one addition to the next.
     even = load_neurons(network, page, note(notes, job, 0) * NEURONS)
-    odd = load_neurons(network, page, _TABLE_BYTES + note(notes, job, 1) * NEURONS)
+    odd = load_neurons(network, page, TABLE_BYTES + note(notes, job, 1) * NEURONS)
     for feature in range(2, FEATURES):
-        row = load_neurons(network, page, feature * _TABLE_BYTES + note(notes, job, feature) * NEURONS)
+        row = load_neurons(network, page, feature * TABLE_BYTES + note(notes, job, feature) * NEURONS)
         even, odd = odd, add_neurons(even, row)
-    return option_scores(add_neurons(even, odd), network, page + _HEADS_AT)
+    return option_scores(add_neurons(even, odd), network, page + HEADS_AT)
 
 
 @helper
@@ -109,12 +88,14 @@ def _think_about(notes: Array, jobs: int, network: Array) -> None:
         notes[unsigned(job + KEY_LOW * ROW_BYTES)] = key & ONE_SUIT
 
 
-@kernel
-def think(notes: Array, columns: int, network: Array) -> None:
-    """Note the best card of each suit that needs a thought, with its score."""
+def _think_suit_by_suit(notes: Array, columns: int, network: Array) -> None:
     for at in range(0, columns // LANES * GROUP_BYTES, GROUP_BYTES):
-        for part, jobs in enumerate(_jobs(notes, at)):
+        for part, jobs in enumerate(jobs_in(notes, at)):
             _think_about(notes[at + part * FLAGS :], jobs, network)
+
+
+# Notes the best card of each suit that needs a thought, with its score. Both ways give the same bytes.
+think = kernel(think_in_batches if HAS_BATCHES else _think_suit_by_suit)
 
 
 @helper
@@ -138,7 +119,7 @@ def score_cards(notes: Array, network: Array, scores: Array) -> None:
     """Fill `scores[column, card]` for the suits that need a thought."""
     for first in range(0, len(scores), LANES):
         at = first_job(first)
-        for part, jobs in enumerate(_jobs(notes, at)):
+        for part, jobs in enumerate(jobs_in(notes, at)):
             while jobs:
                 place = part * FLAGS + lowest_bit_number(jobs)
                 jobs &= jobs - 1

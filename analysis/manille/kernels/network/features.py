@@ -7,7 +7,7 @@ deal is repeated in all four suits. Changing anything here outdates the trained 
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, signed, unsigned
 from manille.kernels.network.tidy import tidy_cards
-from manille.kernels.play.suits import lengths, masters
+from manille.kernels.play.suits import lengths, masters, several
 from manille.kernels.play.table import PLAYERS
 from manille.kernels.play.view import View
 from manille.kernels.simd.lanes import (
@@ -17,6 +17,8 @@ from manille.kernels.simd.lanes import (
     any_suit,
     byte_minimum,
     equal_bytes,
+    filled_byte_flags,
+    load,
     store,
     sum_suits,
     where,
@@ -144,6 +146,13 @@ def first_job(column: int) -> int:
 @helper
 def note(notes: Array, job: int, row: int) -> int:
     return signed(notes[unsigned(job + row * ROW_BYTES)])
+
+
+@helper
+def jobs_in(notes: Array, at: int) -> tuple[int, ...]:
+    """A bit for each of a group's suits that needs a thought."""
+    choices = load(notes, at + CHOICES * ROW_BYTES)
+    return filled_byte_flags(where(several(choices), choices, 0))  # type: ignore[no-any-return]
 
 
 @helper

@@ -1,5 +1,6 @@
 """The byte arithmetic of `club`'s network: one hidden layer, and a 16-bit score for each of a suit's options."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ NEURONS, HALF = 16, 8
 WEIGHT_SCALE = 32
 SCORE_SCALE = WEIGHT_SCALE * WEIGHT_SCALE
 
+HEAD_ROWS = 2
 _QUAD = NEURONS // OPTIONS  # the neurons in a 32-bit word
 _BYTES = ir.VectorType(BYTE, NEURONS)
 # Each option has a word of the register: two part sums, and in the end its score twice.
@@ -26,8 +28,8 @@ _scores = VectorType("Scores", _SCORES)
 
 def pack_heads(heads: Array) -> Array:
     """Lay output weights [page, option, neuron of its half] out as the two rows a page that `option_scores` reads."""
-    step, option, byte = np.indices((2, OPTIONS, _QUAD))
-    return heads[:, option, (option % 2 ^ step) * _QUAD + byte].reshape(len(heads), 2, NEURONS)
+    step, option, byte = np.indices((HEAD_ROWS, OPTIONS, _QUAD))
+    return heads[:, option, (option % 2 ^ step) * _QUAD + byte].reshape(len(heads), HEAD_ROWS, NEURONS)
 
 
 @instruction
@@ -39,6 +41,14 @@ def load_neurons(typing: Any, rows: Any, page_start: Any, offset: Any) -> Any:
         return builder.load(builder.bitcast(builder.gep(page, [values[2]]), _BYTES.as_pointer()), align=1)
 
     return _neurons(rows, types.intp, types.intp), emit
+
+
+@instruction
+def store_neurons(typing: Any, rows: Any, offset: Any, neurons: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], address(context, builder, rows, values[0], values[1], _BYTES), align=1)
+
+    return types.void(rows, types.intp, neurons), emit
 
 
 def _sticky_sum(builder: Any, left: Any, right: Any) -> Any:
@@ -53,26 +63,35 @@ def add_neurons(typing: Any, left: Any, right: Any) -> Any:
 
 def _multiply_pairs(builder: Any, active: Any, weights: Any) -> Any:
     """Products of bytes, added in pairs. Active neurons stay under 128, so nothing overflows."""
+    count = active.type.count
     if cpu_has("ssse3"):
-        return call_llvm(builder, "llvm.x86.ssse3.pmadd.ub.sw.128", _SCORES, active, weights)
-    shorts = ir.VectorType(SHORT, NEURONS)
+        name = "ssse3.pmadd.ub.sw.128" if count == NEURONS else "avx512.pmaddubs.w.512"
+        return call_llvm(builder, f"llvm.x86.{name}", ir.VectorType(SHORT, count // 2), active, weights)
+    shorts = ir.VectorType(SHORT, count)
     products = builder.mul(builder.sext(active, shorts), builder.sext(weights, shorts))
-    return builder.add(*(shuffle(builder, products, list(range(first, NEURONS, 2))) for first in (0, 1)))
+    return builder.add(*(shuffle(builder, products, list(range(first, count, 2))) for first in (0, 1)))
+
+
+def emit_output_layer(builder: Any, neurons: Any, heads: Sequence[Any]) -> Any:
+    """For one suit, or several side by side.
+
+    The two words of each half meet its two options, then change places and meet them again.
+    """
+    count, terms = neurons.type.count, []
+    active = call_llvm(builder, f"llvm.smax.v{count}i8", neurons.type, neurons, ir.Constant(neurons.type, None))
+    for step, weights in enumerate(heads):
+        turned = shuffle(builder, active, [neuron ^ step * _QUAD for neuron in range(count)])
+        terms.append(_multiply_pairs(builder, turned, weights))
+    parts = _sticky_sum(builder, *terms)
+    return _sticky_sum(builder, parts, shuffle(builder, parts, [part ^ 1 for part in range(parts.type.count)]))
 
 
 @instruction
 def option_scores(typing: Any, neurons: Any, heads: Any, offset: Any) -> Any:
-    """The output layer. The two words of each half meet its two options, then change places and meet them again."""
-
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        active = call_llvm(builder, f"llvm.smax.v{NEURONS}i8", _BYTES, values[0], ir.Constant(_BYTES, None))
-        weights, terms = address(context, builder, heads, values[1], values[2], _BYTES), []
-        for step in range(2):
-            turned = shuffle(builder, active, [neuron ^ step * _QUAD for neuron in range(NEURONS)])
-            block = builder.load(builder.gep(weights, [WORD(step)]), align=1)
-            terms.append(_multiply_pairs(builder, turned, block))
-        parts = _sticky_sum(builder, *terms)
-        return _sticky_sum(builder, parts, shuffle(builder, parts, [part ^ 1 for part in range(_SCORES.count)]))
+        weights = address(context, builder, heads, values[1], values[2], _BYTES)
+        rows = [builder.load(builder.gep(weights, [WORD(step)]), align=1) for step in range(HEAD_ROWS)]
+        return emit_output_layer(builder, values[0], rows)
 
     return _scores(neurons, heads, types.intp), emit
 

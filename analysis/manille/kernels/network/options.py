@@ -10,7 +10,7 @@ import numpy as np
 from manille.game.cards import ONE_SUIT, SUIT_SIZE
 
 HIGHEST, NEXT_HIGHEST, LOWEST, NEXT_LOWEST, OPTIONS = range(5)
-_NO_KEY, _SIGN, _RANK_BITS = 0xFFFF, 0x8000, SUIT_SIZE - 1
+_NO_KEY, SIGN, _RANK_BITS = 0xFFFF, 0x8000, SUIT_SIZE - 1
 
 # [choices, rank]. Of five or more choices, those in the middle share `NEXT_LOWEST`, and the lowest is played.
 OPTION_OF = np.zeros((ONE_SUIT + 1, SUIT_SIZE), np.uint8)
@@ -27,7 +27,7 @@ def _fill_tables() -> None:
         options = itertools.chain((HIGHEST, LOWEST, NEXT_HIGHEST), itertools.repeat(NEXT_LOWEST))
         for rank, option in zip([highest, *others[-1:], *others[:-1]], options, strict=False):
             OPTION_OF[choices, rank] = option
-            MASKS[:, choices, option] = [[_RANK_BITS], [_NO_KEY ^ _SIGN ^ rank]]
+            MASKS[:, choices, option] = [[_RANK_BITS], [_NO_KEY ^ SIGN ^ rank]]
 
 
 _fill_tables()

@@ -8,9 +8,8 @@ from manille.game.cards import BLANK_RANKS, SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import float_kernel, helper, signed, unsigned
 from manille.kernels.network.neurons import SCORE_SCALE
+from manille.kernels.network.tidy import BLANKS
 from manille.kernels.simd.bits import count_bits, highest_bit_number, lowest_bit_number
-
-_BLANKS = (1 << BLANK_RANKS) - 1
 
 
 class Leniency(NamedTuple):
@@ -34,7 +33,7 @@ def _chance_of(scores: Array, choices: int, card: int, trust: float) -> float:
 @float_kernel
 def weigh_card(scores: Array, legal: Array, choices: Array, card: int, leniency: Leniency, weights: Array) -> None:
     """Multiply each column's weight by the chance of `card`. `scores[column, card]` is `club`'s."""
-    blanks = _BLANKS << (card & -SUIT_SIZE) if card % SUIT_SIZE < BLANK_RANKS else 0
+    blanks = BLANKS << (card & -SUIT_SIZE) if card % SUIT_SIZE < BLANK_RANKS else 0
     for column in range(len(weights)):
         cards, tidy = signed(legal[column]), signed(choices[column])
         chance = 0.0

@@ -5,8 +5,8 @@ from manille.kernels.compiler import helper
 from manille.kernels.play.view import View
 from manille.kernels.simd.lanes import Lanes, where
 
-_BLANKS = (1 << BLANK_RANKS) - 1
-_EIGHTS_AND_NINES = _BLANKS - 1
+BLANKS = (1 << BLANK_RANKS) - 1
+_EIGHTS_AND_NINES = BLANKS - 1
 _MANILLES = 1 << MANILLE
 # The ranks whose next rank up is worth more points.
 _NINES_AND_UP = ONE_SUIT & -1 << BLANK_RANKS - 1
@@ -16,14 +16,14 @@ _NINES_AND_UP = ONE_SUIT & -1 << BLANK_RANKS - 1
 def _for_a_lost_trick(cards: Lanes, trumps: Lanes) -> Lanes:
     """The lowest of a suit; and with a blank to throw, neither a manille nor a trump."""
     cards &= 0 - cards
-    return where(cards & _BLANKS & ~trumps != 0, cards & ~(trumps | _MANILLES), cards)
+    return where(cards & BLANKS & ~trumps != 0, cards & ~(trumps | _MANILLES), cards)
 
 
 @helper
 def _for_a_won_trick(cards: Lanes, trumps: Lanes) -> Lanes:
     """Of cards that touch, the highest, which banks most; and no blank trump wasted on partner's trick."""
     cards &= ~(cards >> 1 & _NINES_AND_UP)
-    return where(cards & ~trumps != 0, cards & ~(trumps & _BLANKS), cards)
+    return where(cards & ~trumps != 0, cards & ~(trumps & BLANKS), cards)
 
 
 @helper
@@ -34,7 +34,7 @@ def tidy_cards(view: View, place: int) -> Lanes:
         return cards
     _, beaters, opponent_holds = view.trick
     # Likewise of blanks that don't take the trick.
-    idle = cards & _BLANKS & ~beaters
+    idle = cards & BLANKS & ~beaters
     cards &= ~(idle & idle - 1)
     falls_short = opponent_holds & (cards & beaters == 0)
     if place == 1:

@@ -8,6 +8,8 @@ from numba import types
 from numba.core import cgutils, codegen, config
 from numba.extending import intrinsic, models, register_model
 
+from manille.kernels.arrays import CACHE_LINE
+
 BYTE, SHORT, WORD, LONG = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 
 
@@ -53,3 +55,19 @@ def address(context: Any, builder: Any, array_type: Any, array: Any, offset: Any
     """A pointer to the vector that starts `offset` items into a contiguous array."""
     data = context.make_array(array_type)(context, builder, array).data
     return builder.bitcast(builder.gep(data, [offset]), vector.as_pointer())
+
+
+def stack_room(count: int, item: Any = types.uint8) -> Callable[[], Any]:
+    """An instruction that gives an array on the kernel's stack, starting on a cache line."""
+    kind = types.Array(item, 1, "C")
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        # numba's own `alloca_once` would fill it with zeros.
+        with builder.goto_entry_block():
+            data = builder.alloca(ir.ArrayType(context.get_data_type(item), count))
+        data.align, room, size = CACHE_LINE, context.make_array(kind)(context, builder), item.bitwidth // BYTE.width
+        data = builder.bitcast(data, room.data.type)
+        context.populate_array(room, data=data, shape=[LONG(count)], strides=[LONG(size)], itemsize=size, meminfo=None)
+        return room._getvalue()
+
+    return instruction(lambda typing: (kind(), emit))

@@ -1,0 +1,182 @@
+"""The AVX-512 instructions of `batches`. An offset counts the items of its array."""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+
+from manille.game.cards import SUIT_SIZE
+from manille.kernels.network.features import PAGES_A_PLACE
+from manille.kernels.network.neurons import HEAD_ROWS, NEURONS, emit_output_layer
+from manille.kernels.network.options import MASKS, OPTIONS, SIGN
+from manille.kernels.network.weights import HEADS_AT, PAGE_BYTES
+from manille.kernels.simd.emit import (
+    BYTE,
+    LONG,
+    SHORT,
+    VectorType,
+    address,
+    call_llvm,
+    cpu_has,
+    instruction,
+    shuffle,
+)
+
+HAS_BATCHES = cpu_has("avx512vbmi2")
+# A register's bytes; the suits whose 16-bit keys fill one; and those whose neurons do.
+REGISTER = 64
+BATCH, _ABREAST = REGISTER // 2, REGISTER // NEURONS
+# In steps of this many bytes, 16 bits reach every row of a place's pages.
+OFFSET_STEP = 8
+
+_REGISTER, _LONGS, _SHORTS = (ir.VectorType(kind, REGISTER * BYTE.width // kind.width) for kind in (BYTE, LONG, SHORT))
+_BATCH_BYTES = ir.VectorType(BYTE, BATCH)
+# A place's eight pages fill two registers with each row of their output weights.
+_heads = VectorType("Heads", ir.ArrayType(_LONGS, HEAD_ROWS * PAGES_A_PLACE // _ABREAST))
+# [option, choices]: the option's rank, or all ones if it has no card.
+_RANKS = np.where(MASKS[1, :, :, 0] == 0, -1, ~MASKS[1, :, :, 0].astype(int) % SUIT_SIZE).T
+
+
+def _all(vector: Any, value: int) -> Any:
+    return ir.Constant(vector, [value] * vector.count)
+
+
+def _load(context: Any, builder: Any, kind: Any, array: Any, offset: Any, vector: Any, skip: int = 0) -> Any:
+    return builder.load(address(context, builder, kind, array, builder.add(offset, LONG(skip)), vector), align=1)
+
+
+def _store(context: Any, builder: Any, kind: Any, array: Any, offset: Any, value: Any) -> None:
+    builder.store(value, address(context, builder, kind, array, offset, value.type), align=1)
+
+
+def _end_to_end(builder: Any, vectors: list[Any]) -> Any:
+    while len(vectors) > 1:
+        both = [*range(2 * vectors[0].type.count)]
+        vectors = [shuffle(builder, low, both, high) for low, high in zip(vectors[::2], vectors[1::2], strict=True)]
+    return vectors[0]
+
+
+def _mover(name: str) -> Any:
+    def definition(typing: Any, target: Any, to: Any, source: Any, start: Any, flags: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+            plane = _load(context, builder, source, values[2], values[3], _REGISTER)
+            mask = builder.bitcast(values[4], ir.VectorType(ir.IntType(1), REGISTER))
+            moved = call_llvm(builder, f"llvm.x86.avx512.mask.{name}.v64i8", _REGISTER, plane, _REGISTER(None), mask)
+            _store(context, builder, target, values[0], values[1], moved)
+
+        return types.void(target, types.intp, source, types.intp, types.int64), emit
+
+    return instruction(definition)
+
+
+# The flagged bytes of a plane go to the front of the target, or come back from there. Both write a whole register.
+compress, expand = _mover("compress"), _mover("expand")
+
+
+@instruction
+def find_rows(typing: Any, offsets: Any, to: Any, jobs: Any, feature: Any, pages: Any) -> Any:
+    """Fill a batch of 16-bit `offsets` from a row of features and the row of pages."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        rows, page = (
+            builder.zext(_load(context, builder, jobs, values[2], at, _BATCH_BYTES), _SHORTS) for at in values[3:]
+        )
+        page = builder.mul(
+            builder.and_(page, _all(_SHORTS, PAGES_A_PLACE - 1)), _all(_SHORTS, PAGE_BYTES // OFFSET_STEP)
+        )
+        rows = builder.mul(rows, _all(_SHORTS, NEURONS // OFFSET_STEP))
+        _store(context, builder, offsets, values[0], values[1], builder.add(page, rows))
+
+    return types.void(offsets, types.intp, jobs, types.intp, types.intp), emit
+
+
+@instruction
+def load_heads(typing: Any, network: Any, first_page: Any) -> Any:
+    """The output weights of all the pages of one place."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        row = ir.VectorType(LONG, NEURONS * BYTE.width // LONG.width)
+        rows = [
+            _load(context, builder, network, *values, row, page * PAGE_BYTES + HEADS_AT + step * NEURONS)
+            for step in range(HEAD_ROWS)
+            for page in range(PAGES_A_PLACE)
+        ]
+        heads = _heads.llvm(None)
+        for first in range(0, len(rows), _ABREAST):
+            heads = builder.insert_value(heads, _end_to_end(builder, rows[first : first + _ABREAST]), first // _ABREAST)
+        return heads
+
+    return _heads(network, types.intp), emit
+
+
+def _places_of_heads(builder: Any, pages: Any, first: int) -> Any:
+    """For the four suits from `first` on, where the two 64-bit halves of a row of their weights lie in the heads."""
+    suits = ir.Constant(_SHORTS, [first + item // (BATCH // _ABREAST) for item in range(BATCH)])
+    spread = call_llvm(builder, "llvm.x86.avx512.permvar.hi.512", _SHORTS, builder.add(pages, pages), suits)
+    return builder.or_(builder.bitcast(spread, _LONGS), ir.Constant(_LONGS, [0, 1] * _ABREAST))
+
+
+def _scores_abreast(builder: Any, neurons: Any, places: Any, heads: Any) -> Any:
+    rows = []
+    for step in range(HEAD_ROWS):
+        low, high = (builder.extract_value(heads, 2 * step + half) for half in (0, 1))
+        row = call_llvm(builder, "llvm.x86.avx512.vpermi2var.q.512", _LONGS, low, places, high)
+        rows.append(builder.bitcast(row, _REGISTER))
+    return emit_output_layer(builder, neurons, rows)
+
+
+def _looked_up(builder: Any, table: list[int], places: Any) -> Any:
+    """From a table of 256 bytes."""
+    quarters = [ir.Constant(_REGISTER, table[at : at + REGISTER]) for at in range(0, len(table), REGISTER)]
+    low, high = (
+        call_llvm(builder, "llvm.x86.avx512.vpermi2var.qi.512", _REGISTER, first, places, second)
+        for first, second in (quarters[:2], quarters[2:])
+    )
+    return builder.select(builder.icmp_signed("<", places, _REGISTER(None)), high, low)
+
+
+def _by_option(builder: Any, abreast: list[Any]) -> list[Any]:
+    """From registers of four suits, in which each score stands twice, to a register for each option."""
+    suits = 2 * _ABREAST
+    once = [2 * (suit * OPTIONS + option) for option in range(OPTIONS) for suit in range(suits)]
+    pairs = zip(abreast[::2], abreast[1::2], strict=True)
+    scores = _end_to_end(builder, [shuffle(builder, low, once, high) for low, high in pairs])
+    return [
+        shuffle(builder, scores, [suit // suits * BATCH + option * suits + suit % suits for suit in range(BATCH)])
+        for option in range(OPTIONS)
+    ]
+
+
+def _least_keys(builder: Any, scores: list[Any], choices: Any) -> Any:
+    """The same keys as `least_key` gives."""
+    least = _all(_SHORTS, -1)
+    for score, table in zip(scores, _RANKS.tolist(), strict=True):
+        key = builder.and_(builder.xor(score, _all(_SHORTS, SIGN - 1)), _all(_SHORTS, -SUIT_SIZE))
+        ranks = builder.sext(shuffle(builder, _looked_up(builder, table, choices), [*range(BATCH)]), _SHORTS)
+        least = call_llvm(builder, f"llvm.umin.v{BATCH}i16", _SHORTS, least, builder.or_(key, ranks))
+    return least
+
+
+@instruction
+def find_keys(typing: Any, jobs: Any, rows: Any, hidden: Any, heads: Any) -> Any:
+    """The output layer for a batch. `rows` locates its choices and its pages, and its keys' high and low bytes."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        choices_at, pages_at, high_at, low_at = (builder.extract_value(values[1], item) for item in range(len(rows)))
+        pages = builder.zext(_load(context, builder, jobs, values[0], pages_at, _BATCH_BYTES), _SHORTS)
+        abreast = [
+            _scores_abreast(
+                builder,
+                _load(context, builder, hidden, values[2], LONG(first * NEURONS), _REGISTER),
+                _places_of_heads(builder, pages, first),
+                values[3],
+            )
+            for first in range(0, BATCH, _ABREAST)
+        ]
+        choices = _load(context, builder, jobs, values[0], choices_at, _REGISTER)
+        keys = _least_keys(builder, _by_option(builder, abreast), choices)
+        for at, part in ((high_at, builder.lshr(keys, _all(_SHORTS, BYTE.width))), (low_at, keys)):
+            _store(context, builder, jobs, values[0], at, builder.trunc(part, _BATCH_BYTES))
+
+    return types.void(jobs, rows, hidden, heads), emit

@@ -1,0 +1,114 @@
+"""`club`'s network for a CPU that can compress bytes: the suits that need a thought are packed side by side.
+
+Only adding up a suit's eight rows is then left to do one suit at a time. Finding the rows, the output layer and
+picking the best option take a batch of suits at once.
+"""
+
+from typing import Any
+
+from numba import types
+
+from manille.kernels.arrays import Array
+from manille.kernels.compiler import helper, signed, unsigned
+from manille.kernels.network.batch_steps import (
+    BATCH,
+    OFFSET_STEP,
+    REGISTER,
+    compress,
+    expand,
+    find_keys,
+    find_rows,
+    load_heads,
+)
+from manille.kernels.network.features import (
+    CHOICES,
+    FEATURES,
+    GROUP_BYTES,
+    KEY_HIGH,
+    KEY_LOW,
+    NOTE_ROWS,
+    PAGE,
+    PAGES_A_PLACE,
+    ROW_BYTES,
+    jobs_in,
+    note,
+)
+from manille.kernels.network.neurons import NEURONS, add_neurons, load_neurons, store_neurons
+from manille.kernels.network.weights import PAGE_BYTES, TABLE_BYTES
+from manille.kernels.simd.bits import count_bits
+from manille.kernels.simd.emit import stack_room
+from manille.kernels.simd.lanes import LANES
+
+_GROUPS = 4
+_MOST_JOBS = _GROUPS * ROW_BYTES
+# The packed notes keep their rows. Each has room for a whole register after its last job.
+_ROW = _MOST_JOBS + REGISTER
+_room_for_jobs, _room_for_neurons = stack_room(NOTE_ROWS * _ROW), stack_room(BATCH * NEURONS)
+_PAIRS, _OFFSET_BITS = BATCH // 2, 16
+_AN_OFFSET = (1 << _OFFSET_BITS) - 1
+_room_for_offsets = stack_room(FEATURES * _PAIRS, types.uint32)
+
+
+@helper
+def _pack(notes: Array, start: int, stop: int, jobs: Array) -> int:
+    count = 0
+    for at in range(start, stop, GROUP_BYTES):
+        for suit, flags in enumerate(jobs_in(notes, at)):
+            for row in range(PAGE + 1):
+                compress(jobs, row * _ROW + count, notes, at + row * ROW_BYTES + suit * LANES, flags)
+            count += count_bits(flags)
+    return count
+
+
+@helper
+def _unpack_keys(jobs: Array, notes: Array, start: int, stop: int) -> None:
+    count = 0
+    for at in range(start, stop, GROUP_BYTES):
+        for suit, flags in enumerate(jobs_in(notes, at)):
+            expand(notes, at + KEY_HIGH * ROW_BYTES + suit * LANES, jobs, KEY_HIGH * _ROW + count, flags)
+            expand(notes, at + KEY_LOW * ROW_BYTES + suit * LANES, jobs, KEY_LOW * _ROW + count, flags)
+            count += count_bits(flags)
+
+
+@helper
+def _two_rows(offsets: Array, feature: int, pair: int, network: Array, first_page: int) -> tuple[Any, Any]:
+    """Loads are what this waits for, so two suits' offsets come in one word."""
+    word, table = signed(offsets[unsigned(feature * _PAIRS + pair)]), feature * TABLE_BYTES
+    return (
+        load_neurons(network, first_page, table + (word & _AN_OFFSET) * OFFSET_STEP),
+        load_neurons(network, first_page, table + (word >> _OFFSET_BITS) * OFFSET_STEP),
+    )
+
+
+@helper
+def _add_two(sums: tuple[Any, Any], rows: tuple[Any, Any]) -> tuple[Any, Any]:
+    return add_neurons(sums[0], rows[0]), add_neurons(sums[1], rows[1])
+
+
+@helper
+def _add_rows(offsets: Array, count: int, network: Array, first_page: int, hidden: Array) -> None:
+    """Sums stick at the ends of their range, so the order is that of `club._scores`."""
+    for pair in range((count + 1) >> 1):
+        even, odd = _two_rows(offsets, 0, pair, network, first_page), _two_rows(offsets, 1, pair, network, first_page)
+        for feature in range(2, FEATURES):
+            even, odd = odd, _add_two(even, _two_rows(offsets, feature, pair, network, first_page))
+        first, second = _add_two(even, odd)
+        store_neurons(hidden, 2 * pair * NEURONS, first)
+        store_neurons(hidden, (2 * pair + 1) * NEURONS, second)
+
+
+def think_in_batches(notes: Array, columns: int, network: Array) -> None:
+    jobs, offsets, hidden = _room_for_jobs(), _room_for_offsets(), _room_for_neurons()
+    # All columns are at the same place in the trick.
+    first_page, end = (note(notes, 0, PAGE) & -PAGES_A_PLACE) * PAGE_BYTES, columns // LANES * GROUP_BYTES
+    heads = load_heads(network, first_page)
+    for start in range(0, end, _GROUPS * GROUP_BYTES):
+        stop = min(start + _GROUPS * GROUP_BYTES, end)
+        count = _pack(notes, start, stop, jobs)
+        for first in range(0, count, BATCH):
+            for feature in range(FEATURES):
+                find_rows(offsets, feature * _PAIRS, jobs, feature * _ROW + first, PAGE * _ROW + first)
+            _add_rows(offsets, min(count - first, BATCH), network, first_page, hidden)
+            rows = CHOICES * _ROW + first, PAGE * _ROW + first, KEY_HIGH * _ROW + first, KEY_LOW * _ROW + first
+            find_keys(jobs, rows, hidden, heads)
+        _unpack_keys(jobs, notes, start, stop)
