@@ -8,7 +8,8 @@ import manille
 from manille.display.charts import BLUE, GREY
 from manille.engine.auctions import MOST_CALLS, contracts_reached
 from manille.engine.dealing import Purpose, random_bits, stream
-from manille.engine.scoring import played_out, score_table
+from manille.engine.referee import played_out
+from manille.engine.scoring import score_table
 from manille.engine.tally import mean_of
 from manille.game.auction import DECISIONS
 from manille.game.cards import PACK, cards_in, dotted, side_sign

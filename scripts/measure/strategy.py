@@ -15,7 +15,8 @@ import manille
 from manille.engine.auctions import MOST_CALLS, contracts_reached
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.estimate import Estimate
-from manille.engine.scoring import played_out, score_table
+from manille.engine.referee import played_out
+from manille.engine.scoring import score_table
 from manille.engine.tally import Tally, mean_of
 from manille.game.auction import Auction
 from manille.game.cards import NO_TRUMP, NORTH

@@ -11,7 +11,7 @@ import hashlib, numpy as np
 from manille import Rules
 from manille.engine.players.fast import NOVICE, RANDOM
 from manille.engine.dealing import shuffled
-from manille.engine.scoring import played_out
+from manille.engine.referee import played_out
 from manille.models.fitted import shipped_club
 hands, deals = shuffled(np.random.default_rng(1), 5000), np.arange(5000, dtype=np.uint32)
 for player in (RANDOM, NOVICE, shipped_club("coinchee")):

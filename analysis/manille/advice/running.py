@@ -101,9 +101,8 @@ def deals_frame(deals: Deals, deals_a_round: int, scores: Mapping[str, Array]) -
 
 
 def layouts_frame(question: Question, deals: int, seed: int) -> pd.DataFrame:
-    posterior = layouts_after_calls(
-        question, possible_layouts(question), _styles(question, models_for(question.rules)), seed
-    )
+    layouts, styles = possible_layouts(question), _styles(question, models_for(question.rules))
+    posterior = layouts_after_calls(question, layouts, bidders_of(question, styles), styles.fitted, seed)
     parts = []
     with task(say("Dealing")) as report:
         for start in range(0, deals, DEALS_A_CHUNK):

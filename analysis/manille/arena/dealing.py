@@ -13,7 +13,7 @@ from manille.engine.bidders import Bidders
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.players.player import DEALS_A_CHUNK, Player
 from manille.engine.referee import play_between
-from manille.engine.scoring import outcomes, score_table
+from manille.engine.scoring import score_table
 from manille.engine.table import Occasion, Table
 from manille.game.auction import Auction, opening
 from manille.game.cards import SOUTH, SUITS
@@ -48,7 +48,7 @@ class Bid(NamedTuple):
 
     def scores(self, table: Table) -> Array:
         """The declarers', once the deals are played."""
-        return score_table(table.rules)[outcomes(table), self.of_auction("doublings")]
+        return score_table(table.rules)[table.outcomes(), self.of_auction("doublings")]
 
 
 class Dealing:

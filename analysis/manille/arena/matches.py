@@ -11,8 +11,8 @@ from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.estimate import Estimate
 from manille.engine.manche import results
 from manille.engine.players.player import Player
+from manille.engine.referee import played_out
 from manille.engine.runner import added_up
-from manille.engine.scoring import played_out
 from manille.engine.styles import Styles
 from manille.engine.tally import Tally
 from manille.engine.watch import stop_if_asked

@@ -9,31 +9,33 @@ import numpy as np
 
 from manille.game.auction import COINCHE, PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH
-from manille.game.score import DOUBLINGS
 from manille.kernels.arrays import Array
-from manille.kernels.bidding.doubles import end_doubles
-from manille.kernels.bidding.hand_values import double_or_pass, soften, value_hands
+from manille.kernels.bidding.hand_values import soften, soften_double, value_hands
 from manille.kernels.bidding.thresholds import A_LINE, PASSING
 
 # A situation is a kind of call, and has one table of values. For each namer and for suits and no-trump
 # there is the naming itself, then a double after each of these replies. South's pass comes last.
-_REPLIES = ((), (PASS,), (COINCHE,), (COINCHE, PASS), (PASS, COINCHE), (PASS, COINCHE, PASS))
+REPLIES = ((), (PASS,), (COINCHE,), (COINCHE, PASS), (PASS, COINCHE), (PASS, COINCHE, PASS))
 SITUATIONS = PASSING + 1
 
 
-@functools.lru_cache(maxsize=1024)
 def situation(auction: Auction, call: str) -> tuple[int, int]:
     """The table that values a naming, South's pass or a double, and the contract to read it with."""
     if auction.contract is None and call == PASS:
         return PASSING, NO_TRUMP
     contract = CONTRACTS.index(call) if auction.contract is None else auction.contract
-    step = 0 if auction.contract is None else 1 + _REPLIES.index(auction.replies)
+    step = 0 if auction.contract is None else 1 + REPLIES.index(auction.replies)
     return (2 * (auction.namer == NORTH) + (contract == NO_TRUMP)) * A_LINE + step, contract
 
 
 def valued_calls(auction: Auction) -> tuple[str, ...]:
     """The choices that have a table. A double is valued against passing, which then counts for nothing."""
     return auction.choices if auction.contract is None else auction.choices[:1]
+
+
+@functools.lru_cache(maxsize=1024)
+def _situations(auction: Auction) -> Array:
+    return np.array([situation(auction, call) for call in valued_calls(auction)])
 
 
 class Bidder(Protocol):
@@ -61,19 +63,15 @@ class FittedBidder:
 
     def values(self, hands: Array, auction: Auction) -> Array:
         values = np.zeros((len(auction.choices), len(hands)), np.float32)
-        for call, row in zip(valued_calls(auction), values, strict=False):
-            table, contract = situation(auction, call)
-            value_hands(self.tables[table].ravel(), hands, contract, auction.contract is None, row)
-            row += self.leanings[table]
+        value_hands(self.tables.ravel(), self.leanings, _situations(auction), hands, auction.contract is None, values)
         return values
 
     def chances(self, hands: Array, auction: Auction) -> Array:
+        values = self.values(hands, auction)
         if auction.contract is None:
-            return soft_chances(self.values(hands, auction))
-        table, contract = situation(auction, auction.choices[0])
-        chances = np.empty((2, len(hands)), np.float32)
-        double_or_pass(self.tables[table].ravel(), hands, contract, self.leanings[table], chances)
-        return chances
+            return soft_chances(values)
+        soften_double(values)
+        return values
 
 
 class OneHand:
@@ -93,21 +91,3 @@ def likelihood(bidders: Bidders, auction: Auction, own_seat: int | None, hands: 
         if before.seat != own_seat:
             product *= bidders[before.seat].chances(hands[before.seat], before)[before.choices.index(call)]
     return product
-
-
-@functools.lru_cache(maxsize=1024)
-def _doubles_ahead(auction: Auction) -> list[tuple[int, int, Auction]]:
-    """Each one's row among the `_REPLIES`, and its seat."""
-    return [(_REPLIES.index(point.replies), point.seat, point) for point in auction.decisions]
-
-
-def doubling_chances(bidders: Bidders, auction: Auction, hands: Array) -> Array:
-    """[doublings, deal]: how an auction with a contract may end."""
-    chances = np.zeros((len(_REPLIES), hands.shape[1]), np.float32)
-    for count, reply in enumerate(auction.replies):
-        if reply != PASS:
-            chances[_REPLIES.index(auction.replies[:count])] = 1
-    for row, seat, point in _doubles_ahead(auction):
-        chances[row] = bidders[seat].chances(hands[seat], point)[0]
-    end_doubles(chances, doublings := np.empty((DOUBLINGS, hands.shape[1]), np.float32))
-    return doublings

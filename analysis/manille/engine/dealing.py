@@ -1,5 +1,6 @@
 """Random streams, and deals from a shuffled pack."""
 
+import functools
 from collections.abc import Sequence
 from enum import IntEnum
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from manille.game.cards import HAND_SIZE, PACK, PACK_SIZE, SEATS
 from manille.kernels.arrays import Array
+from manille.kernels.bidding.hand_values import draw_calls
 from manille.kernels.play.dealing import shuffle
 
 
@@ -25,9 +27,14 @@ def random_bits(rng: np.random.Generator, count: int) -> Array:
     return rng.bit_generator.random_raw(-(-count // 2)).view(np.uint32)[:count]
 
 
+@functools.lru_cache(maxsize=64)
+def _pack(cards: int) -> Array:
+    return np.array([1 << card for card in range(PACK_SIZE) if cards >> card & 1], np.int64)
+
+
 def filled_up(rng: np.random.Generator, hands: Array, cards: int, seats: Sequence[int]) -> Array:
     """`hands` [seat, deal], once those of the `seats` have been made whole from the `cards`."""
-    pack = np.array([1 << card for card in range(PACK_SIZE) if cards >> card & 1], np.int64)
+    pack = _pack(cards).copy()
     deals, draws = hands.shape[1], min(len(pack), HAND_SIZE * (len(seats) - 1))
     shuffle(random_bits(rng, deals * draws).reshape(deals, draws), pack, np.array(seats), hands)
     return hands
@@ -40,8 +47,6 @@ def shuffled(rng: np.random.Generator, deals: int) -> Array:
 
 def drawn(chances: Array, uniform: Array) -> Array:
     """For each deal, a row of `chances[choice, deal]` picked by its chance."""
-    picked, below = np.zeros(len(uniform), np.intp), np.zeros(len(uniform), chances.dtype)
-    for row in chances[:-1]:
-        below += row
-        picked += uniform >= below
-    return picked
+    picks = np.empty(len(uniform), np.intp)
+    draw_calls(np.ascontiguousarray(chances, np.float32), np.ascontiguousarray(uniform, float), picks)
+    return picks

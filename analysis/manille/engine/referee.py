@@ -7,7 +7,7 @@ import numpy as np
 from manille.engine.players.fast import LanePlayer
 from manille.engine.players.player import Clairvoyant, Player
 from manille.engine.table import Table, as_dealt, laws_of
-from manille.game.rules import Rules
+from manille.game.rules import Rules, total_points
 from manille.kernels import play_out
 from manille.kernels.arrays import Array
 from manille.kernels.network.club import blank_notes
@@ -59,16 +59,17 @@ def play_between(declarers: Player, defenders: Player, table: Table) -> None:
         table.play(cards)
 
 
-def play_deals(
+def played_out(
     player: Player, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array
 ) -> Array:
-    """The declarers' points and tricks, [2, deal], when he plays whole deals."""
-    if not isinstance(player, LanePlayer):
-        finish(player, table := Table.start(rules, hands, contracts, namers, luck))
-        return np.array([table.points, table.tricks])
+    """The outcome of each deal with him in all four seats; or, for `contracts` [line, deal], of each line."""
     dealt, work = as_dealt(rules, hands, contracts, namers, luck), _WORKSPACE
-    taken = np.empty((2, len(dealt.luck)), np.uint8)
-    play_out.play_deals(
-        dealt, work.hands, work.public, work.cards, laws_of(rules), player.kind, player.network, work.notes, taken
-    )
-    return taken[:, : len(luck)]
+    outcomes = np.empty((len(dealt.contracts), len(luck)), np.uint16)
+    if isinstance(player, LanePlayer):
+        room, playing = (work.hands, work.public, work.cards), (laws_of(rules), player.kind, player.network)
+        play_out.play_deals(dealt, *room, *playing, work.notes, total_points(rules), outcomes)
+    else:
+        for line, named in enumerate(zip(dealt.contracts[:, : len(luck)], dealt.namers[:, : len(luck)], strict=True)):
+            finish(player, table := Table.start(rules, hands, *named, luck))
+            outcomes[line] = table.outcomes()
+    return outcomes if np.ndim(contracts) > 1 else outcomes[0]

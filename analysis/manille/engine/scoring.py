@@ -4,10 +4,7 @@ import functools
 
 import numpy as np
 
-from manille.engine.players.player import Player
-from manille.engine.referee import play_deals
 from manille.engine.table import Table
-from manille.game.cards import NO_TRUMP
 from manille.game.rules import TRICKS, Rules, total_points
 from manille.game.score import DOUBLINGS, declarers_score, multiplier
 from manille.kernels.arrays import Array
@@ -31,25 +28,6 @@ def score_table(rules: Rules) -> Array:
     )
 
 
-def _outcomes(rules: Rules, no_trump: Array | bool, points: Array, tricks: Array) -> Array:
-    rows = np.multiply(
-        tricks + no_trump * np.uint8(TRICKS + 1), total_points(rules) + 1, dtype=np.uint16, casting="unsafe"
-    )
-    return np.add(rows, points, out=rows, casting="unsafe")
-
-
-def outcomes(table: Table) -> Array:
-    """One number for all that the score of a finished deal depends on, besides the doubling."""
-    return _outcomes(table.rules, table.row(TRUMPS) == 0, table.points, table.tricks)
-
-
-def played_out(
-    player: Player, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array
-) -> Array:
-    """The outcome of each deal with `player` in all four seats."""
-    return _outcomes(rules, contracts == NO_TRUMP, *play_deals(player, rules, hands, contracts, namers, luck))
-
-
 def even_splits(rules: Rules) -> Array:
     """[outcome]"""
     points = np.arange(len(score_table(rules))) % (total_points(rules) + 1)
@@ -59,4 +37,4 @@ def even_splits(rules: Rules) -> Array:
 def declarers_worth(table: Table) -> Array:
     """What a player plays for: the score of a finished deal, before any multiplier."""
     stake = np.where(table.row(TRUMPS) == 0, multiplier(table.rules, True, 0), 1)
-    return score_table(table.rules)[outcomes(table), 0] / stake + _POINTS_CREDIT * table.points  # type: ignore[no-any-return]
+    return score_table(table.rules)[table.outcomes(), 0] / stake + _POINTS_CREDIT * table.points  # type: ignore[no-any-return]

@@ -9,7 +9,7 @@ import numpy as np
 from manille.game.auction import Auction
 from manille.game.cards import bit
 from manille.game.history import History
-from manille.game.rules import Rules, first_leader
+from manille.game.rules import Rules, first_leader, total_points
 from manille.game.standing import Standing
 from manille.kernels.arrays import Array, aligned_empty
 from manille.kernels.play import table as rows
@@ -24,22 +24,24 @@ def _groups(size: int) -> int:
     return -(-size // LANES)
 
 
-def _padded(values: Array | int, size: int, kind: type = np.uint32) -> Array:
+def _padded(values: Array | int, size: int) -> Array:
     """Up to a whole group of lanes. The spare columns hold no cards, and play none."""
     shape, width = getattr(values, "shape", ()), _groups(size) * LANES
     if shape[-1:] == (width,):
-        same: Array = np.ascontiguousarray(values, kind)
+        same: Array = np.ascontiguousarray(values, np.uint32)
         return same if same.flags.writeable else same.copy()
-    padded: Array = np.zeros((*shape[:-1], width), kind)
+    padded: Array = np.zeros((*shape[:-1], width), np.uint32)
     padded[..., :size] = values
     return padded
 
 
 def as_dealt(rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> rows.Dealt:
-    """`hands` is [seat, deal]; `luck` is 32 random bits a deal."""
+    """`hands` is [seat, deal]; `luck` is 32 random bits a deal. `contracts` may have several lines of deals."""
     size = len(luck)
-    named = _padded(contracts, size, np.uint8), _padded(namers, size, np.uint8)
-    return rows.Dealt(_padded(hands, size), *named, _padded(luck, size), first_leader(rules))
+    width = _groups(size) * LANES
+    named = np.zeros((2, *(np.shape(contracts)[:-1] or [1]), width), np.uint8)
+    named[0, :, :size], named[1, :, :size] = contracts, namers
+    return rows.Dealt(_padded(hands, size), named[0], named[1], _padded(luck, size), first_leader(rules))
 
 
 def laws_of(rules: Rules) -> Laws:
@@ -133,7 +135,7 @@ class Table(_PublicRecord):
     @classmethod
     def start(cls, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> "Table":
         table, dealt = cls.bare(rules, len(luck)), as_dealt(rules, hands, contracts, namers, luck)
-        rows.set_table(dealt, 0, table.hands, table.public)
+        rows.set_table(dealt, 0, 0, table.hands, table.public)
         return table
 
     def views(self) -> Views:
@@ -147,6 +149,11 @@ class Table(_PublicRecord):
         rows.to_planes(self.played[-1], planes := self.blank_cards())
         play_cards(self.hands, self.public, self.turn, 0, self.width, planes, self.laws)
         self.turn += 1
+
+    def outcomes(self) -> Array:
+        """For each finished deal, its row of the `score_table`."""
+        rows.read_outcomes(self.public, total_points(self.rules), outcomes := np.empty(self.size, np.uint16))
+        return outcomes
 
     def copy(self) -> "Table":
         table = Table.bare(self.rules, self.size)

@@ -8,16 +8,9 @@ import numpy as np
 
 from manille.engine.estimate import Estimate, quantile_95
 from manille.kernels.arrays import Array
-from manille.kernels.sums import add_rounds, dot_rows
+from manille.kernels.sums import tally_rounds
 
 _UNSEEN = 3
-
-
-def dots(left: Array, right: Array) -> Array:
-    """`left @ right.T`"""
-    products = np.empty((len(left), len(right)))
-    dot_rows(left, right, products)
-    return products
 
 
 @dataclass(frozen=True)
@@ -34,10 +27,10 @@ class Tally:
 
     @classmethod
     def of(cls, rows: Sequence[Array] | Array, weights: Array, deals_a_round: int = 1) -> "Tally":
-        rounds = np.empty((len(rows) + 1, -(-len(weights) // deals_a_round)))
-        add_rounds(np.ascontiguousarray(rows, float).reshape(-1, len(weights)), weights, deals_a_round, rounds[:-1])
-        add_rounds(np.ones((1, len(weights))), weights, deals_a_round, rounds[-1:])
-        return cls(len(weights), dots(weights[None], weights[None]).item(), rounds.sum(axis=1), dots(rounds, rounds))
+        values, count = np.ascontiguousarray(rows, float).reshape(-1, len(weights)), len(rows) + 1
+        room = np.empty(len(weights)), np.empty((count, -(-len(weights) // deals_a_round)))
+        sums, products = np.empty(count), np.empty((count, count))
+        return cls(len(weights), tally_rounds(values, weights, deals_a_round, *room, sums, products), sums, products)
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
@@ -73,9 +66,9 @@ class Tally:
 
     def lead(self, row: int, earlier: "Tally", minus: int) -> Estimate:
         """A quantity's lead over one that was measured on the first of these deals only, which `earlier` holds."""
-        mine, theirs = self.estimate(row), earlier.estimate(minus)
         if self.deals == earlier.deals:
             return self.estimate(row, minus)
+        mine, theirs = self.estimate(row), earlier.estimate(minus)
         # On the deals that they share, the two err together.
         together = earlier.estimate(row).error ** 2 + theirs.error**2 - earlier.estimate(row, minus).error ** 2
         square = mine.error**2 + theirs.error**2 - together * earlier.weight / self.weight

@@ -1,7 +1,7 @@
 """Playing deals to their end, with the same fast player in all four seats."""
 
 from manille.kernels.arrays import Array
-from manille.kernels.compiler import helper, kernel, signed, unsigned
+from manille.kernels.compiler import kernel, signed
 from manille.kernels.network.club import pick_cards, take_notes, think
 from manille.kernels.play.duties import Laws
 from manille.kernels.play.moves import play_cards
@@ -9,14 +9,13 @@ from manille.kernels.play.simple_players import choose_novice, choose_random
 from manille.kernels.play.table import (
     LAST_TRICK,
     PLAYERS,
-    POINTS,
-    TRICKS,
     TURNS,
     Dealt,
-    read,
+    read_outcomes,
     set_table,
 )
-from manille.kernels.simd.lanes import LANES, store_number
+from manille.kernels.simd.bits import all_equal
+from manille.kernels.simd.lanes import LANES
 
 RANDOM, NOVICE, CLUB = range(3)
 # Columns that go through the deal together: enough to reuse a page of the network while it is in cache.
@@ -56,14 +55,6 @@ def play_out(
             play_cards(hands, public, turn, start, stop, cards, laws)
 
 
-@helper
-def _all_equal(values: Array, first: int, count: int) -> bool:
-    differences = 0
-    for deal in range(first, first + count):
-        differences |= values[unsigned(deal)] ^ values[unsigned(first)]
-    return differences == 0
-
-
 @kernel
 def play_deals(
     dealt: Dealt,
@@ -74,18 +65,20 @@ def play_deals(
     player: int,
     network: Array,
     notes: Array,
-    taken: Array,
+    most_points: int,
+    outcomes: Array,
 ) -> None:
-    """Fill `taken` with the declarers' points and tricks. One small table serves all deals, and stays in cache."""
-    for first in range(0, len(dealt.luck), RUN):
-        set_table(dealt, first, hands, public)
-        count = min(RUN, len(dealt.luck) - first)
-        same_view = (
-            _all_equal(dealt.hands[dealt.leader], first, count)
-            and _all_equal(dealt.contracts, first, count)
-            and _all_equal(dealt.namers, first, count)
-        )
-        play_out(hands, public, signed(0), same_view, cards[: count // LANES], laws, player, network, notes)
-        for column in range(0, count, LANES):
-            store_number(taken[0], first + column, read(public, POINTS, column))
-            store_number(taken[1], first + column, read(public, TRICKS, column))
+    """Fill `outcomes[line, deal]`. One small table serves all deals, and stays in cache."""
+    for line in range(len(outcomes)):
+        for first in range(0, len(dealt.luck), RUN):
+            set_table(dealt, line, first, hands, public)
+            last = min(first + RUN, len(dealt.luck))
+            same_view = (
+                all_equal(dealt.hands[dealt.leader, first:last])
+                and all_equal(dealt.contracts[line, first:last])
+                and all_equal(dealt.namers[line, first:last])
+            )
+            play_out(
+                hands, public, signed(0), same_view, cards[: (last - first) // LANES], laws, player, network, notes
+            )
+            read_outcomes(public, most_points, outcomes[line, first:last])

@@ -1,42 +1,54 @@
-"""Weighted sums and dot products. Unlike a BLAS library's, their digits never depend on how many threads there are."""
+"""Weighted sums and their products. Unlike a BLAS library's, their digits never depend on the number of threads."""
 
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import float_kernel, helper, unsigned
 
 
-@float_kernel
-def dot_rows(left: Array, right: Array, products: Array) -> None:
-    """`products = left @ right.T`"""
-    for row in range(len(left)):
-        for other in range(len(right)):
-            total = 0.0
-            for deal in range(left.shape[1]):
-                total += left[row, deal] * right[other, deal]
-            products[row, other] = total
+@helper
+def _dot(left: Array, right: Array) -> float:
+    total = 0.0
+    for place in range(len(left)):
+        total += left[place] * right[place]
+    return total
 
 
 @helper
-def _add_rounds(values: Array, weights: Array, size: int, sums: Array) -> None:
-    for number in range(len(weights) // size):
+def _add_rounds_of(size: int, terms: Array, sums: Array) -> None:
+    for number in range(len(terms) // size):
         total = 0.0
         for deal in range(size):
-            total += values[unsigned(number * size + deal)] * weights[unsigned(number * size + deal)]
+            total += terms[unsigned(number * size + deal)]
         sums[number] = total
 
 
+@helper
+def _add_rounds(terms: Array, size: int, sums: Array) -> float:
+    """Fill `sums` for each round of `size` deals, of which the last may be short. Returns the sum of all."""
+    sums[-1] = 0
+    # Written out, so that the short inner loops have a known length.
+    if size == 1:
+        _add_rounds_of(1, terms, sums)
+    elif size == 3:
+        _add_rounds_of(3, terms, sums)
+    else:
+        _add_rounds_of(size, terms, sums)
+    for deal in range(len(terms) // size * size, len(terms)):
+        sums[-1] += terms[deal]
+    total = 0.0
+    for number in range(len(sums)):
+        total += sums[number]
+    return total
+
+
 @float_kernel
-def add_rounds(values: Array, weights: Array, size: int, sums: Array) -> None:
-    """For each row of values, the weighted sum of each round of `size` deals. The last round may be short."""
-    whole = len(weights) // size
-    for row in range(len(values)):
-        # Written out, so that the short inner loops have a known length.
-        if size == 1:
-            _add_rounds(values[row], weights, 1, sums[row])
-        elif size == 3:
-            _add_rounds(values[row], weights, 3, sums[row])
-        else:
-            _add_rounds(values[row], weights, size, sums[row])
-        if whole < sums.shape[1]:
-            sums[row, whole] = 0
-        for deal in range(whole * size, len(weights)):
-            sums[row, whole] += values[row, deal] * weights[deal]
+def tally_rounds(
+    values: Array, weights: Array, size: int, terms: Array, rounds: Array, sums: Array, products: Array
+) -> float:
+    """Fill a `Tally`'s sums and products, and return its squared weight. `terms` and `rounds` are room to work in."""
+    for row in range(len(rounds)):
+        for deal in range(len(weights)):
+            terms[deal] = weights[deal] * (values[row, deal] if row < len(values) else 1.0)
+        sums[row] = _add_rounds(terms, size, rounds[row])
+        for other in range(row + 1):
+            products[row, other] = products[other, row] = _dot(rounds[row], rounds[other])
+    return _dot(weights, weights)

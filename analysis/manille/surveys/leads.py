@@ -14,7 +14,7 @@ from manille.engine.bidders import likelihood
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.estimate import MIN_DEALS, Estimate
 from manille.engine.referee import finish
-from manille.engine.scoring import outcomes, score_table
+from manille.engine.scoring import score_table
 from manille.engine.table import Table
 from manille.engine.tally import mean_of
 from manille.engine.watch import stop_if_asked
@@ -140,7 +140,7 @@ def _cost(leads: Sequence[Lead], auctions: Sequence[Auction], models: Models, se
             tables[1].play(card_bits(_led(leads, hands[decider(auction)], auction.contract)))
             for table in tables:
                 finish(models.club(), table)
-            usual, by_rule = (score_table(models.rules)[outcomes(table), auction.doublings] for table in tables)
+            usual, by_rule = (score_table(models.rules)[table.outcomes(), auction.doublings] for table in tables)
             losses.append(side_sign(decider(auction)) * (usual - by_rule))
         if sum(map(len, losses)) >= settings.deals:
             break

@@ -44,6 +44,8 @@ def _deals(auction: Auction, bidder: Bidder, rng: np.random.Generator) -> tuple[
 
 def chance_of(auction: Auction, bidder: Bidder) -> float:
     """How often the simulated players come to the decision."""
+    if not auction.calls:
+        return 1.0
     rng = stream(0, Purpose.PILOT)
     chance = float(np.mean([_deals(auction, bidder, rng)[1].mean() for _ in range(_DRAWS_FOR_CHANCE)]))
     if chance < STRANGE_CALLS:

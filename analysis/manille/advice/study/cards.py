@@ -17,7 +17,6 @@ from manille.engine.players.fast import Club
 from manille.engine.players.player import Player
 from manille.engine.posterior import Deals, EveryLayout, Evidence, NumberedDeals, Posterior
 from manille.engine.referee import finish
-from manille.engine.scoring import outcomes
 from manille.engine.styles import Styles
 from manille.engine.table import table_at
 from manille.game.cards import SEATS, Card, bit, cards_in
@@ -41,16 +40,16 @@ class _Prospects:
     def _cards(self) -> dict[str, Card]:
         return {str(card): card for card in cards_in(self.history.playable(self.hand))}
 
-    def __call__(self, deals: Deals, choices: Sequence[str]) -> list[Ends]:
-        table, played = table_at(self.history, deals.hands, deals.luck), []
-        doublings = np.zeros((DOUBLINGS, table.size), np.float32)
-        doublings[self.history.auction.doublings] = 1
+    def __call__(self, deals: Deals, choices: Sequence[str]) -> Ends:
+        table, cards, outcomes = table_at(self.history, deals.hands, deals.luck), self._cards, []
         for choice in choices:
             trial = table.copy()
-            trial.play(bit(self._cards[choice]))
+            trial.play(bit(cards[choice]))
             finish(self.player, trial)
-            played.append(Ends(outcomes(trial), doublings))
-        return played
+            outcomes.append(trial.outcomes())
+        doublings = np.zeros((len(choices), DOUBLINGS, table.size), np.float32)
+        doublings[:, self.history.auction.doublings] = 1
+        return Ends(np.array(outcomes), doublings)
 
     def start_of_play(self, choice: str, deal: Deals) -> History:
         return self.history.then(self._cards[choice])

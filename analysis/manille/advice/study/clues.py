@@ -39,12 +39,16 @@ class Clues:
             if bit(manille) & self._hidden & (PACK if history else trumps):
                 self._measures[str(manille)] = partial(_count_of, bit(manille))
 
-    def tally(self, hands: Array, weights: Array, deals_a_round: int) -> Tally:
+    def tally(self, hands: Array, weights: Array, deals_a_round: int) -> Tally | None:
+        if not self._measures:
+            return None
         held = hands & np.uint32(self._hidden)
         rows = [measure(held[seat]) for seat in self._sizes for measure in self._measures.values()]
         return Tally.of(rows, weights, deals_a_round)
 
-    def read(self, tally: Tally) -> tuple[Clue, ...]:
+    def read(self, tally: Tally | None) -> tuple[Clue, ...]:
+        if tally is None:
+            return ()
         clues: list[Clue] = []
         hidden = np.array([self._hidden], np.uint32)
         in_all = {subject: int(measure(hidden)[0]) for subject, measure in self._measures.items()}

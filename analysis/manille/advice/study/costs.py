@@ -30,10 +30,9 @@ def cost_of(simulation: Simulation, choice: str) -> Cost:
     while share < 1:
         for chunk in simulation.chunks(played, played := simulation.next_look(played, share)):
             stop_if_asked()
-            deals, values = simulation.dealt(chunk), np.zeros((len(choices), len(chunk)))
-            values[running] = [
-                ends.values(payoff) for ends in simulation.prospects(deals, [choices[c] for c in running])
-            ]
+            deals = simulation.dealt(chunk)
+            ends = simulation.prospects(deals, [choices[c] for c in running])
+            values = ends.values_among(len(choices), np.array(running), payoff)
             part = Tally.of(values, deals.weights, simulation.deals_a_round)
             tally = part if tally is None else tally + part
         assert tally is not None

@@ -65,10 +65,13 @@ class Explanation:
         """Every score that a deal can bring, and for each contender the chance of each."""
         payoffs, deals = self.simulation.payoffs[VALUE], self._played[0]
         scores, index = np.unique(payoffs.ravel(), return_inverse=True)
-        chances = {}
-        for choice, ends in zip(self.contenders, self.simulation.prospects(deals, self.contenders), strict=True):
-            ends.add_to(counts := np.zeros(payoffs.shape), deals.weights / deals.weights.sum())
-            chances[choice] = np.bincount(index, counts.ravel())
+        index, shares = index.reshape(payoffs.shape), deals.weights / deals.weights.sum()
+        chances = {
+            choice: np.bincount(index[outcomes].ravel(), (doublings * shares).T.ravel(), len(scores))
+            for choice, outcomes, doublings in zip(
+                self.contenders, *self.simulation.prospects(deals, self.contenders), strict=True
+            )
+        }
         return scores, chances
 
     @property

@@ -9,30 +9,30 @@ from manille.engine.players.player import Player
 from manille.engine.posterior import Deals
 from manille.game.history import History
 from manille.kernels.arrays import Array
-from manille.kernels.bidding.doubles import count_ends, expect
+from manille.kernels.payoffs import expect
 
 
 class Ends(NamedTuple):
-    """How the deals end after one choice."""
+    """How the deals end after each of some choices."""
 
-    outcomes: Array  # [deal]
-    doublings: Array  # [doublings, deal]: their chances
+    outcomes: Array  # [choice, deal]
+    doublings: Array  # [choice, doublings, deal]: their chances
 
     def values(self, payoffs: Array) -> Array:
-        """[deal], by `payoffs[outcome, doublings]`."""
-        expect(self.outcomes, self.doublings, payoffs, values := np.empty(len(self.outcomes)))
-        return values
+        """[choice, deal], by `payoffs[outcome, doublings]`."""
+        return self.values_among(len(self.outcomes), np.arange(len(self.outcomes)), payoffs)
 
-    def add_to(self, counts: Array, weights: Array) -> None:
-        """Add the deals' weights to `counts[outcome, doublings]`."""
-        count_ends(self.outcomes, self.doublings, weights, counts)
+    def values_among(self, choices: int, rows: Array, payoffs: Array) -> Array:
+        """The same, as these rows of so many. The others are zero."""
+        expect(self.outcomes, self.doublings, payoffs, rows, values := np.zeros((choices, self.outcomes.shape[1])))
+        return values
 
 
 class Prospects(Protocol):
     @property
     def player(self) -> Player: ...
 
-    def __call__(self, deals: Deals, choices: Sequence[str]) -> list[Ends]: ...
+    def __call__(self, deals: Deals, choices: Sequence[str]) -> Ends: ...
 
     def start_of_play(self, choice: str, deal: Deals) -> History:
         """Where one deal stands once the choice is made and the auction is over."""

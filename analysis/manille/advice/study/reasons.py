@@ -125,7 +125,7 @@ def reasons_for(simulation: Simulation, best: str, rival: str, by_manche: bool) 
     def played(start: int) -> tuple[Deals, Array]:
         stop_if_asked()
         deals = simulation.posterior.deals(start, start + count)
-        ours, theirs = (ends.values(payoff) for ends in simulation.prospects(deals, [best, rival]))
+        ours, theirs = simulation.prospects(deals, [best, rival]).values(payoff)
         return deals, ours - theirs
 
     candidates, (deals, gains) = _promising(simulation.question.seat, *played(0)), played(count)

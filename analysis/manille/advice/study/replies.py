@@ -8,7 +8,7 @@ import numpy as np
 
 from manille.engine.bidders import Bidder, Bidders
 from manille.engine.players.player import Player
-from manille.engine.scoring import played_out
+from manille.engine.referee import played_out
 from manille.game.auction import Auction
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array

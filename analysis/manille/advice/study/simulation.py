@@ -9,7 +9,7 @@ from manille.advice.findings import STRANGE_CALLS, Findings
 from manille.advice.settings import Settings
 from manille.advice.study.clues import Clues
 from manille.advice.study.prospects import Prospects
-from manille.advice.study.stakes import MANCHE, VALUE, point_worth
+from manille.advice.study.stakes import VALUE, point_worth
 from manille.advice.study.totals import Totals, ranked, shares_done
 from manille.engine.estimate import MIN_DEALS
 from manille.engine.posterior import Deals, EveryLayout, NumberedDeals, joined
@@ -18,6 +18,7 @@ from manille.engine.tally import Tally
 from manille.engine.watch import stop_if_asked, task
 from manille.game.question import Question
 from manille.kernels.arrays import Array
+from manille.kernels.payoffs import RESULTS, count_results
 from manille.text.language import say
 
 _DEALS_FOR_ROUNDS = 20
@@ -44,13 +45,13 @@ class Simulation:
         return self.posterior.deals_a_round if self.settings.deals >= _DEALS_FOR_ROUNDS else 1
 
     @property
-    def _deals_a_chunk(self) -> int:
+    def deals_a_chunk(self) -> int:
         """Whole blocks or, for a slow player, whole rounds."""
         most, block = self.prospects.player.deals_a_chunk, self.posterior.block
         return most - most % block if most >= block else most + -most % self.deals_a_round
 
     def chunks(self, start: int, stop: int) -> Iterator[range]:
-        step = self._deals_a_chunk
+        step = self.deals_a_chunk
         return (range(max(first, start), min(first + step, stop)) for first in range(start - start % step, stop, step))
 
     def next_look(self, played: int, share: float = 0) -> int:
@@ -58,8 +59,8 @@ class Simulation:
         if self.settings.precision is None:
             return self.settings.deals
         first, step = self.posterior.first_look, self.posterior.least_step
-        if self._deals_a_chunk < step:
-            first, step = _FIRST_LOOK_IF_SLOW, self._deals_a_chunk
+        if self.deals_a_chunk < step:
+            first, step = _FIRST_LOOK_IF_SLOW, self.deals_a_chunk
         wanted = first
         if played:
             wanted = max(int(played * min(_MARGIN / share, _MOST_GROWTH)), played + _STEPS_A_LOOK * step)
@@ -70,79 +71,91 @@ class Simulation:
 
     def values(self, deals: Deals, choices: Sequence[str] = (), measure: int = VALUE) -> Array:
         """[choice, deal], averaged over the doubles. By default the score, for all choices."""
-        played = self.prospects(deals, choices or self.question.choices)
-        return np.array([ends.values(self.payoffs[measure]) for ends in played])
+        return self.prospects(deals, choices or self.question.choices).values(self.payoffs[measure])
 
     def run(self, report: Callable[[float], None], *, with_clues: bool = True) -> Findings:
         """An interrupt ends the run early, and gives what was found so far."""
-        clues, choices = Clues(self.question, with_clues), self.question.choices
-        measures = (VALUE, *range(MANCHE, len(self.payoffs)))
-        # With a precision, a choice is played no further once it is known well enough. These are its totals then.
-        settled: dict[int, Totals] = {}
-
-        def work(chunk: range) -> Totals:
-            deals, playing = self.dealt(chunk), [choice for choice in range(len(choices)) if choice not in settled]
-            values = np.zeros((len(measures), len(choices), len(chunk)))
-            counts = np.zeros((len(choices), *self.payoffs.shape[1:]))
-            for choice, ends in zip(playing, self.prospects(deals, [choices[c] for c in playing]), strict=True):
-                ends.add_to(counts[choice], deals.weights)
-                for measure, rows in zip(measures, values, strict=True):
-                    rows[choice] = ends.values(self.payoffs[measure])
-            tallies = {
-                measure: Tally.of(rows, deals.weights, self.deals_a_round)
-                for measure, rows in zip(measures, values, strict=True)
-            }
-            return Totals(tallies, counts, clues.tally(deals.hands, deals.weights, self.deals_a_round))
-
-        def by_choice(totals: Totals) -> list[Totals]:
-            return [settled.get(choice, totals) for choice in range(len(choices))]
-
-        def shares_of_the_rest(totals: Totals) -> list[float]:
-            """Settles the choices that are known well enough, and says how near the others are."""
-            if self.settings.precision is None or totals.deals >= self.settings.deals:
-                return []
-            shares = shares_done(by_choice(totals), self.question, self.settings.precision)
-            rest = {choice: share for choice, share in shares.items() if choice not in settled and share < 1}
-            # Choices that share a play-out might as well go on together.
-            if self.question.play_outs_a_deal == 1:
-                return sorted(rest.values())[:1]
-            settled.update({choice: totals for choice in shares if choice not in settled and choice not in rest})
-            return list(rest.values())
-
-        totals, shares, complete = None, [0.0], True
+        run, complete = _Run(self, Clues(self.question, with_clues)), True
         try:
-            while shares:
-                played = totals.deals if totals else 0
-                stop = self.next_look(played, max(shares))
-                expected = max(played / min(shares), stop) if played else self.settings.deals
-                # Starting a thread takes longer than a few thousand deals.
-                is_brief = stop - played <= self.posterior.block <= self._deals_a_chunk
-                with in_order(work, self.chunks(played, stop), self.settings.threads, inline=is_brief) as results:
-                    for part in results:
-                        totals = totals + part if totals else part
-                        report(totals.deals / expected)
-                assert totals is not None
-                if shares := shares_of_the_rest(totals):
-                    stop_if_asked()
-            report(1)
+            run.play(report)
         except KeyboardInterrupt:
-            if totals is None or totals.deals < MIN_DEALS:
+            if run.deals < MIN_DEALS:
                 raise
             complete = False
-        assert totals is not None
+        assert run.totals is not None
         return Findings(
             self.question,
             self.settings,
-            ranked(by_choice(totals), self.question, self.payoffs),
-            clues.read(totals.clues),
+            ranked(run.by_choice(), self.question),
+            run.clues.read(run.totals.clues),
             self.layouts,
             not self.question.history and self.posterior.chance < STRANGE_CALLS,
-            totals.deals,
-            totals.tallies[VALUE].effective_deals,
+            run.deals,
+            run.totals.tallies[VALUE].effective_deals,
             complete,
             isinstance(self.posterior, EveryLayout),
             point_worth(self.payoffs),
         )
+
+
+class _Run:
+    """A simulation under way. With a precision, a choice is played no further once it is known well enough."""
+
+    def __init__(self, simulation: Simulation, clues: Clues) -> None:
+        self._simulation, self._choices, self.clues = simulation, simulation.question.choices, clues
+        self.totals: Totals | None = None
+        self._playing = list(range(len(self._choices)))
+        # The totals at which each of the others was settled.
+        self._settled: dict[int, Totals] = {}
+
+    @property
+    def deals(self) -> int:
+        return self.totals.deals if self.totals else 0
+
+    def by_choice(self) -> list[Totals]:
+        assert self.totals is not None
+        return [self._settled.get(choice, self.totals) for choice in range(len(self._choices))]
+
+    def play(self, report: Callable[[float], None]) -> None:
+        simulation, shares = self._simulation, [0.0]
+        while shares:
+            played = self.deals
+            stop = simulation.next_look(played, max(shares))
+            expected = max(played / min(shares), stop) if played else simulation.settings.deals
+            # Starting a thread takes longer than a few thousand deals.
+            is_brief = stop - played <= simulation.posterior.block <= simulation.deals_a_chunk
+            chunks = simulation.chunks(played, stop)
+            with in_order(self._totals_of, chunks, simulation.settings.threads, inline=is_brief) as results:
+                for part in results:
+                    self.totals = self.totals + part if self.totals else part
+                    report(self.deals / expected)
+            if shares := self._settle():
+                stop_if_asked()
+        report(1)
+
+    def _totals_of(self, chunk: range) -> Totals:
+        simulation, rows, count = self._simulation, np.array(self._playing), len(self._choices)
+        deals, size = simulation.dealt(chunk), simulation.deals_a_round
+        ends = simulation.prospects(deals, [self._choices[choice] for choice in self._playing])
+        values = [ends.values_among(count, rows, payoffs) for payoffs in simulation.payoffs]
+        count_results(values[VALUE], ends.doublings, deals.weights, rows, counts := np.zeros((count, RESULTS)))
+        tallies = {measure: Tally.of(of_measure, deals.weights, size) for measure, of_measure in enumerate(values)}
+        return Totals(tallies, counts, self.clues.tally(deals.hands, deals.weights, size))
+
+    def _settle(self) -> list[float]:
+        """Settles the choices that are known well enough, and says how near the others are."""
+        question, settings = self._simulation.question, self._simulation.settings
+        if settings.precision is None or self.deals >= settings.deals:
+            return []
+        totals = self.by_choice()
+        shares = shares_done(totals, question, settings.precision)
+        rest = [choice for choice in self._playing if shares[choice] < 1]
+        # Choices that share a play-out might as well go on together.
+        if question.play_outs_a_deal == 1:
+            return sorted(shares[choice] for choice in rest)[:1]
+        self._settled |= {choice: totals[choice] for choice in self._playing if choice not in rest}
+        self._playing = rest
+        return [shares[choice] for choice in rest]
 
 
 def deal_by_deal(simulation: Simulation, measure: int = VALUE) -> tuple[Deals, Array]:

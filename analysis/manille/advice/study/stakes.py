@@ -14,7 +14,7 @@ from manille.game.standing import Standing
 from manille.kernels.arrays import Array
 
 # The measures. The last two are there only with a score, and with the manches won.
-VALUE, WIN, LOSS, COINCHED, MANCHE, MATCH = range(6)
+VALUE, MANCHE, MATCH = range(3)
 _USUAL_SWING = 15
 
 
@@ -25,8 +25,7 @@ def payoffs(question: Question, manche: Manche | None = None) -> Array:
 
 @functools.lru_cache(maxsize=8)
 def _payoffs(rules: Rules, standing: Standing, sign: int, manche: Manche | None) -> Array:
-    scores = sign * (1 + standing.carried) * score_table(rules)
-    measures = [scores, scores > 0, scores < 0, np.broadcast_to(np.arange(scores.shape[1]) > 0, scores.shape)]
+    measures = [sign * (1 + standing.carried) * score_table(rules)]
     if (states := states_of(standing)) is not None:
         assert manche is not None
         ends = manche.ends_of_outcomes(states)

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from manille.advice.findings import NEAR_TIE, SAME_CHANCE, Option
 from manille.advice.study.seats import natural_order
-from manille.advice.study.stakes import COINCHED, LOSS, MANCHE, MATCH, VALUE, WIN, goal
+from manille.advice.study.stakes import MANCHE, MATCH, VALUE, goal
 from manille.engine.estimate import Estimate
-from manille.engine.tally import Tally, dots
+from manille.engine.tally import Tally
 from manille.game.question import Question
 from manille.kernels.arrays import Array
+from manille.kernels.payoffs import COINCHED, LOSS, WIN
 
 # Of a choice that is surely this many points behind, nobody needs a finer interval than this.
 _HOPELESS, _ENOUGH_IF_HOPELESS = 1, 0.05
@@ -20,8 +21,8 @@ DECIMALS = 9
 @dataclass(frozen=True)
 class Totals:
     tallies: dict[int, Tally]  # of each measure that gets an interval
-    counts: Array  # [choice, outcome, doublings], weighted
-    clues: Tally
+    counts: Array  # [choice, result]: the weight of its wins, its losses and its doubled deals
+    clues: Tally | None
 
     @property
     def deals(self) -> int:
@@ -29,7 +30,7 @@ class Totals:
 
     def __add__(self, other: "Totals") -> "Totals":
         tallies = {measure: tally + other.tallies[measure] for measure, tally in self.tallies.items()}
-        return Totals(tallies, self.counts + other.counts, self.clues + other.clues)
+        return Totals(tallies, self.counts + other.counts, self.clues and other.clues and self.clues + other.clues)
 
 
 def _lead(totals: Sequence[Totals], measure: int, choice: int, minus: int) -> Estimate:
@@ -62,7 +63,7 @@ def _ties(totals: Sequence[Totals], question: Question, best: int, choice: int) 
     )
 
 
-def ranked(totals: Sequence[Totals], question: Question, payoffs: Array) -> tuple[Option, ...]:
+def ranked(totals: Sequence[Totals], question: Question) -> tuple[Option, ...]:
     """The options, best first, from each choice's totals."""
     aims = [round(own.tallies[goal(question)].mean(choice), DECIMALS) for choice, own in enumerate(totals)]
     if goal(question) == MANCHE:
@@ -80,8 +81,9 @@ def ranked(totals: Sequence[Totals], question: Question, payoffs: Array) -> tupl
     options = []
     for choice in ranking:
         tallies = totals[choice].tallies
-        sums = dots(payoffs.reshape(len(payoffs), -1), totals[choice].counts[choice].reshape(1, -1))[:, 0]
-        chances = [min(max(total / tallies[VALUE].weight, 0.0), 1.0) for total in sums.tolist()]
+        chances = [
+            min(round(count / tallies[VALUE].weight, DECIMALS), 1.0) for count in totals[choice].counts[choice].tolist()
+        ]
         at_score: dict[str, float] = {}
         if manche := tallies.get(MANCHE):
             at_score["manche"], at_score["manche_error"] = manche.estimate(choice)

@@ -15,7 +15,7 @@ from manille.engine.players.fast import Club, tidy_choices
 from manille.engine.players.search import Searcher
 from manille.engine.posterior import thinned
 from manille.engine.referee import finish
-from manille.engine.scoring import declarers_worth, outcomes
+from manille.engine.scoring import declarers_worth
 from manille.engine.styles import Styles, states_of
 from manille.engine.table import Table, Views, table_at
 from manille.engine.tally import Tally
@@ -79,7 +79,7 @@ class Expert(Searcher):
             manche = self.styles(True).manche
             assert manche is not None
             chances = (manche.ends_of_outcomes(states)[:, question.auction.doublings] * WINS).sum(axis=-1)
-            worth = _POINTS_A_MANCHE * chances[outcomes(table)] + _POINTS_SHARE * worth
+            worth = _POINTS_A_MANCHE * chances[table.outcomes()] + _POINTS_SHARE * worth
         return side_sign(question.seat) * worth
 
     def _pick(self, question: Question, cards: Array, rng: np.random.Generator) -> int:

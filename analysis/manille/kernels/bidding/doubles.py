@@ -1,44 +1,87 @@
-"""From play-outs and the chances of the doubles to what a choice is worth."""
+"""How the doubles end in each deal: the chances that it is undoubled, coinched and surcoinched."""
+
+from typing import NamedTuple
 
 import numpy as np
 
+from manille.game.cards import NO_TRUMP
 from manille.kernels.arrays import Array
-from manille.kernels.compiler import kernel
+from manille.kernels.bidding.hand_values import RUN, chances_of_double, value_doubles
+from manille.kernels.compiler import helper, kernel, routine, unsigned
+from manille.kernels.simd.bits import all_equal
+from manille.kernels.simd.emit import stack_room
 
-_SURE = np.float32(1)
+# West's, East's, and the namer's and his partner's after each of those.
+DOUBLES = 6
+# In place of a situation, for a double that is no longer to be decided.
+NOT_MADE, MADE = -1, -2
+_NEVER, _SURE = np.float32(0), np.float32(1)
+_room_for_chances = stack_room(DOUBLES * RUN, np.float32)
+
+
+class Doubles(NamedTuple):
+    """For each of several auctions that have come as far as a contract."""
+
+    seats: Array  # [auction, double]
+    situations: Array  # [auction, double, whether at no-trump]
+
+
+@helper
+def _end(chances: Array, stride: int, count: int, doublings: Array, first: int) -> None:
+    def chance(double: int, deal: int) -> np.float32:
+        return chances[unsigned(double * stride + deal)]  # type: ignore[no-any-return]
+
+    for deal in range(count):
+        west, east = chance(0, deal), (_SURE - chance(0, deal)) * chance(1, deal)
+        left_on_west = west * (_SURE - chance(2, deal)) * (_SURE - chance(3, deal))
+        left_on_east = east * (_SURE - chance(4, deal)) * (_SURE - chance(5, deal))
+        doublings[0, unsigned(first + deal)] = _SURE - west - east
+        doublings[1, unsigned(first + deal)] = left_on_west + left_on_east
+        doublings[2, unsigned(first + deal)] = west - left_on_west + (east - left_on_east)
 
 
 @kernel
 def end_doubles(chances: Array, doublings: Array) -> None:
-    """Fill `doublings[undoubled, coinched or surcoinched, deal]`.
+    """Fill `doublings[doublings, deal]` from the chance of each double: a flat row of deals for each."""
+    _end(chances, doublings.shape[1], doublings.shape[1], doublings, 0)
 
-    `chances` has a row for each double: West's, East's, and the namer's and his partner's after each of those.
+
+@routine
+def _decide(tables: Array, leanings: Array, situations: Array, hands: Array, contracts: Array, chances: Array) -> None:
+    """One seat's chance of one double, in each deal."""
+    in_suit, no_trump = situations[0], situations[1]
+    if max(in_suit, no_trump) >= 0:
+        value_doubles(tables, max(in_suit, 0), max(no_trump, 0), hands, contracts, chances)
+        for_suit, for_no_trump = leanings[max(in_suit, 0)], leanings[max(no_trump, 0)]
+        for deal in range(len(hands)):
+            leaning = for_no_trump if contracts[deal] == NO_TRUMP else for_suit
+            chances[deal] = chances_of_double(chances[deal] + leaning)[0]
+    if min(in_suit, no_trump) < 0:
+        for deal in range(len(hands)):
+            situation = no_trump if contracts[deal] == NO_TRUMP else in_suit
+            chances[deal] = chances[deal] if situation >= 0 else _SURE if situation == MADE else _NEVER
+
+
+@kernel
+def end_fitted_doubles(
+    tables: Array, leanings: Array, doubles: Doubles, hands: Array, contracts: Array, doublings: Array
+) -> None:
+    """Fill `doublings[auction, doublings, deal]`, where all four bid by the same tables.
+
+    `tables` is flat, `leanings` [seat, situation] and `contracts` [auction, deal].
     """
-    for deal in range(chances.shape[1]):
-        west, east = chances[0, deal], (_SURE - chances[0, deal]) * chances[1, deal]
-        left_on_west = west * (_SURE - chances[2, deal]) * (_SURE - chances[3, deal])
-        left_on_east = east * (_SURE - chances[4, deal]) * (_SURE - chances[5, deal])
-        doublings[0, deal] = _SURE - west - east
-        doublings[1, deal] = left_on_west + left_on_east
-        doublings[2, deal] = west - left_on_west + (east - left_on_east)
-
-
-@kernel
-def expect(outcomes: Array, doublings: Array, payoffs: Array, values: Array) -> None:
-    """Fill `values[deal]` with `payoffs[outcome, doublings]`, averaged over the deal's doublings."""
-    for deal in range(len(outcomes)):
-        outcome = outcomes[deal]
-        quiet = payoffs[outcome, 0]
-        # As steps from the undoubled payoff, so that a sure thing comes out exact.
-        coinched, surcoinched = payoffs[outcome, 1] - quiet, payoffs[outcome, 2] - quiet
-        values[deal] = quiet + doublings[1, deal] * coinched + doublings[2, deal] * surcoinched
-
-
-@kernel
-def count_ends(outcomes: Array, doublings: Array, weights: Array, counts: Array) -> None:
-    """Add the deals' weights to `counts[outcome, doublings]`."""
-    for deal in range(len(outcomes)):
-        outcome, weight = outcomes[deal], weights[deal]
-        counts[outcome, 0] += weight * doublings[0, deal]
-        counts[outcome, 1] += weight * doublings[1, deal]
-        counts[outcome, 2] += weight * doublings[2, deal]
+    chances = _room_for_chances()
+    for auction in range(len(contracts)):
+        for first in range(0, hands.shape[1], RUN):
+            some = contracts[auction, first : first + RUN]
+            for double in range(DOUBLES):
+                seat, situations = doubles.seats[auction, double], doubles.situations[auction, double]
+                held, row = hands[seat, first : first + RUN], chances[double * RUN : (double + 1) * RUN]
+                # Whoever asks holds the same hand in every deal.
+                is_alike = all_equal(held) and all_equal(some)
+                _decide(tables, leanings[seat], situations, held[:1] if is_alike else held, some, row)
+                if is_alike:
+                    shared = row[0]
+                    for deal in range(RUN):
+                        row[deal] = shared
+            _end(chances, RUN, len(some), doublings[auction], first)

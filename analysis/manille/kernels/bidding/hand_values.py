@@ -6,18 +6,26 @@ suit's row is the hand's winners, among the trump rows if it has a long suit.
 Tables for doubles do well without winners, and count none.
 """
 
+import math
+
 import numpy as np
 
-from manille.game.cards import HAND_SIZE, NO_TRUMP, ONE_SUIT, PACK_SIZE, SUIT_SIZE
+from manille.game.cards import HAND_SIZE, NO_TRUMP, ONE_SUIT, PACK_SIZE, SUIT_COUNT, SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, signed, unsigned
-from manille.kernels.simd.bits import count_bits
+from manille.kernels.simd.bits import count_bits, one_at_a_time
+from manille.kernels.simd.emit import stack_room
+from manille.kernels.simd.lanes import where
 
 # Rows for side suits come first, then as many for the trump suit.
 FIRST_TRUMP_ROW = HAND_SIZE + 1
 HOLDINGS = ONE_SUIT + 1
 _LONG_SUIT = 5
 TABLE_SHAPE = (2 * FIRST_TRUMP_ROW, HOLDINGS)
+_TABLE_SIZE = math.prod(TABLE_SHAPE)
+# The entries of so many hands are found together, on vector instructions, and then looked up in the flat tables.
+RUN = 512
+_room_for_entries = stack_room(SUIT_COUNT * RUN, np.uint32)
 
 # A call worth this many points less than another is made e times less often.
 _SOFTNESS, _SOFTNESS_IN_NAMING = 0.25, 0.125
@@ -68,15 +76,45 @@ def _entries(hand: int, contract: int, naming: bool) -> tuple[int, int, int, int
 
 
 @helper
-def _value(table: Array, hand: int, contract: int, naming: bool) -> float:
-    first, second, third, fourth = _entries(hand, contract, naming)
-    return (table[first] + table[second]) + (table[third] + table[fourth])  # type: ignore[no-any-return]
+def _look_up(tables: Array, entries: Array, values: Array) -> None:
+    def entry(suit: int, deal: int) -> float:
+        return tables[entries[unsigned(suit * RUN + deal)]]  # type: ignore[no-any-return]
+
+    for each in range(len(values)):
+        deal = one_at_a_time(each)
+        values[each] = (entry(0, deal) + entry(1, deal)) + (entry(2, deal) + entry(3, deal))
+
+
+@helper
+def _note_entries(entries: Array, deal: int, situation: int, hand: int, contract: int, naming: bool) -> None:
+    start, (first, second, third, fourth) = unsigned(situation * _TABLE_SIZE), _entries(hand, contract, naming)
+    entries[deal], entries[RUN + deal] = start + first, start + second
+    entries[2 * RUN + deal], entries[3 * RUN + deal] = start + third, start + fourth
 
 
 @kernel
-def value_hands(table: Array, hands: Array, contract: int, naming: bool, values: Array) -> None:
+def value_hands(tables: Array, leanings: Array, calls: Array, hands: Array, naming: bool, values: Array) -> None:
+    """Fill `values[call, deal]`. `calls` has each one's situation and contract. There is one leaning, or one a deal."""
+    entries = _room_for_entries()
+    for call in range(len(calls)):
+        situation, contract, own = calls[call, 0], calls[call, 1], values[call]
+        for first in range(0, len(hands), RUN):
+            some = hands[first : first + RUN]
+            for deal in range(len(some)):
+                _note_entries(entries, deal, situation, some[deal], contract, naming)
+            _look_up(tables, entries, own[first : first + RUN])
+        for deal in range(len(hands)):
+            own[deal] += leanings[situation, 0] if leanings.shape[1] == 1 else leanings[situation, deal]
+
+
+@helper
+def value_doubles(tables: Array, in_suit: int, no_trump: int, hands: Array, contracts: Array, values: Array) -> None:
+    """For one run of deals, whose contract may change from deal to deal, and with it the situation."""
+    entries = _room_for_entries()
     for deal in range(len(hands)):
-        values[deal] = _value(table, hands[deal], contract, naming)
+        situation = where(contracts[deal] == NO_TRUMP, no_trump, in_suit)
+        _note_entries(entries, deal, situation, hands[deal], signed(contracts[deal]), False)
+    _look_up(tables, entries, values[: len(hands)])
 
 
 @kernel
@@ -133,15 +171,28 @@ def soften(values: Array, best: Array) -> None:
             values[choice, deal] /= total[deal]
 
 
+@helper
+def chances_of_double(value: float) -> tuple[float, float]:
+    """Of doubling and of passing, as `soften` would have them, but for a double's own softness."""
+    other = _odds(abs(value), _A_POINT)
+    share = _ONE / (_BEST_ODDS + other)
+    return (_BEST_ODDS if value > 0 else other) * share, (other if value > 0 else _BEST_ODDS) * share  # type: ignore[return-value]
+
+
 @kernel
-def double_or_pass(table: Array, hands: Array, contract: int, leanings: Array, chances: Array) -> None:
-    """`value_hands` and `soften` in one, for the commonest case. There is one leaning, or one a deal."""
-    doubles, passes = chances[0], chances[1]
-    for deal in range(len(hands)):
-        doubles[deal] = _value(table, hands[deal], contract, False)
-    best, shared = _BEST_ODDS, len(leanings) == 1
-    for deal in range(len(hands)):
-        value = doubles[deal] + (leanings[0] if shared else leanings[deal])
-        other = _odds(abs(value), _A_POINT)
-        share = _ONE / (best + other)
-        doubles[deal], passes[deal] = (best if value > 0 else other) * share, (other if value > 0 else best) * share
+def soften_double(values: Array) -> None:
+    """Turn the value of a double, in the first of two rows, into the chances of doubling and passing."""
+    doubles, passes = values[0], values[1]
+    for deal in range(len(doubles)):
+        doubles[deal], passes[deal] = chances_of_double(doubles[deal])
+
+
+@kernel
+def draw_calls(chances: Array, uniform: Array, picks: Array) -> None:
+    """For each deal, pick a row of `chances[choice, deal]` by its chance."""
+    for deal in range(len(picks)):
+        below, pick = np.float32(0), 0
+        for choice in range(len(chances) - 1):
+            below += chances[choice, deal]
+            pick += uniform[deal] >= below
+        picks[deal] = pick

@@ -42,8 +42,8 @@ def _all(vector: Any, value: int) -> Any:
     return ir.Constant(vector, [value] * vector.count)
 
 
-def _load(context: Any, builder: Any, kind: Any, array: Any, offset: Any, vector: Any, skip: int = 0) -> Any:
-    return builder.load(address(context, builder, kind, array, builder.add(offset, LONG(skip)), vector), align=1)
+def _load(context: Any, builder: Any, kind: Any, array: Any, offset: Any, vector: Any) -> Any:
+    return builder.load(address(context, builder, kind, array, offset, vector), align=1)
 
 
 def _store(context: Any, builder: Any, kind: Any, array: Any, offset: Any, value: Any) -> None:
@@ -98,7 +98,14 @@ def load_heads(typing: Any, network: Any, first_page: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         row = ir.VectorType(LONG, NEURONS * BYTE.width // LONG.width)
         rows = [
-            _load(context, builder, network, *values, row, page * PAGE_BYTES + HEADS_AT + step * NEURONS)
+            _load(
+                context,
+                builder,
+                network,
+                values[0],
+                builder.add(values[1], LONG(page * PAGE_BYTES + HEADS_AT + step * NEURONS)),
+                row,
+            )
             for step in range(HEAD_ROWS)
             for page in range(PAGES_A_PLACE)
         ]

@@ -6,7 +6,7 @@ picking the best option take a batch of suits at once.
 
 from typing import Any
 
-from numba import types
+import numpy as np
 
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, signed, unsigned
@@ -46,7 +46,7 @@ _ROW = _MOST_JOBS + REGISTER
 _room_for_jobs, _room_for_neurons = stack_room(NOTE_ROWS * _ROW), stack_room(BATCH * NEURONS)
 _PAIRS, _OFFSET_BITS = BATCH // 2, 16
 _AN_OFFSET = (1 << _OFFSET_BITS) - 1
-_room_for_offsets = stack_room(FEATURES * _PAIRS, types.uint32)
+_room_for_offsets = stack_room(FEATURES * _PAIRS, np.uint32)
 
 
 @helper

@@ -34,6 +34,7 @@ PLAYERS = 4
 TURNS = 32
 # Everyone has one card left, so nobody has a choice.
 LAST_TRICK = TURNS - PLAYERS
+_TRICK_COUNTS = TURNS // PLAYERS + 1
 
 # The rows of `public`, each named by its first plane. These have one plane,
 (
@@ -65,7 +66,7 @@ class Dealt(NamedTuple):
     """Deals before their first card, padded to whole groups of lanes."""
 
     hands: Array  # [seat, deal], words
-    contracts: Array  # bytes, as are the namers
+    contracts: Array  # bytes [line, deal], as are the namers: the same deals may be played under several lines
     namers: Array
     luck: Array
     leader: int
@@ -129,7 +130,7 @@ def to_words(cards: Array, words: Array) -> None:
 
 
 @kernel
-def set_table(dealt: Dealt, first: int, hands: Array, public: Array) -> None:
+def set_table(dealt: Dealt, line: int, first: int, hands: Array, public: Array) -> None:
     """Fill the table with the deals from `first` on, as far as there are any."""
     for column in range(0, min(len(public) * LANES, len(dealt.luck) - first), LANES):
         deal = first + column
@@ -137,14 +138,25 @@ def set_table(dealt: Dealt, first: int, hands: Array, public: Array) -> None:
             put_cards(hands[place], column, load_words(dealt.hands[(dealt.leader + place) % PLAYERS], deal))
         for plane in range(PUBLIC_PLANES):
             store_number(public, column * PUBLIC_PLANES + plane * LANES, 0)
-        write(public, TRUMPS, column, equal_bytes(load_number(dealt.contracts, deal), suit_numbers()))
-        write(public, NAMER, column, load_number(dealt.namers, deal))
+        write(public, TRUMPS, column, equal_bytes(load_number(dealt.contracts[line], deal), suit_numbers()))
+        write(public, NAMER, column, load_number(dealt.namers[line], deal))
         write(public, LEADER, column, dealt.leader)
         write(public, LUCK, column, load_words(dealt.luck, deal))
         for lane in range(LANES):
             order = _SUIT_ORDERS[dealt.luck[unsigned(deal + lane)] % np.uint32(len(_SUIT_ORDERS))]
             for suit in range(PLANES):
                 public[unsigned(column // LANES), SUIT_ORDER + suit, lane] = order[suit]
+
+
+@kernel
+def read_outcomes(public: Array, most_points: int, outcomes: Array) -> None:
+    """Number all that a finished deal's score depends on, besides the doubling: no-trump or not, tricks and points."""
+    for group in range(-(-len(outcomes) // LANES)):
+        rows, some = public[group], outcomes[group * LANES : (group + 1) * LANES]
+        for lane in range(len(some)):
+            trumps = rows[TRUMPS, lane] | rows[TRUMPS + 1, lane] | rows[TRUMPS + 2, lane] | rows[TRUMPS + 3, lane]
+            row = signed(rows[TRICKS, lane]) + (trumps == 0) * _TRICK_COUNTS
+            some[lane] = row * (most_points + 1) + signed(rows[POINTS, lane])
 
 
 @kernel

@@ -1,10 +1,13 @@
-"""Single instructions on plain integers."""
+"""Small operations on plain integers, mostly single instructions."""
 
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
+from manille.kernels.arrays import Array
+from manille.kernels.compiler import helper
 from manille.kernels.simd.emit import LONG, instruction
 
 
@@ -31,6 +34,25 @@ def highest_bit_number(typing: Any, integer: Any) -> Any:
         return builder.sub(LONG(LONG.width - 1), builder.ctlz(values[0], cgutils.true_bit))
 
     return types.int64(types.int64), emit
+
+
+@instruction
+def one_at_a_time(typing: Any, integer: Any) -> Any:
+    """The same integer, out of LLVM's sight. That keeps a loop of look-ups off the slower gather instructions."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.asm(ir.FunctionType(LONG, [LONG]), "", "=r,0", values, side_effect=False)
+
+    return types.int64(types.int64), emit
+
+
+@helper
+def all_equal(values: Array) -> bool:
+    # Without an early exit, so that it vectorises.
+    equal = True
+    for place in range(len(values)):
+        equal &= values[place] == values[0]
+    return equal
 
 
 @instruction

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import from_dtype, types
 from numba.core import cgutils, codegen, config
 from numba.extending import intrinsic, models, register_model
 
@@ -57,9 +58,9 @@ def address(context: Any, builder: Any, array_type: Any, array: Any, offset: Any
     return builder.bitcast(builder.gep(data, [offset]), vector.as_pointer())
 
 
-def stack_room(count: int, item: Any = types.uint8) -> Callable[[], Any]:
+def stack_room(count: int, dtype: type = np.uint8) -> Callable[[], Any]:
     """An instruction that gives an array on the kernel's stack, starting on a cache line."""
-    kind = types.Array(item, 1, "C")
+    kind = types.Array(item := from_dtype(np.dtype(dtype)), 1, "C")
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         # numba's own `alloca_once` would fill it with zeros.

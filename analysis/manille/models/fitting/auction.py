@@ -15,8 +15,9 @@ import numpy as np
 from manille.engine.bidders import SITUATIONS, FittedBidder, situation, soft_chances, valued_calls
 from manille.engine.dealing import random_bits, shuffled
 from manille.engine.players.player import Player
+from manille.engine.referee import played_out
 from manille.engine.runner import in_order
-from manille.engine.scoring import played_out, score_table
+from manille.engine.scoring import score_table
 from manille.game.auction import PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, SEATS, side_sign
 from manille.game.rules import Rules

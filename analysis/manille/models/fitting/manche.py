@@ -14,8 +14,8 @@ from manille.engine.bidders import SITUATIONS, FittedBidder, situation, soft_cha
 from manille.engine.dealing import drawn, random_bits, shuffled
 from manille.engine.manche import ENDS, WINS, Manche, bands, ends_after, results
 from manille.engine.players.player import Player
+from manille.engine.referee import played_out
 from manille.engine.runner import in_order
-from manille.engine.scoring import played_out
 from manille.engine.styles import FORGOTTEN_SHARE
 from manille.game.auction import PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, SUITS

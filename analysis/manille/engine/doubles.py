@@ -1,0 +1,63 @@
+"""How auctions that have come as far as a contract may end, deal by deal."""
+
+import functools
+from collections.abc import Sequence
+
+import numpy as np
+
+from manille.engine.bidders import REPLIES, Bidders, FittedBidder, situation
+from manille.game.auction import PASS, Auction
+from manille.game.cards import CONTRACTS, NO_TRUMP
+from manille.game.score import DOUBLINGS
+from manille.kernels.arrays import Array
+from manille.kernels.bidding.doubles import DOUBLES, MADE, NOT_MADE, Doubles, end_doubles, end_fitted_doubles
+
+
+@functools.lru_cache(maxsize=256)
+def _doubles(auctions: tuple[Auction, ...]) -> Doubles:
+    seats, situations = np.zeros((len(auctions), DOUBLES), np.intp), np.full((len(auctions), DOUBLES, 2), NOT_MADE)
+    for number, auction in enumerate(auctions):
+        for count, reply in enumerate(auction.replies):
+            if reply != PASS:
+                situations[number, REPLIES.index(auction.replies[:count])] = MADE
+        for point in auction.decisions:
+            if point.contract is not None:
+                seats[number, double := REPLIES.index(point.replies)] = point.seat
+                situations[number, double, int(point.contract == NO_TRUMP)] = situation(point, point.choices[0])[0]
+    return Doubles(seats, situations)
+
+
+class Doubling:
+    """The doubles of these four bidders."""
+
+    def __init__(self, bidders: Bidders) -> None:
+        self._bidders, self._fitted = bidders, None
+        fitted = [each for each in bidders if isinstance(each, FittedBidder) and each.leanings.shape[1] == 1]
+        # The usual case needs no Python between one double and the next.
+        if len(fitted) == len(bidders) and all(each.tables is fitted[0].tables for each in fitted):
+            self._fitted = fitted[0].tables.ravel(), np.array([each.leanings[:, 0] for each in fitted])
+
+    def __call__(self, auctions: Sequence[Auction], hands: Array, contracts: Array) -> Array:
+        """[auction, doublings, deal]. Where North is about to name, `contracts[auction, deal]` says what."""
+        doublings = np.empty((len(auctions), DOUBLINGS, hands.shape[1]), np.float32)
+        if self._fitted:
+            end_fitted_doubles(*self._fitted, _doubles(tuple(auctions)), hands, contracts, doublings)
+            return doublings
+        for auction, named, ends in zip(auctions, contracts, doublings, strict=True):
+            if auction.contract is not None:
+                end_doubles(self._chances(auction, hands).ravel(), ends)
+                continue
+            chances = np.empty((DOUBLES, hands.shape[1]), np.float32)
+            for call in auction.choices:
+                if len(which := np.flatnonzero(named == CONTRACTS.index(call))):
+                    chances[:, which] = self._chances(auction.then(call), hands.take(which, axis=1))
+            end_doubles(chances.ravel(), ends)
+        return doublings
+
+    def _chances(self, auction: Auction, hands: Array) -> Array:
+        """[double, deal]"""
+        chances = np.zeros((DOUBLES, hands.shape[1]), np.float32)
+        chances[_doubles((auction,)).situations[0, :, 0] == MADE] = 1
+        for point in auction.decisions:
+            chances[REPLIES.index(point.replies)] = self._bidders[point.seat].chances(hands[point.seat], point)[0]
+        return chances
