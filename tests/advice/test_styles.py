@@ -1,6 +1,15 @@
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 
 import manille
+from manille.engine.dealing import shuffled
+from manille.engine.doubles import Doubling
+from manille.engine.styles import Styles
+from manille.game.auction import Auction
+from manille.game.rules import Rules
+from manille.models.fitted import Models
 
 H = "AQ97.108.K.A"
 
@@ -79,3 +88,25 @@ def test_whole_matches():
     for first, second in (("optimal", "points"), ("points", "naive"), ("optimal", always_doubles)):
         record = manille.play_matches(first, second, matches=300 if callable(second) else 16_000)
         assert record.won - record.error > 0.5
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(max_multiplier=4), Rules(preset="manillen")], ids=str)
+def test_the_doubles_of_fitted_bidders_end_as_a_walk_through_the_auction_does(rules):
+    styles = Styles(rules, Models(Rules()).bidder())
+    bidders = [styles.bidder(style) for style in (None, "bold", "timid", None)]
+    hands = shuffled(np.random.default_rng(0), 700)
+    named = np.arange(700) % 5
+
+    def walk(auction):
+        if not auction.choices:
+            return np.eye(3)[:, [auction.doublings] * 700]
+        chances = bidders[auction.seat].chances(hands[auction.seat], auction)
+        if auction.contract is None:
+            chances = [named == row for row in range(5)]
+        return sum(chance * walk(auction.then(call)) for call, chance in zip(auction.choices, chances, strict=True))
+
+    auctions = Auction(rules).decisions[1:]
+    contracts = np.array([named if each.contract is None else [each.contract] * 700 for each in auctions], np.uint8)
+    disguised = [SimpleNamespace(chances=bidder.chances) for bidder in bidders]
+    for table in (bidders, disguised):
+        assert np.allclose(Doubling(table)(auctions, hands, contracts), [walk(each) for each in auctions], atol=1e-6)

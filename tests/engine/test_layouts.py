@@ -91,7 +91,7 @@ def test_deduction_leaves_exactly_the_layouts_that_replay_legally_and_draws_them
 
 def test_a_tilted_dealer_reports_the_tilt_that_undoes_it():
     layouts, rng = possible_layouts(call_question(H, "", (), manille.Rules(), "en")), np.random.default_rng(2)
-    hands, tilt = layouts.splits().dealer(1 + 3.0 * (layouts.splits().splits[:, 1] >> 7)).draw(rng, 200_000)
+    hands, tilt = layouts.splits.dealer(1 + 3.0 * (layouts.splits.splits[:, 1] >> 7)).draw(rng, 200_000)
     west_has_the_last_manille = hands[1] >> 31
     assert west_has_the_last_manille.mean() > 0.55
     assert np.average(west_has_the_last_manille, weights=1 / tilt) == pytest.approx(1 / 3, abs=0.006)

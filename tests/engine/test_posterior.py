@@ -4,8 +4,15 @@ import pytest
 import manille
 import plain
 from manille.engine.bidders import likelihood
+from manille.engine.inference import Reader
+from manille.engine.layouts import Knowledge, Layouts
+from manille.engine.players.fast import choices_noted, notes_on
+from manille.engine.table import Table
 from manille.game.question import call_question
-from manille.models.fitted import shipped_bidder
+from manille.game.rules import Rules
+from manille.kernels.network.club import score_cards
+from manille.kernels.network.reading import Leniency
+from manille.models.fitted import Models, shipped_bidder
 
 
 @pytest.mark.parametrize(
@@ -56,3 +63,34 @@ def test_hands_go_round_among_the_seats_that_nothing_is_known_of(after, given, r
     first_round = frame[: max(len(seats), 2)]
     assert (first_round.nunique() == 1)[["south", "west", "north", "east"]].sum() == (4 - len(seats) if seats else 1)
     assert all(set(first_round[seat]) == set(first_round.iloc[0][seats]) for seat in seats)
+
+
+def test_the_cards_played_are_weighed_as_a_plain_softmax_would():
+    club, leniency = Models(Rules()).club(), Leniency(trust=0.7, whim=0.1)
+    whole = manille.self_play(1, "random", seed=4).iloc[0]
+    deal = manille.Deal(after=whole.after, played=whole.played)
+    question = manille.Deal(deal.hands, whole.after, deal.played[:9])._state.question()
+    history, hands = question.history, Layouts(Knowledge.of(question)).draw(np.random.default_rng(0), 300)
+    table = Table.start(Rules(), hands, history.contract, history.auction.namer, np.zeros(300, np.uint32))
+    expected = np.ones(300)
+    for card, seat in zip(map(int, history.played), history.seats, strict=True):
+        scores = np.zeros((table.width, 32), np.int16)
+        score_cards(notes := notes_on(table.views()), club.network, scores)
+        for column, (legal, tidy) in enumerate(zip(table.views().legal(), choices_noted(notes), strict=False)):
+            legal, tidy = ([each for each in range(32) if int(cards) >> each & 1] for cards in (legal, tidy))
+            odds = {each: np.exp(0.7 * scores[column, each] / 1024) for each in tidy}
+
+            def standing_in(card, tidy=tidy):
+                return max(
+                    (each for each in tidy if each == card or card - card % 8 <= each < card < card - card % 8 + 3),
+                    default=None,
+                )
+
+            chance = 0
+            if (scored := standing_in(card)) is not None:
+                blanks = [each for each in legal if each not in tidy and scored < each < card - card % 8 + 3]
+                chance = odds[scored] / sum(odds.values()) / (1 + len(blanks))
+            expected[column] *= 1 if seat == history.on_turn else 0.9 * chance + 0.1 / len(legal)
+        table.play(1 << card)
+    found = Reader([], club, [leniency] * 4).fit_of_cards(history, hands)
+    assert found == pytest.approx(expected, rel=0.03) and np.ptp(np.log(found)) > 2

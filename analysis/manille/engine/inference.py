@@ -9,16 +9,16 @@ import numpy as np
 from manille.engine.bidders import Bidder, Bidders, likelihood
 from manille.engine.dealing import Purpose, filled_up, stream
 from manille.engine.layouts import TrumpTilt
-from manille.engine.players.fast import Club, choices_noted, notes_on
+from manille.engine.players.fast import Club
+from manille.engine.referee import WORKSPACE
 from manille.engine.styles import NAIVE
-from manille.engine.table import Table
+from manille.engine.table import as_dealt, laws_of
 from manille.game.auction import Auction
-from manille.game.cards import NO_TRUMP, PACK, PACK_SIZE, SEATS, SUIT_SIZE, bit, suit_cards
+from manille.game.cards import NO_TRUMP, PACK, SEATS, SUIT_SIZE, suit_cards
 from manille.game.history import History
 from manille.kernels.arrays import Array
 from manille.kernels.bidding.hand_values import HOLDINGS
-from manille.kernels.network.club import score_cards
-from manille.kernels.network.reading import Leniency, weigh_card
+from manille.kernels.network.reading import Leniency, Reading, odds_of_scores, weigh_cards
 
 # The shares of calls put down to the fitted bidding and to the naive one. The rest could be anything.
 _FITTED_SHARE, _NAIVE_SHARE = 0.75, 0.23
@@ -48,15 +48,15 @@ class Reader:
 
     def fit_of_cards(self, history: History, hands: Array) -> Array:
         """For each layout as dealt, the chance of the cards that the other seats chose."""
-        weights = np.ones(hands.shape[1])
-        no_luck = np.zeros(len(weights), np.uint32)
-        table = Table.start(history.auction.rules, hands, history.contract, history.auction.namer, no_luck)
-        scores = np.empty((table.width, PACK_SIZE), np.int16)
-        for card, seat in zip(history.played, history.seats, strict=True):
-            if seat != history.on_turn:
-                score_cards(notes := notes_on(views := table.views()), self.club.network, scores)
-                weigh_card(scores, views.legal(), choices_noted(notes), int(card), self.leniencies[seat], weights)
-            table.play(bit(card))
+        rules, weights = history.auction.rules, np.ones(hands.shape[1])
+        dealt = as_dealt(rules, hands, history.contract, history.auction.namer, np.zeros(len(weights), np.uint32))
+        reading = Reading(
+            np.array(history.played, np.intp),
+            np.array([-1 if seat == history.on_turn else seat for seat in history.seats], np.intp),
+            odds_of_scores(tuple(self.leniencies)),
+            np.array([whim for _, whim in self.leniencies]),
+        )
+        weigh_cards(dealt, reading, *WORKSPACE.room, laws_of(rules), self.club.network, weights)
         return weights
 
 

@@ -181,26 +181,31 @@ class Layouts:
 
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
-        self._splits = None if knowledge.is_free else Splits(knowledge)
-        self._dealer = self._splits.dealer() if self._splits and self._splits.count else None
         sizes = [HAND_SIZE - cards.bit_count() for cards in knowledge.held]
         ways = math.factorial(sum(sizes)) // math.prod(map(math.factorial, sizes))
-        self.count = self._splits.count if self._splits else ways
+        self._is_free = knowledge.is_free
+        self.count = ways if self._is_free else self.splits.count
 
+    @functools.cached_property
     def splits(self) -> Splits:
-        return self._splits or Splits(self.knowledge)
+        return Splits(self.knowledge)
+
+    @functools.cached_property
+    def dealer(self) -> Dealer:
+        """Draws uniformly, from the tables."""
+        return self.splits.dealer()
 
     def draw(self, rng: np.random.Generator, count: int) -> Array:
         """Hands as dealt [seat, deal], with every layout equally likely."""
-        if self._dealer:
-            return self._dealer.draw(rng, count)[0]
+        if not self._is_free:
+            return self.dealer.draw(rng, count)[0]
         hands = np.array(self.knowledge.held, np.uint32)[:, None].repeat(count, axis=1)
         return filled_up(rng, hands, self.knowledge.hidden, self.knowledge.open_seats)
 
     def quick_dealer(self, tilt: TrumpTilt | None) -> Draw:
         """One that takes no time to make. It heeds the tilt if the other suits can simply be shuffled."""
         known = self.knowledge
-        if tilt is None or not known.is_free:
+        if tilt is None or not self._is_free:
             return lambda rng, count: (self.draw(rng, count), np.ones(count))
         splits, trumps = known.splits(tilt.suit).T, suit_cards(tilt.suit)
         starts = np.array(known.held, np.uint32)[:, None] | splits.astype(np.uint32) << tilt.suit * SUIT_SIZE

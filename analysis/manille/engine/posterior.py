@@ -187,7 +187,7 @@ class EveryLayout(NumberedDeals):
         super().__init__(seed, layouts.count, rounds * layouts.count)
         self.least_step = layouts.count
         self.first_look = self.whole_rounds(_FIRST_LOOK)
-        weights = likelihood(hands := layouts.splits().every())
+        weights = likelihood(hands := layouts.splits.every())
         self._hands, self._weights = np.tile(hands, rounds), np.tile(weights / weights.mean(), rounds)
 
     def whole_rounds(self, deals: int) -> int:
@@ -202,8 +202,8 @@ class _Tilted:
     """A dealer who favours the layouts that explain the evidence."""
 
     def __init__(self, layouts: Layouts, evidence: Evidence, round_cost: float, rng: np.random.Generator) -> None:
-        self._likelihood, tables, draws = evidence.likelihood, layouts.splits(), _PILOT_DRAWS
-        self._dealer = tables.dealer()
+        self._likelihood, tables, draws = evidence.likelihood, layouts.splits, _PILOT_DRAWS
+        self._dealer = layouts.dealer
         for pilot in range(1, _MOST_PILOTS + 1):
             hands, tilt = self._dealer.draw(rng, draws)
             likelihoods = self._likelihood(hands)

@@ -15,15 +15,15 @@ from manille.kernels.play.table import TURNS
 
 
 class _Workspace(threading.local):
-    """Each thread's small table, on which it plays deals out a run at a time."""
+    """Each thread's small table, on which it plays deals a run at a time."""
 
     def __init__(self) -> None:
         table = Table.bare(Rules(), play_out.RUN)
-        self.hands, self.public, self.cards = table.hands, table.public, table.blank_cards()
         self.notes = blank_notes(play_out.RUN)
+        self.room = table.hands, table.public, table.blank_cards(), self.notes
 
 
-_WORKSPACE = _Workspace()
+WORKSPACE = _Workspace()
 
 
 def next_cards(player: Player, table: Table) -> Array:
@@ -34,7 +34,7 @@ def next_cards(player: Player, table: Table) -> Array:
 def finish(player: Player, table: Table) -> None:
     """Play the table's deals to their end, with him in all four seats."""
     if isinstance(player, LanePlayer):
-        notes, cards = _WORKSPACE.notes, table.blank_cards()
+        notes, cards = WORKSPACE.notes, table.blank_cards()
         play_out.play_out(
             table.hands, table.public, table.turn, False, cards, table.laws, player.kind, player.network, notes
         )
@@ -63,11 +63,11 @@ def played_out(
     player: Player, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array
 ) -> Array:
     """The outcome of each deal with him in all four seats; or, for `contracts` [line, deal], of each line."""
-    dealt, work = as_dealt(rules, hands, contracts, namers, luck), _WORKSPACE
+    dealt = as_dealt(rules, hands, contracts, namers, luck)
     outcomes = np.empty((len(dealt.contracts), len(luck)), np.uint16)
     if isinstance(player, LanePlayer):
-        room, playing = (work.hands, work.public, work.cards), (laws_of(rules), player.kind, player.network)
-        play_out.play_deals(dealt, *room, *playing, work.notes, total_points(rules), outcomes)
+        playing = laws_of(rules), player.kind, player.network, total_points(rules), outcomes
+        play_out.play_deals(dealt, *WORKSPACE.room, *playing)
     else:
         for line, named in enumerate(zip(dealt.contracts[:, : len(luck)], dealt.namers[:, : len(luck)], strict=True)):
             finish(player, table := Table.start(rules, hands, *named, luck))

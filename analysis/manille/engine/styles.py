@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.arrays import dotted_hands, suit_lengths, suit_strengths
+from manille.engine.arrays import dotted_hands, suit_strengths
 from manille.engine.bidders import SITUATIONS, Bidder, FittedBidder, situation, soft_chances
 from manille.engine.manche import Manche
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import Auction
-from manille.game.cards import NO_TRUMP, SUITS
+from manille.game.cards import NO_TRUMP, SUITS, suit_cards
 from manille.game.rules import Rules
 from manille.game.score import multiplier
 from manille.game.standing import Pair, Standing, for_seat
@@ -29,20 +29,28 @@ _NEVER = -8.0
 _TRUMPS_TO_COINCHE, _TRUMPS_TO_SURCOINCHE, _TRUMPS_TO_BACK_PARTNER = 4, 5, 3
 
 
+@functools.cache
+def _naive_chances(choices: int, likes: int) -> Array:
+    """[choice, set]: when he would make any of a set of the first `likes` calls, or else the last."""
+    sets = np.arange(1 << likes)
+    values = np.full((choices, len(sets)), _NEVER, np.float32)
+    values[:likes][sets >> np.arange(likes)[:, None] & 1 == 1] = values[-1, 0] = 0
+    return soft_chances(values)
+
+
 class _NaiveBidder:
     """Names his longest suit, never passes, and doubles on trump length."""
 
     def chances(self, hands: Array, auction: Auction) -> Array:
-        values = np.full((len(auction.choices), len(hands)), _NEVER, np.float32)
         if auction.contract is None:
-            strengths = suit_strengths(hands).T
-            values[: len(SUITS)][strengths == np.maximum.reduce(list(strengths))] = 0
-        else:
-            trumps = np.zeros(len(hands)) if auction.contract == NO_TRUMP else suit_lengths(hands)[:, auction.contract]
-            to_surcoinche = _TRUMPS_TO_SURCOINCHE if auction.seat == auction.namer else _TRUMPS_TO_BACK_PARTNER
-            doubles = trumps >= (to_surcoinche if auction.doublings else _TRUMPS_TO_COINCHE)
-            values[0, doubles] = values[1, ~doubles] = 0
-        return soft_chances(values)
+            strengths = list(suit_strengths(hands).T)
+            best = functools.reduce(np.maximum, strengths)
+            liked = sum((own == best).view(np.uint8) << suit for suit, own in enumerate(strengths))
+            return _naive_chances(len(auction.choices), len(SUITS)).take(liked, axis=1)
+        trumps = np.bitwise_count(hands & np.uint32(suit_cards(auction.contract)))
+        to_surcoinche = _TRUMPS_TO_SURCOINCHE if auction.seat == auction.namer else _TRUMPS_TO_BACK_PARTNER
+        doubles = trumps >= (to_surcoinche if auction.doublings else _TRUMPS_TO_COINCHE)
+        return _naive_chances(len(auction.choices), 1).take(doubles.view(np.uint8), axis=1)
 
 
 NAIVE = _NaiveBidder()

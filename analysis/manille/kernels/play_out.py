@@ -61,10 +61,10 @@ def play_deals(
     hands: Array,
     public: Array,
     cards: Array,
+    notes: Array,
     laws: Laws,
     player: int,
     network: Array,
-    notes: Array,
     most_points: int,
     outcomes: Array,
 ) -> None:

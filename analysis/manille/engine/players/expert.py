@@ -65,7 +65,7 @@ class Expert(Searcher):
         leniencies = [_OF_OPPONENTS if (seat - question.seat) % 2 else _OF_PARTNER for seat in range(len(SEATS))]
         reader = Reader([self.styles(states is not None).person(None, states)] * len(SEATS), self.club, leniencies)
         few = layouts.count <= _READ * self.layouts
-        hands = layouts.splits().every() if few else layouts.draw(rng, _DRAWN * self.layouts)
+        hands = layouts.splits.every() if few else layouts.draw(rng, _DRAWN * self.layouts)
         weights = reader.fit_of_calls(question.auction, question.seat, hands)
         hands, weights = _about(_READ * self.layouts, hands, weights, rng)
         hands, weights = _about(self.layouts, hands, weights * reader.fit_of_cards(question.history, hands), rng)

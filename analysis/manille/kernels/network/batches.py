@@ -87,7 +87,7 @@ def _add_two(sums: tuple[Any, Any], rows: tuple[Any, Any]) -> tuple[Any, Any]:
 
 @helper
 def _add_rows(offsets: Array, count: int, network: Array, first_page: int, hidden: Array) -> None:
-    """Sums stick at the ends of their range, so the order is that of `club._scores`."""
+    """Sums stick at the ends of their range, so the order is that of `suit_scores`."""
     for pair in range((count + 1) >> 1):
         even, odd = _two_rows(offsets, 0, pair, network, first_page), _two_rows(offsets, 1, pair, network, first_page)
         for feature in range(2, FEATURES):

@@ -67,7 +67,7 @@ def take_notes(own_hands: Array, public: Array, turn: int, start: int, stop: int
 
 
 @helper
-def _scores(notes: Array, job: int, network: Array) -> Any:
+def suit_scores(notes: Array, job: int, network: Array) -> Any:
     page = note(notes, job, PAGE) * PAGE_BYTES
     # Two running sums halve the wait from one addition to the next.
     even = load_neurons(network, page, note(notes, job, 0) * NEURONS)
@@ -83,7 +83,7 @@ def _think_about(notes: Array, jobs: int, network: Array) -> None:
     while jobs:
         job = lowest_bit_number(jobs)
         jobs &= jobs - 1
-        key = least_key(_scores(notes, job, network), MASKS, note(notes, job, CHOICES) * MASK_ITEMS)
+        key = least_key(suit_scores(notes, job, network), MASKS, note(notes, job, CHOICES) * MASK_ITEMS)
         notes[unsigned(job + KEY_HIGH * ROW_BYTES)] = key >> SUIT_SIZE
         notes[unsigned(job + KEY_LOW * ROW_BYTES)] = key & ONE_SUIT
 
@@ -123,7 +123,7 @@ def score_cards(notes: Array, network: Array, scores: Array) -> None:
             while jobs:
                 place = part * FLAGS + lowest_bit_number(jobs)
                 jobs &= jobs - 1
-                of_options, choices = _scores(notes, at + place, network), note(notes, at + place, CHOICES)
+                of_options, choices = suit_scores(notes, at + place, network), note(notes, at + place, CHOICES)
                 of_cards = scores[first + place % LANES, place // LANES * SUIT_SIZE :]
                 for rank in range(SUIT_SIZE):
                     of_cards[rank] = score_of(of_options, OPTION_OF[choices, rank])

@@ -1,15 +1,47 @@
-"""How well a card fits a hand: the chance that a player like `club`, but less sure of himself, plays it."""
+"""How well the cards played fit a layout: the chance that players like `club`, but less sure, play them."""
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
 
-from manille.game.cards import BLANK_RANKS, SUIT_SIZE
+from manille.game.cards import BLANK_RANKS, ONE_SUIT, SUIT_SIZE
 from manille.kernels.arrays import Array
-from manille.kernels.compiler import float_kernel, helper, signed, unsigned
-from manille.kernels.network.neurons import SCORE_SCALE
+from manille.kernels.compiler import helper, kernel, unsigned
+from manille.kernels.network.club import suit_scores, take_notes
+from manille.kernels.network.features import CHOICES, GROUP_BYTES, jobs_in, note
+from manille.kernels.network.neurons import SCORE_SCALE, score_of
+from manille.kernels.network.options import OPTION_OF, OPTIONS, SIGN
 from manille.kernels.network.tidy import BLANKS
+from manille.kernels.play.duties import Laws
+from manille.kernels.play.moves import play_cards
+from manille.kernels.play.suits import lengths
+from manille.kernels.play.table import PLAYERS, Dealt, put_cards, set_table
+from manille.kernels.play.view import look
 from manille.kernels.simd.bits import count_bits, highest_bit_number, lowest_bit_number
+from manille.kernels.simd.emit import stack_room
+from manille.kernels.simd.lanes import (
+    FLAGS,
+    LANES,
+    LANES_BYTES,
+    equal_bytes,
+    store,
+    store_number,
+    suit_numbers,
+    sum_suits,
+)
+
+# A score's lowest bits decide nothing in play either.
+_COARSE = 3
+# [choices, option]: how many of the cards have that option's score.
+_CARDS_WITH = np.array(
+    [
+        np.bincount(OPTION_OF[choices, [rank for rank in range(SUIT_SIZE) if choices >> rank & 1]], minlength=OPTIONS)
+        for choices in range(ONE_SUIT + 1)
+    ],
+    float,
+)
+_room_for_legal, _room_for_odds = stack_room(LANES_BYTES + LANES), stack_room(LANES + LANES_BYTES * OPTIONS, float)
 
 
 class Leniency(NamedTuple):
@@ -17,30 +49,90 @@ class Leniency(NamedTuple):
     whim: float  # the share of cards that could be any
 
 
+class Reading(NamedTuple):
+    """The cards played, and how to read each."""
+
+    cards: Array  # [turn]
+    seats: Array  # [turn]; or -1, for a card that tells nothing
+    odds: Array  # [seat, score]: from `odds_of_scores`
+    whims: Array  # [seat]
+
+
+@functools.lru_cache(maxsize=16)
+def odds_of_scores(leniencies: tuple[Leniency, ...]) -> Array:
+    return np.exp(np.outer([trust for trust, _ in leniencies], np.arange(-SIGN, SIGN, 1 << _COARSE) / SCORE_SCALE))
+
+
 @helper
-def _chance_of(scores: Array, choices: int, card: int, trust: float) -> float:
-    """Among his `choices`."""
-    if choices == 1 << card:
-        return 1.0
-    odds = np.float32(0)
-    while choices:
-        lead = signed(scores[unsigned(lowest_bit_number(choices))]) - scores[unsigned(card)]
-        odds += np.exp(np.float32(lead * (trust / SCORE_SCALE)))
-        choices &= choices - 1
-    return 1 / odds  # type: ignore[return-value]
+def _add_odds(notes: Array, network: Array, odds: Array, totals: Array, of_options: Array) -> None:
+    """For one group: `totals[lane]` over all his choices, and `of_options[job, option]`."""
+    for lane in range(LANES):
+        totals[lane] = 0
+    for part, jobs in enumerate(jobs_in(notes, 0)):
+        while jobs:
+            job = part * FLAGS + lowest_bit_number(jobs)
+            jobs &= jobs - 1
+            scores, choices, total = suit_scores(notes, job, network), unsigned(note(notes, job, CHOICES)), 0.0
+            for option in range(OPTIONS):
+                own = odds[unsigned(score_of(scores, option) + SIGN >> _COARSE)]
+                of_options[unsigned(job * OPTIONS + option)] = own
+                total += own * _CARDS_WITH[choices, option]
+            totals[unsigned(job & LANES - 1)] += total
 
 
-@float_kernel
-def weigh_card(scores: Array, legal: Array, choices: Array, card: int, leniency: Leniency, weights: Array) -> None:
-    """Multiply each column's weight by the chance of `card`. `scores[column, card]` is `club`'s."""
-    blanks = BLANKS << (card & -SUIT_SIZE) if card % SUIT_SIZE < BLANK_RANKS else 0
-    for column in range(len(weights)):
-        cards, tidy = signed(legal[column]), signed(choices[column])
-        chance = 0.0
+@helper
+def _weigh(
+    notes: Array, legal: Array, totals: Array, of_options: Array, card: int, whim: float, weights: Array
+) -> None:
+    """For one group. `legal` has the lanes' legal cards, and then how many they are."""
+    rank = card % SUIT_SIZE
+    blanks = BLANKS if rank < BLANK_RANKS else 0
+    for lane in range(len(weights)):
+        job, chance = card // SUIT_SIZE * LANES + lane, 0.0
+        tidy = note(notes, job, CHOICES)
         # He thinks of a suit's lowest blank, where a person might play any.
-        standing_in = tidy & (blanks | 1 << card) & (2 << card) - 1
+        standing_in = tidy & (blanks | 1 << rank) & (2 << rank) - 1
         if standing_in:
             scored = highest_bit_number(standing_in)
-            alike = 1 + count_bits(cards & ~tidy & blanks & -1 << scored)
-            chance = _chance_of(scores[column], tidy, scored, leniency.trust) / alike
-        weights[column] *= (1 - leniency.whim) * chance + leniency.whim / count_bits(cards)
+            alike = 1 + count_bits(legal[unsigned(job)] & ~tidy & blanks & -1 << scored)
+            own = of_options[unsigned(job * OPTIONS + OPTION_OF[unsigned(tidy), unsigned(scored)])]
+            # With one choice, the network wasn't asked.
+            chance = (own / totals[lane] if totals[lane] else 1.0) / alike
+        weights[lane] *= (1 - whim) * chance + whim / legal[LANES_BYTES + lane]
+
+
+@kernel
+def weigh_cards(
+    dealt: Dealt,
+    reading: Reading,
+    hands: Array,
+    public: Array,
+    cards: Array,
+    notes: Array,
+    laws: Laws,
+    network: Array,
+    weights: Array,
+) -> None:
+    """Multiply each layout's weight by the chance of the cards. One small table serves all, and stays in cache."""
+    legal, room = _room_for_legal(), _room_for_odds()
+    totals, of_options = room[:LANES], room[LANES:]
+    for first in range(0, len(dealt.luck), len(public) * LANES):
+        set_table(dealt, 0, first, hands, public)
+        width = min(len(public) * LANES, len(dealt.luck) - first)
+        for turn in range(len(reading.cards)):
+            card, seat, own_hands = reading.cards[turn], reading.seats[turn], hands[turn % PLAYERS]
+            if seat >= 0:
+                take_notes(own_hands, public, turn, 0, width, laws, notes)
+            for column in range(0, width, LANES):
+                put_cards(cards, column, equal_bytes(suit_numbers(), card // SUIT_SIZE) & 1 << card % SUIT_SIZE)
+                if seat >= 0:
+                    allowed = look(own_hands, public, turn % PLAYERS, column, laws).legal
+                    store(legal, 0, allowed)
+                    store_number(legal, LANES_BYTES, sum_suits(lengths(allowed)))
+                    group, some = (
+                        notes[column // LANES * GROUP_BYTES :],
+                        weights[first + column : first + column + LANES],
+                    )
+                    _add_odds(group, network, reading.odds[seat], totals, of_options)
+                    _weigh(group, legal, totals, of_options, card, reading.whims[seat], some)
+            play_cards(hands, public, turn, 0, width, cards, laws)
