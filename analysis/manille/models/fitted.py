@@ -37,6 +37,11 @@ def _play_changes(rules: Rules, preset: Rules) -> set[str]:
     return changes - {"no_trump"} if rules.no_trump == "off" else changes
 
 
+def _bids_much_alike(rules: Rules, preset: Rules) -> bool:
+    """Another leader or kind of no-trump changes what hands are worth by points, and a pass may be new."""
+    return not _play_changes(rules, preset) & {"leader", "no_trump"} and preset.may_pass >= rules.may_pass
+
+
 class _Slot:
     """Holds one model. Only a thread that needs this very model waits while it is fitted."""
 
@@ -97,8 +102,9 @@ class Models:
 
     def bidder(self) -> FittedBidder:
         def refitted() -> store.Arrays:
-            start = shipped_bidder(self._preset)
-            return {"tables": self._fitter.fit_auction(self.club(), start, recipes.BRIEF_SCHEDULE).tables}
+            is_near = _bids_much_alike(self.rules, PRESETS[self._preset])
+            schedule = recipes.NEAR_SCHEDULE if is_near else recipes.BRIEF_SCHEDULE
+            return {"tables": self._fitter.fit_auction(self.club(), shipped_bidder(self._preset), schedule).tables}
 
         def make() -> FittedBidder:
             if not self._deal_changes(self._preset):

@@ -22,17 +22,21 @@ FIRST_COURSE = Course(rounds=100, learning_rate=(0.3, 0.02), softness=(1.2, 0.6)
 MAIN_COURSE = Course(rounds=900, learning_rate=(0.15, 0.001), softness=(0.7, 0.35))
 # For a preset that starts from the default preset's card play.
 VARIANT_COURSE = Course(rounds=200, learning_rate=(0.05, 0.001), softness=(0.5, 0.35))
-BRIEF_COURSE = Course(rounds=50, learning_rate=(0.015, 0.001), softness=(0.35, 0.35))
+BRIEF_COURSE = Course(rounds=26, learning_rate=(0.027, 0.001), softness=(0.35, 0.35))
 
 ROUGH_SCHEDULE = Schedule(rounds=14, first_chunks=2, last_chunks=8, fine=False)
 FULL_SCHEDULE = Schedule(rounds=30, first_chunks=6, last_chunks=100)
+# The survey of every hand showed that the dealer loses most by noise in his tables, where two calls are close.
+DEALERS_SCHEDULE = Schedule(2, first_chunks=800, last_chunks=2400, chunks_for_slams=1, spread=0.4, close_dealers=True)
 BRIEF_SCHEDULE = Schedule(rounds=16, first_chunks=4, last_chunks=36, chunks_for_slams=1)
+# Where a preset's values are nearly right, only the difference is fitted, which takes far fewer deals.
+NEAR_SCHEDULE = Schedule(rounds=5, first_chunks=6, last_chunks=24, chunks_for_slams=1, spread=0.3)
 
 # The size of the bank of deals for the manche.
 FULL_BANK, BRIEF_BANK = 16, 3
 
 # What the steps of each fit take on one ordinary core, to tell a user how long he will wait.
-_SECONDS_A_ROUND, _SECONDS_A_CHUNK, _SECONDS_A_BANK_CHUNK, _USEFUL_THREADS = 0.4, 0.12, 10.0, 4
+_SECONDS_A_ROUND, _SECONDS_A_CHUNK, _SECONDS_A_BANK_CHUNK, _USEFUL_THREADS = 0.3, 0.09, 8.0, 4
 
 
 @dataclass(frozen=True)

@@ -124,15 +124,20 @@ def add_evidence(
     naming: bool,
     targets: Array,
     weights: Array,
+    start: Array,
     unknowns: Array,
     gram: Array,
     moments: Array,
 ) -> None:
-    """Add to the normal equations of a weighted least-squares fit. `unknowns` numbers the table's entries."""
+    """Add to the normal equations of a weighted least-squares fit of what the table `start` leaves unexplained.
+
+    `unknowns` numbers the table's entries.
+    """
     for deal in range(len(hands)):
         entries = _entries(hands[deal], contract, naming)
+        unexplained = targets[deal] - (start[entries[0]] + start[entries[1]] + start[entries[2]] + start[entries[3]])
         for entry in entries:
-            moments[unknowns[entry]] += weights[deal] * targets[deal]
+            moments[unknowns[entry]] += weights[deal] * unexplained
             for other in entries:
                 gram[unknowns[entry], unknowns[other]] += weights[deal]
 

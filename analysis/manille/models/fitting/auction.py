@@ -18,8 +18,8 @@ from manille.engine.players.player import Player
 from manille.engine.referee import played_out
 from manille.engine.runner import in_order
 from manille.engine.scoring import score_table
-from manille.game.auction import PASS, Auction
-from manille.game.cards import CONTRACTS, NO_TRUMP, SEATS, side_sign
+from manille.game.auction import PASS, Auction, opening
+from manille.game.cards import CONTRACTS, NO_TRUMP, SOUTH, side_sign
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array
 from manille.kernels.bidding.hand_values import TABLE_SHAPE
@@ -45,6 +45,10 @@ class Schedule:
     fine: bool = True
     # For each chunk, a fine fit deals so many more to find dealers who are near a slam.
     chunks_for_slams: int = 4
+    # If given, the prior is centred on the first bidder's tables, with this share of its usual spread.
+    spread: float | None = None
+    # Whether to refit the dealer's calls alone, on the hands where two of them are close.
+    close_dealers: bool = False
 
     @property
     def sizes(self) -> Array:
@@ -68,9 +72,18 @@ class _Round:
         self.rules, self.player, self.bidder, self.rng = rules, player, bidder, rng
         self.minds_slams = schedule.fine and rules.no_trump == "slam"
         self.evidence: list[_Evidence] = []
-        self._name(Auction(rules), shuffled(rng, DEALS_A_CHUNK), np.ones((len(SEATS), DEALS_A_CHUNK), np.float32))
-        if self.minds_slams:
-            self._try_slams(Auction(rules), shuffled(rng, schedule.chunks_for_slams * DEALS_A_CHUNK))
+        hands = self._dealt(1, schedule.close_dealers)
+        self._name(opening(rules), hands, np.ones(hands.shape, np.float32))
+        if self.minds_slams and schedule.chunks_for_slams:
+            self._try_slams(opening(rules), self._dealt(schedule.chunks_for_slams, schedule.close_dealers))
+
+    def _dealt(self, chunks: int, close_dealers: bool) -> Array:
+        hands = shuffled(self.rng, chunks * DEALS_A_CHUNK)
+        if not close_dealers:
+            return hands
+        second, best = np.sort(self.bidder.values(hands[SOUTH], opening(self.rules)), axis=0)[-2:]
+        care = np.maximum(np.exp((second - best) / _NEAR_NAMING), _LEAST_CARE)
+        return hands.take(np.flatnonzero(self.rng.random(len(care)) < care), axis=1)
 
     def _try_slams(self, auction: Auction, hands: Array) -> None:
         """Few dealers are anywhere near one, so many more are dealt, and only those are played."""
@@ -148,14 +161,20 @@ def fit_auction(
     """Improve `bidder` for these rules and this card play."""
     kinds = {
         table: (contract != NO_TRUMP, auction.contract is None)
-        for auction in Auction(rules).decisions
+        for auction in opening(rules).decisions[: 1 if schedule.close_dealers else None]
         for table, contract in (situation(auction, call) for call in valued_calls(auction))
     }
-    regressions = {table: Regression(*kind, slam=rules.no_trump == "slam") for table, kind in kinds.items()}
+    centres = (bidder if schedule.spread else blank_bidder()).tables
+    # A table that the first bidder never used says nothing.
+    spreads = {table: (centres[table].any() and schedule.spread) or 1 for table in kinds}
+    regressions = {
+        table: Regression(*kind, rules.no_trump == "slam", centres[table], spreads[table])
+        for table, kind in kinds.items()
+    }
     starts = [0, *schedule.sizes.cumsum().tolist()]
 
     def gather(rng: np.random.Generator) -> list[_Evidence]:
-        return _Round(rules, player, bidder, schedule, rng).evidence
+        return [each for each in _Round(rules, player, bidder, schedule, rng).evidence if each.table in kinds]
 
     for start, stop in itertools.pairwise(starts):
         with in_order(gather, rng.spawn(stop - start), threads) as chunks:

@@ -55,9 +55,9 @@ def _prior_precision(side_classes: int, trump_classes: int) -> Array:
 
 
 class Regression:
-    """The evidence on one table so far."""
+    """The evidence on one table so far. It may stray from `start` by this share of the prior's spreads."""
 
-    def __init__(self, has_trumps: bool, naming: bool, slam: bool) -> None:
+    def __init__(self, has_trumps: bool, naming: bool, slam: bool, start: Array, spread: float) -> None:
         if naming and not has_trumps and not slam:
             self._precision, classes = _prior_precision(max(_BY_WINNERS) + 1, 0), np.tile(_BY_WINNERS, 2)
         else:
@@ -65,7 +65,8 @@ class Regression:
             first, second = of_suits if has_trumps else _FOR_A_SLAM if naming else (_ALL_ALIKE, _ALL_ALIKE)
             self._precision = _prior_precision(max(first) + 1, max(second) + 1)
             classes = np.concatenate([first, np.add(second, max(first) + 1)])
-        self._precision = self._precision / (1 if has_trumps else _NO_TRUMP_SPREAD**2)
+        self._precision = self._precision / (spread * (1 if has_trumps else _NO_TRUMP_SPREAD)) ** 2
+        self._start = start
         self._naming, self._unknowns = naming, (classes[:, None] * PATTERNS + PATTERN_OF).astype(np.uint32)
         self._gram, self._moments = np.zeros_like(self._precision), np.zeros(len(self._precision))
         self._weight = self._squared_weight = 0.0
@@ -73,9 +74,8 @@ class Regression:
     def add(self, hands: Array, contract: int, targets: Array, weights: Array) -> None:
         kept = np.flatnonzero(weights > _NEGLIGIBLE * weights.max(initial=0))
         targets, weights = targets[kept].astype(float), weights[kept].astype(float)
-        add_evidence(
-            hands[kept], contract, self._naming, targets, weights, self._unknowns.ravel(), self._gram, self._moments
-        )
+        sums = self._unknowns.ravel(), self._gram, self._moments
+        add_evidence(hands[kept], contract, self._naming, targets, weights, self._start.ravel(), *sums)
         self._weight += weights.sum()
         self._squared_weight += np.square(weights).sum()
 
@@ -89,4 +89,5 @@ class Regression:
     def table(self) -> Array:
         # The weights are scaled to add up to the effective number of deals.
         scale = self._weight / self._squared_weight / _NOISE**2 if self._squared_weight else 0
-        return np.linalg.solve(scale * self._gram + self._precision, scale * self._moments)[self._unknowns]  # type: ignore[no-any-return]
+        changes = np.linalg.solve(scale * self._gram + self._precision, scale * self._moments)
+        return self._start + changes[self._unknowns]  # type: ignore[no-any-return]
