@@ -35,12 +35,17 @@ def fit_auction(preset: str, fitter: Fitter) -> None:
     store.save(store.shipped_path("auction", preset), {"tables": bidder.tables})
 
 
+def fit_dealer(preset: str, fitter: Fitter) -> None:
+    bidder = fitter.fit_auction(shipped_club(preset), shipped_bidder(preset), recipes.DEALERS_SCHEDULE, stage=4)
+    store.save(store.shipped_path("auction", preset), {"tables": bidder.tables})
+
+
 def fit_manche(preset: str, fitter: Fitter) -> None:
     manche = fitter.fit_manche(shipped_club(preset), shipped_bidder(preset), recipes.FULL_BANK)
     store.save(store.shipped_path("manche", preset), {"ends": manche.ends, "leanings": manche.leanings})
 
 
-PARTS = {"club": fit_club, "auction": fit_auction, "manche": fit_manche}
+PARTS = {"club": fit_club, "auction": fit_auction, "dealer": fit_dealer, "manche": fit_manche}
 
 
 @click.command(help=__doc__)

@@ -10,14 +10,14 @@ from manille.engine.layouts import possible_layouts
 from manille.engine.tally import mean_of
 from manille.game.auction import DECISIONS, Auction
 from manille.game.question import Question
-from manille.game.rules import PRESETS
+from manille.game.rules import DEFAULT_PRESET, PRESETS
 from manille.models.fitted import Models
 
-HANDS, DEALS = 1000, 8196
+HANDS, DEALERS, DEALS = 1000, 6000, 8196
 
 METHOD = f"""
-Each row takes {HANDS:,} hands that reach the decision in self-play, and values every choice on two separate
-sets of {DEALS:,} deals, with `club` playing. The gain is the best choice's value less that of the fitted chances,
+Each row takes {HANDS:,} hands that reach the decision in self-play ({DEALERS:,} for the dealer under the default rules),
+and values every choice on two separate sets of {DEALS:,} deals, with `club` playing. The gain is the best choice's value less that of the fitted chances,
 in points a decision. Choosing and valuing on the same deals (both sets) overstates it; choosing on one set
 and valuing on the other understates it. The truth lies between.
 
@@ -42,7 +42,8 @@ def main() -> None:
     rows = []
     for name, rules in PRESETS.items():
         for kind in (kind for kind in DECISIONS if any(point.decision == kind for point in Auction(rules).decisions)):
-            found = in_processes(gains, enumerate(decisions_met(rules, [kind], HANDS)), f"{name}: {kind}")
+            count = DEALERS if (name, kind) == (DEFAULT_PRESET, DECISIONS[0]) else HANDS
+            found = in_processes(gains, enumerate(decisions_met(rules, [kind], count)), f"{name}: {kind}")
             rows.append([name, kind, *(f"{mean_of(np.array(end)):.3f}" for end in zip(*found, strict=True))])
     table = markdown_table(["rules", "decision", "gain, at least", "gain, at most"], rows)
     write_page("best_reply", "What a best reply gains over the fitted bidding", METHOD, table)

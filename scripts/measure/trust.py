@@ -91,7 +91,7 @@ def root(square: Estimate) -> str:
 def close_decisions(kind: str) -> Iterator[tuple[Question, list[str]]]:
     """With their two calls, in the order of `GAPS`."""
     bidder = Models(Rules()).bidder()
-    for question in decisions_met(Rules(), KINDS[kind], 40_000 if kind != "surcoinche" else 10_000):
+    for question in decisions_met(Rules(), KINDS[kind], 40_000):
         values = bidder.values(np.array([question.hand], np.uint32), question.auction)[:, 0]
         two = np.argsort(-values)[:2]
         calls = [question.choices[choice] for choice in (two if kind == "North" else sorted(two))]
