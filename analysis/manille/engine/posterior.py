@@ -21,6 +21,7 @@ from manille.engine.arrays import PATTERN_OF, PATTERNS, holdings
 from manille.engine.dealing import Purpose, random_bits, stream
 from manille.engine.layouts import Dealer, Layouts, Splits, TrumpTilt
 from manille.kernels.arrays import Array
+from manille.kernels.play.dealing import pass_round
 
 # A whole number of rounds, whether two hands go round or three.
 BLOCK = 3840
@@ -72,13 +73,11 @@ def joined(parts: Sequence[Deals]) -> Deals:
     return Deals(*(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)))
 
 
-def _passed_round(hands: Array, ring: Sequence[int]) -> Array:
+def _passed_round(hands: Array, weights: Array, ring: tuple[int, ...]) -> tuple[Array, Array]:
     """Each layout, followed by its copies with the ring's hands moved on."""
-    copies = np.repeat(hands, len(ring), axis=1)
-    for step in range(1, len(ring)):
-        for place, seat in enumerate(ring):
-            copies[seat, step :: len(ring)] = hands[ring[place - step]]
-    return copies
+    copies, count = np.empty((len(hands), len(weights) * len(ring)), np.uint32), len(weights) * len(ring)
+    pass_round(np.ascontiguousarray(hands), weights, np.array(ring), copies, repeated := np.empty(count))
+    return copies, repeated
 
 
 def effective_number(weights: Array) -> float:
@@ -156,9 +155,11 @@ class NumberedDeals:
 
     def deals(self, start: int, stop: int) -> Deals:
         """The deals numbered from `start` up to `stop`."""
-        numbers, skipped = range(start // self.block, -(-stop // self.block)), start % self.block
-        blocks = [self._numbered_block(number, min(stop - number * self.block, self.block)) for number in numbers]
-        return (joined(blocks) if blocks[1:] else blocks[0]).part(slice(skipped, skipped + stop - start))
+        parts = []
+        for first in range(start - start % self.block, stop, self.block):
+            count = min(stop - first, self.block)
+            parts.append(self._numbered_block(first // self.block, count).part(slice(max(start - first, 0), count)))
+        return joined(parts) if parts[1:] else parts[0]
 
     def _numbered_block(self, number: int, count: int) -> Deals:
         # A block may be asked for a few deals at a time.
@@ -277,5 +278,5 @@ class Posterior(NumberedDeals):
         else:
             hands, weights = self._tilted_dealer().layouts(rng, rounds)
         if ring := self._evidence.ring:
-            hands, weights = _passed_round(hands, ring), np.repeat(weights, self.deals_a_round)
+            hands, weights = _passed_round(hands, weights, ring)
         return self._with_luck(hands, weights, rng)

@@ -33,7 +33,8 @@ class Tally:
         return cls(len(weights), tally_rounds(values, weights, deals_a_round, *room, sums, products), sums, products)
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
+        squared_weight, products = self.squared_weight + other.squared_weight, self.products + other.products
+        return Tally(self.deals + other.deals, squared_weight, self.sums + other.sums, products)
 
     @property
     def weight(self) -> float:

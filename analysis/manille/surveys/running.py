@@ -11,7 +11,7 @@ from manille.storage.formats import RELEASE
 from manille.surveys.cluster import on_cluster
 from manille.surveys.plan import Plan
 from manille.surveys.shards import Shards, begin_shards
-from manille.surveys.surveyor import Row, Surveyor, chance_of, valued
+from manille.surveys.surveyor import HANDS_A_BATCH, HANDS_FOR_A_CLUSTER, Row, Surveyor, chance_of, valued
 from manille.text.language import say
 
 
@@ -23,7 +23,7 @@ def run_survey(plan: Plan, folder: Path, scheduler: str | None) -> Shards:
     plan, missing = shards.plan, shards.missing()
     to_do, done = sum(len(plan.numbers(shard)) for shard in missing), 0
     work = functools.partial(valued, running.analyse_quietly, plan.auction, plan.settings)
-    batches = Surveyor(plan, bidder).batches(missing)
+    batches = Surveyor(plan, bidder).batches(missing, HANDS_A_BATCH if scheduler is None else HANDS_FOR_A_CLUSTER)
     if scheduler is None:
         workers = in_order(work, batches, plan.settings.threads)
     else:

@@ -23,7 +23,7 @@ from manille.surveys.plan import HANDS_A_SHARD, Plan, choices_at, decider
 from manille.text.errors import IllegalError
 
 # Work is handed out in smaller pieces than it is stored in, so that even a short survey keeps all threads busy.
-_HANDS_A_BATCH = 10
+HANDS_A_BATCH, HANDS_FOR_A_CLUSTER = 4, 20
 _DEALS_A_DRAW, _DRAWS_FOR_CHANCE = 32_768, 16
 
 Row = dict[str, object]
@@ -73,15 +73,15 @@ class Surveyor:
             met += hands[rng.random(len(hands)) < chances][:HANDS_A_SHARD].tolist()
         return np.array(met, np.uint32)
 
-    def batches(self, shards: Sequence[int]) -> Iterator[Batch]:
+    def batches(self, shards: Sequence[int], size: int) -> Iterator[Batch]:
         for shard in shards:
             rng, numbers = stream(self.plan.settings.seed, Purpose.SURVEY, shard), self.plan.numbers(shard)
             # Each hand has its own seed, so that their errors cancel in an average.
             seeds = random_bits(rng, HANDS_A_SHARD)
             hands = self._every_hand[numbers] if self.plan.every_hand else self._random_hands(rng)
             weights = class_sizes(hands) if self.plan.every_hand else np.ones(len(hands), int)
-            for start in range(0, len(numbers), _HANDS_A_BATCH):
-                some = slice(start, min(start + _HANDS_A_BATCH, len(numbers)))
+            for start in range(0, len(numbers), size):
+                some = slice(start, min(start + size, len(numbers)))
                 yield Batch(shard, hands[some], weights[some], seeds[some])
 
 

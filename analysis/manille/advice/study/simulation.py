@@ -148,14 +148,14 @@ class _Run:
         if settings.precision is None or self.deals >= settings.deals:
             return []
         totals = self.by_choice()
-        shares = shares_done(totals, question, settings.precision)
-        rest = [choice for choice in self._playing if shares[choice] < 1]
+        shares = shares_done(totals, self._playing, question, settings.precision)
+        rest = {choice: share for choice, share in zip(self._playing, shares, strict=True) if share < 1}
         # Choices that share a play-out might as well go on together.
         if question.play_outs_a_deal == 1:
-            return sorted(shares[choice] for choice in rest)[:1]
+            return sorted(rest.values())[:1]
         self._settled |= {choice: totals[choice] for choice in self._playing if choice not in rest}
-        self._playing = rest
-        return [shares[choice] for choice in rest]
+        self._playing = list(rest)
+        return list(rest.values())
 
 
 def deal_by_deal(simulation: Simulation, measure: int = VALUE) -> tuple[Deals, Array]:

@@ -1,5 +1,6 @@
 """What the deals played so far add up to."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -41,16 +42,20 @@ def _lead(totals: Sequence[Totals], measure: int, choice: int, minus: int) -> Es
     return Estimate(-value, error)
 
 
-def shares_done(totals: Sequence[Totals], question: Question, precision: float) -> dict[int, float]:
-    """How near each choice is to its precision, from each choice's totals."""
-    estimates = [own.tallies[VALUE].estimate(choice) for choice, own in enumerate(totals)]
-    best, shares = max(estimates), {}
-    for choice, (value, error) in enumerate(estimates):
-        wanted = precision
-        if goal(question) == VALUE and value + error + _HOPELESS < best.value - best.error:
-            wanted = max(wanted, _ENOUGH_IF_HOPELESS)
-        shares[choice] = (wanted / error) ** 2 if error else 1
-    return shares
+def shares_done(totals: Sequence[Totals], choices: Sequence[int], question: Question, precision: float) -> list[float]:
+    """How near these choices are to their precision, from each choice's totals."""
+
+    def estimate(choice: int) -> Estimate:
+        return totals[choice].tallies[VALUE].estimate(choice)
+
+    hopeless_below = -math.inf
+    if precision < _ENOUGH_IF_HOPELESS and goal(question) == VALUE:
+        best = max(map(estimate, range(len(totals))))
+        hopeless_below = best.value - best.error - _HOPELESS
+    return [
+        ((_ENOUGH_IF_HOPELESS if value + error < hopeless_below else precision) / error) ** 2 if error else 1
+        for value, error in map(estimate, choices)
+    ]
 
 
 def _ties(totals: Sequence[Totals], question: Question, best: int, choice: int) -> bool:
