@@ -16,10 +16,10 @@ from manille.models.fitted import Models
 HANDS, DEALERS, DEALS = 1000, 6000, 8196
 
 METHOD = f"""
-Each row takes {HANDS:,} hands that reach the decision in self-play ({DEALERS:,} for the dealer under the default rules),
-and values every choice on two separate sets of {DEALS:,} deals, with `club` playing. The gain is the best choice's value less that of the fitted chances,
-in points a decision. Choosing and valuing on the same deals (both sets) overstates it; choosing on one set
-and valuing on the other understates it. The truth lies between.
+Each row takes {HANDS:,} hands that reach the decision in self-play, or {DEALERS:,} for the dealer under the default
+rules. It values every choice on two separate sets of {DEALS:,} deals, with `club` playing. The gain is the best
+choice's value less that of the fitted chances, in points a decision. Choosing and valuing on the same deals (both
+sets) overstates it; choosing on one set and valuing on the other understates it. The truth lies between.
 
 This shows that no single seat gains more by changing one call, under this play model. It does not show that
 two partners could gain nothing by agreeing on a convention.
