@@ -1,7 +1,9 @@
 import itertools
 import json
 import math
+import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -15,7 +17,7 @@ import pytest
 
 import manille
 from manille.models.fitted import Models
-from manille.surveys import shards
+from manille.surveys import processes, shards
 from manille.surveys.hand_classes import class_sizes, hand_classes
 
 QUICK = {"after": "hearts", "deals": 60, "seed": 3}
@@ -34,6 +36,25 @@ def test_a_row_is_the_analysis_of_its_hand_with_its_seed(tmp_path):
         assert row["best"] == alone.index[0]
         assert [row[choice] for choice in alone.index] == alone.value.tolist()
         assert max(row[f"{choice}_error"] for choice in alone.index) <= 1
+
+
+def _who(piece):
+    time.sleep(0.02)
+    return os.getpid()
+
+
+def test_a_long_survey_uses_processes_and_goes_on_when_one_is_killed():
+    with processes.in_processes(_who, itertools.count(), 2) as workers:
+        other = next(worker for worker in itertools.islice(workers, 10_000) if worker != os.getpid())
+        os.kill(other, signal.SIGTERM)
+        assert set(list(itertools.islice(workers, 30))[-10:]) == {os.getpid()}
+
+
+def test_processes_give_the_rows_of_one_thread(tmp_path):
+    one, two = (
+        manille.survey("", tmp_path / str(threads), hands=600, deals=1500, threads=threads) for threads in (1, 2)
+    )
+    pd.testing.assert_frame_equal(one.table, two.table, check_exact=True)
 
 
 def test_the_folder_is_plain_parquet(whole):

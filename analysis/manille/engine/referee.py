@@ -20,7 +20,7 @@ class _Workspace(threading.local):
     def __init__(self) -> None:
         table = Table.bare(Rules(), play_out.RUN)
         self.notes = blank_notes(play_out.RUN)
-        self.room = table.hands, table.public, table.blank_cards(), self.notes
+        self.room: tuple[Array, Array, Array, Array] = table.hands, table.public, table.blank_cards(), self.notes
 
 
 WORKSPACE = _Workspace()
@@ -66,8 +66,8 @@ def played_out(
     dealt = as_dealt(rules, hands, contracts, namers, luck)
     outcomes = np.empty((len(dealt.contracts), len(luck)), np.uint16)
     if isinstance(player, LanePlayer):
-        playing = laws_of(rules), player.kind, player.network, total_points(rules), outcomes
-        play_out.play_deals(dealt, *WORKSPACE.room, *playing)
+        laws, points = laws_of(rules), total_points(rules)
+        play_out.play_deals(dealt, *WORKSPACE.room, laws, player.kind, player.network, points, outcomes)
     else:
         for line, named in enumerate(zip(dealt.contracts[:, : len(luck)], dealt.namers[:, : len(luck)], strict=True)):
             finish(player, table := Table.start(rules, hands, *named, luck))

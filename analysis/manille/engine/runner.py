@@ -26,7 +26,7 @@ _SECONDS_A_WAIT = 0.05
 np.empty(1 << 24, np.uint8)
 
 
-def _result(future: Future[Result], between_waits: Callable[[], None]) -> Result:
+def result_of(future: Future[Result], between_waits: Callable[[], None]) -> Result:
     between_waits()
     while not wait([future], _SECONDS_A_WAIT).done:
         between_waits()
@@ -54,7 +54,7 @@ def results_in_order(
     # The first piece is waited for even after a stop, so that there is a partial result. A slow one gives itself up.
     between_waits = check
     while running:
-        result, between_waits = _result(running.popleft(), between_waits), check_or_stop
+        result, between_waits = result_of(running.popleft(), between_waits), check_or_stop
         running.extend(map(submit, itertools.islice(waiting, 1)))
         yield result
 

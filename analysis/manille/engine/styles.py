@@ -46,11 +46,11 @@ class _NaiveBidder:
             strengths = list(suit_strengths(hands).T)
             best = functools.reduce(np.maximum, strengths)
             liked = sum((own == best).view(np.uint8) << suit for suit, own in enumerate(strengths))
-            return _naive_chances(len(auction.choices), len(SUITS)).take(liked, axis=1)
+            return np.take(_naive_chances(len(auction.choices), len(SUITS)), np.asarray(liked), axis=1)
         trumps = np.bitwise_count(hands & np.uint32(suit_cards(auction.contract)))
         to_surcoinche = _TRUMPS_TO_SURCOINCHE if auction.seat == auction.namer else _TRUMPS_TO_BACK_PARTNER
         doubles = trumps >= (to_surcoinche if auction.doublings else _TRUMPS_TO_COINCHE)
-        return _naive_chances(len(auction.choices), 1).take(doubles.view(np.uint8), axis=1)
+        return np.take(_naive_chances(len(auction.choices), 1), np.asarray(doubles).view(np.uint8), axis=1)
 
 
 NAIVE = _NaiveBidder()

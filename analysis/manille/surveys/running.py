@@ -5,14 +5,21 @@ import functools
 from pathlib import Path
 
 from manille.advice import running
+from manille.advice.settings import check_threads
 from manille.engine.runner import in_order
 from manille.engine.watch import task
 from manille.storage.formats import RELEASE
 from manille.surveys.cluster import on_cluster
 from manille.surveys.plan import Plan
+from manille.surveys.processes import in_processes
 from manille.surveys.shards import Shards, begin_shards
-from manille.surveys.surveyor import HANDS_A_BATCH, HANDS_FOR_A_CLUSTER, Row, Surveyor, chance_of, valued
+from manille.surveys.surveyor import Row, Surveyor, chance_of, valued
 from manille.text.language import say
+
+# A process takes as long to start as a hundred hands do.
+_HANDS_FOR_PROCESSES = 500
+# Work is handed out in smaller pieces than it is stored in, so that even a short survey keeps all threads busy.
+_HANDS_A_BATCH, _HANDS_A_SMALL_BATCH = 10, 4
 
 
 def run_survey(plan: Plan, folder: Path, scheduler: str | None) -> Shards:
@@ -23,11 +30,14 @@ def run_survey(plan: Plan, folder: Path, scheduler: str | None) -> Shards:
     plan, missing = shards.plan, shards.missing()
     to_do, done = sum(len(plan.numbers(shard)) for shard in missing), 0
     work = functools.partial(valued, running.analyse_quietly, plan.auction, plan.settings)
-    batches = Surveyor(plan, bidder).batches(missing, HANDS_A_BATCH if scheduler is None else HANDS_FOR_A_CLUSTER)
-    if scheduler is None:
-        workers = in_order(work, batches, plan.settings.threads)
-    else:
+    is_long = to_do >= _HANDS_FOR_PROCESSES
+    batches = Surveyor(plan, bidder).batches(missing, _HANDS_A_BATCH if is_long else _HANDS_A_SMALL_BATCH)
+    if scheduler is not None:
         workers = on_cluster(work, batches, scheduler)
+    elif is_long:
+        workers = in_processes(work, batches, min(plan.settings.threads, check_threads(None)))
+    else:
+        workers = in_order(work, batches, plan.settings.threads)
     rows: list[Row] = []
     with contextlib.suppress(KeyboardInterrupt), workers as results, task(say("Valuing hands")) as report:
         for shard, some in results:

@@ -22,8 +22,6 @@ from manille.surveys.hand_classes import class_sizes, hand_classes
 from manille.surveys.plan import HANDS_A_SHARD, Plan, choices_at, decider
 from manille.text.errors import IllegalError
 
-# Work is handed out in smaller pieces than it is stored in, so that even a short survey keeps all threads busy.
-HANDS_A_BATCH, HANDS_FOR_A_CLUSTER = 4, 20
 _DEALS_A_DRAW, _DRAWS_FOR_CHANCE = 32_768, 16
 
 Row = dict[str, object]
