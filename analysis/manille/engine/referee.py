@@ -12,6 +12,7 @@ from manille.kernels import play_out
 from manille.kernels.arrays import Array
 from manille.kernels.network.club import blank_notes
 from manille.kernels.play.table import TURNS
+from manille.kernels.simd.lanes import LANES
 
 
 class _Workspace(threading.local):
@@ -19,7 +20,7 @@ class _Workspace(threading.local):
 
     def __init__(self) -> None:
         table = Table.bare(Rules(), play_out.RUN)
-        self.notes = blank_notes(play_out.RUN)
+        self.notes = blank_notes(play_out.RUN + LANES)
         self.room: tuple[Array, Array, Array, Array] = table.hands, table.public, table.blank_cards(), self.notes
 
 
@@ -36,7 +37,15 @@ def finish(player: Player, table: Table) -> None:
     if isinstance(player, LanePlayer):
         notes, cards = WORKSPACE.notes, table.blank_cards()
         play_out.play_out(
-            table.hands, table.public, table.turn, False, cards, table.laws, player.kind, player.network, notes
+            table.hands,
+            table.public,
+            table.turn,
+            play_out.VARIED,
+            cards,
+            table.laws,
+            player.kind,
+            player.network,
+            notes,
         )
         table.turn = TURNS
     elif isinstance(player, Clairvoyant):

@@ -3,6 +3,7 @@
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import kernel, signed
 from manille.kernels.network.club import pick_cards, take_notes, think
+from manille.kernels.network.features import GROUP_BYTES
 from manille.kernels.play.duties import Laws
 from manille.kernels.play.moves import play_cards
 from manille.kernels.play.simple_players import choose_novice, choose_random
@@ -20,6 +21,9 @@ from manille.kernels.simd.lanes import LANES
 RANDOM, NOVICE, CLUB = range(3)
 # Columns that go through the deal together: enough to reuse a page of the network while it is in cache.
 RUN = 256
+_KEPT_NOTES = RUN // LANES * GROUP_BYTES
+# What the first player to move sees: different things, the same in every column, or also the same as in the last call.
+VARIED, ALIKE, AS_BEFORE = range(3)
 
 
 @kernel
@@ -27,14 +31,14 @@ def play_out(
     hands: Array,
     public: Array,
     first_turn: int,
-    same_view: bool,
+    first_view: int,
     cards: Array,
     laws: Laws,
     player: int,
     network: Array,
     notes: Array,
 ) -> None:
-    """`same_view` says that the first player to move sees the same in every column, so that one thought will do."""
+    """If the first player to move sees the same in every column, one thought will do. It is kept after the `notes`."""
     for start in range(0, len(cards) * LANES, RUN):
         stop = min(start + RUN, len(cards) * LANES)
         for turn in range(first_turn, TURNS):
@@ -43,11 +47,12 @@ def play_out(
                 play_cards(hands, public, turn, start, stop, own_hands, laws)
                 continue
             if player == CLUB:
-                all_alike = same_view and turn == first_turn
-                columns = LANES if all_alike else stop - start
-                take_notes(own_hands, public, turn, start, start + columns, laws, notes)
-                think(notes, columns, network)
-                pick_cards(notes, public, start, stop, all_alike, cards)
+                all_alike = first_view != VARIED and turn == first_turn
+                columns, used = (LANES, notes[_KEPT_NOTES:]) if all_alike else (stop - start, notes[:_KEPT_NOTES])
+                if not (all_alike and first_view == AS_BEFORE):
+                    take_notes(own_hands, public, turn, start, start + columns, laws, used)
+                    think(used, columns, network)
+                pick_cards(used, public, start, stop, all_alike, cards)
             elif player == NOVICE:
                 choose_novice(own_hands, public, turn, start, stop, cards, laws)
             else:
@@ -69,16 +74,16 @@ def play_deals(
     outcomes: Array,
 ) -> None:
     """Fill `outcomes[line, deal]`. One small table serves all deals, and stays in cache."""
+    count = outcomes.shape[1]
     for line in range(len(outcomes)):
+        same_view = (
+            all_equal(dealt.hands[dealt.leader, :count])
+            and all_equal(dealt.contracts[line, :count])
+            and all_equal(dealt.namers[line, :count])
+        )
         for first in range(0, len(dealt.luck), RUN):
             set_table(dealt, line, first, hands, public)
-            last = min(first + RUN, len(dealt.luck))
-            same_view = (
-                all_equal(dealt.hands[dealt.leader, first:last])
-                and all_equal(dealt.contracts[line, first:last])
-                and all_equal(dealt.namers[line, first:last])
-            )
-            play_out(
-                hands, public, signed(0), same_view, cards[: (last - first) // LANES], laws, player, network, notes
-            )
-            read_outcomes(public, most_points, outcomes[line, first:last])
+            groups = min(RUN, len(dealt.luck) - first) // LANES
+            first_view = (AS_BEFORE if first else ALIKE) if same_view else VARIED
+            play_out(hands, public, signed(0), first_view, cards[:groups], laws, player, network, notes)
+            read_outcomes(public, most_points, outcomes[line, first : first + RUN])
