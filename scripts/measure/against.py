@@ -16,7 +16,7 @@ from common import RESULTS, SEED, markdown_table, process
 import manille
 
 ROOT, HAND = RESULTS.parent, "10AK7.108.Q.9"
-NEW_RULES = "beat_partner = true\ntie_doubles_next = true\n"
+NEAR_RULES, FAR_RULES = "beat_partner = true\ntie_doubles_next = true\n", 'beat_partner = true\nleader = "next"\n'
 # Runs each line that it is sent, and answers with the seconds. The lines use public names only.
 TIMER = """
 import sys, time, manille
@@ -49,10 +49,8 @@ class Tree:
         print(code, file=self.python.stdin, flush=True)
         return float(self.python.stdout.readline())
 
-    def command(self, *arguments: str, cold: bool = False) -> float:
-        return process(
-            *arguments, **self.variables | ({"MANILLE_CACHE": tempfile.mkdtemp(dir=self.scratch)} if cold else {})
-        )[0]
+    def command(self, *arguments: str, cache: str = "cache") -> float:
+        return process(*arguments, **self.variables | {"MANILLE_CACHE": str(self.scratch / cache)})[0]
 
 
 @contextlib.contextmanager
@@ -78,19 +76,25 @@ def reviewing(number: int) -> tuple[str, str]:
     )
 
 
-def survey(number: int, threads: int) -> str:
-    return f"manille.survey('', '{number}-{threads}', hands=100, seed={SEED + number}, threads={threads})"
+def survey(number: int, threads: int, hands: int = 100) -> str:
+    return f"manille.survey('', '{number}-{threads}-{hands}', hands={hands}, seed={SEED + number}, threads={threads})"
 
 
 def against_table(commit: str) -> str:
     with trees(commit) as (old, new):
-        (rules := old.scratch / "rules.toml").write_text(NEW_RULES)
+        (near := old.scratch / "near.toml").write_text(NEAR_RULES)
+        (far := old.scratch / "far.toml").write_text(FAR_RULES)
 
         def both(code: Callable[[int], str]) -> Callable[[int], tuple[float, float]]:
             return lambda number: (old.run(code(number)), new.run(code(number)))
 
-        def commands(*arguments: str, cold: bool = False) -> Callable[[int], tuple[float, float]]:
-            return lambda number: (old.command(*arguments, cold=cold), new.command(*arguments, cold=cold))
+        def first_runs(*options: str) -> Callable[[int], tuple[float, ...]]:
+            """Each round has a cache of its own, which the later jobs find as the earlier ones left it."""
+            command = "bid", HAND, "--threads", "1", *options
+            return lambda number: tuple(tree.command(*command, cache=f"first-{number}") for tree in (old, new))
+
+        def threads(hands: int) -> Callable[[int], tuple[float, ...]]:
+            return lambda number: tuple(new.run(survey(20 + number, count, hands)) for count in (1, 2))
 
         small = "[manille.analyse('10A.10K8.7.Q9', 'hearts', deals=2000, threads=1, seed={} + n) for n in range(20)]"
         # Each job with its rounds. A job of more than three gets one more beforehand, which doesn't count.
@@ -103,18 +107,23 @@ def against_table(commit: str) -> str:
                 15,
                 both(lambda number: small.format(20 * number)),
             ),
-            "a dealer's survey of 100 hands at ±0.5": (5, both(lambda number: survey(number, 1))),
-            "that survey in this tree, on one thread and then on two": (
-                5,
-                lambda number: tuple(new.run(survey(9 + number, threads)) for threads in (1, 2)),
-            ),
+            "a dealer's survey of 100 hands at ±0.5": (15, both(lambda number: survey(number, 1))),
+            "that survey in this tree, on one thread and then on two": (9, threads(100)),
+            "the same with 3,000 hands, where the second thread gets a process": (3, threads(3000)),
             "a whole deal at ±0.3: `analyse_play` on each choice, and `review`": (
                 9,
                 lambda number: tuple(map(Tree.run, (old, new), reviewing(number))),
             ),
-            "the default `bid` as a whole process, on all cores": (7, commands("bid", HAND)),
-            "the first run ever": (3, commands("bid", HAND, "--threads", "1", cold=True)),
-            "the first run on new rules of play": (1, commands("bid", HAND, "--threads", "1", "--rules", str(rules))),
+            "the default `bid` as a whole process, on all cores": (
+                9,
+                lambda _: (old.command("bid", HAND), new.command("bid", HAND)),
+            ),
+            "the first run ever": (3, first_runs()),
+            "then the first run on new rules of play, `beat_partner`": (3, first_runs("--rules", str(near))),
+            "then the first with another `leader` too, which refits the auction from scratch": (
+                1,
+                first_runs("--rules", str(far)),
+            ),
         }
         rows = []
         for name, (rounds, job) in jobs.items():
