@@ -54,7 +54,7 @@ def _review_deals(
 ) -> bool:
     graded = review_of(source, settings)
     files: Files = [(plot, functools.partial(write_chart, graded.plot)), (report, graded.report)]
-    print_result(output_format, *output_of(graded), files)
+    print_result(output_format, *output_of(graded, with_data=output_format != "table"), files)
     exit_if_partial(graded.complete)
     return not any(isinstance(row, str) for row in source.rows.values())
 

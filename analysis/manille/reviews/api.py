@@ -114,7 +114,7 @@ class Review(Answer):
     def __repr__(self) -> str:
         from manille.display.terminal import screen_text
 
-        return screen_text(output_of(self).show)
+        return screen_text(output_of(self, with_data=False).show)
 
     @public
     def _repr_html_(self) -> str:
@@ -124,7 +124,7 @@ class Review(Answer):
         return review_html(self._grading, self._kept_reasons)
 
 
-def output_of(graded: Review) -> Output:
+def output_of(graded: Review, with_data: bool = True) -> Output:
     """For the command line. It is no member, since members are promised to users."""
     from manille.display.terminal import Output
     from manille.reviews.screen import MISTAKES_SHOWN, show_review
@@ -133,6 +133,9 @@ def output_of(graded: Review) -> Output:
         graded._find_reasons(graded._grading.mistakes[:MISTAKES_SHOWN])
         show_review(graded._grading, graded._kept_reasons, console)
 
+    # For a long review, the rows take more memory than all the rest.
+    if not with_data:
+        return Output(show, {})
     rows = decision_rows(graded._grading) or [dict.fromkeys(DECISION_COLUMNS)]
     return Output(show, review_record(graded._grading), [row | {"format": FORMAT} for row in rows])
 
