@@ -24,7 +24,7 @@ from manille.engine.auctions import MOST_CALLS, stages
 from manille.engine.dealing import Purpose, shuffled, stream
 from manille.engine.posterior import Deals
 from manille.game.auction import Auction
-from manille.game.cards import SEATS, cards_in
+from manille.game.cards import SEATS
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.models.fitted import Models
@@ -106,11 +106,8 @@ def deals_between(declarers: str, defenders: str, numbers: range, bidding: str =
     deals = Dealing(
         models.rules, [models.bidder()] * len(SEATS) if bidding == "fitted" else None, SEED, Purpose.MEASUREMENT
     ).deals(numbers)
-    table = deals.played(models.player(declarers), models.player(defenders))
-    return [
-        manille.Deal(after=deals.auctions[end].calls, played=[next(cards_in(cards[place])) for cards in table.played])
-        for place, end in enumerate(deals.ends)
-    ]
+    states = deals.states(models.player(declarers), models.player(defenders))
+    return [manille.Deal(after=state.auction.calls, played=state.played) for state in states]
 
 
 def heat_map_images(survey: manille.Survey, folder: Path) -> list[str]:

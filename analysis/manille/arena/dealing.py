@@ -16,7 +16,8 @@ from manille.engine.referee import play_between
 from manille.engine.scoring import score_table
 from manille.engine.table import Occasion, Table
 from manille.game.auction import Auction, opening
-from manille.game.cards import SOUTH, SUITS
+from manille.game.cards import SOUTH, SUITS, cards_in
+from manille.game.deal import DealState, dealt
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array
 
@@ -45,6 +46,13 @@ class Bid(NamedTuple):
             table.occasions = [Occasion(self.auctions[end], number=number + 1) for number, end in ends]
         play_between(declarers, defenders, table)
         return table
+
+    def states(self, declarers: Player, defenders: Player) -> Iterator[DealState]:
+        """Each deal, played to its end."""
+        table = self.played(declarers, defenders)
+        for place, end in enumerate(self.ends):
+            moves = (*self.auctions[end].calls, *(next(cards_in(cards[place])) for cards in table.played))
+            yield functools.reduce(DealState.then, moves, dealt(self.hands[:, place].tolist(), table.rules))
 
     def scores(self, table: Table) -> Array:
         """The declarers', once the deals are played."""

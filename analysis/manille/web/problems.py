@@ -1,6 +1,5 @@
 """Problems to practise on: found in self-play, or kept from the user's own mistakes."""
 
-import functools
 import random
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,8 +10,8 @@ from manille.arena.dealing import Dealing
 from manille.deals.table import Record
 from manille.engine.dealing import Purpose
 from manille.engine.watch import stop_if_asked
-from manille.game.cards import SEATS, cards_in
-from manille.game.deal import DealState, dealt
+from manille.game.cards import SEATS
+from manille.game.deal import DealState
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.models.registry import DEFAULT_PLAY
@@ -63,10 +62,7 @@ def _teaches(question: Question) -> bool:
 def _self_played(rules: Rules, seed: int) -> Iterator[DealState]:
     models = running.models_for(rules)
     deals = Dealing(rules, [models.bidder()] * len(SEATS), seed, Purpose.SELF_PLAY).deals(range(_DEALS_A_SEARCH))
-    table = deals.played(models.club(), models.club())
-    for place, end in enumerate(deals.ends):
-        moves = (*deals.auctions[end].calls, *(next(cards_in(cards[place])) for cards in table.played))
-        yield functools.reduce(DealState.then, moves, dealt(deals.hands[:, place].tolist(), rules))
+    return deals.states(models.club(), models.club())
 
 
 def find_problem(kind: str, rules: Rules, rng: random.Random) -> DealState:
