@@ -100,11 +100,11 @@ def against_table(commit: str) -> str:
         # Each job with its rounds. A job of more than three gets one more beforehand, which doesn't count.
         jobs = {
             "`club` play-outs, through `analyse`": (
-                15,
+                41,
                 both(lambda _: f"manille.analyse('{HAND}', deals=150_000, threads=1)"),
             ),
             '`analyse("10A.10K8.7.Q9", "hearts", deals=2000)`, twenty times': (
-                15,
+                41,
                 both(lambda number: small.format(20 * number)),
             ),
             "a dealer's survey of 100 hands at ±0.5": (15, both(lambda number: survey(number, 1))),

@@ -42,9 +42,11 @@ class Clues:
     def tally(self, hands: Array, weights: Array, deals_a_round: int) -> Tally | None:
         if not self._measures:
             return None
-        held = hands & np.uint32(self._hidden)
-        rows = [measure(held[seat]) for seat in self._sizes for measure in self._measures.values()]
-        return Tally.of(rows, weights, deals_a_round)
+        held = hands.take(list(self._sizes), axis=0) & np.uint32(self._hidden)
+        rows = np.empty((len(held), len(self._measures), len(weights)))
+        for number, measure in enumerate(self._measures.values()):
+            rows[:, number] = measure(held)
+        return Tally.of(rows.reshape(-1, len(weights)), weights, deals_a_round)
 
     def read(self, tally: Tally | None) -> tuple[Clue, ...]:
         if tally is None:
