@@ -11,8 +11,9 @@ import manille
 from manille.advice.settings import Settings
 from manille.arena.dealing import Dealing
 from manille.arena.duels import duel
-from manille.engine.dealing import Purpose
+from manille.engine.dealing import Purpose, shuffled
 from manille.engine.players.fast import RANDOM
+from manille.game.auction import Auction
 from manille.models import fitted, recipes
 from manille.models.fitting.auction import Schedule
 from manille.models.fitting.card_play import Course, untrained
@@ -25,6 +26,7 @@ def brief_fits(monkeypatch, tmp_path):
     monkeypatch.setenv("MANILLE_CACHE", str(tmp_path))
     monkeypatch.setattr(recipes, "BRIEF_COURSE", Course(1, (0.01, 0.01), (0.35, 0.35)))
     monkeypatch.setattr(recipes, "BRIEF_SCHEDULE", Schedule(2, 2, 2))
+    monkeypatch.setattr(recipes, "NEAR_SCHEDULE", Schedule(2, 2, 2, spread=0.3))
     monkeypatch.setattr(recipes, "BRIEF_BANK", 1)
     yield
     fitted._loaded.cache_clear()
@@ -53,6 +55,17 @@ def test_the_fit_follows_the_rules():
     hand = "10A.A87.K9.10"
     forced = manille.call_chances(hand, "hearts", rules=manille.Rules(may_pass=False))
     assert forced["coinche"] > 0.9 > 0.1 > manille.call_chances(hand, "hearts")["coinche"]
+
+
+def test_a_few_deals_leave_a_presets_values_alone_only_where_they_still_hold():
+    hands, start = shuffled(np.random.default_rng(0), 2000), Auction(manille.Rules())
+    usual = fitted.shipped_bidder("coinchee").values(hands[0], start)
+
+    def moved(**switches):
+        values = fitted.Models(manille.Rules(**switches)).bidder().values(hands[0], start)
+        return np.abs(values.max(axis=0) - usual.max(axis=0)).mean()
+
+    assert moved(max_multiplier=4) < 0.4 and moved(no_trump="doubled") > 0.8
 
 
 def test_another_target_refits_only_the_manche(capsys):
