@@ -16,6 +16,7 @@ PACK = (1 << PACK_SIZE) - 1
 ONE_SUIT = (1 << SUIT_SIZE) - 1
 # The 7, 8 and 9 are worth nothing, and each rank above them one point more. Kernels count on that.
 BLANK_RANKS = 3
+BLANKS = (1 << BLANK_RANKS) - 1
 RANK_POINTS = tuple(max(rank + 1 - BLANK_RANKS, 0) for rank in range(SUIT_SIZE))
 HOLDING_POINTS = tuple(
     sum(points for rank, points in enumerate(RANK_POINTS) if holding >> rank & 1) for holding in range(ONE_SUIT + 1)

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manille.game.cards import BLANK_RANKS, ONE_SUIT, SUIT_SIZE
+from manille.game.cards import BLANK_RANKS, BLANKS, ONE_SUIT, SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, unsigned
 from manille.kernels.network.club import suit_scores, take_notes
 from manille.kernels.network.features import CHOICES, GROUP_BYTES, jobs_in, note
 from manille.kernels.network.neurons import SCORE_SCALE, score_of
 from manille.kernels.network.options import OPTION_OF, OPTIONS, SIGN
-from manille.kernels.network.tidy import BLANKS
 from manille.kernels.play.duties import Laws
 from manille.kernels.play.moves import play_cards
 from manille.kernels.play.suits import lengths

@@ -1,11 +1,10 @@
 """The cards that a sensible player would even think of. Ruling the others out was measured to cost nothing."""
 
-from manille.game.cards import BLANK_RANKS, MANILLE, ONE_SUIT
+from manille.game.cards import BLANK_RANKS, BLANKS, MANILLE, ONE_SUIT
 from manille.kernels.compiler import helper
 from manille.kernels.play.view import View
 from manille.kernels.simd.lanes import Lanes, where
 
-BLANKS = (1 << BLANK_RANKS) - 1
 _EIGHTS_AND_NINES = BLANKS - 1
 _MANILLES = 1 << MANILLE
 # The ranks whose next rank up is worth more points.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manille.game.cards import BLANK_RANKS, HOLDING_POINTS, ONE_SUIT, PACK_SIZE, SUIT_SIZE
+from manille.game.cards import BLANK_RANKS, BLANKS, HOLDING_POINTS, ONE_SUIT, PACK_SIZE, SUIT_SIZE
 from manille.kernels.compiler import helper
 from manille.kernels.play.duties import Laws, Trick, beaters_of, legal_cards
 from manille.kernels.play.table import PLAYERS
@@ -121,7 +121,7 @@ def fate(position: Position, card: int, trumps: int) -> int:
 
 @helper
 def _cheapest_points(hand: int, count: int) -> int:
-    count -= count_bits(hand & ((1 << BLANK_RANKS) - 1) * EACH_SUIT)
+    count -= count_bits(hand & BLANKS * EACH_SUIT)
     points, rank = 0, BLANK_RANKS
     while count > 0:
         of_rank = min(count, count_bits(hand & EACH_SUIT << rank))
