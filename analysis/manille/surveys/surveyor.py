@@ -13,6 +13,7 @@ from manille.advice.settings import Settings
 from manille.engine.arrays import dotted_hands
 from manille.engine.bidders import Bidder, likelihood
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.watch import watched_by, watcher
 from manille.game.auction import Auction
 from manille.game.cards import SEATS
 from manille.game.history import replay
@@ -89,9 +90,10 @@ def valued(
     """The batch's shard, and a row for each of its hands."""
     rows, history = [], None if auction.choices else replay(auction, ())
     for hand, spelt, weight, seed in zip(batch.hands, dotted_hands(batch.hands), *batch[2:], strict=True):
-        found = analyse(
-            Question(int(hand), auction, history=history), dataclasses.replace(settings, seed=int(seed), threads=1)
-        )
+        question = Question(int(hand), auction, history=history)
+        # In a process of its own too, nobody is waiting for an interrupt, so a hand needs no second thread.
+        with watched_by(dataclasses.replace(watcher(), in_worker=True)):
+            found = analyse(question, dataclasses.replace(settings, seed=int(seed), threads=1))
         row: Row = {"hand": spelt, "weight": int(weight), "seed": int(seed), "deals": found.deals}
         row |= {"effective_deals": found.effective_deals, "best": found.options[0].choice}
         row |= dict.fromkeys(name for choice in choices_at(auction) for name in (choice, f"{choice}_error"))
