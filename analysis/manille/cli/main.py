@@ -26,6 +26,9 @@ from manille.text.language import say, speaking
 from manille.text.notices import notify
 from manille.text.reading import LANGUAGES
 
+# Importing numba makes a great many objects and little garbage. Python's usual threshold is 700.
+_OBJECTS_A_COLLECTION = 50_000
+
 
 class _BadInput(click.ClickException):
     exit_code = BAD_INPUT
@@ -71,6 +74,7 @@ def commands() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=PLAINLY)
