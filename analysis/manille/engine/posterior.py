@@ -21,7 +21,6 @@ from manille.engine.arrays import PATTERN_OF, PATTERNS, holdings
 from manille.engine.dealing import Purpose, random_bits, stream
 from manille.engine.layouts import Dealer, Layouts, Splits, TrumpTilt
 from manille.kernels.arrays import Array
-from manille.kernels.play.dealing import pass_round
 
 # A whole number of rounds, whether two hands go round or three.
 BLOCK = 3840
@@ -75,9 +74,11 @@ def joined(parts: Sequence[Deals]) -> Deals:
 
 def _passed_round(hands: Array, weights: Array, ring: tuple[int, ...]) -> tuple[Array, Array]:
     """Each layout, followed by its copies with the ring's hands moved on."""
-    copies, count = np.empty((len(hands), len(weights) * len(ring)), np.uint32), len(weights) * len(ring)
-    pass_round(np.ascontiguousarray(hands), weights, np.array(ring), copies, repeated := np.empty(count))
-    return copies, repeated
+    copies = np.repeat(hands, len(ring), axis=1)
+    for step in range(1, len(ring)):
+        for place, seat in enumerate(ring):
+            copies[seat, step :: len(ring)] = hands[ring[place - step]]
+    return copies, np.repeat(weights, len(ring))
 
 
 def effective_number(weights: Array) -> float:

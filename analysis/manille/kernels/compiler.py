@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from manille.kernels.disk_cache import with_disk_cache
-from manille.kernels.linking import Helper, HelperCompiler, Kernel
+from manille.kernels.linking import Helper, HelperCompiler, Kernel, KernelCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,7 +27,7 @@ def _linked(function: Function, **options: object) -> Function:
 
 
 def _cached(function: Function, **options: object) -> Function:
-    compiled = Kernel(function, targetoptions=_OPTIONS | options)
+    compiled = Kernel(function, targetoptions=_OPTIONS | options, pipeline_class=KernelCompiler)
     compiled.twin = _linked(function, **options)
     return cast(Function, with_disk_cache(compiled))
 
@@ -52,4 +52,5 @@ def helper(function: Function) -> Function:
 
 def routine(function: Function) -> Function:
     """A function that only kernels call, too large or recursive to melt into them."""
-    return cast(Function, Helper(function, targetoptions=_OPTIONS | {"no_cpython_wrapper": True}))
+    options = _OPTIONS | {"no_cpython_wrapper": True}
+    return cast(Function, Helper(function, targetoptions=options, pipeline_class=KernelCompiler))

@@ -6,7 +6,7 @@ from manille.kernels.network.club import pick_cards, take_notes, think
 from manille.kernels.network.features import GROUP_BYTES
 from manille.kernels.play.duties import Laws
 from manille.kernels.play.moves import play_cards
-from manille.kernels.play.simple_players import choose_novice, choose_random
+from manille.kernels.play.simple_players import choose_novice
 from manille.kernels.play.table import (
     LAST_TRICK,
     PLAYERS,
@@ -18,7 +18,7 @@ from manille.kernels.play.table import (
 from manille.kernels.simd.bits import all_equal
 from manille.kernels.simd.lanes import LANES
 
-RANDOM, NOVICE, CLUB = range(3)
+NOVICE, CLUB = range(2)
 # Columns that go through the deal together: enough to reuse a page of the network while it is in cache.
 RUN = 256
 _KEPT_NOTES = RUN // LANES * GROUP_BYTES
@@ -53,10 +53,8 @@ def play_out(
                     take_notes(own_hands, public, turn, start, start + columns, laws, used)
                     think(used, columns, network)
                 pick_cards(used, public, start, stop, all_alike, cards)
-            elif player == NOVICE:
-                choose_novice(own_hands, public, turn, start, stop, cards, laws)
             else:
-                choose_random(own_hands, public, turn, start, stop, cards, laws)
+                choose_novice(own_hands, public, turn, start, stop, cards, laws)
             play_cards(hands, public, turn, start, stop, cards, laws)
 
 

@@ -1,5 +1,7 @@
 """The simulated players who play on vector instructions: `random`, `novice` and `club`."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from manille.engine.arrays import card_bits
@@ -24,19 +26,26 @@ class LanePlayer(HonestPlayer):
     network = np.zeros(0, np.int8)
 
 
-class _SimplePlayer(LanePlayer):
-    def __init__(self, kind: int) -> None:
-        self.kind = kind
+def _chosen(choose: Callable[..., None], views: Views) -> Array:
+    choose(views.own_hands, views.public, views.turn, 0, views.width, cards := views.blank_cards(), views.laws)
+    return views.words(cards)
+
+
+class _Random(HonestPlayer):
+    """Is no `LanePlayer`, so that only those who ask for him wait for his compile."""
 
     def choose(self, views: Views) -> Array:
-        cards = views.blank_cards()
-        choose = choose_novice if self.kind == play_out.NOVICE else choose_random
-        choose(views.own_hands, views.public, views.turn, 0, views.width, cards, views.laws)
-        return views.words(cards)
+        return _chosen(choose_random, views)
 
 
-RANDOM = _SimplePlayer(play_out.RANDOM)
-NOVICE = _SimplePlayer(play_out.NOVICE)
+class _Novice(LanePlayer):
+    kind = play_out.NOVICE
+
+    def choose(self, views: Views) -> Array:
+        return _chosen(choose_novice, views)
+
+
+RANDOM, NOVICE = _Random(), _Novice()
 
 
 def notes_on(views: Views) -> Array:

@@ -55,20 +55,6 @@ def shuffle(random: Array, cards: Array, seats: Array, hands: Array) -> None:
 
 
 @kernel
-def pass_round(hands: Array, weights: Array, ring: Array, copies: Array, repeated: Array) -> None:
-    """Fill `copies[seat, deal]` with each layout, and then with the `ring`'s hands moved on a seat at a time."""
-    for step in range(len(ring)):
-        for seat in range(PLAYERS):
-            giver = seat
-            for place in range(len(ring)):
-                giver = ring[place - step] if ring[place] == seat else giver
-            for layout in range(len(weights)):
-                copies[seat, unsigned(layout * len(ring) + step)] = hands[giver, layout]
-        for layout in range(len(weights)):
-            repeated[unsigned(layout * len(ring) + step)] = weights[layout]
-
-
-@kernel
 def fill_alias_tables(shares: Array, tables: AliasTables, light: Array, heavy: Array) -> None:
     """Vose's method. In each table `shares` average 1; they are used up."""
     for table in range(len(tables.starts) - 1):
