@@ -37,9 +37,8 @@ def _padded(values: Array | int, size: int) -> Array:
 
 def as_dealt(rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> rows.Dealt:
     """`hands` is [seat, deal]; `luck` is 32 random bits a deal. `contracts` may have several lines of deals."""
-    size = len(luck)
-    width = _groups(size) * LANES
-    named = np.zeros((2, *(np.shape(contracts)[:-1] or [1]), width), np.uint8)
+    size, lines = len(luck), np.shape(contracts)[:-1] or (1,)
+    named = np.zeros((2, *lines, _groups(size) * LANES), np.uint8)
     named[0, :, :size], named[1, :, :size] = contracts, namers
     return rows.Dealt(_padded(hands, size), named[0], named[1], _padded(luck, size), first_leader(rules))
 

@@ -98,6 +98,8 @@ def _add_rows(offsets: Array, count: int, network: Array, first_page: int, hidde
 
 
 def think_in_batches(notes: Array, columns: int, network: Array) -> None:
+    if not columns:
+        return
     jobs, offsets, hidden = _room_for_jobs(), _room_for_offsets(), _room_for_neurons()
     # All columns are at the same place in the trick.
     first_page, end = (note(notes, 0, PAGE) & -PAGES_A_PLACE) * PAGE_BYTES, columns // LANES * GROUP_BYTES

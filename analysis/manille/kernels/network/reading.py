@@ -128,10 +128,8 @@ def weigh_cards(
                     allowed = look(own_hands, public, turn % PLAYERS, column, laws).legal
                     store(legal, 0, allowed)
                     store_number(legal, LANES_BYTES, sum_suits(lengths(allowed)))
-                    group, some = (
-                        notes[column // LANES * GROUP_BYTES :],
-                        weights[first + column : first + column + LANES],
-                    )
+                    group = notes[column // LANES * GROUP_BYTES :]
+                    some = weights[first + column : first + column + LANES]
                     _add_odds(group, network, reading.odds[seat], totals, of_options)
                     _weigh(group, legal, totals, of_options, card, reading.whims[seat], some)
             play_cards(hands, public, turn, 0, width, cards, laws)
