@@ -91,5 +91,5 @@ def play_matches(contest: Contest, settings: Settings, report: Callable[[float],
 
     starts = range(0, settings.deals, _PAIRS_A_CHUNK)
     tally, complete = added_up(work, starts, settings.threads, lambda tally: tally.deals / settings.deals, report)
-    won, error = tally.estimate(0)
+    won, error = tally.share(0)
     return Record(Estimate(won, min(error, max(won, 1 - won))), 2 * tally.deals, complete)
