@@ -38,14 +38,14 @@ def test_a_row_is_the_analysis_of_its_hand_with_its_seed(tmp_path):
         assert max(row[f"{choice}_error"] for choice in alone.index) <= 1
 
 
-def _who(piece):
-    time.sleep(0.02)
-    return os.getpid()
-
-
 def test_a_long_survey_uses_processes_and_goes_on_when_one_is_killed():
-    with processes.in_processes(_who, itertools.count(), 2) as workers:
-        other = next(worker for worker in itertools.islice(workers, 10_000) if worker != os.getpid())
+    # Defined here, it is sent by value: a worker could not import this file.
+    def who(piece):
+        time.sleep(0.02)
+        return os.getpid()
+
+    with processes.in_processes(who, itertools.count(), 2) as workers:
+        other = next(worker for worker in itertools.islice(workers, 5000) if worker != os.getpid())
         os.kill(other, signal.SIGTERM)
         assert set(list(itertools.islice(workers, 30))[-10:]) == {os.getpid()}
 
