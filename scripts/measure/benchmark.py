@@ -198,7 +198,7 @@ def process_table() -> str:
             "`bid`": usual("bid", HAND),
             "`bid --deals 5e6`": process("bid", HAND, "--deals", "5e6"),
             f"`review` of {REVIEWED} calls": process("review", str(calls)),
-            "`review` of 10 deals": process("review", f"{cache}/10.csv"),
+            "`review` of 10 deals": usual("review", f"{cache}/10.csv"),
             **{f"`review` of {count:,} deals": process("review", f"{cache}/{count}.csv") for count in (100, 1000)},
             **{
                 f"`deal --deals {count}`": process("deal", "--deals", count, "--out", f"{cache}/a.parquet")
