@@ -91,5 +91,6 @@ def play_matches(contest: Contest, settings: Settings, report: Callable[[float],
 
     starts = range(0, settings.deals, _PAIRS_A_CHUNK)
     tally, complete = added_up(work, starts, settings.threads, lambda tally: tally.deals / settings.deals, report)
-    won, error = tally.share(0)
+    # Only against itself is a style sure to split every pair.
+    won, error = tally.estimate(0) if contest.sides[0] == contest.sides[1] else tally.share(0)
     return Record(Estimate(won, min(error, max(won, 1 - won))), 2 * tally.deals, complete)
