@@ -164,7 +164,7 @@ def time_table() -> str:
 
     for number in range(125):
         some = deals.deals(number * STEP, (number + 1) * STEP)
-        table = Table.start(rules, some.hands, number % len(CONTRACTS), SOUTH, some.luck)
+        table = Table.start(rules, some.hands, number % len(CONTRACTS), SOUTH, some.tie_breaks)
         table.play(club.choose(table.views()))
         notes, cards, laws = blank_notes(STEP), table.blank_cards(), table.laws
         for turn in range(1, LAST_TRICK):

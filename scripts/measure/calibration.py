@@ -50,9 +50,9 @@ def realised(question: Question, call: str, rng: np.random.Generator) -> float:
                 hands = hands.compress(rng.random(len(chance)) < chance, axis=1)
         kept.append(hands)
     hands = np.concatenate(kept, axis=1)[:, :REALISED_DEALS]
-    dice = rng.random((MOST_CALLS, hands.shape[1]))
+    uniforms = rng.random((MOST_CALLS, hands.shape[1]))
     contracts, namers, doublings = contracts_reached(
-        question.auction.then(call), self_play(models.bidder(), hands), dice
+        question.auction.then(call), self_play(models.bidder(), hands), uniforms
     )
     outcomes = played_out(models.club(), question.rules, hands, contracts, namers, random_bits(rng, len(contracts)))
     return side_sign(question.seat) * score_table(question.rules)[outcomes, doublings].mean()

@@ -43,11 +43,11 @@ def decisions_met(rules: Rules, kinds: Sequence[str], count: int, *, doubling: b
     bidder, rng = Models(rules).bidder(), stream(SEED, Purpose.MEASUREMENT, *" ".join(kinds).encode(), doubling)
     met: list[Question] = []
     while len(met) < count:
-        hands, dice = shuffled(rng, _DEALS_A_DRAW), rng.random((MOST_CALLS, _DEALS_A_DRAW))
+        hands, uniforms = shuffled(rng, _DEALS_A_DRAW), rng.random((MOST_CALLS, _DEALS_A_DRAW))
         found = []
-        for auction, deals, chances in stages(Auction(rules), self_play(bidder, hands), dice):
+        for auction, deals, chances in stages(Auction(rules), self_play(bidder, hands), uniforms):
             if auction.choices and auction.decision in kinds:
-                kept = deals[dice[len(auction.calls), deals] < chances[0]] if doubling else deals
+                kept = deals[uniforms[len(auction.calls), deals] < chances[0]] if doubling else deals
                 found += [(deal, len(auction.calls), auction) for deal in kept[:count]]
         # In the order dealt, so that each auction comes as often as it happens.
         found.sort(key=lambda entry: entry[:2])

@@ -10,7 +10,7 @@ from common import SEED, deals_between, in_processes, markdown_table, write_page
 import manille
 from manille.advice.settings import read_settings
 from manille.deals.deal import state_of
-from manille.deals.table import Record
+from manille.deals.table import RecordedDeal
 from manille.engine.estimate import Estimate
 from manille.engine.tally import mean_of
 from manille.game.cards import side_sign
@@ -29,7 +29,7 @@ def graded(piece: tuple[str, str, int]) -> list[tuple[list, list, int]]:
     settings, found = read_settings("club", None, REVIEW_PRECISION, SEED, 1), []
     for side, players in enumerate([(model, "club"), ("club", model)]):
         for deal in deals_between(*players, range(number * RUN, (number + 1) * RUN), bidding):
-            decisions = grade_deal(1, Record(state_of(deal)), settings).decisions
+            decisions = grade_deal(1, RecordedDeal(state_of(deal)), settings).decisions
             seats = [[decision for decision in decisions if decision.seat == seat] for seat in range(4)]
             found.append((seats[side::2], seats[1 - side :: 2], side_sign(side) * deal.result))
     return found

@@ -51,8 +51,8 @@ def run_survey(piece: tuple[Path, int, str]) -> None:
 def self_play_row(preset: str) -> list[str]:
     rules, rng = PRESETS[preset], stream(SEED, Purpose.MEASUREMENT)
     models, hands = Models(rules), shuffled(rng, PRESET_DEALS)
-    dice = rng.random((MOST_CALLS, PRESET_DEALS))
-    contracts, namers, doublings = contracts_reached(Auction(rules), self_play(models.bidder(), hands), dice)
+    uniforms = rng.random((MOST_CALLS, PRESET_DEALS))
+    contracts, namers, doublings = contracts_reached(Auction(rules), self_play(models.bidder(), hands), uniforms)
     outcomes = played_out(models.club(), rules, hands, contracts, namers, random_bits(rng, PRESET_DEALS))
     scores = score_table(rules)[outcomes, doublings]
     shares = namers == NORTH, contracts == NO_TRUMP, doublings > 0, doublings > 1, scores > 0

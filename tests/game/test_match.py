@@ -21,18 +21,18 @@ def test_whole_matches_agree_with_the_vectorised_ones(preset, monkeypatch):
     rules, deals = PRESETS[preset], []
     models, play_all = Models(rules), matches.Contest._results
 
-    def recorded(contest, hands, luck, dice, dealing, states):
+    def recorded(contest, hands, tie_breaks, uniforms, dealing, states):
         def chances_at(auction, which):
             return contest.styles.bidder("optimal", states).chances(hands[auction.seat], auction)
 
-        *_, end = stages(Auction(rules), chances_at, dice)
-        table = Table.start(rules, hands, end.auction.contract, end.auction.namer, luck)
+        *_, end = stages(Auction(rules), chances_at, uniforms)
+        table = Table.start(rules, hands, end.auction.contract, end.auction.namer, tie_breaks)
         deal = functools.reduce(DealState.then, end.auction.calls, dealt(hands[:, 0].tolist(), rules))
         while deal.turn is not None:
             table.play(card := next_cards(contest.player, table))
             deal = deal.then(next(cards_in(card[0])))
         deals.append((deal, dealing[0], tuple(states[:, 0])))
-        return play_all(contest, hands, luck, dice, dealing, states)
+        return play_all(contest, hands, tie_breaks, uniforms, dealing, states)
 
     monkeypatch.setattr(matches.Contest, "_results", recorded)
     contest, carried = matches.Contest(models.styles(at_a_score=True), models.club(), ("optimal", "optimal")), 0

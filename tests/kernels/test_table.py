@@ -19,8 +19,8 @@ def dealt(rules, count, seed):
     contracts = [number % 5 for number in range(count)]
     deals = [plain.Deal(plain.shuffled(rng), [*plain.CONTRACTS.values()][contract], rules) for contract in contracts]
     hands = np.array([[plain.mask(hand) for hand in deal.hands] for deal in deals], np.uint32).T
-    luck = np.array([rng.getrandbits(32) for _ in deals], np.uint32)
-    return deals, Table.start(rules, hands, np.array(contracts), 2 * (np.arange(count) % 2), luck)
+    tie_breaks = np.array([rng.getrandbits(32) for _ in deals], np.uint32)
+    return deals, Table.start(rules, hands, np.array(contracts), 2 * (np.arange(count) % 2), tie_breaks)
 
 
 @pytest.mark.parametrize("player", PLAYERS)

@@ -13,7 +13,7 @@ import pytest
 import manille
 from manille import Deal
 from manille.deals.deal import state_of
-from manille.deals.table import Record, table_csv
+from manille.deals.table import RecordedDeal, table_csv
 from manille.reviews.sources import read_source
 
 SEATS = ["south", "west", "north", "east"]
@@ -145,7 +145,7 @@ def test_what_the_product_writes_reads_back_whole(tmp_path):
         random_deal(1, score="10-12", carried=True, rules=rules),
         Deal([None, "9.108.107.987", None, None], "hearts"),
     ]
-    records = [Record(state_of(deals[0]), ("=1+1", "Zoé", "C", "D")), Record(state_of(deals[1]))]
+    records = [RecordedDeal(state_of(deals[0]), ("=1+1", "Zoé", "C", "D")), RecordedDeal(state_of(deals[1]))]
     (path := tmp_path / "kept.csv").write_bytes(table_csv(records))
     text = path.read_text("utf-8-sig")
     assert "10-12" not in text and "'=1+1" in text and "'9.108.107.987" in text

@@ -22,7 +22,7 @@ def cards_named(page):
 
 
 def now(guest):
-    return matches.sitting(guest.site.store, int(guest.address.split("/")[-1]))
+    return matches.stored_match(guest.site.store, int(guest.address.split("/")[-1]))
 
 
 @pytest.mark.parametrize(("rules", "level"), [("coinchee", "club"), ("manillen", "novice")])

@@ -19,7 +19,7 @@ from manille.advice.study.timing import seconds_a_play_out
 from manille.display.words import time_estimate
 from manille.engine.arrays import dotted_hands
 from manille.engine.layouts import possible_layouts
-from manille.engine.players.player import DEALS_A_CHUNK, Player
+from manille.engine.players.player import DEALS_A_CHUNK, CardPlayer
 from manille.engine.posterior import Deals, joined
 from manille.engine.runner import in_order
 from manille.engine.styles import Styles
@@ -49,7 +49,9 @@ def _styles(question: Question, models: Models) -> Styles:
     return models.styles(at_a_score=question.standing.score is not None)
 
 
-def _announce_wait(rules: Rules, player: Player, first_turn: int, play_outs_a_deal: int, settings: Settings) -> None:
+def _announce_wait(
+    rules: Rules, player: CardPlayer, first_turn: int, play_outs_a_deal: int, settings: Settings
+) -> None:
     cores = min(settings.threads, check_threads(None), settings.deals)
     seconds = seconds_a_play_out(rules, player, first_turn) * play_outs_a_deal * settings.deals / cores
     notify(time_estimate(settings.deals, seconds))

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from manille.arena.dealing import Dealing
-    from manille.engine.players.player import Player
+    from manille.engine.players.player import CardPlayer
 
 DEFAULT_MATCHES = 20_000
 ARENA_DEALS, BOT_DEALS = 100_000, 20_000
@@ -42,7 +42,7 @@ _PLAY_OUTS_A_DUEL = 8
 
 def _self_players(
     deals: int, most: int, play: object, styles: StylesLike, seed: int, threads: int | None, rules: RulesLike
-) -> tuple[Dealing, Player, Settings]:
+) -> tuple[Dealing, CardPlayer, Settings]:
     count, player = whole_number("deals", deals, 1, most), check_player(play)
     settings = Settings(DEFAULT_PLAY, count, None, check_seed(seed), check_threads(threads))
     table = read_rules(rules), player, read_styles(styles, SOUTH), settings

@@ -24,13 +24,13 @@ def _as_cards(cards: int) -> tuple[Card, ...]:
 class BotPlayer(HonestPlayer):
     deals_a_chunk = 256
     cost = 500
-    heeds_namer = heeds_occasion = True
+    uses_namer = uses_context = True
 
     def __init__(self, bot: Bot, club: Club) -> None:
         self._bot, self._club = bot, club
 
     def choose(self, views: Views) -> Array:
-        assert views.occasions is not None
+        assert views.contexts is not None
         legal = views.legal()
         allowed = legal.copy()
         columns = np.flatnonzero(np.bitwise_count(legal) > 1)
@@ -39,7 +39,7 @@ class BotPlayer(HonestPlayer):
         seen = (row[columns].tolist() for row in (views.on_turn, views.words(views.own_hands), legal))
         for column, so_far, seat, held, choices in zip(columns.tolist(), played, *seen, strict=True):
             stop_if_asked()
-            auction, standing, number = views.occasions[column]
+            auction, standing, number = views.contexts[column]
             view = View(seat, held, auction, tuple(so_far), _as_cards(choices), standing)
             allowed[column] = cards_from(self._bot, view, number) or choices
         return self._club.choose_among(views, allowed)

@@ -17,7 +17,7 @@ from manille.engine.auctions import MOST_CALLS, stages
 from manille.engine.bidders import Bidder
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.estimate import Estimate
-from manille.engine.players.player import Player
+from manille.engine.players.player import CardPlayer
 from manille.engine.runner import added_up
 from manille.engine.scoring import score_table
 from manille.engine.tally import Tally
@@ -44,7 +44,7 @@ def bidding_costs(
     tried: Bidder,
     seats: Collection[int],
     built_in: Bidder,
-    player: Player,
+    player: CardPlayer,
     settings: Settings,
     report: Callable[[float], None],
 ) -> list[Cost]:
@@ -52,7 +52,7 @@ def bidding_costs(
 
     def work(start: int) -> Tally:
         count, rng = min(_DEALS_A_CHUNK, settings.deals - start), stream(settings.seed, Purpose.ARENA, start)
-        hands, dice = shuffled(rng, count), rng.random((MOST_CALLS, count))
+        hands, uniforms = shuffled(rng, count), rng.random((MOST_CALLS, count))
         contracts = ContractValues(rules, player, hands, random_bits(rng, count), score_table(rules))
 
         @functools.cache
@@ -71,7 +71,7 @@ def bidding_costs(
         rows = np.zeros((len(_KINDS), _DIFFERS + 1, count))
         for side in sides:
             styled = [seat for seat in seats if seat % 2 == side]
-            for auction, deals, chances in stages(Auction(rules), functools.partial(chances_at, styled), dice):
+            for auction, deals, chances in stages(Auction(rules), functools.partial(chances_at, styled), uniforms):
                 if auction.choices and auction.seat in styled:
                     usual, worths = (part[:, deals] for part in prospects(auction))
                     of_kind = rows[DECISIONS.index(auction.decision)]

@@ -11,10 +11,10 @@ from manille.engine.arrays import suit_strengths
 from manille.engine.auctions import MOST_CALLS, stages
 from manille.engine.bidders import Bidders
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
-from manille.engine.players.player import DEALS_A_CHUNK, Player
+from manille.engine.players.player import DEALS_A_CHUNK, CardPlayer
 from manille.engine.referee import play_between
 from manille.engine.scoring import score_table
-from manille.engine.table import Occasion, Table
+from manille.engine.table import DealContext, Table
 from manille.game.auction import Auction, opening
 from manille.game.cards import SOUTH, SUITS, cards_in
 from manille.game.deal import DealState, dealt
@@ -25,12 +25,12 @@ from manille.kernels.arrays import Array
 BLOCK = DEALS_A_CHUNK // 4
 
 
-class Bid(NamedTuple):
+class DealBatch(NamedTuple):
     """Some deals, and how their auctions ended."""
 
     numbers: range
     hands: Array
-    luck: Array
+    tie_breaks: Array
     auctions: Sequence[Auction]
     ends: Array  # each deal's place in `auctions`
 
@@ -38,16 +38,16 @@ class Bid(NamedTuple):
         """For each deal, an attribute of its auction."""
         return np.array([getattr(auction, name) for auction in self.auctions]).take(self.ends)
 
-    def played(self, declarers: Player, defenders: Player) -> Table:
+    def played(self, declarers: CardPlayer, defenders: CardPlayer) -> Table:
         contracts, namers = self.of_auction("contract"), self.of_auction("namer")
-        table = Table.start(self.auctions[0].rules, self.hands, contracts, namers, self.luck)
-        if declarers.heeds_occasion or defenders.heeds_occasion:
+        table = Table.start(self.auctions[0].rules, self.hands, contracts, namers, self.tie_breaks)
+        if declarers.uses_context or defenders.uses_context:
             ends = zip(self.numbers, self.ends.tolist(), strict=True)
-            table.occasions = [Occasion(self.auctions[end], number=number + 1) for number, end in ends]
+            table.contexts = [DealContext(self.auctions[end], number=number + 1) for number, end in ends]
         play_between(declarers, defenders, table)
         return table
 
-    def states(self, declarers: Player, defenders: Player) -> Iterator[DealState]:
+    def states(self, declarers: CardPlayer, defenders: CardPlayer) -> Iterator[DealState]:
         """Each deal, played to its end."""
         table = self.played(declarers, defenders)
         for place, end in enumerate(self.ends):
@@ -66,12 +66,12 @@ class Dealing:
         self._start, self._bidders, self._stream = opening(rules), bidders, functools.partial(stream, seed, purpose)
         self._block = functools.lru_cache(maxsize=2)(self._new_block)
 
-    def _new_block(self, number: int) -> Bid:
+    def _new_block(self, number: int) -> DealBatch:
         rng, numbers, bidders = self._stream(number), range(number * BLOCK, (number + 1) * BLOCK), self._bidders
-        hands, luck = shuffled(rng, BLOCK), random_bits(rng, BLOCK)
+        hands, tie_breaks = shuffled(rng, BLOCK), random_bits(rng, BLOCK)
         if bidders is None:
             auctions = [self._start.then(suit).finished() for suit in SUITS]
-            return Bid(numbers, hands, luck, auctions, suit_strengths(hands[SOUTH]).argmax(axis=1))
+            return DealBatch(numbers, hands, tie_breaks, auctions, suit_strengths(hands[SOUTH]).argmax(axis=1))
 
         def chances_at(auction: Auction, deals: Array) -> Array:
             return bidders[auction.seat].chances(hands[auction.seat, deals], auction)
@@ -81,14 +81,14 @@ class Dealing:
             if not auction.choices:
                 ends[deals] = len(auctions)
                 auctions.append(auction)
-        return Bid(numbers, hands, luck, auctions, ends)
+        return DealBatch(numbers, hands, tie_breaks, auctions, ends)
 
-    def deals(self, chunk: range) -> Bid:
+    def deals(self, chunk: range) -> DealBatch:
         """A chunk lies within one block."""
         block, some = self._block(chunk.start // BLOCK), slice(chunk.start % BLOCK, chunk.start % BLOCK + len(chunk))
-        return Bid(chunk, block.hands[:, some], block.luck[some], block.auctions, block.ends[some])
+        return DealBatch(chunk, block.hands[:, some], block.tie_breaks[some], block.auctions, block.ends[some])
 
 
-def chunks(deals: int, *players: Player) -> Iterator[range]:
+def chunks(deals: int, *players: CardPlayer) -> Iterator[range]:
     step = math.gcd(BLOCK, *(player.deals_a_chunk for player in players))
     return (range(start, min(start + step, deals)) for start in range(0, deals, step))

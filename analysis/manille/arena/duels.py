@@ -5,7 +5,7 @@ import numpy as np
 from manille.advice.settings import Settings
 from manille.arena.dealing import Dealing, chunks
 from manille.arena.outcomes import Duel
-from manille.engine.players.player import Player
+from manille.engine.players.player import CardPlayer
 from manille.engine.runner import added_up
 from manille.engine.table import Table
 from manille.engine.tally import Tally
@@ -17,7 +17,9 @@ def _departs(table: Table, other: Table) -> Array:
     return (np.array(table.played) != np.array(other.played)).any(axis=0)[: table.size]  # type: ignore[no-any-return]
 
 
-def duel(dealing: Dealing, first: Player, second: Player, by_score: bool, settings: Settings, report: Report) -> Duel:
+def duel(
+    dealing: Dealing, first: CardPlayer, second: CardPlayer, by_score: bool, settings: Settings, report: Report
+) -> Duel:
     """Each deal is played twice with the sides swapped. To split the margin, the quicker player also meets himself."""
     quicker = min(second, first, key=lambda player: player.cost)
 

@@ -10,7 +10,7 @@ from manille.engine.auctions import MOST_CALLS, contracts_reached
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.estimate import Estimate
 from manille.engine.manche import results
-from manille.engine.players.player import Player
+from manille.engine.players.player import CardPlayer
 from manille.engine.referee import played_out
 from manille.engine.runner import added_up
 from manille.engine.styles import Styles
@@ -28,10 +28,10 @@ class Contest:
     """Many tables at which side 0 bids in one style and side 1 in the other."""
 
     styles: Styles
-    player: Player
+    player: CardPlayer
     sides: tuple[Style, Style]
 
-    def _results(self, hands: Array, luck: Array, dice: Array, dealing: Array, states: Array) -> Array:
+    def _results(self, hands: Array, tie_breaks: Array, uniforms: Array, dealing: Array, states: Array) -> Array:
         rules = self.styles.rules
 
         def chances_at(auction: Auction, deals: Array) -> Array:
@@ -42,8 +42,10 @@ class Contest:
                 chances[:, calling] = bidder.chances(hands[auction.seat, deals[calling]], auction)
             return chances
 
-        contracts, namers, doublings = contracts_reached(Auction(rules), chances_at, dice)
-        return results(rules).of_outcome[played_out(self.player, rules, hands, contracts, namers, luck), doublings]
+        contracts, namers, doublings = contracts_reached(Auction(rules), chances_at, uniforms)
+        return results(rules).of_outcome[
+            played_out(self.player, rules, hands, contracts, namers, tie_breaks), doublings
+        ]
 
     def winners(self, points: Array, dealing: Array, cards: Array, manches: int, rng: np.random.Generator) -> Array:
         """The side that first takes `manches` at each table, from `points[side, table]` with the side `dealing`.

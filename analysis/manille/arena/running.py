@@ -15,7 +15,7 @@ from manille.arena.dealing import Dealing
 from manille.arena.outcomes import Duel
 from manille.engine.bidders import Bidder
 from manille.engine.dealing import Purpose
-from manille.engine.players.player import Player
+from manille.engine.players.player import CardPlayer
 from manille.engine.watch import task
 from manille.game.cards import SEATS
 from manille.game.rules import Rules
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def _player(models: Models, player: str | Bot) -> Player:
+def _player(models: Models, player: str | Bot) -> CardPlayer:
     return models.player(player) if isinstance(player, str) else BotPlayer(player, models.club())
 
 
@@ -46,7 +46,7 @@ def _alone_with_bots(settings: Settings, *players: str | Bot) -> Settings:
 
 def self_players(
     rules: Rules, player: str | Bot, styles: Sequence[Style | None], settings: Settings
-) -> tuple[Dealing, Player, Settings]:
+) -> tuple[Dealing, CardPlayer, Settings]:
     models = models_for(rules, settings.threads)
     bidders = list(map(models.styles(at_a_score=False).bidder, styles))
     return (

@@ -10,10 +10,10 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from manille.advice.settings import Settings
-from manille.arena.dealing import Bid, Dealing, chunks
+from manille.arena.dealing import DealBatch, Dealing, chunks
 from manille.deals.table import TABLE_FORMAT, rows_csv
 from manille.engine.arrays import holdings
-from manille.engine.players.player import Player
+from manille.engine.players.player import CardPlayer
 from manille.engine.runner import in_order
 from manille.engine.watch import task
 from manille.game.cards import ONE_SUIT, PACK_SIZE, SEATS, SUITS, Card, dotted
@@ -46,7 +46,7 @@ def _joined(words: Array) -> Any:
     return pa.StringArray.from_buffers(len(words), pa.py_buffer(starts), pa.py_buffer(letters[letters != 0]))
 
 
-def _batch(deals: Bid, player: Player) -> Any:
+def _batch(deals: DealBatch, player: CardPlayer) -> Any:
     table = deals.played(player, player)
     cards = np.bitwise_count(np.array(table.played)[:, : table.size] - 1).T
     columns = [
@@ -61,7 +61,7 @@ def _batch(deals: Bid, player: Player) -> Any:
     return pa.record_batch(columns, schema=SCHEMA)
 
 
-def play_deals(dealing: Dealing, player: Player, settings: Settings, keep: Callable[[Any], object]) -> int:
+def play_deals(dealing: Dealing, player: CardPlayer, settings: Settings, keep: Callable[[Any], object]) -> int:
     """Hands each batch to `keep`, in order, and returns the number of deals. An interrupt ends it early."""
     done, pieces = 0, chunks(settings.deals, player)
     try:
@@ -79,13 +79,13 @@ def play_deals(dealing: Dealing, player: Player, settings: Settings, keep: Calla
     return done
 
 
-def as_frame(dealing: Dealing, player: Player, settings: Settings) -> pd.DataFrame:
+def as_frame(dealing: Dealing, player: CardPlayer, settings: Settings) -> pd.DataFrame:
     batches: list[Any] = []
     play_deals(dealing, player, settings, batches.append)
     return cast(pd.DataFrame, pa.Table.from_batches(batches).to_pandas())
 
 
-def into_file(dealing: Dealing, player: Player, settings: Settings, path: Path) -> int:
+def into_file(dealing: Dealing, player: CardPlayer, settings: Settings, path: Path) -> int:
     with writing(path) as draft, draft.open("wb") as file:
         if path.suffix.lower() == ".csv":
             return play_deals(

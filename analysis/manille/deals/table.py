@@ -28,7 +28,7 @@ _YES, _NO = (
 )
 
 
-class Record(NamedTuple):
+class RecordedDeal(NamedTuple):
     deal: DealState
     players: tuple[str, ...] | None = None  # by seat
 
@@ -96,7 +96,7 @@ def _check_outcome(cells: Mapping[str, Any], deal: DealState) -> None:
             )
 
 
-def _record_in(cells: Mapping[str, Any], rules: Rules, lang: str) -> Record:
+def _record_in(cells: Mapping[str, Any], rules: Rules, lang: str) -> RecordedDeal:
     if "format" in cells:
         if _number_in("format", cells["format"]) != TABLE_FORMAT:
             raise NotationError(
@@ -112,15 +112,15 @@ def _record_in(cells: Mapping[str, Any], rules: Rules, lang: str) -> Record:
         raise NotationError("It has neither calls nor cards.")
     deal = read_deal([cells.get(seat) for seat in SEATS], cells.get("after", ""), cells.get("played", ""), rules, lang)
     _check_outcome(cells, deal := replace(deal, standing=_standing_in(cells, rules)))
-    return Record(deal, _players_in(cells["players"]) if "players" in cells else None)
+    return RecordedDeal(deal, _players_in(cells["players"]) if "players" in cells else None)
 
 
-def records_in(columns: Columns, rules: Rules, lang: str) -> dict[int, Record | str]:
+def records_in(columns: Columns, rules: Rules, lang: str) -> dict[int, RecordedDeal | str]:
     """By row: its deal, or what is wrong with it."""
     return columns.read_rows(lambda cells: _record_in(cells, rules, lang))
 
 
-def record_row(record: Record) -> dict[str, object]:
+def record_row(record: RecordedDeal) -> dict[str, object]:
     deal, score = record.deal, record.deal.standing.score
     return {
         "after": str(deal.auction),
@@ -144,5 +144,5 @@ def rows_csv(rows: Iterable[dict[str, object]], *, first: bool = True) -> bytes:
     return text.encode("utf-8-sig") if first else text.partition("\n")[2].encode()
 
 
-def table_csv(records: Iterable[Record]) -> bytes:
+def table_csv(records: Iterable[RecordedDeal]) -> bytes:
     return rows_csv(map(record_row, records))

@@ -21,18 +21,18 @@ class Stage(NamedTuple):
     chances: Array
 
 
-def stages(auction: Auction, chances_at: Callable[[Auction, Array], Array], dice: Array) -> Iterator[Stage]:
-    """Every point that some deal reaches from `auction`. `dice` is [call, deal], uniform."""
+def stages(auction: Auction, chances_at: Callable[[Auction, Array], Array], uniforms: Array) -> Iterator[Stage]:
+    """Every point that some deal reaches from `auction`. `uniforms` is [call, deal], uniform."""
 
     def follow(auction: Auction, deals: Array) -> Iterator[Stage]:
         chances = chances_at(auction, deals) if auction.choices else np.empty((0, len(deals)))
         yield Stage(auction, deals, chances)
-        picks = drawn(chances, dice[len(auction.calls), deals]) if auction.choices else None
+        picks = drawn(chances, uniforms[len(auction.calls), deals]) if auction.choices else None
         for number, call in enumerate(auction.choices):
             if len(onward := deals[picks == number]):
                 yield from follow(auction.then(call), onward)
 
-    return follow(auction, np.arange(dice.shape[1]))
+    return follow(auction, np.arange(uniforms.shape[1]))
 
 
 class Contracts(NamedTuple):
@@ -41,9 +41,9 @@ class Contracts(NamedTuple):
     doublings: Array
 
 
-def contracts_reached(auction: Auction, chances_at: Callable[[Auction, Array], Array], dice: Array) -> Contracts:
-    reached = np.empty((len(Contracts._fields), dice.shape[1]), np.intp)
-    for end, deals, _ in stages(auction, chances_at, dice):
+def contracts_reached(auction: Auction, chances_at: Callable[[Auction, Array], Array], uniforms: Array) -> Contracts:
+    reached = np.empty((len(Contracts._fields), uniforms.shape[1]), np.intp)
+    for end, deals, _ in stages(auction, chances_at, uniforms):
         if not end.choices:
             reached[:, deals] = np.array([[end.contract], [end.namer], [end.doublings]])
     return Contracts(*reached)

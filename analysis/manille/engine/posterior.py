@@ -59,12 +59,15 @@ class Evidence(NamedTuple):
 class Deals(NamedTuple):
     hands: Array  # [seat, deal], as dealt
     weights: Array
-    luck: Array  # 32 random bits for the card play
-    dice: Array  # a uniform number for a call that must be drawn
+    tie_breaks: Array  # 32 random bits for the card play
+    uniforms: Array  # a uniform number for a call that must be drawn
 
     def part(self, which: slice) -> "Deals":
         return Deals(
-            np.ascontiguousarray(self.hands[:, which]), self.weights[which], self.luck[which], self.dice[which]
+            np.ascontiguousarray(self.hands[:, which]),
+            self.weights[which],
+            self.tie_breaks[which],
+            self.uniforms[which],
         )
 
 
@@ -172,9 +175,9 @@ class NumberedDeals:
         """At least its first `count` deals."""
         raise NotImplementedError
 
-    def _with_luck(self, hands: Array, weights: Array, rng: np.random.Generator) -> Deals:
-        luck, dice = random_bits(rng, self.block), rng.random(self.block, np.float32)
-        return Deals(hands, weights, luck[: len(weights)], dice[: len(weights)])
+    def _with_randomness(self, hands: Array, weights: Array, rng: np.random.Generator) -> Deals:
+        tie_breaks, uniforms = random_bits(rng, self.block), rng.random(self.block, np.float32)
+        return Deals(hands, weights, tie_breaks[: len(weights)], uniforms[: len(weights)])
 
 
 class EveryLayout(NumberedDeals):
@@ -197,7 +200,7 @@ class EveryLayout(NumberedDeals):
         return max(-(-deals // self.deals_a_round), self.LEAST_ROUNDS) * self.deals_a_round
 
     def _block(self, rng: np.random.Generator, number: int, count: int) -> Deals:
-        return self._with_luck(self._hands, self._weights, rng)
+        return self._with_randomness(self._hands, self._weights, rng)
 
 
 class _Tilted:
@@ -280,4 +283,4 @@ class Posterior(NumberedDeals):
             hands, weights = self._tilted_dealer().layouts(rng, rounds)
         if ring := self._evidence.ring:
             hands, weights = _passed_round(hands, weights, ring)
-        return self._with_luck(hands, weights, rng)
+        return self._with_randomness(hands, weights, rng)

@@ -5,7 +5,7 @@ import threading
 import numpy as np
 
 from manille.engine.players.fast import LanePlayer
-from manille.engine.players.player import Clairvoyant, Player
+from manille.engine.players.player import CardPlayer, Clairvoyant
 from manille.engine.table import Table, as_dealt, laws_of
 from manille.game.rules import Rules, total_points
 from manille.kernels import play_out
@@ -27,12 +27,12 @@ class _Workspace(threading.local):
 WORKSPACE = _Workspace()
 
 
-def next_cards(player: Player, table: Table) -> Array:
+def next_cards(player: CardPlayer, table: Table) -> Array:
     """The card that he plays in each deal."""
     return player.line(table, 1)[:, 0] if isinstance(player, Clairvoyant) else player.choose(table.views())
 
 
-def finish(player: Player, table: Table) -> None:
+def finish(player: CardPlayer, table: Table) -> None:
     """Play the table's deals to their end, with him in all four seats."""
     if isinstance(player, LanePlayer):
         notes, cards = WORKSPACE.notes, table.blank_cards()
@@ -55,7 +55,7 @@ def finish(player: Player, table: Table) -> None:
         table.play(next_cards(player, table))
 
 
-def play_between(declarers: Player, defenders: Player, table: Table) -> None:
+def play_between(declarers: CardPlayer, defenders: CardPlayer, table: Table) -> None:
     """Play the table's deals to their end, card by card, so that the table keeps each card."""
     while table.turn < TURNS:
         if declarers is defenders:
@@ -69,16 +69,18 @@ def play_between(declarers: Player, defenders: Player, table: Table) -> None:
 
 
 def played_out(
-    player: Player, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array
+    player: CardPlayer, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, tie_breaks: Array
 ) -> Array:
     """The outcome of each deal with him in all four seats; or, for `contracts` [line, deal], of each line."""
-    dealt = as_dealt(rules, hands, contracts, namers, luck)
-    outcomes = np.empty((len(dealt.contracts), len(luck)), np.uint16)
+    dealt = as_dealt(rules, hands, contracts, namers, tie_breaks)
+    outcomes = np.empty((len(dealt.contracts), len(tie_breaks)), np.uint16)
     if isinstance(player, LanePlayer):
         laws, points = laws_of(rules), total_points(rules)
         play_out.play_deals(dealt, *WORKSPACE.room, laws, player.kind, player.network, points, outcomes)
     else:
-        for line, named in enumerate(zip(dealt.contracts[:, : len(luck)], dealt.namers[:, : len(luck)], strict=True)):
-            finish(player, table := Table.start(rules, hands, *named, luck))
+        for line, named in enumerate(
+            zip(dealt.contracts[:, : len(tie_breaks)], dealt.namers[:, : len(tie_breaks)], strict=True)
+        ):
+            finish(player, table := Table.start(rules, hands, *named, tie_breaks))
             outcomes[line] = table.outcomes()
     return outcomes if np.ndim(contracts) > 1 else outcomes[0]

@@ -35,12 +35,12 @@ def _padded(values: Array | int, size: int) -> Array:
     return padded
 
 
-def as_dealt(rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> rows.Dealt:
-    """`hands` is [seat, deal]; `luck` is 32 random bits a deal. `contracts` may have several lines of deals."""
-    size, lines = len(luck), np.shape(contracts)[:-1] or (1,)
+def as_dealt(rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, tie_breaks: Array) -> rows.Dealt:
+    """`hands` is [seat, deal]; `tie_breaks` is 32 random bits a deal. `contracts` may have several lines of deals."""
+    size, lines = len(tie_breaks), np.shape(contracts)[:-1] or (1,)
     named = np.zeros((2, *lines, _groups(size) * LANES), np.uint8)
     named[0, :, :size], named[1, :, :size] = contracts, namers
-    return rows.Dealt(_padded(hands, size), named[0], named[1], _padded(luck, size), first_leader(rules))
+    return rows.Dealt(_padded(hands, size), named[0], named[1], _padded(tie_breaks, size), first_leader(rules))
 
 
 def laws_of(rules: Rules) -> Laws:
@@ -54,7 +54,7 @@ def as_words(cards: Array) -> Array:
     return words
 
 
-class Occasion(NamedTuple):
+class DealContext(NamedTuple):
     """What all four know of one deal before its first card."""
 
     auction: Auction
@@ -72,7 +72,7 @@ class _PublicRecord:
     turn: int
     played: tuple[Array, ...]  # a row a turn
     # For each deal. Without them, a player knows the contract and its namer, but no doubles and no score.
-    occasions: Sequence[Occasion] | None = field(default=None, kw_only=True)
+    contexts: Sequence[DealContext] | None = field(default=None, kw_only=True)
 
     @property
     def width(self) -> int:
@@ -132,8 +132,10 @@ class Table(_PublicRecord):
         return cls(rules, size, aligned_empty((_groups(size), PUBLIC_PLANES, LANES), np.uint8), 0, (), hands)
 
     @classmethod
-    def start(cls, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, luck: Array) -> "Table":
-        table, dealt = cls.bare(rules, len(luck)), as_dealt(rules, hands, contracts, namers, luck)
+    def start(
+        cls, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, tie_breaks: Array
+    ) -> "Table":
+        table, dealt = cls.bare(rules, len(tie_breaks)), as_dealt(rules, hands, contracts, namers, tie_breaks)
         rows.set_table(dealt, 0, 0, table.hands, table.public)
         return table
 
@@ -141,7 +143,7 @@ class Table(_PublicRecord):
         # A copy, since a numpy slice would still lead to the other hands.
         own_hands = self.blank_cards()
         own_hands[...] = self.hands[self.turn % PLAYERS]
-        return Views(self.rules, self.size, self.public, self.turn, self.played, own_hands, occasions=self.occasions)
+        return Views(self.rules, self.size, self.public, self.turn, self.played, own_hands, contexts=self.contexts)
 
     def play(self, cards: Array | int) -> None:
         self.played += (_padded(cards, self.size),)
@@ -157,7 +159,7 @@ class Table(_PublicRecord):
     def copy(self) -> "Table":
         table = Table.bare(self.rules, self.size)
         table.hands[...], table.public[...], table.turn, table.played = self.hands, self.public, self.turn, self.played
-        table.occasions = self.occasions
+        table.contexts = self.contexts
         return table
 
     def copies(self, columns: Array) -> "Table":
@@ -165,13 +167,13 @@ class Table(_PublicRecord):
         table, padded = Table.bare(self.rules, len(columns)), _padded(columns, len(columns))
         rows.copy_columns(self.hands, self.public, padded, table.hands, table.public)
         table.turn, table.played = self.turn, tuple(cards.take(columns) for cards in self.played)
-        table.occasions = self.occasions and [self.occasions[column] for column in columns.tolist()]
+        table.contexts = self.contexts and [self.contexts[column] for column in columns.tolist()]
         return table
 
 
-def table_at(history: History, hands: Array, luck: Array) -> Table:
+def table_at(history: History, hands: Array, tie_breaks: Array) -> Table:
     """The deals `hands` [seat, deal], with the history's cards played."""
-    table = Table.start(history.auction.rules, hands, history.contract, history.auction.namer, luck)
+    table = Table.start(history.auction.rules, hands, history.contract, history.auction.namer, tie_breaks)
     for card in history.played:
         table.play(bit(card))
     return table

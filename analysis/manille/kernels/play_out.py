@@ -79,9 +79,9 @@ def play_deals(
             and all_equal(dealt.contracts[line, :count])
             and all_equal(dealt.namers[line, :count])
         )
-        for first in range(0, len(dealt.luck), RUN):
+        for first in range(0, len(dealt.tie_breaks), RUN):
             set_table(dealt, line, first, hands, public)
-            groups = min(RUN, len(dealt.luck) - first) // LANES
+            groups = min(RUN, len(dealt.tie_breaks) - first) // LANES
             first_view = (AS_BEFORE if first else ALIKE) if same_view else VARIED
             play_out(hands, public, signed(0), first_view, cards[:groups], laws, player, network, notes)
             read_outcomes(public, most_points, outcomes[line, first : first + RUN])

@@ -10,7 +10,7 @@ from typing import TypeVar, cast
 from manille.engine.bidders import FittedBidder
 from manille.engine.manche import Manche
 from manille.engine.players.fast import Club
-from manille.engine.players.player import Player
+from manille.engine.players.player import CardPlayer
 from manille.engine.styles import Styles
 from manille.engine.watch import stop_if_asked
 from manille.game.rules import PRESETS, Rules, differences
@@ -135,7 +135,7 @@ class Models:
     def styles(self, at_a_score: bool) -> Styles:
         return Styles(self.rules, self.bidder(), self.manche() if at_a_score else None)
 
-    def player(self, play: str) -> Player:
+    def player(self, play: str) -> CardPlayer:
         return make_player(play, self)
 
 

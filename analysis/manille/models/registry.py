@@ -15,7 +15,7 @@ from manille.text.reading import folded
 from manille.text.vocabulary import MODEL_WORDS
 
 if TYPE_CHECKING:
-    from manille.engine.players.player import Player
+    from manille.engine.players.player import CardPlayer
     from manille.models.fitted import Models
 
 MAX_LAYOUTS = 10_000
@@ -30,7 +30,7 @@ class Speed(Enum):
 @dataclass(frozen=True)
 class PlayModel:
     speed: Speed
-    make: Callable[..., Player]  # from the `Models`, and N if he takes one
+    make: Callable[..., CardPlayer]  # from the `Models`, and N if he takes one
     takes_layouts: bool = False  # as the N of `name:N`
     usual_layouts: int | None = None  # if his name spells them out even when the user didn't
     clairvoyant: bool = False
@@ -85,5 +85,5 @@ def searches(play: str) -> bool:
     return play_model(play).speed is Speed.SEARCHING
 
 
-def make_player(play: str, models: Models) -> Player:
+def make_player(play: str, models: Models) -> CardPlayer:
     return play_model(play).make(models, *map(int, play.split(":")[1:]))

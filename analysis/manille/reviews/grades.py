@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from manille.advice.insight import Cost
 from manille.advice.settings import Settings
-from manille.deals.table import Record
+from manille.deals.table import RecordedDeal
 from manille.engine.estimate import Estimate, quantile_95
 from manille.game.cards import SEATS, Card
 from manille.game.deal import DealState
@@ -57,7 +57,7 @@ class Decision(NamedTuple):
 @dataclass(frozen=True)
 class GradedDeal:
     number: int  # from 1, in the order of the table
-    record: Record
+    record: RecordedDeal
     decisions: tuple[Decision, ...]
     par: Estimate | None  # what simulated players score for the declarers, if all four hands are known
 
@@ -102,7 +102,7 @@ class Grading:
     """A whole review."""
 
     deals: tuple[GradedDeal, ...]
-    rows: dict[int, Record | str]  # all that was read, by its row: a deal, or what is wrong with it
+    rows: dict[int, RecordedDeal | str]  # all that was read, by its row: a deal, or what is wrong with it
     settings: Settings
     columns_used: str = ""
 

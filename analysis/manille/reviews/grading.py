@@ -13,7 +13,7 @@ from manille.advice.settings import Settings
 from manille.advice.study.costs import cost_of
 from manille.advice.study.replies import ContractValues
 from manille.advice.study.solution import points_after_each_move
-from manille.deals.table import Record
+from manille.deals.table import RecordedDeal
 from manille.engine.dealing import Purpose, random_bits, stream
 from manille.engine.estimate import Estimate
 from manille.engine.runner import in_order
@@ -59,11 +59,11 @@ def reasons_against_each(
 
 def par_of(deal: DealState, seed: int) -> Estimate:
     """`club` plays each contract, and the fitted bidders weigh them."""
-    models, luck = models_for(deal.rules), random_bits(stream(seed, Purpose.CARD), _PLAYS_FOR_PAR)
+    models, tie_breaks = models_for(deal.rules), random_bits(stream(seed, Purpose.CARD), _PLAYS_FOR_PAR)
     bidder = models.styles(at_a_score=deal.standing.score is not None).bidder(None, states_of(deal.standing))
     hands = np.array(deal.hands, np.uint32)[:, None]
     scores = score_table(deal.rules) * (1 + deal.standing.carried)
-    contracts = ContractValues(deal.rules, models.club(), hands.repeat(_PLAYS_FOR_PAR, axis=1), luck, scores)
+    contracts = ContractValues(deal.rules, models.club(), hands.repeat(_PLAYS_FOR_PAR, axis=1), tie_breaks, scores)
 
     def worth(auction: Auction) -> Array:
         if not auction.choices:
@@ -83,7 +83,7 @@ def _with_hindsight(deal: DealState, decisions: Iterable[Decision]) -> Iterator[
         yield decision
 
 
-def grade_deal(number: int, record: Record, settings: Settings, threads: int = 1) -> GradedDeal:
+def grade_deal(number: int, record: RecordedDeal, settings: Settings, threads: int = 1) -> GradedDeal:
     deal = record.deal
     faced = [
         (step, state.question(), move)
@@ -102,9 +102,9 @@ def grade_deal(number: int, record: Record, settings: Settings, threads: int = 1
     return GradedDeal(number, record, tuple(_with_hindsight(deal, decisions)), par_of(deal, settings.seed))
 
 
-def grade_deals(rows: Mapping[int, Record | str], settings: Settings) -> tuple[GradedDeal, ...]:
+def grade_deals(rows: Mapping[int, RecordedDeal | str], settings: Settings) -> tuple[GradedDeal, ...]:
     """After an interrupt, those that were finished."""
-    records = [(number, row) for number, row in enumerate(rows.values(), 1) if isinstance(row, Record)]
+    records = [(number, row) for number, row in enumerate(rows.values(), 1) if isinstance(row, RecordedDeal)]
     # Any fit is done beforehand, on all threads.
     for rules, at_a_score in {(record.deal.rules, record.deal.standing.score is not None) for _, record in records}:
         models_for(rules, settings.threads).styles(at_a_score)

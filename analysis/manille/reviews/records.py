@@ -1,7 +1,7 @@
 """A review of deals as plain records, for JSON, CSV and pandas."""
 
 from manille.advice.records import cost_cells
-from manille.deals.table import Record, record_row
+from manille.deals.table import RecordedDeal, record_row
 from manille.game.cards import SEATS
 from manille.game.deal import dealt
 from manille.game.rules import Rules
@@ -40,7 +40,7 @@ def decision_rows(grading: Grading) -> list[dict[str, object]]:
 def deal_rows(grading: Grading) -> list[dict[str, object]]:
     """They make a table of deals. One that was not graded has its `problem`."""
     graded, rows = {deal.number: deal for deal in grading.deals}, []
-    blank = dict.fromkeys(record_row(Record(dealt([0] * len(SEATS), Rules()))))
+    blank = dict.fromkeys(record_row(RecordedDeal(dealt([0] * len(SEATS), Rules()))))
     for number, (row, record) in enumerate(grading.rows.items(), 1):
         par = graded[number].par if number in graded else None
         problem = record if isinstance(record, str) else None if number in graded else say(INTERRUPTED)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from manille.deals.columns import names_in
 from manille.deals.deal import Deal, state_of
-from manille.deals.table import Record, deal_columns, holds_deals, records_in
+from manille.deals.table import RecordedDeal, deal_columns, holds_deals, records_in
 from manille.game.rules import Rules
 from manille.storage.sheets import Sheet, read_sheet
 from manille.text.errors import NotationError, SettingError
@@ -23,7 +23,7 @@ _NO_HEADINGS = marked(
 
 
 class Source(NamedTuple):
-    rows: dict[int, Record | str]
+    rows: dict[int, RecordedDeal | str]
     columns_used: str = ""
 
 
@@ -41,11 +41,11 @@ def _refuse_if_many(count: int) -> None:
         raise SettingError("A review takes at most {limit:,} deals. Split them into parts.", limit=MAX_REVIEWED)
 
 
-def _with_one_spelling(rows: dict[int, Record | str]) -> dict[int, Record | str]:
+def _with_one_spelling(rows: dict[int, RecordedDeal | str]) -> dict[int, RecordedDeal | str]:
     """A player's name is spelt as it first was, whatever its case and accents later."""
     spellings: dict[str, str] = {}
     for number, row in rows.items():
-        if isinstance(row, Record) and row.players:
+        if isinstance(row, RecordedDeal) and row.players:
             rows[number] = row._replace(players=tuple(spellings.setdefault(folded(name), name) for name in row.players))
     return rows
 
@@ -75,4 +75,4 @@ def read_source(deals: object, rules: Rules, lang: str) -> Source:
             )
         if rules not in (deal.rules, Rules()):
             raise SettingError("A Deal keeps its own rules: give rules= to the Deal, and not to its review.")
-    return Source({number: Record(state_of(deal)) for number, deal in enumerate(listed, 1)})
+    return Source({number: RecordedDeal(state_of(deal)) for number, deal in enumerate(listed, 1)})

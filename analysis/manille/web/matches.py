@@ -8,7 +8,7 @@ from enum import StrEnum, auto
 from manille.advice import running
 from manille.advice.insight import Cost
 from manille.advice.settings import DEFAULT_SEED, MAX_DEALS, Settings
-from manille.deals.table import Record
+from manille.deals.table import RecordedDeal
 from manille.game.cards import SEATS
 from manille.game.deal import DealState, dealt, shuffled_pack
 from manille.game.match import Match
@@ -35,7 +35,7 @@ class Phase(StrEnum):
 
 
 @dataclass(frozen=True)
-class Sitting:
+class StoredMatch:
     """A match as it is stored."""
 
     id: int
@@ -71,11 +71,11 @@ class Sitting:
         return faced[-1] if faced and self.deal.turn is not None else None
 
 
-def sitting(store: Store, number: int) -> Sitting:
+def stored_match(store: Store, number: int) -> StoredMatch:
     with store.transaction():
         row, kept = store.one("SELECT * FROM matches WHERE id = ?", number), store.last_deal(number)
     assert kept.seat is not None
-    return Sitting(
+    return StoredMatch(
         number, row["level"], bool(row["tutor"]), row["version"], Phase(row["phase"]), kept.id, kept.deal, kept.seat
     )
 
@@ -91,11 +91,11 @@ def begin(store: Store, deal: DealState, seat: int, level: str, tutor: bool) -> 
     with store.transaction():
         number = store.insert("collections", kind="match" if deal.standing.manches else "position", title=level)
         store.insert("matches", id=number, level=level, tutor=tutor, phase=Phase.PLAYING)
-        store.add_deal(number, Record(deal), seat)
+        store.add_deal(number, RecordedDeal(deal), seat)
     return number
 
 
-def _change(store: Store, old: Sitting, new: Sitting, also: Callable[[], object] = lambda: None) -> None:
+def _change(store: Store, old: StoredMatch, new: StoredMatch, also: Callable[[], object] = lambda: None) -> None:
     """Unless another request has changed the match since `old` was read."""
     with store.transaction():
         if store.one("SELECT version FROM matches WHERE id = ?", old.id)[0] == old.version:
@@ -109,13 +109,13 @@ def _change(store: Store, old: Sitting, new: Sitting, also: Callable[[], object]
             also()
 
 
-def users_move(store: Store, now: Sitting, text: str) -> None:
+def users_move(store: Store, now: StoredMatch, text: str) -> None:
     if now.is_users_turn:
         phase = Phase.JUDGING if len(now.deal.choices) > 1 else Phase.PLAYING
         _change(store, now, replace(now, deal=now.deal.then(checked_move(now.deal, text)), phase=phase))
 
 
-def _simulated_move(now: Sitting) -> str:
+def _simulated_move(now: StoredMatch) -> str:
     # Seeded by the position, so that after a take-back the same move meets the same reply.
     question, rng = now.deal.question(), random.Random(f"{now.deal_id} {now.deal.moves}")
     if question.history:
@@ -124,13 +124,13 @@ def _simulated_move(now: Sitting) -> str:
     return rng.choices(list(chances), list(chances.values()))[0]
 
 
-def last_cost(now: Sitting) -> tuple[DealState, Cost]:
+def last_cost(now: StoredMatch) -> tuple[DealState, Cost]:
     """Of the move just made, with the deal before it."""
     before = now.deal.at(len(now.deal.moves) - 1)
     return before, grade_decision(before.question(), now.deal.moves[-1], GRADING)
 
 
-def _judge(store: Store, now: Sitting) -> None:
+def _judge(store: Store, now: StoredMatch) -> None:
     before, cost = last_cost(now)
     is_mistake, step = cost.is_at_least(_REAL_MISTAKE), len(before.moves)
 
@@ -143,7 +143,7 @@ def _judge(store: Store, now: Sitting) -> None:
     _change(store, now, replace(now, phase=Phase.TUTORING if is_mistake and now.tutor else Phase.PLAYING), note)
 
 
-def go_on(store: Store, now: Sitting) -> None:
+def go_on(store: Store, now: StoredMatch) -> None:
     """One step that needs nothing from the user."""
     if now.phase is Phase.JUDGING:
         _judge(store, now)
@@ -151,21 +151,21 @@ def go_on(store: Store, now: Sitting) -> None:
         _change(store, now, replace(now, deal=now.deal.then(_simulated_move(now))))
 
 
-def let_it_stand(store: Store, now: Sitting) -> None:
+def let_it_stand(store: Store, now: StoredMatch) -> None:
     if now.phase is Phase.TUTORING:
         _change(store, now, replace(now, phase=Phase.PLAYING))
 
 
-def take_back(store: Store, now: Sitting) -> None:
+def take_back(store: Store, now: StoredMatch) -> None:
     if before := now.before_users_choice:
         _change(store, now, replace(now, deal=before, phase=Phase.PLAYING))
 
 
-def switch_tutor(store: Store, now: Sitting) -> None:
+def switch_tutor(store: Store, now: StoredMatch) -> None:
     _change(store, now, replace(now, tutor=not now.tutor))
 
 
-def deal_again(store: Store, now: Sitting, rng: random.Random) -> None:
+def deal_again(store: Store, now: StoredMatch, rng: random.Random) -> None:
     if now.deal.turn is None and now.match and (match := now.match.after(now.deal)).winner is None:
         deal, seat = new_deal(match, rng)
-        _change(store, now, now, lambda: store.add_deal(now.id, Record(deal), seat))
+        _change(store, now, now, lambda: store.add_deal(now.id, RecordedDeal(deal), seat))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from manille.advice import running
 from manille.advice.settings import DEFAULT_SEED, Settings
 from manille.arena.dealing import Dealing
-from manille.deals.table import Record
+from manille.deals.table import RecordedDeal
 from manille.engine.dealing import Purpose
 from manille.engine.watch import stop_if_asked
 from manille.game.cards import SEATS
@@ -40,7 +40,7 @@ def kind_of(deal: DealState) -> str:
 
 def add_problem(store: Store, deal: DealState, *, own: bool) -> int:
     """Within a transaction."""
-    return store.insert("problems", id=store.add_deal(None, Record(deal)), kind=kind_of(deal), own=own)
+    return store.insert("problems", id=store.add_deal(None, RecordedDeal(deal)), kind=kind_of(deal), own=own)
 
 
 def _pick_of(question: Question, model: str, style: str | None) -> str:

@@ -113,7 +113,7 @@ def serve(
         }
         server = _Server(uvicorn.Config(application(site, host, token), **settings))  # type: ignore[arg-type]
         server.workers = site.workers
-        threading.Thread(target=site.workers.here, args=(lambda: _warm_up(site),), daemon=True).start()
+        threading.Thread(target=site.workers.run_inline, args=(lambda: _warm_up(site),), daemon=True).start()
         ready(f"http://{_name_for_others(host)}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else ""))
         with listening(lambda notice: None), contextlib.suppress(KeyboardInterrupt):
             server.run([listener])

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from manille.deals.table import Record
+from manille.deals.table import RecordedDeal
 from manille.game.cards import SOUTH, dotted, listed
 from manille.game.deal import DealState, read_deal
 from manille.game.rules import Rules
@@ -52,7 +52,7 @@ class NotFoundError(ManilleError):
     """An address that leads to nothing in the store."""
 
 
-class Kept(NamedTuple):
+class StoredDeal(NamedTuple):
     id: int
     collection: int | None
     deal: DealState
@@ -66,12 +66,12 @@ def _deal_text(deal: DealState) -> str:
     return json.dumps({"hands": hands, **moves, **vars(deal.standing), "rules": vars(deal.rules)}, ensure_ascii=False)
 
 
-def _kept(row: sqlite3.Row) -> Kept:
+def _stored_deal(row: sqlite3.Row) -> StoredDeal:
     words = json.loads(row["deal"])
     deal = read_deal(words["hands"], words["after"], words["played"], Rules(**words["rules"]), ENGLISH)
     standing = read_standing(words["score"], words["manches"], words["carried"], SOUTH, deal.rules)
     players = row["players"] and tuple(json.loads(row["players"]))
-    return Kept(row["id"], row["collection"], replace(deal, standing=standing), players, row["seat"])
+    return StoredDeal(row["id"], row["collection"], replace(deal, standing=standing), players, row["seat"])
 
 
 class Store:
@@ -119,20 +119,20 @@ class Store:
         with self._lock:
             return self._connection.execute(query, tuple(cells.values())).lastrowid or 0
 
-    def add_deal(self, collection: int | None, record: Record, seat: int | None = None) -> int:
+    def add_deal(self, collection: int | None, record: RecordedDeal, seat: int | None = None) -> int:
         cells = {"deal": _deal_text(record.deal), "players": record.players and json.dumps(record.players)}
         return self.insert("deals", collection=collection, seat=seat, finished=record.deal.turn is None, **cells)
 
     def update_deal(self, number: int, deal: DealState) -> None:
         self.all("UPDATE deals SET deal = ?, finished = ? WHERE id = ?", _deal_text(deal), deal.turn is None, number)
 
-    def deal(self, number: int) -> Kept:
-        return _kept(self.one("SELECT * FROM deals WHERE id = ?", number))
+    def deal(self, number: int) -> StoredDeal:
+        return _stored_deal(self.one("SELECT * FROM deals WHERE id = ?", number))
 
-    def last_deal(self, collection: int) -> Kept:
-        return _kept(self.one("SELECT * FROM deals WHERE collection = ? ORDER BY id DESC LIMIT 1", collection))
+    def last_deal(self, collection: int) -> StoredDeal:
+        return _stored_deal(self.one("SELECT * FROM deals WHERE collection = ? ORDER BY id DESC LIMIT 1", collection))
 
-    def open_deals(self, collection: int) -> list[Kept]:
+    def open_deals(self, collection: int) -> list[StoredDeal]:
         """Those whose hands may be shown: all but one that the user is still playing."""
         query = "SELECT * FROM deals WHERE collection = ? AND (finished OR seat IS NULL) ORDER BY id"
-        return list(map(_kept, self.all(query, collection)))
+        return list(map(_stored_deal, self.all(query, collection)))

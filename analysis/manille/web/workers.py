@@ -57,13 +57,13 @@ class Workers:
             models.club()
             models.styles(at_a_score)
 
-    def here(self, job: Callable[[], Result], *stops: threading.Event) -> Result:
+    def run_inline(self, job: Callable[[], Result], *stops: threading.Event) -> Result:
         with watched_by(Watcher(unseen, (self.closing, *stops), in_worker=True)):
             return job()
 
     async def quick(self, job: Callable[[], Result]) -> Result:
         """A move or a page, which never waits for an analysis."""
-        return await anyio.to_thread.run_sync(self.here, job)
+        return await anyio.to_thread.run_sync(self.run_inline, job)
 
     async def analysis(self, job: Callable[[], Result], given_up: Callable[[], Awaitable[object]]) -> Result:
         """Raises `CancelledError` if `given_up` returns first."""
@@ -73,7 +73,7 @@ class Workers:
         watch.add_done_callback(lambda done: stop.set())
         self._admitted += 1
         try:
-            return await anyio.to_thread.run_sync(self.here, job, stop, limiter=self._limiter)
+            return await anyio.to_thread.run_sync(self.run_inline, job, stop, limiter=self._limiter)
         finally:
             self._admitted -= 1
             watch.cancel()

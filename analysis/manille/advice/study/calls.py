@@ -15,7 +15,7 @@ from manille.engine.dealing import drawn
 from manille.engine.doubles import Doubling
 from manille.engine.inference import trump_tilt
 from manille.engine.layouts import Layouts
-from manille.engine.players.player import Player
+from manille.engine.players.player import CardPlayer
 from manille.engine.posterior import Deals, Evidence, Posterior
 from manille.engine.referee import played_out
 from manille.engine.styles import Styles, states_of
@@ -45,12 +45,12 @@ def layouts_after_calls(
 
 
 class _Prospects:
-    def __init__(self, auction: Auction, bidders: Bidders, player: Player) -> None:
+    def __init__(self, auction: Auction, bidders: Bidders, player: CardPlayer) -> None:
         self.auction, self.bidders, self.player, self._doubling = auction, bidders, player, Doubling(bidders)
 
     def __call__(self, deals: Deals, choices: Sequence[str]) -> Ends:
         onward = [self.auction.then(call) for call in choices]
-        contracts = np.empty((len(onward), len(deals.luck)), np.uint8)
+        contracts = np.empty((len(onward), len(deals.tie_breaks)), np.uint8)
         for row, after in enumerate(onward):
             contracts[row] = self._partners_pick(after, deals) if after.contract is None else after.contract
         return Ends(self._outcomes(onward, deals, contracts), self._doubling(onward, deals.hands, contracts))
@@ -59,25 +59,27 @@ class _Prospects:
         auction = self.auction.then(choice)
         while auction.choices:
             chances = self.bidders[auction.seat].chances(deal.hands[auction.seat], auction)
-            picks = drawn(chances, deal.dice) if auction.contract is None else chances.argmax(axis=0)
+            picks = drawn(chances, deal.uniforms) if auction.contract is None else chances.argmax(axis=0)
             auction = auction.then(auction.choices[picks[0]])
         return replay(auction, ())
 
     def _partners_pick(self, auction: Auction, deals: Deals) -> Array:
         """North's contract is drawn, since each would need a play-out of its own."""
-        return drawn(self.bidders[auction.seat].chances(deals.hands[auction.seat], auction), deals.dice)
+        return drawn(self.bidders[auction.seat].chances(deals.hands[auction.seat], auction), deals.uniforms)
 
     def _outcomes(self, onward: Sequence[Auction], deals: Deals, contracts: Array) -> Array:
         namers = np.array([[after.namer] for after in onward])
 
         def played(lines: slice) -> Array:
-            return played_out(self.player, self.auction.rules, deals.hands, contracts[lines], namers[lines], deals.luck)
+            return played_out(
+                self.player, self.auction.rules, deals.hands, contracts[lines], namers[lines], deals.tie_breaks
+            )
 
         if self.auction.contract is not None:
             # Card play doesn't heed the doubles, so one play-out serves both doubling and passing.
             return played(slice(1)).repeat(len(onward), axis=0)
         has_all = tuple(after.calls[-1] for after in onward) == self.auction.choices
-        if has_all and onward[-1].contract is None and not self.player.heeds_namer:
+        if has_all and onward[-1].contract is None and not self.player.uses_namer:
             # To this player, North's contract is the very deal that was just played as mine.
             mine = played(slice(-1))
             return np.concatenate([mine, np.take_along_axis(mine, contracts[-1:], axis=0)])
@@ -93,7 +95,7 @@ def bidders_of(question: Question, styles: Styles) -> list[Bidder]:
 
 
 def call_simulation(
-    question: Question, settings: Settings, layouts: Layouts, styles: Styles, player: Player, club: Player
+    question: Question, settings: Settings, layouts: Layouts, styles: Styles, player: CardPlayer, club: CardPlayer
 ) -> Simulation:
     bidders, payoff = bidders_of(question, styles), payoffs(question, styles.manche)
     posterior = layouts_after_calls(question, layouts, tuple(bidders), styles.fitted, settings.seed)
@@ -101,7 +103,7 @@ def call_simulation(
     if may_call_again and any(style not in (None, OPTIMAL) for style in question.styles):
         # My fitted surcoinche answers fitted opponents. Against others it is settled first, on deals of its own.
         pilot, quick = posterior.spare_deals(), min(player, club, key=lambda player: player.cost)
-        contracts = ContractValues(question.rules, quick, pilot.hands, pilot.luck, payoff[goal(question)])
+        contracts = ContractValues(question.rules, quick, pilot.hands, pilot.tie_breaks, payoff[goal(question)])
         bidders[question.seat] = best_reply(question.auction, bidders, contracts, pilot.weights)
     if not isinstance(bidders[question.seat], FittedBidder):
         bidders[question.seat] = OneHand(bidders[question.seat], question.hand)

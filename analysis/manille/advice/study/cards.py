@@ -14,7 +14,7 @@ from manille.advice.study.stakes import payoffs
 from manille.engine.inference import Reader, trump_tilt
 from manille.engine.layouts import Layouts
 from manille.engine.players.fast import Club
-from manille.engine.players.player import Player
+from manille.engine.players.player import CardPlayer
 from manille.engine.posterior import Deals, EveryLayout, Evidence, NumberedDeals, Posterior
 from manille.engine.referee import finish
 from manille.engine.styles import Styles
@@ -34,14 +34,14 @@ _DRAWS_FOR_A_DEALS_COST = 3
 class _Prospects:
     history: History
     hand: int
-    player: Player
+    player: CardPlayer
 
     @property
     def _cards(self) -> dict[str, Card]:
         return {str(card): card for card in cards_in(self.history.playable(self.hand))}
 
     def __call__(self, deals: Deals, choices: Sequence[str]) -> Ends:
-        table, cards, outcomes = table_at(self.history, deals.hands, deals.luck), self._cards, []
+        table, cards, outcomes = table_at(self.history, deals.hands, deals.tie_breaks), self._cards, []
         for choice in choices:
             trial = table.copy()
             trial.play(bit(cards[choice]))
@@ -56,7 +56,7 @@ class _Prospects:
 
 
 def card_simulation(
-    question: Question, settings: Settings, layouts: Layouts, styles: Styles, player: Player, club: Club
+    question: Question, settings: Settings, layouts: Layouts, styles: Styles, player: CardPlayer, club: Club
 ) -> Simulation:
     history = question.history
     assert history is not None

@@ -114,7 +114,7 @@ class Explanation:
         number = worst_first[np.searchsorted(shares, EXAMPLES[example])]
         deal = deals.part(slice(number, number + 1))
         history = self.simulation.prospects.start_of_play(best, deal)
-        table = table_at(history, deal.hands, deal.luck)
+        table = table_at(history, deal.hands, deal.tie_breaks)
         state = DealState(tuple(deal.hands[:, 0].tolist()), history.auction, history, self.findings.question.standing)
         while table.turn < TURNS:
             table.play(card := next_cards(self.simulation.prospects.player, table))

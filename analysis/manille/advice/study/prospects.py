@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from manille.engine.players.player import Player
+from manille.engine.players.player import CardPlayer
 from manille.engine.posterior import Deals
 from manille.game.history import History
 from manille.kernels.arrays import Array
@@ -30,7 +30,7 @@ class Ends(NamedTuple):
 
 class Prospects(Protocol):
     @property
-    def player(self) -> Player: ...
+    def player(self) -> CardPlayer: ...
 
     def __call__(self, deals: Deals, choices: Sequence[str]) -> Ends: ...
 

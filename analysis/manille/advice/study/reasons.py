@@ -101,7 +101,7 @@ def _swing(reason: Reason) -> Estimate:
 def _this_trick(simulation: Simulation, deals: Deals, cards: Sequence[str]) -> TrickReason:
     question = simulation.question
     assert question.history is not None
-    table, wins, points = table_at(question.history, deals.hands, deals.luck), [], []
+    table, wins, points = table_at(question.history, deals.hands, deals.tie_breaks), [], []
     for card in cards:
         trial = table.copy()
         trial.play(bit(Card(card)))

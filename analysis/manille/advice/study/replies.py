@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from manille.engine.bidders import Bidder, Bidders
-from manille.engine.players.player import Player
+from manille.engine.players.player import CardPlayer
 from manille.engine.referee import played_out
 from manille.game.auction import Auction
 from manille.game.rules import Rules
@@ -17,10 +17,10 @@ from manille.kernels.arrays import Array
 class ContractValues:
     """Some deals, and what each finished auction is worth on them. `worth` is [outcome, doublings]."""
 
-    def __init__(self, rules: Rules, player: Player, hands: Array, luck: Array, worth: Array) -> None:
+    def __init__(self, rules: Rules, player: CardPlayer, hands: Array, tie_breaks: Array, worth: Array) -> None:
         self.hands, self._worth = hands, worth
         self._outcomes = functools.cache(
-            lambda contract, namer: played_out(player, rules, hands, contract, namer, luck)
+            lambda contract, namer: played_out(player, rules, hands, contract, namer, tie_breaks)
         )
 
     def at_end(self, auction: Auction) -> Array:

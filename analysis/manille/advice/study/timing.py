@@ -7,7 +7,7 @@ import numpy as np
 from manille.engine.arrays import suit_strengths
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.players.fast import NOVICE
-from manille.engine.players.player import Player
+from manille.engine.players.player import CardPlayer
 from manille.engine.referee import finish, next_cards
 from manille.engine.table import Table
 from manille.game.cards import SOUTH
@@ -17,7 +17,7 @@ from manille.kernels.play.table import LAST_TRICK, PLAYERS
 _TIMED_SECONDS, _MOST_TIMED = 1.0, 100
 
 
-def seconds_a_play_out(rules: Rules, player: Player, first_turn: int) -> float:
+def seconds_a_play_out(rules: Rules, player: CardPlayer, first_turn: int) -> float:
     """Timed on random deals, from the given turn on."""
     rng = stream(0, Purpose.MEASUREMENT)
 

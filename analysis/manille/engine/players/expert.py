@@ -50,7 +50,7 @@ class Expert(Searcher):
     styles: Callable[[bool], Styles]  # given whether there is a score
     layouts: int
 
-    heeds_namer = heeds_occasion = True
+    uses_namer = uses_context = True
 
     @property
     def cost(self) -> int:  # type: ignore[override]

@@ -63,7 +63,7 @@ class Club(LanePlayer):
     """Plays by a trained network, whose `rows` and `heads` are as `packed_network` takes them."""
 
     kind = play_out.CLUB
-    heeds_namer = True
+    uses_namer = True
 
     def __init__(self, rows: Array, heads: Array) -> None:
         self.rows, self.heads, self.network = rows, heads, packed_network(rows, heads)

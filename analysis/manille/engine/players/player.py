@@ -6,18 +6,18 @@ from manille.kernels.arrays import Array
 DEALS_A_CHUNK = 30_720
 
 
-class _AnyPlayer:
+class _AnyCardPlayer:
     # How many deals make a piece of work short enough to wait for after an interrupt.
     deals_a_chunk = DEALS_A_CHUNK
     # Roughly what a play-out costs, in `club`'s.
     cost = 1
     # Whether it matters to him who named the contract.
-    heeds_namer = False
-    # Whether he makes use of a table's `occasions`.
-    heeds_occasion = False
+    uses_namer = False
+    # Whether he makes use of a table's `contexts`.
+    uses_context = False
 
 
-class HonestPlayer(_AnyPlayer):
+class HonestPlayer(_AnyCardPlayer):
     """Is handed his own seat's views, and nothing else."""
 
     def choose(self, views: Views) -> Array:
@@ -25,7 +25,7 @@ class HonestPlayer(_AnyPlayer):
         raise NotImplementedError
 
 
-class Clairvoyant(_AnyPlayer):
+class Clairvoyant(_AnyCardPlayer):
     """The one kind of player who is handed the table."""
 
     def line(self, table: Table, cards: int) -> Array:
@@ -33,4 +33,4 @@ class Clairvoyant(_AnyPlayer):
         raise NotImplementedError
 
 
-Player = HonestPlayer | Clairvoyant
+CardPlayer = HonestPlayer | Clairvoyant

@@ -20,8 +20,8 @@ _TRUMP_CARDS = [suit_cards(contract) for contract in range(len(CONTRACTS))]
 
 def _question(views: Views, column: int) -> Question:
     """All that the player on turn knows of one deal."""
-    if views.occasions:
-        auction, standing, _ = views.occasions[column]
+    if views.contexts:
+        auction, standing, _ = views.contexts[column]
     else:
         contract = CONTRACTS[_TRUMP_CARDS.index(views.row(rows.TRUMPS)[column])]
         calls = (PASS, contract) if views.row(rows.NAMER)[column] == NORTH else (contract,)
@@ -38,7 +38,7 @@ class Searcher(HonestPlayer):
         for column in np.flatnonzero(np.bitwise_count(chosen) > 1).tolist():
             stop_if_asked()
             _, cards = each_card(chosen[column : column + 1])
-            rng = stream(int(views.row(rows.LUCK)[column]), Purpose.CARD, views.turn)
+            rng = stream(int(views.row(rows.TIE_BREAKS)[column]), Purpose.CARD, views.turn)
             lowest_first = cards[np.argsort(cards % SUIT_SIZE, kind="stable")]
             chosen[column] = 1 << int(self._pick(_question(views, column), lowest_first, rng))
         return chosen

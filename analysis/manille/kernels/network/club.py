@@ -41,7 +41,7 @@ from manille.kernels.network.weights import HEADS_AT, PAGE_BYTES, TABLE_BYTES
 from manille.kernels.play.duties import Laws
 from manille.kernels.play.suits import several, top_suits, whole_suits
 from manille.kernels.play.table import PLAYERS, SUIT_ORDER, put_cards, read
-from manille.kernels.play.view import View, look
+from manille.kernels.play.view import LaneView, look
 from manille.kernels.simd.bits import lowest_bit_number
 from manille.kernels.simd.lanes import FLAGS, LANES, Lanes, any_suit, load, where
 
@@ -55,7 +55,7 @@ def take_notes(own_hands: Array, public: Array, turn: int, start: int, stop: int
     """On the columns from `start` to `stop`."""
     groups = (stop - start) // LANES
 
-    def view(group: int) -> View:
+    def view(group: int) -> LaneView:
         return look(own_hands, public, turn % PLAYERS, start + group * LANES, laws)
 
     for group in range(groups):

@@ -9,7 +9,7 @@ from manille.kernels.compiler import helper, signed, unsigned
 from manille.kernels.network.tidy import tidy_cards
 from manille.kernels.play.suits import lengths, masters, several
 from manille.kernels.play.table import PLAYERS
-from manille.kernels.play.view import View
+from manille.kernels.play.view import LaneView
 from manille.kernels.simd.lanes import (
     LANES,
     LANES_BYTES,
@@ -67,7 +67,7 @@ def _of_suit(feature: Lanes, suit: Lanes) -> Lanes:
 
 
 @helper
-def _progress(view: View, tricks_done: int) -> Lanes:
+def _progress(view: LaneView, tricks_done: int) -> Lanes:
     """Who I am, how far the deal is, and whether a side can still take every trick.
 
     Bits 0-1: my places after the namer; 2: North named; 3, 4: the declarers, the defenders have every trick;
@@ -79,7 +79,7 @@ def _progress(view: View, tricks_done: int) -> Lanes:
 
 
 @helper
-def _race(view: View) -> Lanes:
+def _race(view: LaneView) -> Lanes:
     """Where no-trump is a slam the score is not linear, so the declarers' points matter there.
 
     Bits 0-3: a quarter of their points; 4-6: their tricks; 7: I defend.
@@ -88,13 +88,13 @@ def _race(view: View) -> Lanes:
 
 
 @helper
-def _shape(view: View, top: Lanes) -> Lanes:
+def _shape(view: LaneView, top: Lanes) -> Lanes:
     """Bits 0-2: my length; 3-5: the unseen cards' length; 6-7: my masters."""
     return _count(view.hand, 7) | _count(view.unseen, 7) << 3 | _count(top, 3) << 6
 
 
 @helper
-def _ruffs(view: View) -> Lanes:
+def _ruffs(view: LaneView) -> Lanes:
     """Bits 0-2: left, partner, right may hold a trump; 3-5: they may follow to the suit; 6-7: its cards out."""
     left, partner, right = view.may_hold
     may_follow = _any(left) | _any(partner) << 1 | _any(right) << 2
@@ -102,7 +102,7 @@ def _ruffs(view: View) -> Lanes:
 
 
 @helper
-def _side_suits(view: View, top: Lanes) -> Lanes:
+def _side_suits(view: LaneView, top: Lanes) -> Lanes:
     """The rest of the hand. Bits 0-2: its side masters; 3-4: its voids; 5-7: its singletons."""
     side, held = ~view.trumps, _any(view.hand)
     voids = (held ^ 1) & _any(view.unseen)
@@ -112,7 +112,7 @@ def _side_suits(view: View, top: Lanes) -> Lanes:
 
 
 @helper
-def _trick_state(view: View) -> Lanes:
+def _trick_state(view: LaneView) -> Lanes:
     """Bits 0-3: the points in the trick; 4-5: the place that holds it; 6: by a ruff; 7: trumps were led."""
     ruffed = view.trumps & ~view.trick.led & ~view.trick.beaters != 0
     trump_led = view.trumps & view.trick.led != 0
@@ -120,7 +120,7 @@ def _trick_state(view: View) -> Lanes:
 
 
 @helper
-def _trick_threats(view: View) -> Lanes:
+def _trick_threats(view: LaneView) -> Lanes:
     """What the next two players could do to this trick, and how many cards of the suit are out.
 
     Bits 0-1, 2-3: the higher cards that left, partner may hold (3 if he may ruff); 4-6: the cards out in the suit
@@ -164,7 +164,7 @@ def _jot(notes: Array, at: int, row: int, feature: Lanes) -> None:
 
 
 @helper
-def note_choices(view: View, turn: int, notes: Array, at: int) -> None:
+def note_choices(view: LaneView, turn: int, notes: Array, at: int) -> None:
     _jot(notes, at, CHOICES, tidy_cards(view, turn % PLAYERS))
     # Bits 0-2: the kind of suit; 3-4: my place in the trick.
     kinds = view.trumps & IS_TRUMP | view.trick.led & IS_LED
@@ -172,7 +172,7 @@ def note_choices(view: View, turn: int, notes: Array, at: int) -> None:
 
 
 @helper
-def note_holdings(view: View, turn: int, notes: Array, at: int) -> None:
+def note_holdings(view: LaneView, turn: int, notes: Array, at: int) -> None:
     # Bits 0-3: the unseen queen, king, ace and 10; 4-7: mine.
     _jot(notes, at, _HONOURS, view.hand & _HIGH_FOUR | view.unseen >> 4)
     top = masters(view.hand, view.unseen)
@@ -184,7 +184,7 @@ def note_holdings(view: View, turn: int, notes: Array, at: int) -> None:
 
 
 @helper
-def note_table(view: View, turn: int, notes: Array, at: int) -> None:
+def note_table(view: LaneView, turn: int, notes: Array, at: int) -> None:
     _jot(notes, at, _PROGRESS, _progress(view, turn // PLAYERS))
     if turn % PLAYERS == 0:
         _jot(notes, at, _HISTORY, view.habits)

@@ -115,9 +115,9 @@ def weigh_cards(
     """Multiply each layout's weight by the chance of the cards. One small table serves all, and stays in cache."""
     legal, room = _room_for_legal(), _room_for_odds()
     totals, of_options = room[:LANES], room[LANES:]
-    for first in range(0, len(dealt.luck), len(public) * LANES):
+    for first in range(0, len(dealt.tie_breaks), len(public) * LANES):
         set_table(dealt, 0, first, hands, public)
-        width = min(len(public) * LANES, len(dealt.luck) - first)
+        width = min(len(public) * LANES, len(dealt.tie_breaks) - first)
         for turn in range(len(reading.cards)):
             card, seat, own_hands = reading.cards[turn], reading.seats[turn], hands[turn % PLAYERS]
             if seat >= 0:

@@ -2,7 +2,7 @@
 
 from manille.game.cards import BLANK_RANKS, BLANKS, MANILLE, ONE_SUIT
 from manille.kernels.compiler import helper
-from manille.kernels.play.view import View
+from manille.kernels.play.view import LaneView
 from manille.kernels.simd.lanes import Lanes, where
 
 _EIGHTS_AND_NINES = BLANKS - 1
@@ -26,7 +26,7 @@ def _for_a_won_trick(cards: Lanes, trumps: Lanes) -> Lanes:
 
 
 @helper
-def tidy_cards(view: View, place: int) -> Lanes:
+def tidy_cards(view: LaneView, place: int) -> Lanes:
     # Of blanks that touch, only the lowest.
     cards = view.legal & ~(view.legal << 1 & _EIGHTS_AND_NINES)
     if place == 0:

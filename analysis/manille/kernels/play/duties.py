@@ -15,7 +15,7 @@ class Laws(NamedTuple):
     under_ruff: bool
 
 
-class Trick(NamedTuple):
+class LaneTrick(NamedTuple):
     """The trick on the table, as the player on turn meets it. Before the lead, both sets are empty."""
 
     led: Lanes  # the eight cards of the suit led
@@ -30,18 +30,18 @@ def beaters_of(card: Lanes, suit: Lanes, trumps: Lanes) -> Lanes:
 
 
 @helper
-def _takers(trick: Trick, laws: Laws) -> Lanes:
+def _takers(trick: LaneTrick, laws: Laws) -> Lanes:
     """The cards that must be played before any others of their kind: higher ones when following, ruffs when void."""
     return where(trick.opponent_holds | laws.beat_partner, trick.beaters, 0)
 
 
 @helper
-def _under_trumps(trick: Trick, trumps: Lanes) -> Lanes:
+def _under_trumps(trick: LaneTrick, trumps: Lanes) -> Lanes:
     return where(trick.led != 0, trumps & ~(trick.beaters | trick.led), 0)
 
 
 @helper
-def legal_cards(hand: Lanes, trick: Trick, trumps: Lanes, laws: Laws) -> Lanes:
+def legal_cards(hand: Lanes, trick: LaneTrick, trumps: Lanes, laws: Laws) -> Lanes:
     cards = or_else(hand & trick.led, hand)
     cards = or_else(cards & _takers(trick, laws), cards)
     if not laws.under_ruff:
@@ -50,7 +50,7 @@ def legal_cards(hand: Lanes, trick: Trick, trumps: Lanes, laws: Laws) -> Lanes:
 
 
 @helper
-def denied_by(card: Lanes, trick: Trick, trumps: Lanes, laws: Laws) -> Lanes:
+def denied_by(card: Lanes, trick: LaneTrick, trumps: Lanes, laws: Laws) -> Lanes:
     """The cards that a player cannot hold, or he would not have been allowed to play `card`."""
     is_void, falls_short = card & trick.led == 0, card & trick.beaters == 0
     denied = trick.led & is_void | _takers(trick, laws) & falls_short & (trick.led | is_void)

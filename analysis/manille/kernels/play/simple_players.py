@@ -7,8 +7,8 @@ from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, signed
 from manille.kernels.play.duties import Laws
 from manille.kernels.play.suits import cheapest, dearest, masters, or_else, top_suits, whole_suits
-from manille.kernels.play.table import LUCK, PLAYERS, put_cards, word_at
-from manille.kernels.play.view import View, look
+from manille.kernels.play.table import PLAYERS, TIE_BREAKS, put_cards, word_at
+from manille.kernels.play.view import LaneView, look
 from manille.kernels.simd.bits import count_bits
 from manille.kernels.simd.lanes import LANES, PLANES, Lanes, where
 
@@ -22,8 +22,8 @@ def _word(bits: int) -> int:
 
 
 @helper
-def _random_card(cards: int, luck: int, turn: int) -> int:
-    bits = _word(luck + turn * _STEP)
+def _random_card(cards: int, tie_breaks: int, turn: int) -> int:
+    bits = _word(tie_breaks + turn * _STEP)
     bits = _word((bits ^ bits >> 16) * _FIRST_MIX)
     bits = _word((bits ^ bits >> 13) * _SECOND_MIX)
     skipped = (bits >> 8) * count_bits(cards) >> 24
@@ -39,7 +39,7 @@ def _ruffed_by(may_hold: Lanes, trumps: Lanes) -> Lanes:
 
 
 @helper
-def _novice_lead(view: View) -> Lanes:
+def _novice_lead(view: LaneView) -> Lanes:
     """Draw trumps when declaring, then cash a safe master, else give up the cheapest card."""
     left, _, right = view.may_hold
     side_cards = view.hand & ~view.trumps
@@ -51,7 +51,7 @@ def _novice_lead(view: View) -> Lanes:
 
 
 @helper
-def _novice_follow(view: View, place: int) -> Lanes:
+def _novice_follow(view: LaneView, place: int) -> Lanes:
     """Load a trick that our side is sure of, take one with a master, else play the cheapest card."""
     led, beaters, opponent_holds = view.trick
     last = place == PLAYERS - 1
@@ -69,7 +69,7 @@ def choose_random(own_hands: Array, public: Array, turn: int, start: int, stop: 
     for column in range(start, stop, LANES):
         put_cards(cards, column, look(own_hands, public, turn % PLAYERS, column, laws).legal)
     for column in range(start, stop):
-        card = _random_card(word_at(cards, 0, column), word_at(public, LUCK, column), turn)
+        card = _random_card(word_at(cards, 0, column), word_at(public, TIE_BREAKS, column), turn)
         for suit in range(PLANES):
             cards[column // LANES, suit, column % LANES] = card >> suit * SUIT_SIZE
 

@@ -50,7 +50,7 @@ _TRICK_COUNTS = TURNS // PLAYERS + 1
 (
     TRUMPS,  # the eight trumps, or none
     SUIT_ORDER,  # the bytes 0 to 3 in a random order: which suit wins a tie
-    LUCK,  # random bits
+    TIE_BREAKS,  # random bits
     GONE,  # all cards played, this trick's included
     LED,
     BEATERS,
@@ -68,7 +68,7 @@ class Dealt(NamedTuple):
     hands: Array  # [seat, deal], words
     contracts: Array  # bytes [line, deal], as are the namers: the same deals may be played under several lines
     namers: Array
-    luck: Array
+    tie_breaks: Array
     leader: int
 
 
@@ -132,7 +132,7 @@ def to_words(cards: Array, words: Array) -> None:
 @kernel
 def set_table(dealt: Dealt, line: int, first: int, hands: Array, public: Array) -> None:
     """Fill the table with the deals from `first` on, as far as there are any."""
-    for column in range(0, min(len(public) * LANES, len(dealt.luck) - first), LANES):
+    for column in range(0, min(len(public) * LANES, len(dealt.tie_breaks) - first), LANES):
         deal = first + column
         for place in range(PLAYERS):
             put_cards(hands[place], column, load_words(dealt.hands[(dealt.leader + place) % PLAYERS], deal))
@@ -141,9 +141,9 @@ def set_table(dealt: Dealt, line: int, first: int, hands: Array, public: Array) 
         write(public, TRUMPS, column, equal_bytes(load_number(dealt.contracts[line], deal), suit_numbers()))
         write(public, NAMER, column, load_number(dealt.namers[line], deal))
         write(public, LEADER, column, dealt.leader)
-        write(public, LUCK, column, load_words(dealt.luck, deal))
+        write(public, TIE_BREAKS, column, load_words(dealt.tie_breaks, deal))
         for lane in range(LANES):
-            order = _SUIT_ORDERS[dealt.luck[unsigned(deal + lane)] % np.uint32(len(_SUIT_ORDERS))]
+            order = _SUIT_ORDERS[dealt.tie_breaks[unsigned(deal + lane)] % np.uint32(len(_SUIT_ORDERS))]
             for suit in range(PLANES):
                 public[unsigned(column // LANES), SUIT_ORDER + suit, lane] = order[suit]
 

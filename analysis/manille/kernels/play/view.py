@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel
-from manille.kernels.play.duties import Laws, Trick, legal_cards
+from manille.kernels.play.duties import LaneTrick, Laws, legal_cards
 from manille.kernels.play.table import (
     BEATERS,
     GONE,
@@ -32,7 +32,7 @@ class Others(NamedTuple):
     right: Lanes
 
 
-class View(NamedTuple):
+class LaneView(NamedTuple):
     """All that the player on turn knows."""
 
     hand: Lanes
@@ -43,7 +43,7 @@ class View(NamedTuple):
     trumps: Lanes
     seat: Lanes
     namer: Lanes
-    trick: Trick
+    trick: LaneTrick
     holder: Lanes
     pot: Lanes
     points: Lanes
@@ -52,9 +52,9 @@ class View(NamedTuple):
 
 
 @helper
-def trick_at(public: Array, place: int, column: int) -> Trick:
+def trick_at(public: Array, place: int, column: int) -> LaneTrick:
     opponent_holds = (read(public, HOLDER, column) ^ place) & 1 != 0
-    return Trick(read(public, LED, column), read(public, BEATERS, column), opponent_holds)
+    return LaneTrick(read(public, LED, column), read(public, BEATERS, column), opponent_holds)
 
 
 @helper
@@ -63,12 +63,12 @@ def _may_hold(public: Array, unseen: Lanes, place: int, column: int) -> Lanes:
 
 
 @helper
-def look(own_hands: Array, public: Array, place: int, column: int, laws: Laws) -> View:
+def look(own_hands: Array, public: Array, place: int, column: int, laws: Laws) -> LaneView:
     hand = cards_at(own_hands, column)
     unseen = ~(hand | read(public, GONE, column))
     trumps = read(public, TRUMPS, column)
     trick = trick_at(public, place, column)
-    return View(
+    return LaneView(
         hand,
         hand if place == 0 else legal_cards(hand, trick, trumps, laws),
         unseen,

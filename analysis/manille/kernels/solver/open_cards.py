@@ -6,7 +6,7 @@ import numpy as np
 
 from manille.game.cards import BLANK_RANKS, BLANKS, HOLDING_POINTS, ONE_SUIT, PACK_SIZE, SUIT_SIZE
 from manille.kernels.compiler import helper
-from manille.kernels.play.duties import Laws, Trick, beaters_of, legal_cards
+from manille.kernels.play.duties import LaneTrick, Laws, beaters_of, legal_cards
 from manille.kernels.play.table import PLAYERS
 from manille.kernels.simd.bits import count_bits, highest_bit_number
 
@@ -73,7 +73,7 @@ def takes(position: Position, card: int) -> bool:
 
 @helper
 def playable(position: Position, trumps: int, laws: Laws) -> int:
-    trick = Trick(position.led, position.beaters, opponent_holds(position))
+    trick = LaneTrick(position.led, position.beaters, opponent_holds(position))
     return legal_cards(position.hand, trick, trumps, laws)  # type: ignore[no-any-return]
 
 

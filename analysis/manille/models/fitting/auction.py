@@ -14,7 +14,7 @@ import numpy as np
 
 from manille.engine.bidders import SITUATIONS, FittedBidder, situation, soft_chances, valued_calls
 from manille.engine.dealing import random_bits, shuffled
-from manille.engine.players.player import Player
+from manille.engine.players.player import CardPlayer
 from manille.engine.referee import played_out
 from manille.engine.runner import in_order
 from manille.engine.scoring import score_table
@@ -67,7 +67,7 @@ class _Round:
     """The evidence that one chunk of deals gives against one bidder."""
 
     def __init__(
-        self, rules: Rules, player: Player, bidder: FittedBidder, schedule: Schedule, rng: np.random.Generator
+        self, rules: Rules, player: CardPlayer, bidder: FittedBidder, schedule: Schedule, rng: np.random.Generator
     ) -> None:
         self.rules, self.player, self.bidder, self.rng = rules, player, bidder, rng
         self.minds_slams = schedule.fine and rules.no_trump == "slam"
@@ -126,8 +126,8 @@ class _Round:
     def _play(self, auction: Auction, hands: Array, reach: Array) -> Array:
         """Card play doesn't heed the doubles, so one play-out serves them all."""
         assert auction.contract is not None
-        luck = random_bits(self.rng, hands.shape[1])
-        outcomes = played_out(self.player, self.rules, hands, auction.contract, auction.namer, luck)
+        tie_breaks = random_bits(self.rng, hands.shape[1])
+        outcomes = played_out(self.player, self.rules, hands, auction.contract, auction.namer, tie_breaks)
         return self._double(auction, hands, reach, score_table(self.rules).T.take(outcomes, axis=1))
 
     def _double(self, auction: Auction, hands: Array, reach: Array, scores: Array) -> Array:
@@ -151,7 +151,7 @@ def blank_bidder() -> FittedBidder:
 
 def fit_auction(
     rules: Rules,
-    player: Player,
+    player: CardPlayer,
     bidder: FittedBidder,
     schedule: Schedule,
     rng: np.random.Generator,

@@ -13,7 +13,7 @@ import numpy as np
 from manille.engine.bidders import SITUATIONS, FittedBidder, situation, soft_chances
 from manille.engine.dealing import drawn, random_bits, shuffled
 from manille.engine.manche import ENDS, WINS, Manche, bands, ends_after, results
-from manille.engine.players.player import Player
+from manille.engine.players.player import CardPlayer
 from manille.engine.referee import played_out
 from manille.engine.runner import in_order
 from manille.engine.styles import FORGOTTEN_SHARE
@@ -35,8 +35,8 @@ _STATES_A_SIDE = 5
 _DRAW_ITERATIONS = 40
 
 
-def _bank_chunk(rules: Rules, player: Player, bidder: FittedBidder, rng: np.random.Generator) -> Bank:
-    hands, luck = shuffled(rng, DEALS_A_CHUNK), random_bits(rng, DEALS_A_CHUNK)
+def _bank_chunk(rules: Rules, player: CardPlayer, bidder: FittedBidder, rng: np.random.Generator) -> Bank:
+    hands, tie_breaks = shuffled(rng, DEALS_A_CHUNK), random_bits(rng, DEALS_A_CHUNK)
     values = np.full((DEALS_A_CHUNK, SITUATIONS), _NEVER / _STEPS_A_POINT)
     values[:, : PASSING : 2 * A_LINE] = 0
     played = np.zeros((DEALS_A_CHUNK, LINES, DOUBLINGS), np.uint16)
@@ -45,7 +45,7 @@ def _bank_chunk(rules: Rules, player: Player, bidder: FittedBidder, rng: np.rand
         assert auction.contract is not None
         some = hands.take(which, axis=1)
         line = situation(auction, auction.choices[0])[0] // A_LINE
-        outcomes = played_out(player, rules, some, auction.contract, auction.namer, luck[which])
+        outcomes = played_out(player, rules, some, auction.contract, auction.namer, tie_breaks[which])
         played[which, line] = results(rules).of_outcome[outcomes]
         for decision in auction.decisions:
             values[which, situation(decision, decision.choices[0])[0]] = bidder.values(some[decision.seat], decision)[0]
@@ -107,7 +107,7 @@ def _typical_states(rules: Rules, cell: tuple[int, int, int]) -> Array:
 
 def fit_manche(
     rules: Rules,
-    player: Player,
+    player: CardPlayer,
     bidder: FittedBidder,
     chunks: int,
     rng: np.random.Generator,

@@ -16,7 +16,7 @@ from manille.game.rules import Rules
 _LONGEST_SHARE, _ANY_SUIT_SHARE, _NO_TRUMP_SHARE = 0.15, 0.08, 0.12
 # A slam is lost on most deals, and teaches nothing there: half the forced no-trumps get a strong hand.
 _STRONG_AMONG = 8
-# Card play pays no heed to the doubles, so only South's call and North's need dice.
+# Card play pays no heed to the doubles, so only South's call and North's are drawn.
 _NAMING_CALLS = 2
 
 
@@ -38,9 +38,9 @@ def training_table(rules: Rules, bidder: Bidder | None, rng: np.random.Generator
     hands[:, strong] = np.where(namers[strong] == NORTH, np.roll(hands[:, strong], NORTH, axis=0), hands[:, strong])
     if bidder is not None:
         some = hands[:, fitted]
-        dice = np.zeros((MOST_CALLS, some.shape[1]))
-        dice[:_NAMING_CALLS] = rng.random((_NAMING_CALLS, some.shape[1]))
+        uniforms = np.zeros((MOST_CALLS, some.shape[1]))
+        uniforms[:_NAMING_CALLS] = rng.random((_NAMING_CALLS, some.shape[1]))
         contracts[fitted], namers[fitted], _ = contracts_reached(
-            Auction(rules), lambda auction, deals: bidder.chances(some[auction.seat, deals], auction), dice
+            Auction(rules), lambda auction, deals: bidder.chances(some[auction.seat, deals], auction), uniforms
         )
     return Table.start(rules, hands, contracts, namers, random_bits(rng, deals))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from starlette.responses import Response
 
-from manille.deals.table import Record, table_csv
+from manille.deals.table import RecordedDeal, table_csv
 from manille.display.fragments import deal_html
 from manille.display.words import contract_text, how_it_ended, seat_name
 from manille.game.cards import SEATS
@@ -20,7 +20,7 @@ from manille.text.language import current_language, marked, say
 from manille.text.notices import listening
 from manille.web.picking import Fields
 from manille.web.scene import CHAIRS
-from manille.web.store import Kept, Store
+from manille.web.store import Store, StoredDeal
 from manille.web.visits import MAX_UPLOAD_BYTES, Visit, go_to, route
 
 MAX_UPLOADED_DEALS = 500
@@ -66,10 +66,10 @@ def _collection_page(visit: Visit, number: int, notices: Sequence[str] = ()) -> 
     )
 
 
-def _record(kept: Kept) -> Record:
+def _record(kept: StoredDeal) -> RecordedDeal:
     if kept.seat is None:
-        return Record(kept.deal, kept.players)
-    return Record(kept.deal, tuple(say(CHAIRS[(seat - kept.seat) % len(SEATS)]) for seat in range(len(SEATS))))
+        return RecordedDeal(kept.deal, kept.players)
+    return RecordedDeal(kept.deal, tuple(say(CHAIRS[(seat - kept.seat) % len(SEATS)]) for seat in range(len(SEATS))))
 
 
 def _download(visit: Visit) -> Response:
@@ -79,7 +79,7 @@ def _download(visit: Visit) -> Response:
     return Response(table_csv(map(_record, deals)), media_type="text/csv", headers=headers)
 
 
-def _keep(store: Store, kind: str, title: str, records: Iterable[Record]) -> tuple[int, list[int]]:
+def _keep(store: Store, kind: str, title: str, records: Iterable[RecordedDeal]) -> tuple[int, list[int]]:
     """The new collection's number, and its deals'."""
     with store.transaction():
         number = store.insert("collections", kind=kind, title=title)
@@ -100,7 +100,7 @@ def _upload(visit: Visit) -> str:
         for number, row in source.rows.items()
         if isinstance(row, str)
     ]
-    if not (records := [row for row in source.rows.values() if isinstance(row, Record)]):
+    if not (records := [row for row in source.rows.values() if isinstance(row, RecordedDeal)]):
         raise NotationError("{cause}", cause="\n".join(problems))
     return _collection_page(
         visit, _keep(visit.store, "upload", name.name, records)[0], [*problems, *notices, source.columns_used]
@@ -141,7 +141,7 @@ def _enter(visit: Visit) -> str | Response:
     fields, deal = _entered(visit)
     if fields.errors or not any(deal.hands):
         return _entry_form(visit)
-    return go_to(f"/review/deal/{_keep(visit.store, 'entered', '', [Record(deal)])[1][0]}")
+    return go_to(f"/review/deal/{_keep(visit.store, 'entered', '', [RecordedDeal(deal)])[1][0]}")
 
 
 ROUTES = [

@@ -20,7 +20,7 @@ from manille.text.errors import IllegalError
 from manille.text.language import say
 from manille.web import matches
 from manille.web.lessons import lesson
-from manille.web.matches import LEVELS, Phase, Sitting
+from manille.web.matches import LEVELS, Phase, StoredMatch
 from manille.web.scene import scene_of
 from manille.web.visits import Visit, go_to, route
 
@@ -38,7 +38,7 @@ class _Count(NamedTuple):
     has_next: bool = False
 
 
-def _count(now: Sitting) -> _Count:
+def _count(now: StoredMatch) -> _Count:
     story = how_it_ended(now.deal, now.seat)
     if (match := now.match) is None:
         return _Count(story, now.deal.standing.score and for_seat(now.deal.standing.score, now.seat), None)
@@ -53,14 +53,14 @@ def _count(now: Sitting) -> _Count:
     return _Count(story, match.score_after(now.deal), after.manches, news, after.winner is None)
 
 
-def _last_move(now: Sitting) -> str:
+def _last_move(now: StoredMatch) -> str:
     """For those who hear the page."""
     if not (history := now.deal.history) or not history.played:
         return what_was_said(now.deal.auction, now.seat)
     return what_he_did(seat_name(history.seats[-1]), history.played[-1])
 
 
-def _table(visit: Visit, now: Sitting, *, moved: bool = False, problem: str = "") -> str:
+def _table(visit: Visit, now: StoredMatch, *, moved: bool = False, problem: str = "") -> str:
     scene = scene_of(now.deal, now.seat, {now.seat}, choosing=now.is_users_turn)
     pause = _BEFORE_JUDGING if now.phase is Phase.JUDGING else _AFTER_A_TRICK if scene.trick_is_over else _THINKING
     if count := _count(now) if now.deal.turn is None else None:
@@ -84,17 +84,19 @@ def _table(visit: Visit, now: Sitting, *, moved: bool = False, problem: str = ""
     )
 
 
-def _sitting(visit: Visit) -> Sitting:
-    return matches.sitting(visit.store, visit.number("id"))
+def _stored_match(visit: Visit) -> StoredMatch:
+    return matches.stored_match(visit.store, visit.number("id"))
 
 
-def _prepared(visit: Visit, now: Sitting) -> Sitting:
+def _prepared(visit: Visit, now: StoredMatch) -> StoredMatch:
     visit.site.workers.prepare(now.deal.rules, now.deal.standing.score is not None)
     return now
 
 
 def _lobby(visit: Visit) -> str:
-    latest = [matches.sitting(visit.store, row[0]) for row in visit.store.all("SELECT max(id) FROM matches") if row[0]]
+    latest = [
+        matches.stored_match(visit.store, row[0]) for row in visit.store.all("SELECT max(id) FROM matches") if row[0]
+    ]
     unfinished = [
         (now.id, scene_of(now.deal, now.seat, ()))
         for now in latest
@@ -114,7 +116,7 @@ def _begin(visit: Visit) -> Response:
 
 def _act(visit: Visit) -> str:
     """A request that was made from an older state changes nothing, and gets the table as it is now."""
-    now, store = _sitting(visit), visit.store
+    now, store = _stored_match(visit), visit.store
     actions: dict[str, Callable[[], None]] = {
         "move": lambda: matches.users_move(store, now, visit.text("move")),
         "go-on": lambda: matches.go_on(store, _prepared(visit, now)),
@@ -129,18 +131,18 @@ def _act(visit: Visit) -> str:
             action()
     except IllegalError as error:
         return _table(visit, now, problem=str(error))
-    after = _sitting(visit)
+    after = _stored_match(visit)
     return _table(visit, after, moved=len(after.deal.moves) > len(now.deal.moves))
 
 
 def _hint(visit: Visit) -> str:
-    if not (now := _prepared(visit, _sitting(visit))).is_users_turn:
+    if not (now := _prepared(visit, _stored_match(visit))).is_users_turn:
         return ""
     return verdict_html(*sharpening.answer(now.deal.question(), STEADY_DEALS))
 
 
 def _lesson(visit: Visit) -> str:
-    if (now := _prepared(visit, _sitting(visit))).phase is not Phase.TUTORING:
+    if (now := _prepared(visit, _stored_match(visit))).phase is not Phase.TUTORING:
         return ""
     before, cost = matches.last_cost(now)
     decision = Decision(len(before.moves), now.seat, now.deal.moves[-1], cost)
@@ -151,7 +153,7 @@ ROUTES = [
     route("/", _lobby),
     route("/play", _lobby),
     route("/play", _begin, "POST"),
-    route("/play/{id}", lambda visit: _table(visit, _sitting(visit))),
+    route("/play/{id}", lambda visit: _table(visit, _stored_match(visit))),
     route("/play/{id}", _act, "POST"),
     route("/play/{id}/hint", _hint, analyses=True),
     route("/play/{id}/lesson", _lesson, analyses=True),

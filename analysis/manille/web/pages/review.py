@@ -9,7 +9,7 @@ from starlette.responses import Response
 from manille.advice import sharpening
 from manille.advice.displays.verdict import verdict_html
 from manille.advice.sharpening import STEADY_DEALS
-from manille.deals.table import Record
+from manille.deals.table import RecordedDeal
 from manille.display.words import seat_name
 from manille.engine.dealing import Purpose, stream
 from manille.engine.layouts import Knowledge, Layouts
@@ -26,16 +26,16 @@ from manille.web import matches
 from manille.web.lessons import lesson
 from manille.web.matches import GRADING, LEVELS
 from manille.web.scene import scene_of
-from manille.web.store import Kept, NotFoundError
+from manille.web.store import NotFoundError, StoredDeal
 from manille.web.visits import Visit, go_to, route
 
 
 @functools.lru_cache(maxsize=16)
-def _graded(record: Record) -> GradedDeal:
+def _graded(record: RecordedDeal) -> GradedDeal:
     return grade_deal(1, record, GRADING)
 
 
-def _open_deal(visit: Visit) -> Kept:
+def _open_deal(visit: Visit) -> StoredDeal:
     """Neither a problem nor a deal that the user is still playing, whose hands are not his to see."""
     kept = visit.store.deal(visit.number("id"))
     if kept.collection is None or (kept.seat is not None and kept.deal.turn is not None):
@@ -43,12 +43,12 @@ def _open_deal(visit: Visit) -> Kept:
     return kept
 
 
-def _graded_deal(visit: Visit, kept: Kept) -> GradedDeal:
+def _graded_deal(visit: Visit, kept: StoredDeal) -> GradedDeal:
     visit.site.workers.prepare(kept.deal.rules, kept.deal.standing.score is not None)
-    return _graded(Record(kept.deal, kept.players))
+    return _graded(RecordedDeal(kept.deal, kept.players))
 
 
-def _position(visit: Visit, kept: Kept) -> DealState:
+def _position(visit: Visit, kept: StoredDeal) -> DealState:
     return kept.deal.at(visit.number("step", len(kept.deal.moves), usual=0))
 
 
