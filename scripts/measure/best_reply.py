@@ -3,10 +3,9 @@
 import numpy as np
 from common import SEED, decisions_met, in_processes, markdown_table, two_sets, write_page
 
+from manille.advice.running import simulation
 from manille.advice.settings import Settings
-from manille.advice.study.calls import call_simulation
 from manille.advice.study.seats import chances_of_calls
-from manille.engine.layouts import possible_layouts
 from manille.engine.tally import mean_of
 from manille.game.auction import DECISIONS, Auction
 from manille.game.question import Question
@@ -28,12 +27,9 @@ two partners could gain nothing by agreeing on a convention.
 
 def gains(piece: tuple[int, Question]) -> tuple[float, float]:
     number, question = piece
-    models, settings = Models(question.rules), Settings("club", 0, None, SEED + number, 1)
-    simulation = call_simulation(
-        question, settings, possible_layouts(question), models.styles(False), models.club(), models.club()
-    )
-    halves = two_sets(simulation, 0, DEALS)
-    values = np.array([np.average(simulation.values(half), 1, half.weights) for half in halves])
+    models, ready = Models(question.rules), simulation(question, Settings(deals=0, seed=SEED + number))
+    halves = two_sets(ready, 0, DEALS)
+    values = np.array([np.average(ready.values(half), 1, half.weights) for half in halves])
     values -= values @ np.array([*chances_of_calls(question, models.bidder()).values()])[:, None]
     return values[[0, 1], values.argmax(axis=1)[::-1]].mean(), values.mean(axis=0).max()
 

@@ -17,14 +17,15 @@ from rich.console import Console
 from rich.progress import track
 
 import manille
+from manille.advice.settings import Settings
 from manille.advice.study.simulation import Simulation
-from manille.arena.dealing import Dealing
+from manille.arena.dealing import SelfPlay
 from manille.display.charts import figure_of
 from manille.engine.auctions import MOST_CALLS, stages
 from manille.engine.dealing import Purpose, shuffled, stream
 from manille.engine.posterior import Deals
 from manille.game.auction import Auction
-from manille.game.cards import SEATS
+from manille.game.players import Player, Seating
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.models.fitted import Models
@@ -102,11 +103,8 @@ def write_page(name: str, title: str, *parts: str) -> None:
 
 def deals_between(declarers: str, defenders: str, numbers: range, bidding: str = "fitted") -> list[manille.Deal]:
     """Whole deals under the default rules. The same numbers give the same hands and calls."""
-    models = Models(Rules())
-    deals = Dealing(
-        models.rules, [models.bidder()] * len(SEATS) if bidding == "fitted" else None, SEED, Purpose.MEASUREMENT
-    ).deals(numbers)
-    states = deals.states(models.player(declarers), models.player(defenders))
+    settings = Settings(Seating.by_sides(Player(declarers), Player(defenders)), seed=SEED)
+    states = SelfPlay(Rules(), settings, Purpose.MEASUREMENT, bidding=bidding == "fitted").deals(numbers)
     return [manille.Deal(after=state.auction.calls, played=state.played) for state in states]
 
 

@@ -29,14 +29,14 @@ def graded(piece: tuple[str, str, int]) -> list[tuple[list, list, int]]:
     settings, found = read_settings("club", None, REVIEW_PRECISION, SEED, 1), []
     for side, players in enumerate([(model, "club"), ("club", model)]):
         for deal in deals_between(*players, range(number * RUN, (number + 1) * RUN), bidding):
-            decisions = grade_deal(1, RecordedDeal(state_of(deal)), settings).decisions
-            seats = [[decision for decision in decisions if decision.seat == seat] for seat in range(4)]
+            whole = grade_deal(1, RecordedDeal(state_of(deal)), settings)
+            seats = [(whole, [decision for decision in whole.decisions if decision.seat == seat]) for seat in range(4)]
             found.append((seats[side::2], seats[1 - side :: 2], side_sign(side) * deal.result))
     return found
 
 
 def on_cards(seats: list) -> float:
-    return sum(decision.cost.points.value for seat in seats for decision in seat if decision.is_card)
+    return sum(decision.cost.points.value for _, seat in seats for decision in seat if decision.is_card)
 
 
 def trial(model: str, bidding: str, count: int) -> tuple[list[str], list]:

@@ -43,9 +43,7 @@ def views() -> Iterator[manille.View]:
     rng = random.Random(SEED)
     for number, whole in enumerate(deals_between("club", "club", range(DECISIONS))):
         faced = [
-            state
-            for state, _ in state_of(whole).steps()
-            if len(state.choices) > 1 and bool(state.history) == number % 2
+            state for state, _ in state_of(whole).steps() if state.has_choice and bool(state.history) == number % 2
         ]
         state = rng.choice(faced)
         yield view_of(state, state.turn)

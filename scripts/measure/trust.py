@@ -9,12 +9,11 @@ from common import SEED, decisions_met, in_processes, markdown_table, two_sets, 
 
 from manille.advice.running import simulation
 from manille.advice.settings import Settings
-from manille.advice.study.calls import call_simulation
 from manille.engine.estimate import Estimate
-from manille.engine.layouts import possible_layouts
 from manille.engine.posterior import Deals
 from manille.engine.tally import mean_of
 from manille.game.auction import DECISIONS
+from manille.game.players import Seating
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.models.fitted import Models
@@ -57,10 +56,8 @@ behind under `club` are left out. All figures are points.
 
 def compared(play: str, piece: tuple[int, Question]) -> tuple[float, ...]:
     number, question = piece
-    models, layouts = Models(question.rules), possible_layouts(question)
-    settings, styles, club = Settings(play, 0, None, SEED + number, 1), models.styles(False), models.club()
     by_club, by_other = (
-        call_simulation(question, settings, layouts, styles, player, club) for player in (club, models.player(play))
+        simulation(question, Settings(Seating.of(each), 0, seed=SEED + number)) for each in ("club", play)
     )
 
     def values(simulation, deals: Deals, *calls: list[str]) -> np.ndarray:
@@ -101,7 +98,9 @@ def close_decisions(kind: str) -> Iterator[tuple[Question, list[str]]]:
 
 def gap_moved(piece: tuple[int, tuple[Question, list[str]]]) -> float:
     number, (question, calls) = piece
-    by_expert, by_club = (simulation(question, Settings(play, 0, None, SEED + number, 1)) for play in (EXPERT, "club"))
+    by_expert, by_club = (
+        simulation(question, Settings(Seating.of(play), 0, seed=SEED + number)) for play in (EXPERT, "club")
+    )
     deals = by_club.posterior.deals(0, DEALS_A_DECISION)
     first, second = np.average(by_expert.values(deals, calls) - by_club.values(deals, calls), 1, deals.weights)
     return first - second

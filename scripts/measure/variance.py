@@ -41,7 +41,7 @@ def timed(work):
 
 def gains(piece: tuple[int, Question]) -> list[float]:
     number, question = piece
-    ready = simulation(question, Settings("club", DEALS, None, SEED + number, 1))
+    ready = simulation(question, Settings(deals=DEALS, seed=SEED + number))
     size, bidder = ready.deals_a_round, Models(question.rules).bidder()
     ready.values(ready.posterior.spare_deals().part(slice(1)))
     deals, drawing = timed(lambda: ready.posterior.deals(0, DEALS))

@@ -30,7 +30,7 @@ def test_outcomes_are_the_sample_and_average_to_the_table(defender):
 
 
 def test_the_spread_of_scores_has_the_tables_mean_and_chances(defender):
-    scores, chances = defender._explainer._explanation.spread()
+    scores, chances = defender._explainer._breakdown.spread()
     for choice, row in defender.table.iterrows():
         assert [chances[choice] @ scores, chances[choice][scores > 0].sum()] == pytest.approx([row.value, row.win])
 
@@ -38,7 +38,7 @@ def test_the_spread_of_scores_has_the_tables_mean_and_chances(defender):
 def test_splits_match_the_deals(dealer):
     spades = dealer.outcomes[SEATS].map(lambda hand: "".join(plain.from_dotted(hand)).count("♠"))
     even = dealer.outcomes[(spades.north == 2) & (spades.west == 1)]
-    (split,) = [split for split in dealer._explainer._explanation.splits() if split[:2] == (2, (1, 1))]
+    (split,) = [split for split in dealer._explainer._breakdown.splits() if split[:2] == (2, (1, 1))]
     assert (split.chance, split.values["spades"].value) == pytest.approx((len(even) / 2000, even.spades.mean()))
 
 

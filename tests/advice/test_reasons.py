@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import manille
-from manille.advice import second_look
-from manille.advice.study.prospects import Ends
+from manille.advice.explaining import second_look
+from manille.advice.study.play_outs import Outcomes
 
 H = "AQ97.108.K.A"
 
@@ -43,7 +43,7 @@ def test_the_screen_gives_the_reasons_under_the_verdict(dealer):
 
 def test_noise_gives_no_reason(monkeypatch):
     rng = np.random.default_rng(0)
-    monkeypatch.setattr(Ends, "values", lambda ends, payoffs: 30 * rng.standard_normal(ends.outcomes.shape))
+    monkeypatch.setattr(Outcomes, "values", lambda outcomes, payoffs: 30 * rng.standard_normal(outcomes.outcomes.shape))
     assert all(manille.analyse(H, deals=100, seed=seed).reasons.empty for seed in range(8))
 
 

@@ -3,15 +3,15 @@ import pytest
 
 import manille
 import plain
+from manille.engine.belief import Belief
 from manille.engine.bidders import likelihood
-from manille.engine.inference import Reader
 from manille.engine.layouts import Knowledge, Layouts
 from manille.engine.players.fast import choices_noted, notes_on
 from manille.engine.table import Table
+from manille.game.players import Seating
 from manille.game.question import call_question
 from manille.game.rules import Rules
 from manille.kernels.network.club import score_cards
-from manille.kernels.network.reading import Leniency
 from manille.models.fitted import Models, shipped_bidder
 
 
@@ -66,7 +66,7 @@ def test_hands_go_round_among_the_seats_that_nothing_is_known_of(after, given, r
 
 
 def test_the_cards_played_are_weighed_as_a_plain_softmax_would():
-    club, leniency = Models(Rules()).club(), Leniency(trust=0.7, whim=0.1)
+    club, styles = Models(Rules()).club(), Models(Rules()).styles(at_a_score=False)
     whole = manille.self_play(1, "random", seed=4).iloc[0]
     deal = manille.Deal(after=whole.after, played=whole.played)
     question = manille.Deal(deal.hands, whole.after, deal.played[:9])._state.question()
@@ -92,5 +92,5 @@ def test_the_cards_played_are_weighed_as_a_plain_softmax_would():
                 chance = odds[scored] / sum(odds.values()) / (1 + len(blanks))
             expected[column] *= 1 if seat == history.on_turn else 0.9 * chance + 0.1 / len(legal)
         table.play(1 << card)
-    found = Reader([], club, [leniency] * 4).fit_of_cards(history, hands)
+    found = Belief(question, Layouts(Knowledge.of(question)), Seating.of("club"), styles, club)._chance_of_cards(hands)
     assert found == pytest.approx(expected, rel=0.03) and np.ptp(np.log(found)) > 2

@@ -9,8 +9,7 @@ import pytest
 
 import manille
 from manille.advice.settings import Settings
-from manille.arena.dealing import Dealing
-from manille.arena.duels import duel
+from manille.arena.dealing import SelfPlay
 from manille.engine.dealing import Purpose, shuffled
 from manille.engine.players.fast import RANDOM
 from manille.game.auction import Auction
@@ -81,17 +80,9 @@ def test_training_learns_and_is_the_same_on_any_threads():
     blank = untrained(np.random.default_rng(1))
     one, two = (recipes.Fitter(rules, 1, threads).train(blank, None, course) for threads in (1, 2))
     assert (one.rows == two.rows).all() and (one.heads == two.heads).all()
-    assert (
-        duel(
-            Dealing(rules, None, 1, Purpose.ARENA),
-            one,
-            RANDOM,
-            False,
-            Settings("club", 5000, None, 1, 1),
-            lambda share: None,
-        ).margin
-        > 5
-    )
+    deals = SelfPlay(rules, Settings(), Purpose.ARENA, bidding=False).batch(range(5000))
+    declaring, defending = (deals.played(sides * 2).points.mean() for sides in ((one, RANDOM), (RANDOM, one)))
+    assert (declaring - defending) / 2 > 5
 
 
 def test_a_fit_holds_nobody_else_up_prints_nothing_when_watched_and_can_be_stopped(capsys):

@@ -107,7 +107,7 @@ def test_the_tutor_speaks_only_after_real_mistakes_which_come_back_until_right(v
     own, page = answer(lambda choices: state.deal.moves[-1])
     assert own and "Not the best" in page
     assert [answer(min)[0] for _ in range(3)] == [False] * 3
-    own, page = answer(lambda choices: matches.last_cost(state)[1].best)
+    own, page = answer(lambda choices: matches.grade_last_move(state).cost.best)
     assert own and "Right!" in page and question.turn == state.seat
     assert not any(answer(min)[0] for _ in range(5))
 

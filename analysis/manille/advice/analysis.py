@@ -15,15 +15,15 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from manille.advice.explainer import Explainer
+    from manille.advice.explaining.explainer import Explainer
+    from manille.advice.explaining.insight import Insight
     from manille.advice.findings import Findings
-    from manille.advice.insight import Insight
 
 CHARTS = ("choices", "spread", "split", "convergence", "scores")
 
 
 class Analysis(Answer):
-    """What each choice is worth. It prints as the command line's screen, and draws itself in Jupyter."""
+    """What each call or card is worth at one decision. It prints as the command's screen, and draws in Jupyter."""
 
     def __init__(self, findings: Findings, insight: Insight | None = None, *, loaded: bool = False) -> None:
         super().__init__()
@@ -67,7 +67,7 @@ class Analysis(Answer):
 
     def _worked_out_insight(self) -> Insight:
         if self._insight is None:
-            from manille.advice.second_look import insight_into
+            from manille.advice.explaining.second_look import insight_into
 
             self._insight = insight_into(self._findings)
         return self._insight
@@ -83,7 +83,7 @@ class Analysis(Answer):
     @public
     def why(self) -> str:
         """The reasons for the verdict, in a few sentences; empty if the deals show none."""
-        from manille.advice.displays.reasons import why
+        from manille.advice.explaining.wording import why
 
         return " ".join(why(self._findings, self._worked_out_insight()))
 
@@ -105,19 +105,19 @@ class Analysis(Answer):
 
         from manille.advice.records import other_table_rows
 
-        return pd.DataFrame(other_table_rows(self._worked_out_insight())).set_index("table")
+        return pd.DataFrame(other_table_rows(self._findings, self._worked_out_insight())).set_index("table")
 
     @functools.cached_property
     @public
     def outcomes(self) -> pd.DataFrame:
         """A row for each deal: its hands, its weight, and each choice's score, averaged over the doubles."""
-        from manille.advice.explainer import outcomes_frame
+        from manille.advice.explaining.explainer import outcomes_frame
 
         return outcomes_frame(self._findings)
 
     @functools.cached_property
     def _explainer(self) -> Explainer:
-        from manille.advice.explainer import Explainer
+        from manille.advice.explaining.explainer import Explainer
 
         return Explainer(self._findings)
 
@@ -170,9 +170,9 @@ class Analysis(Answer):
 
     @public
     def _repr_html_(self) -> str:
-        from manille.advice.displays.notebook import analysis_html
+        from manille.advice.displays.verdict import explained_html
 
-        return analysis_html(self._findings, self._shown_insight())
+        return explained_html("advice/analysis.html", self._findings, self._shown_insight())
 
 
 @public

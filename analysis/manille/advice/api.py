@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from manille.advice.analysis import Analysis
-from manille.advice.settings import DEFAULT_SEED, MAX_SAMPLE, read_settings
+from manille.advice.settings import DEFAULT_SEED, MAX_SAMPLE, Settings, read_settings
 from manille.deals.view import View, question_of
 from manille.display.caller import Progress, Stop, public
 from manille.game.auction import CallsLike, read_auction
@@ -16,10 +16,11 @@ from manille.game.cards import Card
 from manille.game.deal import read_open_deal
 from manille.game.facts import FactsLike, read_facts
 from manille.game.notation import CardsLike, read_hand
-from manille.game.question import Question, at_table, call_question, card_question
+from manille.game.players import Player, Seating
+from manille.game.question import Question, at_score, call_question, card_question
 from manille.game.rules import DEFAULT_PRESET
 from manille.game.standing import PairLike
-from manille.game.styles import StylesLike
+from manille.game.styles import StylesLike, read_styles
 from manille.models.registry import DEFAULT_PLAY, check_play, play_model
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError
@@ -30,10 +31,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def _analysis(
-    question: Question, play: str, deals: int | None, precision: float | None, seed: int, threads: int | None
-) -> Analysis:
-    settings = read_settings(play, deals, precision, seed, threads, question.play_outs_a_deal)
+def _analysis(question: Question, settings: Settings) -> Analysis:
     from manille.advice import running
 
     return Analysis(running.value_choices(question, settings))
@@ -65,8 +63,9 @@ def analyse(
     points. An interrupt returns the partial result. With `score=(us, them)` the choices are ranked by
     the chance of the manche. `styles` maps seats or sides to a style's name or to a bidding function.
     """
-    question = at_table(call_question(hand, after, given, read_rules(rules), lang), score, manches, carried, styles)
-    return _analysis(question, play, deals, precision, seed, threads)
+    question = at_score(call_question(hand, after, given, read_rules(rules), lang), score, manches, carried)
+    settings = read_settings(play, deals, precision, seed, threads, question.play_outs_a_deal)
+    return _analysis(question, replace(settings, players=Seating.of(settings.play, read_styles(styles, question.seat))))
 
 
 @public
@@ -87,11 +86,12 @@ def sample(
     stop: Stop = None,
 ) -> pd.DataFrame:
     """The first `deals` layouts that `analyse` plays with this seed: four dotted hands and a weight."""
-    question = at_table(call_question(hand, after, given, read_rules(rules), lang), score, manches, carried, styles)
-    deals, seed = whole_number("deals", deals, 1, MAX_SAMPLE), check_seed(seed)
+    question = at_score(call_question(hand, after, given, read_rules(rules), lang), score, manches, carried)
+    players = Seating.of(DEFAULT_PLAY, read_styles(styles, question.seat))
+    settings = Settings(players, whole_number("deals", deals, 1, MAX_SAMPLE), seed=check_seed(seed))
     from manille.advice import running
 
-    return running.layouts_frame(question, deals, seed)
+    return running.layouts_frame(question, settings)
 
 
 @public
@@ -109,10 +109,11 @@ def call_chances(
     stop: Stop = None,
 ) -> dict[str, float]:
     """How a simulated player bids this hand: the chance of each choice."""
-    question = at_table(call_question(hand, after, (), read_rules(rules), lang), score, manches, carried, styles)
+    question = at_score(call_question(hand, after, (), read_rules(rules), lang), score, manches, carried)
+    player = Player(DEFAULT_PLAY, read_styles(styles, question.seat)[question.seat])
     from manille.advice import running
 
-    return running.call_chances(question)
+    return running.call_chances(question, player)
 
 
 @public
@@ -131,13 +132,13 @@ def choose_card(
     stop: Stop = None,
 ) -> Card:
     """The card that a simulated player on turn picks, from the cards he still holds and all those played."""
-    question = at_table(card_question(hand, after, played, (), read_rules(rules), lang), score, None, carried, None)
+    question = at_score(card_question(hand, after, played, (), read_rules(rules), lang), score, None, carried)
     play, seed = check_play(play), check_seed(seed)
     if play_model(play).clairvoyant:
         raise SettingError("open sees all four hands, so it cannot choose from one. Use solve.")
     from manille.advice import running
 
-    return running.choose_card(question, play, seed)
+    return running.choose_card(question, Player(play), seed)
 
 
 @public
@@ -162,7 +163,8 @@ def analyse_play(
 ) -> Analysis:
     """What each legal card is worth to the player on turn, who still holds `hand`. The rest is as for `analyse`."""
     question = card_question(hand, after, played, given, read_rules(rules), lang)
-    return _analysis(at_table(question, score, manches, carried, None), play, deals, precision, seed, threads)
+    settings = read_settings(play, deals, precision, seed, threads, question.play_outs_a_deal)
+    return _analysis(at_score(question, score, manches, carried), settings)
 
 
 @public
@@ -182,7 +184,8 @@ def advise(
     """What each choice is worth to the player whose view it is, call or card, at the deal's rules and score."""
     question = question_of(view)
     facts = read_facts(given, question.dealt, question.seat, lang)
-    return _analysis(replace(question, facts=facts), play, deals, precision, seed, threads)
+    settings = read_settings(play, deals, precision, seed, threads, question.play_outs_a_deal)
+    return _analysis(replace(question, facts=facts), settings)
 
 
 @public

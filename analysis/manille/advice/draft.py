@@ -8,12 +8,14 @@ from manille.game.auction import Auction
 from manille.game.cards import HAND_SIZE, PACK_SIZE, SEATS, Card, bit
 from manille.game.deal import DealState, dealt
 from manille.game.history import replay
-from manille.game.question import Question, at_table
+from manille.game.question import Question, at_score
 from manille.game.standing import PairLike
 from manille.text.language import say
 
 
 class Draft(NamedTuple):
+    """The hand, calls and cards that a user has clicked so far, which may not make a whole question yet."""
+
     hand: int  # as dealt; any number of cards so far
     auction: Auction
     played: tuple[Card, ...] = ()
@@ -47,4 +49,4 @@ class Draft(NamedTuple):
 
     def question(self, score: PairLike) -> Question:
         """Once nothing is missing. The score gives the asker's side first."""
-        return at_table(self._deal().question(), score, None, False, None)
+        return at_score(self._deal().question(), score)

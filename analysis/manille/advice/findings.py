@@ -21,8 +21,35 @@ _ENOUGH_FOR_A_CALL, _ENOUGH_FOR_A_CARD = 100, 1000
 STRANGE_CALLS = 2e-5
 
 
+def manche_margin(chance: float) -> float:
+    """The difference in the chance of the manche under which two choices are level on it.
+
+    A point is worth most at an even score, and next to nothing once the manche is all but decided.
+    """
+    return max(NEAR_TIE_AT_EVENS * 4 * chance * (1 - chance), SAME_CHANCE)
+
+
+@dataclass(frozen=True)
+class Cost:
+    """The expected points that one call or card loses against the best choice, with their interval."""
+
+    best: str
+    points: Estimate  # where the manche hangs on the choice, the points that would lose as much of it
+    point_worth: float  # the chance of the manche that one of them stands for; 0 where they are plain points
+
+    @property
+    def manche(self) -> Estimate | None:
+        return Estimate(*(figure * self.point_worth for figure in self.points)) if self.point_worth else None
+
+    def is_at_least(self, points: float) -> bool:
+        """Whether it costs so many points, and more than its interval."""
+        return self.points.value >= points and self.points.value > self.points.error
+
+
 @dataclass(frozen=True)
 class Option:
+    """One row of an analysis: a call or card, its expected score, its gap to the best, and its chances."""
+
     choice: str
     value: float
     error: float
@@ -43,9 +70,7 @@ class Option:
     def ties_with_best(self) -> bool:
         if self.manche is None:
             return self.gap <= max(self.gap_error, NEAR_TIE)
-        # A point is worth most at an even score, and next to nothing once the manche is all but decided.
-        near_tie = NEAR_TIE_AT_EVENS * 4 * self.manche * (1 - self.manche)
-        return self.manche_gap <= max(self.manche_gap_error, near_tie, SAME_CHANCE)
+        return self.manche_gap <= max(self.manche_gap_error, manche_margin(self.manche))
 
     def columns(self) -> dict[str, float]:
         """The figures that apply: `manche_error` goes with `manche`, and so on."""
@@ -55,7 +80,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Clue:
-    """What one hidden seat holds on average, beside what chance alone would give him."""
+    """What a hidden hand holds on average, given the calls and cards, beside what chance alone would give it."""
 
     seat: int
     subject: str  # "trumps", "card points", or a card, whose average is then the chance of holding it
@@ -65,6 +90,8 @@ class Clue:
 
 @dataclass(frozen=True)
 class Findings:
+    """The result of analysing one decision, as plain data: each choice's value, and how many deals it rests on."""
+
     question: Question
     settings: Settings
     options: tuple[Option, ...]  # best first
@@ -75,7 +102,6 @@ class Findings:
     effective_deals: float
     complete: bool
     every_layout: bool = False  # each was played, instead of a sample
-    point_worth: float = 0  # at a score, the chance of the manche that one point of the deal is worth
 
     @property
     def level_with_best(self) -> tuple[Option, ...]:
@@ -93,13 +119,6 @@ class Findings:
 
     def option(self, choice: str) -> Option:
         return next(option for option in self.options if option.choice == choice)
-
-    def cost(self, choice: str) -> Estimate:
-        """The points that a choice loses. At a score, those that would lose as much of the manche."""
-        option = self.option(choice)
-        if option.manche is None or self.point_worth < SAME_CHANCE:
-            return Estimate(max(option.gap, 0), option.gap_error)
-        return Estimate(max(option.manche_gap, 0) / self.point_worth, option.manche_gap_error / self.point_worth)
 
     @property
     def few_effective_deals(self) -> bool:

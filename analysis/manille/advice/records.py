@@ -1,7 +1,7 @@
 """An analysis as plain records, for JSON, CSV and pandas."""
 
-from manille.advice.findings import Findings
-from manille.advice.insight import Cost, Insight, Reason, Reasons
+from manille.advice.explaining.insight import Insight, Reasons
+from manille.advice.findings import Cost, Findings
 from manille.engine.estimate import Estimate
 from manille.game.cards import SEATS, dotted, listed
 from manille.game.standing import for_seat
@@ -24,7 +24,9 @@ def _circumstances(findings: Findings) -> dict[str, object]:
             record[name] = for_seat(pair, question.seat)
     if standing.carried:
         record["carried"] = True
-    if styles := {seat: style_name(style) for seat, style in zip(SEATS, question.styles, strict=True) if style}:
+    if styles := {
+        seat: style_name(style) for seat, style in zip(SEATS, findings.settings.players.styles, strict=True) if style
+    }:
         record["styles"] = styles
     return record
 
@@ -49,6 +51,7 @@ def analysis_record(findings: Findings) -> dict[str, object]:
 
 
 def _with_errors(**estimates: Estimate) -> dict[str, float]:
+    """Each estimate as two columns: `cost` and `cost_error`."""
     return {
         key: figure
         for name, estimate in estimates.items()
@@ -56,25 +59,31 @@ def _with_errors(**estimates: Estimate) -> dict[str, float]:
     }
 
 
-REASON_COLUMNS = ("rival", "fact", *_with_errors(**dict.fromkeys(Reason._fields[1:], Estimate(0, 0))))
+REASON_COLUMNS = ("rival", "fact", "chance", "chance_error", "gain_if", "gain_if_error", "gain_else", "gain_else_error")
 
 
 def reason_rows(reasons: Reasons | None) -> list[dict[str, object]]:
+    if reasons is None:
+        return []
     return [
-        {"rival": reasons.rival, "fact": str(fact), **_with_errors(chance=chance, gain_if=gain_if, gain_else=gain_else)}
-        for fact, chance, gain_if, gain_else in (reasons.facts if reasons else ())
-        if reasons
+        {
+            "rival": reasons.rival,
+            "fact": str(each.fact),
+            **_with_errors(chance=each.chance, gain_if=each.gain_if, gain_else=each.gain_else),
+        }
+        for each in reasons.facts
     ]
 
 
-def cost_cells(cost: Cost) -> dict[str, object]:
-    at_a_score = _with_errors(manche_cost=cost.manche) if cost.manche else {}
-    return {"best": cost.best, **_with_errors(cost=cost.points), **at_a_score}
+def cost_cells(cost: Cost, at_a_score: bool) -> dict[str, object]:
+    manche = _with_errors(manche_cost=cost.manche or Estimate(0.0, 0.0)) if at_a_score else {}
+    return {"best": cost.best, **_with_errors(cost=cost.points), **manche}
 
 
-def other_table_rows(insight: Insight) -> list[dict[str, object]]:
-    return [{"table": table, **cost_cells(cost)} for table, cost in insight.other_tables.items()]
+def other_table_rows(findings: Findings, insight: Insight) -> list[dict[str, object]]:
+    at_a_score = findings.question.standing.score is not None
+    return [{"table": table, **cost_cells(cost, at_a_score)} for table, cost in insight.other_tables.items()]
 
 
-def insight_record(insight: Insight | None) -> dict[str, object]:
-    return {"reasons": reason_rows(insight.reasons), "other_tables": other_table_rows(insight)} if insight else {}
+def insight_record(findings: Findings, insight: Insight) -> dict[str, object]:
+    return {"reasons": reason_rows(insight.reasons), "other_tables": other_table_rows(findings, insight)}

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-from collections.abc import Callable, Mapping, Sequence
+import random
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,25 +13,31 @@ import numpy as np
 from manille.advice.findings import Findings
 from manille.advice.settings import Settings, check_threads
 from manille.advice.study import seats
-from manille.advice.study.calls import bidders_of, call_simulation, layouts_after_calls
-from manille.advice.study.cards import card_simulation
+from manille.advice.study.calls import call_play_outs
+from manille.advice.study.cards import CardPlayOuts
+from manille.advice.study.play_outs import PlayOuts
 from manille.advice.study.simulation import Simulation
+from manille.advice.study.stakes import payoffs
 from manille.advice.study.timing import seconds_a_play_out
 from manille.display.words import time_estimate
 from manille.engine.arrays import dotted_hands
-from manille.engine.layouts import possible_layouts
+from manille.engine.belief import Belief
+from manille.engine.layouts import Layouts, possible_layouts
 from manille.engine.players.player import DEALS_A_CHUNK, CardPlayer
-from manille.engine.posterior import Deals, joined
-from manille.engine.runner import in_order
-from manille.engine.styles import Styles
+from manille.engine.posterior import Deals, EveryLayout, joined
+from manille.engine.runner import all_results
+from manille.engine.styles import Styles, states_of
 from manille.engine.watch import stop_if_asked, task
 from manille.game.cards import SEATS, Card
+from manille.game.deal import DealState
+from manille.game.equal_cards import lowest_equals
+from manille.game.players import Player
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array
 from manille.kernels.disk_cache import first_compile_ahead
 from manille.models.fitted import Models
-from manille.models.registry import searches
+from manille.models.registry import is_fast, searches
 from manille.text.language import say
 from manille.text.notices import notify
 
@@ -49,6 +56,12 @@ def _styles(question: Question, models: Models) -> Styles:
     return models.styles(at_a_score=question.standing.score is not None)
 
 
+def belief_of(question: Question, settings: Settings, layouts: Layouts | None = None) -> Belief:
+    """Facts that clash are refused here, before any model is loaded."""
+    layouts, models = layouts or possible_layouts(question), models_for(question.rules, settings.threads)
+    return Belief(question, layouts, settings.players, _styles(question, models), models.club())
+
+
 def _announce_wait(
     rules: Rules, player: CardPlayer, first_turn: int, play_outs_a_deal: int, settings: Settings
 ) -> None:
@@ -58,16 +71,24 @@ def _announce_wait(
 
 
 def simulation(question: Question, settings: Settings) -> Simulation:
-    layouts, models = possible_layouts(question), models_for(question.rules, settings.threads)
-    study = card_simulation if question.history else call_simulation
-    return study(question, settings, layouts, _styles(question, models), models.player(settings.play), models.club())
+    belief, models = belief_of(question, settings), Models(question.rules, settings.threads)
+    styles, player = _styles(question, models), models.player(settings.play)
+    posterior = belief.deals(settings.seed, may_enumerate=is_fast(settings.play))
+    if isinstance(posterior, EveryLayout):
+        settings = dataclasses.replace(settings, deals=posterior.whole_rounds(settings.deals))
+    play_outs: PlayOuts = (
+        CardPlayOuts(question.history, lowest_equals(question), player)
+        if question.history
+        else call_play_outs(question, settings.players, posterior, styles, player, models.club())
+    )
+    return Simulation(question, settings, belief.layouts.count, posterior, play_outs, payoffs(question, styles.manche))
 
 
 def value_choices(question: Question, settings: Settings) -> Findings:
     ready = simulation(question, settings)
     if searches(settings.play):
         first_turn = len(question.history.played) if question.history else 0
-        _announce_wait(question.rules, ready.prospects.player, first_turn, question.play_outs_a_deal, settings)
+        _announce_wait(question.rules, ready.play_outs.player, first_turn, question.play_outs_a_deal, settings)
     with task(say("Playing deals")) as report:
         return ready.run(report)
 
@@ -78,20 +99,18 @@ def analyse_quietly(question: Question, settings: Settings) -> Findings:
     return simulation(question, alone).run(lambda share: stop_if_asked(), with_clues=False)
 
 
-def on_one_thread(questions: Sequence[Question], settings: Settings) -> Callable[[Question], Findings]:
-    """An analyser for a pool of threads. Any fit is done beforehand, on all of them."""
-    for question in {question.standing.score is None: question for question in questions}.values():
-        simulation(question, settings)
-    return functools.partial(analyse_quietly, settings=settings)
+def fit_beforehand(questions: Iterable[Question | DealState], threads: int) -> None:
+    """Fit the models that these need on all threads, before each is analysed on one."""
+    for rules, at_a_score in {(question.rules, question.standing.score is not None) for question in questions}:
+        models = models_for(rules, threads)
+        models.club()
+        models.styles(at_a_score)
 
 
 def value_all(questions: Sequence[Question], settings: Settings) -> list[Findings]:
-    analyse, found = on_one_thread(questions, settings), []
-    with task(say("Trying variations")) as report, in_order(analyse, questions, settings.threads) as results:
-        for findings in results:
-            found.append(findings)
-            report(len(found) / len(questions))
-    return found
+    fit_beforehand(questions, settings.threads)
+    analyse = functools.partial(analyse_quietly, settings=settings)
+    return all_results(say("Trying variations"), analyse, questions, settings.threads)
 
 
 def deals_frame(deals: Deals, deals_a_round: int, scores: Mapping[str, Array]) -> pd.DataFrame:
@@ -102,22 +121,26 @@ def deals_frame(deals: Deals, deals_a_round: int, scores: Mapping[str, Array]) -
     return pd.DataFrame({**hands, "weight": deals.weights, **scores, "round": rounds})
 
 
-def layouts_frame(question: Question, deals: int, seed: int) -> pd.DataFrame:
-    layouts, styles = possible_layouts(question), _styles(question, models_for(question.rules))
-    posterior = layouts_after_calls(question, layouts, bidders_of(question, styles), styles.fitted, seed)
-    parts = []
-    with task(say("Dealing")) as report:
-        for start in range(0, deals, DEALS_A_CHUNK):
-            stop_if_asked()
-            parts.append(posterior.deals(start, end := min(start + DEALS_A_CHUNK, deals)))
-            report(end / deals)
+def layouts_frame(question: Question, settings: Settings) -> pd.DataFrame:
+    posterior, chunks = belief_of(question, settings).deals(settings.seed), range(0, settings.deals, DEALS_A_CHUNK)
+    parts = all_results(
+        say("Dealing"), lambda start: posterior.deals(start, min(start + DEALS_A_CHUNK, settings.deals)), chunks, 1
+    )
     return deals_frame(joined(parts), posterior.deals_a_round, {})
 
 
-def call_chances(question: Question) -> dict[str, float]:
-    bidders = bidders_of(question, _styles(question, models_for(question.rules)))
-    return seats.chances_of_calls(question, bidders[question.seat])
+def call_chances(question: Question, player: Player) -> dict[str, float]:
+    bidder = _styles(question, models_for(question.rules)).bidder(player.style, states_of(question.standing))
+    return seats.chances_of_calls(question, bidder)
 
 
-def choose_card(question: Question, play: str, seed: int) -> Card:
-    return seats.chosen_card(question, models_for(question.rules).player(play), seed)
+def choose_card(question: Question, player: Player, seed: int) -> Card:
+    return seats.chosen_card(question, models_for(question.rules).player(str(player.play)), seed)
+
+
+def simulated_move(question: Question, player: Player, rng: random.Random) -> str:
+    """The card that he plays, or a call drawn by his chances."""
+    if question.history:
+        return choose_card(question, player, rng.getrandbits(64))
+    chances = call_chances(question, player)
+    return rng.choices(list(chances), list(chances.values()))[0]

@@ -3,20 +3,22 @@
 import dataclasses
 import json
 import math
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import cattrs
+
+from manille.advice.explaining.insight import OTHER_TABLES, Insight
 from manille.advice.findings import Clue, Findings, Option
-from manille.advice.insight import OTHER_TABLES, Cost, Insight, Reason, Reasons, TrickReason
 from manille.advice.records import analysis_record
-from manille.advice.settings import read_settings
+from manille.advice.settings import Settings, read_settings
 from manille.engine.estimate import Estimate
 from manille.game.cards import SEATS
-from manille.game.facts import read_facts
-from manille.game.question import Question, at_table, call_question, card_question
+from manille.game.facts import Fact, read_facts
+from manille.game.players import Seating
+from manille.game.question import Question, at_score, call_question, card_question
 from manille.game.rules import Rules
-from manille.game.styles import Style
+from manille.game.styles import Style, read_styles
 from manille.storage.files import cause_of, read_at_most
 from manille.storage.formats import RELEASE, as_json, check_format
 from manille.text.errors import ManilleError, NotationError
@@ -24,21 +26,25 @@ from manille.text.errors import ManilleError, NotationError
 MAX_SAVED_BYTES = 1_000_000
 
 
-def _insight_record(insight: Insight) -> dict[str, object]:
-    """An estimate is a list: its value, and its error."""
-    record: dict[str, object] = {
-        "other_tables": {table: cost._asdict() for table, cost in insight.other_tables.items()}
-    }
-    if reasons := insight.reasons:
-        facts = [reason._asdict() | {"fact": str(reason.fact)} for reason in reasons.facts]
-        record["reasons"] = vars(reasons) | {"facts": facts, "trick": reasons.trick and reasons.trick._asdict()}
-    return record
+def _number(value: Any, kind: type = float) -> float:
+    if not math.isfinite(value):
+        raise ValueError(f"{value} is not a finite number")
+    return float(value)
+
+
+def _converter(question: Question) -> cattrs.Converter:
+    """Between values and JSON. An estimate is a list of its value and its error, and a fact is its text."""
+    converter = cattrs.Converter(detailed_validation=False)
+    converter.register_structure_hook(float, _number)
+    converter.register_structure_hook(Fact, lambda text, kind: read_facts(text, question.dealt, question.seat, "en")[0])
+    converter.register_unstructure_hook(Fact, str)
+    return converter
 
 
 def saved_text(findings: Findings, insight: Insight | None) -> str:
     question = findings.question
     # A function's name must never be taken for a built-in style's.
-    functions = [seat for seat, style in zip(SEATS, question.styles, strict=True) if callable(style)]
+    functions = [seat for seat, style in zip(SEATS, findings.settings.players.styles, strict=True) if callable(style)]
     clues = [
         {"seat": SEATS[clue.seat], "subject": clue.subject, **clue.average._asdict(), "by_chance": clue.by_chance}
         for clue in findings.clues
@@ -54,7 +60,7 @@ def saved_text(findings: Findings, insight: Insight | None) -> str:
             "every_layout": findings.every_layout,
             "clues": clues,
         }
-        | ({"insight": _insight_record(insight)} if insight else {})
+        | ({"insight": _converter(question).unstructure(insight)} if insight else {})
     )
 
 
@@ -72,18 +78,21 @@ def _question(record: dict[str, Any]) -> Question:
         question = card_question(hand, after, record["played"], given, rules, "en")
     else:
         question = call_question(hand, after, given, rules, "en")
+    return at_score(question, record.get("score"), record.get("manches"), record.get("carried", False))
+
+
+def _settings(record: dict[str, Any], question: Question) -> Settings:
+    settings = read_settings(record["play"], record["deals"], None, record["seed"], None)
     styles = {
         seat: _lost_function(name) if seat in record["functions"] else name
         for seat, name in record.get("styles", {}).items()
     }
-    standing = record.get("score"), record.get("manches"), record.get("carried", False)
-    return at_table(question, *standing, styles)
+    return dataclasses.replace(settings, players=Seating.of(settings.play, read_styles(styles, question.seat)))
 
 
-def _number(value: Any) -> float:
-    if not math.isfinite(value):
-        raise ValueError(f"{value} is not a finite number")
-    return float(value)
+def _clue(record: dict[str, Any]) -> Clue:
+    average = Estimate(_number(record["value"]), _number(record["error"]))
+    return Clue(SEATS.index(record["seat"]), str(record["subject"]), average, _number(record["by_chance"]))
 
 
 def _findings(record: dict[str, Any]) -> Findings:
@@ -91,27 +100,15 @@ def _findings(record: dict[str, Any]) -> Findings:
     if "release" not in record:
         raise NotationError("it was not written by --save.")
     question = _question(record)
-    options = tuple(
-        Option(row["choice"], **{name: _number(value) for name, value in row.items() if name != "choice"})
-        for row in record["options"]
-    )
+    options = _converter(question).structure(record["options"], tuple[Option, ...])
     if sorted(option.choice for option in options) != sorted(question.choices):
         raise NotationError("its options are not the choices of its question.")
-    clues = tuple(
-        Clue(
-            SEATS.index(clue["seat"]),
-            str(clue["subject"]),
-            Estimate(_number(clue["value"]), _number(clue["error"])),
-            _number(clue["by_chance"]),
-        )
-        for clue in record["clues"]
-    )
-    settings = read_settings(record["play"], record["deals"], None, record["seed"], None)
+    settings = _settings(record, question)
     return Findings(
         question,
         settings,
         options,
-        clues,
+        tuple(map(_clue, record["clues"])),
         int(record["layouts"]),
         bool(record["strange_calls"]),
         settings.deals,
@@ -122,26 +119,12 @@ def _findings(record: dict[str, Any]) -> Findings:
 
 
 def _insight(record: dict[str, Any], question: Question) -> Insight:
-    def choice(written: str) -> str:
-        return question.choices[question.choices.index(written)]
-
-    def estimates(record: dict[str, Any], names: Sequence[str]) -> list[Estimate]:
-        return [Estimate(*map(_number, record[name])) for name in names]
-
-    def reason(row: dict[str, Any]) -> Reason:
-        return Reason(
-            read_facts(row["fact"], question.dealt, question.seat, "en")[0], *estimates(row, Reason._fields[1:])
-        )
-
-    def cost(row: dict[str, Any]) -> Cost:
-        return Cost(choice(row["best"]), estimates(row, ["points"])[0], _number(row["point_worth"]))
-
-    reasons = None
-    if kept := record.get("reasons"):
-        trick = TrickReason(*estimates(kept["trick"], TrickReason._fields)) if kept["trick"] else None
-        facts = tuple(map(reason, kept["facts"]))
-        reasons = Reasons(choice(kept["best"]), choice(kept["rival"]), bool(kept["by_manche"]), facts, trick)
-    return Insight(reasons, {table: cost(record["other_tables"][table]) for table in OTHER_TABLES})
+    insight = _converter(question).structure(record, Insight)
+    named = {cost.best for cost in insight.other_tables.values()}
+    named |= {insight.reasons.best, insight.reasons.rival} if insight.reasons else set()
+    if not named.issubset(question.choices) or insight.other_tables.keys() != OTHER_TABLES.keys():
+        raise NotationError("its options are not the choices of its question.")
+    return insight
 
 
 def read_saved(path: Path) -> tuple[Findings, Insight | None]:

@@ -2,15 +2,17 @@
 
 import numbers
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from manille.engine.estimate import MIN_DEALS
-from manille.models.registry import check_play, is_fast, searches
+from manille.game.players import Seating
+from manille.models.registry import DEFAULT_PLAY, check_play, is_fast, searches
 from manille.text.errors import SettingError
 from manille.text.numbers import as_python, check_seed, whole_number
 
 DEFAULT_DEALS = 1_000_000
 DEFAULT_SEED = 1
+DEFAULT_SEATING = Seating.of(DEFAULT_PLAY)
 MAX_DEALS = 10_000_000_000
 MAX_SAMPLE = 5_000_000
 MAX_THREADS = 256
@@ -37,11 +39,26 @@ def default_deals(play: str, play_outs_a_deal: int, if_fast: int) -> int:
 
 @dataclass(frozen=True)
 class Settings:
-    play: str
-    deals: int  # with a precision, the most that may be played
-    precision: float | None
-    seed: int
-    threads: int
+    """How a simulation is run: with which simulated players, for how long, from which seed, on how many threads."""
+
+    players: Seating = DEFAULT_SEATING
+    deals: int = MAX_DEALS  # with a precision, the most that may be played
+    precision: float | None = None
+    seed: int = DEFAULT_SEED
+    threads: int = 1
+
+    @property
+    def play(self) -> str:
+        """The play model of an analysis, in which all four play the cards alike."""
+        (model,) = {player.play for player in self.players}
+        return str(model)
+
+    def played_by(self, play: str) -> "Settings":
+        return replace(self, players=Seating(*(replace(player, play=play) for player in self.players)))
+
+    def with_fast_play(self) -> "Settings":
+        """For reruns of many deals, in which `club` stands in for a slow play model."""
+        return self if is_fast(self.play) else self.played_by(DEFAULT_PLAY)
 
 
 def read_settings(
@@ -63,7 +80,7 @@ def read_settings(
             value=precision,
         )
     count = whole_number("deals", deals, MIN_DEALS, MAX_DEALS)
-    return Settings(model, count, points, check_seed(seed), check_threads(threads))
+    return Settings(Seating.of(model), count, points, check_seed(seed), check_threads(threads))
 
 
 def settings_for_each(

@@ -12,7 +12,7 @@ from manille.advice import sharpening
 from manille.advice.displays.verdict import verdict_html
 from manille.advice.displays.wording import situation
 from manille.advice.draft import Draft
-from manille.display.fragments import paragraph_html
+from manille.display.html import rendered
 from manille.display.words import seat_name
 from manille.engine.watch import Watcher, unseen, watched_by
 from manille.game.auction import Auction, opening
@@ -25,18 +25,11 @@ from manille.text.language import say, speaking, terms
 from manille.text.notices import listening
 from manille.text.reading import OWN_NAMES
 
-# A card that is held is dark, so that colour alone says nothing.
-_LOOK = """<style>
-.playing-card { width: 2.9em; height: 2.2em; padding: 0; font-size: 15px; font-weight: 600; border-radius: 6px;
-    background: #fff; color: #222; border: 1px solid #bbb; }
-.playing-card.red { color: #c8321e; }
-.playing-card.mod-active { background: #23405c; color: #fff; }
-.playing-card.red.mod-active { background: #8f2314; }
-.calls .mod-active { background: #23405c; color: #fff; }
-.calls .widget-label { width: 3.6em; text-align: left; }
-.advice .widget-html-content { line-height: 1.4; }
-</style>"""
 _FIELD = {"style": {"description_width": "initial"}, "layout": {"width": "auto"}}
+
+
+def _note(*lines: str) -> str:
+    return rendered("advice/note.html", note=lines)
 
 
 def _card_button(card: Card, held: bool) -> Any:
@@ -45,7 +38,7 @@ def _card_button(card: Card, held: bool) -> Any:
 
 
 class Explorer(widgets.HBox):  # type: ignore[misc]
-    """Each call has a row that stays where it is, so a second click only picks the same call again."""
+    """A Jupyter widget in which the user clicks a hand and the calls, and the advice follows as he goes."""
 
     def __init__(self, hand: int, auction: Auction, lang: str) -> None:
         self._auction, self._stop, self._showing = auction, threading.Event(), threading.Lock()
@@ -60,7 +53,9 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
         buttons = list(self.cards.values())
         pack = [widgets.HBox(buttons[first : first + SUIT_SIZE]) for first in range(0, PACK_SIZE, SUIT_SIZE)]
         fields = [self.played, self.score, widgets.HBox([self.rules, self.lang])]
-        controls = widgets.VBox([*pack, self.calls, *fields, widgets.HTML(_LOOK)], layout={"width": "30em"})
+        controls = widgets.VBox(
+            [*pack, self.calls, *fields, widgets.HTML(rendered("advice/explorer_style.html"))], layout={"width": "30em"}
+        )
         result = widgets.VBox([self.advice, self.status], layout={"flex": "1 1 22em"})
         super().__init__([controls, result], layout={"flex_flow": "row wrap", "grid_gap": "1em"})
         for control in (*buttons, self.played, self.score):
@@ -78,6 +73,7 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
         self._show_calls([self._row(before, call) for before, call in auction.steps], auction)
 
     def _row(self, before: Auction, call: str | None) -> Any:
+        """Each call has a row that stays where it is, so a second click only picks the same call again."""
         with speaking(self.lang.value):
             options = {SYMBOLS[SUITS.index(each)] if each in SUITS else terms(each): each for each in before.choices}
             row = widgets.ToggleButtons(options=options, value=call, description=seat_name(before.seat))
@@ -99,7 +95,7 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
         self._advise()
 
     def _question(self) -> Question | str:
-        """Or what stands in its way."""
+        """The question, or a message that says what it still lacks."""
         hand = mask_of(card for card, button in self.cards.items() if button.value)
         try:
             played = () if self._auction.choices else read_played(self.played.value, self.lang.value)
@@ -113,9 +109,9 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
             self._stop.set()
             self._stop, question = threading.Event(), self._question()
             if isinstance(question, str):
-                self.advice.value, self.status.value = paragraph_html([question]), ""
+                self.advice.value, self.status.value = _note(question), ""
                 return
-            self.status.value = paragraph_html(["⏳ " + say("Playing deals")])
+            self.status.value = _note("⏳ " + say("Playing deals"))
         threading.Thread(target=self._work, args=(question, self.lang.value, self._stop), daemon=True).start()
 
     def _work(self, question: Question, lang: str, stop: threading.Event) -> None:
@@ -126,12 +122,10 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
 
         with (
             speaking(lang),
-            listening(lambda notice: show(self.status, paragraph_html(["⏳ " + notice]))),
+            listening(lambda notice: show(self.status, _note("⏳ " + notice))),
             watched_by(Watcher(unseen, (stop,), in_worker=True)),
             contextlib.suppress(CancelledError),
         ):
             for deals in sharpening.DEALS:
-                show(
-                    self.advice, paragraph_html(situation(question)) + verdict_html(*sharpening.answer(question, deals))
-                )
+                show(self.advice, _note(*situation(question)) + verdict_html(*sharpening.answer(question, deals)))
             show(self.status, "")

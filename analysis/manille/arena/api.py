@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,7 @@ from manille.arena.outcomes import Duel, MatchRecord
 from manille.display.caller import Progress, Stop, public
 from manille.engine.estimate import MIN_DEALS
 from manille.game.cards import SEATS, SOUTH
+from manille.game.players import Player, Seating
 from manille.game.rules import DEFAULT_PRESET
 from manille.game.styles import OPTIMAL, Style, StylesLike, check_style, read_seats, read_styles
 from manille.models.registry import DEFAULT_PLAY
@@ -30,9 +32,6 @@ from manille.text.numbers import check_seed, whole_number
 if TYPE_CHECKING:
     import pandas as pd
 
-    from manille.arena.dealing import Dealing
-    from manille.engine.players.player import CardPlayer
-
 DEFAULT_MATCHES = 20_000
 ARENA_DEALS, BOT_DEALS = 100_000, 20_000
 BIDDINGS = ("fitted", "longest")
@@ -40,15 +39,11 @@ BIDDINGS = ("fitted", "longest")
 _PLAY_OUTS_A_DUEL = 8
 
 
-def _self_players(
-    deals: int, most: int, play: object, styles: StylesLike, seed: int, threads: int | None, rules: RulesLike
-) -> tuple[Dealing, CardPlayer, Settings]:
-    count, player = whole_number("deals", deals, 1, most), check_player(play)
-    settings = Settings(DEFAULT_PLAY, count, None, check_seed(seed), check_threads(threads))
-    table = read_rules(rules), player, read_styles(styles, SOUTH), settings
-    from manille.arena import running
-
-    return running.self_players(*table)
+def _self_play_settings(
+    deals: int, most: int, play: object, styles: StylesLike, seed: int, threads: int | None
+) -> Settings:
+    players = Seating.of(check_player(play), read_styles(styles, SOUTH))
+    return Settings(players, whole_number("deals", deals, 1, most), None, check_seed(seed), check_threads(threads))
 
 
 @public
@@ -68,20 +63,20 @@ def self_play(
 
     More deals with the same seed start with the same rows. An interrupt returns those that were finished.
     """
-    players = _self_players(deals, MAX_SAMPLE, play, styles, seed, threads, rules)
+    settings, chosen = _self_play_settings(deals, MAX_SAMPLE, play, styles, seed, threads), read_rules(rules)
     from manille.arena.self_play import as_frame
 
-    return as_frame(*players)
+    return as_frame(chosen, settings)
 
 
 def deal_into(
     path: Path, deals: int, play: object, styles: StylesLike, seed: int, threads: int | None, rules: RulesLike
 ) -> int:
     """`self_play` for the command line, which streams. It returns the number of deals written."""
-    players = _self_players(deals, MAX_DEALS, play, styles, seed, threads, rules)
+    settings, chosen = _self_play_settings(deals, MAX_DEALS, play, styles, seed, threads), read_rules(rules)
     from manille.arena.self_play import into_file
 
-    return into_file(*players, path)
+    return into_file(chosen, settings, path)
 
 
 @public
@@ -113,9 +108,11 @@ def duel(
             for player in players
         )
     settings = read_settings(DEFAULT_PLAY, deals, None, seed, threads)
-    from manille.arena import running
+    from manille.arena import duels
 
-    return running.duel(chosen, *players, bidding == "fitted", settings)
+    return duels.duel(
+        chosen, bidding, replace(settings, players=Seating.by_sides(Player(players[0]), Player(players[1])))
+    )
 
 
 @public
@@ -134,10 +131,9 @@ def play_matches(
     first, second, chosen = check_style(first), check_style(second), read_rules(rules)
     pairs = -(-whole_number("matches", matches, 2 * MIN_DEALS, MAX_DEALS) // 2)
     settings = read_settings(DEFAULT_PLAY, pairs, None, seed, threads)
-    from manille.arena import running
+    from manille.arena.matches import play_pairs
 
-    record = running.play_matches(chosen, first, second, settings)
-    return MatchRecord(*record.won, record.matches, record.complete)
+    return play_pairs(chosen, replace(settings, players=Seating.of(DEFAULT_PLAY, (first, second) * 2)))
 
 
 @public
@@ -163,6 +159,11 @@ def bidding_cost(
     if not styled:
         raise SettingError("Name at least one seat to bid in this style.")
     settings = read_settings(DEFAULT_PLAY, deals, None, seed, threads)
-    from manille.arena import running
+    import pandas as pd
 
-    return running.costs_frame(chosen, style, styled, settings)
+    from manille.advice.running import models_for
+    from manille.arena.costs import bidding_costs
+
+    tried = models_for(chosen, settings.threads).styles(at_a_score=False).bidder(style)
+    rows = [(*counts, *cost) for *counts, cost in bidding_costs(chosen, tried, styled, settings)]
+    return pd.DataFrame(rows, columns=["decision", "met", "differs", "cost", "error"]).set_index("decision")

@@ -22,6 +22,8 @@ def _as_cards(cards: int) -> tuple[Card, ...]:
 
 
 class BotPlayer(HonestPlayer):
+    """Plays the cards that a user's function picks. Where it leaves several open, `club` chooses among them."""
+
     deals_a_chunk = 256
     cost = 500
     uses_namer = uses_context = True

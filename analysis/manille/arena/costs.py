@@ -6,18 +6,18 @@ differences add up exactly to what the style loses over the whole auction.
 """
 
 import functools
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 
+from manille.advice.running import models_for
 from manille.advice.settings import Settings
 from manille.advice.study.replies import ContractValues
 from manille.engine.auctions import MOST_CALLS, stages
 from manille.engine.bidders import Bidder
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.estimate import Estimate
-from manille.engine.players.player import CardPlayer
 from manille.engine.runner import added_up
 from manille.engine.scoring import score_table
 from manille.engine.tally import Tally
@@ -25,45 +25,30 @@ from manille.game.auction import DECISIONS, Auction
 from manille.game.cards import side_sign
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array
+from manille.text.language import say
 
 _DEALS_A_CHUNK = 4096
 _COST, _MET, _DIFFERS = range(3)
 _KINDS = (*DECISIONS, "all")
 
 
-@dataclass(frozen=True)
-class Cost:
+class BiddingCost(NamedTuple):
+    """What a style of bidding loses against the built-in bidder at one kind of decision, in points a deal."""
+
     decision: str
     met: int  # how many times the style faced it
     differs: float  # the share of those at which it parts from the built-in bidder
     per_deal: Estimate
 
 
-def bidding_costs(
-    rules: Rules,
-    tried: Bidder,
-    seats: Collection[int],
-    built_in: Bidder,
-    player: CardPlayer,
-    settings: Settings,
-    report: Callable[[float], None],
-) -> list[Cost]:
-    sides = sorted({seat % 2 for seat in seats})
+def bidding_costs(rules: Rules, tried: Bidder, seats: Collection[int], settings: Settings) -> list[BiddingCost]:
+    models, sides = models_for(rules, settings.threads), sorted({seat % 2 for seat in seats})
+    built_in, club = models.bidder(), models.club()
 
-    def work(start: int) -> Tally:
-        count, rng = min(_DEALS_A_CHUNK, settings.deals - start), stream(settings.seed, Purpose.ARENA, start)
+    def work(chunk: range) -> Tally:
+        count, rng = len(chunk), stream(settings.seed, Purpose.ARENA, chunk.start)
         hands, uniforms = shuffled(rng, count), rng.random((MOST_CALLS, count))
-        contracts = ContractValues(rules, player, hands, random_bits(rng, count), score_table(rules))
-
-        @functools.cache
-        def prospects(auction: Auction) -> tuple[Array, Array]:
-            """The built-in chances, and the declarers' expected score after each choice."""
-            return built_in.chances(hands[auction.seat], auction), np.array(
-                [worth(auction.then(call)) for call in auction.choices]
-            )
-
-        def worth(auction: Auction) -> Array:
-            return np.multiply(*prospects(auction)).sum(axis=0) if auction.choices else contracts.at_end(auction)
+        valued = ContractValues(rules, club, hands, random_bits(rng, count), score_table(rules)).valued(built_in)
 
         def chances_at(styled: Collection[int], auction: Auction, deals: Array) -> Array:
             return (tried if auction.seat in styled else built_in).chances(hands[auction.seat, deals], auction)
@@ -73,20 +58,19 @@ def bidding_costs(
             styled = [seat for seat in seats if seat % 2 == side]
             for auction, deals, chances in stages(Auction(rules), functools.partial(chances_at, styled), uniforms):
                 if auction.choices and auction.seat in styled:
-                    usual, worths = (part[:, deals] for part in prospects(auction))
+                    usual, worths = (part[:, deals] for part in valued(auction))
                     of_kind = rows[DECISIONS.index(auction.decision)]
                     of_kind[_COST, deals] = side_sign(side) * ((usual - chances) * worths).sum(axis=0) / len(sides)
                     of_kind[_MET, deals], of_kind[_DIFFERS, deals] = 1, np.abs(usual - chances).sum(axis=0) / 2
         rows[-1] = rows.sum(axis=0)
         return Tally.of(rows.reshape(-1, count), np.ones(count))
 
-    starts = range(0, settings.deals, _DEALS_A_CHUNK)
-    tally, complete = added_up(work, starts, settings.threads, lambda tally: tally.deals / settings.deals, report)
-    if not complete:
+    tally = added_up(say("Playing deals"), work, settings.deals, _DEALS_A_CHUNK, settings.threads)
+    if tally.deals < settings.deals:
         raise KeyboardInterrupt
     sums = tally.sums[:-1].reshape(len(_KINDS), -1)
     return [
-        Cost(kind, round(met), differs / met, tally.estimate(number * sums.shape[1] + _COST))
+        BiddingCost(kind, round(met), differs / met, tally.estimate(number * sums.shape[1] + _COST))
         for number, (kind, (_, met, differs)) in enumerate(zip(_KINDS, sums.tolist(), strict=True))
         if met
     ]

@@ -3,35 +3,38 @@
 import numpy as np
 
 from manille.advice.settings import Settings
-from manille.arena.dealing import Dealing, chunks
+from manille.arena.dealing import SelfPlay
 from manille.arena.outcomes import Duel
-from manille.engine.players.player import CardPlayer
+from manille.engine.dealing import Purpose
 from manille.engine.runner import added_up
 from manille.engine.table import Table
 from manille.engine.tally import Tally
-from manille.engine.watch import Report
+from manille.game.rules import Rules
 from manille.kernels.arrays import Array
+from manille.text.language import say
 
 
-def _departs(table: Table, other: Table) -> Array:
+def _cards_differ(table: Table, other: Table) -> Array:
     return (np.array(table.played) != np.array(other.played)).any(axis=0)[: table.size]  # type: ignore[no-any-return]
 
 
-def duel(
-    dealing: Dealing, first: CardPlayer, second: CardPlayer, by_score: bool, settings: Settings, report: Report
-) -> Duel:
-    """Each deal is played twice with the sides swapped. To split the margin, the quicker player also meets himself."""
+def duel(rules: Rules, bidding: str, settings: Settings) -> Duel:
+    """South and North's player against West and East's. Each deal is played again with the sides swapped."""
+    by_score = bidding == "fitted"
+    deals = SelfPlay(rules, settings, Purpose.ARENA, bidding=by_score)
+    first, second, *_ = deals.card_players
+    # To split the margin into declaring and defending, the quicker player also meets himself.
     quicker = min(second, first, key=lambda player: player.cost)
 
     def work(chunk: range) -> Tally:
-        deals = dealing.deals(chunk)
-        tables = [deals.played(*sides) for sides in ((first, second), (second, first), (quicker, quicker))]
-        ours, theirs, level = (deals.scores(table) if by_score else table.points.astype(float) for table in tables)
+        batch = deals.batch(chunk)
+        tables = [batch.played(sides * 2) for sides in ((first, second), (second, first), (quicker, quicker))]
+        ours, theirs, level = (batch.scores(table) if by_score else table.points.astype(float) for table in tables)
         gains = (ours - level, level - theirs) if quicker is second else (level - theirs, ours - level)
-        differed = np.mean([_departs(table, tables[-1]) for table in tables[:-1]], axis=0)
+        differed = np.mean([_cards_differ(table, tables[-1]) for table in tables[:-1]], axis=0)
         return Tally.of([(ours - theirs) / 2, *gains, differed], np.ones(len(chunk)))
 
-    pieces = chunks(settings.deals, first, second)
-    tally, complete = added_up(work, pieces, settings.threads, lambda tally: tally.deals / settings.deals, report)
+    tally = added_up(say("Playing deals"), work, settings.deals, deals.deals_a_chunk, deals.threads)
     margin, declaring, defending, differed = map(tally.estimate, range(len(tally.sums) - 1))
-    return Duel(*margin, *declaring, *defending, *differed, tally.deals, complete)
+    unit = "points of score a deal" if by_score else "points won in tricks a deal"
+    return Duel(*margin, *declaring, *defending, *differed, tally.deals, tally.deals == settings.deals, bidding, unit)

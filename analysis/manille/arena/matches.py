@@ -1,14 +1,14 @@
 """Whole manches and matches between two styles of bidding, with `club` playing the cards."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from manille.advice.running import models_for
 from manille.advice.settings import Settings
+from manille.arena.outcomes import MatchRecord
 from manille.engine.auctions import MOST_CALLS, contracts_reached
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
-from manille.engine.estimate import Estimate
 from manille.engine.manche import results
 from manille.engine.players.player import CardPlayer
 from manille.engine.referee import played_out
@@ -17,19 +17,21 @@ from manille.engine.styles import Styles
 from manille.engine.tally import Tally
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import Auction
+from manille.game.rules import Rules
 from manille.game.styles import Style
 from manille.kernels.arrays import Array
+from manille.text.language import say
 
 _PAIRS_A_CHUNK = 8192
 
 
 @dataclass(frozen=True)
 class Contest:
-    """Many tables at which side 0 bids in one style and side 1 in the other."""
+    """Plays many whole matches at once between two sides that play the cards alike, but bid in different styles."""
 
     styles: Styles
     player: CardPlayer
-    sides: tuple[Style, Style]
+    sides: tuple[Style | None, Style | None]
 
     def _results(self, hands: Array, tie_breaks: Array, uniforms: Array, dealing: Array, states: Array) -> Array:
         rules = self.styles.rules
@@ -74,25 +76,18 @@ class Contest:
         return won.argmax(axis=0)  # type: ignore[no-any-return]
 
 
-@dataclass(frozen=True)
-class Record:
-    won: Estimate  # the first style's share of the matches
-    matches: int
-    complete: bool
-
-
-def play_matches(contest: Contest, settings: Settings, report: Callable[[float], None]) -> Record:
+def play_pairs(rules: Rules, settings: Settings) -> MatchRecord:
     """`settings.deals` pairs of matches. Both matches of a pair get the same cards, with the sides swapped."""
+    models, (first, second, *_) = models_for(rules, settings.threads), settings.players.styles
+    contest = Contest(models.styles(at_a_score=True), models.player(settings.play), (first, second))
 
-    def work(start: int) -> Tally:
-        pairs = min(_PAIRS_A_CHUNK, settings.deals - start)
-        dealing, cards = np.divmod(np.arange(2 * pairs), pairs)
-        rng = stream(settings.seed, Purpose.ARENA, start)
-        winners = contest.winners(np.zeros((2, 2 * pairs), int), dealing, cards, contest.styles.rules.manches, rng)
-        return Tally.of((winners == 0).reshape(2, pairs).mean(axis=0)[None], np.ones(pairs))
+    def work(pairs: range) -> Tally:
+        dealing, cards = np.divmod(np.arange(2 * len(pairs)), len(pairs))
+        rng = stream(settings.seed, Purpose.ARENA, pairs.start)
+        winners = contest.winners(np.zeros((2, len(cards)), int), dealing, cards, rules.manches, rng)
+        return Tally.of((winners == 0).reshape(2, -1).mean(axis=0)[None], np.ones(len(pairs)))
 
-    starts = range(0, settings.deals, _PAIRS_A_CHUNK)
-    tally, complete = added_up(work, starts, settings.threads, lambda tally: tally.deals / settings.deals, report)
+    tally = added_up(say("Playing matches"), work, settings.deals, _PAIRS_A_CHUNK, settings.threads)
     # Only against itself is a style sure to split every pair.
-    won, error = tally.estimate(0) if contest.sides[0] == contest.sides[1] else tally.share(0)
-    return Record(Estimate(won, min(error, max(won, 1 - won))), 2 * tally.deals, complete)
+    won, error = tally.estimate(0) if first == second else tally.share(0)
+    return MatchRecord(won, min(error, max(won, 1 - won)), 2 * tally.deals, tally.deals == settings.deals)

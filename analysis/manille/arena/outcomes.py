@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Duel:
-    """What the first player gains over the second, in points a deal. An error is the half-width of a 95% interval.
+    """What one way of playing the cards gains over another on duplicate deals. An error is half a 95% interval.
 
     The `margin` is the mean of his gains when `declaring` and when `defending`. `differed` is the share of the deals
-    in which a side played some card that the other player would not have.
+    in which a side played some card that the other player would not have. `bidding` says how the deals were bid,
+    and `unit` what the margin then counts.
     """
 
     margin: float
@@ -21,11 +22,13 @@ class Duel:
     differed_error: float
     deals: int
     complete: bool
+    bidding: str = "fitted"
+    unit: str = "points of score a deal"
 
 
 @dataclass(frozen=True)
 class MatchRecord:
-    """The share of the matches that the first style won, and the half-width of its 95% interval."""
+    """The share of whole matches that one style of bidding won against another, and half its 95% interval."""
 
     won: float
     error: float

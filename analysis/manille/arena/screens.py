@@ -10,10 +10,14 @@ from manille.display.words import deals_text, partial_result, run_line
 from manille.engine.estimate import Estimate
 from manille.game.rules import Rules, total_points
 from manille.storage.formats import rules_record
-from manille.text.language import figure, say
+from manille.text.language import figure, marked, say
+
+_BOTH_SIDES = marked("Each deal is played from both sides.")
 
 
-class Bout(NamedTuple):
+class Pairing(NamedTuple):
+    """The names of the two players or styles that met in the arena, with the rules and the seed."""
+
     first: str
     second: str
     rules: Rules
@@ -34,13 +38,13 @@ def duel_figures(duel: Duel) -> dict[str, object]:
     return {"deals": duel.deals, "complete": duel.complete} | figures
 
 
-def _show(console: Console, bout: Bout, lines: list[str], complete: bool, size: str, method: str) -> None:
+def _show(console: Console, pairing: Pairing, lines: list[str], complete: bool, size: str, method: str) -> None:
     screen = Screen(console)
     screen.lines([] if complete else [partial_result(size)], "yellow")
     screen.lines(lines[:1], "bold")
-    screen.lines(lines[1:])
+    screen.lines([*lines[1:], method])
     screen.gap()
-    screen.lines([run_line(bout.rules, None, size, seed=bout.seed), method, say("± is a 95% interval.")], "dim")
+    screen.lines([run_line(pairing.rules, None, size, seed=pairing.seed), say("± is a 95% interval.")], "dim")
     screen.show()
 
 
@@ -48,17 +52,17 @@ def _if_level(result: Estimate, level: float) -> str:
     return say(", which is level") if abs(result.value - level) <= result.error else ""
 
 
-def show_duel(bout: Bout, duel: Duel, fitted: bool, console: Console) -> None:
-    margin = Estimate(duel.margin, duel.error)
+def show_duel(pairing: Pairing, duel: Duel, console: Console) -> None:
+    margin, fitted = Estimate(duel.margin, duel.error), duel.bidding == "fitted"
     lines = [
         say(
             "{first} against {second}: {margin:+.2f} points of score a deal{level}."
             if fitted
-            else "{first} against {second}: {margin:+.2f} points a deal, out of {total}{level}.",
-            first=bout.first,
-            second=bout.second,
+            else "{first} against {second}: {margin:+.2f} points won in tricks a deal, out of {total}{level}.",
+            first=pairing.first,
+            second=pairing.second,
             margin=margin,
-            total=total_points(bout.rules),
+            total=total_points(pairing.rules),
             level=_if_level(margin, 0),
         ),
         "  " + say("declaring  {margin:+.2f}", margin=Estimate(duel.declaring, duel.declaring_error)),
@@ -66,24 +70,24 @@ def show_duel(bout: Bout, duel: Duel, fitted: bool, console: Console) -> None:
         say("Their cards differed in {share:.1%} of the deals.", share=Estimate(duel.differed, duel.differed_error)),
     ]
     method = say(
-        "Each deal is played from both sides, after the simulated players' auction."
+        "Bidding: fitted. The simulated players bid and double."
         if fitted
-        else "Each deal is played from both sides. The dealer names his longest suit, and nobody doubles."
+        else "Bidding: longest. The dealer names his longest suit, and nobody doubles."
     )
-    _show(console, bout, lines, duel.complete, deals_text(duel.deals), method)
+    _show(console, pairing, lines, duel.complete, deals_text(duel.deals), f"{method} {say(_BOTH_SIDES)}")
 
 
-def show_matches(bout: Bout, record: MatchRecord, console: Console) -> None:
+def show_matches(pairing: Pairing, record: MatchRecord, console: Console) -> None:
     won, (low, high) = Estimate(record.won, record.error), record.interval
     share = figure("{:.2%}", won)
     if low == 0 or high == 1:
         share = say("{won:.0%} ({low:.0%} to {high:.0%})", won=record.won, low=low, high=high)
     result = say(
         "{first} wins {share} of its matches against {second}{level}.",
-        first=bout.first,
-        second=bout.second,
+        first=pairing.first,
+        second=pairing.second,
         share=share,
         level=_if_level(won, 0.5),
     )
     method = say("Each run of cards is played from both sides, by club.")
-    _show(console, bout, [result], record.complete, say("{count:,} matches", count=record.matches), method)
+    _show(console, pairing, [result], record.complete, say("{count:,} matches", count=record.matches), method)

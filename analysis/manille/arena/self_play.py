@@ -1,6 +1,6 @@
 """Whole deals, bid and played, as batches of a table of deals. Their text is put together in arrays, for speed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, cast
 
@@ -10,13 +10,14 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from manille.advice.settings import Settings
-from manille.arena.dealing import DealBatch, Dealing, chunks
+from manille.arena.dealing import DealBatch, SelfPlay
 from manille.deals.table import TABLE_FORMAT, rows_csv
 from manille.engine.arrays import holdings
+from manille.engine.dealing import Purpose
 from manille.engine.players.player import CardPlayer
-from manille.engine.runner import in_order
-from manille.engine.watch import task
+from manille.engine.runner import keep_results
 from manille.game.cards import ONE_SUIT, PACK_SIZE, SEATS, SUITS, Card, dotted
+from manille.game.rules import Rules
 from manille.kernels.arrays import Array
 from manille.storage.files import writing
 from manille.storage.rules_file import rules_line
@@ -32,7 +33,7 @@ def _padded(words: Iterable[str]) -> Array:
     return np.array([word.encode() for word in words])
 
 
-# [what comes before it, card] and [whether a suit comes before it, holding]
+# The text of each card after nothing, a space or a slash; and of each holding after nothing or a dot.
 _CARDS = np.array([_padded(f"{sign}{Card(card)}" for card in range(PACK_SIZE)) for sign in ("", " ", " / ")])
 _HOLDINGS = np.array([_padded(sign + dotted(held).split(".")[0] for held in range(ONE_SUIT + 1)) for sign in ("", ".")])
 _BEFORE_CARD = np.array([0, *(1 if turn % len(SEATS) else 2 for turn in range(1, PACK_SIZE))])
@@ -46,8 +47,8 @@ def _joined(words: Array) -> Any:
     return pa.StringArray.from_buffers(len(words), pa.py_buffer(starts), pa.py_buffer(letters[letters != 0]))
 
 
-def _batch(deals: DealBatch, player: CardPlayer) -> Any:
-    table = deals.played(player, player)
+def _batch(deals: DealBatch, players: Sequence[CardPlayer]) -> Any:
+    table = deals.played(players)
     cards = np.bitwise_count(np.array(table.played)[:, : table.size] - 1).T
     columns = [
         pa.array(map(str, deals.auctions)).take(deals.ends),
@@ -61,35 +62,34 @@ def _batch(deals: DealBatch, player: CardPlayer) -> Any:
     return pa.record_batch(columns, schema=SCHEMA)
 
 
-def play_deals(dealing: Dealing, player: CardPlayer, settings: Settings, keep: Callable[[Any], object]) -> int:
+def _play_deals(rules: Rules, settings: Settings, keep: Callable[[Any], object]) -> int:
     """Hands each batch to `keep`, in order, and returns the number of deals. An interrupt ends it early."""
-    done, pieces = 0, chunks(settings.deals, player)
-    try:
-        with (
-            task(say("Playing deals")) as report,
-            in_order(lambda chunk: _batch(dealing.deals(chunk), player), pieces, settings.threads) as batches,
-        ):
-            for batch in batches:
-                keep(batch)
-                done += len(batch)
-                report(done / settings.deals)
-    except KeyboardInterrupt:
-        if not done:
-            raise
+    deals, done = SelfPlay(rules, settings, Purpose.SELF_PLAY), 0
+
+    def work(start: int) -> Any:
+        return _batch(deals.batch(range(start, min(start + deals.deals_a_chunk, settings.deals))), deals.card_players)
+
+    def keep_and_count(batch: Any) -> None:
+        nonlocal done
+        keep(batch)
+        done += len(batch)
+
+    starts = range(0, settings.deals, deals.deals_a_chunk)
+    keep_results(say("Playing deals"), work, starts, deals.threads, keep_and_count)
     return done
 
 
-def as_frame(dealing: Dealing, player: CardPlayer, settings: Settings) -> pd.DataFrame:
+def as_frame(rules: Rules, settings: Settings) -> pd.DataFrame:
     batches: list[Any] = []
-    play_deals(dealing, player, settings, batches.append)
+    _play_deals(rules, settings, batches.append)
     return cast(pd.DataFrame, pa.Table.from_batches(batches).to_pandas())
 
 
-def into_file(dealing: Dealing, player: CardPlayer, settings: Settings, path: Path) -> int:
+def into_file(rules: Rules, settings: Settings, path: Path) -> int:
     with writing(path) as draft, draft.open("wb") as file:
         if path.suffix.lower() == ".csv":
-            return play_deals(
-                dealing, player, settings, lambda batch: file.write(rows_csv(batch.to_pylist(), first=not file.tell()))
+            return _play_deals(
+                rules, settings, lambda batch: file.write(rows_csv(batch.to_pylist(), first=not file.tell()))
             )
         with parquet.ParquetWriter(file, SCHEMA, write_statistics=False) as writer:
-            return play_deals(dealing, player, settings, writer.write_batch)
+            return _play_deals(rules, settings, writer.write_batch)

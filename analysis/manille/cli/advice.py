@@ -24,7 +24,7 @@ def _deliver(
             warn(warning)
     show = functools.partial(screen.show_analysis, findings, insight)
     files = (save, analysis.save), (plot, functools.partial(write_chart, analysis.plot)), (report, analysis.report)
-    record = records.analysis_record(findings) | records.insight_record(insight)
+    record = records.analysis_record(findings) | (records.insight_record(findings, insight) if insight else {})
     print_result(output_format, show, record, records.option_rows(findings), files)
 
 

@@ -47,14 +47,14 @@ def _duel(
     duel = manille.duel(
         first, second, deals, seed, bidding=bidding, threads=threads, rules=rules, lang=current_language()
     )
-    from manille.arena.screens import Bout, duel_figures, show_duel
+    from manille.arena.screens import Pairing, duel_figures, show_duel
 
     titles = [name_of(player) if callable(player) else model_name(player) for player in players]
-    show = functools.partial(show_duel, Bout(titles[0], titles[1], rules, seed), duel, bidding == "fitted")
+    show = functools.partial(show_duel, Pairing(titles[0], titles[1], rules, seed), duel)
     print_result(
         output_format,
         show,
-        Bout(name_of(first), name_of(second), rules, seed).record(**duel_figures(duel), bidding=bidding),
+        Pairing(name_of(first), name_of(second), rules, seed).record(**duel_figures(duel)),
     )
     exit_if_partial(duel.complete)
 
@@ -63,11 +63,11 @@ def _matches(
     first: str, second: str, rules: Rules, matches: int, seed: int, threads: int | None, output_format: str
 ) -> None:
     record = manille.play_matches(first, second, matches=matches, seed=seed, threads=threads, rules=rules)
-    from manille.arena.screens import Bout, show_matches
+    from manille.arena.screens import Pairing, show_matches
 
-    bout = Bout(first, second, rules, seed)
-    show = functools.partial(show_matches, bout, record)
-    print_result(output_format, show, bout.record(**dataclasses.asdict(record)))
+    pairing = Pairing(first, second, rules, seed)
+    show = functools.partial(show_matches, pairing, record)
+    print_result(output_format, show, pairing.record(**dataclasses.asdict(record)))
     exit_if_partial(record.complete)
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from manille.deals.view import View, view_of
 from manille.display.caller import Answer, public
-from manille.display.fragments import deal_html
+from manille.display.html import rendered
 from manille.game.auction import CallsLike
 from manille.game.cards import SEATS, SOUTH, Card, by_tricks, dotted
 from manille.game.deal import DealState, read_deal, read_move, shuffled_pack
@@ -152,7 +152,7 @@ class Deal(Answer):
 
     @public
     def _repr_html_(self) -> str:
-        return deal_html(self._state)
+        return rendered("deals/deal.html", deal=self._state)
 
 
 def state_of(deal: Deal) -> DealState:

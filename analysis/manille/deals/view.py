@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from manille.display.fragments import hand_html, paragraph_html
+from manille.display.html import rendered
 from manille.display.words import seat_name, what_was_played, what_was_said
 from manille.game.auction import Auction
 from manille.game.cards import CONTRACTS, SEATS, Card, cards_in, dotted, listed
@@ -73,7 +73,7 @@ class View:
     def _repr_html_(self) -> str:
         lines = [f"{seat_name(self._seat)}. {what_was_said(self._auction, self._seat)}"]
         lines += [] if self._auction.choices else what_was_played(replay(self._auction, self._played))
-        return f"<div>{hand_html(self._held)}{paragraph_html(lines)}</div>"
+        return rendered("deals/view.html", hand=self._held, situation=lines)
 
 
 def view_of(deal: DealState, seat: int) -> View:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from manille.game.auction import COINCHE, PASS, SURCOINCHE, Auction
-from manille.game.cards import CONTRACTS, NO_TRUMP, SEATS, SUITS, SYMBOLS, holding, listed, side_sign
+from manille.game.cards import CONTRACTS, NO_TRUMP, SEATS, SUITS, SYMBOLS, Card, holding, listed, side_sign
 from manille.game.deal import DealState
 from manille.game.history import History
 from manille.game.rules import TRICKS, Rules, rules_name, total_points
@@ -22,6 +22,8 @@ _SAID = {
 
 
 class Grid(NamedTuple):
+    """A table of text, ready for the terminal or for HTML."""
+
     headings: list[str]
     rows: list[list[str]]
 
@@ -88,18 +90,25 @@ def what_was_played(history: History) -> list[str]:
     return lines
 
 
-def tricks_grid(deal: DealState) -> Grid:
-    """A column for each seat. A mark shows who led."""
-    rows = [
-        [
-            str(number),
-            *("▸" * (seat == trick.leader) + terms(trick.cards[seat - trick.leader]) for seat in range(len(SEATS))),
-            seat_name(trick.winner),
-            str(trick.points),
-        ]
-        for number, trick in enumerate(deal.tricks, 1)
-    ]
-    return Grid([say("trick"), *map(seat_name, range(len(SEATS))), say("won by"), say("points")], rows)
+class TrickRow(NamedTuple):
+    """One line of a table of tricks, with a column for each seat."""
+
+    number: int
+    leader: int
+    cards: list[Card | None]  # by seat; None for one who has still to play
+    winner: int | None = None
+    points: int | None = None
+
+
+def trick_rows(deal: DealState) -> list[TrickRow]:
+    """Every table of tricks is made from these. The trick under way has no winner yet."""
+    rows, tricks = [], deal.tricks
+    for number, start in enumerate(range(0, len(deal.played), len(SEATS))):
+        assert deal.history is not None
+        laid = dict(zip(deal.history.seats[start : start + len(SEATS)], deal.played[start:], strict=False))
+        result = (tricks[number].winner, tricks[number].points) if tricks[number:] else ()
+        rows.append(TrickRow(number + 1, deal.history.seats[start], list(map(laid.get, range(len(SEATS)))), *result))
+    return rows
 
 
 def how_it_ended(deal: DealState, own_seat: int | None = None) -> str:

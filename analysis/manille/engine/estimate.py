@@ -16,6 +16,8 @@ def quantile_95(count: float) -> float:
 
 
 class Estimate(NamedTuple):
+    """A Monte Carlo mean, and the half-width of its 95% interval."""
+
     value: float
     error: float
 
@@ -25,3 +27,6 @@ class Estimate(NamedTuple):
 
 # One deal has no spread, hence no interval.
 MIN_DEALS = 2
+# Beyond these decimals, a difference between two means is only the rounding of their sums.
+DECIMALS = 9
+ROUNDING = 10**-DECIMALS

@@ -1,6 +1,7 @@
 """Running a table for a player: asking him for cards, and showing him no more than he may see."""
 
 import threading
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from manille.kernels.simd.lanes import LANES
 
 
 class _Workspace(threading.local):
-    """Each thread's small table, on which it plays deals a run at a time."""
+    """Scratch arrays for the play-out kernels, one set a thread, small enough to stay in the CPU's cache."""
 
     def __init__(self) -> None:
         table = Table.bare(Rules(), play_out.RUN)
@@ -55,15 +56,17 @@ def finish(player: CardPlayer, table: Table) -> None:
         table.play(next_cards(player, table))
 
 
-def play_between(declarers: CardPlayer, defenders: CardPlayer, table: Table) -> None:
-    """Play the table's deals to their end, card by card, so that the table keeps each card."""
+def play_card_by_card(players: Sequence[CardPlayer], table: Table) -> None:
+    """Play the table's deals to their end, with a player for each seat. Unlike `finish`, it records each card."""
+    distinct = list(dict.fromkeys(players))
+    of_seat = np.array([distinct.index(player) for player in players])
     while table.turn < TURNS:
-        if declarers is defenders:
-            table.play(next_cards(declarers, table))
+        if len(distinct) == 1:
+            table.play(next_cards(players[0], table))
             continue
-        cards, sides = np.empty(table.size, np.uint32), table.on_turn % 2
-        for side, player in enumerate((declarers, defenders)):
-            if len(columns := np.flatnonzero(sides == side)):
+        cards, on_turn = np.empty(table.size, np.uint32), of_seat.take(table.on_turn)
+        for number, player in enumerate(distinct):
+            if len(columns := np.flatnonzero(on_turn == number)):
                 cards[columns] = next_cards(player, table.copies(columns))
         table.play(cards)
 

@@ -5,14 +5,14 @@ import contextlib
 import contextvars
 import itertools
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
 from manille.engine.estimate import MIN_DEALS
-from manille.engine.watch import Watcher, stop_if_asked, unseen, watched_by, watcher
+from manille.engine.watch import Watcher, stop_if_asked, task, unseen, watched_by, watcher
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
@@ -78,7 +78,37 @@ def in_order(
         pool.shutdown(cancel_futures=True)
 
 
+def keep_results(
+    label: str, work: Callable[[Piece], Result], pieces: Sequence[Piece], threads: int, keep: Callable[[Result], object]
+) -> bool:
+    """Hand each piece's result to `keep`, in order and with a progress bar, and say whether all were finished.
+
+    An interrupt ends the work early, and is raised again only if there is no partial result.
+    """
+    done = 0
+    try:
+        with task(label) as report, in_order(work, pieces, threads) as results:
+            for result in results:
+                keep(result)
+                done += 1
+                report(done / len(pieces))
+    except KeyboardInterrupt:
+        if not done:
+            raise
+    return done == len(pieces)
+
+
+def all_results(label: str, work: Callable[[Piece], Result], pieces: Sequence[Piece], threads: int) -> list[Result]:
+    """For work of which a part is no use."""
+    results: list[Result] = []
+    if not keep_results(label, work, pieces, threads, results.append):
+        raise KeyboardInterrupt
+    return results
+
+
 class _Summable(Protocol):
+    """Statistics of some deals, which can be added to those of other deals."""
+
     @property
     def deals(self) -> int: ...
 
@@ -88,25 +118,16 @@ class _Summable(Protocol):
 Total = TypeVar("Total", bound=_Summable)
 
 
-def added_up(
-    work: Callable[[Piece], Total],
-    pieces: Iterable[Piece],
-    threads: int,
-    share_done: Callable[[Total], float],
-    report: Callable[[float], None],
-) -> tuple[Total, bool]:
-    """The sum of the results until all is done, and True; after an interrupt, the sum so far and False."""
+def added_up(label: str, work: Callable[[range], Total], deals: int, deals_a_chunk: int, threads: int) -> Total:
+    """The sum of the work on each chunk of the deals. After an interrupt, it is over fewer deals."""
     total: Total | None = None
-    try:
-        with in_order(work, pieces, threads) as results:
-            for result in results:
-                total = result if total is None else total + result
-                report(share := share_done(total))
-                if share >= 1:
-                    break
-    except KeyboardInterrupt:
-        if total is None or total.deals < MIN_DEALS:
-            raise
-        return total, False
-    assert total is not None
-    return total, True
+
+    def add(part: Total) -> None:
+        nonlocal total
+        total = total + part if total else part
+
+    starts = range(0, deals, deals_a_chunk)
+    keep_results(label, lambda start: work(range(start, min(start + deals_a_chunk, deals))), starts, threads, add)
+    if total is None or total.deals < MIN_DEALS:
+        raise KeyboardInterrupt
+    return total

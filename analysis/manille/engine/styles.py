@@ -11,6 +11,7 @@ from manille.engine.manche import Manche
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import Auction
 from manille.game.cards import NO_TRUMP, SUITS, suit_cards
+from manille.game.players import Seating
 from manille.game.rules import Rules
 from manille.game.score import multiplier
 from manille.game.standing import Pair, Standing, for_seat
@@ -31,7 +32,7 @@ _TRUMPS_TO_COINCHE, _TRUMPS_TO_SURCOINCHE, _TRUMPS_TO_BACK_PARTNER = 4, 5, 3
 
 @functools.cache
 def _naive_chances(choices: int, likes: int) -> Array:
-    """[choice, set]: when he would make any of a set of the first `likes` calls, or else the last."""
+    """[choice, set]: his chances, by which of the first `likes` calls he fancies. With none, he makes the last."""
     sets = np.arange(1 << likes)
     values = np.full((choices, len(sets)), _NEVER, np.float32)
     values[:likes][sets >> np.arange(likes)[:, None] & 1 == 1] = values[-1, 0] = 0
@@ -39,7 +40,7 @@ def _naive_chances(choices: int, likes: int) -> Array:
 
 
 class _NaiveBidder:
-    """Names his longest suit, never passes, and doubles on trump length."""
+    """A beginner's bidding: he names his longest suit, never passes, and doubles on the length of his trumps."""
 
     def chances(self, hands: Array, auction: Auction) -> Array:
         if auction.contract is None:
@@ -58,6 +59,8 @@ NAIVE = _NaiveBidder()
 
 @dataclass(frozen=True)
 class _UsersBidder:
+    """Bids by a function that the user wrote, which is asked about one hand at a time."""
+
     function: BiddingFunction
     states: Array | None
 
@@ -77,7 +80,9 @@ class _UsersBidder:
 
 
 @dataclass(frozen=True)
-class _Forgetful:
+class _ForgetfulBidder:
+    """Usually bids with the score of the manche in mind, but makes a share of his calls as if there were none."""
+
     minding: Bidder
     forgetting: Bidder
 
@@ -100,7 +105,7 @@ def _boldness(rules: Rules) -> Array:
 
 @dataclass(frozen=True)
 class Styles:
-    """Makes the bidder of any style. `manche` is needed only to bid at a score."""
+    """Makes the simulated bidder for any style of bidding. `manche` is needed only to bid at a score."""
 
     rules: Rules
     fitted: FittedBidder
@@ -118,12 +123,16 @@ class Styles:
             leanings = leanings + self.manche.leanings_at(states)
         return FittedBidder(self.fitted.tables, np.ascontiguousarray(leanings))
 
-    def person(self, style: Style | None, states: Array | None) -> Bidder:
-        """The same bidder as others must take him: now and then he forgets the score."""
-        if states is None or callable(style) or style in ("naive", "points"):
-            return self.bidder(style, states)
-        return _Forgetful(self.bidder(style, states), self.bidder(style))
+    def bidders(self, players: Seating, standing: Standing, own_seat: int | None = None) -> list[Bidder]:
+        """By seat. Whoever asks for advice has the score in mind, but now and then the others forget it."""
+        states = states_of(standing)
+        bidders = [self.bidder(style, states) for style in players.styles]
+        for seat, style in enumerate(players.styles):
+            if states is not None and seat != own_seat and not callable(style) and style not in ("naive", "points"):
+                bidders[seat] = _ForgetfulBidder(bidders[seat], self.bidder(style))
+        return bidders
 
 
 def states_of(standing: Standing) -> Array | None:
+    """The score and the carried tie as the column [3, 1] that `Manche` takes; None without a score."""
     return None if standing.score is None else np.array([*standing.score, standing.carried])[:, None]

@@ -15,7 +15,7 @@ _UNSEEN = 3
 
 @dataclass(frozen=True)
 class Tally:
-    """Sums of several quantities x, under weights w.
+    """Running sums of several quantities x under importance weights w, which give their means and intervals.
 
     Deals come in rounds, and only whole rounds are independent. X and W are one round's Σ w x and Σ w.
     """

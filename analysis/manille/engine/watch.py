@@ -23,6 +23,8 @@ def unseen(label: str) -> AbstractContextManager[Report]:
 
 @dataclass(frozen=True)
 class Watcher:
+    """The caller of a long computation: how to show him its progress, and the events with which he stops it."""
+
     open_task: Opener | None = None  # None until a caller is watching
     stops: tuple[threading.Event, ...] = ()
     in_worker: bool = False

@@ -88,6 +88,11 @@ class DealState:
             return tuple(cards_in(self.history.playable(self.held(seat))))
         return tuple(filter(self._allows, cards_in(PACK)))
 
+    @property
+    def has_choice(self) -> bool:
+        """Whether the hand on turn is known, and has more than one call or card to pick from."""
+        return self.turn is not None and bool(self.hands[self.turn]) and len(self.choices) > 1
+
     def _allows(self, card: Card) -> bool:
         with contextlib.suppress(IllegalError):
             return bool(self.then(card))

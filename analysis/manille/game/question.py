@@ -3,25 +3,23 @@
 from dataclasses import dataclass, field, replace
 
 from manille.game.auction import Auction, CallsLike, read_auction, read_decision
-from manille.game.cards import SEATS, cards_in, mask_of
+from manille.game.cards import cards_in, mask_of
 from manille.game.facts import Fact, FactsLike, read_facts
 from manille.game.history import History, check_own_hand, replay
 from manille.game.notation import CardsLike, read_cards, read_hand
 from manille.game.rules import Rules
 from manille.game.standing import PairLike, Standing, read_standing
-from manille.game.styles import Style, StylesLike, read_styles
 
 
 @dataclass(frozen=True)
 class Question:
-    """Which call to make or, once there is a `history`, which card to play."""
+    """All that the player on turn knows as he picks a call or, once there is a `history`, a card."""
 
     hand: int
     auction: Auction
     facts: tuple[Fact, ...] = ()
     history: History | None = None
     standing: Standing = field(default_factory=Standing)
-    styles: tuple[Style | None, ...] = (None,) * len(SEATS)
 
     @property
     def rules(self) -> Rules:
@@ -53,10 +51,9 @@ def call_question(hand: CardsLike, after: CallsLike, given: FactsLike, rules: Ru
     return Question(cards, auction, read_facts(given, cards, auction.seat, lang))
 
 
-def at_table(question: Question, score: PairLike, manches: PairLike, carried: bool, styles: StylesLike) -> Question:
-    """The question at a given point of a match, among players of given styles."""
-    standing = read_standing(score, manches, carried, question.seat, question.rules)
-    return replace(question, standing=standing, styles=read_styles(styles, question.seat))
+def at_score(question: Question, score: PairLike, manches: PairLike = None, carried: bool = False) -> Question:
+    """The question at a given point of a match. Pairs give the asker's side first."""
+    return replace(question, standing=read_standing(score, manches, carried, question.seat, question.rules))
 
 
 def card_question(

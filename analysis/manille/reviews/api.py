@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING
 from manille.advice.settings import DEFAULT_SEED, Settings, settings_for_each
 from manille.deals.deal import Deal
 from manille.display.caller import Answer, Progress, Stop, public
+from manille.display.html import picture_of, rendered
 from manille.game.rules import DEFAULT_PRESET
 from manille.models.registry import DEFAULT_PLAY, check_play, is_fast
+from manille.reviews import wording
 from manille.reviews.calls import REVIEW_PRECISION
-from manille.reviews.grades import Decision, GradedDeal, Grading
+from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows
 from manille.reviews.records import (
     DECISION_COLUMNS,
     PLAYER_COLUMNS,
@@ -42,9 +44,9 @@ _CHARTS = ("losses", "par")
 
 
 class Review(Answer):
-    """What each call and card cost. It prints as the command line's screen, and draws itself in Jupyter."""
+    """What each call and card of some recorded deals cost. It prints as the command's screen, and draws in Jupyter."""
 
-    def __init__(self, grading: Grading) -> None:
+    def __init__(self, grading: GradedRows) -> None:
         super().__init__()
         self._grading = grading
         self._reasons: dict[tuple[int, int], list[str]] = {}
@@ -73,7 +75,8 @@ class Review(Answer):
         """A row for each player, or seat: the points that he lost a deal on `calls` and on `cards`."""
         import pandas as pd
 
-        return pd.DataFrame(player_rows(self._grading), columns=PLAYER_COLUMNS).set_index("player")
+        rates = dict.fromkeys(("calls", "calls_error", "cards", "cards_error"), float)
+        return pd.DataFrame(player_rows(self._grading), columns=PLAYER_COLUMNS).astype(rates).set_index("player")
 
     @property
     def complete(self) -> bool:
@@ -92,23 +95,34 @@ class Review(Answer):
     @public
     def report(self, path: str | os.PathLike[str], *, progress: Progress = None, stop: Stop = None) -> None:
         """Write one self-contained HTML page: the charts, and each deal trick by trick with its mistakes explained."""
-        from manille.reviews.report import report_html
+        from manille.reviews.charts import plot_losses, plot_par
 
+        grading = self._grading
         with writing(path) as draft:
-            self._find_reasons(self._grading.mistakes)
-            draft.write_text(report_html(self._grading, self._kept_reasons), encoding="utf-8")
+            reasons = self._reasons_for(grading.mistakes)
+            losses = picture_of(plot_losses(grading, None)) if grading.players else None
+            with_par = sum(bool(deal.par) and deal.deal.turn is None for deal in grading.deals)
+            par = picture_of(plot_par(grading, None)) if with_par > 1 else None
+            page = rendered(
+                "reviews/report.html", grading=grading, wording=wording, reasons=reasons, losses=losses, par=par
+            )
+            draft.write_text(page, encoding="utf-8")
 
-    def _find_reasons(self, mistakes: Sequence[tuple[GradedDeal, Decision]]) -> None:
-        """An interrupt costs the reasons not yet found, and never the review."""
-        from manille.reviews.grading import reasons_against_each
+    def _reasons_for(self, mistakes: Sequence[tuple[GradedDeal, GradedChoice]]) -> wording.MistakeReasons:
+        """They are found once. An interrupt costs those not yet found, and never the review."""
+        from manille.engine.runner import keep_results
+        from manille.reviews.grading import reasons_against
+
+        def explain(mistake: tuple[GradedDeal, GradedChoice]) -> dict[tuple[int, int], list[str]]:
+            deal, decision = mistake
+            return {(deal.number, decision.step): reasons_against(deal.deal, decision, self._grading.settings)}
 
         wanted = [(deal, decision) for deal, decision in mistakes if (deal.number, decision.step) not in self._reasons]
         with contextlib.suppress(KeyboardInterrupt):
-            for (deal, decision), lines in reasons_against_each(wanted, self._grading.settings):
-                self._reasons[deal.number, decision.step] = lines
-
-    def _kept_reasons(self, deal: GradedDeal, decision: Decision) -> list[str]:
-        return self._reasons.get((deal.number, decision.step), [])
+            keep_results(
+                say("Finding the reasons"), explain, wanted, self._grading.settings.threads, self._reasons.update
+            )
+        return self._reasons
 
     @public
     def __repr__(self) -> str:
@@ -118,20 +132,17 @@ class Review(Answer):
 
     @public
     def _repr_html_(self) -> str:
-        from manille.reviews.screen import MISTAKES_SHOWN, review_html
-
-        self._find_reasons(self._grading.mistakes[:MISTAKES_SHOWN])
-        return review_html(self._grading, self._kept_reasons)
+        reasons = self._reasons_for(self._grading.mistakes[: wording.MISTAKES_SHOWN])
+        return rendered("reviews/notebook.html", grading=self._grading, wording=wording, reasons=reasons)
 
 
 def output_of(graded: Review, with_data: bool = True) -> Output:
     """For the command line. It is no member, since members are promised to users."""
     from manille.display.terminal import Output
-    from manille.reviews.screen import MISTAKES_SHOWN, show_review
+    from manille.reviews.screen import show_review
 
     def show(console: Console) -> None:
-        graded._find_reasons(graded._grading.mistakes[:MISTAKES_SHOWN])
-        show_review(graded._grading, graded._kept_reasons, console)
+        show_review(graded._grading, graded._reasons_for(graded._grading.mistakes[: wording.MISTAKES_SHOWN]), console)
 
     # For a long review, the rows take more memory than all the rest.
     if not with_data:
@@ -148,7 +159,7 @@ def review_of(source: Source, settings: Settings) -> Review:
             notify(say("Row {number}: {problem}", number=number, problem=problem))
     from manille.reviews.grading import grade_deals
 
-    return Review(Grading(grade_deals(source.rows, settings), source.rows, settings, source.columns_used))
+    return Review(GradedRows(grade_deals(source.rows, settings), source.rows, settings, source.columns_used))
 
 
 @public

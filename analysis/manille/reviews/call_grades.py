@@ -1,18 +1,18 @@
 """Grading calls that were made."""
 
+import contextlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from manille.advice.findings import Option
-from manille.advice.running import on_one_thread
+from manille.advice.running import fit_beforehand
 from manille.advice.settings import Settings
 from manille.engine.estimate import Estimate
-from manille.engine.runner import in_order
-from manille.engine.watch import task
+from manille.engine.runner import keep_results
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
 from manille.game.question import Question
 from manille.reviews.call_sheet import Row
-from manille.reviews.grades import INTERRUPTED
+from manille.reviews.grades import INTERRUPTED, GradedChoice
+from manille.reviews.grading import search_cost
 from manille.text.language import marked, say
 
 _DOUBLING_MISTAKES = {
@@ -23,45 +23,39 @@ _DOUBLING_MISTAKES = {
 }
 
 
-@dataclass(frozen=True)
-class Grade:
+class GradedCallRow(NamedTuple):
+    """One row of a table of calls, graded: the best call with its value, and the grade of the call that was made."""
+
     question: Question
-    best: Option
-    made: Option | None
-    cost: Estimate | None
+    best: str
+    value: Estimate
+    made: GradedChoice | None  # None if the row doesn't say
 
     @property
     def mistake(self) -> str | None:
-        """What kind of mistake the call was, unless it was as good as any."""
-        if self.made is None or self.made.ties_with_best:
+        """What kind of mistake the call was, if it was graded as wrong."""
+        if self.made is None or not self.made.is_wrong:
             return None
-        made, best = self.made.choice, self.best.choice
         if self.question.auction.contract is not None:
-            return _DOUBLING_MISTAKES[made, best]
-        if PASS in (made, best):
-            return marked("passed instead of naming" if made == PASS else "named instead of passing")
+            return _DOUBLING_MISTAKES[self.made.choice, self.best]
+        if PASS in (self.made.choice, self.best):
+            return marked("named instead of passing" if self.best == PASS else "passed instead of naming")
         return marked("named the wrong contract")
 
 
-def graded(rows: Sequence[Row], settings: Settings) -> list[Grade | str]:
+def graded(rows: Sequence[Row], settings: Settings) -> list[GradedCallRow | str]:
     """A grade or a problem for each row. After an interrupt, the rows not reached have that as their problem."""
-    analyse = on_one_thread([row[0] for row in rows if not isinstance(row, str)], settings)
+    fit_beforehand((row[0] for row in rows if not isinstance(row, str)), settings.threads)
 
-    def grade(row: Row) -> Grade | str:
+    def grade(row: Row) -> GradedCallRow | str:
         if isinstance(row, str):
             return row
         question, call = row
-        found = analyse(question)
-        if call is None:
-            return Grade(question, found.options[0], None, None)
-        return Grade(question, found.options[0], found.option(call), found.cost(call))
+        search = search_cost(question, call, settings)
+        made = GradedChoice.of(question, call, search.cost) if call else None
+        return GradedCallRow(question, search.cost.best, search.best_value(), made)
 
-    grades: list[Grade | str] = []
-    try:
-        with task(say("Grading calls")) as report, in_order(grade, rows, settings.threads) as results:
-            for result in results:
-                grades.append(result)
-                report(len(grades) / len(rows))
-    except KeyboardInterrupt:
-        grades += [row if isinstance(row, str) else INTERRUPTED for row in rows[len(grades) :]]
-    return grades
+    grades: list[GradedCallRow | str] = []
+    with contextlib.suppress(KeyboardInterrupt):
+        keep_results(say("Grading calls"), grade, rows, settings.threads, grades.append)
+    return grades + [row if isinstance(row, str) else INTERRUPTED for row in rows[len(grades) :]]

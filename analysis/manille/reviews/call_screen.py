@@ -7,16 +7,17 @@ from collections.abc import Mapping, Sequence
 
 from rich.console import Console
 
-from manille.advice.displays import wording
+from manille.advice.records import cost_cells
 from manille.advice.settings import Settings
 from manille.deals.columns import Columns
 from manille.display.terminal import Output, Screen
 from manille.display.words import INTERVALS, run_line
+from manille.engine.estimate import Estimate
 from manille.game.cards import dotted
 from manille.game.rules import Rules
-from manille.reviews.call_grades import Grade
+from manille.reviews.call_grades import GradedCallRow
 from manille.reviews.grades import INTERRUPTED
-from manille.reviews.wording import COST_AT_A_SCORE
+from manille.reviews.wording import COST_AT_A_SCORE, cost_effort, scale_line
 from manille.storage.formats import rules_record
 from manille.text.language import figure, say, terms, translated
 
@@ -30,15 +31,13 @@ def grade_columns(columns: Columns) -> tuple[str, ...]:
     return COLUMNS + _AT_A_SCORE if "score" in columns.places else COLUMNS
 
 
-def grade_cells(grade: Grade | str) -> dict[str, object]:
+def grade_cells(grade: GradedCallRow | str) -> dict[str, object]:
     """By column, where there is something to say."""
     if isinstance(grade, str):
         return {"problem": say(INTERRUPTED) if grade == INTERRUPTED else grade}
-    cells: dict[str, object] = {"best": grade.best.choice, "value": grade.best.value, "error": grade.best.error}
-    if grade.made and grade.cost:
-        cells |= {"cost": grade.cost.value, "cost_error": grade.cost.error, "mistake": grade.mistake}
-        if grade.made.manche is not None:
-            cells |= {"manche_cost": max(grade.made.manche_gap, 0), "manche_cost_error": grade.made.manche_gap_error}
+    cells: dict[str, object] = {"best": grade.best, "value": grade.value.value, "error": grade.value.error}
+    if grade.made:
+        cells |= cost_cells(grade.made.cost, grade.question.standing.score is not None) | {"mistake": grade.mistake}
     return cells
 
 
@@ -55,24 +54,26 @@ def with_own_columns(headings: Sequence[object], own: Sequence[str]) -> list[obj
     return [*names, *own]
 
 
-def _total(grades: Sequence[Grade]) -> str:
+def _cost(grade: GradedCallRow) -> Estimate:
+    return grade.made.cost.points if grade.made else Estimate(0, 0)
+
+
+def _total(grades: Sequence[GradedCallRow]) -> str:
     # Rows share a seed, so their errors are added as if they all fell the same way.
-    costs = [grade.cost for grade in grades if grade.cost]
-    return figure(_COST, math.fsum(cost.value for cost in costs), math.fsum(cost.error for cost in costs))
+    return figure(_COST, *map(math.fsum, zip(*map(_cost, grades), strict=True)))
 
 
-def _row(number: int, grade: Grade) -> list[str]:
-    made = grade.made
-    cost = "" if grade.cost is None or made is grade.best else figure(_COST, *grade.cost)
-    words = dotted(grade.question.hand), grade.question.auction, made.choice if made else "", grade.best.choice
-    return [str(number), *map(terms, words), cost]
+def _row(number: int, grade: GradedCallRow) -> list[str]:
+    call = grade.made.choice if grade.made else ""
+    cost = "" if call in ("", grade.best) else figure(_COST, *_cost(grade))
+    return [str(number), *map(terms, (dotted(grade.question.hand), grade.question.auction, call, grade.best)), cost]
 
 
 def _show(
-    grades: Mapping[int, Grade | str], columns: Columns, rules: Rules, settings: Settings, console: Console
+    grades: Mapping[int, GradedCallRow | str], columns: Columns, rules: Rules, settings: Settings, console: Console
 ) -> None:
     screen = Screen(console)
-    good = {number: grade for number, grade in grades.items() if isinstance(grade, Grade)}
+    good = {number: grade for number, grade in grades.items() if isinstance(grade, GradedCallRow)}
     mistakes = collections.defaultdict(list)
     for grade in good.values():
         if grade.mistake:
@@ -83,24 +84,26 @@ def _show(
     screen.lines([count + cost], "bold")
     screen.gap()
     if good:
-        worst_first = sorted(good.items(), key=lambda entry: -entry[1].cost.value if entry[1].cost else 1)
+        worst_first = sorted(good.items(), key=lambda entry: -_cost(entry[1]).value if entry[1].made else 1)
         rows = [_row(*entry) for entry in worst_first]
         screen.grid(
             [say("row"), say("hand"), say("after"), say("call"), say("best"), say("cost")], rows, text_columns=5
         )
         screen.gap()
     if mistakes:
-        kinds = sorted(mistakes.items(), key=lambda kind: -sum(grade.cost.value for grade in kind[1] if grade.cost))
+        kinds = sorted(mistakes.items(), key=lambda kind: -sum(_cost(grade).value for grade in kind[1]))
         rows = [[translated(kind), str(len(some)), _total(some)] for kind, some in kinds]
         screen.grid([say("mistake"), say("times"), say("points lost")], rows)
         screen.gap()
-    run = run_line(rules, settings.play, wording.effort(settings), seed=settings.seed)
+    run = run_line(rules, settings.play, cost_effort(settings), seed=settings.seed)
     at_a_score = any(grade.question.standing.score for grade in good.values())
-    screen.lines([columns.used, *[say(COST_AT_A_SCORE)] * at_a_score, run, say(INTERVALS)], "dim")
+    screen.lines([scale_line(), columns.used, *[say(COST_AT_A_SCORE)] * at_a_score, run, say(INTERVALS)], "dim")
     screen.show()
 
 
-def calls_output(grades: Mapping[int, Grade | str], columns: Columns, rules: Rules, settings: Settings) -> Output:
+def calls_output(
+    grades: Mapping[int, GradedCallRow | str], columns: Columns, rules: Rules, settings: Settings
+) -> Output:
     sheet, own = columns.sheet, grade_columns(columns)
     # Cells beyond the headings get columns of their own, so that nothing is lost.
     width = max(map(len, sheet.rows.values()))

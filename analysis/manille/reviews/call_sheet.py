@@ -5,7 +5,7 @@ from typing import Any
 
 from manille.deals.columns import Columns, names_in, score_in
 from manille.game.auction import read_calls
-from manille.game.question import Question, at_table, call_question
+from manille.game.question import Question, at_score, call_question
 from manille.game.rules import Rules
 from manille.storage.sheets import Sheet
 from manille.text.errors import IllegalError, ManilleError, NotationError
@@ -34,7 +34,7 @@ def _read_row(cells: Mapping[str, Any], rules: Rules, lang: str) -> Row:
             choices=", ".join(question.choices),
         )
     try:
-        question = at_table(question, score_in(cells.get("score")), None, False, None)
+        question = at_score(question, score_in(cells.get("score")))
     except ManilleError as error:
         notify(say("{cause} The row is graded on points alone.", cause=error))
     return question, calls[0] if calls else None

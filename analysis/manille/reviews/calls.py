@@ -18,12 +18,12 @@ from manille.text.reading import check_language
 if TYPE_CHECKING:
     import pandas as pd
 
-    from manille.reviews.call_grades import Grade
+    from manille.reviews.call_grades import GradedCallRow
 
 REVIEW_PRECISION = 0.3
 
 
-def grade_table(columns: Columns, rules: Rules, lang: str, settings: Settings) -> dict[int, Grade | str]:
+def grade_table(columns: Columns, rules: Rules, lang: str, settings: Settings) -> dict[int, GradedCallRow | str]:
     rows = call_rows(columns, rules, lang)
     from manille.reviews.call_grades import graded
 

@@ -9,14 +9,10 @@ from matplotlib.ticker import MaxNLocator
 
 from manille.display.charts import BLUE, INK, PALETTE, axes_for, number_ticks
 from manille.game.cards import SEATS
-from manille.reviews.grades import SCALE, GradedDeal, Grading
+from manille.reviews.grades import SCALE, GradedDeal, GradedRows
 from manille.reviews.wording import player_name
-from manille.text.language import marked, say
+from manille.text.language import say
 
-LOSSES_CAPTION = marked(
-    "Each line climbs when that player gives points away. The bigger the dot, the worse the choice."
-)
-PAR_CAPTION = marked("Above par the declarers did better than simulated players do with the same four hands.")
 _DOTS = dict(zip(SCALE, (70, 32, 9), strict=True))
 _LINES = "-", "--", "-.", ":"
 _MOST_NAMED = 8
@@ -27,7 +23,7 @@ def _as_typed(name: str) -> str:
     return player_name(name).replace("$", r"\$")
 
 
-def plot_losses(grading: Grading, ax: Axes | None) -> Axes:
+def plot_losses(grading: GradedRows, ax: Axes | None) -> Axes:
     ax, lines = axes_for(ax, say("Points lost, as play went on"), height=4.0), {}
     alone = len(grading.rows) == 1
 
@@ -57,9 +53,13 @@ def plot_losses(grading: Grading, ax: Axes | None) -> Axes:
     return ax
 
 
-def plot_par(grading: Grading, ax: Axes | None) -> Axes:
+def plot_par(grading: GradedRows, ax: Axes | None) -> Axes:
     ax = axes_for(ax, say("The result against par"), height=4.0)
-    rows = [(deal.number, deal.deal.result, *deal.par) for deal in grading.deals if deal.par and deal.deal.turn is None]
+    rows = [
+        (deal.number, deal.deal.result, *deal.par.score)
+        for deal in grading.deals
+        if deal.par and deal.deal.turn is None
+    ]
     numbers, results, pars, errors = np.array(rows, float).reshape(-1, 4).T
     ax.bar(numbers, results, color=BLUE, alpha=0.75, label=say("result"))
     ax.errorbar(numbers, pars, errors, fmt="D", color=INK, markersize=4, label=say("par"))

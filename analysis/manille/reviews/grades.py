@@ -9,28 +9,26 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from manille.advice.insight import Cost
+from manille.advice.findings import Cost
 from manille.advice.settings import Settings
 from manille.deals.table import RecordedDeal
 from manille.engine.estimate import Estimate, quantile_95
-from manille.game.cards import SEATS, Card
+from manille.game.auction import Auction
+from manille.game.cards import PACK_SIZE, SEATS, Card
 from manille.game.deal import DealState
+from manille.game.question import Question
 from manille.text.language import marked
 
 # The least cost of each grade, in points. Less than that, or within its interval, is good.
 SCALE = {marked("blunder"): 5.0, marked("mistake"): 2.0, marked("inaccuracy"): 0.5}
-MARKS = dict(zip(SCALE, ("??", "?", "?!"), strict=True))
+_MARKS = dict(zip(SCALE, ("??", "?", "?!"), strict=True))
 GOOD, LUCKY, UNLUCKY = marked("good"), marked("lucky"), marked("unlucky")
 INTERRUPTED = marked("Interrupted before this row was graded.")
 YARDSTICKS = Path(__file__).with_name("yardsticks.json")
 
 
-def grade_of(cost: Cost) -> str:
-    return next((grade for grade, least in SCALE.items() if cost.is_at_least(least)), GOOD)
-
-
-class Decision(NamedTuple):
-    """A call or a card that had an alternative."""
+class GradedChoice(NamedTuple):
+    """A call or card that a player chose, and what it cost against the best choice, from what he could see."""
 
     step: int  # how many moves came before it
     seat: int
@@ -38,68 +36,105 @@ class Decision(NamedTuple):
     cost: Cost
     hindsight: int | None = None  # the points that a card lost with all four hands open
 
+    @classmethod
+    def of(cls, question: Question, choice: str, cost: Cost) -> "GradedChoice":
+        step = len(question.auction.calls) + len(question.history.played if question.history else ())
+        return cls(step, question.seat, choice, cost)
+
     @property
     def is_card(self) -> bool:
         return isinstance(self.choice, Card)
 
     @property
     def grade(self) -> str:
-        return grade_of(self.cost)
+        return next((grade for grade, least in SCALE.items() if self.cost.is_at_least(least)), GOOD)
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.grade != GOOD
+
+    @property
+    def mark(self) -> str:
+        """As in chess: `?!`, `?` or `??`, and nothing for a good choice."""
+        return _MARKS.get(self.grade, "")
 
     @property
     def luck(self) -> str | None:
         """A right card that lost, or a wrong one that didn't."""
-        if self.hindsight is None or (self.grade == GOOD) == (self.hindsight == 0):
+        if self.hindsight is None or self.is_wrong == bool(self.hindsight):
             return None
         return UNLUCKY if self.hindsight else LUCKY
 
 
+class Par(NamedTuple):
+    """What simulated players score for the declarers with a deal's four hands, when they bid them afresh."""
+
+    score: Estimate
+    auction: Auction  # the one that they most often bid, which may not be the one that was played
+    chance: float  # of that auction
+
+
 @dataclass(frozen=True)
 class GradedDeal:
+    """A recorded deal with the grade of each choice in it that had an alternative, and its par."""
+
     number: int  # from 1, in the order of the table
     record: RecordedDeal
-    decisions: tuple[Decision, ...]
-    par: Estimate | None  # what simulated players score for the declarers, if all four hands are known
+    decisions: tuple[GradedChoice, ...]
+    par: Par | None  # if all four hands are known
 
     @property
     def deal(self) -> DealState:
         return self.record.deal
 
+    @property
+    def by_step(self) -> dict[int, GradedChoice]:
+        return {graded.step: graded for graded in self.decisions}
+
     def player(self, seat: int) -> str:
         return (self.record.players or SEATS)[seat]
 
-    def trick_of(self, decision: Decision) -> int | None:
+    def trick_of(self, decision: GradedChoice) -> int | None:
         return (decision.step - len(self.deal.auction.calls)) // len(SEATS) + 1 if decision.is_card else None
 
 
 class Losses(NamedTuple):
-    """One player's. `calls` and `cards` are points a deal."""
+    """What one player lost by his choices in a review: his count of mistakes, and points a deal on calls and cards."""
 
     deals: int
     decisions: int
     mistakes: int
-    calls: Estimate
-    cards: Estimate
+    calls: Estimate | None  # None if no deal could show it
+    cards: Estimate | None
 
 
-def _points_a_deal(deals: Sequence[Sequence[Decision]], of_cards: bool) -> Estimate:
+def _points_a_deal(deals: Sequence[Sequence[GradedChoice]]) -> Estimate | None:
     """Its interval is that between deals, which counts the sampling too; or the sampling's alone, if that is wider."""
-    costs = [[decision.cost.points for decision in deal if decision.is_card == of_cards] for deal in deals]
-    lost = [math.fsum(cost.value for cost in of_deal) for of_deal in costs]
-    sampling = math.hypot(*(cost.error for of_deal in costs for cost in of_deal)) / len(deals)
+    if not deals:
+        return None
+    lost = [math.fsum(each.cost.points.value for each in deal) for deal in deals]
+    sampling = math.hypot(*(each.cost.points.error for deal in deals for each in deal)) / len(deals)
     between = quantile_95(len(lost)) * statistics.stdev(lost) / math.sqrt(len(lost)) if lost[1:] else 0
     return Estimate(statistics.fmean(lost), max(between, sampling))
 
 
-def losses_of(deals: Sequence[Sequence[Decision]]) -> Losses:
-    """From one player's decisions in each of his deals."""
-    mistakes = sum(decision.grade != GOOD for deal in deals for decision in deal)
-    return Losses(len(deals), sum(map(len, deals)), mistakes, _points_a_deal(deals, False), _points_a_deal(deals, True))
+def losses_of(deals: Sequence[tuple[GradedDeal, Sequence[GradedChoice]]]) -> Losses:
+    """From one player's choices in each of his deals. A rate counts only the deals that could show it."""
+    bid, played = [], []
+    for graded, choices in deals:
+        calls = [each for each in choices if not each.is_card]
+        if calls or graded.deal.history:
+            bid.append(calls)
+        # The last trick leaves no choice.
+        if len(graded.deal.played) >= PACK_SIZE - len(SEATS):
+            played.append([each for each in choices if each.is_card])
+    wrong = [each.is_wrong for _, choices in deals for each in choices]
+    return Losses(len(deals), len(wrong), sum(wrong), _points_a_deal(bid), _points_a_deal(played))
 
 
 @dataclass(frozen=True)
-class Grading:
-    """A whole review."""
+class GradedRows:
+    """The result of a review as plain data: the deals that were graded, and the rows that could not be read."""
 
     deals: tuple[GradedDeal, ...]
     rows: dict[int, RecordedDeal | str]  # all that was read, by its row: a deal, or what is wrong with it
@@ -115,12 +150,12 @@ class Grading:
         return {row: problem for row, problem in self.rows.items() if isinstance(problem, str)}
 
     @property
-    def mistakes(self) -> list[tuple[GradedDeal, Decision]]:
+    def mistakes(self) -> list[tuple[GradedDeal, GradedChoice]]:
         """Costliest first."""
-        found = [(deal, decision) for deal in self.deals for decision in deal.decisions if decision.grade != GOOD]
+        found = [(deal, decision) for deal in self.deals for decision in deal.decisions if decision.is_wrong]
         return sorted(found, key=lambda mistake: -mistake[1].cost.points.value)
 
-    def by_player(self) -> dict[str, list[tuple[GradedDeal, list[Decision]]]]:
+    def by_player(self) -> dict[str, list[tuple[GradedDeal, list[GradedChoice]]]]:
         """His decisions in each deal in which his hand is known."""
         found = collections.defaultdict(list)
         for deal in self.deals:
@@ -132,7 +167,7 @@ class Grading:
 
     @property
     def players(self) -> dict[str, Losses]:
-        return {name: losses_of([decisions for _, decisions in deals]) for name, deals in self.by_player().items()}
+        return {name: losses_of(deals) for name, deals in self.by_player().items()}
 
 
 def yardsticks() -> dict[str, Losses]:

@@ -1,124 +1,97 @@
-"""Grading whole deals. A cost is worked out from a `Question`, which holds only what its seat could see then."""
+"""Grading choices and whole deals. A cost is worked out from a `Question`, which holds only what its seat could see."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from manille.advice.displays.reasons import sentences
-from manille.advice.insight import Cost
-from manille.advice.running import models_for, simulation
-from manille.advice.second_look import reasons_between
+from manille.advice.explaining.second_look import reasons_between
+from manille.advice.explaining.wording import sentences
+from manille.advice.findings import Cost
+from manille.advice.running import fit_beforehand, models_for, simulation
 from manille.advice.settings import Settings
-from manille.advice.study.costs import cost_of
+from manille.advice.study.costs import CostSearch
 from manille.advice.study.replies import ContractValues
 from manille.advice.study.solution import points_after_each_move
 from manille.deals.table import RecordedDeal
 from manille.engine.dealing import Purpose, random_bits, stream
 from manille.engine.estimate import Estimate
-from manille.engine.runner import in_order
+from manille.engine.runner import in_order, keep_results
 from manille.engine.scoring import score_table
 from manille.engine.styles import states_of
 from manille.engine.tally import mean_of
-from manille.engine.watch import task
-from manille.game.auction import Auction, opening
+from manille.game.auction import opening
 from manille.game.cards import side_sign
 from manille.game.deal import DealState
+from manille.game.equal_cards import lowest_equals
 from manille.game.question import Question
-from manille.kernels.arrays import Array
-from manille.reviews.grades import Decision, GradedDeal
+from manille.reviews.grades import GradedChoice, GradedDeal, Par
 from manille.text.language import say
 
 # Plays of the same four hands, which differ in how the players break ties.
 _PLAYS_FOR_PAR = 64
 
 
-def grade_decision(question: Question, choice: str, settings: Settings) -> Cost:
-    return cost_of(simulation(question, replace(settings, threads=1)), choice)
+def search_cost(question: Question, choice: str | None, settings: Settings) -> CostSearch:
+    """Every grade comes from here, so a choice costs the same in a deal, in a table of calls and at the table."""
+    return CostSearch(simulation(question, replace(settings, threads=1)), choice)
 
 
-def reasons_against(deal: DealState, decision: Decision, settings: Settings) -> list[str]:
+def grade_choice(question: Question, choice: str, settings: Settings) -> GradedChoice:
+    if question.history and len(set(lowest_equals(question).values())) == 1:
+        return GradedChoice.of(question, choice, Cost(str(choice), Estimate(0.0, 0.0), 0))
+    return GradedChoice.of(question, choice, search_cost(question, choice, settings).cost)
+
+
+def reasons_against(deal: DealState, graded: GradedChoice, settings: Settings) -> list[str]:
     """Why a choice was a mistake, in words."""
-    question, cost = deal.at(decision.step).question(), decision.cost
-    return sentences(reasons_between(question, settings, cost.best, decision.choice, bool(cost.point_worth)), question)
+    question, cost = deal.at(graded.step).question(), graded.cost
+    return sentences(reasons_between(question, settings, cost.best, graded.choice, bool(cost.point_worth)), question)
 
 
-def reasons_against_each(
-    mistakes: Sequence[tuple[GradedDeal, Decision]], settings: Settings
-) -> Iterator[tuple[tuple[GradedDeal, Decision], list[str]]]:
-    with (
-        task(say("Finding the reasons")) as report,
-        in_order(
-            lambda mistake: reasons_against(mistake[0].deal, mistake[1], settings), mistakes, settings.threads
-        ) as found,
-    ):
-        for done, explained in enumerate(zip(mistakes, found, strict=True), 1):
-            yield explained
-            report(done / len(mistakes))
-
-
-def par_of(deal: DealState, seed: int) -> Estimate:
+def par_of(deal: DealState, seed: int) -> Par:
     """`club` plays each contract, and the fitted bidders weigh them."""
     models, tie_breaks = models_for(deal.rules), random_bits(stream(seed, Purpose.CARD), _PLAYS_FOR_PAR)
     bidder = models.styles(at_a_score=deal.standing.score is not None).bidder(None, states_of(deal.standing))
-    hands = np.array(deal.hands, np.uint32)[:, None]
+    hands = np.array(deal.hands, np.uint32)[:, None].repeat(_PLAYS_FOR_PAR, axis=1)
     scores = score_table(deal.rules) * (1 + deal.standing.carried)
-    contracts = ContractValues(deal.rules, models.club(), hands.repeat(_PLAYS_FOR_PAR, axis=1), tie_breaks, scores)
-
-    def worth(auction: Auction) -> Array:
-        if not auction.choices:
-            return contracts.at_end(auction)
-        chances = bidder.chances(hands[auction.seat], auction)
-        return np.sum(chances * [worth(auction.then(call)) for call in auction.choices], axis=0)  # type: ignore[no-any-return]
-
-    return mean_of(worth(opening(deal.rules)))
+    valued = ContractValues(deal.rules, models.club(), hands, tie_breaks, scores).valued(bidder)
+    likeliest, chance = opening(deal.rules), 1.0
+    score = mean_of(np.multiply(*valued(likeliest)).sum(axis=0))
+    while likeliest.choices:
+        chances = valued(likeliest)[0][:, 0]
+        likeliest, chance = likeliest.then(likeliest.choices[chances.argmax()]), chance * float(chances.max())
+    return Par(score, likeliest, chance)
 
 
-def _with_hindsight(deal: DealState, decisions: Iterable[Decision]) -> Iterator[Decision]:
+def _with_hindsight(deal: DealState, choices: Iterable[GradedChoice]) -> Iterator[GradedChoice]:
     points = points_after_each_move(deal) if deal.played else []
-    for decision in decisions:
-        if decision.is_card:
-            before = decision.step - len(deal.auction.calls)
-            decision = decision._replace(hindsight=side_sign(decision.seat) * (points[before] - points[before + 1]))
-        yield decision
+    for graded in choices:
+        if graded.is_card:
+            before = graded.step - len(deal.auction.calls)
+            graded = graded._replace(hindsight=side_sign(graded.seat) * (points[before] - points[before + 1]))
+        yield graded
 
 
 def grade_deal(number: int, record: RecordedDeal, settings: Settings, threads: int = 1) -> GradedDeal:
     deal = record.deal
-    faced = [
-        (step, state.question(), move)
-        for step, (state, move) in enumerate(deal.steps())
-        if state.hands[state.turn or 0] and len(state.choices) > 1
-    ]
-
-    def grade(piece: tuple[int, Question, str]) -> Decision:
-        step, question, choice = piece
-        return Decision(step, question.seat, choice, grade_decision(question, choice, settings))
-
-    with in_order(grade, faced, threads) as results:
-        decisions = tuple(results)
+    faced = [(state.question(), move) for state, move in deal.steps() if state.has_choice]
+    with in_order(lambda made: grade_choice(*made, settings), faced, threads) as results:
+        choices = tuple(results)
     if not all(deal.hands):
-        return GradedDeal(number, record, decisions, None)
-    return GradedDeal(number, record, tuple(_with_hindsight(deal, decisions)), par_of(deal, settings.seed))
+        return GradedDeal(number, record, choices, None)
+    return GradedDeal(number, record, tuple(_with_hindsight(deal, choices)), par_of(deal, settings.seed))
 
 
 def grade_deals(rows: Mapping[int, RecordedDeal | str], settings: Settings) -> tuple[GradedDeal, ...]:
     """After an interrupt, those that were finished."""
     records = [(number, row) for number, row in enumerate(rows.values(), 1) if isinstance(row, RecordedDeal)]
-    # Any fit is done beforehand, on all threads.
-    for rules, at_a_score in {(record.deal.rules, record.deal.standing.score is not None) for _, record in records}:
-        models_for(rules, settings.threads).styles(at_a_score)
-    graded: list[GradedDeal] = []
+    fit_beforehand((record.deal for _, record in records), settings.threads)
     threads_a_deal = max(settings.threads // max(len(records), 1), 1)
-    try:
-        with (
-            task(say("Reviewing deals")) as report,
-            in_order(lambda piece: grade_deal(*piece, settings, threads_a_deal), records, settings.threads) as results,
-        ):
-            for deal in results:
-                graded.append(deal)
-                report(len(graded) / len(records))
-    except KeyboardInterrupt:
-        if not graded:
-            raise
+
+    def grade(piece: tuple[int, RecordedDeal]) -> GradedDeal:
+        return grade_deal(*piece, settings, threads_a_deal)
+
+    graded: list[GradedDeal] = []
+    keep_results(say("Reviewing deals"), grade, records, settings.threads, graded.append)
     return tuple(graded)

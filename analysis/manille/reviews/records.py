@@ -2,10 +2,10 @@
 
 from manille.advice.records import cost_cells
 from manille.deals.table import RecordedDeal, record_row
-from manille.game.cards import SEATS
+from manille.game.cards import CONTRACTS, SEATS
 from manille.game.deal import dealt
 from manille.game.rules import Rules
-from manille.reviews.grades import INTERRUPTED, Grading
+from manille.reviews.grades import INTERRUPTED, GradedRows
 from manille.text.language import say
 
 DECISION_COLUMNS = (
@@ -24,20 +24,24 @@ DECISION_COLUMNS = (
 PLAYER_COLUMNS = ("player", "deals", "decisions", "mistakes", "calls", "calls_error", "cards", "cards_error")
 
 
-def decision_rows(grading: Grading) -> list[dict[str, object]]:
+def decision_rows(grading: GradedRows) -> list[dict[str, object]]:
     at_a_score = any(deal.deal.standing.score for deal in grading.deals)
     blank = dict.fromkeys(DECISION_COLUMNS + ("manche_cost", "manche_cost_error") * at_a_score)
     return [
         blank
         | {"deal": deal.number, "trick": deal.trick_of(decision), "seat": SEATS[decision.seat]}
-        | {"player": deal.player(decision.seat), "choice": str(decision.choice), **cost_cells(decision.cost)}
+        | {
+            "player": deal.player(decision.seat),
+            "choice": str(decision.choice),
+            **cost_cells(decision.cost, deal.deal.standing.score is not None),
+        }
         | {"grade": decision.grade, "hindsight": decision.hindsight, "luck": decision.luck}
         for deal in grading.deals
         for decision in deal.decisions
     ]
 
 
-def deal_rows(grading: Grading) -> list[dict[str, object]]:
+def deal_rows(grading: GradedRows) -> list[dict[str, object]]:
     """They make a table of deals. One that was not graded has its `problem`."""
     graded, rows = {deal.number: deal for deal in grading.deals}, []
     blank = dict.fromkeys(record_row(RecordedDeal(dealt([0] * len(SEATS), Rules()))))
@@ -45,23 +49,21 @@ def deal_rows(grading: Grading) -> list[dict[str, object]]:
         par = graded[number].par if number in graded else None
         problem = record if isinstance(record, str) else None if number in graded else say(INTERRUPTED)
         cells = blank if isinstance(record, str) else record_row(record)
-        figures = dict(zip(("par", "par_error"), par or (None, None), strict=True))
-        rows.append({"deal": number, "row": row, **cells, **figures, "problem": problem})
+        figures = (*par.score, CONTRACTS[par.auction.contract or 0]) if par else (None, None, None)
+        of_par = dict(zip(("par", "par_error", "par_contract"), figures, strict=True))
+        rows.append({"deal": number, "row": row, **cells, **of_par, "problem": problem})
     return rows
 
 
-def player_rows(grading: Grading) -> list[dict[str, object]]:
-    return [
-        dict(
-            zip(
-                PLAYER_COLUMNS, (name, lost.deals, lost.decisions, lost.mistakes, *lost.calls, *lost.cards), strict=True
-            )
-        )
-        for name, lost in grading.players.items()
-    ]
+def player_rows(grading: GradedRows) -> list[dict[str, object]]:
+    rows = []
+    for name, (*counts, calls, cards) in grading.players.items():
+        cells = name, *counts, *(calls or (None, None)), *(cards or (None, None))
+        rows.append(dict(zip(PLAYER_COLUMNS, cells, strict=True)))
+    return rows
 
 
-def review_record(grading: Grading) -> dict[str, object]:
+def review_record(grading: GradedRows) -> dict[str, object]:
     return {
         "play": grading.settings.play,
         "seed": grading.settings.seed,

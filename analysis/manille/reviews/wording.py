@@ -1,11 +1,12 @@
 """A review of deals in words, for the terminal, the notebook and the page alike."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from manille.advice.displays.reasons import doing
 from manille.advice.displays.wording import effort
-from manille.advice.insight import Cost
+from manille.advice.explaining.wording import doing
+from manille.advice.findings import Cost
+from manille.advice.settings import Settings
 from manille.display.words import (
     INTERVALS,
     Grid,
@@ -13,7 +14,9 @@ from manille.display.words import (
     contract_text,
     deals_text,
     hand_text,
+    how_it_ended,
     partial_result,
+    percent,
     run_line,
     seat_name,
     what_was_played,
@@ -23,23 +26,36 @@ from manille.engine.estimate import Estimate
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
 from manille.game.cards import SEATS, Card
 from manille.game.rules import Rules
-from manille.reviews.grades import LUCKY, SCALE, UNLUCKY, Decision, GradedDeal, Grading, Losses, yardsticks
+from manille.reviews.grades import LUCKY, SCALE, UNLUCKY, GradedChoice, GradedDeal, GradedRows, Losses, Par, yardsticks
 from manille.text.language import figure, marked, say, terms, translated
 
-COST_AT_A_SCORE = marked("At a score, a cost is the chance of the manche lost, told in points at that score's rate.")
+COST_AT_A_SCORE = marked(
+    "At a score, a cost is the chance of the manche lost, told in points at that score's rate. "
+    "Where the manche doesn't hang on a choice, it is the points lost."
+)
 _DID = {PASS: marked("{who} passed"), COINCHE: marked("{who} coinched"), SURCOINCHE: marked("{who} surcoinched")}
 _UNLUCKY_SHOWN = 3
+MISTAKES_SHOWN, DEALS_SHOWN = 5, 30
+# Par names its contract without a share when the simulated players bid it this often.
+_NEARLY_ALWAYS = 0.95
+
+# The sentences that explain each mistake, by its deal's number and its step.
+MistakeReasons = Mapping[tuple[int, int], list[str]]
 
 
 def player_name(name: str) -> str:
     return terms(name.title()) if name in SEATS else figure("{}", name)
 
 
+def player_names(deal: GradedDeal) -> list[str]:
+    return list(map(player_name, deal.record.players or ()))
+
+
 def _who(deal: GradedDeal, seat: int) -> str:
     return f"{player_name(deal.player(seat))} ({seat_name(seat)})" if deal.record.players else seat_name(seat)
 
 
-def when(deal: GradedDeal, decision: Decision, with_deal: bool) -> str:
+def moment_of(deal: GradedDeal, decision: GradedChoice, with_deal: bool) -> str:
     trick = deal.trick_of(decision)
     if with_deal:
         return say("Deal {deal}, trick {trick}" if trick else "Deal {deal}, auction", deal=deal.number, trick=trick)
@@ -56,17 +72,17 @@ def what_was_better(cost: Cost) -> str:
     return say("{words}, or {manche:.1%} of the manche", words=words, manche=cost.manche) if cost.manche else words
 
 
-def mistake_line(deal: GradedDeal, decision: Decision, with_deal: bool = True) -> str:
+def mistake_line(deal: GradedDeal, decision: GradedChoice, with_deal: bool = True) -> str:
     return say(
         "{when}: {did}, but {better} ({grade}).",
-        when=when(deal, decision, with_deal),
+        when=moment_of(deal, decision, with_deal),
         did=what_he_did(_who(deal, decision.seat), decision.choice),
         better=what_was_better(decision.cost),
         grade=translated(decision.grade),
     )
 
 
-def what_he_saw(deal: GradedDeal, decision: Decision) -> str:
+def _what_he_saw(deal: GradedDeal, decision: GradedChoice) -> str:
     state = deal.deal.at(decision.step)
     hand = say("Holding {hand}.", hand=hand_text(state.held(decision.seat)))
     if not state.history:
@@ -75,7 +91,12 @@ def what_he_saw(deal: GradedDeal, decision: Decision) -> str:
     return f"{hand} {contract_line(state.auction)} {table}"
 
 
-def hindsight_lines(decision: Decision) -> list[str]:
+def mistake_details(deal: GradedDeal, decision: GradedChoice, reasons: MistakeReasons) -> list[str]:
+    """What follows a mistake's own line: what the player saw, why he was wrong, and how the cards lay."""
+    return [_what_he_saw(deal, decision), *reasons.get((deal.number, decision.step), []), *hindsight_lines(decision)]
+
+
+def hindsight_lines(decision: GradedChoice) -> list[str]:
     if decision.luck == LUCKY:
         return [say("Lucky: as the cards lay, it lost nothing.")]
     if decision.hindsight:
@@ -89,7 +110,7 @@ def unlucky_lines(deals: Iterable[GradedDeal], with_deal: bool = True) -> list[s
     return [
         say(
             "{when}: {did}, which was right but unlucky. As the cards lay, it lost {points} {points:|point|points}.",
-            when=when(deal, decision, with_deal),
+            when=moment_of(deal, decision, with_deal),
             did=what_he_did(_who(deal, decision.seat), decision.choice),
             points=decision.hindsight,
         )
@@ -97,7 +118,7 @@ def unlucky_lines(deals: Iterable[GradedDeal], with_deal: bool = True) -> list[s
     ]
 
 
-def headline(grading: Grading) -> str:
+def headline(grading: GradedRows) -> str:
     costs = [decision.cost.points for _, decision in grading.mistakes]
     return say(
         "{deals} {deals:|deal|deals} and {decisions:,} {decisions:|decision|decisions}: "
@@ -111,7 +132,7 @@ def headline(grading: Grading) -> str:
     )
 
 
-def warnings(grading: Grading) -> list[str]:
+def warnings(grading: GradedRows) -> list[str]:
     lines = [] if grading.complete else [partial_result(deals_text(len(grading.deals)))]
     if problems := len(grading.problems):
         lines.append(say("{count} {count:|row|rows} could not be read.", count=problems))
@@ -121,47 +142,79 @@ def warnings(grading: Grading) -> list[str]:
     return lines
 
 
-def players_grid(grading: Grading) -> Grid:
-    def cells(lost: Losses) -> list[str]:
-        return [figure("{:.1f}", lost.calls), figure("{:.1f}", lost.cards)]
+def _rates(lost: Losses) -> list[str]:
+    return [figure("{:.1f}", rate) if rate else "–" for rate in (lost.calls, lost.cards)]
 
+
+def yardsticks_grid() -> Grid:
+    rows = [[say("simulated {model}", model=model), *_rates(lost)] for model, lost in yardsticks().items()]
+    return Grid([say("player"), say("on calls"), say("on cards")], rows)
+
+
+def players_grid(grading: GradedRows) -> Grid:
+    headings, simulated = yardsticks_grid()
     rows = [
-        [player_name(name), *cells(lost), figure("{:,} / {:,}", lost.mistakes, lost.decisions)]
+        [player_name(name), *_rates(lost), figure("{:,} / {:,}", lost.mistakes, lost.decisions)]
         for name, lost in grading.players.items()
     ]
-    rows += [[say("simulated {model}", model=model), *cells(lost), ""] for model, lost in yardsticks().items()]
-    return Grid([say("player"), say("on calls"), say("on cards"), say("wrong")], rows)
+    return Grid([*headings, say("wrong")], rows + [[*row, ""] for row in simulated])
 
 
-def result_text(deal: GradedDeal) -> str:
-    return "" if deal.deal.result is None else figure("{:+}", deal.deal.result) if deal.deal.result else "0"
+def _par_contract(par: Par) -> str:
+    return contract_text(par.auction) + (f" ({percent(par.chance)})" if par.chance < _NEARLY_ALWAYS else "")
 
 
-def par_text(deal: GradedDeal) -> str:
-    return figure("{:+z.1f}", deal.par) if deal.par else ""
+def deal_story(graded: GradedDeal) -> list[str]:
+    deal, lines = graded.deal, []
+    if score := deal.standing.score:
+        lines.append(
+            say("Before it the declarers had {first} and the defenders {second}.", first=score[0], second=score[1])
+        )
+    lines.append(how_it_ended(deal) if deal.turn is None else say("The record stops before the end."))
+    if par := graded.par:
+        message = marked("Par for the declarers is {par:+z.1f}, with the simulated players' contract: {contract}.")
+        lines.append(say(message, par=par.score, contract=_par_contract(par)))
+    return [" ".join(lines)]
 
 
-def deals_grid(deals: Iterable[GradedDeal]) -> Grid:
-    rows = [[str(deal.number), contract_text(deal.deal.auction), result_text(deal), par_text(deal)] for deal in deals]
-    return Grid([say("deal"), say("contract"), say("result"), say("par")], rows)
+def deals_title(grading: GradedRows) -> str:
+    many = len(grading.deals) > DEALS_SHOWN
+    return say("The first {count} deals" if many else "The result against par", count=DEALS_SHOWN)
 
 
-def footer(grading: Grading) -> list[str]:
-    blunder, mistake, inaccuracy = SCALE.values()
-    scale = marked(
+def deals_grid(grading: GradedRows) -> Grid:
+    rows = []
+    for graded in grading.deals[:DEALS_SHOWN]:
+        result = "" if graded.deal.result is None else figure("{:+}" if graded.deal.result else "0", graded.deal.result)
+        par = [figure("{:+z.1f}", graded.par.score), _par_contract(graded.par)] if graded.par else ["", ""]
+        rows.append([str(graded.number), contract_text(graded.deal.auction), result, *par])
+    return Grid([say("deal"), say("contract"), say("result"), say("par"), say("par's contract")], rows)
+
+
+def scale_line() -> str:
+    return say(
         "Each choice is judged from what its seat could see. An inaccuracy costs {inaccuracy:g} points or more, "
-        "a mistake {mistake:g} and a blunder {blunder:g}. What is within its interval is not wrong."
+        "a mistake {mistake:g} and a blunder {blunder:g}. What is within its interval is not wrong.",
+        **SCALE,
     )
-    settings, rules = grading.settings, dict.fromkeys(deal.deal.rules for deal in grading.deals)
-    size = (
+
+
+def cost_effort(settings: Settings) -> str:
+    return (
         say("each cost within ±{precision:g}", precision=settings.precision) if settings.precision else effort(settings)
     )
+
+
+def footer(grading: GradedRows) -> list[str]:
+    settings, rules = grading.settings, dict.fromkeys(deal.deal.rules for deal in grading.deals)
+    unfinished = any(deal.deal.turn is not None for deal in grading.deals)
     return [
-        say(scale, blunder=blunder, mistake=mistake, inaccuracy=inaccuracy),
-        say("Results are the declarers'. Par is what simulated players score with the same four hands."),
+        scale_line(),
+        say("Results are the declarers'. Par is what simulated players score, bidding and playing the same hands."),
+        *[say("Points lost on cards count only the deals that were played to the end.")] * unfinished,
         *[say(COST_AT_A_SCORE)] * any(deal.deal.standing.score for deal in grading.deals),
         *[say("The simulated players' losses are those under the default rules.")] * (list(rules) != [Rules()]),
         *filter(None, [grading.columns_used]),
-        *(run_line(each, settings.play, size, seed=settings.seed) for each in rules),
+        *(run_line(each, settings.play, cost_effort(settings), seed=settings.seed) for each in rules),
         say(INTERVALS),
     ]

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from manille.advice.settings import read_settings
-from manille.arena import running
+from manille.arena.costs import bidding_costs
 from manille.engine.arrays import hands_of
 from manille.game.auction import read_decision
 from manille.game.cards import HAND_SIZE, NO_TRUMP, SEATS
@@ -99,7 +99,7 @@ class Strategy:
 
     def sheet(self, deals: int, seed: int, threads: int | None) -> PrintedCrib:
         settings, crib = read_settings(DEFAULT_PLAY, deals, None, seed, threads), fit_crib(self._calls)
-        *_, in_all = running.bidding_costs(self._rules, crib, range(len(SEATS)), settings)
+        *_, in_all = bidding_costs(self._rules, crib, range(len(SEATS)), settings)
         leads = lead_rules([survey for survey in self._surveyed if not survey.auction.choices], settings)
         return PrintedCrib(crib, self._rules, in_all.per_deal, settings.deals, settings.seed, self._fewest_hands, leads)
 

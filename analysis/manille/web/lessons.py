@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from manille.display.words import label
 from manille.game.deal import DealState
-from manille.reviews.grades import Decision
+from manille.reviews.grades import GradedChoice
 from manille.reviews.grading import reasons_against
 from manille.reviews.wording import hindsight_lines, what_was_better
 from manille.text.language import say, translated
@@ -14,13 +14,15 @@ _MOST_REASONS = 2
 
 
 class Lesson(NamedTuple):
+    """What the browser's tutor says about one wrong choice: a title, and a few sentences on what was better and why."""
+
     step: int
     grade: str
     title: str
     lines: list[str]
 
 
-def lesson(deal: DealState, decision: Decision, when: str = "") -> Lesson:
+def lesson(deal: DealState, decision: GradedChoice, when: str = "") -> Lesson:
     better = what_was_better(decision.cost)
     title = say("{choice}: {grade}", choice=label(decision.choice), grade=translated(decision.grade))
     lines = [

@@ -6,29 +6,30 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 from manille.advice import running
-from manille.advice.insight import Cost
-from manille.advice.settings import DEFAULT_SEED, MAX_DEALS, Settings
+from manille.advice.settings import Settings
 from manille.deals.table import RecordedDeal
 from manille.game.cards import SEATS
 from manille.game.deal import DealState, dealt, shuffled_pack
 from manille.game.match import Match
+from manille.game.players import BEGINNER, Player
 from manille.game.standing import for_seat
-from manille.models.registry import DEFAULT_PLAY
 from manille.reviews.calls import REVIEW_PRECISION
-from manille.reviews.grades import SCALE
-from manille.reviews.grading import grade_decision
+from manille.reviews.grades import SCALE, GradedChoice
+from manille.reviews.grading import grade_choice
 from manille.text.errors import SettingError
 from manille.web.problems import add_problem, kind_of
 from manille.web.scene import checked_move
 from manille.web.store import Store
 
-LEVELS = ("novice", "club", "expert")
+LEVELS = {"novice": BEGINNER, "club": Player("club"), "expert": Player("expert")}
 # The grades that the tutor speaks of, and that come back as problems.
 _REAL_MISTAKE = SCALE["mistake"]
-GRADING = Settings(DEFAULT_PLAY, MAX_DEALS, REVIEW_PRECISION, DEFAULT_SEED, 1)
+GRADING = Settings(precision=REVIEW_PRECISION)
 
 
 class Phase(StrEnum):
+    """What a match in the browser is waiting for: the next move, a grade, or the user's answer to the tutor."""
+
     PLAYING = auto()
     JUDGING = auto()  # the user's last move has still to be graded
     TUTORING = auto()  # it was a real mistake, and he has to say whether it stands
@@ -36,7 +37,7 @@ class Phase(StrEnum):
 
 @dataclass(frozen=True)
 class StoredMatch:
-    """A match as it is stored."""
+    """The user's match against simulated players, as the store holds it: its level, its phase and its current deal."""
 
     id: int
     level: str
@@ -67,7 +68,7 @@ class StoredMatch:
     @property
     def before_users_choice(self) -> DealState | None:
         """The deal before his last real choice, while it may be taken back."""
-        faced = [state for state, _ in self.deal.steps() if state.turn == self.seat and len(state.choices) > 1]
+        faced = [state for state, _ in self.deal.steps() if state.turn == self.seat and state.has_choice]
         return faced[-1] if faced and self.deal.turn is not None else None
 
 
@@ -81,7 +82,7 @@ def stored_match(store: Store, number: int) -> StoredMatch:
 
 
 def new_deal(match: Match, rng: random.Random) -> tuple[DealState, int]:
-    """With the user's seat in it."""
+    """The next deal of a match, and the user's seat in it."""
     return dealt(shuffled_pack(rng), match.rules, match.standing), match.seat_of(0)
 
 
@@ -95,8 +96,8 @@ def begin(store: Store, deal: DealState, seat: int, level: str, tutor: bool) -> 
     return number
 
 
-def _change(store: Store, old: StoredMatch, new: StoredMatch, also: Callable[[], object] = lambda: None) -> None:
-    """Unless another request has changed the match since `old` was read."""
+def _store_change(store: Store, old: StoredMatch, new: StoredMatch, also: Callable[[], object] = lambda: None) -> None:
+    """It is dropped if another request has changed the match since `old` was read."""
     with store.transaction():
         if store.one("SELECT version FROM matches WHERE id = ?", old.id)[0] == old.version:
             store.all(
@@ -111,28 +112,24 @@ def _change(store: Store, old: StoredMatch, new: StoredMatch, also: Callable[[],
 
 def users_move(store: Store, now: StoredMatch, text: str) -> None:
     if now.is_users_turn:
-        phase = Phase.JUDGING if len(now.deal.choices) > 1 else Phase.PLAYING
-        _change(store, now, replace(now, deal=now.deal.then(checked_move(now.deal, text)), phase=phase))
+        phase = Phase.JUDGING if now.deal.has_choice else Phase.PLAYING
+        _store_change(store, now, replace(now, deal=now.deal.then(checked_move(now.deal, text)), phase=phase))
 
 
 def _simulated_move(now: StoredMatch) -> str:
     # Seeded by the position, so that after a take-back the same move meets the same reply.
-    question, rng = now.deal.question(), random.Random(f"{now.deal_id} {now.deal.moves}")
-    if question.history:
-        return running.choose_card(question, now.level, rng.getrandbits(64))
-    chances = running.call_chances(question)
-    return rng.choices(list(chances), list(chances.values()))[0]
+    rng = random.Random(f"{now.deal_id} {now.deal.moves}")
+    return running.simulated_move(now.deal.question(), LEVELS[now.level], rng)
 
 
-def last_cost(now: StoredMatch) -> tuple[DealState, Cost]:
-    """Of the move just made, with the deal before it."""
-    before = now.deal.at(len(now.deal.moves) - 1)
-    return before, grade_decision(before.question(), now.deal.moves[-1], GRADING)
+def grade_last_move(now: StoredMatch) -> GradedChoice:
+    return grade_choice(now.deal.at(len(now.deal.moves) - 1).question(), now.deal.moves[-1], GRADING)
 
 
 def _judge(store: Store, now: StoredMatch) -> None:
-    before, cost = last_cost(now)
-    is_mistake, step = cost.is_at_least(_REAL_MISTAKE), len(before.moves)
+    graded = grade_last_move(now)
+    step, cost = graded.step, graded.cost
+    before, is_mistake = now.deal.at(step), cost.is_at_least(_REAL_MISTAKE)
 
     def note() -> None:
         if not store.all("SELECT 1 FROM costs WHERE deal = ? AND step = ?", now.deal_id, step):
@@ -140,7 +137,7 @@ def _judge(store: Store, now: StoredMatch) -> None:
             if is_mistake:
                 add_problem(store, before, own=True)
 
-    _change(store, now, replace(now, phase=Phase.TUTORING if is_mistake and now.tutor else Phase.PLAYING), note)
+    _store_change(store, now, replace(now, phase=Phase.TUTORING if is_mistake and now.tutor else Phase.PLAYING), note)
 
 
 def go_on(store: Store, now: StoredMatch) -> None:
@@ -148,24 +145,24 @@ def go_on(store: Store, now: StoredMatch) -> None:
     if now.phase is Phase.JUDGING:
         _judge(store, now)
     elif now.goes_on_by_itself:
-        _change(store, now, replace(now, deal=now.deal.then(_simulated_move(now))))
+        _store_change(store, now, replace(now, deal=now.deal.then(_simulated_move(now))))
 
 
-def let_it_stand(store: Store, now: StoredMatch) -> None:
+def keep_the_move(store: Store, now: StoredMatch) -> None:
     if now.phase is Phase.TUTORING:
-        _change(store, now, replace(now, phase=Phase.PLAYING))
+        _store_change(store, now, replace(now, phase=Phase.PLAYING))
 
 
 def take_back(store: Store, now: StoredMatch) -> None:
     if before := now.before_users_choice:
-        _change(store, now, replace(now, deal=before, phase=Phase.PLAYING))
+        _store_change(store, now, replace(now, deal=before, phase=Phase.PLAYING))
 
 
 def switch_tutor(store: Store, now: StoredMatch) -> None:
-    _change(store, now, replace(now, tutor=not now.tutor))
+    _store_change(store, now, replace(now, tutor=not now.tutor))
 
 
 def deal_again(store: Store, now: StoredMatch, rng: random.Random) -> None:
     if now.deal.turn is None and now.match and (match := now.match.after(now.deal)).winner is None:
         deal, seat = new_deal(match, rng)
-        _change(store, now, now, lambda: store.add_deal(now.id, RecordedDeal(deal), seat))
+        _store_change(store, now, now, lambda: store.add_deal(now.id, RecordedDeal(deal), seat))

@@ -2,16 +2,15 @@
 
 import random
 from collections.abc import Iterator
-from dataclasses import replace
 
 from manille.advice import running
-from manille.advice.settings import DEFAULT_SEED, Settings
-from manille.arena.dealing import Dealing
+from manille.advice.settings import Settings
+from manille.arena.dealing import SelfPlay
 from manille.deals.table import RecordedDeal
 from manille.engine.dealing import Purpose
 from manille.engine.watch import stop_if_asked
-from manille.game.cards import SEATS
 from manille.game.deal import DealState
+from manille.game.players import BEGINNER, Player
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.models.registry import DEFAULT_PLAY
@@ -26,7 +25,7 @@ KINDS = {
 }
 # In points: how far the best choice must lead every other, and what the tempting one must lose.
 _CLEARLY_BEST, _TEMPTING_COSTS = 1.0, 1.5
-_QUICK_LOOK = Settings(DEFAULT_PLAY, 3840, None, DEFAULT_SEED, 1)
+_QUICK_LOOK = Settings(deals=3840)
 _DEALS_A_SEARCH = 64
 # A problem that was missed comes back after so many others.
 _BETWEEN_TRIES = 3
@@ -43,16 +42,10 @@ def add_problem(store: Store, deal: DealState, *, own: bool) -> int:
     return store.insert("problems", id=store.add_deal(None, RecordedDeal(deal)), kind=kind_of(deal), own=own)
 
 
-def _pick_of(question: Question, model: str, style: str | None) -> str:
-    if question.history:
-        return running.choose_card(question, model, DEFAULT_SEED)
-    chances = running.call_chances(replace(question, styles=(style,) * len(SEATS)))
-    return max(chances, key=chances.__getitem__)
-
-
-def _teaches(question: Question) -> bool:
+def _teaches(question: Question, rng: random.Random) -> bool:
     """One choice is clearly best, and what a beginner would do is wrong."""
-    if (tempting := _pick_of(question, "novice", "naive")) == _pick_of(question, DEFAULT_PLAY, None):
+    tempting, usual = (running.simulated_move(question, player, rng) for player in (BEGINNER, Player(DEFAULT_PLAY)))
+    if tempting == usual:
         return False
     findings = running.analyse_quietly(question, _QUICK_LOOK)
     second, tempted = findings.options[1], findings.option(tempting)
@@ -60,17 +53,15 @@ def _teaches(question: Question) -> bool:
 
 
 def _self_played(rules: Rules, seed: int) -> Iterator[DealState]:
-    models = running.models_for(rules)
-    deals = Dealing(rules, [models.bidder()] * len(SEATS), seed, Purpose.SELF_PLAY).deals(range(_DEALS_A_SEARCH))
-    return deals.states(models.club(), models.club())
+    return SelfPlay(rules, Settings(seed=seed), Purpose.SELF_PLAY).deals(range(_DEALS_A_SEARCH))
 
 
 def find_problem(kind: str, rules: Rules, rng: random.Random) -> DealState:
     while True:
         for deal in _self_played(rules, rng.getrandbits(64)):
             stop_if_asked()
-            faced = [state for state, _ in deal.steps() if kind_of(state) == kind and len(state.choices) > 1]
-            if faced and _teaches((state := rng.choice(faced)).question()):
+            faced = [state for state, _ in deal.steps() if kind_of(state) == kind and state.has_choice]
+            if faced and _teaches((state := rng.choice(faced)).question(), rng):
                 return state
 
 

@@ -18,6 +18,8 @@ _SUIT_ORDER = "spades", "hearts", "clubs", "diamonds"
 
 
 class Chair(NamedTuple):
+    """One of the four places at the table on the screen: who sits there, and which of his cards and calls to draw."""
+
     place: str
     name: str
     seat: str
@@ -31,6 +33,8 @@ class Chair(NamedTuple):
 
 
 class Scene(NamedTuple):
+    """All that the browser draws of a deal from one player's point of view. It holds no card that he may not see."""
+
     chairs: list[Chair]
     contract: str
     trump: str | None

@@ -86,7 +86,7 @@ def _warm_up(site: Site) -> None:
         deal = dealt(shuffled_pack(random.Random(0)), site.rules, Match(site.rules).standing)
         for move in ("spades", PASS, PASS, None, None):
             sharpening.answer(deal.question(), sharpening.DEALS[0])
-            deal = deal.then(move or running.choose_card(deal.question(), LEVELS[-1], DEFAULT_SEED))
+            deal = deal.then(move or running.choose_card(deal.question(), LEVELS["expert"], DEFAULT_SEED))
 
 
 class _Server(uvicorn.Server):

@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from manille.display.templates import rendered
+from manille.display.html import rendered
 from manille.game.rules import PRESETS, Rules, rules_name
 from manille.storage.rules_file import rules_in_line, rules_line
 from manille.text.errors import ManilleError, SettingError

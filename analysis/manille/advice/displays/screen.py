@@ -3,9 +3,9 @@
 from rich.console import Console
 
 from manille.advice.displays import wording
-from manille.advice.displays.reasons import second_opinion, why
+from manille.advice.explaining.insight import Insight
+from manille.advice.explaining.wording import second_opinion, why
 from manille.advice.findings import Findings
-from manille.advice.insight import Insight
 from manille.display.terminal import Screen
 from manille.display.words import hand_text
 from manille.text.language import say
@@ -14,7 +14,7 @@ from manille.text.language import say
 def show_analysis(findings: Findings, insight: Insight | None, console: Console) -> None:
     screen = Screen(console)
     screen.lines([hand_text(findings.question.hand)], "bold")
-    screen.lines(wording.situation(findings.question))
+    screen.lines(wording.situation(findings.question, findings.settings.players))
     screen.gap()
     screen.lines(wording.warnings(findings), "yellow")
     screen.lines([wording.verdict(findings)], "bold")

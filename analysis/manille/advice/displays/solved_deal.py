@@ -4,7 +4,7 @@ from rich.console import Console
 
 from manille.advice.study.solution import Solution
 from manille.display.terminal import Screen
-from manille.display.words import hand_text, run_line, seat_name, what_was_played, what_was_said
+from manille.display.words import Grid, hand_text, run_line, seat_name, trick_rows, what_was_played, what_was_said
 from manille.game.cards import SEATS, dotted, listed, mask_of
 from manille.game.rules import total_points
 from manille.storage.formats import rules_record
@@ -32,11 +32,17 @@ def solution_record(solution: Solution) -> dict[str, object]:
     }
 
 
-def _trick_rows(solution: Solution) -> list[list[str]]:
-    return [
-        [str(number), seat_name(trick.leader), terms(listed(trick.cards)), seat_name(trick.winner)]
-        for number, trick in enumerate(solution.line.tricks, 1)
-    ][len(solution.deal.tricks) :]
+def _best_line(solution: Solution) -> Grid:
+    rows = [
+        [
+            str(trick.number),
+            *("▸" * (seat == trick.leader) + terms(card) for seat, card in enumerate(trick.cards)),
+            seat_name(trick.winner or 0),
+            str(trick.points),
+        ]
+        for trick in trick_rows(solution.line)[len(solution.deal.tricks) :]
+    ]
+    return Grid([say("trick"), *map(seat_name, range(len(SEATS))), say("won by"), say("points")], rows)
 
 
 def show_solution(solution: Solution, console: Console) -> None:
@@ -63,8 +69,7 @@ def show_solution(solution: Solution, console: Console) -> None:
         screen.grid(headings, rows, bold_rows=sum(not row[-1] for row in rows))
         screen.gap()
         screen.lines([say("A best line")])
-        headings = [say("trick"), say("led by"), say("cards"), say("won by")]
-        screen.grid(headings, _trick_rows(solution), text_columns=4)
+        screen.grid(*_best_line(solution))
         screen.gap()
     screen.lines([run_line(rules, None, say("exact, for players who see all four hands"), seed=None)], "dim")
     screen.show()

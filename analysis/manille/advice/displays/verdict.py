@@ -3,14 +3,16 @@
 from typing import NamedTuple
 
 from manille.advice.displays import wording
-from manille.advice.displays.reasons import second_opinion, why
+from manille.advice.explaining.insight import Insight
+from manille.advice.explaining.wording import second_opinion, why
 from manille.advice.findings import Findings
-from manille.advice.insight import Insight
-from manille.display.templates import rendered
+from manille.display.html import rendered
 from manille.display.words import chance_text, label
 
 
 class _Bar(NamedTuple):
+    """One choice's bar in the small HTML chart under a verdict."""
+
     choice: str
     label: str
     start: float  # in percent of the chart's width
@@ -43,14 +45,12 @@ def _bars(findings: Findings) -> list[_Bar]:
     ]
 
 
+def explained_html(template: str, findings: Findings, insight: Insight | None, **values: object) -> str:
+    """Any template that shows a verdict with its reasons."""
+    reasons = {"why": why(findings, insight), "second_opinion": second_opinion(insight)}
+    return rendered(template, findings=findings, wording=wording, **reasons, **values)
+
+
 def verdict_html(findings: Findings, insight: Insight | None, made: str | None = None) -> str:
     """`made` is the choice that was really made, if there was one."""
-    return rendered(
-        "advice/verdict.html",
-        findings=findings,
-        wording=wording,
-        why=why(findings, insight),
-        second_opinion=second_opinion(insight),
-        bars=_bars(findings),
-        made=made,
-    )
+    return explained_html("advice/verdict.html", findings, insight, bars=_bars(findings), made=made)

@@ -3,7 +3,7 @@
 import math
 
 from manille.advice.findings import POINTS_HELD, TRUMPS_HELD, Clue, Findings, Option
-from manille.advice.settings import Settings
+from manille.advice.settings import DEFAULT_SEATING, Settings
 from manille.display.words import (
     INTERVALS,
     Grid,
@@ -21,6 +21,7 @@ from manille.display.words import (
 from manille.engine.estimate import quantile_95
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
 from manille.game.cards import CONTRACTS
+from manille.game.players import Seating
 from manille.game.question import Question
 from manille.game.standing import for_seat
 from manille.game.styles import style_name
@@ -46,14 +47,14 @@ def _standing(question: Question) -> list[str]:
     return [" ".join(parts)] if parts else []
 
 
-def situation(question: Question) -> list[str]:
+def situation(question: Question, players: Seating = DEFAULT_SEATING) -> list[str]:
     """Who I am, and what I know."""
     who = say("You are {seat}, {role}.", seat=seat_name(question.seat), role=say(_ROLES[question.seat]))
     lines = [f"{who} {what_was_said(question.auction, question.seat)}"]
     lines += [*(what_was_played(question.history) if question.history else []), *_standing(question)]
     if styles := [
         f"{seat_name(seat)} {terms(style) if isinstance(style, str) else style_name(style)}"
-        for seat, style in enumerate(question.styles)
+        for seat, style in enumerate(players.styles)
         if style
     ]:
         lines.append(say("Styles: {styles}.", styles=", ".join(styles)))

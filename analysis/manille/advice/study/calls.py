@@ -1,59 +1,39 @@
 """What each call is worth, with all that the other seats may say and play after it."""
 
-import functools
 from collections.abc import Sequence
 
 import numpy as np
 
-from manille.advice.settings import Settings
-from manille.advice.study.prospects import Ends
+from manille.advice.study.play_outs import Outcomes, PlayOuts
 from manille.advice.study.replies import ContractValues, best_reply
-from manille.advice.study.simulation import Simulation
 from manille.advice.study.stakes import goal, payoffs
-from manille.engine.bidders import Bidder, Bidders, FittedBidder, OneHand, likelihood
+from manille.engine.bidders import Bidders, FittedBidder, OneHand
 from manille.engine.dealing import drawn
 from manille.engine.doubles import Doubling
-from manille.engine.inference import trump_tilt
-from manille.engine.layouts import Layouts
 from manille.engine.players.player import CardPlayer
-from manille.engine.posterior import Deals, Evidence, Posterior
+from manille.engine.posterior import Deals, NumberedDeals, Posterior
 from manille.engine.referee import played_out
-from manille.engine.styles import Styles, states_of
+from manille.engine.styles import Styles
 from manille.game.auction import Auction
-from manille.game.cards import SEATS, partner
 from manille.game.history import History, replay
+from manille.game.players import Seating
 from manille.game.question import Question
 from manille.game.styles import OPTIMAL
 from manille.kernels.arrays import Array
 
-# Drawing a layout and weighing its calls costs this many times less than playing it.
-_DRAWS_FOR_A_DEALS_COST = 8
 
+class _CallPlayOuts:
+    """Finishes the auction of sampled deals after each possible call, and then plays their cards to the end."""
 
-def layouts_after_calls(
-    question: Question, layouts: Layouts, bidders: Bidders, fitted: FittedBidder, seed: int
-) -> Posterior:
-    tilt = trump_tilt(question.auction, question.seat, fitted)
-    speakers = {before.seat for before, _ in question.auction.steps} - {question.seat}
-    fit = functools.partial(likelihood, bidders, question.auction, question.seat)
-    unknown = set(range(len(SEATS))) - speakers - {question.seat, *(fact.seat for fact in question.facts)}
-    # Luck cancels when cards change sides. Between two opponents it would only repeat.
-    ring = tuple(sorted(unknown)) if partner(question.seat) in unknown and len(unknown) > 1 else ()
-    return Posterior(
-        layouts, Evidence(fit, speakers, _DRAWS_FOR_A_DEALS_COST, thorough=True, trump_tilt=tilt, ring=ring), seed
-    )
-
-
-class _Prospects:
     def __init__(self, auction: Auction, bidders: Bidders, player: CardPlayer) -> None:
         self.auction, self.bidders, self.player, self._doubling = auction, bidders, player, Doubling(bidders)
 
-    def __call__(self, deals: Deals, choices: Sequence[str]) -> Ends:
+    def __call__(self, deals: Deals, choices: Sequence[str]) -> Outcomes:
         onward = [self.auction.then(call) for call in choices]
         contracts = np.empty((len(onward), len(deals.tie_breaks)), np.uint8)
         for row, after in enumerate(onward):
             contracts[row] = self._partners_pick(after, deals) if after.contract is None else after.contract
-        return Ends(self._outcomes(onward, deals, contracts), self._doubling(onward, deals.hands, contracts))
+        return Outcomes(self._outcomes(onward, deals, contracts), self._doubling(onward, deals.hands, contracts))
 
     def start_of_play(self, choice: str, deal: Deals) -> History:
         auction = self.auction.then(choice)
@@ -86,26 +66,18 @@ class _Prospects:
         return played(slice(None))
 
 
-def bidders_of(question: Question, styles: Styles) -> list[Bidder]:
-    """Whoever asks has the score in mind. The others may not."""
-    return [
-        (styles.bidder if seat == question.seat else styles.person)(style, states_of(question.standing))
-        for seat, style in enumerate(question.styles)
-    ]
-
-
-def call_simulation(
-    question: Question, settings: Settings, layouts: Layouts, styles: Styles, player: CardPlayer, club: CardPlayer
-) -> Simulation:
-    bidders, payoff = bidders_of(question, styles), payoffs(question, styles.manche)
-    posterior = layouts_after_calls(question, layouts, tuple(bidders), styles.fitted, settings.seed)
-    may_call_again = question.auction.contract is None and question.styles[question.seat] is None
-    if may_call_again and any(style not in (None, OPTIMAL) for style in question.styles):
+def call_play_outs(
+    question: Question, players: Seating, posterior: NumberedDeals, styles: Styles, player: CardPlayer, club: CardPlayer
+) -> PlayOuts:
+    bidders = styles.bidders(players, question.standing, question.seat)
+    may_call_again = question.auction.contract is None and players[question.seat].style is None
+    if may_call_again and any(style not in (None, OPTIMAL) for style in players.styles):
         # My fitted surcoinche answers fitted opponents. Against others it is settled first, on deals of its own.
+        assert isinstance(posterior, Posterior)
         pilot, quick = posterior.spare_deals(), min(player, club, key=lambda player: player.cost)
-        contracts = ContractValues(question.rules, quick, pilot.hands, pilot.tie_breaks, payoff[goal(question)])
+        payoff = payoffs(question, styles.manche)[goal(question)]
+        contracts = ContractValues(question.rules, quick, pilot.hands, pilot.tie_breaks, payoff)
         bidders[question.seat] = best_reply(question.auction, bidders, contracts, pilot.weights)
     if not isinstance(bidders[question.seat], FittedBidder):
         bidders[question.seat] = OneHand(bidders[question.seat], question.hand)
-    prospects = _Prospects(question.auction, bidders, player)
-    return Simulation(question, settings, layouts.count, posterior, prospects, payoff)
+    return _CallPlayOuts(question.auction, bidders, player)

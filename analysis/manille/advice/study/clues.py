@@ -18,9 +18,9 @@ def _count_of(cards: int, hands: Array) -> Array:
 
 
 class Clues:
-    """Measures each hidden hand. Before any call or fact there is nothing to tell."""
+    """Averages the trumps, points and manilles of each hidden hand over the sampled deals."""
 
-    def __init__(self, question: Question, wanted: bool) -> None:
+    def __init__(self, question: Question) -> None:
         history, contract = question.history, question.auction.contract
         self._hidden = PACK & ~question.hand & ~(mask_of(history.played) if history else 0)
         self._sizes = {
@@ -29,7 +29,8 @@ class Clues:
             if seat != question.seat
         }
         self._measures: dict[str, Callable[[Array], Array]] = {}
-        if not wanted or not (question.auction.calls or question.facts):
+        # Before any call or fact, there is nothing to tell.
+        if not (question.auction.calls or question.facts):
             return
         trumps = 0 if contract is None else suit_cards(contract)
         if trumps:

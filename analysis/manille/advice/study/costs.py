@@ -1,54 +1,70 @@
 """What one choice costs. That needs only its gap to the best, which takes far fewer deals than every value."""
 
-from collections.abc import Sequence
-
-import numpy as np
-
-from manille.advice.findings import SAME_CHANCE
-from manille.advice.insight import Cost
+from manille.advice.findings import SAME_CHANCE, Cost, manche_margin
 from manille.advice.study.simulation import Simulation
-from manille.advice.study.stakes import MANCHE, VALUE, point_worth
-from manille.advice.study.totals import DECIMALS
+from manille.advice.study.stakes import MANCHE, goal, point_worth
+from manille.advice.study.totals import lead_of, merits, value_of
 from manille.engine.estimate import Estimate
-from manille.engine.tally import Tally
-from manille.engine.watch import stop_if_asked
 
 # A choice that trails by this many intervals, about three standard errors, is played no further.
 _OUT_OF_THE_RUNNING = 1.5
-# At a lopsided score a point is worth so little that a cost in points would take millions of deals.
+# At a lopsided score a point is worth so little that a cost in points would take millions of deals. So no more deals
+# are played than a gap would need whose interval from a single deal were this wide.
 _WIDEST_SPREAD = 150
 
 
-def cost_of(simulation: Simulation, choice: str) -> Cost:
-    """On the calling thread. With a precision, it plays until every gap that matters is within it."""
-    choices, precision = simulation.question.choices, simulation.settings.precision
-    worth = point_worth(simulation.payoffs)
-    worth = worth if worth >= SAME_CHANCE else 0
-    payoff = simulation.payoffs[MANCHE] / worth if worth else simulation.payoffs[VALUE]
-    made, running, tally = choices.index(choice), list(range(len(choices))), None
-    played, share = 0, 0.0
-    while share < 1:
-        for chunk in simulation.chunks(played, played := simulation.next_look(played, share)):
-            stop_if_asked()
-            deals = simulation.dealt(chunk)
-            ends = simulation.prospects(deals, [choices[c] for c in running])
-            values = ends.values_among(len(choices), np.array(running), payoff)
-            part = Tally.of(values, deals.weights, simulation.deals_a_round)
-            tally = part if tally is None else tally + part
-        assert tally is not None
-        best = _first_of(running, made, tally)
-        gaps = {other: tally.estimate(best, other) for other in running}
-        if not precision or played >= min(simulation.settings.deals, (_WIDEST_SPREAD / precision) ** 2):
-            break
-        running = [c for c, gap in gaps.items() if c == made or gap.value <= _OUT_OF_THE_RUNNING * gap.error]
-        widest = max(gaps[c].error for c in running)
-        share = (precision / widest) ** 2 if widest else 1
-    if best == made:
+class CostSearch:
+    """Finds what the choice that a player made loses against the best one, on the calling thread.
+
+    With a precision, it plays until every gap that matters is within it. Without a choice made, it finds the best.
+    """
+
+    def __init__(self, simulation: Simulation, made: str | None) -> None:
+        self._simulation, self._choices = simulation, simulation.question.choices
+        self._made = None if made is None else self._choices.index(made)
+        self._worth = max(point_worth(simulation.payoffs), SAME_CHANCE)
+        self._race = simulation.race(inline=True)
+        self._race.run(self._until_gaps_are_precise)
+        self.cost = self._cost_of_made()
+
+    @property
+    def _best(self) -> int:
+        """Of equal choices, the one made, or else the quiet call or the lower card."""
+        merit = merits(self._race, self._race.running, self._simulation.question)
+        return max(merit, key=lambda choice: (merit[choice], choice == self._made, choice))
+
+    def _cost(self, best: int, choice: int) -> Cost:
+        """At a score, the chance of the manche that is lost; but plain points where the manche doesn't hang on it."""
+        gap, worth = lead_of(self._race, best, choice), 0.0
+        if goal(self._simulation.question) == MANCHE:
+            manche = lead_of(self._race, best, choice, MANCHE)
+            if max(manche) > manche_margin(value_of(self._race, choice, MANCHE).value):
+                gap, worth = Estimate(manche.value / self._worth, manche.error / self._worth), self._worth
+        return Cost(self._choices[best], Estimate(max(gap.value, 0.0), gap.error), worth)
+
+    def _gaps(self) -> dict[int, Estimate]:
+        best = self._best
+        return {choice: self._cost(best, choice).points for choice in self._race.running}
+
+    def _until_gaps_are_precise(self) -> int:
+        race, precision = self._race, self._simulation.settings.precision
+        if not (precision and race.deals):
+            return self._simulation.next_look(0)
+        race.drop_trailing(gaps := self._gaps(), _OUT_OF_THE_RUNNING, spared=self._made)
+        widest = max(gaps[choice].error for choice in race.running)
+        if widest <= precision or race.deals >= (_WIDEST_SPREAD / precision) ** 2:
+            return 0
+        return self._simulation.next_look(race.deals, (precision / widest) ** 2)
+
+    def _cost_of_made(self) -> Cost:
+        best = self._best
+        if self._made is not None and self._made != best:
+            return self._cost(best, self._made)
         # It may still lose by as much as a rival's interval reaches past it.
-        return Cost(choice, Estimate(0.0, max(gap.error - gap.value for gap in gaps.values())), worth)
-    return Cost(choices[best], gaps[made], worth)
+        return Cost(self._choices[best], Estimate(0.0, max(gap.error - gap.value for gap in self._gaps().values())), 0)
 
-
-def _first_of(running: Sequence[int], made: int, tally: Tally) -> int:
-    """Of equal choices, the one made, or else the quiet call or the lower card."""
-    return max(running, key=lambda choice: (round(tally.mean(choice), DECIMALS), choice == made, choice))
+    def best_value(self) -> Estimate:
+        """Plays the best choice on, until its own value is within the precision too."""
+        self._race.keep([best := self._best])
+        self._race.run(lambda: self._simulation.until_values_are_precise(self._race))
+        return value_of(self._race, best)

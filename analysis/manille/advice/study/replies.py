@@ -1,7 +1,7 @@
 """Walking the whole auction on deals whose every contract is played out."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +15,10 @@ from manille.kernels.arrays import Array
 
 
 class ContractValues:
-    """Some deals, and what each finished auction is worth on them. `worth` is [outcome, doublings]."""
+    """What any finished auction is worth on a fixed set of deals. Each contract is played out once, when first asked.
+
+    `worth` is [outcome, doublings].
+    """
 
     def __init__(self, rules: Rules, player: CardPlayer, hands: Array, tie_breaks: Array, worth: Array) -> None:
         self.hands, self._worth = hands, worth
@@ -23,13 +26,26 @@ class ContractValues:
             lambda contract, namer: played_out(player, rules, hands, contract, namer, tie_breaks)
         )
 
+    def valued(self, bidder: Bidder) -> Callable[[Auction], tuple[Array, Array]]:
+        """For any point of the auction: his chances [choice, deal], and each choice's worth with him in all seats."""
+
+        @functools.cache
+        def at(auction: Auction) -> tuple[Array, Array]:
+            worths = [
+                np.multiply(*at(after)).sum(axis=0) if after.choices else self.at_end(after)
+                for after in map(auction.then, auction.choices)
+            ]
+            return bidder.chances(self.hands[auction.seat], auction), np.array(worths)
+
+        return at
+
     def at_end(self, auction: Auction) -> Array:
         return self._worth[self._outcomes(auction.contract, auction.namer), auction.doublings]  # type: ignore[no-any-return]
 
 
 @dataclass(frozen=True)
-class Resolved:
-    """A bidder who has made up his mind, for the one hand that he holds."""
+class _PlannedBidder:
+    """A bidder for one known hand, whose call at each point of the auction is fixed in advance."""
 
     picks: Mapping[Auction, int]
 
@@ -57,4 +73,4 @@ def best_reply(auction: Auction, bidders: Bidders, contracts: ContractValues, we
         )
 
     expected(auction, weights)
-    return Resolved(picks)
+    return _PlannedBidder(picks)

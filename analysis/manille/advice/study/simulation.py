@@ -1,6 +1,7 @@
 """Valuing every choice of a question on the same deals, chunk by chunk."""
 
-from collections.abc import Callable, Iterator, Sequence
+import functools
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,14 +9,15 @@ import numpy as np
 from manille.advice.findings import STRANGE_CALLS, Findings
 from manille.advice.settings import Settings
 from manille.advice.study.clues import Clues
-from manille.advice.study.prospects import Prospects
-from manille.advice.study.stakes import VALUE, point_worth
+from manille.advice.study.play_outs import PlayOuts
+from manille.advice.study.stakes import VALUE
 from manille.advice.study.totals import Totals, ranked, shares_done
 from manille.engine.estimate import MIN_DEALS
 from manille.engine.posterior import Deals, EveryLayout, NumberedDeals, joined
-from manille.engine.runner import in_order
+from manille.engine.racing import Race
+from manille.engine.runner import all_results, in_order
 from manille.engine.tally import Tally
-from manille.engine.watch import stop_if_asked, task
+from manille.engine.watch import Report
 from manille.game.question import Question
 from manille.kernels.arrays import Array
 from manille.kernels.payoffs import RESULTS, count_results
@@ -32,11 +34,13 @@ _STEPS_A_LOOK = 4
 
 @dataclass(frozen=True)
 class Simulation:
+    """A question made ready to simulate: where its deals come from, how they are played out, and what each end pays."""
+
     question: Question
     settings: Settings
     layouts: int
     posterior: NumberedDeals
-    prospects: Prospects
+    play_outs: PlayOuts
     payoffs: Array  # [measure, outcome, doublings]
 
     @property
@@ -47,12 +51,13 @@ class Simulation:
     @property
     def deals_a_chunk(self) -> int:
         """Whole blocks or, for a slow player, whole rounds."""
-        most, block = self.prospects.player.deals_a_chunk, self.posterior.block
+        most, block = self.play_outs.player.deals_a_chunk, self.posterior.block
         return most - most % block if most >= block else most + -most % self.deals_a_round
 
-    def chunks(self, start: int, stop: int) -> Iterator[range]:
+    def chunks(self, deals: range) -> Iterator[range]:
         step = self.deals_a_chunk
-        return (range(max(first, start), min(first + step, stop)) for first in range(start - start % step, stop, step))
+        firsts = range(deals.start - deals.start % step, deals.stop, step)
+        return (range(max(first, deals.start), min(first + step, deals.stop)) for first in firsts)
 
     def next_look(self, played: int, share: float = 0) -> int:
         """How many deals to have played before looking at the intervals, if those so far are this share of enough."""
@@ -66,112 +71,79 @@ class Simulation:
             wanted = max(int(played * min(_MARGIN / share, _MOST_GROWTH)), played + _STEPS_A_LOOK * step)
         return min(wanted + -wanted % step, self.settings.deals)
 
-    def dealt(self, chunk: range) -> Deals:
-        return self.posterior.deals(chunk.start, chunk.stop)
-
     def values(self, deals: Deals, choices: Sequence[str] = (), measure: int = VALUE) -> Array:
         """[choice, deal], averaged over the doubles. By default the score, for all choices."""
-        return self.prospects(deals, choices or self.question.choices).values(self.payoffs[measure])
+        return self.play_outs(deals, choices or self.question.choices).values(self.payoffs[measure])
 
-    def run(self, report: Callable[[float], None], *, with_clues: bool = True) -> Findings:
+    def _totals_of(self, rows: list[int], clues: Clues | None, chunk: range) -> Totals:
+        choices, size, placed = self.question.choices, self.deals_a_round, np.array(rows)
+        deals = self.posterior.deals(chunk.start, chunk.stop)
+        outcomes = self.play_outs(deals, [choices[row] for row in rows])
+        values = [outcomes.values_among(len(choices), placed, payoffs) for payoffs in self.payoffs]
+        counts = np.zeros((len(choices), RESULTS))
+        count_results(values[VALUE], outcomes.doublings, deals.weights, placed, counts)
+        tallies = [Tally.of(of_measure, deals.weights, size) for of_measure in values]
+        return Totals(tallies, counts, clues.tally(deals.hands, deals.weights, size) if clues else None)
+
+    def race(self, clues: Clues | None = None, *, inline: bool = False) -> Race[Totals]:
+        """Of all the choices, before any deal is played. An `inline` one runs on the calling thread."""
+
+        def play(rows: list[int], deals: range) -> Generator[Totals, None, None]:
+            # Starting a thread takes longer than a few thousand deals.
+            is_brief = len(deals) <= self.posterior.block <= self.deals_a_chunk
+            work = functools.partial(self._totals_of, rows, clues)
+            with in_order(work, self.chunks(deals), self.settings.threads, inline=inline or is_brief) as parts:
+                yield from parts
+
+        return Race(len(self.question.choices), play)
+
+    def until_values_are_precise(self, race: Race[Totals]) -> int:
+        """The stopping rule of advice: a choice is settled once its own value is within the precision."""
+        if self.settings.precision is None or not 0 < race.deals < self.settings.deals:
+            race.expected_deals = self.settings.deals
+            return self.next_look(0)
+        shares = shares_done(race, self.question, self.settings.precision)
+        if not (unsettled := {choice: share for choice, share in shares.items() if share < 1}):
+            return 0
+        race.expected_deals = race.deals / min(unsettled.values())
+        # Choices that share a play-out might as well go on together.
+        if self.question.play_outs_a_deal == 1:
+            return self.next_look(race.deals, min(unsettled.values()))
+        race.keep(unsettled)
+        return self.next_look(race.deals, max(unsettled.values()))
+
+    def run(self, report: Report, *, with_clues: bool = True) -> Findings:
         """An interrupt ends the run early, and gives what was found so far."""
-        run, complete = _Run(self, Clues(self.question, with_clues)), True
+        clues = Clues(self.question) if with_clues else None
+        race, complete = self.race(clues), True
         try:
-            run.play(report)
+            race.run(lambda: self.until_values_are_precise(race), report)
+            report(1)
         except KeyboardInterrupt:
-            if run.deals < MIN_DEALS:
+            if race.deals < MIN_DEALS:
                 raise
             complete = False
-        assert run.totals is not None
         return Findings(
             self.question,
             self.settings,
-            ranked(run.by_choice(), self.question),
-            run.clues.read(run.totals.clues),
+            ranked(race, self.question),
+            clues.read(race.total.clues) if clues else (),
             self.layouts,
             not self.question.history and self.posterior.chance < STRANGE_CALLS,
-            run.deals,
-            run.totals.tallies[VALUE].effective_deals,
+            race.deals,
+            race.total.tallies[VALUE].effective_deals,
             complete,
             isinstance(self.posterior, EveryLayout),
-            point_worth(self.payoffs),
         )
-
-
-class _Run:
-    """A simulation under way. With a precision, a choice is played no further once it is known well enough."""
-
-    def __init__(self, simulation: Simulation, clues: Clues) -> None:
-        self._simulation, self._choices, self.clues = simulation, simulation.question.choices, clues
-        self.totals: Totals | None = None
-        self._playing = list(range(len(self._choices)))
-        # The totals at which each of the others was settled.
-        self._settled: dict[int, Totals] = {}
-
-    @property
-    def deals(self) -> int:
-        return self.totals.deals if self.totals else 0
-
-    def by_choice(self) -> list[Totals]:
-        assert self.totals is not None
-        return [self._settled.get(choice, self.totals) for choice in range(len(self._choices))]
-
-    def play(self, report: Callable[[float], None]) -> None:
-        simulation, shares = self._simulation, [0.0]
-        while shares:
-            played = self.deals
-            stop = simulation.next_look(played, max(shares))
-            expected = max(played / min(shares), stop) if played else simulation.settings.deals
-            # Starting a thread takes longer than a few thousand deals.
-            is_brief = stop - played <= simulation.posterior.block <= simulation.deals_a_chunk
-            chunks = simulation.chunks(played, stop)
-            with in_order(self._totals_of, chunks, simulation.settings.threads, inline=is_brief) as results:
-                for part in results:
-                    self.totals = self.totals + part if self.totals else part
-                    report(self.deals / expected)
-            if shares := self._settle():
-                stop_if_asked()
-        report(1)
-
-    def _totals_of(self, chunk: range) -> Totals:
-        simulation, rows, count = self._simulation, np.array(self._playing), len(self._choices)
-        deals, size = simulation.dealt(chunk), simulation.deals_a_round
-        ends = simulation.prospects(deals, [self._choices[choice] for choice in self._playing])
-        values = [ends.values_among(count, rows, payoffs) for payoffs in simulation.payoffs]
-        count_results(values[VALUE], ends.doublings, deals.weights, rows, counts := np.zeros((count, RESULTS)))
-        tallies = {measure: Tally.of(of_measure, deals.weights, size) for measure, of_measure in enumerate(values)}
-        return Totals(tallies, counts, self.clues.tally(deals.hands, deals.weights, size))
-
-    def _settle(self) -> list[float]:
-        """Settles the choices that are known well enough, and says how near the others are."""
-        question, settings = self._simulation.question, self._simulation.settings
-        if settings.precision is None or self.deals >= settings.deals:
-            return []
-        totals = self.by_choice()
-        shares = shares_done(totals, self._playing, question, settings.precision)
-        rest = {choice: share for choice, share in zip(self._playing, shares, strict=True) if share < 1}
-        # Choices that share a play-out might as well go on together.
-        if question.play_outs_a_deal == 1:
-            return sorted(rest.values())[:1]
-        self._settled |= {choice: totals[choice] for choice in self._playing if choice not in rest}
-        self._playing = list(rest)
-        return list(rest.values())
 
 
 def deal_by_deal(simulation: Simulation, measure: int = VALUE) -> tuple[Deals, Array]:
     """The simulation's deals, and each choice's measure on each [choice, deal], averaged over the doubles."""
 
     def work(chunk: range) -> tuple[Deals, Array]:
-        deals = simulation.dealt(chunk)
+        deals = simulation.posterior.deals(chunk.start, chunk.stop)
         return deals, simulation.values(deals, measure=measure)
 
-    chunks, scores, pieces = [], [], list(simulation.chunks(0, simulation.settings.deals))
-    with (
-        task(say("Playing deals")) as report,
-        in_order(work, pieces, simulation.settings.threads) as results,
-    ):
-        for deals, values in results:
-            chunks.append(deals)
-            scores.append(values)
-            report(len(chunks) / len(pieces))
-    return joined(chunks), np.concatenate(scores, axis=1)
+    chunks = list(simulation.chunks(range(simulation.settings.deals)))
+    deals, scores = zip(*all_results(say("Playing deals"), work, chunks, simulation.settings.threads), strict=True)
+    return joined(deals), np.concatenate(scores, axis=1)

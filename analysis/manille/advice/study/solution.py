@@ -13,6 +13,8 @@ from manille.kernels.play.table import TURNS
 
 @dataclass(frozen=True)
 class Solution:
+    """A position solved with all four hands open: the result of best play, that of each legal card, and a best line."""
+
     deal: DealState
     points: int  # the declarers' final points
     after_card: dict[Card, int]  # the same after each legal card, best for the player on turn first

@@ -1,13 +1,14 @@
 """What the deals played so far add up to."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from manille.advice.findings import NEAR_TIE, SAME_CHANCE, Option
 from manille.advice.study.seats import natural_order
 from manille.advice.study.stakes import MANCHE, MATCH, VALUE, goal
-from manille.engine.estimate import Estimate
+from manille.engine.estimate import DECIMALS, Estimate
+from manille.engine.racing import Race
 from manille.engine.tally import Tally
 from manille.game.question import Question
 from manille.kernels.arrays import Array
@@ -15,13 +16,13 @@ from manille.kernels.payoffs import COINCHED, LOSS, WIN
 
 # Of a choice that is surely this many points behind, nobody needs a finer interval than this.
 _HOPELESS, _ENOUGH_IF_HOPELESS = 1, 0.05
-# Beyond these, a difference is rounding.
-DECIMALS = 9
 
 
 @dataclass(frozen=True)
 class Totals:
-    tallies: dict[int, Tally]  # of each measure that gets an interval
+    """The running sums of an analysis over the deals played so far, with a row for each choice."""
+
+    tallies: list[Tally]  # by measure: the score and, where they apply, the chances of the manche and of the match
     counts: Array  # [choice, result]: the weight of its wins, its losses and its doubled deals
     clues: Tally | None
 
@@ -30,81 +31,86 @@ class Totals:
         return self.tallies[VALUE].deals
 
     def __add__(self, other: "Totals") -> "Totals":
-        tallies = {measure: tally + other.tallies[measure] for measure, tally in self.tallies.items()}
+        tallies = list(map(Tally.__add__, self.tallies, other.tallies))
         return Totals(tallies, self.counts + other.counts, self.clues and other.clues and self.clues + other.clues)
 
 
-def _lead(totals: Sequence[Totals], measure: int, choice: int, minus: int) -> Estimate:
-    mine, theirs = totals[choice].tallies[measure], totals[minus].tallies[measure]
+def value_of(race: Race[Totals], choice: int, measure: int = VALUE) -> Estimate:
+    return race.total_of(choice).tallies[measure].estimate(choice)
+
+
+def lead_of(race: Race[Totals], choice: int, other: int, measure: int = VALUE) -> Estimate:
+    """One choice's lead over another, although one of them may have been dropped earlier."""
+    mine, theirs = race.total_of(choice).tallies[measure], race.total_of(other).tallies[measure]
     if mine.deals >= theirs.deals:
-        return mine.lead(choice, theirs, minus)
-    value, error = theirs.lead(minus, mine, choice)
+        return mine.lead(choice, theirs, other)
+    value, error = theirs.lead(other, mine, choice)
     return Estimate(-value, error)
 
 
-def shares_done(totals: Sequence[Totals], choices: Sequence[int], question: Question, precision: float) -> list[float]:
-    """How near these choices are to their precision, from each choice's totals."""
-
-    def estimate(choice: int) -> Estimate:
-        return totals[choice].tallies[VALUE].estimate(choice)
-
+def shares_done(race: Race[Totals], question: Question, precision: float) -> dict[int, float]:
+    """For each choice still running, the deals played as a share of those that its precision needs."""
     hopeless_below = -math.inf
     if precision < _ENOUGH_IF_HOPELESS and goal(question) == VALUE:
-        best = max(map(estimate, range(len(totals))))
+        best = max(value_of(race, choice) for choice in range(len(question.choices)))
         hopeless_below = best.value - best.error - _HOPELESS
-    return [
-        ((_ENOUGH_IF_HOPELESS if value + error < hopeless_below else precision) / error) ** 2 if error else 1
-        for value, error in map(estimate, choices)
-    ]
+
+    def share(value: float, error: float) -> float:
+        return ((_ENOUGH_IF_HOPELESS if value + error < hopeless_below else precision) / error) ** 2 if error else 1
+
+    return {choice: share(*value_of(race, choice)) for choice in race.running}
 
 
-def _ties(totals: Sequence[Totals], question: Question, best: int, choice: int) -> bool:
+def merits(race: Race[Totals], choices: Iterable[int], question: Question) -> dict[int, tuple[float, float]]:
+    """What ranks the choices, in advice and in review: their goal, and then points where the manche is level."""
+
+    def mean(choice: int, measure: int) -> float:
+        return round(race.total_of(choice).tallies[measure].mean(choice), DECIMALS)
+
+    aims = {choice: mean(choice, goal(question)) for choice in choices}
+    top, margin = max(aims.values()), SAME_CHANCE if goal(question) == MANCHE else 0
+    return {choice: (top if top - aim <= margin else aim, mean(choice, VALUE)) for choice, aim in aims.items()}
+
+
+def _ties(race: Race[Totals], question: Question, best: int, choice: int) -> bool:
     """Within the noise, for the points and for the manche; and by a margin that nobody would mind."""
-    points = _lead(totals, VALUE, best, choice)
-    aim = _lead(totals, goal(question), best, choice)
+    points, aim = lead_of(race, best, choice), lead_of(race, best, choice, goal(question))
     near = NEAR_TIE if goal(question) == VALUE else SAME_CHANCE
     return all(
         round(gap.value - min(gap.error, most), DECIMALS) <= 0 for gap, most in ((points, NEAR_TIE), (aim, near))
     )
 
 
-def ranked(totals: Sequence[Totals], question: Question) -> tuple[Option, ...]:
-    """The options, best first, from each choice's totals."""
-    aims = [round(own.tallies[goal(question)].mean(choice), DECIMALS) for choice, own in enumerate(totals)]
-    if goal(question) == MANCHE:
-        aims = [max(aims) if max(aims) - aim <= SAME_CHANCE else aim for aim in aims]
-    points = [round(own.tallies[VALUE].mean(choice), DECIMALS) for choice, own in enumerate(totals)]
+def _option(race: Race[Totals], question: Question, choice: int, best: int) -> Option:
+    totals = race.total_of(choice)
+    chances = [
+        min(round(count / totals.tallies[VALUE].weight, DECIMALS), 1.0) for count in totals.counts[choice].tolist()
+    ]
+    at_score: dict[str, float] = {}
+    if len(totals.tallies) > MANCHE:
+        at_score["manche"], at_score["manche_error"] = value_of(race, choice, MANCHE)
+        at_score["manche_gap"], at_score["manche_gap_error"] = lead_of(race, best, choice, MANCHE)
+    if len(totals.tallies) > MATCH:
+        at_score["match"], at_score["match_error"] = value_of(race, choice, MATCH)
+    return Option(
+        question.choices[choice],
+        *value_of(race, choice),
+        *lead_of(race, best, choice),
+        win=chances[WIN],
+        tie=max(1 - chances[WIN] - chances[LOSS], 0.0),
+        loss=chances[LOSS],
+        coinched=None if question.history else chances[COINCHED],
+        **at_score,
+    )
+
+
+def ranked(race: Race[Totals], question: Question) -> tuple[Option, ...]:
+    """The options, best first."""
+    merit = merits(race, range(len(question.choices)), question)
     # Of equal choices the later comes first: the quiet call, or the lower card.
-    ranking = sorted(range(len(totals)), key=lambda choice: (aims[choice], points[choice], choice), reverse=True)
+    ranking = sorted(merit, key=lambda choice: (merit[choice], choice), reverse=True)
     if question.history:
-        natural = next(
-            choice
-            for choice in map(question.choices.index, natural_order(question))
-            if _ties(totals, question, ranking[0], choice)
-        )
-        ranking.insert(0, ranking.pop(ranking.index(natural)))
-    options = []
-    for choice in ranking:
-        tallies = totals[choice].tallies
-        chances = [
-            min(round(count / tallies[VALUE].weight, DECIMALS), 1.0) for count in totals[choice].counts[choice].tolist()
-        ]
-        at_score: dict[str, float] = {}
-        if manche := tallies.get(MANCHE):
-            at_score["manche"], at_score["manche_error"] = manche.estimate(choice)
-            at_score["manche_gap"], at_score["manche_gap_error"] = _lead(totals, MANCHE, ranking[0], choice)
-        if match := tallies.get(MATCH):
-            at_score["match"], at_score["match_error"] = match.estimate(choice)
-        options.append(
-            Option(
-                question.choices[choice],
-                *tallies[VALUE].estimate(choice),
-                *_lead(totals, VALUE, ranking[0], choice),
-                win=chances[WIN],
-                tie=max(1 - chances[WIN] - chances[LOSS], 0.0),
-                loss=chances[LOSS],
-                coinched=None if question.history else chances[COINCHED],
-                **at_score,
-            )
-        )
-    return tuple(options)
+        natural = map(question.choices.index, natural_order(question))
+        first = next(choice for choice in natural if _ties(race, question, ranking[0], choice))
+        ranking.insert(0, ranking.pop(ranking.index(first)))
+    return tuple(_option(race, question, choice, ranking[0]) for choice in ranking)

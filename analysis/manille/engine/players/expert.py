@@ -1,50 +1,45 @@
 """`expert`"""
 
-import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 
 import numpy as np
 
 from manille.engine.arrays import card_bits
+from manille.engine.belief import Belief
 from manille.engine.dealing import random_bits
-from manille.engine.inference import Reader
+from manille.engine.estimate import ROUNDING, Estimate
 from manille.engine.layouts import Knowledge, Layouts
 from manille.engine.manche import WINS
 from manille.engine.players.fast import Club, tidy_choices
 from manille.engine.players.search import Searcher
-from manille.engine.posterior import thinned
+from manille.engine.racing import Race
 from manille.engine.referee import finish
 from manille.engine.scoring import declarers_worth
 from manille.engine.styles import Styles, states_of
 from manille.engine.table import Table, Views, table_at
 from manille.engine.tally import Tally
-from manille.game.cards import SEATS, side_sign
+from manille.game.cards import side_sign
+from manille.game.players import CardNoise, Player, Seating
 from manille.game.question import Question
 from manille.kernels.arrays import Array
-from manille.kernels.network.reading import Leniency
 
-# For each layout that he plays out, he draws and weighs by the calls this many, and by the cards this many.
-_DRAWN, _READ = 14, 7
-# He trusts the cards that he sees more than an analysis does; but his partner may think as hard as he.
-_OF_OPPONENTS, _OF_PARTNER = Leniency(trust=5.0, whim=0.02), Leniency(trust=1.5, whim=0.08)
-# The shares of his layouts after which he drops the cards that trail by this many intervals.
-_LOOKS, _OUT_OF_THE_RUNNING = (0, 0.15, 0.4, 1), 1.3
+# He reads the cards more sharply than an analysis does; less so his partner's, who may think as hard as he.
+_OPPONENT = Player("club", noise=CardNoise(inverse_temperature=5.0, epsilon=0.02))
+_PARTNER = Player("club", noise=CardNoise(inverse_temperature=1.5, epsilon=0.08))
+# After these shares of his layouts, he drops the cards that trail the best by this many intervals.
+_LOOKS, _OUT_OF_THE_RUNNING = (0.15, 0.4, 1), 1.3
+# With no more layouts than these, a share of them says too little, and he plays them all.
 _FEW = 1000
 # A card that trails by less than this share of its interval, about one standard error, and by so few points, ties.
-_TIE, _TIE_POINTS, _ROUNDING = 0.5, 0.1, 1e-9
+_TIE, _TIE_POINTS = 0.5, 0.1
 # At a score: about what a chance of the manche of 1 is in points. The points themselves still count a little.
 _POINTS_A_MANCHE, _POINTS_SHARE = 200, 0.05
 
 
-def _about(count: float, hands: Array, weights: Array, rng: np.random.Generator) -> tuple[Array, Array]:
-    """At most about `count` layouts that stand for them all."""
-    return thinned(hands, weights, weights.sum() / count, rng) if len(weights) > count else (hands, weights)
-
-
 @dataclass(frozen=True)
 class Expert(Searcher):
-    """Plays each card out with `club`, over layouts weighted by how well they explain the calls and cards."""
+    """The strongest player: he samples hidden hands that fit the calls and cards, and has `club` play each card out."""
 
     club: Club
     styles: Callable[[bool], Styles]  # given whether there is a score
@@ -59,21 +54,8 @@ class Expert(Searcher):
     def _candidates(self, views: Views) -> Array:
         return tidy_choices(views)
 
-    def _likely_layouts(self, question: Question, rng: np.random.Generator) -> tuple[Array, Array]:
-        assert question.history is not None
-        states, layouts = states_of(question.standing), Layouts(Knowledge.of(question))
-        leniencies = [_OF_OPPONENTS if (seat - question.seat) % 2 else _OF_PARTNER for seat in range(len(SEATS))]
-        reader = Reader([self.styles(states is not None).person(None, states)] * len(SEATS), self.club, leniencies)
-        few = layouts.count <= _READ * self.layouts
-        hands = layouts.splits.every() if few else layouts.draw(rng, _DRAWN * self.layouts)
-        weights = reader.fit_of_calls(question.auction, question.seat, hands)
-        hands, weights = _about(_READ * self.layouts, hands, weights, rng)
-        hands, weights = _about(self.layouts, hands, weights * reader.fit_of_cards(question.history, hands), rng)
-        order = rng.permutation(len(weights))
-        return hands.take(order, axis=1), weights[order]
-
     def _worth(self, question: Question, table: Table) -> Array:
-        """Of finished deals, to him."""
+        """What each finished deal is worth to his side."""
         worth = declarers_worth(table)
         if (states := states_of(question.standing)) is not None:
             manche = self.styles(True).manche
@@ -84,21 +66,31 @@ class Expert(Searcher):
 
     def _pick(self, question: Question, cards: Array, rng: np.random.Generator) -> int:
         assert question.history is not None
-        hands, weights = self._likely_layouts(question, rng)
+        players = Seating.by_sides(_PARTNER, _OPPONENT, question.seat)
+        styles = self.styles(question.standing.score is not None)
+        belief = Belief(question, Layouts(Knowledge.of(question)), players, styles, self.club)
+        hands, weights = belief.sample(self.layouts, rng)
         start = table_at(question.history, hands, random_bits(rng, len(weights)))
-        worths, running = np.zeros((len(cards), len(weights))), list(range(len(cards)))
-        # Where the layouts are few, a share of them says too little.
-        looks = [int(share * len(weights)) for share in _LOOKS] if len(weights) > _FEW else [0, len(weights)]
-        for first, stop in itertools.pairwise(looks):
-            table = start.copies(np.tile(np.arange(first, stop), len(running)))
-            table.play(card_bits(cards[running]).repeat(stop - first))
+        looks = iter([int(share * len(weights)) for share in _LOOKS] if len(weights) > _FEW else [len(weights)])
+
+        def play(running: list[int], layouts: range) -> Generator[Tally, None, None]:
+            table = start.copies(np.tile(np.arange(layouts.start, layouts.stop), len(running)))
+            table.play(card_bits(cards[running]).repeat(len(layouts)))
             finish(self.club, table)
-            worths[running, first:stop] = self._worth(question, table).reshape(len(running), -1)
-            tally = Tally.of(worths[:, :stop], weights[:stop])
-            best = max(running, key=tally.mean)
-            gaps = {card: tally.estimate(best, card) for card in running}
-            running = [card for card, gap in gaps.items() if gap.value <= _OUT_OF_THE_RUNNING * gap.error + _ROUNDING]
-            if len(running) == 1:
-                break
-        ties = (card for card in running if gaps[card].value <= min(_TIE * gaps[card].error, _TIE_POINTS) + _ROUNDING)
+            worths = np.zeros((len(cards), len(layouts)))
+            worths[running] = self._worth(question, table).reshape(len(running), -1)
+            yield Tally.of(worths, weights[layouts.start : layouts.stop])
+
+        def gaps() -> dict[int, Estimate]:
+            best = max(race.running, key=race.total.mean)
+            return {card: race.total.estimate(best, card) for card in race.running}
+
+        def stopping_rule() -> int:
+            if race.deals:
+                race.drop_trailing(gaps(), _OUT_OF_THE_RUNNING)
+            return next(looks, 0) if len(race.running) > 1 else 0
+
+        race = Race(len(cards), play)
+        race.run(stopping_rule)
+        ties = (card for card, gap in gaps().items() if gap.value <= min(_TIE * gap.error, _TIE_POINTS) + ROUNDING)
         return int(cards[next(ties)])

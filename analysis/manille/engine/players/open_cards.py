@@ -7,7 +7,7 @@ from manille.kernels.arrays import Array
 
 
 class Open(Clairvoyant):
-    """Sees all four hands, and plays for the most points."""
+    """The double-dummy player: he sees all four hands, and plays the solver's line for the most points."""
 
     deals_a_chunk = 8
     cost = 2_000

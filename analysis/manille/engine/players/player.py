@@ -7,6 +7,8 @@ DEALS_A_CHUNK = 30_720
 
 
 class _AnyCardPlayer:
+    """What the engine must know of any simulated card player to plan his work: his speed, and what he looks at."""
+
     # How many deals make a piece of work short enough to wait for after an interrupt.
     deals_a_chunk = DEALS_A_CHUNK
     # Roughly what a play-out costs, in `club`'s.
@@ -18,7 +20,7 @@ class _AnyCardPlayer:
 
 
 class HonestPlayer(_AnyCardPlayer):
-    """Is handed his own seat's views, and nothing else."""
+    """A simulated card player who sees only his own hand and the public record."""
 
     def choose(self, views: Views) -> Array:
         """The card to play in each deal."""
@@ -26,7 +28,7 @@ class HonestPlayer(_AnyCardPlayer):
 
 
 class Clairvoyant(_AnyCardPlayer):
-    """The one kind of player who is handed the table."""
+    """A simulated card player who sees all four hands. Only `open` is one."""
 
     def line(self, table: Table, cards: int) -> Array:
         """[deal, step]: the next `cards` cards, with himself in all four seats."""

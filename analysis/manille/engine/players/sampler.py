@@ -15,7 +15,7 @@ _SOLVED_AT_ONCE = 20
 
 
 class Sampler(Searcher):
-    """Solves uniformly drawn layouts with open cards, and plays the card with the most points on average."""
+    """Perfect-information Monte Carlo: he solves uniformly drawn layouts, and plays the card that does best."""
 
     def __init__(self, layouts: int) -> None:
         self.layouts, self.cost = layouts, 25_000 * layouts

@@ -31,6 +31,8 @@ def _question(views: Views, column: int) -> Question:
 
 
 class Searcher(HonestPlayer):
+    """The base of the players who pick each card by a search over layouts of the hidden hands, one deal at a time."""
+
     deals_a_chunk = 1
 
     def choose(self, views: Views) -> Array:

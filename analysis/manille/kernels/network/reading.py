@@ -43,23 +43,19 @@ _CARDS_WITH = np.array(
 _room_for_legal, _room_for_odds = stack_room(LANES_BYTES + LANES), stack_room(LANES + LANES_BYTES * OPTIONS, float)
 
 
-class Leniency(NamedTuple):
-    trust: float  # `club`'s log-odds are multiplied by this
-    whim: float  # the share of cards that could be any
-
-
 class Reading(NamedTuple):
     """The cards played, and how to read each."""
 
     cards: Array  # [turn]
     seats: Array  # [turn]; or -1, for a card that tells nothing
     odds: Array  # [seat, score]: from `odds_of_scores`
-    whims: Array  # [seat]
+    epsilons: Array  # [seat]: the share of his cards that are any legal card
 
 
 @functools.lru_cache(maxsize=16)
-def odds_of_scores(leniencies: tuple[Leniency, ...]) -> Array:
-    return np.exp(np.outer([trust for trust, _ in leniencies], np.arange(-SIGN, SIGN, 1 << _COARSE) / SCORE_SCALE))
+def odds_of_scores(inverse_temperatures: tuple[float, ...]) -> Array:
+    """[seat, score]: the softmax odds of a card to which the network gives that score."""
+    return np.exp(np.outer(list(inverse_temperatures), np.arange(-SIGN, SIGN, 1 << _COARSE) / SCORE_SCALE))
 
 
 @helper
@@ -81,7 +77,7 @@ def _add_odds(notes: Array, network: Array, odds: Array, totals: Array, of_optio
 
 @helper
 def _weigh(
-    notes: Array, legal: Array, totals: Array, of_options: Array, card: int, whim: float, weights: Array
+    notes: Array, legal: Array, totals: Array, of_options: Array, card: int, epsilon: float, weights: Array
 ) -> None:
     """For one group. `legal` has the lanes' legal cards, and then how many they are."""
     rank = card % SUIT_SIZE
@@ -97,7 +93,7 @@ def _weigh(
             own = of_options[unsigned(job * OPTIONS + OPTION_OF[unsigned(tidy), unsigned(scored)])]
             # With one choice, the network wasn't asked.
             chance = (own / totals[lane] if totals[lane] else 1.0) / alike
-        weights[lane] *= (1 - whim) * chance + whim / legal[LANES_BYTES + lane]
+        weights[lane] *= (1 - epsilon) * chance + epsilon / legal[LANES_BYTES + lane]
 
 
 @kernel
@@ -131,5 +127,5 @@ def weigh_cards(
                     group = notes[column // LANES * GROUP_BYTES :]
                     some = weights[first + column : first + column + LANES]
                     _add_odds(group, network, reading.odds[seat], totals, of_options)
-                    _weigh(group, legal, totals, of_options, card, reading.whims[seat], some)
+                    _weigh(group, legal, totals, of_options, card, reading.epsilons[seat], some)
             play_cards(hands, public, turn, 0, width, cards, laws)

@@ -10,7 +10,6 @@ from pathlib import Path
 from starlette.responses import Response
 
 from manille.deals.table import RecordedDeal, table_csv
-from manille.display.fragments import deal_html
 from manille.display.words import contract_text, how_it_ended, seat_name
 from manille.game.cards import SEATS
 from manille.game.deal import DealState, dealt
@@ -131,7 +130,7 @@ def _entry_form(visit: Visit) -> str:
         "enter",
         **fields.for_template(),
         query=fields.query(),
-        deal=deal_html(deal),
+        deal=deal,
         turn=turn,
         is_ready=any(deal.hands) and not fields.errors,
     )

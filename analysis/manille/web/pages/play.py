@@ -7,14 +7,12 @@ from starlette.responses import Response
 
 from manille.advice import sharpening
 from manille.advice.displays.verdict import verdict_html
-from manille.advice.sharpening import STEADY_DEALS
 from manille.display.words import how_it_ended, seat_name, what_was_said
 from manille.game.cards import SEATS
 from manille.game.match import Match
 from manille.game.rules import rules_name
 from manille.game.standing import Pair, for_seat
 from manille.models.registry import DEFAULT_PLAY
-from manille.reviews.grades import Decision
 from manille.reviews.wording import what_he_did
 from manille.text.errors import IllegalError
 from manille.text.language import say
@@ -28,8 +26,8 @@ from manille.web.visits import Visit, go_to, route
 _THINKING, _AFTER_A_TRICK, _BEFORE_JUDGING = 750, 1500, 220
 
 
-class _Count(NamedTuple):
-    """How a finished deal leaves the match."""
+class _DealEnd(NamedTuple):
+    """What the browser shows after a deal's last trick: its count, the new score, and any news of the match."""
 
     story: str
     score: Pair | None
@@ -38,10 +36,10 @@ class _Count(NamedTuple):
     has_next: bool = False
 
 
-def _count(now: StoredMatch) -> _Count:
+def _deal_end(now: StoredMatch) -> _DealEnd:
     story = how_it_ended(now.deal, now.seat)
     if (match := now.match) is None:
-        return _Count(story, now.deal.standing.score and for_seat(now.deal.standing.score, now.seat), None)
+        return _DealEnd(story, now.deal.standing.score and for_seat(now.deal.standing.score, now.seat), None)
     after, news = match.after(now.deal), ""
     if after.winner is not None:
         news = say("They win the match." if after.winner else "You win the match!")
@@ -50,11 +48,11 @@ def _count(now: StoredMatch) -> _Count:
         news += " " + say("Now for the belle.") if after.is_belle else ""
     elif after.carried:
         news = say("The tie doubles the next deal.")
-    return _Count(story, match.score_after(now.deal), after.manches, news, after.winner is None)
+    return _DealEnd(story, match.score_after(now.deal), after.manches, news, after.winner is None)
 
 
 def _last_move(now: StoredMatch) -> str:
-    """For those who hear the page."""
+    """For screen readers."""
     if not (history := now.deal.history) or not history.played:
         return what_was_said(now.deal.auction, now.seat)
     return what_he_did(seat_name(history.seats[-1]), history.played[-1])
@@ -63,7 +61,7 @@ def _last_move(now: StoredMatch) -> str:
 def _table(visit: Visit, now: StoredMatch, *, moved: bool = False, problem: str = "") -> str:
     scene = scene_of(now.deal, now.seat, {now.seat}, choosing=now.is_users_turn)
     pause = _BEFORE_JUDGING if now.phase is Phase.JUDGING else _AFTER_A_TRICK if scene.trick_is_over else _THINKING
-    if count := _count(now) if now.deal.turn is None else None:
+    if count := _deal_end(now) if now.deal.turn is None else None:
         scene = scene._replace(score=count.score, manches=count.manches)
     return visit.page(
         "table",
@@ -100,7 +98,7 @@ def _lobby(visit: Visit) -> str:
     unfinished = [
         (now.id, scene_of(now.deal, now.seat, ()))
         for now in latest
-        if now.deal.turn is not None or _count(now).has_next
+        if now.deal.turn is not None or _deal_end(now).has_next
     ]
     level, tutor = (latest[0].level, latest[0].tutor) if latest else (DEFAULT_PLAY, True)
     return visit.page(
@@ -120,7 +118,7 @@ def _act(visit: Visit) -> str:
     actions: dict[str, Callable[[], None]] = {
         "move": lambda: matches.users_move(store, now, visit.text("move")),
         "go-on": lambda: matches.go_on(store, _prepared(visit, now)),
-        "stand": lambda: matches.let_it_stand(store, now),
+        "stand": lambda: matches.keep_the_move(store, now),
         "take-back": lambda: matches.take_back(store, now),
         "tutor": lambda: matches.switch_tutor(store, now),
         "deal": lambda: matches.deal_again(store, now, visit.site.rng),
@@ -138,15 +136,13 @@ def _act(visit: Visit) -> str:
 def _hint(visit: Visit) -> str:
     if not (now := _prepared(visit, _stored_match(visit))).is_users_turn:
         return ""
-    return verdict_html(*sharpening.answer(now.deal.question(), STEADY_DEALS))
+    return verdict_html(*sharpening.answer(now.deal.question()))
 
 
 def _lesson(visit: Visit) -> str:
     if (now := _prepared(visit, _stored_match(visit))).phase is not Phase.TUTORING:
         return ""
-    before, cost = matches.last_cost(now)
-    decision = Decision(len(before.moves), now.seat, now.deal.moves[-1], cost)
-    return visit.page("lesson", lessons=[lesson(now.deal, decision)], deal_id=None)
+    return visit.page("lesson", lessons=[lesson(now.deal, matches.grade_last_move(now))], deal_id=None)
 
 
 ROUTES = [

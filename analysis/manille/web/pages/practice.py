@@ -9,13 +9,13 @@ import numpy as np
 from manille.advice import sharpening
 from manille.advice.displays.verdict import verdict_html
 from manille.advice.displays.wording import situation
-from manille.advice.sharpening import STEADY_DEALS
+from manille.display.html import Picture, picture_of
 from manille.display.words import Grid
 from manille.engine.estimate import MIN_DEALS
 from manille.engine.tally import mean_of
 from manille.kernels.arrays import Array
-from manille.reviews.grades import GOOD, grade_of, yardsticks
-from manille.reviews.grading import grade_decision
+from manille.reviews.grading import grade_choice
+from manille.reviews.wording import yardsticks_grid
 from manille.text.errors import IllegalError
 from manille.text.language import figure, say
 from manille.web.matches import GRADING
@@ -49,7 +49,7 @@ def _problem_page(visit: Visit, number: int, *, attempt: sqlite3.Row | None = No
         number=visit.store.one("SELECT count(*) FROM attempts WHERE problem = ?", number)[0],
         situation=situation(question),
         attempt=attempt,
-        verdict=attempt and verdict_html(*sharpening.answer(question, STEADY_DEALS), attempt["choice"]),
+        verdict=attempt and verdict_html(*sharpening.answer(question, made=attempt["choice"]), attempt["choice"]),
         tally=(int(correct), tried),
         problem=problem,
     )
@@ -69,7 +69,7 @@ def _answer(visit: Visit) -> str:
     except IllegalError as error:
         return _problem_page(visit, number, problem=str(error))
     visit.site.workers.prepare(deal.rules, deal.standing.score is not None)
-    correct = grade_of(grade_decision(deal.question(), choice, GRADING)) == GOOD
+    correct = not grade_choice(deal.question(), choice, GRADING).is_wrong
     # A second click, or another tab, meets the first answer.
     store.all(
         "INSERT OR IGNORE INTO attempts (problem, number, choice, correct) VALUES (?, ?, ?, ?)",
@@ -91,12 +91,11 @@ def _losses(store: Store) -> dict[str, Array]:
     return {kind: np.array([deal.get(kind, 0.0) for deal in deals.values()]) for kind in KINDS}
 
 
-def _chart(losses: Mapping[str, Array]) -> str:
+def _chart(losses: Mapping[str, Array]) -> Picture:
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
 
     from manille.display.charts import PALETTE, axes_for, number_ticks
-    from manille.display.html import narrow_chart_html
 
     # Not through pyplot, which is for one thread.
     ax = axes_for(Figure(figsize=(1, 3), layout="constrained").subplots(), say("Points lost a deal"), 0)
@@ -108,9 +107,7 @@ def _chart(losses: Mapping[str, Array]) -> str:
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     number_ticks(ax.yaxis)
     ax.figure.legend(frameon=False, loc="outside upper center", ncols=2)
-    return narrow_chart_html(
-        ax, say("Each line is the mean of your last {count} deals. Lower is better.", count=_RECENT)
-    )
+    return picture_of(ax)
 
 
 def _progress(visit: Visit) -> str:
@@ -126,15 +123,12 @@ def _progress(visit: Visit) -> str:
             [name, *(figure("{:.1f}", mean_of(lost[-span:])) for span in spans.values())] for name, lost in rows.items()
         ]
         grid = Grid([say("decision"), *spans], cells)
-    simulated = [
-        [say("simulated {model}", model=model), figure("{:.1f}", lost.calls), figure("{:.1f}", lost.cards)]
-        for model, lost in yardsticks().items()
-    ]
     return visit.page(
         "progress",
         grid=grid,
         chart=grid and _chart(losses),
-        simulated=Grid([say("player"), say("on calls"), say("on cards")], simulated),
+        recent=_RECENT,
+        simulated=yardsticks_grid(),
         kinds=KINDS,
         kind="progress",
     )

@@ -1,6 +1,7 @@
 """Review: one deal, move by move."""
 
 import functools
+import operator
 import random
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ from starlette.responses import Response
 
 from manille.advice import sharpening
 from manille.advice.displays.verdict import verdict_html
-from manille.advice.sharpening import STEADY_DEALS
+from manille.advice.running import belief_of
 from manille.deals.table import RecordedDeal
 from manille.display.words import seat_name
 from manille.engine.dealing import Purpose, stream
@@ -16,10 +17,9 @@ from manille.engine.layouts import Knowledge, Layouts
 from manille.game.cards import SEATS, SOUTH
 from manille.game.deal import DealState
 from manille.models.registry import DEFAULT_PLAY
-from manille.reviews.grades import GOOD, MARKS, UNLUCKY, GradedDeal
+from manille.reviews.grades import UNLUCKY, GradedDeal
 from manille.reviews.grading import grade_deal
-from manille.reviews.report import deal_story
-from manille.reviews.wording import hindsight_lines, unlucky_lines, what_he_did, when
+from manille.reviews.wording import deal_story, hindsight_lines, moment_of, unlucky_lines, what_he_did
 from manille.text.errors import IllegalError
 from manille.text.language import marked
 from manille.web import matches
@@ -28,6 +28,8 @@ from manille.web.matches import GRADING, LEVELS
 from manille.web.scene import scene_of
 from manille.web.store import NotFoundError, StoredDeal
 from manille.web.visits import Visit, go_to, route
+
+_LAYOUTS_TO_DRAW_FROM = 2000
 
 
 @functools.lru_cache(maxsize=16)
@@ -58,7 +60,6 @@ def _step(visit: Visit) -> str:
     bottom, step = SOUTH if kept.seat is None else kept.seat, len(state.moves)
     shown = range(len(SEATS)) if is_open else {bottom if state.turn is None else state.turn}
     names = None if kept.seat is not None else kept.players or [seat_name(seat) for seat in range(len(SEATS))]
-    has_choice = state.turn is not None and bool(state.hands[state.turn]) and len(state.choices) > 1
     return visit.page(
         "review",
         scene=scene_of(state, bottom, shown, names),
@@ -69,7 +70,7 @@ def _step(visit: Visit) -> str:
         did=what_he_did(seat_name(state.turn), deal.moves[step])
         if state.turn is not None and deal.moves[step:]
         else "",
-        has_choice=has_choice,
+        has_choice=state.has_choice,
         may_play_on=state.turn is not None,
         levels=LEVELS,
     )
@@ -77,12 +78,10 @@ def _step(visit: Visit) -> str:
 
 def _moves(visit: Visit) -> str:
     graded = _graded_deal(visit, kept := _open_deal(visit))
-    decisions = {decision.step: decision for decision in graded.decisions}
     return visit.page(
         "moves",
         kept=kept,
-        decisions=decisions,
-        marks=MARKS,
+        decisions=graded.by_step,
         story=deal_story(graded),
         step=visit.number("step", usual=0),
         hands="closed" if visit.text("hands") == "closed" else "open",
@@ -94,7 +93,7 @@ def _values(visit: Visit) -> str:
     state = _position(visit, kept)
     if state.turn is None or not state.hands[state.turn]:
         return ""
-    decision = next((decision for decision in graded.decisions if decision.step == len(state.moves)), None)
+    decision = graded.by_step.get(len(state.moves))
     lines = []
     if decision:
         is_unlucky = decision.luck == UNLUCKY
@@ -103,30 +102,33 @@ def _values(visit: Visit) -> str:
             if is_unlucky
             else hindsight_lines(decision)
         )
-    verdict = verdict_html(*sharpening.answer(state.question(), STEADY_DEALS), decision.choice if decision else None)
+    made = decision.choice if decision else None
+    verdict = verdict_html(*sharpening.answer(state.question(), made=made), made)
     return visit.page("values", decision=decision, lines=lines, verdict=verdict, seat=seat_name(state.turn))
 
 
 def _own_mistakes(visit: Visit) -> str:
     graded = _graded_deal(visit, kept := _open_deal(visit))
-    wrong = [decision for decision in graded.decisions if decision.seat == kept.seat and decision.grade != GOOD]
+    wrong = [decision for decision in graded.decisions if decision.seat == kept.seat and decision.is_wrong]
     wrong.sort(key=lambda decision: -decision.cost.points.value)
-    lessons = [lesson(kept.deal, decision, when(graded, decision, with_deal=False)) for decision in wrong]
+    lessons = [lesson(kept.deal, decision, moment_of(graded, decision, with_deal=False)) for decision in wrong]
     return visit.page("lesson", lessons=lessons, deal_id=kept.id)
 
 
 def _with_all_hands(deal: DealState, rng: random.Random) -> DealState:
-    """The hands that aren't known are dealt at random, from the cards that they may hold."""
+    """The hands that aren't known are drawn as advice would draw them: to fit the calls and the cards of the record."""
     if all(deal.hands):
         return deal
-    history = deal.history
-    held = tuple(hand or (history.played_by(seat) if history else 0) for seat, hand in enumerate(deal.hands))
-    layouts = Layouts(Knowledge(held, tuple(history.denied(seat) if history else 0 for seat in range(len(SEATS)))))
-    return replace(deal, hands=tuple(layouts.draw(stream(rng.getrandbits(64), Purpose.LAYOUTS), 1)[:, 0].tolist()))
+    known = Knowledge.of(question := deal.question())
+    layouts = Layouts(replace(known, held=tuple(map(operator.or_, known.held, deal.hands))))
+    belief = belief_of(question, GRADING, layouts)
+    hands, weights = belief.sample(_LAYOUTS_TO_DRAW_FROM, stream(rng.getrandbits(64), Purpose.LAYOUTS))
+    return replace(deal, hands=tuple(rng.choices(hands.T.tolist(), weights.tolist())[0]))
 
 
 def _play_on(visit: Visit) -> Response:
     kept = _open_deal(visit)
+    visit.site.workers.prepare(kept.deal.rules, kept.deal.standing.score is not None)
     position = _position(visit, kept._replace(deal=_with_all_hands(kept.deal, visit.site.rng)))
     if position.turn is None:
         raise IllegalError("All 32 cards have been played.")

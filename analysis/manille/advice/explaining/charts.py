@@ -9,8 +9,8 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from manille.advice.displays.charts import EXPECTED_POINTS, MANCHE_CHANCE
+from manille.advice.explaining.breakdown import Breakdown
 from manille.advice.findings import Findings
-from manille.advice.study.explanation import Explanation
 from manille.display.charts import GREY, INK, PALETTE, axes_for, number_ticks
 from manille.display.words import label
 from manille.engine.estimate import Estimate
@@ -25,14 +25,14 @@ _TAIL, _BARS = 0.005, 24
 _CELL_LETTERS = 5
 
 
-def _in_units(explanation: Explanation, estimates: Iterable[Estimate]) -> Array:
+def _in_units(breakdown: Breakdown, estimates: Iterable[Estimate]) -> Array:
     """Values and errors, with chances in percent."""
-    return np.array([np.multiply(estimate, 100 if explanation.by_manche else 1) for estimate in estimates]).T
+    return np.array([np.multiply(estimate, 100 if breakdown.by_manche else 1) for estimate in estimates]).T
 
 
-def plot_spread(explanation: Explanation, ax: Axes | None) -> Axes:
+def plot_spread(breakdown: Breakdown, ax: Axes | None) -> Axes:
     ax = axes_for(ax, say("How the deal may score"), height=3.4)
-    scores, chances = explanation.spread()
+    scores, chances = breakdown.spread()
     shares = np.mean(list(chances.values()), axis=0).cumsum()
     low, high = scores[np.searchsorted(shares, [_TAIL, 1 - _TAIL])]
     # A multiple of four, so that doubled scores fill every bar alike.
@@ -57,19 +57,19 @@ def plot_spread(explanation: Explanation, ax: Axes | None) -> Axes:
     return ax
 
 
-def plot_splits(explanation: Explanation, ax: Axes | None) -> Axes:
-    splits = explanation.splits()
-    title = say("By how the other {suit} were dealt", suit=SUITS[explanation.key_suit])
+def plot_splits(breakdown: Breakdown, ax: Axes | None) -> Axes:
+    splits = breakdown.splits()
+    title = say("By how the other {suit} were dealt", suit=SUITS[breakdown.key_suit])
     ax = axes_for(ax, title, height=max(1.6 + 0.3 * len(splits), 3.6))
-    for choice, colour, marker in zip(explanation.contenders, PALETTE, _MARKERS, strict=False):
-        values, errors = _in_units(explanation, (split.values[choice] for split in splits))
+    for choice, colour, marker in zip(breakdown.contenders, PALETTE, _MARKERS, strict=False):
+        values, errors = _in_units(breakdown, (split.values[choice] for split in splits))
         ax.errorbar(values, range(len(splits)), xerr=errors, fmt=marker, color=colour, label=label(choice))
     labels = [
         figure("{partner} / {opponents[0]}–{opponents[1]}  ({chance:.0%})", **split._asdict()) for split in splits
     ]
     ax.set_yticks(range(len(splits)), labels)
     ax.set(
-        xlabel=say(MANCHE_CHANCE if explanation.by_manche else EXPECTED_POINTS),
+        xlabel=say(MANCHE_CHANCE if breakdown.by_manche else EXPECTED_POINTS),
         ylabel=say("With partner / with the opponents"),
         ylim=(-0.7, len(splits) - 0.3),
     )
@@ -79,16 +79,16 @@ def plot_splits(explanation: Explanation, ax: Axes | None) -> Axes:
     return ax
 
 
-def plot_convergence(explanation: Explanation, ax: Axes | None) -> Axes:
-    ax, steps = axes_for(ax, say("How the values settle"), height=3.4), explanation.convergence()
-    for choice, colour, line in zip(explanation.contenders, PALETTE, _LINES, strict=False):
-        values, errors = _in_units(explanation, (step[choice] for step in steps.values()))
+def plot_convergence(breakdown: Breakdown, ax: Axes | None) -> Axes:
+    ax, steps = axes_for(ax, say("How the values settle"), height=3.4), breakdown.convergence()
+    for choice, colour, line in zip(breakdown.contenders, PALETTE, _LINES, strict=False):
+        values, errors = _in_units(breakdown, (step[choice] for step in steps.values()))
         ax.fill_between(list(steps), values - errors, values + errors, color=colour, alpha=0.15, linewidth=0)
         ax.plot(list(steps), values, line, color=colour, label=label(choice))
     ax.set(
         xscale="log",
         xlabel=say("Deals played"),
-        ylabel=say("Chance of the manche (%)" if explanation.by_manche else "Expected points"),
+        ylabel=say("Chance of the manche (%)" if breakdown.by_manche else "Expected points"),
     )
     number_ticks(ax.xaxis, "{:,.0f}")
     number_ticks(ax.yaxis)
@@ -121,8 +121,8 @@ def plot_scores(verdicts: Mapping[Pair, Findings], colours: Mapping[str, str], a
             color=INK,
             style="italic" if is_tie else "normal",
         )
-    ends = -0.5, len(points) - 0.5
-    ax.set(xlim=ends, ylim=ends, xlabel=say("Their points"), ylabel=say("Your points"))
+    outcomes = -0.5, len(points) - 0.5
+    ax.set(xlim=outcomes, ylim=outcomes, xlabel=say("Their points"), ylabel=say("Your points"))
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_ticks(range(len(points)), list(map(str, points)))
     ax.spines[:].set_visible(False)

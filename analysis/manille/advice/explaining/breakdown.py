@@ -27,6 +27,8 @@ _FIRST_STEP, _STEPS = 30, 40
 
 
 class Split(NamedTuple):
+    """One way that the trumps can lie in the three hidden hands, its chance, and what two choices are worth then."""
+
     partner: int
     opponents: tuple[int, int]  # the longer first
     chance: float
@@ -34,7 +36,9 @@ class Split(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Breakdown:
+    """An analysis's deals, played again and kept one by one for its charts of spread, trump splits and convergence."""
+
     findings: Findings
     simulation: Simulation
 
@@ -69,7 +73,7 @@ class Explanation:
         chances = {
             choice: np.bincount(index[outcomes].ravel(), (doublings * shares).T.ravel(), len(scores))
             for choice, outcomes, doublings in zip(
-                self.contenders, *self.simulation.prospects(deals, self.contenders), strict=True
+                self.contenders, *self.simulation.play_outs(deals, self.contenders), strict=True
             )
         }
         return scores, chances
@@ -113,10 +117,10 @@ class Explanation:
         shares = deals.weights[worst_first].cumsum() / deals.weights.sum()
         number = worst_first[np.searchsorted(shares, EXAMPLES[example])]
         deal = deals.part(slice(number, number + 1))
-        history = self.simulation.prospects.start_of_play(best, deal)
+        history = self.simulation.play_outs.start_of_play(best, deal)
         table = table_at(history, deal.hands, deal.tie_breaks)
         state = DealState(tuple(deal.hands[:, 0].tolist()), history.auction, history, self.findings.question.standing)
         while table.turn < TURNS:
-            table.play(card := next_cards(self.simulation.prospects.player, table))
+            table.play(card := next_cards(self.simulation.play_outs.player, table))
             state = state.then(next(cards_in(int(card[0]))))
         return state

@@ -8,22 +8,25 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from manille.advice import running
-from manille.advice.displays import explanation_charts as charts
 from manille.advice.displays.charts import colours_of, plot_choices
-from manille.advice.displays.page import page_html
-from manille.advice.displays.replays import FLIP_COLUMNS, flip_row, replay_story, trick_rows
+from manille.advice.displays.verdict import explained_html
+from manille.advice.explaining import charts, flips
+from manille.advice.explaining.breakdown import EXAMPLES, Breakdown
+from manille.advice.explaining.insight import Insight
 from manille.advice.findings import Findings
-from manille.advice.insight import Insight
 from manille.advice.settings import MAX_SAMPLE, Settings
-from manille.advice.study import flips
-from manille.advice.study.explanation import EXAMPLES, Explanation
 from manille.advice.study.simulation import deal_by_deal
+from manille.display.html import picture_of
+from manille.display.words import Grid, how_it_ended, label, trick_rows, what_was_said
+from manille.game.cards import SEATS
+from manille.game.deal import DealState
 from manille.game.question import Question
-from manille.models.registry import DEFAULT_PLAY, is_fast
+from manille.models.registry import is_fast
 from manille.text.errors import SettingError
-from manille.text.language import say
+from manille.text.language import figure, say
 
 _EXPLAINED_DEALS, _DEALS_A_VARIATION = 200_000, 8192
+_FLIPS_SHOWN = 10
 
 
 def outcomes_frame(findings: Findings) -> pd.DataFrame:
@@ -39,21 +42,16 @@ def outcomes_frame(findings: Findings) -> pd.DataFrame:
 
 
 class Explainer:
-    """Reruns take many deals, so `club` stands in for a slow play model."""
+    """Reruns a finished analysis on demand, for its further charts, its what-if table, its replays and its report."""
 
     def __init__(self, findings: Findings) -> None:
+        deals = min(findings.deals, _EXPLAINED_DEALS) if is_fast(findings.settings.play) else _EXPLAINED_DEALS
         self._findings = findings
-        fast = is_fast(findings.settings.play)
-        self._settings = dataclasses.replace(
-            findings.settings,
-            play=findings.settings.play if fast else DEFAULT_PLAY,
-            deals=min(findings.deals, _EXPLAINED_DEALS) if fast else _EXPLAINED_DEALS,
-            precision=None,
-        )
+        self._settings = dataclasses.replace(findings.settings.with_fast_play(), deals=deals, precision=None)
 
     @functools.cached_property
-    def _explanation(self) -> Explanation:
-        return Explanation(self._findings, running.simulation(self._findings.question, self._settings))
+    def _breakdown(self) -> Breakdown:
+        return Breakdown(self._findings, running.simulation(self._findings.question, self._settings))
 
     @property
     def _variations(self) -> Settings:
@@ -75,23 +73,42 @@ class Explainer:
             )
         else:
             plot = {"spread": charts.plot_spread, "split": charts.plot_splits, "convergence": charts.plot_convergence}
-            ax = plot[kind](self._explanation, ax)
+            ax = plot[kind](self._breakdown, ax)
         if self._settings.play != self._findings.settings.play:
             title = say("{title}, as {play} plays", title=ax.get_title("left"), play=self._settings.play)
             ax.set_title(title, loc="left", fontsize=11)
         return ax
 
     def what_if(self) -> pd.DataFrame:
-        return pd.DataFrame(map(flip_row, self._flips), columns=FLIP_COLUMNS)
+        rows = [(str(flip.give), str(flip.take), flip.best, *flip.gain) for flip in self._flips]
+        return pd.DataFrame(rows, columns=["removed", "added", "best", "gain", "error"])
+
+    def _flips_grid(self, some: Sequence[flips.Flip]) -> Grid:
+        best = self._findings.options[0]
+        style = "{:.2f} ± {:.2f}" if best.manche is None else "{:.2%} ± {:.2%}"
+        rows = [
+            [say("{take} instead of {give}", take=take, give=give), label(call), figure(style, *gain)]
+            for give, take, call, gain in some
+        ]
+        return Grid([say("holding"), say("best call"), say("gain over {choice}", choice=best.choice)], rows)
+
+    def _replay(self, example: str) -> tuple[DealState, str]:
+        """The deal, and its story."""
+        deal, seat = self._breakdown.replay(example), self._findings.question.seat
+        return deal, f"{what_was_said(deal.auction, seat)} {how_it_ended(deal, seat)}"
 
     def replay(self, example: str) -> pd.DataFrame:
         if example not in EXAMPLES:
             raise SettingError(
                 "A replay is one of {takes}, not {example!r}.", takes=", ".join(EXAMPLES), example=example
             )
-        replay = self._explanation.replay(example)
-        frame = pd.DataFrame(trick_rows(replay)).set_index("trick")
-        frame.attrs = {"after": str(replay.auction), "story": replay_story(replay, self._findings.question)}
+        deal, story = self._replay(example)
+        rows = [
+            (number, SEATS[leader], *map(str, cards), SEATS[winner or 0], points)
+            for number, leader, cards, winner, points in trick_rows(deal)
+        ]
+        frame = pd.DataFrame(rows, columns=["trick", "leader", *SEATS, "winner", "points"]).set_index("trick")
+        frame.attrs = {"after": str(deal.auction), "story": story}
         return frame
 
     def page(self, insight: Insight | None) -> str:
@@ -99,14 +116,15 @@ class Explainer:
         kinds = ("spread", "split", "convergence", *(["scores"] if is_call else []))
         drawn = {"choices": plot_choices(self._findings, None)} | {kind: self.plot(kind, None) for kind in kinds}
         drawn["choices"].set_title(say("What each choice is worth"), loc="left")
-        replays = {example: self._explanation.replay(example) for example in EXAMPLES}
-        method = say(
-            "Below the first chart, {play} plays up to {deals:,} of the deals again, "
-            "and {variations:,} for each other score or hand."
-            if is_call
-            else "Below the first chart, {play} plays up to {deals:,} of the deals again.",
-            play=self._settings.play,
-            deals=self._settings.deals,
-            variations=self._variations.deals,
+        found = self._flips if is_call else []
+        return explained_html(
+            "advice/report.html",
+            self._findings,
+            insight,
+            charts={kind: picture_of(ax) for kind, ax in drawn.items()},
+            flips=found,
+            flips_shown=self._flips_grid(found[:_FLIPS_SHOWN]),
+            replays=list(map(self._replay, EXAMPLES)),
+            reruns=self._settings,
+            variations=self._variations,
         )
-        return page_html(self._findings, insight, drawn, self._flips if is_call else None, replays, method)

@@ -5,7 +5,8 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from manille.advice.findings import Findings, Option
+from manille.advice.findings import Findings
+from manille.engine.estimate import Estimate
 from manille.engine.layouts import Knowledge, Layouts
 from manille.game.cards import PACK, Card, bit, cards_in, rank_of, suit_of
 from manille.game.question import Question
@@ -27,10 +28,12 @@ def verdicts_by_score(question: Question, analyse_all: AnalyseAll) -> dict[Pair,
 
 
 class Flip(NamedTuple):
+    """An exchange of one card of the hand for another, after which a different call would be best."""
+
     give: Card
     take: Card
     best: str
-    former_best: Option  # as it stands with the new hand
+    gain: Estimate  # over the former best call: in points or, with a score, in the chance of the manche
 
 
 def _swaps(question: Question) -> Iterator[tuple[tuple[Card, Card], Question]]:
@@ -45,9 +48,14 @@ def one_card_flips(findings: Findings, analyse_all: AnalyseAll) -> list[Flip]:
     """The swaps after which the best choice is clearly best no longer, smallest change first."""
     swaps, flips = dict(_swaps(findings.question)), []
     for (give, take), changed in zip(swaps, analyse_all(list(swaps.values())), strict=True):
-        former = next(option for option in changed.options if option.choice == findings.options[0].choice)
+        former = changed.option(findings.options[0].choice)
         if not former.ties_with_best:
-            flips.append(Flip(give, take, changed.options[0].choice, former))
+            gain = (
+                (former.gap, former.gap_error)
+                if former.manche is None
+                else (former.manche_gap, former.manche_gap_error)
+            )
+            flips.append(Flip(give, take, changed.options[0].choice, Estimate(*gain)))
     return sorted(
         flips, key=lambda flip: (suit_of(flip.give) != suit_of(flip.take), abs(rank_of(flip.give) - rank_of(flip.take)))
     )

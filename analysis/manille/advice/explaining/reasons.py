@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manille.advice.insight import Reason, Reasons, TrickReason
+from manille.advice.explaining.insight import Reason, Reasons, TrickReason
 from manille.advice.study.simulation import Simulation
 from manille.advice.study.stakes import MANCHE, VALUE, point_worth
 from manille.engine.arrays import holdings, points_held
@@ -20,7 +20,8 @@ from manille.engine.referee import next_cards
 from manille.engine.table import table_at
 from manille.engine.tally import Tally
 from manille.engine.watch import stop_if_asked
-from manille.game.cards import MANILLE, ONE_SUIT, RANKS, SEATS, SUIT_SIZE, Card, bit, card_at
+from manille.game.cards import MANILLE, ONE_SUIT, RANKS, SEATS, SUIT_SIZE, bit, card_at
+from manille.game.equal_cards import lowest_equals
 from manille.game.facts import Fact
 from manille.kernels.arrays import Array
 
@@ -37,6 +38,8 @@ _MOST_REASONS = 3
 
 
 class _Candidate(NamedTuple):
+    """A fact about one suit of a hidden hand that might explain a gap, with the holdings of which it is true."""
+
     fact: Fact
     suit: int
     fits: Array  # [holding]
@@ -46,7 +49,7 @@ class _Candidate(NamedTuple):
 
 
 def _candidates(seat: int, suit: int, weights: Array) -> Iterator[_Candidate]:
-    """`weights` is each holding's share of the deals. A length is told by its rarer side, and a card by who has it."""
+    """`weights` is each holding's share of the deals. Of `at least` and `at most`, a length takes the rarer."""
     for rank in range(MANILLE, _KING - 1, -1):
         yield _Candidate(Fact(seat, has=bit(card_at(suit, rank))), suit, _HOLDINGS >> rank & 1 == 1)
     for length in range(1, SUIT_SIZE):
@@ -104,15 +107,16 @@ def _this_trick(simulation: Simulation, deals: Deals, cards: Sequence[str]) -> T
     table, wins, points = table_at(question.history, deals.hands, deals.tie_breaks), [], []
     for card in cards:
         trial = table.copy()
-        trial.play(bit(Card(card)))
+        trial.play(bit(lowest_equals(question)[card]))
         while trial.turn % len(SEATS):
-            trial.play(next_cards(simulation.prospects.player, trial))
+            trial.play(next_cards(simulation.play_outs.player, trial))
         wins.append(trial.on_turn % 2 == question.seat % 2)
         pot = sum(points_held(played) for played in trial.played[-len(SEATS) :])[: trial.size]  # type: ignore[index]
         # Each point that a side takes is one that the other doesn't, so it moves the score by a half either way.
         points.append((wins[-1] - 0.5) * (pot + question.rules.trick_points))
-    tally = Tally.of([*wins, points[0] - points[1]], deals.weights, simulation.deals_a_round)
-    return TrickReason(*map(tally.estimate, range(len(TrickReason._fields))))
+    rows = [*wins, points[0] - points[1]]
+    tally = Tally.of(rows, deals.weights, simulation.deals_a_round)
+    return TrickReason(*map(tally.estimate, range(len(rows))))
 
 
 def reasons_for(simulation: Simulation, best: str, rival: str, by_manche: bool) -> Reasons:
@@ -125,7 +129,7 @@ def reasons_for(simulation: Simulation, best: str, rival: str, by_manche: bool) 
     def played(start: int) -> tuple[Deals, Array]:
         stop_if_asked()
         deals = simulation.posterior.deals(start, start + count)
-        ours, theirs = simulation.prospects(deals, [best, rival]).values(payoff)
+        ours, theirs = simulation.play_outs(deals, [best, rival]).values(payoff)
         return deals, ours - theirs
 
     candidates, (deals, gains) = _promising(simulation.question.seat, *played(0)), played(count)

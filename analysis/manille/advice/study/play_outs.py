@@ -12,27 +12,29 @@ from manille.kernels.arrays import Array
 from manille.kernels.payoffs import expect
 
 
-class Ends(NamedTuple):
-    """How the deals end after each of some choices."""
+class Outcomes(NamedTuple):
+    """How a batch of simulated deals ended after each of some choices: the tricks' result, and the odds of doubles."""
 
-    outcomes: Array  # [choice, deal]
-    doublings: Array  # [choice, doublings, deal]: their chances
+    outcomes: Array  # [choice, deal]: rows of the `score_table`
+    doublings: Array  # [choice, doublings, deal]: the chance that the deal is undoubled, coinched or surcoinched
 
     def values(self, payoffs: Array) -> Array:
-        """[choice, deal], by `payoffs[outcome, doublings]`."""
+        """[choice, deal]: `payoffs[outcome, doublings]`, averaged over the doubles."""
         return self.values_among(len(self.outcomes), np.arange(len(self.outcomes)), payoffs)
 
     def values_among(self, choices: int, rows: Array, payoffs: Array) -> Array:
-        """The same, as these rows of so many. The others are zero."""
+        """Write the values into `rows` of a zeroed [choice, deal] array, which has room for all the `choices`."""
         expect(self.outcomes, self.doublings, payoffs, rows, values := np.zeros((choices, self.outcomes.shape[1])))
         return values
 
 
-class Prospects(Protocol):
+class PlayOuts(Protocol):
+    """Plays sampled deals to their end after each choice of a question, be it a call or a card."""
+
     @property
     def player(self) -> CardPlayer: ...
 
-    def __call__(self, deals: Deals, choices: Sequence[str]) -> Ends: ...
+    def __call__(self, deals: Deals, choices: Sequence[str]) -> Outcomes: ...
 
     def start_of_play(self, choice: str, deal: Deals) -> History:
         """Where one deal stands once the choice is made and the auction is over."""

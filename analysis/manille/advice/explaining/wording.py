@@ -1,8 +1,8 @@
 """Reasons and second opinions, in a card player's words."""
 
 from manille.advice.displays.wording import disagreement
+from manille.advice.explaining.insight import OTHER_TABLES, Insight, Reason, Reasons
 from manille.advice.findings import NEAR_TIE, TRUMPS_HELD, Findings
-from manille.advice.insight import OTHER_TABLES, Insight, Reason, Reasons
 from manille.display.words import seat_name
 from manille.engine.estimate import Estimate
 from manille.game.auction import COINCHE, PASS, SURCOINCHE

@@ -1,0 +1,126 @@
+"""What one seat should believe about the hidden hands, from the calls and the cards that the others chose."""
+
+import functools
+from dataclasses import dataclass
+
+import numpy as np
+
+from manille.engine.bidders import Bidder, likelihood
+from manille.engine.dealing import Purpose, filled_up, stream
+from manille.engine.layouts import Layouts, TrumpTilt
+from manille.engine.players.fast import Club
+from manille.engine.posterior import EveryLayout, Evidence, NumberedDeals, Posterior, thinned
+from manille.engine.referee import WORKSPACE
+from manille.engine.styles import NAIVE, Styles
+from manille.engine.table import as_dealt, laws_of
+from manille.game.auction import Auction
+from manille.game.cards import NO_TRUMP, PACK, SEATS, SUIT_SIZE, partner, suit_cards
+from manille.game.players import Seating
+from manille.game.question import Question
+from manille.kernels.arrays import Array
+from manille.kernels.bidding.hand_values import HOLDINGS
+from manille.kernels.network.reading import Reading, odds_of_scores, weigh_cards
+
+# The shares of a player's calls that are put down to his own style and to the naive one. The rest could be anything.
+_OWN_SHARE, _NAIVE_SHARE = 0.75, 0.23
+# A rare explanation of the calls is drawn more often than it happens, so that its weight stays small.
+_HANDS_A_HOLDING, _LEAST_FIT, _TILT_POWER = 48, 0.003, 0.75
+# How many layouts can be drawn and weighed in the time of one play-out: by the calls alone, and by the cards too.
+_DRAWS_A_PLAY_OUT, _DRAWS_A_PLAY_OUT_WITH_CARDS = 8, 3
+# For each layout of a fixed sample, this many are weighed by the calls, and then this many by the cards.
+_WEIGHED_BY_CALLS, _WEIGHED_BY_CARDS = 14, 7
+
+
+@dataclass(frozen=True)
+class _LooseBidder:
+    """A bidder as he is read during the play: mostly himself, but sometimes naive, and rarely random."""
+
+    bidder: Bidder
+
+    def chances(self, hands: Array, auction: Auction) -> Array:
+        anything = (1 - _OWN_SHARE - _NAIVE_SHARE) / len(auction.choices)
+        return (
+            _OWN_SHARE * self.bidder.chances(hands, auction) + _NAIVE_SHARE * NAIVE.chances(hands, auction) + anything
+        )
+
+
+class Belief:
+    """One seat's posterior over the hidden hands, and the sampler that draws from it.
+
+    Each of the possible `layouts` is weighted by the chance that the `players` would have called and played as
+    they did. Advice and review take an endless run of weighted deals, and a player who must move takes a fixed sample.
+    """
+
+    def __init__(self, question: Question, layouts: Layouts, players: Seating, styles: Styles, club: Club) -> None:
+        self._question, self.layouts, self._players, self._styles, self._club = question, layouts, players, styles, club
+        # In a recorded deal even the hand on turn may be unknown. Then its moves are evidence like any other's.
+        self._own_seat = question.seat if question.hand else None
+        bidders = styles.bidders(players, question.standing, question.seat)
+        self._bidders = list(map(_LooseBidder, bidders)) if question.history else bidders
+
+    def _chance_of_calls(self, hands: Array) -> Array:
+        return likelihood(self._bidders, self._question.auction, self._own_seat, hands)
+
+    def _chance_of_cards(self, hands: Array) -> Array:
+        rules, history, weights = self._question.rules, self._question.history, np.ones(hands.shape[1])
+        if history:
+            dealt = as_dealt(rules, hands, history.contract, history.auction.namer, np.zeros(len(weights), np.uint32))
+            reading = Reading(
+                np.array(history.played, np.intp),
+                np.array([-1 if seat == self._own_seat else seat for seat in history.seats], np.intp),
+                odds_of_scores(tuple(player.noise.inverse_temperature for player in self._players)),
+                np.array([player.noise.epsilon for player in self._players]),
+            )
+            weigh_cards(dealt, reading, *WORKSPACE.room, laws_of(rules), self._club.network, weights)
+        return weights
+
+    def likelihood(self, hands: Array) -> Array:
+        """For each layout of `hands` [seat, deal], as dealt, the chance of all that the other seats did."""
+        of_calls = self._chance_of_calls(hands)
+        return of_calls * self._chance_of_cards(hands) if self._question.history else of_calls
+
+    def deals(self, seed: int, *, may_enumerate: bool = False) -> NumberedDeals:
+        """As many weighted deals as are asked for. With `may_enumerate`, a few layouts are all listed, not drawn."""
+        question = self._question
+        if may_enumerate and question.history and self.layouts.count <= EveryLayout.MOST_LAYOUTS:
+            return EveryLayout(self.layouts, self.likelihood, seed)
+        others = set(range(len(SEATS))) - {question.seat}
+        tilt = _trump_tilt(question.auction, question.seat, self._styles.fitted)
+        if question.history:
+            # Any long run of cards is unlikely, so a low likelihood is no sign of a rare explanation to search for.
+            evidence = Evidence(self.likelihood, others, _DRAWS_A_PLAY_OUT_WITH_CARDS, thorough=False, trump_tilt=tilt)
+            return Posterior(self.layouts, evidence, seed)
+        speakers = others & {before.seat for before, _ in question.auction.steps}
+        unknown = others - speakers - {fact.seat for fact in question.facts}
+        # Luck cancels when cards change sides. Between two opponents it would only repeat.
+        ring = tuple(sorted(unknown)) if partner(question.seat) in unknown and len(unknown) > 1 else ()
+        evidence = Evidence(self.likelihood, speakers, _DRAWS_A_PLAY_OUT, thorough=True, trump_tilt=tilt, ring=ring)
+        return Posterior(self.layouts, evidence, seed)
+
+    def sample(self, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
+        """At most about `count` layouts [seat, deal] in random order, and their weights, for a fixed amount of work."""
+
+        def resampled(most: int, hands: Array, weights: Array) -> tuple[Array, Array]:
+            return thinned(hands, weights, weights.sum() / most, rng) if len(weights) > most else (hands, weights)
+
+        are_few = self.layouts.count <= _WEIGHED_BY_CARDS * count
+        hands = self.layouts.splits.every() if are_few else self.layouts.draw(rng, _WEIGHED_BY_CALLS * count)
+        hands, weights = resampled(_WEIGHED_BY_CARDS * count, hands, self._chance_of_calls(hands))
+        hands, weights = resampled(count, hands, weights * self._chance_of_cards(hands))
+        order = rng.permutation(len(weights))
+        return hands.take(order, axis=1), weights[order]
+
+
+@functools.lru_cache(maxsize=256)
+def _trump_tilt(auction: Auction, own_seat: int, bidder: Bidder) -> TrumpTilt | None:
+    """Favours the trump holdings on which the others would call as they did, whatever my own hand."""
+    if (suit := auction.contract) is None or suit == NO_TRUMP:
+        return None
+    rng, hands = stream(0, Purpose.PILOT), np.zeros((2, HOLDINGS * _HANDS_A_HOLDING), np.uint32)
+    hands[0] = np.arange(HOLDINGS).repeat(_HANDS_A_HOLDING) << suit * SUIT_SIZE
+    some, fits = filled_up(rng, hands, PACK ^ suit_cards(suit), (0, 1))[0], np.ones((len(SEATS), hands.shape[1]))
+    for before, call in auction.steps:
+        if before.seat != own_seat:
+            fits[before.seat] *= bidder.chances(some, before)[before.choices.index(call)]
+    means = fits.reshape(len(SEATS), HOLDINGS, -1).mean(axis=-1)
+    return TrumpTilt(suit, (means / means.max(axis=1, keepdims=True) + _LEAST_FIT) ** _TILT_POWER)
