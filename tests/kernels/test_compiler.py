@@ -45,16 +45,26 @@ def test_it_runs_without_a_writable_cache(python, tmp_path):
     assert result.stdout.strip() == str(manille.call_chances("10AK7.108.Q.9", "hearts"))
 
 
+def with_machine_code_zeroed(content):
+    """The machine code comes first, as one long string of bytes, so the file still unpickles."""
+    return content[:512] + bytes(1024) + content[1536:]
+
+
 def test_a_damaged_kernel_is_compiled_again_and_old_folders_go(python, tmp_path):
     for number in range(6):
         (old := tmp_path / "kernels" / f"{number:016}").mkdir(parents=True)
         os.utime(old, (number, number))
     program = "from manille.engine.dealing import *; print(shuffled(np.random.default_rng(1), 1).astype(int).sum())"
-    for pattern, size in (("nothing", 0), ("*.nbc", 100), ("*.nbi", 0)):
-        for file in tmp_path.rglob(pattern):
-            os.truncate(file, size)
+    for pattern, damage in (
+        ("nothing", None),
+        ("*.nbc", with_machine_code_zeroed),
+        ("*.nbi", lambda content: content[:100]),
+    ):
+        damaged = {file: damage(file.read_bytes()) for file in tmp_path.rglob(pattern)}
+        for file, content in damaged.items():
+            file.write_bytes(content)
         assert int(python("-c", program, MANILLE_CACHE=str(tmp_path)).stdout) == 2**32 - 1
-        assert min(file.stat().st_size for file in tmp_path.rglob("*.nb?")) > 100
+        assert all(file.read_bytes() != content for file, content in damaged.items())
     assert sorted(int(path.name) for path in tmp_path.glob("kernels/000000*")) == [3, 4, 5]
 
 

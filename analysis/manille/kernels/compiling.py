@@ -2,5 +2,5 @@
 
 import threading
 
-# Set by `disk_cache`. numba compiles one function at a time, and nothing can interrupt it.
+# `disk_cache` sets and clears it. One flag is enough, because numba compiles in one thread at a time.
 COMPILING = threading.Event()

@@ -2,17 +2,18 @@
 
 import contextlib
 import gc
+import gzip
 import itertools
 import pickle
 from typing import Any
 
-from numba.core import caching, event
+from numba.core import caching, event, serialize
 
 from manille.game import cards
 from manille.kernels.compiling import COMPILING
 from manille.storage.cache import cache_folder, digest_of, sources
 
-# numba notices an edit to a kernel's own file only. Kernels import each other, and the constants of `cards`.
+# numba notices an edit to a kernel's own file only, but kernels also use each other and the constants of `cards`.
 _CONSTANTS = repr({name: value for name, value in vars(cards).items() if name.isupper() and name[0] != "_"})
 _DIGEST = digest_of(text.encode() for text in (*sources("kernels"), _CONSTANTS))
 _FOLDER = cache_folder("kernels", _DIGEST)
@@ -20,18 +21,18 @@ _runs = itertools.count()
 
 
 def first_compile_ahead() -> bool:
-    """True once in a process, if the disk holds no kernel yet."""
+    """Whether the disk holds no kernel yet. Only a process's first call can say yes, so that the user is told once."""
     return not next(_runs) and _FOLDER is not None and not any(_FOLDER.glob("*.nbi"))
 
 
-class _Locator(caching._CacheLocator):  # type: ignore[misc]
-    """Goes by the digest alone, where numba's own goes by the path and the date of the source."""
+class _DigestLocator(caching._CacheLocator):  # type: ignore[misc]
+    """Tells numba where a kernel is cached, and that it is fresh as long as the digest of all kernels is the same."""
 
     def __init__(self, function: Any) -> None:
         self._py_file, self._line = function.__code__.co_filename, function.__code__.co_firstlineno
 
     @classmethod
-    def from_function(cls, function: Any, file: str) -> "_Locator":
+    def from_function(cls, function: Any, file: str) -> "_DigestLocator":
         return cls(function)
 
     def get_cache_path(self) -> str:
@@ -44,18 +45,27 @@ class _Locator(caching._CacheLocator):  # type: ignore[misc]
         return str(self._line)
 
 
-class _Storage(caching.CompileResultCacheImpl):  # type: ignore[misc]
-    _locator_classes = (_Locator,)
+class _ChecksummedFormat(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    """Turns a compiled kernel into bytes and back. A checksum keeps damaged machine code from being run."""
+
+    _locator_classes = (_DigestLocator,)
+
+    def reduce(self, compiled: Any) -> bytes:
+        # gzip is here for its checksum alone. Compression would slow every start.
+        return gzip.compress(serialize.dumps(super().reduce(compiled)), compresslevel=0)
+
+    def rebuild(self, context: Any, stored: bytes) -> Any:
+        return super().rebuild(context, pickle.loads(gzip.decompress(stored)))
 
 
-class _Cache(caching.FunctionCache):  # type: ignore[misc]
-    """A damaged file or a full disk costs a compile, and never the answer."""
+class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
+    """The files that keep one kernel between runs. If they can't be read or written, it is compiled again."""
 
-    _impl_class = _Storage
+    _impl_class = _ChecksummedFormat
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            # numba's own first loads all that it would need to compile, which takes a third of a second.
+            # numba's public method first loads all that it would need to compile, which takes a third of a second.
             return self._load_overload(signature, context)
         except Exception:  # unpickling a damaged file can raise anything
             with contextlib.suppress(OSError):
@@ -69,11 +79,13 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
 
 def with_disk_cache(dispatcher: Any) -> Any:
     if _FOLDER is not None:
-        dispatcher._cache = _Cache(dispatcher.py_func)
+        dispatcher._cache = _KernelCache(dispatcher.py_func)
     return dispatcher
 
 
 class _CompileListener(event.Listener):  # type: ignore[misc]
+    """Sets `COMPILING` and pauses the garbage collector while numba compiles. One compile may start others."""
+
     depth, collecting = 0, True
 
     def on_start(self, started: Any) -> None:
