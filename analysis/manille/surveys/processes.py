@@ -5,7 +5,8 @@ one a process to hand their pieces to. Until those have started, and if they fai
 """
 
 import contextlib
-import multiprocessing
+import multiprocessing.connection
+import os
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -16,25 +17,40 @@ from manille.engine.runner import Piece, Result, in_order, result_of
 from manille.engine.watch import stop_if_asked
 
 
-class _Processes(Generic[Piece, Result]):
+def _exit_with_parent(pipe: multiprocessing.connection.Connection) -> None:
+    """Nothing is ever sent on the pipe. The system closes it when the parent ends, even if it was killed."""
+    multiprocessing.connection.wait([pipe])
+    os._exit(1)
+
+
+def _start_worker(pipe: multiprocessing.connection.Connection) -> None:
+    # Ctrl-C reaches every process of a terminal, and only the parent should answer it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, args=(pipe,), daemon=True).start()
+
+
+class _WorkerProcesses(Generic[Piece, Result]):
+    """A pool of processes that threads hand their pieces of work to. One thread at a time works in this process."""
+
     def __init__(self, work: Callable[[Piece], Result], count: int) -> None:
         from loky import ProcessPoolExecutor
 
-        self._work, self._count, self._here = work, count, threading.Lock()
-        # Unlike the standard library's, these don't run the user's script again. Ctrl-C is this process's to answer.
-        self.pool = ProcessPoolExecutor(count, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
-        self._trials: list[Future[Result]] = []
+        self._work, self._count, self._working_here = work, count, threading.Lock()
+        workers_end, self._parents_end = multiprocessing.Pipe(duplex=False)
+        # Unlike the standard library's, these don't run the user's script again.
+        self.pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(workers_end,))
+        self._warm_ups: list[Future[Result]] = []
 
     def work(self, piece: Piece) -> Result:
-        if self._here.acquire(blocking=False):
+        if self._working_here.acquire(blocking=False):
             try:
                 result = self._work(piece)
-                # Only now is all that they need compiled. The same piece again has them load it.
-                self._trials = self._trials or [self.pool.submit(self._work, piece) for _ in range(self._count)]
+                # The kernels are on disk by now. The workers repeat this piece to load them, and the result is dropped.
+                self._warm_ups = self._warm_ups or [self.pool.submit(self._work, piece) for _ in range(self._count)]
                 return result
             finally:
-                self._here.release()
-        if self._trials and all(trial.done() for trial in self._trials):
+                self._working_here.release()
+        if self._warm_ups and all(warm_up.done() for warm_up in self._warm_ups):
             with contextlib.suppress(BrokenExecutor):
                 future: Future[Result] = self.pool.submit(self._work, piece)
                 return result_of(future, stop_if_asked)
@@ -43,11 +59,11 @@ class _Processes(Generic[Piece, Result]):
 
 @contextlib.contextmanager
 def in_processes(work: Callable[[Piece], Result], pieces: Iterable[Piece], threads: int) -> Iterator[Iterator[Result]]:
-    """As `in_order`."""
+    """The results in the pieces' order, as `in_order` gives them, but from processes as well as threads."""
     with contextlib.ExitStack() as stack:
-        # A worker of the user's own pool may start no process.
+        # A daemon process, such as a worker of the user's own pool, is not allowed to start another.
         if threads > 1 and not multiprocessing.current_process().daemon:
-            processes = _Processes(work, threads - 1)
+            processes = _WorkerProcesses(work, threads - 1)
             stack.callback(processes.pool.shutdown, kill_workers=True)
             work = processes.work
         yield stack.enter_context(in_order(work, pieces, threads))
