@@ -98,7 +98,7 @@ class Rules:
     target: int = 100
     manches: int = 2
 
-    def __init__(self, *, preset: str | None = None, **switches: object) -> None:
+    def __init__(self, /, *, preset: str | None = None, **switches: object) -> None:
         start = type(self) if preset is None else preset_named(preset)
         if start is None:
             takes = ", ".join(PRESETS)

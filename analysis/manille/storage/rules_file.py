@@ -1,8 +1,9 @@
-"""Rules files: reading one, and writing one that explains itself."""
+"""Rules as text: a TOML file that explains itself, or one line for a table's cell or a page's address."""
 
 import dataclasses
 import os
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,13 @@ from manille.text.errors import RulesError
 from manille.text.language import say
 from manille.text.reading import folded
 
+FILE_FORMAT = 1
+MAX_FILE_BYTES = 64 * 1024
+RulesLike = str | os.PathLike[str] | Rules
+
 
 def rules_sheet(rules: Rules) -> str:
+    """A rules file with every switch, and a comment on each in the user's language."""
     settings = {key: f"{key} = {as_toml(value)}" for key, value in dataclasses.asdict(rules).items()}
     width = max(map(len, settings.values()))
     lines = [f"{setting:{width}}  # {say(MEANINGS[key])}" for key, setting in settings.items()]
@@ -22,11 +28,6 @@ def rules_sheet(rules: Rules) -> str:
         say("To change them, save this as a file and give it to --rules."),
     )
     return "\n".join([*(f"# {line}" for line in header), f"format = {FILE_FORMAT}", *lines])
-
-
-FILE_FORMAT = 1
-MAX_FILE_BYTES = 64 * 1024
-RulesLike = str | os.PathLike[str] | Rules
 
 
 def read_rules(source: RulesLike) -> Rules:
@@ -42,7 +43,11 @@ def _read_file(path: Path) -> Rules:
     try:
         # TOML knows only true and false in lower case, and nothing in a rules file depends on case.
         text = decoded(read_at_most(path, MAX_FILE_BYTES)).lower()
-        return _from_settings(tomllib.loads("\n".join(text.splitlines())))
+        if not (settings := _settings(tomllib.loads("\n".join(text.splitlines())).items())):
+            raise RulesError('it sets nothing. For the default rules, write preset = "coinchee".')
+        if (version := settings.pop("format", FILE_FORMAT)) != FILE_FORMAT:
+            raise RulesError("it has format {found}; this release reads {known}.", found=version, known=FILE_FORMAT)
+        return Rules(**settings)
     except FileNotFoundError:
         raise RulesError(
             "'{path}' is neither a preset ({presets}) nor a file.", path=path, presets=", ".join(PRESETS)
@@ -55,18 +60,15 @@ def _read_file(path: Path) -> Rules:
         raise RulesError("The rules file {path}: {cause}", path=path, cause=cause_of(error)) from None
 
 
-def _from_settings(written: dict[str, object]) -> Rules:
-    if not written:
-        raise RulesError('it sets nothing. For the default rules, write preset = "coinchee".')
+def _settings(written: Iterable[tuple[str, object]]) -> dict[str, Any]:
+    """The keys and values of a file or a line, as arguments for `Rules`."""
     settings: dict[str, object] = {}
-    for spelt, value in written.items():
+    for spelt, value in written:
         key = spelt.strip().replace("-", "_")
         if key in settings:
             raise RulesError("{key} is set twice.", key=key)
         settings[key] = value.strip() if isinstance(value, str) else value
-    if (version := settings.pop("format", FILE_FORMAT)) != FILE_FORMAT:
-        raise RulesError("it has format {found}; this release reads {known}.", found=version, known=FILE_FORMAT)
-    return Rules(**settings)  # type: ignore[arg-type]
+    return settings
 
 
 def rules_line(rules: Rules) -> str:
@@ -78,7 +80,7 @@ def rules_line(rules: Rules) -> str:
 def rules_in_line(line: str) -> Rules:
     """The inverse of `rules_line`. A line may come from anywhere, so it never names a file."""
     preset, *changes = folded(line).split() or [""]
-    settings: dict[str, Any] = {}
+    written: list[tuple[str, object]] = [("preset", preset)]
     for key, _, word in (change.partition("=") for change in changes):
-        settings[key] = int(word) if word.isdecimal() else {"true": True, "false": False}.get(word, word)
-    return Rules(**settings | {"preset": preset})
+        written.append((key, int(word) if word.isdecimal() else {"true": True, "false": False}.get(word, word)))
+    return Rules(**_settings(written))

@@ -1,0 +1,32 @@
+"""Whatever a rules line or file holds, it is read as written or refused with its cause."""
+
+import pytest
+
+import manille
+from manille.storage.rules_file import rules_in_line
+
+
+@pytest.mark.parametrize("key", ["self", "cls", "switches", "__class__", "message"])
+def test_a_key_that_means_something_to_python_is_no_key(cli, tmp_path, key):
+    (file := tmp_path / "rules.toml").write_text(f"{key} = 1")
+    assert f"'{key}' is not a key" in cli("rules", file).stderr
+    for read in (lambda: manille.Rules(**{key: 1}), lambda: rules_in_line(f"tournoi {key}=1")):
+        with pytest.raises(manille.ManilleError, match=f"'{key}' is not a key"):
+            read()
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ("preset=manillen", "preset is set twice"),
+        ("target=150 target=61", "target is set twice"),
+        ("target", "target takes a whole number"),
+        ("target=" + "9" * 900, "target takes a whole number"),
+        ("=", "'' is not a key"),
+        ("format=2", "'format' is not a key"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_nothing_in_a_line_is_ignored(changes, cause):
+    with pytest.raises(manille.ManilleError, match=cause):
+        rules_in_line(f"tournoi {changes}")
