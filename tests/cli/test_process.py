@@ -1,11 +1,9 @@
 """What only a process of its own can show."""
 
 import json
-import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -81,36 +79,52 @@ def test_a_screen_that_cannot_be_written_costs_no_file(tmp_path, output_format):
     assert manille.load(tmp_path / "a.json").deals == 9000
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_ctrl_c_ends_the_first_compile_before_it_is_done(tmp_path):
-    with subprocess.Popen(
-        [sys.executable, *BID],
-        env=os.environ | {"MANILLE_CACHE": str(tmp_path)},
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        while process.poll() is None and not any(tmp_path.rglob("*shuffle*")):
-            time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
-        # Which message comes depends on whether Python or the compiler was running just then.
-        assert "Interrupted" in process.stderr.read() and process.wait() == 130
-    assert not any(tmp_path.rglob("*play_deals*"))
+# Ctrl-C is pressed from within the program, at a moment that does not depend on the machine's speed.
+CTRL_C = """
+import os, pathlib, signal, threading
+from numba.core import event
+from manille.advice import running
+from manille.cli.main import main
+from manille.kernels import disk_cache
 
+def ctrl_c(*arguments, **options):
+    signal.raise_signal(signal.SIGINT)
 
-DEAF_COMPILE = """
-import signal, threading
-from manille.cli.interrupts import exit_on_interrupted_compile
-from manille.kernels.compiling import COMPILING
+def ctrl_c_unheard_by_python():
+    signal.signal(signal.SIGINT, lambda number, frame: None)
+    ctrl_c()
+    threading.Event().wait()
 
-signal.signal(signal.SIGINT, lambda number, frame: None)
-exit_on_interrupted_compile("en")
-COMPILING.set()
-signal.raise_signal(signal.SIGINT)
-threading.Event().wait(60)
+class InSecondCompile(event.Listener):
+    def __init__(self, act):
+        self.act = act
+        event.register("numba:compile", self)
+
+    def on_start(self, started):
+        if any(pathlib.Path(os.environ["MANILLE_CACHE"]).rglob("*.nbc")):
+            self.act()
+
+    def on_end(self, ended):
+        pass
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+{moment}
+main()
 """
+WHILE_COMPILING = "Interrupted while the simulator was being compiled. What is compiled so far is kept."
 
 
-def test_ctrl_c_ends_a_compile_that_python_cannot_interrupt(python):
-    result = python("-c", DEAF_COMPILE)
-    assert "being compiled" in result.stderr and result.returncode == 130
+@pytest.mark.parametrize(
+    ("moment", "message", "keeps_a_kernel"),
+    [
+        ("running.first_compile_ahead = ctrl_c", "Interrupted before there was a result.", False),
+        ("InSecondCompile(ctrl_c)", WHILE_COMPILING, True),
+        ("InSecondCompile(ctrl_c_unheard_by_python)", WHILE_COMPILING, True),
+    ],
+    ids=["before the compile", "in numba's Python code", "in LLVM"],
+)
+def test_ctrl_c_ends_the_first_run_with_one_message(python, tmp_path, moment, message, keeps_a_kernel):
+    result = python("-c", CTRL_C.format(moment=moment), *BID[2:], MANILLE_CACHE=str(tmp_path))
+    assert [line for line in result.stderr.splitlines() if not line.startswith("Compiling")] == [message]
+    assert (result.returncode, result.stdout) == (128 + signal.SIGINT, "")
+    assert any(tmp_path.rglob("*.nbc")) == keeps_a_kernel and not any(tmp_path.rglob("*play_deals*"))
