@@ -102,9 +102,9 @@ def serve(
 ) -> None:
     """Until Ctrl-C. `ready` is given the address."""
     token = None if host in (LOOPBACK, "localhost") else secrets.token_urlsafe(12)
-    with _listening(host, port) as listener, contextlib.closing(Store(folder)) as store:
+    with _listening(host, port) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        site = Site(store, Workers(), rules, current_language(), random.Random(seed))
+        site = Site(Store(folder), Workers(), rules, current_language(), random.Random(seed))
         settings = {
             "log_level": "warning",
             "lifespan": "off",

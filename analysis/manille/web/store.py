@@ -46,6 +46,9 @@ CREATE TABLE IF NOT EXISTS attempts (
 PRAGMA user_version = {SCHEMA_VERSION};
 COMMIT;
 """
+# The write-ahead log lets a page be read while another process writes. It is copied into the file after every commit,
+# so that the file alone holds everything however the server ends.
+_PRAGMAS = "PRAGMA wal_autocheckpoint = 1; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
 
 
 class NotFoundError(ManilleError):
@@ -53,6 +56,8 @@ class NotFoundError(ManilleError):
 
 
 class StoredDeal(NamedTuple):
+    """A deal in the store, with the match or upload that it belongs to, its players' names and the user's seat."""
+
     id: int
     collection: int | None
     deal: DealState
@@ -66,47 +71,68 @@ def _deal_text(deal: DealState) -> str:
     return json.dumps({"hands": hands, **moves, **vars(deal.standing), "rules": vars(deal.rules)}, ensure_ascii=False)
 
 
-def _stored_deal(row: sqlite3.Row) -> StoredDeal:
-    words = json.loads(row["deal"])
-    deal = read_deal(words["hands"], words["after"], words["played"], Rules(**words["rules"]), ENGLISH)
-    standing = read_standing(words["score"], words["manches"], words["carried"], SOUTH, deal.rules)
-    players = row["players"] and tuple(json.loads(row["players"]))
-    return StoredDeal(row["id"], row["collection"], replace(deal, standing=standing), players, row["seat"])
-
-
 class Store:
-    """Any thread may use it."""
+    """The user's matches, deals and practice on disk. Any thread may use it, and so may several servers.
+
+    Each transaction opens a connection of its own, so that a thread that waits to write holds up no reader.
+    """
 
     def __init__(self, folder: Path) -> None:
-        path, self._lock = folder / FILE_NAME, threading.RLock()
+        self._path, self._thread, self._is_damaged = folder / FILE_NAME, threading.local(), False
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            self._connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
-            self._connection.row_factory = sqlite3.Row
-            if (version := self.one("PRAGMA user_version")[0]) > SCHEMA_VERSION:
-                raise NotationError(
-                    "it has format {found}, and this release reads {known}.", found=version, known=SCHEMA_VERSION
-                )
-            self._connection.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;" + _SCHEMA
-            )
+            with self._connected() as connection:
+                if (version := self.one("PRAGMA user_version")[0]) > SCHEMA_VERSION:
+                    raise NotationError(
+                        "it has format {found}, and this release reads {known}.", found=version, known=SCHEMA_VERSION
+                    )
+                if self.one("PRAGMA quick_check(1)")[0] != "ok":
+                    raise self._damage_found()
+                connection.execute("PRAGMA journal_mode = WAL")
+                if version < SCHEMA_VERSION:
+                    connection.executescript(_SCHEMA)
         except (OSError, sqlite3.Error, NotationError) as error:
-            raise SettingError("Cannot read {path}: {cause}", path=path, cause=cause_of(error)) from None
+            raise SettingError("Cannot read {path}: {cause}", path=self._path, cause=cause_of(error)) from None
 
-    def close(self) -> None:
-        with self._lock:
-            self._connection.close()
+    def _damage_found(self) -> SettingError:
+        """Nothing is written from now on, since that could spoil what can still be recovered."""
+        self._is_damaged = True
+        return SettingError(
+            "{path} is damaged, and is left as it is. Put a backup in its place or move it away, then start again.",
+            path=self._path,
+        )
 
     @contextlib.contextmanager
-    def transaction(self) -> Iterator[None]:
-        """All or nothing, and alone, even beside another server on the same file."""
-        with self._lock, self._connection:
-            self._connection.execute("BEGIN IMMEDIATE")
-            yield
+    def _connected(self, begin: str = "") -> Iterator[sqlite3.Connection]:
+        """The connection that this thread has open, or else a new one that commits when the block ends well."""
+        if connection := getattr(self._thread, "connection", None):
+            yield connection
+            return
+        try:
+            with contextlib.closing(sqlite3.connect(self._path, isolation_level=None)) as connection, connection:
+                connection.row_factory, connection.text_factory = sqlite3.Row, bytes.decode
+                connection.executescript(f"{_PRAGMAS} PRAGMA query_only = {self._is_damaged}; {begin}")
+                self._thread.connection = connection
+                yield connection
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            # The subclasses of DatabaseError stand for other causes, such as a full disk or a lock.
+            if self._is_damaged or type(error) in (sqlite3.DatabaseError, UnicodeDecodeError):
+                raise self._damage_found() from None
+            raise
+        finally:
+            self._thread.connection = None
+
+    def transaction(self) -> contextlib.AbstractContextManager[object]:
+        """The block's changes are all made or none, and nobody else writes meanwhile."""
+        return self._connected("BEGIN IMMEDIATE")
+
+    def reading(self) -> contextlib.AbstractContextManager[object]:
+        """The block's queries see the store as it was at one moment, and wait for no writer."""
+        return self._connected("BEGIN")
 
     def all(self, query: str, *values: object) -> list[sqlite3.Row]:
-        with self._lock:
-            return self._connection.execute(query, values).fetchall()
+        with self._connected() as connection:
+            return connection.execute(query, values).fetchall()
 
     def one(self, query: str, *values: object) -> sqlite3.Row:
         if not (rows := self.all(query, *values)):
@@ -114,10 +140,10 @@ class Store:
         return rows[0]
 
     def insert(self, table: str, **cells: object) -> int:
-        """The new row's number."""
+        """Adds a row, and returns its id."""
         query = f"INSERT INTO {table} ({', '.join(cells)}) VALUES ({', '.join('?' * len(cells))})"
-        with self._lock:
-            return self._connection.execute(query, tuple(cells.values())).lastrowid or 0
+        with self._connected() as connection:
+            return connection.execute(query, tuple(cells.values())).lastrowid or 0
 
     def add_deal(self, collection: int | None, record: RecordedDeal, seat: int | None = None) -> int:
         cells = {"deal": _deal_text(record.deal), "players": record.players and json.dumps(record.players)}
@@ -126,13 +152,24 @@ class Store:
     def update_deal(self, number: int, deal: DealState) -> None:
         self.all("UPDATE deals SET deal = ?, finished = ? WHERE id = ?", _deal_text(deal), deal.turn is None, number)
 
+    def _stored_deal(self, row: sqlite3.Row) -> StoredDeal:
+        try:
+            saved, players = json.loads(row["deal"]), row["players"] and tuple(json.loads(row["players"]))
+            deal = read_deal(saved["hands"], saved["after"], saved["played"], Rules(**saved["rules"]), ENGLISH)
+            standing = read_standing(saved["score"], saved["manches"], saved["carried"], SOUTH, deal.rules)
+        except (ValueError, KeyError, TypeError):
+            # SQLite checks how its pages fit together, but not the text in them.
+            raise self._damage_found() from None
+        return StoredDeal(row["id"], row["collection"], replace(deal, standing=standing), players, row["seat"])
+
     def deal(self, number: int) -> StoredDeal:
-        return _stored_deal(self.one("SELECT * FROM deals WHERE id = ?", number))
+        return self._stored_deal(self.one("SELECT * FROM deals WHERE id = ?", number))
 
     def last_deal(self, collection: int) -> StoredDeal:
-        return _stored_deal(self.one("SELECT * FROM deals WHERE collection = ? ORDER BY id DESC LIMIT 1", collection))
+        query = "SELECT * FROM deals WHERE collection = ? ORDER BY id DESC LIMIT 1"
+        return self._stored_deal(self.one(query, collection))
 
     def open_deals(self, collection: int) -> list[StoredDeal]:
-        """Those whose hands may be shown: all but one that the user is still playing."""
+        """The deals whose hands may be shown, which leaves out one that the user is still playing."""
         query = "SELECT * FROM deals WHERE collection = ? AND (finished OR seat IS NULL) ORDER BY id"
-        return list(map(_stored_deal, self.all(query, collection)))
+        return list(map(self._stored_deal, self.all(query, collection)))

@@ -1,0 +1,135 @@
+"""The store through damage, sudden ends and other writers."""
+
+import re
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import httpx
+import pytest
+
+import manille
+from manille.web.store import Store
+
+RELEASED = Path(__file__).parents[1] / "data/release-6727c33/manille.sqlite3"
+PAGE_BYTES = 4096
+
+
+@pytest.fixture
+def file(tmp_path):
+    """A well-used store, where `visitor()` will look for it."""
+    (tmp_path / "data").mkdir()
+    return Path(shutil.copy(RELEASED, tmp_path / "data"))
+
+
+def other_program(file):
+    return closing(sqlite3.connect(file, isolation_level=None))
+
+
+def zero_page(file, number):
+    with file.open("r+b") as content:
+        content.seek((number - 1) * PAGE_BYTES)
+        content.write(bytes(PAGE_BYTES))
+
+
+def zero_the_table_of_deals(file):
+    with other_program(file) as connection:
+        (number,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'deals'").fetchone()
+    zero_page(file, number)
+
+
+def test_whichever_page_is_damaged_the_start_names_the_file_and_leaves_it(file):
+    for number in range(1, RELEASED.stat().st_size // PAGE_BYTES + 1):
+        shutil.copy(RELEASED, file)
+        zero_page(file, number)
+        damaged = file.read_bytes()
+        with pytest.raises(manille.ManilleError, match=re.escape(f"{file} is damaged")):
+            Store(file.parent)
+        assert file.read_bytes() == damaged and list(file.parent.iterdir()) == [file]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        zero_the_table_of_deals,
+        lambda file: file.write_bytes(file.read_bytes().replace(b'"hands"', bytes(7))),
+        lambda file: file.write_bytes(file.read_bytes().replace(b'"hands"', b"\xff" * 7)),
+    ],
+    ids=["a page", "zeros in a deal", "noise in a deal"],
+)
+def test_damage_that_a_page_finds_names_the_file_and_stops_all_writing(visitor, file, damage):
+    guest = visitor()
+    damage(file)
+    damaged = file.read_bytes()
+    for reply in (guest.get("/"), guest.get("/review/deal/1"), guest.post("/play", data={"level": "club"})):
+        assert reply.is_error and f"{file} is damaged" in reply.text
+    assert file.read_bytes() == damaged and guest.get("/advice").is_success
+
+
+def matches_in_a_copy(file, folder):
+    with other_program(shutil.copy(file, folder / "copy")) as copy:
+        return copy.execute("SELECT count(*) FROM matches").fetchone()[0]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_the_one_file_holds_everything_when_the_terminal_is_closed(tmp_path):
+    file = tmp_path / "data/manille.sqlite3"
+    command = [sys.executable, "-m", "manille", "serve", "--no-browser", "--port", "0", "--data", file.parent]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, text=True, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    ) as server:
+        try:
+            address = re.search(r"http\S+", server.stdout.readline())[0]
+            httpx.post(f"{address}play", data={"level": "club"}, trust_env=False, timeout=240)
+        finally:
+            server.send_signal(signal.SIGHUP)
+    assert list(file.parent.iterdir()) == [file] and matches_in_a_copy(file, tmp_path) == 1
+
+
+def test_the_one_file_holds_everything_while_another_program_has_it_open(visitor, file, tmp_path):
+    guest = visitor()
+    with other_program(file) as other:
+        (before,) = other.execute("SELECT count(*) FROM matches").fetchone()
+        guest.begin()
+        assert matches_in_a_copy(file, tmp_path) == before + 1
+
+
+@pytest.mark.parametrize("path", ["/review", "/review/deal/1", "/", "/play/7"])
+def test_a_server_starts_and_shows_a_page_while_another_program_writes(visitor, file, path):
+    with other_program(file) as other:
+        other.executescript("BEGIN EXCLUSIVE; DELETE FROM matches; DELETE FROM deals")
+        assert visitor().get(path).is_success
+
+
+def test_a_reader_sees_one_moment_and_holds_up_no_writer(file):
+    store = Store(file.parent)
+    with store.reading(), other_program(file) as other:
+        before = store.all("SELECT * FROM attempts")
+        other.execute("DELETE FROM attempts")
+        assert store.all("SELECT * FROM attempts") == before != []
+    assert store.all("SELECT * FROM attempts") == []
+
+
+def test_a_thread_that_writes_holds_up_no_reader_and_a_failed_change_is_undone(file):
+    store, has_written, has_read = Store(file.parent), threading.Event(), threading.Event()
+    before = store.all("SELECT * FROM attempts")
+
+    def write():
+        with pytest.raises(ZeroDivisionError), store.transaction():
+            store.all("DELETE FROM attempts")
+            has_written.set()
+            assert has_read.wait(60)
+            raise ZeroDivisionError
+
+    with ThreadPoolExecutor() as pool:
+        writer = pool.submit(write)
+        assert has_written.wait(60) and store.all("SELECT * FROM attempts") == before
+        has_read.set()
+        writer.result()
+    assert store.all("SELECT * FROM attempts") == before
