@@ -14,7 +14,7 @@ import platformdirs
 
 _PACKAGE = Path(__file__).parents[1]
 _DIGITS = 16
-# A few installed versions may share one cache.
+# Several installed versions may share one cache, so the folders that were used last are all kept.
 _FOLDERS_KEPT = 4
 
 
@@ -23,7 +23,7 @@ def cache_folder(kind: str, digest: str) -> Path | None:
     try:
         folder = Path(os.environ.get("MANILLE_CACHE") or platformdirs.user_cache_dir("manille"), kind, digest)
         folder.mkdir(parents=True, exist_ok=True)
-        # This also marks the folder as the one used last.
+        # Writing a file shows that the folder is writable, and also marks it as the one used last.
         tempfile.NamedTemporaryFile(dir=folder).close()
     except OSError:
         return None
@@ -43,11 +43,12 @@ def _files(folders: Iterable[str], pattern: str) -> list[Path]:
 
 
 def sources(*folders: str) -> list[str]:
-    """The Python files of some of this package's folders, whatever their line ends."""
+    """The text of each Python file in these folders of the package, with the same line ends on every system."""
     return [path.read_text("utf-8") for path in _files(folders, "[!.]*.py")]
 
 
 def _without_prose(source: str) -> str:
+    """The code without its comments, and without any string that holds a space."""
     tree = ast.parse(source)
     for node in ast.walk(tree):
         if isinstance(node, ast.Constant) and isinstance(node.value, str) and " " in node.value:
@@ -57,6 +58,6 @@ def _without_prose(source: str) -> str:
 
 @functools.cache
 def code_digest(*folders: str) -> str:
-    """Of the folders' code and fitted models. Comments, docstrings and messages change no figure, and don't count."""
+    """A digest of the folders' code and fitted models. Comments and messages change no figure, and are left out."""
     code = [_without_prose(source).encode() for source in sources(*folders)]
     return digest_of([*code, *(path.read_bytes() for path in _files(folders, "[!.]*.npz"))])

@@ -1,4 +1,4 @@
-"""Who may use the server. Any page on the web can make a browser send requests to this machine."""
+"""Who may use the server. It needs a guard because any page on the web can make a browser send requests to it."""
 
 import ipaddress
 import re
@@ -23,7 +23,7 @@ _HEADERS = {
 _COOKIE = "manille-token"
 
 
-def _is_address(name: str) -> bool:
+def _is_ip_address(name: str) -> bool:
     try:
         ipaddress.ip_address(name)
     except ValueError:
@@ -33,7 +33,7 @@ def _is_address(name: str) -> bool:
 
 @dataclass(frozen=True)
 class Guard:
-    """ASGI middleware."""
+    """ASGI middleware that refuses requests from other sites or without the access token, and adds security headers."""
 
     app: ASGIApp
     host: str
@@ -43,8 +43,8 @@ class Guard:
     def _is_foreign(self, request: Request) -> bool:
         host = request.headers.get("host", "")
         name = re.sub(r":[0-9]+$", "", host).strip("[]").lower()
-        # A stranger's page can point its own name at this machine, but not an address in figures.
-        is_ours = name in ("localhost", LOOPBACK, self.host.lower()) or (self.token is not None and _is_address(name))
+        # Another site can point its own host name at this machine (DNS rebinding), but it cannot pose as an IP address.
+        is_ours = name in ("localhost", LOOPBACK, self.host.lower()) or (self.token and _is_ip_address(name))
         from_elsewhere = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
         follows_a_link = request.method == "GET" and request.headers.get("sec-fetch-dest") == "document"
         origin = request.headers.get("origin", f"http://{host}")
@@ -53,7 +53,8 @@ class Guard:
     def _is_token(self, given: str | None) -> bool:
         return self.token is None or secrets.compare_digest((given or "").encode(), self.token.encode())
 
-    def _instead(self, request: Request) -> Response | None:
+    def _own_response(self, request: Request) -> Response | None:
+        """A refusal, or a redirect that moves the token into a cookie. None lets the request through."""
         with speaking(self.lang):
             if self._is_foreign(request):
                 return PlainTextResponse(say("This request comes from another site, and is refused."), 403)
@@ -72,4 +73,4 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        await (self._instead(Request(scope)) or self.app)(scope, receive, send_with_headers)
+        await (self._own_response(Request(scope)) or self.app)(scope, receive, send_with_headers)

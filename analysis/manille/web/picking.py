@@ -1,4 +1,4 @@
-"""Cards and calls that were picked by clicks. They live in the page's address, in English letters."""
+"""Cards and calls that the user picks by clicks. They are kept in the page's address, in English letters."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -21,7 +21,7 @@ def in_letters(cards: Iterable[Card]) -> str:
 
 
 class Fields:
-    """Reads an address field by field, and keeps each fault to show beside its field."""
+    """The rules, calls, cards and score that the user has entered on a form, with an error for each faulty field."""
 
     def __init__(self, visit: Visit) -> None:
         self.errors: dict[str, str] = {}
@@ -41,6 +41,7 @@ class Fields:
         self.on_offer = visit.site.rules_on_offer(self.rules)
 
     def read(self, name: str, reader: Callable[[], Value]) -> Value | None:
+        """The field's value; or None, and its error is kept to be shown beside it."""
         try:
             return reader()
         except ManilleError as error:

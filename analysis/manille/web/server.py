@@ -1,4 +1,4 @@
-"""The site, and the server that runs it."""
+"""Puts the site's pages together, and serves them."""
 
 import contextlib
 import random
@@ -25,23 +25,23 @@ from manille.game.match import Match
 from manille.game.rules import Rules
 from manille.storage.files import cause_of
 from manille.text.errors import SettingError
-from manille.text.language import current_language, marked
+from manille.text.language import current_language
 from manille.text.notices import listening
 from manille.web.guard import LOOPBACK, Guard
 from manille.web.matches import LEVELS
 from manille.web.pages import advice, library, play, practice, review
-from manille.web.store import NotFoundError, Store
+from manille.web.store import NOTHING_HERE, NotFoundError, Store
 from manille.web.visits import Site, Visit, route
 from manille.web.workers import Workers
 
 _USUAL_PORT = 8734
 _SECONDS_TO_CLOSE = 2
-# An address that is reserved for examples. Nothing is sent to it.
+# Asking for a route to this address, which is reserved for examples, tells our own. Nothing is sent to it.
 _NOWHERE = "192.0.2.1", 9
 
 
 def _nothing_here(visit: Visit) -> str:
-    raise NotFoundError(marked("There is nothing at this address. It may have been deleted."))
+    raise NotFoundError(NOTHING_HERE)
 
 
 def application(site: Site, host: str = LOOPBACK, token: str | None = None) -> Starlette:
@@ -56,7 +56,8 @@ def application(site: Site, host: str = LOOPBACK, token: str | None = None) -> S
     return app
 
 
-def _listening(host: str, port: int | None) -> socket.socket:
+def _listener(host: str, port: int | None) -> socket.socket:
+    """A socket on that port. Without one it takes the usual port, or any free one if that is in use."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     if port is None:
         with contextlib.suppress(OSError):
@@ -69,8 +70,8 @@ def _listening(host: str, port: int | None) -> socket.socket:
         ) from None
 
 
-def _name_for_others(host: str) -> str:
-    """A phone needs this machine's own address, where the server listens on all that it has."""
+def _host_to_print(host: str) -> str:
+    """A server that listens on every interface prints this machine's address on the network, for a phone to use."""
     if host not in ("0.0.0.0", "::"):
         return f"[{host}]" if ":" in host else host
     with contextlib.suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
@@ -90,6 +91,8 @@ def _warm_up(site: Site) -> None:
 
 
 class _Server(uvicorn.Server):
+    """A web server that stops the analyses under way when it is told to exit, so that it need not wait for them."""
+
     workers: Workers
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
@@ -100,9 +103,9 @@ class _Server(uvicorn.Server):
 def serve(
     folder: Path, rules: Rules, seed: int | None, host: str, port: int | None, ready: Callable[[str], None]
 ) -> None:
-    """Until Ctrl-C. `ready` is given the address."""
+    """Serves the site until Ctrl-C. `ready` is called with its address once it can be opened."""
     token = None if host in (LOOPBACK, "localhost") else secrets.token_urlsafe(12)
-    with _listening(host, port) as listener:
+    with _listener(host, port) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         site = Site(Store(folder), Workers(), rules, current_language(), random.Random(seed))
         settings = {
@@ -114,6 +117,6 @@ def serve(
         server = _Server(uvicorn.Config(application(site, host, token), **settings))  # type: ignore[arg-type]
         server.workers = site.workers
         threading.Thread(target=site.workers.run_inline, args=(lambda: _warm_up(site),), daemon=True).start()
-        ready(f"http://{_name_for_others(host)}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else ""))
+        ready(f"http://{_host_to_print(host)}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else ""))
         with listening(lambda notice: None), contextlib.suppress(KeyboardInterrupt):
             server.run([listener])

@@ -19,6 +19,7 @@ from manille.text.errors import ManilleError, NotationError, SettingError
 from manille.text.language import ENGLISH, marked
 
 FILE_NAME = "manille.sqlite3"
+NOTHING_HERE = marked("There is nothing at this address. It may have been deleted.")
 SCHEMA_VERSION = 1
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -52,7 +53,7 @@ _PRAGMAS = "PRAGMA wal_autocheckpoint = 1; PRAGMA synchronous = NORMAL; PRAGMA f
 
 
 class NotFoundError(ManilleError):
-    """An address that leads to nothing in the store."""
+    """A page's address names a match, deal or problem that does not exist or may not be shown."""
 
 
 class StoredDeal(NamedTuple):
@@ -136,7 +137,7 @@ class Store:
 
     def one(self, query: str, *values: object) -> sqlite3.Row:
         if not (rows := self.all(query, *values)):
-            raise NotFoundError(marked("There is nothing at this address. It may have been deleted."))
+            raise NotFoundError(NOTHING_HERE)
         return rows[0]
 
     def insert(self, table: str, **cells: object) -> int:

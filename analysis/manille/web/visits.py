@@ -1,4 +1,4 @@
-"""What every address shares: reading a request, its language, running it off the server's thread, and its errors."""
+"""What every page shares: reading the request, choosing its language, running it on a thread, and showing errors."""
 
 import functools
 import random
@@ -32,6 +32,8 @@ _LARGEST = 10**15
 
 @dataclass(frozen=True)
 class Site:
+    """What one running server gives all its pages: the store, the threads, default rules and language, and shuffles."""
+
     store: Store
     workers: Workers
     rules: Rules
@@ -39,17 +41,19 @@ class Site:
     rng: random.Random
 
     def rules_on_offer(self, *others: Rules) -> dict[str, str]:
-        """Their names, by their lines."""
+        """The choices of a menu of rules: each one's line, which a form sends, and the name that is shown."""
         return {rules_line(rules): rules_name(rules) for rules in (self.rules, *PRESETS.values(), *others)}
 
 
 @dataclass(frozen=True)
 class Visit:
+    """One HTTP request, as the function that draws a page sees it."""
+
     site: Site
     path: str
-    values: Mapping[str, str]  # from the address and the form
+    values: Mapping[str, str]  # from the path, the query and the form
     body: bytes
-    wants_fragment: bool
+    wants_fragment: bool  # the page's script is asking, and needs only the main part
 
     @property
     def store(self) -> Store:
@@ -67,7 +71,7 @@ class Visit:
         return rules_in_line(self.text("rules")) if self.text("rules") else self.site.rules
 
     def page(self, template: str, **values: object) -> str:
-        """A template that `web/base.html` frames, unless a script asked for its main part alone."""
+        """Renders a template as a whole page, or as its main part if that is all that was asked for."""
         frame = "web/bare.html" if self.wants_fragment else "web/base.html"
         return rendered(f"web/{template}.html", frame=frame, visit=self, languages=OWN_NAMES, **values)
 
@@ -116,7 +120,7 @@ async def _respond(handler: Handler, analyses: bool, request: Request, site: Sit
 
 
 def route(path: str, handler: Handler, method: str = "GET", *, analyses: bool = False) -> Route:
-    """A handler that `analyses` counts against the limit, and is stopped when its visitor leaves."""
+    """Serves `handler` at `path`. With `analyses` it waits its turn among slow jobs, and stops if the user leaves."""
 
     async def endpoint(request: Request) -> Response:
         site: Site = request.app.state.site

@@ -1,4 +1,4 @@
-"""Work that runs beside the server: only so much at a time, stopped when nobody waits for it, and its progress."""
+"""The threads on which pages and analyses are worked out, so that the server itself stays responsive."""
 
 import asyncio
 import contextlib
@@ -22,17 +22,19 @@ MOST_RUNNING, MOST_WAITING = 4, 16
 
 
 class BusyError(ManilleError):
-    """More analyses than the limit."""
+    """The server refuses an analysis, because too many are running or waiting already."""
 
 
 class Workers:
+    """Runs the server's jobs on threads. It limits analyses, stops abandoned ones, and reports on long waits."""
+
     def __init__(self) -> None:
         self.closing = threading.Event()
         self._limiter, self._admitted = anyio.CapacityLimiter(MOST_RUNNING), 0
         self._fits: dict[object, float] = {}
 
     def status(self) -> dict[str, object]:
-        """What a user may be waiting for, if it is a long job."""
+        """The model fit or the compile that is under way, if any, for the banner that explains a wait."""
         if shares := list(self._fits.values()):
             return {
                 "label": say("Fitting the simulated players to these rules. That happens once."),
@@ -43,7 +45,7 @@ class Workers:
         return {}
 
     @contextlib.contextmanager
-    def _fit(self, label: str) -> Iterator[Report]:
+    def _fit_progress(self, label: str) -> Iterator[Report]:
         key = object()
         try:
             yield lambda share: self._fits.__setitem__(key, share)
@@ -51,22 +53,23 @@ class Workers:
             self._fits.pop(key, None)
 
     def prepare(self, rules: Rules, at_a_score: bool) -> None:
-        """Any fit that these rules need. It goes on when its page is left, since the next page would start it again."""
-        with watched_by(Watcher(self._fit, (self.closing,), in_worker=True)):
+        """Fits the models that these rules need. Leaving the page doesn't stop it, or the next would start anew."""
+        with watched_by(Watcher(self._fit_progress, (self.closing,), in_worker=True)):
             models = models_for(rules)
             models.club()
             models.styles(at_a_score)
 
     def run_inline(self, job: Callable[[], Result], *stops: threading.Event) -> Result:
+        """Runs a job on this thread, until it is done, the server closes or one of the `stops` is set."""
         with watched_by(Watcher(unseen, (self.closing, *stops), in_worker=True)):
             return job()
 
     async def quick(self, job: Callable[[], Result]) -> Result:
-        """A move or a page, which never waits for an analysis."""
+        """Runs a short job, such as a move or a page, which never queues behind analyses."""
         return await anyio.to_thread.run_sync(self.run_inline, job)
 
     async def analysis(self, job: Callable[[], Result], given_up: Callable[[], Awaitable[object]]) -> Result:
-        """Raises `CancelledError` if `given_up` returns first."""
+        """Runs a slow job when its turn comes. If `given_up` returns first, the job stops with `CancelledError`."""
         if self._admitted >= MOST_RUNNING + MOST_WAITING:
             raise BusyError(marked("Too many analyses are under way. Try again in a moment."))
         stop, watch = threading.Event(), asyncio.ensure_future(given_up())
