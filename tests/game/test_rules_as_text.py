@@ -30,3 +30,10 @@ def test_a_key_that_means_something_to_python_is_no_key(cli, tmp_path, key):
 def test_nothing_in_a_line_is_ignored(changes, cause):
     with pytest.raises(manille.ManilleError, match=cause):
         rules_in_line(f"tournoi {changes}")
+
+
+def test_a_file_may_hold_no_break_spaces_and_a_quoted_format_is_shown_with_its_quotes(cli, tmp_path):
+    (file := tmp_path / "rules.toml").write_text("target\u00a0=\u202f150", "utf-8")
+    assert "target = 150" in cli("rules", file).stdout
+    file.write_text('format = "1"')
+    assert 'format "1"' in cli("rules", file).stderr

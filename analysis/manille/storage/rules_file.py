@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import re
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
@@ -43,10 +44,14 @@ def _read_file(path: Path) -> Rules:
     try:
         # TOML knows only true and false in lower case, and nothing in a rules file depends on case.
         text = decoded(read_at_most(path, MAX_FILE_BYTES)).lower()
-        if not (settings := _settings(tomllib.loads("\n".join(text.splitlines())).items())):
+        # Nor does TOML know every kind of line end, or the no-break space that French typing puts around a sign.
+        text = "\n".join(re.sub(r"\s", " ", line) for line in text.splitlines())
+        if not (settings := _settings(tomllib.loads(text).items())):
             raise RulesError('it sets nothing. For the default rules, write preset = "coinchee".')
         if (version := settings.pop("format", FILE_FORMAT)) != FILE_FORMAT:
-            raise RulesError("it has format {found}; this release reads {known}.", found=version, known=FILE_FORMAT)
+            raise RulesError(
+                "it has format {found}; this release reads {known}.", found=as_toml(version), known=FILE_FORMAT
+            )
         return Rules(**settings)
     except FileNotFoundError:
         raise RulesError(
