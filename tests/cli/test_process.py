@@ -90,6 +90,10 @@ from manille.kernels import disk_cache
 def ctrl_c(*arguments, **options):
     signal.raise_signal(signal.SIGINT)
 
+def ctrl_c_heard_only_by_python():
+    signal.set_wakeup_fd(-1)
+    ctrl_c()
+
 def ctrl_c_unheard_by_python():
     signal.signal(signal.SIGINT, lambda number, frame: None)
     ctrl_c()
@@ -118,7 +122,7 @@ WHILE_COMPILING = "Interrupted while the simulator was being compiled. What is c
     ("moment", "message", "keeps_a_kernel"),
     [
         ("running.first_compile_ahead = ctrl_c", "Interrupted before there was a result.", False),
-        ("InSecondCompile(ctrl_c)", WHILE_COMPILING, True),
+        ("InSecondCompile(ctrl_c_heard_only_by_python)", WHILE_COMPILING, True),
         ("InSecondCompile(ctrl_c_unheard_by_python)", WHILE_COMPILING, True),
     ],
     ids=["before the compile", "in numba's Python code", "in LLVM"],
