@@ -7,8 +7,9 @@ import sqlite3
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import httpx
@@ -72,14 +73,13 @@ def test_damage_that_a_page_finds_names_the_file_and_stops_all_writing(visitor, 
     assert file.read_bytes() == damaged and guest.get("/advice").is_success
 
 
-def matches_in_a_copy(file, folder):
-    with other_program(shutil.copy(file, folder / "copy")) as copy:
-        return copy.execute("SELECT count(*) FROM matches").fetchone()[0]
+def a_copy_holds_a_match(file):
+    with other_program(shutil.copy(file, file.parents[1] / "copy")) as copy:
+        return copy.execute("SELECT count(*) FROM matches").fetchone() == (1,)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_the_one_file_holds_everything_when_the_terminal_is_closed(tmp_path):
-    file = tmp_path / "data/manille.sqlite3"
+@contextmanager
+def server_with_a_match(file):
     command = [sys.executable, "-m", "manille", "serve", "--no-browser", "--port", "0", "--data", file.parent]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, text=True, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)
@@ -87,17 +87,22 @@ def test_the_one_file_holds_everything_when_the_terminal_is_closed(tmp_path):
         try:
             address = re.search(r"http\S+", server.stdout.readline())[0]
             httpx.post(f"{address}play", data={"level": "club"}, trust_env=False, timeout=240)
+            yield server
         finally:
-            server.send_signal(signal.SIGHUP)
-    assert list(file.parent.iterdir()) == [file] and matches_in_a_copy(file, tmp_path) == 1
+            server.kill()
 
 
-def test_the_one_file_holds_everything_while_another_program_has_it_open(visitor, file, tmp_path):
-    guest = visitor()
-    with other_program(file) as other:
-        (before,) = other.execute("SELECT count(*) FROM matches").fetchone()
-        guest.begin()
-        assert matches_in_a_copy(file, tmp_path) == before + 1
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM", "SIGKILL"])
+def test_the_one_file_holds_everything_however_the_server_ends(tmp_path, name):
+    file = tmp_path / "data/manille.sqlite3"
+    log, deadline = Path(f"{file}-wal"), time.monotonic() + 120
+    with server_with_a_match(file) as server:
+        while name == "SIGKILL" and log.stat().st_size and time.monotonic() < deadline:
+            time.sleep(0.05)
+        server.send_signal(getattr(signal, name))
+        server.wait(240)
+    assert a_copy_holds_a_match(file) and log.exists() == (name == "SIGKILL")
 
 
 @pytest.mark.parametrize("path", ["/review", "/review/deal/1", "/", "/play/7"])

@@ -3,6 +3,7 @@
 import contextlib
 import random
 import secrets
+import signal
 import socket
 import threading
 from collections.abc import Callable
@@ -36,6 +37,8 @@ from manille.web.workers import Workers
 
 _USUAL_PORT = 8734
 _SECONDS_TO_CLOSE = 2
+# uvicorn ticks ten times a second.
+_TICKS_A_CHECKPOINT = 10
 # Asking for a route to this address, which is reserved for examples, tells our own. Nothing is sent to it.
 _NOWHERE = "192.0.2.1", 9
 
@@ -91,23 +94,29 @@ def _warm_up(site: Site) -> None:
 
 
 class _Server(uvicorn.Server):
-    """A web server that stops the analyses under way when it is told to exit, so that it need not wait for them."""
+    """The site's web server. It keeps the store's file up to date, and stops the analyses when told to exit."""
 
-    workers: Workers
+    site: Site
+
+    async def on_tick(self, counter: int) -> bool:
+        # A process that is killed outright, as Windows does when it closes a terminal, can't close the store.
+        if counter % _TICKS_A_CHECKPOINT == 0:
+            self.site.store.checkpoint()
+        return await super().on_tick(counter)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        self.workers.closing.set()
+        self.site.workers.closing.set()
         super().handle_exit(sig, frame)
 
 
 def serve(
     folder: Path, rules: Rules, seed: int | None, host: str, port: int | None, ready: Callable[[str], None]
 ) -> None:
-    """Serves the site until Ctrl-C. `ready` is called with its address once it can be opened."""
+    """Serves the site until it is told to exit. `ready` is called with its address once it can be opened."""
     token = None if host in (LOOPBACK, "localhost") else secrets.token_urlsafe(12)
-    with _listener(host, port) as listener:
+    with _listener(host, port) as listener, contextlib.closing(Store(folder)) as store:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        site = Site(Store(folder), Workers(), rules, current_language(), random.Random(seed))
+        site = Site(store, Workers(), rules, current_language(), random.Random(seed))
         settings = {
             "log_level": "warning",
             "lifespan": "off",
@@ -115,7 +124,11 @@ def serve(
             "timeout_graceful_shutdown": _SECONDS_TO_CLOSE,
         }
         server = _Server(uvicorn.Config(application(site, host, token), **settings))  # type: ignore[arg-type]
-        server.workers = site.workers
+        server.site = site
+        # These would end the process before the store is closed. One that is ignored, as under nohup, stays so.
+        for number in signal.Signals:
+            if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, server.handle_exit)
         threading.Thread(target=site.workers.run_inline, args=(lambda: _warm_up(site),), daemon=True).start()
         ready(f"http://{_host_to_print(host)}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else ""))
         with listening(lambda notice: None), contextlib.suppress(KeyboardInterrupt):

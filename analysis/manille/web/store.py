@@ -47,9 +47,7 @@ CREATE TABLE IF NOT EXISTS attempts (
 PRAGMA user_version = {SCHEMA_VERSION};
 COMMIT;
 """
-# The write-ahead log lets a page be read while another process writes. It is copied into the file after every commit,
-# so that the file alone holds everything however the server ends.
-_PRAGMAS = "PRAGMA wal_autocheckpoint = 1; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
+_PRAGMAS = "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
 
 
 class NotFoundError(ManilleError):
@@ -75,7 +73,8 @@ def _deal_text(deal: DealState) -> str:
 class Store:
     """The user's matches, deals and practice on disk. Any thread may use it, and so may several servers.
 
-    Each transaction opens a connection of its own, so that a thread that waits to write holds up no reader.
+    Changes go to SQLite's write-ahead log first, so a move waits for no disk and a reader for no writer. Each
+    transaction opens a connection of its own, so that a thread that waits to write holds up no other.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -92,8 +91,21 @@ class Store:
                 connection.execute("PRAGMA journal_mode = WAL")
                 if version < SCHEMA_VERSION:
                     connection.executescript(_SCHEMA)
+                # The last connection to close copies the log into the file, which is too slow to do at every move.
+                self._lasting_connection = sqlite3.connect(self._path, timeout=0)
+                self.checkpoint()
         except (OSError, sqlite3.Error, NotationError) as error:
             raise SettingError("Cannot read {path}: {cause}", path=self._path, cause=cause_of(error)) from None
+
+    def checkpoint(self) -> None:
+        """Copies the log into the file. If that can't be done now, the log keeps the changes until it can."""
+        if not self._is_damaged:
+            with contextlib.suppress(sqlite3.DatabaseError):
+                self._lasting_connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
+    def close(self) -> None:
+        self.checkpoint()
+        self._lasting_connection.close()
 
     def _damage_found(self) -> SettingError:
         """Nothing is written from now on, since that could spoil what can still be recovered."""
