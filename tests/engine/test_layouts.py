@@ -91,10 +91,10 @@ def test_deduction_leaves_exactly_the_layouts_that_replay_legally_and_draws_them
 
 def test_a_tilted_dealer_reports_the_tilt_that_undoes_it():
     layouts, rng = possible_layouts(call_question(H, "", (), manille.Rules(), "en")), np.random.default_rng(2)
-    hands, tilt = layouts.splits.dealer(1 + 3.0 * (layouts.splits.splits[:, 1] >> 7)).draw(rng, 200_000)
+    hands, bias = layouts.splits.proposal(1 + 3.0 * (layouts.splits.splits[:, 1] >> 7)).draw(rng, 200_000)
     west_has_the_last_manille = hands[1] >> 31
     assert west_has_the_last_manille.mean() > 0.55
-    assert np.average(west_has_the_last_manille, weights=1 / tilt) == pytest.approx(1 / 3, abs=0.006)
+    assert np.average(west_has_the_last_manille, weights=1 / bias) == pytest.approx(1 / 3, abs=0.006)
 
 
 def test_so_does_the_quick_dealer():
@@ -103,8 +103,8 @@ def test_so_does_the_quick_dealer():
         np.ones((4, 256)),
     )
     factors[1] = 1 + np.bitwise_count(np.arange(256)) ** 2
-    hands, tilt = layouts.quick_dealer(TrumpTilt(1, factors))(np.random.default_rng(2), 200_000)
+    hands, bias = layouts.quick_proposal(TrumpTilt(1, factors))(np.random.default_rng(2), 200_000)
     assert (np.bitwise_count(hands) == 8).all() and (np.bitwise_or.reduce(hands) == 2**32 - 1).all()
     hearts = np.bitwise_count(hands[1] >> 8 & 255)
     exact = [math.comb(6, count) * math.comb(18, 8 - count) / math.comb(24, 8) for count in range(7)]
-    assert hearts.mean() > 2.5 and np.bincount(hearts, 1 / tilt) / 200_000 == pytest.approx(exact, abs=0.004)
+    assert hearts.mean() > 2.5 and np.bincount(hearts, 1 / bias) / 200_000 == pytest.approx(exact, abs=0.004)

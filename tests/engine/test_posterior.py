@@ -6,7 +6,7 @@ import plain
 from manille.engine.belief import Belief
 from manille.engine.bidders import likelihood
 from manille.engine.layouts import Knowledge, Layouts
-from manille.engine.players.fast import choices_noted, notes_on
+from manille.engine.players.fast import candidates_in, features_of
 from manille.engine.table import Table
 from manille.game.players import Seating
 from manille.game.question import call_question
@@ -75,20 +75,26 @@ def test_the_cards_played_are_weighed_as_a_plain_softmax_would():
     expected = np.ones(300)
     for card, seat in zip(map(int, history.played), history.seats, strict=True):
         scores = np.zeros((table.width, 32), np.int16)
-        score_cards(notes := notes_on(table.views()), club.network, scores)
-        for column, (legal, tidy) in enumerate(zip(table.views().legal(), choices_noted(notes), strict=False)):
-            legal, tidy = ([each for each in range(32) if int(cards) >> each & 1] for cards in (legal, tidy))
-            odds = {each: np.exp(0.7 * scores[column, each] / 1024) for each in tidy}
+        score_cards(features := features_of(table.views()), club.network, scores)
+        for column, (legal, candidates) in enumerate(zip(table.views().legal(), candidates_in(features), strict=False)):
+            legal, candidates = (
+                [each for each in range(32) if int(cards) >> each & 1] for cards in (legal, candidates)
+            )
+            odds = {each: np.exp(0.7 * scores[column, each] / 1024) for each in candidates}
 
-            def standing_in(card, tidy=tidy):
+            def standing_in(card, candidates=candidates):
                 return max(
-                    (each for each in tidy if each == card or card - card % 8 <= each < card < card - card % 8 + 3),
+                    (
+                        each
+                        for each in candidates
+                        if each == card or card - card % 8 <= each < card < card - card % 8 + 3
+                    ),
                     default=None,
                 )
 
             chance = 0
             if (scored := standing_in(card)) is not None:
-                blanks = [each for each in legal if each not in tidy and scored < each < card - card % 8 + 3]
+                blanks = [each for each in legal if each not in candidates and scored < each < card - card % 8 + 3]
                 chance = odds[scored] / sum(odds.values()) / (1 + len(blanks))
             expected[column] *= 1 if seat == history.on_turn else 0.9 * chance + 0.1 / len(legal)
         table.play(1 << card)

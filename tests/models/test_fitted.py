@@ -14,8 +14,8 @@ from manille.engine.dealing import Purpose, shuffled
 from manille.engine.players.fast import RANDOM
 from manille.game.auction import Auction
 from manille.models import fitted, recipes
-from manille.models.fitting.auction import Schedule
-from manille.models.fitting.card_play import Course, untrained
+from manille.models.fitting.auction import AuctionSchedule
+from manille.models.fitting.card_play import TrainingSchedule, untrained
 
 H = "AQ97.108.K.A"
 
@@ -23,9 +23,9 @@ H = "AQ97.108.K.A"
 @pytest.fixture(autouse=True)
 def brief_fits(monkeypatch, tmp_path):
     monkeypatch.setenv("MANILLE_CACHE", str(tmp_path))
-    monkeypatch.setattr(recipes, "BRIEF_COURSE", Course(1, (0.01, 0.01), (0.35, 0.35)))
-    monkeypatch.setattr(recipes, "BRIEF_SCHEDULE", Schedule(2, 2, 2))
-    monkeypatch.setattr(recipes, "NEAR_SCHEDULE", Schedule(2, 2, 2, spread=0.3))
+    monkeypatch.setattr(recipes, "BRIEF_COURSE", TrainingSchedule(1, (0.01, 0.01), (0.35, 0.35)))
+    monkeypatch.setattr(recipes, "BRIEF_SCHEDULE", AuctionSchedule(2, 2, 2))
+    monkeypatch.setattr(recipes, "NEAR_SCHEDULE", AuctionSchedule(2, 2, 2, spread=0.3))
     monkeypatch.setattr(recipes, "BRIEF_BANK", 1)
     yield
     fitted._loaded.cache_clear()
@@ -76,9 +76,9 @@ def test_another_target_refits_only_the_manche(capsys):
 
 
 def test_training_learns_and_is_the_same_on_any_threads():
-    rules, course = manille.Rules(), Course(3, (0.15, 0.05), (1, 1))
+    rules, schedule = manille.Rules(), TrainingSchedule(3, (0.15, 0.05), (1, 1))
     blank = untrained(np.random.default_rng(1))
-    one, two = (recipes.Fitter(rules, 1, threads).train(blank, None, course) for threads in (1, 2))
+    one, two = (recipes.Fitter(rules, 1, threads).train(blank, None, schedule) for threads in (1, 2))
     assert (one.rows == two.rows).all() and (one.heads == two.heads).all()
     deals = SelfPlay(rules, Settings(), Purpose.ARENA, bidding=False).batch(range(5000))
     declaring, defending = (deals.played(sides * 2).points.mean() for sides in ((one, RANDOM), (RANDOM, one)))

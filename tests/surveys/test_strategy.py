@@ -11,7 +11,7 @@ import plain
 from manille.engine.dealing import shuffled
 from manille.game.auction import read_decision
 from manille.surveys.crib import fit_crib
-from manille.surveys.surveyed import Surveyed
+from manille.surveys.survey_data import SurveyData
 
 DECISIONS = ["", "pass", "spades", "hearts pass", "hearts coinche", "hearts coinche pass"]
 
@@ -48,7 +48,7 @@ def test_the_fit_recovers_a_count_that_is_exactly_right():
     hearts, manilles = hands >> 8 & 255, np.bitwise_count(hands & 0x80800080)
     gain = 4.0 * np.bitwise_count(hearts) + 5 * (hearts >> 7) + 3 * manilles - 14.5
     auction = read_decision("hearts", manille.Rules())
-    crib = fit_crib([Surveyed.of(auction, 0.1, hands, np.ones(3000), np.array([gain, 0 * gain]))])
+    crib = fit_crib([SurveyData.of(auction, 0.1, hands, np.ones(3000), np.array([gain, 0 * gain]))])
     assert (crib.chances(hands, auction)[0] == (gain > 0)).mean() > 0.995
 
 
@@ -117,7 +117,9 @@ def test_a_hand_counts_once_and_unlike_models_are_refused(folder, tmp_path):
 def test_weights_follow_the_ranks_even_if_the_hands_say_otherwise_and_few_hands_are_told(crib):
     hands = shuffled(np.random.default_rng(1), 500)[0]
     gain = 10.0 * (hands >> 14 & 1) - 5
-    survey = Surveyed.of(read_decision("hearts", manille.Rules()), 0.1, hands, np.ones(500), np.array([gain, 0 * gain]))
+    survey = SurveyData.of(
+        read_decision("hearts", manille.Rules()), 0.1, hands, np.ones(500), np.array([gain, 0 * gain])
+    )
     weights = fit_crib([survey]).weights
     assert weights[0, "10"] >= weights[0, "A"] > 0
     assert "a decision has only 60" in str(crib)

@@ -78,11 +78,11 @@ def test_the_classes_are_every_hand_once():
 
 
 def test_an_interrupted_survey_of_all_hands_is_weighted_and_says_so(cli, tmp_path, monkeypatch):
-    def write_and_stop(self, *shard, write=shards.Shards.write):
+    def write_and_stop(self, *shard, write=shards.StoredSurvey.write):
         write(self, *shard)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(shards.Shards, "write", write_and_stop)
+    monkeypatch.setattr(shards.StoredSurvey, "write", write_and_stop)
     result = cli("survey", "--all", "--deals", 2, "--out", tmp_path)
     assert result.exit_code == 130 and "200 of 472,579 hands" in result.stdout
     for row in manille.load_survey(tmp_path).table.itertuples():

@@ -13,7 +13,7 @@ from manille.kernels.arrays import Array
 MOST_CALLS = 6
 
 
-class Stage(NamedTuple):
+class AuctionNode(NamedTuple):
     """The deals that came to one point of the auction and, unless it is the end, the chances they called by."""
 
     auction: Auction
@@ -21,12 +21,12 @@ class Stage(NamedTuple):
     chances: Array
 
 
-def stages(auction: Auction, chances_at: Callable[[Auction, Array], Array], uniforms: Array) -> Iterator[Stage]:
+def stages(auction: Auction, chances_at: Callable[[Auction, Array], Array], uniforms: Array) -> Iterator[AuctionNode]:
     """Every point that some deal reaches from `auction`. `uniforms` is [call, deal], uniform."""
 
-    def follow(auction: Auction, deals: Array) -> Iterator[Stage]:
+    def follow(auction: Auction, deals: Array) -> Iterator[AuctionNode]:
         chances = chances_at(auction, deals) if auction.choices else np.empty((0, len(deals)))
-        yield Stage(auction, deals, chances)
+        yield AuctionNode(auction, deals, chances)
         picks = drawn(chances, uniforms[len(auction.calls), deals]) if auction.choices else None
         for number, call in enumerate(auction.choices):
             if len(onward := deals[picks == number]):
@@ -35,15 +35,17 @@ def stages(auction: Auction, chances_at: Callable[[Auction, Array], Array], unif
     return follow(auction, np.arange(uniforms.shape[1]))
 
 
-class Contracts(NamedTuple):
+class FinalContracts(NamedTuple):
     contracts: Array
     namers: Array
     doublings: Array
 
 
-def contracts_reached(auction: Auction, chances_at: Callable[[Auction, Array], Array], uniforms: Array) -> Contracts:
-    reached = np.empty((len(Contracts._fields), uniforms.shape[1]), np.intp)
+def contracts_reached(
+    auction: Auction, chances_at: Callable[[Auction, Array], Array], uniforms: Array
+) -> FinalContracts:
+    reached = np.empty((len(FinalContracts._fields), uniforms.shape[1]), np.intp)
     for end, deals, _ in stages(auction, chances_at, uniforms):
         if not end.choices:
             reached[:, deals] = np.array([[end.contract], [end.namer], [end.doublings]])
-    return Contracts(*reached)
+    return FinalContracts(*reached)

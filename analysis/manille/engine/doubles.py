@@ -10,11 +10,11 @@ from manille.game.auction import PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP
 from manille.game.score import DOUBLINGS
 from manille.kernels.arrays import Array
-from manille.kernels.bidding.doubles import DOUBLES, MADE, NOT_MADE, Doubles, end_doubles, end_fitted_doubles
+from manille.kernels.bidding.doubles import DOUBLES, MADE, NOT_MADE, DoubleDecisions, end_doubles, end_fitted_doubles
 
 
 @functools.lru_cache(maxsize=256)
-def _doubles(auctions: tuple[Auction, ...]) -> Doubles:
+def _doubles(auctions: tuple[Auction, ...]) -> DoubleDecisions:
     seats, situations = np.zeros((len(auctions), DOUBLES), np.intp), np.full((len(auctions), DOUBLES, 2), NOT_MADE)
     for number, auction in enumerate(auctions):
         for count, reply in enumerate(auction.replies):
@@ -24,7 +24,7 @@ def _doubles(auctions: tuple[Auction, ...]) -> Doubles:
             if point.contract is not None:
                 seats[number, double := REPLIES.index(point.replies)] = point.seat
                 situations[number, double, int(point.contract == NO_TRUMP)] = situation(point, point.choices[0])[0]
-    return Doubles(seats, situations)
+    return DoubleDecisions(seats, situations)
 
 
 class Doubling:

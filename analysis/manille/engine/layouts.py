@@ -19,7 +19,7 @@ from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK, SEATS, SUIT_SIZE, SUIT
 from manille.game.facts import Fact
 from manille.game.question import Question
 from manille.kernels.arrays import Array
-from manille.kernels.play.dealing import LAYOUT_DRAWS, AliasTables, Pack, draw_layouts, fill_alias_tables
+from manille.kernels.play.dealing import LAYOUT_DRAWS, AliasTables, LayoutTables, draw_layouts, fill_alias_tables
 from manille.text.errors import IllegalError
 
 _SEATS = range(len(SEATS))
@@ -59,7 +59,7 @@ class Knowledge:
         return [seat for seat in _SEATS if self.held[seat].bit_count() < HAND_SIZE]
 
     @property
-    def is_free(self) -> bool:
+    def is_unconstrained(self) -> bool:
         """Whether any hidden card may lie with any of them."""
         seats = self.open_seats
         return bool(seats) and not self.facts and not any(self.barred[seat] & self.hidden for seat in seats)
@@ -94,7 +94,7 @@ def _alias_tables(weights: Array, starts: Array) -> AliasTables:
     return tables
 
 
-class Splits:
+class SplitTables:
     """The tables of splits and shapes."""
 
     def __init__(self, knowledge: Knowledge) -> None:
@@ -124,26 +124,26 @@ class Splits:
             shapes = shapes.repeat(sizes)
         return np.ascontiguousarray(hands.T)
 
-    def dealer(self, tilts: Array | None = None) -> "Dealer":
-        """Favours a layout by the product of its four splits' `tilts`; without any, it draws uniformly."""
-        mixture = {0.0: 1.0} if tilts is None else _MIXTURE
-        tilts = np.ones(len(self.splits)) if tilts is None else tilts
+    def proposal(self, biases: Array | None = None) -> "Proposal":
+        """Favours a layout by the product of its four splits' `biases`; without any, it draws uniformly."""
+        mixture = {0.0: 1.0} if biases is None else _MIXTURE
+        biases = np.ones(len(self.splits)) if biases is None else biases
         # Each part of the mixture has its own copy of the splits and the shapes.
-        split_weights = np.array([tilts**power for power in mixture])
+        split_weights = np.array([biases**power for power in mixture])
         group_weights = np.add.reduceat(split_weights, self.starts[:-1], axis=1)
         shape_weights = functools.reduce(np.multiply, (group_weights.take(groups, axis=1) for groups in self.shapes))
         scales = np.array([*mixture.values()]) / shape_weights.sum(axis=1)
         copies, groups = np.arange(len(mixture)), len(self.starts) - 1
-        starts = np.append(np.add.outer(copies * len(tilts), self.starts[:-1]), split_weights.size)
-        return Dealer(
-            tilts,
+        starts = np.append(np.add.outer(copies * len(biases), self.starts[:-1]), split_weights.size)
+        return Proposal(
+            biases,
             dict(zip(mixture, scales * self.count, strict=True)),
-            Pack(
+            LayoutTables(
                 _alias_tables((shape_weights * scales[:, None]).ravel(), np.array([0, shape_weights.size])),
                 np.concatenate([self.shapes + copy * groups for copy in range(len(mixture))], axis=1),
                 _alias_tables(split_weights.ravel(), starts),
                 np.tile(self.splits.view(np.uint32).ravel(), len(mixture)),
-                np.tile(tilts, len(mixture)),
+                np.tile(biases, len(mixture)),
             ),
         )
 
@@ -159,16 +159,16 @@ def _shapes(lengths: Sequence[Array]) -> Array:
 
 
 @dataclass(frozen=True)
-class Dealer:
-    tilts: Array
+class Proposal:
+    biases: Array
     scales: dict[float, float]  # of each power of the tilt, in a layout's odds of being drawn
-    pack: Pack
+    tables: LayoutTables
 
     def draw(self, rng: np.random.Generator, count: int) -> tuple[Array, Array]:
         """A `Draw`."""
-        hands, tilt = np.empty((len(SEATS), count), np.uint32), np.empty(count)
-        draw_layouts(random_bits(rng, count * LAYOUT_DRAWS).reshape(LAYOUT_DRAWS, count), self.pack, hands, tilt)
-        return hands, functools.reduce(np.add, (scale * tilt**power for power, scale in self.scales.items()))
+        hands, bias = np.empty((len(SEATS), count), np.uint32), np.empty(count)
+        draw_layouts(random_bits(rng, count * LAYOUT_DRAWS).reshape(LAYOUT_DRAWS, count), self.tables, hands, bias)
+        return hands, functools.reduce(np.add, (scale * bias**power for power, scale in self.scales.items()))
 
 
 class TrumpTilt(NamedTuple):
@@ -183,34 +183,34 @@ class Layouts:
         self.knowledge = knowledge
         sizes = [HAND_SIZE - cards.bit_count() for cards in knowledge.held]
         ways = math.factorial(sum(sizes)) // math.prod(map(math.factorial, sizes))
-        self._is_free = knowledge.is_free
-        self.count = ways if self._is_free else self.splits.count
+        self._is_unconstrained = knowledge.is_unconstrained
+        self.count = ways if self._is_unconstrained else self.splits.count
 
     @functools.cached_property
-    def splits(self) -> Splits:
-        return Splits(self.knowledge)
+    def splits(self) -> SplitTables:
+        return SplitTables(self.knowledge)
 
     @functools.cached_property
-    def dealer(self) -> Dealer:
+    def proposal(self) -> Proposal:
         """Draws uniformly, from the tables."""
-        return self.splits.dealer()
+        return self.splits.proposal()
 
     def draw(self, rng: np.random.Generator, count: int) -> Array:
         """Hands as dealt [seat, deal], with every layout equally likely."""
-        if not self._is_free:
-            return self.dealer.draw(rng, count)[0]
+        if not self._is_unconstrained:
+            return self.proposal.draw(rng, count)[0]
         hands = np.array(self.knowledge.held, np.uint32)[:, None].repeat(count, axis=1)
         return filled_up(rng, hands, self.knowledge.hidden, self.knowledge.open_seats)
 
-    def quick_dealer(self, tilt: TrumpTilt | None) -> Draw:
+    def quick_proposal(self, bias: TrumpTilt | None) -> Draw:
         """One that takes no time to make. It heeds the tilt if the other suits can simply be shuffled."""
         known = self.knowledge
-        if tilt is None or not self._is_free:
+        if bias is None or not self._is_unconstrained:
             return lambda rng, count: (self.draw(rng, count), np.ones(count))
-        splits, trumps = known.splits(tilt.suit).T, suit_cards(tilt.suit)
-        starts = np.array(known.held, np.uint32)[:, None] | splits.astype(np.uint32) << tilt.suit * SUIT_SIZE
+        splits, trumps = known.splits(bias.suit).T, suit_cards(bias.suit)
+        starts = np.array(known.held, np.uint32)[:, None] | splits.astype(np.uint32) << bias.suit * SUIT_SIZE
         ways = _WAYS_TO_FILL.take(np.bitwise_count(starts)).prod(axis=0)
-        odds = np.take_along_axis(tilt.factors, splits, axis=1).prod(axis=0)
+        odds = np.take_along_axis(bias.factors, splits, axis=1).prod(axis=0)
         odds /= (ways * odds).sum() / ways.sum()
         possible = np.flatnonzero(ways)
         chances = (ways * odds)[possible]

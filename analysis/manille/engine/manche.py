@@ -16,13 +16,13 @@ from manille.kernels.arrays import Array
 
 # For the side that deals now. Reversing their order gives the other side's.
 WIN_AND_DEAL, WIN_AND_DEFEND, LOSE_AND_DEAL, LOSE_AND_DEFEND = range(4)
-ENDS = 4
+ENDINGS = 4
 WINS = np.array([1.0, 1.0, 0.0, 0.0])
 _BANDS = 16
 
 
 @dataclass(frozen=True)
-class Results:
+class ScoreChanges:
     """The distinct things that a deal can do to the score."""
 
     scores: Array  # for the declarers
@@ -31,11 +31,11 @@ class Results:
 
 
 @functools.cache
-def results(rules: Rules) -> Results:
+def results(rules: Rules) -> ScoreChanges:
     scores = score_table(rules).astype(np.int64)
     carries = np.broadcast_to(even_splits(rules)[:, None] & rules.tie_doubles_next, scores.shape)
     distinct, index = np.unique(2 * scores + carries, return_inverse=True)
-    return Results(distinct >> 1, distinct & 1, index.reshape(scores.shape))
+    return ScoreChanges(distinct >> 1, distinct & 1, index.reshape(scores.shape))
 
 
 @functools.cache
@@ -51,7 +51,7 @@ def ends_after(rules: Rules, ends: Array, states: Array) -> Array:
     scores = results(rules).scores << carried
     dealers, others, last = dealers + np.maximum(scores, 0), others + np.maximum(-scores, 0), rules.target - 1
     after = ends[np.minimum(others, last), np.minimum(dealers, last), results(rules).carries][..., ::-1].astype(float)
-    after[dealers > last], after[others > last] = np.eye(ENDS)[[WIN_AND_DEFEND, LOSE_AND_DEFEND]]
+    after[dealers > last], after[others > last] = np.eye(ENDINGS)[[WIN_AND_DEFEND, LOSE_AND_DEFEND]]
     return after  # type: ignore[no-any-return]
 
 

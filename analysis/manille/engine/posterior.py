@@ -19,7 +19,7 @@ import numpy as np
 
 from manille.engine.arrays import PATTERN_OF, PATTERNS, holdings
 from manille.engine.dealing import Purpose, random_bits, stream
-from manille.engine.layouts import Dealer, Layouts, Splits, TrumpTilt
+from manille.engine.layouts import Layouts, Proposal, SplitTables, TrumpTilt
 from manille.kernels.arrays import Array
 
 # A whole number of rounds, whether two hands go round or three.
@@ -39,9 +39,9 @@ _TEMPERINGS = (1, 0.8, 0.65, 0.5, 0.4, 0.3, 0.2)
 # Layouts that a holding is credited with beforehand, so that the pilot's noise tilts little.
 _SMOOTHING = 3
 # No split is dealt less often than this share of the average, which keeps weights bounded.
-_LEAST_TILT = 0.02
+_LEAST_BIAS = 0.02
 # The bars tried, in average weights. The lowest are for pilots whose average is one freak layout's.
-_BARS = np.array([*np.geomspace(1e-9, 0.1, 25), 0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32])
+_THRESHOLDS = np.array([*np.geomspace(1e-9, 0.1, 25), 0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32])
 _MOST_DRAWS_A_DEAL = 32
 # Drawn beyond what should be needed, so that one go is usually enough.
 _SPARE_LAYOUTS = 100
@@ -75,7 +75,7 @@ def joined(parts: Sequence[Deals]) -> Deals:
     return Deals(*(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)))
 
 
-def _passed_round(hands: Array, weights: Array, ring: tuple[int, ...]) -> tuple[Array, Array]:
+def _rotated(hands: Array, weights: Array, ring: tuple[int, ...]) -> tuple[Array, Array]:
     """Each layout, followed by its copies with the ring's hands moved on."""
     copies = np.repeat(hands, len(ring), axis=1)
     for step in range(1, len(ring)):
@@ -88,49 +88,49 @@ def effective_number(weights: Array) -> float:
     return float(weights.sum() ** 2 / np.square(weights).sum())
 
 
-def thinned(hands: Array, weights: Array, bar: float, rng: np.random.Generator) -> tuple[Array, Array]:
-    """Keep a layout lighter than `bar` with the chance weight / bar, and then at the weight of the bar."""
-    kept = np.flatnonzero(rng.random(len(weights)) * bar < weights)
-    return hands.take(kept, axis=1), np.maximum(weights[kept] / bar, 1)
+def thinned(hands: Array, weights: Array, threshold: float, rng: np.random.Generator) -> tuple[Array, Array]:
+    """Keep a layout lighter than `threshold` with the chance weight / bar, and then at the weight of the bar."""
+    kept = np.flatnonzero(rng.random(len(weights)) * threshold < weights)
+    return hands.take(kept, axis=1), np.maximum(weights[kept] / threshold, 1)
 
 
-def _retilted(tables: Splits, tilts: Array, hands: Array, weights: Array, seats: Iterable[int]) -> Dealer:
+def _refitted(tables: SplitTables, biases: Array, hands: Array, weights: Array, seats: Iterable[int]) -> Proposal:
     """One round of iterative proportional fitting of each seat's holdings to their weighted shares."""
     wanted, dealt = weights / weights.sum(), np.full(len(weights), 1 / len(weights))
-    smoothing, tilts = _SMOOTHING / effective_number(weights), tilts.copy()
-    suits = list(zip(np.split(tilts, tables.suit_starts), np.split(tables.splits, tables.suit_starts), strict=True))
+    smoothing, biases = _SMOOTHING / effective_number(weights), biases.copy()
+    suits = list(zip(np.split(biases, tables.suit_starts), np.split(tables.splits, tables.suit_starts), strict=True))
     for seat in seats:
-        for held, (suit_tilts, splits) in zip(holdings(hands[seat]).T, suits, strict=True):
+        for held, (suit_biases, splits) in zip(holdings(hands[seat]).T, suits, strict=True):
             patterns = PATTERN_OF.take(held)
             factors = (np.bincount(patterns, wanted, PATTERNS) + smoothing) / (
                 np.bincount(patterns, dealt, PATTERNS) + smoothing
             )
             dealt *= factors.take(patterns)
             dealt /= dealt.sum()
-            suit_tilts *= factors[PATTERN_OF].take(splits[:, seat])
-    for suit_tilts, _ in suits:
-        suit_tilts /= suit_tilts.mean()
-    return tables.dealer(np.maximum(tilts, _LEAST_TILT))
+            suit_biases *= factors[PATTERN_OF].take(splits[:, seat])
+    for suit_biases, _ in suits:
+        suit_biases /= suit_biases.mean()
+    return tables.proposal(np.maximum(biases, _LEAST_BIAS))
 
 
-def _tempered(likelihoods: Array, tilt: Array) -> Array:
+def _tempered(likelihoods: Array, bias: Array) -> Array:
     """Weights for a flatter likelihood, if the real one leaves too few effective layouts to fit a tilt to."""
     for power in _TEMPERINGS:
-        if effective_number(weights := likelihoods**power / tilt) >= _ENOUGH_TO_FIT:
+        if effective_number(weights := likelihoods**power / bias) >= _ENOUGH_TO_FIT:
             break
     return weights
 
 
-def _cheapest_bar(weights: Array, deal_cost: float) -> tuple[float, float]:
+def _cheapest_threshold(weights: Array, deal_cost: float) -> tuple[float, float]:
     """The bar at which an effective deal costs least, and the share of draws that it keeps."""
     ranked = np.sort(weights)
-    bars = _BARS * ranked.mean()
-    lighter = np.searchsorted(ranked, bars)
+    thresholds = _THRESHOLDS * ranked.mean()
+    lighter = np.searchsorted(ranked, thresholds)
     sums, squares = (np.append(0, terms.cumsum()) for terms in (ranked, ranked**2))
-    kept = (sums[lighter] / bars + len(ranked) - lighter) / len(ranked)
-    costs = (1 + deal_cost * kept) * (sums[lighter] * bars + squares[-1] - squares[lighter])
+    kept = (sums[lighter] / thresholds + len(ranked) - lighter) / len(ranked)
+    costs = (1 + deal_cost * kept) * (sums[lighter] * thresholds + squares[-1] - squares[lighter])
     cheapest = np.where(kept * _MOST_DRAWS_A_DEAL >= 1, costs, np.inf).argmin()
-    return float(bars[cheapest]), float(kept[cheapest])
+    return float(thresholds[cheapest]), float(kept[cheapest])
 
 
 # Hands [seat, layout], and their weights.
@@ -203,32 +203,34 @@ class EveryLayout(NumberedDeals):
         return self._with_randomness(self._hands, self._weights, rng)
 
 
-class _Tilted:
+class _FittedSampler:
     """A dealer who favours the layouts that explain the evidence."""
 
     def __init__(self, layouts: Layouts, evidence: Evidence, round_cost: float, rng: np.random.Generator) -> None:
         self._likelihood, tables, draws = evidence.likelihood, layouts.splits, _PILOT_DRAWS
-        self._dealer = layouts.dealer
+        self._proposal = layouts.proposal
         for pilot in range(1, _MOST_PILOTS + 1):
-            hands, tilt = self._dealer.draw(rng, draws)
+            hands, bias = self._proposal.draw(rng, draws)
             likelihoods = self._likelihood(hands)
-            weights = likelihoods / tilt
+            weights = likelihoods / bias
             effective, rare = effective_number(weights), evidence.thorough and weights.mean() < _RARE
             settled = effective >= _GOOD_ENOUGH * draws or (pilot >= _USUAL_PILOTS and effective >= _ENOUGH_TO_FIT)
             if pilot == _MOST_PILOTS or (settled and not rare):
                 break
-            flatter = _tempered(likelihoods, tilt)
-            self._dealer = _retilted(tables, self._dealer.tilts, hands, flatter, sorted(evidence.seats))
+            flatter = _tempered(likelihoods, bias)
+            self._proposal = _refitted(tables, self._proposal.biases, hands, flatter, sorted(evidence.seats))
             if rare or effective < _ENOUGH_TO_FIT:
                 draws = min(2 * draws, _MOST_PILOT_DRAWS)
-        self._bar, self._share_kept = _cheapest_bar(weights, round_cost)
+        self._threshold, self._share_kept = _cheapest_threshold(weights, round_cost)
         self.chance = float(weights.mean())
 
     def layouts(self, rng: np.random.Generator, count: int) -> _Weighted:
         kept: list[_Weighted] = []
         while (missing := count - _count_of(kept)) > 0:
-            hands, tilt = self._dealer.draw(rng, min(int((missing + _SPARE_LAYOUTS) / self._share_kept), _PILOT_DRAWS))
-            kept.append(thinned(hands, self._likelihood(hands) / tilt, self._bar, rng))
+            hands, bias = self._proposal.draw(
+                rng, min(int((missing + _SPARE_LAYOUTS) / self._share_kept), _PILOT_DRAWS)
+            )
+            kept.append(thinned(hands, self._likelihood(hands) / bias, self._threshold, rng))
         return _first(count, kept)
 
 
@@ -240,33 +242,33 @@ class Posterior(NumberedDeals):
         self._layouts, self._evidence = layouts, evidence
         self._round_cost = evidence.deal_cost * self.deals_a_round
         self._quick_batches: list[_Weighted] = []
-        self._tilted: _Tilted | None = None
+        self._fitted: _FittedSampler | None = None
         self._lock = threading.Lock()
         if not evidence.seats:
             return
-        self._rng, self._quick_draw = stream(seed, Purpose.LAYOUTS), layouts.quick_dealer(evidence.trump_tilt)
+        self._rng, self._quick_draw = stream(seed, Purpose.LAYOUTS), layouts.quick_proposal(evidence.trump_tilt)
         hands, weights = self._quick_batch()
         if effective_number(weights) >= _ENOUGH_IF_QUICK:
-            self._bar, self.chance = _cheapest_bar(weights, self._round_cost)[0], float(weights.mean())
-            self._quick_batches.append(thinned(hands, weights, self._bar, self._rng))
+            self._threshold, self.chance = _cheapest_threshold(weights, self._round_cost)[0], float(weights.mean())
+            self._quick_batches.append(thinned(hands, weights, self._threshold, self._rng))
         else:
-            self.chance = self._tilted_dealer().chance
+            self.chance = self._fitted_sampler().chance
 
     def _quick_batch(self) -> _Weighted:
         hands, odds = self._quick_draw(self._rng, _QUICK_DRAWS)
         return hands, self._evidence.likelihood(hands) / odds
 
-    def _tilted_dealer(self) -> _Tilted:
+    def _fitted_sampler(self) -> _FittedSampler:
         with self._lock:
-            if self._tilted is None:
+            if self._fitted is None:
                 rng = stream(self._seed, Purpose.PILOT)
-                self._tilted = _Tilted(self._layouts, self._evidence, self._round_cost, rng)
-            return self._tilted
+                self._fitted = _FittedSampler(self._layouts, self._evidence, self._round_cost, rng)
+            return self._fitted
 
     def _first_layouts(self, count: int) -> _Weighted:
         with self._lock:
             while _count_of(self._quick_batches) < count:
-                self._quick_batches.append(thinned(*self._quick_batch(), self._bar, self._rng))
+                self._quick_batches.append(thinned(*self._quick_batch(), self._threshold, self._rng))
             return _first(BLOCK // self.deals_a_round, self._quick_batches)
 
     def spare_deals(self) -> Deals:
@@ -280,7 +282,7 @@ class Posterior(NumberedDeals):
         elif self._quick_batches and number == 0:
             hands, weights = self._first_layouts(-(-count // self.deals_a_round))
         else:
-            hands, weights = self._tilted_dealer().layouts(rng, rounds)
+            hands, weights = self._fitted_sampler().layouts(rng, rounds)
         if ring := self._evidence.ring:
-            hands, weights = _passed_round(hands, weights, ring)
+            hands, weights = _rotated(hands, weights, ring)
         return self._with_randomness(hands, weights, rng)

@@ -13,7 +13,7 @@ from manille.game.rules import Rules, first_leader, total_points
 from manille.game.standing import Standing
 from manille.kernels.arrays import Array, aligned_empty
 from manille.kernels.play import table as rows
-from manille.kernels.play.duties import Laws
+from manille.kernels.play.duties import TrickRules
 from manille.kernels.play.moves import play_cards
 from manille.kernels.play.table import PLAYERS, PUBLIC_PLANES
 from manille.kernels.play.view import list_legal
@@ -35,16 +35,18 @@ def _padded(values: Array | int, size: int) -> Array:
     return padded
 
 
-def as_dealt(rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, tie_breaks: Array) -> rows.Dealt:
+def as_dealt(
+    rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, tie_breaks: Array
+) -> rows.InitialDeals:
     """`hands` is [seat, deal]; `tie_breaks` is 32 random bits a deal. `contracts` may have several lines of deals."""
     size, lines = len(tie_breaks), np.shape(contracts)[:-1] or (1,)
     named = np.zeros((2, *lines, _groups(size) * LANES), np.uint8)
     named[0, :, :size], named[1, :, :size] = contracts, namers
-    return rows.Dealt(_padded(hands, size), named[0], named[1], _padded(tie_breaks, size), first_leader(rules))
+    return rows.InitialDeals(_padded(hands, size), named[0], named[1], _padded(tie_breaks, size), first_leader(rules))
 
 
-def laws_of(rules: Rules) -> Laws:
-    return Laws(rules.trick_points, rules.beat_partner, rules.under_ruff)
+def laws_of(rules: Rules) -> TrickRules:
+    return TrickRules(rules.trick_points, rules.beat_partner, rules.under_ruff)
 
 
 def as_words(cards: Array) -> Array:
@@ -79,7 +81,7 @@ class _PublicRecord:
         return len(self.public) * LANES
 
     @property
-    def laws(self) -> Laws:
+    def laws(self) -> TrickRules:
         return laws_of(self.rules)
 
     @property

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from manille.kernels.disk_cache import with_disk_cache
-from manille.kernels.linking import Helper, HelperCompiler, Kernel, KernelCompiler
+from manille.kernels.linking import HelperCompiler, HelperDispatcher, KernelCompiler, KernelDispatcher
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,11 +23,11 @@ _OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "error_model": "nump
 
 def _linked(function: Function, **options: object) -> Function:
     options |= {"no_cpython_wrapper": True, **_OPTIONS}
-    return cast(Function, Helper(function, targetoptions=options, pipeline_class=HelperCompiler))
+    return cast(Function, HelperDispatcher(function, targetoptions=options, pipeline_class=HelperCompiler))
 
 
 def _cached(function: Function, **options: object) -> Function:
-    compiled = Kernel(function, targetoptions=_OPTIONS | options, pipeline_class=KernelCompiler)
+    compiled = KernelDispatcher(function, targetoptions=_OPTIONS | options, pipeline_class=KernelCompiler)
     compiled.twin = _linked(function, **options)
     return cast(Function, with_disk_cache(compiled))
 
@@ -53,4 +53,4 @@ def helper(function: Function) -> Function:
 def routine(function: Function) -> Function:
     """A function that only kernels call, too large or recursive to melt into them."""
     options = _OPTIONS | {"no_cpython_wrapper": True}
-    return cast(Function, Helper(function, targetoptions=options, pipeline_class=KernelCompiler))
+    return cast(Function, HelperDispatcher(function, targetoptions=options, pipeline_class=KernelCompiler))

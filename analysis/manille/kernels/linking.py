@@ -12,13 +12,13 @@ from numba.core.types.misc import unliteral
 _OPTIMISATION = 2
 
 
-class _NoEngine:
+class _StubCodegen:
     def set_env(self, name: str, environment: object) -> None:
         """A helper touches no Python object."""
 
 
-class _LinkOnly(codegen.JITCodeLibrary):  # type: ignore[misc]
-    codegen = _NoEngine()
+class _HelperLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    codegen = _StubCodegen()
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -30,16 +30,16 @@ class _LinkOnly(codegen.JITCodeLibrary):  # type: ignore[misc]
 def _callees_first(library: Any, found: dict[Any, None]) -> dict[Any, None]:
     for callee in library._linking_libraries:
         if callee not in found:
-            if isinstance(callee, _LinkOnly):
+            if isinstance(callee, _HelperLibrary):
                 _callees_first(callee, found)
             found[callee] = None
     return found
 
 
-class _Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
+class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
     """Links each helper once, and optimises once. numba's earlier passes are for reference counts, and we have none."""
 
-    _optimize_functions = _LinkOnly._optimize_functions
+    _optimize_functions = _HelperLibrary._optimize_functions
 
     def finalize(self) -> None:
         # A function that nothing calls yet would be dropped.
@@ -64,22 +64,22 @@ class _Compiler(compiler.Compiler):  # type: ignore[misc]
 
 class HelperCompiler(_Compiler):
     def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
-        super().__init__(typing, target, _LinkOnly(target.codegen(), "helper"), *others)
+        super().__init__(typing, target, _HelperLibrary(target.codegen(), "helper"), *others)
 
 
 class KernelCompiler(_Compiler):
     def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
-        (library := _Whole(target.codegen(), "kernel")).enable_object_caching()
+        (library := _KernelLibrary(target.codegen(), "kernel")).enable_object_caching()
         super().__init__(typing, target, library, *others)
 
 
-class Helper(registry.CPUDispatcher):  # type: ignore[misc]
+class HelperDispatcher(registry.CPUDispatcher):  # type: ignore[misc]
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
         # Else it is compiled anew for each constant that it is given. LLVM folds those anyway.
         return super().get_call_template([unliteral(kind) for kind in arguments], keywords)
 
 
-class Kernel(registry.CPUDispatcher):  # type: ignore[misc]
+class KernelDispatcher(registry.CPUDispatcher):  # type: ignore[misc]
     """Python calls it, while another kernel links its `twin`, and so needn't have it compiled alone first."""
 
     twin: Any

@@ -4,14 +4,14 @@ from manille.kernels.arrays import Array
 from manille.kernels.compiler import kernel, signed
 from manille.kernels.network.club import pick_cards, take_notes, think
 from manille.kernels.network.features import GROUP_BYTES
-from manille.kernels.play.duties import Laws
+from manille.kernels.play.duties import TrickRules
 from manille.kernels.play.moves import play_cards
 from manille.kernels.play.simple_players import choose_novice
 from manille.kernels.play.table import (
     LAST_TRICK,
     PLAYERS,
     TURNS,
-    Dealt,
+    InitialDeals,
     read_outcomes,
     set_table,
 )
@@ -21,7 +21,7 @@ from manille.kernels.simd.lanes import LANES
 NOVICE, CLUB = range(2)
 # Columns that go through the deal together: enough to reuse a page of the network while it is in cache.
 RUN = 256
-_KEPT_NOTES = RUN // LANES * GROUP_BYTES
+_SHARED_AT = RUN // LANES * GROUP_BYTES
 # What the first player to move sees: different things, the same in every column, or also the same as in the last call.
 VARIED, ALIKE, AS_BEFORE = range(3)
 
@@ -33,39 +33,39 @@ def play_out(
     first_turn: int,
     first_view: int,
     cards: Array,
-    laws: Laws,
+    rules: TrickRules,
     player: int,
     network: Array,
-    notes: Array,
+    features: Array,
 ) -> None:
-    """If the first player to move sees the same in every column, one thought will do. It is kept after the `notes`."""
+    """If the first player to move sees the same in every column, one thought will do. It is kept after the `features`."""
     for start in range(0, len(cards) * LANES, RUN):
         stop = min(start + RUN, len(cards) * LANES)
         for turn in range(first_turn, TURNS):
             own_hands = hands[turn % PLAYERS]
             if turn >= LAST_TRICK:
-                play_cards(hands, public, turn, start, stop, own_hands, laws)
+                play_cards(hands, public, turn, start, stop, own_hands, rules)
                 continue
             if player == CLUB:
                 all_alike = first_view != VARIED and turn == first_turn
-                columns, used = (LANES, notes[_KEPT_NOTES:]) if all_alike else (stop - start, notes[:_KEPT_NOTES])
+                columns, used = (LANES, features[_SHARED_AT:]) if all_alike else (stop - start, features[:_SHARED_AT])
                 if not (all_alike and first_view == AS_BEFORE):
-                    take_notes(own_hands, public, turn, start, start + columns, laws, used)
+                    take_notes(own_hands, public, turn, start, start + columns, rules, used)
                     think(used, columns, network)
                 pick_cards(used, public, start, stop, all_alike, cards)
             else:
-                choose_novice(own_hands, public, turn, start, stop, cards, laws)
-            play_cards(hands, public, turn, start, stop, cards, laws)
+                choose_novice(own_hands, public, turn, start, stop, cards, rules)
+            play_cards(hands, public, turn, start, stop, cards, rules)
 
 
 @kernel
 def play_deals(
-    dealt: Dealt,
+    dealt: InitialDeals,
     hands: Array,
     public: Array,
     cards: Array,
-    notes: Array,
-    laws: Laws,
+    features: Array,
+    rules: TrickRules,
     player: int,
     network: Array,
     most_points: int,
@@ -83,5 +83,5 @@ def play_deals(
             set_table(dealt, line, first, hands, public)
             groups = min(RUN, len(dealt.tie_breaks) - first) // LANES
             first_view = (AS_BEFORE if first else ALIKE) if same_view else VARIED
-            play_out(hands, public, signed(0), first_view, cards[:groups], laws, player, network, notes)
+            play_out(hands, public, signed(0), first_view, cards[:groups], rules, player, network, features)
             read_outcomes(public, most_points, outcomes[line, first : first + RUN])

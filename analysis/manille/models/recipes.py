@@ -10,33 +10,35 @@ from manille.engine.manche import Manche
 from manille.engine.players.fast import Club
 from manille.engine.watch import Report, task
 from manille.game.rules import Rules
-from manille.models.fitting.auction import Schedule, fit_auction
-from manille.models.fitting.card_play import Course, train
+from manille.models.fitting.auction import AuctionSchedule, fit_auction
+from manille.models.fitting.card_play import TrainingSchedule, train
 from manille.models.fitting.manche import fit_manche
 from manille.models.fitting.training_deals import training_table
 from manille.text.language import say
 from manille.text.notices import notify
 from manille.text.numbers import duration
 
-FIRST_COURSE = Course(rounds=100, learning_rate=(0.3, 0.02), softness=(1.2, 0.6))
-MAIN_COURSE = Course(rounds=900, learning_rate=(0.15, 0.001), softness=(0.7, 0.35))
+FIRST_COURSE = TrainingSchedule(rounds=100, learning_rate=(0.3, 0.02), softness=(1.2, 0.6))
+MAIN_COURSE = TrainingSchedule(rounds=900, learning_rate=(0.15, 0.001), softness=(0.7, 0.35))
 # For a preset that starts from the default preset's card play.
-VARIANT_COURSE = Course(rounds=200, learning_rate=(0.05, 0.001), softness=(0.5, 0.35))
-BRIEF_COURSE = Course(rounds=26, learning_rate=(0.027, 0.001), softness=(0.35, 0.35))
+VARIANT_COURSE = TrainingSchedule(rounds=200, learning_rate=(0.05, 0.001), softness=(0.5, 0.35))
+BRIEF_COURSE = TrainingSchedule(rounds=26, learning_rate=(0.027, 0.001), softness=(0.35, 0.35))
 
-ROUGH_SCHEDULE = Schedule(rounds=14, first_chunks=2, last_chunks=8, fine=False)
-FULL_SCHEDULE = Schedule(rounds=30, first_chunks=6, last_chunks=100)
+ROUGH_SCHEDULE = AuctionSchedule(rounds=14, first_chunks=2, last_chunks=8, fine=False)
+FULL_SCHEDULE = AuctionSchedule(rounds=30, first_chunks=6, last_chunks=100)
 # The survey of every hand showed that the dealer loses most by noise in his tables, where two calls are close.
-DEALERS_SCHEDULE = Schedule(2, first_chunks=800, last_chunks=2400, chunks_for_slams=1, spread=0.4, close_dealers=True)
-BRIEF_SCHEDULE = Schedule(rounds=16, first_chunks=4, last_chunks=36, chunks_for_slams=1)
+DEALERS_SCHEDULE = AuctionSchedule(
+    2, first_chunks=800, last_chunks=2400, chunks_for_slams=1, spread=0.4, close_dealers=True
+)
+BRIEF_SCHEDULE = AuctionSchedule(rounds=16, first_chunks=4, last_chunks=36, chunks_for_slams=1)
 # Where a preset's values are nearly right, only the difference is fitted, which takes far fewer deals.
-NEAR_SCHEDULE = Schedule(rounds=5, first_chunks=6, last_chunks=24, chunks_for_slams=1, spread=0.3)
+NEAR_SCHEDULE = AuctionSchedule(rounds=5, first_chunks=6, last_chunks=24, chunks_for_slams=1, spread=0.3)
 
 # The size of the bank of deals for the manche.
 FULL_BANK, BRIEF_BANK = 16, 3
 
 # What the steps of each fit take on one ordinary core, to tell a user how long he will wait.
-_SECONDS_A_ROUND, _SECONDS_A_CHUNK, _SECONDS_A_BANK_CHUNK, _USEFUL_THREADS = 0.3, 0.09, 8.0, 4
+_SECONDS_A_ROUND, _SECONDS_A_CHUNK, _SECONDS_A_MANCHE_CHUNK, _USEFUL_THREADS = 0.3, 0.09, 8.0, 4
 
 
 @dataclass(frozen=True)
@@ -53,17 +55,17 @@ class Fitter:
         notify(say("{task}. That happens once, and takes roughly {wait}.", task=label, wait=duration(seconds)))
         return task(label)
 
-    def train(self, club: Club, bidder: FittedBidder | None, course: Course, stage: int = 0) -> Club:
+    def train(self, club: Club, bidder: FittedBidder | None, schedule: TrainingSchedule, stage: int = 0) -> Club:
         deal = functools.partial(training_table, self.rules, bidder)
-        with self._task(say("Fitting the card play to these rules"), _SECONDS_A_ROUND * course.rounds) as report:
-            return train(club, deal, course, stream(self.seed, Purpose.CARD_PLAY_FIT, stage), self.threads, report)
+        with self._task(say("Fitting the card play to these rules"), _SECONDS_A_ROUND * schedule.rounds) as report:
+            return train(club, deal, schedule, stream(self.seed, Purpose.CARD_PLAY_FIT, stage), self.threads, report)
 
-    def fit_auction(self, club: Club, bidder: FittedBidder, schedule: Schedule, stage: int = 0) -> FittedBidder:
+    def fit_auction(self, club: Club, bidder: FittedBidder, schedule: AuctionSchedule, stage: int = 0) -> FittedBidder:
         rng = stream(self.seed, Purpose.AUCTION_FIT, stage)
         with self._task(say("Fitting the auction to these rules"), _SECONDS_A_CHUNK * schedule.sizes.sum()) as report:
             return fit_auction(self.rules, club, bidder, schedule, rng, self.threads, report)
 
     def fit_manche(self, club: Club, bidder: FittedBidder, chunks: int) -> Manche:
         rng = stream(self.seed, Purpose.MANCHE_FIT)
-        with self._task(say("Fitting the manche to these rules"), _SECONDS_A_BANK_CHUNK * chunks) as report:
+        with self._task(say("Fitting the manche to these rules"), _SECONDS_A_MANCHE_CHUNK * chunks) as report:
             return fit_manche(self.rules, club, bidder, chunks, rng, self.threads, report)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from manille.surveys.crib_sheet import PrintedCrib
-    from manille.surveys.shards import Shards
+    from manille.surveys.shards import StoredSurvey
     from manille.surveys.strategy import Strategy
 
 
@@ -59,7 +59,7 @@ class CribSheet(Answer):
 class Survey(Answer):
     """One survey or several, kept on disk and read when asked for."""
 
-    def __init__(self, surveys: Sequence[Shards]) -> None:
+    def __init__(self, surveys: Sequence[StoredSurvey]) -> None:
         super().__init__()
         self._surveys = surveys
 
@@ -145,9 +145,9 @@ class Survey(Answer):
     @public
     def __repr__(self) -> str:
         from manille.display.terminal import screen_text
-        from manille.surveys.summary import Summary, show_summaries
+        from manille.surveys.summary import SurveySummary, show_summaries
 
-        return screen_text(functools.partial(show_summaries, list(map(Summary.at, self._surveys))))
+        return screen_text(functools.partial(show_summaries, list(map(SurveySummary.at, self._surveys))))
 
 
 @public

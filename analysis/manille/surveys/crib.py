@@ -15,7 +15,7 @@ from manille.engine.arrays import RANKS_HELD, TOP_TRICKS, holdings, suit_strengt
 from manille.game.auction import PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH, RANKS
 from manille.kernels.arrays import Array
-from manille.surveys.surveyed import Surveyed
+from manille.surveys.survey_data import SurveyData
 
 TRUMP, SIDE, PLAIN = COUNTS = range(3)
 _LENGTHS = RANKS_HELD.sum(axis=1)
@@ -38,15 +38,15 @@ _HEAVIEST = {TRUMP: 6, SIDE: 6, PLAIN: 3}
 _MOST_HANDS = 30_000
 
 # A yes-or-no question: the kind of decision, whether the dealer passed, and whether the call is about no-trump.
-Situation = tuple[str, bool, bool]
+CallKind = tuple[str, bool, bool]
 
 
-def _situation(auction: Auction, no_trump: bool) -> Situation:
+def _call_kind(auction: Auction, no_trump: bool) -> CallKind:
     return auction.decision, auction.namer == NORTH, no_trump
 
 
 @dataclass(frozen=True)
-class _Count:
+class _HandPoints:
     """Some hands, counted."""
 
     suit: Array  # the contract, or before there is one the suit with most trump points
@@ -74,20 +74,20 @@ class _Count:
 
 
 @dataclass(frozen=True)
-class Crib:
+class PointCountBidder:
     """A bidder. A bar is the fewest points on which he says yes, and None is never."""
 
     weights: Weights
-    bars: Mapping[Situation, int | None]
+    bars: Mapping[CallKind, int | None]
 
     def bar(self, auction: Auction, no_trump: bool) -> int | None:
         """Unsurveyed, a double borrows the bar for the other namer's contract, and the dealer never passes."""
-        decision, passed, _ = situation = _situation(auction, no_trump)
+        decision, passed, _ = situation = _call_kind(auction, no_trump)
         unsurveyed = 0 if auction.contract is None and not no_trump else None
         return self.bars.get(situation, self.bars.get((decision, not passed, no_trump), unsurveyed))
 
     def chances(self, hands: Array, auction: Auction) -> Array:
-        count = _Count.of(self.weights, hands, auction.contract)
+        count = _HandPoints.of(self.weights, hands, auction.contract)
 
         def reaches(points: Array, no_trump: bool) -> Array:
             bar = self.bar(auction, no_trump)
@@ -108,33 +108,33 @@ def _best_bar(points: Array, gains: Array) -> tuple[int | None, float]:
     return (bar if bar < len(above) - 1 else None), float(above[bar])
 
 
-def _naming_bars(survey: Surveyed, count: _Count, bars: dict[Situation, int | None]) -> float:
+def _naming_bars(survey: SurveyData, count: _HandPoints, bars: dict[CallKind, int | None]) -> float:
     """First whether to name or pass, and then whether no-trump beats that."""
     auction = survey.auction
     worth = survey.values[count.suit, np.arange(len(count.suit))] * survey.weights
     if PASS in auction.choices:
         passing = survey.value_of(PASS) * survey.weights
-        bar = bars[_situation(auction, False)] = _best_bar(count.trump, worth - passing)[0]
+        bar = bars[_call_kind(auction, False)] = _best_bar(count.trump, worth - passing)[0]
         worth = passing if bar is None else np.where(count.trump >= bar, worth, passing)
     gain = 0.0
     if CONTRACTS[NO_TRUMP] in auction.choices:
-        bars[_situation(auction, True)], gain = _best_bar(count.plain, survey.values[NO_TRUMP] * survey.weights - worth)
+        bars[_call_kind(auction, True)], gain = _best_bar(count.plain, survey.values[NO_TRUMP] * survey.weights - worth)
     return float(worth.sum()) + gain
 
 
-def _with_best_bars(weights: Weights, surveys: Sequence[Surveyed]) -> tuple[float, Crib]:
+def _with_best_bars(weights: Weights, surveys: Sequence[SurveyData]) -> tuple[float, PointCountBidder]:
     """The crib, and what it scores a deal, give or take a constant."""
-    total, bars = 0.0, dict[Situation, int | None]()
+    total, bars = 0.0, dict[CallKind, int | None]()
     for survey in surveys:
         auction = survey.auction
-        count = _Count.of(weights, survey.hands, auction.contract)
+        count = _HandPoints.of(weights, survey.hands, auction.contract)
         if auction.contract is None:
             total += _naming_bars(survey, count, bars)
         else:
             gains = (survey.values[0] - survey.values[1]) * survey.weights
-            bars[_situation(auction, auction.contract == NO_TRUMP)], gain = _best_bar(count.for_double(auction), gains)
+            bars[_call_kind(auction, auction.contract == NO_TRUMP)], gain = _best_bar(count.for_double(auction), gains)
             total += gain
-    return total, Crib(weights, bars)
+    return total, PointCountBidder(weights, bars)
 
 
 def _follows_the_ranks(weights: Weights) -> bool:
@@ -154,13 +154,13 @@ def _neighbours(weights: Weights, changes: int) -> Iterator[Weights]:
                     yield neighbour
 
 
-def _thinned(survey: Surveyed) -> Surveyed:
+def _thinned(survey: SurveyData) -> SurveyData:
     some = slice(None, None, -(-len(survey.hands) // _MOST_HANDS))
     weights = survey.weights[some] * (survey.weights.sum() / survey.weights[some].sum())
-    return Surveyed(survey.auction, survey.hands[some].copy(), weights, survey.values[:, some])
+    return SurveyData(survey.auction, survey.hands[some].copy(), weights, survey.values[:, some])
 
 
-def fit_crib(surveys: Sequence[Surveyed]) -> Crib:
+def fit_crib(surveys: Sequence[SurveyData]) -> PointCountBidder:
     surveys = list(map(_thinned, surveys))
     first = {(count, item): weight for count, items in _FIRST_WEIGHTS.items() for item, weight in items.items()}
     (score, crib), changes = _with_best_bars(first, surveys), 1

@@ -10,7 +10,7 @@ from manille.game.auction import DECISIONS, PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH
 from manille.game.rules import Rules
 from manille.models.registry import DEFAULT_PLAY
-from manille.surveys.crib import PLAIN, SIDE, TRUMP, Crib
+from manille.surveys.crib import PLAIN, SIDE, TRUMP, PointCountBidder
 from manille.surveys.heat_map_tables import DECIDERS
 from manille.surveys.leads import LeadRule
 from manille.text.language import marked, say
@@ -41,7 +41,7 @@ _DOUBLING = (
 
 @dataclass(frozen=True)
 class PrintedCrib:
-    crib: Crib
+    crib: PointCountBidder
     rules: Rules
     cost: Estimate  # in points a deal, against the built-in bidder
     deals: int  # that the cost was measured on

@@ -13,7 +13,7 @@ from manille.game.auction import DECISIONS, PASS
 from manille.game.cards import CONTRACTS, HAND_SIZE, MANILLE, NO_TRUMP, RANKS, SUIT_SIZE, SUITS
 from manille.kernels.arrays import Array
 from manille.surveys.leads import LEADERS, leader_of
-from manille.surveys.surveyed import Surveyed
+from manille.surveys.survey_data import SurveyData
 
 # What a map shows: the value of naming the longest suit, or what a call gains over the alternative.
 TRUMPS, NAMING, GOING_NO_TRUMP, DOUBLING, DOUBLING_NO_TRUMP, LEADING_TRUMPS, LEADING_SIDE_SUIT, LEADING_NO_TRUMP = (
@@ -35,7 +35,7 @@ _MOST_TOP_TRICKS = 7
 _FEWEST_HANDS = 5
 
 
-class Cell(NamedTuple):
+class HeatMapCell(NamedTuple):
     points: Estimate
     share: float  # of the hands at this decision
     hands: int
@@ -47,7 +47,7 @@ class HeatMap:
 
     decision: str
     topic: str
-    cells: dict[tuple[int, int], Cell]
+    cells: dict[tuple[int, int], HeatMapCell]
     share_gaining: Estimate  # of the hands, those whose figure is above zero
     hands: int
 
@@ -71,7 +71,7 @@ def _no_trump_places(hands: Array) -> Array:
     return np.array([(held >> MANILLE).sum(axis=1), np.minimum(TOP_TRICKS[held].sum(axis=1), _MOST_TOP_TRICKS)], int)
 
 
-def _figures(survey: Surveyed) -> Iterator[tuple[str, Array, Array]]:
+def _figures(survey: SurveyData) -> Iterator[tuple[str, Array, Array]]:
     """Each topic that a survey speaks to, with every hand's place on the map and its figure."""
     auction, hands, values = survey.auction, survey.hands, survey.values
     if auction.contract == NO_TRUMP:
@@ -88,7 +88,7 @@ def _figures(survey: Surveyed) -> Iterator[tuple[str, Array, Array]]:
             yield GOING_NO_TRUMP, _no_trump_places(hands), values[NO_TRUMP] - np.delete(values, NO_TRUMP, 0).max(axis=0)
 
 
-def _lead_figures(survey: Surveyed) -> Iterator[tuple[str, Array, Array, Array]]:
+def _lead_figures(survey: SurveyData) -> Iterator[tuple[str, Array, Array, Array]]:
     """For each suit, and the hands that have a choice of it: what its best card gains over the other suits' best."""
     best = np.nan_to_num(survey.values, nan=-np.inf).reshape(len(SUITS), SUIT_SIZE, -1).max(axis=1)
     contract, lengths = survey.auction.contract, suit_lengths(survey.hands)
@@ -105,11 +105,11 @@ def _heat_map(decision: str, topic: str, places: Array, figures: Array, weights:
         there = (places[0] == row) & (places[1] == column)
         if (count := int(there.sum())) >= _FEWEST_HANDS:
             tally = Tally.of([figures[there]], weights[there])
-            cells[row, column] = Cell(tally.estimate(0), tally.weight / weights.sum(), count)
+            cells[row, column] = HeatMapCell(tally.estimate(0), tally.weight / weights.sum(), count)
     return HeatMap(decision, topic, cells, Tally.of([figures > 0], weights).share(0), len(weights))
 
 
-def heat_maps(surveys: Sequence[Surveyed]) -> list[HeatMap]:
+def heat_maps(surveys: Sequence[SurveyData]) -> list[HeatMap]:
     """Situations of one kind of decision share a map, each weighed by how often it comes up."""
     parts: dict[tuple[str, str], list[tuple[Array, Array, Array]]] = {}
     for survey in surveys:

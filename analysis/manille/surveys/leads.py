@@ -23,7 +23,7 @@ from manille.game.cards import MANILLE, NO_TRUMP, ONE_SUIT, SEATS, SUIT_SIZE, SU
 from manille.kernels.arrays import Array
 from manille.models.fitted import Models
 from manille.surveys.plan import decider
-from manille.surveys.surveyed import Surveyed
+from manille.surveys.survey_data import SurveyData
 from manille.text.errors import SettingError
 from manille.text.language import marked
 
@@ -43,7 +43,7 @@ _SHORT = (_LENGTH > 0) * ((SUIT_SIZE + 1 - _LENGTH) * len(_HELD) - _HELD)
 _LONG = (_LENGTH > 0) * ((1 + _LENGTH) * len(_HELD) - _HELD)
 
 
-class Lead(NamedTuple):
+class LeadPattern(NamedTuple):
     words: str
     in_trumps: bool
     ranks: Array  # [holding]
@@ -58,30 +58,32 @@ class Lead(NamedTuple):
 
 
 LEADS = (
-    Lead(marked("the trump manille"), True, _HIGHEST, _HAS_MANILLE),
-    Lead(marked("the trump manille, with its ace"), True, _HIGHEST, TOP_TRICKS > 1),
-    Lead(marked("your lowest trump, from four or more"), True, _LOWEST, _LENGTH >= _MANY_TRUMPS),
-    Lead(marked("your highest trump"), True, _HIGHEST, _LENGTH),
-    Lead(marked("your lowest trump"), True, _LOWEST, _LENGTH),
-    Lead(marked("a side manille that has its ace"), False, _HIGHEST, (TOP_TRICKS > 1) * _SHORT),
-    Lead(marked("a side manille, from the shortest suit"), False, _HIGHEST, _HAS_MANILLE * _SHORT),
-    Lead(marked("a side singleton"), False, _HIGHEST, (_LENGTH == 1) * _SHORT),
-    Lead(marked("a side singleton below the ace"), False, _HIGHEST, (_LENGTH == 1) * (_HIGHEST < MANILLE - 1) * _SHORT),
-    Lead(
+    LeadPattern(marked("the trump manille"), True, _HIGHEST, _HAS_MANILLE),
+    LeadPattern(marked("the trump manille, with its ace"), True, _HIGHEST, TOP_TRICKS > 1),
+    LeadPattern(marked("your lowest trump, from four or more"), True, _LOWEST, _LENGTH >= _MANY_TRUMPS),
+    LeadPattern(marked("your highest trump"), True, _HIGHEST, _LENGTH),
+    LeadPattern(marked("your lowest trump"), True, _LOWEST, _LENGTH),
+    LeadPattern(marked("a side manille that has its ace"), False, _HIGHEST, (TOP_TRICKS > 1) * _SHORT),
+    LeadPattern(marked("a side manille, from the shortest suit"), False, _HIGHEST, _HAS_MANILLE * _SHORT),
+    LeadPattern(marked("a side singleton"), False, _HIGHEST, (_LENGTH == 1) * _SHORT),
+    LeadPattern(
+        marked("a side singleton below the ace"), False, _HIGHEST, (_LENGTH == 1) * (_HIGHEST < MANILLE - 1) * _SHORT
+    ),
+    LeadPattern(
         marked("low from your shortest side suit without its 10 or ace"),
         False,
         _LOWEST,
         (_HIGHEST < MANILLE - 1) * _SHORT,
     ),
-    Lead(marked("low from your shortest side suit"), False, _LOWEST, _SHORT),
-    Lead(marked("low from your longest side suit"), False, _LOWEST, _LONG),
+    LeadPattern(marked("low from your shortest side suit"), False, _LOWEST, _SHORT),
+    LeadPattern(marked("low from your longest side suit"), False, _LOWEST, _LONG),
 )
 _LAST_RESORTS = LEADS[-2:]
 
 
 class LeadRule(NamedTuple):
     leader: str  # one of `LEADERS`
-    leads: tuple[Lead, ...]  # the first that the hand has is led
+    leads: tuple[LeadPattern, ...]  # the first that the hand has is led
     cost: Estimate  # in points a deal, against `club`'s own lead
 
 
@@ -90,7 +92,7 @@ def leader_of(auction: Auction) -> str:
     return LEADERS[2 if seat % 2 else seat != auction.namer]
 
 
-def _led(leads: Sequence[Lead], hands: Array, contract: int) -> Array:
+def _led(leads: Sequence[LeadPattern], hands: Array, contract: int) -> Array:
     # A hand of eight trumps fits no side suit.
     cards = np.bitwise_count((hands & -hands.astype(np.int64)) - 1).astype(np.int64)
     for lead in reversed(leads):
@@ -98,10 +100,10 @@ def _led(leads: Sequence[Lead], hands: Array, contract: int) -> Array:
     return cards
 
 
-def _best_list(surveys: Sequence[Surveyed]) -> tuple[Lead, ...]:
+def _best_list(surveys: Sequence[SurveyData]) -> tuple[LeadPattern, ...]:
     """Of all short lists. A further rule has to gain a hundredth of a point."""
 
-    def values(lead: Lead, survey: Surveyed) -> Array:
+    def values(lead: LeadPattern, survey: SurveyData) -> Array:
         cards = lead.cards(survey.hands, survey.auction.contract or 0)
         return np.where(cards >= 0, survey.values[cards, np.arange(len(cards))], np.nan)
 
@@ -122,7 +124,7 @@ def _best_list(surveys: Sequence[Surveyed]) -> tuple[Lead, ...]:
     return tuple(LEADS[number] for number in max(lists, key=worth))
 
 
-def _cost(leads: Sequence[Lead], auctions: Sequence[Auction], models: Models, settings: Settings) -> Estimate:
+def _cost(leads: Sequence[LeadPattern], auctions: Sequence[Auction], models: Models, settings: Settings) -> Estimate:
     """On fresh deals that come to these auctions, each played with the rule's lead and with `club`'s."""
     rng, losses, bidders = stream(settings.seed, Purpose.ARENA), [], [models.bidder()] * len(SEATS)
     for _ in range(-(-settings.deals * _MOST_DRAWS_A_DEAL // _DEALS_A_DRAW)):
@@ -149,7 +151,7 @@ def _cost(leads: Sequence[Lead], auctions: Sequence[Auction], models: Models, se
     return mean_of(np.concatenate(losses))
 
 
-def lead_rules(surveys: Sequence[Surveyed], settings: Settings) -> tuple[LeadRule, ...]:
+def lead_rules(surveys: Sequence[SurveyData], settings: Settings) -> tuple[LeadRule, ...]:
     """Against a trump suit, for each kind of leader that was surveyed."""
     rules = []
     for leader in LEADERS:

@@ -9,14 +9,14 @@ from manille.display.terminal import Output
 from manille.storage.formats import rules_record
 from manille.surveys.api import CribSheet, Survey
 from manille.surveys.heat_map_tables import cell_rows, show_strategy
-from manille.surveys.summary import Summary, run_lines, show_summaries
+from manille.surveys.summary import SurveySummary, run_lines, show_summaries
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
 def survey_output(survey: Survey) -> Output:
-    (summary,) = map(Summary.at, survey._surveys)
+    (summary,) = map(SurveySummary.at, survey._surveys)
     return Output(functools.partial(show_summaries, [summary]), summary.record(), summary.rows())
 
 

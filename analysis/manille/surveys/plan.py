@@ -33,7 +33,7 @@ def choices_at(auction: Auction) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True)
-class Plan:
+class SurveyPlan:
     auction: Auction
     hands: int
     every_hand: bool
@@ -59,9 +59,9 @@ class Plan:
         return DEFAULT_FOLDER / (preset if rules == PRESETS[preset] else "own-rules") / name
 
 
-def read_plan(auction: Auction, hands: object, every_hand: bool, settings: Settings) -> Plan:
+def read_plan(auction: Auction, hands: object, every_hand: bool, settings: Settings) -> SurveyPlan:
     if not every_hand:
-        return Plan(
+        return SurveyPlan(
             auction,
             whole_number("hands", DEFAULT_HANDS if hands is None else hands, MIN_HANDS, MAX_HANDS),
             False,
@@ -69,4 +69,4 @@ def read_plan(auction: Auction, hands: object, every_hand: bool, settings: Setti
         )
     if auction.calls or hands is not None:
         raise SettingError("--all values each of the dealer's hands, so it takes neither --after nor --hands.")
-    return Plan(auction, HAND_CLASSES, True, settings)
+    return SurveyPlan(auction, HAND_CLASSES, True, settings)

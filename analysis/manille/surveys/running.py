@@ -10,9 +10,9 @@ from manille.engine.runner import in_order
 from manille.engine.watch import task
 from manille.storage.formats import RELEASE
 from manille.surveys.cluster import on_cluster
-from manille.surveys.plan import Plan
+from manille.surveys.plan import SurveyPlan
 from manille.surveys.processes import in_processes
-from manille.surveys.shards import Shards, begin_shards
+from manille.surveys.shards import StoredSurvey, begin_survey
 from manille.surveys.surveyor import Row, Surveyor, chance_of, valued
 from manille.text.language import say
 
@@ -22,11 +22,11 @@ _HANDS_FOR_PROCESSES = 500
 _HANDS_A_BATCH, _HANDS_A_SMALL_BATCH = 10, 4
 
 
-def run_survey(plan: Plan, folder: Path, scheduler: str | None) -> Shards:
+def run_survey(plan: SurveyPlan, folder: Path, scheduler: str | None) -> StoredSurvey:
     """Value the hands that the folder still lacks. An interrupt ends the run early, and keeps every whole shard."""
     models = running.models_for(plan.auction.rules, plan.settings.threads)
     bidder = models.bidder()
-    shards = begin_shards(Shards(folder, plan, chance_of(plan.auction, bidder), RELEASE, models.digest()))
+    shards = begin_survey(StoredSurvey(folder, plan, chance_of(plan.auction, bidder), RELEASE, models.digest()))
     plan, missing = shards.plan, shards.missing()
     to_do, done = sum(len(plan.numbers(shard)) for shard in missing), 0
     work = functools.partial(valued, running.analyse_quietly, plan.auction, plan.settings)

@@ -15,7 +15,7 @@ from manille.game.auction import read_auction
 from manille.game.rules import Rules
 from manille.storage.files import cannot_write, cause_of, read_at_most, writing
 from manille.storage.formats import FORMAT, as_json, check_format
-from manille.surveys.plan import Plan, read_plan
+from manille.surveys.plan import SurveyPlan, read_plan
 from manille.surveys.surveyor import Row
 from manille.text.errors import NotationError, SettingError
 from manille.text.language import say
@@ -26,7 +26,7 @@ PLAN_FILE = "_survey.json"
 _MAX_PLAN_BYTES = 100_000
 
 
-def _record(plan: Plan) -> dict[str, object]:
+def _record(plan: SurveyPlan) -> dict[str, object]:
     """What must stay the same for a survey to go on. It may grow."""
     settings = plan.settings
     return {
@@ -41,9 +41,9 @@ def _record(plan: Plan) -> dict[str, object]:
 
 
 @dataclass(frozen=True)
-class Shards:
+class StoredSurvey:
     folder: Path
-    plan: Plan
+    plan: SurveyPlan
     chance: float  # how often self-play comes to the decision
     release: str  # that began it
     players: str | None  # a digest of the fitted models that valued its hands; the first release kept none
@@ -84,7 +84,7 @@ class Shards:
                 ) from None
 
 
-def open_shards(folder: Path) -> Shards:
+def open_survey(folder: Path) -> StoredSurvey:
     try:
         record = json.loads(read_at_most(folder / PLAN_FILE, _MAX_PLAN_BYTES))
         check_format(record)
@@ -93,27 +93,27 @@ def open_shards(folder: Path) -> Shards:
         plan = read_plan(auction, None if record["all"] else record["hands"], record["all"], settings)
         if not 0 < record["chance"] <= 1:
             raise NotationError("A probability is a number from 0 to 1.")
-        return Shards(folder, plan, float(record["chance"]), str(record["release"]), record.get("players"))
+        return StoredSurvey(folder, plan, float(record["chance"]), str(record["release"]), record.get("players"))
     except KeyError as error:
         raise NotationError("Cannot open {path} as a survey: it lacks {key}.", path=folder, key=error) from None
     except (OSError, ValueError, TypeError, RecursionError) as error:
         raise NotationError("Cannot open {path} as a survey: {cause}", path=folder, cause=cause_of(error)) from None
 
 
-def surveys_in(folder: Path) -> list[Shards]:
+def surveys_in(folder: Path) -> list[StoredSurvey]:
     """The folder's own survey, or those one or two levels below it."""
     plans = sorted(path for depth in range(3) for path in folder.glob("*/" * depth + PLAN_FILE))
     if not plans:
         raise SettingError("There is no survey in {path}. Make one with manille survey.", path=folder)
-    return [open_shards(path.parent) for path in plans]
+    return [open_survey(path.parent) for path in plans]
 
 
-def _plan_text(shards: Shards) -> str:
+def _plan_text(shards: StoredSurvey) -> str:
     begun = {"hands": shards.plan.hands, "chance": shards.chance, "release": shards.release, "players": shards.players}
     return as_json(_record(shards.plan) | begun)
 
 
-def _claim(new: Shards) -> bool:
+def _claim(new: StoredSurvey) -> bool:
     """Write the plan, unless the folder has one. Of two surveys that start at once, only one can."""
     path = new.folder / PLAN_FILE
     if any(new.folder.glob("[!.]*.parquet")) and not path.exists():
@@ -131,11 +131,11 @@ def _claim(new: Shards) -> bool:
     return True
 
 
-def begin_shards(new: Shards) -> Shards:
+def begin_survey(new: StoredSurvey) -> StoredSurvey:
     """Start a survey in its folder, or go on with the same one if it is there."""
     if not (new.folder / PLAN_FILE).exists() and _claim(new):
         return new
-    old = open_shards(new.folder)
+    old = open_survey(new.folder)
     if changed := [key for key, value in _record(old.plan).items() if _record(new.plan)[key] != value]:
         raise SettingError(
             "{path} holds a survey that differs in {keys}. Repeat its settings, or give another folder to --out.",

@@ -19,17 +19,17 @@ from manille.surveys.crib import fit_crib
 from manille.surveys.crib_sheet import PrintedCrib
 from manille.surveys.heat_maps import HeatMap, heat_maps
 from manille.surveys.leads import lead_rules
-from manille.surveys.shards import Shards
-from manille.surveys.surveyed import Surveyed, pooled
+from manille.surveys.shards import StoredSurvey
+from manille.surveys.survey_data import SurveyData, pooled
 from manille.text.errors import NotationError, SettingError
 
 
-def _frame_of(shards: Shards) -> pd.DataFrame:
+def _frame_of(shards: StoredSurvey) -> pd.DataFrame:
     frames = [table.to_pandas() for table in shards.tables()]
     return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
 
 
-def frames_of(surveys: Sequence[Shards]) -> list[pd.DataFrame]:
+def frames_of(surveys: Sequence[StoredSurvey]) -> list[pd.DataFrame]:
     """Each survey's rows. Surveys of one decision with one seed draw the same hands, which count only once."""
     frames, seen = [], dict[object, set[object]]()
     for shards in surveys:
@@ -43,7 +43,7 @@ def frames_of(surveys: Sequence[Shards]) -> list[pd.DataFrame]:
     return frames
 
 
-def _refuse_unlike(surveys: Sequence[Shards]) -> None:
+def _refuse_unlike(surveys: Sequence[StoredSurvey]) -> None:
     for one, other in itertools.combinations(surveys, 2):
         paths = {"path": one.folder, "other": other.folder}
         if one.plan.auction.rules != other.plan.auction.rules:
@@ -68,7 +68,7 @@ def _refuse_unlike(surveys: Sequence[Shards]) -> None:
             )
 
 
-def _surveyed(shards: Shards, frame: pd.DataFrame) -> Surveyed:
+def _surveyed(shards: StoredSurvey, frame: pd.DataFrame) -> SurveyData:
     auction = shards.plan.auction
     try:
         hands, figures = hands_of(frame["hand"]), frame[["weight", *shards.plan.choices]].to_numpy(float).T
@@ -77,11 +77,11 @@ def _surveyed(shards: Shards, frame: pd.DataFrame) -> Surveyed:
             raise ValueError
     except (KeyError, ValueError, TypeError, AttributeError):
         raise NotationError("The rows in {path} are not as a survey wrote them.", path=shards.folder) from None
-    return Surveyed.of(auction, shards.chance, hands, figures[0], figures[1:])
+    return SurveyData.of(auction, shards.chance, hands, figures[0], figures[1:])
 
 
 class Strategy:
-    def __init__(self, surveys: Sequence[Shards]) -> None:
+    def __init__(self, surveys: Sequence[StoredSurvey]) -> None:
         self._rules = surveys[0].plan.auction.rules
         _refuse_unlike(surveys)
         found = [_surveyed(*pair) for pair in zip(surveys, frames_of(surveys), strict=True) if len(pair[1])]

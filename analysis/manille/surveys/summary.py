@@ -14,20 +14,20 @@ from manille.game.cards import PACK, SEATS, cards_in
 from manille.game.rules import Rules
 from manille.storage.formats import rules_record
 from manille.surveys.plan import decider
-from manille.surveys.shards import Shards
+from manille.surveys.shards import StoredSurvey
 from manille.text.language import figure, say
 
 _COLUMNS = ("choice", "best", "best_error", "value", "error")
 
 
 @dataclass(frozen=True)
-class Summary:
-    shards: Shards
+class SurveySummary:
+    shards: StoredSurvey
     hands: int
     tallies: dict[str, Tally]  # of whether a choice is best, and of its value, over the hands that have it
 
     @classmethod
-    def at(cls, shards: Shards) -> "Summary":
+    def at(cls, shards: StoredSurvey) -> "SurveySummary":
         totals: dict[str, Tally] = {}
         hands = 0
         for table in shards.tables():
@@ -66,7 +66,7 @@ class Summary:
         }
 
 
-def run_lines(surveys: Sequence[Shards]) -> list[str]:
+def run_lines(surveys: Sequence[StoredSurvey]) -> list[str]:
     seeds: dict[tuple[Rules, str, str], set[int]] = {}
     for plan in (shards.plan for shards in surveys):
         run = plan.auction.rules, plan.settings.play, wording.effort(plan.settings)
@@ -75,7 +75,7 @@ def run_lines(surveys: Sequence[Shards]) -> list[str]:
     return [*lines, say(INTERVALS)]
 
 
-def show_summaries(summaries: Sequence[Summary], console: Console) -> None:
+def show_summaries(summaries: Sequence[SurveySummary], console: Console) -> None:
     screen = Screen(console)
     for summary in summaries:
         plan, seat = summary.shards.plan, seat_name(decider(summary.shards.plan.auction))

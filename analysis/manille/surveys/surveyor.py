@@ -20,7 +20,7 @@ from manille.game.history import replay
 from manille.game.question import Question
 from manille.kernels.arrays import Array
 from manille.surveys.hand_classes import class_sizes, hand_classes
-from manille.surveys.plan import HANDS_A_SHARD, Plan, choices_at, decider
+from manille.surveys.plan import HANDS_A_SHARD, SurveyPlan, choices_at, decider
 from manille.text.errors import IllegalError
 
 _DEALS_A_DRAW, _DRAWS_FOR_CHANCE = 32_768, 16
@@ -28,7 +28,7 @@ _DEALS_A_DRAW, _DRAWS_FOR_CHANCE = 32_768, 16
 Row = dict[str, object]
 
 
-class Batch(NamedTuple):
+class HandBatch(NamedTuple):
     shard: int
     hands: Array
     weights: Array
@@ -56,7 +56,7 @@ def chance_of(auction: Auction, bidder: Bidder) -> float:
 
 @dataclass(frozen=True)
 class Surveyor:
-    plan: Plan
+    plan: SurveyPlan
     bidder: Bidder
 
     @functools.cached_property
@@ -72,7 +72,7 @@ class Surveyor:
             met += hands[rng.random(len(hands)) < chances][:HANDS_A_SHARD].tolist()
         return np.array(met, np.uint32)
 
-    def batches(self, shards: Sequence[int], size: int) -> Iterator[Batch]:
+    def batches(self, shards: Sequence[int], size: int) -> Iterator[HandBatch]:
         for shard in shards:
             rng, numbers = stream(self.plan.settings.seed, Purpose.SURVEY, shard), self.plan.numbers(shard)
             # Each hand has its own seed, so that their errors cancel in an average.
@@ -81,11 +81,11 @@ class Surveyor:
             weights = class_sizes(hands) if self.plan.every_hand else np.ones(len(hands), int)
             for start in range(0, len(numbers), size):
                 some = slice(start, min(start + size, len(numbers)))
-                yield Batch(shard, hands[some], weights[some], seeds[some])
+                yield HandBatch(shard, hands[some], weights[some], seeds[some])
 
 
 def valued(
-    analyse: Callable[[Question, Settings], Findings], auction: Auction, settings: Settings, batch: Batch
+    analyse: Callable[[Question, Settings], Findings], auction: Auction, settings: Settings, batch: HandBatch
 ) -> tuple[int, list[Row]]:
     """The batch's shard, and a row for each of its hands."""
     rows, history = [], None if auction.choices else replay(auction, ())

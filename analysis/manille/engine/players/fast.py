@@ -11,7 +11,7 @@ from manille.game.cards import PACK_SIZE, SUIT_SIZE
 from manille.kernels import play_out
 from manille.kernels.arrays import Array
 from manille.kernels.network.club import blank_notes, pick_cards, score_cards, take_notes, think
-from manille.kernels.network.features import CHOICES, NOTE_ROWS
+from manille.kernels.network.features import CHOICES, FEATURE_ROWS
 from manille.kernels.network.weights import packed_network
 from manille.kernels.play.simple_players import choose_novice, choose_random
 from manille.kernels.simd.lanes import LANES, PLANES
@@ -48,15 +48,17 @@ class _Novice(LanePlayer):
 RANDOM, NOVICE = _Random(), _Novice()
 
 
-def notes_on(views: Views) -> Array:
+def features_of(views: Views) -> Array:
     """`club`'s notes on every deal."""
-    take_notes(views.own_hands, views.public, views.turn, 0, views.width, views.laws, notes := blank_notes(views.width))
-    return notes
+    take_notes(
+        views.own_hands, views.public, views.turn, 0, views.width, views.laws, features := blank_notes(views.width)
+    )
+    return features
 
 
-def choices_noted(notes: Array) -> Array:
+def candidates_in(features: Array) -> Array:
     """The cards that `club` chooses from, in each column."""
-    return as_words(notes.reshape(-1, NOTE_ROWS, PLANES, LANES)[:, CHOICES])
+    return as_words(features.reshape(-1, FEATURE_ROWS, PLANES, LANES)[:, CHOICES])
 
 
 class Club(LanePlayer):
@@ -69,26 +71,26 @@ class Club(LanePlayer):
         self.rows, self.heads, self.network = rows, heads, packed_network(rows, heads)
 
     def choose(self, views: Views) -> Array:
-        notes, cards = notes_on(views), views.blank_cards()
-        think(notes, views.width, self.network)
-        pick_cards(notes, views.public, 0, views.width, False, cards)
+        features, cards = features_of(views), views.blank_cards()
+        think(features, views.width, self.network)
+        pick_cards(features, views.public, 0, views.width, False, cards)
         return views.words(cards)
 
     def choose_among(self, views: Views, allowed: Array) -> Array:
         """His own card if it is allowed; else the one that he likes best, or the lowest if he would think of none."""
         cards = self.choose(views)
         if len(columns := np.flatnonzero(cards & allowed == 0)):
-            notes, scores = notes_on(views), np.zeros((views.width, PACK_SIZE), np.int16)
-            score_cards(notes, self.network, scores)
+            features, scores = features_of(views), np.zeros((views.width, PACK_SIZE), np.int16)
+            score_cards(features, self.network, scores)
             numbers = np.arange(PACK_SIZE)
-            is_allowed, is_tidy = (
-                sets[columns, None] & card_bits(numbers) != 0 for sets in (allowed, choices_noted(notes))
+            is_allowed, is_candidate = (
+                sets[columns, None] & card_bits(numbers) != 0 for sets in (allowed, candidates_in(features))
             )
-            liking = np.where(is_tidy, scores[columns], _BELOW_ANY_SCORE - numbers % SUIT_SIZE)
+            liking = np.where(is_candidate, scores[columns], _BELOW_ANY_SCORE - numbers % SUIT_SIZE)
             cards[columns] = card_bits(np.where(is_allowed, liking, -np.inf).argmax(axis=1))
         return cards
 
 
 def tidy_choices(views: Views) -> Array:
     """The legal cards that a sensible player would think of, in each deal."""
-    return choices_noted(notes_on(views))[: views.size]
+    return candidates_in(features_of(views))[: views.size]

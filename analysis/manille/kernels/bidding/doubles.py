@@ -9,17 +9,17 @@ from manille.kernels.arrays import Array
 from manille.kernels.bidding.hand_values import RUN, chances_of_double, value_doubles
 from manille.kernels.compiler import helper, kernel, routine, unsigned
 from manille.kernels.simd.bits import all_equal
-from manille.kernels.simd.emit import stack_room
+from manille.kernels.simd.emit import stack_array
 
 # West's, East's, and the namer's and his partner's after each of those.
 DOUBLES = 6
 # In place of a situation, for a double that is no longer to be decided.
 NOT_MADE, MADE = -1, -2
 _NEVER, _SURE = np.float32(0), np.float32(1)
-_room_for_chances = stack_room(DOUBLES * RUN, np.float32)
+_chance_buffer = stack_array(DOUBLES * RUN, np.float32)
 
 
-class Doubles(NamedTuple):
+class DoubleDecisions(NamedTuple):
     """For each of several auctions that have come as far as a contract."""
 
     seats: Array  # [auction, double]
@@ -27,7 +27,7 @@ class Doubles(NamedTuple):
 
 
 @helper
-def _end(chances: Array, stride: int, count: int, doublings: Array, first: int) -> None:
+def _fill_doublings(chances: Array, stride: int, count: int, doublings: Array, first: int) -> None:
     def chance(double: int, deal: int) -> np.float32:
         return chances[unsigned(double * stride + deal)]  # type: ignore[no-any-return]
 
@@ -43,7 +43,7 @@ def _end(chances: Array, stride: int, count: int, doublings: Array, first: int) 
 @kernel
 def end_doubles(chances: Array, doublings: Array) -> None:
     """Fill `doublings[doublings, deal]` from the chance of each double: a flat row of deals for each."""
-    _end(chances, doublings.shape[1], doublings.shape[1], doublings, 0)
+    _fill_doublings(chances, doublings.shape[1], doublings.shape[1], doublings, 0)
 
 
 @routine
@@ -64,13 +64,13 @@ def _decide(tables: Array, leanings: Array, situations: Array, hands: Array, con
 
 @kernel
 def end_fitted_doubles(
-    tables: Array, leanings: Array, doubles: Doubles, hands: Array, contracts: Array, doublings: Array
+    tables: Array, leanings: Array, doubles: DoubleDecisions, hands: Array, contracts: Array, doublings: Array
 ) -> None:
     """Fill `doublings[auction, doublings, deal]`, where all four bid by the same tables.
 
     `tables` is flat, `leanings` [seat, situation] and `contracts` [auction, deal].
     """
-    chances = _room_for_chances()
+    chances = _chance_buffer()
     for auction in range(len(contracts)):
         for first in range(0, hands.shape[1], RUN):
             some = contracts[auction, first : first + RUN]
@@ -84,4 +84,4 @@ def end_fitted_doubles(
                     shared = row[0]
                     for deal in range(RUN):
                         row[deal] = shared
-            _end(chances, RUN, len(some), doublings[auction], first)
+            _fill_doublings(chances, RUN, len(some), doublings[auction], first)

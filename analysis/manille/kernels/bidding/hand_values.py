@@ -13,8 +13,8 @@ import numpy as np
 from manille.game.cards import HAND_SIZE, NO_TRUMP, ONE_SUIT, PACK_SIZE, SUIT_COUNT, SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, signed, unsigned
-from manille.kernels.simd.bits import count_bits, one_at_a_time
-from manille.kernels.simd.emit import stack_room
+from manille.kernels.simd.bits import count_bits, unvectorised
+from manille.kernels.simd.emit import stack_array
 from manille.kernels.simd.lanes import where
 
 # Rows for side suits come first, then as many for the trump suit.
@@ -25,7 +25,7 @@ TABLE_SHAPE = (2 * FIRST_TRUMP_ROW, HOLDINGS)
 _TABLE_SIZE = math.prod(TABLE_SHAPE)
 # The entries of so many hands are found together, on vector instructions, and then looked up in the flat tables.
 RUN = 512
-_room_for_entries = stack_room(SUIT_COUNT * RUN, np.uint32)
+_entry_buffer = stack_array(SUIT_COUNT * RUN, np.uint32)
 
 # A call worth this many points less than another is made e times less often.
 _SOFTNESS, _SOFTNESS_IN_NAMING = 0.25, 0.125
@@ -81,12 +81,12 @@ def _look_up(tables: Array, entries: Array, values: Array) -> None:
         return tables[entries[unsigned(suit * RUN + deal)]]  # type: ignore[no-any-return]
 
     for each in range(len(values)):
-        deal = one_at_a_time(each)
+        deal = unvectorised(each)
         values[each] = (entry(0, deal) + entry(1, deal)) + (entry(2, deal) + entry(3, deal))
 
 
 @helper
-def _note_entries(entries: Array, deal: int, situation: int, hand: int, contract: int, naming: bool) -> None:
+def _store_entries(entries: Array, deal: int, situation: int, hand: int, contract: int, naming: bool) -> None:
     start, (first, second, third, fourth) = unsigned(situation * _TABLE_SIZE), _entries(hand, contract, naming)
     entries[deal], entries[RUN + deal] = start + first, start + second
     entries[2 * RUN + deal], entries[3 * RUN + deal] = start + third, start + fourth
@@ -95,13 +95,13 @@ def _note_entries(entries: Array, deal: int, situation: int, hand: int, contract
 @kernel
 def value_hands(tables: Array, leanings: Array, calls: Array, hands: Array, naming: bool, values: Array) -> None:
     """Fill `values[call, deal]`. `calls` has each one's situation and contract. There is one leaning, or one a deal."""
-    entries = _room_for_entries()
+    entries = _entry_buffer()
     for call in range(len(calls)):
         situation, contract, own = calls[call, 0], calls[call, 1], values[call]
         for first in range(0, len(hands), RUN):
             some = hands[first : first + RUN]
             for deal in range(len(some)):
-                _note_entries(entries, deal, situation, some[deal], contract, naming)
+                _store_entries(entries, deal, situation, some[deal], contract, naming)
             _look_up(tables, entries, own[first : first + RUN])
         for deal in range(len(hands)):
             own[deal] += leanings[situation, 0] if leanings.shape[1] == 1 else leanings[situation, deal]
@@ -110,15 +110,15 @@ def value_hands(tables: Array, leanings: Array, calls: Array, hands: Array, nami
 @helper
 def value_doubles(tables: Array, in_suit: int, no_trump: int, hands: Array, contracts: Array, values: Array) -> None:
     """For one run of deals, whose contract may change from deal to deal, and with it the situation."""
-    entries = _room_for_entries()
+    entries = _entry_buffer()
     for deal in range(len(hands)):
         situation = where(contracts[deal] == NO_TRUMP, no_trump, in_suit)
-        _note_entries(entries, deal, situation, hands[deal], signed(contracts[deal]), False)
+        _store_entries(entries, deal, situation, hands[deal], signed(contracts[deal]), False)
     _look_up(tables, entries, values[: len(hands)])
 
 
 @kernel
-def add_evidence(
+def add_observations(
     hands: Array,
     contract: int,
     naming: bool,

@@ -7,10 +7,10 @@ from llvmlite import ir
 from numba import types
 
 from manille.game.cards import SUIT_SIZE
-from manille.kernels.network.features import PAGES_A_PLACE
+from manille.kernels.network.features import SUBNETS_A_PLACE
 from manille.kernels.network.neurons import HEAD_ROWS, NEURONS, emit_output_layer
 from manille.kernels.network.options import MASKS, OPTIONS, SIGN
-from manille.kernels.network.weights import HEADS_AT, PAGE_BYTES
+from manille.kernels.network.weights import HEADS_AT, SUBNET_BYTES
 from manille.kernels.simd.emit import (
     BYTE,
     LONG,
@@ -33,7 +33,7 @@ OFFSET_STEP = 8
 _REGISTER, _LONGS, _SHORTS = (ir.VectorType(kind, REGISTER * BYTE.width // kind.width) for kind in (BYTE, LONG, SHORT))
 _BATCH_BYTES = ir.VectorType(BYTE, BATCH)
 # A place's eight pages fill two registers with each row of their output weights.
-_heads = VectorType("Heads", ir.ArrayType(_LONGS, HEAD_ROWS * PAGES_A_PLACE // _ABREAST))
+_heads = VectorType("Heads", ir.ArrayType(_LONGS, HEAD_ROWS * SUBNETS_A_PLACE // _ABREAST))
 # [option, choices]: the option's rank, or all ones if it has no card.
 _RANKS = np.where(MASKS[1, :, :, 0] == 0, -1, ~MASKS[1, :, :, 0].astype(int) % SUIT_SIZE).T
 
@@ -75,24 +75,24 @@ compress, expand = _mover("compress"), _mover("expand")
 
 
 @instruction
-def find_rows(typing: Any, offsets: Any, to: Any, jobs: Any, feature: Any, pages: Any) -> Any:
+def find_rows(typing: Any, offsets: Any, to: Any, packed: Any, feature: Any, subnets: Any) -> Any:
     """Fill a batch of 16-bit `offsets` from a row of features and the row of pages."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        rows, page = (
-            builder.zext(_load(context, builder, jobs, values[2], at, _BATCH_BYTES), _SHORTS) for at in values[3:]
+        rows, subnet = (
+            builder.zext(_load(context, builder, packed, values[2], at, _BATCH_BYTES), _SHORTS) for at in values[3:]
         )
-        page = builder.mul(
-            builder.and_(page, _all(_SHORTS, PAGES_A_PLACE - 1)), _all(_SHORTS, PAGE_BYTES // OFFSET_STEP)
+        subnet = builder.mul(
+            builder.and_(subnet, _all(_SHORTS, SUBNETS_A_PLACE - 1)), _all(_SHORTS, SUBNET_BYTES // OFFSET_STEP)
         )
         rows = builder.mul(rows, _all(_SHORTS, NEURONS // OFFSET_STEP))
-        _store(context, builder, offsets, values[0], values[1], builder.add(page, rows))
+        _store(context, builder, offsets, values[0], values[1], builder.add(subnet, rows))
 
-    return types.void(offsets, types.intp, jobs, types.intp, types.intp), emit
+    return types.void(offsets, types.intp, packed, types.intp, types.intp), emit
 
 
 @instruction
-def load_heads(typing: Any, network: Any, first_page: Any) -> Any:
+def load_heads(typing: Any, network: Any, first_subnet: Any) -> Any:
     """The output weights of all the pages of one place."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -103,11 +103,11 @@ def load_heads(typing: Any, network: Any, first_page: Any) -> Any:
                 builder,
                 network,
                 values[0],
-                builder.add(values[1], LONG(page * PAGE_BYTES + HEADS_AT + step * NEURONS)),
+                builder.add(values[1], LONG(subnet * SUBNET_BYTES + HEADS_AT + step * NEURONS)),
                 row,
             )
             for step in range(HEAD_ROWS)
-            for page in range(PAGES_A_PLACE)
+            for subnet in range(SUBNETS_A_PLACE)
         ]
         heads = _heads.llvm(None)
         for first in range(0, len(rows), _ABREAST):
@@ -117,10 +117,10 @@ def load_heads(typing: Any, network: Any, first_page: Any) -> Any:
     return _heads(network, types.intp), emit
 
 
-def _places_of_heads(builder: Any, pages: Any, first: int) -> Any:
+def _places_of_heads(builder: Any, subnets: Any, first: int) -> Any:
     """For the four suits from `first` on, where the two 64-bit halves of a row of their weights lie in the heads."""
     suits = ir.Constant(_SHORTS, [first + item // (BATCH // _ABREAST) for item in range(BATCH)])
-    spread = call_llvm(builder, "llvm.x86.avx512.permvar.hi.512", _SHORTS, builder.add(pages, pages), suits)
+    spread = call_llvm(builder, "llvm.x86.avx512.permvar.hi.512", _SHORTS, builder.add(subnets, subnets), suits)
     return builder.or_(builder.bitcast(spread, _LONGS), ir.Constant(_LONGS, [0, 1] * _ABREAST))
 
 
@@ -166,24 +166,24 @@ def _least_keys(builder: Any, scores: list[Any], choices: Any) -> Any:
 
 
 @instruction
-def find_keys(typing: Any, jobs: Any, rows: Any, hidden: Any, heads: Any) -> Any:
+def find_keys(typing: Any, packed: Any, rows: Any, hidden: Any, heads: Any) -> Any:
     """The output layer for a batch. `rows` locates its choices and its pages, and its keys' high and low bytes."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         choices_at, pages_at, high_at, low_at = (builder.extract_value(values[1], item) for item in range(len(rows)))
-        pages = builder.zext(_load(context, builder, jobs, values[0], pages_at, _BATCH_BYTES), _SHORTS)
+        subnets = builder.zext(_load(context, builder, packed, values[0], pages_at, _BATCH_BYTES), _SHORTS)
         abreast = [
             _scores_abreast(
                 builder,
                 _load(context, builder, hidden, values[2], LONG(first * NEURONS), _REGISTER),
-                _places_of_heads(builder, pages, first),
+                _places_of_heads(builder, subnets, first),
                 values[3],
             )
             for first in range(0, BATCH, _ABREAST)
         ]
-        choices = _load(context, builder, jobs, values[0], choices_at, _REGISTER)
+        choices = _load(context, builder, packed, values[0], choices_at, _REGISTER)
         keys = _least_keys(builder, _by_option(builder, abreast), choices)
         for at, part in ((high_at, builder.lshr(keys, _all(_SHORTS, BYTE.width))), (low_at, keys)):
-            _store(context, builder, jobs, values[0], at, builder.trunc(part, _BATCH_BYTES))
+            _store(context, builder, packed, values[0], at, builder.trunc(part, _BATCH_BYTES))
 
-    return types.void(jobs, rows, hidden, heads), emit
+    return types.void(packed, rows, hidden, heads), emit

@@ -22,61 +22,61 @@ from manille.kernels.network.batch_steps import (
 )
 from manille.kernels.network.features import (
     CHOICES,
+    FEATURE_ROWS,
     FEATURES,
     GROUP_BYTES,
     KEY_HIGH,
     KEY_LOW,
-    NOTE_ROWS,
-    PAGE,
-    PAGES_A_PLACE,
     ROW_BYTES,
-    jobs_in,
-    note,
+    SUBNET,
+    SUBNETS_A_PLACE,
+    byte_at,
+    slots_to_score,
 )
 from manille.kernels.network.neurons import NEURONS, add_neurons, load_neurons, store_neurons
-from manille.kernels.network.weights import PAGE_BYTES, TABLE_BYTES
+from manille.kernels.network.weights import SUBNET_BYTES, TABLE_BYTES
 from manille.kernels.simd.bits import count_bits
-from manille.kernels.simd.emit import stack_room
+from manille.kernels.simd.emit import stack_array
 from manille.kernels.simd.lanes import LANES
 
 _GROUPS = 4
-_MOST_JOBS = _GROUPS * ROW_BYTES
+_MOST_SLOTS = _GROUPS * ROW_BYTES
 # The packed notes keep their rows. Each has room for a whole register after its last job.
-_ROW = _MOST_JOBS + REGISTER
-_room_for_jobs, _room_for_neurons = stack_room(NOTE_ROWS * _ROW), stack_room(BATCH * NEURONS)
+_ROW = _MOST_SLOTS + REGISTER
+_packed_buffer, _neuron_buffer = stack_array(FEATURE_ROWS * _ROW), stack_array(BATCH * NEURONS)
 _PAIRS, _OFFSET_BITS = BATCH // 2, 16
 _AN_OFFSET = (1 << _OFFSET_BITS) - 1
-_room_for_offsets = stack_room(FEATURES * _PAIRS, np.uint32)
+_offset_buffer = stack_array(FEATURES * _PAIRS, np.uint32)
 
 
 @helper
-def _pack(notes: Array, start: int, stop: int, jobs: Array) -> int:
+def _pack(features: Array, start: int, stop: int, packed: Array) -> int:
     count = 0
     for at in range(start, stop, GROUP_BYTES):
-        for suit, flags in enumerate(jobs_in(notes, at)):
-            for row in range(PAGE + 1):
-                compress(jobs, row * _ROW + count, notes, at + row * ROW_BYTES + suit * LANES, flags)
+        for suit, flags in enumerate(slots_to_score(features, at)):
+            for row in range(SUBNET + 1):
+                compress(packed, row * _ROW + count, features, at + row * ROW_BYTES + suit * LANES, flags)
             count += count_bits(flags)
     return count
 
 
 @helper
-def _unpack_keys(jobs: Array, notes: Array, start: int, stop: int) -> None:
+def _unpack_keys(packed: Array, features: Array, start: int, stop: int) -> None:
     count = 0
     for at in range(start, stop, GROUP_BYTES):
-        for suit, flags in enumerate(jobs_in(notes, at)):
-            expand(notes, at + KEY_HIGH * ROW_BYTES + suit * LANES, jobs, KEY_HIGH * _ROW + count, flags)
-            expand(notes, at + KEY_LOW * ROW_BYTES + suit * LANES, jobs, KEY_LOW * _ROW + count, flags)
+        for suit, flags in enumerate(slots_to_score(features, at)):
+            expand(features, at + KEY_HIGH * ROW_BYTES + suit * LANES, packed, KEY_HIGH * _ROW + count, flags)
+            expand(features, at + KEY_LOW * ROW_BYTES + suit * LANES, packed, KEY_LOW * _ROW + count, flags)
             count += count_bits(flags)
 
 
 @helper
-def _two_rows(offsets: Array, feature: int, pair: int, network: Array, first_page: int) -> tuple[Any, Any]:
+def _two_rows(offsets: Array, feature: int, pair: int, network: Array, first_subnet: int) -> tuple[Any, Any]:
     """Loads are what this waits for, so two suits' offsets come in one word."""
     word, table = signed(offsets[unsigned(feature * _PAIRS + pair)]), feature * TABLE_BYTES
     return (
-        load_neurons(network, first_page, table + (word & _AN_OFFSET) * OFFSET_STEP),
-        load_neurons(network, first_page, table + (word >> _OFFSET_BITS) * OFFSET_STEP),
+        load_neurons(network, first_subnet, table + (word & _AN_OFFSET) * OFFSET_STEP),
+        load_neurons(network, first_subnet, table + (word >> _OFFSET_BITS) * OFFSET_STEP),
     )
 
 
@@ -86,31 +86,34 @@ def _add_two(sums: tuple[Any, Any], rows: tuple[Any, Any]) -> tuple[Any, Any]:
 
 
 @helper
-def _add_rows(offsets: Array, count: int, network: Array, first_page: int, hidden: Array) -> None:
+def _add_rows(offsets: Array, count: int, network: Array, first_subnet: int, hidden: Array) -> None:
     """Sums stick at the ends of their range, so the order is that of `suit_scores`."""
     for pair in range((count + 1) >> 1):
-        even, odd = _two_rows(offsets, 0, pair, network, first_page), _two_rows(offsets, 1, pair, network, first_page)
+        even, odd = (
+            _two_rows(offsets, 0, pair, network, first_subnet),
+            _two_rows(offsets, 1, pair, network, first_subnet),
+        )
         for feature in range(2, FEATURES):
-            even, odd = odd, _add_two(even, _two_rows(offsets, feature, pair, network, first_page))
+            even, odd = odd, _add_two(even, _two_rows(offsets, feature, pair, network, first_subnet))
         first, second = _add_two(even, odd)
         store_neurons(hidden, 2 * pair * NEURONS, first)
         store_neurons(hidden, (2 * pair + 1) * NEURONS, second)
 
 
-def think_in_batches(notes: Array, columns: int, network: Array) -> None:
+def evaluate_in_batches(features: Array, columns: int, network: Array) -> None:
     if not columns:
         return
-    jobs, offsets, hidden = _room_for_jobs(), _room_for_offsets(), _room_for_neurons()
+    packed, offsets, hidden = _packed_buffer(), _offset_buffer(), _neuron_buffer()
     # All columns are at the same place in the trick.
-    first_page, end = (note(notes, 0, PAGE) & -PAGES_A_PLACE) * PAGE_BYTES, columns // LANES * GROUP_BYTES
-    heads = load_heads(network, first_page)
+    first_subnet, end = (byte_at(features, 0, SUBNET) & -SUBNETS_A_PLACE) * SUBNET_BYTES, columns // LANES * GROUP_BYTES
+    heads = load_heads(network, first_subnet)
     for start in range(0, end, _GROUPS * GROUP_BYTES):
         stop = min(start + _GROUPS * GROUP_BYTES, end)
-        count = _pack(notes, start, stop, jobs)
+        count = _pack(features, start, stop, packed)
         for first in range(0, count, BATCH):
             for feature in range(FEATURES):
-                find_rows(offsets, feature * _PAIRS, jobs, feature * _ROW + first, PAGE * _ROW + first)
-            _add_rows(offsets, min(count - first, BATCH), network, first_page, hidden)
-            rows = CHOICES * _ROW + first, PAGE * _ROW + first, KEY_HIGH * _ROW + first, KEY_LOW * _ROW + first
-            find_keys(jobs, rows, hidden, heads)
-        _unpack_keys(jobs, notes, start, stop)
+                find_rows(offsets, feature * _PAIRS, packed, feature * _ROW + first, SUBNET * _ROW + first)
+            _add_rows(offsets, min(count - first, BATCH), network, first_subnet, hidden)
+            rows = CHOICES * _ROW + first, SUBNET * _ROW + first, KEY_HIGH * _ROW + first, KEY_LOW * _ROW + first
+            find_keys(packed, rows, hidden, heads)
+        _unpack_keys(packed, features, start, stop)

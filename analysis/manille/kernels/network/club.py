@@ -12,21 +12,21 @@ from manille.game.cards import ONE_SUIT, SUIT_SIZE
 from manille.kernels.arrays import Array, aligned_empty
 from manille.kernels.compiler import helper, kernel, unsigned
 from manille.kernels.network.batch_steps import HAS_BATCHES
-from manille.kernels.network.batches import think_in_batches
+from manille.kernels.network.batches import evaluate_in_batches
 from manille.kernels.network.features import (
     CHOICES,
     FEATURES,
     GROUP_BYTES,
     KEY_HIGH,
     KEY_LOW,
-    PAGE,
     ROW_BYTES,
-    first_job,
-    jobs_in,
-    note,
-    note_choices,
-    note_holdings,
-    note_table,
+    SUBNET,
+    byte_at,
+    encode_choices,
+    encode_holdings,
+    encode_table,
+    first_slot,
+    slots_to_score,
 )
 from manille.kernels.network.neurons import (
     NEURONS,
@@ -37,11 +37,11 @@ from manille.kernels.network.neurons import (
     score_of,
 )
 from manille.kernels.network.options import MASK_ITEMS, MASKS, OPTION_OF
-from manille.kernels.network.weights import HEADS_AT, PAGE_BYTES, TABLE_BYTES
-from manille.kernels.play.duties import Laws
+from manille.kernels.network.weights import HEADS_AT, SUBNET_BYTES, TABLE_BYTES
+from manille.kernels.play.duties import TrickRules
 from manille.kernels.play.suits import several, top_suits, whole_suits
 from manille.kernels.play.table import PLAYERS, SUIT_ORDER, put_cards, read
-from manille.kernels.play.view import LaneView, look
+from manille.kernels.play.view import LaneView, view_at
 from manille.kernels.simd.bits import lowest_bit_number
 from manille.kernels.simd.lanes import FLAGS, LANES, Lanes, any_suit, load, where
 
@@ -51,79 +51,81 @@ def blank_notes(columns: int) -> Array:
 
 
 @kernel
-def take_notes(own_hands: Array, public: Array, turn: int, start: int, stop: int, laws: Laws, notes: Array) -> None:
+def take_notes(
+    own_hands: Array, public: Array, turn: int, start: int, stop: int, rules: TrickRules, features: Array
+) -> None:
     """On the columns from `start` to `stop`."""
     groups = (stop - start) // LANES
 
     def view(group: int) -> LaneView:
-        return look(own_hands, public, turn % PLAYERS, start + group * LANES, laws)
+        return view_at(own_hands, public, turn % PLAYERS, start + group * LANES, rules)
 
     for group in range(groups):
-        note_choices(view(group), turn, notes, group * GROUP_BYTES)
+        encode_choices(view(group), turn, features, group * GROUP_BYTES)
     for group in range(groups):
-        note_holdings(view(group), turn, notes, group * GROUP_BYTES)
+        encode_holdings(view(group), turn, features, group * GROUP_BYTES)
     for group in range(groups):
-        note_table(view(group), turn, notes, group * GROUP_BYTES)
+        encode_table(view(group), turn, features, group * GROUP_BYTES)
 
 
 @helper
-def suit_scores(notes: Array, job: int, network: Array) -> Any:
-    page = note(notes, job, PAGE) * PAGE_BYTES
+def suit_scores(features: Array, slot: int, network: Array) -> Any:
+    subnet = byte_at(features, slot, SUBNET) * SUBNET_BYTES
     # Two running sums halve the wait from one addition to the next.
-    even = load_neurons(network, page, note(notes, job, 0) * NEURONS)
-    odd = load_neurons(network, page, TABLE_BYTES + note(notes, job, 1) * NEURONS)
+    even = load_neurons(network, subnet, byte_at(features, slot, 0) * NEURONS)
+    odd = load_neurons(network, subnet, TABLE_BYTES + byte_at(features, slot, 1) * NEURONS)
     for feature in range(2, FEATURES):
-        row = load_neurons(network, page, feature * TABLE_BYTES + note(notes, job, feature) * NEURONS)
+        row = load_neurons(network, subnet, feature * TABLE_BYTES + byte_at(features, slot, feature) * NEURONS)
         even, odd = odd, add_neurons(even, row)
-    return option_scores(add_neurons(even, odd), network, page + HEADS_AT)
+    return option_scores(add_neurons(even, odd), network, subnet + HEADS_AT)
 
 
 @helper
-def _think_about(notes: Array, jobs: int, network: Array) -> None:
-    while jobs:
-        job = lowest_bit_number(jobs)
-        jobs &= jobs - 1
-        key = least_key(suit_scores(notes, job, network), MASKS, note(notes, job, CHOICES) * MASK_ITEMS)
-        notes[unsigned(job + KEY_HIGH * ROW_BYTES)] = key >> SUIT_SIZE
-        notes[unsigned(job + KEY_LOW * ROW_BYTES)] = key & ONE_SUIT
+def _score_slots(features: Array, slots: int, network: Array) -> None:
+    while slots:
+        slot = lowest_bit_number(slots)
+        slots &= slots - 1
+        key = least_key(suit_scores(features, slot, network), MASKS, byte_at(features, slot, CHOICES) * MASK_ITEMS)
+        features[unsigned(slot + KEY_HIGH * ROW_BYTES)] = key >> SUIT_SIZE
+        features[unsigned(slot + KEY_LOW * ROW_BYTES)] = key & ONE_SUIT
 
 
-def _think_suit_by_suit(notes: Array, columns: int, network: Array) -> None:
+def _evaluate_suit_by_suit(features: Array, columns: int, network: Array) -> None:
     for at in range(0, columns // LANES * GROUP_BYTES, GROUP_BYTES):
-        for part, jobs in enumerate(jobs_in(notes, at)):
-            _think_about(notes[at + part * FLAGS :], jobs, network)
+        for part, slots in enumerate(slots_to_score(features, at)):
+            _score_slots(features[at + part * FLAGS :], slots, network)
 
 
 # Notes the best card of each suit that needs a thought, with its score. Both ways give the same bytes.
-think = kernel(think_in_batches if HAS_BATCHES else _think_suit_by_suit)
+think = kernel(evaluate_in_batches if HAS_BATCHES else _evaluate_suit_by_suit)
 
 
 @helper
-def _best_card(notes: Array, at: int, suit_order: Lanes) -> Lanes:
-    choices, low = load(notes, at + CHOICES * ROW_BYTES), load(notes, at + KEY_LOW * ROW_BYTES)
-    suit = top_suits(~load(notes, at + KEY_HIGH * ROW_BYTES), whole_suits(choices))
+def _best_card(features: Array, at: int, suit_order: Lanes) -> Lanes:
+    choices, low = load(features, at + CHOICES * ROW_BYTES), load(features, at + KEY_LOW * ROW_BYTES)
+    suit = top_suits(~load(features, at + KEY_HIGH * ROW_BYTES), whole_suits(choices))
     suit = top_suits(suit_order, top_suits(~low, suit))
     return where(several(choices), suit & 1 << (any_suit(low & suit) & (SUIT_SIZE - 1)), choices)
 
 
 @kernel
-def pick_cards(notes: Array, public: Array, start: int, stop: int, all_alike: bool, cards: Array) -> None:
+def pick_cards(features: Array, public: Array, start: int, stop: int, all_alike: bool, cards: Array) -> None:
     """Fill `cards` with the card that scores best in each column. If `all_alike`, one group's notes serve all."""
     for column in range(start, stop, LANES):
         at = 0 if all_alike else (column - start) // LANES * GROUP_BYTES
-        put_cards(cards, column, _best_card(notes, at, read(public, SUIT_ORDER, column)))
+        put_cards(cards, column, _best_card(features, at, read(public, SUIT_ORDER, column)))
 
 
 @kernel
-def score_cards(notes: Array, network: Array, scores: Array) -> None:
+def score_cards(features: Array, network: Array, scores: Array) -> None:
     """Fill `scores[column, card]` for the suits that need a thought."""
     for first in range(0, len(scores), LANES):
-        at = first_job(first)
-        for part, jobs in enumerate(jobs_in(notes, at)):
-            while jobs:
-                place = part * FLAGS + lowest_bit_number(jobs)
-                jobs &= jobs - 1
-                of_options, choices = suit_scores(notes, at + place, network), note(notes, at + place, CHOICES)
+        at = first_slot(first)
+        for part, slots in enumerate(slots_to_score(features, at)):
+            while slots:
+                place = part * FLAGS + lowest_bit_number(slots)
+                slots &= slots - 1
+                of_options, choices = suit_scores(features, at + place, network), byte_at(features, at + place, CHOICES)
                 of_cards = scores[first + place % LANES, place // LANES * SUIT_SIZE :]
                 for rank in range(SUIT_SIZE):
                     of_cards[rank] = score_of(of_options, OPTION_OF[choices, rank])

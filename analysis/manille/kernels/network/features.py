@@ -6,7 +6,7 @@ deal is repeated in all four suits. Changing anything here outdates the trained 
 
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, signed, unsigned
-from manille.kernels.network.tidy import tidy_cards
+from manille.kernels.network.candidates import candidate_cards
 from manille.kernels.play.suits import lengths, masters, several
 from manille.kernels.play.table import PLAYERS
 from manille.kernels.play.view import LaneView
@@ -24,18 +24,18 @@ from manille.kernels.simd.lanes import (
     where,
 )
 
-CHOICES, _HONOURS, _SHAPE, _TRUMP_SHAPE, _PROGRESS, _HISTORY, _DANGER, _PROSPECT, FEATURES = range(9)
+CHOICES, _HONOURS, _SHAPE, _TRUMP_SHAPE, _PROGRESS, _HISTORY, _DANGER, _OUTLOOK, FEATURES = range(9)
 FEATURE_VALUES = 256
 # After the features come the page, and room for the network's answer.
-PAGE, KEY_HIGH, KEY_LOW, NOTE_ROWS = range(FEATURES, FEATURES + 4)
+SUBNET, KEY_HIGH, KEY_LOW, FEATURE_ROWS = range(FEATURES, FEATURES + 4)
 # The notes of a group of lanes stand together: a row for each kind of byte, and a plane for each suit in each row.
 ROW_BYTES = LANES_BYTES
-GROUP_BYTES = NOTE_ROWS * ROW_BYTES
+GROUP_BYTES = FEATURE_ROWS * ROW_BYTES
 
 # Each place in the trick has its own network, or page, for each kind of suit.
 IS_TRUMP, IS_LED, IN_NO_TRUMP = 1, 2, 4
-PAGES_A_PLACE = 8
-PAGES = PLAYERS * PAGES_A_PLACE
+SUBNETS_A_PLACE = 8
+SUBNETS = PLAYERS * SUBNETS_A_PLACE
 
 _HIGH_FOUR = 0xF0
 
@@ -74,8 +74,8 @@ def _progress(view: LaneView, tricks_done: int) -> Lanes:
     5-7: the tricks played.
     """
     role = (view.seat - view.namer) & (PLAYERS - 1)
-    clean_sheets = _flag(view.tricks == tricks_done) | _flag(view.tricks == 0) << 1
-    return role | view.namer << 1 | clean_sheets << 3 | tricks_done << 5
+    all_tricks = _flag(view.tricks == tricks_done) | _flag(view.tricks == 0) << 1
+    return role | view.namer << 1 | all_tricks << 3 | tricks_done << 5
 
 
 @helper
@@ -138,59 +138,59 @@ def _trick_threats(view: LaneView) -> Lanes:
 
 
 @helper
-def first_job(column: int) -> int:
+def first_slot(column: int) -> int:
     """Where the notes on a column's spades start; each other suit is a plane further."""
     return column // LANES * GROUP_BYTES + column % LANES
 
 
 @helper
-def note(notes: Array, job: int, row: int) -> int:
-    return signed(notes[unsigned(job + row * ROW_BYTES)])
+def byte_at(features: Array, slot: int, row: int) -> int:
+    return signed(features[unsigned(slot + row * ROW_BYTES)])
 
 
 @helper
-def jobs_in(notes: Array, at: int) -> tuple[int, ...]:
+def slots_to_score(features: Array, at: int) -> tuple[int, ...]:
     """A bit for each of a group's suits that needs a thought."""
-    choices = load(notes, at + CHOICES * ROW_BYTES)
+    choices = load(features, at + CHOICES * ROW_BYTES)
     return filled_byte_flags(where(several(choices), choices, 0))  # type: ignore[no-any-return]
 
 
 @helper
-def _jot(notes: Array, at: int, row: int, feature: Lanes) -> None:
-    store(notes, at + row * ROW_BYTES, feature)
+def _store(features: Array, at: int, row: int, feature: Lanes) -> None:
+    store(features, at + row * ROW_BYTES, feature)
 
 
-# A group's notes, from `notes[at]` on, are taken in three goes: one view for all would not fit in the registers.
+# A group's notes, from `features[at]` on, are taken in three goes: one view for all would not fit in the registers.
 
 
 @helper
-def note_choices(view: LaneView, turn: int, notes: Array, at: int) -> None:
-    _jot(notes, at, CHOICES, tidy_cards(view, turn % PLAYERS))
+def encode_choices(view: LaneView, turn: int, features: Array, at: int) -> None:
+    _store(features, at, CHOICES, candidate_cards(view, turn % PLAYERS))
     # Bits 0-2: the kind of suit; 3-4: my place in the trick.
     kinds = view.trumps & IS_TRUMP | view.trick.led & IS_LED
-    _jot(notes, at, PAGE, kinds | where(view.trumps == 0, IN_NO_TRUMP, 0) | turn % PLAYERS * PAGES_A_PLACE)
+    _store(features, at, SUBNET, kinds | where(view.trumps == 0, IN_NO_TRUMP, 0) | turn % PLAYERS * SUBNETS_A_PLACE)
 
 
 @helper
-def note_holdings(view: LaneView, turn: int, notes: Array, at: int) -> None:
+def encode_holdings(view: LaneView, turn: int, features: Array, at: int) -> None:
     # Bits 0-3: the unseen queen, king, ace and 10; 4-7: mine.
-    _jot(notes, at, _HONOURS, view.hand & _HIGH_FOUR | view.unseen >> 4)
+    _store(features, at, _HONOURS, view.hand & _HIGH_FOUR | view.unseen >> 4)
     top = masters(view.hand, view.unseen)
     shape = _shape(view, top)
-    _jot(notes, at, _SHAPE, shape)
-    _jot(notes, at, _TRUMP_SHAPE, where(view.trumps == 0, _race(view), _of_suit(shape, view.trumps)))
+    _store(features, at, _SHAPE, shape)
+    _store(features, at, _TRUMP_SHAPE, where(view.trumps == 0, _race(view), _of_suit(shape, view.trumps)))
     if turn % PLAYERS == 0:
-        _jot(notes, at, _PROSPECT, _side_suits(view, top))
+        _store(features, at, _OUTLOOK, _side_suits(view, top))
 
 
 @helper
-def note_table(view: LaneView, turn: int, notes: Array, at: int) -> None:
-    _jot(notes, at, _PROGRESS, _progress(view, turn // PLAYERS))
+def encode_table(view: LaneView, turn: int, features: Array, at: int) -> None:
+    _store(features, at, _PROGRESS, _progress(view, turn // PLAYERS))
     if turn % PLAYERS == 0:
-        _jot(notes, at, _HISTORY, view.habits)
-        _jot(notes, at, _DANGER, _ruffs(view))
+        _store(features, at, _HISTORY, view.history)
+        _store(features, at, _DANGER, _ruffs(view))
     else:
         led, beaters, _ = view.trick
-        _jot(notes, at, _HISTORY, where(led, view.unseen & beaters, view.habits))
-        _jot(notes, at, _DANGER, _trick_threats(view))
-        _jot(notes, at, _PROSPECT, _trick_state(view))
+        _store(features, at, _HISTORY, where(led, view.unseen & beaters, view.history))
+        _store(features, at, _DANGER, _trick_threats(view))
+        _store(features, at, _OUTLOOK, _trick_state(view))

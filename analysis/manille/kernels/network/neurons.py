@@ -33,12 +33,12 @@ def pack_heads(heads: Array) -> Array:
 
 
 @instruction
-def load_neurons(typing: Any, rows: Any, page_start: Any, offset: Any) -> Any:
-    """The row at `page_start + offset`. Given apart, a page's address is worked out once for all its rows."""
+def load_neurons(typing: Any, rows: Any, subnet_start: Any, offset: Any) -> Any:
+    """The row at `subnet_start + offset`. Given apart, a page's address is worked out once for all its rows."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        page = address(context, builder, rows, values[0], values[1], BYTE)
-        return builder.load(builder.bitcast(builder.gep(page, [values[2]]), _BYTES.as_pointer()), align=1)
+        subnet = address(context, builder, rows, values[0], values[1], BYTE)
+        return builder.load(builder.bitcast(builder.gep(subnet, [values[2]]), _BYTES.as_pointer()), align=1)
 
     return _neurons(rows, types.intp, types.intp), emit
 
@@ -51,14 +51,14 @@ def store_neurons(typing: Any, rows: Any, offset: Any, neurons: Any) -> Any:
     return types.void(rows, types.intp, neurons), emit
 
 
-def _sticky_sum(builder: Any, left: Any, right: Any) -> Any:
+def _saturating_sum(builder: Any, left: Any, right: Any) -> Any:
     """A sum that sticks at the ends of its range."""
     return call_llvm(builder, f"llvm.sadd.sat.v{left.type.count}{left.type.element}", left.type, left, right)
 
 
 @instruction
 def add_neurons(typing: Any, left: Any, right: Any) -> Any:
-    return _neurons(left, right), lambda context, builder, signature, values: _sticky_sum(builder, *values)
+    return _neurons(left, right), lambda context, builder, signature, values: _saturating_sum(builder, *values)
 
 
 def _multiply_pairs(builder: Any, active: Any, weights: Any) -> Any:
@@ -82,8 +82,8 @@ def emit_output_layer(builder: Any, neurons: Any, heads: Sequence[Any]) -> Any:
     for step, weights in enumerate(heads):
         turned = shuffle(builder, active, [neuron ^ step * _QUAD for neuron in range(count)])
         terms.append(_multiply_pairs(builder, turned, weights))
-    parts = _sticky_sum(builder, *terms)
-    return _sticky_sum(builder, parts, shuffle(builder, parts, [part ^ 1 for part in range(parts.type.count)]))
+    parts = _saturating_sum(builder, *terms)
+    return _saturating_sum(builder, parts, shuffle(builder, parts, [part ^ 1 for part in range(parts.type.count)]))
 
 
 @instruction

@@ -9,16 +9,16 @@ from manille.game.cards import BLANK_RANKS, BLANKS, ONE_SUIT, SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, unsigned
 from manille.kernels.network.club import suit_scores, take_notes
-from manille.kernels.network.features import CHOICES, GROUP_BYTES, jobs_in, note
+from manille.kernels.network.features import CHOICES, GROUP_BYTES, byte_at, slots_to_score
 from manille.kernels.network.neurons import SCORE_SCALE, score_of
 from manille.kernels.network.options import OPTION_OF, OPTIONS, SIGN
-from manille.kernels.play.duties import Laws
+from manille.kernels.play.duties import TrickRules
 from manille.kernels.play.moves import play_cards
 from manille.kernels.play.suits import lengths
-from manille.kernels.play.table import PLAYERS, Dealt, put_cards, set_table
-from manille.kernels.play.view import look
+from manille.kernels.play.table import PLAYERS, InitialDeals, put_cards, set_table
+from manille.kernels.play.view import view_at
 from manille.kernels.simd.bits import count_bits, highest_bit_number, lowest_bit_number
-from manille.kernels.simd.emit import stack_room
+from manille.kernels.simd.emit import stack_array
 from manille.kernels.simd.lanes import (
     FLAGS,
     LANES,
@@ -40,7 +40,7 @@ _CARDS_WITH = np.array(
     ],
     float,
 )
-_room_for_legal, _room_for_odds = stack_room(LANES_BYTES + LANES), stack_room(LANES + LANES_BYTES * OPTIONS, float)
+_legal_buffer, _odds_buffer = stack_array(LANES_BYTES + LANES), stack_array(LANES + LANES_BYTES * OPTIONS, float)
 
 
 class Reading(NamedTuple):
@@ -59,38 +59,42 @@ def odds_of_scores(inverse_temperatures: tuple[float, ...]) -> Array:
 
 
 @helper
-def _add_odds(notes: Array, network: Array, odds: Array, totals: Array, of_options: Array) -> None:
-    """For one group: `totals[lane]` over all his choices, and `of_options[job, option]`."""
+def _add_odds(features: Array, network: Array, odds: Array, totals: Array, of_options: Array) -> None:
+    """For one group: `totals[lane]` over all his choices, and `of_options[slot, option]`."""
     for lane in range(LANES):
         totals[lane] = 0
-    for part, jobs in enumerate(jobs_in(notes, 0)):
-        while jobs:
-            job = part * FLAGS + lowest_bit_number(jobs)
-            jobs &= jobs - 1
-            scores, choices, total = suit_scores(notes, job, network), unsigned(note(notes, job, CHOICES)), 0.0
+    for part, slots in enumerate(slots_to_score(features, 0)):
+        while slots:
+            slot = part * FLAGS + lowest_bit_number(slots)
+            slots &= slots - 1
+            scores, choices, total = (
+                suit_scores(features, slot, network),
+                unsigned(byte_at(features, slot, CHOICES)),
+                0.0,
+            )
             for option in range(OPTIONS):
                 own = odds[unsigned(score_of(scores, option) + SIGN >> _COARSE)]
-                of_options[unsigned(job * OPTIONS + option)] = own
+                of_options[unsigned(slot * OPTIONS + option)] = own
                 total += own * _CARDS_WITH[choices, option]
-            totals[unsigned(job & LANES - 1)] += total
+            totals[unsigned(slot & LANES - 1)] += total
 
 
 @helper
 def _weigh(
-    notes: Array, legal: Array, totals: Array, of_options: Array, card: int, epsilon: float, weights: Array
+    features: Array, legal: Array, totals: Array, of_options: Array, card: int, epsilon: float, weights: Array
 ) -> None:
     """For one group. `legal` has the lanes' legal cards, and then how many they are."""
     rank = card % SUIT_SIZE
     blanks = BLANKS if rank < BLANK_RANKS else 0
     for lane in range(len(weights)):
-        job, chance = card // SUIT_SIZE * LANES + lane, 0.0
-        tidy = note(notes, job, CHOICES)
+        slot, chance = card // SUIT_SIZE * LANES + lane, 0.0
+        candidates = byte_at(features, slot, CHOICES)
         # He thinks of a suit's lowest blank, where a person might play any.
-        standing_in = tidy & (blanks | 1 << rank) & (2 << rank) - 1
-        if standing_in:
-            scored = highest_bit_number(standing_in)
-            alike = 1 + count_bits(legal[unsigned(job)] & ~tidy & blanks & -1 << scored)
-            own = of_options[unsigned(job * OPTIONS + OPTION_OF[unsigned(tidy), unsigned(scored)])]
+        representatives = candidates & (blanks | 1 << rank) & (2 << rank) - 1
+        if representatives:
+            scored = highest_bit_number(representatives)
+            alike = 1 + count_bits(legal[unsigned(slot)] & ~candidates & blanks & -1 << scored)
+            own = of_options[unsigned(slot * OPTIONS + OPTION_OF[unsigned(candidates), unsigned(scored)])]
             # With one choice, the network wasn't asked.
             chance = (own / totals[lane] if totals[lane] else 1.0) / alike
         weights[lane] *= (1 - epsilon) * chance + epsilon / legal[LANES_BYTES + lane]
@@ -98,34 +102,34 @@ def _weigh(
 
 @kernel
 def weigh_cards(
-    dealt: Dealt,
+    dealt: InitialDeals,
     reading: Reading,
     hands: Array,
     public: Array,
     cards: Array,
-    notes: Array,
-    laws: Laws,
+    features: Array,
+    rules: TrickRules,
     network: Array,
     weights: Array,
 ) -> None:
     """Multiply each layout's weight by the chance of the cards. One small table serves all, and stays in cache."""
-    legal, room = _room_for_legal(), _room_for_odds()
-    totals, of_options = room[:LANES], room[LANES:]
+    legal, buffer = _legal_buffer(), _odds_buffer()
+    totals, of_options = buffer[:LANES], buffer[LANES:]
     for first in range(0, len(dealt.tie_breaks), len(public) * LANES):
         set_table(dealt, 0, first, hands, public)
         width = min(len(public) * LANES, len(dealt.tie_breaks) - first)
         for turn in range(len(reading.cards)):
             card, seat, own_hands = reading.cards[turn], reading.seats[turn], hands[turn % PLAYERS]
             if seat >= 0:
-                take_notes(own_hands, public, turn, 0, width, laws, notes)
+                take_notes(own_hands, public, turn, 0, width, rules, features)
             for column in range(0, width, LANES):
                 put_cards(cards, column, equal_bytes(suit_numbers(), card // SUIT_SIZE) & 1 << card % SUIT_SIZE)
                 if seat >= 0:
-                    allowed = look(own_hands, public, turn % PLAYERS, column, laws).legal
+                    allowed = view_at(own_hands, public, turn % PLAYERS, column, rules).legal
                     store(legal, 0, allowed)
                     store_number(legal, LANES_BYTES, sum_suits(lengths(allowed)))
-                    group = notes[column // LANES * GROUP_BYTES :]
+                    group = features[column // LANES * GROUP_BYTES :]
                     some = weights[first + column : first + column + LANES]
                     _add_odds(group, network, reading.odds[seat], totals, of_options)
                     _weigh(group, legal, totals, of_options, card, reading.epsilons[seat], some)
-            play_cards(hands, public, turn, 0, width, cards, laws)
+            play_cards(hands, public, turn, 0, width, cards, rules)

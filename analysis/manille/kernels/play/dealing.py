@@ -20,14 +20,14 @@ class AliasTables(NamedTuple):
     items: Array  # [item, (the random word from which its alias is drawn instead, that alias)]
 
 
-class Pack(NamedTuple):
+class LayoutTables(NamedTuple):
     """The hidden cards, ready to be dealt."""
 
     shape_table: AliasTables
     shapes: Array  # [suit, shape]: which table of splits to draw from
     split_tables: AliasTables
     splits: Array  # [split]: each seat's holding in one suit, a byte each
-    tilts: Array  # [split]
+    biases: Array  # [split]
 
 
 @kernel
@@ -92,25 +92,25 @@ def _draw(tables: AliasTables, table: int, random: int) -> int:
 
 
 @kernel
-def draw_layouts(random: Array, pack: Pack, hands: Array, tilt: Array) -> None:
-    """Fill `hands[seat, deal]`, and `tilt` with the product of the four splits' tilts.
+def draw_layouts(random: Array, pack: LayoutTables, hands: Array, bias: Array) -> None:
+    """Fill `hands[seat, deal]`, and `bias` with the product of the four splits' tilts.
 
     Each deal draws a shape, then a split from each of the shape's tables. Short loops let the processor overlap
     the look-ups of several deals. `random[LAYOUT_DRAWS, deal]` is used up: a draw's result takes its place.
     """
     shapes = random[SUIT_COUNT]
-    for deal in range(len(tilt)):
-        shapes[deal], tilt[deal] = _draw(pack.shape_table, 0, shapes[deal]), 1
+    for deal in range(len(bias)):
+        shapes[deal], bias[deal] = _draw(pack.shape_table, 0, shapes[deal]), 1
     for suit in range(SUIT_COUNT):
         splits, tables = random[suit], pack.shapes[suit]
-        for deal in range(len(tilt)):
+        for deal in range(len(bias)):
             splits[deal] = _draw(pack.split_tables, tables[shapes[deal]], splits[deal])
-        for deal in range(len(tilt)):
+        for deal in range(len(bias)):
             split = splits[deal]
             splits[deal] = pack.splits[split]
-            tilt[deal] *= pack.tilts[split]
+            bias[deal] *= pack.biases[split]
     for seat in range(PLAYERS):
-        for deal in range(len(tilt)):
+        for deal in range(len(bias)):
             hand = 0
             for suit in range(SUIT_COUNT):
                 hand |= (signed(random[suit, deal]) >> seat * SUIT_SIZE & ONE_SUIT) << suit * SUIT_SIZE

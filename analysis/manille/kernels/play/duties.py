@@ -7,7 +7,7 @@ from manille.kernels.play.suits import or_else
 from manille.kernels.simd.lanes import Lanes, where
 
 
-class Laws(NamedTuple):
+class TrickRules(NamedTuple):
     """The switches that bear on card play."""
 
     trick_points: int
@@ -30,9 +30,9 @@ def beaters_of(card: Lanes, suit: Lanes, trumps: Lanes) -> Lanes:
 
 
 @helper
-def _takers(trick: LaneTrick, laws: Laws) -> Lanes:
+def _takers(trick: LaneTrick, rules: TrickRules) -> Lanes:
     """The cards that must be played before any others of their kind: higher ones when following, ruffs when void."""
-    return where(trick.opponent_holds | laws.beat_partner, trick.beaters, 0)
+    return where(trick.opponent_holds | rules.beat_partner, trick.beaters, 0)
 
 
 @helper
@@ -41,20 +41,20 @@ def _under_trumps(trick: LaneTrick, trumps: Lanes) -> Lanes:
 
 
 @helper
-def legal_cards(hand: Lanes, trick: LaneTrick, trumps: Lanes, laws: Laws) -> Lanes:
+def legal_cards(hand: Lanes, trick: LaneTrick, trumps: Lanes, rules: TrickRules) -> Lanes:
     cards = or_else(hand & trick.led, hand)
-    cards = or_else(cards & _takers(trick, laws), cards)
-    if not laws.under_ruff:
+    cards = or_else(cards & _takers(trick, rules), cards)
+    if not rules.under_ruff:
         cards = or_else(cards & ~_under_trumps(trick, trumps), cards)
     return cards
 
 
 @helper
-def denied_by(card: Lanes, trick: LaneTrick, trumps: Lanes, laws: Laws) -> Lanes:
+def denied_by(card: Lanes, trick: LaneTrick, trumps: Lanes, rules: TrickRules) -> Lanes:
     """The cards that a player cannot hold, or he would not have been allowed to play `card`."""
     is_void, falls_short = card & trick.led == 0, card & trick.beaters == 0
-    denied = trick.led & is_void | _takers(trick, laws) & falls_short & (trick.led | is_void)
-    if not laws.under_ruff:
+    denied = trick.led & is_void | _takers(trick, rules) & falls_short & (trick.led | is_void)
+    if not rules.under_ruff:
         under_trumps = _under_trumps(trick, trumps)
         denied |= ~under_trumps & (card & under_trumps != 0)
     return denied

@@ -3,12 +3,11 @@
 from manille.game.cards import SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel
-from manille.kernels.play.duties import Laws, beaters_of, denied_by
+from manille.kernels.play.duties import TrickRules, beaters_of, denied_by
 from manille.kernels.play.suits import card_points, whole_suits
 from manille.kernels.play.table import (
     BEATERS,
     GONE,
-    HABITS,
     HOLDER,
     LAST_TRICK,
     LEADER,
@@ -16,6 +15,7 @@ from manille.kernels.play.table import (
     PLAYERS,
     POINTS,
     POT,
+    SUIT_HISTORY,
     TRICKS,
     TRUMPS,
     cards_at,
@@ -27,15 +27,15 @@ from manille.kernels.play.table import (
 from manille.kernels.play.view import trick_at
 from manille.kernels.simd.lanes import LANES, Lanes, where
 
-_HABIT_BITS = 2
+_HISTORY_BITS = 2
 HAS_LED, HAS_DISCARDED = 1, 2
 
 
 @helper
-def _habits_from(habits: Lanes, place: int) -> Lanes:
+def _history_from(history: Lanes, place: int) -> Lanes:
     """Turned so that the given place's come first."""
-    shift = place * _HABIT_BITS
-    return habits >> shift | habits << SUIT_SIZE - shift
+    shift = place * _HISTORY_BITS
+    return history >> shift | history << SUIT_SIZE - shift
 
 
 @helper
@@ -55,14 +55,19 @@ def _lead(public: Array, column: int, card: Lanes) -> None:
     suit = whole_suits(card)
     write(public, LED, column, suit)
     write(public, BEATERS, column, beaters_of(card, suit, read(public, TRUMPS, column)))
-    _mark(public, HABITS, column, suit & HAS_LED)
+    _mark(public, SUIT_HISTORY, column, suit & HAS_LED)
 
 
 @helper
-def _note_what_it_shows(public: Array, place: int, column: int, card: Lanes, laws: Laws) -> None:
+def _record_inferences(public: Array, place: int, column: int, card: Lanes, rules: TrickRules) -> None:
     trick = trick_at(public, place, column)
-    _mark(public, denied_row(place), column, denied_by(card, trick, read(public, TRUMPS, column), laws))
-    _mark(public, HABITS, column, whole_suits(card & ~read(public, LED, column)) & HAS_DISCARDED << place * _HABIT_BITS)
+    _mark(public, denied_row(place), column, denied_by(card, trick, read(public, TRUMPS, column), rules))
+    _mark(
+        public,
+        SUIT_HISTORY,
+        column,
+        whole_suits(card & ~read(public, LED, column)) & HAS_DISCARDED << place * _HISTORY_BITS,
+    )
 
 
 @helper
@@ -97,17 +102,17 @@ def _pass_the_lead(hands: Array, public: Array, column: int, winner: Lanes) -> N
         put_cards(hands[place], column, hand)
     for place, cards in enumerate(_winner_first(denied(0), denied(1), denied(2), denied(3), winner)):
         write(public, denied_row(place), column, cards)
-    habits = read(public, HABITS, column)
-    habits = where(winner & 1 != 0, _habits_from(habits, 1), habits)
-    write(public, HABITS, column, where(winner & 2 != 0, _habits_from(habits, 2), habits))
+    history = read(public, SUIT_HISTORY, column)
+    history = where(winner & 1 != 0, _history_from(history, 1), history)
+    write(public, SUIT_HISTORY, column, where(winner & 2 != 0, _history_from(history, 2), history))
 
 
 @helper
-def _gather_trick(hands: Array, public: Array, column: int, laws: Laws) -> None:
+def _gather_trick(hands: Array, public: Array, column: int, rules: TrickRules) -> None:
     winner = read(public, HOLDER, column)
     leader = (read(public, LEADER, column) + winner) & (PLAYERS - 1)
     declarers_win = leader & 1 == 0
-    worth = read(public, POT, column) + laws.trick_points
+    worth = read(public, POT, column) + rules.trick_points
     write(public, LEADER, column, leader)
     write(public, POINTS, column, read(public, POINTS, column) + where(declarers_win, worth, 0))
     write(public, TRICKS, column, read(public, TRICKS, column) + where(declarers_win, 1, 0))
@@ -117,7 +122,7 @@ def _gather_trick(hands: Array, public: Array, column: int, laws: Laws) -> None:
 
 
 @kernel
-def play_cards(hands: Array, public: Array, turn: int, start: int, stop: int, cards: Array, laws: Laws) -> None:
+def play_cards(hands: Array, public: Array, turn: int, start: int, stop: int, cards: Array, rules: TrickRules) -> None:
     """Play `cards[column]` in the columns from `start` to `stop`."""
     place = turn % PLAYERS
     for column in range(start, stop, LANES):
@@ -127,8 +132,8 @@ def play_cards(hands: Array, public: Array, turn: int, start: int, stop: int, ca
             _lead(public, column, card)
         else:
             if turn < LAST_TRICK:
-                _note_what_it_shows(public, place, column, card, laws)
+                _record_inferences(public, place, column, card, rules)
             _contest_trick(public, place, column, card)
     if place == PLAYERS - 1:
         for column in range(start, stop, LANES):
-            _gather_trick(hands, public, column, laws)
+            _gather_trick(hands, public, column, rules)

@@ -5,10 +5,10 @@ import numpy as np
 from manille.game.cards import SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, signed
-from manille.kernels.play.duties import Laws
+from manille.kernels.play.duties import TrickRules
 from manille.kernels.play.suits import cheapest, dearest, masters, or_else, top_suits, whole_suits
 from manille.kernels.play.table import PLAYERS, TIE_BREAKS, put_cards, word_at
-from manille.kernels.play.view import LaneView, look
+from manille.kernels.play.view import LaneView, view_at
 from manille.kernels.simd.bits import count_bits
 from manille.kernels.simd.lanes import LANES, PLANES, Lanes, where
 
@@ -65,9 +65,11 @@ def _novice_follow(view: LaneView, place: int) -> Lanes:
 
 
 @kernel
-def choose_random(own_hands: Array, public: Array, turn: int, start: int, stop: int, cards: Array, laws: Laws) -> None:
+def choose_random(
+    own_hands: Array, public: Array, turn: int, start: int, stop: int, cards: Array, rules: TrickRules
+) -> None:
     for column in range(start, stop, LANES):
-        put_cards(cards, column, look(own_hands, public, turn % PLAYERS, column, laws).legal)
+        put_cards(cards, column, view_at(own_hands, public, turn % PLAYERS, column, rules).legal)
     for column in range(start, stop):
         card = _random_card(word_at(cards, 0, column), word_at(public, TIE_BREAKS, column), turn)
         for suit in range(PLANES):
@@ -75,9 +77,11 @@ def choose_random(own_hands: Array, public: Array, turn: int, start: int, stop: 
 
 
 @kernel
-def choose_novice(own_hands: Array, public: Array, turn: int, start: int, stop: int, cards: Array, laws: Laws) -> None:
+def choose_novice(
+    own_hands: Array, public: Array, turn: int, start: int, stop: int, cards: Array, rules: TrickRules
+) -> None:
     place = turn % PLAYERS
     for column in range(start, stop, LANES):
-        view = look(own_hands, public, place, column, laws)
+        view = view_at(own_hands, public, place, column, rules)
         liked = _novice_lead(view) if place == 0 else _novice_follow(view, place)
         put_cards(cards, column, liked & top_suits(view.suit_order, whole_suits(liked)))

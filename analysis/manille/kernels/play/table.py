@@ -54,7 +54,7 @@ _TRICK_COUNTS = TURNS // PLAYERS + 1
     GONE,  # all cards played, this trick's included
     LED,
     BEATERS,
-    HABITS,  # two bits for each player: what he has done with the suit
+    SUIT_HISTORY,  # two bits for each player: what he has done with the suit
     DENIED,  # four rows: the cards that each player has shown he doesn't hold
 ) = range(NUMBERS, NUMBERS + 8 * PLANES, PLANES)
 PUBLIC_PLANES = DENIED + PLAYERS * PLANES
@@ -62,7 +62,7 @@ PUBLIC_PLANES = DENIED + PLAYERS * PLANES
 _SUIT_ORDERS = np.array(list(itertools.permutations(range(PLANES))), np.uint8)
 
 
-class Dealt(NamedTuple):
+class InitialDeals(NamedTuple):
     """Deals before their first card, padded to whole groups of lanes."""
 
     hands: Array  # [seat, deal], words
@@ -130,7 +130,7 @@ def to_words(cards: Array, words: Array) -> None:
 
 
 @kernel
-def set_table(dealt: Dealt, line: int, first: int, hands: Array, public: Array) -> None:
+def set_table(dealt: InitialDeals, line: int, first: int, hands: Array, public: Array) -> None:
     """Fill the table with the deals from `first` on, as far as there are any."""
     for column in range(0, min(len(public) * LANES, len(dealt.tie_breaks) - first), LANES):
         deal = first + column

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel
-from manille.kernels.play.duties import LaneTrick, Laws, legal_cards
+from manille.kernels.play.duties import LaneTrick, TrickRules, legal_cards
 from manille.kernels.play.table import (
     BEATERS,
     GONE,
-    HABITS,
     HOLDER,
     LEADER,
     LED,
@@ -16,6 +15,7 @@ from manille.kernels.play.table import (
     PLAYERS,
     POINTS,
     POT,
+    SUIT_HISTORY,
     SUIT_ORDER,
     TRICKS,
     TRUMPS,
@@ -26,7 +26,7 @@ from manille.kernels.play.table import (
 from manille.kernels.simd.lanes import LANES, Lanes, store_words
 
 
-class Others(NamedTuple):
+class OtherHands(NamedTuple):
     left: Lanes
     partner: Lanes
     right: Lanes
@@ -38,8 +38,8 @@ class LaneView(NamedTuple):
     hand: Lanes
     legal: Lanes
     unseen: Lanes
-    may_hold: Others
-    habits: Lanes  # the leader's first
+    may_hold: OtherHands
+    history: Lanes  # the leader's first
     trumps: Lanes
     seat: Lanes
     namer: Lanes
@@ -63,21 +63,21 @@ def _may_hold(public: Array, unseen: Lanes, place: int, column: int) -> Lanes:
 
 
 @helper
-def look(own_hands: Array, public: Array, place: int, column: int, laws: Laws) -> LaneView:
+def view_at(own_hands: Array, public: Array, place: int, column: int, rules: TrickRules) -> LaneView:
     hand = cards_at(own_hands, column)
     unseen = ~(hand | read(public, GONE, column))
     trumps = read(public, TRUMPS, column)
     trick = trick_at(public, place, column)
     return LaneView(
         hand,
-        hand if place == 0 else legal_cards(hand, trick, trumps, laws),
+        hand if place == 0 else legal_cards(hand, trick, trumps, rules),
         unseen,
-        Others(
+        OtherHands(
             _may_hold(public, unseen, place + 1, column),
             _may_hold(public, unseen, place + 2, column),
             _may_hold(public, unseen, place + 3, column),
         ),
-        read(public, HABITS, column),
+        read(public, SUIT_HISTORY, column),
         trumps,
         (read(public, LEADER, column) + place) & (PLAYERS - 1),
         read(public, NAMER, column),
@@ -91,6 +91,6 @@ def look(own_hands: Array, public: Array, place: int, column: int, laws: Laws) -
 
 
 @kernel
-def list_legal(own_hands: Array, public: Array, turn: int, laws: Laws, legal: Array) -> None:
+def list_legal(own_hands: Array, public: Array, turn: int, rules: TrickRules, legal: Array) -> None:
     for column in range(0, len(legal), LANES):
-        store_words(legal, column, look(own_hands, public, turn % PLAYERS, column, laws).legal)
+        store_words(legal, column, view_at(own_hands, public, turn % PLAYERS, column, rules).legal)

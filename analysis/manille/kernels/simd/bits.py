@@ -37,7 +37,7 @@ def highest_bit_number(typing: Any, integer: Any) -> Any:
 
 
 @instruction
-def one_at_a_time(typing: Any, integer: Any) -> Any:
+def unvectorised(typing: Any, integer: Any) -> Any:
     """The same integer, out of LLVM's sight. That keeps a loop of look-ups off the slower gather instructions."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -58,7 +58,7 @@ def address(context: Any, builder: Any, array_type: Any, array: Any, offset: Any
     return builder.bitcast(builder.gep(data, [offset]), vector.as_pointer())
 
 
-def stack_room(count: int, dtype: type = np.uint8) -> Callable[[], Any]:
+def stack_array(count: int, dtype: type = np.uint8) -> Callable[[], Any]:
     """An instruction that gives an array on the kernel's stack, starting on a cache line."""
     kind = types.Array(item := from_dtype(np.dtype(dtype)), 1, "C")
 
@@ -66,9 +66,11 @@ def stack_room(count: int, dtype: type = np.uint8) -> Callable[[], Any]:
         # numba's own `alloca_once` would fill it with zeros.
         with builder.goto_entry_block():
             data = builder.alloca(ir.ArrayType(context.get_data_type(item), count))
-        data.align, room, size = CACHE_LINE, context.make_array(kind)(context, builder), item.bitwidth // BYTE.width
-        data = builder.bitcast(data, room.data.type)
-        context.populate_array(room, data=data, shape=[LONG(count)], strides=[LONG(size)], itemsize=size, meminfo=None)
-        return room._getvalue()
+        data.align, buffer, size = CACHE_LINE, context.make_array(kind)(context, builder), item.bitwidth // BYTE.width
+        data = builder.bitcast(data, buffer.data.type)
+        context.populate_array(
+            buffer, data=data, shape=[LONG(count)], strides=[LONG(size)], itemsize=size, meminfo=None
+        )
+        return buffer._getvalue()
 
     return instruction(lambda typing: (kind(), emit))

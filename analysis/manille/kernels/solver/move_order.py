@@ -2,9 +2,19 @@
 
 from manille.game.cards import PACK_SIZE
 from manille.kernels.compiler import helper
-from manille.kernels.play.duties import Laws
+from manille.kernels.play.duties import TrickRules
 from manille.kernels.simd.bits import count_bits, highest_bit_number, lowest_bit_number
-from manille.kernels.solver.open_cards import OURS, THEIRS, Position, above, fate, playable, suit_around, takes, worth
+from manille.kernels.solver.open_cards import (
+    OURS,
+    THEIRS,
+    Position,
+    above,
+    playable,
+    suit_around,
+    takes,
+    trick_outcome,
+    worth,
+)
 
 # Weights of the order, tuned for the fewest nodes on random deals.
 _REMEMBERED_LEAD, _KILLER_LEAD, _PER_REPLY, _FOR_PARTNERS_RUFF, _TO_MAKE_A_VOID = 500, 10, 5, 10, 4
@@ -19,30 +29,30 @@ def _replies(hand: int, suit: int, trumps: int) -> int:
 
 
 @helper
-def _lead_promise(position: Position, card: int, outcome: int, trumps: int) -> int:
+def _lead_priority(position: Position, card: int, outcome: int, trumps: int) -> int:
     suit = suit_around(card)
     if outcome == OURS:
-        promise = _WINNING_LEAD + _PER_POINT_CASHED * worth(card)
+        priority = _WINNING_LEAD + _PER_POINT_CASHED * worth(card)
     else:
-        promise = -_PER_POINT_RISKED * worth(card) - _LOSING_LEAD * (outcome == THEIRS)
-    promise -= _PER_REPLY * (_replies(position.left, suit, trumps) + _replies(position.right, suit, trumps))
+        priority = -_PER_POINT_RISKED * worth(card) - _LOSING_LEAD * (outcome == THEIRS)
+    priority -= _PER_REPLY * (_replies(position.left, suit, trumps) + _replies(position.right, suit, trumps))
     if suit != trumps:
-        promise += _FOR_PARTNERS_RUFF * ((position.partner & suit == 0) & (position.partner & trumps != 0))
-        promise += _TO_MAKE_A_VOID * ((position.hand & suit == 1 << card) & (position.hand & trumps != 0))
-    return promise
+        priority += _FOR_PARTNERS_RUFF * ((position.partner & suit == 0) & (position.partner & trumps != 0))
+        priority += _TO_MAKE_A_VOID * ((position.hand & suit == 1 << card) & (position.hand & trumps != 0))
+    return priority
 
 
 @helper
-def _follow_promise(position: Position, card: int, outcome: int, trumps: int) -> int:
+def _follow_priority(position: Position, card: int, outcome: int, trumps: int) -> int:
     suit = suit_around(card)
-    promise = _WINNING_CARD * outcome
+    priority = _WINNING_CARD * outcome
     if outcome != OURS:
-        promise -= worth(card) * (_PER_POINT_GIVEN if outcome == THEIRS else 1)
-    promise -= _SPENDING_A_MASTER * ((position.left | position.right) & above(card) == 0)
+        priority -= worth(card) * (_PER_POINT_GIVEN if outcome == THEIRS else 1)
+    priority -= _SPENDING_A_MASTER * ((position.left | position.right) & above(card) == 0)
     if suit != position.led:
-        promise -= _SPENDING_A_TRUMP * (suit == trumps)
-        promise += _TO_MAKE_A_VOID * ((position.hand & suit == 1 << card) & (position.hand & trumps != 0))
-    return promise
+        priority -= _SPENDING_A_TRUMP * (suit == trumps)
+        priority += _TO_MAKE_A_VOID * ((position.hand & suit == 1 << card) & (position.hand & trumps != 0))
+    return priority
 
 
 @helper
@@ -55,14 +65,14 @@ def touching(position: Position, card: int) -> int:
 
 @helper
 def list_moves(
-    position: Position, remembered: int, killer: int, trumps: int, laws: Laws, moves: list[int], at: int
+    position: Position, remembered: int, killer: int, trumps: int, rules: TrickRules, moves: list[int], at: int
 ) -> int:
     """Write the cards worth trying from `moves[at]` on, likeliest first, and return where they end.
 
     Swapping two touching cards moves only their points. So a trick that is surely ours gets the highest
     of them, and one that is surely theirs the lowest. A move is its promise × 32, plus its card.
     """
-    legal, end = playable(position, trumps, laws), at
+    legal, end = playable(position, trumps, rules), at
     if legal & (legal - 1) == 0:
         moves[at] = lowest_bit_number(legal)
         return at + 1
@@ -70,7 +80,7 @@ def list_moves(
         lowest = lowest_bit_number(legal)
         run = touching(position, lowest)
         legal &= ~run
-        outcome, last_worth = fate(position, lowest, trumps), -1
+        outcome, last_worth = trick_outcome(position, lowest, trumps), -1
         if outcome == OURS:
             run = 1 << highest_bit_number(run)
         elif outcome == THEIRS:
@@ -82,11 +92,11 @@ def list_moves(
                 continue
             last_worth = worth(card)
             if position.place == 0:
-                promise = _lead_promise(position, card, outcome, trumps)
-                promise += _REMEMBERED_LEAD * (card == remembered) + _KILLER_LEAD * (card == killer)
+                priority = _lead_priority(position, card, outcome, trumps)
+                priority += _REMEMBERED_LEAD * (card == remembered) + _KILLER_LEAD * (card == killer)
             else:
-                promise = _follow_promise(position, card, outcome, trumps)
-            move, slot = promise * PACK_SIZE + card, end
+                priority = _follow_priority(position, card, outcome, trumps)
+            move, slot = priority * PACK_SIZE + card, end
             while slot > at and moves[slot - 1] < move:
                 moves[slot] = moves[slot - 1]
                 slot -= 1

@@ -6,7 +6,7 @@ import numpy as np
 
 from manille.game.cards import BLANK_RANKS, BLANKS, HOLDING_POINTS, ONE_SUIT, PACK_SIZE, SUIT_SIZE
 from manille.kernels.compiler import helper
-from manille.kernels.play.duties import LaneTrick, Laws, beaters_of, legal_cards
+from manille.kernels.play.duties import LaneTrick, TrickRules, beaters_of, legal_cards
 from manille.kernels.play.table import PLAYERS
 from manille.kernels.simd.bits import count_bits, highest_bit_number
 
@@ -72,13 +72,13 @@ def takes(position: Position, card: int) -> bool:
 
 
 @helper
-def playable(position: Position, trumps: int, laws: Laws) -> int:
+def playable(position: Position, trumps: int, rules: TrickRules) -> int:
     trick = LaneTrick(position.led, position.beaters, opponent_holds(position))
-    return legal_cards(position.hand, trick, trumps, laws)  # type: ignore[no-any-return]
+    return legal_cards(position.hand, trick, trumps, rules)  # type: ignore[no-any-return]
 
 
 @helper
-def after(position: Position, card: int, trumps: int, laws: Laws) -> Position:
+def after(position: Position, card: int, trumps: int, rules: TrickRules) -> Position:
     hand, left, partner, right, seat, place, led, beaters, holder, pot, stake = position
     hand ^= 1 << card
     pot += worth(card)
@@ -93,7 +93,7 @@ def after(position: Position, card: int, trumps: int, laws: Laws) -> Position:
     if steps & 2:
         hand, left, partner, right = partner, right, hand, left
     return Position(
-        hand, left, partner, right, (seat + steps) % PLAYERS, 0, 0, 0, 0, 0, stake - pot - laws.trick_points
+        hand, left, partner, right, (seat + steps) % PLAYERS, 0, 0, 0, 0, 0, stake - pot - rules.trick_points
     )
 
 
@@ -103,7 +103,7 @@ def _takers(hand: int, led: int, beaters: int) -> int:
 
 
 @helper
-def fate(position: Position, card: int, trumps: int) -> int:
+def trick_outcome(position: Position, card: int, trumps: int) -> int:
     """Whose trick this will be after `card`, however the others play. Whoever can beat an opponent must."""
     place, ours = position.place, takes(position, card) or not opponent_holds(position)
     led = position.led or suit_around(card)
@@ -132,7 +132,7 @@ def _cheapest_points(hand: int, count: int) -> int:
 
 
 @helper
-def sure_points(one: int, partner: int, opponent: int, other_opponent: int, trumps: int, laws: Laws) -> int:
+def sure_points(one: int, partner: int, opponent: int, other_opponent: int, trumps: int, rules: TrickRules) -> int:
     """Trumps above all the opponents' win their tricks whenever they fall, and the others must add to them."""
     top = trumps & -1 << highest_bit_number(((opponent | other_opponent) & trumps) << 1 | 1)
     if count_bits(one & top) < count_bits(partner & top):
@@ -140,7 +140,7 @@ def sure_points(one: int, partner: int, opponent: int, other_opponent: int, trum
     tricks = count_bits(one & top)
     return (  # type: ignore[no-any-return]
         points_in((one | partner) & top)
-        + tricks * laws.trick_points
+        + tricks * rules.trick_points
         + _cheapest_points(opponent, tricks)
         + _cheapest_points(other_opponent, tricks)
         + _cheapest_points(partner & ~top, tricks - count_bits(partner & top))

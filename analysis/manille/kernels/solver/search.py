@@ -5,7 +5,7 @@ from typing import Any
 from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, routine
-from manille.kernels.play.duties import Laws
+from manille.kernels.play.duties import TrickRules
 from manille.kernels.play.table import PLAYERS, TURNS
 from manille.kernels.simd.bits import count_bits, lowest_bit_number
 from manille.kernels.solver.move_order import list_moves, touching
@@ -39,10 +39,10 @@ def _slot(key: int, tricks: int) -> int:
 
 
 @helper
-def _last_trick(position: Position, trumps: int, laws: Laws) -> int:
+def _last_trick(position: Position, trumps: int, rules: TrickRules) -> int:
     end = position
     for _ in range(PLAYERS):
-        end = after(end, lowest_bit_number(end.hand), trumps, laws)
+        end = after(end, lowest_bit_number(end.hand), trumps, rules)
     return 0 if (end.seat ^ position.seat) & 1 else position.stake
 
 
@@ -59,7 +59,7 @@ def _bound_from_touching(position: Position, memory: Any, first: int, move: int,
 
 
 @routine
-def search(position: Position, need: int, trumps: int, laws: Laws, memory: Any, first_tricks: int) -> int:
+def search(position: Position, need: int, trumps: int, rules: TrickRules, memory: Any, first_tricks: int) -> int:
     """Can the side on turn win `need` of the stake? An answer of `need` or more is a lower bound on what
     it wins; a smaller one is an upper bound.
     """
@@ -73,15 +73,15 @@ def search(position: Position, need: int, trumps: int, laws: Laws, memory: Any, 
         if need > stake:
             return stake
         if tricks == 1:
-            return _last_trick(position, trumps, laws)
+            return _last_trick(position, trumps, rules)
         key = (hand | left | partner | right) * PLAYERS + seat
         slot = _slot(key, first_tricks)
         entry = memory[slot]
         if entry >> _KEY_SHIFT == key:
             lower, upper, lead = (entry & ONE_SUIT, entry >> _UPPER_SHIFT & ONE_SUIT, entry >> _LEAD_SHIFT & ONE_SUIT)
         else:
-            lower = sure_points(hand, partner, left, right, trumps, laws)
-            upper = stake - sure_points(left, right, hand, partner, trumps, laws)
+            lower = sure_points(hand, partner, left, right, trumps, rules)
+            upper = stake - sure_points(left, right, hand, partner, trumps, rules)
         if lower >= need:
             return lower
         if upper < need:
@@ -90,16 +90,16 @@ def search(position: Position, need: int, trumps: int, laws: Laws, memory: Any, 
     killer = _KILLERS + tricks * PLAYERS + seat
     first = _MOVES + (tricks * PLAYERS - place) * HAND_SIZE
     best = card = -1
-    for move in range(first, list_moves(position, lead, memory[killer], trumps, laws, memory, first)):
+    for move in range(first, list_moves(position, lead, memory[killer], trumps, rules, memory, first)):
         card = memory[move] % PACK_SIZE
         value = _bound_from_touching(position, memory, first, move, need)
         if value < 0:
-            child = after(position, card, trumps, laws)
+            child = after(position, card, trumps, rules)
             if (child.seat ^ seat) & 1:
-                value = child.stake - search(child, child.stake - need + 1, trumps, laws, memory, first_tricks)
+                value = child.stake - search(child, child.stake - need + 1, trumps, rules, memory, first_tricks)
             else:
                 won = stake - child.stake
-                value = won + search(child, need - won, trumps, laws, memory, first_tricks)
+                value = won + search(child, need - won, trumps, rules, memory, first_tricks)
         memory[move + _VALUES] = value
         best = max(best, value)
         if best >= need:
@@ -115,12 +115,12 @@ def search(position: Position, need: int, trumps: int, laws: Laws, memory: Any, 
 
 
 @helper
-def value_of(position: Position, guess: int, trumps: int, laws: Laws, memory: Any, first_tricks: int) -> int:
+def value_of(position: Position, guess: int, trumps: int, rules: TrickRules, memory: Any, first_tricks: int) -> int:
     """What the side on turn wins of the stake: steps out from the guess that double, then bisection."""
     lower, upper, step = 0, position.stake, 1
     while lower < upper:
         need = guess if lower < guess <= upper else (lower + upper + 1) // 2
-        bound = search(position, need, trumps, laws, memory, first_tricks)
+        bound = search(position, need, trumps, rules, memory, first_tricks)
         if bound >= need:
             lower, guess = bound, bound + step
         else:
@@ -130,7 +130,7 @@ def value_of(position: Position, guess: int, trumps: int, laws: Laws, memory: An
 
 
 @helper
-def forget(memory: Array, tricks: int) -> None:
+def clear_memory(memory: Array, tricks: int) -> None:
     """Clear the memory for a new deal that has `tricks` to go."""
     for word in range(_TABLE + (1 << _table_bits(tricks))):
         memory[word] = 0

@@ -4,15 +4,17 @@ from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK_SIZE, SUIT_COUNT, SUIT_
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, signed
 from manille.kernels.play import table as rows
-from manille.kernels.play.duties import Laws
+from manille.kernels.play.duties import TrickRules
 from manille.kernels.play.table import PLAYERS, read_one, word_at
 from manille.kernels.simd.bits import count_bits, lowest_bit_number, pointer_to
 from manille.kernels.solver.open_cards import Position, after, playable, points_in
-from manille.kernels.solver.search import forget, search, value_of
+from manille.kernels.solver.search import clear_memory, search, value_of
 
 
 @helper
-def _set_out(hands: Array, public: Array, turn: int, column: int, laws: Laws, memory: Array) -> tuple[Position, int]:
+def _position_at(
+    hands: Array, public: Array, turn: int, column: int, rules: TrickRules, memory: Array
+) -> tuple[Position, int]:
     """A column's position and its trumps, with the memory cleared for it."""
     place = turn % PLAYERS
 
@@ -23,8 +25,8 @@ def _set_out(hands: Array, public: Array, turn: int, column: int, laws: Laws, me
         return read_one(public, row, column)
 
     tricks = HAND_SIZE - turn // PLAYERS
-    forget(memory, tricks)
-    stake = points_in(held(0) | held(1) | held(2) | held(3)) + seen(rows.POT) + tricks * laws.trick_points
+    clear_memory(memory, tricks)
+    stake = points_in(held(0) | held(1) | held(2) | held(3)) + seen(rows.POT) + tricks * rules.trick_points
     seat = (seen(rows.LEADER) + place) % PLAYERS
     trick = seen(rows.LED), seen(rows.BEATERS), seen(rows.HOLDER), seen(rows.POT)
     return Position(
@@ -33,14 +35,14 @@ def _set_out(hands: Array, public: Array, turn: int, column: int, laws: Laws, me
 
 
 @helper
-def _turned(value: int, position: Position, child: Position) -> int:
+def _value_for_parent(value: int, position: Position, child: Position) -> int:
     """From what the side on turn in `child` wins, to what the side that just played wins."""
     return child.stake - value if (child.seat ^ position.seat) & 1 else position.stake - child.stake + value
 
 
 @helper
-def _carried(value: int, position: Position, child: Position) -> int:
-    """The inverse of `_turned`."""
+def _value_for_child(value: int, position: Position, child: Position) -> int:
+    """The inverse of `_value_for_parent`."""
     return child.stake - value if (child.seat ^ position.seat) & 1 else value - position.stake + child.stake
 
 
@@ -50,27 +52,27 @@ def _declarers_total(public: Array, column: int, position: Position, value: int)
 
 
 @kernel
-def solve_deals(hands: Array, public: Array, turn: int, laws: Laws, memory: Array, points: Array) -> None:
+def solve_deals(hands: Array, public: Array, turn: int, rules: TrickRules, memory: Array, points: Array) -> None:
     """Fill `points[column]` with the declarers' final points."""
     for column in range(len(points)):
-        position, trumps = _set_out(hands, public, turn, column, laws, memory)
-        value = value_of(position, signed(0), trumps, laws, pointer_to(memory), count_bits(position.hand))
+        position, trumps = _position_at(hands, public, turn, column, rules, memory)
+        value = value_of(position, signed(0), trumps, rules, pointer_to(memory), count_bits(position.hand))
         points[column] = _declarers_total(public, column, position, value)
 
 
 @kernel
-def solve_cards(hands: Array, public: Array, turn: int, laws: Laws, memory: Array, points: Array) -> None:
+def solve_cards(hands: Array, public: Array, turn: int, rules: TrickRules, memory: Array, points: Array) -> None:
     """Fill `points[column, card]` with the declarers' final points after each legal card."""
     for column in range(len(points)):
-        position, trumps = _set_out(hands, public, turn, column, laws, memory)
-        legal, value = playable(position, trumps, laws), position.stake // 2
+        position, trumps = _position_at(hands, public, turn, column, rules, memory)
+        legal, value = playable(position, trumps, rules), position.stake // 2
         while legal:
             card = lowest_bit_number(legal)
             legal &= legal - 1
-            child = after(position, card, trumps, laws)
-            guess = _carried(value, position, child)
-            value = _turned(
-                value_of(child, guess, trumps, laws, pointer_to(memory), count_bits(position.hand)), position, child
+            child = after(position, card, trumps, rules)
+            guess = _value_for_child(value, position, child)
+            value = _value_for_parent(
+                value_of(child, guess, trumps, rules, pointer_to(memory), count_bits(position.hand)), position, child
             )
             points[column, card] = _declarers_total(public, column, position, value)
 
@@ -89,20 +91,23 @@ def _cheapest(cards: int, suit_order: int) -> int:
 
 
 @kernel
-def solve_lines(hands: Array, public: Array, turn: int, laws: Laws, memory: Array, lines: Array) -> None:
+def solve_lines(hands: Array, public: Array, turn: int, rules: TrickRules, memory: Array, lines: Array) -> None:
     """Fill `lines[column]` with the next cards of best play: each time the cheapest that keeps the value."""
     for column in range(len(lines)):
-        position, trumps = _set_out(hands, public, turn, column, laws, memory)
+        position, trumps = _position_at(hands, public, turn, column, rules, memory)
         tricks, words = count_bits(position.hand), pointer_to(memory)
-        value = value_of(position, signed(0), trumps, laws, words, tricks)
+        value = value_of(position, signed(0), trumps, rules, words, tricks)
         for step in range(lines.shape[1]):
-            untried = playable(position, trumps, laws)
+            untried = playable(position, trumps, rules)
             while True:
                 card = _cheapest(untried, read_one(public, rows.SUIT_ORDER, column))
                 untried ^= 1 << card
-                child = after(position, card, trumps, laws)
-                need = _carried(value, position, child) + ((child.seat ^ position.seat) & 1)
-                if not untried or _turned(search(child, need, trumps, laws, words, tricks), position, child) >= value:
+                child = after(position, card, trumps, rules)
+                need = _value_for_child(value, position, child) + ((child.seat ^ position.seat) & 1)
+                if (
+                    not untried
+                    or _value_for_parent(search(child, need, trumps, rules, words, tricks), position, child) >= value
+                ):
                     break
             lines[column, step] = 1 << card
-            position, value = child, _carried(value, position, child)
+            position, value = child, _value_for_child(value, position, child)

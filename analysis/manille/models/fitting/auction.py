@@ -23,19 +23,19 @@ from manille.game.cards import CONTRACTS, NO_TRUMP, SOUTH, side_sign
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array
 from manille.kernels.bidding.hand_values import TABLE_SHAPE
-from manille.models.fitting.regression import Regression
+from manille.models.fitting.regression import TableRegression
 
 DEALS_A_CHUNK = 32768
 _KEPT_EACH_ROUND = 0.75
 # A sum of four entries can't be right everywhere, so the fit cares most for hands near a change of call:
 # within about this many points, and never less than this share.
-_NEAR_NAMING, _NEAR_DOUBLING, _LEAST_CARE = 2.0, 4.0, 0.03
+_NEAR_NAMING, _NEAR_DOUBLING, _LEAST_IMPORTANCE = 2.0, 4.0, 0.03
 # A slam's value is far from additive: hopeless hands would flatten it, and near misses are further off.
-_NEAR_SLAM, _LEAST_SLAM_CARE = 5.0, 0.001
+_NEAR_SLAM, _LEAST_SLAM_IMPORTANCE = 5.0, 0.001
 
 
 @dataclass(frozen=True)
-class Schedule:
+class AuctionSchedule:
     """Rounds grow from `first_chunks` of deals to `last_chunks`: early ones only need the right direction."""
 
     rounds: int
@@ -63,18 +63,23 @@ class _Evidence(NamedTuple):
     weights: Array
 
 
-class _Round:
+class _ChunkObserver:
     """The evidence that one chunk of deals gives against one bidder."""
 
     def __init__(
-        self, rules: Rules, player: CardPlayer, bidder: FittedBidder, schedule: Schedule, rng: np.random.Generator
+        self,
+        rules: Rules,
+        player: CardPlayer,
+        bidder: FittedBidder,
+        schedule: AuctionSchedule,
+        rng: np.random.Generator,
     ) -> None:
         self.rules, self.player, self.bidder, self.rng = rules, player, bidder, rng
-        self.minds_slams = schedule.fine and rules.no_trump == "slam"
+        self.fits_slams = schedule.fine and rules.no_trump == "slam"
         self.evidence: list[_Evidence] = []
         hands = self._dealt(1, schedule.close_dealers)
         self._name(opening(rules), hands, np.ones(hands.shape, np.float32))
-        if self.minds_slams and schedule.chunks_for_slams:
+        if self.fits_slams and schedule.chunks_for_slams:
             self._try_slams(opening(rules), self._dealt(schedule.chunks_for_slams, schedule.close_dealers))
 
     def _dealt(self, chunks: int, close_dealers: bool) -> Array:
@@ -82,14 +87,16 @@ class _Round:
         if not close_dealers:
             return hands
         second, best = np.sort(self.bidder.values(hands[SOUTH], opening(self.rules)), axis=0)[-2:]
-        care = np.maximum(np.exp((second - best) / _NEAR_NAMING), _LEAST_CARE)
-        return hands.take(np.flatnonzero(self.rng.random(len(care)) < care), axis=1)
+        importance = np.maximum(np.exp((second - best) / _NEAR_NAMING), _LEAST_IMPORTANCE)
+        return hands.take(np.flatnonzero(self.rng.random(len(importance)) < importance), axis=1)
 
     def _try_slams(self, auction: Auction, hands: Array) -> None:
         """Few dealers are anywhere near one, so many more are dealt, and only those are played."""
         values, call = self.bidder.values(hands[auction.seat], auction), CONTRACTS[NO_TRUMP]
-        care = np.exp((values[NO_TRUMP] - values.max(axis=0)) / _NEAR_SLAM)
-        hands = hands.take(np.flatnonzero((care > _LEAST_CARE) & (self.rng.random(len(care)) < care)), axis=1)
+        importance = np.exp((values[NO_TRUMP] - values.max(axis=0)) / _NEAR_SLAM)
+        hands = hands.take(
+            np.flatnonzero((importance > _LEAST_IMPORTANCE) & (self.rng.random(len(importance)) < importance)), axis=1
+        )
         reach = np.ones(hands.shape, np.float32)
         # The doubles have had their evidence, which these deals would skew.
         known = len(self.evidence)
@@ -97,10 +104,12 @@ class _Round:
         del self.evidence[known:]
         self._record(auction, call, hands, worth, reach, reach[0])
 
-    def _record(self, auction: Auction, call: str, hands: Array, targets: Array, reach: Array, care: Array) -> None:
+    def _record(
+        self, auction: Auction, call: str, hands: Array, targets: Array, reach: Array, importance: Array
+    ) -> None:
         """A seat's own earlier calls tell him nothing, so only the other seats' weigh the deals."""
         table, contract = situation(auction, call)
-        weights = np.delete(reach, auction.seat, axis=0).prod(axis=0) * care
+        weights = np.delete(reach, auction.seat, axis=0).prod(axis=0) * importance
         self.evidence.append(_Evidence(table, hands[auction.seat], contract, targets, weights))
 
     def _name(self, auction: Auction, hands: Array, reach: Array) -> Array:
@@ -109,17 +118,17 @@ class _Round:
         gaps = values - values.max(axis=0)
         expected = np.zeros(hands.shape[1])
         for call, chance, gap in zip(auction.choices, soft_chances(values), gaps, strict=True):
-            is_slam = self.minds_slams and call == CONTRACTS[NO_TRUMP]
-            near, least = (_NEAR_SLAM, _LEAST_SLAM_CARE) if is_slam else (_NEAR_NAMING, _LEAST_CARE)
-            care = np.maximum(np.exp(gap / near), least)
-            trying = np.maximum(care, _LEAST_CARE)
-            tried = np.flatnonzero(self.rng.random(len(care)) < trying)
+            is_slam = self.fits_slams and call == CONTRACTS[NO_TRUMP]
+            near, least = (_NEAR_SLAM, _LEAST_SLAM_IMPORTANCE) if is_slam else (_NEAR_NAMING, _LEAST_IMPORTANCE)
+            importance = np.maximum(np.exp(gap / near), least)
+            trying = np.maximum(importance, _LEAST_IMPORTANCE)
+            tried = np.flatnonzero(self.rng.random(len(importance)) < trying)
             weight = chance[tried] / trying[tried]
             tried_hands, tried_reach = hands.take(tried, axis=1), reach.take(tried, axis=1)
             tried_reach[auction.seat] *= weight
             follow = self._name if call == PASS else self._play
             worth = follow(auction.then(call), tried_hands, tried_reach)
-            self._record(auction, call, tried_hands, worth, tried_reach, care[tried] / trying[tried])
+            self._record(auction, call, tried_hands, worth, tried_reach, importance[tried] / trying[tried])
             expected[tried] += weight * worth
         return expected
 
@@ -134,14 +143,16 @@ class _Round:
         if not auction.choices:
             return scores[auction.doublings]  # type: ignore[no-any-return]
         values = self.bidder.values(hands[auction.seat], auction)
-        care = _LEAST_CARE + 1 / (1 + np.square(values[0] / (_NEAR_DOUBLING * (1 + auction.doublings))) ** 2)
+        importance = _LEAST_IMPORTANCE + 1 / (
+            1 + np.square(values[0] / (_NEAR_DOUBLING * (1 + auction.doublings))) ** 2
+        )
         chances, worths = soft_chances(values), []
         for call, chance in zip(auction.choices, chances, strict=True):
             onward = reach.copy()
             onward[auction.seat] *= chance
             worths.append(self._double(auction.then(call), hands, onward, scores))
         gain = side_sign(auction.seat) * (worths[0] - worths[1])
-        self._record(auction, auction.choices[0], hands, gain, reach, care)
+        self._record(auction, auction.choices[0], hands, gain, reach, importance)
         return chances[0] * worths[0] + chances[1] * worths[1]  # type: ignore[no-any-return]
 
 
@@ -153,7 +164,7 @@ def fit_auction(
     rules: Rules,
     player: CardPlayer,
     bidder: FittedBidder,
-    schedule: Schedule,
+    schedule: AuctionSchedule,
     rng: np.random.Generator,
     threads: int,
     report: Callable[[float], None],
@@ -168,13 +179,13 @@ def fit_auction(
     # A table that the first bidder never used says nothing.
     spreads = {table: (centres[table].any() and schedule.spread) or 1 for table in kinds}
     regressions = {
-        table: Regression(*kind, rules.no_trump == "slam", centres[table], spreads[table])
+        table: TableRegression(*kind, rules.no_trump == "slam", centres[table], spreads[table])
         for table, kind in kinds.items()
     }
     starts = [0, *schedule.sizes.cumsum().tolist()]
 
     def gather(rng: np.random.Generator) -> list[_Evidence]:
-        return [each for each in _Round(rules, player, bidder, schedule, rng).evidence if each.table in kinds]
+        return [each for each in _ChunkObserver(rules, player, bidder, schedule, rng).evidence if each.table in kinds]
 
     for start, stop in itertools.pairwise(starts):
         with in_order(gather, rng.spawn(stop - start), threads) as chunks:

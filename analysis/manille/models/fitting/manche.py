@@ -12,7 +12,7 @@ import numpy as np
 
 from manille.engine.bidders import SITUATIONS, FittedBidder, situation, soft_chances
 from manille.engine.dealing import drawn, random_bits, shuffled
-from manille.engine.manche import ENDS, WINS, Manche, bands, ends_after, results
+from manille.engine.manche import ENDINGS, WINS, Manche, bands, ends_after, results
 from manille.engine.players.player import CardPlayer
 from manille.engine.referee import played_out
 from manille.engine.runner import in_order
@@ -22,7 +22,7 @@ from manille.game.cards import CONTRACTS, NO_TRUMP, SUITS
 from manille.game.rules import Rules
 from manille.game.score import DOUBLINGS
 from manille.kernels.arrays import Array
-from manille.kernels.bidding.thresholds import A_LINE, LINES, PASSING, STEPS, Bank, Gains, weigh_calls
+from manille.kernels.bidding.thresholds import A_LINE, LINES, PASSING, STEPS, CallGains, PlayedDeals, weigh_calls
 
 DEALS_A_CHUNK = 16384
 _STEPS_A_POINT = 4
@@ -35,7 +35,7 @@ _STATES_A_SIDE = 5
 _DRAW_ITERATIONS = 40
 
 
-def _bank_chunk(rules: Rules, player: CardPlayer, bidder: FittedBidder, rng: np.random.Generator) -> Bank:
+def _played_chunk(rules: Rules, player: CardPlayer, bidder: FittedBidder, rng: np.random.Generator) -> PlayedDeals:
     hands, tie_breaks = shuffled(rng, DEALS_A_CHUNK), random_bits(rng, DEALS_A_CHUNK)
     values = np.full((DEALS_A_CHUNK, SITUATIONS), _NEVER / _STEPS_A_POINT)
     values[:, : PASSING : 2 * A_LINE] = 0
@@ -60,17 +60,17 @@ def _bank_chunk(rules: Rules, player: CardPlayer, bidder: FittedBidder, rng: np.
         suits = drawn(soft_chances(of_suits), rng.random(DEALS_A_CHUNK))
         for suit, call in enumerate(SUITS):
             fill_line(naming.then(call), np.flatnonzero(suits == suit))
-    minds = (rng.random(values.shape) >= FORGOTTEN_SHARE).astype(np.int8)
-    return Bank(np.ceil(values * _STEPS_A_POINT).astype(np.int16), played, minds)
+    attentive = (rng.random(values.shape) >= FORGOTTEN_SHARE).astype(np.int8)
+    return PlayedDeals(np.ceil(values * _STEPS_A_POINT).astype(np.int16), played, attentive)
 
 
-def _weighed(rules: Rules, bank: Bank, leanings: Array, worth: Array) -> Gains:
-    gains = Gains(np.zeros((SITUATIONS, STEPS, 2)), np.zeros(len(results(rules).scores)))
-    weigh_calls(bank, np.rint(leanings).astype(np.int64), worth, gains)
+def _weighed(rules: Rules, deals: PlayedDeals, leanings: Array, worth: Array) -> CallGains:
+    gains = CallGains(np.zeros((SITUATIONS, STEPS, 2)), np.zeros(len(results(rules).scores)))
+    weigh_calls(deals, np.rint(leanings).astype(np.int64), worth, gains)
     return gains
 
 
-def _best_leanings(gains: Gains) -> Array:
+def _best_leanings(gains: CallGains) -> Array:
     """In steps. A leaning of k turns the values from 1 − k up to 0 into a yes; a negative one does the reverse."""
     # Leaning by `leanings[i]` says yes from step i on.
     leanings = STEPS // 2 + 1 - np.arange(STEPS)
@@ -84,7 +84,7 @@ def _best_leanings(gains: Gains) -> Array:
 def _manche_ends(rules: Rules, chances: Array) -> Array:
     """From `chances[dealers' band, others' band, carried, result]`, working back from the highest scores."""
     band, carrying = bands(rules), chances.shape[2]
-    ends = np.zeros((rules.target, rules.target, carrying, ENDS))
+    ends = np.zeros((rules.target, rules.target, carrying, ENDINGS))
     scoreless = np.flatnonzero(results(rules).scores == 0)
     for total in reversed(range(2 * rules.target - 1)):
         points = np.arange(max(total - rules.target + 1, 0), min(total, rules.target - 1) + 1)
@@ -114,25 +114,29 @@ def fit_manche(
     threads: int,
     report: Callable[[float], None],
 ) -> Manche:
-    with in_order(lambda rng: _bank_chunk(rules, player, bidder, rng), rng.spawn(chunks), threads) as parts:
-        bank = Bank(*map(np.concatenate, zip(*parts, strict=True)))
-    attentive = bank._replace(minds=np.ones_like(bank.minds))
+    with in_order(lambda rng: _played_chunk(rules, player, bidder, rng), rng.spawn(chunks), threads) as parts:
+        deals = PlayedDeals(*map(np.concatenate, zip(*parts, strict=True)))
+    attentive = deals._replace(attentive=np.ones_like(deals.attentive))
     count = int(bands(rules).max()) + 1
     grid = count, count, 1 + rules.tie_doubles_next
     cells = [(dealers, others, carried) for dealers, others, carried in np.ndindex(grid)]
     leanings = np.zeros((*grid, SITUATIONS))
-    counts = np.tile(_weighed(rules, bank, leanings[cells[0]], np.zeros(len(results(rules).scores))).counts, (*grid, 1))
+    counts = np.tile(
+        _weighed(rules, deals, leanings[cells[0]], np.zeros(len(results(rules).scores))).counts, (*grid, 1)
+    )
 
     def respond(cell: tuple[int, int, int]) -> None:
         worth = (ends_after(rules, ends, _typical_states(rules, cell)) * WINS).sum(axis=-1).mean(axis=0)
         for _ in range(_RESPONSES_A_SWEEP):
-            leanings[cell] += _DAMPING * (_best_leanings(_weighed(rules, bank, leanings[cell], worth)) - leanings[cell])
+            leanings[cell] += _DAMPING * (
+                _best_leanings(_weighed(rules, deals, leanings[cell], worth)) - leanings[cell]
+            )
         counts[cell] = _weighed(rules, attentive, leanings[cell], worth).counts
 
     for sweep in range(_SWEEPS):
-        ends = _manche_ends(rules, counts / len(bank.values))
+        ends = _manche_ends(rules, counts / len(deals.values))
         with in_order(respond, cells, threads) as responses:
             for done, _ in enumerate(responses, 1):
                 report((sweep + done / len(cells)) / _SWEEPS)
-    ends = _manche_ends(rules, counts / len(bank.values))
+    ends = _manche_ends(rules, counts / len(deals.values))
     return Manche(rules, ends.astype(np.float32), (np.rint(leanings) / _STEPS_A_POINT).astype(np.float32))

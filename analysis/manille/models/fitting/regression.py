@@ -11,7 +11,7 @@ import numpy as np
 from manille.engine.arrays import PATTERN_OF, PATTERNS, RANKS_HELD
 from manille.game.cards import BLANK_RANKS
 from manille.kernels.arrays import Array
-from manille.kernels.bidding.hand_values import add_evidence
+from manille.kernels.bidding.hand_values import add_observations
 
 # Rows of a table that are too rare to fit apart share a class.
 _BY_TRUMPS_HELD: tuple[int, ...] = (0, 0, 1, 2, 3, 4, 4, 4, 4)
@@ -54,7 +54,7 @@ def _prior_precision(side_classes: int, trump_classes: int) -> Array:
     return np.kron(np.linalg.inv(of_classes), np.linalg.inv(of_patterns))
 
 
-class Regression:
+class TableRegression:
     """The evidence on one table so far. It may stray from `start` by this share of the prior's spreads."""
 
     def __init__(self, has_trumps: bool, naming: bool, slam: bool, start: Array, spread: float) -> None:
@@ -75,7 +75,7 @@ class Regression:
         kept = np.flatnonzero(weights > _NEGLIGIBLE * weights.max(initial=0))
         targets, weights = targets[kept].astype(float), weights[kept].astype(float)
         sums = self._unknowns.ravel(), self._gram, self._moments
-        add_evidence(hands[kept], contract, self._naming, targets, weights, self._start.ravel(), *sums)
+        add_observations(hands[kept], contract, self._naming, targets, weights, self._start.ravel(), *sums)
         self._weight += weights.sum()
         self._squared_weight += np.square(weights).sum()
 

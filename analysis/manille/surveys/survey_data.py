@@ -11,7 +11,7 @@ from manille.game.cards import CONTRACTS, NO_TRUMP, SUIT_SIZE, SUITS
 from manille.kernels.arrays import Array
 
 
-def situation_of(auction: Auction) -> Auction:
+def with_hearts_as_trumps(auction: Auction) -> Auction:
     """The same calls with hearts for trumps, since no suit is special."""
     point = Auction(auction.rules)
     for call in auction.calls:
@@ -20,7 +20,7 @@ def situation_of(auction: Auction) -> Auction:
 
 
 @dataclass(frozen=True)
-class Surveyed:
+class SurveyData:
     """Hands at one situation of the auction. Any trump suit has been renamed hearts."""
 
     auction: Auction
@@ -29,19 +29,19 @@ class Surveyed:
     values: Array  # [choice, hand]; for a lead, NaN where the hand lacks the card
 
     @classmethod
-    def of(cls, auction: Auction, chance: float, hands: Array, weights: Array, values: Array) -> "Surveyed":
+    def of(cls, auction: Auction, chance: float, hands: Array, weights: Array, values: Array) -> "SurveyData":
         if auction.contract is not None and auction.contract != NO_TRUMP:
             turned = np.roll(holdings(hands), CONTRACTS.index("hearts") - auction.contract, axis=1)
             hands, chance = turned.view(np.uint32).ravel(), chance * len(SUITS)
             if not auction.choices:
                 values = np.roll(values, (CONTRACTS.index("hearts") - auction.contract) * SUIT_SIZE, axis=0)
-        return cls(situation_of(auction), hands, weights * (chance / weights.sum()), values)
+        return cls(with_hearts_as_trumps(auction), hands, weights * (chance / weights.sum()), values)
 
     def value_of(self, choice: str) -> Array:
         return self.values[self.auction.choices.index(choice)]  # type: ignore[no-any-return]
 
 
-def pooled(surveys: Sequence[Surveyed]) -> list[Surveyed]:
+def pooled(surveys: Sequence[SurveyData]) -> list[SurveyData]:
     """One survey for each situation, in the order of the auction. Those of the same situation count by their size."""
     found = []
     points = Auction(surveys[0].auction.rules).decisions
@@ -49,5 +49,5 @@ def pooled(surveys: Sequence[Surveyed]) -> list[Surveyed]:
         if alike := [survey for survey in surveys if survey.auction == point]:
             hands = np.concatenate([survey.hands for survey in alike])
             weights = np.concatenate([survey.weights * len(survey.hands) / len(hands) for survey in alike])
-            found.append(Surveyed(point, hands, weights, np.concatenate([survey.values for survey in alike], axis=1)))
+            found.append(SurveyData(point, hands, weights, np.concatenate([survey.values for survey in alike], axis=1)))
     return found

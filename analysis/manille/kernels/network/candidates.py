@@ -26,7 +26,7 @@ def _for_a_won_trick(cards: Lanes, trumps: Lanes) -> Lanes:
 
 
 @helper
-def tidy_cards(view: LaneView, place: int) -> Lanes:
+def candidate_cards(view: LaneView, place: int) -> Lanes:
     # Of blanks that touch, only the lowest.
     cards = view.legal & ~(view.legal << 1 & _EIGHTS_AND_NINES)
     if place == 0:
