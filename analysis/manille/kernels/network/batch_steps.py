@@ -5,34 +5,26 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 
 from manille.game.cards import SUIT_SIZE
 from manille.kernels.network.features import SUBNETS_A_PLACE
 from manille.kernels.network.neurons import HEAD_ROWS, NEURONS, emit_output_layer
 from manille.kernels.network.options import MASKS, OPTIONS, SIGN
 from manille.kernels.network.weights import HEADS_AT, SUBNET_BYTES
-from manille.kernels.simd.emit import (
-    BYTE,
-    LONG,
-    SHORT,
-    VectorType,
-    address,
-    call_llvm,
-    cpu_has,
-    instruction,
-    shuffle,
-)
+from manille.kernels.simd import emit
+from manille.kernels.simd.emit import BYTE, LONG, SHORT, VectorType, call_llvm, cpu_has, instruction, shuffle
 
 HAS_BATCHES = cpu_has("avx512vbmi2")
-# A register's bytes; the suits whose 16-bit keys fill one; and those whose neurons do.
-REGISTER = 64
+REGISTER = 64  # bytes
+# A register holds the 16-bit keys of a whole batch of suits, or the neurons of four suits abreast.
 BATCH, _ABREAST = REGISTER // 2, REGISTER // NEURONS
-# In steps of this many bytes, 16 bits reach every row of a place's pages.
+# In steps of this many bytes, 16 bits reach every row of a place's subnets.
 OFFSET_STEP = 8
 
 _REGISTER, _LONGS, _SHORTS = (ir.VectorType(kind, REGISTER * BYTE.width // kind.width) for kind in (BYTE, LONG, SHORT))
 _BATCH_BYTES = ir.VectorType(BYTE, BATCH)
-# A place's eight pages fill two registers with each row of their output weights.
+# A place's eight subnets fill two registers with each row of their output weights.
 _heads = VectorType("Heads", ir.ArrayType(_LONGS, HEAD_ROWS * SUBNETS_A_PLACE // _ABREAST))
 # [option, choices]: the option's rank, or all ones if it has no card.
 _RANKS = np.where(MASKS[1, :, :, 0] == 0, -1, ~MASKS[1, :, :, 0].astype(int) % SUIT_SIZE).T
@@ -40,14 +32,6 @@ _RANKS = np.where(MASKS[1, :, :, 0] == 0, -1, ~MASKS[1, :, :, 0].astype(int) % S
 
 def _all(vector: Any, value: int) -> Any:
     return ir.Constant(vector, [value] * vector.count)
-
-
-def _load(context: Any, builder: Any, kind: Any, array: Any, offset: Any, vector: Any) -> Any:
-    return builder.load(address(context, builder, kind, array, offset, vector), align=1)
-
-
-def _store(context: Any, builder: Any, kind: Any, array: Any, offset: Any, value: Any) -> None:
-    builder.store(value, address(context, builder, kind, array, offset, value.type), align=1)
 
 
 def _end_to_end(builder: Any, vectors: list[Any]) -> Any:
@@ -58,63 +42,43 @@ def _end_to_end(builder: Any, vectors: list[Any]) -> Any:
 
 
 def _mover(name: str) -> Any:
-    def definition(typing: Any, target: Any, to: Any, source: Any, start: Any, flags: Any) -> Any:
-        def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-            plane = _load(context, builder, source, values[2], values[3], _REGISTER)
-            mask = builder.bitcast(values[4], ir.VectorType(ir.IntType(1), REGISTER))
-            moved = call_llvm(builder, f"llvm.x86.avx512.mask.{name}.v64i8", _REGISTER, plane, _REGISTER(None), mask)
-            _store(context, builder, target, values[0], values[1], moved)
+    @instruction(types.void)
+    def move(builder: Any, target: Any, to: Any, source: Any, start: Any, flags: Any) -> None:
+        plane = emit.load_vector(builder, source, start, _REGISTER)
+        mask = builder.bitcast(flags, ir.VectorType(ir.IntType(1), REGISTER))
+        moved = call_llvm(builder, f"llvm.x86.avx512.mask.{name}.v64i8", _REGISTER, plane, _REGISTER(None), mask)
+        emit.store_vector(builder, target, to, moved)
 
-        return types.void(target, types.intp, source, types.intp, types.int64), emit
-
-    return instruction(definition)
+    return move
 
 
 # The flagged bytes of a plane go to the front of the target, or come back from there. Both write a whole register.
 compress, expand = _mover("compress"), _mover("expand")
 
 
-@instruction
-def find_rows(typing: Any, offsets: Any, to: Any, packed: Any, feature: Any, subnets: Any) -> Any:
-    """Fill a batch of 16-bit `offsets` from a row of features and the row of pages."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        rows, subnet = (
-            builder.zext(_load(context, builder, packed, values[2], at, _BATCH_BYTES), _SHORTS) for at in values[3:]
-        )
-        subnet = builder.mul(
-            builder.and_(subnet, _all(_SHORTS, SUBNETS_A_PLACE - 1)), _all(_SHORTS, SUBNET_BYTES // OFFSET_STEP)
-        )
-        rows = builder.mul(rows, _all(_SHORTS, NEURONS // OFFSET_STEP))
-        _store(context, builder, offsets, values[0], values[1], builder.add(subnet, rows))
-
-    return types.void(offsets, types.intp, packed, types.intp, types.intp), emit
+def _widened(builder: Any, packed: Any, offset: Any) -> Any:
+    """A batch of bytes, as 16-bit numbers."""
+    return builder.zext(emit.load_vector(builder, packed, offset, _BATCH_BYTES), _SHORTS)
 
 
-@instruction
-def load_heads(typing: Any, network: Any, first_subnet: Any) -> Any:
-    """The output weights of all the pages of one place."""
+@instruction(types.void)
+def find_rows(builder: Any, offsets: Any, to: Any, packed: Any, feature_at: Any, subnets_at: Any) -> None:
+    """Fill a batch of 16-bit `offsets` into the network, from the suits' values of one feature and their subnets."""
+    rows, subnets = _widened(builder, packed, feature_at), _widened(builder, packed, subnets_at)
+    subnets = builder.and_(subnets, _all(_SHORTS, SUBNETS_A_PLACE - 1))
+    starts = builder.mul(subnets, _all(_SHORTS, SUBNET_BYTES // OFFSET_STEP))
+    rows = builder.mul(rows, _all(_SHORTS, NEURONS // OFFSET_STEP))
+    emit.store_vector(builder, offsets, to, builder.add(starts, rows))
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        row = ir.VectorType(LONG, NEURONS * BYTE.width // LONG.width)
-        rows = [
-            _load(
-                context,
-                builder,
-                network,
-                values[0],
-                builder.add(values[1], LONG(subnet * SUBNET_BYTES + HEADS_AT + step * NEURONS)),
-                row,
-            )
-            for step in range(HEAD_ROWS)
-            for subnet in range(SUBNETS_A_PLACE)
-        ]
-        heads = _heads.llvm(None)
-        for first in range(0, len(rows), _ABREAST):
-            heads = builder.insert_value(heads, _end_to_end(builder, rows[first : first + _ABREAST]), first // _ABREAST)
-        return heads
 
-    return _heads(network, types.intp), emit
+@instruction(_heads)
+def load_heads(builder: Any, network: Any, first_subnet: Any) -> Any:
+    """The output weights of all the subnets of one place."""
+    row = ir.VectorType(LONG, NEURONS * BYTE.width // LONG.width)
+    starts = (net * SUBNET_BYTES + step * NEURONS for step in range(HEAD_ROWS) for net in range(SUBNETS_A_PLACE))
+    rows = [emit.load_vector(builder, network, builder.add(first_subnet, LONG(HEADS_AT + at)), row) for at in starts]
+    registers = [_end_to_end(builder, rows[first : first + _ABREAST]) for first in range(0, len(rows), _ABREAST)]
+    return cgutils.pack_array(builder, registers)
 
 
 def _places_of_heads(builder: Any, subnets: Any, first: int) -> Any:
@@ -134,7 +98,7 @@ def _scores_abreast(builder: Any, neurons: Any, places: Any, heads: Any) -> Any:
 
 
 def _looked_up(builder: Any, table: list[int], places: Any) -> Any:
-    """From a table of 256 bytes."""
+    """`table[place]` for each byte of `places`. The table has 256 bytes."""
     quarters = [ir.Constant(_REGISTER, table[at : at + REGISTER]) for at in range(0, len(table), REGISTER)]
     low, high = (
         call_llvm(builder, "llvm.x86.avx512.vpermi2var.qi.512", _REGISTER, first, places, second)
@@ -165,25 +129,15 @@ def _least_keys(builder: Any, scores: list[Any], choices: Any) -> Any:
     return least
 
 
-@instruction
-def find_keys(typing: Any, packed: Any, rows: Any, hidden: Any, heads: Any) -> Any:
-    """The output layer for a batch. `rows` locates its choices and its pages, and its keys' high and low bytes."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        choices_at, pages_at, high_at, low_at = (builder.extract_value(values[1], item) for item in range(len(rows)))
-        subnets = builder.zext(_load(context, builder, packed, values[0], pages_at, _BATCH_BYTES), _SHORTS)
-        abreast = [
-            _scores_abreast(
-                builder,
-                _load(context, builder, hidden, values[2], LONG(first * NEURONS), _REGISTER),
-                _places_of_heads(builder, subnets, first),
-                values[3],
-            )
-            for first in range(0, BATCH, _ABREAST)
-        ]
-        choices = _load(context, builder, packed, values[0], choices_at, _REGISTER)
-        keys = _least_keys(builder, _by_option(builder, abreast), choices)
-        for at, part in ((high_at, builder.lshr(keys, _all(_SHORTS, BYTE.width))), (low_at, keys)):
-            _store(context, builder, packed, values[0], at, builder.trunc(part, _BATCH_BYTES))
-
-    return types.void(packed, rows, hidden, heads), emit
+@instruction(types.void)
+def find_keys(builder: Any, packed: Any, rows: Any, hidden: Any, heads: Any) -> None:
+    """The output layer for a batch. `rows` locates its choices and its subnets, and its keys' high and low bytes."""
+    choices_at, subnets_at, high_at, low_at = cgutils.unpack_tuple(builder, rows)
+    subnets, abreast = _widened(builder, packed, subnets_at), []
+    for first in range(0, BATCH, _ABREAST):
+        neurons = emit.load_vector(builder, hidden, LONG(first * NEURONS), _REGISTER)
+        abreast.append(_scores_abreast(builder, neurons, _places_of_heads(builder, subnets, first), heads))
+    choices = emit.load_vector(builder, packed, choices_at, _REGISTER)
+    keys = _least_keys(builder, _by_option(builder, abreast), choices)
+    for at, part in ((high_at, builder.lshr(keys, _all(_SHORTS, BYTE.width))), (low_at, keys)):
+        emit.store_vector(builder, packed, at, builder.trunc(part, _BATCH_BYTES))

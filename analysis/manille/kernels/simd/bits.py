@@ -11,39 +11,27 @@ from manille.kernels.compiler import helper
 from manille.kernels.simd.emit import LONG, instruction
 
 
-@instruction
-def count_bits(typing: Any, integer: Any) -> Any:
-    return types.int64(types.int64), lambda context, builder, signature, values: builder.ctpop(values[0])
+@instruction(types.int64)
+def count_bits(builder: Any, integer: Any) -> Any:
+    return builder.ctpop(integer)
 
 
-@instruction
-def lowest_bit_number(typing: Any, integer: Any) -> Any:
+@instruction(types.int64)
+def lowest_bit_number(builder: Any, integer: Any) -> Any:
     """64 for zero."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.cttz(values[0], cgutils.false_bit)
-
-    return types.int64(types.int64), emit
+    return builder.cttz(integer, cgutils.false_bit)
 
 
-@instruction
-def highest_bit_number(typing: Any, integer: Any) -> Any:
-    """Not for zero."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.sub(LONG(LONG.width - 1), builder.ctlz(values[0], cgutils.true_bit))
-
-    return types.int64(types.int64), emit
+@instruction(types.int64)
+def highest_bit_number(builder: Any, integer: Any) -> Any:
+    """Undefined for zero."""
+    return builder.sub(LONG(LONG.width - 1), builder.ctlz(integer, cgutils.true_bit))
 
 
-@instruction
-def unvectorised(typing: Any, integer: Any) -> Any:
-    """The same integer, out of LLVM's sight. That keeps a loop of look-ups off the slower gather instructions."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.asm(ir.FunctionType(LONG, [LONG]), "", "=r,0", values, side_effect=False)
-
-    return types.int64(types.int64), emit
+@instruction(types.int64)
+def unvectorised(builder: Any, integer: Any) -> Any:
+    """The same integer, hidden from LLVM's optimiser. That keeps a loop of look-ups off the slower gathers."""
+    return builder.asm(ir.FunctionType(LONG, [LONG]), "", "=r,0", [integer], side_effect=False)
 
 
 @helper
@@ -55,11 +43,7 @@ def all_equal(values: Array) -> bool:
     return equal
 
 
-@instruction
-def pointer_to(typing: Any, array: Any) -> Any:
-    """A bare pointer, which costs a recursive call one argument where an array costs seven."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return context.make_array(array)(context, builder, values[0]).data
-
-    return types.CPointer(array.dtype)(array), emit
+@instruction(types.CPointer(types.int64))
+def pointer_to(builder: Any, array: Any) -> Any:
+    """A bare pointer to 64-bit integers, which costs a recursive call one argument where an array costs seven."""
+    return array

@@ -1,5 +1,6 @@
 """Helpers for writing LLVM instructions that numba has no words for."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -13,8 +14,13 @@ from manille.kernels.arrays import CACHE_LINE
 
 BYTE, SHORT, WORD, LONG = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 
+# Takes LLVM's builder and some LLVM values, writes instructions, and returns the value that they give.
+Emitter = Callable[..., Any]
+
 
 class VectorType(types.Type):  # type: ignore[misc]
+    """The numba type of a value that lives in SIMD registers."""
+
     def __init__(self, name: str, llvm: Any) -> None:
         self.llvm = llvm
         super().__init__(name)
@@ -22,19 +28,44 @@ class VectorType(types.Type):  # type: ignore[misc]
 
 @register_model(VectorType)
 class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    """Tells numba which LLVM type represents a `VectorType`."""
+
     def __init__(self, manager: Any, vector: VectorType) -> None:
         super().__init__(manager, vector, vector.llvm)
 
 
 def cpu_has(feature: str) -> bool:
-    """Of the CPU that numba compiles for."""
+    """Whether the CPU that numba compiles for has this instruction set."""
     features = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
     return f"+{feature}" in features.split(",")
 
 
-def instruction(definition: Callable[..., Any]) -> Callable[..., Any]:
-    """numba's `intrinsic`, with a type."""
-    return intrinsic(definition)  # type: ignore[no-any-return]
+def lowering(emit: Emitter) -> Callable[..., Any]:
+    """The emitter in the form that numba calls. It gets each array as a pointer to the first item."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        def bare(kind: Any, value: Any) -> Any:
+            return context.make_array(kind)(context, builder, value).data if isinstance(kind, types.Array) else value
+
+        return emit(builder, *map(bare, signature.args, values))
+
+    return lower
+
+
+def instruction(result: Any) -> Callable[[Emitter], Callable[..., Any]]:
+    """Makes an emitter a function that kernels call, without the builder. It gets every integer in 64 bits.
+
+    `result` is the numba type that it returns, or a function from the arguments' types to a signature.
+    """
+
+    def decorate(emit: Emitter) -> Any:
+        @functools.wraps(emit)
+        def typed(typing: Any, *kinds: Any) -> Any:
+            return result(*(types.int64 if isinstance(kind, types.Integer) else kind for kind in kinds)), lowering(emit)
+
+        return intrinsic(typed)
+
+    return decorate
 
 
 def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
@@ -52,10 +83,15 @@ def splat(builder: Any, value: Any, count: int) -> Any:
     return shuffle(builder, single, [0] * count)
 
 
-def address(context: Any, builder: Any, array_type: Any, array: Any, offset: Any, vector: Any) -> Any:
-    """A pointer to the vector that starts `offset` items into a contiguous array."""
-    data = context.make_array(array_type)(context, builder, array).data
-    return builder.bitcast(builder.gep(data, [offset]), vector.as_pointer())
+def load_vector(builder: Any, array: Any, offset: Any, vector: Any, following: int = 0) -> Any:
+    """The vector that starts `offset` items into a contiguous array, or one of those that follow it."""
+    first = builder.bitcast(builder.gep(array, [offset]), vector.as_pointer())
+    return builder.load(builder.gep(first, [WORD(following)]), align=1)
+
+
+def store_vector(builder: Any, array: Any, offset: Any, value: Any, following: int = 0) -> None:
+    first = builder.bitcast(builder.gep(array, [offset]), value.type.as_pointer())
+    builder.store(value, builder.gep(first, [WORD(following)]), align=1)
 
 
 def stack_array(count: int, dtype: type = np.uint8) -> Callable[[], Any]:
@@ -73,4 +109,4 @@ def stack_array(count: int, dtype: type = np.uint8) -> Callable[[], Any]:
         )
         return buffer._getvalue()
 
-    return instruction(lambda typing: (kind(), emit))
+    return intrinsic(lambda typing: (kind(), emit))  # type: ignore[no-any-return]

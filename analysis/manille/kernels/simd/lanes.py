@@ -9,31 +9,22 @@ In memory the bytes of one suit stand together, as a plane. A word is one deal's
 
 import functools
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
 from manille.game.cards import SUITS
-from manille.kernels.simd.emit import (
-    BYTE,
-    LONG,
-    WORD,
-    VectorType,
-    address,
-    call_llvm,
-    cpu_has,
-    instruction,
-    shuffle,
-    splat,
-)
+from manille.kernels.simd import emit
+from manille.kernels.simd.emit import BYTE, LONG, Emitter, VectorType, cpu_has, instruction, lowering, shuffle
 
 LANES = 64 if cpu_has("avx512bw") else 32
 PLANES = len(SUITS)
 LANES_BYTES = PLANES * LANES
-FLAGS = LONG.width
+FLAGS = LONG.width  # in each integer of `filled_byte_flags`
 
 # For annotations. Helpers that use only operators and `where` take plain integers as well.
 Lanes: TypeAlias = Any
@@ -51,189 +42,161 @@ def _joined(builder: Any, planes: Iterable[Any]) -> Any:
     return lanes
 
 
-def _planes(context: Any, builder: Any, value: Any, kind: Any) -> list[Any]:
+def _planes(builder: Any, value: Any) -> list[Any]:
     """A scalar stands for the same byte everywhere, and True for all ones."""
-    if kind == _lanes:
+    if value.type == _lanes.llvm:
         return [builder.extract_value(value, suit) for suit in range(PLANES)]
-    is_flag = isinstance(kind, types.Boolean)
-    byte = builder.sext(value, BYTE) if is_flag else context.cast(builder, value, kind, types.uint8)
-    return [splat(builder, byte, LANES)] * PLANES
+    byte = builder.sext(value, BYTE) if value.type == cgutils.bool_t else builder.trunc(value, BYTE)
+    return [emit.splat(builder, byte, LANES)] * PLANES
 
 
-def _operands(context: Any, builder: Any, signature: Any, values: Any) -> list[list[Any]]:
-    return [_planes(context, builder, *pair) for pair in zip(values, signature.args, strict=True)]
+def _bytewise(operation: Emitter, builder: Any, *operands: Any) -> Any:
+    """Applies the operation to each suit's plane of the operands."""
+    suits = zip(*(_planes(builder, operand) for operand in operands), strict=True)
+    return _joined(builder, [operation(builder, *planes) for planes in suits])
 
 
-def _bytewise(emit_plane: Callable[..., Any]) -> Callable[..., Any]:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        suits = zip(*_operands(context, builder, signature, values), strict=True)
-        return _joined(builder, [emit_plane(builder, *planes) for planes in suits])
-
-    return emit
+def _across(operation: Emitter, builder: Any, lanes: Any) -> Any:
+    """Reduces each deal's four bytes to one by the operation, and gives the result to all four suits."""
+    return _joined(builder, [functools.reduce(functools.partial(operation, builder), _planes(builder, lanes))] * PLANES)
 
 
-def _across(emit_pair: Callable[..., Any]) -> Callable[..., Any]:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        (planes,) = _operands(context, builder, signature, values)
-        return _joined(builder, [functools.reduce(functools.partial(emit_pair, builder), planes)] * PLANES)
-
-    return emit
-
-
-def _flags(sign: str) -> Callable[..., Any]:
+def _flags(sign: str) -> Emitter:
     return lambda builder, left, right=_NOTHING: builder.sext(builder.icmp_unsigned(sign, left, right), _PLANE)
 
 
-def _whole_comparison(sign: str) -> Callable[..., Any]:
+def _compare_deals(sign: str, builder: Any, left: Any, right: Any) -> Any:
     """As for plain integers, two sets of cards differ if any suit does."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        differences = map(builder.xor, *_operands(context, builder, signature, values))
-        return _joined(builder, [_flags(sign)(builder, functools.reduce(builder.or_, differences))] * PLANES)
-
-    return emit
+    differences = map(builder.xor, _planes(builder, left), _planes(builder, right))
+    return _joined(builder, [_flags(sign)(builder, functools.reduce(builder.or_, differences))] * PLANES)
 
 
-def _named(name: str) -> Callable[..., Any]:
-    return lambda builder, *planes: call_llvm(builder, f"llvm.{name}.v{LANES}i8", _PLANE, *planes)
+def _named(name: str) -> Emitter:
+    return lambda builder, *planes: emit.call_llvm(builder, f"llvm.{name}.v{LANES}i8", _PLANE, *planes)
 
 
-def _define(function: Any, emit: Callable[..., Any]) -> None:
+def _define(function: Any, operation: Emitter) -> None:
+    """Makes a binary operator work on two `Lanes`, or on one and a scalar."""
+
     def typer(left: Any, right: Any) -> Any:
         fits = all(kind == _lanes or isinstance(kind, types.Integer | types.Boolean) for kind in (left, right))
         return _lanes if fits and _lanes in (left, right) else None
 
     type_callable(function)(lambda context: typer)
-    lower_builtin(function, VectorType, VectorType)(emit)
+    lower_builtin(function, VectorType, VectorType)(lower := lowering(operation))
     for scalar in (types.Integer, types.Boolean):
-        lower_builtin(function, VectorType, scalar)(emit)
-        lower_builtin(function, scalar, VectorType)(emit)
+        lower_builtin(function, VectorType, scalar)(lower)
+        lower_builtin(function, scalar, VectorType)(lower)
 
 
 def _define_operators() -> None:
     methods = {"and": "and_", "or": "or_", "xor": "xor", "add": "add", "sub": "sub", "lshift": "shl", "rshift": "lshr"}
     for name, method in methods.items():
         for function in (getattr(operator, f"__{name}__"), getattr(operator, f"__i{name}__")):
-            _define(function, _bytewise(getattr(ir.IRBuilder, method)))
-    _define(operator.eq, _whole_comparison("=="))
-    _define(operator.ne, _whole_comparison("!="))
+            _define(function, functools.partial(_bytewise, getattr(ir.IRBuilder, method)))
+    _define(operator.eq, functools.partial(_compare_deals, "=="))
+    _define(operator.ne, functools.partial(_compare_deals, "!="))
     type_callable(operator.invert)(lambda context: lambda lanes: lanes if lanes == _lanes else None)
-    lower_builtin(operator.invert, VectorType)(_bytewise(ir.IRBuilder.not_))
+    lower_builtin(operator.invert, VectorType)(lowering(functools.partial(_bytewise, ir.IRBuilder.not_)))
 
 
 _define_operators()
 
 
-@instruction
-def where(typing: Any, condition: Any, then: Any, otherwise: Any) -> Any:
+@instruction(lambda *kinds: _lanes(*kinds) if _lanes in kinds else types.int64(types.boolean, types.int64, types.int64))
+def where(builder: Any, condition: Any, then: Any, otherwise: Any) -> Any:
     """`then if condition else otherwise`, lane by lane, or without a branch for plain integers."""
-    if _lanes not in (condition, then, otherwise):
-        plain = types.int64(types.boolean, types.int64, types.int64)
-        return plain, lambda context, builder, signature, values: builder.select(*values)
 
-    def emit(builder: Any, flags: Any, *pair: Any) -> Any:
+    def select(builder: Any, flags: Any, *pair: Any) -> Any:
         return builder.select(builder.icmp_signed("<", flags, _NOTHING), *pair)
 
-    return _lanes(condition, then, otherwise), _bytewise(emit)
+    if _lanes.llvm in (condition.type, then.type, otherwise.type):
+        return _bytewise(select, builder, condition, then, otherwise)
+    return builder.select(condition, then, otherwise)
 
 
-@instruction
-def byte_counts(typing: Any, lanes: Any) -> Any:
-    """The number of bits set in each byte."""
-    return _lanes(lanes), _bytewise(_named("ctpop"))
+@instruction(_lanes)
+def byte_counts(builder: Any, lanes: Any) -> Any:
+    """The number of bits set in each byte. For a set of cards, that is each suit's length."""
+    return _bytewise(_named("ctpop"), builder, lanes)
 
 
-@instruction
-def byte_minimum(typing: Any, left: Any, right: Any) -> Any:
-    return _lanes(left, right), _bytewise(_named("umin"))
+@instruction(_lanes)
+def byte_minimum(builder: Any, left: Any, right: Any) -> Any:
+    return _bytewise(_named("umin"), builder, left, right)
 
 
-@instruction
-def equal_bytes(typing: Any, left: Any, right: Any) -> Any:
+@instruction(_lanes)
+def equal_bytes(builder: Any, left: Any, right: Any) -> Any:
     """All ones in each byte that is the same in both."""
-    return _lanes(left, right), _bytewise(_flags("=="))
+    return _bytewise(_flags("=="), builder, left, right)
 
 
-@instruction
-def any_suit(typing: Any, lanes: Any) -> Any:
-    """A deal's four bytes laid over each other."""
-    return _lanes(lanes), _across(ir.IRBuilder.or_)
+@instruction(_lanes)
+def any_suit(builder: Any, lanes: Any) -> Any:
+    """The bitwise OR of a deal's four bytes."""
+    return _across(ir.IRBuilder.or_, builder, lanes)
 
 
-@instruction
-def sum_suits(typing: Any, lanes: Any) -> Any:
-    return _lanes(lanes), _across(ir.IRBuilder.add)
+@instruction(_lanes)
+def sum_suits(builder: Any, lanes: Any) -> Any:
+    return _across(ir.IRBuilder.add, builder, lanes)
 
 
-@instruction
-def greatest(typing: Any, lanes: Any) -> Any:
-    return _lanes(lanes), _across(_named("umax"))
+@instruction(_lanes)
+def greatest(builder: Any, lanes: Any) -> Any:
+    return _across(_named("umax"), builder, lanes)
 
 
-@instruction
-def suit_numbers(typing: Any) -> Any:
+@instruction(_lanes)
+def suit_numbers(builder: Any) -> Any:
     """0 for spades, up to 3 for clubs."""
-    planes = [ir.Constant(_PLANE, [suit] * LANES) for suit in range(PLANES)]
-    return _lanes(), lambda context, builder, signature, values: _joined(builder, planes)
+    return _joined(builder, [ir.Constant(_PLANE, [suit] * LANES) for suit in range(PLANES)])
 
 
-@instruction
-def filled_byte_flags(typing: Any, lanes: Any) -> Any:
-    """A bit for each byte that isn't zero, in the order of memory, as a tuple of integers of `FLAGS` bits."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        (planes,) = _operands(context, builder, signature, values)
-        if LANES < FLAGS:
-            planes = [shuffle(builder, low, [*range(FLAGS)], high) for low, high in (planes[:2], planes[2:])]
-        flags = [builder.bitcast(builder.icmp_unsigned("!=", part, part.type(None)), LONG) for part in planes]
-        return context.make_tuple(builder, signature.return_type, flags)
-
-    return types.UniTuple(types.int64, LANES_BYTES // FLAGS)(lanes), emit
+@instruction(types.UniTuple(types.int64, LANES_BYTES // FLAGS))
+def filled_byte_flags(builder: Any, lanes: Any) -> Any:
+    """A bit for each byte that isn't zero, in the order of memory, as a tuple of integers."""
+    planes = _planes(builder, lanes)
+    if LANES < FLAGS:
+        planes = [shuffle(builder, low, [*range(FLAGS)], high) for low, high in (planes[:2], planes[2:])]
+    flags = [builder.bitcast(builder.icmp_unsigned("!=", part, part.type(None)), LONG) for part in planes]
+    return cgutils.pack_array(builder, flags)
 
 
-def _pointers(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
-    first = address(context, builder, signature.args[0], values[0], values[1], _PLANE)
-    return [builder.gep(first, [WORD(suit)]) for suit in range(PLANES)]
+# These work at `offset` items into a contiguous array. A set of cards takes four planes, and a number one.
 
 
-def _loader(planes: int) -> Callable[..., Any]:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pointers = _pointers(context, builder, signature, values)[:planes]
-        return _joined(builder, [builder.load(pointer, align=1) for pointer in pointers] * (PLANES // planes))
-
-    return instruction(lambda typing, array, offset: (_lanes(array, types.intp), emit))
+@instruction(_lanes)
+def load(builder: Any, array: Any, offset: Any) -> Any:
+    return _joined(builder, [emit.load_vector(builder, array, offset, _PLANE, suit) for suit in range(PLANES)])
 
 
-def _storer(planes: int) -> Callable[..., Any]:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        pointers = _pointers(context, builder, signature, values)[:planes]
-        for plane, pointer in zip(_planes(context, builder, values[2], signature.args[2]), pointers, strict=False):
-            builder.store(plane, pointer, align=1)
-
-    return instruction(lambda typing, array, offset, lanes: (types.void(array, types.intp, lanes), emit))
+@instruction(types.void)
+def store(builder: Any, array: Any, offset: Any, lanes: Any) -> None:
+    for suit, plane in enumerate(_planes(builder, lanes)):
+        emit.store_vector(builder, array, offset, plane, suit)
 
 
-# At `offset` items into a contiguous array. A number takes one plane.
-load, store = _loader(PLANES), _storer(PLANES)
-load_number, store_number = _loader(1), _storer(1)
+@instruction(_lanes)
+def load_number(builder: Any, array: Any, offset: Any) -> Any:
+    return _joined(builder, [emit.load_vector(builder, array, offset, _PLANE)] * PLANES)
 
 
-@instruction
-def load_words(typing: Any, array: Any, offset: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        words = builder.load(address(context, builder, array, values[0], values[1], _WORDS), align=1)
-        return _joined(builder, [shuffle(builder, words, [*range(s, LANES_BYTES, PLANES)]) for s in range(PLANES)])
-
-    return _lanes(array, types.intp), emit
+@instruction(types.void)
+def store_number(builder: Any, array: Any, offset: Any, lanes: Any) -> None:
+    emit.store_vector(builder, array, offset, _planes(builder, lanes)[0])
 
 
-@instruction
-def store_words(typing: Any, array: Any, offset: Any, lanes: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        planes = _planes(context, builder, values[2], lanes)
-        halves = (shuffle(builder, low, [*range(2 * LANES)], high) for low, high in (planes[:2], planes[2:]))
-        places = [suit * LANES + lane for lane in range(LANES) for suit in range(PLANES)]
-        words = shuffle(builder, next(halves), places, next(halves))
-        builder.store(words, address(context, builder, array, values[0], values[1], _WORDS), align=1)
+@instruction(_lanes)
+def load_words(builder: Any, array: Any, offset: Any) -> Any:
+    words = emit.load_vector(builder, array, offset, _WORDS)
+    return _joined(builder, [shuffle(builder, words, [*range(suit, LANES_BYTES, PLANES)]) for suit in range(PLANES)])
 
-    return types.void(array, types.intp, lanes), emit
+
+@instruction(types.void)
+def store_words(builder: Any, array: Any, offset: Any, lanes: Any) -> None:
+    planes = _planes(builder, lanes)
+    halves = (shuffle(builder, low, [*range(2 * LANES)], high) for low, high in (planes[:2], planes[2:]))
+    places = [suit * LANES + lane for lane in range(LANES) for suit in range(PLANES)]
+    emit.store_vector(builder, array, offset, shuffle(builder, next(halves), places, next(halves)))
