@@ -11,14 +11,8 @@ CACHE_LINE = 64
 
 
 def aligned_empty(shape: int | tuple[int, ...], dtype: npt.DTypeLike) -> Array:
-    """Room that starts on a cache line, so that no vector straddles two."""
+    """An uninitialised array that starts on a cache line, so that no vector straddles two."""
     size = math.prod(shape if isinstance(shape, tuple) else [shape]) * np.dtype(dtype).itemsize
     buffer = np.empty(size + CACHE_LINE, np.uint8)
     start = -buffer.__array_interface__["data"][0] % CACHE_LINE
     return buffer[start : start + size].view(dtype).reshape(shape)
-
-
-def aligned_zeros(shape: int | tuple[int, ...], dtype: npt.DTypeLike) -> Array:
-    buffer = aligned_empty(shape, dtype)
-    buffer[...] = 0
-    return buffer

@@ -21,14 +21,14 @@ unsigned = cast(Callable[[Any], int], np.uint64)
 _OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def _linked(function: Function, **options: object) -> Function:
+def _linked(function: Function, compiler: type, **options: object) -> Function:
     options |= {"no_cpython_wrapper": True, **_OPTIONS}
-    return cast(Function, HelperDispatcher(function, targetoptions=options, pipeline_class=HelperCompiler))
+    return cast(Function, HelperDispatcher(function, targetoptions=options, pipeline_class=compiler))
 
 
 def _cached(function: Function, **options: object) -> Function:
     compiled = KernelDispatcher(function, targetoptions=_OPTIONS | options, pipeline_class=KernelCompiler)
-    compiled.twin = _linked(function, **options)
+    compiled.as_helper = _linked(function, HelperCompiler, **options)
     return cast(Function, with_disk_cache(compiled))
 
 
@@ -40,17 +40,16 @@ def kernel(function: Function) -> Function:
 def float_kernel(function: Function) -> Function:
     """A kernel whose floating-point sums may be reordered, so that they vectorise.
 
-    A helper takes this licence from whichever kernel compiles it first, so share none with a plain kernel.
+    A helper inherits that setting from whichever kernel compiles it first, so share none with a plain kernel.
     """
     return _cached(function, fastmath={"reassoc", "contract", "nsz"})
 
 
 def helper(function: Function) -> Function:
-    """A function that only kernels call, and that melts into them."""
-    return _linked(function, forceinline=True)
+    """A function that only kernels call, and that is inlined into them."""
+    return _linked(function, HelperCompiler, forceinline=True)
 
 
 def routine(function: Function) -> Function:
-    """A function that only kernels call, too large or recursive to melt into them."""
-    options = _OPTIONS | {"no_cpython_wrapper": True}
-    return cast(Function, HelperDispatcher(function, targetoptions=options, pipeline_class=KernelCompiler))
+    """A function that only kernels call, too large or recursive to be inlined."""
+    return _linked(function, KernelCompiler)

@@ -13,11 +13,15 @@ _OPTIMISATION = 2
 
 
 class _StubCodegen:
+    """Stands in for numba's execution engine, which a helper never needs: it touches no Python object."""
+
     def set_env(self, name: str, environment: object) -> None:
-        """A helper touches no Python object."""
+        pass
 
 
 class _HelperLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A numba code library that keeps a helper as unoptimised LLVM IR, for kernels to link in."""
+
     codegen = _StubCodegen()
 
     def _optimize_functions(self, module: Any) -> None:
@@ -37,7 +41,10 @@ def _callees_first(library: Any, found: dict[Any, None]) -> dict[Any, None]:
 
 
 class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """Links each helper once, and optimises once. numba's earlier passes are for reference counts, and we have none."""
+    """A numba code library for one kernel, which links each helper in once and then optimises the whole once.
+
+    It skips numba's earlier passes: those are for reference counts, and kernels have none.
+    """
 
     _optimize_functions = _HelperLibrary._optimize_functions
 
@@ -54,36 +61,42 @@ class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
 
 
 class _Compiler(compiler.Compiler):  # type: ignore[misc]
+    """numba's compiler, without the pass that rewrites expressions on whole arrays. Kernels have none."""
+
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
-        # That pass looks for expressions on whole arrays, which would allocate.
         pipeline.passes = [step for step in pipeline.passes if step[0] is not typed_passes.NopythonRewrites]
         pipeline.finalize()
         return [pipeline]
 
 
 class HelperCompiler(_Compiler):
+    """Compiles a helper, a function that only kernels call, as far as LLVM IR."""
+
     def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
         super().__init__(typing, target, _HelperLibrary(target.codegen(), "helper"), *others)
 
 
 class KernelCompiler(_Compiler):
+    """Compiles a kernel, with all the helpers that it calls, to machine code that can be cached."""
+
     def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
         (library := _KernelLibrary(target.codegen(), "kernel")).enable_object_caching()
         super().__init__(typing, target, library, *others)
 
 
 class HelperDispatcher(registry.CPUDispatcher):  # type: ignore[misc]
+    """numba's wrapper of a helper. It compiles once for each set of types, and not anew for each constant argument."""
+
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
-        # Else it is compiled anew for each constant that it is given. LLVM folds those anyway.
         return super().get_call_template([unliteral(kind) for kind in arguments], keywords)
 
 
 class KernelDispatcher(registry.CPUDispatcher):  # type: ignore[misc]
-    """Python calls it, while another kernel links its `twin`, and so needn't have it compiled alone first."""
+    """numba's wrapper of a kernel that Python calls. Other kernels link it `as_helper`, which saves a compile."""
 
-    twin: Any
+    as_helper: Any
 
     @property
     def _numba_type_(self) -> Any:
-        return self.twin._numba_type_
+        return self.as_helper._numba_type_

@@ -7,20 +7,14 @@ from manille.kernels.network.features import GROUP_BYTES
 from manille.kernels.play.duties import TrickRules
 from manille.kernels.play.moves import play_cards
 from manille.kernels.play.simple_players import choose_novice
-from manille.kernels.play.table import (
-    LAST_TRICK,
-    PLAYERS,
-    TURNS,
-    InitialDeals,
-    read_outcomes,
-    set_table,
-)
+from manille.kernels.play.table import LAST_TRICK, PLAYERS, TURNS, InitialDeals, read_outcomes, set_table
 from manille.kernels.simd.bits import all_equal
 from manille.kernels.simd.lanes import LANES
 
 NOVICE, CLUB = range(2)
-# Columns that go through the deal together: enough to reuse a page of the network while it is in cache.
+# So many columns are played to the end together: enough to reuse a subnet's weights while they are in cache.
 RUN = 256
+# After the features of a run's columns come those of one group, for a view that all columns share.
 _SHARED_AT = RUN // LANES * GROUP_BYTES
 # What the first player to move sees: different things, the same in every column, or also the same as in the last call.
 VARIED, ALIKE, AS_BEFORE = range(3)
@@ -38,7 +32,7 @@ def play_out(
     network: Array,
     features: Array,
 ) -> None:
-    """If the first player to move sees the same in every column, one thought will do. It is kept after the `features`."""
+    """If the first player to move sees the same in every column, the network evaluates that view only once."""
     for start in range(0, len(cards) * LANES, RUN):
         stop = min(start + RUN, len(cards) * LANES)
         for turn in range(first_turn, TURNS):
@@ -71,7 +65,7 @@ def play_deals(
     most_points: int,
     outcomes: Array,
 ) -> None:
-    """Fill `outcomes[line, deal]`. One small table serves all deals, and stays in cache."""
+    """Fill `outcomes[line, deal]`, playing a run of deals at a time on one small table that stays in cache."""
     count = outcomes.shape[1]
     for line in range(len(outcomes)):
         same_view = (

@@ -44,7 +44,7 @@ def _add_rounds(terms: Array, size: int, sums: Array) -> float:
 def tally_rounds(
     values: Array, weights: Array, size: int, terms: Array, rounds: Array, sums: Array, products: Array
 ) -> float:
-    """Fill a `Tally`'s sums and products, and return its squared weight. `terms` and `rounds` are room to work in."""
+    """Fill a `Tally`'s sums and products, and return its squared weight. `terms` and `rounds` are scratch space."""
     for row in range(len(rounds)):
         for deal in range(len(weights)):
             terms[deal] = weights[deal] * (values[row, deal] if row < len(values) else 1.0)

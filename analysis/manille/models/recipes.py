@@ -1,4 +1,4 @@
-"""From rules to fitted models: the long way for a preset, and the short way from a preset to other rules."""
+"""Schedules for fitting the models: long ones for the presets, and brief ones that adapt a preset to other rules."""
 
 import contextlib
 import functools
@@ -34,7 +34,7 @@ BRIEF_SCHEDULE = AuctionSchedule(rounds=16, first_chunks=4, last_chunks=36, chun
 # Where a preset's values are nearly right, only the difference is fitted, which takes far fewer deals.
 NEAR_SCHEDULE = AuctionSchedule(rounds=5, first_chunks=6, last_chunks=24, chunks_for_slams=1, spread=0.3)
 
-# The size of the bank of deals for the manche.
+# The chunks of deals that the manche is fitted on.
 FULL_BANK, BRIEF_BANK = 16, 3
 
 # What the steps of each fit take on one ordinary core, to tell a user how long he will wait.
@@ -43,14 +43,17 @@ _SECONDS_A_ROUND, _SECONDS_A_CHUNK, _SECONDS_A_MANCHE_CHUNK, _USEFUL_THREADS = 0
 
 @dataclass(frozen=True)
 class Fitter:
-    """Fits models for one set of rules. `stage` keeps each step's random numbers apart."""
+    """Fits the card play, the bidding and the manche model to one set of rules, and shows its progress.
+
+    A model that is fitted several times over gets another `stage` each time, and so other random numbers.
+    """
 
     rules: Rules
     seed: int
     threads: int
 
     def _task(self, label: str, thread_seconds: float) -> contextlib.AbstractContextManager[Report]:
-        """Announced, since a log or a notebook shows no bar."""
+        """A progress bar, with a notice of the wait, since a log or a notebook shows no bar."""
         seconds = thread_seconds / min(self.threads, _USEFUL_THREADS)
         notify(say("{task}. That happens once, and takes roughly {wait}.", task=label, wait=duration(seconds)))
         return task(label)

@@ -39,16 +39,12 @@ def shipped(part: str, preset: str) -> Arrays:
     return _load(shipped_path(part, preset))
 
 
-def _cached_path(part: str, rules: Rules) -> Path | None:
-    """The name depends on all that a fit starts from, so a stale fit is never even opened."""
-    folder = cache_folder("models", code_digest("game", "kernels", "engine", "models"))
-    return folder and folder / f"{digest_of([repr(rules).encode()])}-{part}.npz"
-
-
 def cached(part: str, rules: Rules, fit: Callable[[], Arrays]) -> Arrays:
     """The cached fit for these rules. One that is missing or damaged is fitted again."""
-    if (path := _cached_path(part, rules)) is None:
+    # The path depends on all that a fit starts from, so a stale fit is never even opened.
+    if (folder := cache_folder("models", code_digest("game", "kernels", "engine", "models"))) is None:
         return fit()
+    path = folder / f"{digest_of([repr(rules).encode()])}-{part}.npz"
     with contextlib.suppress(OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile, zlib.error):
         return _load(path)
     arrays = fit()

@@ -20,10 +20,10 @@ _chance_buffer = stack_array(DOUBLES * RUN, np.float32)
 
 
 class DoubleDecisions(NamedTuple):
-    """For each of several auctions that have come as far as a contract."""
+    """For several auctions that have a contract: who decides each possible coinche or surcoinche, by which table."""
 
     seats: Array  # [auction, double]
-    situations: Array  # [auction, double, whether at no-trump]
+    situations: Array  # [auction, double, whether at no-trump]: a table of hand values, `MADE` or `NOT_MADE`
 
 
 @helper
@@ -77,7 +77,7 @@ def end_fitted_doubles(
             for double in range(DOUBLES):
                 seat, situations = doubles.seats[auction, double], doubles.situations[auction, double]
                 held, row = hands[seat, first : first + RUN], chances[double * RUN : (double + 1) * RUN]
-                # Whoever asks holds the same hand in every deal.
+                # The seat that asks for advice holds the same hand in every deal, so one look-up serves.
                 is_alike = all_equal(held) and all_equal(some)
                 _decide(tables, leanings[seat], situations, held[:1] if is_alike else held, some, row)
                 if is_alike:

@@ -7,6 +7,7 @@ Tables for doubles do well without winners, and count none.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -67,12 +68,8 @@ def _entries(hand: int, contract: int, naming: bool) -> tuple[int, int, int, int
     else:
         first_row, side_row = FIRST_TRUMP_ROW + winners, count_bits(first)
     side = side_row * HOLDINGS
-    return (
-        unsigned(first_row * HOLDINGS + first),
-        unsigned(side + second),
-        unsigned(side + third),
-        unsigned(side + fourth),
-    )
+    first_entry = unsigned(first_row * HOLDINGS + first)
+    return first_entry, unsigned(side + second), unsigned(side + third), unsigned(side + fourth)
 
 
 @helper
@@ -109,7 +106,7 @@ def value_hands(tables: Array, leanings: Array, calls: Array, hands: Array, nami
 
 @helper
 def value_doubles(tables: Array, in_suit: int, no_trump: int, hands: Array, contracts: Array, values: Array) -> None:
-    """For one run of deals, whose contract may change from deal to deal, and with it the situation."""
+    """Fill `values` for up to `RUN` deals. Each deal's contract decides which of the two situations applies."""
     entries = _entry_buffer()
     for deal in range(len(hands)):
         situation = where(contracts[deal] == NO_TRUMP, no_trump, in_suit)
@@ -117,22 +114,24 @@ def value_doubles(tables: Array, in_suit: int, no_trump: int, hands: Array, cont
     _look_up(tables, entries, values[: len(hands)])
 
 
+class Observations(NamedTuple):
+    """Regression data for one table of hand values: hands, and what a call was worth with each in a simulated deal."""
+
+    hands: Array
+    contract: int
+    targets: Array
+    weights: Array
+
+
 @kernel
 def add_observations(
-    hands: Array,
-    contract: int,
-    naming: bool,
-    targets: Array,
-    weights: Array,
-    start: Array,
-    unknowns: Array,
-    gram: Array,
-    moments: Array,
+    seen: Observations, naming: bool, start: Array, unknowns: Array, gram: Array, moments: Array
 ) -> None:
     """Add to the normal equations of a weighted least-squares fit of what the table `start` leaves unexplained.
 
     `unknowns` numbers the table's entries.
     """
+    hands, contract, targets, weights = seen
     for deal in range(len(hands)):
         entries = _entries(hands[deal], contract, naming)
         unexplained = targets[deal] - (start[entries[0]] + start[entries[1]] + start[entries[2]] + start[entries[3]])
@@ -155,7 +154,7 @@ def _odds(shortfall: float, a_point: np.float32) -> float:
 
 @kernel
 def soften(values: Array, best: Array) -> None:
-    """Turn `values[choice, deal]` into chances. `best` is room for a number a deal."""
+    """Turn `values[choice, deal]` into chances. `best` is scratch space, a number for each deal."""
     choices, deals = values.shape
     for deal in range(deals):
         best[deal] = values[0, deal]
@@ -178,7 +177,7 @@ def soften(values: Array, best: Array) -> None:
 
 @helper
 def chances_of_double(value: float) -> tuple[float, float]:
-    """Of doubling and of passing, as `soften` would have them, but for a double's own softness."""
+    """The chances of doubling and of passing. They are computed as in `soften`, with a double's own softness."""
     other = _odds(abs(value), _A_POINT)
     share = _ONE / (_BEST_ODDS + other)
     return (_BEST_ODDS if value > 0 else other) * share, (other if value > 0 else _BEST_ODDS) * share  # type: ignore[return-value]

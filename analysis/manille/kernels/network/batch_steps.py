@@ -30,10 +30,6 @@ _heads = VectorType("Heads", ir.ArrayType(_LONGS, HEAD_ROWS * SUBNETS_A_PLACE //
 _RANKS = np.where(MASKS[1, :, :, 0] == 0, -1, ~MASKS[1, :, :, 0].astype(int) % SUIT_SIZE).T
 
 
-def _all(vector: Any, value: int) -> Any:
-    return ir.Constant(vector, [value] * vector.count)
-
-
 def _end_to_end(builder: Any, vectors: list[Any]) -> Any:
     while len(vectors) > 1:
         both = [*range(2 * vectors[0].type.count)]
@@ -65,9 +61,9 @@ def _widened(builder: Any, packed: Any, offset: Any) -> Any:
 def find_rows(builder: Any, offsets: Any, to: Any, packed: Any, feature_at: Any, subnets_at: Any) -> None:
     """Fill a batch of 16-bit `offsets` into the network, from the suits' values of one feature and their subnets."""
     rows, subnets = _widened(builder, packed, feature_at), _widened(builder, packed, subnets_at)
-    subnets = builder.and_(subnets, _all(_SHORTS, SUBNETS_A_PLACE - 1))
-    starts = builder.mul(subnets, _all(_SHORTS, SUBNET_BYTES // OFFSET_STEP))
-    rows = builder.mul(rows, _all(_SHORTS, NEURONS // OFFSET_STEP))
+    subnets = builder.and_(subnets, _SHORTS(SUBNETS_A_PLACE - 1))
+    starts = builder.mul(subnets, _SHORTS(SUBNET_BYTES // OFFSET_STEP))
+    rows = builder.mul(rows, _SHORTS(NEURONS // OFFSET_STEP))
     emit.store_vector(builder, offsets, to, builder.add(starts, rows))
 
 
@@ -121,9 +117,9 @@ def _by_option(builder: Any, abreast: list[Any]) -> list[Any]:
 
 def _least_keys(builder: Any, scores: list[Any], choices: Any) -> Any:
     """The same keys as `least_key` gives."""
-    least = _all(_SHORTS, -1)
+    least = _SHORTS(-1)
     for score, table in zip(scores, _RANKS.tolist(), strict=True):
-        key = builder.and_(builder.xor(score, _all(_SHORTS, SIGN - 1)), _all(_SHORTS, -SUIT_SIZE))
+        key = builder.and_(builder.xor(score, _SHORTS(SIGN - 1)), _SHORTS(-SUIT_SIZE))
         ranks = builder.sext(shuffle(builder, _looked_up(builder, table, choices), [*range(BATCH)]), _SHORTS)
         least = call_llvm(builder, f"llvm.umin.v{BATCH}i16", _SHORTS, least, builder.or_(key, ranks))
     return least
@@ -139,5 +135,5 @@ def find_keys(builder: Any, packed: Any, rows: Any, hidden: Any, heads: Any) -> 
         abreast.append(_scores_abreast(builder, neurons, _places_of_heads(builder, subnets, first), heads))
     choices = emit.load_vector(builder, packed, choices_at, _REGISTER)
     keys = _least_keys(builder, _by_option(builder, abreast), choices)
-    for at, part in ((high_at, builder.lshr(keys, _all(_SHORTS, BYTE.width))), (low_at, keys)):
+    for at, part in ((high_at, builder.lshr(keys, _SHORTS(BYTE.width))), (low_at, keys)):
         emit.store_vector(builder, packed, at, builder.trunc(part, _BATCH_BYTES))

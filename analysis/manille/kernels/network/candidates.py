@@ -1,4 +1,4 @@
-"""The cards that a sensible player would even think of. Ruling the others out was measured to cost nothing."""
+"""The legal cards that a sensible player would consider. Ruling the others out was measured to cost nothing."""
 
 from manille.game.cards import BLANK_RANKS, BLANKS, MANILLE, ONE_SUIT
 from manille.kernels.compiler import helper

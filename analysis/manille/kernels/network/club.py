@@ -1,7 +1,7 @@
 """`club`: a small network scores the cards of each suit that he could play, and he plays the best.
 
-Notes are taken for all lanes at once. Most suits hold no legal card and many turns leave no choice, so the
-network is asked only about the suits that need a thought. A job is where such a suit's notes start.
+Features are encoded for all lanes at once. Most suits hold no candidate card and many turns leave no choice, so
+the network is evaluated only for the suits that remain.
 """
 
 from typing import Any
@@ -28,14 +28,7 @@ from manille.kernels.network.features import (
     first_slot,
     slots_to_score,
 )
-from manille.kernels.network.neurons import (
-    NEURONS,
-    add_neurons,
-    least_key,
-    load_neurons,
-    option_scores,
-    score_of,
-)
+from manille.kernels.network.neurons import NEURONS, add_neurons, least_key, load_neurons, option_scores, score_of
 from manille.kernels.network.options import MASK_ITEMS, MASKS, OPTION_OF
 from manille.kernels.network.weights import HEADS_AT, SUBNET_BYTES, TABLE_BYTES
 from manille.kernels.play.duties import TrickRules
@@ -54,7 +47,7 @@ def blank_notes(columns: int) -> Array:
 def take_notes(
     own_hands: Array, public: Array, turn: int, start: int, stop: int, rules: TrickRules, features: Array
 ) -> None:
-    """On the columns from `start` to `stop`."""
+    """Fill `features` for the columns from `start` to `stop`."""
     groups = (stop - start) // LANES
 
     def view(group: int) -> LaneView:
@@ -96,7 +89,7 @@ def _evaluate_suit_by_suit(features: Array, columns: int, network: Array) -> Non
             _score_slots(features[at + part * FLAGS :], slots, network)
 
 
-# Notes the best card of each suit that needs a thought, with its score. Both ways give the same bytes.
+# Writes a key for the best card of each slot to score: its score and its rank. Both ways give the same bytes.
 think = kernel(evaluate_in_batches if HAS_BATCHES else _evaluate_suit_by_suit)
 
 
@@ -110,7 +103,7 @@ def _best_card(features: Array, at: int, suit_order: Lanes) -> Lanes:
 
 @kernel
 def pick_cards(features: Array, public: Array, start: int, stop: int, all_alike: bool, cards: Array) -> None:
-    """Fill `cards` with the card that scores best in each column. If `all_alike`, one group's notes serve all."""
+    """Fill `cards` with the card that scores best in each column. If `all_alike`, one group's keys serve all."""
     for column in range(start, stop, LANES):
         at = 0 if all_alike else (column - start) // LANES * GROUP_BYTES
         put_cards(cards, column, _best_card(features, at, read(public, SUIT_ORDER, column)))
@@ -118,7 +111,7 @@ def pick_cards(features: Array, public: Array, start: int, stop: int, all_alike:
 
 @kernel
 def score_cards(features: Array, network: Array, scores: Array) -> None:
-    """Fill `scores[column, card]` for the suits that need a thought."""
+    """Fill `scores[column, card]` for the suits in which there is a candidate card, if the player has a choice."""
     for first in range(0, len(scores), LANES):
         at = first_slot(first)
         for part, slots in enumerate(slots_to_score(features, at)):

@@ -1,13 +1,15 @@
-"""What `club` notices. Each suit that he could play from is described by eight bytes.
+"""The inputs of `club`'s network. Each suit that he could play from is described by eight bytes.
 
 A byte packs a few small numbers, so that it can index a table of the network. A feature of the whole
 deal is repeated in all four suits. Changing anything here outdates the trained networks.
+
+A slot is one suit of one deal, and is named by the offset of its first feature in the array of features.
 """
 
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, signed, unsigned
 from manille.kernels.network.candidates import candidate_cards
-from manille.kernels.play.suits import lengths, masters, several
+from manille.kernels.play.suits import masters, several
 from manille.kernels.play.table import PLAYERS
 from manille.kernels.play.view import LaneView
 from manille.kernels.simd.lanes import (
@@ -15,6 +17,7 @@ from manille.kernels.simd.lanes import (
     LANES_BYTES,
     Lanes,
     any_suit,
+    byte_counts,
     byte_minimum,
     equal_bytes,
     filled_byte_flags,
@@ -26,13 +29,13 @@ from manille.kernels.simd.lanes import (
 
 CHOICES, _HONOURS, _SHAPE, _TRUMP_SHAPE, _PROGRESS, _HISTORY, _DANGER, _OUTLOOK, FEATURES = range(9)
 FEATURE_VALUES = 256
-# After the features come the page, and room for the network's answer.
+# After the features come the subnet to use, and two bytes for the network's answer.
 SUBNET, KEY_HIGH, KEY_LOW, FEATURE_ROWS = range(FEATURES, FEATURES + 4)
-# The notes of a group of lanes stand together: a row for each kind of byte, and a plane for each suit in each row.
+# The features of a group of lanes stand together: a row for each kind of byte, and a plane for each suit in each row.
 ROW_BYTES = LANES_BYTES
 GROUP_BYTES = FEATURE_ROWS * ROW_BYTES
 
-# Each place in the trick has its own network, or page, for each kind of suit.
+# Each place in the trick has its own small network, a subnet, for each kind of suit.
 IS_TRUMP, IS_LED, IN_NO_TRUMP = 1, 2, 4
 SUBNETS_A_PLACE = 8
 SUBNETS = PLAYERS * SUBNETS_A_PLACE
@@ -42,12 +45,12 @@ _HIGH_FOUR = 0xF0
 
 @helper
 def _count(cards: Lanes, most: int) -> Lanes:
-    return byte_minimum(lengths(cards), most)
+    return byte_minimum(byte_counts(cards), most)
 
 
 @helper
 def _total(cards: Lanes, most: int) -> Lanes:
-    return byte_minimum(sum_suits(lengths(cards)), most)
+    return byte_minimum(sum_suits(byte_counts(cards)), most)
 
 
 @helper
@@ -62,7 +65,7 @@ def _flag(condition: Lanes) -> Lanes:
 
 @helper
 def _of_suit(feature: Lanes, suit: Lanes) -> Lanes:
-    """One suit's byte of a feature, for all four suits to see."""
+    """One suit's byte of a feature, copied to all four suits."""
     return any_suit(feature & suit)
 
 
@@ -106,7 +109,7 @@ def _side_suits(view: LaneView, top: Lanes) -> Lanes:
     """The rest of the hand. Bits 0-2: its side masters; 3-4: its voids; 5-7: its singletons."""
     side, held = ~view.trumps, _any(view.hand)
     voids = (held ^ 1) & _any(view.unseen)
-    singletons = equal_bytes(lengths(view.hand), 1) & 1
+    singletons = equal_bytes(byte_counts(view.hand), 1) & 1
     short_suits = sum_suits((voids | singletons << 2) & side)
     return _total(top & side, 7) | short_suits << 3
 
@@ -139,7 +142,7 @@ def _trick_threats(view: LaneView) -> Lanes:
 
 @helper
 def first_slot(column: int) -> int:
-    """Where the notes on a column's spades start; each other suit is a plane further."""
+    """The slot of a column's spades. Each other suit's is a plane further."""
     return column // LANES * GROUP_BYTES + column % LANES
 
 
@@ -150,7 +153,7 @@ def byte_at(features: Array, slot: int, row: int) -> int:
 
 @helper
 def slots_to_score(features: Array, at: int) -> tuple[int, ...]:
-    """A bit for each of a group's suits that needs a thought."""
+    """A bit for each slot of a group that has a candidate card, in a deal where there is more than one."""
     choices = load(features, at + CHOICES * ROW_BYTES)
     return filled_byte_flags(where(several(choices), choices, 0))  # type: ignore[no-any-return]
 
@@ -160,7 +163,7 @@ def _store(features: Array, at: int, row: int, feature: Lanes) -> None:
     store(features, at + row * ROW_BYTES, feature)
 
 
-# A group's notes, from `features[at]` on, are taken in three goes: one view for all would not fit in the registers.
+# A group's features, from `features[at]` on, are written in three passes: one pass would run out of registers.
 
 
 @helper

@@ -23,16 +23,25 @@ _HEAD_RATE = 0.3
 
 
 class TrainingState(NamedTuple):
-    """The weights, and for each row of them the summed squares of its gradients (Adagrad)."""
+    """The card-play network's weights during training, with Adagrad's summed squares of each row's gradients."""
 
-    rows: Array  # [page, feature, value, neuron]
-    heads: Array  # [page, option, neuron of its half]
+    rows: Array  # the embeddings, [subnet, feature, value, neuron]
+    heads: Array  # the output weights, [subnet, option, neuron of its half]
     row_squares: Array
     head_squares: Array
 
 
+class Examples(NamedTuple):
+    """Training data from one turn of many deals: the network's inputs, and what each candidate card was worth."""
+
+    features: Array
+    columns: Array  # for each card, its deal's column; a column's cards stand together
+    cards: Array
+    worth: Array  # to the side that played it, in a play-out
+
+
 class Activations(NamedTuple):
-    """Room for one decision."""
+    """Scratch arrays for the network's forward and backward pass on one decision."""
 
     neurons: Array  # [suit, neuron]
     neuron_gradients: Array  # [neuron]
@@ -51,9 +60,9 @@ def _half_for(option: int) -> int:
 
 
 @helper
-def _forward(state: TrainingState, features: Array, slot: int, activations: Activations) -> None:
+def _forward(state: TrainingState, features: Array, slot: int, scratch: Activations) -> None:
     subnet, suit = byte_at(features, slot, SUBNET), slot // LANES % PLANES
-    neurons = activations.neurons[suit]
+    neurons = scratch.neurons[suit]
     for neuron in range(NEURONS):
         neurons[neuron] = 0
     for feature in range(FEATURES):
@@ -70,30 +79,28 @@ def _forward(state: TrainingState, features: Array, slot: int, activations: Acti
         score = _ZERO
         for neuron in range(HALF):
             score += neurons[_half_for(option) + neuron] * state.heads[subnet, option, neuron]
-        activations.scores[suit * SUIT_SIZE + rank] = score
+        scratch.scores[suit * SUIT_SIZE + rank] = score
 
 
 @helper
-def _score_gradients(cards: Array, worth: Array, softness: float, activations: Activations) -> None:
+def _score_gradients(cards: Array, worth: Array, softness: float, scratch: Activations) -> None:
     """The gradient, on each card's score, of the expected worth plus `softness` × the entropy."""
-    top = activations.scores[cards[0]]
+    top = scratch.scores[cards[0]]
     for card in cards:
-        top = max(top, activations.scores[card])
+        top = max(top, scratch.scores[card])
     total = mean = 0.0
     for number, card in enumerate(cards):
-        activations.score_gradients[card] = np.exp(activations.scores[card] - top)
-        total += activations.score_gradients[card]
-        mean += activations.score_gradients[card] * (worth[number] - softness * activations.scores[card])
+        scratch.score_gradients[card] = np.exp(scratch.scores[card] - top)
+        total += scratch.score_gradients[card]
+        mean += scratch.score_gradients[card] * (worth[number] - softness * scratch.scores[card])
     for number, card in enumerate(cards):
-        activations.score_gradients[card] *= (
-            worth[number] - softness * activations.scores[card] - mean / total
-        ) / total
+        scratch.score_gradients[card] *= (worth[number] - softness * scratch.scores[card] - mean / total) / total
 
 
 @helper
-def _backward(state: TrainingState, features: Array, slot: int, learning_rate: float, activations: Activations) -> None:
+def _backward(state: TrainingState, features: Array, slot: int, learning_rate: float, scratch: Activations) -> None:
     subnet, suit = byte_at(features, slot, SUBNET), slot // LANES % PLANES
-    neurons, neuron_gradients = activations.neurons[suit], activations.neuron_gradients
+    neurons, neuron_gradients = scratch.neurons[suit], scratch.neuron_gradients
     activity = _ZERO
     for neuron in range(NEURONS):
         neuron_gradients[neuron] = 0
@@ -103,7 +110,7 @@ def _backward(state: TrainingState, features: Array, slot: int, learning_rate: f
         rank = lowest_bit_number(ranks)
         ranks &= ranks - 1
         option = OPTION_OF[byte_at(features, slot, CHOICES), rank]
-        gradient, head = activations.score_gradients[suit * SUIT_SIZE + rank], state.heads[subnet, option]
+        gradient, head = scratch.score_gradients[suit * SUIT_SIZE + rank], state.heads[subnet, option]
         state.head_squares[subnet, option] += gradient * gradient * activity / NEURONS
         step = np.float32(
             _HEAD_RATE * learning_rate * gradient / np.sqrt(state.head_squares[subnet, option] + _INITIAL_SQUARES)
@@ -125,30 +132,19 @@ def _backward(state: TrainingState, features: Array, slot: int, learning_rate: f
 
 
 @float_kernel
-def learn(
-    state: TrainingState,
-    features: Array,
-    columns: Array,
-    cards: Array,
-    worth: Array,
-    learning_rate: float,
-    softness: float,
-    activations: Activations,
-) -> None:
-    """Step towards the better cards. `cards[i]`, played in `columns[i]`, was worth `worth[i]` to its player.
-
-    A column's cards stand together.
-    """
+def learn(state: TrainingState, examples: Examples, rate: float, softness: float, scratch: Activations) -> None:
+    """Take one step towards the better cards for each decision in the examples."""
+    features, columns, cards, worth = examples
     first = 0
     while first < len(columns):
         slots = first_slot(columns[first])
         end = first
         for slot in range(slots, slots + PLANES * LANES, LANES):
             if byte_at(features, slot, CHOICES):
-                _forward(state, features, slot, activations)
+                _forward(state, features, slot, scratch)
                 end += count_bits(byte_at(features, slot, CHOICES))
-        _score_gradients(cards[first:end], worth[first:end], softness, activations)
+        _score_gradients(cards[first:end], worth[first:end], softness, scratch)
         for slot in range(slots, slots + PLANES * LANES, LANES):
             if byte_at(features, slot, CHOICES):
-                _backward(state, features, slot, learning_rate, activations)
+                _backward(state, features, slot, rate, scratch)
         first = end

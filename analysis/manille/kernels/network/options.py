@@ -1,4 +1,4 @@
-"""The cards of a suit that `club` weighs: his highest choice, his lowest, and the next from each end.
+"""The four options that `club` scores in a suit: his highest candidate card, his lowest, and the next from each end.
 
 Scoring these roles instead of the eight ranks halves the work, and what is learned of one rank serves the others.
 """

@@ -14,21 +14,12 @@ from manille.kernels.network.neurons import SCORE_SCALE, score_of
 from manille.kernels.network.options import OPTION_OF, OPTIONS, SIGN
 from manille.kernels.play.duties import TrickRules
 from manille.kernels.play.moves import play_cards
-from manille.kernels.play.suits import lengths
 from manille.kernels.play.table import PLAYERS, InitialDeals, put_cards, set_table
 from manille.kernels.play.view import view_at
+from manille.kernels.simd import lanes
 from manille.kernels.simd.bits import count_bits, highest_bit_number, lowest_bit_number
 from manille.kernels.simd.emit import stack_array
-from manille.kernels.simd.lanes import (
-    FLAGS,
-    LANES,
-    LANES_BYTES,
-    equal_bytes,
-    store,
-    store_number,
-    suit_numbers,
-    sum_suits,
-)
+from manille.kernels.simd.lanes import FLAGS, LANES, LANES_BYTES, byte_counts, equal_bytes, suit_numbers, sum_suits
 
 # A score's lowest bits decide nothing in play either.
 _COARSE = 3
@@ -60,18 +51,15 @@ def odds_of_scores(inverse_temperatures: tuple[float, ...]) -> Array:
 
 @helper
 def _add_odds(features: Array, network: Array, odds: Array, totals: Array, of_options: Array) -> None:
-    """For one group: `totals[lane]` over all his choices, and `of_options[slot, option]`."""
+    """For one group of lanes, fill in the odds `of_options[slot, option]`, and their `totals[lane]` over all cards."""
     for lane in range(LANES):
         totals[lane] = 0
     for part, slots in enumerate(slots_to_score(features, 0)):
         while slots:
             slot = part * FLAGS + lowest_bit_number(slots)
             slots &= slots - 1
-            scores, choices, total = (
-                suit_scores(features, slot, network),
-                unsigned(byte_at(features, slot, CHOICES)),
-                0.0,
-            )
+            scores, choices = suit_scores(features, slot, network), unsigned(byte_at(features, slot, CHOICES))
+            total = 0.0
             for option in range(OPTIONS):
                 own = odds[unsigned(score_of(scores, option) + SIGN >> _COARSE)]
                 of_options[unsigned(slot * OPTIONS + option)] = own
@@ -83,13 +71,13 @@ def _add_odds(features: Array, network: Array, odds: Array, totals: Array, of_op
 def _weigh(
     features: Array, legal: Array, totals: Array, of_options: Array, card: int, epsilon: float, weights: Array
 ) -> None:
-    """For one group. `legal` has the lanes' legal cards, and then how many they are."""
+    """Multiply one group's weights by the chance of `card`. `legal` has the legal cards, and then their number."""
     rank = card % SUIT_SIZE
     blanks = BLANKS if rank < BLANK_RANKS else 0
     for lane in range(len(weights)):
         slot, chance = card // SUIT_SIZE * LANES + lane, 0.0
         candidates = byte_at(features, slot, CHOICES)
-        # He thinks of a suit's lowest blank, where a person might play any.
+        # `club` scores only a suit's lowest blank, where a person might play any: they share its chance.
         representatives = candidates & (blanks | 1 << rank) & (2 << rank) - 1
         if representatives:
             scored = highest_bit_number(representatives)
@@ -126,8 +114,8 @@ def weigh_cards(
                 put_cards(cards, column, equal_bytes(suit_numbers(), card // SUIT_SIZE) & 1 << card % SUIT_SIZE)
                 if seat >= 0:
                     allowed = view_at(own_hands, public, turn % PLAYERS, column, rules).legal
-                    store(legal, 0, allowed)
-                    store_number(legal, LANES_BYTES, sum_suits(lengths(allowed)))
+                    lanes.store(legal, 0, allowed)
+                    lanes.store_number(legal, LANES_BYTES, sum_suits(byte_counts(allowed)))
                     group = features[column // LANES * GROUP_BYTES :]
                     some = weights[first + column : first + column + LANES]
                     _add_odds(group, network, reading.odds[seat], totals, of_options)

@@ -1,8 +1,8 @@
-"""How `club`'s network lies in memory: page after page, each with a table of rows for each feature."""
+"""How `club`'s network lies in memory: one subnet after another, each with a table of rows for each feature."""
 
 import numpy as np
 
-from manille.kernels.arrays import Array, aligned_zeros
+from manille.kernels.arrays import Array, aligned_empty
 from manille.kernels.network.features import FEATURE_VALUES, FEATURES, SUBNETS
 from manille.kernels.network.neurons import HEAD_ROWS, NEURONS, pack_heads
 
@@ -10,13 +10,13 @@ from manille.kernels.network.neurons import HEAD_ROWS, NEURONS, pack_heads
 _TABLE_ROWS = FEATURE_VALUES + 26
 TABLE_BYTES = _TABLE_ROWS * NEURONS
 SUBNET_BYTES = FEATURES * TABLE_BYTES
-# A page's output weights lie in its first spare rows.
+# A subnet's output weights lie in its first spare rows.
 HEADS_AT = FEATURE_VALUES * NEURONS
 
 
 def packed_network(rows: Array, heads: Array) -> Array:
-    """From `rows` [page, feature, value, neuron] and `heads` [page, option, neuron of its half]."""
-    network = aligned_zeros((SUBNETS, FEATURES, _TABLE_ROWS, NEURONS), np.int8)
-    network[:, :, :FEATURE_VALUES] = rows
+    """`rows` are the embeddings [subnet, feature, value, neuron], and `heads` the output weights."""
+    network = aligned_empty((SUBNETS, FEATURES, _TABLE_ROWS, NEURONS), np.int8)
+    network[:, :, :FEATURE_VALUES], network[:, :, FEATURE_VALUES:] = rows, 0
     network[:, 0, FEATURE_VALUES : FEATURE_VALUES + HEAD_ROWS] = pack_heads(heads)
     return network.ravel()

@@ -14,20 +14,23 @@ LAYOUT_DRAWS = 1 + SUIT_COUNT
 
 
 class AliasTables(NamedTuple):
-    """Walker's alias tables, end to end: table `t` holds the items from `starts[t]` up to `starts[t + 1]`."""
+    """Several discrete distributions, each ready to be sampled in constant time by Walker's alias method."""
 
-    starts: Array
+    starts: Array  # table `t` holds the items from `starts[t]` up to `starts[t + 1]`
     items: Array  # [item, (the random word from which its alias is drawn instead, that alias)]
 
 
 class LayoutTables(NamedTuple):
-    """The hidden cards, ready to be dealt."""
+    """What `draw_layouts` needs to deal the hidden cards without rejection.
+
+    A shape gives every seat's length in every suit. A split says which cards of one suit each seat holds.
+    """
 
     shape_table: AliasTables
     shapes: Array  # [suit, shape]: which table of splits to draw from
     split_tables: AliasTables
     splits: Array  # [split]: each seat's holding in one suit, a byte each
-    biases: Array  # [split]
+    biases: Array  # [split]: how much the proposal favours it
 
 
 @kernel
@@ -83,32 +86,30 @@ def _draw(tables: AliasTables, table: int, random: int) -> int:
     start = tables.starts[unsigned(table)]
     spot = signed(random) * (tables.starts[unsigned(table + 1)] - start)
     item = unsigned(start + (spot >> _RANDOM_BITS))
-    # All ones if the item is kept. A branch here would be a coin toss to predict.
-    kept, alias = (
-        (spot & (_RANDOM_RANGE - 1)) - signed(tables.items[item, 0]) >> _RANDOM_BITS,
-        signed(tables.items[item, 1]),
-    )
+    # All ones if the item is kept. A branch here would often be mispredicted.
+    kept = (spot & (_RANDOM_RANGE - 1)) - signed(tables.items[item, 0]) >> _RANDOM_BITS
+    alias = signed(tables.items[item, 1])
     return unsigned(alias + (kept & signed(item) - alias))
 
 
 @kernel
-def draw_layouts(random: Array, pack: LayoutTables, hands: Array, bias: Array) -> None:
-    """Fill `hands[seat, deal]`, and `bias` with the product of the four splits' tilts.
+def draw_layouts(random: Array, tables: LayoutTables, hands: Array, bias: Array) -> None:
+    """Fill `hands[seat, deal]`, and `bias` with the product of the four splits' biases.
 
     Each deal draws a shape, then a split from each of the shape's tables. Short loops let the processor overlap
     the look-ups of several deals. `random[LAYOUT_DRAWS, deal]` is used up: a draw's result takes its place.
     """
     shapes = random[SUIT_COUNT]
     for deal in range(len(bias)):
-        shapes[deal], bias[deal] = _draw(pack.shape_table, 0, shapes[deal]), 1
+        shapes[deal], bias[deal] = _draw(tables.shape_table, 0, shapes[deal]), 1
     for suit in range(SUIT_COUNT):
-        splits, tables = random[suit], pack.shapes[suit]
+        splits, of_shapes = random[suit], tables.shapes[suit]
         for deal in range(len(bias)):
-            splits[deal] = _draw(pack.split_tables, tables[shapes[deal]], splits[deal])
+            splits[deal] = _draw(tables.split_tables, of_shapes[shapes[deal]], splits[deal])
         for deal in range(len(bias)):
             split = splits[deal]
-            splits[deal] = pack.splits[split]
-            bias[deal] *= pack.biases[split]
+            splits[deal] = tables.splits[split]
+            bias[deal] *= tables.biases[split]
     for seat in range(PLAYERS):
         for deal in range(len(bias)):
             hand = 0

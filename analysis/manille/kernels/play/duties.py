@@ -8,7 +8,7 @@ from manille.kernels.simd.lanes import Lanes, where
 
 
 class TrickRules(NamedTuple):
-    """The switches that bear on card play."""
+    """The house rules that bear on card play, as plain values that a kernel can take."""
 
     trick_points: int
     beat_partner: bool
@@ -16,9 +16,9 @@ class TrickRules(NamedTuple):
 
 
 class LaneTrick(NamedTuple):
-    """The trick on the table, as the player on turn meets it. Before the lead, both sets are empty."""
+    """The trick in progress as the player on turn finds it, in many deals at once: one in each SIMD lane."""
 
-    led: Lanes  # the eight cards of the suit led
+    led: Lanes  # the eight cards of the suit led; before the lead, this set and the next are empty
     beaters: Lanes  # every card that would take it
     opponent_holds: Lanes
 

@@ -3,27 +3,10 @@
 from manille.game.cards import SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel
+from manille.kernels.play import table as rows
 from manille.kernels.play.duties import TrickRules, beaters_of, denied_by
 from manille.kernels.play.suits import card_points, whole_suits
-from manille.kernels.play.table import (
-    BEATERS,
-    GONE,
-    HOLDER,
-    LAST_TRICK,
-    LEADER,
-    LED,
-    PLAYERS,
-    POINTS,
-    POT,
-    SUIT_HISTORY,
-    TRICKS,
-    TRUMPS,
-    cards_at,
-    denied_row,
-    put_cards,
-    read,
-    write,
-)
+from manille.kernels.play.table import LAST_TRICK, PLAYERS, cards_at, denied_row, put_cards, read, write
 from manille.kernels.play.view import trick_at
 from manille.kernels.simd.lanes import LANES, Lanes, where
 
@@ -33,7 +16,7 @@ HAS_LED, HAS_DISCARDED = 1, 2
 
 @helper
 def _history_from(history: Lanes, place: int) -> Lanes:
-    """Turned so that the given place's come first."""
+    """Rotated so that the bits of the player at `place` come first."""
     shift = place * _HISTORY_BITS
     return history >> shift | history << SUIT_SIZE - shift
 
@@ -46,41 +29,33 @@ def _mark(public: Array, row: int, column: int, bits: Lanes) -> None:
 @helper
 def _lay_card(hands: Array, public: Array, place: int, column: int, card: Lanes) -> None:
     put_cards(hands[place], column, cards_at(hands[place], column) & ~card)
-    _mark(public, GONE, column, card)
-    write(public, POT, column, read(public, POT, column) + card_points(card))
+    _mark(public, rows.GONE, column, card)
+    write(public, rows.POT, column, read(public, rows.POT, column) + card_points(card))
 
 
 @helper
 def _lead(public: Array, column: int, card: Lanes) -> None:
     suit = whole_suits(card)
-    write(public, LED, column, suit)
-    write(public, BEATERS, column, beaters_of(card, suit, read(public, TRUMPS, column)))
-    _mark(public, SUIT_HISTORY, column, suit & HAS_LED)
+    write(public, rows.LED, column, suit)
+    write(public, rows.BEATERS, column, beaters_of(card, suit, read(public, rows.TRUMPS, column)))
+    _mark(public, rows.SUIT_HISTORY, column, suit & HAS_LED)
 
 
 @helper
 def _record_inferences(public: Array, place: int, column: int, card: Lanes, rules: TrickRules) -> None:
     trick = trick_at(public, place, column)
-    _mark(public, denied_row(place), column, denied_by(card, trick, read(public, TRUMPS, column), rules))
-    _mark(
-        public,
-        SUIT_HISTORY,
-        column,
-        whole_suits(card & ~read(public, LED, column)) & HAS_DISCARDED << place * _HISTORY_BITS,
-    )
+    _mark(public, denied_row(place), column, denied_by(card, trick, read(public, rows.TRUMPS, column), rules))
+    discarded = whole_suits(card & ~read(public, rows.LED, column))
+    _mark(public, rows.SUIT_HISTORY, column, discarded & HAS_DISCARDED << place * _HISTORY_BITS)
 
 
 @helper
 def _contest_trick(public: Array, place: int, column: int, card: Lanes) -> None:
-    beaters = read(public, BEATERS, column)
+    beaters = read(public, rows.BEATERS, column)
     takes = card & beaters != 0
-    write(
-        public,
-        BEATERS,
-        column,
-        where(takes, beaters_of(card, whole_suits(card), read(public, TRUMPS, column)), beaters),
-    )
-    write(public, HOLDER, column, where(takes, place, read(public, HOLDER, column)))
+    its_beaters = beaters_of(card, whole_suits(card), read(public, rows.TRUMPS, column))
+    write(public, rows.BEATERS, column, where(takes, its_beaters, beaters))
+    write(public, rows.HOLDER, column, where(takes, place, read(public, rows.HOLDER, column)))
 
 
 @helper
@@ -102,21 +77,21 @@ def _pass_the_lead(hands: Array, public: Array, column: int, winner: Lanes) -> N
         put_cards(hands[place], column, hand)
     for place, cards in enumerate(_winner_first(denied(0), denied(1), denied(2), denied(3), winner)):
         write(public, denied_row(place), column, cards)
-    history = read(public, SUIT_HISTORY, column)
+    history = read(public, rows.SUIT_HISTORY, column)
     history = where(winner & 1 != 0, _history_from(history, 1), history)
-    write(public, SUIT_HISTORY, column, where(winner & 2 != 0, _history_from(history, 2), history))
+    write(public, rows.SUIT_HISTORY, column, where(winner & 2 != 0, _history_from(history, 2), history))
 
 
 @helper
 def _gather_trick(hands: Array, public: Array, column: int, rules: TrickRules) -> None:
-    winner = read(public, HOLDER, column)
-    leader = (read(public, LEADER, column) + winner) & (PLAYERS - 1)
+    winner = read(public, rows.HOLDER, column)
+    leader = (read(public, rows.LEADER, column) + winner) & (PLAYERS - 1)
     declarers_win = leader & 1 == 0
-    worth = read(public, POT, column) + rules.trick_points
-    write(public, LEADER, column, leader)
-    write(public, POINTS, column, read(public, POINTS, column) + where(declarers_win, worth, 0))
-    write(public, TRICKS, column, read(public, TRICKS, column) + where(declarers_win, 1, 0))
-    for row in (LED, BEATERS, HOLDER, POT):
+    worth = read(public, rows.POT, column) + rules.trick_points
+    write(public, rows.LEADER, column, leader)
+    write(public, rows.POINTS, column, read(public, rows.POINTS, column) + where(declarers_win, worth, 0))
+    write(public, rows.TRICKS, column, read(public, rows.TRICKS, column) + where(declarers_win, 1, 0))
+    for row in (rows.LED, rows.BEATERS, rows.HOLDER, rows.POT):
         write(public, row, column, 0)
     _pass_the_lead(hands, public, column, winner)
 

@@ -21,11 +21,6 @@ def whole_suits(cards: Lanes) -> Lanes:
 
 
 @helper
-def lengths(cards: Lanes) -> Lanes:
-    return byte_counts(cards)
-
-
-@helper
 def up_to_best(cards: Lanes) -> Lanes:
     """In each suit, the best of `cards` and everything below it."""
     cards |= cards >> 1

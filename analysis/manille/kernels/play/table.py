@@ -54,7 +54,7 @@ _TRICK_COUNTS = TURNS // PLAYERS + 1
     GONE,  # all cards played, this trick's included
     LED,
     BEATERS,
-    SUIT_HISTORY,  # two bits for each player: what he has done with the suit
+    SUIT_HISTORY,  # two bits for each player: whether he has led the suit, and whether he has discarded it
     DENIED,  # four rows: the cards that each player has shown he doesn't hold
 ) = range(NUMBERS, NUMBERS + 8 * PLANES, PLANES)
 PUBLIC_PLANES = DENIED + PLAYERS * PLANES
@@ -63,10 +63,10 @@ _SUIT_ORDERS = np.array(list(itertools.permutations(range(PLANES))), np.uint8)
 
 
 class InitialDeals(NamedTuple):
-    """Deals before their first card, padded to whole groups of lanes."""
+    """Many deals with their contracts, before the first card is played. The arrays are padded to whole SIMD groups."""
 
     hands: Array  # [seat, deal], words
-    contracts: Array  # bytes [line, deal], as are the namers: the same deals may be played under several lines
+    contracts: Array  # bytes [line, deal], as are the namers; each line plays the same deals under other contracts
     namers: Array
     tie_breaks: Array
     leader: int
@@ -74,7 +74,7 @@ class InitialDeals(NamedTuple):
 
 @helper
 def cards_at(cards: Array, column: int) -> Lanes:
-    """From a row of `hands`, or an array like it."""
+    """The cards of the group of columns that starts at `column`, from a row of `hands` or an array like it."""
     return load(cards, column * PLANES)
 
 
@@ -150,7 +150,7 @@ def set_table(dealt: InitialDeals, line: int, first: int, hands: Array, public: 
 
 @kernel
 def read_outcomes(public: Array, most_points: int, outcomes: Array) -> None:
-    """Number all that a finished deal's score depends on, besides the doubling: no-trump or not, tricks and points."""
+    """Give each finished deal its outcome: one number that encodes no-trump or not, the tricks and the points."""
     for group in range(-(-len(outcomes) // LANES)):
         rows, some = public[group], outcomes[group * LANES : (group + 1) * LANES]
         for lane in range(len(some)):

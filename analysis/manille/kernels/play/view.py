@@ -4,42 +4,28 @@ from typing import NamedTuple
 
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel
+from manille.kernels.play import table as rows
 from manille.kernels.play.duties import LaneTrick, TrickRules, legal_cards
-from manille.kernels.play.table import (
-    BEATERS,
-    GONE,
-    HOLDER,
-    LEADER,
-    LED,
-    NAMER,
-    PLAYERS,
-    POINTS,
-    POT,
-    SUIT_HISTORY,
-    SUIT_ORDER,
-    TRICKS,
-    TRUMPS,
-    cards_at,
-    denied_row,
-    read,
-)
+from manille.kernels.play.table import PLAYERS, cards_at, denied_row, read
 from manille.kernels.simd.lanes import LANES, Lanes, store_words
 
 
 class OtherHands(NamedTuple):
+    """The cards that each of the other three players may still hold, as far as the player on turn can tell."""
+
     left: Lanes
     partner: Lanes
     right: Lanes
 
 
 class LaneView(NamedTuple):
-    """All that the player on turn knows."""
+    """All that the player on turn knows, in many deals at once: one in each SIMD lane."""
 
     hand: Lanes
     legal: Lanes
     unseen: Lanes
     may_hold: OtherHands
-    history: Lanes  # the leader's first
+    history: Lanes  # who has led or discarded each suit: two bits a player, the leader's first
     trumps: Lanes
     seat: Lanes
     namer: Lanes
@@ -53,8 +39,8 @@ class LaneView(NamedTuple):
 
 @helper
 def trick_at(public: Array, place: int, column: int) -> LaneTrick:
-    opponent_holds = (read(public, HOLDER, column) ^ place) & 1 != 0
-    return LaneTrick(read(public, LED, column), read(public, BEATERS, column), opponent_holds)
+    opponent_holds = (read(public, rows.HOLDER, column) ^ place) & 1 != 0
+    return LaneTrick(read(public, rows.LED, column), read(public, rows.BEATERS, column), opponent_holds)
 
 
 @helper
@@ -65,8 +51,8 @@ def _may_hold(public: Array, unseen: Lanes, place: int, column: int) -> Lanes:
 @helper
 def view_at(own_hands: Array, public: Array, place: int, column: int, rules: TrickRules) -> LaneView:
     hand = cards_at(own_hands, column)
-    unseen = ~(hand | read(public, GONE, column))
-    trumps = read(public, TRUMPS, column)
+    unseen = ~(hand | read(public, rows.GONE, column))
+    trumps = read(public, rows.TRUMPS, column)
     trick = trick_at(public, place, column)
     return LaneView(
         hand,
@@ -77,16 +63,16 @@ def view_at(own_hands: Array, public: Array, place: int, column: int, rules: Tri
             _may_hold(public, unseen, place + 2, column),
             _may_hold(public, unseen, place + 3, column),
         ),
-        read(public, SUIT_HISTORY, column),
+        read(public, rows.SUIT_HISTORY, column),
         trumps,
-        (read(public, LEADER, column) + place) & (PLAYERS - 1),
-        read(public, NAMER, column),
+        (read(public, rows.LEADER, column) + place) & (PLAYERS - 1),
+        read(public, rows.NAMER, column),
         trick,
-        read(public, HOLDER, column),
-        read(public, POT, column),
-        read(public, POINTS, column),
-        read(public, TRICKS, column),
-        read(public, SUIT_ORDER, column),
+        read(public, rows.HOLDER, column),
+        read(public, rows.POT, column),
+        read(public, rows.POINTS, column),
+        read(public, rows.TRICKS, column),
+        read(public, rows.SUIT_ORDER, column),
     )
 
 

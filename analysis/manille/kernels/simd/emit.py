@@ -89,9 +89,12 @@ def load_vector(builder: Any, array: Any, offset: Any, vector: Any, following: i
     return builder.load(builder.gep(first, [WORD(following)]), align=1)
 
 
-def store_vector(builder: Any, array: Any, offset: Any, value: Any, following: int = 0) -> None:
-    first = builder.bitcast(builder.gep(array, [offset]), value.type.as_pointer())
-    builder.store(value, builder.gep(first, [WORD(following)]), align=1)
+def store_vector(builder: Any, array: Any, offset: Any, *values: Any) -> None:
+    """Store a vector at `offset` items into a contiguous array, or several one after another."""
+    first = builder.bitcast(builder.gep(array, [offset]), values[0].type.as_pointer())
+    pointers = [builder.gep(first, [WORD(number)]) for number in range(len(values))]
+    for value, pointer in zip(values, pointers, strict=True):
+        builder.store(value, pointer, align=1)
 
 
 def stack_array(count: int, dtype: type = np.uint8) -> Callable[[], Any]:
@@ -102,11 +105,9 @@ def stack_array(count: int, dtype: type = np.uint8) -> Callable[[], Any]:
         # numba's own `alloca_once` would fill it with zeros.
         with builder.goto_entry_block():
             data = builder.alloca(ir.ArrayType(context.get_data_type(item), count))
-        data.align, buffer, size = CACHE_LINE, context.make_array(kind)(context, builder), item.bitwidth // BYTE.width
-        data = builder.bitcast(data, buffer.data.type)
-        context.populate_array(
-            buffer, data=data, shape=[LONG(count)], strides=[LONG(size)], itemsize=size, meminfo=None
-        )
-        return buffer._getvalue()
+        data.align, array, size = CACHE_LINE, context.make_array(kind)(context, builder), item.bitwidth // BYTE.width
+        data = builder.bitcast(data, array.data.type)
+        context.populate_array(array, data=data, shape=[LONG(count)], strides=[LONG(size)], itemsize=size, meminfo=None)
+        return array._getvalue()
 
     return intrinsic(lambda typing: (kind(), emit))  # type: ignore[no-any-return]

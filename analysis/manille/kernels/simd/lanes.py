@@ -151,7 +151,7 @@ def greatest(builder: Any, lanes: Any) -> Any:
 @instruction(_lanes)
 def suit_numbers(builder: Any) -> Any:
     """0 for spades, up to 3 for clubs."""
-    return _joined(builder, [ir.Constant(_PLANE, [suit] * LANES) for suit in range(PLANES)])
+    return _joined(builder, [_PLANE(suit) for suit in range(PLANES)])
 
 
 @instruction(types.UniTuple(types.int64, LANES_BYTES // FLAGS))
@@ -174,8 +174,7 @@ def load(builder: Any, array: Any, offset: Any) -> Any:
 
 @instruction(types.void)
 def store(builder: Any, array: Any, offset: Any, lanes: Any) -> None:
-    for suit, plane in enumerate(_planes(builder, lanes)):
-        emit.store_vector(builder, array, offset, plane, suit)
+    emit.store_vector(builder, array, offset, *_planes(builder, lanes))
 
 
 @instruction(_lanes)

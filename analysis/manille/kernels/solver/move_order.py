@@ -4,17 +4,7 @@ from manille.game.cards import PACK_SIZE
 from manille.kernels.compiler import helper
 from manille.kernels.play.duties import TrickRules
 from manille.kernels.simd.bits import count_bits, highest_bit_number, lowest_bit_number
-from manille.kernels.solver.open_cards import (
-    OURS,
-    THEIRS,
-    Position,
-    above,
-    playable,
-    suit_around,
-    takes,
-    trick_outcome,
-    worth,
-)
+from manille.kernels.solver.open_cards import OURS, THEIRS, Position, above, fate, playable, suit_around, takes, worth
 
 # Weights of the order, tuned for the fewest nodes on random deals.
 _REMEMBERED_LEAD, _KILLER_LEAD, _PER_REPLY, _FOR_PARTNERS_RUFF, _TO_MAKE_A_VOID = 500, 10, 5, 10, 4
@@ -70,7 +60,7 @@ def list_moves(
     """Write the cards worth trying from `moves[at]` on, likeliest first, and return where they end.
 
     Swapping two touching cards moves only their points. So a trick that is surely ours gets the highest
-    of them, and one that is surely theirs the lowest. A move is its promise × 32, plus its card.
+    of them, and one that is surely theirs the lowest. A move is its priority × 32, plus its card.
     """
     legal, end = playable(position, trumps, rules), at
     if legal & (legal - 1) == 0:
@@ -80,7 +70,7 @@ def list_moves(
         lowest = lowest_bit_number(legal)
         run = touching(position, lowest)
         legal &= ~run
-        outcome, last_worth = trick_outcome(position, lowest, trumps), -1
+        outcome, last_worth = fate(position, lowest, trumps), -1
         if outcome == OURS:
             run = 1 << highest_bit_number(run)
         elif outcome == THEIRS:

@@ -18,7 +18,7 @@ _HOLDING_POINTS = np.array(HOLDING_POINTS, np.uint8)
 
 
 class Position(NamedTuple):
-    """Everything is as the player on turn sees it."""
+    """A node of the double-dummy search: all four hands and the trick in progress, relative to the player on turn."""
 
     hand: int
     left: int
@@ -92,9 +92,8 @@ def after(position: Position, card: int, trumps: int, rules: TrickRules) -> Posi
         hand, left, partner, right = left, partner, right, hand
     if steps & 2:
         hand, left, partner, right = partner, right, hand, left
-    return Position(
-        hand, left, partner, right, (seat + steps) % PLAYERS, 0, 0, 0, 0, 0, stake - pot - rules.trick_points
-    )
+    leader = (seat + steps) % PLAYERS
+    return Position(hand, left, partner, right, leader, 0, 0, 0, 0, 0, stake - pot - rules.trick_points)
 
 
 @helper
@@ -103,7 +102,7 @@ def _takers(hand: int, led: int, beaters: int) -> int:
 
 
 @helper
-def trick_outcome(position: Position, card: int, trumps: int) -> int:
+def fate(position: Position, card: int, trumps: int) -> int:
     """Whose trick this will be after `card`, however the others play. Whoever can beat an opponent must."""
     place, ours = position.place, takes(position, card) or not opponent_holds(position)
     led = position.led or suit_around(card)
@@ -133,7 +132,7 @@ def _cheapest_points(hand: int, count: int) -> int:
 
 @helper
 def sure_points(one: int, partner: int, opponent: int, other_opponent: int, trumps: int, rules: TrickRules) -> int:
-    """Trumps above all the opponents' win their tricks whenever they fall, and the others must add to them."""
+    """A lower bound on a side's points: its master trumps all win, and the other hands add their cheapest cards."""
     top = trumps & -1 << highest_bit_number(((opponent | other_opponent) & trumps) << 1 | 1)
     if count_bits(one & top) < count_bits(partner & top):
         one, partner = partner, one

@@ -116,7 +116,7 @@ def search(position: Position, need: int, trumps: int, rules: TrickRules, memory
 
 @helper
 def value_of(position: Position, guess: int, trumps: int, rules: TrickRules, memory: Any, first_tricks: int) -> int:
-    """What the side on turn wins of the stake: steps out from the guess that double, then bisection."""
+    """What the side on turn wins of the stake. The search moves away from the guess in doubling steps, then bisects."""
     lower, upper, step = 0, position.stake, 1
     while lower < upper:
         need = guess if lower < guess <= upper else (lower + upper + 1) // 2

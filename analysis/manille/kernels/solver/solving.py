@@ -28,21 +28,20 @@ def _position_at(
     clear_memory(memory, tricks)
     stake = points_in(held(0) | held(1) | held(2) | held(3)) + seen(rows.POT) + tricks * rules.trick_points
     seat = (seen(rows.LEADER) + place) % PLAYERS
-    trick = seen(rows.LED), seen(rows.BEATERS), seen(rows.HOLDER), seen(rows.POT)
-    return Position(
-        held(0), held(1), held(2), held(3), seat, place, trick[0], trick[1], trick[2], trick[3], stake
-    ), seen(rows.TRUMPS)
+    led, beaters, holder, pot = seen(rows.LED), seen(rows.BEATERS), seen(rows.HOLDER), seen(rows.POT)
+    position = Position(held(0), held(1), held(2), held(3), seat, place, led, beaters, holder, pot, stake)
+    return position, seen(rows.TRUMPS)
 
 
 @helper
-def _value_for_parent(value: int, position: Position, child: Position) -> int:
+def _for_parent(value: int, position: Position, child: Position) -> int:
     """From what the side on turn in `child` wins, to what the side that just played wins."""
     return child.stake - value if (child.seat ^ position.seat) & 1 else position.stake - child.stake + value
 
 
 @helper
-def _value_for_child(value: int, position: Position, child: Position) -> int:
-    """The inverse of `_value_for_parent`."""
+def _for_child(value: int, position: Position, child: Position) -> int:
+    """The inverse of `_for_parent`."""
     return child.stake - value if (child.seat ^ position.seat) & 1 else value - position.stake + child.stake
 
 
@@ -70,10 +69,9 @@ def solve_cards(hands: Array, public: Array, turn: int, rules: TrickRules, memor
             card = lowest_bit_number(legal)
             legal &= legal - 1
             child = after(position, card, trumps, rules)
-            guess = _value_for_child(value, position, child)
-            value = _value_for_parent(
-                value_of(child, guess, trumps, rules, pointer_to(memory), count_bits(position.hand)), position, child
-            )
+            guess = _for_child(value, position, child)
+            found = value_of(child, guess, trumps, rules, pointer_to(memory), count_bits(position.hand))
+            value = _for_parent(found, position, child)
             points[column, card] = _declarers_total(public, column, position, value)
 
 
@@ -103,11 +101,10 @@ def solve_lines(hands: Array, public: Array, turn: int, rules: TrickRules, memor
                 card = _cheapest(untried, read_one(public, rows.SUIT_ORDER, column))
                 untried ^= 1 << card
                 child = after(position, card, trumps, rules)
-                need = _value_for_child(value, position, child) + ((child.seat ^ position.seat) & 1)
-                if (
-                    not untried
-                    or _value_for_parent(search(child, need, trumps, rules, words, tricks), position, child) >= value
-                ):
+                need = _for_child(value, position, child) + ((child.seat ^ position.seat) & 1)
+                if not untried:
+                    break
+                if _for_parent(search(child, need, trumps, rules, words, tricks), position, child) >= value:
                     break
             lines[column, step] = 1 << card
-            position, value = child, _value_for_child(value, position, child)
+            position, value = child, _for_child(value, position, child)

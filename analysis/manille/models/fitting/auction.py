@@ -8,7 +8,6 @@ to a fading share of the earlier rounds', which damps the responses.
 import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -22,23 +21,24 @@ from manille.game.auction import PASS, Auction, opening
 from manille.game.cards import CONTRACTS, NO_TRUMP, SOUTH, side_sign
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array
-from manille.kernels.bidding.hand_values import TABLE_SHAPE
+from manille.kernels.bidding.hand_values import TABLE_SHAPE, Observations
 from manille.models.fitting.regression import TableRegression
 
 DEALS_A_CHUNK = 32768
 _KEPT_EACH_ROUND = 0.75
-# A sum of four entries can't be right everywhere, so the fit cares most for hands near a change of call:
-# within about this many points, and never less than this share.
-_NEAR_NAMING, _NEAR_DOUBLING, _LEAST_IMPORTANCE = 2.0, 4.0, 0.03
+# A sum of four entries can't be right everywhere, so the fit focuses on hands near a change of call:
+# those within about this many points. No hand counts for less than this share.
+_NEAR_NAMING, _NEAR_DOUBLING, _LEAST_FOCUS = 2.0, 4.0, 0.03
 # A slam's value is far from additive: hopeless hands would flatten it, and near misses are further off.
-_NEAR_SLAM, _LEAST_SLAM_IMPORTANCE = 5.0, 0.001
+_NEAR_SLAM, _LEAST_SLAM_FOCUS = 5.0, 0.001
 
 
 @dataclass(frozen=True)
 class AuctionSchedule:
-    """Rounds grow from `first_chunks` of deals to `last_chunks`: early ones only need the right direction."""
+    """How many rounds of best response a fit of the bidding takes, on how many deals, and what it concentrates on."""
 
     rounds: int
+    # The rounds grow from so many chunks of deals to so many: early ones only need the right direction.
     first_chunks: int
     last_chunks: int
     # Once a rough fit has found the hands that are near a slam, a fine one can attend to those alone.
@@ -55,62 +55,48 @@ class AuctionSchedule:
         return np.geomspace(self.first_chunks, self.last_chunks, self.rounds).round().astype(int)
 
 
-class _Evidence(NamedTuple):
-    table: int
-    hands: Array
-    contract: int
-    targets: Array
-    weights: Array
+class _CallSampler:
+    """Deals one chunk of cards, and records what each call was worth there against the present bidder.
 
-
-class _ChunkObserver:
-    """The evidence that one chunk of deals gives against one bidder."""
+    `observations` are the regression data, each with the number of its table of hand values.
+    """
 
     def __init__(
-        self,
-        rules: Rules,
-        player: CardPlayer,
-        bidder: FittedBidder,
-        schedule: AuctionSchedule,
-        rng: np.random.Generator,
+        self, rules: Rules, player: CardPlayer, bidder: FittedBidder, plan: AuctionSchedule, rng: np.random.Generator
     ) -> None:
         self.rules, self.player, self.bidder, self.rng = rules, player, bidder, rng
-        self.fits_slams = schedule.fine and rules.no_trump == "slam"
-        self.evidence: list[_Evidence] = []
-        hands = self._dealt(1, schedule.close_dealers)
+        self.fits_slams = plan.fine and rules.no_trump == "slam"
+        self.observations: list[tuple[int, Observations]] = []
+        hands = self._dealt(1, plan.close_dealers)
         self._name(opening(rules), hands, np.ones(hands.shape, np.float32))
-        if self.fits_slams and schedule.chunks_for_slams:
-            self._try_slams(opening(rules), self._dealt(schedule.chunks_for_slams, schedule.close_dealers))
+        if self.fits_slams and plan.chunks_for_slams:
+            self._try_slams(opening(rules), self._dealt(plan.chunks_for_slams, plan.close_dealers))
 
     def _dealt(self, chunks: int, close_dealers: bool) -> Array:
         hands = shuffled(self.rng, chunks * DEALS_A_CHUNK)
         if not close_dealers:
             return hands
         second, best = np.sort(self.bidder.values(hands[SOUTH], opening(self.rules)), axis=0)[-2:]
-        importance = np.maximum(np.exp((second - best) / _NEAR_NAMING), _LEAST_IMPORTANCE)
-        return hands.take(np.flatnonzero(self.rng.random(len(importance)) < importance), axis=1)
+        focus = np.maximum(np.exp((second - best) / _NEAR_NAMING), _LEAST_FOCUS)
+        return hands.take(np.flatnonzero(self.rng.random(len(focus)) < focus), axis=1)
 
     def _try_slams(self, auction: Auction, hands: Array) -> None:
-        """Few dealers are anywhere near one, so many more are dealt, and only those are played."""
+        """Few dealers are anywhere near a slam, so many more are dealt, and only those are played."""
         values, call = self.bidder.values(hands[auction.seat], auction), CONTRACTS[NO_TRUMP]
-        importance = np.exp((values[NO_TRUMP] - values.max(axis=0)) / _NEAR_SLAM)
-        hands = hands.take(
-            np.flatnonzero((importance > _LEAST_IMPORTANCE) & (self.rng.random(len(importance)) < importance)), axis=1
-        )
+        focus = np.exp((values[NO_TRUMP] - values.max(axis=0)) / _NEAR_SLAM)
+        hands = hands.take(np.flatnonzero((focus > _LEAST_FOCUS) & (self.rng.random(len(focus)) < focus)), axis=1)
         reach = np.ones(hands.shape, np.float32)
-        # The doubles have had their evidence, which these deals would skew.
-        known = len(self.evidence)
+        # These deals would skew the doubles' data, so what they say of the doubles is dropped.
+        known = len(self.observations)
         worth = self._play(auction.then(call), hands, reach)
-        del self.evidence[known:]
+        del self.observations[known:]
         self._record(auction, call, hands, worth, reach, reach[0])
 
-    def _record(
-        self, auction: Auction, call: str, hands: Array, targets: Array, reach: Array, importance: Array
-    ) -> None:
+    def _record(self, auction: Auction, call: str, hands: Array, targets: Array, reach: Array, focus: Array) -> None:
         """A seat's own earlier calls tell him nothing, so only the other seats' weigh the deals."""
         table, contract = situation(auction, call)
-        weights = np.delete(reach, auction.seat, axis=0).prod(axis=0) * importance
-        self.evidence.append(_Evidence(table, hands[auction.seat], contract, targets, weights))
+        weights = np.delete(reach, auction.seat, axis=0).prod(axis=0) * focus
+        self.observations.append((table, Observations(hands[auction.seat], contract, targets, weights)))
 
     def _name(self, auction: Auction, hands: Array, reach: Array) -> Array:
         """The declarers' expected score in each deal. `reach[seat]` weighs each seat's calls so far."""
@@ -119,16 +105,16 @@ class _ChunkObserver:
         expected = np.zeros(hands.shape[1])
         for call, chance, gap in zip(auction.choices, soft_chances(values), gaps, strict=True):
             is_slam = self.fits_slams and call == CONTRACTS[NO_TRUMP]
-            near, least = (_NEAR_SLAM, _LEAST_SLAM_IMPORTANCE) if is_slam else (_NEAR_NAMING, _LEAST_IMPORTANCE)
-            importance = np.maximum(np.exp(gap / near), least)
-            trying = np.maximum(importance, _LEAST_IMPORTANCE)
-            tried = np.flatnonzero(self.rng.random(len(importance)) < trying)
+            near, least = (_NEAR_SLAM, _LEAST_SLAM_FOCUS) if is_slam else (_NEAR_NAMING, _LEAST_FOCUS)
+            focus = np.maximum(np.exp(gap / near), least)
+            trying = np.maximum(focus, _LEAST_FOCUS)
+            tried = np.flatnonzero(self.rng.random(len(focus)) < trying)
             weight = chance[tried] / trying[tried]
             tried_hands, tried_reach = hands.take(tried, axis=1), reach.take(tried, axis=1)
             tried_reach[auction.seat] *= weight
             follow = self._name if call == PASS else self._play
             worth = follow(auction.then(call), tried_hands, tried_reach)
-            self._record(auction, call, tried_hands, worth, tried_reach, importance[tried] / trying[tried])
+            self._record(auction, call, tried_hands, worth, tried_reach, focus[tried] / trying[tried])
             expected[tried] += weight * worth
         return expected
 
@@ -143,16 +129,14 @@ class _ChunkObserver:
         if not auction.choices:
             return scores[auction.doublings]  # type: ignore[no-any-return]
         values = self.bidder.values(hands[auction.seat], auction)
-        importance = _LEAST_IMPORTANCE + 1 / (
-            1 + np.square(values[0] / (_NEAR_DOUBLING * (1 + auction.doublings))) ** 2
-        )
+        focus = _LEAST_FOCUS + 1 / (1 + np.square(values[0] / (_NEAR_DOUBLING * (1 + auction.doublings))) ** 2)
         chances, worths = soft_chances(values), []
         for call, chance in zip(auction.choices, chances, strict=True):
             onward = reach.copy()
             onward[auction.seat] *= chance
             worths.append(self._double(auction.then(call), hands, onward, scores))
         gain = side_sign(auction.seat) * (worths[0] - worths[1])
-        self._record(auction, auction.choices[0], hands, gain, reach, importance)
+        self._record(auction, auction.choices[0], hands, gain, reach, focus)
         return chances[0] * worths[0] + chances[1] * worths[1]  # type: ignore[no-any-return]
 
 
@@ -184,14 +168,15 @@ def fit_auction(
     }
     starts = [0, *schedule.sizes.cumsum().tolist()]
 
-    def gather(rng: np.random.Generator) -> list[_Evidence]:
-        return [each for each in _ChunkObserver(rules, player, bidder, schedule, rng).evidence if each.table in kinds]
+    def gather(rng: np.random.Generator) -> list[tuple[int, Observations]]:
+        return _CallSampler(rules, player, bidder, schedule, rng).observations
 
     for start, stop in itertools.pairwise(starts):
         with in_order(gather, rng.spawn(stop - start), threads) as chunks:
             for done, chunk in enumerate(chunks, start + 1):
-                for evidence in chunk:
-                    regressions[evidence.table].add(*evidence[1:])
+                for table, seen in chunk:
+                    if table in regressions:
+                        regressions[table].add(seen)
                 report(done / starts[-1])
         tables = bidder.tables.copy()
         for table, regression in regressions.items():

@@ -1,13 +1,12 @@
 """Training `club` by self-play.
 
-At every turn of a deal each card worth a thought is played out by the current network, and the network
+At every turn of a deal each candidate card is played out by the current network, and the network
 steps towards the cards that did better. It sees its own seat's view only, so the luck of the hidden
 cards averages out.
 """
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,14 +18,14 @@ from manille.engine.scoring import declarers_worth
 from manille.engine.table import Table
 from manille.kernels.arrays import Array
 from manille.kernels.network.features import CHOICES, FEATURE_VALUES, FEATURES, SUBNETS, SUBNETS_A_PLACE
-from manille.kernels.network.gradient import CEILING, TrainingState, learn, new_activations
+from manille.kernels.network.gradient import CEILING, Examples, TrainingState, learn, new_activations
 from manille.kernels.network.neurons import HALF, NEURONS, WEIGHT_SCALE
 from manille.kernels.network.options import OPTIONS
 from manille.kernels.play.table import LAST_TRICK, PLAYERS
 
 TABLES_A_ROUND = 4
 DEALS_A_TABLE = 2048
-# Stray cards show the network positions that its own play would never reach, as people do.
+# A card is random with this chance. That shows the network positions that its own play would never reach, as people do.
 _EXPLORATION = 0.04
 # What is left each round of the summed squares of gradients, so that steps don't shrink for ever.
 _DECAY = 0.97
@@ -36,20 +35,11 @@ _FIRST_ROW, _FIRST_ROW_SPREAD, _FIRST_HEAD = 0.2, 0.1, 0.3
 
 @dataclass(frozen=True)
 class TrainingSchedule:
-    """A run of training. The learning rate and the softness (in points) go from their first value to their second."""
+    """How long the card-play network is trained by self-play, and how its hyperparameters are annealed."""
 
     rounds: int
-    learning_rate: tuple[float, float]
-    softness: tuple[float, float]
-
-
-class Examples(NamedTuple):
-    """One turn of one table, with what each card turned out to be worth."""
-
-    features: Array
-    columns: Array
-    cards: Array
-    worth: Array
+    learning_rate: tuple[float, float]  # in the first round, and in the last
+    softness: tuple[float, float]  # the weight of the entropy bonus, in points
 
 
 def _training_state(club: Club) -> TrainingState:
@@ -94,10 +84,8 @@ def train(
 ) -> Club:
     """A better `club`, from the tables that `deal` gives. The result doesn't depend on `threads`."""
     state = _training_state(club)
-    learning_rates, softnesses = (
-        np.linspace(*schedule.learning_rate, schedule.rounds),
-        np.geomspace(*schedule.softness, schedule.rounds),
-    )
+    learning_rates = np.linspace(*schedule.learning_rate, schedule.rounds)
+    softnesses = np.geomspace(*schedule.softness, schedule.rounds)
 
     def gather(rng: np.random.Generator) -> list[Examples]:
         return _examples(club, deal(rng, DEALS_A_TABLE), rng)
@@ -107,7 +95,7 @@ def train(
         activations = new_activations()
         for batches in tables:
             for batch in reversed(batches[place::PLAYERS]):
-                learn(state, *batch, learning_rates[number], softnesses[number], activations)
+                learn(state, batch, learning_rates[number], softnesses[number], activations)
         return _in_bytes(state.rows[place * SUBNETS_A_PLACE : (place + 1) * SUBNETS_A_PLACE])
 
     def each(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> list[Result]:

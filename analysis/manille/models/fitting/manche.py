@@ -1,7 +1,7 @@
 """Fitting the bidding to the score, and the chance of the manche to that bidding, by turns.
 
 The fitted values rank the hands for each call. The score only moves the point in that ranking where no
-turns into yes, and that leaning is found by best response on one bank of played deals. It answers people, who
+turns into yes, and that leaning is found by best response on one pool of played deals. It answers people, who
 now and then forget the score. The chance of the manche is that between players who never do.
 """
 
@@ -64,9 +64,9 @@ def _played_chunk(rules: Rules, player: CardPlayer, bidder: FittedBidder, rng: n
     return PlayedDeals(np.ceil(values * _STEPS_A_POINT).astype(np.int16), played, attentive)
 
 
-def _weighed(rules: Rules, deals: PlayedDeals, leanings: Array, worth: Array) -> CallGains:
+def _weighed(rules: Rules, pool: PlayedDeals, leanings: Array, worth: Array) -> CallGains:
     gains = CallGains(np.zeros((SITUATIONS, STEPS, 2)), np.zeros(len(results(rules).scores)))
-    weigh_calls(deals, np.rint(leanings).astype(np.int64), worth, gains)
+    weigh_calls(pool, np.rint(leanings).astype(np.int64), worth, gains)
     return gains
 
 
@@ -115,28 +115,24 @@ def fit_manche(
     report: Callable[[float], None],
 ) -> Manche:
     with in_order(lambda rng: _played_chunk(rules, player, bidder, rng), rng.spawn(chunks), threads) as parts:
-        deals = PlayedDeals(*map(np.concatenate, zip(*parts, strict=True)))
-    attentive = deals._replace(attentive=np.ones_like(deals.attentive))
+        pool = PlayedDeals(*map(np.concatenate, zip(*parts, strict=True)))
+    attentive = pool._replace(attentive=np.ones_like(pool.attentive))
     count = int(bands(rules).max()) + 1
     grid = count, count, 1 + rules.tie_doubles_next
     cells = [(dealers, others, carried) for dealers, others, carried in np.ndindex(grid)]
     leanings = np.zeros((*grid, SITUATIONS))
-    counts = np.tile(
-        _weighed(rules, deals, leanings[cells[0]], np.zeros(len(results(rules).scores))).counts, (*grid, 1)
-    )
+    counts = np.tile(_weighed(rules, pool, leanings[cells[0]], np.zeros(len(results(rules).scores))).counts, (*grid, 1))
 
     def respond(cell: tuple[int, int, int]) -> None:
         worth = (ends_after(rules, ends, _typical_states(rules, cell)) * WINS).sum(axis=-1).mean(axis=0)
         for _ in range(_RESPONSES_A_SWEEP):
-            leanings[cell] += _DAMPING * (
-                _best_leanings(_weighed(rules, deals, leanings[cell], worth)) - leanings[cell]
-            )
+            leanings[cell] += _DAMPING * (_best_leanings(_weighed(rules, pool, leanings[cell], worth)) - leanings[cell])
         counts[cell] = _weighed(rules, attentive, leanings[cell], worth).counts
 
     for sweep in range(_SWEEPS):
-        ends = _manche_ends(rules, counts / len(deals.values))
+        ends = _manche_ends(rules, counts / len(pool.values))
         with in_order(respond, cells, threads) as responses:
             for done, _ in enumerate(responses, 1):
                 report((sweep + done / len(cells)) / _SWEEPS)
-    ends = _manche_ends(rules, counts / len(deals.values))
+    ends = _manche_ends(rules, counts / len(pool.values))
     return Manche(rules, ends.astype(np.float32), (np.rint(leanings) / _STEPS_A_POINT).astype(np.float32))

@@ -11,7 +11,7 @@ import numpy as np
 from manille.engine.arrays import PATTERN_OF, PATTERNS, RANKS_HELD
 from manille.game.cards import BLANK_RANKS
 from manille.kernels.arrays import Array
-from manille.kernels.bidding.hand_values import add_observations
+from manille.kernels.bidding.hand_values import Observations, add_observations
 
 # Rows of a table that are too rare to fit apart share a class.
 _BY_TRUMPS_HELD: tuple[int, ...] = (0, 0, 1, 2, 3, 4, 4, 4, 4)
@@ -55,7 +55,10 @@ def _prior_precision(side_classes: int, trump_classes: int) -> Array:
 
 
 class TableRegression:
-    """The evidence on one table so far. It may stray from `start` by this share of the prior's spreads."""
+    """A Bayesian linear regression for one call's table of hand values, which takes its data a part at a time.
+
+    The prior is centred on the table `start`, and `spread` scales its standard deviations.
+    """
 
     def __init__(self, has_trumps: bool, naming: bool, slam: bool, start: Array, spread: float) -> None:
         if naming and not has_trumps and not slam:
@@ -71,16 +74,16 @@ class TableRegression:
         self._gram, self._moments = np.zeros_like(self._precision), np.zeros(len(self._precision))
         self._weight = self._squared_weight = 0.0
 
-    def add(self, hands: Array, contract: int, targets: Array, weights: Array) -> None:
-        kept = np.flatnonzero(weights > _NEGLIGIBLE * weights.max(initial=0))
-        targets, weights = targets[kept].astype(float), weights[kept].astype(float)
-        sums = self._unknowns.ravel(), self._gram, self._moments
-        add_observations(hands[kept], contract, self._naming, targets, weights, self._start.ravel(), *sums)
+    def add(self, seen: Observations) -> None:
+        kept = np.flatnonzero(seen.weights > _NEGLIGIBLE * seen.weights.max(initial=0))
+        weights = seen.weights[kept].astype(float)
+        seen = Observations(seen.hands[kept], seen.contract, seen.targets[kept].astype(float), weights)
+        add_observations(seen, self._naming, self._start.ravel(), self._unknowns.ravel(), self._gram, self._moments)
         self._weight += weights.sum()
         self._squared_weight += np.square(weights).sum()
 
     def fade(self, share: float) -> None:
-        """Keep a share of the evidence, which came from older bidding."""
+        """Discount the data so far, which came from older bidding, to this share of its weight."""
         self._gram *= share
         self._moments *= share
         self._weight *= share
