@@ -89,7 +89,7 @@ def test_deduction_leaves_exactly_the_layouts_that_replay_legally_and_draws_them
         assert all(abs(count - 400) < 5 * math.sqrt(400) for count in counts.values())
 
 
-def test_a_tilted_dealer_reports_the_tilt_that_undoes_it():
+def test_a_biased_proposal_reports_the_odds_that_undo_it():
     layouts, rng = possible_layouts(call_question(H, "", (), manille.Rules(), "en")), np.random.default_rng(2)
     hands, bias = layouts.splits.proposal(1 + 3.0 * (layouts.splits.splits[:, 1] >> 7)).draw(rng, 200_000)
     west_has_the_last_manille = hands[1] >> 31
@@ -97,7 +97,7 @@ def test_a_tilted_dealer_reports_the_tilt_that_undoes_it():
     assert np.average(west_has_the_last_manille, weights=1 / bias) == pytest.approx(1 / 3, abs=0.006)
 
 
-def test_so_does_the_quick_dealer():
+def test_so_does_the_quick_proposal():
     layouts, factors = (
         possible_layouts(call_question("10AK7.108.Q.9", "", (), manille.Rules(), "en")),
         np.ones((4, 256)),

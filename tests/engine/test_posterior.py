@@ -18,7 +18,7 @@ from manille.models.fitted import Models, shipped_bidder
 @pytest.mark.parametrize(
     ("hand", "after"), [("10A.10K8.7.Q9", "hearts"), ("98.K.AJ8.107", "pass diamonds coinche pass")]
 )
-def test_tilting_and_thinning_agree_with_plain_weighting(hand, after):
+def test_biasing_and_thinning_agree_with_plain_weighting(hand, after):
     question, rng = call_question(hand, after, (), manille.Rules(), "en"), np.random.default_rng(1)
     unseen = np.array([plain.mask([card]) for card in plain.PACK if card not in plain.from_dotted(hand)], np.uint32)
     others = rng.permuted(np.tile(unseen, (600_000, 1)), axis=1).reshape(-1, 3, 8).sum(axis=2, dtype=np.uint32).T

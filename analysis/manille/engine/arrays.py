@@ -5,22 +5,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from manille.game.cards import (
-    BLANK_RANKS,
-    ONE_SUIT,
-    PACK,
-    PACK_SIZE,
-    SUIT_SIZE,
-    SUITS,
-    cards_in,
-    dotted,
-    mask_of,
-)
+from manille.game.cards import BLANK_RANKS, ONE_SUIT, PACK, PACK_SIZE, SUIT_SIZE, SUITS, cards_in, dotted, mask_of
 from manille.kernels.arrays import Array
 
-_HOLDINGS = np.arange(ONE_SUIT + 1)
-# [holding, rank]
-RANKS_HELD = _HOLDINGS[:, None] >> np.arange(SUIT_SIZE) & 1
+# A holding is a hand's cards in one suit, as a byte.
+EVERY_HOLDING = np.arange(ONE_SUIT + 1)
+RANKS_HELD = EVERY_HOLDING[:, None] >> np.arange(SUIT_SIZE) & 1  # [holding, rank]
+LENGTHS = RANKS_HELD.sum(axis=1)
 # The cards whose points have a 1, a 2 and a 4 among their binary digits.
 _ONES, _TWOS, _FOURS = (
     np.uint32(mask_of(card for card in cards_in(PACK) if card.points & digit)) for digit in (1, 2, 4)
@@ -29,7 +20,7 @@ _ONES, _TWOS, _FOURS = (
 # The cards of a holding in an unbroken run down from the manille.
 TOP_TRICKS = RANKS_HELD[:, ::-1].cumprod(axis=1).sum(axis=1)
 # A pattern is a holding whose blank cards are only counted: 10 A x x.
-PATTERN_OF = (_HOLDINGS >> BLANK_RANKS) * (BLANK_RANKS + 1) + RANKS_HELD[:, :BLANK_RANKS].sum(axis=1)
+PATTERN_OF = (EVERY_HOLDING >> BLANK_RANKS) * (BLANK_RANKS + 1) + RANKS_HELD[:, :BLANK_RANKS].sum(axis=1)
 PATTERNS = int(PATTERN_OF.max()) + 1
 
 

@@ -14,15 +14,15 @@ MOST_CALLS = 6
 
 
 class AuctionNode(NamedTuple):
-    """The deals that came to one point of the auction and, unless it is the end, the chances they called by."""
+    """One node of the tree of possible auctions, with the simulated deals whose bidding came to it."""
 
     auction: Auction
-    deals: Array
-    chances: Array
+    deals: Array  # their numbers
+    chances: Array  # [choice, deal] of the next call; empty at the auction's end
 
 
 def stages(auction: Auction, chances_at: Callable[[Auction, Array], Array], uniforms: Array) -> Iterator[AuctionNode]:
-    """Every point that some deal reaches from `auction`. `uniforms` is [call, deal], uniform."""
+    """Every node that some deal reaches from `auction`. `uniforms[call, deal]` are the random numbers to draw by."""
 
     def follow(auction: Auction, deals: Array) -> Iterator[AuctionNode]:
         chances = chances_at(auction, deals) if auction.choices else np.empty((0, len(deals)))
@@ -35,17 +35,12 @@ def stages(auction: Auction, chances_at: Callable[[Auction, Array], Array], unif
     return follow(auction, np.arange(uniforms.shape[1]))
 
 
-class FinalContracts(NamedTuple):
-    contracts: Array
-    namers: Array
-    doublings: Array
-
-
 def contracts_reached(
     auction: Auction, chances_at: Callable[[Auction, Array], Array], uniforms: Array
-) -> FinalContracts:
-    reached = np.empty((len(FinalContracts._fields), uniforms.shape[1]), np.intp)
+) -> tuple[Array, ...]:
+    """Each deal's final contract, the seat that named it, and its doublings."""
+    reached = np.empty((3, uniforms.shape[1]), np.intp)
     for end, deals, _ in stages(auction, chances_at, uniforms):
         if not end.choices:
             reached[:, deals] = np.array([[end.contract], [end.namer], [end.doublings]])
-    return FinalContracts(*reached)
+    return tuple(reached)

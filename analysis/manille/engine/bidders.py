@@ -39,6 +39,8 @@ def _situations(auction: Auction) -> Array:
 
 
 class Bidder(Protocol):
+    """A bidding strategy: for many hands at once, the chance of each call that the auction allows next."""
+
     def chances(self, hands: Array, auction: Auction) -> Array:
         """[choice, deal], in the order of `auction.choices`."""
 
@@ -55,10 +57,10 @@ def soft_chances(values: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class FittedBidder:
-    """Bids by fitted values, in points, to which he may add a leaning for each situation."""
+    """A bidder who looks up each call's expected points in fitted tables, and chooses by a sharp softmax."""
 
     tables: Array  # float32 [situation, row, holding]
-    # [situation, deal], or [situation, 1] for all deals alike.
+    # Points added to the values, for a style or a score: [situation, deal], or [situation, 1] for all deals alike.
     leanings: Array = field(default_factory=lambda: np.zeros((SITUATIONS, 1), np.float32))
 
     def values(self, hands: Array, auction: Auction) -> Array:
@@ -75,7 +77,7 @@ class FittedBidder:
 
 
 class OneHand:
-    """A bidder for a seat that holds the same hand in every deal. His chances have one column."""
+    """Wraps the bidder of a seat that holds the same hand in every deal, so that his chances are computed only once."""
 
     def __init__(self, bidder: Bidder, hand: int) -> None:
         self._chances = functools.cache(functools.partial(bidder.chances, np.array([hand], np.uint32)))

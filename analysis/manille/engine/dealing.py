@@ -13,7 +13,7 @@ from manille.kernels.play.dealing import shuffle
 
 
 class Purpose(IntEnum):
-    """Each use of a seed has streams of its own, so that no evaluation meets the deals of a fit."""
+    """What a random stream is for. One seed gives each purpose its own streams, so no test meets the deals of a fit."""
 
     LAYOUTS, PILOT, CARD, ARENA, CARD_PLAY_FIT, AUCTION_FIT, MANCHE_FIT, MEASUREMENT, SURVEY, SELF_PLAY = range(10)
 
@@ -33,7 +33,7 @@ def _pack(cards: int) -> Array:
 
 
 def filled_up(rng: np.random.Generator, hands: Array, cards: int, seats: Sequence[int]) -> Array:
-    """`hands` [seat, deal], once those of the `seats` have been made whole from the `cards`."""
+    """Deal the `cards` at random to fill up the `seats`' hands in `hands[seat, deal]`, and return that array."""
     pack = _pack(cards).copy()
     deals, draws = hands.shape[1], min(len(pack), HAND_SIZE * (len(seats) - 1))
     shuffle(random_bits(rng, deals * draws).reshape(deals, draws), pack, np.array(seats), hands)
@@ -41,7 +41,7 @@ def filled_up(rng: np.random.Generator, hands: Array, cards: int, seats: Sequenc
 
 
 def shuffled(rng: np.random.Generator, deals: int) -> Array:
-    """[seat, deal]"""
+    """The hands [seat, deal] of so many random deals."""
     return filled_up(rng, np.zeros((len(SEATS), deals), np.uint32), PACK, range(len(SEATS)))
 
 

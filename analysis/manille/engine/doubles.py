@@ -28,7 +28,7 @@ def _doubles(auctions: tuple[Auction, ...]) -> DoubleDecisions:
 
 
 class Doubling:
-    """The doubles of these four bidders."""
+    """Gives, for each deal, the chances that four bidders leave a contract undoubled, coinche it, or surcoinche it."""
 
     def __init__(self, bidders: Bidders) -> None:
         self._bidders, self._fitted = bidders, None
@@ -55,7 +55,7 @@ class Doubling:
         return doublings
 
     def _chances(self, auction: Auction, hands: Array) -> Array:
-        """[double, deal]"""
+        """[double, deal]: the chance that each double is made, if the auction comes to it."""
         chances = np.zeros((DOUBLES, hands.shape[1]), np.float32)
         chances[_doubles((auction,)).situations[0, :, 0] == MADE] = 1
         for point in auction.decisions:

@@ -23,20 +23,20 @@ from manille.kernels.play.dealing import LAYOUT_DRAWS, AliasTables, LayoutTables
 from manille.text.errors import IllegalError
 
 _SEATS = range(len(SEATS))
-# The share of draws at each power of the tilt. The milder ones keep rare explanations of the calls in sight.
+# The share of draws at each power of the bias. The milder ones keep rare explanations of the calls in sight.
 _MIXTURE = {1.0: 0.65, 0.5: 0.25, 0.0: 0.1}
 
 
 # By the cards that a hand has so far: its factor in the number of ways to deal the rest.
 _WAYS_TO_FILL = np.array([1 / math.factorial(HAND_SIZE - count) for count in range(HAND_SIZE + 1)] + [0] * SUIT_SIZE)
 
-# Draws so many layouts: hands as dealt [seat, deal], and how many times likelier each was than in a uniform draw.
+# A function like `Proposal.draw`.
 Draw = Callable[[np.random.Generator, int], tuple[Array, Array]]
 
 
 @dataclass(frozen=True)
 class Knowledge:
-    """What is certain of the four hands as dealt."""
+    """The hard constraints on the four hands as dealt, from one seat's view: who must hold what, and who cannot."""
 
     held: tuple[int, ...]  # by seat: my own cards, and those that each has played
     barred: tuple[int, ...]  # by seat: cards that he cannot hold besides
@@ -55,12 +55,12 @@ class Knowledge:
 
     @property
     def open_seats(self) -> list[int]:
-        """Those that hold some of the hidden cards."""
+        """The seats that hold some of the hidden cards."""
         return [seat for seat in _SEATS if self.held[seat].bit_count() < HAND_SIZE]
 
     @property
     def is_unconstrained(self) -> bool:
-        """Whether any hidden card may lie with any of them."""
+        """Whether any hidden card may lie with any of the open seats."""
         seats = self.open_seats
         return bool(seats) and not self.facts and not any(self.barred[seat] & self.hidden for seat in seats)
 
@@ -95,7 +95,10 @@ def _alias_tables(weights: Array, starts: Array) -> AliasTables:
 
 
 class SplitTables:
-    """The tables of splits and shapes."""
+    """Every way that each suit can be split among the seats, and the suit lengths that fit together into whole hands.
+
+    From these tables the layouts of the hidden cards are counted, listed or drawn.
+    """
 
     def __init__(self, knowledge: Knowledge) -> None:
         splits, lengths, sizes = [], [], []
@@ -160,24 +163,28 @@ def _shapes(lengths: Sequence[Array]) -> Array:
 
 @dataclass(frozen=True)
 class Proposal:
-    biases: Array
-    scales: dict[float, float]  # of each power of the tilt, in a layout's odds of being drawn
+    """An importance-sampling proposal over layouts of the hidden cards, which favours some holdings in each suit."""
+
+    biases: Array  # [split]; a layout's bias is the product of its four splits'
+    scales: dict[float, float]  # of each power of the bias, in a layout's odds of being drawn
     tables: LayoutTables
 
     def draw(self, rng: np.random.Generator, count: int) -> tuple[Array, Array]:
-        """A `Draw`."""
+        """Hands [seat, deal], and how many times likelier each layout was than in a uniform draw."""
         hands, bias = np.empty((len(SEATS), count), np.uint32), np.empty(count)
         draw_layouts(random_bits(rng, count * LAYOUT_DRAWS).reshape(LAYOUT_DRAWS, count), self.tables, hands, bias)
         return hands, functools.reduce(np.add, (scale * bias**power for power, scale in self.scales.items()))
 
 
 class TrumpTilt(NamedTuple):
+    """For importance sampling: how much to favour each seat's possible trump holdings, given the calls."""
+
     suit: int
-    factors: Array  # [seat, holding]: how much to favour it
+    factors: Array  # [seat, holding]
 
 
 class Layouts:
-    """Where the hidden cards may lie anywhere, a shuffle does as well as the tables, which take longer to make."""
+    """The set of all ways that the hidden cards can still lie: it counts them exactly, and draws from them."""
 
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
@@ -192,18 +199,19 @@ class Layouts:
 
     @functools.cached_property
     def proposal(self) -> Proposal:
-        """Draws uniformly, from the tables."""
+        """The uniform proposal."""
         return self.splits.proposal()
 
     def draw(self, rng: np.random.Generator, count: int) -> Array:
         """Hands as dealt [seat, deal], with every layout equally likely."""
         if not self._is_unconstrained:
             return self.proposal.draw(rng, count)[0]
+        # A shuffle does as well here as the tables, which take longer to make.
         hands = np.array(self.knowledge.held, np.uint32)[:, None].repeat(count, axis=1)
         return filled_up(rng, hands, self.knowledge.hidden, self.knowledge.open_seats)
 
     def quick_proposal(self, bias: TrumpTilt | None) -> Draw:
-        """One that takes no time to make. It heeds the tilt if the other suits can simply be shuffled."""
+        """A proposal that takes no time to make. It applies the bias only if the other suits can simply be shuffled."""
         known = self.knowledge
         if bias is None or not self._is_unconstrained:
             return lambda rng, count: (self.draw(rng, count), np.ones(count))
@@ -217,9 +225,8 @@ class Layouts:
 
         def draw(rng: np.random.Generator, count: int) -> tuple[Array, Array]:
             picks = rng.permutation(possible.repeat(rng.multinomial(count, chances / chances.sum())))
-            return filled_up(rng, starts.take(picks, axis=1), known.hidden & ~trumps, known.open_seats), odds.take(
-                picks
-            )
+            hands = filled_up(rng, starts.take(picks, axis=1), known.hidden & ~trumps, known.open_seats)
+            return hands, odds.take(picks)
 
         return draw
 

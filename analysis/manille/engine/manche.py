@@ -1,7 +1,7 @@
 """The chance of winning the manche and the match from any score, and how the score bends the bidding.
 
 A state is the dealing side's points, the other side's, and whether a tie is carried. A manche has four
-ends, since it matters to the match who deals first in the next one.
+endings, won or lost and dealing next or not, since it matters to the match who deals first in the next one.
 """
 
 import functools
@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.scoring import even_splits, score_table
-from manille.game.rules import Rules
+from manille.engine.scoring import score_table
+from manille.game.rules import Rules, total_points
 from manille.game.standing import Pair
 from manille.kernels.arrays import Array
 
@@ -23,17 +23,18 @@ _BANDS = 16
 
 @dataclass(frozen=True)
 class ScoreChanges:
-    """The distinct things that a deal can do to the score."""
+    """The distinct changes that one deal can make to the manche's score, numbered. Each is called a result."""
 
     scores: Array  # for the declarers
     carries: Array  # whether it doubles the next deal
-    of_outcome: Array  # [outcome, doublings]
+    of_outcome: Array  # [outcome, doublings]: the result's number
 
 
 @functools.cache
 def results(rules: Rules) -> ScoreChanges:
     scores = score_table(rules).astype(np.int64)
-    carries = np.broadcast_to(even_splits(rules)[:, None] & rules.tie_doubles_next, scores.shape)
+    points = np.arange(len(scores))[:, None] % (total_points(rules) + 1)
+    carries = (2 * points == total_points(rules)) & rules.tie_doubles_next
     distinct, index = np.unique(2 * scores + carries, return_inverse=True)
     return ScoreChanges(distinct >> 1, distinct & 1, index.reshape(scores.shape))
 
@@ -57,17 +58,19 @@ def ends_after(rules: Rules, ends: Array, states: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Manche:
+    """The fitted model of a manche, a game to 100: at each score, the chances of winning and how the bidding shifts."""
+
     rules: Rules
-    ends: Array  # [dealers' points, others' points, carried, end]
-    leanings: Array  # [dealers' band, others' band, carried, situation]
+    ends: Array  # [dealers' points, others' points, carried, ending]: its chance
+    leanings: Array  # [dealers' band, others' band, carried, situation]: points added to that call's value
 
     def leanings_at(self, states: Array) -> Array:
-        """[situation, state]"""
+        """The leanings [situation, state] at each of `states` [3, state]."""
         band = bands(self.rules)
         return self.leanings[band[states[0]], band[states[1]], states[2]].T  # type: ignore[no-any-return]
 
     def ends_of_outcomes(self, states: Array) -> Array:
-        """[outcome, doublings, end], for a deal at one state."""
+        """[outcome, doublings, ending]: the chance of each ending, after a deal that is played at one given state."""
         return ends_after(self.rules, self.ends, states)[0][results(self.rules).of_outcome]  # type: ignore[no-any-return]
 
     def match_chances(self, manches: Pair) -> Array:

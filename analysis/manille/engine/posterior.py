@@ -1,14 +1,14 @@
 """Layouts that fit what was said, by importance sampling.
 
-The dealer is first tilted towards holdings that explain the calls. A layout's weight is then its
-likelihood over its tilt. Light layouts are not worth a play-out each, so they are thinned at random and
-the survivors carry their weight. Neither step biases anything, and neither can stall.
+The proposal is first biased towards holdings that explain the calls. A layout's weight is then its
+likelihood over its odds of being drawn. Light layouts are not worth a play-out each, so they are thinned by
+rejection control, and the survivors carry their weight. Neither step biases an estimate, and neither can stall.
 
-Such a tilt takes longer to fit than a short analysis to run. So the first block makes do, where it can, with
-one of the trumps alone, which depends only on the auction.
+Fitting such a proposal takes longer than a short analysis. So the first block makes do, where it can, with one
+that biases the trumps alone, which depends only on the auction.
 
-Seats that nothing is known of could as well have held each other's cards, so each layout is played again
-with their hands passed round. Within such a round, the luck of who got which card largely cancels.
+Seats that nothing is known of are exchangeable, so each layout is played again with their hands rotated. Such an
+antithetic group is called a round. Within it, the luck of who got which card largely cancels.
 """
 
 import threading
@@ -25,7 +25,7 @@ from manille.kernels.arrays import Array
 # A whole number of rounds, whether two hands go round or three.
 BLOCK = 3840
 _PILOT_DRAWS = 8192
-# The first block is drawn in such batches by the quick dealer, if this many of the first batch's layouts are effective.
+# The first block is drawn in such batches from the quick proposal, if the first has this many effective layouts.
 _QUICK_DRAWS, _ENOUGH_IF_QUICK = 3072, 200
 # With a precision, these deals come before the first look at the intervals, and further ones in multiples of that.
 _FIRST_LOOK, _LEAST_STEP = 1152, 192
@@ -33,14 +33,14 @@ _FIRST_LOOK, _LEAST_STEP = 1152, 192
 _GOOD_ENOUGH, _USUAL_PILOTS = 0.3, 4
 # Calls rarer than this may have their best explanation in a corner that only many large pilots find.
 _RARE, _MOST_PILOTS, _MOST_PILOT_DRAWS = 1e-4, 10, 8 * _PILOT_DRAWS
-# A tilt fitted to fewer effective layouts would chase one explanation of the calls and lose the others.
+# A proposal fitted to fewer effective layouts would chase one explanation of the calls and lose the others.
 _ENOUGH_TO_FIT = 400
 _TEMPERINGS = (1, 0.8, 0.65, 0.5, 0.4, 0.3, 0.2)
-# Layouts that a holding is credited with beforehand, so that the pilot's noise tilts little.
+# Layouts that a holding is credited with beforehand, so that the pilot's noise moves the proposal little.
 _SMOOTHING = 3
 # No split is dealt less often than this share of the average, which keeps weights bounded.
 _LEAST_BIAS = 0.02
-# The bars tried, in average weights. The lowest are for pilots whose average is one freak layout's.
+# The thresholds tried for thinning, in mean weights. The lowest are for pilots whose mean is one freak layout's.
 _THRESHOLDS = np.array([*np.geomspace(1e-9, 0.1, 25), 0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32])
 _MOST_DRAWS_A_DEAL = 32
 # Drawn beyond what should be needed, so that one go is usually enough.
@@ -48,40 +48,39 @@ _SPARE_LAYOUTS = 100
 
 
 class Evidence(NamedTuple):
+    """What the other seats called and played, as a likelihood of the hidden hands, with hints for sampling by it."""
+
     likelihood: Callable[[Array], Array]  # of hands [seat, deal]
     seats: Collection[int]  # those that it tells anything about
     deal_cost: float  # how many layouts can be drawn and weighed in the time it takes to play one
     thorough: bool  # whether a low likelihood is worth long pilots
     trump_tilt: TrumpTilt | None
-    ring: tuple[int, ...] = ()  # seats that neither it nor the layouts tell apart
+    ring: tuple[int, ...] = ()  # seats that neither the likelihood nor the constraints tell apart
 
 
 class Deals(NamedTuple):
+    """A sample of whole deals with their importance weights, and the random numbers for bidding and playing each."""
+
     hands: Array  # [seat, deal], as dealt
     weights: Array
     tie_breaks: Array  # 32 random bits for the card play
     uniforms: Array  # a uniform number for a call that must be drawn
 
     def part(self, which: slice) -> "Deals":
-        return Deals(
-            np.ascontiguousarray(self.hands[:, which]),
-            self.weights[which],
-            self.tie_breaks[which],
-            self.uniforms[which],
-        )
+        return Deals(*(np.ascontiguousarray(array[..., which]) for array in self))
 
 
 def joined(parts: Sequence[Deals]) -> Deals:
     return Deals(*(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)))
 
 
-def _rotated(hands: Array, weights: Array, ring: tuple[int, ...]) -> tuple[Array, Array]:
-    """Each layout, followed by its copies with the ring's hands moved on."""
-    copies = np.repeat(hands, len(ring), axis=1)
-    for step in range(1, len(ring)):
-        for place, seat in enumerate(ring):
-            copies[seat, step :: len(ring)] = hands[ring[place - step]]
-    return copies, np.repeat(weights, len(ring))
+def _rotated(hands: Array, weights: Array, seats: tuple[int, ...]) -> tuple[Array, Array]:
+    """Each layout, followed by its copies with these seats' hands rotated among them."""
+    copies = np.repeat(hands, len(seats), axis=1)
+    for step in range(1, len(seats)):
+        for place, seat in enumerate(seats):
+            copies[seat, step :: len(seats)] = hands[seats[place - step]]
+    return copies, np.repeat(weights, len(seats))
 
 
 def effective_number(weights: Array) -> float:
@@ -89,7 +88,7 @@ def effective_number(weights: Array) -> float:
 
 
 def thinned(hands: Array, weights: Array, threshold: float, rng: np.random.Generator) -> tuple[Array, Array]:
-    """Keep a layout lighter than `threshold` with the chance weight / bar, and then at the weight of the bar."""
+    """Keep a layout lighter than `threshold` with the chance weight / threshold, and raise its weight to that."""
     kept = np.flatnonzero(rng.random(len(weights)) * threshold < weights)
     return hands.take(kept, axis=1), np.maximum(weights[kept] / threshold, 1)
 
@@ -114,7 +113,7 @@ def _refitted(tables: SplitTables, biases: Array, hands: Array, weights: Array, 
 
 
 def _tempered(likelihoods: Array, bias: Array) -> Array:
-    """Weights for a flatter likelihood, if the real one leaves too few effective layouts to fit a tilt to."""
+    """Weights for a flatter likelihood, if the real one leaves too few effective layouts to fit a proposal to."""
     for power in _TEMPERINGS:
         if effective_number(weights := likelihoods**power / bias) >= _ENOUGH_TO_FIT:
             break
@@ -122,7 +121,7 @@ def _tempered(likelihoods: Array, bias: Array) -> Array:
 
 
 def _cheapest_threshold(weights: Array, deal_cost: float) -> tuple[float, float]:
-    """The bar at which an effective deal costs least, and the share of draws that it keeps."""
+    """The threshold at which an effective deal costs least, and the share of draws that it keeps."""
     ranked = np.sort(weights)
     thresholds = _THRESHOLDS * ranked.mean()
     lighter = np.searchsorted(ranked, thresholds)
@@ -147,7 +146,10 @@ def _first(count: int, parts: Iterable[_Weighted]) -> _Weighted:
 
 
 class NumberedDeals:
-    """An endless, numbered run of weighted deals, the same for the same seed. Only whole rounds are independent."""
+    """An endless sequence of weighted deals, read by their numbers, and the same for the same seed.
+
+    The deals come in rounds, or antithetic groups, and only whole rounds are independent.
+    """
 
     # Roughly how likely the other seats were to do what they did.
     chance = 1.0
@@ -172,7 +174,7 @@ class NumberedDeals:
         return last[1]
 
     def _block(self, rng: np.random.Generator, number: int, count: int) -> Deals:
-        """At least its first `count` deals."""
+        """The block with this number, or at least its first `count` deals."""
         raise NotImplementedError
 
     def _with_randomness(self, hands: Array, weights: Array, rng: np.random.Generator) -> Deals:
@@ -181,7 +183,10 @@ class NumberedDeals:
 
 
 class EveryLayout(NumberedDeals):
-    """For a few layouts. A round is each of them once, and rounds differ only in how the players break ties."""
+    """Deals that enumerate every possible layout of the hidden cards, over and over, where there are only a few.
+
+    A round has each layout once, weighted by its likelihood. Rounds differ only in how the players break ties.
+    """
 
     # All that three cards in each hidden hand can make.
     MOST_LAYOUTS = 1680
@@ -204,7 +209,7 @@ class EveryLayout(NumberedDeals):
 
 
 class _FittedSampler:
-    """A dealer who favours the layouts that explain the evidence."""
+    """An importance sampler of layouts, whose proposal and thinning threshold are fitted to the evidence by pilots."""
 
     def __init__(self, layouts: Layouts, evidence: Evidence, round_cost: float, rng: np.random.Generator) -> None:
         self._likelihood, tables, draws = evidence.likelihood, layouts.splits, _PILOT_DRAWS
@@ -235,7 +240,7 @@ class _FittedSampler:
 
 
 class Posterior(NumberedDeals):
-    """Draws its layouts."""
+    """Weighted deals from the posterior of the hidden hands given the evidence, drawn by importance sampling."""
 
     def __init__(self, layouts: Layouts, evidence: Evidence, seed: int) -> None:
         super().__init__(seed, len(evidence.ring) or 1, BLOCK)
@@ -283,6 +288,6 @@ class Posterior(NumberedDeals):
             hands, weights = self._first_layouts(-(-count // self.deals_a_round))
         else:
             hands, weights = self._fitted_sampler().layouts(rng, rounds)
-        if ring := self._evidence.ring:
-            hands, weights = _rotated(hands, weights, ring)
+        if seats := self._evidence.ring:
+            hands, weights = _rotated(hands, weights, seats)
         return self._with_randomness(hands, weights, rng)

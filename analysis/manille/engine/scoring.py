@@ -28,12 +28,6 @@ def score_table(rules: Rules) -> Array:
     )
 
 
-def even_splits(rules: Rules) -> Array:
-    """[outcome]"""
-    points = np.arange(len(score_table(rules))) % (total_points(rules) + 1)
-    return 2 * points == total_points(rules)  # type: ignore[no-any-return]
-
-
 def declarers_worth(table: Table) -> Array:
     """What a player plays for: the score of a finished deal, before any multiplier."""
     stake = np.where(table.row(TRUMPS) == 0, multiplier(table.rules, True, 0), 1)

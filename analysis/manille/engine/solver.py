@@ -22,7 +22,7 @@ def final_points(table: Table) -> Array:
 
 
 def points_after_each_card(table: Table) -> Array:
-    """[deal, card]: the same after each legal card, and zero for the others."""
+    """[deal, card]: the declarers' final points after each legal card, and zero for the others."""
     return _solved(solve_cards, table, np.zeros((table.size, PACK_SIZE), np.int64))
 
 

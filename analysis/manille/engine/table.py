@@ -25,7 +25,7 @@ def _groups(size: int) -> int:
 
 
 def _padded(values: Array | int, size: int) -> Array:
-    """Up to a whole group of lanes. The spare columns hold no cards, and play none."""
+    """The values, padded to a whole group of lanes. The spare columns hold no cards, and play none."""
     shape, width = getattr(values, "shape", ()), _groups(size) * LANES
     if shape[-1:] == (width,):
         same: Array = np.ascontiguousarray(values, np.uint32)
@@ -57,7 +57,7 @@ def as_words(cards: Array) -> Array:
 
 
 class DealContext(NamedTuple):
-    """What all four know of one deal before its first card."""
+    """What all four players know of one deal before its first card: the auction, and the score in the match."""
 
     auction: Auction
     standing: Standing = Standing()
@@ -66,7 +66,7 @@ class DealContext(NamedTuple):
 
 @dataclass
 class _PublicRecord:
-    """What everyone has seen of `size` deals at the same turn. `manille.kernels.play.table` describes the arrays."""
+    """The public state of `size` deals that are at the same turn of play. `kernels.play.table` describes the arrays."""
 
     rules: Rules
     size: int
@@ -105,13 +105,13 @@ class _PublicRecord:
         return as_words(cards)[: self.size]
 
     def blank_cards(self) -> Array:
-        """Room for a card in each column, in planes."""
+        """An uninitialised array for a card in each column, in planes."""
         return aligned_empty((len(self.public), PLANES, LANES), np.uint8)
 
 
 @dataclass
 class Views(_PublicRecord):
-    """All that a player is handed: in each deal, the cards of the seat on turn and the public record."""
+    """All that a simulated player may see of many deals: in each, the hand on turn and the public state."""
 
     own_hands: Array  # in planes
 
@@ -123,13 +123,13 @@ class Views(_PublicRecord):
 
 @dataclass
 class Table(_PublicRecord):
-    """The deals with all four hands."""
+    """Many deals being played in lock-step, a card in each at a time, with all four hands and the public state."""
 
     hands: Array
 
     @classmethod
     def bare(cls, rules: Rules, size: int) -> "Table":
-        """Room for `size` deals, with nothing written in it."""
+        """An uninitialised table for `size` deals."""
         hands = aligned_empty((PLAYERS, _groups(size), PLANES, LANES), np.uint8)
         return cls(rules, size, aligned_empty((_groups(size), PUBLIC_PLANES, LANES), np.uint8), 0, (), hands)
 

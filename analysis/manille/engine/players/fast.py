@@ -20,7 +20,7 @@ _BELOW_ANY_SCORE = -(1 << 16)
 
 
 class LanePlayer(HonestPlayer):
-    """Has a twin of `choose` inside the kernel `play_out`, which knows him by his `kind`."""
+    """A simulated card player who is also built into the SIMD kernel `play_out`, which selects him by his `kind`."""
 
     kind: int
     network = np.zeros(0, np.int8)
@@ -32,13 +32,15 @@ def _chosen(choose: Callable[..., None], views: Views) -> Array:
 
 
 class _Random(HonestPlayer):
-    """Is no `LanePlayer`, so that only those who ask for him wait for his compile."""
+    """Plays any legal card at random. He is left out of `play_out`, so that he is compiled only when asked for."""
 
     def choose(self, views: Views) -> Array:
         return _chosen(choose_random, views)
 
 
 class _Novice(LanePlayer):
+    """Plays by a beginner's rules of thumb: draw trumps, cash masters, load partner's tricks, and else play low."""
+
     kind = play_out.NOVICE
 
     def choose(self, views: Views) -> Array:
@@ -49,10 +51,9 @@ RANDOM, NOVICE = _Random(), _Novice()
 
 
 def features_of(views: Views) -> Array:
-    """`club`'s notes on every deal."""
-    take_notes(
-        views.own_hands, views.public, views.turn, 0, views.width, views.laws, features := blank_notes(views.width)
-    )
+    """The inputs of `club`'s network for every deal."""
+    features = blank_notes(views.width)
+    take_notes(views.own_hands, views.public, views.turn, 0, views.width, views.laws, features)
     return features
 
 
@@ -62,7 +63,7 @@ def candidates_in(features: Array) -> Array:
 
 
 class Club(LanePlayer):
-    """Plays by a trained network, whose `rows` and `heads` are as `packed_network` takes them."""
+    """The default simulated card player: a small trained neural network scores his cards, and he plays the best."""
 
     kind = play_out.CLUB
     uses_namer = True
@@ -77,7 +78,7 @@ class Club(LanePlayer):
         return views.words(cards)
 
     def choose_among(self, views: Views, allowed: Array) -> Array:
-        """His own card if it is allowed; else the one that he likes best, or the lowest if he would think of none."""
+        """His own card if it is allowed; else the allowed candidate that scores best, or failing that the lowest."""
         cards = self.choose(views)
         if len(columns := np.flatnonzero(cards & allowed == 0)):
             features, scores = features_of(views), np.zeros((views.width, PACK_SIZE), np.int16)
@@ -92,5 +93,5 @@ class Club(LanePlayer):
 
 
 def tidy_choices(views: Views) -> Array:
-    """The legal cards that a sensible player would think of, in each deal."""
+    """The legal cards that a sensible player would consider, in each deal."""
     return candidates_in(features_of(views))[: views.size]
