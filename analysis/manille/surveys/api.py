@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from manille.advice.settings import DEFAULT_SEED, settings_for_each
 from manille.display.caller import Answer, Progress, Stop, public
-from manille.game.auction import CallsLike, read_auction
+from manille.game.auction import CallsLike, read_auction, read_decision
+from manille.game.notation import read_hand
 from manille.game.rules import DEFAULT_PRESET
 from manille.game.standing import Pair
 from manille.models.registry import DEFAULT_PLAY
@@ -28,7 +29,10 @@ if TYPE_CHECKING:
 
 
 class CribSheet(Answer):
-    """A point count of a dozen rules at most, and any for the lead. It prints as them, and is a bidding function."""
+    """A page of rules that a person can bid by: a point count of a dozen rules at most, and any for the opening lead.
+
+    It prints as those rules, and can be called as a bidding function.
+    """
 
     __name__ = "crib sheet"
 
@@ -39,9 +43,8 @@ class CribSheet(Answer):
         self.cost, self.error = sheet.cost
 
     def __call__(self, hand: str, after: str = "", score: Pair | None = None) -> dict[str, float]:
-        from manille.surveys.strategy import chances_by
-
-        return chances_by(self._sheet, hand, after)
+        auction = read_decision(after, self._sheet.rules)
+        return {self._sheet.crib.call(read_hand(hand), auction): 1.0}
 
     @public
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -57,7 +60,7 @@ class CribSheet(Answer):
 
 
 class Survey(Answer):
-    """One survey or several, kept on disk and read when asked for."""
+    """The values of every choice for many hands at a decision: one survey or several, read from disk when asked for."""
 
     def __init__(self, surveys: Sequence[StoredSurvey]) -> None:
         super().__init__()
@@ -66,7 +69,7 @@ class Survey(Answer):
     @property
     def complete(self) -> bool:
         """False while some of the hands asked for are still to be valued."""
-        return not any(shards.missing() for shards in self._surveys)
+        return not any(stored.missing() for stored in self._surveys)
 
     @property
     @public
@@ -76,11 +79,8 @@ class Survey(Answer):
 
         from manille.surveys.strategy import frames_of
 
-        frames = [
-            frame.assign(after=str(shards.plan.auction))
-            for shards, frame in zip(self._surveys, frames_of(self._surveys), strict=True)
-        ]
-        table = pd.concat(frames, ignore_index=True)
+        pairs = zip(self._surveys, frames_of(self._surveys), strict=True)
+        table = pd.concat([frame.assign(after=str(stored.plan.auction)) for stored, frame in pairs], ignore_index=True)
         return table[["after", *table.columns.drop("after")]]
 
     @functools.cached_property
@@ -136,9 +136,8 @@ class Survey(Answer):
         from manille.surveys.page import strategy_html
         from manille.surveys.summary import run_lines
 
-        page = strategy_html(
-            self._strategy.heat_maps, (crib_sheet or self.crib_sheet())._sheet, run_lines(self._surveys)
-        )
+        heat_maps, sheet = self._strategy.heat_maps, (crib_sheet or self.crib_sheet())._sheet
+        page = strategy_html(heat_maps, sheet, run_lines(self._surveys))
         with writing(path) as draft:
             draft.write_text(page, encoding="utf-8")
 
@@ -147,7 +146,7 @@ class Survey(Answer):
         from manille.display.terminal import screen_text
         from manille.surveys.summary import SurveySummary, show_summaries
 
-        return screen_text(functools.partial(show_summaries, list(map(SurveySummary.at, self._surveys))))
+        return screen_text(functools.partial(show_summaries, list(map(SurveySummary.of, self._surveys))))
 
 
 @public
@@ -186,5 +185,5 @@ def load_survey(*folders: str | os.PathLike[str], lang: str = "en") -> Survey:
     """The surveys in these folders or just below them, as one. By default, those under `surveys`."""
     from manille.surveys.shards import surveys_in
 
-    found = (shards for folder in folders or [DEFAULT_FOLDER] for shards in surveys_in(as_path(folder)))
-    return Survey(list({shards.folder.resolve(): shards for shards in found}.values()))
+    found = (stored for folder in folders or [DEFAULT_FOLDER] for stored in surveys_in(as_path(folder)))
+    return Survey(list({stored.folder.resolve(): stored for stored in found}.values()))

@@ -43,15 +43,10 @@ def plot_heat_map(heat_map: HeatMap, ax: Axes | None) -> Axes:
         ax.text(x, y - 0.04, figure("{:+z.1f}", points).replace("-", "−"), words, fontsize=10.5, weight=weight)
         ax.text(x, y - 0.12, figure("±{:.1f}", error), words, va="top", fontsize=7.5, alpha=0.85)
     of_rows, of_columns = (name.capitalize() for name in axis_names(heat_map))
-    ax.set(
-        xlim=(-0.5, max(len(columns), _LEAST_COLUMNS) - 0.5),
-        ylim=(-0.5, max(len(rows), 1) - 0.5),
-        xlabel=of_columns,
-        ylabel=of_rows,
-    )
-    ax.set_xticks(
-        range(len(columns)), [terms(heat_map.column_name(column)).replace("-", say("none")) for column in columns]
-    )
+    ax.set(xlabel=of_columns, xlim=(-0.5, max(len(columns), _LEAST_COLUMNS) - 0.5))
+    ax.set(ylabel=of_rows, ylim=(-0.5, max(len(rows), 1) - 0.5))
+    names = [terms(heat_map.column_name(column)).replace("-", say("none")) for column in columns]
+    ax.set_xticks(range(len(columns)), names)
     ax.set_yticks(range(len(rows)), list(map(str, rows)))
     ax.spines[:].set_visible(False)
     ax.tick_params(length=0)
@@ -95,10 +90,6 @@ def plot_crib(sheet: PrintedCrib) -> Axes:
             write(rule, indent=0.055, gap=0.35)
     y -= _LINE
     write(sheet.verdict, letters=_BOLD_LETTERS_A_LINE, weight="bold")
-    ax.text(
-        0,
-        y + _LINE / 3,
-        "\n".join(textwrap.fill(line, _SMALL_LETTERS_A_LINE) for line in sheet.small_print),
-        _SMALL_PRINT,
-    )
+    small_print = "\n".join(textwrap.fill(line, _SMALL_LETTERS_A_LINE) for line in sheet.small_print)
+    ax.text(0, y + _LINE / 3, small_print, _SMALL_PRINT)
     return ax

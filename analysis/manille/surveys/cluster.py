@@ -30,18 +30,15 @@ def _if_same_program(program: str, work: Callable[[Piece], Result], piece: Piece
     return work(piece)
 
 
-@contextlib.contextmanager
-def _connect(address: str) -> Iterator[Any]:
+def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
         raise SettingError("--scheduler needs Dask. In manille's folder, run: pip install '.[dask]'") from None
     try:
-        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+        return Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise SettingError("No Dask scheduler answers at {address}: {cause}", address=address, cause=error) from None
-    with _dask_kept_quiet(), client:
-        yield client
 
 
 def _check_versions(client: Any) -> None:
@@ -58,23 +55,19 @@ def _check_versions(client: Any) -> None:
 @contextlib.contextmanager
 def _dask_kept_quiet() -> Iterator[None]:
     """Its client logs a traceback for each piece that a lost scheduler takes with it."""
-    loggers = [logging.getLogger(name) for name in ("distributed", "distributed.client", "tornado.application")]
-    levels = [logger.level for logger in loggers]
-    for logger in loggers:
-        logger.setLevel(logging.CRITICAL)
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="distributed")
-            yield
-    finally:
-        for logger, level in zip(loggers, levels, strict=True):
-            logger.setLevel(level)
+    with warnings.catch_warnings(), contextlib.ExitStack() as restore:
+        warnings.filterwarnings("ignore", module="distributed")
+        for logger in map(logging.getLogger, ("distributed", "distributed.client", "tornado.application")):
+            restore.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL)
+        yield
 
 
 @contextlib.contextmanager
 def on_cluster(work: Callable[[Piece], Result], pieces: Iterable[Piece], address: str) -> Iterator[Iterator[Result]]:
-    """As `in_order`. The scheduler gives a lost worker's pieces to another."""
-    with _connect(address) as client:
+    """The results in the pieces' order, from Dask's workers. The scheduler gives a lost worker's pieces to another."""
+    client = _connect(address)
+    with _dask_kept_quiet(), client:
         _check_versions(client)
 
         def check_scheduler() -> None:
@@ -88,9 +81,8 @@ def on_cluster(work: Callable[[Piece], Result], pieces: Iterable[Piece], address
             submit = functools.partial(client.get_executor(pure=False).submit, checked)
             yield results_in_order(submit, pieces, max(_LEAST_AHEAD, _AHEAD_A_THREAD * threads), check_scheduler)
         except Exception as error:
-            if isinstance(error, ManilleError) or (
-                client.status == "running" and not isinstance(error, CancelledError)
-            ):
+            is_gone = client.status != "running" or isinstance(error, CancelledError)
+            if isinstance(error, ManilleError) or not is_gone:
                 raise
             raise SettingError(
                 "The Dask scheduler at {address} is gone. The finished hands are kept: run the same survey to go on.",

@@ -1,8 +1,8 @@
 """A point count that a player can do in his head, fitted to surveys.
 
 A hand has trump points for each suit, side points for the other three, and no-trump points. Each decision
-compares one of those with a bar. The weights and the bars are the whole numbers that score most on the hands
-surveyed, found by changing one or two weights at a time.
+compares one of those with a threshold. The weights and the thresholds are the whole numbers that score most on the
+hands surveyed, found by changing one or two weights at a time.
 """
 
 import itertools
@@ -11,19 +11,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.arrays import RANKS_HELD, TOP_TRICKS, holdings, suit_strengths
+from manille.engine.arrays import LENGTHS, RANKS_HELD, TOP_TRICKS, holdings, suit_strengths
 from manille.game.auction import PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH, RANKS
 from manille.kernels.arrays import Array
 from manille.surveys.survey_data import SurveyData
 
 TRUMP, SIDE, PLAIN = COUNTS = range(3)
-_LENGTHS = RANKS_HELD.sum(axis=1)
 _HONOURS = ("10", "A", "K", "Q")
 # What can be counted in one suit, [holding].
 ITEMS = {rank: RANKS_HELD[:, RANKS.index(rank)] for rank in _HONOURS} | {
-    "card": _LENGTHS,
-    "void": _LENGTHS == 0,
+    "card": LENGTHS,
+    "void": LENGTHS == 0,
     "top trick": TOP_TRICKS,
 }
 Weights = Mapping[tuple[int, str], int]
@@ -47,7 +46,7 @@ def _call_kind(auction: Auction, no_trump: bool) -> CallKind:
 
 @dataclass(frozen=True)
 class _HandPoints:
-    """Some hands, counted."""
+    """The trump points, side points and no-trump points of many hands, under one set of point-count weights."""
 
     suit: Array  # the contract, or before there is one the suit with most trump points
     trump: Array
@@ -55,8 +54,8 @@ class _HandPoints:
     plain: Array
 
     @classmethod
-    def of(cls, weights: Weights, hands: Array, contract: int | None) -> "_Count":
-        tables = np.zeros((len(COUNTS), len(_LENGTHS)), np.int16)
+    def of(cls, weights: Weights, hands: Array, contract: int | None) -> "_HandPoints":
+        tables = np.zeros((len(COUNTS), len(LENGTHS)), np.int16)
         for (count, item), weight in weights.items():
             tables[count] += weight * ITEMS[item]
         # [suit, hand], which numpy adds up far faster than the other way round.
@@ -75,23 +74,26 @@ class _HandPoints:
 
 @dataclass(frozen=True)
 class PointCountBidder:
-    """A bidder. A bar is the fewest points on which he says yes, and None is never."""
+    """Bids by a crib sheet: he counts points for his cards, and makes a call if they reach its threshold."""
 
     weights: Weights
-    bars: Mapping[CallKind, int | None]
+    thresholds: Mapping[CallKind, int | None]  # None for a call that he never makes
 
-    def bar(self, auction: Auction, no_trump: bool) -> int | None:
-        """Unsurveyed, a double borrows the bar for the other namer's contract, and the dealer never passes."""
+    def threshold(self, auction: Auction, no_trump: bool) -> int | None:
+        """Without a survey, a double borrows its threshold from the other namer's, and the dealer never passes."""
         decision, passed, _ = situation = _call_kind(auction, no_trump)
         unsurveyed = 0 if auction.contract is None and not no_trump else None
-        return self.bars.get(situation, self.bars.get((decision, not passed, no_trump), unsurveyed))
+        return self.thresholds.get(situation, self.thresholds.get((decision, not passed, no_trump), unsurveyed))
+
+    def call(self, hand: int, auction: Auction) -> str:
+        return auction.choices[self.chances(np.array([hand], np.uint32), auction).argmax()]
 
     def chances(self, hands: Array, auction: Auction) -> Array:
         count = _HandPoints.of(self.weights, hands, auction.contract)
 
         def reaches(points: Array, no_trump: bool) -> Array:
-            bar = self.bar(auction, no_trump)
-            return np.zeros(len(hands), bool) if bar is None else points >= bar
+            threshold = self.threshold(auction, no_trump)
+            return np.zeros(len(hands), bool) if threshold is None else points >= threshold
 
         if auction.contract is None:
             calls = np.where(reaches(count.trump, False), count.suit, len(auction.choices) - 1)
@@ -101,40 +103,44 @@ class PointCountBidder:
         return np.array([calls == choice for choice in range(len(auction.choices))], np.float32)
 
 
-def _best_bar(points: Array, gains: Array) -> tuple[int | None, float]:
-    """The bar that gains most when every hand that reaches it says yes, and that gain."""
+def _best_threshold(points: Array, gains: Array) -> tuple[int | None, float]:
+    """The threshold that gains most when every hand that reaches it says yes, and that gain."""
     above = np.append(np.bincount(points, gains)[::-1].cumsum()[::-1], 0)
-    bar = int(above.argmax())
-    return (bar if bar < len(above) - 1 else None), float(above[bar])
+    threshold = int(above.argmax())
+    return (threshold if threshold < len(above) - 1 else None), float(above[threshold])
 
 
-def _naming_bars(survey: SurveyData, count: _HandPoints, bars: dict[CallKind, int | None]) -> float:
-    """First whether to name or pass, and then whether no-trump beats that."""
+def _fit_naming(survey: SurveyData, count: _HandPoints, thresholds: dict[CallKind, int | None]) -> float:
+    """Fit the threshold for naming a suit, and then the one for no-trump. Returns what the hands score by them."""
     auction = survey.auction
     worth = survey.values[count.suit, np.arange(len(count.suit))] * survey.weights
     if PASS in auction.choices:
         passing = survey.value_of(PASS) * survey.weights
-        bar = bars[_call_kind(auction, False)] = _best_bar(count.trump, worth - passing)[0]
-        worth = passing if bar is None else np.where(count.trump >= bar, worth, passing)
+        threshold = thresholds[_call_kind(auction, False)] = _best_threshold(count.trump, worth - passing)[0]
+        worth = passing if threshold is None else np.where(count.trump >= threshold, worth, passing)
     gain = 0.0
     if CONTRACTS[NO_TRUMP] in auction.choices:
-        bars[_call_kind(auction, True)], gain = _best_bar(count.plain, survey.values[NO_TRUMP] * survey.weights - worth)
+        thresholds[_call_kind(auction, True)], gain = _best_threshold(
+            count.plain, survey.values[NO_TRUMP] * survey.weights - worth
+        )
     return float(worth.sum()) + gain
 
 
-def _with_best_bars(weights: Weights, surveys: Sequence[SurveyData]) -> tuple[float, PointCountBidder]:
-    """The crib, and what it scores a deal, give or take a constant."""
-    total, bars = 0.0, dict[CallKind, int | None]()
+def _best_bidder(weights: Weights, surveys: Sequence[SurveyData]) -> tuple[float, PointCountBidder]:
+    """What these weights score a deal with their best thresholds, give or take a constant, and that bidder."""
+    total, thresholds = 0.0, dict[CallKind, int | None]()
     for survey in surveys:
         auction = survey.auction
         count = _HandPoints.of(weights, survey.hands, auction.contract)
         if auction.contract is None:
-            total += _naming_bars(survey, count, bars)
+            total += _fit_naming(survey, count, thresholds)
         else:
             gains = (survey.values[0] - survey.values[1]) * survey.weights
-            bars[_call_kind(auction, auction.contract == NO_TRUMP)], gain = _best_bar(count.for_double(auction), gains)
+            thresholds[_call_kind(auction, auction.contract == NO_TRUMP)], gain = _best_threshold(
+                count.for_double(auction), gains
+            )
             total += gain
-    return total, PointCountBidder(weights, bars)
+    return total, PointCountBidder(weights, thresholds)
 
 
 def _follows_the_ranks(weights: Weights) -> bool:
@@ -163,9 +169,9 @@ def _thinned(survey: SurveyData) -> SurveyData:
 def fit_crib(surveys: Sequence[SurveyData]) -> PointCountBidder:
     surveys = list(map(_thinned, surveys))
     first = {(count, item): weight for count, items in _FIRST_WEIGHTS.items() for item, weight in items.items()}
-    (score, crib), changes = _with_best_bars(first, surveys), 1
+    (score, crib), changes = _best_bidder(first, surveys), 1
     while changes <= 2:
-        tried = (_with_best_bars(weights, surveys) for weights in _neighbours(crib.weights, changes))
+        tried = (_best_bidder(weights, surveys) for weights in _neighbours(crib.weights, changes))
         if (best := max(tried, key=lambda found: found[0]))[0] > score:
             (score, crib), changes = best, 1
         else:

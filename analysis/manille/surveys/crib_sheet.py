@@ -41,6 +41,8 @@ _DOUBLING = (
 
 @dataclass(frozen=True)
 class PrintedCrib:
+    """The wording of a crib sheet: a fitted point count and opening leads as numbered rules, with what they cost."""
+
     crib: PointCountBidder
     rules: Rules
     cost: Estimate  # in points a deal, against the built-in bidder
@@ -55,8 +57,10 @@ class PrintedCrib:
         points = [point for point in points if point.contract is None or (point.contract == NO_TRUMP) == no_trump]
         return list({point.namer == NORTH: point for point in points}.values())
 
-    def _bars(self, decision: str, no_trump: bool) -> str:
-        first, *others = (_bar_text(self.crib.bar(point, no_trump)) for point in self._points(decision, no_trump))
+    def _when(self, decision: str, no_trump: bool) -> str:
+        first, *others = (
+            _threshold_text(self.crib.threshold(point, no_trump)) for point in self._points(decision, no_trump)
+        )
         if others in ([], [first]):
             return first
         return say("{bar} ({other} if the dealer passed)", bar=first, other=others[0])
@@ -73,20 +77,20 @@ class PrintedCrib:
                 "On no-trump points, the dealer names no-trump {dealer}, and his partner {partner}."
                 if PASS in choices
                 else "On no-trump points, the dealer names no-trump {dealer}.",
-                dealer=self._bars(_DEALER, True),
-                partner=self._bars(_PARTNER, True) if PASS in choices else "",
+                dealer=self._when(_DEALER, True),
+                partner=self._when(_PARTNER, True) if PASS in choices else "",
             )
         yield say(
             "Otherwise the suit to name is the one with most trump points; of equals, the longer, then the higher."
         )
         if PASS in choices:
             yield say(
-                "On its trump points, the dealer names it {bars}. If not, he passes.", bars=self._bars(_DEALER, False)
+                "On its trump points, the dealer names it {bars}. If not, he passes.", bars=self._when(_DEALER, False)
             )
 
     def _no_trump_doubles(self) -> Iterator[str]:
-        west, east, namer, partner = (self._bars(decision, True) for decision in _DOUBLES)
-        never = _bar_text(None)
+        west, east, namer, partner = (self._when(decision, True) for decision in _DOUBLES)
+        never = _threshold_text(None)
         yield say(
             "Never coinche it." if west == east == never else "West coinches {west}, and East {east}.",
             west=west,
@@ -103,7 +107,7 @@ class PrintedCrib:
     def sections(self) -> dict[str, list[str]]:
         """The rules, under their headings."""
         has_no_trump = self.rules.no_trump != "off"
-        doubles = [say(rule, bars=self._bars(kind, False)) for rule, kind in zip(_DOUBLING, _DOUBLES, strict=True)]
+        doubles = [say(rule, bars=self._when(kind, False)) for rule, kind in zip(_DOUBLING, _DOUBLES, strict=True)]
         sections = {
             say("Count"): [self._count(count) for count in (TRUMP, SIDE, PLAIN) if has_no_trump or count != PLAIN],
             say("Name"): list(self._naming()),
@@ -112,7 +116,7 @@ class PrintedCrib:
         if has_no_trump:
             sections[say("Double no-trump, on no-trump points")] = list(self._no_trump_doubles())
         if self.leads:
-            sections = sections if self.crib.bars else {}
+            sections = sections if self.crib.thresholds else {}
             sections[say("Lead the first that you hold")] = list(map(_lead_text, self.leads))
         return sections
 
@@ -126,7 +130,7 @@ class PrintedCrib:
 
     @property
     def verdict(self) -> str:
-        if self.leads and not self.crib.bars:
+        if self.leads and not self.crib.thresholds:
             return say("No call was surveyed, so there are no rules for the auction.")
         return say(
             "Bidding by these rules loses {cost:.2f} points a deal to the simulator's own bidding.", cost=self.cost
@@ -136,13 +140,11 @@ class PrintedCrib:
     def small_print(self) -> list[str]:
         lines = [say("West plays just after the dealer, and East just before him.")]
         met = {point.decision for point in Auction(self.rules).decisions}
-        if self.crib.bars and met - {decision for decision, _, _ in self.crib.bars} - {_PARTNER}:
+        if self.crib.thresholds and met - {decision for decision, _, _ in self.crib.thresholds} - {_PARTNER}:
             lines.append(say("Some decisions have no survey behind them. Their rules only say never, or always."))
         if self.fewest_hands < _ENOUGH_HANDS:
-            message = marked(
-                "Too few hands to trust these weights: a decision has only {hands:,}, and wants {enough:,}."
-            )
-            lines.append(say(message, hands=self.fewest_hands, enough=_ENOUGH_HANDS))
+            few = marked("Too few hands to trust these weights: a decision has only {hands:,}, and wants {enough:,}.")
+            lines.append(say(few, hands=self.fewest_hands, enough=_ENOUGH_HANDS))
         size = say("measured on {deals:,} fresh deals, each from both sides", deals=self.deals)
         return [*lines, run_line(self.rules, DEFAULT_PLAY, size, seed=self.seed)]
 
@@ -153,10 +155,10 @@ class PrintedCrib:
         return [*lines, self.verdict, *self.small_print]
 
 
-def _bar_text(bar: int | None) -> str:
-    if bar is None:
+def _threshold_text(threshold: int | None) -> str:
+    if threshold is None:
         return say("never")
-    return say("with {bar} or more", bar=bar) if bar else say("always")
+    return say("with {bar} or more", bar=threshold) if threshold else say("always")
 
 
 def _lead_text(rule: LeadRule) -> str:

@@ -6,51 +6,33 @@ from rich.console import Console
 
 from manille.display.terminal import Screen
 from manille.display.words import Grid
-from manille.game.auction import DECISIONS
-from manille.surveys.heat_maps import (
-    DOUBLING,
-    DOUBLING_NO_TRUMP,
-    GOING_NO_TRUMP,
-    LEADING_NO_TRUMP,
-    LEADING_SIDE_SUIT,
-    LEADING_TRUMPS,
-    NAMING,
-    TRUMPS,
-    HeatMap,
-)
-from manille.surveys.leads import LEADERS
+from manille.surveys.heat_maps import HeatMap, Topic
 from manille.text.language import figure, marked, say, terms
 
 CELL_COLUMNS = ("decision", "topic", "row", "column", "points", "error", "share", "hands")
-DECIDERS = dict(
-    zip(
-        (*DECISIONS, *LEADERS),
-        (
-            marked("The dealer"),
-            marked("The dealer's partner, after a pass"),
-            marked("West, the first defender to speak"),
-            marked("East, after West has passed"),
-            marked("Whoever named the contract, once coinched"),
-            marked("His partner, the last to speak"),
-            marked("On lead, having named"),
-            marked("On lead, when partner named"),
-            marked("On lead, as a defender"),
-        ),
-        strict=True,
-    )
-)
+DECIDERS = {
+    "south names": marked("The dealer"),
+    "north names": marked("The dealer's partner, after a pass"),
+    "west coinches": marked("West, the first defender to speak"),
+    "east coinches": marked("East, after West has passed"),
+    "namer surcoinches": marked("Whoever named the contract, once coinched"),
+    "partner surcoinches": marked("His partner, the last to speak"),
+    "namer leads": marked("On lead, having named"),
+    "partner leads": marked("On lead, when partner named"),
+    "defender leads": marked("On lead, as a defender"),
+}
 # By topic, and whether the double is a surcoinche.
 _SUBJECTS = {
-    (TRUMPS, False): marked("Expected points from naming your longest suit"),
-    (NAMING, False): marked("Points gained by naming your longest suit instead of passing"),
-    (GOING_NO_TRUMP, False): marked("Points gained by no-trump over your best other call"),
-    (DOUBLING, False): marked("Points gained by coinching a suit"),
-    (DOUBLING, True): marked("Points gained by surcoinching a suit"),
-    (DOUBLING_NO_TRUMP, False): marked("Points gained by coinching no-trump"),
-    (DOUBLING_NO_TRUMP, True): marked("Points gained by surcoinching no-trump"),
-    (LEADING_TRUMPS, False): marked("Points gained by leading trumps, over your best other suit"),
-    (LEADING_SIDE_SUIT, False): marked("Points gained by leading a side suit, over your best other suit"),
-    (LEADING_NO_TRUMP, False): marked("Points gained by leading a suit at no-trump, over your best other suit"),
+    (Topic.TRUMPS, False): marked("Expected points from naming your longest suit"),
+    (Topic.NAMING, False): marked("Points gained by naming your longest suit instead of passing"),
+    (Topic.GOING_NO_TRUMP, False): marked("Points gained by no-trump over your best other call"),
+    (Topic.DOUBLING, False): marked("Points gained by coinching a suit"),
+    (Topic.DOUBLING, True): marked("Points gained by surcoinching a suit"),
+    (Topic.DOUBLING_NO_TRUMP, False): marked("Points gained by coinching no-trump"),
+    (Topic.DOUBLING_NO_TRUMP, True): marked("Points gained by surcoinching no-trump"),
+    (Topic.LEADING_TRUMPS, False): marked("Points gained by leading trumps, over your best other suit"),
+    (Topic.LEADING_SIDE_SUIT, False): marked("Points gained by leading a side suit, over your best other suit"),
+    (Topic.LEADING_NO_TRUMP, False): marked("Points gained by leading a suit at no-trump, over your best other suit"),
 }
 READING = marked(
     "A cell is the mean over the hands that come to the decision with those cards. Top tricks are cards in an "
@@ -63,8 +45,8 @@ def subject(heat_map: HeatMap) -> str:
 
 
 def axis_names(heat_map: HeatMap) -> tuple[str, str]:
-    """Of the rows, and of the columns."""
-    if heat_map.topic in (LEADING_SIDE_SUIT, LEADING_NO_TRUMP):
+    """What the rows count, and what the columns do."""
+    if heat_map.counts_suits:
         return say("length"), say("top cards")
     return (say("trumps"), say("top trumps")) if heat_map.by_trumps else (say("manilles"), say("top tricks"))
 
@@ -75,7 +57,7 @@ def extent(heat_map: HeatMap) -> tuple[list[int], list[int]]:
 
 
 def share_line(heat_map: HeatMap) -> str:
-    by_suit = heat_map.topic in (LEADING_SIDE_SUIT, LEADING_NO_TRUMP)
+    by_suit = heat_map.counts_suits
     return say(
         "Above zero on {share:.1%} of {hands:,} suits." if by_suit else "Above zero on {share:.1%} of {hands:,} hands.",
         share=heat_map.share_gaining,
@@ -84,12 +66,12 @@ def share_line(heat_map: HeatMap) -> str:
 
 
 def cell_rows(heat_maps: Sequence[HeatMap]) -> list[dict[str, object]]:
-    return [
-        dict(zip(CELL_COLUMNS, (*of_map, row, heat_map.column_name(column), *cell.points, *cell[1:]), strict=True))
+    rows = (
+        (heat_map.decision, heat_map.topic.value, row, heat_map.column_name(column), *points, share, hands)
         for heat_map in heat_maps
-        for of_map in [(heat_map.decision, heat_map.topic)]
-        for (row, column), cell in heat_map.cells.items()
-    ]
+        for (row, column), (points, share, hands) in heat_map.cells.items()
+    )
+    return [dict(zip(CELL_COLUMNS, row, strict=True)) for row in rows]
 
 
 def _grid(heat_map: HeatMap) -> Grid:

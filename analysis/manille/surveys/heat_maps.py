@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -15,19 +16,6 @@ from manille.kernels.arrays import Array
 from manille.surveys.leads import LEADERS, leader_of
 from manille.surveys.survey_data import SurveyData
 
-# What a map shows: the value of naming the longest suit, or what a call gains over the alternative.
-TRUMPS, NAMING, GOING_NO_TRUMP, DOUBLING, DOUBLING_NO_TRUMP, LEADING_TRUMPS, LEADING_SIDE_SUIT, LEADING_NO_TRUMP = (
-    TOPICS
-) = (
-    "trumps",
-    "naming",
-    "no-trump",
-    "doubling",
-    "doubling no-trump",
-    "leading trumps",
-    "leading a side suit",
-    "leading at no-trump",
-)
 # A suit's top cards are its 10, ace and king: the three highest bits of its holding.
 _LOWEST_TOP_CARD = RANKS.index("K")
 _TOP_CARDS = range(MANILLE, _LOWEST_TOP_CARD - 1, -1)
@@ -35,7 +23,22 @@ _MOST_TOP_TRICKS = 7
 _FEWEST_HANDS = 5
 
 
+class Topic(StrEnum):
+    """What a heat map shows: the value of naming the longest suit, or what a call or a lead gains over the others."""
+
+    TRUMPS = "trumps"
+    NAMING = "naming"
+    GOING_NO_TRUMP = "no-trump"
+    DOUBLING = "doubling"
+    DOUBLING_NO_TRUMP = "doubling no-trump"
+    LEADING_TRUMPS = "leading trumps"
+    LEADING_SIDE_SUIT = "leading a side suit"
+    LEADING_NO_TRUMP = "leading at no-trump"
+
+
 class HeatMapCell(NamedTuple):
+    """The mean points of the surveyed hands that fall in one cell of a heat map, and how many they are."""
+
     points: Estimate
     share: float  # of the hands at this decision
     hands: int
@@ -43,17 +46,25 @@ class HeatMapCell(NamedTuple):
 
 @dataclass(frozen=True)
 class HeatMap:
-    """Rows are a suit's length and columns its top cards. For a call at no-trump: manilles and top tricks."""
+    """A grid of what one call or lead is worth on average, by two features of the hand.
+
+    Rows are a suit's length, and columns its top cards. For a call at no-trump they are manilles and top tricks.
+    """
 
     decision: str
-    topic: str
+    topic: Topic
     cells: dict[tuple[int, int], HeatMapCell]
     share_gaining: Estimate  # of the hands, those whose figure is above zero
     hands: int
 
     @property
     def by_trumps(self) -> bool:
-        return self.topic not in (GOING_NO_TRUMP, DOUBLING_NO_TRUMP)
+        return self.topic not in (Topic.GOING_NO_TRUMP, Topic.DOUBLING_NO_TRUMP)
+
+    @property
+    def counts_suits(self) -> bool:
+        """Whether a hand is on the map once for each suit that it could lead."""
+        return self.topic in (Topic.LEADING_SIDE_SUIT, Topic.LEADING_NO_TRUMP)
 
     def column_name(self, column: int) -> str:
         if self.by_trumps:
@@ -71,35 +82,38 @@ def _no_trump_places(hands: Array) -> Array:
     return np.array([(held >> MANILLE).sum(axis=1), np.minimum(TOP_TRICKS[held].sum(axis=1), _MOST_TOP_TRICKS)], int)
 
 
-def _figures(survey: SurveyData) -> Iterator[tuple[str, Array, Array]]:
-    """Each topic that a survey speaks to, with every hand's place on the map and its figure."""
+def _call_figures(survey: SurveyData) -> Iterator[tuple[Topic, Array, Array]]:
+    """Each topic that a survey of a call bears on, with every hand's row and column on the map, and its figure."""
     auction, hands, values = survey.auction, survey.hands, survey.values
     if auction.contract == NO_TRUMP:
-        yield DOUBLING_NO_TRUMP, _no_trump_places(hands), values[0] - values[1]
+        yield Topic.DOUBLING_NO_TRUMP, _no_trump_places(hands), values[0] - values[1]
     elif auction.contract is not None:
-        yield DOUBLING, _trump_places(hands, auction.contract), values[0] - values[1]
+        yield Topic.DOUBLING, _trump_places(hands, auction.contract), values[0] - values[1]
     else:
         longest = suit_strengths(hands).argmax(axis=1)
         places, worth = _trump_places(hands, longest), values[longest, np.arange(len(hands))]
-        yield TRUMPS, places, worth
+        yield Topic.TRUMPS, places, worth
         if PASS in auction.choices:
-            yield NAMING, places, worth - survey.value_of(PASS)
+            yield Topic.NAMING, places, worth - survey.value_of(PASS)
         if CONTRACTS[NO_TRUMP] in auction.choices:
-            yield GOING_NO_TRUMP, _no_trump_places(hands), values[NO_TRUMP] - np.delete(values, NO_TRUMP, 0).max(axis=0)
+            best_other = np.delete(values, NO_TRUMP, 0).max(axis=0)
+            yield Topic.GOING_NO_TRUMP, _no_trump_places(hands), values[NO_TRUMP] - best_other
 
 
-def _lead_figures(survey: SurveyData) -> Iterator[tuple[str, Array, Array, Array]]:
+def _lead_figures(survey: SurveyData) -> Iterator[tuple[Topic, Array, Array, Array]]:
     """For each suit, and the hands that have a choice of it: what its best card gains over the other suits' best."""
     best = np.nan_to_num(survey.values, nan=-np.inf).reshape(len(SUITS), SUIT_SIZE, -1).max(axis=1)
     contract, lengths = survey.auction.contract, suit_lengths(survey.hands)
     for suit in range(len(SUITS)):
-        topic = LEADING_NO_TRUMP if contract == NO_TRUMP else LEADING_TRUMPS if suit == contract else LEADING_SIDE_SUIT
+        topic = {NO_TRUMP: Topic.LEADING_NO_TRUMP, suit: Topic.LEADING_TRUMPS}.get(
+            contract or 0, Topic.LEADING_SIDE_SUIT
+        )
         if (some := (lengths[:, suit] > 0) & (lengths[:, suit] < HAND_SIZE)).any():
             gains = best[suit, some] - np.delete(best, suit, axis=0)[:, some].max(axis=0)
             yield topic, _trump_places(survey.hands[some], suit), gains, survey.weights[some]
 
 
-def _heat_map(decision: str, topic: str, places: Array, figures: Array, weights: Array) -> HeatMap:
+def _heat_map(decision: str, topic: Topic, places: Array, figures: Array, weights: Array) -> HeatMap:
     cells = {}
     for row, column in np.unique(places, axis=1).T.tolist():
         there = (places[0] == row) & (places[1] == column)
@@ -111,17 +125,17 @@ def _heat_map(decision: str, topic: str, places: Array, figures: Array, weights:
 
 def heat_maps(surveys: Sequence[SurveyData]) -> list[HeatMap]:
     """Situations of one kind of decision share a map, each weighed by how often it comes up."""
-    parts: dict[tuple[str, str], list[tuple[Array, Array, Array]]] = {}
+    parts: dict[tuple[str, Topic], list[Sequence[Array]]] = {}
     for survey in surveys:
         if survey.auction.choices:
-            for topic, places, figures in _figures(survey):
+            for topic, places, figures in _call_figures(survey):
                 parts.setdefault((survey.auction.decision, topic), []).append((places, figures, survey.weights))
         else:
-            for topic, *part in _lead_figures(survey):
-                parts.setdefault((leader_of(survey.auction), topic), []).append((part[0], part[1], part[2]))
+            for topic, places, figures, weights in _lead_figures(survey):
+                parts.setdefault((leader_of(survey.auction), topic), []).append((places, figures, weights))
     return [
         _heat_map(decision, topic, *(np.concatenate(arrays, axis=-1) for arrays in zip(*some, strict=True)))
         for decision in (*DECISIONS, *LEADERS)
-        for topic in TOPICS
+        for topic in Topic
         if (some := parts.get((decision, topic)))
     ]

@@ -9,7 +9,7 @@ import numpy as np
 
 from manille.advice.running import models_for
 from manille.advice.settings import Settings
-from manille.engine.arrays import RANKS_HELD, TOP_TRICKS, card_bits, holdings
+from manille.engine.arrays import EVERY_HOLDING, LENGTHS, RANKS_HELD, TOP_TRICKS, card_bits, holdings
 from manille.engine.bidders import likelihood
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.estimate import MIN_DEALS, Estimate
@@ -19,7 +19,7 @@ from manille.engine.table import Table
 from manille.engine.tally import mean_of
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import Auction
-from manille.game.cards import MANILLE, NO_TRUMP, ONE_SUIT, SEATS, SUIT_SIZE, SUITS, side_sign
+from manille.game.cards import MANILLE, NO_TRUMP, SEATS, SUIT_SIZE, SUITS, side_sign
 from manille.kernels.arrays import Array
 from manille.models.fitted import Models
 from manille.surveys.plan import decider
@@ -33,21 +33,21 @@ _RULES_IN_A_LIST = 3
 _MANY_TRUMPS = 4
 _DEALS_A_DRAW, _MOST_DRAWS_A_DEAL = 65_536, 20
 
-# A suit's holdings, and for each the rank to lead and how well the suit fits the rule: 0 if not at all.
-_HELD = np.arange(ONE_SUIT + 1)
-_LENGTH = RANKS_HELD.sum(axis=1)
+# All of these have an item for each holding.
 _LOWEST, _HIGHEST = RANKS_HELD.argmax(axis=1), MANILLE - RANKS_HELD[:, ::-1].argmax(axis=1)
-_HAS_MANILLE = _HELD >> MANILLE == 1
-# Of equally long suits, the one with lower cards.
-_SHORT = (_LENGTH > 0) * ((SUIT_SIZE + 1 - _LENGTH) * len(_HELD) - _HELD)
-_LONG = (_LENGTH > 0) * ((1 + _LENGTH) * len(_HELD) - _HELD)
+_HAS_MANILLE, _NO_TOPS = EVERY_HOLDING >> MANILLE == 1, _HIGHEST < MANILLE - 1  # neither 10 nor ace
+# Preferences for the shortest suit and for the longest. Of equally long suits, both take the one with lower cards.
+_SHORT = (LENGTHS > 0) * ((SUIT_SIZE + 1 - LENGTHS) * len(EVERY_HOLDING) - EVERY_HOLDING)
+_LONG = (LENGTHS > 0) * ((1 + LENGTHS) * len(EVERY_HOLDING) - EVERY_HOLDING)
 
 
-class LeadPattern(NamedTuple):
+class LeadKind(NamedTuple):
+    """A kind of opening lead that a player can name, such as a side singleton, and how to find it in a hand."""
+
     words: str
     in_trumps: bool
-    ranks: Array  # [holding]
-    fits: Array  # [holding]
+    ranks: Array  # [holding]: the rank to lead
+    fits: Array  # [holding]: how well the suit fits, and 0 if not at all
 
     def cards(self, hands: Array, contract: int) -> Array:
         """The number of each hand's card, or −1 where it has none of this kind."""
@@ -58,32 +58,27 @@ class LeadPattern(NamedTuple):
 
 
 LEADS = (
-    LeadPattern(marked("the trump manille"), True, _HIGHEST, _HAS_MANILLE),
-    LeadPattern(marked("the trump manille, with its ace"), True, _HIGHEST, TOP_TRICKS > 1),
-    LeadPattern(marked("your lowest trump, from four or more"), True, _LOWEST, _LENGTH >= _MANY_TRUMPS),
-    LeadPattern(marked("your highest trump"), True, _HIGHEST, _LENGTH),
-    LeadPattern(marked("your lowest trump"), True, _LOWEST, _LENGTH),
-    LeadPattern(marked("a side manille that has its ace"), False, _HIGHEST, (TOP_TRICKS > 1) * _SHORT),
-    LeadPattern(marked("a side manille, from the shortest suit"), False, _HIGHEST, _HAS_MANILLE * _SHORT),
-    LeadPattern(marked("a side singleton"), False, _HIGHEST, (_LENGTH == 1) * _SHORT),
-    LeadPattern(
-        marked("a side singleton below the ace"), False, _HIGHEST, (_LENGTH == 1) * (_HIGHEST < MANILLE - 1) * _SHORT
-    ),
-    LeadPattern(
-        marked("low from your shortest side suit without its 10 or ace"),
-        False,
-        _LOWEST,
-        (_HIGHEST < MANILLE - 1) * _SHORT,
-    ),
-    LeadPattern(marked("low from your shortest side suit"), False, _LOWEST, _SHORT),
-    LeadPattern(marked("low from your longest side suit"), False, _LOWEST, _LONG),
+    LeadKind(marked("the trump manille"), True, _HIGHEST, _HAS_MANILLE),
+    LeadKind(marked("the trump manille, with its ace"), True, _HIGHEST, TOP_TRICKS > 1),
+    LeadKind(marked("your lowest trump, from four or more"), True, _LOWEST, LENGTHS >= _MANY_TRUMPS),
+    LeadKind(marked("your highest trump"), True, _HIGHEST, LENGTHS),
+    LeadKind(marked("your lowest trump"), True, _LOWEST, LENGTHS),
+    LeadKind(marked("a side manille that has its ace"), False, _HIGHEST, (TOP_TRICKS > 1) * _SHORT),
+    LeadKind(marked("a side manille, from the shortest suit"), False, _HIGHEST, _HAS_MANILLE * _SHORT),
+    LeadKind(marked("a side singleton"), False, _HIGHEST, (LENGTHS == 1) * _SHORT),
+    LeadKind(marked("a side singleton below the ace"), False, _HIGHEST, (LENGTHS == 1) * _NO_TOPS * _SHORT),
+    LeadKind(marked("low from your shortest side suit without its 10 or ace"), False, _LOWEST, _NO_TOPS * _SHORT),
+    LeadKind(marked("low from your shortest side suit"), False, _LOWEST, _SHORT),
+    LeadKind(marked("low from your longest side suit"), False, _LOWEST, _LONG),
 )
 _LAST_RESORTS = LEADS[-2:]
 
 
 class LeadRule(NamedTuple):
+    """A crib sheet's advice on the opening lead for one kind of leader: leads in order of preference, and its cost."""
+
     leader: str  # one of `LEADERS`
-    leads: tuple[LeadPattern, ...]  # the first that the hand has is led
+    leads: tuple[LeadKind, ...]  # the first that the hand has is led
     cost: Estimate  # in points a deal, against `club`'s own lead
 
 
@@ -92,7 +87,7 @@ def leader_of(auction: Auction) -> str:
     return LEADERS[2 if seat % 2 else seat != auction.namer]
 
 
-def _led(leads: Sequence[LeadPattern], hands: Array, contract: int) -> Array:
+def _led(leads: Sequence[LeadKind], hands: Array, contract: int) -> Array:
     # A hand of eight trumps fits no side suit.
     cards = np.bitwise_count((hands & -hands.astype(np.int64)) - 1).astype(np.int64)
     for lead in reversed(leads):
@@ -100,10 +95,10 @@ def _led(leads: Sequence[LeadPattern], hands: Array, contract: int) -> Array:
     return cards
 
 
-def _best_list(surveys: Sequence[SurveyData]) -> tuple[LeadPattern, ...]:
-    """Of all short lists. A further rule has to gain a hundredth of a point."""
+def _best_list(surveys: Sequence[SurveyData]) -> tuple[LeadKind, ...]:
+    """The short list of leads that scores most on these hands. A further rule has to gain a hundredth of a point."""
 
-    def values(lead: LeadPattern, survey: SurveyData) -> Array:
+    def values(lead: LeadKind, survey: SurveyData) -> Array:
         cards = lead.cards(survey.hands, survey.auction.contract or 0)
         return np.where(cards >= 0, survey.values[cards, np.arange(len(cards))], np.nan)
 
@@ -115,17 +110,13 @@ def _best_list(surveys: Sequence[SurveyData]) -> tuple[LeadPattern, ...]:
         return float(np.average(np.nan_to_num(led), weights=weights)) - len(numbers) / 100
 
     others, last = range(len(LEADS) - len(_LAST_RESORTS)), range(len(LEADS) - len(_LAST_RESORTS), len(LEADS))
-    lists = (
-        (*first, end)
-        for size in range(_RULES_IN_A_LIST + 1)
-        for first in itertools.permutations(others, size)
-        for end in last
-    )
+    beginnings = (first for size in range(_RULES_IN_A_LIST + 1) for first in itertools.permutations(others, size))
+    lists = ((*first, end) for first in beginnings for end in last)
     return tuple(LEADS[number] for number in max(lists, key=worth))
 
 
-def _cost(leads: Sequence[LeadPattern], auctions: Sequence[Auction], models: Models, settings: Settings) -> Estimate:
-    """On fresh deals that come to these auctions, each played with the rule's lead and with `club`'s."""
+def _cost(leads: Sequence[LeadKind], auctions: Sequence[Auction], models: Models, settings: Settings) -> Estimate:
+    """What these leads lose to `club`'s own, on fresh deals that come to these auctions and are played both ways."""
     rng, losses, bidders = stream(settings.seed, Purpose.ARENA), [], [models.bidder()] * len(SEATS)
     for _ in range(-(-settings.deals * _MOST_DRAWS_A_DEAL // _DEALS_A_DRAW)):
         stop_if_asked()
@@ -135,15 +126,12 @@ def _cost(leads: Sequence[LeadPattern], auctions: Sequence[Auction], models: Mod
             hands = dealt_hands[:, rng.random(_DEALS_A_DRAW) < likelihood(bidders, auction, None, dealt_hands)]
             if not hands.shape[1]:
                 continue
-            tables = [
-                Table.start(models.rules, hands, auction.contract, auction.namer, random_bits(rng, hands.shape[1]))
-            ]
-            tables.append(tables[0].copy())
-            tables[1].play(card_bits(_led(leads, hands[decider(auction)], auction.contract)))
-            for table in tables:
-                finish(models.club(), table)
-            usual, by_rule = (score_table(models.rules)[table.outcomes(), auction.doublings] for table in tables)
-            losses.append(side_sign(decider(auction)) * (usual - by_rule))
+            usual = Table.start(models.rules, hands, auction.contract, auction.namer, random_bits(rng, hands.shape[1]))
+            by_rule, scores = usual.copy(), score_table(models.rules)[:, auction.doublings]
+            by_rule.play(card_bits(_led(leads, hands[decider(auction)], auction.contract)))
+            finish(models.club(), usual)
+            finish(models.club(), by_rule)
+            losses.append(side_sign(decider(auction)) * (scores[usual.outcomes()] - scores[by_rule.outcomes()]))
         if sum(map(len, losses)) >= settings.deals:
             break
     if sum(map(len, losses)) < MIN_DEALS:
@@ -152,7 +140,7 @@ def _cost(leads: Sequence[LeadPattern], auctions: Sequence[Auction], models: Mod
 
 
 def lead_rules(surveys: Sequence[SurveyData], settings: Settings) -> tuple[LeadRule, ...]:
-    """Against a trump suit, for each kind of leader that was surveyed."""
+    """A rule for each kind of leader that was surveyed in a suit contract."""
     rules = []
     for leader in LEADERS:
         if some := [one for one in surveys if leader_of(one.auction) == leader and one.auction.contract != NO_TRUMP]:

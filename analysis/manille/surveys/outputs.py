@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def survey_output(survey: Survey) -> Output:
-    (summary,) = map(SurveySummary.at, survey._surveys)
+    (summary,) = map(SurveySummary.of, survey._surveys)
     return Output(functools.partial(show_summaries, [summary]), summary.record(), summary.rows())
 
 

@@ -1,6 +1,5 @@
 """What a survey is asked to do."""
 
-import functools
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +18,10 @@ HAND_CLASSES = 472_579
 HANDS_A_SHARD = 200
 # Enough to know what a crib sheet costs within about a hundredth of a point.
 CRIB_DEALS = 300_000
+_EVERY_CARD = tuple(str(Card(number)) for number in range(PACK_SIZE))
+
+# One hand's figures, by column.
+Row = dict[str, object]
 
 
 def decider(auction: Auction) -> int:
@@ -26,14 +29,10 @@ def decider(auction: Auction) -> int:
     return auction.seat if auction.choices else first_leader(auction.rules)
 
 
-@functools.lru_cache(maxsize=16)
-def choices_at(auction: Auction) -> tuple[str, ...]:
-    """For a lead, all 32 cards in the order of their numbers. A hand has figures for its own eight."""
-    return auction.choices or tuple(str(Card(number)) for number in range(PACK_SIZE))
-
-
 @dataclass(frozen=True)
 class SurveyPlan:
+    """What a survey is to do: value so many hands at the decision after these calls, each with these settings."""
+
     auction: Auction
     hands: int
     every_hand: bool
@@ -41,7 +40,12 @@ class SurveyPlan:
 
     @property
     def choices(self) -> tuple[str, ...]:
-        return choices_at(self.auction)
+        """For a lead, all 32 cards in the order of their numbers. A hand has figures for its own eight."""
+        return self.auction.choices or _EVERY_CARD
+
+    @property
+    def choice_columns(self) -> list[str]:
+        return [name for choice in self.choices for name in (choice, f"{choice}_error")]
 
     @property
     def shards(self) -> range:
@@ -61,12 +65,8 @@ class SurveyPlan:
 
 def read_plan(auction: Auction, hands: object, every_hand: bool, settings: Settings) -> SurveyPlan:
     if not every_hand:
-        return SurveyPlan(
-            auction,
-            whole_number("hands", DEFAULT_HANDS if hands is None else hands, MIN_HANDS, MAX_HANDS),
-            False,
-            settings,
-        )
+        count = whole_number("hands", DEFAULT_HANDS if hands is None else hands, MIN_HANDS, MAX_HANDS)
+        return SurveyPlan(auction, count, False, settings)
     if auction.calls or hands is not None:
         raise SettingError("--all values each of the dealer's hands, so it takes neither --after nor --hands.")
     return SurveyPlan(auction, HAND_CLASSES, True, settings)

@@ -10,10 +10,10 @@ from manille.engine.runner import in_order
 from manille.engine.watch import task
 from manille.storage.formats import RELEASE
 from manille.surveys.cluster import on_cluster
-from manille.surveys.plan import SurveyPlan
+from manille.surveys.plan import Row, SurveyPlan
 from manille.surveys.processes import in_processes
 from manille.surveys.shards import StoredSurvey, begin_survey
-from manille.surveys.surveyor import Row, Surveyor, chance_of, valued
+from manille.surveys.surveyor import chance_of, hand_batches, valued
 from manille.text.language import say
 
 # A process takes as long to start as a hundred hands do.
@@ -26,12 +26,12 @@ def run_survey(plan: SurveyPlan, folder: Path, scheduler: str | None) -> StoredS
     """Value the hands that the folder still lacks. An interrupt ends the run early, and keeps every whole shard."""
     models = running.models_for(plan.auction.rules, plan.settings.threads)
     bidder = models.bidder()
-    shards = begin_survey(StoredSurvey(folder, plan, chance_of(plan.auction, bidder), RELEASE, models.digest()))
-    plan, missing = shards.plan, shards.missing()
+    stored = begin_survey(StoredSurvey(folder, plan, chance_of(plan.auction, bidder), RELEASE, models.digest()))
+    plan, missing = stored.plan, stored.missing()
     to_do, done = sum(len(plan.numbers(shard)) for shard in missing), 0
-    work = functools.partial(valued, running.analyse_quietly, plan.auction, plan.settings)
+    work = functools.partial(valued, plan)
     is_long = to_do >= _HANDS_FOR_PROCESSES
-    batches = Surveyor(plan, bidder).batches(missing, _HANDS_A_BATCH if is_long else _HANDS_A_SMALL_BATCH)
+    batches = hand_batches(plan, bidder, missing, _HANDS_A_BATCH if is_long else _HANDS_A_SMALL_BATCH)
     if scheduler is not None:
         workers = on_cluster(work, batches, scheduler)
     elif is_long:
@@ -43,7 +43,7 @@ def run_survey(plan: SurveyPlan, folder: Path, scheduler: str | None) -> StoredS
         for shard, some in results:
             rows, done = rows + some, done + len(some)
             if len(rows) == len(plan.numbers(shard)):
-                shards.write(shard, rows)
+                stored.write(shard, rows)
                 rows = []
             report(done / to_do)
-    return shards
+    return stored

@@ -15,8 +15,7 @@ from manille.game.auction import read_auction
 from manille.game.rules import Rules
 from manille.storage.files import cannot_write, cause_of, read_at_most, writing
 from manille.storage.formats import FORMAT, as_json, check_format
-from manille.surveys.plan import SurveyPlan, read_plan
-from manille.surveys.surveyor import Row
+from manille.surveys.plan import Row, SurveyPlan, read_plan
 from manille.text.errors import NotationError, SettingError
 from manille.text.language import say
 from manille.text.notices import notify
@@ -27,7 +26,7 @@ _MAX_PLAN_BYTES = 100_000
 
 
 def _record(plan: SurveyPlan) -> dict[str, object]:
-    """What must stay the same for a survey to go on. It may grow."""
+    """What must stay the same for a survey to be resumed. The number of hands is not among it, and may grow."""
     settings = plan.settings
     return {
         "after": str(plan.auction),
@@ -42,6 +41,8 @@ def _record(plan: SurveyPlan) -> dict[str, object]:
 
 @dataclass(frozen=True)
 class StoredSurvey:
+    """One survey's folder on disk: its plan, and its valued hands in numbered Parquet files called shards."""
+
     folder: Path
     plan: SurveyPlan
     chance: float  # how often self-play comes to the decision
@@ -52,7 +53,7 @@ class StoredSurvey:
         return self.folder / f"hands-{shard:05}.parquet"
 
     def _rows_in(self, shard: int) -> int:
-        """None in a file that is missing or damaged, which is then made again."""
+        """Zero for a file that is missing or damaged, which is then made again."""
         try:
             return int(parquet.read_metadata(self._path(shard)).num_rows)
         except (OSError, pa.ArrowException):
@@ -69,9 +70,7 @@ class StoredSurvey:
             parquet.write_table(table.cast(pa.schema(fields, {"format": str(FORMAT)})), draft)
 
     def tables(self) -> Iterator[pa.Table]:
-        choices = self.plan.choices
-        columns = ["hand", "weight", "seed", "deals", "effective_deals", "best"]
-        columns += [name for choice in choices for name in (choice, f"{choice}_error")]
+        columns = ["hand", "weight", "seed", "deals", "effective_deals", "best", *self.plan.choice_columns]
         for shard in filter(self._rows_in, self.plan.shards):
             try:
                 with parquet.ParquetFile(self._path(shard)) as file:
@@ -108,9 +107,9 @@ def surveys_in(folder: Path) -> list[StoredSurvey]:
     return [open_survey(path.parent) for path in plans]
 
 
-def _plan_text(shards: StoredSurvey) -> str:
-    begun = {"hands": shards.plan.hands, "chance": shards.chance, "release": shards.release, "players": shards.players}
-    return as_json(_record(shards.plan) | begun)
+def _plan_text(stored: StoredSurvey) -> str:
+    begun = {"hands": stored.plan.hands, "chance": stored.chance, "release": stored.release, "players": stored.players}
+    return as_json(_record(stored.plan) | begun)
 
 
 def _claim(new: StoredSurvey) -> bool:

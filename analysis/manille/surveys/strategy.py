@@ -10,9 +10,7 @@ import pandas as pd
 from manille.advice.settings import read_settings
 from manille.arena.costs import bidding_costs
 from manille.engine.arrays import hands_of
-from manille.game.auction import read_decision
 from manille.game.cards import HAND_SIZE, NO_TRUMP, SEATS
-from manille.game.notation import read_hand
 from manille.game.rules import rules_name
 from manille.models.registry import DEFAULT_PLAY
 from manille.surveys.crib import fit_crib
@@ -24,16 +22,12 @@ from manille.surveys.survey_data import SurveyData, pooled
 from manille.text.errors import NotationError, SettingError
 
 
-def _frame_of(shards: StoredSurvey) -> pd.DataFrame:
-    frames = [table.to_pandas() for table in shards.tables()]
-    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
-
-
 def frames_of(surveys: Sequence[StoredSurvey]) -> list[pd.DataFrame]:
     """Each survey's rows. Surveys of one decision with one seed draw the same hands, which count only once."""
     frames, seen = [], dict[object, set[object]]()
-    for shards in surveys:
-        plan, frame = shards.plan, _frame_of(shards)
+    for stored in surveys:
+        plan, parts = stored.plan, [table.to_pandas() for table in stored.tables()]
+        frame = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
         if len(frame):
             hands = list(frame["hand"] if plan.every_hand else zip(frame["hand"], frame["seed"], strict=True))
             earlier = seen.setdefault((plan.auction, plan.settings.play), set())
@@ -68,19 +62,21 @@ def _refuse_unlike(surveys: Sequence[StoredSurvey]) -> None:
             )
 
 
-def _surveyed(shards: StoredSurvey, frame: pd.DataFrame) -> SurveyData:
-    auction = shards.plan.auction
+def _surveyed(stored: StoredSurvey, frame: pd.DataFrame) -> SurveyData:
+    auction = stored.plan.auction
     try:
-        hands, figures = hands_of(frame["hand"]), frame[["weight", *shards.plan.choices]].to_numpy(float).T
+        hands, figures = hands_of(frame["hand"]), frame[["weight", *stored.plan.choices]].to_numpy(float).T
         # A lead has a weight, and a figure for each card in the hand.
         if not (np.isfinite(figures).sum(axis=0) == 1 + len(auction.choices or range(HAND_SIZE))).all():
             raise ValueError
     except (KeyError, ValueError, TypeError, AttributeError):
-        raise NotationError("The rows in {path} are not as a survey wrote them.", path=shards.folder) from None
-    return SurveyData.of(auction, shards.chance, hands, figures[0], figures[1:])
+        raise NotationError("The rows in {path} are not as a survey wrote them.", path=stored.folder) from None
+    return SurveyData.of(auction, stored.chance, hands, figures[0], figures[1:])
 
 
 class Strategy:
+    """The hands of several compatible surveys, pooled by decision, from which heat maps and a crib sheet are made."""
+
     def __init__(self, surveys: Sequence[StoredSurvey]) -> None:
         self._rules = surveys[0].plan.auction.rules
         _refuse_unlike(surveys)
@@ -102,9 +98,3 @@ class Strategy:
         *_, in_all = bidding_costs(self._rules, crib, range(len(SEATS)), settings)
         leads = lead_rules([survey for survey in self._surveyed if not survey.auction.choices], settings)
         return PrintedCrib(crib, self._rules, in_all.per_deal, settings.deals, settings.seed, self._fewest_hands, leads)
-
-
-def chances_by(sheet: PrintedCrib, hand: str, after: str) -> dict[str, float]:
-    auction = read_decision(after, sheet.rules)
-    chances = sheet.crib.chances(np.array([read_hand(hand)], np.uint32), auction)
-    return {auction.choices[chances.argmax()]: 1.0}

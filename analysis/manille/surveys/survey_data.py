@@ -21,7 +21,7 @@ def with_hearts_as_trumps(auction: Auction) -> Auction:
 
 @dataclass(frozen=True)
 class SurveyData:
-    """Hands at one situation of the auction. Any trump suit has been renamed hearts."""
+    """The hands surveyed at one point of the auction and each choice's value, as arrays. Trumps are renamed hearts."""
 
     auction: Auction
     hands: Array
