@@ -22,7 +22,7 @@ from manille.cli.survey import chart, survey
 from manille.cli.translation import language_of, translate_click, usual_language, with_translated_help
 from manille.display.progress import shown
 from manille.display.spelling import PLAINLY, spelt_for
-from manille.text.language import say, speaking
+from manille.text.language import marked, say, speaking
 from manille.text.notices import notify
 from manille.text.reading import LANGUAGES
 
@@ -31,10 +31,14 @@ _OBJECTS_A_COLLECTION = 50_000
 
 
 class _BadInput(click.ClickException):
+    """A refusal of the user's input, which click prints as an error, with its own exit code."""
+
     exit_code = BAD_INPUT
 
 
 class _Commands(click.Group):
+    """The `manille` command group: it speaks the user's language, and turns errors and Ctrl-C into exit codes."""
+
     def main(self, args: Sequence[str] | None = None, *others: Any, **settings: Any) -> Any:
         with speaking(language_of(sys.argv[1:] if args is None else args)), shown():
             return super().main(args, *others, **settings)
@@ -66,11 +70,8 @@ class _Commands(click.Group):
 def commands() -> None:
     """What each choice is worth in manille, from millions of simulated deals."""
     if (lang := usual_language()) not in LANGUAGES:
-        notify(
-            say(
-                "MANILLE_LANG is ignored: it takes one of {takes}, not {lang!r}.", takes=", ".join(LANGUAGES), lang=lang
-            )
-        )
+        ignored = marked("MANILLE_LANG is ignored: it takes one of {takes}, not {lang!r}.")
+        notify(say(ignored, takes=", ".join(LANGUAGES), lang=lang))
 
 
 def main() -> None:

@@ -20,50 +20,41 @@ from manille.text.notices import notify
 from manille.text.reading import LANGUAGES
 
 Callback = Callable[..., Any]
+Decorator = Callable[[Callback], Callback]
 
 PICTURES, PAGES = (".png", ".svg", ".pdf"), (".html", ".htm")
 _MAX_DIGITS = 30
 
 
-class _WholeNumber(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+def _whole_number(value: str | int) -> int:
     """Reads 1000000, 1_000_000 and 1e6. The range is checked where Python's arguments are."""
-
-    name = "N"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        with contextlib.suppress(ArithmeticError, ValueError):
-            number = decimal.Decimal(value)
-            if number.adjusted() < _MAX_DIGITS and number == int(number):
-                return int(number)
-        raise click.BadParameter(
-            say("'{value:.40}' is not a whole number in range. Write 1000000, 1_000_000 or 1e6.", value=value)
-        )
+    with contextlib.suppress(ArithmeticError, ValueError):
+        number = decimal.Decimal(value)
+        if number.adjusted() < _MAX_DIGITS and number == int(number):
+            return int(number)
+    raise click.BadParameter(
+        say("'{value:.40}' is not a whole number in range. Write 1000000, 1_000_000 or 1e6.", value=value)
+    )
 
 
-WHOLE_NUMBER = _WholeNumber()
-
-
-class _Points(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+def _points(value: str | float) -> float:
     """Reads 0.5 and, as French screens print it, 0,5."""
-
-    name = "POINTS"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        try:
-            return float(str(value).replace(",", "."))
-        except ValueError:
-            raise click.BadParameter(say("'{value:.40}' is not a number of points.", value=value)) from None
+    try:
+        return float(str(value).replace(",", "."))
+    except ValueError:
+        raise click.BadParameter(say("'{value:.40}' is not a number of points.", value=value)) from None
 
 
-POINTS = _Points()
+WHOLE_NUMBER, POINTS = click.types.convert_type(_whole_number), click.types.convert_type(_points)
+WHOLE_NUMBER.name, POINTS.name = "N", "POINTS"
 
 
 class Command(click.Command):
-    """Lets an argument start with a dash, as a hand that is void in spades does, and tells of a repeated option."""
+    """A click command that accepts a hand starting with a dash (void in spades), and warns of a repeated option."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         takes_hands = any(param.name in ("hand", "hands") for param in self.params)
-        # To the reader of hands a leading space is nothing, and to click it is no option.
+        # With a leading space, which the notation ignores, click doesn't take the hand for an option.
         args = [f" {arg}" if arg.startswith(("-.", "- ")) and takes_hands else arg for arg in args]
         *_, given = self.make_parser(ctx).parse_args(list(args))
         for option, count in collections.Counter(given).items():
@@ -142,23 +133,20 @@ styles = click.option(
 )
 
 
-def standing(command: Callback) -> Callback:
-    score = click.option("--score", metavar="US-THEM", help="Rank the choices by the chance of winning the manche.")
-    manches = click.option("--manches", metavar="US-THEM", help="Manches won so far: adds the chance of the match.")
-    carried = click.option("--carried", is_flag=True, help="The last deal was a tie, which doubles this one.")
-    return score(manches(carried(command)))
+def _together(*options: Decorator) -> Decorator:
+    """Several options as one decorator, in the order of the help."""
+    return lambda command: functools.reduce(lambda so_far, option: option(so_far), reversed(options), command)
 
 
-def effort_for_each(usual_precision: float) -> Callable[[Callback], Callback]:
-    deals = click.option("--deals", type=WHOLE_NUMBER, help="Deals to play for each hand, instead of a precision.")
-    width = click.option("--precision", type=POINTS, help=f"Width of the intervals.  [default: {usual_precision}]")
-    return lambda command: deals(width(command))
+def effort_for_each(usual_precision: float) -> Decorator:
+    return _together(
+        click.option("--deals", type=WHOLE_NUMBER, help="Deals to play for each hand, instead of a precision."),
+        click.option("--precision", type=POINTS, help=f"Width of the intervals.  [default: {usual_precision}]"),
+    )
 
 
-def file_to_write(
-    flag: str, endings: tuple[str, ...], purpose: str, *, required: bool = False
-) -> Callable[[Callback], Callback]:
-    """Checked before the deals are played, so that a long run isn't lost to a typing slip."""
+def file_to_write(flag: str, endings: tuple[str, ...], purpose: str, *, required: bool = False) -> Decorator:
+    """An option that names an output file. It is checked at once, so that a long run isn't lost to a typing slip."""
 
     def check(ctx: click.Context, param: click.Parameter, path: Path | None) -> Path | None:
         if path and path.suffix.lower() not in endings:
@@ -171,16 +159,15 @@ def file_to_write(
     return click.option(flag, type=kind, callback=check, required=required, help=f"{purpose} ({', '.join(endings)}).")
 
 
-def outputs(command: Callback) -> Callback:
-    plot = file_to_write("--plot", PICTURES, "Draw the choices")
-    report = file_to_write("--report", PAGES, "Write a page that explains the result")
-    return output_format(plot(report(command)))
-
-
+standing = _together(
+    click.option("--score", metavar="US-THEM", help="Rank the choices by the chance of winning the manche."),
+    click.option("--manches", metavar="US-THEM", help="Manches won so far: adds the chance of the match."),
+    click.option("--carried", is_flag=True, help="The last deal was a tie, which doubles this one."),
+)
+outputs = _together(
+    output_format,
+    file_to_write("--plot", PICTURES, "Draw the choices"),
+    file_to_write("--report", PAGES, "Write a page that explains the result"),
+)
 _save = file_to_write("--save", (".json",), "Keep the result, for manille show")
-
-
-def analysis(command: Callback) -> Callback:
-    for option in reversed((given, rules, play, _deals, precision, seed, threads, lang, outputs, _save)):
-        command = option(command)
-    return command
+analysis = _together(given, rules, play, _deals, precision, seed, threads, lang, outputs, _save)

@@ -35,8 +35,9 @@ def _print(output_format: str, show: Callable[[Console], None], data: Callable[[
     from rich.console import Console
 
     class PipedConsole(Console):
+        """A rich console that raises on a closed pipe. rich's own would exit, with files still to be written."""
+
         def on_broken_pipe(self) -> None:
-            """rich would end the process, and with it the files still to be written."""
             raise BrokenPipeError
 
     try:

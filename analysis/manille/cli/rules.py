@@ -21,6 +21,5 @@ def rules(source: str, output_format: str) -> None:
     and give it to --rules.
     """
     chosen = read_rules(source)
-    print_result(
-        output_format, lambda console: console.out(rules_sheet(chosen), highlight=False), dataclasses.asdict(chosen)
-    )
+    sheet = rules_sheet(chosen)
+    print_result(output_format, lambda console: console.out(sheet, highlight=False), dataclasses.asdict(chosen))

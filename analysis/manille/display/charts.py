@@ -26,7 +26,7 @@ def axes_for(ax: Axes | None, title: str, height: float) -> Axes:
 
 
 def number_ticks(axis: Axis, style: str = "{:g}") -> None:
-    """Ticks are drawn later, when the language may be another."""
+    """Write the axis's numbers in the present language, even though its ticks are drawn later."""
     lang = current_language()
 
     def tick(value: float, place: float) -> str:
@@ -37,15 +37,15 @@ def number_ticks(axis: Axis, style: str = "{:g}") -> None:
 
 
 def figure_of(ax: Axes) -> Figure:
-    """An Axes' figure, taken off pyplot's hands so that it is neither shown nor kept."""
-    # A subfigure's `figure` is the whole one, and so is a whole one's.
+    """An Axes' figure, closed in pyplot so that pyplot neither shows nor keeps it."""
+    # The second `figure` leads from a subfigure to the whole figure, and from a whole figure to itself.
     drawing = ax.figure.figure
     plt.close(drawing)
     return drawing
 
 
 def save_chart(ax: Axes, path: Path) -> None:
-    """Without a date, so that the same result gives the same file."""
+    """The file holds no date, so that the same result gives the same file."""
     undated = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}.get(path.suffix.lower())
     with writing(path) as draft:
         figure_of(ax).savefig(draft, dpi=150, metadata=undated)

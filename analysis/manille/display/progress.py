@@ -69,10 +69,7 @@ def shown(progress: Report | None = None, stop: threading.Event | None = None) -
         raise SettingError("stop takes a threading.Event, not {value!r}.", value=stop)
     outer = watcher()
     opener = (outer.open_task or bar) if progress is None else functools.partial(_calls_to, progress)
-    with contextlib.ExitStack() as stack:
-        stack.enter_context(
-            watched_by(Watcher(opener, outer.stops + (() if stop is None else (stop,)), outer.in_worker))
-        )
-        if outer.open_task is None and progress is None:
-            stack.enter_context(listening(print_notice))
+    stops = outer.stops if stop is None else (*outer.stops, stop)
+    notices = listening(print_notice) if outer.open_task is None and progress is None else contextlib.nullcontext()
+    with watched_by(Watcher(opener, stops, outer.in_worker)), notices:
         yield

@@ -28,7 +28,7 @@ codecs.register_error(PLAINLY, _plainly)
 
 
 def spelt_for(encoding: str, text: str) -> str:
-    """As a stream would write it. A table needs to know beforehand, to line its columns up."""
+    """The text as a stream with this encoding would write it. Tables need that to line their columns up."""
     for symbol in SYMBOLS:
         if not symbol.encode(encoding, "ignore"):
             text = text.replace(f"{symbol} {_suit_name(symbol)}", symbol)
