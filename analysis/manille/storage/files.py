@@ -9,6 +9,9 @@ from pathlib import Path
 
 from manille.text.errors import ManilleError, NotationError, SettingError
 
+# With Mac Roman on this list, some small Windows-1252 files would be taken for it.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+
 
 def as_path(path: object) -> Path:
     if not isinstance(path, str | os.PathLike):
@@ -25,15 +28,14 @@ def read_at_most(path: Path, limit: int) -> bytes:
 
 
 def decoded(content: bytes) -> str:
-    import charset_normalizer
+    import chardet
 
-    # Rows of cards look like noise to it, so no amount of that may count against an encoding.
-    text = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1e9).best()
-    if text is None or "\0" in str(text):
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1, no_match_encoding=None)
+    if not found["encoding"] or "\0" in (text := content.decode(found["encoding"], "replace")):
         raise NotationError(
             "it is not text in UTF-8, UTF-16 or Windows-1252. If it is Mac Roman or DOS text, save it as UTF-8."
         )
-    return str(text)
+    return text
 
 
 def cause_of(error: Exception) -> object:
