@@ -10,7 +10,7 @@ from manille.display.words import hand_text
 from manille.game.auction import read_auction
 from manille.game.cards import dotted
 from manille.game.facts import read_facts
-from manille.game.notation import read_hand, read_hands
+from manille.game.notation import read_cards, read_hand, read_hands
 from manille.game.standing import read_standing
 
 HAND = plain.mask(["10♠", "A♠", "K♠", "7♠", "10♥", "8♥", "Q♦", "9♣"])
@@ -38,6 +38,11 @@ HAND = plain.mask(["10♠", "A♠", "K♠", "7♠", "10♥", "8♥", "Q♦", "9�
         ("S10 SA SK S7 H10 H8 DQ C9", "en"),
         ("P10AR7.C108.KD.T9", "fr"),
         ("10AK7 108 Q 9", "en"),
+        ("dix de pique, as de pique, roi de pique, 7 de pique, manille de cœur, 8 cœur, dame de carreau, 9♣", "fr"),
+        ("ten of spades, ace of spades, KS, 7S, 10 of hearts, eight of hearts, queen of diamonds, 9C", "en"),
+        ("schoppen tien aas heer 7 harten 10 acht ruiten vrouw klaveren 9", "nl"),
+        ("schoppentien, schoppenaas, schoppenheer, schoppen 7, harten 10, harten 8, koekendame, klaver 9", "en"),
+        ("pique : manille as roi sept, cœur : 10 8, carreau : dame, trèfle : neuf", "fr"),
         ("10AK_.108.Q.9", "en"),
         ("10♠ A♠ K♠ ?♠ 10♥ 8♥ Q♦ 9♣", "en"),
         (["10♠", "A♠", "K♠", "7♠", "10 hearts", "8♥", "Q♦", "9♣"], "en"),
@@ -131,6 +136,36 @@ def test_a_small_card_is_the_lowest_that_is_named_nowhere_else():
 def test_an_x_that_may_have_meant_a_small_card_gets_a_notice(cli, hand, told):
     result = cli("bid", hand, "--deals", 10)
     assert "10" in result.stdout.splitlines()[0] and ("write _" in result.stderr) == told
+
+
+@pytest.mark.parametrize(
+    ("played", "lang"),
+    [
+        ("1. QD 8D 10D JC / 2. 9C QS", "en"),
+        ("1.QD 8D 10D JC 2.9C QS...", "en"),
+        ("1) QD 8D 10D JC\n2) 9C QS …", "en"),
+        ("(1) QD 8D 10D JC. | 2 - 9C QS.", "en"),
+        ("QD 8D 10D JC / 9C QS / ...", "en"),
+        ("Pli 1 : DK 8K 10K VT ; pli 2 : 9T dame de pique", "fr"),
+        ("slag 1 ruiten vrouw, ruiten 8, ruiten 10, klaveren boer slag 2 klaveren 9, schoppen vrouw", "nl"),
+    ],
+)
+def test_tricks_as_people_number_and_end_them(played, lang):
+    cards = ("Q♦", "8♦", "10♦", "J♣", "9♣", "Q♠")
+    assert manille.Deal(after="clubs", played=played, lang=lang).played == read_cards(played, lang) == cards
+
+
+@pytest.mark.parametrize(
+    ("played", "message"),
+    [
+        ("1. QD 8D 10D JC / 3. 9C QS", "Trick 3 stands where trick 2 should be"),
+        ("1. QD 8D 10D / 2. 9C QS", "trick 1 has 3"),
+        ("QD 8D 10D JC / ... / 9C QS", "Trick 2: '...' is not a card"),
+    ],
+)
+def test_a_gap_among_the_tricks_is_refused(played, message):
+    with pytest.raises(manille.ManilleError, match=message):
+        manille.Deal(after="clubs", played=played)
 
 
 def test_a_card():

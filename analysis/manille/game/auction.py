@@ -9,19 +9,21 @@ from functools import cached_property
 from manille.game.cards import CONTRACTS, EAST, NORTH, SEATS, SOUTH, SUITS, WEST, partner
 from manille.game.rules import Rules
 from manille.text.errors import IllegalError, NotationError
-from manille.text.reading import as_text, folded
-from manille.text.vocabulary import CALL_WORDS, FIRST_WORDS_OF_CALLS
+from manille.text.reading import any_of, as_text, folded
+from manille.text.vocabulary import CALL_WORDS, FIRST_PERSON, FIRST_WORD_OF_CALL, SUIT_WORDS, TRUMP_WORD
 
 CallsLike = str | Iterable[str]
 
 PASS, COINCHE, SURCOINCHE = "pass", "coinche", "surcoinche"
 CALLS = (*CONTRACTS, PASS, COINCHE, SURCOINCHE)
 DECISIONS = ("south names", "north names", "west coinches", "east coinches", "namer surcoinches", "partner surcoinches")
+# A suit named as trump, in either order: `atout pique`, `harten is troef`.
+_AS_TRUMP = re.compile(rf"(?:{TRUMP_WORD}[\s:]+(?:is\s+)?)?({any_of(SUIT_WORDS)})(?:\s*(?:is\s+|are\s+)?{TRUMP_WORD})?")
 
 
 @dataclass(frozen=True)
 class Auction:
-    """A legal run of calls."""
+    """The calls made so far in one deal, which are legal, and what follows from them: whose turn, and his choices."""
 
     rules: Rules
     calls: tuple[str, ...] = ()
@@ -38,7 +40,7 @@ class Auction:
 
     @cached_property
     def _onward(self) -> dict[str, "Auction"]:
-        # Kept, so that walking the same auction for each chunk of deals works nothing out twice.
+        # Each next auction is kept, so that its cached properties are computed only once.
         return {call: Auction(self.rules, (*self.calls, call)) for call in self.choices}
 
     @cached_property
@@ -106,12 +108,13 @@ class Auction:
 
 @functools.lru_cache(maxsize=16)
 def opening(rules: Rules) -> Auction:
-    """The auction before any call. Deals share it, and with it all that it has worked out."""
+    """The auction before any call. Deals share one, and so share the cached properties of all that follow it."""
     return Auction(rules)
 
 
 def read_calls(calls: CallsLike) -> list[str]:
-    text = re.sub(FIRST_WORDS_OF_CALLS, r"\1", folded(as_text(calls)))
+    text = re.sub(FIRST_PERSON, "", folded(as_text(calls)))
+    text = _AS_TRUMP.sub(r"\1", re.sub(FIRST_WORD_OF_CALL, r"\1", text))
     words = [word for word in re.findall(r"[^\s,;/|]+", text) if word.strip("-–—")]
     for word in words:
         if word not in CALL_WORDS:

@@ -16,14 +16,14 @@ FactsLike = str | Iterable[str]
 
 MAX_FACTS = 100
 
-# How many places after mine.
+# How many seats after the player's own, in the order of play.
 _NEIGHBOURS = {"left": 1, "partner": 2, "right": 3}
 _SIGNS = {"≥": ">=", "≤": "<=", "==": "="} | {sign: sign for sign in (">=", "<=", "=", ">", "<")}
 
 
 @dataclass(frozen=True)
 class Fact:
-    """Something known of the eight cards that one seat was dealt."""
+    """Something known of the eight cards dealt to a seat: cards that it has or lacks (masks), or a suit's length."""
 
     seat: int
     has: int = 0
@@ -78,7 +78,7 @@ def _read_fact(own_seat: int, text: str, lang: str) -> Fact:
 
 
 def read_facts(given: FactsLike, dealt: int, own_seat: int, lang: str) -> tuple[Fact, ...]:
-    """The facts about the other seats, held against the eight cards dealt to my own."""
+    """The facts about the other seats, checked against the eight cards that the player himself was dealt."""
     several = isinstance(given, Iterable) and not isinstance(given, str)
     texts = list(itertools.islice(given, MAX_FACTS + 1)) if several else [given]
     if len(texts) > MAX_FACTS:

@@ -11,7 +11,7 @@ from manille.text.errors import ManilleError, NotationError
 from manille.text.language import say
 from manille.text.notices import notify
 from manille.text.reading import LANGUAGES, any_of, as_text, check_language, folded
-from manille.text.vocabulary import SUIT_WORDS
+from manille.text.vocabulary import RANK_WORDS, SUIT_WORDS, TRICK_WORD
 
 CardsLike = str | Iterable[Card | str]
 Value = TypeVar("Value")
@@ -24,14 +24,17 @@ def _numbered(*spellings: str) -> dict[str, int]:
 _SUIT_NAMES = {word: SUITS.index(suit) for word, suit in SUIT_WORDS.items()}
 _SUIT_LETTERS = {"en": "shdc", "fr": "pckt", "nl": "shrk"}
 _RANKS = _numbered("7", "8", "9", "j v", "q d", "k r", "a 1", "10 t x")
+_RANKS |= {word: _RANKS[letter] for word, letter in RANK_WORDS.items()}
 _DUTCH_RANKS = _RANKS | {"b": RANKS.index("J"), "v": RANKS.index("Q"), "h": RANKS.index("K")}
 _VOIDS = "-–—"
 _SMALL = ("_", "?")
 _BETWEEN_CARDS = r"[\s,;/|]"
-
-
 _BETWEEN_TRICKS = r"[/|\r\n]"
 _SUIT_WORD = re.compile(f"({any_of(_SUIT_NAMES)})")
+_RANK_WORD = any_of(RANK_WORDS)
+_DOTTED = re.compile(r"(?!\.+$)[^\s.]*(\.[^\s.]*){3}")
+# `2.`, `2)`, `2:` or `2 -`; or `trick 2`, which needs no sign after it.
+_TRICK_NUMBER = re.compile(rf"(?<![^\s,;/|])(?:{TRICK_WORD}\s*|\(?(?=[1-8](?:\.|\s*[:)–-])))([1-8])\s*[.:)–-]?")
 
 
 def suits_of(lang: str) -> dict[str, int]:
@@ -42,17 +45,18 @@ def _ranks_of(lang: str) -> dict[str, int]:
     return _DUTCH_RANKS if lang == "nl" else _RANKS
 
 
-class _Written(NamedTuple):
-    """A card as it was typed, before a small one has its rank."""
+class _TypedCard(NamedTuple):
+    """A card as it was typed: its suit, and the word for its rank, which may be `_` for any small card."""
 
     suit: int
     word: str
-    # An x that doesn't head a longer holding, where a 10 would stand, is how players write a small card.
+    # An x is the 10. But where a 10 would not stand, the player may have meant a small card.
     doubtful: bool = False
 
 
-def _read_holding(text: str, suit: int, lang: str) -> list[_Written]:
-    words = re.findall(r"10|[^\s,;:/|]", text)
+def _read_holding(text: str, suit: int, lang: str) -> list[_TypedCard]:
+    """A holding is the ranks that a hand has in one suit."""
+    words = re.findall(rf"{_RANK_WORD}|[^\s,;:/|]", text)
     if len(words) == 1 and words[0] in _VOIDS:
         return []
     for word in words:
@@ -62,23 +66,23 @@ def _read_holding(text: str, suit: int, lang: str) -> list[_Written]:
                 word=word.upper(),
                 text=text.strip().upper(),
             )
-    return [_Written(suit, word, word == "x" and (place > 0 or not words[1:])) for place, word in enumerate(words)]
+    return [_TypedCard(suit, word, word == "x" and (place > 0 or not words[1:])) for place, word in enumerate(words)]
 
 
-def _read_holdings(holdings: Sequence[str], lang: str) -> list[_Written]:
+def _read_holdings(holdings: Sequence[str], lang: str) -> list[_TypedCard]:
     """Spades, hearts, diamonds and clubs, unless each of the four starts with its own suit's letter."""
     if sorted(holding.strip()[:1] for holding in holdings) == sorted(_SUIT_LETTERS[lang]):
         return _read_letter_first([holding.strip() for holding in holdings], lang)
     return [card for suit, holding in enumerate(holdings) for card in _read_holding(holding, suit, lang)]
 
 
-def _read_letter_first(holdings: Sequence[str], lang: str) -> list[_Written]:
+def _read_letter_first(holdings: Sequence[str], lang: str) -> list[_TypedCard]:
     """`SA SQ H10`, or `SAQ H10`"""
     letters = _SUIT_LETTERS[lang]
     return [card for holding in holdings for card in _read_holding(holding[1:], letters.index(holding[0]), lang)]
 
 
-def _read_dotted(text: str, lang: str) -> list[_Written]:
+def _read_dotted(text: str, lang: str) -> list[_TypedCard]:
     holdings = text.split(".")
     if len(holdings) != len(SUITS):
         raise NotationError(
@@ -89,7 +93,7 @@ def _read_dotted(text: str, lang: str) -> list[_Written]:
     return _read_holdings(holdings, lang)
 
 
-def _read_suit_by_suit(text: str, lang: str) -> list[_Written]:
+def _read_suit_by_suit(text: str, lang: str) -> list[_TypedCard]:
     _, *parts = _SUIT_WORD.split(text)
     pairs = zip(parts[::2], parts[1::2], strict=True)
     return [card for suit, holding in pairs for card in _read_holding(holding, _SUIT_NAMES[suit], lang)]
@@ -97,12 +101,15 @@ def _read_suit_by_suit(text: str, lang: str) -> list[_Written]:
 
 @functools.cache
 def _card_pattern(lang: str) -> re.Pattern[str]:
-    # A suit's letter must touch its rank, since some letters are ranks too.
-    suit = rf"\s*(?:{any_of(_SUIT_NAMES)})|{any_of(suits_of(lang))}"
-    return re.compile(rf"{_BETWEEN_CARDS}*({any_of([*_ranks_of(lang), *_SMALL])})({suit}){_BETWEEN_CARDS}*")
+    """One card, rank first: `10♠`, `10S` or `dix de pique`."""
+    name, letters = any_of(_SUIT_NAMES), any_of(word for word in [*_ranks_of(lang), *_SMALL] if len(word) == 1)
+    of = r"\s*(?:(?:of|de|van)\s+)?"
+    # A suit's letter must touch a rank's letter, since some letters stand for both, and `as` is also the A♠.
+    rank, suit = f"(?:{_RANK_WORD})(?={of}(?:{name}))|10|{letters}", f"{name}|[{_SUIT_LETTERS[lang]}]"
+    return re.compile(rf"{_BETWEEN_CARDS}*({rank})(?:{of}(?={name}))?({suit}){_BETWEEN_CARDS}*")
 
 
-def _read_card_by_card(text: str, lang: str) -> list[_Written]:
+def _read_card_by_card(text: str, lang: str) -> list[_TypedCard]:
     cards, suits, at = [], suits_of(lang), 0
     while at < len(text):
         if not (match := _card_pattern(lang).match(text, at)):
@@ -111,12 +118,12 @@ def _read_card_by_card(text: str, lang: str) -> list[_Written]:
                 word=text[at:].split()[0].upper(),
                 letter=_SUIT_LETTERS[lang][0].upper(),
             )
-        cards.append(_Written(suits[match[2].strip()], match[1]))
+        cards.append(_TypedCard(suits[match[2]], match[1]))
         at = match.end()
     return cards
 
 
-def _read_words(text: str, lang: str, is_hand: bool) -> list[_Written]:
+def _read_words(text: str, lang: str, is_hand: bool) -> list[_TypedCard]:
     """Rank first, as most write it; failing that as a hand's four holdings, or with the suit's letter first."""
     try:
         return _read_card_by_card(text, lang)
@@ -131,16 +138,16 @@ def _read_words(text: str, lang: str, is_hand: bool) -> list[_Written]:
         raise
 
 
-def _written(text: str, lang: str, is_hand: bool) -> list[_Written]:
-    if "." in text:
+def _written(text: str, lang: str, is_hand: bool) -> list[_TypedCard]:
+    if ("." in text and is_hand) or _DOTTED.fullmatch(text):
         # In a CSV file, an apostrophe keeps some hands from being taken for a formula or a number.
         return _read_dotted(text.removeprefix("'"), lang)
     return _read_suit_by_suit(text, lang) if _SUIT_WORD.match(text) else _read_words(text, lang, is_hand)
 
 
-def _named(written: Iterable[_Written], lang: str) -> tuple[Card, ...]:
+def _named(written: Iterable[_TypedCard], lang: str) -> list[Card]:
     """The cards whose rank is given."""
-    return _each_once([card_at(suit, _ranks_of(lang)[word]) for suit, word, _ in written if word not in _SMALL])
+    return [card_at(suit, _ranks_of(lang)[word]) for suit, word, _ in written if word not in _SMALL]
 
 
 def _in_order(text: str, lang: str) -> list[Card]:
@@ -148,7 +155,7 @@ def _in_order(text: str, lang: str) -> list[Card]:
     written = _written(text, lang, is_hand=False)
     if any(card.word in _SMALL for card in written):
         raise NotationError("Only in a hand can _ stand for a small card. Here, name it.")
-    return [card_at(suit, _ranks_of(lang)[word]) for suit, word, _ in written]
+    return _named(written, lang)
 
 
 def _each_once(cards: Sequence[Card]) -> tuple[Card, ...]:
@@ -158,13 +165,22 @@ def _each_once(cards: Sequence[Card]) -> tuple[Card, ...]:
     return tuple(cards)
 
 
+def _without_trick_numbers(text: str) -> str:
+    """With `/` in place of each trick's number, and without the dots that end a trick or an unfinished record."""
+    text = re.sub(r"\.{2,}$", "", text)
+    for due, number in enumerate(_TRICK_NUMBER.findall(text), 1):
+        if int(number) != due:
+            raise NotationError("Trick {number} stands where trick {due} should be.", number=number, due=due)
+    return re.sub(rf"(?<![\s.])\. *(?={_BETWEEN_TRICKS}|$)", "", _TRICK_NUMBER.sub("/", text)).strip("/ ")
+
+
 def cards_in_language(text: str, lang: str) -> tuple[Card, ...]:
     """The cards of a folded text, in order."""
-    return _each_once(_in_order(text, lang))
+    return _each_once(_in_order(text if _DOTTED.fullmatch(text) else _without_trick_numbers(text), lang))
 
 
 def _read_tricks(text: str, lang: str) -> list[Card]:
-    groups, count = [], 0
+    text, groups, count = _without_trick_numbers(text), [], 0
     for words in re.split(_BETWEEN_TRICKS, text):
         try:
             groups.append(_in_order(words.strip(f" \t,;{_VOIDS}"), lang))
@@ -224,8 +240,8 @@ def read_card(card: object, lang: str = "en") -> Card:
     return cards[0]
 
 
-def _hand_of(written: Sequence[_Written], lang: str, whole: bool, elsewhere: int) -> int:
-    hand = mask_of(_named(written, lang))
+def _hand_of(written: Sequence[_TypedCard], lang: str, whole: bool, elsewhere: int) -> int:
+    hand = mask_of(_each_once(_named(written, lang)))
     for suit in (card.suit for card in written if card.word in _SMALL):
         blanks = (bit(card_at(suit, rank)) for rank in range(BLANK_RANKS))
         if not (small := next((card for card in blanks if not card & (hand | elsewhere)), 0)):
@@ -238,15 +254,13 @@ def _hand_of(written: Sequence[_Written], lang: str, whole: bool, elsewhere: int
     return hand
 
 
-def _named_cards(hand: CardsLike, lang: str) -> int:
-    """A hand's cards, without the small ones that it leaves open."""
-    written = in_language(functools.partial(_written, is_hand=True), as_text(hand), lang)
-    return mask_of({card for one in written for card in _named([one], check_language(lang))})
+def _typed_hand(hand: CardsLike, lang: str) -> list[_TypedCard]:
+    return in_language(functools.partial(_written, is_hand=True), as_text(hand), lang)
 
 
 def read_hand(hand: CardsLike, lang: str = "en", *, whole: bool = True, elsewhere: int = 0) -> int:
     """A hand's mask: all eight cards or, if not `whole`, what is left of them. No `_` is taken from `elsewhere`."""
-    written = in_language(functools.partial(_written, is_hand=True), as_text(hand), lang)
+    written = _typed_hand(hand, lang)
     hint = say("x is read as the 10. For a small card, write _.") if any(card.doubtful for card in written) else ""
     try:
         cards = _hand_of(written, check_language(lang), whole, elsewhere)
@@ -265,7 +279,7 @@ def read_hands(hands: Sequence[CardsLike | None], lang: str) -> tuple[int, ...]:
     masks, taken, seat = [0] * len(hands), 0, 0
     try:
         for seat in texts:
-            taken |= _named_cards(texts[seat], lang)
+            taken |= mask_of(set(_named(_typed_hand(texts[seat], lang), check_language(lang))))
         for seat in texts:
             masks[seat] = read_hand(texts[seat], lang, elsewhere=taken)
             taken |= masks[seat]

@@ -1,4 +1,4 @@
-"""JSON and CSV."""
+"""Writing JSON and CSV, and the version numbers that saved files carry."""
 
 import csv
 import dataclasses

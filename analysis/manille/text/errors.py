@@ -4,7 +4,7 @@ from manille.text.language import current_language, say, speaking
 
 
 class ManilleError(ValueError):
-    """Bad input. The message and its details stay apart, so that the edge can translate them."""
+    """Bad input of any kind. Its message is translated only when it is shown, so its details are kept apart."""
 
     def __init__(self, message: str, /, **details: object) -> None:
         super().__init__(message)
@@ -18,11 +18,11 @@ class ManilleError(ValueError):
 
 
 class NotationError(ManilleError):
-    """Text that doesn't read as a hand, a call or a fact."""
+    """Text that doesn't read as a hand, a call, a fact or a table."""
 
 
 class RulesError(ManilleError):
-    """A rules file or a switch that makes no game."""
+    """A rules file or a switch that doesn't describe a playable game."""
 
 
 class IllegalError(ManilleError):

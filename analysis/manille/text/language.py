@@ -20,7 +20,7 @@ DOMAIN, CATALOGUES = "manille", Path(__file__).parent / "locale"
 ENGLISH = "en"
 
 _current = contextvars.ContextVar("language", default=ENGLISH)
-# A rank is known by its company: other ranks, suits and dots, but no lower-case letter.
+# A word, or a rank's letter. K, Q and J are ranks only where no lower-case letter touches them.
 _TERM = re.compile(r"(?<![a-z])[KQJ](?![a-z])|[A-Za-z][a-z]+(?:-trump)?")
 
 
@@ -44,7 +44,7 @@ def _catalogue(lang: str) -> gettext.NullTranslations:
 
 
 def marked(message: str) -> str:
-    """A message that belongs in the catalogue, but is said later."""
+    """Marks a message for the catalogue without translating it yet, like gettext's `N_`."""
     return message
 
 
@@ -62,7 +62,9 @@ def terms(words: object) -> str:
     return _TERM.sub(term, str(words))
 
 
-class _Formatter(string.Formatter):
+class _MessageFormatter(string.Formatter):
+    """`str.format` with the `!t` and plural fields described above, and the language's own signs in numbers."""
+
     def convert_field(self, value: Any, conversion: str | None) -> Any:
         return terms(value) if conversion == "t" else super().convert_field(value, conversion)
 
@@ -80,7 +82,7 @@ class _Formatter(string.Formatter):
 
 def figure(template: str, *values: object, **details: object) -> str:
     """A template without words of its own. Its numbers get the language's decimal and thousands signs."""
-    return _Formatter().format(template, *values, **details)
+    return _MessageFormatter().format(template, *values, **details)
 
 
 def say(message: str, /, **details: object) -> str:

@@ -1,4 +1,4 @@
-"""Numbers as users give them, and waits as they are told."""
+"""Checking the numbers that users give, and putting a wait into words."""
 
 import numbers
 from typing import Any

@@ -10,17 +10,32 @@ SUIT_WORDS = _meanings(
         "spades": "♠ ♤ spade piques pique schoppen schuppen pijkens pijken",
         "hearts": "♥ ♡ ❤ heart coeurs coeur harten hartens",
         "diamonds": "♦ ♢ diamond carreaux carreau ruiten koeken koekens",
-        "clubs": "♣ ♧ club trefles trefle klaveren klavers",
+        "clubs": "♣ ♧ club trefles trefle klaveren klavers klaver",
     }
 )
-# A call of two words is looked up as one, once this has joined them.
-FIRST_WORDS_OF_CALLS = r"\b(no|sans|zonder|sur|re|en)[\s_‐–-]+"
+RANK_WORDS = _meanings(
+    {
+        "7": "seven sept zeven",
+        "8": "eight huit acht",
+        "9": "nine neuf negen",
+        "j": "jack valet boer zot",
+        "q": "queen dame vrouw",
+        "k": "king roi heer koning",
+        "a": "ace as aas manillon",
+        "10": "ten dix tien manille",
+    }
+)
+# These four are patterns. The first matches the start of a call of two words, which is looked up as one word.
+FIRST_WORD_OF_CALL = r"\b(no|sans|zonder|geen|sur|re|en|ga)[\s_‐–-]+"
+FIRST_PERSON = r"\b(?:i|je|ik)\s+(?=\w)"
+TRUMP_WORD = "(?:trumps?|atouts?|troef)"
+TRICK_WORD = "(?:trick|pli|levee|slag)"
 CALL_WORDS = SUIT_WORDS | _meanings(
     {
-        "no-trump": "notrump notrumps nt sansatout sansatouts sa envoiture zondertroef",
+        "no-trump": "notrump notrumps nt sansatout sansatouts sa envoiture zondertroef geentroef",
         "pass": "passe enface pas",
-        "coinche": "coinchee contre contree double meegaan kloppen",
-        "surcoinche": "surcoinchee surcontre recoinche redouble tegengaan",
+        "coinche": "coinchee contre contree double meegaan gamee kloppen klop",
+        "surcoinche": "surcoinchee surcontre recoinche redouble tegengaan gategen",
     }
 )
 SEAT_WORDS = _meanings({"south": "sud zuid", "west": "ouest", "north": "nord noord", "east": "est oost"})
@@ -57,12 +72,12 @@ HEADING_WORDS = SEAT_WORDS | _meanings(
         "hand": "main hands mains handen",
         "after": "après auction bidding calls enchères annonces bieding biedingen biedverloop na",
         "call": "annonce bid enchère bod",
+        "contract": "trump trumps contrat atout troef",
         "score": "marque stand",
         "played": "play cards tricks jouées jeu cartes plis levées cartesjouées cardsplayed gespeeld kaarten slagen",
         "players": "joueurs joueuses spelers",
         "points": "punten",
         "result": "résultat resultaat uitslag",
-        "manches": "",
         "carried": "report overgedragen",
         "rules": "règles regels",
         "format": "",
