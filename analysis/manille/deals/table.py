@@ -1,4 +1,4 @@
-"""The table of deals: the one record of play, as people type it and as the product writes it."""
+"""The table of deals, which has a row for each deal played: reading it as people type it, and writing it."""
 
 import re
 import unicodedata
@@ -6,22 +6,27 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from manille.deals.columns import Columns, names_in, score_in
+from manille.deals.columns import TRICKS, Columns, filled_cells, names_in, places_of, reads, with_score
 from manille.game.cards import SEATS, SOUTH, by_tricks, dotted, with_letters
 from manille.game.deal import DealState, read_deal
+from manille.game.notation import read_hand
 from manille.game.rules import Rules, rules_name
 from manille.game.standing import Standing, read_standing
 from manille.storage.formats import as_csv
 from manille.storage.rules_file import rules_in_line, rules_line
-from manille.storage.sheets import Sheet
-from manille.text.errors import IllegalError, ManilleError, NotationError
+from manille.storage.sheets import RowLabel, Sheet
+from manille.text.errors import IllegalError, NotationError
 from manille.text.language import ENGLISH, marked, say
 from manille.text.notices import notify
-from manille.text.reading import folded
+from manille.text.reading import as_text, folded
 
 TABLE_FORMAT = 1
 _NAMES = ("after", "played", *SEATS, "score", "carried", "players", "rules", "points", "result", "format")
+# Without a column `after`, one of these is the auction.
+_FOR_AFTER = ("call", "contract")
 _LONGEST_NAME = 40
+# Signs of a hand, even a mistyped one, that a player's name lacks.
+_HAND_SIGNS = re.compile(r"[789♠♥♦♣]|10|(\..*){3}|(\b\w\w\b.*){4}")
 _YES, _NO = (
     ("true", "yes", "1", "x", "vrai", "oui", "waar", "ja"),
     ("false", "no", "0", "-", "faux", "non", "onwaar", "nee"),
@@ -29,19 +34,30 @@ _YES, _NO = (
 
 
 class RecordedDeal(NamedTuple):
+    """A deal that was played, as far as it was written down, and the players' names if they are known."""
+
     deal: DealState
     players: tuple[str, ...] | None = None  # by seat
 
 
 def holds_deals(headings: Iterable[object]) -> bool:
     names = names_in(headings)
-    return "hand" not in names and "after" in names and bool(names & {"played", *SEATS})
+    return "hand" not in names and bool(names & {"after", *_FOR_AFTER}) and bool(names & {"played", TRICKS[0], *SEATS})
 
 
-def deal_columns(sheet: Sheet, lang: str) -> Columns:
+def deal_places(sheet: Sheet) -> dict[str, int]:
     if not holds_deals(sheet.headings):
         raise NotationError("A table of deals has the columns after and played, or after and the seats' hands.")
-    return Columns.of(sheet, _NAMES, lang)
+    places = places_of(sheet.headings, _NAMES)
+    if "after" not in places:
+        after, *others = places_of(sheet.headings, _FOR_AFTER).values()
+        if others:
+            raise NotationError("There are two columns for '{name}'. Rename one of them.", name="after")
+        places = {"after": after} | places
+    # Beside a column `played` that is full, a heading such as 1 or T1 means something else.
+    if "played" not in places or len(list(filled_cells(sheet, places["played"]))) < len(sheet.rows):
+        places |= places_of(sheet.headings, TRICKS)
+    return places
 
 
 def _number_in(name: str, cell: object) -> float:
@@ -54,12 +70,7 @@ def _number_in(name: str, cell: object) -> float:
 def _standing_in(cells: Mapping[str, Any], rules: Rules) -> Standing:
     if (word := folded(str(cells.get("carried", False))).removesuffix(".0")) not in _YES + _NO:
         raise NotationError("carried takes True or False, not {value!r}.", value=cells["carried"])
-    standing = read_standing(None, None, word in _YES, SOUTH, rules)
-    try:
-        return read_standing(score_in(cells.get("score")), None, standing.carried, SOUTH, rules)
-    except ManilleError as error:
-        notify(say("{cause} The row is graded on points alone.", cause=error))
-    return standing
+    return with_score(lambda score: read_standing(score, None, word in _YES, SOUTH, rules), cells.get("score"))
 
 
 def _players_in(cell: object) -> tuple[str, ...] | None:
@@ -81,6 +92,11 @@ def _players_in(cell: object) -> tuple[str, ...] | None:
     )
     notify(say(message, limit=_LONGEST_NAME, cell=text))
     return None
+
+
+def _is_name(cell: object, lang: str) -> bool:
+    has_letters = isinstance(cell, str) and any(map(str.isalpha, cell))
+    return has_letters and not _HAND_SIGNS.search(str(cell)) and not reads(lambda hand: read_hand(hand, lang), cell)
 
 
 def _check_outcome(cells: Mapping[str, Any], deal: DealState) -> None:
@@ -108,14 +124,19 @@ def _record_in(cells: Mapping[str, Any], rules: Rules, lang: str) -> RecordedDea
         asked, rules = rules, rules_in_line(str(cells["rules"]))
         if asked not in (rules, Rules()):
             notify(say("It is read under its own rules, {rules}.", rules=rules_name(rules)))
-    if "after" not in cells and cells.keys().isdisjoint({"played", *SEATS}):
+    if cells.keys().isdisjoint({"after", "played", *TRICKS, *SEATS}):
         raise NotationError("It has neither calls nor cards.")
-    deal = read_deal([cells.get(seat) for seat in SEATS], cells.get("after", ""), cells.get("played", ""), rules, lang)
+    hands, players = [cells.get(seat) for seat in SEATS], cells.get("players")
+    seated = [cell for cell in hands if cell is not None]
+    if players is None and seated and all(_is_name(cell, lang) for cell in seated):
+        hands, players = [None] * len(SEATS), seated
+    tricks = " ".join(f"{trick}: {as_text(cells[trick])}" for trick in TRICKS if trick in cells)
+    deal = read_deal(hands, cells.get("after", ""), cells.get("played", tricks), rules, lang)
     _check_outcome(cells, deal := replace(deal, standing=_standing_in(cells, rules)))
-    return RecordedDeal(deal, _players_in(cells["players"]) if "players" in cells else None)
+    return RecordedDeal(deal, None if players is None else _players_in(players))
 
 
-def records_in(columns: Columns, rules: Rules, lang: str) -> dict[int, RecordedDeal | str]:
+def records_in(columns: Columns, rules: Rules, lang: str) -> dict[RowLabel, RecordedDeal | str]:
     """By row: its deal, or what is wrong with it."""
     return columns.read_rows(lambda cells: _record_in(cells, rules, lang))
 

@@ -3,14 +3,17 @@
 import itertools
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from manille.deals.columns import names_in
+from manille.deals.columns import Columns, filled_cells, names_in, places_of, tell_of_repeats
 from manille.deals.deal import Deal, state_of
-from manille.deals.table import RecordedDeal, deal_columns, holds_deals, records_in
+from manille.deals.table import RecordedDeal, deal_places, holds_deals, records_in
+from manille.game.cards import HAND_SIZE
 from manille.game.rules import Rules
-from manille.storage.sheets import Sheet, read_sheet
+from manille.reviews.call_sheet import CALL_COLUMNS
+from manille.storage.sheets import RowLabel, Sheet, read_sheet
 from manille.text.errors import NotationError, SettingError
 from manille.text.language import marked
 from manille.text.reading import folded
@@ -23,17 +26,56 @@ _NO_HEADINGS = marked(
 
 
 class Source(NamedTuple):
-    rows: dict[int, RecordedDeal | str]
-    columns_used: str = ""
+    """The deals to review, by row, with the reason in place of each that could not be read."""
+
+    rows: dict[RowLabel, RecordedDeal | str]
+    columns_used: str = ""  # a line for the screen
 
 
 def _is_header(cells: Sequence[str]) -> bool:
     return "hand" in names_in(cells) or holds_deals(cells)
 
 
+def _with_numbers_marked(sheet: Sheet) -> Sheet:
+    """In a table of deals, `Hand` may head their numbers, which are too short for hands. It becomes `Hand n°`."""
+    headings = [
+        f"{heading} n°"
+        if names_in([heading]) == {"hand"} and all(len(str(cell)) <= HAND_SIZE for cell in filled_cells(sheet, place))
+        else heading
+        for place, heading in enumerate(sheet.headings)
+    ]
+    return replace(sheet, headings=headings) if holds_deals(headings) else sheet
+
+
+def _joined(sheets: list[Sheet]) -> Sheet:
+    """One table of all the sheets that are of the first one's kind. Their columns are matched by meaning."""
+    sheets = list(map(_with_numbers_marked, sheets))
+    sheets = [sheet for sheet in sheets if holds_deals(sheet.headings) == holds_deals(sheets[0].headings)]
+    if len(sheets) == 1:
+        return sheets[0]
+    headings: dict[object, object] = {}
+    cells: dict[RowLabel, tuple[dict[object, object], list[object]]] = {}
+    for sheet in sheets:
+        keys = _column_keys(sheet)
+        for key, heading in zip(keys, sheet.headings, strict=True):
+            # Where the sheets' words for a column differ, it gets its English name.
+            headings[key] = heading if headings.get(key, heading) == heading else key
+        for number, row in sheet.rows.items():
+            cells[f"{number} ({sheet.names[0]})"] = dict(zip(keys, row, strict=False)), row[len(keys) :]
+    rows = {label: [*(own.get(key, "") for key in headings), *beyond] for label, (own, beyond) in cells.items()}
+    return Sheet(list(headings.values()), rows, tuple(sheet.names[0] for sheet in sheets))
+
+
+def _column_keys(sheet: Sheet) -> list[object]:
+    """A column in use is known by its English name; any other by its heading, and how often that has come before."""
+    places = deal_places(sheet) if holds_deals(sheet.headings) else places_of(sheet.headings, CALL_COLUMNS)
+    names = {place: name for name, place in places.items()}
+    return [names.get(place, (key, sheet.headings[:place].count(key))) for place, key in enumerate(sheet.headings)]
+
+
 def sheet_in(path: Path, content: bytes | None = None) -> Sheet:
     """A table of calls or of deals. With its `content`, the path only names it."""
-    return read_sheet(path, _is_header, NotationError(_NO_HEADINGS), content)
+    return read_sheet(path, _is_header, NotationError(_NO_HEADINGS), content, _joined)
 
 
 def _refuse_if_many(count: int) -> None:
@@ -41,13 +83,16 @@ def _refuse_if_many(count: int) -> None:
         raise SettingError("A review takes at most {limit:,} deals. Split them into parts.", limit=MAX_REVIEWED)
 
 
-def _with_one_spelling(rows: dict[int, RecordedDeal | str]) -> dict[int, RecordedDeal | str]:
-    """A player's name is spelt as it first was, whatever its case and accents later."""
+def _source(rows: dict[RowLabel, RecordedDeal | str], columns_used: str = "") -> Source:
+    deals = {label: row.deal for label, row in rows.items() if isinstance(row, RecordedDeal)}
+    # Rows that have only an auction may well be alike by chance.
+    tell_of_repeats({label: (deal.hands, deal.moves) for label, deal in deals.items() if any(deal.hands)})
+    # A player's name is spelt as it first was, whatever its case and accents later.
     spellings: dict[str, str] = {}
     for number, row in rows.items():
         if isinstance(row, RecordedDeal) and row.players:
             rows[number] = row._replace(players=tuple(spellings.setdefault(folded(name), name) for name in row.players))
-    return rows
+    return Source(rows, columns_used)
 
 
 def source_in(sheet: Sheet, rules: Rules, lang: str) -> Source:
@@ -56,8 +101,8 @@ def source_in(sheet: Sheet, rules: Rules, lang: str) -> Source:
             "With a column 'hand' this is a table of calls, which analyse_many and manille review grade."
         )
     _refuse_if_many(len(sheet.rows))
-    columns = deal_columns(sheet, lang)
-    return Source(_with_one_spelling(records_in(columns, rules, lang)), columns.used)
+    columns = Columns.of(sheet, deal_places(sheet), lang)
+    return _source(records_in(columns, rules, lang), columns.used)
 
 
 def read_source(deals: object, rules: Rules, lang: str) -> Source:
@@ -65,7 +110,7 @@ def read_source(deals: object, rules: Rules, lang: str) -> Source:
         return source_in(sheet_in(Path(deals)), rules, lang)
     if hasattr(deals, "columns") and hasattr(deals, "notna"):
         _refuse_if_many(len(deals))  # type: ignore[arg-type]
-        return source_in(Sheet.of_frame(deals), rules, lang)
+        return source_in(_with_numbers_marked(Sheet.of_frame(deals)), rules, lang)
     listed: list[Any] = list(itertools.islice(deals, MAX_REVIEWED + 1)) if isinstance(deals, Iterable) else [deals]
     _refuse_if_many(len(listed))
     for deal in listed:
@@ -75,4 +120,4 @@ def read_source(deals: object, rules: Rules, lang: str) -> Source:
             )
         if rules not in (deal.rules, Rules()):
             raise SettingError("A Deal keeps its own rules: give rules= to the Deal, and not to its review.")
-    return Source({number: RecordedDeal(state_of(deal)) for number, deal in enumerate(listed, 1)})
+    return _source({number: RecordedDeal(state_of(deal)) for number, deal in enumerate(listed, 1)})

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from manille.text.errors import ManilleError, NotationError, SettingError
 
+MAX_ROWS, MAX_TITLE_ROWS = 100_000, 1_000
 # With Mac Roman on this list, some small Windows-1252 files would be taken for it.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
 def as_path(path: object) -> Path:
@@ -19,11 +20,20 @@ def as_path(path: object) -> Path:
     return Path(path)
 
 
+def refuse_if_large(size: int, limit: int) -> None:
+    if size > limit:
+        raise NotationError("it is over the limit of {limit:,} bytes.", limit=limit)
+
+
+def refuse_if_long(rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise NotationError("The table is over the limit of {limit:,} rows.", limit=MAX_ROWS)
+
+
 def read_at_most(path: Path, limit: int) -> bytes:
     with path.open("rb") as file:
         content = file.read(limit + 1)
-    if len(content) > limit:
-        raise NotationError("it is over the limit of {limit:,} bytes.", limit=limit)
+    refuse_if_large(len(content), limit)
     return content
 
 
@@ -55,7 +65,7 @@ def cannot_write(path: object, error: OSError) -> SettingError:
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A draft that takes the place of `path` once it is whole. A reader finds the old file or the new one."""
+    """A temporary file that takes the place of `path` once it is whole. A reader finds the old file or the new one."""
     # Beside it, to get the folder's own permissions; and hidden, so that one left by a crash is not read as Parquet.
     draft = path.parent / f".{secrets.token_hex(4)}-{path.name}"
     try:

@@ -5,68 +5,74 @@ import io
 import itertools
 import operator
 import re
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from manille.storage.files import cause_of, decoded, read_at_most
+from manille.storage.files import MAX_ROWS, MAX_TITLE_ROWS, cause_of, decoded, read_at_most, refuse_if_long
+from manille.storage.workbooks import workbook_rows
 from manille.text.errors import ManilleError, NotationError
 from manille.text.language import say
 from manille.text.notices import notify
 
 MAX_SHEET_BYTES = 10_000_000
-MAX_ROWS = 100_000
-# A workbook is a ZIP archive.
-_WORKBOOKS, _MAX_UNPACKED_BYTES = (".xlsx", ".xlsm", ".ods"), 20 * MAX_SHEET_BYTES
+# How each kind of file starts. An old .xls and a locked .xlsx start alike.
+_ZIP, _PARQUET, _XLS = b"PK\3\4", b"PAR1", b"\xd0\xcf\x11\xe0"
 # The semicolon comes first: in a file of one column, it leaves a hand written with commas whole.
 _SEPARATORS = ";,\t|"
 
 # Whether a row is the headings. Rows above them are titles.
 IsHeader = Callable[[Sequence[str]], bool]
-
-
-def _refuse_if_long(rows: int) -> None:
-    if rows > MAX_ROWS:
-        raise NotationError("The table has {rows:,} rows; the limit is {limit:,}.", rows=rows, limit=MAX_ROWS)
+# The number that a spreadsheet shows beside a row; as `3 (Monday)` where several sheets are read together.
+RowLabel = int | str
 
 
 @dataclass(frozen=True)
 class Sheet:
+    """A user's table, from a file or a DataFrame: its headings and its rows of cells, not yet interpreted."""
+
     headings: list[object]
-    # By the number that a spreadsheet shows. A row is as long as the headings or, by mistake, longer.
-    rows: dict[int, list[object]]
+    rows: dict[RowLabel, list[object]]  # each as long as the headings, or longer if it has cells beyond them
+    names: tuple[str, ...] = ()  # of the workbook's sheets that it comes from
 
     def __post_init__(self) -> None:
-        _refuse_if_long(len(self.rows))
+        refuse_if_long(len(self.rows))
 
     @classmethod
     def of_frame(cls, frame: Any) -> "Sheet":
+        refuse_if_long(len(frame))
         table = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
         return cls(list(frame.columns), dict(enumerate(table, 1)))
 
 
-def _trimmed(cells: list[str]) -> list[str]:
-    """Spreadsheets pad rows, some to 16,384 cells."""
-    cells = list(itertools.dropwhile(operator.not_, reversed(cells)))
-    return list(itertools.dropwhile(lambda cell: not cell.strip(), cells))[::-1]
+def _filled_rows(rows: Iterable[list[str]]) -> Iterator[tuple[int, list[str]]]:
+    """With their numbers, and without the blank cells at their ends: spreadsheets pad some rows to 16,384 cells."""
+    for number, cells in enumerate(rows, 1):
+        if "".join(cells).strip():
+            backwards = itertools.dropwhile(operator.not_, reversed(cells))
+            yield number, list(itertools.dropwhile(lambda cell: not cell.strip(), backwards))[::-1]
 
 
-def _sheet(rows: Iterable[list[str]], is_header: IsHeader) -> Sheet | None:
-    numbered = ((number, cells) for number, cells in enumerate(map(_trimmed, rows), 1) if cells)
-    if not (headings := next((cells for _, cells in numbered if is_header(cells)), None)):
+def _headings(rows: Iterator[tuple[int, list[str]]], is_header: IsHeader) -> list[str]:
+    return next((cells for _, cells in itertools.islice(rows, MAX_TITLE_ROWS) if is_header(cells)), [])
+
+
+def _sheet(rows: Iterable[list[str]], is_header: IsHeader, *names: str) -> Sheet | None:
+    if not (headings := _headings(filled := _filled_rows(rows), is_header)):
         return None
-    return Sheet([*headings], {number: [*cells, *[""] * (len(headings) - len(cells))] for number, cells in numbered})
+    within_limit, width = itertools.islice(filled, MAX_ROWS + 1), len(headings)
+    return Sheet([*headings], {number: [*row, *[""] * (width - len(row))] for number, row in within_limit}, names)
 
 
 def _csv_rows(text: str, separator: str, strict: bool) -> Iterator[list[str]]:
     # Typed by hand, a cell such as `"Bof" dit-il` starts with a quote that is part of its text.
     plain = f'[^"{separator}\n]'
-    text = re.sub(f'(?<![^{separator}\n])"{plain}+"{plain}+(?![^{separator}\n])', _quoted, text)
+    opens_with_quote = re.compile(f'(?<![^{separator}\n])"{plain}+"{plain}+(?![^{separator}\n])')
+    lines = (opens_with_quote.sub(_quoted, line) if '"' in line else line for line in io.StringIO(text, newline=None))
     number = 1
     try:
-        for cells in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict):
+        for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
             yield cells
             number += 1
     except csv.Error:
@@ -80,34 +86,12 @@ def _quoted(cell: re.Match[str]) -> str:
 
 
 def _read_csv(content: bytes, is_header: IsHeader) -> Sheet | None:
-    text = re.sub("\r\n?", "\n", decoded(content))
+    text = decoded(content)
 
-    def headings(separator: str) -> int:
-        return len(next(filter(is_header, map(_trimmed, _csv_rows(text, separator, strict=False))), []))
+    def width(separator: str) -> int:
+        return len(_headings(_filled_rows(_csv_rows(text, separator, strict=False)), is_header))
 
-    return _sheet(_csv_rows(text, max(_SEPARATORS, key=headings), strict=True), is_header)
-
-
-def _cell_text(cell: object) -> str:
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
-
-
-def _read_workbook(content: bytes, is_header: IsHeader) -> Sheet | None:
-    import python_calamine as calamine
-
-    try:
-        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MAX_UNPACKED_BYTES:
-            raise NotationError("it is over the limit of {limit:,} bytes.", limit=_MAX_UNPACKED_BYTES)
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
-        pages = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
-    except (zipfile.BadZipFile, calamine.CalamineError):
-        raise NotationError("it is not a sound .xlsx or .ods file, or it is locked by a password.") from None
-    for name, rows in pages.items():
-        if sheet := _sheet((list(map(_cell_text, row)) for row in rows), is_header):
-            if others := [other for other in pages if other != name and pages[other]]:
-                notify(say("Only the sheet '{name}' is read, not {others}.", name=name, others=", ".join(others)))
-            return sheet
-    return None
+    return _sheet(_csv_rows(text, max(_SEPARATORS, key=width), strict=True), is_header)
 
 
 def _read_parquet(content: bytes, is_header: IsHeader) -> Sheet | None:
@@ -116,24 +100,42 @@ def _read_parquet(content: bytes, is_header: IsHeader) -> Sheet | None:
 
     try:
         file = parquet.ParquetFile(pa.BufferReader(content))
-        _refuse_if_long(file.metadata.num_rows)
+        refuse_if_long(file.metadata.num_rows)
         return Sheet.of_frame(file.read().to_pandas()) if is_header(file.schema_arrow.names) else None
     except pa.ArrowException:
         raise NotationError("it is not a sound Parquet file.") from None
 
 
-_READERS = dict.fromkeys(_WORKBOOKS, _read_workbook) | {".parquet": _read_parquet}
+def _sheets(content: bytes, is_header: IsHeader) -> dict[str, Sheet | None]:
+    """By name, with None for one that is hidden or has no headings. Only a workbook's sheets have names."""
+    if content.startswith(_XLS):
+        raise NotationError("it is an old .xls workbook, or is locked by a password. Save it as .xlsx, without one.")
+    if content.startswith(_ZIP):
+        pages = workbook_rows(content).items()
+        return {name: _sheet(rows or [], is_header, name) for name, rows in pages if rows is None or any(rows)}
+    return {"": (_read_parquet if content.startswith(_PARQUET) else _read_csv)(content, is_header)}
 
 
-def read_sheet(path: Path, is_header: IsHeader, if_none: ManilleError, content: bytes | None = None) -> Sheet:
-    """`if_none` is the cause to give if no row is the headings. An upload brings its own `content`."""
+def read_sheet(
+    path: Path,
+    is_header: IsHeader,
+    if_none: ManilleError,
+    content: bytes | None = None,
+    join: Callable[[list[Sheet]], Sheet] = operator.itemgetter(0),
+) -> Sheet:
+    """The table in a file, or in an upload's `content`. `if_none` is the cause to give if no row is the headings.
+
+    `join` makes one table of a workbook's visible sheets that have headings and rows.
+    """
     try:
-        content = read_at_most(path, MAX_SHEET_BYTES) if content is None else content
-        sheet = _READERS.get(path.suffix.lower(), _read_csv)(content, is_header)
-        if sheet is None:
+        sheets = _sheets(read_at_most(path, MAX_SHEET_BYTES) if content is None else content, is_header)
+        if not any(sheets.values()):
             raise if_none
-        if not sheet.rows:
+        if not (filled := [sheet for sheet in sheets.values() if sheet and sheet.rows]):
             raise NotationError("There are no rows under the headings.")
+        table = join(filled)
     except (OSError, NotationError) as error:
         raise NotationError("Cannot read {path}: {cause}", path=path, cause=cause_of(error)) from None
-    return sheet
+    if unread := ", ".join(name for name in sheets if name and name not in table.names):
+        notify(say("Sheets not read, since they are hidden or hold no rows of this table: {names}.", names=unread))
+    return table
