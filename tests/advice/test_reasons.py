@@ -1,11 +1,16 @@
 import functools
+import itertools
+import json
+import re
 
 import numpy as np
 import pytest
 
 import manille
+import plain
 from manille.advice.explaining import second_look
 from manille.advice.study.play_outs import Outcomes
+from pages import one_line
 
 H = "AQ97.108.K.A"
 
@@ -30,9 +35,6 @@ def test_a_reason_comes_true_when_its_fact_is_given(ask):
     assert table[column][result.best] - table[column][reason.rival] == pytest.approx(
         reason.gain_if, abs=2 * reason.gain_if_error
     )
-    whole = reason.chance * reason.gain_if + (1 - reason.chance) * reason.gain_else
-    gap = result.table[column][result.best] - result.table[column][reason.rival]
-    assert whole == pytest.approx(gap, abs=2 * reason.gain_if_error)
 
 
 def test_the_screen_gives_the_reasons_under_the_verdict(dealer):
@@ -71,3 +73,243 @@ def test_reasons_are_worked_out_only_when_asked_for_and_a_saved_result_keeps_the
     loaded = manille.load(tmp_path / "kept.json")
     assert loaded.why == dealer.why and loaded.reasons.equals(dealer.reasons)
     assert loaded.other_tables.equals(dealer.other_tables)
+
+
+# Each is a hand as it is now, the calls, the cards played, and the seat on turn.
+CALLS = [(H, "", None, 0), ("10A.10K8.7.Q9", "hearts", None, 1), ("Q9.K87.J7.J", "spades coinche pass", None, 2)]
+CARDS = [
+    ("Q9.K87.J.J", "spades", "9♦ A♦ 8♦ 7♦", 1),
+    ("10Q9.8.7.AQ", "spades", "A♠ 7♠ K♠ J♠", 0),
+    ("K.K8.Q7.109", "pass spades", "A♠ 8♠ 9♠ 10♠ Q♣ J♣", 1),
+    ("-.KQ.10AQ87.9", "spades", "A♠ Q♠ 7♠", 3),
+    ("J9.A9.87.-", "pass diamonds", "7♠ 10♠ K♠ A♠ 10♣ 7♣ K♣ Q♦", 0),
+]
+SEATS, SUITS = ["south", "west", "north", "east"], ["spades", "hearts", "diamonds", "clubs"]
+
+
+@functools.cache
+def analysed(hand, after, played, seat):
+    if played is None:
+        return manille.analyse(hand, after, deals=4000, seed=3)
+    return manille.analyse_play(hand, after, played, deals=4000, seed=3)
+
+
+def holds(fact, deals):
+    """Whether `north has K♠` or `east hearts<=1` is true of each deal."""
+    seat, card, suit, sign, count = re.fullmatch(r"(\w+) (?:has (.+)|([a-z]+)(\D+)(\d))", fact).groups()
+    hands = map(cards_of, deals[seat])
+    if card:
+        return np.array([card in hand for hand in hands])
+    lengths = np.array([hand.count(plain.CONTRACTS[suit]) for hand in hands])
+    return {"=": np.equal, "<=": np.less_equal, ">=": np.greater_equal}[sign](lengths, int(count))
+
+
+@functools.cache
+def cards_of(dotted):
+    return " ".join(plain.from_dotted(dotted))
+
+
+@pytest.mark.parametrize("position", [*CALLS, *CARDS[:3]], ids=str)
+def test_reasons_are_true_of_other_deals_and_no_plain_fact_explains_much_more(position):
+    result = analysed(*position)
+    reasons, deals = result.reasons, result.outcomes
+    weights, gains = deals.weight.to_numpy(), (deals[result.best] - deals[reasons.rival[0]]).to_numpy()
+
+    def figures(true):
+        return np.average(true, weights=weights), *(np.average(gains, weights=weights * some) for some in (true, ~true))
+
+    def explained(chance, gain_if, gain_else):
+        return chance * (1 - chance) * (gain_if - gain_else) ** 2
+
+    truths = [holds(fact, deals) for fact in reasons.fact]
+    for reason, true in zip(reasons.itertuples(), truths, strict=True):
+        chance, gain_if, gain_else = figures(true)
+        assert reason.chance == pytest.approx(chance, abs=0.03) and 0.04 < chance < 0.96
+        assert reason.gain_if == pytest.approx(gain_if, abs=4 * reason.gain_if_error)
+        assert reason.gain_else == pytest.approx(gain_else, abs=4 * reason.gain_else_error)
+        assert "has" in reason.fact or chance < 0.53, "a length is told by its rarer side"
+        assert abs(reason.gain_if - reason.gain_else) > max(1, 0.4 * abs(np.average(gains, weights=weights)))
+    strengths = explained(reasons.chance, reasons.gain_if, reasons.gain_else)
+    assert len(reasons) <= 3 and strengths.is_monotonic_decreasing and strengths.min() > 0.1 * strengths[0]
+    assert all(abs(np.corrcoef(*pair)[0, 1]) < 0.5 for pair in itertools.combinations(truths, 2))
+
+    others = [seat for seat in SEATS if seat != SEATS[position[-1]]]
+    facts = [f"{seat} has {rank}{suit}" for seat in others for suit in plain.SUITS for rank in ("10", "A", "K")]
+    facts += [f"{seat} {suit}<={count}" for seat in others for suit in SUITS for count in range(4)]
+    common = [true for fact in facts if 0.07 < np.average(true := holds(fact, deals), weights=weights) < 0.93]
+    assert strengths[0] > 0.6 * max(explained(*figures(true)) for true in common)
+
+
+def test_a_verdict_that_turns_on_several_things_names_each_once():
+    facts = analysed(*CALLS[1]).reasons.fact
+    assert len(facts) >= 2 and {fact.split()[-1] for fact in facts[:2]} == {"10♣", "10♦"}
+
+
+def saved(result, folder):
+    result.save(folder / "saved.json")
+    return json.loads((folder / "saved.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("position", CARDS[1:], ids=str)
+def test_what_is_said_of_this_trick_is_what_happens_when_club_plays_it_out(position, tmp_path):
+    result, (_, after, played, seat) = analysed(*position), position
+    reasons, trump = saved(result, tmp_path)["insight"]["reasons"], plain.CONTRACTS[after.split()[-1]]
+    deals = result.outcomes.sample(120, weights="weight", replace=True, random_state=1)
+
+    def played_out(hands, card):
+        deal = manille.Deal(hands, after, played).then(card)
+        while len(deal.played) % 4:
+            deal = deal.then(manille.choose_card(deal.view().hand, after, deal.played))
+        trick = deal.played[-4:]
+        is_ours = (plain.winner(trick, trump) - trick.index(card)) % 2 == 0
+        return is_ours, (1 if is_ours else -1) * (1 + sum(plain.POINTS.get(each.rank, 0) for each in trick)) / 2
+
+    assert manille.Deal(deals[SEATS].iloc[0].tolist(), after, played).turn == SEATS[seat]
+    best, rival = (
+        np.array([played_out(hands, reasons[which]) for hands in deals[SEATS].values.tolist()])
+        for which in ("best", "rival")
+    )
+    assert reasons["best"] == result.best
+    for name, found in {"wins": best[:, 0], "rival_wins": rival[:, 0], "gain": best[:, 1] - rival[:, 1]}.items():
+        assert reasons["trick"][name][0] == pytest.approx(
+            found.mean(), abs=3.5 * found.std() / len(found) ** 0.5 + 0.02
+        )
+
+
+@pytest.fixture
+def worded(tmp_path):
+    """A saved analysis, opened after its reasons were replaced by hand. West took the first trick, and is on lead."""
+
+    def load(facts=(), trick=None, by_manche=False, tables=None, position=CARDS[0], choices=("J♦", "8♥"), **others):
+        record = saved(analysed(*position), tmp_path) | others
+        record["insight"]["reasons"] = {
+            "best": choices[0],
+            "rival": choices[1],
+            "by_manche": by_manche,
+            "facts": [
+                {"fact": fact, "chance": [0.25, 0.01], "gain_if": gain_if, "gain_else": gain_else}
+                for fact, gain_if, gain_else in facts
+            ],
+            "trick": trick and {"wins": [trick[0], 0], "rival_wins": [trick[1], 0], "gain": trick[2]},
+        }
+        for table, cost in record["insight"]["other_tables"].items():
+            best, points, worth = (tables or {}).get(table, (choices[0], [0, 0], 0))
+            cost.update(best=best, points=points, point_worth=worth)
+        (tmp_path / "edited.json").write_text(json.dumps(record), "utf-8")
+        return manille.load(tmp_path / "edited.json")
+
+    return load
+
+
+@pytest.mark.parametrize(
+    ("fact", "words"),
+    [
+        ("east has 10♥", "partner has 10♥"),
+        ("south hearts>=3", "South has at least 3 hearts"),
+        ("north clubs>=1", "North has at least 1 club"),
+        ("north spades<=2", "North has at most 2 trumps"),
+        ("north spades=0", "North has no trump"),
+        # Each has played one diamond.
+        ("north diamonds<=1", "North has no diamond left"),
+        ("east diamonds<=2", "partner has at most 1 diamond left"),
+        ("south diamonds>=4", "South still has at least 3 diamonds"),
+    ],
+)
+def test_a_fact_is_told_of_the_cards_that_are_left(worded, fact, words):
+    assert worded([(fact, [2, 0.1], [-1, 0.1])]).why.startswith(f"When {words} (25% of deals), ")
+
+
+@pytest.mark.parametrize(
+    ("gain_if", "gain_else", "words"),
+    [
+        ([3, 0.2], [-0.5, 0.1], "J♦ is better by 3.0 ± 0.2 points; otherwise 8♥ is better by 0.5 ± 0.1 points."),
+        ([-3, 0.2], [4, 0.1], "8♥ is better by 3.0 ± 0.2 points; otherwise J♦ is better by 4.0 ± 0.1 points."),
+        ([3, 0.2], [0.5, 0.1], "J♦ is better by 3.0 ± 0.2 points; otherwise by 0.5 ± 0.1 points."),
+        ([1, 0.2], [3, 0.1], "J♦ is better by only 1.0 ± 0.2 points; otherwise by 3.0 ± 0.1 points."),
+        ([3, 0.2], [-0.4, 0.5], "J♦ is better by 3.0 ± 0.2 points; otherwise J♦ and 8♥ are level."),
+        ([0.04, 0], [3, 0.1], "J♦ and 8♥ are level; otherwise J♦ is better by 3.0 ± 0.1 points."),
+    ],
+)
+def test_a_sentence_says_which_choice_is_ahead_where(worded, gain_if, gain_else, words):
+    assert worded([("east has 10♥", gain_if, gain_else)]).why == f"When partner has 10♥ (25% of deals), {words}"
+
+
+def test_chances_of_the_manche_get_the_digits_that_their_intervals_need(worded):
+    assert worded([("east has 10♥", [0.031, 0.002], [-0.0012, 0.0003])], by_manche=True).why.endswith(
+        "J♦ is better by 3.1% ± 0.2% of the manche; otherwise 8♥ is better by 0.12% ± 0.03% of the manche."
+    )
+
+
+@pytest.mark.parametrize(
+    ("trick", "words"),
+    [
+        ((0.7, 0.4, [0, 0]), "With J♦ your side takes this trick 70% of the time, and with 8♥ 40%."),
+        ((0.4, 0.7, [2, 0]), "8♥ takes this trick more often (70% against 40%), but J♦ gains more later."),
+        ((0.7, 0.6, [0.9, 0.2]), "After J♦ your side takes this trick 70% of the time, with more points in it."),
+        ((0.3, 0.4, [3, 0.2]), "After 8♥ the other side takes this trick 60% of the time, with more points in it."),
+        ((0.7, 0.6, [2, 1.8]), ""),
+        ((0.6, 0.7, [-2, 0.1]), ""),
+    ],
+)
+def test_this_trick_is_spoken_of_only_where_the_two_cards_differ_in_it(worded, trick, words):
+    assert worded(trick=trick).why == words
+
+
+def test_the_trick_comes_first_and_at_most_two_facts_follow(worded):
+    facts = [(f"east has {card}", [2, 0.1], [-1, 0.1]) for card in ("10♥", "10♣", "10♠")]
+    assert worded(facts).why == (
+        "When partner has 10♥ (25% of deals), J♦ is better by 2.0 ± 0.1 points; otherwise 8♥ is better by 1.0 ± 0.1 "
+        "points. When partner has 10♣ (25% of deals), J♦ is better by 2.0 ± 0.1 points."
+    )
+    assert worded(facts, trick=(0.9, 0.1, [3, 0])).why.endswith(f"and with 8♥ 10%. {worded(facts).why}")
+    assert (
+        worded(facts, play="expert").why == f"{worded(facts).why} These reasons come from a table that plays like club."
+    )
+    assert worded(play="expert").why == ""
+
+
+def test_the_calls_are_said_to_tell_of_trumps_only_where_they_do(worded):
+    def told(position=CALLS[2], choices=("pass", "surcoinche"), given=(), **trumps):
+        clues = [
+            {"seat": seat, "subject": "trumps", "value": value, "error": error, "by_chance": usual}
+            for seat, (value, error, usual) in trumps.items()
+        ]
+        clues.append({"seat": "south", "subject": "card points", "value": 30, "error": 0, "by_chance": 15})
+        return worded(position=position, choices=choices, clues=clues, given=list(given)).why
+
+    # South named spades, West coinched, and East has not spoken.
+    words = "The calls give {} trumps on average, where chance alone would give {}."
+    assert told(south=(3.6, 0.1, 2), west=(3, 0.1, 2), east=(5, 0.1, 2)) == words.format("partner 3.6", "2.0")
+    assert told(south=(3.6, 0.1, 3), west=(1.4, 0.1, 0.4)) == words.format("West 1.4", "0.4")
+    assert told(south=(2.6, 0.05, 2)) == told(south=(3.6, 1.2, 2)) == told(east=(5, 0.1, 2)) == ""
+    assert told(south=(3.6, 0.1, 2), given=["south has 10♠"]) == told(CARDS[0], ("J♦", "8♥"), south=(3.6, 0, 2)) == ""
+
+
+def test_a_second_opinion_is_given_where_it_is_worth_something_and_beyond_the_noise(worded):
+    def opinion(**tables):
+        return one_line(worded(tables=tables))
+
+    assert "It depends" not in opinion(novice=("J♣", [0.2, 0.05], 0), bold=("J♣", [1, 1.2], 0))
+    assert (
+        "It depends on the table: at a novice table, J♣ is better by 0.4 ± 0.1 points; "
+        "against timid opponents, 8♥ is better by 1.0% ± 0.2% of the manche."
+    ) in opinion(novice=("J♣", [0.4, 0.1], 0), timid=("8♥", [2, 0.4], 0.005))
+
+
+@pytest.mark.parametrize("position", [CALLS[1], ("98.K.10AJ8.10", "diamonds coinche"), ("J9.Q8.10AK7.-", "")], ids=str)
+def test_other_tables_are_what_an_analysis_at_each_of_them_finds(position):
+    result = manille.analyse(*position[:2], deals=4000)
+    settings = {
+        "novice": {"play": "novice"},
+        "bold": {"styles": {"them": "bold"}},
+        "timid": {"styles": {"them": "timid"}},
+    }
+    for row in result.other_tables.itertuples():
+        there = manille.analyse(*position[:2], deals=8000, seed=4, **settings[row.Index]).table.loc[result.best]
+        assert row.cost == pytest.approx(there.gap, abs=1.5 * (row.cost_error + there.gap_error) + 0.01)
+        assert row.cost_error < 1
+
+
+def test_a_forced_card_needs_no_reason():
+    forced = manille.analyse_play("Q9.K87.J7.J", "spades", "10♣", deals=100)
+    assert forced.why == "" and forced.reasons.empty
