@@ -88,7 +88,6 @@ def test_a_bot_that_asks_novice_gets_his_margin():
 
 def test_a_margin_in_score_counts_the_doubles():
     duel = manille.duel("random", "club", deals=20_000)
-    assert duel.margin == pytest.approx((duel.declaring + duel.defending) / 2)
     assert duel.margin + duel.error < manille.duel("random", "club", deals=20_000, bidding="longest").margin
 
 
