@@ -1,11 +1,15 @@
 import csv
 import io
+import json
+import re
+import threading
 
 import pandas as pd
 import pytest
 
 import manille
 from manille.storage.sheets import read_sheet
+from pages import figures_in, in_order, one_line
 
 ROWS = [
     ["table", "hand", "after", "call"],
@@ -137,3 +141,82 @@ def test_a_score_column_grades_by_the_manche(capsys):
     assert graded.manche_cost[1] == table.manche_gap["pass"] and graded.cost[1] > 0 == graded.cost[0]
     kept = manille.analyse_many(calls.assign(score=[4, -8, 12]), deals=200)
     assert kept.score.tolist() == [4, -8, 12] and "doesn't hold scores" in capsys.readouterr().err
+
+
+STRONG, WEAK = "10AKQJ.10A.10.-", "987.98.87.7"
+# Each call but the last two is wrong by several points.
+MISTAKES = [
+    (WEAK, "", "spades", "named instead of passing"),
+    ("10AKQ9.K8.7.-", "", "pass", "passed instead of naming"),
+    ("10AKQ9.K8.7.-", "pass", "clubs", "named the wrong contract"),
+    (STRONG, "spades", "pass", "missed a coinche"),
+    (WEAK, "spades", "coinche", "coinched too lightly"),
+    (WEAK, "hearts pass", "coinche", "coinched too lightly"),
+    (STRONG, "spades coinche", "pass", "missed a surcoinche"),
+    (WEAK, "spades coinche", "surcoinche", "surcoinched too lightly"),
+    (WEAK, "spades", "pass", ""),
+    (WEAK, "", "", ""),
+]
+
+
+@pytest.fixture(scope="module")
+def mistakes():
+    return manille.analyse_many(pd.DataFrame([row[:3] for row in MISTAKES], columns=ROWS[0][1:]), deals=2000)
+
+
+def test_each_kind_of_mistake_has_its_name(mistakes):
+    assert mistakes.mistake.fillna("").tolist() == [row[3] for row in MISTAKES]
+    assert (mistakes.cost[:8] > mistakes.cost_error[:8]).all() and mistakes.cost[8] == 0 and pd.isna(mistakes.cost[9])
+    assert "manche_cost" not in mistakes
+
+
+def test_the_screen_adds_up_the_table(cli, tmp_path, mistakes):
+    path = sheet(tmp_path, [ROWS[0][1:], *(row[:3] for row in MISTAKES), ["AS", "", ""]])
+    lines = [one_line(line) for line in cli("review", path, "--deals", 2000).stdout.splitlines()]
+    wrong = mistakes.dropna(subset="mistake")
+    assert figures_in(lines[0])[:4] == pytest.approx([10, 11, 8, wrong.cost.sum()], abs=0.051)
+    rows = [line for line in lines if re.match(r"\d+ \S+\.\S+\.", line)]
+    assert [int(row.split()[0]) - 2 for row in rows] == mistakes.cost.sort_values(ascending=False).index.tolist()
+    for line in rows:
+        row = mistakes.loc[int(line.split()[0]) - 2]
+        cost = f"{row.cost:.1f} ± {row.cost_error:.1f}" if row.cost > 0 else ""
+        assert one_line(f"{row.hand} {row.after} {row.call} {row.best} {cost}") in line and ("±" in line) == bool(cost)
+    kinds = wrong.groupby("mistake").cost.agg(["count", "sum"]).sort_values("sum", ascending=False)
+    assert in_order([f"{kind} {count} {lost:.1f} ± " for kind, count, lost in kinds.itertuples()], "\n".join(lines))
+    assert "At a score" not in " ".join(lines)
+
+
+def test_a_table_without_mistakes_at_a_score(cli, tmp_path):
+    path = sheet(tmp_path, [["hand", "after", "call", "score"], [WEAK, "spades", "pass", "10-20"]])
+    screen = cli("review", path, "--deals", 500).stdout
+    assert "Mistakes: 0." in screen and "oints lost" not in screen and screen.count("At a score") == 1
+    record = json.loads(cli("review", path, "--deals", 500, "--seed", 4, "--format", "json").stdout)
+    assert (record["complete"], record["seed"], record["rows"][0]["manche_cost"]) == (True, 4, 0)
+
+
+def test_no_column_of_the_users_is_lost_to_one_of_the_same_name():
+    frame = pd.DataFrame([[WEAK, 1, 2, 3, 4]], columns=["hand", "best", "best", "note", "note"])
+    graded = manille.analyse_many(frame, deals=100).iloc[0]
+    assert graded[["best_1", "best_2", "note", "note_1", "best"]].tolist() == [1, 2, 3, 4, "pass"]
+
+
+def test_two_calls_in_a_cell_and_a_score_past_the_target(capsys):
+    frame = pd.DataFrame({"hand": WEAK, "call": ["pass spades", "pass", "pass"], "score": ["", "1-2", "10-400"]})
+    graded = manille.analyse_many(frame, deals=100)
+    assert "not a possible call" in graded.problem[0] and graded.best[1:].notna().all()
+    assert graded.manche_cost.notna().tolist() == [False, True, False] and "points alone" in capsys.readouterr().err
+
+
+def test_an_interrupt_keeps_the_rows_graded_and_the_causes_of_bad_ones():
+    stop, shares = threading.Event(), []
+
+    def progress(share):
+        shares.append(share)
+        if share > 0:
+            stop.set()
+
+    frame = pd.DataFrame({"hand": [WEAK] * 39 + ["AS"]})
+    graded = manille.analyse_many(frame, deals=500, threads=1, progress=progress, stop=stop)
+    done = graded.best.notna().sum()
+    assert 0 < done < 39 and graded.problem[done:39].str.startswith("Interrupted").all()
+    assert "Interrupted" not in graded.problem[39] and min(filter(None, shares)) == 1 / 40

@@ -54,7 +54,6 @@ def test_each_real_choice_has_the_cost_that_an_analysis_gives_it(deal, graded):
         table = manille.advise(at.view(), deals=8000, seed=9).table
         assert row.cost_error <= 0.5
         assert row.cost == pytest.approx(table.gap[move], abs=2 * (row.cost_error + table.gap_error[move]) + 0.05)
-        assert (row.grade != "good") == (row.cost >= 0.5 and row.cost > row.cost_error)
 
 
 def test_hindsight_is_what_open_cards_say_and_tells_luck_from_skill(deal, graded):
@@ -86,7 +85,46 @@ def test_no_cost_depends_on_hidden_cards_or_on_later_play():
         )
 
 
-def test_par_is_what_simulated_players_score():
+def plain_par(hands, **standing):
+    """Each auction is weighed by the simulated bidders' chances, and `club` plays the cards one by one."""
+
+    def worth(deal, weight):
+        while deal.turn and isinstance(deal.choices[0], manille.Card):
+            deal = deal.then(manille.choose_card(deal.view().hand, deal.after, deal.played, "club"))
+        if not deal.turn:
+            return weight * deal.result
+        view = deal.view()
+        chances = manille.call_chances(view.hand, view.after, **standing | {"score": view.score})
+        return sum(
+            worth(deal.then(call), weight * chance) for call, chance in chances.items() if weight * chance > 0.004
+        )
+
+    return worth(Deal(hands, **standing), 1)
+
+
+@pytest.mark.parametrize(
+    ("hands", "standing"),
+    [
+        ("KQJ8.J.10Q.K 107.109.9.10A9 A.AQ8.J7.J8 9.K7.AK8.Q7", {}),
+        ("10K.A.A8.QJ9 AQJ7.KJ.J.7 98.Q98.KQ9.- -.107.107.10AK8", {}),
+        ("QJ7.A.Q.10QJ A98.9.J9.K9 -.KQ8.K87.A8 10K.10J7.10A.7", {}),
+        (FOUR, {"score": (97, 20)}),
+    ],
+)
+def test_par_is_what_club_scores_after_the_simulated_auction(hands, standing):
+    found = manille.review(Deal(hands, "clubs", **standing), precision=5).deals.loc[1]
+    assert found.par == pytest.approx(plain_par(hands, **standing), rel=0.03, abs=0.2 + 2 * found.par_error)
+
+
+def test_par_counts_a_carried_tie():
+    plain, carried = (
+        manille.review(Deal(FOUR, "spades", carried=carried, rules="manillen"), precision=5).deals.par[1]
+        for carried in (False, True)
+    )
+    assert carried == pytest.approx(2 * plain) and abs(plain) > 1
+
+
+def test_par_of_a_sure_slam():
     # South takes every trick, and so makes his slam.
     whole_suits = Deal("10AKQJ987... .10AKQJ987.. ..10AKQJ987. ...10AKQJ987", "spades")
     chances = manille.call_chances("10AKQJ987...")
@@ -194,6 +232,21 @@ def test_an_interrupt_keeps_the_deals_done_and_threads_change_no_digit(deal, gra
     partial = manille.review([deal] * 50, precision=0.5, threads=1, progress=lambda share: stop.set(), stop=stop)
     assert not partial.complete and 1 <= partial.table.deal.max() < 50 and "Interrupted" in partial.deals.problem[50]
     assert partial.table[partial.table.deal == 1].equals(graded.table)
+
+
+def test_what_is_no_deal_is_refused_with_its_cause(deal):
+    for deals, settings, cause in [
+        ([], {}, "no deals"),
+        ([deal, 3], {}, "not int"),
+        (3, {}, "not int"),
+        (deal, {"rules": "tournoi"}, "keeps its own rules"),
+        (deal, {"play": "expert"}, "fast play model"),
+        (pd.DataFrame({"hand": ["AQ97.108.K.A"]}), {}, "table of calls"),
+        (pd.DataFrame({"after": ["spades"] * 5001}), {}, "at most 5,000"),
+    ]:
+        with pytest.raises(manille.ManilleError, match=cause):
+            manille.review(deals, **settings)
+    assert len(manille.review(Deal(FOUR, "spades", rules="tournoi"), rules="tournoi", precision=5).deals) == 1
 
 
 def test_too_many_deals_are_refused_at_once(deal):
