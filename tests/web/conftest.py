@@ -9,6 +9,7 @@ from manille.web import server
 from manille.web.store import Store
 from manille.web.visits import Site
 from manille.web.workers import Workers
+from pages import words_in
 
 
 class Visitor(TestClient):
@@ -20,10 +21,19 @@ class Visitor(TestClient):
             server.application(self.site, token=token), "http://127.0.0.1:8000", headers={"X-Fragment": "1"}
         )
 
-    def begin(self, **settings):
-        reply = self.post("/play", data={"level": "club", **settings})
+    def sit_down(self, address, **form):
+        reply = self.post(address, data=form)
         self.address, self.page = reply.url.path, reply.text
         return self
+
+    def begin(self, **settings):
+        return self.sit_down("/play", **{"level": "club", **settings})
+
+    def upload(self, *rows, name="evening.csv"):
+        return self.post(f"/review/upload?name={name}", content="\n".join(rows).encode())
+
+    def words_at(self, address):
+        return words_in(self.get(address).text)
 
     @property
     def version(self):
@@ -53,3 +63,9 @@ class Visitor(TestClient):
 @pytest.fixture
 def visitor(tmp_path):
     return lambda name="data", **options: Visitor(tmp_path / name, **options)
+
+
+@pytest.fixture(scope="module")
+def lasting_visitor(tmp_path_factory):
+    """For fixtures that a whole file shares."""
+    return lambda **options: Visitor(tmp_path_factory.mktemp("data"), **options)

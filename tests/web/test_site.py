@@ -1,20 +1,21 @@
 import concurrent.futures
+import datetime
 import itertools
-import random
 import re
 import sqlite3
 import time
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 
 import manille
 from manille.game.cards import cards_in, mask_of
 from manille.web import matches, workers
+from pages import CARD, parsed, words_in
 
 DATA = Path(__file__).parents[1] / "data"
-CARD = r"(?:10|[AKQJ987])[♠♥♦♣]"
 
 
 def cards_named(page):
@@ -23,31 +24,6 @@ def cards_named(page):
 
 def now(guest):
     return matches.stored_match(guest.site.store, int(guest.address.split("/")[-1]))
-
-
-@pytest.mark.parametrize(("rules", "level"), [("coinchee", "club"), ("manillen", "novice")])
-def test_whole_matches_show_no_hidden_card_and_add_up(visitor, rules, level):
-    guest, rng, deals = visitor().begin(rules=rules, level=level, tutor="on"), random.Random(1), {}
-    while True:
-        state = now(guest)
-        deals[state.deal_id] = state
-        assert cards_named(guest.page) <= {*cards_in(state.deal.hands[state.seat]), *state.deal.played}
-        assert cards_named(guest.page) >= set(cards_in(state.deal.held(state.seat)))
-        if state.deal.turn is not None and len(state.deal.moves) % 16 == 5:
-            others = [f"/review/deal/{state.deal_id}{end}" for end in ("", "/moves", "/values", "/mistakes")]
-            assert {guest.get(address).status_code for address in others} == {404}
-            download = guest.get(f"/review/deals/{state.id}/download")
-            assert download.status_code == 400 or len(download.text.splitlines()) == len(deals)
-        if not guest.step(rng.choice):
-            break
-    target, needed, score, won = state.deal.rules.target, state.deal.rules.manches, [0, 0], [0, 0]
-    for number, each in enumerate(deals.values()):
-        assert each.seat == (next(iter(deals.values())).seat - number) % 4
-        score[(each.deal.result < 0) ^ each.seat % 2] += abs(each.deal.result)
-        if max(score) >= target:
-            won[score.index(max(score))] += 1
-            score = [0, 0]
-    assert max(won) == needed and ("You win the match" if won[0] == needed else "They win the match") in guest.page
 
 
 def test_hints_and_lessons_do_not_depend_on_the_hidden_hands(visitor):
@@ -160,8 +136,7 @@ def test_an_upload_keeps_its_good_rows_and_its_text_and_downloads_whole(visitor,
 def test_a_position_with_unknown_hands_can_be_played_on(visitor):
     guest = visitor()
     guest.post("/review/upload?name=a.csv", content=b"after;played;south\nspades;10S 9S JS 8S AS 7H;10AK7.108.Q.9")
-    reply = guest.post("/review/deal/1/play-on?step=7")
-    guest.address, guest.page = reply.url.path, reply.text
+    guest.sit_down("/review/deal/1/play-on?step=7")
     deal = now(guest.until("New match")).deal
     assert deal.played[:4] == ("10♠", "9♠", "J♠", "8♠") and deal.turn is None
 
@@ -260,3 +235,58 @@ def test_a_store_of_format_1_opens_whole_and_a_later_one_is_left_alone(visitor, 
     file.execute("PRAGMA user_version = 2")
     with pytest.raises(manille.ManilleError, match="format 2"):
         visitor()
+
+
+def test_a_link_from_another_site_opens_a_page_but_posts_nothing(visitor):
+    guest, link = visitor(), {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
+    assert guest.get("/", headers=link).status_code == 200 and guest.post("/play", headers=link).status_code == 403
+    for part in ("iframe", "audio"):
+        assert guest.get("/", headers=link | {"Sec-Fetch-Dest": part}).status_code == 403
+    assert guest.get("/", headers={"Host": "LocalHost:8000"}).status_code == 200
+    assert "frame-ancestors 'none'" in guest.get("/").headers["Content-Security-Policy"]
+
+
+def test_the_token_leaves_the_address_for_a_cookie_that_scripts_cannot_read(visitor):
+    guest = visitor(token="secret")
+    reply = guest.get("/advice?token=secret&hand=AS", follow_redirects=False)
+    assert reply.status_code == 303 and reply.headers["location"].endswith("/advice?hand=AS")
+    assert "httponly" in reply.headers["set-cookie"].lower()
+    assert guest.get("/", headers={"Host": "[::1]:8000", "Cookie": "manille-token=secret"}).status_code == 200
+    assert guest.get("/", headers={"Host": "evil.example", "Cookie": "manille-token=secret"}).status_code == 403
+
+
+def test_a_chosen_language_is_kept_for_a_year(visitor):
+    guest = visitor()
+    english = guest.words_at("/")
+    assert "set-cookie" not in guest.get("/").headers and guest.words_at("/?lang=xx") == english
+    reply = guest.get("/?lang=fr")
+    seconds = int(re.search(r"Max-Age=(\d+);", reply.headers["set-cookie"])[1])
+    assert datetime.timedelta(seconds=seconds) == datetime.timedelta(days=365)
+    assert guest.get("/").text == reply.text and guest.words_at("/") != english == guest.words_at("/?lang=en")
+
+
+def test_a_browser_gets_whole_pages_even_for_an_error(visitor):
+    guest = visitor()
+    assert "<html" not in guest.get("/").text
+    del guest.headers["X-Fragment"]
+    replies = [guest.get(path) for path in ("/", "/play/9", "/play/x")]
+    assert [reply.status_code for reply in replies] == [200, 404, 400] and all("<html" in each.text for each in replies)
+    assert "nothing at this address" in replies[1].text
+
+
+def test_an_answer_sharpens_with_the_same_question_and_says_what_it_lacks(visitor):
+    guest = visitor()
+    assert "/advice/answer" not in guest.get("/advice?hand=AS+KS").text and not guest.get("/advice/answer").text
+    # The last trick but one, whose few layouts make every stage quick.
+    played = "10♦ 9♦ J♦ 8♦ J♥ 10♥ 8♥ K♥ 10♣ 8♣ Q♣ K♣ A♣ J♣ 7♣ 8♠ Q♦ 7♠ 7♦ K♦ 9♥ A♥ 7♥ K♠"
+    question = urlencode({"hand": "KQJ8.J.10Q.K", "after": "spades", "played": played})
+    page, best = (
+        guest.get(f"/advice?{question}").text,
+        manille.analyse_play("QJ.-.-.-", "spades", played, deals=999).best,
+    )
+    addresses = []
+    while loaded := parsed(page).select_one("[data-load]"):
+        addresses.append(loaded["data-load"])
+        page = guest.get(addresses[-1]).text
+        assert f"Play {best}" in words_in(page) and len(addresses) <= 3
+    assert len(set(addresses)) == 3 and guest.get(f"/advice/answer?{question}&stage=3").status_code == 400

@@ -1,0 +1,320 @@
+"""Matches at the table, against their own downloaded deals, replayed and scored plainly."""
+
+import contextlib
+import csv
+import functools
+import io
+import itertools
+import random
+import re
+import sqlite3
+import statistics
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+import manille
+import plain
+from pages import CARD, figures_in, parsed, rows_in, words_in
+
+SEATS = ["south", "west", "north", "east"]
+
+
+class Played(NamedTuple):
+    """A finished deal, with the user's seat in it and every page that he saw."""
+
+    deal: manille.Deal
+    seat: int
+    score: str
+    pages: list[str]
+
+
+def downloaded(guest):
+    text = guest.get(f"/review/deals/{guest.address.split('/')[-1]}/download").content.decode("utf-8-sig")
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def played_out(guest, pick, deals=None):
+    pages = [[guest.page]]
+    while True:
+        if 'class="count"' in guest.page:
+            if len(pages) == deals or "New match" in guest.page:
+                break
+            pages.append([])
+        assert guest.step(pick)
+        pages[-1].append(guest.page)
+    return [
+        Played(
+            manille.Deal(None, row["after"], row["played"], rules=row["rules"]),
+            row["players"].split(", ").index("You"),
+            row["score"].lstrip("'"),
+            seen,
+        )
+        for row, seen in zip(downloaded(guest), pages, strict=True)
+    ]
+
+
+@pytest.fixture(scope="module")
+def matches(lasting_visitor):
+    """Two whole matches on one site, with random choices."""
+    guest, rng = lasting_visitor(), random.Random(1)
+    settings = {"coinchee": {"level": "club", "tutor": "on"}, "manillen": {"level": "novice"}}
+    return guest, {rules: played_out(guest.begin(rules=rules, **each), rng.choice) for rules, each in settings.items()}
+
+
+def standing_on(page):
+    return dict(re.findall(r"<dt>(\w+)[^<]*</dt><dd>(.*?)</dd>", page))
+
+
+@pytest.mark.parametrize("rules", ["coinchee", "manillen"])
+def test_a_match_adds_up_and_says_who_takes_each_manche(matches, rules):
+    deals, score, won, carried = matches[1][rules], [0, 0], [0, 0], False
+    for number, (deal, seat, _, pages) in enumerate(deals):
+        assert seat == (deals[0].seat - number) % 4 and max(won) < deal.rules.manches
+        before = standing_on(pages[0])
+        assert [before["Score"], before["Manches"]] == ["{}–{}".format(*pair) for pair in (score, won)]
+        assert ("This is the belle" in pages[0]) == (won == [1, 1])
+        scorers, points = (deal.result < 0) ^ seat % 2, abs(deal.result) * (1 + carried)
+        score[scorers] += points
+        won[scorers] += (is_home := score[scorers] >= deal.rules.target)
+        carried = deal.rules.tie_doubles_next and not points
+        after, count = standing_on(pages[-1]), words_in(parsed(pages[-1]).select_one(".count"))
+        assert [after["Score"], after["Manches"]] == ["{}–{}".format(*pair) for pair in (score, won)]
+        assert not points or f"{['Your side', 'The other side'][scorers]} scores {points}." in count
+        is_over = won[scorers] == deal.rules.manches
+        assert (f"{['You', 'They'][scorers]} win the match" in count) == is_over == ("Next deal" not in count)
+        assert (
+            (f"{['You', 'They'][scorers]} take the manche" in count) == (is_home and not is_over) == ("manche" in count)
+        )
+        assert ("belle" in count) == (is_home and won == [1, 1]) and ("tie doubles" in count) == carried
+        score = [0, 0] if is_home else score
+    assert is_over
+
+
+def test_no_page_shows_a_hidden_card_or_a_card_before_it_is_played(matches):
+    for deal, seat, _, pages in [*matches[1]["coinchee"], *matches[1]["manillen"]]:
+        own = set(plain.from_dotted(deal.hands[seat]))
+        for page in pages:
+            named, backs = set(re.findall(CARD, re.sub("</?span[^>]*>", "", page))), page.count('class="back"')
+            shown = [card for card in deal.played if card not in own][: 24 - backs]
+            assert named <= {*own, *shown} and named >= set(shown[-1:])
+
+
+def test_the_pace_waits_longer_after_a_trick_and_never_moves_for_the_user(matches):
+    pauses = {}
+    for page in matches[1]["manillen"][0].pages:
+        pause = re.search(r'data-after="(\d+)"', page)
+        assert bool(pause) != ("data-next" in page)
+        pauses.setdefault('class="trick over"' in page, set()).add(int(pause[1]) if pause else 0)
+    assert max(pauses[True]) > max(pauses[False]) > 0
+
+
+def test_each_card_is_spoken_and_drawn_as_new_once(matches):
+    deal, _, _, pages = matches[1]["manillen"][0]
+    new = [card for page in pages for card in re.findall(r' newest">.*?aria-label="(.*?)"', page, re.DOTALL)]
+    spoken = dict.fromkeys(said for page in pages for said in re.findall(r'data-say="(\w+) played (.*?)"', page))
+    holders = {
+        card: seat.title() for seat, hand in zip(SEATS, deal.hands, strict=True) for card in plain.from_dotted(hand)
+    }
+    assert new == list(deal.played) and list(spoken)[:31] == [(holders[card], card) for card in deal.played[:31]]
+
+
+@pytest.mark.parametrize(("rules", "level", "other"), [("coinchee", "club", "novice"), ("manillen", "novice", "club")])
+def test_the_others_play_at_the_chosen_level(matches, rules, level, other):
+    agrees = {level: [], other: []}
+    for deal, seat, _, _ in matches[1][rules][:3]:
+        table = plain.Deal(map(plain.from_dotted, deal.hands), plain.CONTRACTS[deal.view("south").trump], deal.rules)
+        for card in deal.played:
+            if table.seat != seat and len(table.legal()) > 1:
+                for play, found in agrees.items():
+                    found.append(card == manille.choose_card(table.hand, deal.after, table.played, play, rules=rules))
+            table = table.play(card)
+    assert statistics.fmean(agrees[level]) > 0.9 > 0.8 > statistics.fmean(agrees[other])
+
+
+@functools.cache
+def users_costs(deal, seat, score):
+    """The library's review of his own hand, with the others left unknown."""
+    hands = [hand if place == seat else None for place, hand in enumerate(deal.hands)]
+    score = tuple(map(int, re.findall(r"\d+", score)))
+    table = manille.review(manille.Deal(hands, deal.after, deal.played[:28], score=score, rules=deal.rules)).table
+    return table[table.seat == SEATS[seat]]
+
+
+def kind_of(row, deal):
+    if pd.notna(row.trick):
+        return "The lead" if row.choice == deal.played[0] else "Later cards"
+    names = row.choice in plain.CONTRACTS or row.best in plain.CONTRACTS
+    return "Naming" if names or (row.Index == 0 and row.seat == "south") else "Doubling"
+
+
+KINDS = {"naming": "Naming", "doubling": "Doubling", "lead": "The lead", "cards": "Later cards"}
+
+
+def progress_of(guest):
+    return {name: figures_in(" ".join(cells)) for name, *cells in rows_in(guest.get("/practice/progress").text)}
+
+
+def test_progress_shows_what_a_review_of_the_same_deals_finds(matches):
+    deals, lost = [*matches[1]["coinchee"], *matches[1]["manillen"]], dict.fromkeys(KINDS.values(), 0)
+    for played in deals:
+        for row in users_costs(*played[:3]).itertuples():
+            lost[kind_of(row, played.deal)] += row.cost / len(deals)
+    shown = progress_of(matches[0])
+    assert {kind: shown[kind][0] for kind in lost} == pytest.approx(lost, rel=0.03, abs=0.15) and lost[
+        "Later cards"
+    ] > 1
+    assert shown["decision"] == [len(deals)]
+    assert shown["simulated novice"][2] > shown["simulated club"][2] > shown["simulated club"][0]
+
+
+def test_progress_over_many_deals_sets_the_last_twenty_beside_them_all(visitor, tmp_path, monkeypatch):
+    rng = random.Random(1)
+    lost = pd.DataFrame([[rng.choice([0, 1, 4, 9]) for _ in KINDS] for _ in range(31)], columns=list(KINDS))
+    (tmp_path / "data").mkdir()
+    with contextlib.closing(sqlite3.connect(tmp_path / "data/manille.sqlite3")) as file, file:
+        file.executescript((Path(__file__).parents[1] / "data/store-format-1.sql").read_text("utf-8"))
+        [deal] = file.execute("SELECT collection, deal, players, seat, finished FROM deals WHERE id = 1")
+        file.execute("UPDATE deals SET finished = 0")
+        for number, costs in enumerate(lost.to_dict("records"), 1000):
+            file.execute("INSERT INTO deals VALUES (?, ?, ?, ?, ?, ?)", (number, *deal))
+            rows = [(number, step, kind, cost) for step, (kind, cost) in enumerate(costs.items()) if cost]
+            file.executemany("INSERT INTO costs VALUES (?, ?, ?, ?)", rows)
+    charts, save = [], Figure.savefig
+    monkeypatch.setattr(
+        Figure, "savefig", lambda chart, *file, **how: charts.append(chart) or save(chart, *file, **how)
+    )
+    shown, lost = progress_of(visitor()), lost.rename(columns=KINDS)
+    assert shown["decision"] == [31, 20]
+    for kind, column in lost.assign(**{"In all": lost.sum(axis=1)}).items():
+        # Student's quantiles, with 30 and 19 degrees of freedom.
+        expected = [column.mean(), 2.042 * column.sem(), column[-20:].mean(), 2.093 * column[-20:].sem()]
+        assert shown[kind] == pytest.approx(expected, abs=0.051)
+    [ax] = charts[0].axes
+    assert [line.get_label() for line in ax.lines] == list(lost) and ax.get_ylim()[0] == 0
+    for line, (_, column) in zip(ax.lines, lost.items(), strict=True):
+        assert list(line.get_xdata()) == list(range(1, 32))
+        assert line.get_ydata() == pytest.approx(column.rolling(20, 1).mean().to_numpy())
+
+
+def test_the_tutor_stops_after_the_real_mistakes_and_the_end_lists_them_all_by_cost(matches):
+    guest, stops = matches[0], 0
+    for played in matches[1]["coinchee"][:1]:
+        table, stopped = users_costs(*played[:3]), sum('value="stand"' in page for page in played.pages)
+        assert stopped == table.grade.isin(["mistake", "blunder"]).sum()
+        stops += stopped
+        lessons = parsed(guest.get(parsed(played.pages[-1]).select_one("[data-load]")["data-load"]).text).select(
+            "div.lesson"
+        )
+        wrong = table[table.grade != "good"].sort_values("cost", ascending=False)
+        for lesson, row in zip(lessons, wrong.itertuples(), strict=True):
+            when, text = "Auction" if pd.isna(row.trick) else f"Trick {row.trick}", words_in(lesson)
+            assert re.match(f"(?i){when} · (. )?{row.choice}: {row.grade} ", text)
+            assert f"was better by {row.cost:.1f} ± " in text and len(lesson.select("p")) <= 4
+            moves = [*played.deal.after.split(), *played.deal.played]
+            assert moves[int(lesson.a["href"].split("step=")[1])] == row.choice
+    assert stops and not any('value="stand"' in page for played in matches[1]["manillen"] for page in played.pages)
+
+
+def test_finished_matches_are_listed_and_none_is_offered_to_go_on_with(matches):
+    guest, deals = matches
+    lobby = parsed(guest.get("/").text)
+    assert "Go on with" not in lobby.text and [box.get("value") for box in lobby.select("[checked]")] == ["novice"]
+    library, listed = guest.words_at("/review"), guest.words_at("/review/deals/1")
+    assert f"against club {len(deals['coinchee'])} deals" in library and "Back to the table" in listed
+    for deal, seat, _, _ in deals["coinchee"]:
+        side = "Your side" if (deal.result > 0) != seat % 2 else "The other side"
+        assert not deal.result or f"{side} scores {abs(deal.result)}." in listed
+    guest.act(action="deal")
+    assert len(downloaded(guest)) == len(deals["manillen"]) and "New match" in guest.page
+    # His own deal is reviewed from his own chair.
+    bottom = parsed(guest.get(re.findall(r"/review/deal/\d+", guest.get("/review/deals/1").text)[1]).text).select_one(
+        ".chair.bottom .name"
+    )
+    assert words_in(bottom).startswith(f"You {SEATS[deals['coinchee'][1].seat].title()}")
+
+
+def test_an_unfinished_match_is_offered_and_its_deal_cannot_be_looked_at(visitor):
+    guest = visitor()
+    assert [box.get("value") for box in parsed(guest.get("/").text).select("[checked]")] == ["club", None]
+    guest.begin(level="expert", tutor="on")
+    assert [box.get("value") for box in parsed(guest.get("/").text).select("[checked]")] == ["expert", None]
+    assert guest.get("/review/deals/1/download").status_code == 400
+    assert guest.post("/play", data={"level": "open"}).status_code == 400
+    guest.begin().until("Next deal")
+    assert "Go on with your game" in guest.words_at("/") and guest.get("/review/deal/2").status_code == 200
+    guest.act(action="take-back")
+    assert "Next deal" in guest.page
+    guest.step()
+    assert f"Score {standing_on(guest.page)['Score']}" in guest.words_at("/") and len(downloaded(guest)) == 1
+    # The other numbers are the deal under way, and his mistakes, kept as problems.
+    for number, end in itertools.product([1, *range(3, 15)], ["", "/moves", "/values", "/mistakes"]):
+        assert guest.get(f"/review/deal/{number}{end}").status_code == 404
+    before = guest.page
+    for action in ("deal", "stand", "no such action"):
+        guest.act(action=action)
+        assert guest.page == before
+    assert not guest.get(f"{guest.address}/lesson").text
+
+
+# North is to play to trick 7, with K♦, a trump, and Q♥. The heart throws the trick away.
+BLUNDER = (
+    "after;played",
+    "pass diamonds pass coinche;10S 7S 9S 7D 10H AH JH 8H 10C 9C 7C 9D 8S 10D KS JS "
+    "7H 8D KH 9H AD JD QD 8C JC QS QH AC KC QC AS KD",
+)
+
+
+@pytest.fixture
+def tempted(visitor):
+    guest = visitor()
+    guest.upload(*BLUNDER)
+    return guest.sit_down("/review/deal/1/play-on?step=32")
+
+
+@pytest.mark.parametrize("switches", [0, 1, 2])
+def test_the_tutors_switch_decides_whether_he_speaks(tempted, switches):
+    for _ in range(switches):
+        tempted.act(action="tutor")
+    is_on = switches != 1
+    assert f'aria-checked="{str(is_on).lower()}"' in tempted.page
+    tempted.act(move="Q♥")
+    tempted.step()
+    assert ('value="stand"' in tempted.page) == is_on
+
+
+def test_a_lesson_gives_the_better_card_and_why_and_the_card_can_be_taken_back(tempted):
+    assert tempted.choices == ["K♦", "Q♥"] and "Play K♦" in tempted.words_at(f"{tempted.address}/hint")
+    tempted.act(move="Q♥")
+    assert not tempted.get(f"{tempted.address}/hint").text
+    tempted.step()
+    lesson = tempted.words_at(f"{tempted.address}/lesson")
+    assert re.match(
+        r"Q♥: blunder K♦ was better by \d+\.\d ± \d\.\d points\. With K♦ your side takes this trick", lesson
+    )
+    tempted.act(action="take-back")
+    tempted.act(move="K♦")
+    tempted.step()
+    assert 'value="stand"' not in tempted.page
+    tempted.until("New match")
+    assert downloaded(tempted)[0]["played"].split(" / ")[6].startswith("JC QS KD")
+    assert "position played on against club" in tempted.words_at("/review")
+    assert "decision" not in tempted.words_at("/practice/progress")
+
+
+def test_a_mistake_is_practised_under_its_own_kind_and_a_second_click_changes_nothing(tempted):
+    tempted.act(move="Q♥")
+    tempted.step()
+    assert "your own deals" not in tempted.words_at("/practice/next?kind=lead")
+    page = parsed(tempted.get("/practice/next?kind=cards").text)
+    assert "your own deals" in page.text and "Right so far" not in page.text
+    address, form = page.form["action"], {"version": page.form.input["value"]}
+    assert "not one of your choices" in tempted.post(address, data=form | {"move": "A♠"}).text
+    for move in ("Q♥", "K♦"):
+        answer = words_in(tempted.post(address, data=form | {"move": move}).text)
+        assert "Not the best" in answer and "Q♥ ← chosen" in answer and "Right so far: 0 of 1." in answer
+    answer = words_in(tempted.post(address, data={"version": 1, "move": "K♦"}).text)
+    assert "Right!" in answer and "Right so far: 1 of 2." in answer and answer.count("Which card") == 0
