@@ -1,7 +1,7 @@
 """Mutation testing: cosmic-ray makes small random faults, and each should fail a test.
 
 One run under coverage finds the tests that reach each statement. Each mutant then gets a copy of the tree of its own,
-and meets only those tests, quickest first. The checkout is never changed.
+and meets those tests first, quickest first. The checkout is never changed.
 """
 
 import ast
@@ -16,7 +16,7 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
@@ -48,15 +48,13 @@ AREAS = {
     "arena": Area(["arena/**/*.py"], ["tests/arena"]),
     "site": Area(["web/**/*.py"], ["tests/web"]),
 }
-PYTEST = ["-q", "-x", "-p", "no:cacheprovider", "--ignore=tests/web/test_browser.py"]
+PYTEST = ["-q", "-x", "-p", "no:cacheprovider", "--disable-warnings", "--ignore=tests/web/test_browser.py"]
 # The operators on variables have to be told the variables' names.
 OPERATORS = [OperatorProvider()[name]() for name in OperatorProvider() if not name.startswith("Variable")]
 # Every run is forked from one process that has imported these, which saves it a few seconds.
 PRELOADED = ["__main__", "numba", "pandas", "pyarrow.parquet", "matplotlib.pyplot", "starlette.testclient"]
 # A mutant that hangs, or that eats the memory, is killed. A test may take so many times as long as the slowest did.
 PATIENCE, MOST_BYTES = 3, 4 << 30
-# What coverage calls the time outside any test, in which modules are imported.
-NO_TEST = ""
 
 
 class Mutant(NamedTuple):
@@ -107,7 +105,7 @@ class Recorder:
     """A pytest plugin that tells coverage which test is running, or which fixture that several tests share."""
 
     def __init__(self, tracer: coverage.Coverage) -> None:
-        self.tracer, self.context = tracer, NO_TEST
+        self.tracer, self.context = tracer, ""
         self.seconds: dict[str, float] = {}
         self.users = collections.defaultdict(set)
 
@@ -141,23 +139,26 @@ class Baseline(NamedTuple):
     seconds: dict[str, float]
     tests_at: dict[Path, dict[int, set[str]]]
 
-    def tests_for(self, mutant: Mutant, source: str) -> list[str]:
-        statements = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt)]
-        around = [node for node in statements if node.lineno <= mutant.line <= node.end_lineno]
-        lines = self.tests_at.get(mutant.path, {})
-        if any(isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) for node in around):
-            # The walk is breadth first, so the last statement is the innermost.
-            span = range(around[-1].lineno, around[-1].end_lineno + 1)
-            tests = set().union(*(lines.get(line, ()) for line in span))
-        else:
-            # A constant or a decorator can matter in any file.
-            tests = {test for test in self.seconds if test.startswith(tuple(AREAS[mutant.area].tests))}
-        # A file's tests stay together, since they share fixtures.
+    def quickest_first(self, tests: Iterable[str]) -> list[str]:
+        """A file's tests stay together, since they share fixtures."""
         by_file = collections.defaultdict(list)
         for test in sorted(tests, key=self.seconds.get):
             by_file[test.partition("::")[0]].append(test)
         files = sorted(by_file.values(), key=lambda some: sum(map(self.seconds.get, some)))
         return [test for some in files for test in some]
+
+    def tests_for(self, mutant: Mutant, source: str) -> list[str]:
+        """Those that ran the mutant's statement, and then the area's others, which may have used a cached result."""
+        statements = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt)]
+        # The walk is breadth first, so the last is the innermost. A decorator lies before its statement.
+        around = [node for node in statements if node.lineno <= mutant.line <= node.end_lineno][-1:]
+        lines = [line for node in around for line in range(node.lineno, node.end_lineno + 1)] or [mutant.line]
+        reached = [self.tests_at[mutant.path][line] for line in lines if line in self.tests_at.get(mutant.path, ())]
+        if not reached:
+            return []
+        likely = set().union(*reached)
+        of_area = {test for test in self.seconds if test.startswith(tuple(AREAS[mutant.area].tests))}
+        return [*self.quickest_first(likely), *self.quickest_first(of_area - likely)]
 
 
 def enter(tree: Path) -> None:
@@ -215,7 +216,7 @@ def survival(mutant: Mutant, tree: Path, baseline: Baseline, new_process: Callab
             return None
     names = f"a/{mutant.path}", f"b/{mutant.path}"
     diff = difflib.unified_diff(source.splitlines(keepends=True), mutated.splitlines(keepends=True), *names, n=0)
-    return f"It passes {len(tests)} tests:\n{''.join(diff)}"
+    return (f"It passes {len(tests)} tests:\n" if tests else "No test runs this:\n") + "".join(diff)
 
 
 @click.command(help=__doc__)
