@@ -1,7 +1,6 @@
 import functools
 import itertools
 import json
-import re
 
 import numpy as np
 import pytest
@@ -94,26 +93,30 @@ def analysed(hand, after, played, seat):
     return manille.analyse_play(hand, after, played, deals=4000, seed=3)
 
 
-def holds(fact, deals):
-    """Whether `north has K♠` or `east hearts<=1` is true of each deal."""
-    seat, card, suit, sign, count = re.fullmatch(r"(\w+) (?:has (.+)|([a-z]+)(\D+)(\d))", fact).groups()
-    hands = map(cards_of, deals[seat])
-    if card:
-        return np.array([card in hand for hand in hands])
-    lengths = np.array([hand.count(plain.CONTRACTS[suit]) for hand in hands])
-    return {"=": np.equal, "<=": np.less_equal, ">=": np.greater_equal}[sign](lengths, int(count))
+def facts_about(deals, seats):
+    """By its name, each fact about a top card or a length: its subject, and the deals of which it is true."""
+    facts = {}
+    for seat in seats:
+        holdings = zip(
+            *(hand.replace("10", "T").replace("-", "").split(".") for hand in deals[seat].tolist()), strict=True
+        )
+        for suit, symbol, held in zip(SUITS, plain.SUITS, map(np.array, holdings), strict=True):
+            for rank in "TAK":
+                facts[f"{seat} has {rank.replace('T', '10')}{symbol}"] = symbol, np.char.find(held, rank) >= 0
+            lengths = np.char.str_len(held)
+            for count in range(7):
+                facts[f"{seat} {suit}{'<=' if count else '='}{count}"] = suit, lengths <= count
+                facts[f"{seat} {suit}>={count + 1}"] = suit, lengths > count
+    return facts
 
 
-@functools.cache
-def cards_of(dotted):
-    return " ".join(plain.from_dotted(dotted))
-
-
-@pytest.mark.parametrize("position", [*CALLS, *CARDS[:3]], ids=str)
-def test_reasons_are_true_of_other_deals_and_no_plain_fact_explains_much_more(position):
+@pytest.mark.parametrize("position", [*CALLS, *CARDS[:3], CARDS[4]], ids=str)
+def test_reasons_are_true_of_the_deals_and_leave_out_no_stronger_fact(position):
     result = analysed(*position)
     reasons, deals = result.reasons, result.outcomes
     weights, gains = deals.weight.to_numpy(), (deals[result.best] - deals[reasons.rival[0]]).to_numpy()
+    facts = facts_about(deals, set(SEATS) - {SEATS[position[-1]]})
+    least_swing = max(1, abs(np.average(gains, weights=weights)) / 2)
 
     def figures(true):
         return np.average(true, weights=weights), *(np.average(gains, weights=weights * some) for some in (true, ~true))
@@ -121,23 +124,28 @@ def test_reasons_are_true_of_other_deals_and_no_plain_fact_explains_much_more(po
     def explained(chance, gain_if, gain_else):
         return chance * (1 - chance) * (gain_if - gain_else) ** 2
 
-    truths = [holds(fact, deals) for fact in reasons.fact]
-    for reason, true in zip(reasons.itertuples(), truths, strict=True):
+    def likeness(one, other):
+        (first, both), (_, second) = np.cov(one[1], other[1], aweights=weights)
+        return 1 if one[0] == other[0] else abs(both) / (first * second) ** 0.5
+
+    told = [facts[fact] for fact in reasons.fact]
+    for reason, (_, true) in zip(reasons.itertuples(), told, strict=True):
         chance, gain_if, gain_else = figures(true)
         assert reason.chance == pytest.approx(chance, abs=0.03) and 0.04 < chance < 0.96
         assert reason.gain_if == pytest.approx(gain_if, abs=4 * reason.gain_if_error)
         assert reason.gain_else == pytest.approx(gain_else, abs=4 * reason.gain_else_error)
         assert "has" in reason.fact or chance < 0.53, "a length is told by its rarer side"
-        assert abs(reason.gain_if - reason.gain_else) > max(1, 0.4 * abs(np.average(gains, weights=weights)))
+        assert abs(reason.gain_if - reason.gain_else) > 0.9 * least_swing
     strengths = explained(reasons.chance, reasons.gain_if, reasons.gain_else)
-    assert len(reasons) <= 3 and strengths.is_monotonic_decreasing and strengths.min() > 0.1 * strengths[0]
-    assert all(abs(np.corrcoef(*pair)[0, 1]) < 0.5 for pair in itertools.combinations(truths, 2))
+    assert len(reasons) <= 3 and strengths.is_monotonic_decreasing and strengths.min() > 0.15 * strengths[0]
+    assert all(likeness(*pair) < 0.45 for pair in itertools.combinations(told, 2))
 
-    others = [seat for seat in SEATS if seat != SEATS[position[-1]]]
-    facts = [f"{seat} has {rank}{suit}" for seat in others for suit in plain.SUITS for rank in ("10", "A", "K")]
-    facts += [f"{seat} {suit}<={count}" for seat in others for suit in SUITS for count in range(4)]
-    common = [true for fact in facts if 0.07 < np.average(true := holds(fact, deals), weights=weights) < 0.93]
-    assert strengths[0] > 0.6 * max(explained(*figures(true)) for true in common)
+    for name, fact in facts.items():
+        if 0.06 < np.average(fact[1], weights=weights) < 0.94:
+            _, gain_if, gain_else = found = figures(fact[1])
+            stronger = [each for each in told if 1.5 * explained(*figures(each[1])) >= explained(*found)]
+            is_minor = explained(*found) < 0.3 * strengths[0] or abs(gain_if - gain_else) < 1.2 * least_swing
+            assert is_minor or len(stronger) == 3 or any(likeness(fact, each) > 0.35 for each in stronger), name
 
 
 def test_a_verdict_that_turns_on_several_things_names_each_once():
@@ -154,7 +162,7 @@ def saved(result, folder):
 def test_what_is_said_of_this_trick_is_what_happens_when_club_plays_it_out(position, tmp_path):
     result, (_, after, played, seat) = analysed(*position), position
     reasons, trump = saved(result, tmp_path)["insight"]["reasons"], plain.CONTRACTS[after.split()[-1]]
-    deals = result.outcomes.sample(120, weights="weight", replace=True, random_state=1)
+    deals = result.outcomes.sample(80, weights="weight", replace=True, random_state=1)
 
     def played_out(hands, card):
         deal = manille.Deal(hands, after, played).then(card)

@@ -148,8 +148,8 @@ def played_by_club(deal, seed):
     return plain.score(table.points, table.tricks, False, deal.after.count("coinche"), deal.rules)
 
 
-@pytest.mark.parametrize("rules", ["coinchee", "manillen"])
-def test_matches_are_scored_as_the_rules_say(rules):
+@pytest.mark.parametrize(("rules", "count", "pairs"), [("coinchee", 4, 2), ("manillen", 5, 3)])
+def test_matches_are_scored_as_the_rules_say(rules, count, pairs):
     """Two styles note what they are asked. That tells every deal and every score, and so who should have won."""
     asked, rules = [], manille.Rules(preset=rules)
 
@@ -166,13 +166,13 @@ def test_matches_are_scored_as_the_rules_say(rules):
 
         return bid
 
-    record = manille.play_matches(style(0), style(1), matches=5, seed=2, rules=rules, threads=1)
+    record = manille.play_matches(style(0), style(1), matches=count, seed=2, rules=rules, threads=1)
     dealers = [(side, hand, score) for side, hand, after, score in asked if not after]
     defenders = collections.defaultdict(set)
     for side, hand, after, score in asked:
         defenders[1 - side, score[::-1], len(after.split())].add(hand)
     # The tables that wait for a deal, by the side that deals and its score: the manches won, and a carried tie.
-    waiting, winners = collections.defaultdict(list, {(side, (0, 0)): [([0, 0], False)] * 3 for side in (0, 1)}), []
+    waiting, winners = collections.defaultdict(list, {(side, (0, 0)): [([0, 0], False)] * pairs for side in (0, 1)}), []
     scores_seen = {(side, score) for side, _, score in dealers}
     for side, south, score in dealers:
         manches, carried = waiting[side, score].pop(0)
@@ -194,10 +194,10 @@ def test_matches_are_scored_as_the_rules_say(rules):
             winners.append(scorers)
         else:
             waiting[next_deal].append((won, rules.tie_doubles_next and not result))
-    assert not any(waiting.values()) and record.complete and record.matches == len(winners) == 6
-    assert record.won == pytest.approx(winners.count(0) / 6)
-    first_hands = [{hand for dealer, hand, _ in dealers[:6] if dealer == side} for side in (0, 1)]
-    assert first_hands[0] == first_hands[1] and len(first_hands[0]) == 3
+    assert not any(waiting.values()) and record.complete and record.matches == len(winners) == 2 * pairs
+    assert record.won == pytest.approx(winners.count(0) / len(winners))
+    first_hands = [{hand for dealer, hand, _ in dealers[: 2 * pairs] if dealer == side} for side in (0, 1)]
+    assert first_hands[0] == first_hands[1] and len(first_hands[0]) == pairs
 
 
 def test_a_share_of_the_matches_has_an_interval_that_more_matches_bear_out():
@@ -295,3 +295,21 @@ def test_an_interrupted_duel_is_that_of_its_first_deals():
     cut = manille.duel("club", "novice", deals=10**6, threads=1, progress=lambda share: stop.set(), stop=stop)
     assert not cut.complete and 0 < cut.deals < 10**6
     assert cut.margin == pytest.approx(manille.duel("club", "novice", deals=cut.deals).margin)
+
+
+def test_interrupted_matches_say_so():
+    stop, shares = threading.Event(), []
+
+    def progress(share):
+        shares.append(share)
+        if share:
+            stop.set()
+
+    cut = manille.play_matches("naive", matches=10**6, rules="manillen", threads=1, progress=progress, stop=stop)
+    assert not cut.complete and 0 < cut.won < 0.5 and max(shares) == pytest.approx(cut.matches / 10**6)
+
+
+def test_results_are_values_that_can_be_kept_in_a_set():
+    assert (
+        len({manille.duel("club", deals=2), manille.duel("club", deals=2), manille.MatchRecord(0.5, 0, 4, True)}) == 2
+    )

@@ -37,32 +37,30 @@ def downloaded(guest):
     return list(csv.DictReader(io.StringIO(text)))
 
 
-def played_out(guest, pick, deals=None):
-    pages = [[guest.page]]
-    while True:
+def played_out(guest, pick):
+    pages = [guest.page]
+    while guest.step(pick):
+        pages.append(guest.page)
         if 'class="count"' in guest.page:
-            if len(pages) == deals or "New match" in guest.page:
-                break
-            pages.append([])
-        assert guest.step(pick)
-        pages[-1].append(guest.page)
-    return [
-        Played(
-            manille.Deal(None, row["after"], row["played"], rules=row["rules"]),
-            row["players"].split(", ").index("You"),
-            row["score"].lstrip("'"),
-            seen,
-        )
-        for row, seen in zip(downloaded(guest), pages, strict=True)
-    ]
+            row = downloaded(guest)[-1]
+            deal = manille.Deal(None, row["after"], row["played"], rules=row["rules"])
+            yield Played(deal, row["players"].split(", ").index("You"), row["score"], pages)
+            pages = []
+
+
+def progress_of(guest):
+    return {name: figures_in(" ".join(cells)) for name, *cells in rows_in(guest.get("/practice/progress").text)}
 
 
 @pytest.fixture(scope="module")
 def matches(lasting_visitor):
-    """Two whole matches on one site, with random choices."""
+    """A visitor, the deals of his two whole matches of random choices, and his progress after the first two deals."""
     guest, rng = lasting_visitor(), random.Random(1)
-    settings = {"coinchee": {"level": "club", "tutor": "on"}, "manillen": {"level": "novice"}}
-    return guest, {rules: played_out(guest.begin(rules=rules, **each), rng.choice) for rules, each in settings.items()}
+    first = played_out(guest.begin(level="club", tutor="on"), rng.choice)
+    early, progress = [next(first), next(first)], progress_of(guest)
+    deals = {"coinchee": [*early, *first]}
+    deals["manillen"] = list(played_out(guest.begin(level="novice", rules="manillen"), rng.choice))
+    return guest, deals, progress
 
 
 def standing_on(page):
@@ -154,16 +152,12 @@ def kind_of(row, deal):
 KINDS = {"naming": "Naming", "doubling": "Doubling", "lead": "The lead", "cards": "Later cards"}
 
 
-def progress_of(guest):
-    return {name: figures_in(" ".join(cells)) for name, *cells in rows_in(guest.get("/practice/progress").text)}
-
-
 def test_progress_shows_what_a_review_of_the_same_deals_finds(matches):
-    deals, lost = [*matches[1]["coinchee"], *matches[1]["manillen"]], dict.fromkeys(KINDS.values(), 0)
+    deals, lost = matches[1]["coinchee"][:2], dict.fromkeys(KINDS.values(), 0)
     for played in deals:
         for row in users_costs(*played[:3]).itertuples():
             lost[kind_of(row, played.deal)] += row.cost / len(deals)
-    shown = progress_of(matches[0])
+    shown = matches[2]
     assert {kind: shown[kind][0] for kind in lost} == pytest.approx(lost, rel=0.03, abs=0.15) and lost[
         "Later cards"
     ] > 1
@@ -220,7 +214,7 @@ def test_the_tutor_stops_after_the_real_mistakes_and_the_end_lists_them_all_by_c
 
 
 def test_finished_matches_are_listed_and_none_is_offered_to_go_on_with(matches):
-    guest, deals = matches
+    guest, deals, _ = matches
     lobby = parsed(guest.get("/").text)
     assert "Go on with" not in lobby.text and [box.get("value") for box in lobby.select("[checked]")] == ["novice"]
     library, listed = guest.words_at("/review"), guest.words_at("/review/deals/1")
@@ -289,6 +283,8 @@ def test_the_tutors_switch_decides_whether_he_speaks(tempted, switches):
 def test_a_lesson_gives_the_better_card_and_why_and_the_card_can_be_taken_back(tempted):
     assert tempted.choices == ["K♦", "Q♥"] and "Play K♦" in tempted.words_at(f"{tempted.address}/hint")
     tempted.act(move="Q♥")
+    # The tutor looks sooner than the next player would play.
+    assert int(re.search(r'data-after="(\d+)"', tempted.page)[1]) < 500
     assert not tempted.get(f"{tempted.address}/hint").text
     tempted.step()
     lesson = tempted.words_at(f"{tempted.address}/lesson")

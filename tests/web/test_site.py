@@ -89,7 +89,7 @@ def test_the_tutor_speaks_only_after_real_mistakes_which_come_back_until_right(v
 
 
 @pytest.mark.parametrize("kind", ["naming", "doubling", "lead", "cards"])
-def test_a_problem_has_one_clearly_best_answer(visitor, kind):
+def test_a_problem_has_one_clearly_best_answer_which_a_beginner_misses(visitor, kind):
     guest = visitor()
     page = guest.get(f"/practice/next?kind={kind}").text
     deal = guest.site.store.deal(1).deal
@@ -99,7 +99,14 @@ def test_a_problem_has_one_clearly_best_answer(visitor, kind):
     )
     hands = [list(cards_in(hand)) for hand in deal.hands]
     view = manille.Deal(hands, deal.auction.calls, deal.played).view()
-    assert manille.advise(view, deals=20_000, seed=8).table.gap.iloc[1] > 0.7
+    gaps = manille.advise(view, deals=20_000, seed=8).table.gap
+    if deal.history:
+        beginners = manille.choose_card(view.hand, view.after, view.played, "novice")
+    else:
+        chances = manille.call_chances(view.hand, view.after, styles={view.seat: "naive"})
+        beginners = max(chances, key=chances.get)
+        assert ("spades" in view.choices) == (kind == "naming")
+    assert gaps.iloc[1] > 0.7 and gaps[beginners] > 1.2
 
 
 def test_advice_is_the_librarys_and_a_fault_stands_beside_its_field(visitor):
