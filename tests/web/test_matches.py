@@ -314,3 +314,47 @@ def test_a_mistake_is_practised_under_its_own_kind_and_a_second_click_changes_no
         assert "Not the best" in answer and "Q♥ ← chosen" in answer and "Right so far: 0 of 1." in answer
     answer = words_in(tempted.post(address, data={"version": 1, "move": "K♦"}).text)
     assert "Right!" in answer and "Right so far: 1 of 2." in answer and answer.count("Which card") == 0
+
+
+@pytest.mark.parametrize(
+    ("card", "news"),
+    [
+        (
+            "K♦",
+            {
+                (0, 0): "You take the manche.",
+                (0, 1): "You take the manche. Now for the belle.",
+                (1, 0): "You win the match!",
+            },
+        ),
+        (
+            "Q♥",
+            {
+                (0, 0): "They take the manche.",
+                (1, 0): "They take the manche. Now for the belle.",
+                (1, 1): "They win the match.",
+            },
+        ),
+    ],
+)
+def test_the_end_of_a_deal_is_told_at_each_count_of_manches(tempted, tmp_path, card, news):
+    tempted.act(move=card)
+    tempted.until("New match")
+    for manches, words in news.items():
+        with contextlib.closing(sqlite3.connect(tmp_path / "data/manille.sqlite3")) as file, file:
+            change = "UPDATE deals SET deal = json_set(deal, '$.score', json('[99, 99]'), '$.manches', json(?))"
+            file.execute(change, [str(list(manches))])
+        assert parsed(tempted.get(tempted.address).text).select_one(".count b").text == words
+
+
+@pytest.mark.parametrize("step", [6, 7, 8, 9])
+def test_a_take_back_undoes_the_replies_too_in_every_seat(visitor, step):
+    guest = visitor()
+    guest.upload(*BLUNDER)
+    guest.sit_down(f"/review/deal/1/play-on?step={step}").act(action="tutor")
+    while len(guest.choices) < 2:
+        guest.step()
+    before = words_in(guest.page)
+    guest.step()
+    guest.until("data-next").act(action="take-back")
+    assert words_in(guest.page) == before
