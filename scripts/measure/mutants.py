@@ -41,10 +41,7 @@ class Area(NamedTuple):
 
 AREAS = {
     "review": Area(["reviews/**/*.py"], ["tests/reviews"]),
-    "reasons": Area(
-        ["advice/explaining/**/*.py", "advice/*/reasons.py", "advice/second_look.py", "advice/insight.py"],
-        ["tests/advice/test_reasons.py"],
-    ),
+    "reasons": Area(["advice/explaining/*.py"], ["tests/advice"]),
     "arena": Area(["arena/**/*.py"], ["tests/arena"]),
     "site": Area(["web/**/*.py"], ["tests/web"]),
 }
