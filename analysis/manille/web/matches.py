@@ -73,7 +73,7 @@ class StoredMatch:
 
 
 def stored_match(store: Store, number: int) -> StoredMatch:
-    with store.transaction():
+    with store.reading():
         row, kept = store.one("SELECT * FROM matches WHERE id = ?", number), store.last_deal(number)
     assert kept.seat is not None
     return StoredMatch(
