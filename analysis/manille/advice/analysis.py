@@ -7,7 +7,8 @@ import functools
 import os
 from typing import TYPE_CHECKING
 
-from manille.display.caller import Answer, Progress, Stop, public
+from manille.display.caller import DrawnResult, Progress, Stop, public
+from manille.display.screen import Screen
 from manille.storage.files import as_path, writing
 from manille.text.errors import SettingError
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 CHARTS = ("choices", "spread", "split", "convergence", "scores")
 
 
-class Analysis(Answer):
+class Analysis(DrawnResult):
     """What each call or card is worth at one decision. It prints as the command's screen, and draws in Jupyter."""
 
     def __init__(self, findings: Findings, insight: Insight | None = None, *, loaded: bool = False) -> None:
@@ -161,18 +162,10 @@ class Analysis(Answer):
         with writing(path) as draft:
             draft.write_text(saved_text(self._findings, self._shown_insight()), encoding="utf-8")
 
-    @public
-    def __repr__(self) -> str:
-        from manille.advice.displays.screen import show_analysis
-        from manille.display.terminal import screen_text
+    def _screen(self) -> Screen:
+        from manille.advice.displays.screen import analysis_screen
 
-        return screen_text(functools.partial(show_analysis, self._findings, self._shown_insight()))
-
-    @public
-    def _repr_html_(self) -> str:
-        from manille.advice.displays.verdict import explained_html
-
-        return explained_html("advice/analysis.html", self._findings, self._shown_insight())
+        return analysis_screen(self._findings, self._shown_insight())
 
 
 @public

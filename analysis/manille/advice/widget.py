@@ -12,7 +12,8 @@ from manille.advice import sharpening
 from manille.advice.displays.verdict import verdict_html
 from manille.advice.displays.wording import situation
 from manille.advice.draft import Draft
-from manille.display.html import rendered
+from manille.display.html import rendered, screen_html
+from manille.display.screen import Lines
 from manille.display.words import seat_name
 from manille.engine.watch import Watcher, unseen, watched_by
 from manille.game.auction import Auction, opening
@@ -29,7 +30,7 @@ _FIELD = {"style": {"description_width": "initial"}, "layout": {"width": "auto"}
 
 
 def _note(*lines: str) -> str:
-    return rendered("advice/note.html", note=lines)
+    return screen_html([[Lines(lines)]])
 
 
 def _card_button(card: Card, held: bool) -> Any:

@@ -1,18 +1,15 @@
 """The arena's results."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from rich.console import Console
-
 from manille.arena.outcomes import Duel, MatchRecord
-from manille.display.terminal import Screen
+from manille.display.screen import CommandResult, Lines
 from manille.display.words import deals_text, partial_result, run_line
 from manille.engine.estimate import Estimate
 from manille.game.rules import Rules, total_points
 from manille.storage.formats import rules_record
-from manille.text.language import figure, marked, say
-
-_BOTH_SIDES = marked("Each deal is played from both sides.")
+from manille.text.language import figure, say
 
 
 class Pairing(NamedTuple):
@@ -23,44 +20,27 @@ class Pairing(NamedTuple):
     rules: Rules
     seed: int
 
-    def record(self, **figures: object) -> dict[str, object]:
-        return {
-            "first": self.first,
-            "second": self.second,
-            "rules": rules_record(self.rules),
-            "seed": self.seed,
-            **figures,
-        }
-
-
-def duel_figures(duel: Duel) -> dict[str, object]:
-    figures = {"margin_error" if name == "error" else name: value for name, value in vars(duel).items()}
-    return {"deals": duel.deals, "complete": duel.complete} | figures
-
-
-def _show(console: Console, pairing: Pairing, lines: list[str], complete: bool, size: str, method: str) -> None:
-    screen = Screen(console)
-    screen.lines([] if complete else [partial_result(size)], "yellow")
-    screen.lines(lines[:1], "bold")
-    screen.lines([*lines[1:], method])
-    screen.gap()
-    screen.lines([run_line(pairing.rules, None, size, seed=pairing.seed), say("± is a 95% interval.")], "dim")
-    screen.show()
+    def result(self, lines: list[str], size: str, figures: dict[str, object]) -> CommandResult:
+        """`lines` give the outcome and then the method, and `size` says how much was played."""
+        warning = Lines([] if figures["complete"] else [partial_result(size)], "warning")
+        footer = Lines([run_line(self.rules, None, size, seed=self.seed), say("± is a 95% interval.")], "small")
+        record = self._asdict() | {"rules": rules_record(self.rules)} | figures
+        return CommandResult([[warning, Lines(lines[:1], "bold"), Lines(lines[1:])], [footer]], record)
 
 
 def _if_level(result: Estimate, level: float) -> str:
     return say(", which is level") if abs(result.value - level) <= result.error else ""
 
 
-def show_duel(pairing: Pairing, duel: Duel, console: Console) -> None:
+def duel_result(pairing: Pairing, titles: Sequence[str], duel: Duel) -> CommandResult:
     margin, fitted = Estimate(duel.margin, duel.error), duel.bidding == "fitted"
     lines = [
         say(
             "{first} against {second}: {margin:+.2f} points of score a deal{level}."
             if fitted
             else "{first} against {second}: {margin:+.2f} points won in tricks a deal, out of {total}{level}.",
-            first=pairing.first,
-            second=pairing.second,
+            first=titles[0],
+            second=titles[1],
             margin=margin,
             total=total_points(pairing.rules),
             level=_if_level(margin, 0),
@@ -74,10 +54,12 @@ def show_duel(pairing: Pairing, duel: Duel, console: Console) -> None:
         if fitted
         else "Bidding: longest. The dealer names his longest suit, and nobody doubles."
     )
-    _show(console, pairing, lines, duel.complete, deals_text(duel.deals), f"{method} {say(_BOTH_SIDES)}")
+    figures = {"margin_error" if name == "error" else name: value for name, value in vars(duel).items()}
+    lines.append(method + " " + say("Each deal is played from both sides."))
+    return pairing.result(lines, deals_text(duel.deals), {"deals": duel.deals, "complete": duel.complete} | figures)
 
 
-def show_matches(pairing: Pairing, record: MatchRecord, console: Console) -> None:
+def matches_result(pairing: Pairing, record: MatchRecord) -> CommandResult:
     won, (low, high) = Estimate(record.won, record.error), record.interval
     share = figure("{:.2%}", won)
     if low == 0 or high == 1:
@@ -90,4 +72,4 @@ def show_matches(pairing: Pairing, record: MatchRecord, console: Console) -> Non
         level=_if_level(won, 0.5),
     )
     method = say("Each run of cards is played from both sides, by club.")
-    _show(console, pairing, [result], record.complete, say("{count:,} matches", count=record.matches), method)
+    return pairing.result([result, method], say("{count:,} matches", count=record.matches), vars(record))

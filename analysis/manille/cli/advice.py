@@ -10,6 +10,7 @@ import manille
 from manille.advice.analysis import findings_of
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result, warn, write_chart
+from manille.display.screen import CommandResult
 
 
 def _deliver(
@@ -22,10 +23,10 @@ def _deliver(
     if output_format != "table":
         for warning in wording.warnings(findings):
             warn(warning)
-    show = functools.partial(screen.show_analysis, findings, insight)
     files = (save, analysis.save), (plot, functools.partial(write_chart, analysis.plot)), (report, analysis.report)
     record = records.analysis_record(findings) | (records.insight_record(findings, insight) if insight else {})
-    print_result(output_format, show, record, records.option_rows(findings), files)
+    result = CommandResult(screen.analysis_screen(findings, insight), record, records.option_rows(findings))
+    print_result(output_format, result, files)
 
 
 @click.command(cls=options.Command)

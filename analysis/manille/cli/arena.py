@@ -1,7 +1,5 @@
 """`manille arena` and `manille deal`"""
 
-import dataclasses
-import functools
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +8,10 @@ import click
 import manille
 from manille.arena.api import ARENA_DEALS, BIDDINGS, DEFAULT_MATCHES, deal_into
 from manille.arena.bots import Bot, bot_in_file, name_of
+from manille.arena.screens import Pairing, duel_result, matches_result
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result
+from manille.display.screen import CommandResult
 from manille.display.words import model_name
 from manille.game.rules import Rules
 from manille.game.styles import STYLES
@@ -34,41 +34,11 @@ def _player(name: str) -> str | Bot:
         ) from None
 
 
-def _duel(
-    names: tuple[str, str],
-    bidding: str,
-    rules: Rules,
-    deals: int | None,
-    seed: int,
-    threads: int | None,
-    output_format: str,
-) -> None:
-    first, second = players = list(map(_player, names))
-    duel = manille.duel(
-        first, second, deals, seed, bidding=bidding, threads=threads, rules=rules, lang=current_language()
-    )
-    from manille.arena.screens import Pairing, duel_figures, show_duel
-
-    titles = [name_of(player) if callable(player) else model_name(player) for player in players]
-    show = functools.partial(show_duel, Pairing(titles[0], titles[1], rules, seed), duel)
-    print_result(
-        output_format,
-        show,
-        Pairing(name_of(first), name_of(second), rules, seed).record(**duel_figures(duel)),
-    )
-    exit_if_partial(duel.complete)
-
-
-def _matches(
-    first: str, second: str, rules: Rules, matches: int, seed: int, threads: int | None, output_format: str
-) -> None:
-    record = manille.play_matches(first, second, matches=matches, seed=seed, threads=threads, rules=rules)
-    from manille.arena.screens import Pairing, show_matches
-
-    pairing = Pairing(first, second, rules, seed)
-    show = functools.partial(show_matches, pairing, record)
-    print_result(output_format, show, pairing.record(**dataclasses.asdict(record)))
-    exit_if_partial(record.complete)
+def _duel(first: str, second: str, rules: Rules, seed: int, **options: Any) -> CommandResult:
+    one, other = _player(first), _player(second)
+    duel = manille.duel(one, other, seed=seed, rules=rules, lang=current_language(), **options)
+    titles = [name_of(player) if callable(player) else model_name(player) for player in (one, other)]
+    return duel_result(Pairing(name_of(one), name_of(other), rules, seed), titles, duel)
 
 
 @click.command(
@@ -114,9 +84,13 @@ def arena(
     if of_styles and bidding:
         raise SettingError("--bidding is for two play models.")
     if of_styles:
-        _matches(first, second, chosen, DEFAULT_MATCHES if matches is None else matches, seed, threads, output_format)
+        count = DEFAULT_MATCHES if matches is None else matches
+        record = manille.play_matches(first, second, matches=count, seed=seed, threads=threads, rules=chosen)
+        result = matches_result(Pairing(first, second, chosen, seed), record)
     else:
-        _duel((first, second), bidding or "longest", chosen, deals, seed, threads, output_format)
+        result = _duel(first, second, chosen, seed, deals=deals, bidding=bidding or "longest", threads=threads)
+    print_result(output_format, result)
+    exit_if_partial(bool(result.record["complete"]))
 
 
 @click.command(cls=options.Command)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import functools
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from manille.display.screen import CommandResult
 from manille.display.spelling import spelt_for
 from manille.storage.files import cannot_write
 from manille.storage.formats import as_csv, as_json
@@ -19,7 +20,6 @@ from manille.text.language import say
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from rich.console import Console
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -31,8 +31,10 @@ def warn(text: str) -> None:
     click.echo(spelt_for(sys.stderr.encoding, text), err=True)
 
 
-def _print(output_format: str, show: Callable[[Console], None], data: Callable[[], str]) -> None:
+def _print(output_format: str, result: CommandResult) -> None:
     from rich.console import Console
+
+    from manille.display.terminal import draw
 
     class PipedConsole(Console):
         """A rich console that raises on a closed pipe. rich's own would exit, with files still to be written."""
@@ -41,11 +43,14 @@ def _print(output_format: str, show: Callable[[Console], None], data: Callable[[
             raise BrokenPipeError
 
     try:
-        if output_format == "table":
-            show(PipedConsole())
-        else:
+        if output_format != "table":
+            data = as_json(result.record) if output_format == "json" else as_csv(result.rows or [result.record])
             # Always UTF-8: another encoding could lose a user's own text.
-            click.echo(data().encode(), nl=False)
+            click.echo(data.encode(), nl=False)
+        elif isinstance(result.screen, str):
+            PipedConsole().out(result.screen, highlight=False)
+        else:
+            draw(result.screen, PipedConsole())
     except OSError as error:
         # Or Python would meet the same error again, as it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -53,22 +58,9 @@ def _print(output_format: str, show: Callable[[Console], None], data: Callable[[
             raise cannot_write(say("the result"), error) from None
 
 
-def print_result(
-    output_format: str,
-    show: Callable[[Console], None],
-    record: Mapping[str, object],
-    rows: Sequence[Mapping[str, object]] = (),
-    files: Files = (),
-) -> None:
-    """Print, and write each of the `files` that has a path, whatever befell the others.
-
-    Without `rows`, the record is the CSV's one row.
-    """
-
-    def data() -> str:
-        return as_json(record) if output_format == "json" else as_csv(rows or [record])
-
-    outputs: list[Callable[[], object]] = [functools.partial(_print, output_format, show, data)]
+def print_result(output_format: str, result: CommandResult, files: Files = ()) -> None:
+    """Print, and write each of the `files` that has a path, whatever befell the others."""
+    outputs: list[Callable[[], object]] = [functools.partial(_print, output_format, result)]
     outputs += [functools.partial(write, path) for path, write in files if path]
     failures = []
     for output in outputs:

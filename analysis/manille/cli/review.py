@@ -14,7 +14,7 @@ from manille.deals.table import holds_deals
 from manille.game.cards import SEATS, SOUTH
 from manille.game.facts import read_seat
 from manille.game.rules import Rules
-from manille.reviews.api import output_of, review_of
+from manille.reviews.api import review_of, review_result
 from manille.reviews.call_sheet import call_columns
 from manille.reviews.calls import REVIEW_PRECISION, grade_table
 from manille.reviews.grades import INTERRUPTED
@@ -37,14 +37,14 @@ def _one_deal(after: str, played: str, hands: tuple[str, ...], score: str | None
 
 
 def _review_calls(sheet: Sheet, rules: Rules, lang: str, settings: Settings, output_format: str) -> bool:
-    from manille.reviews.call_screen import calls_output
+    from manille.reviews.call_screen import calls_result
 
     columns = call_columns(sheet, lang)
     grades = grade_table(columns, rules, lang, settings)
     problems = {number: grade for number, grade in grades.items() if isinstance(grade, str) and grade != INTERRUPTED}
     for number, problem in problems.items():
         warn(say("Row {number}: {problem}", number=number, problem=problem))
-    print_result(output_format, *calls_output(grades, columns, rules, settings))
+    print_result(output_format, calls_result(grades, columns, rules, settings))
     exit_if_partial(INTERRUPTED not in grades.values())
     return not problems
 
@@ -54,7 +54,7 @@ def _review_deals(
 ) -> bool:
     graded = review_of(source, settings)
     files: Files = [(plot, functools.partial(write_chart, graded.plot)), (report, graded.report)]
-    print_result(output_format, *output_of(graded, with_data=output_format != "table"), files)
+    print_result(output_format, review_result(graded, as_data=output_format != "table"), files)
     exit_if_partial(graded.complete)
     return not any(isinstance(row, str) for row in source.rows.values())
 

@@ -6,6 +6,7 @@ import click
 
 from manille.cli import options
 from manille.cli.output import print_result
+from manille.display.screen import CommandResult
 from manille.game.rules import DEFAULT_PRESET
 from manille.storage.rules_file import read_rules, rules_sheet
 
@@ -21,5 +22,4 @@ def rules(source: str, output_format: str) -> None:
     and give it to --rules.
     """
     chosen = read_rules(source)
-    sheet = rules_sheet(chosen)
-    print_result(output_format, lambda console: console.out(sheet, highlight=False), dataclasses.asdict(chosen))
+    print_result(output_format, CommandResult(rules_sheet(chosen), dataclasses.asdict(chosen)))

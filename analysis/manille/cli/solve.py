@@ -1,7 +1,5 @@
 """`manille solve`"""
 
-import functools
-
 import click
 
 from manille.cli import options
@@ -26,8 +24,7 @@ def solve(hands: tuple[str, ...], after: str, played: str, rules: str, lang: str
       manille solve 10AK7.108.Q.9 Q9.AK7.A7.J J.QJ.10KJ.A8 8.9.98.10KQ7 --after spades
     """
     deal = read_open_deal(hands, after, played, read_rules(rules), lang)
-    from manille.advice.displays.solved_deal import card_rows, show_solution, solution_record
+    from manille.advice.displays.solved_deal import solution_result
     from manille.advice.study.solution import solution
 
-    found = solution(deal)
-    print_result(output_format, functools.partial(show_solution, found), solution_record(found), card_rows(found))
+    print_result(output_format, solution_result(solution(deal)))

@@ -44,9 +44,9 @@ def survey(output_format: str, **arguments: Any) -> None:
       manille survey --after "hearts pass pass"
     """
     result = manille.survey(**arguments)
-    from manille.surveys.outputs import survey_output
+    from manille.surveys.outputs import survey_result
 
-    print_result(output_format, *survey_output(result))
+    print_result(output_format, survey_result(result))
     exit_if_partial(result.complete)
 
 
@@ -77,7 +77,7 @@ def chart(
     """
     surveys = manille.load_survey(*folders, lang=lang)
     crib_sheet = surveys.crib_sheet(**effort)
-    from manille.surveys.outputs import plot_strategy, strategy_output
+    from manille.surveys.outputs import plot_strategy, strategy_result
 
     if not surveys.complete:
         warn(say("A survey is unfinished. The hands that it has so far are used."))
@@ -86,4 +86,4 @@ def chart(
         (crib, crib_sheet.save),
         (report, functools.partial(surveys.report, crib_sheet=crib_sheet)),
     ]
-    print_result(output_format, *strategy_output(surveys, crib_sheet), files)
+    print_result(output_format, strategy_result(surveys, crib_sheet), files)

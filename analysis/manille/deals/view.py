@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from manille.display.html import rendered
+from manille.display.html import screen_html
+from manille.display.screen import HandOfCards, Lines
 from manille.display.words import seat_name, what_was_played, what_was_said
 from manille.game.auction import Auction
 from manille.game.cards import CONTRACTS, SEATS, Card, cards_in, dotted, listed
@@ -73,7 +74,7 @@ class View:
     def _repr_html_(self) -> str:
         lines = [f"{seat_name(self._seat)}. {what_was_said(self._auction, self._seat)}"]
         lines += [] if self._auction.choices else what_was_played(replay(self._auction, self._played))
-        return rendered("deals/view.html", hand=self._held, situation=lines)
+        return screen_html([[HandOfCards(self._held), Lines(lines)]])
 
 
 def view_of(deal: DealState, seat: int) -> View:

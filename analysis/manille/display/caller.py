@@ -6,7 +6,9 @@ import threading
 from collections.abc import Callable
 from typing import ParamSpec, TypeVar, cast
 
+from manille.display.html import screen_html
 from manille.display.progress import bar, shown
+from manille.display.screen import Screen
 from manille.engine.watch import Report, watcher
 from manille.text.errors import ManilleError
 from manille.text.language import ENGLISH, current_language, speaking
@@ -51,3 +53,20 @@ def public(function: Callable[Arguments, Returned]) -> Callable[Arguments, Retur
             raise
 
     return answering
+
+
+class DrawnResult(Answer):
+    """A result that prints as its command's screen, and draws the same screen in Jupyter."""
+
+    def _screen(self) -> Screen:
+        raise NotImplementedError
+
+    @public
+    def __repr__(self) -> str:
+        from manille.display.terminal import screen_text
+
+        return screen_text(self._screen())
+
+    @public
+    def _repr_html_(self) -> str:
+        return screen_html(self._screen())

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from manille.display import words
+from manille.display.screen import Screen
 from manille.game.cards import cards_in
 from manille.text.language import figure, say, terms, translated
 
@@ -45,6 +46,10 @@ def _environment() -> jinja2.Environment:
 
 def rendered(template: str, /, **values: object) -> str:
     return _environment().get_template(template).render(values)
+
+
+def screen_html(screen: Screen) -> str:
+    return rendered("display/screen.html", screen=screen)
 
 
 class Picture(NamedTuple):

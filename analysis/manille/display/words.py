@@ -21,13 +21,6 @@ _SAID = {
 }
 
 
-class Grid(NamedTuple):
-    """A table of text, ready for the terminal or for HTML."""
-
-    headings: list[str]
-    rows: list[list[str]]
-
-
 def seat_name(seat: int) -> str:
     return terms(SEATS[seat].title())
 

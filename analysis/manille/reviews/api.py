@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 from manille.advice.settings import DEFAULT_SEED, Settings, settings_for_each
 from manille.deals.deal import Deal
-from manille.display.caller import Answer, Progress, Stop, public
+from manille.display.caller import DrawnResult, Progress, Stop, public
 from manille.display.html import picture_of, rendered
+from manille.display.screen import CommandResult, Screen
 from manille.game.rules import DEFAULT_PRESET
 from manille.models.registry import DEFAULT_PLAY, check_play, is_fast
 from manille.reviews import wording
@@ -24,6 +25,7 @@ from manille.reviews.records import (
     player_rows,
     review_record,
 )
+from manille.reviews.screen import review_screen, summary
 from manille.reviews.sources import Source, read_source
 from manille.storage.files import writing
 from manille.storage.formats import FORMAT
@@ -36,14 +38,11 @@ from manille.text.reading import check_language
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
-    from rich.console import Console
-
-    from manille.display.terminal import Output
 
 _CHARTS = ("losses", "par")
 
 
-class Review(Answer):
+class Review(DrawnResult):
     """What each call and card of some recorded deals cost. It prints as the command's screen, and draws in Jupyter."""
 
     def __init__(self, grading: GradedRows) -> None:
@@ -103,9 +102,8 @@ class Review(Answer):
             losses = picture_of(plot_losses(grading, None)) if grading.players else None
             with_par = sum(bool(deal.par) and deal.deal.turn is None for deal in grading.deals)
             par = picture_of(plot_par(grading, None)) if with_par > 1 else None
-            page = rendered(
-                "reviews/report.html", grading=grading, wording=wording, reasons=reasons, losses=losses, par=par
-            )
+            values = {"grading": grading, "wording": wording, "reasons": reasons, "losses": losses, "par": par}
+            page = rendered("reviews/report.html", screen=summary(grading, reasons, in_report=True), **values)
             draft.write_text(page, encoding="utf-8")
 
     def _reasons_for(self, mistakes: Sequence[tuple[GradedDeal, GradedChoice]]) -> wording.MistakeReasons:
@@ -124,31 +122,16 @@ class Review(Answer):
             )
         return self._reasons
 
-    @public
-    def __repr__(self) -> str:
-        from manille.display.terminal import screen_text
-
-        return screen_text(output_of(self, with_data=False).show)
-
-    @public
-    def _repr_html_(self) -> str:
-        reasons = self._reasons_for(self._grading.mistakes[: wording.MISTAKES_SHOWN])
-        return rendered("reviews/notebook.html", grading=self._grading, wording=wording, reasons=reasons)
+    def _screen(self) -> Screen:
+        return review_screen(self._grading, self._reasons_for(self._grading.mistakes[: wording.MISTAKES_SHOWN]))
 
 
-def output_of(graded: Review, with_data: bool = True) -> Output:
-    """For the command line. It is no member, since members are promised to users."""
-    from manille.display.terminal import Output
-    from manille.reviews.screen import show_review
-
-    def show(console: Console) -> None:
-        show_review(graded._grading, graded._reasons_for(graded._grading.mistakes[: wording.MISTAKES_SHOWN]), console)
-
-    # For a long review, the rows take more memory than all the rest.
-    if not with_data:
-        return Output(show, {})
+def review_result(graded: Review, *, as_data: bool) -> CommandResult:
+    """For the command line. Only one form is made: the screen needs reasons, and the rows need much memory."""
+    if not as_data:
+        return CommandResult(graded._screen(), {})
     rows = decision_rows(graded._grading) or [dict.fromkeys(DECISION_COLUMNS)]
-    return Output(show, review_record(graded._grading), [row | {"format": FORMAT} for row in rows])
+    return CommandResult([], review_record(graded._grading), [row | {"format": FORMAT} for row in rows])
 
 
 def review_of(source: Source, settings: Settings) -> Review:

@@ -1,16 +1,13 @@
 """A review of calls: its columns, and its screen."""
 
 import collections
-import functools
 import math
 from collections.abc import Mapping, Sequence
-
-from rich.console import Console
 
 from manille.advice.records import cost_cells
 from manille.advice.settings import Settings
 from manille.deals.columns import Columns
-from manille.display.terminal import Output, Screen
+from manille.display.screen import CommandResult, Grid, Lines, Screen
 from manille.display.words import INTERVALS, run_line
 from manille.engine.estimate import Estimate
 from manille.game.cards import dotted
@@ -19,6 +16,7 @@ from manille.reviews.call_grades import GradedCallRow
 from manille.reviews.grades import INTERRUPTED
 from manille.reviews.wording import COST_AT_A_SCORE, cost_effort, scale_line
 from manille.storage.formats import rules_record
+from manille.storage.sheets import RowLabel
 from manille.text.language import figure, say, terms, translated
 
 COLUMNS = ("best", "value", "error", "cost", "cost_error", "mistake", "problem")
@@ -63,16 +61,15 @@ def _total(grades: Sequence[GradedCallRow]) -> str:
     return figure(_COST, *map(math.fsum, zip(*map(_cost, grades), strict=True)))
 
 
-def _row(number: int, grade: GradedCallRow) -> list[str]:
+def _row(number: RowLabel, grade: GradedCallRow) -> list[str]:
     call = grade.made.choice if grade.made else ""
     cost = "" if call in ("", grade.best) else figure(_COST, *_cost(grade))
     return [str(number), *map(terms, (dotted(grade.question.hand), grade.question.auction, call, grade.best)), cost]
 
 
-def _show(
-    grades: Mapping[int, GradedCallRow | str], columns: Columns, rules: Rules, settings: Settings, console: Console
-) -> None:
-    screen = Screen(console)
+def _screen(
+    grades: Mapping[RowLabel, GradedCallRow | str], columns: Columns, rules: Rules, settings: Settings
+) -> Screen:
     good = {number: grade for number, grade in grades.items() if isinstance(grade, GradedCallRow)}
     mistakes = collections.defaultdict(list)
     for grade in good.values():
@@ -81,29 +78,23 @@ def _show(
     wrong = [grade for of_kind in mistakes.values() for grade in of_kind]
     count = say("Rows graded: {good} of {rows}. Mistakes: {wrong}.", good=len(good), rows=len(grades), wrong=len(wrong))
     cost = " " + say("Points lost by them: {cost}.", cost=_total(wrong)) if wrong else ""
-    screen.lines([count + cost], "bold")
-    screen.gap()
-    if good:
-        worst_first = sorted(good.items(), key=lambda entry: -_cost(entry[1]).value if entry[1].made else 1)
-        rows = [_row(*entry) for entry in worst_first]
-        screen.grid(
-            [say("row"), say("hand"), say("after"), say("call"), say("best"), say("cost")], rows, text_columns=5
-        )
-        screen.gap()
-    if mistakes:
-        kinds = sorted(mistakes.items(), key=lambda kind: -sum(_cost(grade).value for grade in kind[1]))
-        rows = [[translated(kind), str(len(some)), _total(some)] for kind, some in kinds]
-        screen.grid([say("mistake"), say("times"), say("points lost")], rows)
-        screen.gap()
+    worst_first = sorted(good.items(), key=lambda entry: -_cost(entry[1]).value if entry[1].made else 1)
+    headings = [say("row"), say("hand"), say("after"), say("call"), say("best"), say("cost")]
+    kinds = sorted(mistakes.items(), key=lambda kind: -sum(_cost(grade).value for grade in kind[1]))
+    by_kind = [[translated(kind), str(len(some)), _total(some)] for kind, some in kinds]
     run = run_line(rules, settings.play, cost_effort(settings), seed=settings.seed)
     at_a_score = any(grade.question.standing.score for grade in good.values())
-    screen.lines([scale_line(), columns.used, *[say(COST_AT_A_SCORE)] * at_a_score, run, say(INTERVALS)], "dim")
-    screen.show()
+    return [
+        [Lines([count + cost], "bold")],
+        [Grid(headings, [_row(*entry) for entry in worst_first], text_columns=5)] if good else [],
+        [Grid([say("mistake"), say("times"), say("points lost")], by_kind)] if mistakes else [],
+        [Lines([scale_line(), columns.used, *[say(COST_AT_A_SCORE)] * at_a_score, run, say(INTERVALS)], "small")],
+    ]
 
 
-def calls_output(
-    grades: Mapping[int, GradedCallRow | str], columns: Columns, rules: Rules, settings: Settings
-) -> Output:
+def calls_result(
+    grades: Mapping[RowLabel, GradedCallRow | str], columns: Columns, rules: Rules, settings: Settings
+) -> CommandResult:
     sheet, own = columns.sheet, grade_columns(columns)
     # Cells beyond the headings get columns of their own, so that nothing is lost.
     width = max(map(len, sheet.rows.values()))
@@ -116,4 +107,4 @@ def calls_output(
     ]
     record: dict[str, object] = {"rules": rules_record(rules), "play": settings.play, "seed": settings.seed}
     record |= {"complete": INTERRUPTED not in grades.values(), "rows": rows}
-    return Output(functools.partial(_show, grades, columns, rules, settings), record, rows)
+    return CommandResult(_screen(grades, columns, rules, settings), record, rows)

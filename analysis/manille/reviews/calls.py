@@ -11,7 +11,7 @@ from manille.game.rules import DEFAULT_PRESET, Rules
 from manille.models.registry import DEFAULT_PLAY
 from manille.reviews.call_sheet import call_columns, call_rows
 from manille.storage.rules_file import RulesLike, read_rules
-from manille.storage.sheets import Sheet
+from manille.storage.sheets import RowLabel, Sheet
 from manille.text.errors import NotationError
 from manille.text.reading import check_language
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 REVIEW_PRECISION = 0.3
 
 
-def grade_table(columns: Columns, rules: Rules, lang: str, settings: Settings) -> dict[int, GradedCallRow | str]:
+def grade_table(columns: Columns, rules: Rules, lang: str, settings: Settings) -> dict[RowLabel, GradedCallRow | str]:
     rows = call_rows(columns, rules, lang)
     from manille.reviews.call_grades import graded
 

@@ -17,6 +17,7 @@ from manille.game.auction import Auction
 from manille.game.cards import PACK_SIZE, SEATS, Card
 from manille.game.deal import DealState
 from manille.game.question import Question
+from manille.storage.sheets import RowLabel
 from manille.text.language import marked
 
 # The least cost of each grade, in points. Less than that, or within its interval, is good.
@@ -137,7 +138,7 @@ class GradedRows:
     """The result of a review as plain data: the deals that were graded, and the rows that could not be read."""
 
     deals: tuple[GradedDeal, ...]
-    rows: dict[int, RecordedDeal | str]  # all that was read, by its row: a deal, or what is wrong with it
+    rows: dict[RowLabel, RecordedDeal | str]  # all that was read, by its row: a deal, or what is wrong with it
     settings: Settings
     columns_used: str = ""
 
@@ -146,7 +147,7 @@ class GradedRows:
         return len(self.deals) + len(self.problems) == len(self.rows)
 
     @property
-    def problems(self) -> dict[int, str]:
+    def problems(self) -> dict[RowLabel, str]:
         return {row: problem for row, problem in self.rows.items() if isinstance(problem, str)}
 
     @property

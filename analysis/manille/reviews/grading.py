@@ -26,6 +26,7 @@ from manille.game.deal import DealState
 from manille.game.equal_cards import lowest_equals
 from manille.game.question import Question
 from manille.reviews.grades import GradedChoice, GradedDeal, Par
+from manille.storage.sheets import RowLabel
 from manille.text.language import say
 
 # Plays of the same four hands, which differ in how the players break ties.
@@ -83,7 +84,7 @@ def grade_deal(number: int, record: RecordedDeal, settings: Settings, threads: i
     return GradedDeal(number, record, tuple(_with_hindsight(deal, choices)), par_of(deal, settings.seed))
 
 
-def grade_deals(rows: Mapping[int, RecordedDeal | str], settings: Settings) -> tuple[GradedDeal, ...]:
+def grade_deals(rows: Mapping[RowLabel, RecordedDeal | str], settings: Settings) -> tuple[GradedDeal, ...]:
     """After an interrupt, those that were finished."""
     records = [(number, row) for number, row in enumerate(rows.values(), 1) if isinstance(row, RecordedDeal)]
     fit_beforehand((record.deal for _, record in records), settings.threads)

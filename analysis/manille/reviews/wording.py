@@ -7,9 +7,9 @@ from manille.advice.displays.wording import effort
 from manille.advice.explaining.wording import doing
 from manille.advice.findings import Cost
 from manille.advice.settings import Settings
+from manille.display.screen import Grid
 from manille.display.words import (
     INTERVALS,
-    Grid,
     contract_line,
     contract_text,
     deals_text,
@@ -152,7 +152,7 @@ def yardsticks_grid() -> Grid:
 
 
 def players_grid(grading: GradedRows) -> Grid:
-    headings, simulated = yardsticks_grid()
+    headings, simulated, *_ = yardsticks_grid()
     rows = [
         [player_name(name), *_rates(lost), figure("{:,} / {:,}", lost.mistakes, lost.decisions)]
         for name, lost in grading.players.items()
@@ -188,7 +188,7 @@ def deals_grid(grading: GradedRows) -> Grid:
         result = "" if graded.deal.result is None else figure("{:+}" if graded.deal.result else "0", graded.deal.result)
         par = [figure("{:+z.1f}", graded.par.score), _par_contract(graded.par)] if graded.par else ["", ""]
         rows.append([str(graded.number), contract_text(graded.deal.auction), result, *par])
-    return Grid([say("deal"), say("contract"), say("result"), say("par"), say("par's contract")], rows)
+    return Grid([say("deal"), say("contract"), say("result"), say("par"), say("par's contract")], rows, text_columns=2)
 
 
 def scale_line() -> str:

@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from manille.advice.settings import DEFAULT_SEED, settings_for_each
-from manille.display.caller import Answer, Progress, Stop, public
+from manille.display.caller import Answer, DrawnResult, Progress, Stop, public
+from manille.display.html import picture_of, rendered
+from manille.display.screen import Screen
 from manille.game.auction import CallsLike, read_auction, read_decision
 from manille.game.notation import read_hand
 from manille.game.rules import DEFAULT_PRESET
@@ -59,7 +61,7 @@ class CribSheet(Answer):
         return "\n".join(self._sheet.lines())
 
 
-class Survey(Answer):
+class Survey(DrawnResult):
     """The values of every choice for many hands at a decision: one survey or several, read from disk when asked for."""
 
     def __init__(self, surveys: Sequence[StoredSurvey]) -> None:
@@ -133,20 +135,21 @@ class Survey(Answer):
         stop: Stop = None,
     ) -> None:
         """Write one self-contained HTML page with a crib sheet and every heat map."""
-        from manille.surveys.page import strategy_html
+        from manille.surveys.charts import plot_heat_map
+        from manille.surveys.heat_map_tables import READING, share_line
         from manille.surveys.summary import run_lines
 
         heat_maps, sheet = self._strategy.heat_maps, (crib_sheet or self.crib_sheet())._sheet
-        page = strategy_html(heat_maps, sheet, run_lines(self._surveys))
+        charts = [(picture_of(plot_heat_map(each, None), narrow=False), share_line(each)) for each in heat_maps]
+        footer = run_lines(self._surveys)
+        page = rendered("surveys/strategy.html", sheet=sheet, reading=READING, charts=charts, footer=footer)
         with writing(path) as draft:
             draft.write_text(page, encoding="utf-8")
 
-    @public
-    def __repr__(self) -> str:
-        from manille.display.terminal import screen_text
-        from manille.surveys.summary import SurveySummary, show_summaries
+    def _screen(self) -> Screen:
+        from manille.surveys.summary import SurveySummary, summaries_screen
 
-        return screen_text(functools.partial(show_summaries, list(map(SurveySummary.of, self._surveys))))
+        return summaries_screen(list(map(SurveySummary.of, self._surveys)))
 
 
 @public

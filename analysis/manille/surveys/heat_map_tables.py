@@ -2,10 +2,7 @@
 
 from collections.abc import Sequence
 
-from rich.console import Console
-
-from manille.display.terminal import Screen
-from manille.display.words import Grid
+from manille.display.screen import Grid, Lines, Paragraph
 from manille.surveys.heat_maps import HeatMap, Topic
 from manille.text.language import figure, marked, say, terms
 
@@ -86,16 +83,6 @@ def _grid(heat_map: HeatMap) -> Grid:
     return Grid(headings, [[terms(heat_map.column_name(col)), *(text(row, col) for row in rows)] for col in columns])
 
 
-def show_strategy(heat_maps: Sequence[HeatMap], crib: Sequence[str], footer: Sequence[str], console: Console) -> None:
-    screen = Screen(console)
-    for heat_map in heat_maps:
-        screen.lines([say(DECIDERS[heat_map.decision])], "bold")
-        screen.lines([f"{subject(heat_map)}. {share_line(heat_map)}"])
-        if heat_map.cells:
-            screen.grid(*_grid(heat_map))
-        screen.gap()
-    screen.lines(crib[:1], "bold")
-    screen.lines(crib[1:])
-    screen.gap()
-    screen.lines([say(READING), *footer], "dim")
-    screen.show()
+def heat_map_paragraph(heat_map: HeatMap) -> Paragraph:
+    heading = Lines([say(DECIDERS[heat_map.decision])], "bold"), Lines([f"{subject(heat_map)}. {share_line(heat_map)}"])
+    return [*heading, _grid(heat_map)] if heat_map.cells else heading

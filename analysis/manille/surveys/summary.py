@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from rich.console import Console
 
 from manille.advice.displays import wording
-from manille.display.terminal import Screen
+from manille.display.screen import Grid, Lines, Screen
 from manille.display.words import INTERVALS, label, run_line, seat_name, what_was_said
 from manille.engine.estimate import Estimate
 from manille.engine.tally import Tally
@@ -16,7 +15,7 @@ from manille.game.rules import Rules
 from manille.storage.formats import rules_record
 from manille.surveys.plan import decider
 from manille.surveys.shards import StoredSurvey
-from manille.text.language import figure, say
+from manille.text.language import figure, marked, say
 
 _COLUMNS = ("choice", "best", "best_error", "value", "error")
 
@@ -51,6 +50,20 @@ class SurveySummary:
         choices = self.stored.plan.auction.choices or map(str, cards_in(PACK))
         return [(name, tally.share(0), tally.estimate(1)) for name in choices if (tally := self.tallies.get(name))]
 
+    def screen(self) -> Screen:
+        plan, seat = self.stored.plan, seat_name(decider(self.stored.plan.auction))
+        unfinished = marked("Unfinished: {done:,} of {hands:,} hands are kept. Run the same survey again to go on.")
+        found = say("{hands:,} hands for {seat}, in {folder}.", hands=self.hands, seat=seat, folder=self.stored.folder)
+        cells = [
+            [label(choice), figure("{:.1%} ± {:.1%}", *best), figure("{:+z.2f} ± {:.2f}", *value)]
+            for choice, best, value in self.estimates()
+        ]
+        warning = Lines([] if self.complete else [say(unfinished, done=self.hands, hands=plan.hands)], "warning")
+        return [
+            [warning, Lines([found], "bold"), Lines([what_was_said(plan.auction, None)])],
+            [Grid([say("choice"), say("best on"), say("mean points")], cells)] if cells else [],
+        ]
+
     def rows(self) -> list[dict[str, object]]:
         return [dict(zip(_COLUMNS, (choice, *best, *value), strict=True)) for choice, best, value in self.estimates()]
 
@@ -78,28 +91,6 @@ def run_lines(surveys: Sequence[StoredSurvey]) -> list[str]:
     return [*lines, say(INTERVALS)]
 
 
-def show_summaries(summaries: Sequence[SurveySummary], console: Console) -> None:
-    screen = Screen(console)
-    for summary in summaries:
-        plan, seat = summary.stored.plan, seat_name(decider(summary.stored.plan.auction))
-        if not summary.complete:
-            unfinished = say(
-                "Unfinished: {done:,} of {hands:,} hands are kept. Run the same survey again to go on.",
-                done=summary.hands,
-                hands=plan.hands,
-            )
-            screen.lines([unfinished], "yellow")
-        found = say(
-            "{hands:,} hands for {seat}, in {folder}.", hands=summary.hands, seat=seat, folder=summary.stored.folder
-        )
-        screen.lines([found], "bold")
-        screen.lines([what_was_said(plan.auction, None), ""])
-        cells = [
-            [label(choice), figure("{:.1%} ± {:.1%}", *best), figure("{:+z.2f} ± {:.2f}", *value)]
-            for choice, best, value in summary.estimates()
-        ]
-        if cells:
-            screen.grid([say("choice"), say("best on"), say("mean points")], cells)
-            screen.gap()
-    screen.lines(run_lines([summary.stored for summary in summaries]), "dim")
-    screen.show()
+def summaries_screen(summaries: Sequence[SurveySummary]) -> Screen:
+    footer = Lines(run_lines([summary.stored for summary in summaries]), "small")
+    return [*(paragraph for summary in summaries for paragraph in summary.screen()), [footer]]

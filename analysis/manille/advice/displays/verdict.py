@@ -45,12 +45,9 @@ def _bars(findings: Findings) -> list[_Bar]:
     ]
 
 
-def explained_html(template: str, findings: Findings, insight: Insight | None, **values: object) -> str:
-    """Any template that shows a verdict with its reasons."""
-    reasons = {"why": why(findings, insight), "second_opinion": second_opinion(insight)}
-    return rendered(template, findings=findings, wording=wording, **reasons, **values)
-
-
 def verdict_html(findings: Findings, insight: Insight | None, made: str | None = None) -> str:
     """`made` is the choice that was really made, if there was one."""
-    return explained_html("advice/verdict.html", findings, insight, bars=_bars(findings), made=made)
+    reasons = {"why": why(findings, insight), "second_opinion": second_opinion(insight)}
+    return rendered(
+        "advice/verdict.html", findings=findings, wording=wording, bars=_bars(findings), made=made, **reasons
+    )

@@ -4,9 +4,9 @@ import math
 
 from manille.advice.findings import POINTS_HELD, TRUMPS_HELD, Clue, Findings, Option
 from manille.advice.settings import DEFAULT_SEATING, Settings
+from manille.display.screen import Grid
 from manille.display.words import (
     INTERVALS,
-    Grid,
     chance_text,
     deals_text,
     in_words,
@@ -128,7 +128,7 @@ def _cells(option: Option, is_best: bool) -> dict[str, str]:
 
 def ranking(findings: Findings) -> Grid:
     rows = [_cells(option, place == 0) for place, option in enumerate(findings.options)]
-    return Grid(list(rows[0]), [list(row.values()) for row in rows])
+    return Grid(list(rows[0]), [list(row.values()) for row in rows], bold_rows=len(findings.level_with_best))
 
 
 def _clue_text(clue: Clue) -> str:

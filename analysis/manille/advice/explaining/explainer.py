@@ -9,15 +9,16 @@ from matplotlib.axes import Axes
 
 from manille.advice import running
 from manille.advice.displays.charts import colours_of, plot_choices
-from manille.advice.displays.verdict import explained_html
+from manille.advice.displays.screen import analysis_screen
 from manille.advice.explaining import charts, flips
 from manille.advice.explaining.breakdown import EXAMPLES, Breakdown
 from manille.advice.explaining.insight import Insight
 from manille.advice.findings import Findings
 from manille.advice.settings import MAX_SAMPLE, Settings
 from manille.advice.study.simulation import deal_by_deal
-from manille.display.html import picture_of
-from manille.display.words import Grid, how_it_ended, label, trick_rows, what_was_said
+from manille.display.html import picture_of, rendered
+from manille.display.screen import Grid
+from manille.display.words import how_it_ended, label, trick_rows, what_was_said
 from manille.game.cards import SEATS
 from manille.game.deal import DealState
 from manille.game.question import Question
@@ -117,10 +118,10 @@ class Explainer:
         drawn = {"choices": plot_choices(self._findings, None)} | {kind: self.plot(kind, None) for kind in kinds}
         drawn["choices"].set_title(say("What each choice is worth"), loc="left")
         found = self._flips if is_call else []
-        return explained_html(
+        return rendered(
             "advice/report.html",
-            self._findings,
-            insight,
+            findings=self._findings,
+            screen=analysis_screen(self._findings, insight),
             charts={kind: picture_of(ax) for kind, ax in drawn.items()},
             flips=found,
             flips_shown=self._flips_grid(found[:_FLIPS_SHOWN]),

@@ -10,7 +10,7 @@ from manille.advice import sharpening
 from manille.advice.displays.verdict import verdict_html
 from manille.advice.displays.wording import situation
 from manille.display.html import Picture, picture_of
-from manille.display.words import Grid
+from manille.display.screen import Grid
 from manille.engine.estimate import MIN_DEALS
 from manille.engine.tally import mean_of
 from manille.kernels.arrays import Array

@@ -1,0 +1,39 @@
+"""What a result shows, as paragraphs of text and tables. The terminal, Jupyter and the reports all draw these."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+
+class Lines(NamedTuple):
+    """Lines of text in one style."""
+
+    texts: Sequence[str]
+    style: Literal["plain", "bold", "headline", "warning", "small", "indented"] = "plain"
+    link: str = ""  # where a page has more about them
+
+
+class Grid(NamedTuple):
+    """A table of text."""
+
+    headings: list[str]
+    rows: list[list[str]]
+    bold_rows: int = 0  # so many of the first
+    text_columns: int = 1  # so many of the first are aligned left, and the others right
+
+
+class HandOfCards(NamedTuple):
+    """A hand on a screen: a line of text in the terminal, and a row of cards on a page."""
+
+    cards: int
+
+
+Paragraph = Sequence[Lines | Grid | HandOfCards]
+Screen = Sequence[Paragraph]
+
+
+class CommandResult(NamedTuple):
+    """One result in each of a command's formats: a screen for the terminal, a record for JSON, and rows for CSV."""
+
+    screen: Screen | str  # a string is printed just as it is
+    record: Mapping[str, object]
+    rows: Sequence[Mapping[str, object]] = ()  # without them, the record is the one row
