@@ -30,7 +30,7 @@ from manille.game.notation import read_hand
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.kernels import play_out
-from manille.kernels.network.club import blank_notes, pick_cards, take_notes, think
+from manille.kernels.network.club import blank_features, pick_cards, score_candidates, write_features
 from manille.kernels.play.moves import play_cards
 from manille.kernels.play.table import LAST_TRICK, PLAYERS
 from manille.kernels.solver.search import MEMORY_WORDS
@@ -166,13 +166,13 @@ def time_table() -> str:
         some = deals.deals(number * STEP, (number + 1) * STEP)
         table = Table.start(rules, some.hands, number % len(CONTRACTS), SOUTH, some.tie_breaks)
         table.play(club.choose(table.views()))
-        notes, cards, laws = blank_notes(STEP), table.blank_cards(), table.laws
+        features, cards, duties = blank_features(STEP), table.blank_cards(), table.trick_rules
         for turn in range(1, LAST_TRICK):
-            seen = table.hands[turn % PLAYERS], table.public, turn, 0, STEP, laws
-            charged("describing each suit in eight bytes, legal cards included", take_notes, *seen, notes)
-            charged("the network", think, notes, STEP, club.network)
-            charged("picking the best suit", pick_cards, notes, table.public, 0, STEP, False, cards)
-            charged("playing the card, and gathering tricks", play_cards, table.hands, *seen[1:-1], cards, laws)
+            seen = table.hands[turn % PLAYERS], table.public, turn, 0, STEP, duties
+            charged("describing each suit in eight bytes, legal cards included", write_features, *seen, features)
+            charged("the network", score_candidates, features, STEP, club.network)
+            charged("picking the best suit", pick_cards, features, table.public, 0, STEP, False, cards)
+            charged("playing the card, and gathering tricks", play_cards, table.hands, *seen[1:-1], cards, duties)
     in_steps = spent.total()
     with mock.patch.object(play_out, "play_deals", functools.partial(charged, "all", play_out.play_deals)):
         whole = 1 / timed(lambda: bool(play_outs("club", 500_000)))

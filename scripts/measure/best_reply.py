@@ -3,14 +3,14 @@
 import numpy as np
 from common import SEED, decisions_met, in_processes, markdown_table, two_sets, write_page
 
+from manille.advice.moves import call_chances
 from manille.advice.running import simulation
 from manille.advice.settings import Settings
-from manille.advice.study.seats import chances_of_calls
 from manille.engine.tally import mean_of
 from manille.game.auction import DECISIONS, Auction
+from manille.game.players import Player
 from manille.game.question import Question
 from manille.game.rules import DEFAULT_PRESET, PRESETS
-from manille.models.fitted import Models
 
 HANDS, DEALERS, DEALS = 1000, 6000, 8196
 
@@ -27,10 +27,10 @@ two partners could gain nothing by agreeing on a convention.
 
 def gains(piece: tuple[int, Question]) -> tuple[float, float]:
     number, question = piece
-    models, ready = Models(question.rules), simulation(question, Settings(deals=0, seed=SEED + number))
+    ready = simulation(question, Settings(deals=0, seed=SEED + number))
     halves = two_sets(ready, 0, DEALS)
     values = np.array([np.average(ready.values(half), 1, half.weights) for half in halves])
-    values -= values @ np.array([*chances_of_calls(question, models.bidder()).values()])[:, None]
+    values -= values @ np.array([*call_chances(question, Player("club")).values()])[:, None]
     return values[[0, 1], values.argmax(axis=1)[::-1]].mean(), values.mean(axis=0).max()
 
 

@@ -9,7 +9,7 @@ import manille
 from manille.engine.arrays import suit_strengths
 from manille.engine.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.estimate import Estimate
-from manille.engine.players.fast import tidy_choices
+from manille.engine.players.fast import candidate_cards
 from manille.engine.table import Table
 from manille.engine.tally import mean_of
 from manille.game.rules import PRESETS
@@ -46,7 +46,7 @@ def experts_pace() -> str:
         hands = shuffled(rng, 1)
         table = Table.start(rules, hands, suit_strengths(hands[0]).argmax(axis=1), 0, random_bits(rng, 1))
         while table.turn < TURNS:
-            has_choice, start = int(tidy_choices(table.views())[0]).bit_count() > 1, time.process_time()
+            has_choice, start = int(candidate_cards(table.views())[0]).bit_count() > 1, time.process_time()
             table.play(expert.choose(table.views()))
             times += [1000 * (time.process_time() - start)] * has_choice
     pace = mean_of(np.array(times))

@@ -56,7 +56,7 @@ def test_a_carried_tie_doubles_the_deal():
 )
 def test_the_table_predicts_simulated_manches(preset, score):
     models, count = Models(PRESETS[preset]), 40_000
-    contest = Contest(models.styles(at_a_score=True), models.club(), ("optimal", "optimal"))
+    contest = Contest(models.styles(score=(0, 0)), models.club(), ("optimal", "optimal"))
     points = np.tile(np.array(score)[:, None], count)
     winners = contest.winners(points, np.zeros(count, int), np.arange(count), 1, np.random.default_rng(1))
     assert (winners == 0).mean() == pytest.approx(models.manche().ends[(*score, 0)][:2].sum(), abs=0.01)

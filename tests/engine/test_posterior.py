@@ -66,7 +66,7 @@ def test_hands_go_round_among_the_seats_that_nothing_is_known_of(after, given, r
 
 
 def test_the_cards_played_are_weighed_as_a_plain_softmax_would():
-    club, styles = Models(Rules()).club(), Models(Rules()).styles(at_a_score=False)
+    club, styles = Models(Rules()).club(), Models(Rules()).styles()
     whole = manille.self_play(1, "random", seed=4).iloc[0]
     deal = manille.Deal(after=whole.after, played=whole.played)
     question = manille.Deal(deal.hands, whole.after, deal.played[:9])._state.question()

@@ -35,7 +35,7 @@ def test_whole_matches_agree_with_the_vectorised_ones(preset, monkeypatch):
         return play_all(contest, hands, tie_breaks, uniforms, dealing, states)
 
     monkeypatch.setattr(matches.Contest, "_results", recorded)
-    contest, carried = matches.Contest(models.styles(at_a_score=True), models.club(), ("optimal", "optimal")), 0
+    contest, carried = matches.Contest(models.styles(score=(0, 0)), models.club(), ("optimal", "optimal")), 0
     for seed in range(6):
         deals.clear()
         first, rng = np.array([seed % 2]), np.random.default_rng(seed)

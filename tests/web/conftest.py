@@ -8,7 +8,7 @@ import manille
 from manille.web import server
 from manille.web.store import Store
 from manille.web.visits import Site
-from manille.web.workers import Workers
+from manille.web.workers import JobRunner
 from pages import words_in
 
 
@@ -16,7 +16,7 @@ class Visitor(TestClient):
     """Uses the site as its script does, without a browser."""
 
     def __init__(self, folder, seed=1, token=None):
-        self.site = Site(Store(folder), Workers(), manille.Rules(), "en", random.Random(seed))
+        self.site = Site(Store(folder), JobRunner(), manille.Rules(), "en", random.Random(seed))
         super().__init__(
             server.application(self.site, token=token), "http://127.0.0.1:8000", headers={"X-Fragment": "1"}
         )

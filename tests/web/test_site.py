@@ -195,7 +195,7 @@ def test_analyses_past_the_limit_are_refused_and_one_that_is_left_stops():
             time.sleep(0.01)
 
     async def crowd():
-        pool, left, ends = workers.Workers(), anyio.Event(), []
+        pool, left, ends = workers.JobRunner(), anyio.Event(), []
 
         async def ask():
             with pytest.raises((concurrent.futures.CancelledError, workers.BusyError)) as caught:

@@ -7,7 +7,12 @@ import functools
 import os
 from typing import TYPE_CHECKING
 
-from manille.display.caller import DrawnResult, Progress, Stop, public
+from manille.advice.displays.screen import analysis_screen
+from manille.advice.explaining.insight import Insight
+from manille.advice.explaining.wording import why
+from manille.advice.findings import Findings
+from manille.advice.records import REASON_COLUMNS, option_rows, other_table_rows, reason_rows
+from manille.display.caller import DrawnResult, Progress, Stop, frame_of, public
 from manille.display.screen import Screen
 from manille.storage.files import as_path, writing
 from manille.text.errors import SettingError
@@ -17,8 +22,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from manille.advice.explaining.explainer import Explainer
-    from manille.advice.explaining.insight import Insight
-    from manille.advice.findings import Findings
 
 CHARTS = ("choices", "spread", "split", "convergence", "scores")
 
@@ -40,11 +43,8 @@ class Analysis(DrawnResult):
     @property
     def table(self) -> pd.DataFrame:
         """A row for each choice, best first."""
-        import pandas as pd
 
-        from manille.advice.records import option_rows
-
-        return pd.DataFrame(option_rows(self._findings)).set_index("choice")
+        return frame_of(option_rows(self._findings), index="choice")
 
     @property
     def deals(self) -> int:
@@ -84,7 +84,6 @@ class Analysis(DrawnResult):
     @public
     def why(self) -> str:
         """The reasons for the verdict, in a few sentences; empty if the deals show none."""
-        from manille.advice.explaining.wording import why
 
         return " ".join(why(self._findings, self._worked_out_insight()))
 
@@ -92,21 +91,15 @@ class Analysis(DrawnResult):
     @public
     def reasons(self) -> pd.DataFrame:
         """The facts on which the best choice's lead over its rival turns, strongest first."""
-        import pandas as pd
 
-        from manille.advice.records import REASON_COLUMNS, reason_rows
-
-        return pd.DataFrame(reason_rows(self._worked_out_insight().reasons), columns=REASON_COLUMNS)
+        return frame_of(reason_rows(self._worked_out_insight().reasons), REASON_COLUMNS)
 
     @property
     @public
     def other_tables(self) -> pd.DataFrame:
         """The best choice at a novice table and against bold and timid opponents, and the advised one's cost there."""
-        import pandas as pd
 
-        from manille.advice.records import other_table_rows
-
-        return pd.DataFrame(other_table_rows(self._findings, self._worked_out_insight())).set_index("table")
+        return frame_of(other_table_rows(self._findings, self._worked_out_insight()), index="table")
 
     @functools.cached_property
     @public
@@ -163,7 +156,6 @@ class Analysis(DrawnResult):
             draft.write_text(saved_text(self._findings, self._shown_insight()), encoding="utf-8")
 
     def _screen(self) -> Screen:
-        from manille.advice.displays.screen import analysis_screen
 
         return analysis_screen(self._findings, self._shown_insight())
 

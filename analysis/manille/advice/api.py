@@ -111,9 +111,9 @@ def call_chances(
     """How a simulated player bids this hand: the chance of each choice."""
     question = at_score(call_question(hand, after, (), read_rules(rules), lang), score, manches, carried)
     player = Player(DEFAULT_PLAY, read_styles(styles, question.seat)[question.seat])
-    from manille.advice import running
+    from manille.advice import moves
 
-    return running.call_chances(question, player)
+    return moves.call_chances(question, player)
 
 
 @public
@@ -136,9 +136,9 @@ def choose_card(
     play, seed = check_play(play), check_seed(seed)
     if play_model(play).clairvoyant:
         raise SettingError("open sees all four hands, so it cannot choose from one. Use solve.")
-    from manille.advice import running
+    from manille.advice import moves
 
-    return running.choose_card(question, Player(play), seed)
+    return moves.choose_card(question, Player(play), seed)
 
 
 @public

@@ -2,7 +2,7 @@
 
 from manille.advice.explaining.insight import Insight, Reasons
 from manille.advice.findings import Cost, Findings
-from manille.engine.estimate import Estimate
+from manille.engine.estimate import Estimate, with_errors
 from manille.game.cards import SEATS, dotted, listed
 from manille.game.standing import for_seat
 from manille.game.styles import style_name
@@ -50,15 +50,6 @@ def analysis_record(findings: Findings) -> dict[str, object]:
     }
 
 
-def _with_errors(**estimates: Estimate) -> dict[str, float]:
-    """Each estimate as two columns: `cost` and `cost_error`."""
-    return {
-        key: figure
-        for name, estimate in estimates.items()
-        for key, figure in zip((name, f"{name}_error"), estimate, strict=True)
-    }
-
-
 REASON_COLUMNS = ("rival", "fact", "chance", "chance_error", "gain_if", "gain_if_error", "gain_else", "gain_else_error")
 
 
@@ -69,15 +60,15 @@ def reason_rows(reasons: Reasons | None) -> list[dict[str, object]]:
         {
             "rival": reasons.rival,
             "fact": str(each.fact),
-            **_with_errors(chance=each.chance, gain_if=each.gain_if, gain_else=each.gain_else),
+            **with_errors(chance=each.chance, gain_if=each.gain_if, gain_else=each.gain_else),
         }
         for each in reasons.facts
     ]
 
 
 def cost_cells(cost: Cost, at_a_score: bool) -> dict[str, object]:
-    manche = _with_errors(manche_cost=cost.manche or Estimate(0.0, 0.0)) if at_a_score else {}
-    return {"best": cost.best, **_with_errors(cost=cost.points), **manche}
+    manche = with_errors(manche_cost=cost.manche or Estimate(0.0, 0.0)) if at_a_score else {}
+    return {"best": cost.best, **with_errors(cost=cost.points), **manche}
 
 
 def other_table_rows(findings: Findings, insight: Insight) -> list[dict[str, object]]:

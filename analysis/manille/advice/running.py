@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-import random
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -12,10 +11,8 @@ import numpy as np
 
 from manille.advice.findings import Findings
 from manille.advice.settings import Settings, check_threads
-from manille.advice.study import seats
 from manille.advice.study.calls import call_play_outs
-from manille.advice.study.cards import CardPlayOuts
-from manille.advice.study.play_outs import PlayOuts
+from manille.advice.study.play_outs import CardPlayOuts, PlayOuts
 from manille.advice.study.simulation import Simulation
 from manille.advice.study.stakes import payoffs
 from manille.advice.study.timing import seconds_a_play_out
@@ -23,15 +20,13 @@ from manille.display.words import time_estimate
 from manille.engine.arrays import dotted_hands
 from manille.engine.belief import Belief
 from manille.engine.layouts import Layouts, possible_layouts
-from manille.engine.players.player import DEALS_A_CHUNK, CardPlayer
+from manille.engine.players.player import DEALS_A_CHUNK
 from manille.engine.posterior import Deals, EveryLayout, joined
 from manille.engine.runner import all_results
-from manille.engine.styles import Styles, states_of
 from manille.engine.watch import stop_if_asked, task
-from manille.game.cards import SEATS, Card
+from manille.game.cards import SEATS
 from manille.game.deal import DealState
 from manille.game.equal_cards import lowest_equals
-from manille.game.players import Player
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array
@@ -52,27 +47,15 @@ def models_for(rules: Rules, threads: int | None = None) -> Models:
     return Models(rules, check_threads(threads))
 
 
-def _styles(question: Question, models: Models) -> Styles:
-    return models.styles(at_a_score=question.standing.score is not None)
-
-
 def belief_of(question: Question, settings: Settings, layouts: Layouts | None = None) -> Belief:
     """Facts that clash are refused here, before any model is loaded."""
     layouts, models = layouts or possible_layouts(question), models_for(question.rules, settings.threads)
-    return Belief(question, layouts, settings.players, _styles(question, models), models.club())
-
-
-def _announce_wait(
-    rules: Rules, player: CardPlayer, first_turn: int, play_outs_a_deal: int, settings: Settings
-) -> None:
-    cores = min(settings.threads, check_threads(None), settings.deals)
-    seconds = seconds_a_play_out(rules, player, first_turn) * play_outs_a_deal * settings.deals / cores
-    notify(time_estimate(settings.deals, seconds))
+    return Belief(question, layouts, settings.players, models.styles(question.standing.score), models.club())
 
 
 def simulation(question: Question, settings: Settings) -> Simulation:
     belief, models = belief_of(question, settings), Models(question.rules, settings.threads)
-    styles, player = _styles(question, models), models.player(settings.play)
+    styles, player = models.styles(question.standing.score), models.player(settings.play)
     posterior = belief.deals(settings.seed, may_enumerate=is_fast(settings.play))
     if isinstance(posterior, EveryLayout):
         settings = dataclasses.replace(settings, deals=posterior.whole_rounds(settings.deals))
@@ -88,7 +71,9 @@ def value_choices(question: Question, settings: Settings) -> Findings:
     ready = simulation(question, settings)
     if searches(settings.play):
         first_turn = len(question.history.played) if question.history else 0
-        _announce_wait(question.rules, ready.play_outs.player, first_turn, question.play_outs_a_deal, settings)
+        seconds = seconds_a_play_out(question.rules, ready.play_outs.player, first_turn) * question.play_outs_a_deal
+        cores = min(settings.threads, check_threads(None), settings.deals)
+        notify(time_estimate(settings.deals, seconds * settings.deals / cores))
     with task(say("Playing deals")) as report:
         return ready.run(report)
 
@@ -99,12 +84,11 @@ def analyse_quietly(question: Question, settings: Settings) -> Findings:
     return simulation(question, alone).run(lambda share: stop_if_asked(), with_clues=False)
 
 
-def fit_beforehand(questions: Iterable[Question | DealState], threads: int) -> None:
+def fit_beforehand(questions: Iterable[Question | DealState], threads: int | None = None) -> None:
     """Fit the models that these need on all threads, before each is analysed on one."""
-    for rules, at_a_score in {(question.rules, question.standing.score is not None) for question in questions}:
-        models = models_for(rules, threads)
-        models.club()
-        models.styles(at_a_score)
+    for rules, score in {(question.rules, question.standing.score) for question in questions}:
+        (models := models_for(rules, threads)).club()
+        models.styles(score)
 
 
 def value_all(questions: Sequence[Question], settings: Settings) -> list[Findings]:
@@ -127,20 +111,3 @@ def layouts_frame(question: Question, settings: Settings) -> pd.DataFrame:
         say("Dealing"), lambda start: posterior.deals(start, min(start + DEALS_A_CHUNK, settings.deals)), chunks, 1
     )
     return deals_frame(joined(parts), posterior.deals_a_round, {})
-
-
-def call_chances(question: Question, player: Player) -> dict[str, float]:
-    bidder = _styles(question, models_for(question.rules)).bidder(player.style, states_of(question.standing))
-    return seats.chances_of_calls(question, bidder)
-
-
-def choose_card(question: Question, player: Player, seed: int) -> Card:
-    return seats.chosen_card(question, models_for(question.rules).player(str(player.play)), seed)
-
-
-def simulated_move(question: Question, player: Player, rng: random.Random) -> str:
-    """The card that he plays, or a call drawn by his chances."""
-    if question.history:
-        return choose_card(question, player, rng.getrandbits(64))
-    chances = call_chances(question, player)
-    return rng.choices(list(chances), list(chances.values()))[0]

@@ -96,7 +96,7 @@ def _clue(record: dict[str, Any]) -> Clue:
 
 
 def _findings(record: dict[str, Any]) -> Findings:
-    check_format(record)
+    check_format(record["format"])
     if "release" not in record:
         raise NotationError("it was not written by --save.")
     question = _question(record)

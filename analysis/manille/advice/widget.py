@@ -8,10 +8,10 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from manille.advice import sharpening
-from manille.advice.displays.verdict import verdict_html
+from manille.advice.displays.screen import verdict_html
 from manille.advice.displays.wording import situation
 from manille.advice.draft import Draft
+from manille.advice.explaining.second_look import STAGES, quick_answer
 from manille.display.html import rendered, screen_html
 from manille.display.screen import Lines
 from manille.display.words import seat_name
@@ -127,6 +127,6 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
             watched_by(Watcher(unseen, (stop,), in_worker=True)),
             contextlib.suppress(CancelledError),
         ):
-            for deals in sharpening.DEALS:
-                show(self.advice, _note(*situation(question)) + verdict_html(*sharpening.answer(question, deals)))
+            for deals in STAGES:
+                show(self.advice, _note(*situation(question)) + verdict_html(*quick_answer(question, deals)))
             show(self.status, "")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from manille.advice.settings import (
@@ -18,7 +17,7 @@ from manille.advice.settings import (
 )
 from manille.arena.bots import Bot, check_player
 from manille.arena.outcomes import Duel, MatchRecord
-from manille.display.caller import Progress, Stop, public
+from manille.display.caller import Progress, Stop, frame_of, public
 from manille.engine.estimate import MIN_DEALS
 from manille.game.cards import SEATS, SOUTH
 from manille.game.players import Player, Seating
@@ -39,7 +38,7 @@ BIDDINGS = ("fitted", "longest")
 _PLAY_OUTS_A_DUEL = 8
 
 
-def _self_play_settings(
+def self_play_settings(
     deals: int, most: int, play: object, styles: StylesLike, seed: int, threads: int | None
 ) -> Settings:
     players = Seating.of(check_player(play), read_styles(styles, SOUTH))
@@ -63,20 +62,10 @@ def self_play(
 
     More deals with the same seed start with the same rows. An interrupt returns those that were finished.
     """
-    settings, chosen = _self_play_settings(deals, MAX_SAMPLE, play, styles, seed, threads), read_rules(rules)
+    settings, chosen = self_play_settings(deals, MAX_SAMPLE, play, styles, seed, threads), read_rules(rules)
     from manille.arena.self_play import as_frame
 
     return as_frame(chosen, settings)
-
-
-def deal_into(
-    path: Path, deals: int, play: object, styles: StylesLike, seed: int, threads: int | None, rules: RulesLike
-) -> int:
-    """`self_play` for the command line, which streams. It returns the number of deals written."""
-    settings, chosen = _self_play_settings(deals, MAX_DEALS, play, styles, seed, threads), read_rules(rules)
-    from manille.arena.self_play import into_file
-
-    return into_file(chosen, settings, path)
 
 
 @public
@@ -159,11 +148,9 @@ def bidding_cost(
     if not styled:
         raise SettingError("Name at least one seat to bid in this style.")
     settings = read_settings(DEFAULT_PLAY, deals, None, seed, threads)
-    import pandas as pd
-
     from manille.advice.running import models_for
     from manille.arena.costs import bidding_costs
 
-    tried = models_for(chosen, settings.threads).styles(at_a_score=False).bidder(style)
+    tried = models_for(chosen, settings.threads).styles().bidder(style)
     rows = [(*counts, *cost) for *counts, cost in bidding_costs(chosen, tried, styled, settings)]
-    return pd.DataFrame(rows, columns=["decision", "met", "differs", "cost", "error"]).set_index("decision")
+    return frame_of(rows, ["decision", "met", "differs", "cost", "error"], "decision")

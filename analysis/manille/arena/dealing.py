@@ -18,7 +18,7 @@ from manille.engine.referee import play_card_by_card
 from manille.engine.scoring import score_table
 from manille.engine.table import DealContext, Table
 from manille.game.auction import Auction, opening
-from manille.game.cards import SOUTH, SUITS, cards_in
+from manille.game.cards import SOUTH, SUITS
 from manille.game.deal import DealState, dealt
 from manille.game.rules import Rules
 from manille.game.standing import Standing
@@ -65,7 +65,7 @@ class SelfPlay:
     def __init__(self, rules: Rules, settings: Settings, purpose: Purpose, *, bidding: bool = True) -> None:
         models, plays = models_for(rules, settings.threads), [player.play for player in settings.players]
         self._start, self._stream = opening(rules), functools.partial(stream, settings.seed, purpose)
-        self._bidders = models.styles(at_a_score=False).bidders(settings.players, Standing()) if bidding else None
+        self._bidders = models.styles().bidders(settings.players, Standing()) if bidding else None
         self._block = functools.lru_cache(maxsize=2)(self._new_block)
         # Seats that play alike share one player, who then moves for all of them at once.
         made = [models.player(play) if isinstance(play, str) else BotPlayer(play, models.club()) for play in plays]
@@ -100,5 +100,5 @@ class SelfPlay:
         """Each deal of a chunk, played to its end."""
         table = (batch := self.batch(chunk)).played(self.card_players)
         for place, end in enumerate(batch.ends):
-            moves = (*batch.auctions[end].calls, *(next(cards_in(cards[place])) for cards in table.played))
+            moves = (*batch.auctions[end].calls, *table.cards_played(place))
             yield functools.reduce(DealState.then, moves, dealt(batch.hands[:, place].tolist(), table.rules))

@@ -13,7 +13,7 @@ from manille.engine.manche import results
 from manille.engine.players.player import CardPlayer
 from manille.engine.referee import played_out
 from manille.engine.runner import added_up
-from manille.engine.styles import Styles
+from manille.engine.styles import BidderFactory
 from manille.engine.tally import Tally
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import Auction
@@ -29,7 +29,7 @@ _PAIRS_A_CHUNK = 8192
 class Contest:
     """Plays many whole matches at once between two sides that play the cards alike, but bid in different styles."""
 
-    styles: Styles
+    styles: BidderFactory
     player: CardPlayer
     sides: tuple[Style | None, Style | None]
 
@@ -79,7 +79,7 @@ class Contest:
 def play_pairs(rules: Rules, settings: Settings) -> MatchRecord:
     """`settings.deals` pairs of matches. Both matches of a pair get the same cards, with the sides swapped."""
     models, (first, second, *_) = models_for(rules, settings.threads), settings.players.styles
-    contest = Contest(models.styles(at_a_score=True), models.player(settings.play), (first, second))
+    contest = Contest(models.styles(score=(0, 0)), models.player(settings.play), (first, second))
 
     def work(pairs: range) -> Tally:
         dealing, cards = np.divmod(np.arange(2 * len(pairs)), len(pairs))

@@ -1,6 +1,15 @@
-"""What the arena's contests come to."""
+"""What the arena's contests come to, and how the command shows it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
+
+from manille.display.screen import CommandResult, Lines
+from manille.display.words import deals_text, partial_result, run_line
+from manille.engine.estimate import Estimate
+from manille.game.rules import Rules, total_points
+from manille.storage.formats import rules_record
+from manille.text.language import figure, say
 
 
 @dataclass(frozen=True)
@@ -39,3 +48,66 @@ class MatchRecord:
     def interval(self) -> tuple[float, float]:
         """Its two ends, within 0 and 1."""
         return max(self.won - self.error, 0.0), min(self.won + self.error, 1.0)
+
+
+class Pairing(NamedTuple):
+    """The names of the two players or styles that met in the arena, with the rules and the seed."""
+
+    first: str
+    second: str
+    rules: Rules
+    seed: int
+
+    def result(self, lines: list[str], size: str, figures: dict[str, object]) -> CommandResult:
+        """`lines` give the outcome and then the method, and `size` says how much was played."""
+        warning = Lines([] if figures["complete"] else [partial_result(size)], "warning")
+        footer = Lines([run_line(self.rules, None, size, seed=self.seed), say("± is a 95% interval.")], "small")
+        record = self._asdict() | {"rules": rules_record(self.rules)} | figures
+        return CommandResult([[warning, Lines(lines[:1], "bold"), Lines(lines[1:])], [footer]], record)
+
+
+def _if_level(result: Estimate, level: float) -> str:
+    return say(", which is level") if abs(result.value - level) <= result.error else ""
+
+
+def duel_result(pairing: Pairing, titles: Sequence[str], duel: Duel) -> CommandResult:
+    margin, fitted = Estimate(duel.margin, duel.error), duel.bidding == "fitted"
+    lines = [
+        say(
+            "{first} against {second}: {margin:+.2f} points of score a deal{level}."
+            if fitted
+            else "{first} against {second}: {margin:+.2f} points won in tricks a deal, out of {total}{level}.",
+            first=titles[0],
+            second=titles[1],
+            margin=margin,
+            total=total_points(pairing.rules),
+            level=_if_level(margin, 0),
+        ),
+        "  " + say("declaring  {margin:+.2f}", margin=Estimate(duel.declaring, duel.declaring_error)),
+        "  " + say("defending  {margin:+.2f}", margin=Estimate(duel.defending, duel.defending_error)),
+        say("Their cards differed in {share:.1%} of the deals.", share=Estimate(duel.differed, duel.differed_error)),
+    ]
+    method = say(
+        "Bidding: fitted. The simulated players bid and double."
+        if fitted
+        else "Bidding: longest. The dealer names his longest suit, and nobody doubles."
+    )
+    figures = {"margin_error" if name == "error" else name: value for name, value in vars(duel).items()}
+    lines.append(method + " " + say("Each deal is played from both sides."))
+    return pairing.result(lines, deals_text(duel.deals), {"deals": duel.deals, "complete": duel.complete} | figures)
+
+
+def matches_result(pairing: Pairing, record: MatchRecord) -> CommandResult:
+    won, (low, high) = Estimate(record.won, record.error), record.interval
+    share = figure("{:.2%}", won)
+    if low == 0 or high == 1:
+        share = say("{won:.0%} ({low:.0%} to {high:.0%})", won=record.won, low=low, high=high)
+    result = say(
+        "{first} wins {share} of its matches against {second}{level}.",
+        first=pairing.first,
+        second=pairing.second,
+        share=share,
+        level=_if_level(won, 0.5),
+    )
+    method = say("Each run of cards is played from both sides, by club.")
+    return pairing.result([result, method], say("{count:,} matches", count=record.matches), vars(record))

@@ -64,19 +64,15 @@ def _batch(deals: DealBatch, players: Sequence[CardPlayer]) -> Any:
 
 def _play_deals(rules: Rules, settings: Settings, keep: Callable[[Any], object]) -> int:
     """Hands each batch to `keep`, in order, and returns the number of deals. An interrupt ends it early."""
-    deals, done = SelfPlay(rules, settings, Purpose.SELF_PLAY), 0
+    deals = SelfPlay(rules, settings, Purpose.SELF_PLAY)
 
     def work(start: int) -> Any:
         return _batch(deals.batch(range(start, min(start + deals.deals_a_chunk, settings.deals))), deals.card_players)
 
-    def keep_and_count(batch: Any) -> None:
-        nonlocal done
-        keep(batch)
-        done += len(batch)
-
-    starts = range(0, settings.deals, deals.deals_a_chunk)
-    keep_results(say("Playing deals"), work, starts, deals.threads, keep_and_count)
-    return done
+    batches = keep_results(
+        say("Playing deals"), work, range(0, settings.deals, deals.deals_a_chunk), deals.threads, keep
+    )
+    return min(batches * deals.deals_a_chunk, settings.deals)
 
 
 def as_frame(rules: Rules, settings: Settings) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""`manille bid`, `manille play` and `manille show`"""
+"""`manille bid`, `manille play`, `manille solve` and `manille show`"""
 
 import functools
 from pathlib import Path
@@ -7,18 +7,19 @@ from typing import Any
 import click
 
 import manille
+from manille.advice import records
 from manille.advice.analysis import findings_of
+from manille.advice.displays import screen, wording
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result, warn, write_chart
 from manille.display.screen import CommandResult
+from manille.game.deal import read_open_deal
+from manille.storage.rules_file import read_rules
 
 
 def _deliver(
     analysis: manille.Analysis, output_format: str, plot: Path | None, report: Path | None, save: Path | None
 ) -> None:
-    from manille.advice import records
-    from manille.advice.displays import screen, wording
-
     findings, insight = findings_of(analysis)
     if output_format != "table":
         for warning in wording.warnings(findings):
@@ -77,3 +78,25 @@ def play(output_format: str, plot: Path | None, report: Path | None, save: Path 
 def show(file: Path, lang: str, output_format: str, plot: Path | None, report: Path | None) -> None:
     """Show a result that --save kept."""
     _deliver(manille.load(file, lang=lang), output_format, plot, report, None)
+
+
+@click.command(cls=options.Command)
+@click.argument("hands", nargs=-1, required=True, metavar="SOUTH WEST NORTH EAST")
+@options.finished_auction
+@options.played
+@options.rules
+@options.lang
+@options.output_format
+def solve(hands: tuple[str, ...], after: str, played: str, rules: str, lang: str, output_format: str) -> None:
+    """Solve a deal exactly, with all cards open.
+
+    Give the four hands as they were dealt.
+
+    \b
+      manille solve 10AK7.108.Q.9 Q9.AK7.A7.J J.QJ.10KJ.A8 8.9.98.10KQ7 --after spades
+    """
+    deal = read_open_deal(hands, after, played, read_rules(rules), lang)
+    from manille.advice.displays.solved_deal import solution_result
+    from manille.advice.study.solution import solution
+
+    print_result(output_format, solution_result(solution(deal)))

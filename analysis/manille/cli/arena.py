@@ -6,9 +6,10 @@ from typing import Any
 import click
 
 import manille
-from manille.arena.api import ARENA_DEALS, BIDDINGS, DEFAULT_MATCHES, deal_into
+from manille.advice.settings import MAX_DEALS
+from manille.arena.api import ARENA_DEALS, BIDDINGS, DEFAULT_MATCHES, self_play_settings
 from manille.arena.bots import Bot, bot_in_file, name_of
-from manille.arena.screens import Pairing, duel_result, matches_result
+from manille.arena.outcomes import Pairing, duel_result, matches_result
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result
 from manille.display.screen import CommandResult
@@ -102,13 +103,16 @@ def arena(
 @options.seed
 @options.threads
 @options.screen_lang
-def deal(out: Path, deals: int, play: str, **table: Any) -> None:
+def deal(out: Path, deals: int, play: str, rules: str, **table: Any) -> None:
     """Write a table of whole deals, bid and played by simulated players.
 
     \b
       manille deal --deals 1e6 --out deals.parquet
       manille deal --deals 10 --play novice --out evening.csv
     """
-    count = deal_into(out, deals, bot_in_file(play) or play, **table)
+    settings, chosen = self_play_settings(deals, MAX_DEALS, bot_in_file(play) or play, **table), read_rules(rules)
+    from manille.arena.self_play import into_file
+
+    count = into_file(chosen, settings, out)
     click.echo(say("{count:,} deals are in {path}.", count=count, path=out))
     exit_if_partial(count == deals)

@@ -1,5 +1,6 @@
 """The `manille` command."""
 
+import dataclasses
 import gc
 import io
 import sys
@@ -10,18 +11,19 @@ import click
 
 import manille
 from manille.cli import options
-from manille.cli.advice import bid, play, show
+from manille.cli.advice import bid, play, show, solve
 from manille.cli.arena import arena, deal
 from manille.cli.interrupts import exit_on_interrupted_compile
-from manille.cli.output import BAD_INPUT, INTERRUPTED, warn
+from manille.cli.output import BAD_INPUT, INTERRUPTED, print_result, warn
 from manille.cli.review import review
-from manille.cli.rules import rules
 from manille.cli.serve import serve
-from manille.cli.solve import solve
 from manille.cli.survey import chart, survey
 from manille.cli.translation import language_of, translate_click, usual_language, with_translated_help
 from manille.display.progress import shown
+from manille.display.screen import CommandResult
 from manille.display.spelling import PLAINLY, spelt_for
+from manille.game.rules import DEFAULT_PRESET
+from manille.storage.rules_file import read_rules, rules_toml
 from manille.text.language import marked, say, speaking
 from manille.text.notices import notify
 from manille.text.reading import LANGUAGES
@@ -58,6 +60,20 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             warn(say("Interrupted before there was a result."))
             ctx.exit(INTERRUPTED)
+
+
+@click.command(cls=options.Command)
+@click.argument("source", default=DEFAULT_PRESET, metavar="[PRESET|FILE]")
+@options.screen_lang
+@options.output_format
+def rules(source: str, output_format: str) -> None:
+    """Show the rules of a preset or of a file.
+
+    The presets are coinchee, tournoi and manillen. What is shown is itself a rules file: save it, edit it,
+    and give it to --rules.
+    """
+    chosen = read_rules(source)
+    print_result(output_format, CommandResult(rules_toml(chosen), dataclasses.asdict(chosen)))
 
 
 @click.group(

@@ -138,10 +138,17 @@ def _together(*options: Decorator) -> Decorator:
     return lambda command: functools.reduce(lambda so_far, option: option(so_far), reversed(options), command)
 
 
-def effort_for_each(usual_precision: float) -> Decorator:
+run = _together(seed, threads, lang, output_format)
+
+
+def many_analyses(usual_precision: float) -> Decorator:
+    """The options of a command that analyses many hands."""
     return _together(
+        rules,
+        play,
         click.option("--deals", type=WHOLE_NUMBER, help="Deals to play for each hand, instead of a precision."),
         click.option("--precision", type=POINTS, help=f"Width of the intervals.  [default: {usual_precision}]"),
+        run,
     )
 
 

@@ -15,10 +15,9 @@ from manille.game.cards import SEATS, SOUTH
 from manille.game.facts import read_seat
 from manille.game.rules import Rules
 from manille.reviews.api import review_of, review_result
-from manille.reviews.call_sheet import call_columns
-from manille.reviews.calls import REVIEW_PRECISION, grade_table
+from manille.reviews.calls import REVIEW_PRECISION, call_columns, call_rows
 from manille.reviews.grades import INTERRUPTED
-from manille.reviews.sources import Source, read_source, sheet_in, source_in
+from manille.reviews.sources import DealsToReview, read_source, sheet_in, source_in
 from manille.storage.rules_file import read_rules
 from manille.storage.sheets import Sheet
 from manille.text.errors import SettingError
@@ -27,7 +26,9 @@ from manille.text.reading import folded
 from manille.text.vocabulary import SEAT_WORDS
 
 
-def _one_deal(after: str, played: str, hands: tuple[str, ...], score: str | None, rules: Rules, lang: str) -> Source:
+def _one_deal(
+    after: str, played: str, hands: tuple[str, ...], score: str | None, rules: Rules, lang: str
+) -> DealsToReview:
     by_seat: list[str | None] = [None] * len(SEATS)
     for word, sign, hand in (written.partition("=") for written in hands):
         if not sign or folded(word) not in SEAT_WORDS or by_seat[seat := read_seat(folded(word), SOUTH)]:
@@ -37,10 +38,11 @@ def _one_deal(after: str, played: str, hands: tuple[str, ...], score: str | None
 
 
 def _review_calls(sheet: Sheet, rules: Rules, lang: str, settings: Settings, output_format: str) -> bool:
+    from manille.reviews.call_grades import grade_table
     from manille.reviews.call_screen import calls_result
 
     columns = call_columns(sheet, lang)
-    grades = grade_table(columns, rules, lang, settings)
+    grades = grade_table(call_rows(columns, rules, lang), settings)
     problems = {number: grade for number, grade in grades.items() if isinstance(grade, str) and grade != INTERRUPTED}
     for number, problem in problems.items():
         warn(say("Row {number}: {problem}", number=number, problem=problem))
@@ -50,7 +52,7 @@ def _review_calls(sheet: Sheet, rules: Rules, lang: str, settings: Settings, out
 
 
 def _review_deals(
-    source: Source, settings: Settings, output_format: str, plot: Path | None, report: Path | None
+    source: DealsToReview, settings: Settings, output_format: str, plot: Path | None, report: Path | None
 ) -> bool:
     graded = review_of(source, settings)
     files: Files = [(plot, functools.partial(write_chart, graded.plot)), (report, graded.report)]
@@ -67,13 +69,7 @@ def _review_deals(
     "--hand", "hands", multiple=True, metavar="SEAT=HAND", help="A hand as dealt, if the cards played don't tell it."
 )
 @click.option("--score", metavar="DECLARERS-DEFENDERS", help="The score before that deal.")
-@options.rules
-@options.play
-@options.effort_for_each(REVIEW_PRECISION)
-@options.seed
-@options.threads
-@options.lang
-@options.output_format
+@options.many_analyses(REVIEW_PRECISION)
 @options.file_to_write("--plot", options.PICTURES, "Draw each player's losses")
 @options.file_to_write("--report", options.PAGES, "Write a page with every deal")
 def review(

@@ -9,6 +9,7 @@ import click
 import manille
 from manille.cli import options
 from manille.cli.output import Files, exit_if_partial, print_result, warn, write_chart
+from manille.surveys.api import plot_strategy, strategy_result, survey_result
 from manille.surveys.plan import CRIB_DEALS, DEFAULT_HANDS, SURVEY_PRECISION
 from manille.text.language import say
 
@@ -24,14 +25,8 @@ from manille.text.language import say
     metavar="FOLDER",
     help="Where to keep the survey.  [default: surveys/RULES/CALLS]",
 )
-@options.rules
-@options.play
-@options.effort_for_each(SURVEY_PRECISION)
-@options.seed
-@options.threads
+@options.many_analyses(SURVEY_PRECISION)
 @click.option("--scheduler", metavar="ADDRESS", help="Work on a Dask cluster instead of local threads.")
-@options.lang
-@options.output_format
 def survey(output_format: str, **arguments: Any) -> None:
     """Value many hands at one decision.
 
@@ -44,8 +39,6 @@ def survey(output_format: str, **arguments: Any) -> None:
       manille survey --after "hearts pass pass"
     """
     result = manille.survey(**arguments)
-    from manille.surveys.outputs import survey_result
-
     print_result(output_format, survey_result(result))
     exit_if_partial(result.complete)
 
@@ -58,10 +51,7 @@ def survey(output_format: str, **arguments: Any) -> None:
 @click.option(
     "--deals", type=options.WHOLE_NUMBER, default=CRIB_DEALS, show_default=True, help="Deals to try the crib sheet on."
 )
-@options.seed
-@options.threads
-@options.lang
-@options.output_format
+@options.run
 def chart(
     folders: tuple[Path, ...],
     plot: Path | None,
@@ -77,8 +67,6 @@ def chart(
     """
     surveys = manille.load_survey(*folders, lang=lang)
     crib_sheet = surveys.crib_sheet(**effort)
-    from manille.surveys.outputs import plot_strategy, strategy_result
-
     if not surveys.complete:
         warn(say("A survey is unfinished. The hands that it has so far are used."))
     files: Files = [

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from manille.deals.view import View, view_of
-from manille.display.caller import Answer, public
+from manille.display.caller import LocalisedResult, public
 from manille.display.html import rendered
 from manille.game.auction import CallsLike
 from manille.game.cards import SEATS, SOUTH, Card, by_tricks, dotted
@@ -23,7 +23,7 @@ from manille.text.numbers import check_seed
 from manille.text.reading import folded
 
 
-class Deal(Answer):
+class Deal(LocalisedResult):
     """A deal at any point of its auction or play. It is frozen: `then` gives the next one.
 
     `hands` are as dealt, South first, with None or `?` for one that isn't known; the cards played may tell it.

@@ -3,8 +3,8 @@
 import functools
 import inspect
 import threading
-from collections.abc import Callable
-from typing import ParamSpec, TypeVar, cast
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, ParamSpec, TypeVar, cast
 
 from manille.display.html import screen_html
 from manille.display.progress import bar, shown
@@ -14,6 +14,9 @@ from manille.text.errors import ManilleError
 from manille.text.language import ENGLISH, current_language, speaking
 from manille.text.reading import check_language
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
 
@@ -21,7 +24,7 @@ Progress = Report | None
 Stop = threading.Event | None
 
 
-class Answer:
+class LocalisedResult:
     """A result that goes on in the language that it was asked in, and prints nothing if it was asked quietly."""
 
     _lang, _quiet = ENGLISH, False
@@ -31,6 +34,14 @@ class Answer:
         self._quiet = watcher().open_task not in (None, bar)
 
 
+def frame_of(rows: Iterable[object], columns: Sequence[str] | None = None, index: str | None = None) -> "pd.DataFrame":
+    """A result's table. pandas is imported only now, since that takes longer than most answers."""
+    import pandas as pd
+
+    frame = pd.DataFrame(list(rows), columns=list(columns) if columns else None)
+    return frame.set_index(index) if index else frame
+
+
 def public(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
     """Sees to the function's `lang=`, `progress=` and `stop=`, so that its body needn't."""
     takes_lang = "lang" in inspect.signature(function).parameters
@@ -38,7 +49,7 @@ def public(function: Callable[Arguments, Returned]) -> Callable[Arguments, Retur
     @functools.wraps(function)
     def answering(*arguments: Arguments.args, **options: Arguments.kwargs) -> Returned:
         lang, progress = ENGLISH if takes_lang else current_language(), None
-        if arguments and isinstance(answer := arguments[0], Answer):
+        if arguments and isinstance(answer := arguments[0], LocalisedResult):
             lang = answer._lang
             progress = (lambda share: None) if answer._quiet and watcher().open_task is None else None
         lang = check_language(options.get("lang", lang))
@@ -55,7 +66,7 @@ def public(function: Callable[Arguments, Returned]) -> Callable[Arguments, Retur
     return answering
 
 
-class DrawnResult(Answer):
+class DrawnResult(LocalisedResult):
     """A result that prints as its command's screen, and draws the same screen in Jupyter."""
 
     def _screen(self) -> Screen:

@@ -50,7 +50,7 @@ def _tables(console: Console, grid: Grid) -> Iterator[RenderableType]:
             table.add_column(headings[column], justify=justify, overflow="fold")
         for place, row in enumerate(rows):
             table.add_row(*(row[column] for column in columns), style="bold" if place < grid.bold_rows else "")
-        yield from [table] if columns is parts[0] else [Text(), table]
+        yield table if columns is parts[0] else Group(Text(), table)
 
 
 def _parts(console: Console, paragraph: Paragraph) -> Iterator[RenderableType]:

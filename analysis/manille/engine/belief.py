@@ -1,7 +1,6 @@
 """What one seat should believe about the hidden hands, from the calls and the cards that the others chose."""
 
 import functools
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,8 +10,8 @@ from manille.engine.layouts import Layouts, TrumpTilt
 from manille.engine.players.fast import Club
 from manille.engine.posterior import EveryLayout, Evidence, NumberedDeals, Posterior, thinned
 from manille.engine.referee import WORKSPACE
-from manille.engine.styles import NAIVE, Styles
-from manille.engine.table import as_dealt, laws_of
+from manille.engine.styles import NAIVE, BidderFactory, MixedBidder
+from manille.engine.table import as_dealt, trick_rules
 from manille.game.auction import Auction
 from manille.game.cards import NO_TRUMP, PACK, SEATS, SUIT_SIZE, partner, suit_cards
 from manille.game.players import Seating
@@ -21,7 +20,7 @@ from manille.kernels.arrays import Array
 from manille.kernels.bidding.hand_values import HOLDINGS
 from manille.kernels.network.reading import Reading, odds_of_scores, weigh_cards
 
-# The shares of a player's calls that are put down to his own style and to the naive one. The rest could be anything.
+# During the play, these shares of a player's calls are put down to his own style and to the naive one.
 _OWN_SHARE, _NAIVE_SHARE = 0.75, 0.23
 # A rare explanation of the calls is drawn more often than it happens, so that its weight stays small.
 _HANDS_A_HOLDING, _LEAST_FIT, _TILT_POWER = 48, 0.003, 0.75
@@ -31,19 +30,6 @@ _DRAWS_A_PLAY_OUT, _DRAWS_A_PLAY_OUT_WITH_CARDS = 8, 3
 _WEIGHED_BY_CALLS, _WEIGHED_BY_CARDS = 14, 7
 
 
-@dataclass(frozen=True)
-class _LooseBidder:
-    """A bidder as he is read during the play: mostly himself, but sometimes naive, and rarely random."""
-
-    bidder: Bidder
-
-    def chances(self, hands: Array, auction: Auction) -> Array:
-        anything = (1 - _OWN_SHARE - _NAIVE_SHARE) / len(auction.choices)
-        return (
-            _OWN_SHARE * self.bidder.chances(hands, auction) + _NAIVE_SHARE * NAIVE.chances(hands, auction) + anything
-        )
-
-
 class Belief:
     """One seat's posterior over the hidden hands, and the sampler that draws from it.
 
@@ -51,12 +37,15 @@ class Belief:
     they did. Advice and review take an endless run of weighted deals, and a player who must move takes a fixed sample.
     """
 
-    def __init__(self, question: Question, layouts: Layouts, players: Seating, styles: Styles, club: Club) -> None:
+    def __init__(
+        self, question: Question, layouts: Layouts, players: Seating, styles: BidderFactory, club: Club
+    ) -> None:
         self._question, self.layouts, self._players, self._styles, self._club = question, layouts, players, styles, club
         # In a recorded deal even the hand on turn may be unknown. Then its moves are evidence like any other's.
         self._own_seat = question.seat if question.hand else None
-        bidders = styles.bidders(players, question.standing, question.seat)
-        self._bidders = list(map(_LooseBidder, bidders)) if question.history else bidders
+        self._bidders = styles.bidders(players, question.standing, question.seat)
+        if question.history:
+            self._bidders = [MixedBidder(((_OWN_SHARE, own), (_NAIVE_SHARE, NAIVE))) for own in self._bidders]
 
     def _chance_of_calls(self, hands: Array) -> Array:
         return likelihood(self._bidders, self._question.auction, self._own_seat, hands)
@@ -71,7 +60,7 @@ class Belief:
                 odds_of_scores(tuple(player.noise.inverse_temperature for player in self._players)),
                 np.array([player.noise.epsilon for player in self._players]),
             )
-            weigh_cards(dealt, reading, *WORKSPACE.room, laws_of(rules), self._club.network, weights)
+            weigh_cards(dealt, reading, *WORKSPACE.buffers, trick_rules(rules), self._club.network, weights)
         return weights
 
     def likelihood(self, hands: Array) -> Array:

@@ -1,5 +1,6 @@
 """A mean with its 95% interval."""
 
+import itertools
 from typing import NamedTuple
 
 _NORMAL_95 = 1.959964
@@ -23,6 +24,12 @@ class Estimate(NamedTuple):
 
     def __format__(self, spec: str) -> str:
         return f"{self.value:{spec}} ± {self.error:{spec.lstrip('+')}}"
+
+
+def with_errors(**estimates: Estimate | None) -> dict[str, float | None]:
+    """Each estimate as two columns of a table: `cost` and `cost_error`."""
+    pairs = (zip((name, f"{name}_error"), both or (None, None), strict=True) for name, both in estimates.items())
+    return dict(itertools.chain(*pairs))
 
 
 # One deal has no spread, hence no interval.

@@ -7,11 +7,11 @@ import numpy as np
 
 from manille.engine.players.fast import LanePlayer
 from manille.engine.players.player import CardPlayer, Clairvoyant
-from manille.engine.table import Table, as_dealt, laws_of
+from manille.engine.table import Table, as_dealt, trick_rules
 from manille.game.rules import Rules, total_points
 from manille.kernels import play_out
 from manille.kernels.arrays import Array
-from manille.kernels.network.club import blank_notes
+from manille.kernels.network.club import blank_features
 from manille.kernels.play.table import TURNS
 from manille.kernels.simd.lanes import LANES
 
@@ -21,8 +21,8 @@ class _Workspace(threading.local):
 
     def __init__(self) -> None:
         table = Table.bare(Rules(), play_out.RUN)
-        self.notes = blank_notes(play_out.RUN + LANES)
-        self.room: tuple[Array, Array, Array, Array] = table.hands, table.public, table.blank_cards(), self.notes
+        self.features = blank_features(play_out.RUN + LANES)
+        self.buffers: tuple[Array, Array, Array, Array] = table.hands, table.public, table.blank_cards(), self.features
 
 
 WORKSPACE = _Workspace()
@@ -36,17 +36,17 @@ def next_cards(player: CardPlayer, table: Table) -> Array:
 def finish(player: CardPlayer, table: Table) -> None:
     """Play the table's deals to their end, with him in all four seats."""
     if isinstance(player, LanePlayer):
-        notes, cards = WORKSPACE.notes, table.blank_cards()
+        features, cards = WORKSPACE.features, table.blank_cards()
         play_out.play_out(
             table.hands,
             table.public,
             table.turn,
             play_out.VARIED,
             cards,
-            table.laws,
+            table.trick_rules,
             player.kind,
             player.network,
-            notes,
+            features,
         )
         table.turn = TURNS
     elif isinstance(player, Clairvoyant):
@@ -78,8 +78,8 @@ def played_out(
     dealt = as_dealt(rules, hands, contracts, namers, tie_breaks)
     outcomes = np.empty((len(dealt.contracts), len(tie_breaks)), np.uint16)
     if isinstance(player, LanePlayer):
-        laws, points = laws_of(rules), total_points(rules)
-        play_out.play_deals(dealt, *WORKSPACE.room, laws, player.kind, player.network, points, outcomes)
+        duties, points = trick_rules(rules), total_points(rules)
+        play_out.play_deals(dealt, *WORKSPACE.buffers, duties, player.kind, player.network, points, outcomes)
     else:
         for line, named in enumerate(
             zip(dealt.contracts[:, : len(tie_breaks)], dealt.namers[:, : len(tie_breaks)], strict=True)

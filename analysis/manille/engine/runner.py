@@ -80,8 +80,8 @@ def in_order(
 
 def keep_results(
     label: str, work: Callable[[Piece], Result], pieces: Sequence[Piece], threads: int, keep: Callable[[Result], object]
-) -> bool:
-    """Hand each piece's result to `keep`, in order and with a progress bar, and say whether all were finished.
+) -> int:
+    """Hand each piece's result to `keep`, in order and with a progress bar, and return how many were finished.
 
     An interrupt ends the work early, and is raised again only if there is no partial result.
     """
@@ -95,13 +95,13 @@ def keep_results(
     except KeyboardInterrupt:
         if not done:
             raise
-    return done == len(pieces)
+    return done
 
 
 def all_results(label: str, work: Callable[[Piece], Result], pieces: Sequence[Piece], threads: int) -> list[Result]:
     """For work of which a part is no use."""
     results: list[Result] = []
-    if not keep_results(label, work, pieces, threads, results.append):
+    if keep_results(label, work, pieces, threads, results.append) < len(pieces):
         raise KeyboardInterrupt
     return results
 

@@ -12,7 +12,7 @@ from manille.kernels.solver.solving import solve_cards, solve_deals, solve_lines
 
 
 def _solved(solve: Callable[..., None], table: Table, answers: Array) -> Array:
-    solve(table.hands, table.public, table.turn, table.laws, np.empty(MEMORY_WORDS, np.int64), answers)
+    solve(table.hands, table.public, table.turn, table.trick_rules, np.empty(MEMORY_WORDS, np.int64), answers)
     return answers
 
 

@@ -80,15 +80,14 @@ class _UsersBidder:
 
 
 @dataclass(frozen=True)
-class _ForgetfulBidder:
-    """Usually bids with the score of the manche in mind, but makes a share of his calls as if there were none."""
+class MixedBidder:
+    """Makes each call as one of several bidders would, picked by their shares. Any share left over is a random call."""
 
-    minding: Bidder
-    forgetting: Bidder
+    parts: tuple[tuple[float, Bidder], ...]
 
     def chances(self, hands: Array, auction: Auction) -> Array:
-        minding, forgetting = (bidder.chances(hands, auction) for bidder in (self.minding, self.forgetting))
-        return (1 - FORGOTTEN_SHARE) * minding + FORGOTTEN_SHARE * forgetting
+        at_random = (1 - sum(share for share, _ in self.parts)) / len(auction.choices)
+        return np.add(sum(share * bidder.chances(hands, auction) for share, bidder in self.parts), at_random)
 
 
 @functools.cache
@@ -104,7 +103,7 @@ def _boldness(rules: Rules) -> Array:
 
 
 @dataclass(frozen=True)
-class Styles:
+class BidderFactory:
     """Makes the simulated bidder for any style of bidding. `manche` is needed only to bid at a score."""
 
     rules: Rules
@@ -129,7 +128,9 @@ class Styles:
         bidders = [self.bidder(style, states) for style in players.styles]
         for seat, style in enumerate(players.styles):
             if states is not None and seat != own_seat and not callable(style) and style not in ("naive", "points"):
-                bidders[seat] = _ForgetfulBidder(bidders[seat], self.bidder(style))
+                bidders[seat] = MixedBidder(
+                    ((1 - FORGOTTEN_SHARE, bidders[seat]), (FORGOTTEN_SHARE, self.bidder(style)))
+                )
         return bidders
 
 

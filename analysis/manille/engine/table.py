@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.game.auction import Auction
-from manille.game.cards import bit
+from manille.game.cards import Card, bit
 from manille.game.history import History
+from manille.game.question import Question
 from manille.game.rules import Rules, first_leader, total_points
 from manille.game.standing import Standing
 from manille.kernels.arrays import Array, aligned_empty
@@ -45,7 +46,7 @@ def as_dealt(
     return rows.InitialDeals(_padded(hands, size), named[0], named[1], _padded(tie_breaks, size), first_leader(rules))
 
 
-def laws_of(rules: Rules) -> TrickRules:
+def trick_rules(rules: Rules) -> TrickRules:
     return TrickRules(rules.trick_points, rules.beat_partner, rules.under_ruff)
 
 
@@ -81,8 +82,8 @@ class _PublicRecord:
         return len(self.public) * LANES
 
     @property
-    def laws(self) -> TrickRules:
-        return laws_of(self.rules)
+    def trick_rules(self) -> TrickRules:
+        return trick_rules(self.rules)
 
     @property
     def on_turn(self) -> Array:
@@ -104,6 +105,9 @@ class _PublicRecord:
     def words(self, cards: Array) -> Array:
         return as_words(cards)[: self.size]
 
+    def cards_played(self, column: int) -> list[Card]:
+        return [Card(int(cards[column]).bit_length() - 1) for cards in self.played]
+
     def blank_cards(self) -> Array:
         """An uninitialised array for a card in each column, in planes."""
         return aligned_empty((len(self.public), PLANES, LANES), np.uint8)
@@ -117,7 +121,7 @@ class Views(_PublicRecord):
 
     def legal(self) -> Array:
         legal = np.empty(self.width, np.uint32)
-        list_legal(self.own_hands, self.public, self.turn, self.laws, legal)
+        list_legal(self.own_hands, self.public, self.turn, self.trick_rules, legal)
         return legal[: self.size]
 
 
@@ -150,7 +154,7 @@ class Table(_PublicRecord):
     def play(self, cards: Array | int) -> None:
         self.played += (_padded(cards, self.size),)
         rows.to_planes(self.played[-1], planes := self.blank_cards())
-        play_cards(self.hands, self.public, self.turn, 0, self.width, planes, self.laws)
+        play_cards(self.hands, self.public, self.turn, 0, self.width, planes, self.trick_rules)
         self.turn += 1
 
     def outcomes(self) -> Array:
@@ -178,4 +182,14 @@ def table_at(history: History, hands: Array, tie_breaks: Array) -> Table:
     table = Table.start(history.auction.rules, hands, history.contract, history.auction.namer, tie_breaks)
     for card in history.played:
         table.play(bit(card))
+    return table
+
+
+def table_seen_by(question: Question, tie_breaks: Array) -> Table:
+    """One deal, in which the other three hands are left empty: an honest player has no use for them."""
+    assert question.history is not None
+    hands = np.zeros((PLAYERS, 1), np.uint32)
+    hands[question.seat] = question.hand
+    table = table_at(question.history, hands, tie_breaks)
+    table.contexts = [DealContext(question.auction, question.standing)]
     return table

@@ -28,9 +28,9 @@ class Tally:
     @classmethod
     def of(cls, rows: Sequence[Array] | Array, weights: Array, deals_a_round: int = 1) -> "Tally":
         values, count = np.ascontiguousarray(rows, float).reshape(-1, len(weights)), len(rows) + 1
-        room = np.empty(len(weights)), np.empty((count, -(-len(weights) // deals_a_round)))
+        scratch = np.empty(len(weights)), np.empty((count, -(-len(weights) // deals_a_round)))
         sums, products = np.empty(count), np.empty((count, count))
-        return cls(len(weights), tally_rounds(values, weights, deals_a_round, *room, sums, products), sums, products)
+        return cls(len(weights), tally_rounds(values, weights, deals_a_round, *scratch, sums, products), sums, products)
 
     def __add__(self, other: "Tally") -> "Tally":
         squared_weight, products = self.squared_weight + other.squared_weight, self.products + other.products

@@ -6,10 +6,12 @@ Each call has its own watcher, in a context variable, so calls in several thread
 import contextlib
 import contextvars
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+
+from manille.text.context import set_for_block
 
 # Takes the share of a task that is done.
 Report = Callable[[float], None]
@@ -38,13 +40,8 @@ def watcher() -> Watcher:
     return _current.get()
 
 
-@contextlib.contextmanager
-def watched_by(new: Watcher) -> Iterator[None]:
-    token = _current.set(new)
-    try:
-        yield
-    finally:
-        _current.reset(token)
+def watched_by(new: Watcher) -> AbstractContextManager[None]:
+    return set_for_block(_current, new)
 
 
 def task(label: str) -> AbstractContextManager[Report]:

@@ -17,7 +17,7 @@ _PLAYERS = len(SEATS)
 
 
 class Denial(NamedTuple):
-    """Had `seat` held any of `cards`, `duty` would have forbidden him to play `card`."""
+    """Proof that a seat lacks some `cards`: with any of them, a rule of play would have forbidden his `card`."""
 
     seat: int
     cards: int
@@ -38,6 +38,8 @@ class Denial(NamedTuple):
 
 
 class Trick(NamedTuple):
+    """A finished trick: who led it, its four cards in order, who won it, and its points."""
+
     leader: int
     cards: tuple[Card, ...]
     winner: int
@@ -46,6 +48,8 @@ class Trick(NamedTuple):
 
 @dataclass(frozen=True)
 class History:
+    """The public record of a deal's play: each card, who played it, what it proves he lacks, and whose turn it is."""
+
     auction: Auction
     contract: int
     played: tuple[Card, ...]

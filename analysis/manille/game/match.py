@@ -10,7 +10,10 @@ from manille.game.standing import Pair, Standing, for_seat
 
 @dataclass(frozen=True)
 class Match:
-    """Players keep their chairs, 0 to 3, while the seats turn with the deal. Pairs give the side of chair 0 first."""
+    """The state of a match between deals: who deals next, the score, and the manches won.
+
+    Players keep their chairs, 0 to 3, while the seats turn with the deal. Pairs give the side of chair 0 first.
+    """
 
     rules: Rules
     dealer: int = 0

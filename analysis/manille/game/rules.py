@@ -80,7 +80,7 @@ def _checked(key: str, value: object) -> object:
 
 @dataclass(frozen=True, init=False)
 class Rules:
-    """Every switch of the game. Those not given are the `preset`'s, as in a rules file.
+    """The house rules of the game, as switches. Those not given are the `preset`'s, as in a rules file.
 
     >>> Rules(preset="tournoi", target=150).leader
     'next'

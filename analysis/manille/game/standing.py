@@ -16,7 +16,7 @@ Pair = tuple[int, int]
 
 @dataclass(frozen=True)
 class Standing:
-    """Pairs give the declarers first. Without a score, a deal is played for its points."""
+    """The match's score before a deal, the declarers' first. Without a score, a deal is played for its points."""
 
     score: Pair | None = None
     manches: Pair | None = None

@@ -9,6 +9,8 @@ from manille.text.language import marked
 
 
 class Duty(Enum):
+    """A rule that limits which card may be played to a trick, with the words that explain it."""
+
     GO_OVER = marked("a player must beat the card that holds the trick if he can")
     FOLLOW = marked("a player must follow suit if he can")
     RUFF = marked("a player who is void must ruff or over-ruff if he can")

@@ -2,7 +2,7 @@
 
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import kernel, signed
-from manille.kernels.network.club import pick_cards, take_notes, think
+from manille.kernels.network.club import pick_cards, score_candidates, write_features
 from manille.kernels.network.features import GROUP_BYTES
 from manille.kernels.play.duties import TrickRules
 from manille.kernels.play.moves import play_cards
@@ -44,8 +44,8 @@ def play_out(
                 all_alike = first_view != VARIED and turn == first_turn
                 columns, used = (LANES, features[_SHARED_AT:]) if all_alike else (stop - start, features[:_SHARED_AT])
                 if not (all_alike and first_view == AS_BEFORE):
-                    take_notes(own_hands, public, turn, start, start + columns, rules, used)
-                    think(used, columns, network)
+                    write_features(own_hands, public, turn, start, start + columns, rules, used)
+                    score_candidates(used, columns, network)
                 pick_cards(used, public, start, stop, all_alike, cards)
             else:
                 choose_novice(own_hands, public, turn, start, stop, cards, rules)

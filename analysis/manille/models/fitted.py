@@ -11,11 +11,12 @@ from manille.engine.bidders import FittedBidder
 from manille.engine.manche import Manche
 from manille.engine.players.fast import Club
 from manille.engine.players.player import CardPlayer
-from manille.engine.styles import Styles
+from manille.engine.styles import BidderFactory
 from manille.engine.watch import stop_if_asked
 from manille.game.rules import PRESETS, Rules, differences
+from manille.game.standing import Pair
 from manille.models import recipes, store
-from manille.models.registry import make_player
+from manille.models.registry import play_model
 from manille.storage.cache import digest_of
 
 Model = TypeVar("Model")
@@ -66,6 +67,8 @@ def _loaded(rules: Rules) -> dict[str, _Slot]:
 
 @dataclass(frozen=True)
 class Models:
+    """Hands out the card play, bidding and manche models for one set of rules, each loaded or fitted once."""
+
     rules: Rules
     threads: int = 1
 
@@ -132,11 +135,12 @@ class Models:
         """Tells these players from those of another fit."""
         return digest_of(array.tobytes() for array in (self.club().rows, self.club().heads, self.bidder().tables))
 
-    def styles(self, at_a_score: bool) -> Styles:
-        return Styles(self.rules, self.bidder(), self.manche() if at_a_score else None)
+    def styles(self, score: Pair | None = None) -> BidderFactory:
+        """The manche's model is loaded only for bidding at a score."""
+        return BidderFactory(self.rules, self.bidder(), self.manche() if score else None)
 
     def player(self, play: str) -> CardPlayer:
-        return make_player(play, self)
+        return play_model(play).make(self, *map(int, play.split(":")[1:]))
 
 
 def shipped_club(preset: str) -> Club:

@@ -6,7 +6,6 @@ import importlib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
 from typing import TYPE_CHECKING, Any
 
 from manille.text.errors import SettingError
@@ -16,22 +15,16 @@ from manille.text.vocabulary import MODEL_WORDS
 
 if TYPE_CHECKING:
     from manille.engine.players.player import CardPlayer
-    from manille.models.fitted import Models
 
 MAX_LAYOUTS = 10_000
 
 
-class Speed(Enum):
-    FAST = auto()  # millions of deals in seconds
-    SOLVING = auto()  # thousands in a minute
-    SEARCHING = auto()  # so slow that only the user can say how many deals to play
-
-
 @dataclass(frozen=True)
 class PlayModel:
-    speed: Speed
+    """One entry in the list of simulated card players that a user can name: how to make him, and what he is like."""
+
     make: Callable[..., CardPlayer]  # from the `Models`, and N if he takes one
-    takes_layouts: bool = False  # as the N of `name:N`
+    searches: bool = False  # on the N layouts of `name:N`, so slowly that the user must say how many deals to play
     usual_layouts: int | None = None  # if his name spells them out even when the user didn't
     clairvoyant: bool = False
 
@@ -42,21 +35,17 @@ def _file(name: str) -> Any:
 
 
 _MODELS = {
-    "random": PlayModel(Speed.FAST, lambda models: _file("fast").RANDOM),
-    "novice": PlayModel(Speed.FAST, lambda models: _file("fast").NOVICE),
-    "club": PlayModel(Speed.FAST, lambda models: models.club()),
+    "random": PlayModel(lambda models: _file("fast").RANDOM),
+    "novice": PlayModel(lambda models: _file("fast").NOVICE),
+    "club": PlayModel(lambda models: models.club()),
     "expert": PlayModel(
-        Speed.SEARCHING,
-        lambda models, count=MAX_LAYOUTS: _file("expert").Expert(models.club(), models.styles, count),
-        takes_layouts=True,
+        lambda models, count=MAX_LAYOUTS: _file("expert").Expert(models.club(), models.styles, count), searches=True
     ),
-    "sampler": PlayModel(
-        Speed.SEARCHING, lambda models, count: _file("sampler").Sampler(count), takes_layouts=True, usual_layouts=30
-    ),
-    "open": PlayModel(Speed.SOLVING, lambda models: _file("open_cards").Open(), clairvoyant=True),
+    "sampler": PlayModel(lambda models, count: _file("sampler").Sampler(count), searches=True, usual_layouts=30),
+    "open": PlayModel(lambda models: _file("open_cards").Open(), clairvoyant=True),
 }
 DEFAULT_PLAY = "club"
-PLAY_MODELS = tuple(f"{name}:N" if model.takes_layouts else name for name, model in _MODELS.items())
+PLAY_MODELS = tuple(f"{name}:N" if model.searches else name for name, model in _MODELS.items())
 
 
 def check_play(play: object) -> str:
@@ -64,7 +53,7 @@ def check_play(play: object) -> str:
     written = folded(str(play))
     match = re.fullmatch(r"([^:]*)(?::([0-9]{1,9}))?", written)
     name, count = (MODEL_WORDS.get(match[1], match[1]), match[2]) if match else ("", None)
-    if name not in _MODELS or (count and not _MODELS[name].takes_layouts):
+    if name not in _MODELS or (count and not _MODELS[name].searches):
         raise SettingError(
             "'{play:.40}' is not a play model. The models are {models}.", play=written, models=", ".join(PLAY_MODELS)
         )
@@ -78,12 +67,9 @@ def play_model(play: str) -> PlayModel:
 
 
 def is_fast(play: str) -> bool:
-    return play_model(play).speed is Speed.FAST
+    """Whether he plays millions of deals in seconds. The solver, which `open` uses, plays thousands in a minute."""
+    return not (play_model(play).searches or play_model(play).clairvoyant)
 
 
 def searches(play: str) -> bool:
-    return play_model(play).speed is Speed.SEARCHING
-
-
-def make_player(play: str, models: Models) -> CardPlayer:
-    return play_model(play).make(models, *map(int, play.split(":")[1:]))
+    return play_model(play).searches

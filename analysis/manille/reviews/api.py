@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from manille.advice.settings import DEFAULT_SEED, Settings, settings_for_each
 from manille.deals.deal import Deal
-from manille.display.caller import DrawnResult, Progress, Stop, public
+from manille.display.caller import DrawnResult, Progress, Stop, frame_of, public
 from manille.display.html import picture_of, rendered
 from manille.display.screen import CommandResult, Screen
 from manille.game.rules import DEFAULT_PRESET
@@ -26,7 +26,7 @@ from manille.reviews.records import (
     review_record,
 )
 from manille.reviews.screen import review_screen, summary
-from manille.reviews.sources import Source, read_source
+from manille.reviews.sources import DealsToReview, read_source
 from manille.storage.files import writing
 from manille.storage.formats import FORMAT
 from manille.storage.rules_file import RulesLike, read_rules
@@ -53,29 +53,21 @@ class Review(DrawnResult):
     @property
     def table(self) -> pd.DataFrame:
         """A row for each decision that had more than one choice, in the order played."""
-        import pandas as pd
-
         rows = decision_rows(self._grading)
-        return pd.DataFrame(rows, columns=None if rows else DECISION_COLUMNS).astype(
-            {"trick": "Int64", "hindsight": float}
-        )
+        return frame_of(rows, None if rows else DECISION_COLUMNS).astype({"trick": "Int64", "hindsight": float})
 
     @property
     @public
     def deals(self) -> pd.DataFrame:
         """The table of deals, with each one's `result` and `par`, or the `problem` that kept it from being graded."""
-        import pandas as pd
-
         figures = dict.fromkeys(("points", "result", "par", "par_error"), float)
-        return pd.DataFrame(deal_rows(self._grading)).astype(figures).set_index("deal")
+        return frame_of(deal_rows(self._grading), index="deal").astype(figures)
 
     @property
     def players(self) -> pd.DataFrame:
         """A row for each player, or seat: the points that he lost a deal on `calls` and on `cards`."""
-        import pandas as pd
-
         rates = dict.fromkeys(("calls", "calls_error", "cards", "cards_error"), float)
-        return pd.DataFrame(player_rows(self._grading), columns=PLAYER_COLUMNS).astype(rates).set_index("player")
+        return frame_of(player_rows(self._grading), PLAYER_COLUMNS, "player").astype(rates)
 
     @property
     def complete(self) -> bool:
@@ -134,7 +126,7 @@ def review_result(graded: Review, *, as_data: bool) -> CommandResult:
     return CommandResult([], review_record(graded._grading), [row | {"format": FORMAT} for row in rows])
 
 
-def review_of(source: Source, settings: Settings) -> Review:
+def review_of(source: DealsToReview, settings: Settings) -> Review:
     if not source.rows:
         raise SettingError("There are no deals to review.")
     for number, problem in source.rows.items():

@@ -1,7 +1,7 @@
 """Grading calls that were made."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from manille.advice.running import fit_beforehand
@@ -10,9 +10,10 @@ from manille.engine.estimate import Estimate
 from manille.engine.runner import keep_results
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
 from manille.game.question import Question
-from manille.reviews.call_sheet import Row
+from manille.reviews.calls import Row
 from manille.reviews.grades import INTERRUPTED, GradedChoice
 from manille.reviews.grading import search_cost
+from manille.storage.sheets import RowLabel
 from manille.text.language import marked, say
 
 _DOUBLING_MISTAKES = {
@@ -43,9 +44,9 @@ class GradedCallRow(NamedTuple):
         return marked("named the wrong contract")
 
 
-def graded(rows: Sequence[Row], settings: Settings) -> list[GradedCallRow | str]:
+def grade_table(rows: Mapping[RowLabel, Row], settings: Settings) -> dict[RowLabel, GradedCallRow | str]:
     """A grade or a problem for each row. After an interrupt, the rows not reached have that as their problem."""
-    fit_beforehand((row[0] for row in rows if not isinstance(row, str)), settings.threads)
+    fit_beforehand((row[0] for row in rows.values() if not isinstance(row, str)), settings.threads)
 
     def grade(row: Row) -> GradedCallRow | str:
         if isinstance(row, str):
@@ -57,5 +58,6 @@ def graded(rows: Sequence[Row], settings: Settings) -> list[GradedCallRow | str]
 
     grades: list[GradedCallRow | str] = []
     with contextlib.suppress(KeyboardInterrupt):
-        keep_results(say("Grading calls"), grade, rows, settings.threads, grades.append)
-    return grades + [row if isinstance(row, str) else INTERRUPTED for row in rows[len(grades) :]]
+        keep_results(say("Grading calls"), grade, list(rows.values()), settings.threads, grades.append)
+    ungraded = {label: row if isinstance(row, str) else INTERRUPTED for label, row in rows.items()}
+    return ungraded | dict(zip(rows, grades, strict=False))

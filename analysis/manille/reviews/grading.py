@@ -53,7 +53,7 @@ def reasons_against(deal: DealState, graded: GradedChoice, settings: Settings) -
 def par_of(deal: DealState, seed: int) -> Par:
     """`club` plays each contract, and the fitted bidders weigh them."""
     models, tie_breaks = models_for(deal.rules), random_bits(stream(seed, Purpose.CARD), _PLAYS_FOR_PAR)
-    bidder = models.styles(at_a_score=deal.standing.score is not None).bidder(None, states_of(deal.standing))
+    bidder = models.styles(deal.standing.score).bidder(None, states_of(deal.standing))
     hands = np.array(deal.hands, np.uint32)[:, None].repeat(_PLAYS_FOR_PAR, axis=1)
     scores = score_table(deal.rules) * (1 + deal.standing.carried)
     valued = ContractValues(deal.rules, models.club(), hands, tie_breaks, scores).valued(bidder)

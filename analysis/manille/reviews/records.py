@@ -2,6 +2,7 @@
 
 from manille.advice.records import cost_cells
 from manille.deals.table import RecordedDeal, record_row
+from manille.engine.estimate import with_errors
 from manille.game.cards import CONTRACTS, SEATS
 from manille.game.deal import dealt
 from manille.game.rules import Rules
@@ -49,18 +50,16 @@ def deal_rows(grading: GradedRows) -> list[dict[str, object]]:
         par = graded[number].par if number in graded else None
         problem = record if isinstance(record, str) else None if number in graded else say(INTERRUPTED)
         cells = blank if isinstance(record, str) else record_row(record)
-        figures = (*par.score, CONTRACTS[par.auction.contract or 0]) if par else (None, None, None)
-        of_par = dict(zip(("par", "par_error", "par_contract"), figures, strict=True))
+        of_par = with_errors(par=par and par.score) | {"par_contract": par and CONTRACTS[par.auction.contract or 0]}
         rows.append({"deal": number, "row": row, **cells, **of_par, "problem": problem})
     return rows
 
 
 def player_rows(grading: GradedRows) -> list[dict[str, object]]:
-    rows = []
-    for name, (*counts, calls, cards) in grading.players.items():
-        cells = name, *counts, *(calls or (None, None)), *(cards or (None, None))
-        rows.append(dict(zip(PLAYER_COLUMNS, cells, strict=True)))
-    return rows
+    return [
+        dict(zip(PLAYER_COLUMNS, (name, *counts), strict=False)) | with_errors(calls=calls, cards=cards)
+        for name, (*counts, calls, cards) in grading.players.items()
+    ]
 
 
 def review_record(grading: GradedRows) -> dict[str, object]:

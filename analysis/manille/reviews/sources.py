@@ -12,7 +12,7 @@ from manille.deals.deal import Deal, state_of
 from manille.deals.table import RecordedDeal, deal_places, holds_deals, records_in
 from manille.game.cards import HAND_SIZE
 from manille.game.rules import Rules
-from manille.reviews.call_sheet import CALL_COLUMNS
+from manille.reviews.calls import CALL_COLUMNS
 from manille.storage.sheets import RowLabel, Sheet, read_sheet
 from manille.text.errors import NotationError, SettingError
 from manille.text.language import marked
@@ -25,7 +25,7 @@ _NO_HEADINGS = marked(
 )
 
 
-class Source(NamedTuple):
+class DealsToReview(NamedTuple):
     """The deals to review, by row, with the reason in place of each that could not be read."""
 
     rows: dict[RowLabel, RecordedDeal | str]
@@ -83,7 +83,7 @@ def _refuse_if_many(count: int) -> None:
         raise SettingError("A review takes at most {limit:,} deals. Split them into parts.", limit=MAX_REVIEWED)
 
 
-def _source(rows: dict[RowLabel, RecordedDeal | str], columns_used: str = "") -> Source:
+def _source(rows: dict[RowLabel, RecordedDeal | str], columns_used: str = "") -> DealsToReview:
     deals = {label: row.deal for label, row in rows.items() if isinstance(row, RecordedDeal)}
     # Rows that have only an auction may well be alike by chance.
     tell_of_repeats({label: (deal.hands, deal.moves) for label, deal in deals.items() if any(deal.hands)})
@@ -92,10 +92,10 @@ def _source(rows: dict[RowLabel, RecordedDeal | str], columns_used: str = "") ->
     for number, row in rows.items():
         if isinstance(row, RecordedDeal) and row.players:
             rows[number] = row._replace(players=tuple(spellings.setdefault(folded(name), name) for name in row.players))
-    return Source(rows, columns_used)
+    return DealsToReview(rows, columns_used)
 
 
-def source_in(sheet: Sheet, rules: Rules, lang: str) -> Source:
+def source_in(sheet: Sheet, rules: Rules, lang: str) -> DealsToReview:
     if "hand" in names_in(sheet.headings):
         raise NotationError(
             "With a column 'hand' this is a table of calls, which analyse_many and manille review grade."
@@ -105,7 +105,7 @@ def source_in(sheet: Sheet, rules: Rules, lang: str) -> Source:
     return _source(records_in(columns, rules, lang), columns.used)
 
 
-def read_source(deals: object, rules: Rules, lang: str) -> Source:
+def read_source(deals: object, rules: Rules, lang: str) -> DealsToReview:
     if isinstance(deals, str | os.PathLike):
         return source_in(sheet_in(Path(deals)), rules, lang)
     if hasattr(deals, "columns") and hasattr(deals, "notna"):

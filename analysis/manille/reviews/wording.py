@@ -47,10 +47,6 @@ def player_name(name: str) -> str:
     return terms(name.title()) if name in SEATS else figure("{}", name)
 
 
-def player_names(deal: GradedDeal) -> list[str]:
-    return list(map(player_name, deal.record.players or ()))
-
-
 def _who(deal: GradedDeal, seat: int) -> str:
     return f"{player_name(deal.player(seat))} ({seat_name(seat)})" if deal.record.players else seat_name(seat)
 

@@ -14,11 +14,9 @@ RELEASE = "0.2.0"
 FORMAT = 1
 
 
-def check_format(record: Mapping[str, object]) -> None:
-    if record["format"] != FORMAT:
-        raise NotationError(
-            "it has format {found}, and this release reads {known}.", found=record["format"], known=FORMAT
-        )
+def check_format(found: object, known: int = FORMAT) -> None:
+    if found != known:
+        raise NotationError("it has format {found}, and this release reads {known}.", found=found, known=known)
 
 
 def as_json(record: Mapping[str, object]) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 
 from manille.game.rules import MEANINGS, PRESETS, Rules, as_toml, differences, nearest_preset, preset_named, rules_name
 from manille.storage.files import cause_of, decoded, read_at_most
+from manille.storage.formats import check_format
 from manille.text.errors import RulesError
 from manille.text.language import say
 from manille.text.reading import folded
@@ -19,7 +20,7 @@ MAX_FILE_BYTES = 64 * 1024
 RulesLike = str | os.PathLike[str] | Rules
 
 
-def rules_sheet(rules: Rules) -> str:
+def rules_toml(rules: Rules) -> str:
     """A rules file with every switch, and a comment on each in the user's language."""
     settings = {key: f"{key} = {as_toml(value)}" for key, value in dataclasses.asdict(rules).items()}
     width = max(map(len, settings.values()))
@@ -48,10 +49,7 @@ def _read_file(path: Path) -> Rules:
         text = "\n".join(re.sub(r"\s", " ", line) for line in text.splitlines())
         if not (settings := _settings(tomllib.loads(text).items())):
             raise RulesError('it sets nothing. For the default rules, write preset = "coinchee".')
-        if (version := settings.pop("format", FILE_FORMAT)) != FILE_FORMAT:
-            raise RulesError(
-                "it has format {found}; this release reads {known}.", found=as_toml(version), known=FILE_FORMAT
-            )
+        check_format(settings.pop("format", FILE_FORMAT), FILE_FORMAT)
         return Rules(**settings)
     except FileNotFoundError:
         raise RulesError(

@@ -8,18 +8,20 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from manille.advice.settings import DEFAULT_SEED, settings_for_each
-from manille.display.caller import Answer, DrawnResult, Progress, Stop, public
+from manille.display.caller import DrawnResult, LocalisedResult, Progress, Stop, frame_of, public
 from manille.display.html import picture_of, rendered
-from manille.display.screen import Screen
+from manille.display.screen import CommandResult, Lines, Screen
 from manille.game.auction import CallsLike, read_auction, read_decision
 from manille.game.notation import read_hand
 from manille.game.rules import DEFAULT_PRESET
 from manille.game.standing import Pair
 from manille.models.registry import DEFAULT_PLAY
 from manille.storage.files import as_path, writing
+from manille.storage.formats import rules_record
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.surveys.plan import CRIB_DEALS, DEFAULT_FOLDER, SURVEY_PRECISION, read_plan
 from manille.text.errors import SettingError
+from manille.text.language import say
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,7 +32,7 @@ if TYPE_CHECKING:
     from manille.surveys.strategy import Strategy
 
 
-class CribSheet(Answer):
+class CribSheet(LocalisedResult):
     """A page of rules that a person can bid by: a point count of a dozen rules at most, and any for the opening lead.
 
     It prints as those rules, and can be called as a bidding function.
@@ -95,11 +97,9 @@ class Survey(DrawnResult):
     @public
     def summary(self) -> pd.DataFrame:
         """A row for each cell of each heat map."""
-        import pandas as pd
-
         from manille.surveys.heat_map_tables import CELL_COLUMNS, cell_rows
 
-        return pd.DataFrame(cell_rows(self._strategy.heat_maps), columns=CELL_COLUMNS)
+        return frame_of(cell_rows(self._strategy.heat_maps), CELL_COLUMNS)
 
     @public
     def plot(self, ax: Axes | None = None, *, decision: str | None = None, topic: str | None = None) -> Axes:
@@ -190,3 +190,29 @@ def load_survey(*folders: str | os.PathLike[str], lang: str = "en") -> Survey:
 
     found = (stored for folder in folders or [DEFAULT_FOLDER] for stored in surveys_in(as_path(folder)))
     return Survey(list({stored.folder.resolve(): stored for stored in found}.values()))
+
+
+def survey_result(survey: Survey) -> CommandResult:
+    from manille.surveys.summary import SurveySummary, summaries_screen
+
+    (summary,) = map(SurveySummary.of, survey._surveys)
+    return CommandResult(summaries_screen([summary]), summary.record(), summary.rows())
+
+
+def strategy_result(survey: Survey, crib_sheet: CribSheet) -> CommandResult:
+    from manille.surveys.heat_map_tables import READING, cell_rows, heat_map_paragraph
+    from manille.surveys.summary import run_lines
+
+    heat_maps, sheet = survey._strategy.heat_maps, crib_sheet._sheet
+    rules = [rule for of_section in sheet.sections().values() for rule in of_section]
+    record: dict[str, object] = {"rules": rules_record(sheet.rules), "complete": survey.complete, "crib": rules}
+    record |= {"cost": crib_sheet.cost, "cost_error": crib_sheet.error, "cells": (cells := cell_rows(heat_maps))}
+    (title, *crib), footer = sheet.lines(), Lines([say(READING), *run_lines(survey._surveys)], "small")
+    screen = [*map(heat_map_paragraph, heat_maps), [Lines([title], "bold"), Lines(crib)], [footer]]
+    return CommandResult(screen, record, cells)
+
+
+def plot_strategy(survey: Survey) -> Axes:
+    from manille.surveys.charts import plot_heat_maps
+
+    return plot_heat_maps(survey._strategy.heat_maps)

@@ -86,7 +86,7 @@ class StoredSurvey:
 def open_survey(folder: Path) -> StoredSurvey:
     try:
         record = json.loads(read_at_most(folder / PLAN_FILE, _MAX_PLAN_BYTES))
-        check_format(record)
+        check_format(record["format"])
         auction = read_auction(record["after"], Rules(**record["rules"]))
         settings = read_settings(record["play"], record["deals"], record["precision"], record["seed"], None)
         plan = read_plan(auction, None if record["all"] else record["hands"], record["all"], settings)

@@ -83,7 +83,7 @@ def valued(plan: SurveyPlan, batch: HandBatch) -> tuple[int, list[Row]]:
         question = Question(int(hand), auction, history=history)
         # In a process of its own too, nobody is waiting for an interrupt, so a hand needs no second thread.
         with watched_by(dataclasses.replace(watcher(), in_worker=True)):
-            found = running.analyse_quietly(question, dataclasses.replace(settings, seed=int(seed), threads=1))
+            found = running.analyse_quietly(question, dataclasses.replace(settings, seed=int(seed)))
         row: Row = {"hand": spelt, "weight": int(weight), "seed": int(seed), "deals": found.deals}
         row |= {"effective_deals": found.effective_deals, "best": found.options[0].choice}
         row |= dict.fromkeys(plan.choice_columns)

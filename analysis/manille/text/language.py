@@ -12,9 +12,10 @@ import gettext
 import numbers
 import re
 import string
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+from manille.text.context import set_for_block
 
 DOMAIN, CATALOGUES = "manille", Path(__file__).parent / "locale"
 ENGLISH = "en"
@@ -28,14 +29,9 @@ def current_language() -> str:
     return _current.get()
 
 
-@contextlib.contextmanager
-def speaking(lang: str) -> Iterator[None]:
+def speaking(lang: str) -> contextlib.AbstractContextManager[None]:
     """A language without a catalogue is spoken as English."""
-    token = _current.set(lang)
-    try:
-        yield
-    finally:
-        _current.reset(token)
+    return set_for_block(_current, lang)
 
 
 @functools.cache

@@ -2,7 +2,9 @@
 
 import contextlib
 import contextvars
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+
+from manille.text.context import set_for_block
 
 _listener = contextvars.ContextVar[Callable[[str], None]]("listener", default=lambda text: None)
 
@@ -11,10 +13,5 @@ def notify(text: str) -> None:
     _listener.get()(text)
 
 
-@contextlib.contextmanager
-def listening(listener: Callable[[str], None]) -> Iterator[None]:
-    token = _listener.set(listener)
-    try:
-        yield
-    finally:
-        _listener.reset(token)
+def listening(listener: Callable[[str], None]) -> contextlib.AbstractContextManager[None]:
+    return set_for_block(_listener, listener)

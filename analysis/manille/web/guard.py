@@ -32,7 +32,7 @@ def _is_ip_address(name: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Guard:
+class AccessGuard:
     """ASGI middleware that refuses requests from other sites or without the access token, and adds security headers."""
 
     app: ASGIApp

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
-from manille.advice import running
+from manille.advice.moves import simulated_move
 from manille.advice.settings import Settings
 from manille.deals.table import RecordedDeal
 from manille.game.cards import SEATS
@@ -119,7 +119,7 @@ def users_move(store: Store, now: StoredMatch, text: str) -> None:
 def _simulated_move(now: StoredMatch) -> str:
     # Seeded by the position, so that after a take-back the same move meets the same reply.
     rng = random.Random(f"{now.deal_id} {now.deal.moves}")
-    return running.simulated_move(now.deal.question(), LEVELS[now.level], rng)
+    return simulated_move(now.deal.question(), LEVELS[now.level], rng)
 
 
 def grade_last_move(now: StoredMatch) -> GradedChoice:

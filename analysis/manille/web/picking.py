@@ -11,7 +11,7 @@ from manille.game.standing import Standing, read_standing
 from manille.storage.rules_file import rules_line
 from manille.text.errors import ManilleError
 from manille.text.language import ENGLISH, say
-from manille.web.visits import Visit
+from manille.web.visits import PageRequest
 
 Value = TypeVar("Value")
 
@@ -20,10 +20,10 @@ def in_letters(cards: Iterable[Card]) -> str:
     return with_letters(listed(cards))
 
 
-class Fields:
+class PickedFields:
     """The rules, calls, cards and score that the user has entered on a form, with an error for each faulty field."""
 
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, visit: PageRequest) -> None:
         self.errors: dict[str, str] = {}
         self.rules = self.read("rules", visit.rules) or visit.site.rules
         self.auction = self.read("after", lambda: read_auction(visit.text("after"), self.rules)) or opening(self.rules)

@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator
 
 from manille.advice import running
+from manille.advice.moves import simulated_move
 from manille.advice.settings import Settings
 from manille.arena.dealing import SelfPlay
 from manille.deals.table import RecordedDeal
@@ -44,7 +45,7 @@ def add_problem(store: Store, deal: DealState, *, own: bool) -> int:
 
 def _teaches(question: Question, rng: random.Random) -> bool:
     """One choice is clearly best, and what a beginner would do is wrong."""
-    tempting, usual = (running.simulated_move(question, player, rng) for player in (BEGINNER, Player(DEFAULT_PLAY)))
+    tempting, usual = (simulated_move(question, player, rng) for player in (BEGINNER, Player(DEFAULT_PLAY)))
     if tempting == usual:
         return False
     findings = running.analyse_quietly(question, _QUICK_LOOK)

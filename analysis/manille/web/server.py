@@ -18,7 +18,8 @@ from starlette.responses import JSONResponse
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from manille.advice import running, sharpening
+from manille.advice.explaining.second_look import STAGES, quick_answer
+from manille.advice.moves import choose_card
 from manille.advice.settings import DEFAULT_SEED
 from manille.game.auction import PASS
 from manille.game.deal import dealt, shuffled_pack
@@ -28,12 +29,12 @@ from manille.storage.files import cause_of
 from manille.text.errors import SettingError
 from manille.text.language import current_language
 from manille.text.notices import listening
-from manille.web.guard import LOOPBACK, Guard
+from manille.web.guard import LOOPBACK, AccessGuard
 from manille.web.matches import LEVELS
 from manille.web.pages import advice, library, play, practice, review
 from manille.web.store import NOTHING_HERE, NotFoundError, Store
-from manille.web.visits import Site, Visit, route
-from manille.web.workers import Workers
+from manille.web.visits import PageRequest, Site, route
+from manille.web.workers import JobRunner
 
 _USUAL_PORT = 8734
 _SECONDS_TO_CLOSE = 2
@@ -43,7 +44,7 @@ _TICKS_A_CHECKPOINT = 10
 _NOWHERE = "192.0.2.1", 9
 
 
-def _nothing_here(visit: Visit) -> str:
+def _nothing_here(visit: PageRequest) -> str:
     raise NotFoundError(NOTHING_HERE)
 
 
@@ -54,7 +55,7 @@ def application(site: Site, host: str = LOOPBACK, token: str | None = None) -> S
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
         route("/{anything:path}", _nothing_here),
     ]
-    app = Starlette(routes=routes, middleware=[Middleware(Guard, host, token, site.lang)])
+    app = Starlette(routes=routes, middleware=[Middleware(AccessGuard, host, token, site.lang)])
     app.state.site = site
     return app
 
@@ -86,11 +87,10 @@ def _host_to_print(host: str) -> str:
 def _warm_up(site: Site) -> None:
     """Compiles or loads the kernels while the user reads the first page."""
     with contextlib.suppress(CancelledError):
-        site.workers.prepare(site.rules, at_a_score=True)
-        deal = dealt(shuffled_pack(random.Random(0)), site.rules, Match(site.rules).standing)
+        site.workers.prepare(deal := dealt(shuffled_pack(random.Random(0)), site.rules, Match(site.rules).standing))
         for move in ("spades", PASS, PASS, None, None):
-            sharpening.answer(deal.question(), sharpening.DEALS[0])
-            deal = deal.then(move or running.choose_card(deal.question(), LEVELS["expert"], DEFAULT_SEED))
+            quick_answer(deal.question(), STAGES[0])
+            deal = deal.then(move or choose_card(deal.question(), LEVELS["expert"], DEFAULT_SEED))
 
 
 class _Server(uvicorn.Server):
@@ -116,7 +116,7 @@ def serve(
     token = None if host in (LOOPBACK, "localhost") else secrets.token_urlsafe(12)
     with _listener(host, port) as listener, contextlib.closing(Store(folder)) as store:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        site = Site(store, Workers(), rules, current_language(), random.Random(seed))
+        site = Site(store, JobRunner(), rules, current_language(), random.Random(seed))
         settings = {
             "log_level": "warning",
             "lifespan": "off",

@@ -15,6 +15,7 @@ from manille.game.deal import DealState, read_deal
 from manille.game.rules import Rules
 from manille.game.standing import read_standing
 from manille.storage.files import cause_of
+from manille.storage.formats import check_format
 from manille.text.errors import ManilleError, NotationError, SettingError
 from manille.text.language import ENGLISH, marked
 
@@ -82,10 +83,8 @@ class Store:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             with self._connected() as connection:
-                if (version := self.one("PRAGMA user_version")[0]) > SCHEMA_VERSION:
-                    raise NotationError(
-                        "it has format {found}, and this release reads {known}.", found=version, known=SCHEMA_VERSION
-                    )
+                version = self.one("PRAGMA user_version")[0]
+                check_format(max(version, SCHEMA_VERSION), SCHEMA_VERSION)
                 if self.one("PRAGMA quick_check(1)")[0] != "ok":
                     raise self._damage_found()
                 connection.execute("PRAGMA journal_mode = WAL")

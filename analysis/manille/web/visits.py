@@ -21,7 +21,7 @@ from manille.text.language import say, speaking
 from manille.text.numbers import whole_number
 from manille.text.reading import LANGUAGES, OWN_NAMES
 from manille.web.store import NotFoundError, Store
-from manille.web.workers import BusyError, Workers
+from manille.web.workers import BusyError, JobRunner
 
 MAX_UPLOAD_BYTES = 2_000_000
 _LANGUAGE_COOKIE, _A_YEAR = "manille-lang", 365 * 24 * 3600
@@ -35,7 +35,7 @@ class Site:
     """What one running server gives all its pages: the store, the threads, default rules and language, and shuffles."""
 
     store: Store
-    workers: Workers
+    workers: JobRunner
     rules: Rules
     lang: str
     rng: random.Random
@@ -46,7 +46,7 @@ class Site:
 
 
 @dataclass(frozen=True)
-class Visit:
+class PageRequest:
     """One HTTP request, as the function that draws a page sees it."""
 
     site: Site
@@ -80,7 +80,7 @@ def go_to(address: str) -> Response:
     return RedirectResponse(address, 303)
 
 
-Handler = Callable[[Visit], str | Response]
+Handler = Callable[[PageRequest], str | Response]
 
 
 async def _body(request: Request) -> bytes:
@@ -98,7 +98,7 @@ def _language(request: Request, site: Site) -> str:
 
 
 async def _respond(handler: Handler, analyses: bool, request: Request, site: Site) -> Response:
-    visit = Visit(site, request.url.path, {}, b"", "x-fragment" in request.headers)
+    visit = PageRequest(site, request.url.path, {}, b"", "x-fragment" in request.headers)
     try:
         body = await _body(request)
         is_form = request.headers.get("content-type", "").startswith("application/x-www-form-urlencoded")

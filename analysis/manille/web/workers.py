@@ -9,9 +9,10 @@ from typing import TypeVar
 import anyio
 import anyio.to_thread
 
-from manille.advice.running import models_for
+from manille.advice.running import fit_beforehand
 from manille.engine.watch import Report, Watcher, unseen, watched_by
-from manille.game.rules import Rules
+from manille.game.deal import DealState
+from manille.game.question import Question
 from manille.kernels.compiling import COMPILING
 from manille.text.errors import ManilleError
 from manille.text.language import marked, say
@@ -25,7 +26,7 @@ class BusyError(ManilleError):
     """The server refuses an analysis, because too many are running or waiting already."""
 
 
-class Workers:
+class JobRunner:
     """Runs the server's jobs on threads. It limits analyses, stops abandoned ones, and reports on long waits."""
 
     def __init__(self) -> None:
@@ -52,12 +53,10 @@ class Workers:
         finally:
             self._fits.pop(key, None)
 
-    def prepare(self, rules: Rules, at_a_score: bool) -> None:
-        """Fits the models that these rules need. Leaving the page doesn't stop it, or the next would start anew."""
+    def prepare(self, position: Question | DealState) -> None:
+        """Fits the models that a position needs. Leaving the page doesn't stop it, or the next would start anew."""
         with watched_by(Watcher(self._fit_progress, (self.closing,), in_worker=True)):
-            models = models_for(rules)
-            models.club()
-            models.styles(at_a_score)
+            fit_beforehand([position])
 
     def run_inline(self, job: Callable[[], Result], *stops: threading.Event) -> Result:
         """Runs a job on this thread, until it is done, the server closes or one of the `stops` is set."""

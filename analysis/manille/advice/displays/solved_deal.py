@@ -1,7 +1,7 @@
 """A solved deal, for the terminal and for other programs."""
 
 from manille.advice.study.solution import Solution
-from manille.display.screen import CommandResult, Grid, Lines, Screen
+from manille.display.screen import CommandResult, Grid, Lines, Paragraph, Screen
 from manille.display.words import hand_text, run_line, seat_name, trick_rows, what_was_played, what_was_said
 from manille.game.cards import SEATS, dotted, listed, mask_of
 from manille.game.rules import total_points
@@ -36,11 +36,12 @@ def solution_result(solution: Solution) -> CommandResult:
     result = marked("With open cards and best play, the declarers take {points} of {total} points.")
     headings = [say("{seat} plays", seat=seat_name(history.on_turn)), say("declarers' points"), say("behind")]
     rows = [[terms(row["choice"]), str(row["points"]), str(row["gap"] or "")] for row in cards]
+    line: Paragraph = [Lines([say("A best line")]), _best_line(solution)]
     screen: Screen = [
         [Lines([*hands, what_was_said(history.auction, None), *what_was_played(history)])],
         [Lines([say(result, points=solution.points, total=total_points(rules))], "bold")],
         [Grid(headings, rows, bold_rows=sum(not row[-1] for row in rows))] if solution.after_card else [],
-        [Lines([say("A best line")]), _best_line(solution)] if solution.after_card else [],
+        line if solution.after_card else [],
         [Lines([run_line(rules, None, say("exact, for players who see all four hands"), seed=None)], "small")],
     ]
     record = {

@@ -12,13 +12,13 @@ from manille.advice.study.stakes import MANCHE, VALUE, goal
 from manille.engine.arrays import suit_lengths, suit_strengths
 from manille.engine.estimate import MIN_DEALS, Estimate
 from manille.engine.posterior import Deals
-from manille.engine.referee import next_cards
+from manille.engine.referee import play_card_by_card
 from manille.engine.table import table_at
 from manille.engine.tally import Tally
-from manille.game.cards import NO_TRUMP, SUITS, cards_in, partner
+from manille.game.cards import NO_TRUMP, SEATS, SUITS, partner
 from manille.game.deal import DealState
+from manille.game.history import replay
 from manille.kernels.arrays import Array
-from manille.kernels.play.table import TURNS
 
 # The share of deals that go worse than each example.
 EXAMPLES = {"good": 0.9, "typical": 0.5, "bad": 0.1}
@@ -119,8 +119,6 @@ class Breakdown:
         deal = deals.part(slice(number, number + 1))
         history = self.simulation.play_outs.start_of_play(best, deal)
         table = table_at(history, deal.hands, deal.tie_breaks)
-        state = DealState(tuple(deal.hands[:, 0].tolist()), history.auction, history, self.findings.question.standing)
-        while table.turn < TURNS:
-            table.play(card := next_cards(self.simulation.play_outs.player, table))
-            state = state.then(next(cards_in(int(card[0]))))
-        return state
+        play_card_by_card([self.simulation.play_outs.player] * len(SEATS), table)
+        history = replay(history.auction, table.cards_played(0))
+        return DealState(tuple(deal.hands[:, 0].tolist()), history.auction, history, self.findings.question.standing)

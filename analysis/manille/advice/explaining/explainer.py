@@ -21,7 +21,6 @@ from manille.display.screen import Grid
 from manille.display.words import how_it_ended, label, trick_rows, what_was_said
 from manille.game.cards import SEATS
 from manille.game.deal import DealState
-from manille.game.question import Question
 from manille.models.registry import is_fast
 from manille.text.errors import SettingError
 from manille.text.language import figure, say
@@ -56,22 +55,18 @@ class Explainer:
 
     @property
     def _variations(self) -> Settings:
-        return dataclasses.replace(self._settings, deals=min(self._settings.deals, _DEALS_A_VARIATION))
-
-    def _analyse_all(self, questions: Sequence[Question]) -> list[Findings]:
         if self._findings.question.history:
             raise SettingError("Other scores and other hands can be tried for a call, but not for a card.")
-        return running.value_all(questions, self._variations)
+        return dataclasses.replace(self._settings, deals=min(self._settings.deals, _DEALS_A_VARIATION))
 
     @functools.cached_property
     def _flips(self) -> list[flips.Flip]:
-        return flips.one_card_flips(self._findings, self._analyse_all)
+        return flips.one_card_flips(self._findings, self._variations)
 
     def plot(self, kind: str, ax: Axes | None) -> Axes:
         if kind == "scores":
-            ax = charts.plot_scores(
-                flips.verdicts_by_score(self._findings.question, self._analyse_all), colours_of(self._findings), ax
-            )
+            verdicts = flips.verdicts_by_score(self._findings.question, self._variations)
+            ax = charts.plot_scores(verdicts, colours_of(self._findings), ax)
         else:
             plot = {"spread": charts.plot_spread, "split": charts.plot_splits, "convergence": charts.plot_convergence}
             ax = plot[kind](self._breakdown, ax)
@@ -127,5 +122,5 @@ class Explainer:
             flips_shown=self._flips_grid(found[:_FLIPS_SHOWN]),
             replays=list(map(self._replay, EXAMPLES)),
             reruns=self._settings,
-            variations=self._variations,
+            variations=self._variations.deals if is_call else 0,
         )

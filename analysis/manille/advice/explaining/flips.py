@@ -2,29 +2,28 @@
 
 import dataclasses
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from manille.advice.findings import Findings
+from manille.advice.running import value_all
+from manille.advice.settings import Settings
 from manille.engine.estimate import Estimate
 from manille.engine.layouts import Knowledge, Layouts
 from manille.game.cards import PACK, Card, bit, cards_in, rank_of, suit_of
 from manille.game.question import Question
 from manille.game.standing import Pair, for_seat
 
-# Analyses several questions, each briefly.
-AnalyseAll = Callable[[Sequence[Question]], list[Findings]]
-
 _SHARES_OF_TARGET = (0, 0.2, 0.4, 0.6, 0.75, 0.88, 0.97)
 
 
-def verdicts_by_score(question: Question, analyse_all: AnalyseAll) -> dict[Pair, Findings]:
+def verdicts_by_score(question: Question, settings: Settings) -> dict[Pair, Findings]:
     """By (us, them)."""
     points = sorted({int(share * question.rules.target) for share in _SHARES_OF_TARGET})
     scores = list(itertools.product(points, points))
     standings = (dataclasses.replace(question.standing, score=for_seat(score, question.seat)) for score in scores)
     questions = [dataclasses.replace(question, standing=standing) for standing in standings]
-    return dict(zip(scores, analyse_all(questions), strict=True))
+    return dict(zip(scores, value_all(questions, settings), strict=True))
 
 
 class Flip(NamedTuple):
@@ -44,18 +43,21 @@ def _swaps(question: Question) -> Iterator[tuple[tuple[Card, Card], Question]]:
             yield (give, take), changed
 
 
-def one_card_flips(findings: Findings, analyse_all: AnalyseAll) -> list[Flip]:
+def one_card_flips(findings: Findings, settings: Settings) -> list[Flip]:
     """The swaps after which the best choice is clearly best no longer, smallest change first."""
     swaps, flips = dict(_swaps(findings.question)), []
-    for (give, take), changed in zip(swaps, analyse_all(list(swaps.values())), strict=True):
+    for (give, take), changed in zip(swaps, value_all(list(swaps.values()), settings), strict=True):
         former = changed.option(findings.options[0].choice)
         if not former.ties_with_best:
-            gain = (
-                (former.gap, former.gap_error)
-                if former.manche is None
-                else (former.manche_gap, former.manche_gap_error)
+            in_points, in_manche = (former.gap, former.gap_error), (former.manche_gap, former.manche_gap_error)
+            flips.append(
+                Flip(
+                    give,
+                    take,
+                    changed.options[0].choice,
+                    Estimate(*(in_points if former.manche is None else in_manche)),
+                )
             )
-            flips.append(Flip(give, take, changed.options[0].choice, Estimate(*gain)))
     return sorted(
         flips, key=lambda flip: (suit_of(flip.give) != suit_of(flip.take), abs(rank_of(flip.give) - rank_of(flip.take)))
     )

@@ -9,7 +9,7 @@ from typing import Any
 from manille.advice.explaining.insight import OTHER_TABLES, Insight, Reasons
 from manille.advice.explaining.reasons import reasons_for
 from manille.advice.findings import NEAR_TIE, SAME_CHANCE, Cost, Findings
-from manille.advice.running import simulation
+from manille.advice.running import analyse_quietly, simulation
 from manille.advice.settings import Settings
 from manille.advice.study.costs import CostSearch
 from manille.engine.runner import in_order
@@ -62,3 +62,15 @@ def insight_into(findings: Findings, made: str | None = None) -> Insight:
     with in_order(operator.call, jobs, findings.settings.threads) as results:
         found, *costs = results
     return Insight(found, dict(zip(OTHER_TABLES, costs, strict=True)))
+
+
+# An answer comes at once, and then again from more and more deals.
+STAGES = (3840, 61_440, 491_520)
+# For an answer that is given only once.
+STEADY_DEALS = 23_040
+
+
+def quick_answer(question: Question, deals: int = STEADY_DEALS, made: str | None = None) -> tuple[Findings, Insight]:
+    """On the calling thread. `made` is the choice that was really made, if there was one."""
+    findings = analyse_quietly(question, Settings(deals=deals))
+    return findings, insight_into(findings, made)

@@ -13,7 +13,7 @@ from manille.engine.doubles import Doubling
 from manille.engine.players.player import CardPlayer
 from manille.engine.posterior import Deals, NumberedDeals, Posterior
 from manille.engine.referee import played_out
-from manille.engine.styles import Styles
+from manille.engine.styles import BidderFactory
 from manille.game.auction import Auction
 from manille.game.history import History, replay
 from manille.game.players import Seating
@@ -67,7 +67,12 @@ class _CallPlayOuts:
 
 
 def call_play_outs(
-    question: Question, players: Seating, posterior: NumberedDeals, styles: Styles, player: CardPlayer, club: CardPlayer
+    question: Question,
+    players: Seating,
+    posterior: NumberedDeals,
+    styles: BidderFactory,
+    player: CardPlayer,
+    club: CardPlayer,
 ) -> PlayOuts:
     bidders = styles.bidders(players, question.standing, question.seat)
     may_call_again = question.auction.contract is None and players[question.seat].style is None

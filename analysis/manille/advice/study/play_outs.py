@@ -1,15 +1,20 @@
 """How the choices of a question turn out, deal by deal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from manille.engine.players.player import CardPlayer
 from manille.engine.posterior import Deals
+from manille.engine.referee import finish
+from manille.engine.table import table_at
+from manille.game.cards import Card, bit
 from manille.game.history import History
+from manille.game.score import DOUBLINGS
 from manille.kernels.arrays import Array
-from manille.kernels.payoffs import expect
+from manille.kernels.sums import expect
 
 
 class Outcomes(NamedTuple):
@@ -38,3 +43,27 @@ class PlayOuts(Protocol):
 
     def start_of_play(self, choice: str, deal: Deals) -> History:
         """Where one deal stands once the choice is made and the auction is over."""
+
+
+@dataclass(frozen=True)
+class CardPlayOuts:
+    """Plays sampled deals to their end after each legal card. Equal cards share one play-out, and so one value."""
+
+    history: History
+    lowest_equals: Mapping[str, Card]
+    player: CardPlayer
+
+    def __call__(self, deals: Deals, choices: Sequence[str]) -> Outcomes:
+        table, cards = table_at(self.history, deals.hands, deals.tie_breaks), [self.lowest_equals[c] for c in choices]
+        outcomes = {}
+        for card in set(cards):
+            trial = table.copy()
+            trial.play(bit(card))
+            finish(self.player, trial)
+            outcomes[card] = trial.outcomes()
+        doublings = np.zeros((len(choices), DOUBLINGS, table.size), np.float32)
+        doublings[:, self.history.auction.doublings] = 1
+        return Outcomes(np.array([outcomes[card] for card in cards]), doublings)
+
+    def start_of_play(self, choice: str, deal: Deals) -> History:
+        return self.history.then(self.lowest_equals[choice])

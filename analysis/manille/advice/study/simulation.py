@@ -20,7 +20,7 @@ from manille.engine.tally import Tally
 from manille.engine.watch import Report
 from manille.game.question import Question
 from manille.kernels.arrays import Array
-from manille.kernels.payoffs import RESULTS, count_results
+from manille.kernels.sums import RESULTS, count_results
 from manille.text.language import say
 
 _DEALS_FOR_ROUNDS = 20

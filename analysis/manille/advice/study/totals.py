@@ -4,15 +4,19 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
+
 from manille.advice.findings import NEAR_TIE, SAME_CHANCE, Option
-from manille.advice.study.seats import natural_order
 from manille.advice.study.stakes import MANCHE, MATCH, VALUE, goal
 from manille.engine.estimate import DECIMALS, Estimate
+from manille.engine.players.fast import candidate_cards
 from manille.engine.racing import Race
+from manille.engine.table import table_seen_by
 from manille.engine.tally import Tally
+from manille.game.cards import Card, bit, rank_of
 from manille.game.question import Question
 from manille.kernels.arrays import Array
-from manille.kernels.payoffs import COINCHED, LOSS, WIN
+from manille.kernels.sums import COINCHED, LOSS, WIN
 
 # Of a choice that is surely this many points behind, nobody needs a finer interval than this.
 _HOPELESS, _ENOUGH_IF_HOPELESS = 1, 0.05
@@ -104,13 +108,19 @@ def _option(race: Race[Totals], question: Question, choice: int, best: int) -> O
     )
 
 
+def _natural_order(question: Question) -> list[str]:
+    """The legal cards, as a person would pick among equals: one that is worth a thought, and then the lowest."""
+    sensible = int(candidate_cards(table_seen_by(question, np.zeros(1, np.uint32)).views())[0])
+    return sorted(question.choices, key=lambda card: (not sensible & bit(Card(card)), rank_of(Card(card))))
+
+
 def ranked(race: Race[Totals], question: Question) -> tuple[Option, ...]:
     """The options, best first."""
     merit = merits(race, range(len(question.choices)), question)
     # Of equal choices the later comes first: the quiet call, or the lower card.
     ranking = sorted(merit, key=lambda choice: (merit[choice], choice), reverse=True)
     if question.history:
-        natural = map(question.choices.index, natural_order(question))
+        natural = map(question.choices.index, _natural_order(question))
         first = next(choice for choice in natural if _ties(race, question, ranking[0], choice))
         ranking.insert(0, ranking.pop(ranking.index(first)))
     return tuple(_option(race, question, choice, ranking[0]) for choice in ranking)

@@ -11,17 +11,18 @@ from manille.engine.dealing import random_bits
 from manille.engine.estimate import ROUNDING, Estimate
 from manille.engine.layouts import Knowledge, Layouts
 from manille.engine.manche import WINS
-from manille.engine.players.fast import Club, tidy_choices
+from manille.engine.players.fast import Club, candidate_cards
 from manille.engine.players.search import Searcher
 from manille.engine.racing import Race
 from manille.engine.referee import finish
 from manille.engine.scoring import declarers_worth
-from manille.engine.styles import Styles, states_of
+from manille.engine.styles import BidderFactory, states_of
 from manille.engine.table import Table, Views, table_at
 from manille.engine.tally import Tally
 from manille.game.cards import side_sign
 from manille.game.players import CardNoise, Player, Seating
 from manille.game.question import Question
+from manille.game.standing import Pair
 from manille.kernels.arrays import Array
 
 # He reads the cards more sharply than an analysis does; less so his partner's, who may think as hard as he.
@@ -42,7 +43,7 @@ class Expert(Searcher):
     """The strongest player: he samples hidden hands that fit the calls and cards, and has `club` play each card out."""
 
     club: Club
-    styles: Callable[[bool], Styles]  # given whether there is a score
+    styles: Callable[[Pair | None], BidderFactory]  # for a score
     layouts: int
 
     uses_namer = uses_context = True
@@ -52,13 +53,13 @@ class Expert(Searcher):
         return 40_000 + 60 * self.layouts
 
     def _candidates(self, views: Views) -> Array:
-        return tidy_choices(views)
+        return candidate_cards(views)
 
     def _worth(self, question: Question, table: Table) -> Array:
         """What each finished deal is worth to his side."""
         worth = declarers_worth(table)
         if (states := states_of(question.standing)) is not None:
-            manche = self.styles(True).manche
+            manche = self.styles(question.standing.score).manche
             assert manche is not None
             chances = (manche.ends_of_outcomes(states)[:, question.auction.doublings] * WINS).sum(axis=-1)
             worth = _POINTS_A_MANCHE * chances[table.outcomes()] + _POINTS_SHARE * worth
@@ -67,7 +68,7 @@ class Expert(Searcher):
     def _pick(self, question: Question, cards: Array, rng: np.random.Generator) -> int:
         assert question.history is not None
         players = Seating.by_sides(_PARTNER, _OPPONENT, question.seat)
-        styles = self.styles(question.standing.score is not None)
+        styles = self.styles(question.standing.score)
         belief = Belief(question, Layouts(Knowledge.of(question)), players, styles, self.club)
         hands, weights = belief.sample(self.layouts, rng)
         start = table_at(question.history, hands, random_bits(rng, len(weights)))

@@ -10,7 +10,7 @@ from manille.engine.table import Views, as_words
 from manille.game.cards import PACK_SIZE, SUIT_SIZE
 from manille.kernels import play_out
 from manille.kernels.arrays import Array
-from manille.kernels.network.club import blank_notes, pick_cards, score_cards, take_notes, think
+from manille.kernels.network.club import blank_features, pick_cards, score_candidates, score_cards, write_features
 from manille.kernels.network.features import CHOICES, FEATURE_ROWS
 from manille.kernels.network.weights import packed_network
 from manille.kernels.play.simple_players import choose_novice, choose_random
@@ -27,7 +27,7 @@ class LanePlayer(HonestPlayer):
 
 
 def _chosen(choose: Callable[..., None], views: Views) -> Array:
-    choose(views.own_hands, views.public, views.turn, 0, views.width, cards := views.blank_cards(), views.laws)
+    choose(views.own_hands, views.public, views.turn, 0, views.width, cards := views.blank_cards(), views.trick_rules)
     return views.words(cards)
 
 
@@ -52,8 +52,8 @@ RANDOM, NOVICE = _Random(), _Novice()
 
 def features_of(views: Views) -> Array:
     """The inputs of `club`'s network for every deal."""
-    features = blank_notes(views.width)
-    take_notes(views.own_hands, views.public, views.turn, 0, views.width, views.laws, features)
+    features = blank_features(views.width)
+    write_features(views.own_hands, views.public, views.turn, 0, views.width, views.trick_rules, features)
     return features
 
 
@@ -73,7 +73,7 @@ class Club(LanePlayer):
 
     def choose(self, views: Views) -> Array:
         features, cards = features_of(views), views.blank_cards()
-        think(features, views.width, self.network)
+        score_candidates(features, views.width, self.network)
         pick_cards(features, views.public, 0, views.width, False, cards)
         return views.words(cards)
 
@@ -92,6 +92,6 @@ class Club(LanePlayer):
         return cards
 
 
-def tidy_choices(views: Views) -> Array:
+def candidate_cards(views: Views) -> Array:
     """The legal cards that a sensible player would consider, in each deal."""
     return candidates_in(features_of(views))[: views.size]

@@ -39,12 +39,12 @@ from manille.kernels.simd.bits import lowest_bit_number
 from manille.kernels.simd.lanes import FLAGS, LANES, Lanes, any_suit, load, where
 
 
-def blank_notes(columns: int) -> Array:
+def blank_features(columns: int) -> Array:
     return aligned_empty(columns // LANES * GROUP_BYTES, np.uint8)
 
 
 @kernel
-def take_notes(
+def write_features(
     own_hands: Array, public: Array, turn: int, start: int, stop: int, rules: TrickRules, features: Array
 ) -> None:
     """Fill `features` for the columns from `start` to `stop`."""
@@ -90,7 +90,7 @@ def _evaluate_suit_by_suit(features: Array, columns: int, network: Array) -> Non
 
 
 # Writes a key for the best card of each slot to score: its score and its rank. Both ways give the same bytes.
-think = kernel(evaluate_in_batches if HAS_BATCHES else _evaluate_suit_by_suit)
+score_candidates = kernel(evaluate_in_batches if HAS_BATCHES else _evaluate_suit_by_suit)
 
 
 @helper

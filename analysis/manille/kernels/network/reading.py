@@ -8,7 +8,7 @@ import numpy as np
 from manille.game.cards import BLANK_RANKS, BLANKS, ONE_SUIT, SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, unsigned
-from manille.kernels.network.club import suit_scores, take_notes
+from manille.kernels.network.club import suit_scores, write_features
 from manille.kernels.network.features import CHOICES, GROUP_BYTES, byte_at, slots_to_score
 from manille.kernels.network.neurons import SCORE_SCALE, score_of
 from manille.kernels.network.options import OPTION_OF, OPTIONS, SIGN
@@ -35,7 +35,7 @@ _legal_buffer, _odds_buffer = stack_array(LANES_BYTES + LANES), stack_array(LANE
 
 
 class Reading(NamedTuple):
-    """The cards played, and how to read each."""
+    """The cards played so far and each player's noise: what it takes to weigh a layout by those cards."""
 
     cards: Array  # [turn]
     seats: Array  # [turn]; or -1, for a card that tells nothing
@@ -109,7 +109,7 @@ def weigh_cards(
         for turn in range(len(reading.cards)):
             card, seat, own_hands = reading.cards[turn], reading.seats[turn], hands[turn % PLAYERS]
             if seat >= 0:
-                take_notes(own_hands, public, turn, 0, width, rules, features)
+                write_features(own_hands, public, turn, 0, width, rules, features)
             for column in range(0, width, LANES):
                 put_cards(cards, column, equal_bytes(suit_numbers(), card // SUIT_SIZE) & 1 << card % SUIT_SIZE)
                 if seat >= 0:

@@ -1,19 +1,19 @@
 """Advice: a question picked by clicks, and an answer that sharpens."""
 
-from manille.advice import sharpening
-from manille.advice.displays.verdict import verdict_html
+from manille.advice.displays.screen import verdict_html
 from manille.advice.displays.wording import situation, verdict
 from manille.advice.draft import Draft
+from manille.advice.explaining.second_look import STAGES, quick_answer
 from manille.game.cards import cards_in, mask_of
 from manille.game.notation import read_cards
 from manille.game.question import Question
-from manille.web.picking import Fields, in_letters
-from manille.web.visits import Visit, route
+from manille.web.picking import PickedFields, in_letters
+from manille.web.visits import PageRequest, route
 
 
-def _asked(visit: Visit) -> tuple[Fields, int, Question | str | None]:
+def _asked(visit: PageRequest) -> tuple[PickedFields, int, Question | str | None]:
     """The fields, the hand, and the question or what it still lacks. After a fault there is neither."""
-    fields = Fields(visit)
+    fields = PickedFields(visit)
     hand = mask_of(fields.read("hand", lambda: read_cards(visit.text("hand"))) or ())
     if fields.errors:
         return fields, hand, None
@@ -21,7 +21,7 @@ def _asked(visit: Visit) -> tuple[Fields, int, Question | str | None]:
     return fields, hand, fields.read("played", lambda: draft.missing() or draft.question(fields.score or None))
 
 
-def _form(visit: Visit) -> str:
+def _form(visit: PageRequest) -> str:
     fields, hand, asked = _asked(visit)
     return visit.page(
         "advice",
@@ -33,15 +33,15 @@ def _form(visit: Visit) -> str:
     )
 
 
-def _answer(visit: Visit) -> str:
+def _answer(visit: PageRequest) -> str:
     fields, hand, asked = _asked(visit)
     if not isinstance(asked, Question):
         return ""
-    stage = visit.number("stage", len(sharpening.DEALS) - 1, usual=0)
-    visit.site.workers.prepare(asked.rules, asked.standing.score is not None)
-    findings, insight = sharpening.answer(asked, sharpening.DEALS[stage])
+    stage = visit.number("stage", len(STAGES) - 1, usual=0)
+    visit.site.workers.prepare(asked)
+    findings, insight = quick_answer(asked, STAGES[stage])
     query = fields.query(hand=in_letters(cards_in(hand)), stage=str(stage + 1))
-    sharper = f"/advice/answer?{query}" if sharpening.DEALS[stage + 1 :] else None
+    sharper = f"/advice/answer?{query}" if STAGES[stage + 1 :] else None
     return visit.page("answer", verdict=verdict_html(findings, insight), headline=verdict(findings), sharper=sharper)
 
 

@@ -17,10 +17,10 @@ from manille.reviews.sources import sheet_in, source_in
 from manille.text.errors import NotationError, SettingError
 from manille.text.language import current_language, marked, say
 from manille.text.notices import listening
-from manille.web.picking import Fields
+from manille.web.picking import PickedFields
 from manille.web.scene import CHAIRS
 from manille.web.store import Store, StoredDeal
-from manille.web.visits import MAX_UPLOAD_BYTES, Visit, go_to, route
+from manille.web.visits import MAX_UPLOAD_BYTES, PageRequest, go_to, route
 
 MAX_UPLOADED_DEALS = 500
 _LISTED = 100
@@ -37,7 +37,7 @@ def _title(row: sqlite3.Row) -> str:
     return str(row["title"]) if row["kind"] == "upload" else say("A deal entered by hand")
 
 
-def _library(visit: Visit) -> str:
+def _library(visit: PageRequest) -> str:
     rows = visit.store.all(
         f"{_COLLECTIONS} WHERE id < ? ORDER BY id DESC LIMIT ?", visit.number("before", usual=sys.maxsize), _LISTED + 1
     )
@@ -50,7 +50,7 @@ def _library(visit: Visit) -> str:
     )
 
 
-def _collection_page(visit: Visit, number: int, notices: Sequence[str] = ()) -> str:
+def _collection_page(visit: PageRequest, number: int, notices: Sequence[str] = ()) -> str:
     row = visit.store.one(f"{_COLLECTIONS} WHERE id = ?", number)
     deals = [
         (
@@ -71,7 +71,7 @@ def _record(kept: StoredDeal) -> RecordedDeal:
     return RecordedDeal(kept.deal, tuple(say(CHAIRS[(seat - kept.seat) % len(SEATS)]) for seat in range(len(SEATS))))
 
 
-def _download(visit: Visit) -> Response:
+def _download(visit: PageRequest) -> Response:
     if not (deals := visit.store.open_deals(number := visit.number("id"))):
         raise SettingError("There are no deals to review.")
     headers = {"Content-Disposition": f'attachment; filename="manille-{number}.csv"'}
@@ -85,7 +85,7 @@ def _keep(store: Store, kind: str, title: str, records: Iterable[RecordedDeal]) 
         return number, [store.add_deal(number, record) for record in records]
 
 
-def _upload(visit: Visit) -> str:
+def _upload(visit: PageRequest) -> str:
     notices: list[str] = []
     with listening(notices.append):
         sheet = sheet_in(name := Path(visit.text("name")[-100:]), visit.body)
@@ -106,14 +106,14 @@ def _upload(visit: Visit) -> str:
     )
 
 
-def _delete(visit: Visit) -> Response:
+def _delete(visit: PageRequest) -> Response:
     visit.store.all("DELETE FROM collections WHERE id = ?", visit.number("id"))
     return go_to("/review")
 
 
-def _entered(visit: Visit) -> tuple[Fields, DealState]:
+def _entered(visit: PageRequest) -> tuple[PickedFields, DealState]:
     """The deal goes as far as its cards are legal."""
-    fields = Fields(visit)
+    fields = PickedFields(visit)
     deal = functools.reduce(DealState.then, fields.auction.calls, dealt([0] * len(SEATS), fields.rules))
     for card in fields.played:
         if (after := fields.read("played", functools.partial(deal.then, card))) is None:
@@ -123,7 +123,7 @@ def _entered(visit: Visit) -> tuple[Fields, DealState]:
     return fields, replace(deal, standing=fields.standing)
 
 
-def _entry_form(visit: Visit) -> str:
+def _entry_form(visit: PageRequest) -> str:
     fields, deal = _entered(visit)
     turn = None if deal.turn is None else seat_name(deal.turn)
     return visit.page(
@@ -136,7 +136,7 @@ def _entry_form(visit: Visit) -> str:
     )
 
 
-def _enter(visit: Visit) -> str | Response:
+def _enter(visit: PageRequest) -> str | Response:
     fields, deal = _entered(visit)
     if fields.errors or not any(deal.hands):
         return _entry_form(visit)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from starlette.responses import Response
 
-from manille.advice import sharpening
-from manille.advice.displays.verdict import verdict_html
+from manille.advice.displays.screen import verdict_html
+from manille.advice.explaining.second_look import quick_answer
 from manille.display.words import how_it_ended, seat_name, what_was_said
 from manille.game.cards import SEATS
 from manille.game.match import Match
@@ -20,7 +20,7 @@ from manille.web import matches
 from manille.web.lessons import lesson
 from manille.web.matches import LEVELS, Phase, StoredMatch
 from manille.web.scene import scene_of
-from manille.web.visits import Visit, go_to, route
+from manille.web.visits import PageRequest, go_to, route
 
 # In milliseconds, at the usual pace: before a simulated move, after a whole trick, and before the tutor looks.
 _THINKING, _AFTER_A_TRICK, _BEFORE_JUDGING = 750, 1500, 220
@@ -58,7 +58,7 @@ def _last_move(now: StoredMatch) -> str:
     return what_he_did(seat_name(history.seats[-1]), history.played[-1])
 
 
-def _table(visit: Visit, now: StoredMatch, *, moved: bool = False, problem: str = "") -> str:
+def _table(visit: PageRequest, now: StoredMatch, *, moved: bool = False, problem: str = "") -> str:
     scene = scene_of(now.deal, now.seat, {now.seat}, choosing=now.is_users_turn)
     pause = _BEFORE_JUDGING if now.phase is Phase.JUDGING else _AFTER_A_TRICK if scene.trick_is_over else _THINKING
     if count := _deal_end(now) if now.deal.turn is None else None:
@@ -82,16 +82,16 @@ def _table(visit: Visit, now: StoredMatch, *, moved: bool = False, problem: str 
     )
 
 
-def _stored_match(visit: Visit) -> StoredMatch:
+def _stored_match(visit: PageRequest) -> StoredMatch:
     return matches.stored_match(visit.store, visit.number("id"))
 
 
-def _prepared(visit: Visit, now: StoredMatch) -> StoredMatch:
-    visit.site.workers.prepare(now.deal.rules, now.deal.standing.score is not None)
+def _prepared(visit: PageRequest, now: StoredMatch) -> StoredMatch:
+    visit.site.workers.prepare(now.deal)
     return now
 
 
-def _lobby(visit: Visit) -> str:
+def _lobby(visit: PageRequest) -> str:
     latest = [
         matches.stored_match(visit.store, row[0]) for row in visit.store.all("SELECT max(id) FROM matches") if row[0]
     ]
@@ -106,13 +106,13 @@ def _lobby(visit: Visit) -> str:
     )
 
 
-def _begin(visit: Visit) -> Response:
+def _begin(visit: PageRequest) -> Response:
     match = Match(visit.rules(), dealer=visit.site.rng.randrange(len(SEATS)))
     deal, seat = matches.new_deal(match, visit.site.rng)
     return go_to(f"/play/{matches.begin(visit.store, deal, seat, visit.text('level'), bool(visit.text('tutor')))}")
 
 
-def _act(visit: Visit) -> str:
+def _act(visit: PageRequest) -> str:
     """A request that was made from an older state changes nothing, and gets the table as it is now."""
     now, store = _stored_match(visit), visit.store
     actions: dict[str, Callable[[], None]] = {
@@ -133,13 +133,13 @@ def _act(visit: Visit) -> str:
     return _table(visit, after, moved=len(after.deal.moves) > len(now.deal.moves))
 
 
-def _hint(visit: Visit) -> str:
+def _hint(visit: PageRequest) -> str:
     if not (now := _prepared(visit, _stored_match(visit))).is_users_turn:
         return ""
-    return verdict_html(*sharpening.answer(now.deal.question()))
+    return verdict_html(*quick_answer(now.deal.question()))
 
 
-def _lesson(visit: Visit) -> str:
+def _lesson(visit: PageRequest) -> str:
     if (now := _prepared(visit, _stored_match(visit))).phase is not Phase.TUTORING:
         return ""
     return visit.page("lesson", lessons=[lesson(now.deal, matches.grade_last_move(now))], deal_id=None)

@@ -6,13 +6,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from manille.advice import sharpening
-from manille.advice.displays.verdict import verdict_html
+from manille.advice.displays.screen import verdict_html
 from manille.advice.displays.wording import situation
+from manille.advice.explaining.second_look import quick_answer
 from manille.display.html import Picture, picture_of
 from manille.display.screen import Grid
 from manille.engine.estimate import MIN_DEALS
 from manille.engine.tally import mean_of
+from manille.game.auction import opening
+from manille.game.question import Question
 from manille.kernels.arrays import Array
 from manille.reviews.grading import grade_choice
 from manille.reviews.wording import yardsticks_grid
@@ -22,7 +24,7 @@ from manille.web.matches import GRADING
 from manille.web.problems import KINDS, next_problem
 from manille.web.scene import checked_move, scene_of
 from manille.web.store import Store
-from manille.web.visits import Visit, route
+from manille.web.visits import PageRequest, route
 
 # How many deals the chart averages over, and the table calls recent.
 _RECENT = 20
@@ -32,11 +34,11 @@ WHERE finished AND collection IN (SELECT id FROM collections WHERE kind = 'match
 """
 
 
-def _kind(visit: Visit) -> str:
+def _kind(visit: PageRequest) -> str:
     return visit.text("kind") if visit.text("kind") in KINDS else ""
 
 
-def _problem_page(visit: Visit, number: int, *, attempt: sqlite3.Row | None = None, problem: str = "") -> str:
+def _problem_page(visit: PageRequest, number: int, *, attempt: sqlite3.Row | None = None, problem: str = "") -> str:
     row, deal = visit.store.one("SELECT * FROM problems WHERE id = ?", number), visit.store.deal(number).deal
     question = deal.question()
     tried, correct = visit.store.one("SELECT count(*), total(correct) FROM attempts")
@@ -49,26 +51,26 @@ def _problem_page(visit: Visit, number: int, *, attempt: sqlite3.Row | None = No
         number=visit.store.one("SELECT count(*) FROM attempts WHERE problem = ?", number)[0],
         situation=situation(question),
         attempt=attempt,
-        verdict=attempt and verdict_html(*sharpening.answer(question, made=attempt["choice"]), attempt["choice"]),
+        verdict=attempt and verdict_html(*quick_answer(question, made=attempt["choice"]), attempt["choice"]),
         tally=(int(correct), tried),
         problem=problem,
     )
 
 
-def _next(visit: Visit) -> str:
+def _next(visit: PageRequest) -> str:
     site = visit.site
-    site.workers.prepare(site.rules, at_a_score=False)
+    site.workers.prepare(Question(0, opening(site.rules)))
     return _problem_page(visit, next_problem(visit.store, _kind(visit), site.rules, site.rng))
 
 
-def _answer(visit: Visit) -> str:
+def _answer(visit: PageRequest) -> str:
     store, number, tries = visit.store, visit.number("id"), visit.number("version")
     deal = store.deal(store.one("SELECT id FROM problems WHERE id = ?", number)[0]).deal
     try:
         choice = checked_move(deal, visit.text("move"))
     except IllegalError as error:
         return _problem_page(visit, number, problem=str(error))
-    visit.site.workers.prepare(deal.rules, deal.standing.score is not None)
+    visit.site.workers.prepare(deal)
     correct = not grade_choice(deal.question(), choice, GRADING).is_wrong
     # A second click, or another tab, meets the first answer.
     store.all(
@@ -110,7 +112,7 @@ def _chart(losses: Mapping[str, Array]) -> Picture:
     return picture_of(ax)
 
 
-def _progress(visit: Visit) -> str:
+def _progress(visit: PageRequest) -> str:
     losses = _losses(visit.store)
     deals, grid = len(losses["naming"]), None
     if deals >= MIN_DEALS:

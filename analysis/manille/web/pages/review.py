@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from starlette.responses import Response
 
-from manille.advice import sharpening
-from manille.advice.displays.verdict import verdict_html
+from manille.advice.displays.screen import verdict_html
+from manille.advice.explaining.second_look import quick_answer
 from manille.advice.running import belief_of
 from manille.deals.table import RecordedDeal
 from manille.display.words import seat_name
@@ -27,7 +27,7 @@ from manille.web.lessons import lesson
 from manille.web.matches import GRADING, LEVELS
 from manille.web.scene import scene_of
 from manille.web.store import NotFoundError, StoredDeal
-from manille.web.visits import Visit, go_to, route
+from manille.web.visits import PageRequest, go_to, route
 
 _LAYOUTS_TO_DRAW_FROM = 2000
 
@@ -37,7 +37,7 @@ def _graded(record: RecordedDeal) -> GradedDeal:
     return grade_deal(1, record, GRADING)
 
 
-def _open_deal(visit: Visit) -> StoredDeal:
+def _open_deal(visit: PageRequest) -> StoredDeal:
     """Neither a problem nor a deal that the user is still playing, whose hands are not his to see."""
     kept = visit.store.deal(visit.number("id"))
     if kept.collection is None or (kept.seat is not None and kept.deal.turn is not None):
@@ -45,16 +45,16 @@ def _open_deal(visit: Visit) -> StoredDeal:
     return kept
 
 
-def _graded_deal(visit: Visit, kept: StoredDeal) -> GradedDeal:
-    visit.site.workers.prepare(kept.deal.rules, kept.deal.standing.score is not None)
+def _graded_deal(visit: PageRequest, kept: StoredDeal) -> GradedDeal:
+    visit.site.workers.prepare(kept.deal)
     return _graded(RecordedDeal(kept.deal, kept.players))
 
 
-def _position(visit: Visit, kept: StoredDeal) -> DealState:
+def _position(visit: PageRequest, kept: StoredDeal) -> DealState:
     return kept.deal.at(visit.number("step", len(kept.deal.moves), usual=0))
 
 
-def _step(visit: Visit) -> str:
+def _step(visit: PageRequest) -> str:
     kept = _open_deal(visit)
     deal, state, is_open = kept.deal, _position(visit, kept), visit.text("hands") != "closed"
     bottom, step = SOUTH if kept.seat is None else kept.seat, len(state.moves)
@@ -76,7 +76,7 @@ def _step(visit: Visit) -> str:
     )
 
 
-def _moves(visit: Visit) -> str:
+def _moves(visit: PageRequest) -> str:
     graded = _graded_deal(visit, kept := _open_deal(visit))
     return visit.page(
         "moves",
@@ -88,7 +88,7 @@ def _moves(visit: Visit) -> str:
     )
 
 
-def _values(visit: Visit) -> str:
+def _values(visit: PageRequest) -> str:
     graded = _graded_deal(visit, kept := _open_deal(visit))
     state = _position(visit, kept)
     if state.turn is None or not state.hands[state.turn]:
@@ -103,11 +103,11 @@ def _values(visit: Visit) -> str:
             else hindsight_lines(decision)
         )
     made = decision.choice if decision else None
-    verdict = verdict_html(*sharpening.answer(state.question(), made=made), made)
+    verdict = verdict_html(*quick_answer(state.question(), made=made), made)
     return visit.page("values", decision=decision, lines=lines, verdict=verdict, seat=seat_name(state.turn))
 
 
-def _own_mistakes(visit: Visit) -> str:
+def _own_mistakes(visit: PageRequest) -> str:
     graded = _graded_deal(visit, kept := _open_deal(visit))
     wrong = [decision for decision in graded.decisions if decision.seat == kept.seat and decision.is_wrong]
     wrong.sort(key=lambda decision: -decision.cost.points.value)
@@ -126,9 +126,9 @@ def _with_all_hands(deal: DealState, rng: random.Random) -> DealState:
     return replace(deal, hands=tuple(rng.choices(hands.T.tolist(), weights.tolist())[0]))
 
 
-def _play_on(visit: Visit) -> Response:
+def _play_on(visit: PageRequest) -> Response:
     kept = _open_deal(visit)
-    visit.site.workers.prepare(kept.deal.rules, kept.deal.standing.score is not None)
+    visit.site.workers.prepare(kept.deal)
     position = _position(visit, kept._replace(deal=_with_all_hands(kept.deal, visit.site.rng)))
     if position.turn is None:
         raise IllegalError("All 32 cards have been played.")

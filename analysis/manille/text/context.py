@@ -1,0 +1,17 @@
+"""Settings that hold for one call, in whichever threads work for it."""
+
+import contextlib
+import contextvars
+from collections.abc import Iterator
+from typing import TypeVar
+
+Value = TypeVar("Value")
+
+
+@contextlib.contextmanager
+def set_for_block(variable: contextvars.ContextVar[Value], value: Value) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
