@@ -64,16 +64,9 @@ def trees(commit: str) -> Iterator[tuple[Tree, Tree]]:
             yield old, new
 
 
-def reviewing(number: int) -> tuple[str, str]:
-    """One deal: card by card, and as a review."""
+def reviewing(number: int) -> str:
     row = manille.self_play(1, "novice", seed=SEED + number).iloc[0]
-    whole = manille.Deal(after=row.after, played=row.played)
-    views = [manille.Deal(whole.hands, row.after, whole.played[:count]).view() for count in range(len(whole.played))]
-    asked = [(" ".join(view.hand), row.after, " ".join(view.played)) for view in views if len(view.choices) > 1]
-    return (
-        f"[manille.analyse_play(*each, precision=0.3, threads=1) for each in {asked!a}]",
-        f"manille.review(manille.Deal({str(whole)!a}), precision=0.3, threads=1)",
-    )
+    return f"manille.review(manille.Deal(after={row.after!a}, played={row.played!a}), threads=1)"
 
 
 def survey(number: int, threads: int, hands: int = 100) -> str:
@@ -110,10 +103,7 @@ def against_table(commit: str) -> str:
             "a dealer's survey of 100 hands at ±0.5": (15, both(lambda number: survey(number, 1))),
             "that survey in this tree, on one thread and then on two": (9, threads(100)),
             "the same with 3,000 hands, where the second thread gets a process": (3, threads(3000)),
-            "a whole deal at ±0.3: `analyse_play` on each choice, and `review`": (
-                9,
-                lambda number: tuple(map(Tree.run, (old, new), reviewing(number))),
-            ),
+            "reviewing one deal": (15, both(reviewing)),
             "the default `bid` as a whole process, on all cores": (
                 9,
                 lambda _: (old.command("bid", HAND), new.command("bid", HAND)),
