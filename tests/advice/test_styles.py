@@ -6,7 +6,7 @@ import pytest
 import manille
 from manille.engine.dealing import shuffled
 from manille.engine.doubles import Doubling
-from manille.engine.styles import Styles
+from manille.engine.styles import BidderFactory
 from manille.game.auction import Auction
 from manille.game.rules import Rules
 from manille.models.fitted import Models
@@ -92,7 +92,7 @@ def test_whole_matches():
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(max_multiplier=4), Rules(preset="manillen")], ids=str)
 def test_the_doubles_of_fitted_bidders_end_as_a_walk_through_the_auction_does(rules):
-    styles = Styles(rules, Models(Rules()).bidder())
+    styles = BidderFactory(rules, Models(Rules()).bidder())
     bidders = [styles.bidder(style) for style in (None, "bold", "timid", None)]
     hands = shuffled(np.random.default_rng(0), 700)
     named = np.arange(700) % 5

@@ -305,8 +305,8 @@ def test_interrupted_matches_say_so():
         if share:
             stop.set()
 
-    cut = manille.play_matches("naive", matches=10**6, rules="manillen", threads=1, progress=progress, stop=stop)
-    assert not cut.complete and 0 < cut.won < 0.5 and max(shares) == pytest.approx(cut.matches / 10**6)
+    cut = manille.play_matches("naive", matches=2**20, rules="manillen", threads=1, progress=progress, stop=stop)
+    assert not cut.complete and 0 < cut.won < 0.5 and max(shares) == pytest.approx(cut.matches / 2**20)
 
 
 def test_results_are_values_that_can_be_kept_in_a_set():

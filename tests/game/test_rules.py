@@ -7,7 +7,7 @@ import pytest
 
 import manille
 from manille.game.rules import PRESETS
-from manille.storage.rules_file import read_rules, rules_sheet
+from manille.storage.rules_file import read_rules, rules_toml
 
 
 def read(tmp_path, content):
@@ -56,7 +56,7 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, content, message):
 
 @pytest.mark.parametrize("rules", [*PRESETS.values(), manille.Rules(beat_partner=True, max_multiplier=4)])
 def test_printed_rules_read_back(tmp_path, rules):
-    assert read(tmp_path, rules_sheet(rules)) == rules
+    assert read(tmp_path, rules_toml(rules)) == rules
 
 
 def test_any_file_reads_and_prints_back_or_is_refused(tmp_path):
@@ -86,7 +86,7 @@ def test_any_file_reads_and_prints_back_or_is_refused(tmp_path):
             assert str(error)
         else:
             understood += 1
-            assert read(tmp_path, rules_sheet(rules)) == rules
+            assert read(tmp_path, rules_toml(rules)) == rules
     assert understood > 20
 
 

@@ -189,7 +189,7 @@ def test_the_screen_adds_up_the_table(cli, tmp_path, mistakes):
 def test_a_table_without_mistakes_at_a_score(cli, tmp_path):
     path = sheet(tmp_path, [["hand", "after", "call", "score"], [WEAK, "spades", "pass", "10-20"]])
     screen = cli("review", path, "--deals", 500).stdout
-    assert "Mistakes: 0." in screen and "oints lost" not in screen and screen.count("At a score") == 1
+    assert "Mistakes: 0." in screen and "Points lost" not in screen and screen.count("At a score") == 1
     record = json.loads(cli("review", path, "--deals", 500, "--seed", 4, "--format", "json").stdout)
     assert (record["complete"], record["seed"], record["rows"][0]["manche_cost"]) == (True, 4, 0)
 

@@ -260,7 +260,7 @@ def test_what_is_missing_from_a_review_is_said(tmp_path):
 def test_a_review_with_nothing_to_grade_keeps_its_columns(cli, evening):
     review = manille.review(Deal(None, "spades"))
     assert review.table.empty and list(review.table) == list(evening.table)
-    assert "none was wrong" in str(review) and "Points lost" not in str(review)
+    assert "none was wrong" in str(review) and "Points lost a deal" not in str(review)
     assert cli("review", "--after", "spades", "--format", "csv").stdout.startswith(",".join(evening.table))
 
 

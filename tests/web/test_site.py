@@ -216,13 +216,13 @@ def test_a_fit_shows_its_progress(visitor, monkeypatch):
 
     guest, seen = visitor(), []
 
-    def fit(rules):
+    def fit(positions):
         with task("") as report:
             report(0.25)
             seen.append(guest.get("/status").json())
         raise manille.ManilleError("enough")
 
-    monkeypatch.setattr(workers, "models_for", fit)
+    monkeypatch.setattr(workers, "fit_beforehand", fit)
     guest.get("/advice/answer?hand=AQ97.108.K.A")
     assert seen[0]["share"] == 0.25 and "Fitting" in seen[0]["label"] and guest.get("/status").json() == {}
 

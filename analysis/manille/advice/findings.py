@@ -67,10 +67,15 @@ class Option:
     match_error: float = 0
 
     @property
+    def behind(self) -> Estimate:
+        """Its gap to the best in what ranks the choices: points or, at a score, the chance of the manche."""
+        by_points = self.manche is None
+        return Estimate(self.gap, self.gap_error) if by_points else Estimate(self.manche_gap, self.manche_gap_error)
+
+    @property
     def ties_with_best(self) -> bool:
-        if self.manche is None:
-            return self.gap <= max(self.gap_error, NEAR_TIE)
-        return self.manche_gap <= max(self.manche_gap_error, manche_margin(self.manche))
+        margin = NEAR_TIE if self.manche is None else manche_margin(self.manche)
+        return self.behind.value <= max(self.behind.error, margin)
 
     def columns(self) -> dict[str, float]:
         """The figures that apply: `manche_error` goes with `manche`, and so on."""

@@ -15,9 +15,8 @@ from manille.game.question import Question
 
 
 def call_chances(question: Question, player: Player) -> dict[str, float]:
-    bidder = (
-        models_for(question.rules).styles(question.standing.score).bidder(player.style, states_of(question.standing))
-    )
+    styles = models_for(question.rules).styles(question.standing.score)
+    bidder = styles.bidder(player.style, states_of(question.standing))
     chances = bidder.chances(np.array([question.hand], np.uint32), question.auction)[:, 0].astype(float)
     return dict(zip(question.choices, (chances / chances.sum()).tolist(), strict=True))
 

@@ -110,11 +110,8 @@ def how_it_ended(deal: DealState, own_seat: int | None = None) -> str:
     parts = [say("The declarers took {points} of {total} points.", points=deal.points, total=total_points(deal.rules))]
     if deal.auction.contract == NO_TRUMP and deal.rules.no_trump == "slam":
         lost = TRICKS - deal.tricks_won
-        parts.append(
-            say(
-                "The slam is broken: they lost {lost} {lost:|trick|tricks}." if lost else "The slam is made.", lost=lost
-            )
-        )
+        slam = marked("The slam is broken: they lost {lost} {lost:|trick|tricks}." if lost else "The slam is made.")
+        parts.append(say(slam, lost=lost))
     elif deal.rules.capot_doubles and deal.tricks_won in (0, TRICKS):
         parts.append(say("It is a capot, which doubles the score."))
     if not deal.result:

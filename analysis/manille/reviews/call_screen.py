@@ -99,12 +99,10 @@ def calls_result(
     # Cells beyond the headings get columns of their own, so that nothing is lost.
     width = max(map(len, sheet.rows.values()))
     names = [str(name) for name in with_own_columns(sheet.headings + ["extra"] * (width - len(sheet.headings)), own)]
-    rows = [
-        dict(
-            zip(names, [*cells, *[""] * (width - len(cells)), *map(grade_cells(grades[number]).get, own)], strict=True)
-        )
-        for number, cells in sheet.rows.items()
-    ]
+    rows = []
+    for number, cells in sheet.rows.items():
+        padded = [*cells, *[""] * (width - len(cells))]
+        rows.append(dict(zip(names, [*padded, *map(grade_cells(grades[number]).get, own)], strict=True)))
     record: dict[str, object] = {"rules": rules_record(rules), "play": settings.play, "seed": settings.seed}
     record |= {"complete": INTERRUPTED not in grades.values(), "rows": rows}
     return CommandResult(_screen(grades, columns, rules, settings), record, rows)

@@ -16,7 +16,9 @@ FORMAT = 1
 
 def check_format(found: object, known: int = FORMAT) -> None:
     if found != known:
-        raise NotationError("it has format {found}, and this release reads {known}.", found=found, known=known)
+        # As JSON, a number in quotes keeps them, and so is seen to differ.
+        shown = json.dumps(found, default=str)
+        raise NotationError("it has format {found}, and this release reads {known}.", found=shown, known=known)
 
 
 def as_json(record: Mapping[str, object]) -> str:

@@ -49,15 +49,7 @@ def one_card_flips(findings: Findings, settings: Settings) -> list[Flip]:
     for (give, take), changed in zip(swaps, value_all(list(swaps.values()), settings), strict=True):
         former = changed.option(findings.options[0].choice)
         if not former.ties_with_best:
-            in_points, in_manche = (former.gap, former.gap_error), (former.manche_gap, former.manche_gap_error)
-            flips.append(
-                Flip(
-                    give,
-                    take,
-                    changed.options[0].choice,
-                    Estimate(*(in_points if former.manche is None else in_manche)),
-                )
-            )
+            flips.append(Flip(give, take, changed.options[0].choice, former.behind))
     return sorted(
         flips, key=lambda flip: (suit_of(flip.give) != suit_of(flip.take), abs(rank_of(flip.give) - rank_of(flip.take)))
     )

@@ -55,10 +55,8 @@ def insight_into(findings: Findings, made: str | None = None) -> Insight:
         by_manche = rival.manche_gap > SAME_CHANCE
         return reasons_between(findings.question, findings.settings, best.choice, rival.choice, by_manche)
 
-    jobs: list[Callable[[], Any]] = [
-        reasons,
-        *(functools.partial(_at_other_table, findings, table) for table in OTHER_TABLES),
-    ]
+    jobs: list[Callable[[], Any]] = [reasons]
+    jobs += [functools.partial(_at_other_table, findings, table) for table in OTHER_TABLES]
     with in_order(operator.call, jobs, findings.settings.threads) as results:
         found, *costs = results
     return Insight(found, dict(zip(OTHER_TABLES, costs, strict=True)))

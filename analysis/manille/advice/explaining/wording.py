@@ -37,11 +37,7 @@ def _who(seat: int, question: Question) -> str:
 
 def _amount(gain: Estimate, by_manche: bool) -> str:
     if by_manche:
-        return (
-            say("{gain:.1%} of the manche", gain=gain)
-            if gain.error >= 0.0005
-            else say("{gain:.2%} of the manche", gain=gain)
-        )
+        return say("{gain:.1%} of the manche" if gain.error >= 0.0005 else "{gain:.2%} of the manche", gain=gain)
     return say("{gain:.1f} points", gain=gain)
 
 
@@ -138,9 +134,8 @@ def why(findings: Findings, insight: Insight | None) -> list[str]:
     """Without an insight, only what the analysis itself shows."""
     lines = disagreement(findings)
     if insight and insight.reasons:
-        lines = [*lines, *sentences(insight.reasons, findings.question), *_what_the_calls_tell(findings)][
-            :_MOST_SENTENCES
-        ]
+        lines += [*sentences(insight.reasons, findings.question), *_what_the_calls_tell(findings)]
+        del lines[_MOST_SENTENCES:]
         if lines and not is_fast(findings.settings.play):
             lines.append(say("These reasons come from a table that plays like {play}.", play=DEFAULT_PLAY))
     return lines

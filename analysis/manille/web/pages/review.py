@@ -94,14 +94,9 @@ def _values(visit: PageRequest) -> str:
     if state.turn is None or not state.hands[state.turn]:
         return ""
     decision = graded.by_step.get(len(state.moves))
-    lines = []
-    if decision:
-        is_unlucky = decision.luck == UNLUCKY
-        lines = (
-            unlucky_lines([replace(graded, decisions=(decision,))], with_deal=False)
-            if is_unlucky
-            else hindsight_lines(decision)
-        )
+    lines = hindsight_lines(decision) if decision else []
+    if decision and decision.luck == UNLUCKY:
+        lines = unlucky_lines([replace(graded, decisions=(decision,))], with_deal=False)
     made = decision.choice if decision else None
     verdict = verdict_html(*quick_answer(state.question(), made=made), made)
     return visit.page("values", decision=decision, lines=lines, verdict=verdict, seat=seat_name(state.turn))
