@@ -17,7 +17,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -240,8 +240,9 @@ def main(areas: Sequence[str], count: int, seed: int, jobs: int, by_place: bool)
             for share in [len(range(place, count, len(areas)))]
             for mutant in drawn(list(mutants_in(area, tree)), share, by_place, random.Random(f"{area} {seed}"))
         ]
-        with processes.Pool(1) as pool:
-            baseline = pool.apply(baseline_of, (tree, [test for area in areas for test in AREAS[area].tests]))
+        # A Pool's workers are daemons, which may not start the processes that some tests need.
+        with ProcessPoolExecutor(1, processes) as pool:
+            baseline = pool.submit(baseline_of, tree, [test for area in areas for test in AREAS[area].tests]).result()
         test = functools.partial(survival, tree=tree, baseline=baseline, new_process=processes.Process)
         killed, start = collections.defaultdict(list), time.perf_counter()
         with ThreadPoolExecutor(jobs) as threads:
