@@ -104,7 +104,7 @@ def _boldness(rules: Rules) -> Array:
 
 @dataclass(frozen=True)
 class BidderFactory:
-    """Makes the simulated bidder for any style of bidding. `manche` is needed only to bid at a score."""
+    """Makes the simulated bidder for any style of bidding. To bid at a score it needs the model of the `manche`."""
 
     rules: Rules
     fitted: FittedBidder

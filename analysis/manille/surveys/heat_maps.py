@@ -46,7 +46,7 @@ class HeatMapCell(NamedTuple):
 
 @dataclass(frozen=True)
 class HeatMap:
-    """A grid of what one call or lead is worth on average, by two features of the hand.
+    """A grid of what one call or lead scores or gains over its alternative, by two features of the hand.
 
     Rows are a suit's length, and columns its top cards. For a call at no-trump they are manilles and top tricks.
     """

@@ -35,7 +35,7 @@ _NEAR_SLAM, _LEAST_SLAM_FOCUS = 5.0, 0.001
 
 @dataclass(frozen=True)
 class AuctionSchedule:
-    """How many rounds of best response a fit of the bidding takes, on how many deals, and what it concentrates on."""
+    """How many rounds of best response a fit of the bidding takes, on how many deals, and on which kinds of hand."""
 
     rounds: int
     # The rounds grow from so many chunks of deals to so many: early ones only need the right direction.
