@@ -18,7 +18,7 @@ from manille.game.cards import SEATS
 from manille.game.styles import STYLES
 from manille.text.language import CATALOGUES, DOMAIN
 
-SPEAKERS = re.compile(r"say|marked|(Manille|Notation|Rules|Illegal|Setting)Error")
+SPEAKERS = re.compile(r"say|marked|sentence|contrast|(Manille|Notation|Rules|Illegal|Setting)Error")
 BLANK_CREDITS = re.compile(rb'"(Report-Msgid-Bugs-To|Last-Translator|Language-Team):.*\n')
 IN_CONTEXT = {
     "term": [*CALLS, *SEATS, *STYLES, "random", "novice", "open", "k", "q", "j", "has", "lacks", "and"],

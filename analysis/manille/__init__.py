@@ -5,6 +5,7 @@ The names in `__all__` are the public interface. Every submodule is private.
 
 from manille.advice.analysis import Analysis, load
 from manille.advice.api import advise, analyse, analyse_play, call_chances, choose_card, explorer, sample, solve
+from manille.advice.coach.explanation import Explanation
 from manille.arena.api import bidding_cost, duel, play_matches, self_play
 from manille.arena.outcomes import Duel, MatchRecord
 from manille.deals.api import deal_score, legal_cards
@@ -12,6 +13,7 @@ from manille.deals.deal import Deal
 from manille.deals.view import View
 from manille.game.cards import Card
 from manille.game.rules import Rules
+from manille.practice.api import problems
 from manille.reviews.api import Review, review
 from manille.reviews.calls import analyse_many
 from manille.storage.formats import RELEASE
@@ -26,6 +28,7 @@ __all__ = [
     "CribSheet",
     "Deal",
     "Duel",
+    "Explanation",
     "ManilleError",
     "MatchRecord",
     "Review",
@@ -46,6 +49,7 @@ __all__ = [
     "load",
     "load_survey",
     "play_matches",
+    "problems",
     "review",
     "sample",
     "self_play",

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -104,4 +106,4 @@ def test_at_a_score_cards_are_ranked_by_the_manche(cli):
     assert (table.manche.diff().dropna() <= 0.0001).all()
     assert ((table.manche - table.win).between(0, table.tie + 1e-9)).all()
     shown = cli("play", "AQ97.108.K.A", "--after", "spades", "--score", "62-91", "--deals", 500).stdout
-    assert "You have 62 and they have 91" in shown and "to win the manche" in shown
+    assert "You have 62 and they have 91" in shown and re.search("choice +manche", shown)

@@ -36,10 +36,13 @@ def test_a_reason_comes_true_when_its_fact_is_given(ask):
     )
 
 
-def test_the_screen_gives_the_reasons_under_the_verdict(dealer):
-    assert dealer.why.startswith("When partner has no spade (17% of deals), passing is better by 1")
+def test_the_screen_gives_the_idea_and_the_report_the_facts_that_it_turns_on(dealer, tmp_path):
+    dealer.report(tmp_path / "page.html")
+    assert "When partner has no spade (17% of deals), passing is better by 1" in (tmp_path / "page.html").read_text(
+        "utf-8"
+    )
     assert dealer.reasons.iloc[0][["rival", "fact"]].tolist() == ["pass", "north spades=0"]
-    assert str(dealer).splitlines()[4].startswith("When partner") and "When partner" in dealer._repr_html_()
+    assert str(dealer).splitlines()[4].startswith("With four trumps") and dealer.why in dealer._repr_html_()
 
 
 def test_noise_gives_no_reason(monkeypatch):
@@ -186,10 +189,11 @@ def test_what_is_said_of_this_trick_is_what_happens_when_club_plays_it_out(posit
 
 @pytest.fixture
 def worded(tmp_path):
-    """A saved analysis, opened after its reasons were replaced by hand. West took the first trick, and is on lead."""
+    """An analysis saved without a lesson, whose reasons were replaced. West took the first trick, and is on lead."""
 
     def load(facts=(), trick=None, by_manche=False, tables=None, position=CARDS[0], choices=("J♦", "8♥"), **others):
         record = saved(analysed(*position), tmp_path) | others
+        del record["insight"]["lesson"]
         record["insight"]["reasons"] = {
             "best": choices[0],
             "rival": choices[1],
@@ -299,8 +303,8 @@ def test_a_second_opinion_is_given_where_it_is_worth_something_and_beyond_the_no
 
     assert "It depends" not in opinion(novice=("J♣", [0.2, 0.05], 0), bold=("J♣", [1, 1.2], 0))
     assert (
-        "It depends on the table: at a novice table, J♣ is better by 0.4 ± 0.1 points; "
-        "against timid opponents, 8♥ is better by 1.0% ± 0.2% of the manche."
+        "It depends on the table: at a novice table, J♣ is better by less than a point; "
+        "against timid opponents, 8♥ is better."
     ) in opinion(novice=("J♣", [0.4, 0.1], 0), timid=("8♥", [2, 0.4], 0.005))
 
 

@@ -15,7 +15,7 @@ def test_the_screen(cli):
     for part in (
         "♠ 10 A  ♥ 10 K 8  ♦ 7  ♣ Q 9",
         "You are West, a defender. South named hearts.",
-        "Coinche: +",
+        "Coinche.\nYou have 10 K 8 in trumps",
         "coinched",
         "(1.67)",
         "Rules coinchee · simulated players: club · 20,000 deals",
@@ -37,6 +37,7 @@ def test_json_and_csv_hold_the_table(cli):
     assert record.pop("options") == table.reset_index().to_dict("records")
     assert [row["table"] for row in record.pop("other_tables")] == ["novice", "bold", "timid"]
     assert all(reason["rival"] == table.index[1] for reason in record.pop("reasons"))
+    assert record.pop("why")["choice"] == table.index[1]
     assert record == {
         "format": 1,
         "hand": H,
@@ -63,7 +64,7 @@ def test_score_and_styles(cli):
         "You have 62 and they have 91",
         "manches stand 1–0",
         "Styles: South bold, North bold",
-        "to win the manche",
+        "manche",
         "match",
     ):
         assert part in screen

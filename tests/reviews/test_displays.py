@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 import manille
 import plain
 from manille import Deal
+from manille.advice.coach.sentences import Points
 from pages import CARD, figures_in, in_order, one_line, rows_in, words_in
 
 SEATS = ["south", "west", "north", "east"]
@@ -72,7 +73,7 @@ def what_happened(row):
 
 def mistake_line(row):
     best = DOING.get(row.best, row.best if pd.notna(row.trick) else f"naming {row.best}")
-    return f"{what_happened(row)}, but {best} was better by {row.cost:.1f} ± {row.cost_error:.1f} points ({row.grade})."
+    return f"{what_happened(row)}, but {best} was better by {Points(row.cost, row.cost_error)} ({row.grade})."
 
 
 def test_grades_follow_the_scale_that_the_screen_states(evening, texts):
@@ -104,8 +105,8 @@ def test_a_players_losses_are_the_means_of_his_deals(evening, pages):
         for kind, some in (("calls", own[own.trick.isna()]), ("cards", own[own.trick.notna()])):
             by_deal = some.groupby("deal").cost.sum().reindex(DEALS, fill_value=0)
             assert lost[kind] == pytest.approx(by_deal.mean())
-            # Student's quantile, with 2 degrees of freedom.
-            error = max(4.303 * by_deal.sem(), math.hypot(*some.cost_error) / 3)
+            # Three deals are too few for an interval between deals.
+            error = math.hypot(*some.cost_error) / 3
             assert lost[f"{kind}_error"] == pytest.approx(error, rel=0.01)
         cells = [name, *(f"{lost[kind]:.1f} ± {lost[f'{kind}_error']:.1f}" for kind in ("calls", "cards"))]
         cells.append(f"{lost.mistakes:.0f} / {lost.decisions:.0f}")
@@ -171,7 +172,7 @@ def test_the_report_explains_each_mistake_from_what_its_player_saw(evening, text
 def test_a_mistakes_reason_speaks_for_the_better_card(texts):
     # North is third to J♣ Q♠, with a trump and a heart. East's club can't beat the trump.
     for text in texts:
-        assert "With K♦ your side takes this trick 100% of the time, and with Q♥ 0%." in text
+        assert "With K♦ your side takes this trick every time; with Q♥, never." in text
         assert "of the manche" not in text
 
 
@@ -228,11 +229,9 @@ def test_one_deal_is_told_by_tricks_and_seats_and_at_a_score_by_the_manche(tmp_p
         assert (times[0], times[-1]) == (-0.5, 8.5) and list(times) == sorted(times)
     assert ax.get_xlabel().startswith("Trick") and ax.get_legend().get_texts()[0].get_text().strip() == "South"
     for text in (pages.screen, words_in(pages.notebook), words_in(pages.report)):
-        assert (
-            f"points, or {worst.manche_cost:.1%} ± {worst.manche_cost_error:.1%} of the manche ({worst.grade})" in text
-        )
+        assert f"points, or {worst.manche_cost:.1%} of the manche ({worst.grade})" in text
         assert "Deal 1," not in text and "(South)" not in text and text.count("At a score") == 1
-        assert re.search(r"When [^;]*% of the manche; ", text)
+        assert worst.why in text
     # A point moves the manche by something like one in a hundred.
     assert 0.002 < worst.manche_cost / worst.cost < 0.02
     assert worst.manche_cost / worst.cost == pytest.approx(worst.manche_cost_error / worst.cost_error)

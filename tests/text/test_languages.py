@@ -56,7 +56,7 @@ def test_screens_and_errors_hold_no_english(cli, command):
 
 def test_what_a_french_screen_prints_reads_back(cli):
     lines = cli(*BID, "--lang", "fr", "--given", "north lacks RP DP").stdout.splitlines()
-    assert lines[0] == "♠ 10 A  ♥ 10 R 8  ♦ 7  ♣ D 9" and re.match(r"Coinchez\s: \+\d+,\d\d ± \d,\d\d points", lines[4])
+    assert lines[0] == "♠ 10 A  ♥ 10 R 8  ♦ 7  ♣ D 9" and lines[4] == "Coinchez."
     fact = lines[2].split(":")[1].strip(" .")
     again = cli("bid", lines[0], *BID[2:], "--lang", "fr", "--given", fact)
     assert fact == "nord n'a pas R♠ D♠" and again.stdout.splitlines() == lines

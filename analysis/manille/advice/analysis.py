@@ -7,13 +7,15 @@ import functools
 import os
 from typing import TYPE_CHECKING
 
+from manille.advice.coach.explanation import Explanation
 from manille.advice.displays.screen import analysis_screen
 from manille.advice.explaining.insight import Insight
-from manille.advice.explaining.wording import why
+from manille.advice.explaining.wording import lesson_in
 from manille.advice.findings import Findings
 from manille.advice.records import REASON_COLUMNS, option_rows, other_table_rows, reason_rows
 from manille.display.caller import DrawnResult, Progress, Stop, frame_of, public
 from manille.display.screen import Screen
+from manille.game.question import read_choice
 from manille.storage.files import as_path, writing
 from manille.text.errors import SettingError
 
@@ -82,10 +84,19 @@ class Analysis(DrawnResult):
 
     @property
     @public
-    def why(self) -> str:
-        """The reasons for the verdict, in a few sentences; empty if the deals show none."""
+    def why(self) -> Explanation:
+        """The idea behind the best choice, against the nearest one that really differs."""
+        lesson = lesson_in(self._findings, self._worked_out_insight())
+        return Explanation(lesson, self._findings.question, self._findings.settings)
 
-        return " ".join(why(self._findings, self._worked_out_insight()))
+    @public
+    def why_not(self, choice: str, *, progress: Progress = None, stop: Stop = None) -> Explanation:
+        """What is wrong with any legal call or card; or that nothing is."""
+        question = self._findings.question
+        legal = read_choice(choice, question, self._lang)
+        from manille.advice.coach.coaching import lesson_on
+
+        return Explanation(lesson_on(self._findings, legal), question, self._findings.settings)
 
     @property
     @public
@@ -145,7 +156,7 @@ class Analysis(DrawnResult):
     def report(self, path: str | os.PathLike[str], *, progress: Progress = None, stop: Stop = None) -> None:
         """Write one self-contained HTML page that explains the result."""
         with writing(path) as draft:
-            draft.write_text(self._explainer.page(self._shown_insight()), encoding="utf-8")
+            draft.write_text(self._explainer.page(self._shown_insight(), self.why), encoding="utf-8")
 
     @public
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -77,6 +77,11 @@ class Option:
         margin = NEAR_TIE if self.manche is None else manche_margin(self.manche)
         return self.behind.value <= max(self.behind.error, margin)
 
+    @property
+    def is_worse(self) -> bool:
+        """Whether it really loses anything. At a score, a choice that ties for the manche can still lose points."""
+        return not self.ties_with_best or self.gap > max(self.gap_error, NEAR_TIE)
+
     def columns(self) -> dict[str, float]:
         """The figures that apply: `manche_error` goes with `manche`, and so on."""
         figures = {name: value for name, value in vars(self).items() if name != "choice"}

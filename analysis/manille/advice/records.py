@@ -1,5 +1,6 @@
 """An analysis as plain records, for JSON, CSV and pandas."""
 
+from manille.advice.coach.lesson import Lesson
 from manille.advice.explaining.insight import Insight, Reasons
 from manille.advice.findings import Cost, Findings
 from manille.engine.estimate import Estimate, with_errors
@@ -7,6 +8,7 @@ from manille.game.cards import SEATS, dotted, listed
 from manille.game.standing import for_seat
 from manille.game.styles import style_name
 from manille.storage.formats import rules_record
+from manille.text.language import ENGLISH
 
 
 def option_rows(findings: Findings) -> list[dict[str, object]]:
@@ -76,5 +78,12 @@ def other_table_rows(findings: Findings, insight: Insight) -> list[dict[str, obj
     return [{"table": table, **cost_cells(cost, at_a_score)} for table, cost in insight.other_tables.items()]
 
 
+def lesson_record(lesson: Lesson) -> dict[str, object]:
+    """In English, like all of a record."""
+    text = lesson.texts[ENGLISH]
+    return {"choice": lesson.choice, **cost_cells(lesson.cost, False), "theme": lesson.theme, "text": text}
+
+
 def insight_record(findings: Findings, insight: Insight) -> dict[str, object]:
-    return {"reasons": reason_rows(insight.reasons), "other_tables": other_table_rows(findings, insight)}
+    record = {"reasons": reason_rows(insight.reasons), "other_tables": other_table_rows(findings, insight)}
+    return {**({"why": lesson_record(insight.lesson)} if insight.lesson else {}), **record}

@@ -22,6 +22,7 @@ from manille.game.styles import Style, read_styles
 from manille.storage.files import cause_of, read_at_most
 from manille.storage.formats import RELEASE, as_json, check_format
 from manille.text.errors import ManilleError, NotationError
+from manille.text.language import ENGLISH
 
 MAX_SAVED_BYTES = 1_000_000
 
@@ -122,6 +123,9 @@ def _insight(record: dict[str, Any], question: Question) -> Insight:
     insight = _converter(question).structure(record, Insight)
     named = {cost.best for cost in insight.other_tables.values()}
     named |= {insight.reasons.best, insight.reasons.rival} if insight.reasons else set()
+    named |= {insight.lesson.cost.best, insight.lesson.choice} if insight.lesson else set()
+    if insight.lesson and ENGLISH not in insight.lesson.texts:
+        raise KeyError(ENGLISH)
     if not named.issubset(question.choices) or insight.other_tables.keys() != OTHER_TABLES.keys():
         raise NotationError("its options are not the choices of its question.")
     return insight

@@ -19,6 +19,8 @@ MAX_THREADS = 256
 MIN_PRECISION, MAX_PRECISION = 0.001, 100
 # About a minute's work on two cores. It is a count and not a time, so that a seed still fixes the digits.
 _SOLVED_PLAY_OUTS = 72_000
+# Enough for a chance to be said in the same words on other deals. A user's bidding function is too slow for so many.
+_DEALS_FOR_A_SECOND_LOOK, _DEALS_WITH_A_FUNCTION = 15_360, 1_920
 
 
 def check_threads(threads: object) -> int:
@@ -59,6 +61,11 @@ class Settings:
     def with_fast_play(self) -> "Settings":
         """For reruns of many deals, in which `club` stands in for a slow play model."""
         return self if is_fast(self.play) else self.played_by(DEFAULT_PLAY)
+
+    def for_a_second_look(self) -> "Settings":
+        """For the short runs that explain a result, on the calling thread."""
+        deals = _DEALS_WITH_A_FUNCTION if any(map(callable, self.players.styles)) else _DEALS_FOR_A_SECOND_LOOK
+        return replace(self.with_fast_play(), deals=deals, precision=None, threads=1)
 
 
 def read_settings(

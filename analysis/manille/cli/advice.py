@@ -1,24 +1,34 @@
 """`manille bid`, `manille play`, `manille solve` and `manille show`"""
 
 import functools
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import click
 
 import manille
 from manille.advice import records
 from manille.advice.analysis import findings_of
+from manille.advice.coach.explanation import explanation_result
 from manille.advice.displays import screen, wording
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result, warn, write_chart
-from manille.display.screen import CommandResult
+from manille.display.screen import CommandResult, Screen
 from manille.game.deal import read_open_deal
+from manille.game.question import Question, call_question, card_question, read_choice
 from manille.storage.rules_file import read_rules
+from manille.text.errors import SettingError
+from manille.text.notices import listening
 
 
 def _deliver(
-    analysis: manille.Analysis, output_format: str, plot: Path | None, report: Path | None, save: Path | None
+    analysis: manille.Analysis,
+    output_format: str,
+    plot: Path | None,
+    report: Path | None,
+    save: Path | None = None,
+    why_not: str | None = None,
 ) -> None:
     findings, insight = findings_of(analysis)
     if output_format != "table":
@@ -26,8 +36,26 @@ def _deliver(
             warn(warning)
     files = (save, analysis.save), (plot, functools.partial(write_chart, analysis.plot)), (report, analysis.report)
     record = records.analysis_record(findings) | (records.insight_record(findings, insight) if insight else {})
-    result = CommandResult(screen.analysis_screen(findings, insight), record, records.option_rows(findings))
-    print_result(output_format, result, files)
+    paragraphs = list(screen.analysis_screen(findings, insight))
+    if why_not is not None:
+        said = explanation_result(analysis.why_not(why_not))
+        record["why_not"] = said.record
+        # The footer stays last.
+        paragraphs[-1:-1] = cast(Screen, said.screen)
+    print_result(output_format, CommandResult(paragraphs, record, records.option_rows(findings)), files)
+
+
+def _answer(ask: Callable[..., manille.Analysis], question: Callable[[], Question], **arguments: Any) -> None:
+    outputs = {name: arguments.pop(name) for name in ("output_format", "plot", "report", "save", "why_not")}
+    if outputs["why_not"] is not None:
+        if outputs["output_format"] == "csv":
+            raise SettingError("--why-not needs --format table or json.")
+        # A slip in it is refused before the long run.
+        with listening(lambda notice: None):
+            read_choice(outputs["why_not"], question(), arguments["lang"])
+    result = ask(**arguments)
+    _deliver(result, **outputs)
+    exit_if_partial(result.complete)
 
 
 @click.command(cls=options.Command)
@@ -36,7 +64,7 @@ def _deliver(
 @options.standing
 @options.styles
 @options.analysis
-def bid(output_format: str, plot: Path | None, report: Path | None, save: Path | None, **arguments: Any) -> None:
+def bid(**arguments: Any) -> None:
     """Value each call that you could make.
 
     HAND is spades.hearts.diamonds.clubs, or eight cards in any order.
@@ -46,9 +74,8 @@ def bid(output_format: str, plot: Path | None, report: Path | None, save: Path |
       manille bid 10A.10K8.7.Q9 --after hearts --score 62-91
       manille bid "10S AS KS 7S 10H 8H QD 9C" --after "spades coinche"
     """
-    result = manille.analyse(**arguments)
-    _deliver(result, output_format, plot, report, save)
-    exit_if_partial(result.complete)
+    hand, after, rules, lang = (arguments[name] for name in ("hand", "after", "rules", "lang"))
+    _answer(manille.analyse, lambda: call_question(hand, after, (), read_rules(rules), lang), **arguments)
 
 
 @click.command(cls=options.Command)
@@ -57,7 +84,7 @@ def bid(output_format: str, plot: Path | None, report: Path | None, save: Path |
 @options.played
 @options.standing
 @options.analysis
-def play(output_format: str, plot: Path | None, report: Path | None, save: Path | None, **arguments: Any) -> None:
+def play(**arguments: Any) -> None:
     """Value each card that you could play.
 
     HAND is the cards that you still hold. The cards played tell whose turn it is.
@@ -65,10 +92,10 @@ def play(output_format: str, plot: Path | None, report: Path | None, save: Path 
     \b
       manille play 10AK7.108.Q.9 --after spades
       manille play Q9.10K8.A7.J --after spades --played 9C
+      manille play 10AK7.108.Q.9 --after spades --why-not 10H
     """
-    result = manille.analyse_play(**arguments)
-    _deliver(result, output_format, plot, report, save)
-    exit_if_partial(result.complete)
+    hand, after, played, rules, lang = (arguments[name] for name in ("hand", "after", "played", "rules", "lang"))
+    _answer(manille.analyse_play, lambda: card_question(hand, after, played, (), read_rules(rules), lang), **arguments)
 
 
 @click.command(cls=options.Command)
@@ -77,7 +104,7 @@ def play(output_format: str, plot: Path | None, report: Path | None, save: Path 
 @options.outputs
 def show(file: Path, lang: str, output_format: str, plot: Path | None, report: Path | None) -> None:
     """Show a result that --save kept."""
-    _deliver(manille.load(file, lang=lang), output_format, plot, report, None)
+    _deliver(manille.load(file, lang=lang), output_format, plot, report)
 
 
 @click.command(cls=options.Command)

@@ -177,4 +177,5 @@ outputs = _together(
     file_to_write("--report", PAGES, "Write a page that explains the result"),
 )
 _save = file_to_write("--save", (".json",), "Keep the result, for manille show")
-analysis = _together(given, rules, play, _deals, precision, seed, threads, lang, outputs, _save)
+_why_not = click.option("--why-not", metavar="CHOICE", help="Say what is wrong with this call or card, and show it.")
+analysis = _together(_why_not, given, rules, play, _deals, precision, seed, threads, lang, outputs, _save)

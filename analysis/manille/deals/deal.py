@@ -158,3 +158,10 @@ class Deal(LocalisedResult):
 def state_of(deal: Deal) -> DealState:
     """For the product's own features. It is no member, since members are promised to users."""
     return deal._state
+
+
+def deal_of(state: DealState) -> Deal:
+    """The inverse of `state_of`, in the language being spoken."""
+    deal = object.__new__(Deal)
+    vars(deal).update(_state=state, _lang=current_language())
+    return deal

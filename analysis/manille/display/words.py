@@ -14,6 +14,7 @@ from manille.text.numbers import duration
 INTERVALS = marked("± is a 95% interval. It covers sampling only, not how real players differ.")
 # What I said, and what another did.
 _NAMED = marked("you named {call}"), marked("{seat} named {call}")
+_DOING = {PASS: marked("passing"), COINCHE: marked("coinching"), SURCOINCHE: marked("surcoinching")}
 _SAID = {
     PASS: (marked("you passed"), marked("{seat} passed")),
     COINCHE: (marked("you coinched"), marked("{seat} coinched")),
@@ -31,6 +32,13 @@ def hand_text(hand: int) -> str:
 
 def label(choice: str) -> str:
     return terms(f"{SYMBOLS[SUITS.index(choice)]} {choice}" if choice in SUITS else choice)
+
+
+def doing(choice: str) -> str:
+    """A choice as the subject of a sentence."""
+    if choice in CONTRACTS:
+        return say("naming {contract}", contract=choice)
+    return say(_DOING[choice]) if choice in _DOING else terms(choice)
 
 
 def chance_text(chance: float, error: float) -> str:

@@ -28,6 +28,12 @@ def score_table(rules: Rules) -> Array:
     )
 
 
+def slams(rules: Rules) -> Array:
+    """[outcome]: whether the declarers took every trick."""
+    tricks: Array = np.arange(len(score_table(rules))) // (total_points(rules) + 1) % (TRICKS + 1)
+    return np.equal(tricks, TRICKS)
+
+
 def declarers_worth(table: Table) -> Array:
     """What a player plays for: the score of a finished deal, before any multiplier."""
     stake = np.where(table.row(TRUMPS) == 0, multiplier(table.rules, True, 0), 1)

@@ -141,6 +141,10 @@ class DealState:
         start = DealState(self.hands, opening(self.rules), None, self.standing)
         return functools.reduce(DealState.then, self.moves[:moves], start)
 
+    def held_at(self, moves: int, seat: int) -> int:
+        """The cards that a seat still held after so many moves."""
+        return self.hands[seat] & ~mask_of(self.played[: max(moves - len(self.auction.calls), 0)])
+
     def steps(self) -> _Steps:
         """Each move, with the deal as it stood before it."""
         state = self.at(0)

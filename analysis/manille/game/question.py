@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, field, replace
 
-from manille.game.auction import Auction, CallsLike, read_auction, read_decision
+from manille.game.auction import Auction, CallsLike, read_auction, read_calls, read_decision
 from manille.game.cards import cards_in, mask_of
 from manille.game.facts import Fact, FactsLike, read_facts
 from manille.game.history import History, check_own_hand, replay
-from manille.game.notation import CardsLike, read_cards, read_hand
+from manille.game.notation import CardsLike, read_card, read_cards, read_hand
 from manille.game.rules import Rules
 from manille.game.standing import PairLike, Standing, read_standing
+from manille.text.errors import IllegalError
+from manille.text.reading import as_text
 
 
 @dataclass(frozen=True)
@@ -65,3 +67,16 @@ def card_question(
     check_own_hand(history, cards)
     seat = history.on_turn
     return Question(cards, history.auction, read_facts(given, cards | history.played_by(seat), seat, lang), history)
+
+
+def read_choice(choice: object, question: Question, lang: str) -> str:
+    """One of the question's legal calls or cards."""
+    text = as_text(choice)
+    read = str(read_card(text, lang)) if question.history else " ".join(read_calls(text))
+    if read not in question.choices:
+        raise IllegalError(
+            "'{choice:.40}' is not possible here. The choices are {choices}.",
+            choice=text,
+            choices=", ".join(question.choices),
+        )
+    return read

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from manille.advice.settings import DEFAULT_SEED, Settings, settings_for_each
@@ -16,14 +15,17 @@ from manille.game.rules import DEFAULT_PRESET
 from manille.models.registry import DEFAULT_PLAY, check_play, is_fast
 from manille.reviews import wording
 from manille.reviews.calls import REVIEW_PRECISION
-from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows
+from manille.reviews.grades import GradedRows
 from manille.reviews.records import (
     DECISION_COLUMNS,
     PLAYER_COLUMNS,
+    SPLIT_COLUMNS,
+    THEME_COLUMNS,
     deal_rows,
     decision_rows,
     player_rows,
     review_record,
+    theme_rows,
 )
 from manille.reviews.screen import review_screen, summary
 from manille.reviews.sources import DealsToReview, read_source
@@ -48,19 +50,19 @@ class Review(DrawnResult):
     def __init__(self, grading: GradedRows) -> None:
         super().__init__()
         self._grading = grading
-        self._reasons: dict[tuple[int, int], list[str]] = {}
 
     @property
+    @public
     def table(self) -> pd.DataFrame:
         """A row for each decision that had more than one choice, in the order played."""
-        rows = decision_rows(self._grading)
+        rows = decision_rows(self._explained())
         return frame_of(rows, None if rows else DECISION_COLUMNS).astype({"trick": "Int64", "hindsight": float})
 
     @property
     @public
     def deals(self) -> pd.DataFrame:
         """The table of deals, with each one's `result` and `par`, or the `problem` that kept it from being graded."""
-        figures = dict.fromkeys(("points", "result", "par", "par_error"), float)
+        figures = dict.fromkeys(("points", "result", *SPLIT_COLUMNS), float)
         return frame_of(deal_rows(self._grading), index="deal").astype(figures)
 
     @property
@@ -68,6 +70,12 @@ class Review(DrawnResult):
         """A row for each player, or seat: the points that he lost a deal on `calls` and on `cards`."""
         rates = dict.fromkeys(("calls", "calls_error", "cards", "cards_error"), float)
         return frame_of(player_rows(self._grading), PLAYER_COLUMNS, "player").astype(rates)
+
+    @property
+    @public
+    def themes(self) -> pd.DataFrame:
+        """A row for each `player` and `theme` of mistake, costliest first: `count`, and `cost` in points a deal."""
+        return frame_of(theme_rows(self._explained()), THEME_COLUMNS)
 
     @property
     def complete(self) -> bool:
@@ -88,42 +96,33 @@ class Review(DrawnResult):
         """Write one self-contained HTML page: the charts, and each deal trick by trick with its mistakes explained."""
         from manille.reviews.charts import plot_losses, plot_par
 
-        grading = self._grading
         with writing(path) as draft:
-            reasons = self._reasons_for(grading.mistakes)
+            grading = self._explained()
             losses = picture_of(plot_losses(grading, None)) if grading.players else None
             with_par = sum(bool(deal.par) and deal.deal.turn is None for deal in grading.deals)
             par = picture_of(plot_par(grading, None)) if with_par > 1 else None
-            values = {"grading": grading, "wording": wording, "reasons": reasons, "losses": losses, "par": par}
-            page = rendered("reviews/report.html", screen=summary(grading, reasons, in_report=True), **values)
+            values = {"grading": grading, "wording": wording, "losses": losses, "par": par}
+            page = rendered("reviews/report.html", screen=summary(grading, in_report=True), **values)
             draft.write_text(page, encoding="utf-8")
 
-    def _reasons_for(self, mistakes: Sequence[tuple[GradedDeal, GradedChoice]]) -> wording.MistakeReasons:
-        """They are found once. An interrupt costs those not yet found, and never the review."""
-        from manille.engine.runner import keep_results
-        from manille.reviews.grading import reasons_against
+    def _explained(self) -> GradedRows:
+        """The lessons are found once, when they are first needed."""
+        from manille.reviews.grading import with_lessons
 
-        def explain(mistake: tuple[GradedDeal, GradedChoice]) -> dict[tuple[int, int], list[str]]:
-            deal, decision = mistake
-            return {(deal.number, decision.step): reasons_against(deal.deal, decision, self._grading.settings)}
-
-        wanted = [(deal, decision) for deal, decision in mistakes if (deal.number, decision.step) not in self._reasons]
-        with contextlib.suppress(KeyboardInterrupt):
-            keep_results(
-                say("Finding the reasons"), explain, wanted, self._grading.settings.threads, self._reasons.update
-            )
-        return self._reasons
+        self._grading = with_lessons(self._grading)
+        return self._grading
 
     def _screen(self) -> Screen:
-        return review_screen(self._grading, self._reasons_for(self._grading.mistakes[: wording.MISTAKES_SHOWN]))
+        return review_screen(self._explained())
 
 
 def review_result(graded: Review, *, as_data: bool) -> CommandResult:
-    """For the command line. Only one form is made: the screen needs reasons, and the rows need much memory."""
+    """For the command line. Only one form is made: the rows need much memory."""
     if not as_data:
         return CommandResult(graded._screen(), {})
-    rows = decision_rows(graded._grading) or [dict.fromkeys(DECISION_COLUMNS)]
-    return CommandResult([], review_record(graded._grading), [row | {"format": FORMAT} for row in rows])
+    grading = graded._explained()
+    rows = decision_rows(grading) or [dict.fromkeys(DECISION_COLUMNS)]
+    return CommandResult([], review_record(grading), [row | {"format": FORMAT} for row in rows])
 
 
 def review_of(source: DealsToReview, settings: Settings) -> Review:

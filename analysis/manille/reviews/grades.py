@@ -1,14 +1,16 @@
 """The grades of a deal's decisions, as plain data."""
 
 import collections
+import itertools
 import json
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from manille.advice.coach.lesson import Lesson
 from manille.advice.findings import Cost
 from manille.advice.settings import Settings
 from manille.deals.table import RecordedDeal
@@ -25,6 +27,7 @@ SCALE = {marked("blunder"): 5.0, marked("mistake"): 2.0, marked("inaccuracy"): 0
 _MARKS = dict(zip(SCALE, ("??", "?", "?!"), strict=True))
 GOOD, LUCKY, UNLUCKY = marked("good"), marked("lucky"), marked("unlucky")
 INTERRUPTED = marked("Interrupted before this row was graded.")
+FEW_DEALS = 5
 YARDSTICKS = Path(__file__).with_name("yardsticks.json")
 
 
@@ -36,6 +39,7 @@ class GradedChoice(NamedTuple):
     choice: str
     cost: Cost
     hindsight: int | None = None  # the points that a card lost with all four hands open
+    lesson: Lesson | None = None  # for a wrong choice, once it has been explained
 
     @classmethod
     def of(cls, question: Question, choice: str, cost: Cost) -> "GradedChoice":
@@ -67,6 +71,11 @@ class GradedChoice(NamedTuple):
         return UNLUCKY if self.hindsight else LUCKY
 
 
+def total_cost(choices: Iterable[GradedChoice]) -> Estimate:
+    costs = [choice.cost.points for choice in choices]
+    return Estimate(math.fsum(cost.value for cost in costs), math.hypot(*(cost.error for cost in costs)))
+
+
 class Par(NamedTuple):
     """What simulated players score for the declarers with a deal's four hands, when they bid them afresh."""
 
@@ -77,7 +86,7 @@ class Par(NamedTuple):
 
 @dataclass(frozen=True)
 class GradedDeal:
-    """A recorded deal with the grade of each choice in it that had an alternative, and its par."""
+    """A recorded deal with the grade of each real choice in it, and what simulated players score with its hands."""
 
     number: int  # from 1, in the order of the table
     record: RecordedDeal
@@ -95,6 +104,19 @@ class GradedDeal:
     def player(self, seat: int) -> str:
         return (self.record.players or SEATS)[seat]
 
+    def lost_by(self, side: int) -> Estimate:
+        """What all the choices of the declarers (0) or the defenders (1) cost them."""
+        return total_cost(decision for decision in self.decisions if decision.seat % 2 == side)
+
+    @property
+    def luck(self) -> Estimate | None:
+        """The part of the declarers' result that neither par nor the two sides' errors explain."""
+        if self.par is None or self.deal.result is None:
+            return None
+        declarers, defenders = self.lost_by(0), self.lost_by(1)
+        expected = self.par.score.value - declarers.value + defenders.value
+        return Estimate(self.deal.result - expected, math.hypot(self.par.score.error, declarers.error, defenders.error))
+
     def trick_of(self, decision: GradedChoice) -> int | None:
         return (decision.step - len(self.deal.auction.calls)) // len(SEATS) + 1 if decision.is_card else None
 
@@ -109,13 +131,16 @@ class Losses(NamedTuple):
     cards: Estimate | None
 
 
-def _points_a_deal(deals: Sequence[Sequence[GradedChoice]]) -> Estimate | None:
-    """Its interval is that between deals, which counts the sampling too; or the sampling's alone, if that is wider."""
+def points_a_deal(deals: Sequence[Sequence[GradedChoice]]) -> Estimate | None:
+    """Its interval is that between deals, which counts the sampling too; or the sampling's alone, if that is wider.
+
+    A few deals say nothing of a player's others. Then it is the rate in those deals, with the sampling's interval.
+    """
     if not deals:
         return None
     lost = [math.fsum(each.cost.points.value for each in deal) for deal in deals]
     sampling = math.hypot(*(each.cost.points.error for deal in deals for each in deal)) / len(deals)
-    between = quantile_95(len(lost)) * statistics.stdev(lost) / math.sqrt(len(lost)) if lost[1:] else 0
+    between = quantile_95(len(lost)) * statistics.stdev(lost) / math.sqrt(len(lost)) if len(lost) >= FEW_DEALS else 0
     return Estimate(statistics.fmean(lost), max(between, sampling))
 
 
@@ -130,7 +155,26 @@ def losses_of(deals: Sequence[tuple[GradedDeal, Sequence[GradedChoice]]]) -> Los
         if len(graded.deal.played) >= PACK_SIZE - len(SEATS):
             played.append([each for each in choices if each.is_card])
     wrong = [each.is_wrong for _, choices in deals for each in choices]
-    return Losses(len(deals), len(wrong), sum(wrong), _points_a_deal(bid), _points_a_deal(played))
+    return Losses(len(deals), len(wrong), sum(wrong), points_a_deal(bid), points_a_deal(played))
+
+
+class Weakness(NamedTuple):
+    """One theme of one player's mistakes: how often he made them, and the points that they cost him a deal."""
+
+    player: str
+    theme: str
+    times: int
+    cost: Estimate
+
+
+def weaknesses_of(player: str, deals: Sequence[Sequence[GradedChoice]]) -> list[Weakness]:
+    """From his choices in each of his deals, costliest theme first."""
+    found = []
+    for theme in dict.fromkeys(each.lesson.theme for deal in deals for each in deal if each.lesson):
+        made = [[each for each in deal if each.lesson and each.lesson.theme == theme] for deal in deals]
+        if theme and (cost := points_a_deal(made)):
+            found.append(Weakness(player, theme, sum(map(len, made)), cost))
+    return sorted(found, key=lambda weakness: -weakness.cost.value)
 
 
 @dataclass(frozen=True)
@@ -165,6 +209,12 @@ class GradedRows:
                     (deal, [decision for decision in deal.decisions if decision.seat == seat])
                 )
         return found
+
+    @property
+    def weaknesses(self) -> list[Weakness]:
+        """Every player's, costliest first."""
+        each = (weaknesses_of(name, [choices for _, choices in deals]) for name, deals in self.by_player().items())
+        return sorted(itertools.chain(*each), key=lambda weakness: -weakness.cost.value)
 
     @property
     def players(self) -> dict[str, Losses]:

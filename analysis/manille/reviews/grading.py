@@ -1,12 +1,13 @@
 """Grading choices and whole deals. A cost is worked out from a `Question`, which holds only what its seat could see."""
 
+import contextlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from manille.advice.explaining.second_look import reasons_between
-from manille.advice.explaining.wording import sentences
+from manille.advice.coach.coaching import lesson_against
+from manille.advice.coach.lesson import Lesson
 from manille.advice.findings import Cost
 from manille.advice.running import fit_beforehand, models_for, simulation
 from manille.advice.settings import Settings
@@ -25,7 +26,7 @@ from manille.game.cards import side_sign
 from manille.game.deal import DealState
 from manille.game.equal_cards import lowest_equals
 from manille.game.question import Question
-from manille.reviews.grades import GradedChoice, GradedDeal, Par
+from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows, Par
 from manille.storage.sheets import RowLabel
 from manille.text.language import say
 
@@ -44,10 +45,9 @@ def grade_choice(question: Question, choice: str, settings: Settings) -> GradedC
     return GradedChoice.of(question, choice, search_cost(question, choice, settings).cost)
 
 
-def reasons_against(deal: DealState, graded: GradedChoice, settings: Settings) -> list[str]:
-    """Why a choice was a mistake, in words."""
-    question, cost = deal.at(graded.step).question(), graded.cost
-    return sentences(reasons_between(question, settings, cost.best, graded.choice, bool(cost.point_worth)), question)
+def lesson_for(deal: DealState, graded: GradedChoice, settings: Settings) -> Lesson:
+    """Why a choice was wrong. Its cost is left out, since every screen gives that with the grade."""
+    return lesson_against(deal.at(graded.step).question(), settings, graded.cost.best, graded.choice, with_cost=False)
 
 
 def par_of(deal: DealState, seed: int) -> Par:
@@ -96,3 +96,22 @@ def grade_deals(rows: Mapping[RowLabel, RecordedDeal | str], settings: Settings)
     graded: list[GradedDeal] = []
     keep_results(say("Reviewing deals"), grade, records, settings.threads, graded.append)
     return tuple(graded)
+
+
+def with_lessons(grading: GradedRows) -> GradedRows:
+    """With a lesson for each wrong choice that lacks one. An interrupt costs those not yet found, and nothing else."""
+    wanted = [(deal, decision) for deal, decision in grading.mistakes if not decision.lesson]
+    lessons: list[Lesson] = []
+
+    def explain(mistake: tuple[GradedDeal, GradedChoice]) -> Lesson:
+        return lesson_for(mistake[0].deal, mistake[1], grading.settings)
+
+    with contextlib.suppress(KeyboardInterrupt):
+        keep_results(say("Finding the reasons"), explain, wanted, grading.settings.threads, lessons.append)
+    found = {(deal.number, each.step): lesson for (deal, each), lesson in zip(wanted, lessons, strict=False)}
+
+    def explained(deal: GradedDeal) -> GradedDeal:
+        decisions = (each._replace(lesson=found.get((deal.number, each.step), each.lesson)) for each in deal.decisions)
+        return replace(deal, decisions=tuple(decisions))
+
+    return replace(grading, deals=tuple(map(explained, grading.deals)))

@@ -3,10 +3,10 @@
 from manille.advice.records import cost_cells
 from manille.deals.table import RecordedDeal, record_row
 from manille.engine.estimate import with_errors
-from manille.game.cards import CONTRACTS, SEATS
+from manille.game.cards import CONTRACTS, SEATS, dotted
 from manille.game.deal import dealt
 from manille.game.rules import Rules
-from manille.reviews.grades import INTERRUPTED, GradedRows
+from manille.reviews.grades import INTERRUPTED, GradedDeal, GradedRows
 from manille.text.language import say
 
 DECISION_COLUMNS = (
@@ -21,7 +21,12 @@ DECISION_COLUMNS = (
     "grade",
     "hindsight",
     "luck",
+    "hand",
+    "theme",
+    "why",
 )
+THEME_COLUMNS = ("player", "theme", "count", "cost", "cost_error")
+SPLIT_COLUMNS = tuple(with_errors(par=None, declarers_lost=None, defenders_lost=None, luck=None))
 PLAYER_COLUMNS = ("player", "deals", "decisions", "mistakes", "calls", "calls_error", "cards", "cards_error")
 
 
@@ -37,9 +42,16 @@ def decision_rows(grading: GradedRows) -> list[dict[str, object]]:
             **cost_cells(decision.cost, deal.deal.standing.score is not None),
         }
         | {"grade": decision.grade, "hindsight": decision.hindsight, "luck": decision.luck}
+        | {"hand": dotted(deal.deal.held_at(decision.step, decision.seat))}
+        | ({"theme": decision.lesson.theme, "why": str(decision.lesson)} if decision.lesson else {})
         for deal in grading.deals
         for decision in deal.decisions
     ]
+
+
+def _split(deal: GradedDeal | None) -> dict[str, float | None]:
+    lost = (deal.lost_by(0), deal.lost_by(1)) if deal else (None, None)
+    return with_errors(declarers_lost=lost[0], defenders_lost=lost[1], luck=deal.luck if deal else None)
 
 
 def deal_rows(grading: GradedRows) -> list[dict[str, object]]:
@@ -51,7 +63,8 @@ def deal_rows(grading: GradedRows) -> list[dict[str, object]]:
         problem = record if isinstance(record, str) else None if number in graded else say(INTERRUPTED)
         cells = blank if isinstance(record, str) else record_row(record)
         of_par = with_errors(par=par and par.score) | {"par_contract": par and CONTRACTS[par.auction.contract or 0]}
-        rows.append({"deal": number, "row": row, **cells, **of_par, "problem": problem})
+        split = _split(graded.get(number))
+        rows.append({"deal": number, "row": row, **cells, **of_par, "problem": problem, **split})
     return rows
 
 
@@ -62,12 +75,17 @@ def player_rows(grading: GradedRows) -> list[dict[str, object]]:
     ]
 
 
+def theme_rows(grading: GradedRows) -> list[dict[str, object]]:
+    return [dict(zip(THEME_COLUMNS, (*names, *cost), strict=True)) for *names, cost in grading.weaknesses]
+
+
 def review_record(grading: GradedRows) -> dict[str, object]:
     return {
         "play": grading.settings.play,
         "seed": grading.settings.seed,
         "complete": grading.complete,
         "players": player_rows(grading),
+        "themes": theme_rows(grading),
         "deals": deal_rows(grading),
         "decisions": decision_rows(grading),
     }

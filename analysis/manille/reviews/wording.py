@@ -1,10 +1,10 @@
 """A review of deals in words, for the terminal, the notebook and the page alike."""
 
-import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
+from manille.advice.coach.sentences import Points
+from manille.advice.coach.themes import OTHER, TITLES
 from manille.advice.displays.wording import effort
-from manille.advice.explaining.wording import doing
 from manille.advice.findings import Cost
 from manille.advice.settings import Settings
 from manille.display.screen import Grid
@@ -13,6 +13,7 @@ from manille.display.words import (
     contract_line,
     contract_text,
     deals_text,
+    doing,
     hand_text,
     how_it_ended,
     partial_result,
@@ -26,7 +27,18 @@ from manille.engine.estimate import Estimate
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
 from manille.game.cards import SEATS, Card
 from manille.game.rules import Rules
-from manille.reviews.grades import LUCKY, SCALE, UNLUCKY, GradedChoice, GradedDeal, GradedRows, Losses, Par, yardsticks
+from manille.reviews.grades import (
+    LUCKY,
+    SCALE,
+    UNLUCKY,
+    GradedChoice,
+    GradedDeal,
+    GradedRows,
+    Losses,
+    Par,
+    total_cost,
+    yardsticks,
+)
 from manille.text.language import figure, marked, say, terms, translated
 
 COST_AT_A_SCORE = marked(
@@ -35,12 +47,9 @@ COST_AT_A_SCORE = marked(
 )
 _DID = {PASS: marked("{who} passed"), COINCHE: marked("{who} coinched"), SURCOINCHE: marked("{who} surcoinched")}
 _UNLUCKY_SHOWN = 3
-MISTAKES_SHOWN, DEALS_SHOWN = 5, 30
+MISTAKES_SHOWN, THEMES_SHOWN, DEALS_SHOWN = 5, 2, 30
 # Par names its contract without a share when the simulated players bid it this often.
 _NEARLY_ALWAYS = 0.95
-
-# The sentences that explain each mistake, by its deal's number and its step.
-MistakeReasons = Mapping[tuple[int, int], list[str]]
 
 
 def player_name(name: str) -> str:
@@ -63,9 +72,16 @@ def what_he_did(who: str, choice: str) -> str:
     return say(_DID.get(choice, other), who=who, choice=choice)
 
 
+def cost_text(cost: Cost) -> str:
+    """As a person would say it. The tables have its interval."""
+    points = str(Points(*cost.points))
+    return (
+        say("{words}, or {manche:.1%} of the manche", words=points, manche=cost.manche.value) if cost.manche else points
+    )
+
+
 def what_was_better(cost: Cost) -> str:
-    words = say("{best} was better by {cost:.1f} points", best=doing(cost.best), cost=cost.points)
-    return say("{words}, or {manche:.1%} of the manche", words=words, manche=cost.manche) if cost.manche else words
+    return say("{best} was better by {amount}", best=doing(cost.best), amount=cost_text(cost))
 
 
 def mistake_line(deal: GradedDeal, decision: GradedChoice, with_deal: bool = True) -> str:
@@ -87,9 +103,13 @@ def _what_he_saw(deal: GradedDeal, decision: GradedChoice) -> str:
     return f"{hand} {contract_line(state.auction)} {table}"
 
 
-def mistake_details(deal: GradedDeal, decision: GradedChoice, reasons: MistakeReasons) -> list[str]:
+def mistake_details(deal: GradedDeal, decision: GradedChoice) -> list[str]:
     """What follows a mistake's own line: what the player saw, why he was wrong, and how the cards lay."""
-    return [_what_he_saw(deal, decision), *reasons.get((deal.number, decision.step), []), *hindsight_lines(decision)]
+    return [
+        _what_he_saw(deal, decision),
+        *([str(decision.lesson)] if decision.lesson else []),
+        *hindsight_lines(decision),
+    ]
 
 
 def hindsight_lines(decision: GradedChoice) -> list[str]:
@@ -115,7 +135,7 @@ def unlucky_lines(deals: Iterable[GradedDeal], with_deal: bool = True) -> list[s
 
 
 def headline(grading: GradedRows) -> str:
-    costs = [decision.cost.points for _, decision in grading.mistakes]
+    costs = [decision for _, decision in grading.mistakes]
     return say(
         "{deals} {deals:|deal|deals} and {decisions:,} {decisions:|decision|decisions}: "
         "{count:,} {count:|was|were} wrong, at a cost of {cost:,.1f} points."
@@ -124,7 +144,7 @@ def headline(grading: GradedRows) -> str:
         deals=len(grading.deals),
         decisions=sum(len(deal.decisions) for deal in grading.deals),
         count=len(costs),
-        cost=Estimate(math.fsum(cost.value for cost in costs), math.hypot(*(cost.error for cost in costs))),
+        cost=total_cost(costs),
     )
 
 
@@ -138,8 +158,12 @@ def warnings(grading: GradedRows) -> list[str]:
     return lines
 
 
+def rate_text(rate: Estimate | None) -> str:
+    return figure("{:.1f}", rate) if rate else "–"
+
+
 def _rates(lost: Losses) -> list[str]:
-    return [figure("{:.1f}", rate) if rate else "–" for rate in (lost.calls, lost.cards)]
+    return [rate_text(lost.calls), rate_text(lost.cards)]
 
 
 def yardsticks_grid() -> Grid:
@@ -156,6 +180,15 @@ def players_grid(grading: GradedRows) -> Grid:
     return Grid([*headings, say("wrong")], rows + [[*row, ""] for row in simulated])
 
 
+def themes_grid(grading: GradedRows) -> Grid:
+    """Each player's costliest themes."""
+    rows, named = [], [weakness for weakness in grading.weaknesses if weakness.theme != OTHER]
+    for name in grading.players:
+        for place, (_, theme, times, cost) in enumerate([each for each in named if each.player == name][:THEMES_SHOWN]):
+            rows.append([player_name(name) * (not place), say(TITLES[theme]), str(times), rate_text(cost)])
+    return Grid([say("player"), say("idea"), say("times"), say("points a deal")], rows, text_columns=2)
+
+
 def _par_contract(par: Par) -> str:
     return contract_text(par.auction) + (f" ({percent(par.chance)})" if par.chance < _NEARLY_ALWAYS else "")
 
@@ -170,6 +203,14 @@ def deal_story(graded: GradedDeal) -> list[str]:
     if par := graded.par:
         message = marked("Par for the declarers is {par:+z.1f}, with the simulated players' contract: {contract}.")
         lines.append(say(message, par=par.score, contract=_par_contract(par)))
+    if luck := graded.luck:
+        message = marked(
+            "Their errors cost the declarers {declarers:.0f} and the defenders {defenders:.0f}. "
+            "The rest, {luck:+z.0f} for the declarers, is luck."
+        )
+        lines.append(
+            say(message, declarers=graded.lost_by(0).value, defenders=graded.lost_by(1).value, luck=luck.value)
+        )
     return [" ".join(lines)]
 
 
@@ -185,6 +226,16 @@ def deals_grid(grading: GradedRows) -> Grid:
         par = [figure("{:+z.1f}", graded.par.score), _par_contract(graded.par)] if graded.par else ["", ""]
         rows.append([str(graded.number), contract_text(graded.deal.auction), result, *par])
     return Grid([say("deal"), say("contract"), say("result"), say("par"), say("par's contract")], rows, text_columns=2)
+
+
+def luck_grid(grading: GradedRows) -> Grid:
+    """Each result, split into par, the two sides' errors and luck."""
+    rows = [
+        [str(graded.number), *(figure("{:.1f}", graded.lost_by(side)) for side in (0, 1)), figure("{:+z.1f}", luck)]
+        for graded in grading.deals[:DEALS_SHOWN]
+        if (luck := graded.luck)
+    ]
+    return Grid([say("deal"), say("declarers lost"), say("defenders lost"), say("declarers' luck")], rows)
 
 
 def scale_line() -> str:

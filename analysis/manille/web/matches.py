@@ -13,11 +13,12 @@ from manille.game.deal import DealState, dealt, shuffled_pack
 from manille.game.match import Match
 from manille.game.players import BEGINNER, Player
 from manille.game.standing import for_seat
+from manille.practice.kinds import kind_of
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import SCALE, GradedChoice
 from manille.reviews.grading import grade_choice
 from manille.text.errors import SettingError
-from manille.web.problems import add_problem, kind_of
+from manille.web.problems import add_problem
 from manille.web.scene import checked_move
 from manille.web.store import Store
 
@@ -133,7 +134,9 @@ def _judge(store: Store, now: StoredMatch) -> None:
 
     def note() -> None:
         if not store.all("SELECT 1 FROM costs WHERE deal = ? AND step = ?", now.deal_id, step):
-            store.insert("costs", deal=now.deal_id, step=step, kind=kind_of(before), points=cost.points.value)
+            store.insert(
+                "costs", deal=now.deal_id, step=step, kind=kind_of(before.question()), points=cost.points.value
+            )
             if is_mistake:
                 add_problem(store, before, own=True)
 

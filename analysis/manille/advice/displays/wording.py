@@ -67,30 +67,19 @@ def points_text(option: Option) -> str:
     return figure("{:+z.2f} ± {:.2f}", option.value, option.error)
 
 
+def action(choice: str) -> str:
+    """A choice as advice."""
+    if choice in CONTRACTS:
+        return say("Name {contract}", contract=choice)
+    return say(_ADVICE.get(choice, marked("Play {card}")), card=choice)
+
+
 def verdict(findings: Findings) -> str:
+    """Its figures are in the table."""
     best, *others = findings.options
-    worth = say("{value} points", value=points_text(best))
-    if best.manche is not None:
-        worth = say("{chance} to win the manche", chance=chance_text(best.manche, best.manche_error))
     if len(level := findings.level_with_best) > 1:
-        choices = in_words([terms(option.choice) for option in level])
-        return say("A tie between {choices}: about {worth}.", choices=choices, worth=worth)
-    if best.choice in CONTRACTS:
-        action = say("Name {contract}", contract=best.choice)
-    else:
-        action = say(_ADVICE.get(best.choice, marked("Play {card}")), card=best.choice)
-    if not others:
-        return say("{action}, your only legal card: {worth}.", action=action, worth=worth)
-    return say(
-        "{action}: {worth}, {gap:.2f} more than {other}."
-        if others[0].manche is None
-        else "{action}: {worth}, against {chance:.2%} for {other}.",
-        action=action,
-        worth=worth,
-        other=others[0].choice,
-        gap=others[0].gap,
-        chance=others[0].manche,
-    )
+        return say("A tie between {choices}.", choices=in_words([terms(option.choice) for option in level]))
+    return f"{action(best.choice)}." if others else say("{action}, your only legal card.", action=action(best.choice))
 
 
 def disagreement(findings: Findings) -> list[str]:

@@ -7,17 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.advice.findings import Findings
+from manille.advice.study.play_outs import played_line
 from manille.advice.study.simulation import Simulation, deal_by_deal
 from manille.advice.study.stakes import MANCHE, VALUE, goal
 from manille.engine.arrays import suit_lengths, suit_strengths
 from manille.engine.estimate import MIN_DEALS, Estimate
 from manille.engine.posterior import Deals
-from manille.engine.referee import play_card_by_card
-from manille.engine.table import table_at
 from manille.engine.tally import Tally
-from manille.game.cards import NO_TRUMP, SEATS, SUITS, partner
+from manille.game.cards import NO_TRUMP, SUITS, partner
 from manille.game.deal import DealState
-from manille.game.history import replay
 from manille.kernels.arrays import Array
 
 # The share of deals that go worse than each example.
@@ -117,8 +115,4 @@ class Breakdown:
         shares = deals.weights[worst_first].cumsum() / deals.weights.sum()
         number = worst_first[np.searchsorted(shares, EXAMPLES[example])]
         deal = deals.part(slice(number, number + 1))
-        history = self.simulation.play_outs.start_of_play(best, deal)
-        table = table_at(history, deal.hands, deal.tie_breaks)
-        play_card_by_card([self.simulation.play_outs.player] * len(SEATS), table)
-        history = replay(history.auction, table.cards_played(0))
-        return DealState(tuple(deal.hands[:, 0].tolist()), history.auction, history, self.findings.question.standing)
+        return played_line(self.simulation.play_outs, best, deal, self.findings.question.standing)

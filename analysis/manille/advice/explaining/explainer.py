@@ -8,11 +8,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from manille.advice import running
+from manille.advice.coach.explanation import Explanation
 from manille.advice.displays.charts import colours_of, plot_choices
 from manille.advice.displays.screen import analysis_screen
 from manille.advice.explaining import charts, flips
 from manille.advice.explaining.breakdown import EXAMPLES, Breakdown
 from manille.advice.explaining.insight import Insight
+from manille.advice.explaining.wording import what_it_turns_on
 from manille.advice.findings import Findings
 from manille.advice.settings import MAX_SAMPLE, Settings
 from manille.advice.study.simulation import deal_by_deal
@@ -107,7 +109,7 @@ class Explainer:
         frame.attrs = {"after": str(deal.auction), "story": story}
         return frame
 
-    def page(self, insight: Insight | None) -> str:
+    def page(self, insight: Insight | None, example: Explanation) -> str:
         is_call = self._findings.question.history is None
         kinds = ("spread", "split", "convergence", *(["scores"] if is_call else []))
         drawn = {"choices": plot_choices(self._findings, None)} | {kind: self.plot(kind, None) for kind in kinds}
@@ -117,6 +119,8 @@ class Explainer:
             "advice/report.html",
             findings=self._findings,
             screen=analysis_screen(self._findings, insight),
+            example=example if example.theme else None,
+            facts=what_it_turns_on(self._findings, insight) if insight and insight.lesson else [],
             charts={kind: picture_of(ax) for kind, ax in drawn.items()},
             flips=found,
             flips_shown=self._flips_grid(found[:_FLIPS_SHOWN]),

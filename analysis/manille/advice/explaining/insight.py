@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from manille.advice.coach.lesson import Lesson
 from manille.advice.findings import Cost
 from manille.engine.estimate import Estimate
 from manille.game.facts import Fact
@@ -40,10 +41,11 @@ class Reasons:
 
 @dataclass(frozen=True)
 class Insight:
-    """What explains a verdict: its reasons, and what the advised choice would cost among other kinds of player."""
+    """What explains a verdict: the coach's lesson, the facts that it turns on, and how it fares at other tables."""
 
     reasons: Reasons | None = None  # None without a rival
     other_tables: dict[str, Cost] = field(default_factory=dict)  # by `OTHER_TABLES`
+    lesson: Lesson | None = None  # None in a file from before there were lessons
 
 
 # Where a verdict is tried again.

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from manille.advice.coach.coaching import lesson_of
 from manille.advice.explaining.insight import OTHER_TABLES, Insight, Reasons
 from manille.advice.explaining.reasons import reasons_for
-from manille.advice.findings import NEAR_TIE, SAME_CHANCE, Cost, Findings
+from manille.advice.findings import SAME_CHANCE, Cost, Findings
 from manille.advice.running import analyse_quietly, simulation
 from manille.advice.settings import Settings
 from manille.advice.study.costs import CostSearch
@@ -17,21 +18,19 @@ from manille.game.players import Seating
 from manille.game.question import Question
 from manille.game.styles import STYLES
 
-_DEALS_FOR_REASONS, _DEALS_WITH_A_FUNCTION = 15_360, 1_920
 _OPINION_PRECISION = 0.4
 
 
-def _quick(settings: Settings) -> Settings:
-    deals = _DEALS_WITH_A_FUNCTION if any(map(callable, settings.players.styles)) else _DEALS_FOR_REASONS
-    return replace(settings.with_fast_play(), deals=deals, precision=None, threads=1)
-
-
-def reasons_between(question: Question, settings: Settings, best: str, rival: str, by_manche: bool) -> Reasons:
-    return reasons_for(simulation(question, _quick(settings)), best, rival, by_manche)
+def _reasons(findings: Findings) -> Reasons | None:
+    if (rival := findings.rival) is None:
+        return None
+    ready = simulation(findings.question, findings.settings.for_a_second_look())
+    # Where the manche can't tell them apart, the points have decided.
+    return reasons_for(ready, findings.options[0].choice, rival.choice, by_manche=rival.manche_gap > SAME_CHANCE)
 
 
 def _at_other_table(findings: Findings, table: str) -> Cost:
-    settings = replace(_quick(findings.settings), precision=_OPINION_PRECISION)
+    settings = replace(findings.settings.for_a_second_look(), precision=_OPINION_PRECISION)
     if table in STYLES:
         own_seat = findings.question.seat
         styles = [table if (seat - own_seat) % 2 else style for seat, style in enumerate(settings.players.styles)]
@@ -41,25 +40,13 @@ def _at_other_table(findings: Findings, table: str) -> Cost:
     return CostSearch(simulation(findings.question, settings), findings.options[0].choice).cost
 
 
-def insight_into(findings: Findings, made: str | None = None) -> Insight:
-    """Once a worse choice has been `made`, the reasons are against that one, and not against the runner-up."""
-    best, rival = findings.options[0], findings.rival
-    # At a score, a choice that ties for the manche can still lose points.
-    if made and (not (chosen := findings.option(made)).ties_with_best or chosen.gap > max(chosen.gap_error, NEAR_TIE)):
-        rival = chosen
-
-    def reasons() -> Reasons | None:
-        if rival is None:
-            return None
-        # Where the manche can't tell them apart, the points have decided.
-        by_manche = rival.manche_gap > SAME_CHANCE
-        return reasons_between(findings.question, findings.settings, best.choice, rival.choice, by_manche)
-
-    jobs: list[Callable[[], Any]] = [reasons]
+def insight_into(findings: Findings, made: str | None = None, *, with_reasons: bool = True) -> Insight:
+    """Once a choice has been `made`, the lesson is about that one. Only tables and reports show the reasons."""
+    jobs: list[Callable[[], Any]] = [lambda: lesson_of(findings, made), lambda: with_reasons and _reasons(findings)]
     jobs += [functools.partial(_at_other_table, findings, table) for table in OTHER_TABLES]
     with in_order(operator.call, jobs, findings.settings.threads) as results:
-        found, *costs = results
-    return Insight(found, dict(zip(OTHER_TABLES, costs, strict=True)))
+        lesson, reasons, *costs = results
+    return Insight(reasons or None, dict(zip(OTHER_TABLES, costs, strict=True)), lesson)
 
 
 # An answer comes at once, and then again from more and more deals.
@@ -71,4 +58,4 @@ STEADY_DEALS = 23_040
 def quick_answer(question: Question, deals: int = STEADY_DEALS, made: str | None = None) -> tuple[Findings, Insight]:
     """On the calling thread. `made` is the choice that was really made, if there was one."""
     findings = analyse_quietly(question, Settings(deals=deals))
-    return findings, insight_into(findings, made)
+    return findings, insight_into(findings, made, with_reasons=False)

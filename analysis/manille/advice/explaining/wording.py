@@ -1,34 +1,29 @@
 """Reasons and second opinions, in a card player's words."""
 
+from manille.advice.coach.lesson import Lesson
+from manille.advice.coach.sentences import Points
+from manille.advice.coach.themes import OTHER
 from manille.advice.displays.wording import disagreement
 from manille.advice.explaining.insight import OTHER_TABLES, Insight, Reason, Reasons
-from manille.advice.findings import NEAR_TIE, TRUMPS_HELD, Findings
-from manille.display.words import seat_name
+from manille.advice.findings import NEAR_TIE, TRUMPS_HELD, Cost, Findings
+from manille.display.words import doing, seat_name
 from manille.engine.estimate import Estimate
-from manille.game.auction import COINCHE, PASS, SURCOINCHE
-from manille.game.cards import CONTRACTS, cards_in, partner, suit_cards
+from manille.game.auction import PASS
+from manille.game.cards import cards_in, partner, suit_cards
 from manille.game.facts import Fact
 from manille.game.question import Question
 from manille.models.registry import DEFAULT_PLAY, is_fast
-from manille.text.language import marked, say, terms
+from manille.text.language import ENGLISH, current_language, marked, say
 
 _MOST_SENTENCES = 3
 # Less than these is no news: in the chance of a trick, in its points, in trumps held, and in a second opinion's cost.
 _TRICK_CHANCE, _TRICK_POINTS, _TRUMPS, _OTHER_TABLE_POINTS = 0.2, 0.5, 0.75, 0.3
-_DOING = {PASS: marked("passing"), COINCHE: marked("coinching"), SURCOINCHE: marked("surcoinching")}
 _CARDS_OF = (
     marked("{count:|spade|spades}"),
     marked("{count:|heart|hearts}"),
     marked("{count:|diamond|diamonds}"),
     marked("{count:|club|clubs}"),
 )
-
-
-def doing(choice: str) -> str:
-    """A choice as the subject of a sentence."""
-    if choice in CONTRACTS:
-        return say("naming {contract}", contract=choice)
-    return say(_DOING[choice]) if choice in _DOING else terms(choice)
 
 
 def _who(seat: int, question: Question) -> str:
@@ -111,7 +106,7 @@ def _trick_sentences(reasons: Reasons) -> list[str]:
     ]
 
 
-def sentences(reasons: Reasons, question: Question) -> list[str]:
+def _sentences(reasons: Reasons, question: Question) -> list[str]:
     facts = [_fact_sentence(reason, reasons, question, not place) for place, reason in enumerate(reasons.facts[:2])]
     return [*_trick_sentences(reasons), *facts]
 
@@ -130,25 +125,39 @@ def _what_the_calls_tell(findings: Findings) -> list[str]:
     return [say(message, who=_who(clue.seat, question), count=clue.average.value, usual=clue.by_chance)]
 
 
-def why(findings: Findings, insight: Insight | None) -> list[str]:
-    """Without an insight, only what the analysis itself shows."""
-    lines = disagreement(findings)
-    if insight and insight.reasons:
-        lines += [*sentences(insight.reasons, findings.question), *_what_the_calls_tell(findings)]
-        del lines[_MOST_SENTENCES:]
-        if lines and not is_fast(findings.settings.play):
-            lines.append(say("These reasons come from a table that plays like {play}.", play=DEFAULT_PLAY))
+def what_it_turns_on(findings: Findings, insight: Insight | None) -> list[str]:
+    """The facts about the hidden hands that move the gap most."""
+    if not (insight and insight.reasons):
+        return []
+    lines = [*_sentences(insight.reasons, findings.question), *_what_the_calls_tell(findings)][:_MOST_SENTENCES]
+    if lines and not is_fast(findings.settings.play):
+        lines.append(say("These reasons come from a table that plays like {play}.", play=DEFAULT_PLAY))
     return lines
+
+
+def lesson_in(findings: Findings, insight: Insight) -> Lesson:
+    """A file from before there were lessons says what it did then, since it may not be possible to play it again."""
+    if insight.lesson:
+        return insight.lesson
+    rival = findings.rival or findings.options[0]
+    cost = Cost(findings.options[0].choice, Estimate(max(rival.gap, 0.0), rival.gap_error), 0)
+    text = " ".join(what_it_turns_on(findings, insight))
+    return Lesson(rival.choice, cost, OTHER if rival.is_worse else None, {ENGLISH: text, current_language(): text})
+
+
+def why(findings: Findings, insight: Insight | None) -> list[str]:
+    lesson = str(lesson_in(findings, insight)) if insight else ""
+    return [*filter(None, [lesson]), *disagreement(findings)]
 
 
 def second_opinion(insight: Insight | None) -> list[str]:
     """One line, if the verdict changes at another table."""
     changes = [
         say(
-            "{where}, {choice} is better by {amount}",
+            "{where}, {choice} is better" if cost.manche else "{where}, {choice} is better by {amount}",
             where=say(OTHER_TABLES[table]),
             choice=doing(cost.best),
-            amount=_amount(cost.manche or cost.points, cost.manche is not None),
+            amount=Points(*cost.points),
         )
         for table, cost in (insight.other_tables if insight else {}).items()
         if cost.is_at_least(_OTHER_TABLE_POINTS)

@@ -13,6 +13,17 @@ _OUT_OF_THE_RUNNING = 1.5
 _WIDEST_SPREAD = 150
 
 
+def cost_of_gaps(best: str, points: Estimate, manche: tuple[Estimate, float] | None, worth: float) -> Cost:
+    """At a score, the chance of the manche that is lost; but plain points where the manche doesn't hang on it.
+
+    `manche` has the gap in that chance and the chance itself, and `worth` is what one point adds to it.
+    """
+    if manche and max(manche[0]) > manche_margin(manche[1]):
+        worth = max(worth, SAME_CHANCE)
+        return Cost(best, Estimate(max(manche[0].value, 0.0) / worth, manche[0].error / worth), worth)
+    return Cost(best, Estimate(max(points.value, 0.0), points.error), 0)
+
+
 class CostSearch:
     """Finds what the choice that a player made loses against the best one, on the calling thread.
 
@@ -22,7 +33,7 @@ class CostSearch:
     def __init__(self, simulation: Simulation, made: str | None) -> None:
         self._simulation, self._choices = simulation, simulation.question.choices
         self._made = None if made is None else self._choices.index(made)
-        self._worth = max(point_worth(simulation.payoffs), SAME_CHANCE)
+        self._worth = point_worth(simulation.payoffs)
         self._race = simulation.race(inline=True)
         self._race.run(self._until_gaps_are_precise)
         self.cost = self._cost_of_made()
@@ -34,13 +45,10 @@ class CostSearch:
         return max(merit, key=lambda choice: (merit[choice], choice == self._made, choice))
 
     def _cost(self, best: int, choice: int) -> Cost:
-        """At a score, the chance of the manche that is lost; but plain points where the manche doesn't hang on it."""
-        gap, worth = lead_of(self._race, best, choice), 0.0
+        manche = None
         if goal(self._simulation.question) == MANCHE:
-            manche = lead_of(self._race, best, choice, MANCHE)
-            if max(manche) > manche_margin(value_of(self._race, choice, MANCHE).value):
-                gap, worth = Estimate(manche.value / self._worth, manche.error / self._worth), self._worth
-        return Cost(self._choices[best], Estimate(max(gap.value, 0.0), gap.error), worth)
+            manche = lead_of(self._race, best, choice, MANCHE), value_of(self._race, choice, MANCHE).value
+        return cost_of_gaps(self._choices[best], lead_of(self._race, best, choice), manche, self._worth)
 
     def _gaps(self) -> dict[int, Estimate]:
         best = self._best

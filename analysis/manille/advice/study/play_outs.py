@@ -8,11 +8,13 @@ import numpy as np
 
 from manille.engine.players.player import CardPlayer
 from manille.engine.posterior import Deals
-from manille.engine.referee import finish
+from manille.engine.referee import finish, play_card_by_card
 from manille.engine.table import table_at
-from manille.game.cards import Card, bit
-from manille.game.history import History
+from manille.game.cards import SEATS, Card, bit
+from manille.game.deal import DealState
+from manille.game.history import History, replay
 from manille.game.score import DOUBLINGS
+from manille.game.standing import Standing
 from manille.kernels.arrays import Array
 from manille.kernels.sums import expect
 
@@ -22,6 +24,13 @@ class Outcomes(NamedTuple):
 
     outcomes: Array  # [choice, deal]: rows of the `score_table`
     doublings: Array  # [choice, doublings, deal]: the chance that the deal is undoubled, coinched or surcoinched
+
+    @classmethod
+    def of_cards(cls, outcomes: Sequence[Array], doublings: int) -> "Outcomes":
+        """Cards are played once the doubles are known."""
+        chances = np.zeros((len(outcomes), DOUBLINGS, len(outcomes[0])), np.float32)
+        chances[:, doublings] = 1
+        return cls(np.array(outcomes), chances)
 
     def values(self, payoffs: Array) -> Array:
         """[choice, deal]: `payoffs[outcome, doublings]`, averaged over the doubles."""
@@ -61,9 +70,15 @@ class CardPlayOuts:
             trial.play(bit(card))
             finish(self.player, trial)
             outcomes[card] = trial.outcomes()
-        doublings = np.zeros((len(choices), DOUBLINGS, table.size), np.float32)
-        doublings[:, self.history.auction.doublings] = 1
-        return Outcomes(np.array([outcomes[card] for card in cards]), doublings)
+        return Outcomes.of_cards([outcomes[card] for card in cards], self.history.auction.doublings)
 
     def start_of_play(self, choice: str, deal: Deals) -> History:
-        return self.history.then(self.lowest_equals[choice])
+        return self.history.then(Card(choice))
+
+
+def played_line(play_outs: PlayOuts, choice: str, deal: Deals, standing: Standing) -> DealState:
+    """One deal played to its end after a choice, with the likeliest doubles."""
+    history = play_outs.start_of_play(choice, deal)
+    play_card_by_card([play_outs.player] * len(SEATS), table := table_at(history, deal.hands, deal.tie_breaks))
+    history = replay(history.auction, table.cards_played(0))
+    return DealState(tuple(deal.hands[:, 0].tolist()), history.auction, history, standing)

@@ -16,12 +16,13 @@ from manille.engine.tally import mean_of
 from manille.game.auction import opening
 from manille.game.question import Question
 from manille.kernels.arrays import Array
+from manille.practice.kinds import KINDS
 from manille.reviews.grading import grade_choice
 from manille.reviews.wording import yardsticks_grid
 from manille.text.errors import IllegalError
 from manille.text.language import figure, say
 from manille.web.matches import GRADING
-from manille.web.problems import KINDS, next_problem
+from manille.web.problems import next_problem
 from manille.web.scene import checked_move, scene_of
 from manille.web.store import Store
 from manille.web.visits import PageRequest, route

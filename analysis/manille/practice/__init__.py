@@ -1,0 +1,1 @@
+"""Problems to practise on: finding them, and the sheet to print."""

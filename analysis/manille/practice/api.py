@@ -1,0 +1,64 @@
+"""Problems to solve."""
+
+from __future__ import annotations
+
+import functools
+import random
+from typing import TYPE_CHECKING
+
+from manille.advice.settings import DEFAULT_SEED, check_threads
+from manille.display.caller import Progress, Stop, frame_of, public
+from manille.game.rules import DEFAULT_PRESET
+from manille.practice.kinds import read_theme_and_kinds
+from manille.storage.rules_file import RulesLike, read_rules
+from manille.text.language import say
+from manille.text.numbers import check_seed, whole_number
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from manille.practice.finding import Problem
+
+MAX_PROBLEMS, DEFAULT_PROBLEMS = 1000, 12
+
+
+def found_problems(
+    count: int, theme: object, kind: object, seed: int, threads: int | None, rules: RulesLike
+) -> list[Problem]:
+    """After an interrupt, those that were found."""
+    count, asked = whole_number("count", count, 1, MAX_PROBLEMS), read_theme_and_kinds(theme, kind)
+    rng, threads, chosen = random.Random(check_seed(seed)), check_threads(threads), read_rules(rules)
+    from manille.advice.running import models_for
+    from manille.engine.runner import keep_results
+    from manille.practice.finding import find_problem, wanted_problems
+
+    # Models are fitted on all threads, before each problem is looked for on one.
+    (models := models_for(chosen, threads)).club()
+    models.styles((0, 0) if asked[0] == "score" else None)
+    found: list[Problem] = []
+    find = functools.partial(find_problem, rules=chosen)
+    keep_results(say("Finding problems"), find, wanted_problems(count, *asked, rng), threads, found.append)
+    return found
+
+
+@public
+def problems(
+    count: int = DEFAULT_PROBLEMS,
+    theme: str | None = None,
+    kind: str | None = None,
+    seed: int = DEFAULT_SEED,
+    *,
+    threads: int | None = None,
+    rules: RulesLike = DEFAULT_PRESET,
+    lang: str = "en",
+    progress: Progress = None,
+    stop: Stop = None,
+) -> pd.DataFrame:
+    """Positions with one clearly `best` choice and a `tempting` wrong one, with the `theme` and `why`.
+
+    `kind` is `naming`, `doubling`, `lead` or `cards`. An interrupt returns those that were found.
+    """
+    found = found_problems(count, theme, kind, seed, threads, rules)
+    from manille.practice.sheet import problem_rows
+
+    return frame_of(problem_rows(found))

@@ -1,0 +1,66 @@
+"""The kinds of problem, and the themes that each can have."""
+
+from manille.advice.coach.themes import CARD_THEME_TITLES, check_theme
+from manille.game.cards import suit_cards
+from manille.game.question import Question
+from manille.text.errors import SettingError
+from manille.text.language import marked
+from manille.text.reading import folded
+
+KINDS = {
+    "naming": marked("Naming"),
+    "doubling": marked("Doubling"),
+    "lead": marked("The lead"),
+    "cards": marked("Later cards"),
+}
+# Nothing has been played before the opening lead, so few ideas can show in it.
+_AT_THE_LEAD = {"draw-trumps", "keep-master"}
+_ONLY_ON_LEAD = {"draw-trumps", "avoid-ruff", "force-ruff", "lead-to-partner", "leave-suit"}
+_ONLY_WITH_TRUMPS = {"draw-trumps", "keep-trumps", "make-void"}
+_KINDS_OF_CALL_THEMES = {
+    "short-trumps": ("naming",),
+    "long-trumps": ("naming",),
+    "no-trump": ("naming",),
+    "light-double": ("doubling",),
+    "missed-double": ("doubling",),
+    "score": ("naming", "doubling"),
+}
+
+
+def kind_of(question: Question) -> str:
+    if question.history:
+        return "cards" if question.history.played else "lead"
+    return "naming" if question.auction.contract is None else "doubling"
+
+
+def may_have(question: Question, theme: str | None) -> bool:
+    """False where the position alone rules a theme out, which spares the search an analysis."""
+    if not (history := question.history):
+        return True
+    has_trumps = bool(question.hand & suit_cards(history.contract))
+    return not (theme in _ONLY_ON_LEAD and history.trick) and (theme not in _ONLY_WITH_TRUMPS or has_trumps)
+
+
+def kinds_with(theme: str | None) -> tuple[str, ...]:
+    if theme in CARD_THEME_TITLES:
+        return ("lead", "cards") if theme in _AT_THE_LEAD else ("cards",)
+    return _KINDS_OF_CALL_THEMES[theme] if theme else tuple(KINDS)
+
+
+def read_theme_and_kinds(theme: object, kind: object) -> tuple[str | None, tuple[str, ...]]:
+    """The theme that was asked for, if any, and the kinds to draw from."""
+    name = None if theme is None else check_theme(theme)
+    if kind is None:
+        return name, kinds_with(name)
+    if (wanted := folded(str(kind))) not in KINDS:
+        raise SettingError(
+            "'{name:.40}' is not a kind of problem. The kinds are {kinds}.", name=wanted, kinds=", ".join(KINDS)
+        )
+    if wanted not in kinds_with(name):
+        raise SettingError(
+            "Problems on {theme} are of the kind {kinds}, not {kind}.",
+            theme=name,
+            kinds=", ".join(kinds_with(name)),
+            kind=wanted,
+        )
+    return name, (wanted,)
