@@ -1,0 +1,71 @@
+"""Real mistakes, made by several kinds of simulated player against `club`."""
+
+import functools
+import itertools
+import random
+from dataclasses import replace
+from typing import NamedTuple
+
+from common import in_processes
+
+from manille.advice.findings import Cost
+from manille.advice.settings import Settings
+from manille.arena.dealing import SelfPlay
+from manille.engine.dealing import Purpose
+from manille.game.players import BEGINNER, Player, Seating
+from manille.game.question import Question
+from manille.game.rules import Rules
+from manille.game.standing import Standing
+from manille.reviews.grades import SCALE
+from manille.reviews.grading import grade_choice
+
+
+def greedy(view):
+    """Plays the card that is worth most."""
+    return max(view.choices, key=lambda card: card.points)
+
+
+KINDS = {
+    "`novice`, bidding `naive`": BEGINNER,
+    "`random`, bidding `bold`": Player("random", "bold"),
+    "always his highest card, bidding `timid`": Player(greedy, "timid"),
+    "`sampler:2`, bidding `naive`": Player("sampler:2", "naive"),
+}
+# One deal in so many is graded at a score.
+_DEALS_A_SCORE, _DEALS_A_GO = 5, 4
+
+
+class Mistake(NamedTuple):
+    """A choice that cost two points or more, and who made it."""
+
+    kind: str
+    question: Question
+    choice: str
+    cost: Cost
+
+
+def _mistakes_in(kind: str, seed: int, number: int) -> list[Mistake]:
+    """He declares in the even deals, and defends in the odd ones."""
+    players = Seating.by_sides(KINDS[kind], Player("club"), number % 2)
+    run = SelfPlay(Rules(), Settings(players, seed=seed + list(KINDS).index(kind)), Purpose.MEASUREMENT)
+    (deal,), rng, found = run.deals(range(number, number + 1)), random.Random(f"{seed} {kind} {number}"), []
+    if number % _DEALS_A_SCORE == 0:
+        deal = replace(deal, standing=Standing((rng.randrange(100), rng.randrange(100))))
+    for state, move in deal.steps():
+        if state.has_choice and state.turn % 2 == number % 2:
+            cost = grade_choice(state.question(), move, Settings(precision=0.3, seed=seed)).cost
+            if cost.is_at_least(SCALE["mistake"]):
+                found.append(Mistake(kind, state.question(), move, cost))
+    return found
+
+
+def mistakes(count: int, seed: int) -> list[Mistake]:
+    """As many by each kind of player."""
+    found = []
+    for kind in KINDS:
+        his, first = [], 0
+        while missing := max(count // len(KINDS) - len(his), 0):
+            numbers = range(first, first := first + max(missing // 3, _DEALS_A_GO))
+            his += itertools.chain(*in_processes(functools.partial(_mistakes_in, kind, seed), numbers, "deals"))
+        found += his[: count // len(KINDS)]
+    return found
