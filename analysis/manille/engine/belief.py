@@ -4,13 +4,13 @@ import functools
 
 import numpy as np
 
-from manille.engine.bidders import Bidder, likelihood
+from manille.engine.bidders import Bidder, MixedBidder, likelihood
 from manille.engine.dealing import Purpose, filled_up, stream
 from manille.engine.layouts import Layouts, TrumpTilt
 from manille.engine.players.fast import Club
 from manille.engine.posterior import EveryLayout, Evidence, NumberedDeals, Posterior, thinned
 from manille.engine.referee import WORKSPACE
-from manille.engine.styles import NAIVE, BidderFactory, MixedBidder
+from manille.engine.styles import NAIVE, BidderFactory
 from manille.engine.table import as_dealt, trick_rules
 from manille.game.auction import Auction
 from manille.game.cards import NO_TRUMP, PACK, SEATS, SUIT_SIZE, partner, suit_cards

@@ -86,10 +86,28 @@ class OneHand:
         return self._chances(auction)
 
 
+@dataclass(frozen=True)
+class MixedBidder:
+    """Makes each call as one of several bidders would, picked by their shares. Any share left over is a random call."""
+
+    parts: tuple[tuple[float, Bidder], ...]
+
+    def chances(self, hands: Array, auction: Auction) -> Array:
+        return _chances_of(self, hands, auction, slice(None))
+
+
+def _chances_of(bidder: Bidder, hands: Array, auction: Auction, choices: int | slice) -> Array:
+    """Some rows of his chances. Of a mixture, only those rows are mixed."""
+    if not isinstance(bidder, MixedBidder):
+        return bidder.chances(hands, auction)[choices]
+    at_random = (1 - sum(share for share, _ in bidder.parts)) / len(auction.choices)
+    return np.add(sum(share * _chances_of(part, hands, auction, choices) for share, part in bidder.parts), at_random)
+
+
 def likelihood(bidders: Bidders, auction: Auction, own_seat: int | None, hands: Array) -> Array:
     """The chance, in each deal, that the seats but my own would have called as they did."""
     product = np.ones(hands.shape[1])
     for before, call in auction.steps:
         if before.seat != own_seat:
-            product *= bidders[before.seat].chances(hands[before.seat], before)[before.choices.index(call)]
+            product *= _chances_of(bidders[before.seat], hands[before.seat], before, before.choices.index(call))
     return product

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from manille.engine.arrays import dotted_hands, suit_strengths
-from manille.engine.bidders import SITUATIONS, Bidder, FittedBidder, situation, soft_chances
+from manille.engine.bidders import SITUATIONS, Bidder, FittedBidder, MixedBidder, situation, soft_chances
 from manille.engine.manche import Manche
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import Auction
@@ -77,17 +77,6 @@ class _UsersBidder:
 
         chances = np.array(list(map(ask, dotted_hands(hands), scores)), np.float32).reshape(-1, len(auction.choices))
         return np.ascontiguousarray(chances.T * (1 - _USERS_SLIP * len(auction.choices)) + _USERS_SLIP)
-
-
-@dataclass(frozen=True)
-class MixedBidder:
-    """Makes each call as one of several bidders would, picked by their shares. Any share left over is a random call."""
-
-    parts: tuple[tuple[float, Bidder], ...]
-
-    def chances(self, hands: Array, auction: Auction) -> Array:
-        at_random = (1 - sum(share for share, _ in self.parts)) / len(auction.choices)
-        return np.add(sum(share * bidder.chances(hands, auction) for share, bidder in self.parts), at_random)
 
 
 @functools.cache
