@@ -22,7 +22,7 @@ from manille.practice.finding import Wanted, find_problem
 from manille.practice.kinds import kinds_with
 from manille.reviews.grading import grade_choice, lesson_for
 
-DEALS = 300
+DEALS = 150
 ABOUT = {
     "draw-trumps": (
         "A side that has the trumps has most to fear from the few that it lacks. Each round of trumps takes two of "
@@ -138,7 +138,7 @@ def lost_by_theme(piece: tuple[int, DealState]) -> dict[str, float]:
 
 
 def section(theme: str) -> str:
-    deal, lesson = find_problem(Wanted(kinds_with(theme)[0], theme, None, SEED + THEMES.index(theme)), Rules())
+    deal, lesson = find_problem(Wanted(kinds_with(theme)[0], theme, "", SEED + THEMES.index(theme)), Rules())
     position = "  \n".join(
         f"> {line}" for line in [f"**{hand_text(deal.question().hand)}**", *situation(deal.question())]
     )

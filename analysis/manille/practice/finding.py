@@ -33,12 +33,12 @@ from manille.text.errors import SettingError
 _CLEARLY_BEST, _TEMPTING_COSTS = 1.0, 1.5
 _A_GLANCE, _A_LOOK = Settings(deals=768), Settings(deals=3840)
 _DEALS_A_BATCH = 32
-# After so many deals any sort of answer will do, and after so many the search gives up.
-_DEALS_FOR_A_SORT, _MOST_DEALS = 1500, 6000
+# After so many deals any card of the right suits will do, then any answer, and at last the search gives up.
+_DEALS_FOR_A_SORT, _DEALS_FOR_A_SUIT, _MOST_DEALS = 150, 1500, 6000
 # Problems on the score are set with one side within this share of the target.
 _LATE = 0.85
 _HABITS_OF_BIDDING = (BEGINNER, *(Player(DEFAULT_PLAY, style) for style in ("bold", "timid", "points")))
-_CARD_SORTS = ("lowest trump", "higher trump", "lowest of a side suit", "higher of a side suit")
+_CARD_SORTS = ("trump, highest", "trump, lower", "side suit, highest", "side suit, lower")
 # Problems take their sorts of answer in turn, so that no rule of thumb solves most of them.
 SORTS_OF_ANSWER = {
     "naming": (PASS, "longest suit", "another contract"),
@@ -60,7 +60,7 @@ class Wanted(NamedTuple):
 
     kind: str
     theme: str | None
-    sort: str | None
+    sort: str  # empty for any
     seed: int
 
 
@@ -68,15 +68,15 @@ def wanted_problems(count: int, theme: str | None, kinds: Sequence[str], rng: ra
     """The kinds in equal shares, and each kind's sorts of answer too, in a random order."""
     sorts = {kind: itertools.cycle(rng.sample(SORTS_OF_ANSWER[kind], len(SORTS_OF_ANSWER[kind]))) for kind in kinds}
     in_turn = itertools.islice(itertools.cycle(rng.sample(kinds, len(kinds))), count)
-    wanted = [Wanted(kind, theme, None if theme else next(sorts[kind]), rng.getrandbits(64)) for kind in in_turn]
+    wanted = [Wanted(kind, theme, "" if theme else next(sorts[kind]), rng.getrandbits(64)) for kind in in_turn]
     return rng.sample(wanted, count)
 
 
 def _sort_of(question: Question, choice: str) -> str:
     if question.history:
         card = Card(choice)
-        is_lowest = card == min(each for each in map(Card, question.choices) if each.suit == card.suit)
-        return _CARD_SORTS[2 * (suit_of(card) != question.history.contract) + (not is_lowest)]
+        is_highest = card == max(each for each in map(Card, question.choices) if each.suit == card.suit)
+        return _CARD_SORTS[2 * (suit_of(card) != question.history.contract) + (not is_highest)]
     if choice == PASS or question.auction.contract is not None:
         return PASS if choice == PASS else "double"
     lengths = {suit: len(holding(question.hand, number)) for number, suit in enumerate(SUITS)}
@@ -105,11 +105,11 @@ def _leads_by(findings: Findings, worth: float, choice: str, points: float, inte
     return gap - intervals * error >= points * worth
 
 
-def _problem_in(deal: DealState, wanted: Wanted, sort: str | None) -> Problem | None:
+def _problem_in(deal: DealState, wanted: Wanted, sort: str) -> Problem | None:
     if not may_have(question := deal.question(), wanted.theme):
         return None
     best, tempting = _usual_and_tempting(question)
-    if not tempting or sort not in (None, _sort_of(question, best)):
+    if not tempting or not _sort_of(question, best).startswith(sort):
         return None
     rivals = [choice for choice in question.choices if not are_equal(question, best, choice)]
     worth = point_worth(simulation(question, _A_GLANCE).payoffs) if question.standing.score else 1
@@ -131,6 +131,8 @@ def _positions(wanted: Wanted, rules: Rules) -> Iterator[tuple[int, DealState]]:
     run, rng = SelfPlay(rules, Settings(seed=wanted.seed), Purpose.SELF_PLAY), random.Random(wanted.seed)
     batches = (range(first, first + _DEALS_A_BATCH) for first in range(0, _MOST_DEALS, _DEALS_A_BATCH))
     for number, deal in enumerate(itertools.chain.from_iterable(map(run.deals, batches))):
+        if wanted.kind != "cards":
+            deal = deal.at(len(deal.auction.calls) + 1)
         if wanted.theme == "score":
             late = rng.randrange(int(_LATE * rules.target), rules.target)
             first, second = rng.sample([late, rng.randrange(rules.target)], 2)
@@ -144,6 +146,7 @@ def _positions(wanted: Wanted, rules: Rules) -> Iterator[tuple[int, DealState]]:
 def find_problem(wanted: Wanted, rules: Rules) -> Problem:
     """On the calling thread."""
     for number, deal in _positions(wanted, rules):
-        if problem := _problem_in(deal, wanted, wanted.sort if number < _DEALS_FOR_A_SORT else None):
+        sort = wanted.sort if number < _DEALS_FOR_A_SORT else wanted.sort.split(",")[0] * (number < _DEALS_FOR_A_SUIT)
+        if problem := _problem_in(deal, wanted, sort):
             return problem
     raise SettingError("No such problem was found in {deals:,} deals under these rules.", deals=_MOST_DEALS)

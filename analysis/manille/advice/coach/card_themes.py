@@ -123,7 +123,16 @@ def load(play: CardChoice) -> Idea | None:
         advice = sentence("Partner has won the trick: give him your {card}.", card=card)
     if play.is_saved(card):
         return Idea(advice, play.lost_if_kept(), card)
-    return play.borne_out(advice, other) if (other := play.saved_by_touching()) else None
+    if other := play.saved_by_touching():
+        return play.borne_out(advice, other)
+    # With several high cards to lose, the gain is spread over all of them.
+    is_plain_load = play.partner_holds and card.points > play.choice.points and play.turns_on_this_trick
+    gain = sum(map(play.gain, cards_in(play.hand)))
+    return (
+        Idea(advice, play.lost_if_kept(), card)
+        if is_plain_load and play.swing(card) > 0 and gain > play.gap / 3
+        else None
+    )
 
 
 def _wins_this_trick(play: CardChoice) -> bool:
