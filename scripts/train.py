@@ -1,11 +1,13 @@
 """Fit the models that ship with the package, into analysis/manille/models/data."""
 
+from dataclasses import replace
+
 import click
 
 from manille.advice.settings import check_threads
 from manille.display.progress import shown
 from manille.engine.dealing import Purpose, stream
-from manille.game.rules import DEFAULT_PRESET, PRESETS
+from manille.game.rules import DEFAULT_PRESET, PRESETS, SHORT_TARGET
 from manille.models import recipes, store
 from manille.models.fitted import shipped_bidder, shipped_club
 from manille.models.fitting.auction import blank_bidder
@@ -45,7 +47,20 @@ def fit_manche(preset: str, fitter: Fitter) -> None:
     store.save(store.shipped_path("manche", preset), {"ends": manche.ends, "leanings": manche.leanings})
 
 
-PARTS = {"club": fit_club, "auction": fit_auction, "dealer": fit_dealer, "manche": fit_manche}
+def fit_short_manche(preset: str, fitter: Fitter) -> None:
+    """As briefly as any other target is fitted on first use. Shipping it only spares the wait."""
+    short = replace(fitter, rules=replace(fitter.rules, target=SHORT_TARGET))
+    manche = short.fit_manche(shipped_club(preset), shipped_bidder(preset), recipes.BRIEF_BANK)
+    store.save(store.shipped_path("short-manche", preset), {"ends": manche.ends, "leanings": manche.leanings})
+
+
+PARTS = {
+    "club": fit_club,
+    "auction": fit_auction,
+    "dealer": fit_dealer,
+    "manche": fit_manche,
+    "short-manche": fit_short_manche,
+}
 
 
 @click.command(help=__doc__)

@@ -107,6 +107,8 @@ class Rules:
             object.__setattr__(self, key, _checked(key, as_python(value)))
 
 
+# The target that the browser offers to those who have less time.
+SHORT_TARGET = 50
 DEFAULT_PRESET = "coinchee"
 PRESETS = {
     DEFAULT_PRESET: Rules(),

@@ -13,7 +13,7 @@ from manille.engine.players.fast import Club
 from manille.engine.players.player import CardPlayer
 from manille.engine.styles import BidderFactory
 from manille.engine.watch import stop_if_asked
-from manille.game.rules import PRESETS, Rules, differences
+from manille.game.rules import PRESETS, SHORT_TARGET, Rules, differences
 from manille.game.standing import Pair
 from manille.models import recipes, store
 from manille.models.registry import play_model
@@ -125,8 +125,9 @@ class Models:
             return {"ends": manche.ends, "leanings": manche.leanings}
 
         def make() -> Manche:
-            is_shipped = rules == PRESETS[self._preset]
-            arrays = store.shipped("manche", self._preset) if is_shipped else store.cached("manche", rules, fitted)
+            preset = PRESETS[self._preset]
+            part = {preset: "manche", dataclasses.replace(preset, target=SHORT_TARGET): "short-manche"}.get(rules)
+            arrays = store.shipped(part, self._preset) if part else store.cached("manche", rules, fitted)
             return Manche(self.rules, **arrays)
 
         return self._once("manche", make)
