@@ -13,7 +13,7 @@ from manille.deals.view import View, question_of
 from manille.display.caller import Progress, Stop, public
 from manille.game.auction import CallsLike, read_auction
 from manille.game.cards import Card
-from manille.game.deal import read_open_deal
+from manille.game.deal_reading import read_open_deal
 from manille.game.facts import FactsLike, read_facts
 from manille.game.notation import CardsLike, read_hand
 from manille.game.players import Player, Seating

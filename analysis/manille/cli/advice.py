@@ -15,7 +15,7 @@ from manille.advice.displays import screen, wording
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result, warn, write_chart
 from manille.display.screen import CommandResult, Screen
-from manille.game.deal import read_open_deal
+from manille.game.deal_reading import read_open_deal
 from manille.game.question import Question, call_question, card_question, read_choice
 from manille.storage.rules_file import read_rules
 from manille.text.errors import SettingError

@@ -11,7 +11,8 @@ from manille.display.caller import LocalisedResult, public
 from manille.display.html import rendered
 from manille.game.auction import CallsLike
 from manille.game.cards import SEATS, SOUTH, Card, by_tricks, dotted
-from manille.game.deal import DealState, read_deal, read_move, shuffled_pack
+from manille.game.deal import DealState, shuffled_pack
+from manille.game.deal_reading import read_deal, read_move
 from manille.game.facts import read_seat
 from manille.game.notation import CardsLike
 from manille.game.rules import DEFAULT_PRESET, PRESETS, Rules, differences, nearest_preset

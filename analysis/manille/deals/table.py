@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from manille.deals.columns import TRICKS, Columns, filled_cells, names_in, places_of, reads, with_score
-from manille.game.cards import SEATS, SOUTH, by_tricks, dotted, with_letters
-from manille.game.deal import DealState, read_deal
+from manille.game.cards import SEATS, SOUTH, by_tricks, with_letters
+from manille.game.deal import DealState
+from manille.game.deal_reading import read_deal
 from manille.game.notation import read_hand
 from manille.game.rules import Rules, rules_name
 from manille.game.standing import Standing, read_standing
@@ -73,7 +74,7 @@ def _standing_in(cells: Mapping[str, Any], rules: Rules) -> Standing:
     return with_score(lambda score: read_standing(score, None, word in _YES, SOUTH, rules), cells.get("score"))
 
 
-def _players_in(cell: object) -> tuple[str, ...] | None:
+def players_in(cell: object) -> tuple[str, ...] | None:
     text = unicodedata.normalize(
         "NFC", cell if isinstance(cell, str) else ",".join(map(str, cell)) if isinstance(cell, Iterable) else str(cell)
     )
@@ -133,7 +134,7 @@ def _record_in(cells: Mapping[str, Any], rules: Rules, lang: str) -> RecordedDea
     tricks = " ".join(f"{trick}: {as_text(cells[trick])}" for trick in TRICKS if trick in cells)
     deal = read_deal(hands, cells.get("after", ""), cells.get("played", tricks), rules, lang)
     _check_outcome(cells, deal := replace(deal, standing=_standing_in(cells, rules)))
-    return RecordedDeal(deal, None if players is None else _players_in(players))
+    return RecordedDeal(deal, None if players is None else players_in(players))
 
 
 def records_in(columns: Columns, rules: Rules, lang: str) -> dict[RowLabel, RecordedDeal | str]:
@@ -145,8 +146,8 @@ def record_row(record: RecordedDeal) -> dict[str, object]:
     deal, score = record.deal, record.deal.standing.score
     return {
         "after": str(deal.auction),
-        "played": by_tricks(deal.played),
-        **{seat: dotted(hand) if hand else None for seat, hand in zip(SEATS, deal.hands, strict=True)},
+        "played": by_tricks(deal.as_written.played),
+        **dict(zip(SEATS, deal.as_written.hands, strict=True)),
         # A spreadsheet takes 10-12 for a date, but leaves a longer dash alone.
         "score": score and "{}–{}".format(*score),
         "carried": deal.standing.carried,

@@ -165,3 +165,13 @@ def read_decision(calls: CallsLike, rules: Rules) -> Auction:
             choices=", ".join(before.choices),
         )
     return auction
+
+
+def legal_part(calls: Iterable[str], rules: Rules) -> Auction:
+    """The auction of these calls, up to the first that is not allowed."""
+    auction = opening(rules)
+    for call in calls:
+        if call not in auction.choices:
+            break
+        auction = auction.then(call)
+    return auction

@@ -138,7 +138,7 @@ def dotted(mask: int) -> str:
     return ".".join("".join(holding(mask, suit)) or "-" for suit in range(len(SUITS)))
 
 
-def listed(cards: Iterable[Card]) -> str:
+def listed(cards: Iterable[object]) -> str:
     """`10♠ A♠ K♠`"""
     return " ".join(map(str, cards))
 
@@ -148,6 +148,6 @@ def with_letters(cards: str) -> str:
     return cards.translate(_LETTERS)
 
 
-def by_tricks(cards: Sequence[Card]) -> str:
+def by_tricks(cards: Sequence[object]) -> str:
     """`10♠ 9♠ J♠ 8♠ / A♠`"""
     return " / ".join(listed(cards[start : start + len(SEATS)]) for start in range(0, len(cards), len(SEATS)))

@@ -4,21 +4,28 @@ import contextlib
 import functools
 import itertools
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from manille.game.auction import Auction, CallsLike, after_call, opening, read_auction, read_calls
-from manille.game.cards import NO_TRUMP, NORTH, PACK, PACK_SIZE, SEATS, SOUTH, Card, bit, cards_in, mask_of
+from manille.game.auction import Auction, after_call, opening
+from manille.game.cards import NO_TRUMP, NORTH, PACK, PACK_SIZE, SEATS, SOUTH, Card, bit, cards_in, dotted, mask_of
 from manille.game.history import History, Trick, no_layout_left, possible_cards, replay
-from manille.game.notation import CardsLike, read_card, read_hands, read_played
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.game.score import declarers_score, multiplier
 from manille.game.standing import Standing
-from manille.text.errors import IllegalError, NotationError
-from manille.text.reading import as_text
+from manille.text.errors import IllegalError
 
 _Steps = Iterator[tuple["DealState", str]]
+
+
+class Recollection(NamedTuple):
+    """How a half-remembered deal was written down, and what else it may have been."""
+
+    hands: tuple[str | None, ...]  # dotted, with `_` for a small card
+    played: tuple[str, ...]  # with `_♠` and `?`, and with the cards after the first `?`
+    others: tuple["DealState", ...]  # some other deals that fit, which differ in their small cards
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,7 @@ class DealState:
     auction: Auction
     history: History | None = None  # once the auction is over
     standing: Standing = field(default_factory=Standing)
+    recollection: Recollection | None = field(default=None, compare=False)
 
     @property
     def rules(self) -> Rules:
@@ -76,6 +84,16 @@ class DealState:
         score = declarers_score(self.rules, self.points, self.tricks_won, no_trump, self.auction.doublings)
         return score << self.standing.carried
 
+    @property
+    def stops_at_a_forgotten_card(self) -> bool:
+        return len(self.as_written.played) > len(self.played)
+
+    @property
+    def as_written(self) -> Recollection:
+        """What to write down, so that no card that was only supposed is later taken for a fact."""
+        hands = tuple(dotted(hand) if hand else None for hand in self.hands)
+        return self.recollection or Recollection(hands, self.played, ())
+
     def held(self, seat: int) -> int:
         return self.hands[seat] & ~mask_of(self.played)
 
@@ -104,6 +122,8 @@ class DealState:
         return Question(self.held(self.turn), self.auction, (), self.history, self.standing)
 
     def then(self, move: str) -> "DealState":
+        if self.recollection:
+            return replace(self, recollection=None).then(move)
         if not isinstance(move, Card):
             auction = after_call(self.auction, move)
             return replace(self, auction=auction, history=None if auction.choices else replay(auction, ()))
@@ -171,45 +191,3 @@ def shuffled_pack(rng: random.Random) -> list[int]:
     """Four hands."""
     pack = rng.sample(list(cards_in(PACK)), PACK_SIZE)
     return [mask_of(pack[seat :: len(SEATS)]) for seat in range(len(SEATS))]
-
-
-def read_deal(
-    hands: Iterable[CardsLike | None] | None, after: CallsLike, played: CardsLike, rules: Rules, lang: str
-) -> DealState:
-    """A hand that isn't known is None or `?`. Once a card is played, missing doubling calls are passes."""
-    hands = [None] * len(SEATS) if hands is None else hands.split() if isinstance(hands, str) else hands
-    written = list(itertools.islice(hands, PACK_SIZE)) if isinstance(hands, Iterable) else []
-    if len(written) != len(SEATS):
-        raise NotationError("A deal is four hands, South first, but this one has {count}.", count=len(written))
-    auction, cards = read_auction(after, rules), read_played(played, lang)
-    known = read_hands([hand if hand is not None and as_text(hand).strip(" ?-–—") else None for hand in written], lang)
-    moves = (*(auction.finished() if cards else auction).calls, *cards)
-    return functools.reduce(DealState.then, moves, dealt(known, rules))
-
-
-def read_open_deal(
-    hands: Iterable[CardsLike], after: CallsLike, played: CardsLike, rules: Rules, lang: str
-) -> DealState:
-    """A deal whose auction is over, and whose four hands are known."""
-    deal = read_deal(hands, read_auction(after, rules).finished().calls, played, rules, lang)
-    if not all(deal.hands):
-        raise NotationError(
-            "A deal is four hands, South first, but this one has {count}.", count=sum(map(bool, deal.hands))
-        )
-    return deal
-
-
-def read_move(choice: object, deal: DealState, lang: str) -> str:
-    """One call or card. Text that is neither is refused as whichever is due."""
-    if isinstance(choice, Card):
-        return choice
-    text = as_text(choice)
-    with contextlib.suppress(NotationError):
-        if len(calls := read_calls(text)) == 1:
-            return calls[0]
-    try:
-        return read_card(text, lang)
-    except NotationError:
-        if deal.history:
-            raise
-    raise NotationError("'{word}' is not a call. The calls are {calls}.", word=text, calls=", ".join(deal.choices))

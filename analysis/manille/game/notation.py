@@ -6,9 +6,28 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
-from manille.game.cards import BLANK_RANKS, HAND_SIZE, RANKS, SEATS, SUITS, Card, bit, card_at, listed, mask_of
+from manille.game.cards import (
+    BLANK_RANKS,
+    BLANKS,
+    HAND_SIZE,
+    PACK,
+    RANKS,
+    SEATS,
+    SUIT_SIZE,
+    SUITS,
+    SYMBOLS,
+    Card,
+    bit,
+    card_at,
+    cards_in,
+    holding,
+    listed,
+    mask_of,
+    suit_cards,
+    suit_of,
+)
 from manille.text.errors import ManilleError, NotationError
-from manille.text.language import say
+from manille.text.language import marked, say
 from manille.text.notices import notify
 from manille.text.reading import LANGUAGES, any_of, as_text, check_language, folded
 from manille.text.vocabulary import RANK_WORDS, SUIT_WORDS, TRICK_WORD
@@ -26,9 +45,13 @@ _SUIT_LETTERS = {"en": "shdc", "fr": "pckt", "nl": "shrk"}
 _RANKS = _numbered("7", "8", "9", "j v", "q d", "k r", "a 1", "10 t x")
 _RANKS |= {word: _RANKS[letter] for word, letter in RANK_WORDS.items()}
 _DUTCH_RANKS = _RANKS | {"b": RANKS.index("J"), "v": RANKS.index("Q"), "h": RANKS.index("K")}
+IN_ANOTHER_LANGUAGE = marked("{cause} It reads in {language}: use --lang {other} (in Python, lang='{other}').")
 _VOIDS = "-–—"
 _SMALL = ("_", "?")
 _BETWEEN_CARDS = r"[\s,;/|]"
+# Among the cards played, a question mark that stands alone is a forgotten card.
+_FORGOTTEN, _ANY_SUIT = "?", -1
+_FORGOTTEN_CARD = re.compile(rf"{_BETWEEN_CARDS}*(?<![^\s,;/|])\?(?:{_BETWEEN_CARDS}+|$)")
 _BETWEEN_TRICKS = r"[/|\r\n]"
 _SUIT_WORD = re.compile(f"({any_of(_SUIT_NAMES)})")
 _RANK_WORD = any_of(RANK_WORDS)
@@ -43,6 +66,32 @@ def suits_of(lang: str) -> dict[str, int]:
 
 def _ranks_of(lang: str) -> dict[str, int]:
     return _DUTCH_RANKS if lang == "nl" else _RANKS
+
+
+class Unnamed(NamedTuple):
+    """A card that was played, but is not remembered exactly: `_♠` is a small spade, and `?` could be any card."""
+
+    candidates: int
+    is_forgotten: bool
+
+    def __str__(self) -> str:
+        suit = "" if self.candidates == PACK else SYMBOLS[suit_of(next(cards_in(self.candidates)))]
+        return f"{_FORGOTTEN if self.is_forgotten else '_'}{suit}"
+
+
+class RecalledHand(NamedTuple):
+    """A hand as it was written: the cards that are named, and the suit of each small card that is not."""
+
+    named: int
+    small: tuple[int, ...]
+
+    def __str__(self) -> str:
+        holdings = ("".join(holding(self.named, suit)) + "_" * self.small.count(suit) for suit in range(len(SUITS)))
+        return ".".join(each or "-" for each in holdings)
+
+
+def small_cards(suit: int) -> int:
+    return BLANKS << SUIT_SIZE * suit
 
 
 class _TypedCard(NamedTuple):
@@ -109,9 +158,13 @@ def _card_pattern(lang: str) -> re.Pattern[str]:
     return re.compile(rf"{_BETWEEN_CARDS}*({rank})(?:{of}(?={name}))?({suit}){_BETWEEN_CARDS}*")
 
 
-def _read_card_by_card(text: str, lang: str) -> list[_TypedCard]:
+def _read_card_by_card(text: str, lang: str, is_hand: bool) -> list[_TypedCard]:
     cards, suits, at = [], suits_of(lang), 0
     while at < len(text):
+        if not is_hand and (forgotten := _FORGOTTEN_CARD.match(text, at)):
+            cards.append(_TypedCard(_ANY_SUIT, _FORGOTTEN))
+            at = forgotten.end()
+            continue
         if not (match := _card_pattern(lang).match(text, at)):
             raise NotationError(
                 "'{word}' is not a card. Write cards as 10♠ or 10{letter}, or a hand as 10AK7.108.Q.9.",
@@ -126,7 +179,7 @@ def _read_card_by_card(text: str, lang: str) -> list[_TypedCard]:
 def _read_words(text: str, lang: str, is_hand: bool) -> list[_TypedCard]:
     """Rank first, as most write it; failing that as a hand's four holdings, or with the suit's letter first."""
     try:
-        return _read_card_by_card(text, lang)
+        return _read_card_by_card(text, lang, is_hand)
     except NotationError:
         words = re.findall(r"[^\s,;/|]+", text)
         with contextlib.suppress(NotationError):
@@ -152,13 +205,18 @@ def _named(written: Iterable[_TypedCard], lang: str) -> list[Card]:
 
 def _in_order(text: str, lang: str) -> list[Card]:
     """The cards of a folded text, which may repeat."""
-    written = _written(text, lang, is_hand=False)
-    if any(card.word in _SMALL for card in written):
-        raise NotationError("Only in a hand can _ stand for a small card. Here, name it.")
-    return _named(written, lang)
+    return list(all_named([_recalled(card, lang) for card in _written(text, lang, is_hand=False)]))
 
 
-def _each_once(cards: Sequence[Card]) -> tuple[Card, ...]:
+def _recalled(card: _TypedCard, lang: str) -> Card | Unnamed:
+    if card.word not in _SMALL:
+        return _named([card], lang)[0]
+    if card.word == _FORGOTTEN:
+        return Unnamed(PACK if card.suit == _ANY_SUIT else suit_cards(card.suit), is_forgotten=True)
+    return Unnamed(small_cards(card.suit), is_forgotten=False)
+
+
+def each_once(cards: Sequence[Card]) -> tuple[Card, ...]:
     for place, card in enumerate(cards):
         if card in cards[:place]:
             raise NotationError("{card} appears twice.", card=card)
@@ -176,20 +234,21 @@ def _without_trick_numbers(text: str) -> str:
 
 def cards_in_language(text: str, lang: str) -> tuple[Card, ...]:
     """The cards of a folded text, in order."""
-    return _each_once(_in_order(text if _DOTTED.fullmatch(text) else _without_trick_numbers(text), lang))
+    return each_once(_in_order(text if _DOTTED.fullmatch(text) else _without_trick_numbers(text), lang))
 
 
-def _read_tricks(text: str, lang: str) -> list[Card]:
+def _read_tricks(text: str, lang: str) -> list[Card | Unnamed]:
     text, groups, count = _without_trick_numbers(text), [], 0
     for words in re.split(_BETWEEN_TRICKS, text):
         try:
-            groups.append(_in_order(words.strip(f" \t,;{_VOIDS}"), lang))
+            typed = _written(words.strip(f" \t,;{_VOIDS}"), lang, is_hand=False)
+            groups.append([_recalled(card, lang) for card in typed])
         except NotationError as error:
             if words == text:
                 raise
             raise NotationError("Trick {number}: {cause}", number=count // len(SEATS) + 1, cause=error) from None
         count += len(groups[-1])
-    groups, cards = list(filter(None, groups)), list[Card]()
+    groups, cards = list(filter(None, groups)), list[Card | Unnamed]()
     # Where every card stands alone, the signs don't separate tricks.
     marks_tricks = len(groups) > 1 and max(map(len, groups)) > 1
     for group in groups:
@@ -216,12 +275,7 @@ def in_language(read: Callable[[str, str], Value], text: str, lang: str) -> Valu
                 read(plain, other)
             except ManilleError:
                 continue
-            raise NotationError(
-                "{cause} It reads in {language}: use --lang {other} (in Python, lang='{other}').",
-                cause=error,
-                language=language,
-                other=other,
-            ) from None
+            raise NotationError(IN_ANOTHER_LANGUAGE, cause=error, language=language, other=other) from None
         raise
 
 
@@ -229,9 +283,15 @@ def read_cards(cards: CardsLike, lang: str = "en") -> tuple[Card, ...]:
     return in_language(cards_in_language, as_text(cards), lang)
 
 
-def read_played(cards: CardsLike, lang: str) -> list[Card]:
+def read_played(cards: CardsLike, lang: str) -> list[Card | Unnamed]:
     """A deal's cards in the order played. Where the text marks off the tricks, each must have four."""
     return in_language(_read_tricks, as_text(cards), lang)
+
+
+def all_named(cards: Sequence[Card | Unnamed]) -> tuple[Card, ...]:
+    if len(named := tuple(card for card in cards if isinstance(card, Card))) < len(cards):
+        raise NotationError("Here every card must be named: _ and ? cannot stand for one.")
+    return named
 
 
 def read_card(card: object, lang: str = "en") -> Card:
@@ -241,7 +301,7 @@ def read_card(card: object, lang: str = "en") -> Card:
 
 
 def _hand_of(written: Sequence[_TypedCard], lang: str, whole: bool, elsewhere: int) -> int:
-    hand = mask_of(_each_once(_named(written, lang)))
+    hand = mask_of(each_once(_named(written, lang)))
     for suit in (card.suit for card in written if card.word in _SMALL):
         blanks = (bit(card_at(suit, rank)) for rank in range(BLANK_RANKS))
         if not (small := next((card for card in blanks if not card & (hand | elsewhere)), 0)):
@@ -271,6 +331,13 @@ def read_hand(hand: CardsLike, lang: str = "en", *, whole: bool = True, elsewher
     if hint:
         notify(hint)
     return cards
+
+
+def recalled_hand(hand: CardsLike, lang: str) -> RecalledHand:
+    """Of a hand that `read_hand` accepts."""
+    written = _typed_hand(hand, lang)
+    small = tuple(card.suit for card in written if card.word in _SMALL)
+    return RecalledHand(mask_of(_named(written, check_language(lang))), small)
 
 
 def read_hands(hands: Sequence[CardsLike | None], lang: str) -> tuple[int, ...]:

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field, replace
 
 from manille.game.auction import Auction, CallsLike, read_auction, read_calls, read_decision
-from manille.game.cards import cards_in, mask_of
+from manille.game.cards import PACK_SIZE, SEATS, Card, cards_in, mask_of
 from manille.game.facts import Fact, FactsLike, read_facts
 from manille.game.history import History, check_own_hand, replay
-from manille.game.notation import CardsLike, read_card, read_cards, read_hand
+from manille.game.notation import CardsLike, Unnamed, each_once, read_card, read_cards, read_hand, read_played
+from manille.game.recall import Completions
 from manille.game.rules import Rules
 from manille.game.standing import PairLike, Standing, read_standing
-from manille.text.errors import IllegalError
+from manille.text.errors import IllegalError, NotationError
 from manille.text.reading import as_text
 
 
@@ -58,13 +59,31 @@ def at_score(question: Question, score: PairLike, manches: PairLike = None, carr
     return replace(question, standing=read_standing(score, manches, carried, question.seat, question.rules))
 
 
+def _play_and_hand(hand: CardsLike, auction: Auction, played: CardsLike, lang: str) -> tuple[History, int]:
+    """Small cards that are not named are the lowest that make the record possible."""
+    if "_" not in as_text(played):
+        gone = read_cards(played, lang)
+        cards = read_hand(hand, lang, whole=False, elsewhere=mask_of(gone))
+        check_own_hand(history := replay(auction, gone), cards)
+        return history, cards
+    recalled = read_played(played, lang)
+    if any(isinstance(card, Unnamed) and card.is_forgotten for card in recalled):
+        raise NotationError("Advice needs every card played so far, so none can be forgotten.")
+    each_once([card for card in recalled if isinstance(card, Card)])
+    for history, _ in (completions := Completions(replay(auction, ()), recalled, [None] * len(SEATS))):
+        try:
+            check_own_hand(history, cards := read_hand(hand, lang, whole=False, elsewhere=mask_of(history.played)))
+        except IllegalError as fault:
+            completions.note(fault, PACK_SIZE)
+        else:
+            return history, cards
+    raise completions.fault
+
+
 def card_question(
     hand: CardsLike, after: CallsLike, played: CardsLike, given: FactsLike, rules: Rules, lang: str
 ) -> Question:
-    gone = read_cards(played, lang)
-    cards = read_hand(hand, lang, whole=False, elsewhere=mask_of(gone))
-    history = replay(read_auction(after, rules), gone)
-    check_own_hand(history, cards)
+    history, cards = _play_and_hand(hand, read_auction(after, rules), played, lang)
     seat = history.on_turn
     return Question(cards, history.auction, read_facts(given, cards | history.played_by(seat), seat, lang), history)
 

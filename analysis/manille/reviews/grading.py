@@ -45,6 +45,19 @@ def grade_choice(question: Question, choice: str, settings: Settings) -> GradedC
     return GradedChoice.of(question, choice, search_cost(question, choice, settings).cost)
 
 
+def grade_move(deal: DealState, before: DealState, settings: Settings) -> GradedChoice:
+    """The deal's next move from the position `before`. Of a half-remembered deal, it gets the benefit of the doubt."""
+    graded = grade_choice(before.question(), deal.moves[step := len(before.moves)], settings)
+    for other in deal.recollection.others if deal.recollection else ():
+        if not graded.is_wrong:
+            break
+        state, cost = replace(other, standing=deal.standing).at(step), Estimate(0.0, 0.0)
+        if state.has_choice and state.turn == before.turn:
+            cost = grade_choice(state.question(), other.moves[step], settings).cost.points
+        graded = graded._replace(cost=replace(graded.cost, points=min(graded.cost.points, cost)))
+    return graded
+
+
 def lesson_for(deal: DealState, graded: GradedChoice, settings: Settings) -> Lesson:
     """Why a choice was wrong. Its cost is left out, since every screen gives that with the grade."""
     return lesson_against(deal.at(graded.step).question(), settings, graded.cost.best, graded.choice, with_cost=False)
@@ -74,14 +87,17 @@ def _with_hindsight(deal: DealState, choices: Iterable[GradedChoice]) -> Iterato
         yield graded
 
 
+def graded_deal(number: int, record: RecordedDeal, choices: Iterable[GradedChoice], seed: int) -> GradedDeal:
+    """Adds what takes all four hands: hindsight and par."""
+    if not all((deal := record.deal).hands):
+        return GradedDeal(number, record, tuple(choices), None)
+    return GradedDeal(number, record, tuple(_with_hindsight(deal, choices)), par_of(deal, seed))
+
+
 def grade_deal(number: int, record: RecordedDeal, settings: Settings, threads: int = 1) -> GradedDeal:
-    deal = record.deal
-    faced = [(state.question(), move) for state, move in deal.steps() if state.has_choice]
-    with in_order(lambda made: grade_choice(*made, settings), faced, threads) as results:
-        choices = tuple(results)
-    if not all(deal.hands):
-        return GradedDeal(number, record, choices, None)
-    return GradedDeal(number, record, tuple(_with_hindsight(deal, choices)), par_of(deal, settings.seed))
+    faced = [state for state, _ in record.deal.steps() if state.has_choice]
+    with in_order(lambda before: grade_move(record.deal, before, settings), faced, threads) as results:
+        return graded_deal(number, record, tuple(results), settings.seed)
 
 
 def grade_deals(rows: Mapping[RowLabel, RecordedDeal | str], settings: Settings) -> tuple[GradedDeal, ...]:
