@@ -14,7 +14,7 @@ import manille
 import plain
 from manille import Deal
 from manille.advice.coach.sentences import Points
-from pages import CARD, figures_in, in_order, one_line, rows_in, words_in
+from pages import CARD, figures_in, in_order, one_line, parsed, rows_in, words_in
 
 SEATS = ["south", "west", "north", "east"]
 MARKS = {"good": "", "inaccuracy": "?!", "mistake": "?", "blunder": "??"}
@@ -68,7 +68,7 @@ def mistakes_of(review):
 def what_happened(row):
     is_card = pd.notna(row.trick)
     did = DID.get(row.choice, f"{'played' if is_card else 'named'} {row.choice}")
-    return f"{f'trick {row.trick}' if is_card else 'auction'}: {row.player} ({row.seat.title()}) {did}"
+    return f"{f'trick {row.trick}' if is_card else 'auction'}: {row.player} {did}"
 
 
 def mistake_line(row):
@@ -121,12 +121,22 @@ def test_every_display_leads_with_the_count_and_the_five_costliest(evening, text
     cost = f"{wrong.cost.sum():.1f} ± {math.hypot(*wrong.cost_error):.1f}"
     headline = f"3 deals and {len(evening.table)} decisions: {len(wrong)} were wrong, at a cost of {cost} points."
     lines = [f"Deal {row.deal}, {mistake_line(row)}" for row in wrong.itertuples()]
+    assert in_order([headline, *lines[:3], "Points lost a deal"], texts.report)
     for text in texts:
-        assert in_order([headline, *lines[:5]], text) and lines[5] not in text
+        assert text is texts.report or (in_order([headline, *lines[:5]], text) and lines[5] not in text)
         assert not re.search("Interrupted|could not be read|not known|At a score|default rules", text)
         assert "each cost within ±1 · seed 1" in text and "Columns used: after, played, players." in text
     assert f"have the other {len(wrong) - 5}." in texts.screen and "See the deal" not in texts.notebook
-    assert texts.report.count("See the deal") == 5
+
+
+def test_the_report_gives_each_players_own_worst_mistakes_and_folds_the_deals(evening, pages):
+    page = parsed(pages.report)
+    for name, his in mistakes_of(evening).groupby("player"):
+        (folded,) = (each for each in page.select("details") if each.summary.text.startswith(name))
+        assert in_order([mistake_line(row) for row in his.head(3).itertuples()], words_in(folded))
+        assert [link["href"] for link in folded.select("a")] == [f"#deal-{number}" for number in his.deal.head(3)]
+    assert all(section.find_parent("details") for section in page.select("section")) and not page.select("[open]")
+    assert [cell.text for cell in page.select_one(".tricks").select("th")][1:5] == evening.deals.players[1].split(", ")
 
 
 def test_the_worst_of_the_right_cards_that_lost_are_called_unlucky(evening, texts):
@@ -136,7 +146,7 @@ def test_the_worst_of_the_right_cards_that_lost_are_called_unlucky(evening, text
         f"As the cards lay, it lost {row.hindsight:.0f} "
         for row in unlucky.itertuples()
     ]
-    assert all(in_order(lines[:3], text) and lines[3] not in text for text in texts)
+    assert all(in_order(lines[:3], text) and lines[3] not in text for text in texts[:2])
 
 
 def test_each_deal_is_listed_with_its_result_and_par(evening, pages, texts):
@@ -166,7 +176,7 @@ def test_the_report_explains_each_mistake_from_what_its_player_saw(evening, text
             assert (f"it lost {row.hindsight:.0f} point" if row.hindsight else "Lucky: ") in told
         else:
             assert "As the cards lay" not in told and "Lucky" not in told and "On lead" not in told
-    assert texts.report.count("Holding") == len(mistakes_of(evening)) + 5
+    assert texts.report.split("Deal by deal")[1].count("Holding") == len(mistakes_of(evening))
 
 
 def test_a_mistakes_reason_speaks_for_the_better_card(texts):
@@ -186,7 +196,7 @@ def test_the_report_lays_out_each_trick_by_seat_with_its_marks(evening, pages, t
             cards = [next(card for card in trick if card in hand) for hand in hands]
             cells = [f"{'▸' * (card == trick[0])}{card}{MARKS[grades.get((number, card), 'good')]}" for card in cards]
             assert [cell.replace(" ", "") for cell in row[:5]] == [str(start // 4 + 1), *cells]
-    assert f"South hearts{MARKS[grades[3, 'hearts']]} · West coinche{MARKS[grades[3, 'coinche']]} ·" in texts.report
+    assert f"Chloé hearts{MARKS[grades[3, 'hearts']]} · Didier coinche{MARKS[grades[3, 'coinche']]} ·" in texts.report
     assert "South · Bruno ♠ 10 K ♥ A ♦ A 8 ♣ Q J 9" in texts.report
 
 

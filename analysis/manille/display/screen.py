@@ -27,7 +27,14 @@ class HandOfCards(NamedTuple):
     cards: int
 
 
-Paragraph = Sequence[Lines | Grid | HandOfCards]
+class Folded(NamedTuple):
+    """Paragraphs that a page shows under their title only when it is clicked. The terminal shows them all."""
+
+    summary: str
+    screen: "Screen"
+
+
+Paragraph = Sequence[Lines | Grid | HandOfCards | Folded]
 Screen = Sequence[Paragraph]
 
 

@@ -1,6 +1,7 @@
 """Drawing a screen in the terminal."""
 
 import io
+import itertools
 import textwrap
 from collections.abc import Iterator
 from typing import Literal
@@ -10,7 +11,7 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from manille.display.screen import Grid, HandOfCards, Lines, Paragraph, Screen
+from manille.display.screen import Folded, Grid, HandOfCards, Lines, Paragraph, Screen
 from manille.display.spelling import spelt_for
 from manille.display.words import hand_text
 
@@ -55,6 +56,9 @@ def _tables(console: Console, grid: Grid) -> Iterator[RenderableType]:
 
 def _parts(console: Console, paragraph: Paragraph) -> Iterator[RenderableType]:
     for block in paragraph:
+        if isinstance(block, Folded):
+            yield from _parts(console, [Lines([block.summary], "bold"), *itertools.chain(*block.screen)])
+            continue
         if isinstance(block, HandOfCards):
             block = Lines([hand_text(block.cards)], "bold")
         yield from _tables(console, block) if isinstance(block, Grid) else _wrapped(console, block)

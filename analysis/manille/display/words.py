@@ -7,6 +7,7 @@ from manille.game.cards import CONTRACTS, NO_TRUMP, SEATS, SUITS, SYMBOLS, Card,
 from manille.game.deal import DealState
 from manille.game.history import History
 from manille.game.rules import TRICKS, Rules, rules_name, total_points
+from manille.game.score import multiplier
 from manille.models.registry import play_model
 from manille.text.language import figure, marked, say, terms
 from manille.text.numbers import duration
@@ -77,10 +78,6 @@ def contract_text(auction: Auction) -> str:
     return say(messages[auction.doublings], contract=label(CONTRACTS[auction.contract]))
 
 
-def contract_line(auction: Auction) -> str:
-    return say("{seat}'s contract: {contract}.", seat=seat_name(auction.namer), contract=contract_text(auction))
-
-
 def what_was_played(history: History) -> list[str]:
     played, players = history.played, len(SEATS)
     tricks = [listed(played[start : start + players]) for start in range(0, len(played) - len(history.trick), players)]
@@ -131,6 +128,26 @@ def how_it_ended(deal: DealState, own_seat: int | None = None) -> str:
             "Your side scores {score}." if side_sign(own_seat) * deal.result > 0 else "The other side scores {score}."
         )
     return " ".join([*parts, say(scorers, score=abs(deal.result))])
+
+
+def score_worked_out(deal: DealState) -> str:
+    """The sum behind a finished deal's score, such as `(43 − 34) × 2 for the coinche = 18`; empty if nobody scores."""
+    if not deal.result:
+        return ""
+    total, auction = total_points(deal.rules), deal.auction
+    taken = deal.points if deal.result > 0 else total - deal.points
+    stake = multiplier(deal.rules, auction.contract == NO_TRUMP, auction.doublings)
+    for_no_trump = min(1 + (auction.contract == NO_TRUMP), stake)
+    factors = {
+        marked("× {factor} for no-trump"): for_no_trump,
+        marked("× {factor} for the surcoinche" if auction.doublings > 1 else "× {factor} for the coinche"): stake
+        / for_no_trump,
+        marked("× {factor} for the capot"): abs(deal.result) / ((taken - total // 2) * deal.stake),
+        marked("× {factor} for the tie before"): 1 << deal.standing.carried,
+    }
+    times = [say(message, factor=figure("{:g}", factor)) for message, factor in factors.items() if factor > 1]
+    excess = f"{taken} − {total // 2}"
+    return " ".join([f"({excess})" if times else excess, *times, f"= {abs(deal.result)}"])
 
 
 def deals_text(count: int) -> str:

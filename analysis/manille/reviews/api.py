@@ -13,7 +13,7 @@ from manille.display.html import picture_of, rendered
 from manille.display.screen import CommandResult, Screen
 from manille.game.rules import DEFAULT_PRESET
 from manille.models.registry import DEFAULT_PLAY, check_play, is_fast
-from manille.reviews import wording
+from manille.reviews import summary, wording
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import GradedRows
 from manille.reviews.records import (
@@ -27,7 +27,7 @@ from manille.reviews.records import (
     review_record,
     theme_rows,
 )
-from manille.reviews.screen import review_screen, summary
+from manille.reviews.screen import review_screen
 from manille.reviews.sources import DealsToReview, read_source
 from manille.storage.files import writing
 from manille.storage.formats import FORMAT
@@ -93,7 +93,7 @@ class Review(DrawnResult):
 
     @public
     def report(self, path: str | os.PathLike[str], *, progress: Progress = None, stop: Stop = None) -> None:
-        """Write one self-contained HTML page: the charts, and each deal trick by trick with its mistakes explained."""
+        """Write one self-contained HTML page: the summary, with the charts and each deal folded beneath it."""
         from manille.reviews.charts import plot_losses, plot_par
 
         with writing(path) as draft:
@@ -101,8 +101,9 @@ class Review(DrawnResult):
             losses = picture_of(plot_losses(grading, None)) if grading.players else None
             with_par = sum(bool(deal.par) and deal.deal.turn is None for deal in grading.deals)
             par = picture_of(plot_par(grading, None)) if with_par > 1 else None
-            values = {"grading": grading, "wording": wording, "losses": losses, "par": par}
-            page = rendered("reviews/report.html", screen=summary(grading, in_report=True), **values)
+            screen = summary.page_summary(grading, lambda deal, decision: f"#deal-{deal.number}")
+            values = {"grading": grading, "wording": wording, "summary": summary, "losses": losses, "par": par}
+            page = rendered("reviews/report.html", screen=screen, **values)
             draft.write_text(page, encoding="utf-8")
 
     def _explained(self) -> GradedRows:

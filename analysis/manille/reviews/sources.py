@@ -19,10 +19,11 @@ from manille.text.language import marked
 from manille.text.reading import folded
 
 MAX_REVIEWED = 5_000
-_NO_HEADINGS = marked(
+NO_HEADINGS = marked(
     "No column is headed 'hand'. A table of calls has the columns hand, after (optional) and call (optional); "
     "a table of deals has after and played."
 )
+TABLE_OF_CALLS = marked("With a column 'hand' this is a table of calls, which analyse_many and manille review grade.")
 
 
 class DealsToReview(NamedTuple):
@@ -75,7 +76,7 @@ def _column_keys(sheet: Sheet) -> list[object]:
 
 def sheet_in(path: Path, content: bytes | None = None) -> Sheet:
     """A table of calls or of deals. With its `content`, the path only names it."""
-    return read_sheet(path, _is_header, NotationError(_NO_HEADINGS), content, _joined)
+    return read_sheet(path, _is_header, NotationError(NO_HEADINGS), content, _joined)
 
 
 def _refuse_if_many(count: int) -> None:
@@ -97,9 +98,7 @@ def _source(rows: dict[RowLabel, RecordedDeal | str], columns_used: str = "") ->
 
 def source_in(sheet: Sheet, rules: Rules, lang: str) -> DealsToReview:
     if "hand" in names_in(sheet.headings):
-        raise NotationError(
-            "With a column 'hand' this is a table of calls, which analyse_many and manille review grade."
-        )
+        raise NotationError(TABLE_OF_CALLS)
     _refuse_if_many(len(sheet.rows))
     columns = Columns.of(sheet, deal_places(sheet), lang)
     return _source(records_in(columns, rules, lang), columns.used)

@@ -10,7 +10,6 @@ from manille.advice.settings import Settings
 from manille.display.screen import Grid
 from manille.display.words import (
     INTERVALS,
-    contract_line,
     contract_text,
     deals_text,
     doing,
@@ -19,13 +18,13 @@ from manille.display.words import (
     partial_result,
     percent,
     run_line,
-    seat_name,
-    what_was_played,
+    score_worked_out,
     what_was_said,
 )
 from manille.engine.estimate import Estimate
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
-from manille.game.cards import SEATS, Card
+from manille.game.cards import CONTRACTS, SEATS, Card, listed
+from manille.game.deal import DealState
 from manille.game.rules import Rules
 from manille.reviews.grades import (
     LUCKY,
@@ -39,13 +38,19 @@ from manille.reviews.grades import (
     total_cost,
     yardsticks,
 )
+from manille.reviews.standings import best_player
 from manille.text.language import figure, marked, say, terms, translated
 
 COST_AT_A_SCORE = marked(
     "At a score, a cost is the chance of the manche lost, told in points at that score's rate. "
     "Where the manche doesn't hang on a choice, it is the points lost."
 )
-_DID = {PASS: marked("{who} passed"), COINCHE: marked("{who} coinched"), SURCOINCHE: marked("{who} surcoinched")}
+_DID = {
+    PASS: (marked("{who} passed"), marked("You passed")),
+    COINCHE: (marked("{who} coinched"), marked("You coinched")),
+    SURCOINCHE: (marked("{who} surcoinched"), marked("You surcoinched")),
+}
+_NAMED = marked("{named}."), marked("{named}, and it was coinched."), marked("{named}, and it was surcoinched.")
 _UNLUCKY_SHOWN = 3
 MISTAKES_SHOWN, THEMES_SHOWN, DEALS_SHOWN = 5, 2, 30
 # Par names its contract without a share when the simulated players bid it this often.
@@ -56,8 +61,8 @@ def player_name(name: str) -> str:
     return terms(name.title()) if name in SEATS else figure("{}", name)
 
 
-def _who(deal: GradedDeal, seat: int) -> str:
-    return f"{player_name(deal.player(seat))} ({seat_name(seat)})" if deal.record.players else seat_name(seat)
+def name_at(deal: GradedDeal, seat: int) -> str:
+    return player_name(deal.player(seat))
 
 
 def moment_of(deal: GradedDeal, decision: GradedChoice, with_deal: bool) -> str:
@@ -68,8 +73,13 @@ def moment_of(deal: GradedDeal, decision: GradedChoice, with_deal: bool) -> str:
 
 
 def what_he_did(who: str, choice: str) -> str:
-    other = marked("{who} played {choice}" if isinstance(choice, Card) else "{who} named {choice}")
-    return say(_DID.get(choice, other), who=who, choice=choice)
+    """The user of the browser is spoken to."""
+    other = (
+        (marked("{who} played {choice}"), marked("You played {choice}"))
+        if isinstance(choice, Card)
+        else (marked("{who} named {choice}"), marked("You named {choice}"))
+    )
+    return say(_DID.get(choice, other)[who == say("You")], who=who, choice=choice)
 
 
 def cost_text(cost: Cost) -> str:
@@ -88,7 +98,7 @@ def mistake_line(deal: GradedDeal, decision: GradedChoice, with_deal: bool = Tru
     return say(
         "{when}: {did}, but {better} ({grade}).",
         when=moment_of(deal, decision, with_deal),
-        did=what_he_did(_who(deal, decision.seat), decision.choice),
+        did=what_he_did(name_at(deal, decision.seat), decision.choice),
         better=what_was_better(decision.cost),
         grade=translated(decision.grade),
     )
@@ -96,11 +106,16 @@ def mistake_line(deal: GradedDeal, decision: GradedChoice, with_deal: bool = Tru
 
 def _what_he_saw(deal: GradedDeal, decision: GradedChoice) -> str:
     state = deal.deal.at(decision.step)
-    hand = say("Holding {hand}.", hand=hand_text(state.held(decision.seat)))
-    if not state.history:
-        return f"{hand} {what_was_said(state.auction, None)}"
-    table = what_was_played(state.history)[-1] if state.history.trick else say("On lead.")
-    return f"{hand} {contract_line(state.auction)} {table}"
+    parts = [say("Holding {hand}.", hand=hand_text(state.held(decision.seat)))]
+    if not (history := state.history):
+        calls = [f"{what_he_did(name_at(deal, before.seat), call)}." for before, call in state.auction.steps]
+        return " ".join([*parts, *(calls or [what_was_said(state.auction, None)])])
+    named = what_he_did(name_at(deal, state.auction.namer), CONTRACTS[history.contract])
+    parts.append(say(_NAMED[state.auction.doublings], named=named))
+    if not history.trick:
+        return " ".join([*parts, say("On lead.")])
+    leader = name_at(deal, history.leaders[-1])
+    return " ".join([*parts, say("On the table: {cards}, led by {name}.", cards=listed(history.trick), name=leader)])
 
 
 def mistake_details(deal: GradedDeal, decision: GradedChoice) -> list[str]:
@@ -127,7 +142,7 @@ def unlucky_lines(deals: Iterable[GradedDeal], with_deal: bool = True) -> list[s
         say(
             "{when}: {did}, which was right but unlucky. As the cards lay, it lost {points} {points:|point|points}.",
             when=moment_of(deal, decision, with_deal),
-            did=what_he_did(_who(deal, decision.seat), decision.choice),
+            did=what_he_did(name_at(deal, decision.seat), decision.choice),
             points=decision.hindsight,
         )
         for deal, decision in sorted(unlucky, key=lambda entry: -(entry[1].hindsight or 0))[:_UNLUCKY_SHOWN]
@@ -148,10 +163,26 @@ def headline(grading: GradedRows) -> str:
     )
 
 
+def best_player_lines(grading: GradedRows) -> list[str]:
+    if (best := best_player(grading)) is None:
+        return []
+    message = marked(
+        "Best player: {name}, who gave away clearly the fewest points."
+        if best.is_clear
+        else "Fewest points given away: {name}. But these deals are too few to tell who is the best player."
+    )
+    return [say(message, name=player_name(best.name))]
+
+
 def warnings(grading: GradedRows) -> list[str]:
     lines = [] if grading.complete else [partial_result(deals_text(len(grading.deals)))]
     if problems := len(grading.problems):
         lines.append(say("{count} {count:|row|rows} could not be read.", count=problems))
+    lines += [
+        say("Deal {number}: {problem}", number=deal.number, problem=where_it_stops(deal.deal))
+        for deal in grading.deals
+        if deal.deal.stops_at_a_forgotten_card
+    ][:DEALS_SHOWN]
     if unknown := sum(not all(deal.deal.hands) for deal in grading.deals):
         message = marked("In {count} {count:|deal|deals} some hands are not known. Those seats are not graded.")
         lines.append(say(message, count=unknown))
@@ -193,13 +224,22 @@ def _par_contract(par: Par) -> str:
     return contract_text(par.auction) + (f" ({percent(par.chance)})" if par.chance < _NEARLY_ALWAYS else "")
 
 
+def where_it_stops(deal: DealState) -> str:
+    if not deal.stops_at_a_forgotten_card:
+        return say("The record stops before the end.")
+    message = marked("A card is forgotten in trick {trick}, so the review stops there.")
+    return say(message, trick=len(deal.played) // len(SEATS) + 1)
+
+
 def deal_story(graded: GradedDeal) -> list[str]:
     deal, lines = graded.deal, []
     if score := deal.standing.score:
         lines.append(
             say("Before it the declarers had {first} and the defenders {second}.", first=score[0], second=score[1])
         )
-    lines.append(how_it_ended(deal) if deal.turn is None else say("The record stops before the end."))
+    lines.append(how_it_ended(deal) if deal.turn is None else where_it_stops(deal))
+    if deal.result:
+        lines.append(f"{score_worked_out(deal)}.")
     if par := graded.par:
         message = marked("Par for the declarers is {par:+z.1f}, with the simulated players' contract: {contract}.")
         lines.append(say(message, par=par.score, contract=_par_contract(par)))

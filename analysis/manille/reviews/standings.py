@@ -1,0 +1,90 @@
+"""How an evening or a match went for its sides and its players: the running score, luck, and who played best."""
+
+import collections
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from manille.engine.estimate import Estimate
+from manille.game.cards import SEATS
+from manille.game.standing import Pair
+from manille.reviews.grades import FEW_DEALS, GradedDeal, GradedRows, points_a_deal
+
+# A side is its two players, or its two seats.
+Side = frozenset[str]
+
+
+def sides_of(deal: GradedDeal) -> tuple[Side, Side]:
+    """The declarers, and the defenders."""
+    declarers, defenders = (frozenset(map(deal.player, range(first, len(SEATS), 2))) for first in (0, 1))
+    return declarers, defenders
+
+
+def _sum(estimates: Iterable[Estimate]) -> Estimate:
+    values, errors = zip(*estimates, strict=True)
+    return Estimate(math.fsum(values), math.hypot(*errors))
+
+
+class SideTotals(NamedTuple):
+    """One side's lead over its opponents in the finished deals, as `result = cards - errors + their_errors + luck`."""
+
+    result: int
+    cards: Estimate  # par
+    errors: Estimate
+    their_errors: Estimate
+    luck: Estimate
+
+
+def side_totals(grading: GradedRows) -> dict[Side, SideTotals]:
+    deals = collections.defaultdict(list)
+    for deal in grading.deals:
+        if deal.par and (luck := deal.luck):
+            for number, (side, sign) in enumerate(zip(sides_of(deal), (1, -1), strict=True)):
+                par, own_luck = (Estimate(sign * value, error) for value, error in (deal.par.score, luck))
+                result = sign * (deal.deal.result or 0)
+                deals[side].append(SideTotals(result, par, deal.lost_by(number), deal.lost_by(1 - number), own_luck))
+    return {
+        side: SideTotals(sum(each.result for each in some), *map(_sum, list(zip(*some, strict=True))[1:]))
+        for side, some in deals.items()
+    }
+
+
+def running_scores(grading: GradedRows, first: Side) -> dict[int, Pair]:
+    """The score after each finished deal, by its number, if the same two named sides played them all.
+
+    A deal that gives the score before it is taken at its word, so that a new manche starts from nothing.
+    """
+    if len({frozenset(sides_of(deal)) for deal in grading.deals}) != 1 or not grading.deals[0].record.players:
+        return {}
+    scores, (ours, theirs) = {}, (0, 0)
+    for deal in grading.deals:
+        declares = sides_of(deal)[0] == first
+        if before := deal.deal.standing.score:
+            ours, theirs = before if declares else before[::-1]
+        if (result := deal.deal.result) is not None:
+            gain = result if declares else -result
+            scores[deal.number] = ours, theirs = ours + max(gain, 0), theirs + max(-gain, 0)
+    return scores
+
+
+class BestPlayer(NamedTuple):
+    """The player who lost least a deal by his choices, and whether the deals can tell him from the next."""
+
+    name: str
+    is_clear: bool
+
+
+def best_player(grading: GradedRows) -> BestPlayer | None:
+    """None without two players who each finished enough deals."""
+    rates = {}
+    for name, deals in grading.by_player().items():
+        finished = [choices for deal, choices in deals if deal.deal.turn is None and deal.record.players]
+        if len(finished) >= FEW_DEALS and (rate := points_a_deal(finished)):
+            rates[name] = rate
+    if len(rates) < 2:
+        return None
+    first, *others = sorted(rates, key=rates.__getitem__)
+    gaps = (
+        rates[other].value - rates[first].value - math.hypot(rates[other].error, rates[first].error) for other in others
+    )
+    return BestPlayer(first, min(gaps) > 0)
