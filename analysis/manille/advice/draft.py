@@ -19,10 +19,13 @@ class Draft(NamedTuple):
     hand: int  # as dealt; any number of cards so far
     auction: Auction
     played: tuple[Card, ...] = ()
+    seat: int | None = None  # if the user said whose hand it is
 
     def missing(self) -> str | None:
         """What has still to be picked before there is anything to decide."""
         if (count := self.hand.bit_count()) != HAND_SIZE:
+            # The cards played can be impossible whatever the hand.
+            self._replace(hand=0)._deal()
             return say(
                 "Pick your eight cards: you have {count}."
                 if count < HAND_SIZE
@@ -32,11 +35,18 @@ class Draft(NamedTuple):
         if (turn := self._deal().turn) is None:
             return say("All 32 cards have been played.")
         if turn != self._seat():
-            return say("{seat} is on turn: add the card that he played.", seat=seat_name(turn))
+            return say(
+                "{seat} is to call: add his call."
+                if self.auction.choices
+                else "{seat} is on turn: add the card that he played.",
+                seat=seat_name(turn),
+            )
         return None
 
     def _seat(self) -> int:
-        """Whoever played one of my cards is me. Until then, I am on turn."""
+        """Unless I said who I am, whoever played one of my cards is me. Until then, I am on turn."""
+        if self.seat is not None:
+            return self.seat
         if self.auction.choices:
             return self.auction.seat
         history = replay(self.auction, self.played[:PACK_SIZE])

@@ -131,10 +131,15 @@ def _insight(record: dict[str, Any], question: Question) -> Insight:
     return insight
 
 
+def parse_saved(text: str | bytes) -> tuple[Findings, Insight | None]:
+    """The inverse of `saved_text`."""
+    findings = _findings(record := json.loads(text))
+    return findings, _insight(record["insight"], findings.question) if "insight" in record else None
+
+
 def read_saved(path: Path) -> tuple[Findings, Insight | None]:
     try:
-        findings = _findings(record := json.loads(read_at_most(path, MAX_SAVED_BYTES)))
-        return findings, _insight(record["insight"], findings.question) if "insight" in record else None
+        return parse_saved(read_at_most(path, MAX_SAVED_BYTES))
     except KeyError as error:
         raise NotationError("Cannot open {path} as a saved analysis: it lacks {key}.", path=path, key=error) from None
     except (OSError, ValueError, TypeError, AttributeError, IndexError, OverflowError, RecursionError) as error:

@@ -4,7 +4,7 @@ import contextlib
 import threading
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
-from typing import Any
+from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 
@@ -16,9 +16,9 @@ from manille.display.html import rendered, screen_html
 from manille.display.screen import Lines
 from manille.display.words import seat_name
 from manille.engine.watch import Watcher, unseen, watched_by
-from manille.game.auction import Auction, opening
-from manille.game.cards import PACK, PACK_SIZE, SUIT_SIZE, SUITS, SYMBOLS, Card, bit, cards_in, mask_of
-from manille.game.notation import read_played
+from manille.game.auction import Auction, legal_part, opening
+from manille.game.cards import PACK, PACK_SIZE, SUIT_SIZE, SUITS, SYMBOLS, Card, bit, by_tricks, cards_in, mask_of
+from manille.game.notation import all_named, read_played
 from manille.game.question import Question
 from manille.game.rules import PRESETS, rules_name
 from manille.text.errors import ManilleError
@@ -38,6 +38,16 @@ def _card_button(card: Card, held: bool) -> Any:
     return button.add_class("red") if card[-1] in "♥♦" else button
 
 
+class _Entry(NamedTuple):
+    """All that the user has entered in the explorer at one moment, which Undo can bring back."""
+
+    hand: int
+    auction: Auction
+    played: str
+    score: str
+    lang: str  # of the suit letters in `played`
+
+
 class Explorer(widgets.HBox):  # type: ignore[misc]
     """A Jupyter widget in which the user clicks a hand and the calls, and the advice follows as he goes."""
 
@@ -51,19 +61,51 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
         self.rules = widgets.Dropdown(options=names, value=auction.rules, **_FIELD)
         self.lang = widgets.Dropdown(options={name: code for code, name in OWN_NAMES.items()}, value=lang, **_FIELD)
         self.status, self.advice = widgets.HTML(), widgets.HTML().add_class("advice")
+        self.clear, self.undo = widgets.Button(), widgets.Button(disabled=True)
+        self._shown, self._earlier, self._is_being_set = self._entry(), list[_Entry](), False
+
         buttons = list(self.cards.values())
         pack = [widgets.HBox(buttons[first : first + SUIT_SIZE]) for first in range(0, PACK_SIZE, SUIT_SIZE)]
-        fields = [self.played, self.score, widgets.HBox([self.rules, self.lang])]
-        controls = widgets.VBox(
-            [*pack, self.calls, *fields, widgets.HTML(rendered("advice/explorer_style.html"))], layout={"width": "30em"}
-        )
+        fields = [self.played, self.score, widgets.HBox([self.rules, self.lang]), widgets.HBox([self.undo, self.clear])]
+        style = widgets.HTML(rendered("advice/explorer_style.html"))
+        controls = widgets.VBox([*pack, self.calls, *fields, style], layout={"width": "30em", "max_width": "100%"})
         result = widgets.VBox([self.advice, self.status], layout={"flex": "1 1 22em"})
         super().__init__([controls, result], layout={"flex_flow": "row wrap", "grid_gap": "1em"})
+
         for control in (*buttons, self.played, self.score):
             control.observe(lambda change: self._advise(), "value")
-        self.lang.observe(lambda change: self._start_over(self._auction), "value")
-        self.rules.observe(lambda change: self._start_over(opening(change.new)), "value")
+        self.lang.observe(lambda change: self._set(self._shown), "value")
+        self.rules.observe(self._rules_changed, "value")
+        self.clear.on_click(lambda button: self._set(_Entry(0, opening(self.rules.value), "", "", self.lang.value)))
+        self.undo.on_click(self._undo)
         self._start_over(auction)
+
+    def _entry(self) -> _Entry:
+        hand = mask_of(card for card, button in self.cards.items() if button.value)
+        return _Entry(hand, self._auction, self.played.value, self.score.value, self.lang.value)
+
+    def _set(self, entry: _Entry) -> None:
+        """Sets all the controls, and then advises once. The cards played are written anew for this language."""
+        played = entry.played
+        if entry.lang != self.lang.value:
+            with contextlib.suppress(ManilleError), speaking(self.lang.value):
+                played = terms(by_tricks(read_played(played, entry.lang)))
+        self._is_being_set = True
+        for card, button in self.cards.items():
+            button.value = bool(entry.hand & bit(card))
+        self.played.value, self.score.value, self.rules.value = played, entry.score, entry.auction.rules
+        self._is_being_set = False
+        self._start_over(entry.auction)
+
+    def _rules_changed(self, change: Any) -> None:
+        if not self._is_being_set:
+            self._start_over(legal_part(self._auction.calls, change.new))
+
+    def _undo(self, button: Any) -> None:
+        if self._earlier:
+            *earlier, last = self._earlier
+            self._set(last)
+            self._earlier, self.undo.disabled = earlier, not earlier
 
     def _start_over(self, auction: Auction) -> None:
         with speaking(self.lang.value):
@@ -71,6 +113,7 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
                 button.description = terms(card)
             self.played.description, self.score.description = say("Cards played"), say("Score")
             self.rules.description, self.lang.description = say("Rules"), say("Language")
+            self.undo.description, self.clear.description = say("Undo"), say("Clear")
         self._show_calls([self._row(before, call) for before, call in auction.steps], auction)
 
     def _row(self, before: Auction, call: str | None) -> Any:
@@ -97,15 +140,19 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
 
     def _question(self) -> Question | str:
         """The question, or a message that says what it still lacks."""
-        hand = mask_of(card for card, button in self.cards.items() if button.value)
         try:
             played = () if self._auction.choices else read_played(self.played.value, self.lang.value)
-            draft = Draft(hand, self._auction, tuple(played))
+            draft = Draft(self._entry().hand, self._auction, all_named(played))
             return draft.missing() or draft.question(self.score.value.strip() or None)
         except ManilleError as error:
             return str(error)
 
     def _advise(self) -> None:
+        if self._is_being_set:
+            return
+        if (entry := self._entry()) != self._shown and entry.lang == self._shown.lang:
+            self._earlier.append(self._shown)
+        self._shown, self.undo.disabled = entry, not self._earlier
         with speaking(self.lang.value), self._showing:
             self._stop.set()
             self._stop, question = threading.Event(), self._question()

@@ -16,7 +16,8 @@ EXPECTED_POINTS = marked("Expected points for your side, with 95% intervals")
 MANCHE_CHANCE = marked("Chance of winning the manche (%), with 95% intervals")
 _HEIGHT_A_ROW, _HEIGHT_AROUND = 0.42, 1.3
 _TITLE_LETTERS = 72
-_LABEL_ROOM = 0.75
+# In widths of all the bars together.
+_LABEL_ROOM, _MARGIN = 0.85, 0.04
 
 
 def colours_of(findings: Findings) -> dict[str, str]:
@@ -40,7 +41,7 @@ def plot_choices(findings: Findings, ax: Axes | None) -> Axes:
         figures = [(option.value, option.error) for option in options]
         labels = [wording.points_text(option) for option in options]
     values, errors = np.array(figures).T
-    bars = ax.barh(
+    ax.barh(
         [label(option.choice) for option in options],
         values,
         xerr=errors,
@@ -51,12 +52,12 @@ def plot_choices(findings: Findings, ax: Axes | None) -> Axes:
         height=0.62,
         error_kw={"ecolor": INK, "capsize": 3, "elinewidth": 1},
     )
-    ax.bar_label(bars, [label.replace("-", "−") for label in labels], padding=6)
+    # Every label stands to the right of its bar and of zero, well clear of the choices' names.
+    for row, (end, text) in enumerate(zip(np.maximum(values + errors, 0), labels, strict=True)):
+        ax.annotate(text.replace("-", "−"), (end, row), (6, 0), textcoords="offset points", va="center")
     ax.axvline(0, color=INK, linewidth=0.8)
-    # Room for the labels, on each side that has a bar.
     low, high = min(0, *(values - errors)), max(0, *(values + errors))
-    room = _LABEL_ROOM * (high - low) or 1
-    ax.set_xlim(low - (room if low < 0 else 0), high + (room if high > 0 or low == 0 else 0))
+    ax.set_xlim(low - _MARGIN * (high - low) * (low < 0), high + (_LABEL_ROOM * (high - low) or 1))
     if for_manche:
         # The room for the labels may reach past 100%, but the axis doesn't.
         ax.set_xticks([tick for tick in ax.get_xticks() if 0 <= tick <= min(100, ax.get_xlim()[1])])

@@ -39,14 +39,9 @@ class _Bar(NamedTuple):
 
 
 def _bars(findings: Findings) -> list[_Bar]:
-    """Points run from zero. Chances of the manche lie close together, so each shows as its interval."""
+    """Every bar runs from zero."""
     options = findings.options
-    spans = [
-        sorted((0, option.value))
-        if option.manche is None
-        else [option.manche - option.manche_error, option.manche + option.manche_error]
-        for option in options
-    ]
+    spans = [sorted((0, option.value if option.manche is None else option.manche)) for option in options]
     low, high = min(start for start, _ in spans), max(end for _, end in spans)
     scale = 100 / (high - low or 1)
     return [
