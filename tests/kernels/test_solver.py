@@ -11,7 +11,7 @@ from manille.engine.players.open_cards import Open
 from manille.engine.referee import next_cards
 from manille.engine.solver import final_points
 from manille.engine.table import Table
-from manille.game.deal import read_open_deal
+from manille.game.deal_reading import read_open_deal
 
 
 @pytest.mark.parametrize("switches", plain.PLAY_SWITCHES, ids=lambda switches: "-".join(map(str, switches.values())))

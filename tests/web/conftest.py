@@ -32,6 +32,12 @@ class Visitor(TestClient):
     def upload(self, *rows, name="evening.csv"):
         return self.post(f"/review/upload?name={name}", content="\n".join(rows).encode())
 
+    def graded(self, address):
+        """The page once all its deals are graded."""
+        while "data-load" in self.get(f"{address}/grade").text:
+            pass
+        return self.get(address).text
+
     def words_at(self, address):
         return words_in(self.get(address).text)
 

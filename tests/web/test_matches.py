@@ -5,6 +5,7 @@ import csv
 import functools
 import io
 import itertools
+import math
 import random
 import re
 import sqlite3
@@ -18,7 +19,9 @@ from matplotlib.figure import Figure
 
 import manille
 import plain
-from pages import CARD, figures_in, parsed, rows_in, words_in
+from manille.advice.coach.sentences import Points
+from manille.advice.coach.themes import TITLES
+from pages import CARD, figures_in, in_order, parsed, rows_in, words_in
 
 SEATS = ["south", "west", "north", "east"]
 
@@ -57,7 +60,7 @@ def matches(lasting_visitor):
     """A visitor, the deals of his two whole matches of random choices, and his progress after the first two deals."""
     guest, rng = lasting_visitor(), random.Random(1)
     first = played_out(guest.begin(level="club", tutor="on"), rng.choice)
-    early, progress = [next(first), next(first)], progress_of(guest)
+    early, progress = [next(first), next(first)], guest.words_at("/practice/progress")
     deals = {"coinchee": [*early, *first]}
     deals["manillen"] = list(played_out(guest.begin(level="novice", rules="manillen"), rng.choice))
     return guest, deals, progress
@@ -111,12 +114,11 @@ def test_the_pace_waits_longer_after_a_trick_and_never_moves_for_the_user(matche
 
 
 def test_each_card_is_spoken_and_drawn_as_new_once(matches):
-    deal, _, _, pages = matches[1]["manillen"][0]
+    deal, seat, _, pages = matches[1]["manillen"][0]
     new = [card for page in pages for card in re.findall(r' newest">.*?aria-label="(.*?)"', page, re.DOTALL)]
     spoken = dict.fromkeys(said for page in pages for said in re.findall(r'data-say="(\w+) played (.*?)"', page))
-    holders = {
-        card: seat.title() for seat, hand in zip(SEATS, deal.hands, strict=True) for card in plain.from_dotted(hand)
-    }
+    chairs = ["You", "Left", "Partner", "Right"]
+    holders = {card: chairs[(place - seat) % 4] for place in range(4) for card in plain.from_dotted(deal.hands[place])}
     assert new == list(deal.played) and list(spoken)[:31] == [(holders[card], card) for card in deal.played[:31]]
 
 
@@ -142,27 +144,17 @@ def users_costs(deal, seat, score):
     return table[table.seat == SEATS[seat]]
 
 
-def kind_of(row, deal):
-    if pd.notna(row.trick):
-        return "The lead" if row.choice == deal.played[0] else "Later cards"
-    names = row.choice in plain.CONTRACTS or row.best in plain.CONTRACTS
-    return "Naming" if names or (row.Index == 0 and row.seat == "south") else "Doubling"
-
-
 KINDS = {"naming": "Naming", "doubling": "Doubling", "lead": "The lead", "cards": "Later cards"}
 
 
-def test_progress_shows_what_a_review_of_the_same_deals_finds(matches):
-    deals, lost = matches[1]["coinchee"][:2], dict.fromkeys(KINDS.values(), 0)
-    for played in deals:
-        for row in users_costs(*played[:3]).itertuples():
-            lost[kind_of(row, played.deal)] += row.cost / len(deals)
-    shown = matches[2]
-    assert {kind: shown[kind][0] for kind in lost} == pytest.approx(lost, rel=0.03, abs=0.15) and lost[
-        "Later cards"
-    ] > 1
-    assert shown["decision"] == [len(deals)]
-    assert shown["simulated novice"][2] > shown["simulated club"][2] > shown["simulated club"][0]
+def test_progress_shows_what_a_review_of_the_same_deals_finds_and_no_rate_from_two_deals(matches):
+    table = pd.concat([users_costs(*played[:3]) for played in matches[1]["coinchee"][:2]])
+    themes = (
+        table[table.theme != "other"].groupby("theme").cost.agg(["sum", "count"]).sort_values("sum", ascending=False)
+    )
+    lines = [f"{TITLES[theme]} {count} mistake" for theme, count in themes["count"].items()]
+    assert len(lines) > 2 and in_order(lines, matches[2]) and "±" not in matches[2]
+    assert f"In 2 deals your choices gave away about {round(table.cost.sum())} points" in matches[2]
 
 
 def test_progress_over_many_deals_sets_the_last_twenty_beside_them_all(visitor, tmp_path, monkeypatch):
@@ -207,7 +199,11 @@ def test_the_tutor_stops_after_the_real_mistakes_and_the_end_lists_them_all_by_c
         for lesson, row in zip(lessons, wrong.itertuples(), strict=True):
             when, text = "Auction" if pd.isna(row.trick) else f"Trick {row.trick}", words_in(lesson)
             assert re.match(f"(?i){when} · (. )?{row.choice}: {row.grade} ", text)
-            assert f"was better by {row.cost:.1f} ± " in text and len(lesson.select("p")) <= 4
+            assert (
+                f"was better by {Points(row.cost, row.cost_error)}" in text
+                and row.why in text
+                and len(lesson.select("p")) <= 4
+            )
             moves = [*played.deal.after.split(), *played.deal.played]
             assert moves[int(lesson.a["href"].split("step=")[1])] == row.choice
     assert stops and not any('value="stand"' in page for played in matches[1]["manillen"] for page in played.pages)
@@ -216,26 +212,28 @@ def test_the_tutor_stops_after_the_real_mistakes_and_the_end_lists_them_all_by_c
 def test_finished_matches_are_listed_and_none_is_offered_to_go_on_with(matches):
     guest, deals, _ = matches
     lobby = parsed(guest.get("/").text)
-    assert "Go on with" not in lobby.text and [box.get("value") for box in lobby.select("[checked]")] == ["novice"]
-    library, listed = guest.words_at("/review"), guest.words_at("/review/deals/1")
+    assert "Go on with" not in lobby.text and [box.get("value") for box in lobby.select("[checked]")] == [
+        "novice",
+        "manillen",
+    ]
+    library, listed = guest.words_at("/review"), words_in(guest.graded("/review/deals/1"))
     assert f"against club {len(deals['coinchee'])} deals" in library and "Back to the table" in listed
     for deal, seat, _, _ in deals["coinchee"]:
-        side = "Your side" if (deal.result > 0) != seat % 2 else "The other side"
-        assert not deal.result or f"{side} scores {abs(deal.result)}." in listed
+        side = "You and Partner" if (deal.result > 0) != seat % 2 else "Left and Right"
+        assert not deal.result or f"{side} +{abs(deal.result)}" in listed
     guest.act(action="deal")
     assert len(downloaded(guest)) == len(deals["manillen"]) and "New match" in guest.page
     # His own deal is reviewed from his own chair.
-    bottom = parsed(guest.get(re.findall(r"/review/deal/\d+", guest.get("/review/deals/1").text)[1]).text).select_one(
-        ".chair.bottom .name"
-    )
+    second = parsed(guest.get("/review/deals/1").text).select(".rows a")[1]["href"]
+    bottom = parsed(guest.get(f"{second}?step=0").text).select_one(".chair.bottom .name")
     assert words_in(bottom).startswith(f"You {SEATS[deals['coinchee'][1].seat].title()}")
 
 
 def test_an_unfinished_match_is_offered_and_its_deal_cannot_be_looked_at(visitor):
     guest = visitor()
-    assert [box.get("value") for box in parsed(guest.get("/").text).select("[checked]")] == ["club", None]
+    assert [box.get("value") for box in parsed(guest.get("/").text).select("[checked]")] == ["club", "coinchee", None]
     guest.begin(level="expert", tutor="on")
-    assert [box.get("value") for box in parsed(guest.get("/").text).select("[checked]")] == ["expert", None]
+    assert [box.get("value") for box in parsed(guest.get("/").text).select("[checked]")] == ["expert", "coinchee", None]
     assert guest.get("/review/deals/1/download").status_code == 400
     assert guest.post("/play", data={"level": "open"}).status_code == 400
     guest.begin().until("Next deal")
@@ -245,7 +243,7 @@ def test_an_unfinished_match_is_offered_and_its_deal_cannot_be_looked_at(visitor
     guest.step()
     assert f"Score {standing_on(guest.page)['Score']}" in guest.words_at("/") and len(downloaded(guest)) == 1
     # The other numbers are the deal under way, and his mistakes, kept as problems.
-    for number, end in itertools.product([1, *range(3, 15)], ["", "/moves", "/values", "/mistakes"]):
+    for number, end in itertools.product([1, *range(3, 15)], ["", "/grade", "/values", "/mistakes"]):
         assert guest.get(f"/review/deal/{number}{end}").status_code == 404
     before = guest.page
     for action in ("deal", "stand", "no such action"):
@@ -289,7 +287,7 @@ def test_a_lesson_gives_the_better_card_and_why_and_the_card_can_be_taken_back(t
     tempted.step()
     lesson = tempted.words_at(f"{tempted.address}/lesson")
     assert re.match(
-        r"Q♥: blunder K♦ was better by \d+\.\d ± \d\.\d points\. With K♦ your side takes this trick", lesson
+        r"Q♥: blunder K♦ was better by [\w ]+ points\. Ruff: .*? With K♦ your side takes this trick", lesson
     )
     tempted.act(action="take-back")
     tempted.act(move="K♦")
@@ -298,7 +296,7 @@ def test_a_lesson_gives_the_better_card_and_why_and_the_card_can_be_taken_back(t
     tempted.until("New match")
     assert downloaded(tempted)[0]["played"].split(" / ")[6].startswith("JC QS KD")
     assert "position played on against club" in tempted.words_at("/review")
-    assert "decision" not in tempted.words_at("/practice/progress")
+    assert "Points lost" not in tempted.words_at("/practice/progress")
 
 
 def test_a_mistake_is_practised_under_its_own_kind_and_a_second_click_changes_nothing(tempted):
@@ -358,3 +356,92 @@ def test_a_take_back_undoes_the_replies_too_in_every_seat(visitor, step):
     guest.step()
     guest.until("data-next").act(action="take-back")
     assert words_in(guest.page) == before
+
+
+def test_a_cost_belongs_to_its_position_and_a_mistake_taken_back_is_shown_as_such(tempted):
+    tempted.act(move="Q♥")
+    tempted.step()
+    tempted.act(action="take-back")
+    tempted.act(move="K♦")
+    tempted.until("New match")
+    notes = tempted.words_at("/review/deal/2/mistakes")
+    assert "Trick 7 · taken back · Q♥: blunder" in notes and "Well played" not in notes and "K♦:" not in notes
+    # The deal's earlier mistakes were made before he took over.
+    assert notes.count("was better by") == 1
+
+
+def test_playing_on_starts_where_he_took_over_and_keeps_a_problem_once(tempted):
+    assert 'value="take-back"' not in tempted.page
+    tempted.act(action="take-back")
+    assert tempted.choices == ["K♦", "Q♥"]
+    for _ in range(2):
+        tempted.sit_down("/review/deal/1/play-on?step=32").act(move="Q♥")
+        tempted.step()
+    assert tempted.site.store.one("SELECT count(*) FROM problems")[0] == 1
+    assert tempted.words_at("/").count("Go on with your game") == 3
+
+
+def test_a_hinted_deal_is_not_called_flawless_and_does_not_count(visitor):
+    guest = visitor().begin()
+    while "Next deal" not in guest.page:
+        if guest.choices[1:]:
+            best = parsed(guest.get(f"{guest.address}/hint").text).select_one(".bars th").text.split()[-1]
+            guest.act(move=best)
+        else:
+            guest.step()
+    notes, progress = guest.words_at("/review/deal/1/mistakes"), guest.words_at("/practice/progress")
+    assert re.search(r"a hint for (\d+) of your \1 choices", notes) and "Well played" not in notes
+    assert "Choices made after a hint" in progress and "gave away" not in progress
+
+
+def test_a_take_back_past_a_forced_card_says_where_it_leads(visitor):
+    guest = visitor().begin().until("Back to ")
+    trick = re.search(r"in trick (\d)|the auction", words_in(parsed(guest.page).select_one("#take-back")))[1]
+    guest.act(action="take-back")
+    assert len(parsed(guest.page).select(".bottom .hand .card")) == 9 - int(trick or 1)
+
+
+def test_the_end_of_a_match_leads_to_his_costliest_mistake_of_all_its_deals(matches):
+    guest, deals = matches[0], matches[1]["coinchee"]
+    assert parsed(deals[-1].pages[-1]).select_one(".count #summary")["href"] == "/review/deals/1"
+    page = parsed(guest.graded("/review/deals/1"))
+    link = page.find("a", string="See the deal")
+    costs = {
+        f"/review/deal/{row['deal']}?step={graded.step}": graded
+        for row in guest.site.store.all(
+            "SELECT * FROM grades JOIN deals ON grades.deal = id WHERE tried AND collection = 1"
+        )
+        for graded in [guest.site.grader.choice_in(row)]
+    }
+    assert link["href"] == max(costs, key=lambda address: costs[address].cost.points)
+    assert words_in(page).index(str(costs[link["href"]].lesson)) < words_in(page).index("Points lost a deal")
+    ends = [standing_on(played.pages[-1])["Score"] for played in deals]
+    assert all(score in words_in(row) for score, row in zip(ends, page.select(".rows li"), strict=True))
+    assert f"manches stand {standing_on(deals[-1].pages[-1])['Manches']}" in words_in(page)
+
+
+def test_every_score_is_worked_out_and_the_sum_is_right(matches):
+    sums = [parsed(played.pages[-1]).select_one(".sum") for deals in matches[1].values() for played in deals]
+    for text in (each.text for each in sums if each):
+        taken, half, *factors, score = map(int, re.findall(r"\d+", text))
+        assert (taken - half) * math.prod(factors) == score
+    assert any("for the coinche" in each.text for each in sums if each)
+    assert not any(name.title() in words_in(matches[1]["coinchee"][0].pages[-1]) for name in SEATS)
+
+
+def test_his_rules_and_target_are_remembered(visitor):
+    guest = visitor()
+    guest.post("/play", data={"level": "novice", "rules": "tournoi", "short": "on"}, follow_redirects=False)
+    checked = [(box["name"], box.get("value")) for box in parsed(guest.get("/").text).select("[checked]")]
+    assert checked == [("level", "novice"), ("rules", "tournoi"), ("short", None)]
+    assert "Score, to 50" in guest.words_at("/play/1") and "tournoi, to 50" in guest.words_at("/advice")
+
+
+def test_an_own_mistake_under_other_rules_names_them_and_shows_who_played_what(visitor):
+    guest = visitor()
+    guest.upload(f"{BLUNDER[0]};rules", f"{BLUNDER[1]};coinchee manches=1")
+    guest.sit_down("/review/deal/1/play-on?step=32").act(move="Q♥")
+    guest.step()
+    page = guest.get("/practice/next").text
+    assert "Rules coinchee, with house rules" in words_in(page)
+    assert rows_in(page)[0][1:5] == ["Partner", "Right", "You", "Left"] and len(rows_in(page)) == 8

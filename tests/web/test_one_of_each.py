@@ -1,9 +1,8 @@
 """The browser reads hidden hands, seats its players and explains a choice as the rest of the product does."""
 
-import re
-
 from manille.game.cards import NORTH, SOUTH, SUITS, suit_cards
 from manille.web import matches
+from pages import parsed, words_in
 
 
 def stored(guest, reply):
@@ -23,10 +22,10 @@ def test_playing_on_deals_hands_that_fit_the_calls(visitor):
 def test_a_review_explains_the_card_that_was_played(visitor):
     guest = visitor()
     guest.post("/review/upload?name=a.csv", content=b"after;played;south\nspades;KD;AQ97.108.K.A")
-    page = re.sub("<[^>]*>", "", guest.get("/review/deal/1/values?step=3").text.split("<table")[0])
-    verdict, reasons = page.split("As South saw it:")[1].strip().split("\n", 1)
+    guest.graded("/review/deal/1")
+    lesson = words_in(parsed(guest.get("/review/deal/1?step=3").text).select_one(".lesson"))
     # The king is among his worst leads, so the verdict's runner-up is another card.
-    assert "K♦" not in verdict and "K♦" in reasons
+    assert lesson.count("K♦") >= 2 and "was better by" in lesson
 
 
 def test_the_novice_at_the_table_bids_like_a_beginner(visitor):

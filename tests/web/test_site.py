@@ -41,7 +41,8 @@ def test_hints_and_lessons_do_not_depend_on_the_hidden_hands(visitor):
             except manille.ManilleError:
                 continue
         guest.site.store.update_deal(state.deal_id, swapped)
-        assert guest.get(f"{guest.address}/{part}").text == first and "±" in first
+        guest.site.grader.forget(state.deal_id)
+        assert guest.get(f"{guest.address}/{part}").text == first and len(words_in(first)) > 100
 
 
 def test_a_stale_or_doubled_request_never_plays_twice(visitor):
@@ -71,7 +72,8 @@ def test_the_tutor_speaks_only_after_real_mistakes_which_come_back_until_right(v
     guest = visitor().begin(tutor="on").until('value="stand"')
     state = now(guest)
     question = state.deal.at(len(state.deal.moves) - 1)
-    costs = [row[0] for row in guest.site.store.all("SELECT points FROM costs ORDER BY deal, step")]
+    grader = guest.site.grader
+    costs = [grader.choice_in(row).cost.points.value for row in guest.site.store.all("SELECT * FROM grades")]
     assert costs[-1] >= 2 > max(costs[:-1], default=0)
 
     def answer(pick):
@@ -83,13 +85,13 @@ def test_the_tutor_speaks_only_after_real_mistakes_which_come_back_until_right(v
     own, page = answer(lambda choices: state.deal.moves[-1])
     assert own and "Not the best" in page
     assert [answer(min)[0] for _ in range(3)] == [False] * 3
-    own, page = answer(lambda choices: matches.grade_last_move(state).cost.best)
+    own, page = answer(lambda choices: grader.last_move(state.deal_id, state.deal).cost.best)
     assert own and "Right!" in page and question.turn == state.seat
     assert not any(answer(min)[0] for _ in range(5))
 
 
 @pytest.mark.parametrize("kind", ["naming", "doubling", "lead", "cards"])
-def test_a_problem_has_one_clearly_best_answer_which_a_beginner_misses(visitor, kind):
+def test_a_problem_shows_only_what_its_player_sees_and_has_one_clearly_best_answer(visitor, kind):
     guest = visitor()
     page = guest.get(f"/practice/next?kind={kind}").text
     deal = guest.site.store.deal(1).deal
@@ -100,13 +102,7 @@ def test_a_problem_has_one_clearly_best_answer_which_a_beginner_misses(visitor, 
     hands = [list(cards_in(hand)) for hand in deal.hands]
     view = manille.Deal(hands, deal.auction.calls, deal.played).view()
     gaps = manille.advise(view, deals=20_000, seed=8).table.gap
-    if deal.history:
-        beginners = manille.choose_card(view.hand, view.after, view.played, "novice")
-    else:
-        chances = manille.call_chances(view.hand, view.after, styles={view.seat: "naive"})
-        beginners = max(chances, key=chances.get)
-        assert ("spades" in view.choices) == (kind == "naming")
-    assert gaps.iloc[1] > 0.7 and gaps[beginners] > 1.2
+    assert gaps[gaps > 0].min() > 0.7 and ("spades" in view.choices) == (kind == "naming")
 
 
 def test_advice_is_the_librarys_and_a_fault_stands_beside_its_field(visitor):
@@ -133,7 +129,7 @@ def test_an_upload_keeps_its_good_rows_and_its_text_and_downloads_whole(visitor,
     assert "Row 3:" in page and "&lt;i&gt;.csv" in page
     review = guest.get("/review/deal/1?step=6").text
     assert "&lt;b&gt;x" in review and len(cards_named(review)) == 32
-    assert len(cards_named(guest.get("/review/deal/1?step=1&hands=closed").text)) == 8
+    assert len(cards_named(str(parsed(guest.get("/review/deal/1?step=1&hands=closed").text).section))) == 8
     (tmp_path / "back.csv").write_bytes(guest.get("/review/deals/1/download").content)
     assert manille.review(tmp_path / "back.csv", precision=5).deals.result[1] == row.result
     assert "limit of 2,000,000" in guest.post("/review/upload?name=a.csv", content=b"a" * 2_000_001).text
@@ -232,15 +228,15 @@ def test_a_store_of_format_1_opens_whole_and_a_later_one_is_left_alone(visitor, 
     with sqlite3.connect(tmp_path / "data/manille.sqlite3") as file:
         file.executescript((DATA / "store-format-1.sql").read_text("utf-8"))
     guest = visitor()
-    assert "Go on with your game" in guest.get("/").text and "all 2 deals" in guest.get("/practice/progress").text
+    assert "Go on with your game" in guest.get("/").text and "In 2 deals" in guest.get("/practice/progress").text
     assert (
         len(guest.get("/review/deals/1/download").text.splitlines()) == 3
         and "Right so far" in guest.get("/practice/next").text
     )
     guest.address, guest.page = "/play/1", guest.get("/play/1").text
     guest.until('class="count"')
-    file.execute("PRAGMA user_version = 2")
-    with pytest.raises(manille.ManilleError, match="format 2"):
+    file.execute("PRAGMA user_version = 3")
+    with pytest.raises(manille.ManilleError, match="format 3"):
         visitor()
 
 
@@ -297,3 +293,36 @@ def test_an_answer_sharpens_with_the_same_question_and_says_what_it_lacks(visito
         page = guest.get(addresses[-1]).text
         assert f"Play {best}" in words_in(page) and len(addresses) <= 3
     assert len(set(addresses)) == 3 and guest.get(f"/advice/answer?{question}&stage=3").status_code == 400
+
+
+def test_a_page_opens_in_the_browsers_language_until_another_is_chosen(visitor):
+    guest, dutch = visitor(), {"Accept-Language": "de-CH, nl-BE;q=0.9, en;q=0.8"}
+    assert (
+        guest.get("/", headers=dutch).text == guest.get("/?lang=nl").text != guest.get("/?lang=fr", headers=dutch).text
+    )
+    assert guest.get("/", headers=dutch).text == guest.get("/?lang=fr").text
+
+
+@pytest.mark.parametrize(
+    "rows", [("enchères;plis", "pique;10P 9P"), ("hand;call", "AQ97.108.K.A;pass"), ("a;b", "1;2")]
+)
+@pytest.mark.parametrize("lang", ["en", "fr", "nl"])
+def test_no_message_names_a_flag_a_function_or_an_english_heading(visitor, rows, lang):
+    reply = visitor().post(f"/review/upload?name=a.csv&lang={lang}&letters=en", content="\n".join(rows).encode())
+    assert reply.status_code == 400 and not re.search(r"--|_|manille review|\b(after|played)\b|'hand'", reply.text)
+
+
+def test_a_french_sheet_is_read_on_an_english_page(visitor):
+    assert (
+        visitor()
+        .post("/review/upload?name=a.csv&letters=fr", content="enchères;plis\npique;10P 9P".encode())
+        .is_success
+    )
+
+
+def test_advice_is_for_the_chosen_seat_has_its_own_title_and_stops_at_an_impossible_card(visitor):
+    guest, question = visitor(), "/advice?hand=AQ97.108.K.A&after=spades+pass+pass"
+    assert "You are South" in guest.words_at(question) and "South is on turn" in guest.words_at(f"{question}&seat=west")
+    assert parsed(guest.get(question).text).div["data-title"].startswith("♠ A Q 9 7")
+    page = parsed(guest.get(f"{question}&played=AS+7H+8S+9D+KS+JS").text)
+    assert page.select_one("#played")["data-changing"] == "4" and not page.select("[data-load]")

@@ -107,6 +107,7 @@ def test_the_one_file_holds_everything_however_the_server_ends(tmp_path, name):
 
 @pytest.mark.parametrize("path", ["/review", "/review/deal/1", "/", "/play/7"])
 def test_a_server_starts_and_shows_a_page_while_another_program_writes(visitor, file, path):
+    Store(file.parent).close()
     with other_program(file) as other:
         other.executescript("BEGIN EXCLUSIVE; DELETE FROM matches; DELETE FROM deals")
         assert visitor().get(path).is_success

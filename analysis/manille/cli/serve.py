@@ -11,7 +11,7 @@ import platformdirs
 from manille.cli import options
 from manille.storage.rules_file import read_rules
 from manille.text.errors import SettingError
-from manille.text.language import say
+from manille.text.language import ENGLISH, current_language, say
 from manille.text.numbers import check_seed, whole_number
 
 _LAST_PORT = 65535
@@ -48,4 +48,9 @@ def serve(port: int | None, host: str, data: Path | None, no_browser: bool, seed
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    server.serve(data or platformdirs.user_data_path("manille"), chosen, seed, host or "0.0.0.0", port, ready)
+    was_told = click.get_current_context().get_parameter_source("lang") is click.core.ParameterSource.COMMANDLINE
+    folder, follows_browser = (
+        data or platformdirs.user_data_path("manille"),
+        current_language() == ENGLISH and not was_told,
+    )
+    server.serve(folder, chosen, seed, host or "0.0.0.0", port, ready, follows_browser=follows_browser)

@@ -12,7 +12,9 @@ import gettext
 import numbers
 import re
 import string
+from collections.abc import Mapping
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 from manille.text.context import set_for_block
@@ -21,6 +23,7 @@ DOMAIN, CATALOGUES = "manille", Path(__file__).parent / "locale"
 ENGLISH = "en"
 
 _current = contextvars.ContextVar("language", default=ENGLISH)
+_rewordings = contextvars.ContextVar[Mapping[str, str]]("rewordings", default=MappingProxyType({}))
 # A word, or a rank's letter. K, Q and J are ranks only where no lower-case letter touches them.
 _TERM = re.compile(r"(?<![a-z])[KQJ](?![a-z])|[A-Za-z][a-z]+(?:-trump)?")
 
@@ -44,7 +47,13 @@ def marked(message: str) -> str:
     return message
 
 
+def reworded(messages: Mapping[str, str]) -> contextlib.AbstractContextManager[None]:
+    """Within the block, each of these messages is replaced by another with the same details, or fewer."""
+    return set_for_block(_rewordings, messages)
+
+
 def translated(message: str) -> str:
+    message = _rewordings.get().get(message, message)
     return _catalogue(_current.get()).gettext(message) if message else message
 
 

@@ -18,7 +18,6 @@ _HEADERS = {
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
-    "Cache-Control": "no-cache",
 }
 _COOKIE = "manille-token"
 
@@ -64,13 +63,16 @@ class AccessGuard:
                 response.set_cookie(_COOKIE, self.token, httponly=True)
                 return response
             if not self._is_token(request.cookies.get(_COOKIE)):
-                return PlainTextResponse(say("Open the whole address that manille serve printed, with its token."), 403)
+                return PlainTextResponse(
+                    say("Open the whole address that was printed when the table was started, with its token."), 403
+                )
         return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                (headers := MutableHeaders(scope=message)).update(_HEADERS)
+                headers.setdefault("Cache-Control", "no-cache")
             await send(message)
 
         await (self._own_response(Request(scope)) or self.app)(scope, receive, send_with_headers)

@@ -6,26 +6,19 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 from manille.advice.moves import simulated_move
-from manille.advice.settings import Settings
 from manille.deals.table import RecordedDeal
 from manille.game.cards import SEATS
 from manille.game.deal import DealState, dealt, shuffled_pack
 from manille.game.match import Match
 from manille.game.players import BEGINNER, Player
 from manille.game.standing import for_seat
-from manille.practice.kinds import kind_of
-from manille.reviews.calls import REVIEW_PRECISION
-from manille.reviews.grades import SCALE, GradedChoice
-from manille.reviews.grading import grade_choice
 from manille.text.errors import SettingError
-from manille.web.problems import add_problem
+from manille.web.grades import Grader, line_of
+from manille.web.problems import is_real_mistake, keep_as_problem
 from manille.web.scene import checked_move
 from manille.web.store import Store
 
 LEVELS = {"novice": BEGINNER, "club": Player("club"), "expert": Player("expert")}
-# The grades that the tutor speaks of, and that come back as problems.
-_REAL_MISTAKE = SCALE["mistake"]
-GRADING = Settings(precision=REVIEW_PRECISION)
 
 
 class Phase(StrEnum):
@@ -48,6 +41,7 @@ class StoredMatch:
     deal_id: int
     deal: DealState
     seat: int
+    first_step: int  # the moves that were made before he took over
 
     @property
     def match(self) -> Match | None:
@@ -70,7 +64,8 @@ class StoredMatch:
     def before_users_choice(self) -> DealState | None:
         """The deal before his last real choice, while it may be taken back."""
         faced = [state for state, _ in self.deal.steps() if state.turn == self.seat and state.has_choice]
-        return faced[-1] if faced and self.deal.turn is not None else None
+        is_his = faced and len(faced[-1].moves) >= self.first_step
+        return faced[-1] if is_his and self.deal.turn is not None else None
 
 
 def stored_match(store: Store, number: int) -> StoredMatch:
@@ -78,7 +73,15 @@ def stored_match(store: Store, number: int) -> StoredMatch:
         row, kept = store.one("SELECT * FROM matches WHERE id = ?", number), store.last_deal(number)
     assert kept.seat is not None
     return StoredMatch(
-        number, row["level"], bool(row["tutor"]), row["version"], Phase(row["phase"]), kept.id, kept.deal, kept.seat
+        number,
+        row["level"],
+        bool(row["tutor"]),
+        row["version"],
+        Phase(row["phase"]),
+        kept.id,
+        kept.deal,
+        kept.seat,
+        kept.first_step,
     )
 
 
@@ -93,7 +96,7 @@ def begin(store: Store, deal: DealState, seat: int, level: str, tutor: bool) -> 
     with store.transaction():
         number = store.insert("collections", kind="match" if deal.standing.manches else "position", title=level)
         store.insert("matches", id=number, level=level, tutor=tutor, phase=Phase.PLAYING)
-        store.add_deal(number, RecordedDeal(deal), seat)
+        store.add_deal(number, RecordedDeal(deal), seat, first_step=len(deal.moves))
     return number
 
 
@@ -123,30 +126,25 @@ def _simulated_move(now: StoredMatch) -> str:
     return simulated_move(now.deal.question(), LEVELS[now.level], rng)
 
 
-def grade_last_move(now: StoredMatch) -> GradedChoice:
-    return grade_choice(now.deal.at(len(now.deal.moves) - 1).question(), now.deal.moves[-1], GRADING)
-
-
-def _judge(store: Store, now: StoredMatch) -> None:
-    graded = grade_last_move(now)
-    step, cost = graded.step, graded.cost
-    before, is_mistake = now.deal.at(step), cost.is_at_least(_REAL_MISTAKE)
+def _judge(store: Store, grader: Grader, now: StoredMatch) -> None:
+    graded = grader.last_move(now.deal_id, now.deal)
 
     def note() -> None:
-        if not store.all("SELECT 1 FROM costs WHERE deal = ? AND step = ?", now.deal_id, step):
-            store.insert(
-                "costs", deal=now.deal_id, step=step, kind=kind_of(before.question()), points=cost.points.value
-            )
-            if is_mistake:
-                add_problem(store, before, own=True)
+        store.all("UPDATE grades SET tried = 1 WHERE deal = ? AND line = ?", now.deal_id, line_of(now.deal.moves))
+        keep_as_problem(store, now.deal, graded)
 
-    _store_change(store, now, replace(now, phase=Phase.TUTORING if is_mistake and now.tutor else Phase.PLAYING), note)
+    phase = Phase.TUTORING if is_real_mistake(graded) and now.tutor else Phase.PLAYING
+    _store_change(store, now, replace(now, phase=phase), note)
 
 
-def go_on(store: Store, now: StoredMatch) -> None:
+def note_hint(store: Store, now: StoredMatch) -> None:
+    store.all("INSERT OR IGNORE INTO hints VALUES (?, ?)", now.deal_id, line_of(now.deal.moves))
+
+
+def go_on(store: Store, grader: Grader, now: StoredMatch) -> None:
     """One step that needs nothing from the user."""
     if now.phase is Phase.JUDGING:
-        _judge(store, now)
+        _judge(store, grader, now)
     elif now.goes_on_by_itself:
         _store_change(store, now, replace(now, deal=now.deal.then(_simulated_move(now))))
 

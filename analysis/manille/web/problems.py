@@ -1,4 +1,4 @@
-"""Problems to practise on: found in self-play, or kept from the user's own mistakes."""
+"""The problems in the store: the user's own mistakes, and those that were found for him."""
 
 import random
 
@@ -6,30 +6,44 @@ from manille.deals.table import RecordedDeal
 from manille.game.deal import DealState
 from manille.game.rules import Rules
 from manille.practice.finding import find_problem, wanted_problems
-from manille.practice.kinds import KINDS, kind_of
-from manille.web.store import Store
+from manille.practice.kinds import kind_of, kinds_with
+from manille.reviews.grades import SCALE, GradedChoice
+from manille.web.store import Store, deal_text
 
 # A problem that was missed comes back after so many others.
 _BETWEEN_TRIES = 3
-
-
-def add_problem(store: Store, deal: DealState, *, own: bool) -> int:
-    """Within a transaction."""
-    return store.insert("problems", id=store.add_deal(None, RecordedDeal(deal)), kind=kind_of(deal.question()), own=own)
-
-
 _DUE = """
-SELECT id FROM problems WHERE kind LIKE ?
+SELECT id FROM problems WHERE kind LIKE ? AND coalesce(theme, '') LIKE ?
     AND NOT EXISTS (SELECT 1 FROM attempts WHERE problem = problems.id AND correct)
     AND id NOT IN (SELECT problem FROM attempts ORDER BY id DESC LIMIT ?)
 ORDER BY own DESC, (SELECT max(id) FROM attempts WHERE problem = problems.id), id LIMIT 1
 """
 
 
-def next_problem(store: Store, kind: str | None, rules: Rules, rng: random.Random) -> int:
-    """One that he has still to get right, his own mistakes first; or else a new one."""
-    if due := store.all(_DUE, kind or "%", _BETWEEN_TRIES):
-        return int(due[0]["id"])
-    deal = find_problem(wanted_problems(1, None, [kind] if kind else list(KINDS), rng)[0], rules).deal
+def is_real_mistake(graded: GradedChoice) -> bool:
+    """Such a choice is one that the tutor speaks of, and that comes back as a problem."""
+    return graded.cost.is_at_least(SCALE["mistake"])
+
+
+def _add_problem(store: Store, position: DealState, theme: str | None, *, own: bool) -> int:
+    """A position is kept once, however often it is met."""
     with store.transaction():
-        return add_problem(store, deal, own=False)
+        if same := store.all("SELECT id FROM deals WHERE collection IS NULL AND deal = ?", deal_text(position)):
+            store.all("UPDATE problems SET theme = coalesce(theme, ?) WHERE id = ?", theme, same[0]["id"])
+            return int(same[0]["id"])
+        number = store.add_deal(None, RecordedDeal(position))
+        return store.insert("problems", id=number, kind=kind_of(position.question()), theme=theme, own=own)
+
+
+def keep_as_problem(store: Store, deal: DealState, graded: GradedChoice) -> None:
+    """If this choice of the user's was a real mistake."""
+    if is_real_mistake(graded):
+        _add_problem(store, deal.at(graded.step), graded.lesson.theme if graded.lesson else None, own=True)
+
+
+def next_problem(store: Store, kind: str | None, theme: str | None, rules: Rules, rng: random.Random) -> int:
+    """One that he has still to get right, his own mistakes first; or else a new one."""
+    if due := store.all(_DUE, kind or "%", theme or "%", _BETWEEN_TRIES):
+        return int(due[0]["id"])
+    deal, lesson = find_problem(wanted_problems(1, theme, [kind] if kind else kinds_with(theme), rng)[0], rules)
+    return _add_problem(store, deal, lesson.theme, own=False)

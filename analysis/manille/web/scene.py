@@ -6,7 +6,8 @@ from typing import NamedTuple
 from manille.display.words import contract_text, label, seat_name
 from manille.game.auction import PASS
 from manille.game.cards import CONTRACTS, HAND_SIZE, SEATS, SOUTH, SUITS, Card, bit, cards_in
-from manille.game.deal import DealState, read_move
+from manille.game.deal import DealState
+from manille.game.deal_reading import read_move
 from manille.game.standing import Pair, for_seat
 from manille.text.errors import IllegalError
 from manille.text.language import ENGLISH, marked, say
@@ -27,7 +28,7 @@ class Chair(NamedTuple):
     on_turn: bool
     cards: list[Card]  # those that are shown
     backs: int
-    call: str  # his last, as long as it matters
+    calls: list[str]  # his, as long as they matter
     laid: Card | None
     takes_trick: bool
 
@@ -65,8 +66,11 @@ def scene_of(
     # A whole trick stays on the table until the next lead.
     count = len(history.trick) or min(len(history.played), players) if history else 0
     laid = dict(zip(history.seats[-count:], history.played[-count:], strict=True)) if history and count else {}
-    calls = {before.seat: call for before, call in auction.steps if call != PASS or not deal.played}
-    calls |= {auction.namer: trump} if trump and calls[auction.namer] == PASS else {}
+    # A pass shows only during the auction, and only for someone who has said nothing else.
+    calls: dict[int, list[str]] = {}
+    for before, call in auction.steps:
+        said = [each for each in (*calls.get(before.seat, ()), call) if each != PASS]
+        calls[before.seat] = said or [PASS] * (not deal.played)
     chairs = [
         Chair(
             _PLACES[(seat - bottom) % players],
@@ -76,7 +80,7 @@ def scene_of(
             seat == deal.turn,
             _sorted(deal.held(seat), trump) if seat in shown else [],
             0 if seat in shown and deal.hands[seat] else history.cards_left(seat) if history else HAND_SIZE,
-            label(calls[seat]) if seat in calls else "",
+            list(map(label, calls.get(seat, ()))),
             laid.get(seat),
             count == players and seat == tricks[-1].winner,
         )

@@ -31,7 +31,7 @@ from manille.text.language import current_language
 from manille.text.notices import listening
 from manille.web.guard import LOOPBACK, AccessGuard
 from manille.web.matches import LEVELS
-from manille.web.pages import advice, library, play, practice, review
+from manille.web.pages import advice, entry, learn, library, play, practice, progress, review
 from manille.web.store import NOTHING_HERE, NotFoundError, Store
 from manille.web.visits import PageRequest, Site, route
 from manille.web.workers import JobRunner
@@ -50,7 +50,7 @@ def _nothing_here(visit: PageRequest) -> str:
 
 def application(site: Site, host: str = LOOPBACK, token: str | None = None) -> Starlette:
     routes = [
-        *(each for part in (play, advice, library, review, practice) for each in part.ROUTES),
+        *(each for part in (play, learn, advice, entry, library, review, progress, practice) for each in part.ROUTES),
         route("/status", lambda visit: JSONResponse(site.workers.status())),
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
         route("/{anything:path}", _nothing_here),
@@ -110,13 +110,20 @@ class _Server(uvicorn.Server):
 
 
 def serve(
-    folder: Path, rules: Rules, seed: int | None, host: str, port: int | None, ready: Callable[[str], None]
+    folder: Path,
+    rules: Rules,
+    seed: int | None,
+    host: str,
+    port: int | None,
+    ready: Callable[[str], None],
+    *,
+    follows_browser: bool,
 ) -> None:
     """Serves the site until it is told to exit. `ready` is called with its address once it can be opened."""
     token = None if host in (LOOPBACK, "localhost") else secrets.token_urlsafe(12)
     with _listener(host, port) as listener, contextlib.closing(Store(folder)) as store:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        site = Site(store, JobRunner(), rules, current_language(), random.Random(seed))
+        site = Site(store, JobRunner(), rules, current_language(), random.Random(seed), follows_browser)
         settings = {
             "log_level": "warning",
             "lifespan": "off",

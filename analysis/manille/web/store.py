@@ -1,53 +1,31 @@
 """Matches, deals and practice, in one SQLite file that every later release must open."""
 
 import contextlib
+import functools
 import json
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from manille.deals.table import RecordedDeal
-from manille.game.cards import SOUTH, dotted, listed
-from manille.game.deal import DealState, read_deal
+from manille.game.cards import SOUTH, listed
+from manille.game.deal import DealState
+from manille.game.deal_reading import read_deal
 from manille.game.rules import Rules
 from manille.game.standing import read_standing
 from manille.storage.files import cause_of
 from manille.storage.formats import check_format
 from manille.text.errors import ManilleError, NotationError, SettingError
 from manille.text.language import ENGLISH, marked
+from manille.web.schema import MIGRATIONS, SCHEMA_VERSION
+
+Value = TypeVar("Value")
 
 FILE_NAME = "manille.sqlite3"
 NOTHING_HERE = marked("There is nothing at this address. It may have been deleted.")
-SCHEMA_VERSION = 1
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
--- A match, an uploaded table, or a deal entered by hand.
-CREATE TABLE IF NOT EXISTS collections (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, title TEXT NOT NULL,
-    created TEXT NOT NULL DEFAULT (datetime('now', 'localtime')));
--- `deal` is JSON, in the words of `manille.Deal`. `seat` is the user's, if he had one. A problem has no collection.
-CREATE TABLE IF NOT EXISTS deals (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, collection INTEGER REFERENCES collections ON DELETE CASCADE,
-    deal TEXT NOT NULL, players TEXT, seat INTEGER, finished INTEGER NOT NULL);
-CREATE INDEX IF NOT EXISTS deals_by_collection ON deals (collection);
--- A match's deal is the last of its collection. `version` counts its changes.
-CREATE TABLE IF NOT EXISTS matches (
-    id INTEGER PRIMARY KEY REFERENCES collections ON DELETE CASCADE, level TEXT NOT NULL, tutor INTEGER NOT NULL,
-    version INTEGER NOT NULL DEFAULT 0, phase TEXT NOT NULL);
--- What each of the user's decisions cost at his first try.
-CREATE TABLE IF NOT EXISTS costs (
-    deal INTEGER REFERENCES deals ON DELETE CASCADE, step INTEGER, kind TEXT NOT NULL, points REAL NOT NULL,
-    PRIMARY KEY (deal, step));
-CREATE TABLE IF NOT EXISTS problems (id INTEGER PRIMARY KEY REFERENCES deals, kind TEXT NOT NULL, own INTEGER NOT NULL);
-CREATE TABLE IF NOT EXISTS attempts (
-    id INTEGER PRIMARY KEY, problem INTEGER NOT NULL REFERENCES problems, number INTEGER NOT NULL,
-    choice TEXT NOT NULL, correct INTEGER NOT NULL, UNIQUE (problem, number));
-PRAGMA user_version = {SCHEMA_VERSION};
-COMMIT;
-"""
 _PRAGMAS = "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
 
 
@@ -63,12 +41,21 @@ class StoredDeal(NamedTuple):
     deal: DealState
     players: tuple[str, ...] | None
     seat: int | None
+    number: int | None = None  # in its upload
+    first_step: int = 0  # the moves that were made before the user took over
 
 
-def _deal_text(deal: DealState) -> str:
-    hands = [dotted(hand) if hand else None for hand in deal.hands]
-    moves = {"after": str(deal.auction), "played": listed(deal.played)}
-    return json.dumps({"hands": hands, **moves, **vars(deal.standing), "rules": vars(deal.rules)}, ensure_ascii=False)
+def deal_text(deal: DealState) -> str:
+    hands, played, _ = deal.as_written
+    moves = {"hands": hands, "after": str(deal.auction), "played": listed(played)}
+    return json.dumps({**moves, **vars(deal.standing), "rules": vars(deal.rules)}, ensure_ascii=False)
+
+
+@functools.lru_cache(maxsize=1024)
+def _deal_in(text: str) -> DealState:
+    saved = json.loads(text)
+    deal = read_deal(saved["hands"], saved["after"], saved["played"], Rules(**saved["rules"]), ENGLISH)
+    return replace(deal, standing=read_standing(saved["score"], saved["manches"], saved["carried"], SOUTH, deal.rules))
 
 
 class Store:
@@ -89,12 +76,20 @@ class Store:
                     raise self._damage_found()
                 connection.execute("PRAGMA journal_mode = WAL")
                 if version < SCHEMA_VERSION:
-                    connection.executescript(_SCHEMA)
+                    self._migrate(connection)
                 # The last connection to close copies the log into the file, which is too slow to do at every move.
                 self._lasting_connection = sqlite3.connect(self._path, timeout=0)
                 self.checkpoint()
         except (OSError, sqlite3.Error, NotationError) as error:
             raise SettingError("Cannot read {path}: {cause}", path=self._path, cause=cause_of(error)) from None
+
+    def _migrate(self, connection: sqlite3.Connection) -> None:
+        """All at once or not at all. Another server may have done it first."""
+        connection.execute("BEGIN IMMEDIATE")
+        for statement in "".join(MIGRATIONS[self.one("PRAGMA user_version")[0] :]).split(";"):
+            connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+        connection.execute("COMMIT")
 
     def checkpoint(self) -> None:
         """Copies the log into the file. If that can't be done now, the log keeps the changes until it can."""
@@ -157,22 +152,33 @@ class Store:
         with self._connected() as connection:
             return connection.execute(query, tuple(cells.values())).lastrowid or 0
 
-    def add_deal(self, collection: int | None, record: RecordedDeal, seat: int | None = None) -> int:
-        cells = {"deal": _deal_text(record.deal), "players": record.players and json.dumps(record.players)}
-        return self.insert("deals", collection=collection, seat=seat, finished=record.deal.turn is None, **cells)
+    def add_deal(self, collection: int | None, record: RecordedDeal, seat: int | None = None, **others: int) -> int:
+        cells = {"deal": deal_text(record.deal), "players": record.players and json.dumps(record.players)}
+        return self.insert(
+            "deals", collection=collection, seat=seat, finished=record.deal.turn is None, **cells, **others
+        )
 
     def update_deal(self, number: int, deal: DealState) -> None:
-        self.all("UPDATE deals SET deal = ?, finished = ? WHERE id = ?", _deal_text(deal), deal.turn is None, number)
+        self.all("UPDATE deals SET deal = ?, finished = ? WHERE id = ?", deal_text(deal), deal.turn is None, number)
+
+    def decoded(self, decode: Callable[[Any], Value], cell: object) -> Value:
+        """SQLite checks how its pages fit together, but not the text in them."""
+        try:
+            return decode(cell)
+        except (ValueError, KeyError, TypeError):
+            raise self._damage_found() from None
 
     def _stored_deal(self, row: sqlite3.Row) -> StoredDeal:
-        try:
-            saved, players = json.loads(row["deal"]), row["players"] and tuple(json.loads(row["players"]))
-            deal = read_deal(saved["hands"], saved["after"], saved["played"], Rules(**saved["rules"]), ENGLISH)
-            standing = read_standing(saved["score"], saved["manches"], saved["carried"], SOUTH, deal.rules)
-        except (ValueError, KeyError, TypeError):
-            # SQLite checks how its pages fit together, but not the text in them.
-            raise self._damage_found() from None
-        return StoredDeal(row["id"], row["collection"], replace(deal, standing=standing), players, row["seat"])
+        deal, players = self.decoded(_deal_in, row["deal"]), self.decoded(json.loads, row["players"] or "null")
+        return StoredDeal(
+            row["id"],
+            row["collection"],
+            deal,
+            players and tuple(players),
+            row["seat"],
+            row["number"],
+            row["first_step"],
+        )
 
     def deal(self, number: int) -> StoredDeal:
         return self._stored_deal(self.one("SELECT * FROM deals WHERE id = ?", number))

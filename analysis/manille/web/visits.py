@@ -14,18 +14,22 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 from starlette.routing import Route
 
 from manille.display.html import rendered
-from manille.game.rules import PRESETS, Rules, rules_name
+from manille.game.rules import PRESETS, Rules
 from manille.storage.rules_file import rules_in_line, rules_line
 from manille.text.errors import ManilleError, SettingError
-from manille.text.language import say, speaking
+from manille.text.language import reworded, say, speaking
 from manille.text.numbers import whole_number
 from manille.text.reading import LANGUAGES, OWN_NAMES
-from manille.web.store import NotFoundError, Store
+from manille.web.grades import Grader
+from manille.web.house_rules import rules_label
+from manille.web.rewording import FOR_THE_BROWSER
+from manille.web.store import NOTHING_HERE, NotFoundError, Store
 from manille.web.workers import BusyError, JobRunner
 
 MAX_UPLOAD_BYTES = 2_000_000
 _LANGUAGE_COOKIE, _A_YEAR = "manille-lang", 365 * 24 * 3600
-_STATUSES: dict[type, int] = {NotFoundError: 404, BusyError: 503}
+# After a 503 the page's script tries again.
+_STATUSES: dict[type, int] = {NotFoundError: 404, BusyError: 503, sqlite3.OperationalError: 503}
 # The largest number that a page's address or form may hold.
 _LARGEST = 10**15
 
@@ -39,10 +43,21 @@ class Site:
     rules: Rules
     lang: str
     rng: random.Random
+    follows_browser: bool = True  # False if the server was told its language
+
+    @functools.cached_property
+    def grader(self) -> Grader:
+        return Grader(self.store, self.workers)
+
+    @property
+    def usual_rules(self) -> Rules:
+        """Those of the user's last match, unless the server was started with others than the default."""
+        latest = self.store.all("SELECT max(id) FROM collections WHERE kind = 'match'")[0][0]
+        return self.store.last_deal(latest).deal.rules if latest and self.rules == Rules() else self.rules
 
     def rules_on_offer(self, *others: Rules) -> dict[str, str]:
         """The choices of a menu of rules: each one's line, which a form sends, and the name that is shown."""
-        return {rules_line(rules): rules_name(rules) for rules in (self.rules, *PRESETS.values(), *others)}
+        return {rules_line(rules): rules_label(rules) for rules in (self.rules, *PRESETS.values(), *others)}
 
 
 @dataclass(frozen=True)
@@ -68,7 +83,7 @@ class PageRequest:
         return whole_number(name, int(text) if re.fullmatch("[0-9]{1,18}", text) else text[:40], 0, most)
 
     def rules(self) -> Rules:
-        return rules_in_line(self.text("rules")) if self.text("rules") else self.site.rules
+        return rules_in_line(self.text("rules")) if self.text("rules") else self.site.usual_rules
 
     def page(self, template: str, **values: object) -> str:
         """Renders a template as a whole page, or as its main part if that is all that was asked for."""
@@ -93,7 +108,9 @@ async def _body(request: Request) -> bytes:
 
 
 def _language(request: Request, site: Site) -> str:
-    wishes = request.query_params.get("lang"), request.cookies.get(_LANGUAGE_COOKIE)
+    # Browsers list their languages in the order of preference.
+    browsers = re.findall(r"(?:^|,)\s*([a-z]+)", request.headers.get("accept-language", "").lower())
+    wishes = request.query_params.get("lang"), request.cookies.get(_LANGUAGE_COOKIE), *browsers * site.follows_browser
     return next((lang for lang in wishes if lang in LANGUAGES), site.lang) or site.lang
 
 
@@ -109,7 +126,9 @@ async def _respond(handler: Handler, analyses: bool, request: Request, site: Sit
         return HTMLResponse(answer) if isinstance(answer, str) else answer
     except (CancelledError, ClientDisconnect):
         return Response(status_code=503)
-    except (ManilleError, sqlite3.OperationalError) as error:
+    except (ManilleError, sqlite3.OperationalError, sqlite3.IntegrityError) as caught:
+        # A deal may be deleted while it is being graded.
+        error = NotFoundError(NOTHING_HERE) if isinstance(caught, sqlite3.IntegrityError) else caught
         cause = str(error) if isinstance(error, ManilleError) else say("Nothing could be saved: {cause}.", cause=error)
         status = _STATUSES.get(type(error), 400)
         return (
@@ -124,8 +143,10 @@ def route(path: str, handler: Handler, method: str = "GET", *, analyses: bool = 
 
     async def endpoint(request: Request) -> Response:
         site: Site = request.app.state.site
-        with speaking(lang := _language(request, site)):
+        with speaking(lang := _language(request, site)), reworded(FOR_THE_BROWSER):
             response = await _respond(handler, analyses, request, site)
+        # Back must show the table as it is now, and not as it was.
+        response.headers["Cache-Control"] = "no-store"
         if "lang" in request.query_params:
             response.set_cookie(_LANGUAGE_COOKIE, lang, max_age=_A_YEAR)
         return response

@@ -58,6 +58,10 @@ class JobRunner:
         with watched_by(Watcher(self._fit_progress, (self.closing,), in_worker=True)):
             fit_beforehand([position])
 
+    def to_the_end(self) -> contextlib.AbstractContextManager[None]:
+        """Work in this block goes on if the user leaves the page. Only the server's closing stops it."""
+        return watched_by(Watcher(unseen, (self.closing,), in_worker=True))
+
     def run_inline(self, job: Callable[[], Result], *stops: threading.Event) -> Result:
         """Runs a job on this thread, until it is done, the server closes or one of the `stops` is set."""
         with watched_by(Watcher(unseen, (self.closing, *stops), in_worker=True)):

@@ -1,40 +1,34 @@
-"""The deals that can be reviewed: those played here, uploaded, or entered by clicks."""
+"""The deals that can be reviewed: the list of matches and uploads, and each one's summary."""
 
-import functools
+import json
 import sqlite3
 import sys
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from starlette.responses import Response
 
 from manille.deals.table import RecordedDeal, table_csv
-from manille.display.words import contract_text, how_it_ended, seat_name
+from manille.display.words import contract_text
 from manille.game.cards import SEATS
-from manille.game.deal import DealState, dealt
+from manille.reviews import summary, wording
+from manille.reviews.grades import GradedRows
 from manille.reviews.sources import sheet_in, source_in
+from manille.storage.rules_file import rules_line
 from manille.text.errors import NotationError, SettingError
-from manille.text.language import current_language, marked, say
+from manille.text.language import current_language, say
 from manille.text.notices import listening
-from manille.web.picking import PickedFields
-from manille.web.scene import CHAIRS
-from manille.web.store import Store, StoredDeal
+from manille.text.reading import check_language
+from manille.web.collections import PLAYED_HERE, grade_some, numbered_deals, own_name, title_of, ungraded
+from manille.web.grades import GRADING, record_of
+from manille.web.picking import LONGEST_NAME
 from manille.web.visits import MAX_UPLOAD_BYTES, PageRequest, go_to, route
 
 MAX_UPLOADED_DEALS = 500
 _LISTED = 100
-_TITLES = {"match": marked("Match against {level}"), "position": marked("A position played on against {level}")}
 _COLLECTIONS = """
 SELECT *, (SELECT count(*) FROM deals WHERE collection = collections.id AND (finished OR seat IS NULL)) AS deals
 FROM collections
 """
-
-
-def _title(row: sqlite3.Row) -> str:
-    if row["kind"] in _TITLES:
-        return say(_TITLES[row["kind"]], level=row["title"])
-    return str(row["title"]) if row["kind"] == "upload" else say("A deal entered by hand")
 
 
 def _library(visit: PageRequest) -> str:
@@ -43,67 +37,95 @@ def _library(visit: PageRequest) -> str:
     )
     return visit.page(
         "library",
-        collections=[(row, _title(row)) for row in rows[:_LISTED]],
+        collections=[(row, title_of(row)) for row in rows[:_LISTED]],
         older=rows[_LISTED - 1]["id"] if rows[_LISTED:] else None,
         most_deals=MAX_UPLOADED_DEALS,
         most_bytes=MAX_UPLOAD_BYTES,
+        rules=visit.site.usual_rules,
+        rules_line=rules_line(visit.site.usual_rules),
     )
 
 
-def _collection_page(visit: PageRequest, number: int, notices: Sequence[str] = ()) -> str:
-    row = visit.store.one(f"{_COLLECTIONS} WHERE id = ?", number)
-    deals = [
-        (
-            kept.id,
-            contract_text(kept.deal.auction),
-            how_it_ended(kept.deal, kept.seat) if kept.deal.turn is None else say("The record stops before the end."),
+def _collection(visit: PageRequest) -> sqlite3.Row:
+    return visit.store.one("SELECT * FROM collections WHERE id = ?", visit.number("id"))
+
+
+def _summary(visit: PageRequest) -> str:
+    """Until all its deals are graded, it lists them and asks for more grading."""
+    row = _collection(visit)
+    deals, own = numbered_deals(visit.store, row["id"]), own_name(row)
+    titles = {
+        number: " · ".join(filter(None, [say("Deal {number}", number=number), contract_text(kept.deal.auction)]))
+        for number, kept in deals.items()
+    }
+    screen, left = None, len(ungraded(visit.store, deals.values()))
+    if deals and not left:
+        graded = tuple(visit.site.grader.review(kept.id, number) for number, kept in deals.items())
+        grading = GradedRows(graded, {deal.number: deal.record for deal in graded}, GRADING)
+        screen = summary.page_summary(
+            grading, lambda deal, each: f"/review/deal/{deals[deal.number].id}?step={each.step}", own
         )
-        for kept in visit.store.open_deals(number)
-    ]
+        scores = summary.scores_after_deals(grading, own)
+        titles = {deal.number: summary.deal_title(deal, scores) for deal in graded}
+    names = dict.fromkeys(name for kept in deals.values() for name in kept.players or SEATS)
     return visit.page(
-        "collection", row=row, title=_title(row), deals=deals, notices=notices, is_played=row["kind"] in _TITLES
+        "collection",
+        row=row,
+        title=title_of(row),
+        screen=screen,
+        left=left,
+        deals=[(kept.id, titles[number]) for number, kept in deals.items()],
+        notices=visit.store.decoded(json.loads, row["notices"] or "[]"),
+        is_played=row["kind"] in PLAYED_HERE,
+        players={name: wording.player_name(name) for name in names},
     )
 
 
-def _record(kept: StoredDeal) -> RecordedDeal:
-    if kept.seat is None:
-        return RecordedDeal(kept.deal, kept.players)
-    return RecordedDeal(kept.deal, tuple(say(CHAIRS[(seat - kept.seat) % len(SEATS)]) for seat in range(len(SEATS))))
+def _grade(visit: PageRequest) -> str:
+    waiting = ungraded(visit.store, visit.store.open_deals(_collection(visit)["id"]))
+    return visit.page("grading", left=grade_some(visit.site.grader, waiting), address=visit.path)
 
 
 def _download(visit: PageRequest) -> Response:
     if not (deals := visit.store.open_deals(number := visit.number("id"))):
         raise SettingError("There are no deals to review.")
     headers = {"Content-Disposition": f'attachment; filename="manille-{number}.csv"'}
-    return Response(table_csv(map(_record, deals)), media_type="text/csv", headers=headers)
+    return Response(table_csv(map(record_of, deals)), media_type="text/csv", headers=headers)
 
 
-def _keep(store: Store, kind: str, title: str, records: Iterable[RecordedDeal]) -> tuple[int, list[int]]:
-    """The new collection's number, and its deals'."""
-    with store.transaction():
-        number = store.insert("collections", kind=kind, title=title)
-        return number, [store.add_deal(number, record) for record in records]
-
-
-def _upload(visit: PageRequest) -> str:
+def _upload(visit: PageRequest) -> Response:
     notices: list[str] = []
     with listening(notices.append):
-        sheet = sheet_in(name := Path(visit.text("name")[-100:]), visit.body)
+        sheet = sheet_in(name := Path(visit.text("name")[-LONGEST_NAME:]), visit.body)
         if len(sheet.rows) > MAX_UPLOADED_DEALS:
             raise SettingError(
                 "A review takes at most {limit:,} deals. Split them into parts.", limit=MAX_UPLOADED_DEALS
             )
-        source = source_in(sheet, visit.site.rules, current_language())
+        source = source_in(sheet, visit.rules(), check_language(visit.text("letters") or current_language()))
+    numbered = list(enumerate(source.rows.items(), 1))
     problems = [
-        say("Row {number}: {problem}", number=number, problem=row)
-        for number, row in source.rows.items()
+        say("Row {number}: {problem}", number=label, problem=row)
+        for _, (label, row) in numbered
         if isinstance(row, str)
     ]
-    if not (records := [row for row in source.rows.values() if isinstance(row, RecordedDeal)]):
+    if not (records := {number: row for number, (_, row) in numbered if isinstance(row, RecordedDeal)}):
         raise NotationError("{cause}", cause="\n".join(problems))
-    return _collection_page(
-        visit, _keep(visit.store, "upload", name.name, records)[0], [*problems, *notices, source.columns_used]
-    )
+    with visit.store.transaction():
+        told = json.dumps([*problems, *notices, source.columns_used], ensure_ascii=False)
+        collection = visit.store.insert("collections", kind="upload", title=name.name, notices=told)
+        for number, record in records.items():
+            visit.store.add_deal(collection, record, number=number)
+    return go_to(f"/review/deals/{collection}")
+
+
+def _describe(visit: PageRequest) -> Response:
+    """Gives it a name, and says which of its players the user is."""
+    row = _collection(visit)
+    if len(name := visit.text("name")) > LONGEST_NAME:
+        raise SettingError("A name has at most {limit} letters.", limit=LONGEST_NAME)
+    me = None if row["kind"] in PLAYED_HERE else visit.text("me")[:LONGEST_NAME]
+    visit.store.all("UPDATE collections SET name = ?, me = ? WHERE id = ?", name or None, me or None, row["id"])
+    return go_to(f"/review/deals/{row['id']}")
 
 
 def _delete(visit: PageRequest) -> Response:
@@ -111,44 +133,12 @@ def _delete(visit: PageRequest) -> Response:
     return go_to("/review")
 
 
-def _entered(visit: PageRequest) -> tuple[PickedFields, DealState]:
-    """The deal goes as far as its cards are legal."""
-    fields = PickedFields(visit)
-    deal = functools.reduce(DealState.then, fields.auction.calls, dealt([0] * len(SEATS), fields.rules))
-    for card in fields.played:
-        if (after := fields.read("played", functools.partial(deal.then, card))) is None:
-            break
-        deal = after
-    fields.played = deal.played
-    return fields, replace(deal, standing=fields.standing)
-
-
-def _entry_form(visit: PageRequest) -> str:
-    fields, deal = _entered(visit)
-    turn = None if deal.turn is None else seat_name(deal.turn)
-    return visit.page(
-        "enter",
-        **fields.for_template(),
-        query=fields.query(),
-        deal=deal,
-        turn=turn,
-        is_ready=any(deal.hands) and not fields.errors,
-    )
-
-
-def _enter(visit: PageRequest) -> str | Response:
-    fields, deal = _entered(visit)
-    if fields.errors or not any(deal.hands):
-        return _entry_form(visit)
-    return go_to(f"/review/deal/{_keep(visit.store, 'entered', '', [RecordedDeal(deal)])[1][0]}")
-
-
 ROUTES = [
     route("/review", _library),
     route("/review/upload", _upload, "POST"),
-    route("/review/enter", _entry_form),
-    route("/review/enter", _enter, "POST"),
-    route("/review/deals/{id}", lambda visit: _collection_page(visit, visit.number("id"))),
+    route("/review/deals/{id}", _summary),
+    route("/review/deals/{id}", _describe, "POST"),
+    route("/review/deals/{id}/grade", _grade, analyses=True),
     route("/review/deals/{id}/download", _download),
     route("/review/deals/{id}/delete", _delete, "POST"),
 ]

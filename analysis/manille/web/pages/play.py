@@ -1,27 +1,31 @@
 """Play: a match at the table."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from starlette.responses import Response
 
 from manille.advice.displays.screen import verdict_html
 from manille.advice.explaining.second_look import quick_answer
-from manille.display.words import how_it_ended, seat_name, what_was_said
+from manille.display.words import how_it_ended, score_worked_out
 from manille.game.cards import SEATS
 from manille.game.match import Match
-from manille.game.rules import rules_name
+from manille.game.rules import SHORT_TARGET
 from manille.game.standing import Pair, for_seat
 from manille.models.registry import DEFAULT_PLAY
 from manille.reviews.wording import what_he_did
+from manille.storage.rules_file import rules_in_line
 from manille.text.errors import IllegalError
-from manille.text.language import say
-from manille.web import matches
-from manille.web.lessons import lesson
+from manille.text.language import figure, say
+from manille.web import house_rules, matches
+from manille.web.collections import title_of
+from manille.web.lessons import mistake_note
 from manille.web.matches import LEVELS, Phase, StoredMatch
-from manille.web.scene import scene_of
+from manille.web.scene import CHAIRS, scene_of
 from manille.web.visits import PageRequest, go_to, route
 
+_MATCHES_OFFERED = "SELECT id FROM matches ORDER BY id DESC"
 # In milliseconds, at the usual pace: before a simulated move, after a whole trick, and before the tutor looks.
 _THINKING, _AFTER_A_TRICK, _BEFORE_JUDGING = 750, 1500, 220
 
@@ -30,6 +34,7 @@ class _DealEnd(NamedTuple):
     """What the browser shows after a deal's last trick: its count, the new score, and any news of the match."""
 
     story: str
+    sum: str  # how the score was worked out
     score: Pair | None
     manches: Pair | None
     news: str = ""
@@ -37,9 +42,9 @@ class _DealEnd(NamedTuple):
 
 
 def _deal_end(now: StoredMatch) -> _DealEnd:
-    story = how_it_ended(now.deal, now.seat)
+    story = how_it_ended(now.deal, now.seat), score_worked_out(now.deal)
     if (match := now.match) is None:
-        return _DealEnd(story, now.deal.standing.score and for_seat(now.deal.standing.score, now.seat), None)
+        return _DealEnd(*story, now.deal.standing.score and for_seat(now.deal.standing.score, now.seat), None)
     after, news = match.after(now.deal), ""
     if after.winner is not None:
         news = say("They win the match." if after.winner else "You win the match!")
@@ -48,14 +53,27 @@ def _deal_end(now: StoredMatch) -> _DealEnd:
         news += " " + say("Now for the belle.") if after.is_belle else ""
     elif after.carried:
         news = say("The tie doubles the next deal.")
-    return _DealEnd(story, match.score_after(now.deal), after.manches, news, after.winner is None)
+    return _DealEnd(*story, match.score_after(now.deal), after.manches, news, after.winner is None)
 
 
 def _last_move(now: StoredMatch) -> str:
     """For screen readers."""
-    if not (history := now.deal.history) or not history.played:
-        return what_was_said(now.deal.auction, now.seat)
-    return what_he_did(seat_name(history.seats[-1]), history.played[-1])
+    if not now.deal.moves:
+        return ""
+    seat = now.deal.history.seats[-1] if now.deal.history and now.deal.played else now.deal.auction.steps[-1][0].seat
+    return what_he_did(say(CHAIRS[(seat - now.seat) % len(SEATS)]), now.deal.moves[-1])
+
+
+def _take_back_label(now: StoredMatch) -> str:
+    """It names the choice, and its trick if forced cards have followed. Empty if there is nothing to take back."""
+    if not (before := now.before_users_choice):
+        return ""
+    choice, seats = now.deal.moves[len(before.moves)], now.deal.history.seats if now.deal.history else ()
+    if seats[len(before.played) :].count(now.seat) <= bool(before.history):
+        return say("Take back {choice}", choice=choice)
+    if not before.history:
+        return say("Back to the auction")
+    return say("Back to {choice}, in trick {trick}", choice=choice, trick=before.history.trick_number)
 
 
 def _table(visit: PageRequest, now: StoredMatch, *, moved: bool = False, problem: str = "") -> str:
@@ -69,12 +87,14 @@ def _table(visit: PageRequest, now: StoredMatch, *, moved: bool = False, problem
         address=f"/play/{now.id}",
         version=now.version,
         level=now.level,
-        rules=rules_name(now.deal.rules),
+        rules=now.deal.rules,
+        house_rules=house_rules,
         tutor=now.tutor,
         is_belle=bool(now.match and now.match.is_belle),
         tutoring=now.phase is Phase.TUTORING,
         pause=pause if now.goes_on_by_itself else None,
-        may_take_back=bool(now.before_users_choice),
+        take_back=_take_back_label(now),
+        match_id=now.id if now.match else None,
         count=count,
         deal_id=now.deal_id,
         spoken=_last_move(now),
@@ -91,23 +111,40 @@ def _prepared(visit: PageRequest, now: StoredMatch) -> StoredMatch:
     return now
 
 
+def _offer(visit: PageRequest, now: StoredMatch) -> tuple[int, str] | None:
+    """An unfinished match, with the score that it would go on from."""
+    match = now.match and (now.match.after(now.deal) if now.deal.turn is None else now.match)
+    if now.deal.turn is None and (match is None or match.winner is not None):
+        return None
+    parts = [title_of(visit.store.one("SELECT * FROM collections WHERE id = ?", now.id))]
+    if match:
+        parts.append(figure("{} {}–{}", say("Score"), *match.score))
+        parts += [figure("{} {}–{}", say("Manches"), *match.manches)] * any(match.manches)
+    return now.id, " · ".join(parts)
+
+
 def _lobby(visit: PageRequest) -> str:
-    latest = [
-        matches.stored_match(visit.store, row[0]) for row in visit.store.all("SELECT max(id) FROM matches") if row[0]
-    ]
-    unfinished = [
-        (now.id, scene_of(now.deal, now.seat, ()))
-        for now in latest
-        if now.deal.turn is not None or _deal_end(now).has_next
-    ]
-    level, tutor = (latest[0].level, latest[0].tutor) if latest else (DEFAULT_PLAY, True)
+    stored = [matches.stored_match(visit.store, row["id"]) for row in visit.store.all(_MATCHES_OFFERED)]
+    level, tutor = (stored[0].level, stored[0].tutor) if stored else (DEFAULT_PLAY, True)
+    usual = visit.site.usual_rules
+    chosen = house_rules.with_usual_target(usual)
     return visit.page(
-        "lobby", levels=LEVELS, level=level, tutor=tutor, rules=visit.site.rules_on_offer(), unfinished=unfinished
+        "lobby",
+        levels=LEVELS,
+        level=level,
+        tutor=tutor,
+        offered={line: rules_in_line(line) for line in visit.site.rules_on_offer(chosen)},
+        chosen=chosen,
+        is_short=usual != chosen,
+        short_target=SHORT_TARGET,
+        house_rules=house_rules,
+        unfinished=list(filter(None, (_offer(visit, now) for now in stored))),
     )
 
 
 def _begin(visit: PageRequest) -> Response:
-    match = Match(visit.rules(), dealer=visit.site.rng.randrange(len(SEATS)))
+    rules = replace(visit.rules(), target=SHORT_TARGET) if visit.text("short") else visit.rules()
+    match = Match(rules, dealer=visit.site.rng.randrange(len(SEATS)))
     deal, seat = matches.new_deal(match, visit.site.rng)
     return go_to(f"/play/{matches.begin(visit.store, deal, seat, visit.text('level'), bool(visit.text('tutor')))}")
 
@@ -117,7 +154,7 @@ def _act(visit: PageRequest) -> str:
     now, store = _stored_match(visit), visit.store
     actions: dict[str, Callable[[], None]] = {
         "move": lambda: matches.users_move(store, now, visit.text("move")),
-        "go-on": lambda: matches.go_on(store, _prepared(visit, now)),
+        "go-on": lambda: matches.go_on(store, visit.site.grader, _prepared(visit, now)),
         "stand": lambda: matches.keep_the_move(store, now),
         "take-back": lambda: matches.take_back(store, now),
         "tutor": lambda: matches.switch_tutor(store, now),
@@ -136,13 +173,15 @@ def _act(visit: PageRequest) -> str:
 def _hint(visit: PageRequest) -> str:
     if not (now := _prepared(visit, _stored_match(visit))).is_users_turn:
         return ""
-    return verdict_html(*quick_answer(now.deal.question()))
+    hint = verdict_html(*quick_answer(now.deal.question()))
+    matches.note_hint(visit.store, now)
+    return hint
 
 
 def _lesson(visit: PageRequest) -> str:
     if (now := _prepared(visit, _stored_match(visit))).phase is not Phase.TUTORING:
         return ""
-    return visit.page("lesson", lessons=[lesson(now.deal, matches.grade_last_move(now))], deal_id=None)
+    return visit.page("mistakes", notes=[mistake_note(visit.site.grader.last_move(now.deal_id, now.deal))], remarks=[])
 
 
 ROUTES = [

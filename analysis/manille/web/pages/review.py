@@ -1,6 +1,5 @@
-"""Review: one deal, move by move."""
+"""Review: one deal's mistakes, and the deal move by move."""
 
-import functools
 import operator
 import random
 from dataclasses import replace
@@ -8,33 +7,29 @@ from dataclasses import replace
 from starlette.responses import Response
 
 from manille.advice.displays.screen import verdict_html
-from manille.advice.explaining.second_look import quick_answer
 from manille.advice.running import belief_of
-from manille.deals.table import RecordedDeal
 from manille.display.words import seat_name
 from manille.engine.dealing import Purpose, stream
 from manille.engine.layouts import Knowledge, Layouts
 from manille.game.cards import SEATS, SOUTH
 from manille.game.deal import DealState
 from manille.models.registry import DEFAULT_PLAY
-from manille.reviews.grades import UNLUCKY, GradedDeal
-from manille.reviews.grading import grade_deal
-from manille.reviews.wording import deal_story, hindsight_lines, moment_of, unlucky_lines, what_he_did
+from manille.reviews import wording
+from manille.reviews.grades import GradedChoice, GradedDeal
+from manille.reviews.wording import moment_of, unlucky_lines, what_he_did
 from manille.text.errors import IllegalError
-from manille.text.language import marked
+from manille.text.language import marked, say, translated
 from manille.web import matches
-from manille.web.lessons import lesson
-from manille.web.matches import GRADING, LEVELS
+from manille.web.collections import own_seat, title_of
+from manille.web.grades import GRADING, record_of
+from manille.web.lessons import MistakeNote, mistake_note
+from manille.web.matches import LEVELS
+from manille.web.own_play import own_play
 from manille.web.scene import scene_of
-from manille.web.store import NotFoundError, StoredDeal
+from manille.web.store import NOTHING_HERE, NotFoundError, StoredDeal
 from manille.web.visits import PageRequest, go_to, route
 
 _LAYOUTS_TO_DRAW_FROM = 2000
-
-
-@functools.lru_cache(maxsize=16)
-def _graded(record: RecordedDeal) -> GradedDeal:
-    return grade_deal(1, record, GRADING)
 
 
 def _open_deal(visit: PageRequest) -> StoredDeal:
@@ -45,69 +40,109 @@ def _open_deal(visit: PageRequest) -> StoredDeal:
     return kept
 
 
-def _graded_deal(visit: PageRequest, kept: StoredDeal) -> GradedDeal:
-    visit.site.workers.prepare(kept.deal)
-    return _graded(RecordedDeal(kept.deal, kept.players))
-
-
 def _position(visit: PageRequest, kept: StoredDeal) -> DealState:
     return kept.deal.at(visit.number("step", len(kept.deal.moves), usual=0))
 
 
-def _step(visit: PageRequest) -> str:
+def _hands(visit: PageRequest) -> str:
+    return "closed" if visit.text("hands") == "closed" else "open"
+
+
+def _note(graded: GradedDeal, kept: StoredDeal, decision: GradedChoice, *circumstances: str) -> MistakeNote:
+    link = f"/review/deal/{kept.id}?step={decision.step}"
+    return mistake_note(decision, moment_of(graded, decision, with_deal=False), *circumstances, link=link)
+
+
+def _own_mistakes(visit: PageRequest, kept: StoredDeal, graded: GradedDeal, seat: int) -> dict[str, object]:
+    """The notes on his mistakes from where he took over, and what is to be said of hints and take-backs."""
+    play, notes, by_step = own_play(visit.store, visit.site.grader, kept, seat), [], graded.by_step
+    for decision in play.mistakes:
+        if decision in play.taken_back:
+            notes.append(_note(graded, kept, decision, say("taken back"))._replace(link=""))
+        else:
+            notes.append(_note(graded, kept, by_step.get(decision.step, decision)))
+    remarks = []
+    if play.hinted:
+        message = marked("You had a hint for {count} of your {all} choices.")
+        remarks.append(say(message, count=len(play.hinted), all=len(play.hinted) + len(play.stood)))
+    if not notes and not play.is_mostly_hinted:
+        remarks.insert(0, say("Well played: none of your choices was wrong."))
+    return {"notes": notes, "remarks": remarks}
+
+
+def _answer(visit: PageRequest, kept: StoredDeal) -> str:
+    """The mistakes by cost, the user's first."""
+    collection = visit.store.one("SELECT * FROM collections WHERE id = ?", kept.collection)
+    earlier = visit.store.one("SELECT count(*) FROM deals WHERE collection = ? AND id <= ?", kept.collection, kept.id)
+    values: dict[str, object] = {"kept": kept, "title": title_of(collection), "number": kept.number or earlier[0]}
+    if (graded := visit.site.grader.stored_review(kept)) is None:
+        return visit.page("deal", graded=None, **values)
+    seat = own_seat(collection, kept)
+    wrong = [each for each in graded.decisions if each.is_wrong and each.seat != seat and each.step >= kept.first_step]
+    wrong.sort(key=lambda decision: -decision.cost.points.value)
+    return visit.page(
+        "deal",
+        graded=graded,
+        own=None if seat is None or not kept.deal.hands[seat] else _own_mistakes(visit, kept, graded, seat),
+        others=[_note(graded, kept, each, wording.name_at(graded, each.seat)) for each in wrong],
+        wording=wording,
+        **values,
+    )
+
+
+def _deal(visit: PageRequest) -> str:
     kept = _open_deal(visit)
-    deal, state, is_open = kept.deal, _position(visit, kept), visit.text("hands") != "closed"
+    if not visit.text("step"):
+        return _answer(visit, kept)
+    deal, state, graded = kept.deal, _position(visit, kept), visit.site.grader.stored_review(kept)
     bottom, step = SOUTH if kept.seat is None else kept.seat, len(state.moves)
-    shown = range(len(SEATS)) if is_open else {bottom if state.turn is None else state.turn}
-    names = None if kept.seat is not None else kept.players or [seat_name(seat) for seat in range(len(SEATS))]
+    shown = range(len(SEATS)) if _hands(visit) == "open" else {bottom if state.turn is None else state.turn}
+    names = record_of(kept).players or [seat_name(seat) for seat in range(len(SEATS))]
+    has_next = state.turn is not None and step < len(deal.moves)
     return visit.page(
         "review",
         scene=scene_of(state, bottom, shown, names),
         kept=kept,
+        graded=graded,
         step=step,
-        last=len(deal.moves),
-        hands="open" if is_open else "closed",
-        did=what_he_did(seat_name(state.turn), deal.moves[step])
-        if state.turn is not None and deal.moves[step:]
-        else "",
-        has_choice=state.has_choice,
+        hands=_hands(visit),
+        did=what_he_did(names[state.turn], deal.moves[step]) if has_next and state.turn is not None else "",
+        has_choice=has_next and state.has_choice,
+        verdict=_verdict(graded, step),
         may_play_on=state.turn is not None,
         levels=LEVELS,
     )
 
 
-def _moves(visit: PageRequest) -> str:
-    graded = _graded_deal(visit, kept := _open_deal(visit))
-    return visit.page(
-        "moves",
-        kept=kept,
-        decisions=graded.by_step,
-        story=deal_story(graded),
-        step=visit.number("step", usual=0),
-        hands="closed" if visit.text("hands") == "closed" else "open",
-    )
+def _verdict(graded: GradedDeal | None, step: int) -> MistakeNote | None:
+    if not graded or not (decision := graded.by_step.get(step)):
+        return None
+    if decision.is_wrong:
+        return mistake_note(decision)
+    lines = unlucky_lines([replace(graded, decisions=(decision,))], with_deal=False)
+    return MistakeNote(decision.grade, translated(decision.grade).capitalize(), lines, "")
+
+
+def _grade(visit: PageRequest) -> str:
+    visit.site.grader.review(_open_deal(visit).id)
+    return visit.page("grading", left=0)
 
 
 def _values(visit: PageRequest) -> str:
-    graded = _graded_deal(visit, kept := _open_deal(visit))
+    kept, grader = _open_deal(visit), visit.site.grader
     state = _position(visit, kept)
-    if state.turn is None or not state.hands[state.turn]:
+    if not state.has_choice or not (moves := kept.deal.moves[len(state.moves) :]):
         return ""
-    decision = graded.by_step.get(len(state.moves))
-    lines = hindsight_lines(decision) if decision else []
-    if decision and decision.luck == UNLUCKY:
-        lines = unlucky_lines([replace(graded, decisions=(decision,))], with_deal=False)
-    made = decision.choice if decision else None
-    verdict = verdict_html(*quick_answer(state.question(), made=made), made)
-    return visit.page("values", decision=decision, lines=lines, verdict=verdict, seat=seat_name(state.turn))
+    (decision,) = grader.choices(kept.id, kept.deal, [state])
+    findings, insight = grader.answer(kept.id, state, moves[0])
+    # A wrong choice has its lesson above.
+    return verdict_html(findings, None if decision.is_wrong else insight, moves[0])
 
 
-def _own_mistakes(visit: PageRequest) -> str:
-    graded = _graded_deal(visit, kept := _open_deal(visit))
-    wrong = [decision for decision in graded.decisions if decision.seat == kept.seat and decision.is_wrong]
-    wrong.sort(key=lambda decision: -decision.cost.points.value)
-    lessons = [lesson(kept.deal, decision, moment_of(graded, decision, with_deal=False)) for decision in wrong]
-    return visit.page("lesson", lessons=lessons, deal_id=kept.id)
+def _mistakes_at_the_table(visit: PageRequest) -> str:
+    if (kept := _open_deal(visit)).seat is None:
+        raise NotFoundError(NOTHING_HERE)
+    return visit.page("mistakes", **_own_mistakes(visit, kept, visit.site.grader.review(kept.id), kept.seat or 0))
 
 
 def _with_all_hands(deal: DealState, rng: random.Random) -> DealState:
@@ -132,9 +167,9 @@ def _play_on(visit: PageRequest) -> Response:
 
 
 ROUTES = [
-    route("/review/deal/{id}", _step),
-    route("/review/deal/{id}/moves", _moves, analyses=True),
+    route("/review/deal/{id}", _deal),
+    route("/review/deal/{id}/grade", _grade, analyses=True),
     route("/review/deal/{id}/values", _values, analyses=True),
-    route("/review/deal/{id}/mistakes", _own_mistakes, analyses=True),
+    route("/review/deal/{id}/mistakes", _mistakes_at_the_table, analyses=True),
     route("/review/deal/{id}/play-on", _play_on, "POST"),
 ]

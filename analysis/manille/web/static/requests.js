@@ -3,6 +3,7 @@
 const banner = document.getElementById("banner");
 const SLOW_MS = 400;
 const RETRY_MS = 1500;
+const TRY_AGAIN = 503;
 let pending = 0;
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -28,22 +29,27 @@ async function watchProgress() {
 }
 watchProgress();
 
-// The HTML at an address. A refusal throws its message. While the server is away it tries again, which is safe for
-// a move too, since a move names the version that it answers.
+// The HTML at an address. A refusal throws its message. While the server is away, busy or unable to save, it tries
+// again, which is safe for a move too, since a move names the version that it answers.
 export async function fragment(address, options = {}) {
   pending += 1;
   try {
     for (let wasAway = false; ; wasAway = true) {
+      let cause = banner.dataset.offline;
       try {
         const reply = await fetch(address, { ...options, headers: { "X-Fragment": "1" } });
         const text = await reply.text();
-        if (wasAway) announce("");
-        if (reply.ok) return text;
-        if (text) throw new Error(text);
+        if (reply.status !== TRY_AGAIN) {
+          if (wasAway) announce("");
+          if (reply.ok) return text;
+          throw new Error(text);
+        }
+        cause = text || cause;
       } catch (error) {
-        if (!(error instanceof TypeError) || options.once) throw error;
+        if (!(error instanceof TypeError)) throw error;
       }
-      announce(banner.dataset.offline);
+      if (options.once) throw new Error(cause);
+      announce(cause);
       await sleep(RETRY_MS);
     }
   } finally {

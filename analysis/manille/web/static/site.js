@@ -1,8 +1,8 @@
 // What clicks and keys do. The rules of the game are the server's alone.
 
-import { load, show, start, swap } from "./page.js";
-import { fill, pick } from "./picking.js";
-import { fragment, report } from "./requests.js";
+import { loadPart, start, swapOrReport } from "./page.js";
+import { address as entryAddress, fill, pick } from "./picking.js";
+import { fragment } from "./requests.js";
 
 // The user's own requests go one after another, and a step that the table takes by itself gives way to them.
 let underWay = null;
@@ -18,24 +18,24 @@ async function submit(form, button) {
       await earlier.done;
       body.set("version", document.querySelector("[name=version]").value);
     }
-    await swap(form.getAttribute("action"), { method: "POST", body }).catch(report);
+    await swapOrReport(form.getAttribute("action"), { method: "POST", body });
     if (underWay === request) underWay = null;
   })();
 }
 
-async function follow(link) {
+function follow(link) {
   history.replaceState(null, "", link.href);
-  await swap(link.href);
+  swapOrReport(link.href);
 }
 
 async function upload(input) {
   const [file] = input.files;
   try {
     if (file.size > input.dataset.most) throw new Error(input.dataset.tooLarge);
-    const address = `/review/upload?${new URLSearchParams({ name: file.name })}`;
-    show(await fragment(address, { method: "POST", body: await file.arrayBuffer(), once: true }));
-    history.pushState(null, "", document.querySelector("[data-address]").dataset.address);
-    addEventListener("popstate", () => location.reload());
+    const [letters, rules] = ["letters", "upload-rules"].map((id) => document.getElementById(id).value);
+    const address = `/review/upload?${new URLSearchParams({ name: file.name, letters, rules })}`;
+    const html = await fragment(address, { method: "POST", body: await file.arrayBuffer(), once: true });
+    location.assign(new DOMParser().parseFromString(html, "text/html").querySelector("[data-address]").dataset.address);
   } catch (error) {
     document.getElementById("upload-error").textContent = error.message;
     input.value = "";
@@ -48,20 +48,27 @@ function chooseLanguage(code) {
   location.replace(address);
 }
 
+// By the second click of a double click, another card or call may lie under the pointer. These stay where they are.
+const REPEATABLE = "[data-undo], .unnamed [data-play]";
+// A phone also counts two quick taps on neighbouring cards as a double one, but those are both meant.
+const SAME_SPOT_PX = 14;
+let lastClick = { clientX: 0, clientY: 0 };
+
 document.addEventListener("click", (event) => {
+  const distance = Math.hypot(event.clientX - lastClick.clientX, event.clientY - lastClick.clientY);
+  const isSecond = event.detail > 1 && distance < SAME_SPOT_PX;
+  if (event.isTrusted) lastClick = event;
   const control = event.target.closest("button, a[data-swap]");
   if (!control) return;
-  const { set, toggle, append, into } = control.dataset;
-  // By the second click of a double click, another card or call may lie under the pointer.
-  if (event.detail > 1 && control.matches("button") && !control.id.startsWith("undo")) event.preventDefault();
-  else if (set ?? toggle ?? append) pick(control);
-  else if (into) {
+  if (isSecond && control.matches("button") && !control.matches(REPEATABLE)) event.preventDefault();
+  else if (control.dataset.into) {
     const place = document.createElement("div");
-    document.getElementById(into).replaceChildren(place);
-    load(place, control.value).catch(report);
-  } else if (control.matches("a") && !event.ctrlKey && !event.metaKey) {
+    place.dataset.load = control.value;
+    document.getElementById(control.dataset.into).replaceChildren(place);
+    loadPart(place);
+  } else if (!pick(control) && control.matches("a") && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
-    follow(control).catch(report);
+    follow(control);
   }
 });
 
@@ -70,15 +77,21 @@ document.addEventListener("submit", (event) => {
   if ("swap" in form.dataset) {
     event.preventDefault();
     submit(form, event.submitter);
-  } else if (form.dataset.confirm && !confirm(form.dataset.confirm)) event.preventDefault();
+  } else if ("withQuery" in form.dataset) form.action = entryAddress();
+  else if (form.dataset.confirm && !confirm(form.dataset.confirm)) event.preventDefault();
 });
 
+document.addEventListener("input", ({ target }) => target.dataset.field && fill(target));
+
 document.addEventListener("change", ({ target }) => {
-  if (target.dataset.field) fill(target);
+  if ("submits" in target.dataset) target.form.submit();
   else if (target.id === "upload" && target.files.length) upload(target);
   else if (target.id === "pace") localStorage.pace = target.value;
   else if (target.id === "language") chooseLanguage(target.value);
 });
+
+// A page that the browser kept whole for Back may show a position that has since moved on.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 document.addEventListener("keydown", (event) => {
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];

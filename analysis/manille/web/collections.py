@@ -1,0 +1,53 @@
+"""A match, an upload or an entered deal as a whole: its title, its numbered deals, and grading them bit by bit."""
+
+import sqlite3
+import time
+from collections.abc import Iterable, Sequence
+
+from manille.game.cards import SEATS
+from manille.text.language import marked, say, terms
+from manille.web.grades import Grader, record_of
+from manille.web.scene import CHAIRS
+from manille.web.store import Store, StoredDeal
+
+PLAYED_HERE = {"match": marked("Match against {level}"), "position": marked("A position played on against {level}")}
+# A request grades deals for about this long, and the page then asks for more.
+_SECONDS_A_REQUEST = 0.8
+
+
+def title_of(collection: sqlite3.Row) -> str:
+    if collection["name"]:
+        return str(collection["name"])
+    if collection["kind"] in PLAYED_HERE:
+        return say(PLAYED_HERE[collection["kind"]], level=terms(collection["title"]))
+    return str(collection["title"]) if collection["kind"] == "upload" else say("A deal entered by hand")
+
+
+def numbered_deals(store: Store, collection: int) -> dict[int, StoredDeal]:
+    return {kept.number or place: kept for place, kept in enumerate(store.open_deals(collection), 1)}
+
+
+def own_name(collection: sqlite3.Row) -> str | None:
+    """What the user is called in its review, if it is known who he was."""
+    return say(CHAIRS[0]) if collection["kind"] in PLAYED_HERE else collection["me"]
+
+
+def own_seat(collection: sqlite3.Row, kept: StoredDeal) -> int | None:
+    names = record_of(kept).players or SEATS
+    return names.index(name) if (name := own_name(collection)) in names else None
+
+
+def ungraded(store: Store, deals: Iterable[StoredDeal]) -> list[int]:
+    graded = {row["deal"] for row in store.all("SELECT deal FROM reviews")}
+    return [kept.id for kept in deals if kept.id not in graded]
+
+
+def grade_some(grader: Grader, deal_ids: Sequence[int]) -> int:
+    """Grades the first few, and returns how many are left."""
+    deadline, left = time.monotonic() + _SECONDS_A_REQUEST, len(deal_ids)
+    for deal_id in deal_ids:
+        grader.review(deal_id)
+        left -= 1
+        if time.monotonic() > deadline:
+            break
+    return left

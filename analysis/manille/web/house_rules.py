@@ -1,0 +1,63 @@
+"""The rules of a table in plain words, for those who don't know the presets by name."""
+
+from dataclasses import replace
+
+from manille.game.rules import PRESETS, SHORT_TARGET, Rules, differences, nearest_preset, total_points
+from manille.text.language import marked, say
+
+# What each switch means, by its value.
+_IN_WORDS: dict[str, dict[object, str]] = {
+    "may_pass": {
+        True: marked("The dealer names trumps, or passes the choice to his partner."),
+        False: marked("The dealer must name trumps himself."),
+    },
+    "leader": {
+        "dealer": marked("The dealer leads to the first trick."),
+        "next": marked("The player on the dealer's left leads to the first trick."),
+    },
+    "no_trump": {
+        "slam": marked("No-trump counts double, and promises every trick: lose one, and you score nothing."),
+        "doubled": marked("No-trump counts double."),
+        "off": marked("There is no no-trump."),
+    },
+    "trick_points": {1: marked("Each trick is worth a point."), 0: marked("Only the cards count, and not the tricks.")},
+    "beat_partner": {True: marked("You must beat or ruff your partner's card too.")},
+    "under_ruff": {False: marked("You may not play a trump under a higher one, unless you have nothing else.")},
+    "capot_doubles": {True: marked("Taking all eight tricks doubles the score.")},
+    "tie_doubles_next": {True: marked("A tie doubles the next deal.")},
+}
+
+
+def rule_in_words(rules: Rules, switch: str) -> str:
+    message = _IN_WORDS[switch].get(getattr(rules, switch))
+    return say(message) if message else ""
+
+
+def rules_in_words(rules: Rules) -> list[str]:
+    """What sets one table's rules apart from another's."""
+    goal = say(
+        "A manche goes to {target} points, and {manches} {manches:|manche wins|manches win} the match.",
+        target=rules.target,
+        manches=rules.manches,
+    )
+    return [*filter(None, (rule_in_words(rules, switch) for switch in _IN_WORDS)), goal]
+
+
+def scoring_in_words(rules: Rules) -> str:
+    total = total_points(rules)
+    return say(
+        "A deal has {total} points. The side that takes more than {half} scores what it has over that.",
+        total=total,
+        half=total // 2,
+    )
+
+
+def with_usual_target(rules: Rules) -> Rules:
+    return replace(rules, target=PRESETS[nearest_preset(rules)].target) if rules.target == SHORT_TARGET else rules
+
+
+def rules_label(rules: Rules) -> str:
+    """A name for a menu or a page, without the names of switches."""
+    changes = differences(rules, PRESETS[preset := nearest_preset(rules)])
+    name = say("{preset}, with house rules", preset=preset) if changes.keys() - {"target"} else preset
+    return say("{rules}, to {target}", rules=name, target=rules.target) if "target" in changes else name

@@ -1,0 +1,107 @@
+"""Progress: what the user should work on, and how his losses go over time."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from manille.advice.coach.sentences import Points
+from manille.advice.coach.themes import TITLES
+from manille.display.html import Picture, picture_of
+from manille.display.screen import Grid
+from manille.engine.tally import mean_of
+from manille.kernels.arrays import Array
+from manille.practice.kinds import KINDS
+from manille.reviews.grades import FEW_DEALS, total_cost
+from manille.reviews.wording import yardsticks_grid
+from manille.text.language import figure, marked, say
+from manille.web.collections import grade_some
+from manille.web.progress import OwnDeal, counted, own_deals, theme_records
+from manille.web.visits import PageRequest, route
+
+# How many deals the chart averages over, and the table calls recent.
+_RECENT = 20
+
+
+def _chart(losses: Mapping[str, Array]) -> Picture:
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
+
+    from manille.display.charts import PALETTE, axes_for, number_ticks
+
+    # Not through pyplot, which is for one thread.
+    ax = axes_for(Figure(figsize=(1, 3), layout="constrained").subplots(), say("Over time"), 0)
+    for (kind, lost), colour, line in zip(losses.items(), PALETTE, ("-", "--", "-.", ":"), strict=False):
+        numbers = np.arange(1, len(lost) + 1)
+        means = np.convolve(lost, np.ones(_RECENT))[: len(lost)] / np.minimum(numbers, _RECENT)
+        ax.plot(numbers, means, line, color=colour, label=say(KINDS[kind]))
+    ax.set(xlabel=say("Deal"), ylim=(0, None))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    number_ticks(ax.yaxis)
+    ax.figure.legend(frameon=False, loc="outside upper center", ncols=2)
+    return picture_of(ax)
+
+
+def _rate(lost: Array) -> str:
+    """A kind of decision that has cost nothing yet has no interval to show."""
+    return figure("{:.1f}", mean_of(lost)) if lost.any() else say("nothing yet")
+
+
+def _rates(losses: Mapping[str, Array], deals: int) -> Grid:
+    spans = {say("all {count:,} deals", count=deals): deals, say("the last {count}", count=_RECENT): _RECENT}
+    spans = dict(list(spans.items())[: 1 + (deals > _RECENT)])
+    rows = {say(KINDS[kind]): lost for kind, lost in losses.items()}
+    rows[say("In all")] = np.sum(list(losses.values()), axis=0)
+    cells = [[name, *(_rate(lost[-span:]) for span in spans.values())] for name, lost in rows.items()]
+    return Grid([say("decision"), *spans], cells)
+
+
+def _remarks(deals: Sequence[OwnDeal]) -> list[str]:
+    """On hints and take-backs."""
+    taken_back = [each for deal in deals for each in deal.play.taken_back if each.is_wrong]
+    hinted, remarks = sum(len(deal.play.hinted) for deal in deals), []
+    if taken_back:
+        message = marked(
+            "Mistakes that you took back: {count}, worth {points}. They count for the ideas, but not as points lost."
+        )
+        remarks.append(say(message, count=len(taken_back), points=Points(*total_cost(taken_back))))
+    if hinted:
+        message = marked(
+            "Choices made after a hint: {count}. They don't count as yours, nor does a deal that was mostly hinted."
+        )
+        remarks.append(say(message, count=hinted))
+    return remarks
+
+
+def _progress(visit: PageRequest) -> str:
+    deals = own_deals(visit.store, visit.site.grader)
+    whole = counted(deals)
+    kinds = [kind for kind in KINDS if any(kind in deal.lost for deal in whole)]
+    losses = {kind: np.array([deal.lost.get(kind, 0.0) for deal in whole]) for kind in kinds}
+    has_rates = len(whole) >= FEW_DEALS
+    tried, correct = visit.store.one("SELECT count(*), total(correct) FROM attempts")
+    return visit.page(
+        "progress",
+        left=sum(not deal.is_graded for deal in deals),
+        themes=theme_records(visit.store, deals),
+        titles=TITLES,
+        points=lambda cost: Points(*cost),
+        deals=len(whole),
+        lost=round(sum(lost.sum() for lost in losses.values())),
+        few_deals=FEW_DEALS,
+        grid=_rates(losses, len(whole)) if has_rates else None,
+        chart=_chart(losses) if has_rates else None,
+        recent=_RECENT,
+        remarks=_remarks(deals),
+        simulated=yardsticks_grid(),
+        tally=(int(correct), tried),
+        kinds=KINDS,
+        wanted={"kind": "progress"},
+    )
+
+
+def _grade(visit: PageRequest) -> str:
+    waiting = [deal.kept.id for deal in own_deals(visit.store, visit.site.grader) if not deal.is_graded]
+    return visit.page("grading", left=grade_some(visit.site.grader, waiting), address=visit.path)
+
+
+ROUTES = [route("/practice/progress", _progress), route("/practice/progress/grade", _grade, analyses=True)]

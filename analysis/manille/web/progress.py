@@ -1,0 +1,98 @@
+"""The user's record over all his deals: what each kind of decision and each theme has cost him."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from manille.advice.coach.themes import OTHER
+from manille.engine.estimate import Estimate
+from manille.reviews.grades import FEW_DEALS, GradedChoice, points_a_deal, total_cost, weaknesses_of
+from manille.web.collections import own_seat
+from manille.web.grades import Grader
+from manille.web.own_play import OwnPlay, own_play
+from manille.web.problems import keep_as_problem
+from manille.web.store import Store, StoredDeal
+
+_MISTAKES_FOR_A_TREND = 4
+_OWN_COLLECTIONS = "SELECT * FROM collections WHERE kind = 'match' OR me IS NOT NULL ORDER BY id"
+_PRACTICE = "SELECT theme, total(correct), count(*) FROM attempts JOIN problems ON problem = problems.id GROUP BY theme"
+
+
+class OwnDeal(NamedTuple):
+    """One deal of a match or an upload in which the user's seat is known, with his graded choices in it."""
+
+    kept: StoredDeal
+    play: OwnPlay
+    lost: dict[str, float]  # by each kind of decision that he faced without a hint
+    is_graded: bool
+
+
+def own_deals(store: Store, grader: Grader) -> list[OwnDeal]:
+    """Oldest first."""
+    deals, reviewed = [], {row["deal"] for row in store.all("SELECT deal FROM reviews")}
+    for collection in store.all(_OWN_COLLECTIONS):
+        for kept in store.open_deals(collection["id"]):
+            if (seat := own_seat(collection, kept)) is None or not kept.deal.hands[seat]:
+                continue
+            play, lost = own_play(store, grader, kept, seat), dict[str, float]()
+            costs = {each.step: (play.kinds[each.step], each.cost.points.value) for each in play.stood}
+            # What format 1 recorded stays as the user saw it then.
+            old = store.all("SELECT step, kind, points FROM costs WHERE deal = ?", kept.id)
+            for kind, points in (costs | {step: (kind, points) for step, kind, points in old}).values():
+                lost[kind] = lost.get(kind, 0) + points
+            # At the table each of his choices is graded as he makes it.
+            deals.append(OwnDeal(kept, play, lost, kept.id in reviewed or (kept.seat is not None and not old)))
+    return deals
+
+
+def counted(deals: Sequence[OwnDeal]) -> list[OwnDeal]:
+    """Those that show what he loses in a whole deal, on his own."""
+    return [
+        deal
+        for deal in deals
+        if deal.kept.deal.turn is None and (deal.is_graded or deal.lost) and not deal.play.is_mostly_hinted
+    ]
+
+
+class ThemeRecord(NamedTuple):
+    """What one theme has cost the user in all, whether that is changing, and how he does on its problems."""
+
+    theme: str
+    times: int
+    cost: Estimate
+    trend: int | None  # -1 if he now loses clearly less, 1 if clearly more, 0 if neither; None with too few deals
+    solved: int
+    tried: int
+
+
+def _trend(deals: Sequence[Sequence[GradedChoice]]) -> int | None:
+    """The later half of his deals against the earlier."""
+    half = len(deals) // 2
+    earlier, later = points_a_deal(deals[:half]), points_a_deal(deals[half:])
+    if half < FEW_DEALS or not (earlier and later):
+        return None
+    change = later.value - earlier.value
+    return 0 if abs(change) <= math.hypot(earlier.error, later.error) else int(math.copysign(1, change))
+
+
+def theme_records(store: Store, deals: Sequence[OwnDeal]) -> list[ThemeRecord]:
+    """Costliest first. Themes that he has only practised come last."""
+    mistakes = [deal.play.mistakes for deal in deals if deal.is_graded]
+    practice = {theme: (int(solved), tried) for theme, solved, tried in store.all(_PRACTICE)}
+    records = []
+    for theme in dict.fromkeys([*(weakness.theme for weakness in weaknesses_of("", mistakes)), *practice]):
+        made = [[each for each in deal if each.lesson and each.lesson.theme == theme] for deal in mistakes]
+        if theme not in (None, OTHER):
+            every = [each for deal in made for each in deal]
+            trend = _trend(made) if len(every) >= _MISTAKES_FOR_A_TREND else None
+            records.append(ThemeRecord(theme, len(every), total_cost(every), trend, *practice.get(theme, (0, 0))))
+    return records
+
+
+def keep_uploaded_mistakes(store: Store, grader: Grader) -> None:
+    """Makes problems of his mistakes in deals that were graded away from the table."""
+    for collection in store.all("SELECT * FROM collections WHERE me IS NOT NULL"):
+        for kept in store.open_deals(collection["id"]):
+            if (seat := own_seat(collection, kept)) is not None:
+                for mistake in own_play(store, grader, kept, seat).mistakes:
+                    keep_as_problem(store, kept.deal, mistake)
