@@ -69,6 +69,11 @@ def reviewing(number: int) -> str:
     return f"manille.review(manille.Deal(after={row.after!a}, played={row.played!a}), threads=1)"
 
 
+def with_report(number: int) -> str:
+    deals = f"manille.self_play(10, 'novice', seed={SEED + number})"
+    return f"manille.review({deals}, threads=1).report('evening.html')"
+
+
 def survey(number: int, threads: int, hands: int = 100) -> str:
     return f"manille.survey('', '{number}-{threads}-{hands}', hands={hands}, seed={SEED + number}, threads={threads})"
 
@@ -104,6 +109,7 @@ def against_table(commit: str) -> str:
             "that survey in this tree, on one thread and then on two": (9, threads(100)),
             "the same with 3,000 hands, where the second thread gets a process": (3, threads(3000)),
             "reviewing one deal": (15, both(reviewing)),
+            "reviewing ten deals, with their report": (3, both(with_report)),
             "the default `bid` as a whole process, on all cores": (
                 9,
                 lambda _: (old.command("bid", HAND), new.command("bid", HAND)),

@@ -146,7 +146,16 @@ def reasons_line() -> str:
     results = [manille.analyse(HAND, deals=2000, seed=seed) for seed in range(ROUNDS)]
     seconds = statistics.median(1 / timed(lambda result=result: len(result.other_tables)) for result in results)
     solver = f"The solver's working memory is {8 * MEMORY_WORDS / 1e6:.1f} MB a thread."
-    return f"Of that `bid`, the reasons and the second opinion take {seconds:.2f} seconds. {solver}"
+    shares = []
+    for position in (("AQ97.108.K.A", "spades", ""), ("J8.J.KJ.A7", "pass spades", "10C KC JC 8C")) * 2:
+        start, result = time.perf_counter(), manille.analyse_play(*position)
+        middle, _ = time.perf_counter(), result.why_not(result.table.index[-1])
+        shares.append((time.perf_counter() - middle) / (middle - start))
+    return (
+        f"Of that `bid`, the explanation, the reasons and the second opinion take {seconds:.2f} seconds.\n"
+        f"An explanation adds at most {max(shares):.0%} to the analysis of a default `play`,\n"
+        f"at the first or the second trick. {solver}"
+    )
 
 
 def time_table() -> str:

@@ -1,6 +1,7 @@
 """How long the browser waits for the server, and whether its memory grows."""
 
 import contextlib
+import functools
 import random
 import re
 import subprocess
@@ -24,8 +25,8 @@ class Guest:
     def __init__(self, client: httpx.Client, level: str) -> None:
         self.client, self.level, self.page, self.rng = client, level, "", random.Random(SEED)
 
-    def deal(self) -> list[float]:
-        """The seconds of each request: his moves, the others', and the tutor's look at his own."""
+    def deal(self, *, hints: bool = False) -> list[float]:
+        """The seconds of each request: his moves, the others', and the tutor's look at his own; or of each hint."""
         times = []
         while True:
             action = re.search(r'value="(go-on|deal)"', self.page)
@@ -35,9 +36,11 @@ class Guest:
                 form = {"version": version} | ({"action": action[1]} if action else {"move": self.rng.choice(choices)})
             else:
                 address, form = "/play", {"level": self.level}
+            if hints and choices[1:]:
+                times.append(seconds(functools.partial(self.client.get, f"{address}/hint")))
             start = time.perf_counter()
             self.page = self.client.post(address, data=form).text
-            times.append(time.perf_counter() - start)
+            times += [time.perf_counter() - start] * (not hints)
             if review := re.search(r'data-load="([^"]+mistakes)"', self.page):
                 self.review = review[1]
                 return times
@@ -66,6 +69,19 @@ def first_verdicts(client: httpx.Client) -> list[float]:
                 ]
             )
         )
+    return times
+
+
+def reopenings(guest: Guest) -> list[float]:
+    """Its list of mistakes, and some of its moves."""
+    times = []
+    for _ in range(TIMED_DEALS):
+        guest.deal()
+        guest.client.get(guest.review).raise_for_status()
+        addresses = (
+            guest.review.removesuffix("/mistakes") + end for end in ("", "", "?step=3", "?step=12", "?step=25")
+        )
+        times += [seconds(functools.partial(guest.client.get, address)) for address in addresses]
     return times
 
 
@@ -99,7 +115,11 @@ def measured(client: httpx.Client, server: subprocess.Popen) -> str:
         f"a move, against `{level}`": lambda guest=guest: np.concatenate([guest.deal() for _ in range(TIMED_DEALS)])
         for level, guest in guests.items()
     }
-    jobs["a first verdict, with its reasons"] = lambda: first_verdicts(client)
+    jobs["a hint, with its explanation"] = lambda: np.concatenate(
+        [guests["club"].deal(hints=True) for _ in range(2 * TIMED_DEALS)]
+    )
+    jobs["a graded deal, opened again"] = lambda: reopenings(guests["club"])
+    jobs["a first verdict, with its explanation"] = lambda: first_verdicts(client)
     guests["expert"].deal()
     first_verdicts(client)
     for name, job in jobs.items():

@@ -16,7 +16,7 @@ def play_until_a_real_choice(page: Page) -> None:
         if (
             page.locator(".trick:not(.over) .card").count() > 1
             and page.locator(".legal").count() > 2
-            and "When" in page.inner_text("#hint")
+            and "time" in page.inner_text("#hint")
         ):
             return
         best, version = page.locator(".bars th").first.inner_text().split()[-1], page.input_value("[name=version]")
