@@ -12,6 +12,7 @@ from manille.deals.api import deal_score, legal_cards
 from manille.deals.deal import Deal
 from manille.deals.view import View
 from manille.game.cards import Card
+from manille.game.players import Player
 from manille.game.rules import Rules
 from manille.practice.api import problems
 from manille.reviews.api import Review, review
@@ -31,6 +32,7 @@ __all__ = [
     "Explanation",
     "ManilleError",
     "MatchRecord",
+    "Player",
     "Review",
     "Rules",
     "Survey",

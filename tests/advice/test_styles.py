@@ -93,7 +93,7 @@ def test_whole_matches():
 @pytest.mark.parametrize("rules", [Rules(), Rules(max_multiplier=4), Rules(preset="manillen")], ids=str)
 def test_the_doubles_of_fitted_bidders_end_as_a_walk_through_the_auction_does(rules):
     styles = BidderFactory(rules, Models(Rules()).bidder())
-    bidders = [styles.bidder(style) for style in (None, "bold", "timid", None)]
+    bidders = [styles.bidder(manille.Player(style=style)) for style in (None, "bold", "timid", None)]
     hands = shuffled(np.random.default_rng(0), 700)
     named = np.arange(700) % 5
 

@@ -98,5 +98,6 @@ def test_the_cards_played_are_weighed_as_a_plain_softmax_would():
                 chance = odds[scored] / sum(odds.values()) / (1 + len(blanks))
             expected[column] *= 1 if seat == history.on_turn else 0.9 * chance + 0.1 / len(legal)
         table.play(1 << card)
-    found = Belief(question, Layouts(Knowledge.of(question)), Seating.of("club"), styles, club)._chance_of_cards(hands)
+    belief = Belief(question, Layouts(Knowledge.of(question)), Seating.of("club"), styles, club)
+    belief._weigh_by_cards(hands, found := np.ones(len(expected)))
     assert found == pytest.approx(expected, rel=0.03) and np.ptp(np.log(found)) > 2

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from manille import Player
 from manille.arena import matches
 from manille.engine.auctions import stages
 from manille.engine.referee import next_cards
@@ -23,7 +24,7 @@ def test_whole_matches_agree_with_the_vectorised_ones(preset, monkeypatch):
 
     def recorded(contest, hands, tie_breaks, uniforms, dealing, states):
         def chances_at(auction, which):
-            return contest.styles.bidder("optimal", states).chances(hands[auction.seat], auction)
+            return contest.styles.bidder(Player(), states).chances(hands[auction.seat], auction)
 
         *_, end = stages(Auction(rules), chances_at, uniforms)
         table = Table.start(rules, hands, end.auction.contract, end.auction.namer, tie_breaks)

@@ -12,6 +12,7 @@ from manille.advice.settings import Settings
 from manille.arena.dealing import SelfPlay
 from manille.engine.dealing import Purpose, shuffled
 from manille.engine.players.fast import RANDOM
+from manille.engine.players.player import Lineup
 from manille.game.auction import Auction
 from manille.models import fitted, recipes
 from manille.models.fitting.auction import AuctionSchedule
@@ -81,7 +82,7 @@ def test_training_learns_and_is_the_same_on_any_threads():
     one, two = (recipes.Fitter(rules, 1, threads).train(blank, None, schedule) for threads in (1, 2))
     assert (one.rows == two.rows).all() and (one.heads == two.heads).all()
     deals = SelfPlay(rules, Settings(), Purpose.ARENA, bidding=False).batch(range(5000))
-    declaring, defending = (deals.played(sides * 2).points.mean() for sides in ((one, RANDOM), (RANDOM, one)))
+    declaring, defending = (deals.played(Lineup(sides * 2)).points.mean() for sides in ((one, RANDOM), (RANDOM, one)))
     assert (declaring - defending) / 2 > 5
 
 

@@ -16,12 +16,13 @@ from manille.game.cards import Card
 from manille.game.deal_reading import read_open_deal
 from manille.game.facts import FactsLike, read_facts
 from manille.game.notation import CardsLike, read_hand
+from manille.game.play_models import DEFAULT_PLAY, check_play, play_model
 from manille.game.players import Player, Seating
 from manille.game.question import Question, at_score, call_question, card_question
 from manille.game.rules import DEFAULT_PRESET
+from manille.game.seating import PlayersLike, seating_to_analyse
 from manille.game.standing import PairLike
 from manille.game.styles import StylesLike, read_styles
-from manille.models.registry import DEFAULT_PLAY, check_play, play_model
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError
 from manille.text.language import current_language
@@ -52,6 +53,7 @@ def analyse(
     manches: PairLike = None,
     carried: bool = False,
     styles: StylesLike = None,
+    players: PlayersLike = None,
     rules: RulesLike = DEFAULT_PRESET,
     lang: str = "en",
     progress: Progress = None,
@@ -61,11 +63,12 @@ def analyse(
 
     It plays `deals` deals, a million by default, or as many as bring every interval within `precision`
     points. An interrupt returns the partial result. With `score=(us, them)` the choices are ranked by
-    the chance of the manche. `styles` maps seats or sides to a style's name or to a bidding function.
+    the chance of the manche. `styles` maps seats or sides to a style's name or to a bidding function,
+    and `players` maps them to a `Player`, or to the name of a play model or a style.
     """
     question = at_score(call_question(hand, after, given, read_rules(rules), lang), score, manches, carried)
-    settings = read_settings(play, deals, precision, seed, threads, question.play_outs_a_deal)
-    return _analysis(question, replace(settings, players=Seating.of(settings.play, read_styles(styles, question.seat))))
+    seating = seating_to_analyse(play, styles, players, question.seat)
+    return _analysis(question, read_settings(seating, deals, precision, seed, threads, question.play_outs_a_deal))
 
 
 @public
@@ -156,6 +159,7 @@ def analyse_play(
     score: PairLike = None,
     manches: PairLike = None,
     carried: bool = False,
+    players: PlayersLike = None,
     rules: RulesLike = DEFAULT_PRESET,
     lang: str = "en",
     progress: Progress = None,
@@ -163,7 +167,8 @@ def analyse_play(
 ) -> Analysis:
     """What each legal card is worth to the player on turn, who still holds `hand`. The rest is as for `analyse`."""
     question = card_question(hand, after, played, given, read_rules(rules), lang)
-    settings = read_settings(play, deals, precision, seed, threads, question.play_outs_a_deal)
+    seating = seating_to_analyse(play, None, players, question.seat)
+    settings = read_settings(seating, deals, precision, seed, threads, question.play_outs_a_deal)
     return _analysis(at_score(question, score, manches, carried), settings)
 
 
@@ -173,6 +178,7 @@ def advise(
     *,
     given: FactsLike = (),
     play: str = DEFAULT_PLAY,
+    players: PlayersLike = None,
     deals: int | None = None,
     precision: float | None = None,
     seed: int = DEFAULT_SEED,
@@ -184,7 +190,8 @@ def advise(
     """What each choice is worth to the player whose view it is, call or card, at the deal's rules and score."""
     question = question_of(view)
     facts = read_facts(given, question.dealt, question.seat, lang)
-    settings = read_settings(play, deals, precision, seed, threads, question.play_outs_a_deal)
+    seating = seating_to_analyse(play, None, players, question.seat)
+    settings = read_settings(seating, deals, precision, seed, threads, question.play_outs_a_deal)
     return _analysis(replace(question, facts=facts), settings)
 
 

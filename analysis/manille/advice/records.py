@@ -8,6 +8,7 @@ from manille.game.cards import SEATS, dotted, listed
 from manille.game.standing import for_seat
 from manille.game.styles import style_name
 from manille.storage.formats import rules_record
+from manille.storage.players_file import player_record
 from manille.text.language import ENGLISH
 
 
@@ -30,6 +31,8 @@ def _circumstances(findings: Findings) -> dict[str, object]:
         seat: style_name(style) for seat, style in zip(SEATS, findings.settings.players.styles, strict=True) if style
     }:
         record["styles"] = styles
+    if not findings.settings.players.is_plain:
+        record["players"] = dict(zip(SEATS, map(player_record, findings.settings.players), strict=True))
     return record
 
 
@@ -85,5 +88,10 @@ def lesson_record(lesson: Lesson) -> dict[str, object]:
 
 
 def insight_record(findings: Findings, insight: Insight) -> dict[str, object]:
-    record = {"reasons": reason_rows(insight.reasons), "other_tables": other_table_rows(findings, insight)}
+    record: dict[str, object] = {
+        "reasons": reason_rows(insight.reasons),
+        "other_tables": other_table_rows(findings, insight),
+    }
+    if insight.default_table:
+        record["default_table"] = cost_cells(insight.default_table, findings.question.standing.score is not None)
     return {**({"why": lesson_record(insight.lesson)} if insight.lesson else {}), **record}

@@ -20,6 +20,7 @@ from manille.display.words import time_estimate
 from manille.engine.arrays import dotted_hands
 from manille.engine.belief import Belief
 from manille.engine.layouts import Layouts, possible_layouts
+from manille.engine.pack import pack_at
 from manille.engine.players.player import DEALS_A_CHUNK
 from manille.engine.posterior import Deals, EveryLayout, joined
 from manille.engine.runner import all_results
@@ -27,12 +28,13 @@ from manille.engine.watch import stop_if_asked, task
 from manille.game.cards import SEATS
 from manille.game.deal import DealState
 from manille.game.equal_cards import lowest_equals
+from manille.game.play_models import is_fast, searches
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array
 from manille.kernels.disk_cache import first_compile_ahead
 from manille.models.fitted import Models
-from manille.models.registry import is_fast, searches
+from manille.models.registry import table_player
 from manille.text.language import say
 from manille.text.notices import notify
 
@@ -50,12 +52,14 @@ def models_for(rules: Rules, threads: int | None = None) -> Models:
 def belief_of(question: Question, settings: Settings, layouts: Layouts | None = None) -> Belief:
     """Facts that clash are refused here, before any model is loaded."""
     layouts, models = layouts or possible_layouts(question), models_for(question.rules, settings.threads)
+    if pack := pack_at(question.standing, models.pack()):
+        layouts = Layouts(layouts.knowledge, pack)
     return Belief(question, layouts, settings.players, models.styles(question.standing.score), models.club())
 
 
 def simulation(question: Question, settings: Settings) -> Simulation:
     belief, models = belief_of(question, settings), Models(question.rules, settings.threads)
-    styles, player = models.styles(question.standing.score), models.player(settings.play)
+    styles, player = models.styles(question.standing.score), table_player(models, settings.players)
     posterior = belief.deals(settings.seed, may_enumerate=is_fast(settings.play))
     if isinstance(posterior, EveryLayout):
         settings = dataclasses.replace(settings, deals=posterior.whole_rounds(settings.deals))
@@ -89,6 +93,7 @@ def fit_beforehand(questions: Iterable[Question | DealState], threads: int | Non
     for rules, score in {(question.rules, question.standing.score) for question in questions}:
         (models := models_for(rules, threads)).club()
         models.styles(score)
+        models.pack()
 
 
 def value_all(questions: Sequence[Question], settings: Settings) -> list[Findings]:

@@ -15,12 +15,13 @@ from manille.advice.settings import Settings, read_settings
 from manille.engine.estimate import Estimate
 from manille.game.cards import SEATS
 from manille.game.facts import Fact, read_facts
-from manille.game.players import Seating
 from manille.game.question import Question, at_score, call_question, card_question
 from manille.game.rules import Rules
-from manille.game.styles import Style, read_styles
+from manille.game.seating import seating_to_analyse
+from manille.game.styles import Style
 from manille.storage.files import cause_of, read_at_most
 from manille.storage.formats import RELEASE, as_json, check_format
+from manille.storage.players_file import player_in
 from manille.text.errors import ManilleError, NotationError
 from manille.text.language import ENGLISH
 
@@ -88,7 +89,9 @@ def _settings(record: dict[str, Any], question: Question) -> Settings:
         seat: _lost_function(name) if seat in record["functions"] else name
         for seat, name in record.get("styles", {}).items()
     }
-    return dataclasses.replace(settings, players=Seating.of(settings.play, read_styles(styles, question.seat)))
+    # A seat's style is read from `styles` alone, since it may be a function.
+    players = {seat: player_in(table | {"style": None}) for seat, table in record.get("players", {}).items()}
+    return dataclasses.replace(settings, players=seating_to_analyse(settings.play, styles, players, question.seat))
 
 
 def _clue(record: dict[str, Any]) -> Clue:
@@ -121,7 +124,7 @@ def _findings(record: dict[str, Any]) -> Findings:
 
 def _insight(record: dict[str, Any], question: Question) -> Insight:
     insight = _converter(question).structure(record, Insight)
-    named = {cost.best for cost in insight.other_tables.values()}
+    named = {cost.best for cost in (*insight.other_tables.values(), insight.default_table) if cost}
     named |= {insight.reasons.best, insight.reasons.rival} if insight.reasons else set()
     named |= {insight.lesson.cost.best, insight.lesson.choice} if insight.lesson else set()
     if insight.lesson and ENGLISH not in insight.lesson.texts:

@@ -5,14 +5,13 @@ import os
 from dataclasses import dataclass, replace
 
 from manille.engine.estimate import MIN_DEALS
-from manille.game.players import Seating
-from manille.models.registry import DEFAULT_PLAY, check_play, is_fast, searches
+from manille.game.play_models import check_play, is_fast, searches
+from manille.game.players import DEFAULT_SEATING, Seating
 from manille.text.errors import SettingError
 from manille.text.numbers import as_python, check_seed, whole_number
 
 DEFAULT_DEALS = 1_000_000
 DEFAULT_SEED = 1
-DEFAULT_SEATING = Seating.of(DEFAULT_PLAY)
 MAX_DEALS = 10_000_000_000
 MAX_SAMPLE = 5_000_000
 MAX_THREADS = 256
@@ -51,16 +50,15 @@ class Settings:
 
     @property
     def play(self) -> str:
-        """The play model of an analysis, in which all four play the cards alike."""
-        (model,) = {player.play for player in self.players}
-        return str(model)
+        """The play model; or, where the seats differ, the slowest."""
+        return self.players.slowest_play
 
     def played_by(self, play: str) -> "Settings":
-        return replace(self, players=Seating(*(replace(player, play=play) for player in self.players)))
+        return replace(self, players=Seating(*(replace(player, play=play, skill=None) for player in self.players)))
 
     def with_fast_play(self) -> "Settings":
         """For reruns of many deals, in which `club` stands in for a slow play model."""
-        return self if is_fast(self.play) else self.played_by(DEFAULT_PLAY)
+        return self if is_fast(self.play) else replace(self, players=self.players.with_fast_play())
 
     def for_a_second_look(self) -> "Settings":
         """For the short runs that explain a result, on the calling thread."""
@@ -71,7 +69,9 @@ class Settings:
 def read_settings(
     play: object, deals: object, precision: object, seed: object, threads: object, play_outs_a_deal: int = 1
 ) -> Settings:
-    model = check_play(play)
+    """`play` is a play model for all four seats, or a `Seating`."""
+    players = play if isinstance(play, Seating) else Seating.of(check_play(play))
+    model = players.slowest_play
     if deals is not None and precision is not None:
         raise SettingError("Give a number of deals or a precision, not both.")
     points = None
@@ -87,7 +87,7 @@ def read_settings(
             value=precision,
         )
     count = whole_number("deals", deals, MIN_DEALS, MAX_DEALS)
-    return Settings(Seating.of(model), count, points, check_seed(seed), check_threads(threads))
+    return Settings(players, count, points, check_seed(seed), check_threads(threads))
 
 
 def settings_for_each(

@@ -20,10 +20,11 @@ from manille.arena.outcomes import Duel, MatchRecord
 from manille.display.caller import Progress, Stop, frame_of, public
 from manille.engine.estimate import MIN_DEALS
 from manille.game.cards import SEATS, SOUTH
+from manille.game.play_models import DEFAULT_PLAY
 from manille.game.players import Player, Seating
 from manille.game.rules import DEFAULT_PRESET
-from manille.game.styles import OPTIMAL, Style, StylesLike, check_style, read_seats, read_styles
-from manille.models.registry import DEFAULT_PLAY
+from manille.game.seating import PlayersLike, read_seating
+from manille.game.styles import OPTIMAL, Style, StylesLike, check_style, read_seats
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError
 from manille.text.numbers import check_seed, whole_number
@@ -39,10 +40,10 @@ _PLAY_OUTS_A_DUEL = 8
 
 
 def self_play_settings(
-    deals: int, most: int, play: object, styles: StylesLike, seed: int, threads: int | None
+    deals: int, most: int, play: object, styles: StylesLike, players: PlayersLike, seed: int, threads: int | None
 ) -> Settings:
-    players = Seating.of(check_player(play), read_styles(styles, SOUTH))
-    return Settings(players, whole_number("deals", deals, 1, most), None, check_seed(seed), check_threads(threads))
+    seating = read_seating(play, styles, players, SOUTH)
+    return Settings(seating, whole_number("deals", deals, 1, most), None, check_seed(seed), check_threads(threads))
 
 
 @public
@@ -52,17 +53,19 @@ def self_play(
     styles: StylesLike = None,
     seed: int = DEFAULT_SEED,
     *,
+    players: PlayersLike = None,
     threads: int | None = None,
     rules: RulesLike = DEFAULT_PRESET,
     lang: str = "en",
     progress: Progress = None,
     stop: Stop = None,
 ) -> pd.DataFrame:
-    """A table of independent deals, bid in the `styles` and played by one model or bot in all four seats.
+    """A table of deals, bid in the `styles` and played like `play`, but for the seats that are given `players`.
 
-    More deals with the same seed start with the same rows. An interrupt returns those that were finished.
+    Shuffled deals are independent, while an unshuffled pack is carried from row to row. More deals with the same seed
+    start with the same rows. An interrupt returns those that were finished.
     """
-    settings, chosen = self_play_settings(deals, MAX_SAMPLE, play, styles, seed, threads), read_rules(rules)
+    settings, chosen = self_play_settings(deals, MAX_SAMPLE, play, styles, players, seed, threads), read_rules(rules)
     from manille.arena.self_play import as_frame
 
     return as_frame(chosen, settings)
@@ -151,6 +154,6 @@ def bidding_cost(
     from manille.advice.running import models_for
     from manille.arena.costs import bidding_costs
 
-    tried = models_for(chosen, settings.threads).styles().bidder(style)
+    tried = models_for(chosen, settings.threads).styles().bidder(Player(style=style))
     rows = [(*counts, *cost) for *counts, cost in bidding_costs(chosen, tried, styled, settings)]
     return frame_of(rows, ["decision", "met", "differs", "cost", "error"], "decision")

@@ -8,7 +8,7 @@ from typing import cast
 
 from manille.deals.view import View
 from manille.game.cards import Card, listed, mask_of
-from manille.models.registry import check_play
+from manille.game.play_models import check_play
 from manille.storage.files import cause_of
 from manille.text.errors import IllegalError, ManilleError, SettingError
 

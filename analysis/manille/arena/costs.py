@@ -16,8 +16,9 @@ from manille.advice.settings import Settings
 from manille.advice.study.replies import ContractValues
 from manille.engine.auctions import MOST_CALLS, stages
 from manille.engine.bidders import Bidder
-from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.dealing import Purpose, random_bits, stream
 from manille.engine.estimate import Estimate
+from manille.engine.layouts import random_deals
 from manille.engine.runner import added_up
 from manille.engine.scoring import score_table
 from manille.engine.tally import Tally
@@ -47,7 +48,7 @@ def bidding_costs(rules: Rules, tried: Bidder, seats: Collection[int], settings:
 
     def work(chunk: range) -> Tally:
         count, rng = len(chunk), stream(settings.seed, Purpose.ARENA, chunk.start)
-        hands, uniforms = shuffled(rng, count), rng.random((MOST_CALLS, count))
+        hands, uniforms = random_deals(rng, count, models.pack()), rng.random((MOST_CALLS, count))
         valued = ContractValues(rules, club, hands, random_bits(rng, count), score_table(rules)).valued(built_in)
 
         def chances_at(styled: Collection[int], auction: Auction, deals: Array) -> Array:

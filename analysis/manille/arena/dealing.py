@@ -1,104 +1,70 @@
 """An endless, numbered run of deals with their auctions, ready to be played."""
 
 import functools
+import itertools
 import math
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
-
-import numpy as np
+from collections.abc import Iterator
 
 from manille.advice.running import models_for
 from manille.advice.settings import Settings
 from manille.arena.bot_player import BotPlayer
-from manille.engine.arrays import suit_strengths
-from manille.engine.auctions import MOST_CALLS, stages
-from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.auctions import MOST_CALLS
+from manille.engine.dealing import Purpose, random_bits, stream
+from manille.engine.layouts import random_deals
 from manille.engine.players.player import DEALS_A_CHUNK, CardPlayer
-from manille.engine.referee import play_card_by_card
-from manille.engine.scoring import score_table
-from manille.engine.table import DealContext, Table
-from manille.game.auction import Auction, opening
-from manille.game.cards import SOUTH, SUITS
+from manille.engine.table import Table
+from manille.engine.whole_deals import DealBatch, auctions_of, carried_packs
 from manille.game.deal import DealState, dealt
+from manille.game.players import Seating
 from manille.game.rules import Rules
 from manille.game.standing import Standing
-from manille.kernels.arrays import Array
+from manille.models.registry import table_player
 
-# Deals that are shuffled and bid together, whoever plays them.
+# Deals that are dealt and bid together, whoever plays them.
 BLOCK = DEALS_A_CHUNK // 4
-
-
-class DealBatch(NamedTuple):
-    """A batch of shuffled deals whose auctions are over, ready for the cards to be played."""
-
-    numbers: range
-    hands: Array
-    tie_breaks: Array
-    auctions: Sequence[Auction]
-    ends: Array  # each deal's place in `auctions`
-
-    def of_auction(self, name: str) -> Array:
-        """For each deal, an attribute of its auction."""
-        return np.array([getattr(auction, name) for auction in self.auctions]).take(self.ends)
-
-    def played(self, players: Sequence[CardPlayer]) -> Table:
-        """With a player for each seat."""
-        contracts, namers = self.of_auction("contract"), self.of_auction("namer")
-        table = Table.start(self.auctions[0].rules, self.hands, contracts, namers, self.tie_breaks)
-        if any(player.uses_context for player in players):
-            ends = zip(self.numbers, self.ends.tolist(), strict=True)
-            table.contexts = [DealContext(self.auctions[end], number=number + 1) for number, end in ends]
-        play_card_by_card(players, table)
-        return table
-
-    def scores(self, table: Table) -> Array:
-        """The declarers', once the deals are played."""
-        return score_table(table.rules)[table.outcomes(), self.of_auction("doublings")]
+# An unshuffled pack is carried through so many deals, about a long evening's, and then shuffled.
+DEALS_A_PACK = 60
 
 
 class SelfPlay:
-    """An endless, numbered run of shuffled deals, bid and played by the four players of the `settings`.
+    """An endless, numbered run of deals, bid and played by the four players of the `settings`.
 
     Without `bidding`, the dealer names his longest suit and nobody doubles.
     """
 
     def __init__(self, rules: Rules, settings: Settings, purpose: Purpose, *, bidding: bool = True) -> None:
-        models, plays = models_for(rules, settings.threads), [player.play for player in settings.players]
-        self._start, self._stream = opening(rules), functools.partial(stream, settings.seed, purpose)
-        self._bidders = models.styles().bidders(settings.players, Standing()) if bidding else None
+        self._rules, self._models = rules, models_for(rules, settings.threads)
+        self._stream = functools.partial(stream, settings.seed, purpose)
+        self._bidders = self._models.styles().bidders(settings.players, Standing()) if bidding else None
         self._block = functools.lru_cache(maxsize=2)(self._new_block)
-        # Seats that play alike share one player, who then moves for all of them at once.
-        made = [models.player(play) if isinstance(play, str) else BotPlayer(play, models.club()) for play in plays]
-        self.card_players = [made[plays.index(play)] for play in plays]
-        self.deals_a_chunk = math.gcd(BLOCK, *(player.deals_a_chunk for player in made))
+        self.player = self.player_for(settings.players)
+        self.deals_a_chunk = math.gcd(BLOCK, self.player.deals_a_chunk)
         # Python gains nothing from threads, and a bot may keep notes.
-        self.threads = 1 if any(map(callable, plays)) else settings.threads
+        self.threads = 1 if any(callable(player.play) for player in settings.players) else settings.threads
+
+    def player_for(self, players: Seating) -> CardPlayer:
+        return table_player(self._models, players, lambda bot: BotPlayer(bot, self._models.club()))
 
     def _new_block(self, number: int) -> DealBatch:
-        rng, numbers, bidders = self._stream(number), range(number * BLOCK, (number + 1) * BLOCK), self._bidders
-        hands, tie_breaks = shuffled(rng, BLOCK), random_bits(rng, BLOCK)
-        if bidders is None:
-            auctions = [self._start.then(suit).finished() for suit in SUITS]
-            return DealBatch(numbers, hands, tie_breaks, auctions, suit_strengths(hands[SOUTH]).argmax(axis=1))
-
-        def chances_at(auction: Auction, deals: Array) -> Array:
-            return bidders[auction.seat].chances(hands[auction.seat, deals], auction)
-
-        auctions, ends = [], np.empty(BLOCK, np.intp)
-        for auction, deals, _ in stages(self._start, chances_at, rng.random((MOST_CALLS, BLOCK))):
-            if not auction.choices:
-                ends[deals] = len(auctions)
-                auctions.append(auction)
-        return DealBatch(numbers, hands, tie_breaks, auctions, ends)
+        rng, numbers = self._stream(number), range(number * BLOCK, (number + 1) * BLOCK)
+        hands, tie_breaks = random_deals(rng, BLOCK, self._models.pack()), random_bits(rng, BLOCK)
+        auctions = auctions_of(self._rules, self._bidders, hands, rng.random((MOST_CALLS, BLOCK)))
+        return DealBatch(numbers, hands, tie_breaks, *auctions)
 
     def batch(self, chunk: range) -> DealBatch:
-        """The chunk must lie within one block."""
+        """Independent deals, which can be played in more than one way. The chunk must lie within one block."""
         block, some = self._block(chunk.start // BLOCK), slice(chunk.start % BLOCK, chunk.start % BLOCK + len(chunk))
         return DealBatch(chunk, block.hands[:, some], block.tie_breaks[some], block.auctions, block.ends[some])
 
+    def with_the_pack_carried(self, chunk: range) -> Iterator[tuple[DealBatch, Table]]:
+        """Each pack's first deal, then each one's second, and so on. The chunk starts with a pack, within one block."""
+        rng, packs = self._stream(chunk.start // BLOCK), BLOCK // DEALS_A_PACK
+        deals = carried_packs(self._rules, self._bidders, self.player, rng, packs, chunk[::DEALS_A_PACK])
+        return itertools.islice(deals, min(len(chunk), DEALS_A_PACK))
+
     def deals(self, chunk: range) -> Iterator[DealState]:
-        """Each deal of a chunk, played to its end."""
-        table = (batch := self.batch(chunk)).played(self.card_players)
+        """Each deal of a `batch`, played to its end."""
+        table = (batch := self.batch(chunk)).played(self.player)
         for place, end in enumerate(batch.ends):
             moves = (*batch.auctions[end].calls, *table.cards_played(place))
             yield functools.reduce(DealState.then, moves, dealt(batch.hands[:, place].tolist(), table.rules))

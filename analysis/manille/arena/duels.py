@@ -9,6 +9,7 @@ from manille.engine.dealing import Purpose
 from manille.engine.runner import added_up
 from manille.engine.table import Table
 from manille.engine.tally import Tally
+from manille.game.players import Seating
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array
 from manille.text.language import say
@@ -22,13 +23,15 @@ def duel(rules: Rules, bidding: str, settings: Settings) -> Duel:
     """South and North's player against West and East's. Each deal is played again with the sides swapped."""
     by_score = bidding == "fitted"
     deals = SelfPlay(rules, settings, Purpose.ARENA, bidding=by_score)
-    first, second, *_ = deals.card_players
+    first, second = settings.players[:2]
     # To split the margin into declaring and defending, the quicker player also meets himself.
-    quicker = min(second, first, key=lambda player: player.cost)
+    quicker = min(second, first, key=lambda player: deals.player_for(Seating.by_sides(player, player)).cost)
+    pairings = (first, second), (second, first), (quicker, quicker)
+    players = [deals.player_for(Seating.by_sides(*sides)) for sides in pairings]
 
     def work(chunk: range) -> Tally:
         batch = deals.batch(chunk)
-        tables = [batch.played(sides * 2) for sides in ((first, second), (second, first), (quicker, quicker))]
+        tables = [batch.played(player) for player in players]
         ours, theirs, level = (batch.scores(table) if by_score else table.points.astype(float) for table in tables)
         gains = (ours - level, level - theirs) if quicker is second else (level - theirs, ours - level)
         differed = np.mean([_cards_differ(table, tables[-1]) for table in tables[:-1]], axis=0)

@@ -8,8 +8,10 @@ from manille.advice.running import models_for
 from manille.advice.settings import Settings
 from manille.arena.outcomes import MatchRecord
 from manille.engine.auctions import MOST_CALLS, contracts_reached
-from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.dealing import Purpose, random_bits, stream
+from manille.engine.layouts import random_deals
 from manille.engine.manche import results
+from manille.engine.pack import Pack
 from manille.engine.players.player import CardPlayer
 from manille.engine.referee import played_out
 from manille.engine.runner import added_up
@@ -17,6 +19,7 @@ from manille.engine.styles import BidderFactory
 from manille.engine.tally import Tally
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import Auction
+from manille.game.players import Player
 from manille.game.rules import Rules
 from manille.game.styles import Style
 from manille.kernels.arrays import Array
@@ -32,6 +35,7 @@ class Contest:
     styles: BidderFactory
     player: CardPlayer
     sides: tuple[Style | None, Style | None]
+    pack: Pack | None = None
 
     def _results(self, hands: Array, tie_breaks: Array, uniforms: Array, dealing: Array, states: Array) -> Array:
         rules = self.styles.rules
@@ -40,7 +44,7 @@ class Contest:
             chances = np.empty((len(auction.choices), len(deals)), np.float32)
             for side, style in enumerate(self.sides):
                 calling = dealing[deals] ^ auction.seat % 2 == side
-                bidder = self.styles.bidder(style, states[:, deals[calling]])
+                bidder = self.styles.bidder(Player(style=style), states[:, deals[calling]])
                 chances[:, calling] = bidder.chances(hands[auction.seat, deals[calling]], auction)
             return chances
 
@@ -59,11 +63,11 @@ class Contest:
         won, carried = np.zeros_like(points), np.zeros_like(dealing)
         while len(tables := np.flatnonzero(won.max(axis=0) < manches)):
             stop_if_asked()
-            pack, dealers = cards[tables], dealing[tables]
+            same, dealers = cards[tables], dealing[tables]
             deal = (
-                shuffled(rng, count)[:, pack],
-                random_bits(rng, count)[pack],
-                rng.random((MOST_CALLS, count))[:, pack],
+                random_deals(rng, count, self.pack)[:, same],
+                random_bits(rng, count)[same],
+                rng.random((MOST_CALLS, count))[:, same],
             )
             states = np.array([points[dealers, tables], points[1 - dealers, tables], carried[tables]])
             result = self._results(*deal, dealers, states)
@@ -79,7 +83,7 @@ class Contest:
 def play_pairs(rules: Rules, settings: Settings) -> MatchRecord:
     """`settings.deals` pairs of matches. Both matches of a pair get the same cards, with the sides swapped."""
     models, (first, second, *_) = models_for(rules, settings.threads), settings.players.styles
-    contest = Contest(models.styles(score=(0, 0)), models.player(settings.play), (first, second))
+    contest = Contest(models.styles(score=(0, 0)), models.club(), (first, second), models.pack())
 
     def work(pairs: range) -> Tally:
         dealing, cards = np.divmod(np.arange(2 * len(pairs)), len(pairs))

@@ -1,6 +1,7 @@
 """Whole deals, bid and played, as batches of a table of deals. Their text is put together in arrays, for speed."""
 
-from collections.abc import Callable, Iterable, Sequence
+import itertools
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, cast
 
@@ -10,14 +11,15 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from manille.advice.settings import Settings
-from manille.arena.dealing import DealBatch, SelfPlay
+from manille.arena.dealing import BLOCK, DEALS_A_PACK, SelfPlay
 from manille.deals.table import TABLE_FORMAT, rows_csv
 from manille.engine.arrays import holdings
 from manille.engine.dealing import Purpose
-from manille.engine.players.player import CardPlayer
 from manille.engine.runner import keep_results
+from manille.engine.table import Table
+from manille.engine.whole_deals import DealBatch
 from manille.game.cards import ONE_SUIT, PACK_SIZE, SEATS, SUITS, Card, dotted
-from manille.game.rules import Rules
+from manille.game.rules import SHUFFLED, Rules
 from manille.kernels.arrays import Array
 from manille.storage.files import writing
 from manille.storage.rules_file import rules_line
@@ -47,8 +49,7 @@ def _joined(words: Array) -> Any:
     return pa.StringArray.from_buffers(len(words), pa.py_buffer(starts), pa.py_buffer(letters[letters != 0]))
 
 
-def _batch(deals: DealBatch, players: Sequence[CardPlayer]) -> Any:
-    table = deals.played(players)
+def _rows(deals: DealBatch, table: Table) -> Any:
     cards = np.bitwise_count(np.array(table.played)[:, : table.size] - 1).T
     columns = [
         pa.array(map(str, deals.auctions)).take(deals.ends),
@@ -62,17 +63,26 @@ def _batch(deals: DealBatch, players: Sequence[CardPlayer]) -> Any:
     return pa.record_batch(columns, schema=SCHEMA)
 
 
+def _rows_of_carried_packs(deals: SelfPlay, chunk: range) -> Any:
+    """In the order played, so that each row's hands come from the tricks of the row above."""
+    steps = list(deals.with_the_pack_carried(chunk))
+    order = np.argsort(np.concatenate([batch.numbers for batch, _ in steps]))[: len(chunk)]
+    return pa.Table.from_batches(itertools.starmap(_rows, steps)).take(order).combine_chunks().to_batches()[0]
+
+
 def _play_deals(rules: Rules, settings: Settings, keep: Callable[[Any], object]) -> int:
     """Hands each batch to `keep`, in order, and returns the number of deals. An interrupt ends it early."""
-    deals = SelfPlay(rules, settings, Purpose.SELF_PLAY)
+    deals, is_shuffled = SelfPlay(rules, settings, Purpose.SELF_PLAY), rules.dealing == SHUFFLED
+    size = deals.deals_a_chunk if is_shuffled or deals.deals_a_chunk == BLOCK else DEALS_A_PACK
 
     def work(start: int) -> Any:
-        return _batch(deals.batch(range(start, min(start + deals.deals_a_chunk, settings.deals))), deals.card_players)
+        chunk = range(start, min(start + size, settings.deals))
+        if not is_shuffled:
+            return _rows_of_carried_packs(deals, chunk)
+        return _rows(batch := deals.batch(chunk), batch.played(deals.player))
 
-    batches = keep_results(
-        say("Playing deals"), work, range(0, settings.deals, deals.deals_a_chunk), deals.threads, keep
-    )
-    return min(batches * deals.deals_a_chunk, settings.deals)
+    batches = keep_results(say("Playing deals"), work, range(0, settings.deals, size), deals.threads, keep)
+    return min(batches * size, settings.deals)
 
 
 def as_frame(rules: Rules, settings: Settings) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from manille.display.screen import CommandResult
 from manille.display.words import model_name
 from manille.game.rules import Rules
 from manille.game.styles import STYLES
-from manille.models.registry import PLAY_MODELS, check_play
+from manille.game.play_models import PLAY_MODELS, check_play
 from manille.storage.rules_file import read_rules
 from manille.text.errors import SettingError
 from manille.text.language import current_language, say

@@ -13,7 +13,7 @@ import click
 from manille.advice.settings import DEFAULT_DEALS, DEFAULT_SEED
 from manille.game.rules import DEFAULT_PRESET, PRESETS
 from manille.game.styles import STYLES
-from manille.models.registry import DEFAULT_PLAY, PLAY_MODELS
+from manille.game.play_models import DEFAULT_PLAY, PLAY_MODELS
 from manille.storage.files import check_writable
 from manille.text.language import current_language, say
 from manille.text.notices import notify

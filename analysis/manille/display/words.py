@@ -1,14 +1,16 @@
 """The table in words: seats, hands, calls, tricks and the size of a run."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from manille.game.auction import COINCHE, PASS, SURCOINCHE, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, SEATS, SUITS, SYMBOLS, Card, holding, listed, side_sign
 from manille.game.deal import DealState
 from manille.game.history import History
+from manille.game.play_models import play_model
+from manille.game.players import Player, habits_of, name_of
 from manille.game.rules import TRICKS, Rules, rules_name, total_points
 from manille.game.score import multiplier
-from manille.models.registry import play_model
 from manille.text.language import figure, marked, say, terms
 from manille.text.numbers import duration
 
@@ -50,9 +52,14 @@ def model_name(play: str) -> str:
     return say("{play} (clairvoyant)", play=play) if play_model(play).clairvoyant else terms(play)
 
 
-def in_words(parts: list[str]) -> str:
-    """`a, b and c`"""
-    return say("{first} and {last}", first=", ".join(parts[:-1]), last=parts[-1]) if parts[1:] else parts[0]
+def who_was_assumed(players: Mapping[str, Player]) -> list[str]:
+    """A line for each who differs from the default player, by his seat or his name, and one for the rest."""
+    lines = []
+    for title, player in players.items():
+        if player != Player():
+            name = f"{title} ({name_of(player)})" if name_of(player) not in ("", title) else title
+            lines.append(say("Assumed: {name} {habits}.", name=name, habits=habits_of(player)))
+    return [*lines, *[say("The others are default players.")] * (len(lines) < len(players))] if lines else []
 
 
 def run_line(rules: Rules, play: str | None, *others: str, seed: int | str | None) -> str:

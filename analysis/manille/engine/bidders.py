@@ -55,6 +55,14 @@ def soft_chances(values: Array) -> Array:
     return values
 
 
+def chances_by_values(values: Array, auction: Auction) -> Array:
+    """Likewise for any decision: a double has a softness of its own."""
+    if auction.contract is None:
+        return soft_chances(values)
+    soften_double(values)
+    return values
+
+
 @dataclass(frozen=True, eq=False)
 class FittedBidder:
     """A bidder who looks up each call's expected points in fitted tables, and chooses by a sharp softmax."""
@@ -69,11 +77,7 @@ class FittedBidder:
         return values
 
     def chances(self, hands: Array, auction: Auction) -> Array:
-        values = self.values(hands, auction)
-        if auction.contract is None:
-            return soft_chances(values)
-        soften_double(values)
-        return values
+        return chances_by_values(self.values(hands, auction), auction)
 
 
 class OneHand:

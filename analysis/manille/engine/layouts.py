@@ -14,7 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.engine.arrays import holdings
-from manille.engine.dealing import filled_up, random_bits
+from manille.engine.dealing import filled_up, random_bits, shuffled
+from manille.engine.pack import Pack, split_numbers
 from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK, SEATS, SUIT_SIZE, SUITS, suit_cards
 from manille.game.facts import Fact
 from manille.game.question import Question
@@ -100,7 +101,7 @@ class SplitTables:
     From these tables the layouts of the hidden cards are counted, listed or drawn.
     """
 
-    def __init__(self, knowledge: Knowledge) -> None:
+    def __init__(self, knowledge: Knowledge, pack: Pack | None = None) -> None:
         splits, lengths, sizes = [], [], []
         for suit in range(len(SUITS)):
             of_suit = knowledge.splits(suit)
@@ -115,6 +116,12 @@ class SplitTables:
         self.starts = np.concatenate([[0], *sizes]).cumsum()
         self.shapes = _shapes(lengths) if all(map(len, lengths)) else np.empty((len(SUITS), 0), np.uint16)
         self.count = int(np.diff(self.starts).take(self.shapes).prod(axis=0).sum())
+        # How often the pack brings each split, against a shuffled one; and the sum of that over all layouts.
+        self._priors: Array | float = 1.0
+        self._total: float = self.count
+        if pack and self.count:
+            self._priors = pack.factors.take(split_numbers(np.bitwise_count(self.splits)))
+            self._total = np.add.reduceat(self._priors, self.starts[:-1]).take(self.shapes).prod(axis=0).sum()
 
     def every(self) -> Array:
         """[seat, layout]: each layout once."""
@@ -128,11 +135,11 @@ class SplitTables:
         return np.ascontiguousarray(hands.T)
 
     def proposal(self, biases: Array | None = None) -> "Proposal":
-        """Favours a layout by the product of its four splits' `biases`; without any, it draws uniformly."""
+        """Favours a layout by the product of its four splits' `biases`; without any, it draws as the pack deals."""
         mixture = {0.0: 1.0} if biases is None else _MIXTURE
         biases = np.ones(len(self.splits)) if biases is None else biases
         # Each part of the mixture has its own copy of the splits and the shapes.
-        split_weights = np.array([biases**power for power in mixture])
+        split_weights = np.array([self._priors * biases**power for power in mixture])
         group_weights = np.add.reduceat(split_weights, self.starts[:-1], axis=1)
         shape_weights = functools.reduce(np.multiply, (group_weights.take(groups, axis=1) for groups in self.shapes))
         scales = np.array([*mixture.values()]) / shape_weights.sum(axis=1)
@@ -140,7 +147,7 @@ class SplitTables:
         starts = np.append(np.add.outer(copies * len(biases), self.starts[:-1]), split_weights.size)
         return Proposal(
             biases,
-            dict(zip(mixture, scales * self.count, strict=True)),
+            dict(zip(mixture, scales * self._total, strict=True)),
             LayoutTables(
                 _alias_tables((shape_weights * scales[:, None]).ravel(), np.array([0, shape_weights.size])),
                 np.concatenate([self.shapes + copy * groups for copy in range(len(mixture))], axis=1),
@@ -170,7 +177,7 @@ class Proposal:
     tables: LayoutTables
 
     def draw(self, rng: np.random.Generator, count: int) -> tuple[Array, Array]:
-        """Hands [seat, deal], and how many times likelier each layout was than in a uniform draw."""
+        """Hands [seat, deal], and how many times likelier each layout was than the pack makes it."""
         hands, bias = np.empty((len(SEATS), count), np.uint32), np.empty(count)
         draw_layouts(random_bits(rng, count * LAYOUT_DRAWS).reshape(LAYOUT_DRAWS, count), self.tables, hands, bias)
         return hands, functools.reduce(np.add, (scale * bias**power for power, scale in self.scales.items()))
@@ -184,27 +191,35 @@ class TrumpTilt(NamedTuple):
 
 
 class Layouts:
-    """The set of all ways that the hidden cards can still lie: it counts them exactly, and draws from them."""
+    """The set of all ways that the hidden cards can still lie: it counts them exactly, and draws from them.
 
-    def __init__(self, knowledge: Knowledge) -> None:
-        self.knowledge = knowledge
+    All are equally likely, unless they were dealt from an unshuffled `pack`.
+    """
+
+    def __init__(self, knowledge: Knowledge, pack: Pack | None = None) -> None:
+        self.knowledge, self.pack = knowledge, pack
         sizes = [HAND_SIZE - cards.bit_count() for cards in knowledge.held]
         ways = math.factorial(sum(sizes)) // math.prod(map(math.factorial, sizes))
-        self._is_unconstrained = knowledge.is_unconstrained
-        self.count = ways if self._is_unconstrained else self.splits.count
+        self._can_be_shuffled = knowledge.is_unconstrained and pack is None
+        self.count = ways if knowledge.is_unconstrained else self.splits.count
 
     @functools.cached_property
     def splits(self) -> SplitTables:
-        return SplitTables(self.knowledge)
+        return SplitTables(self.knowledge, self.pack)
 
     @functools.cached_property
     def proposal(self) -> Proposal:
-        """The uniform proposal."""
+        """The one that favours nothing."""
         return self.splits.proposal()
 
+    def every(self) -> tuple[Array, Array]:
+        """Each layout once [seat, layout], and how likely the pack makes it."""
+        hands = self.splits.every()
+        return hands, self.pack.odds(hands) if self.pack else np.ones(hands.shape[1])
+
     def draw(self, rng: np.random.Generator, count: int) -> Array:
-        """Hands as dealt [seat, deal], with every layout equally likely."""
-        if not self._is_unconstrained:
+        """Hands as dealt [seat, deal], each layout as often as the pack brings it."""
+        if not self._can_be_shuffled:
             return self.proposal.draw(rng, count)[0]
         # A shuffle does as well here as the tables, which take longer to make.
         hands = np.array(self.knowledge.held, np.uint32)[:, None].repeat(count, axis=1)
@@ -213,7 +228,7 @@ class Layouts:
     def quick_proposal(self, bias: TrumpTilt | None) -> Draw:
         """A proposal that takes no time to make. It applies the bias only if the other suits can simply be shuffled."""
         known = self.knowledge
-        if bias is None or not self._is_unconstrained:
+        if bias is None or not self._can_be_shuffled:
             return lambda rng, count: (self.draw(rng, count), np.ones(count))
         splits, trumps = known.splits(bias.suit).T, suit_cards(bias.suit)
         starts = np.array(known.held, np.uint32)[:, None] | splits.astype(np.uint32) << bias.suit * SUIT_SIZE
@@ -229,6 +244,16 @@ class Layouts:
             return hands, odds.take(picks)
 
         return draw
+
+
+@functools.lru_cache(maxsize=2)
+def _whole_deals(pack: Pack) -> Layouts:
+    return Layouts(Knowledge((0,) * len(SEATS), (0,) * len(SEATS)), pack)
+
+
+def random_deals(rng: np.random.Generator, count: int, pack: Pack | None) -> Array:
+    """The hands [seat, deal] of independent deals, from a shuffled pack or from the model of an unshuffled one."""
+    return _whole_deals(pack).draw(rng, count) if pack else shuffled(rng, count)
 
 
 def possible_layouts(question: Question) -> Layouts:

@@ -197,7 +197,8 @@ class EveryLayout(NumberedDeals):
         super().__init__(seed, layouts.count, rounds * layouts.count)
         self.least_step = layouts.count
         self.first_look = self.whole_rounds(_FIRST_LOOK)
-        weights = likelihood(hands := layouts.splits.every())
+        hands, weights = layouts.every()
+        weights *= likelihood(hands)
         self._hands, self._weights = np.tile(hands, rounds), np.tile(weights / weights.mean(), rounds)
 
     def whole_rounds(self, deals: int) -> int:

@@ -1,18 +1,18 @@
 """Running a table for a player: asking him for cards, and showing him no more than he may see."""
 
 import threading
-from collections.abc import Sequence
 
 import numpy as np
 
 from manille.engine.players.fast import LanePlayer
-from manille.engine.players.player import CardPlayer, Clairvoyant
+from manille.engine.players.player import CardPlayer, Clairvoyant, Lineup
 from manille.engine.table import Table, as_dealt, trick_rules
 from manille.game.rules import Rules, total_points
 from manille.kernels import play_out
 from manille.kernels.arrays import Array
 from manille.kernels.network.club import blank_features
-from manille.kernels.play.table import TURNS
+from manille.kernels.network.reading import MOST_KINDS
+from manille.kernels.play.table import PLAYERS, TURNS
 from manille.kernels.simd.lanes import LANES
 
 
@@ -22,6 +22,7 @@ class _Workspace(threading.local):
     def __init__(self) -> None:
         table = Table.bare(Rules(), play_out.RUN)
         self.features = blank_features(play_out.RUN + LANES)
+        self.chances = np.empty((PLAYERS, MOST_KINDS + 1, play_out.RUN))
         self.buffers: tuple[Array, Array, Array, Array] = table.hands, table.public, table.blank_cards(), self.features
 
 
@@ -30,7 +31,14 @@ WORKSPACE = _Workspace()
 
 def next_cards(player: CardPlayer, table: Table) -> Array:
     """The card that he plays in each deal."""
-    return player.line(table, 1)[:, 0] if isinstance(player, Clairvoyant) else player.choose(table.views())
+    if not isinstance(player, Lineup):
+        return player.line(table, 1)[:, 0] if isinstance(player, Clairvoyant) else player.choose(table.views())
+    distinct, cards = list(dict.fromkeys(player.by_seat)), np.empty(table.size, np.uint32)
+    on_turn = np.array([distinct.index(each) for each in player.by_seat]).take(table.on_turn)
+    for number, each in enumerate(distinct):
+        if len(columns := np.flatnonzero(on_turn == number)):
+            cards[columns] = next_cards(each, table.copies(columns))
+    return cards
 
 
 def finish(player: CardPlayer, table: Table) -> None:
@@ -44,7 +52,7 @@ def finish(player: CardPlayer, table: Table) -> None:
             play_out.VARIED,
             cards,
             table.trick_rules,
-            player.kind,
+            player.skills,
             player.network,
             features,
         )
@@ -52,23 +60,13 @@ def finish(player: CardPlayer, table: Table) -> None:
     elif isinstance(player, Clairvoyant):
         for cards in player.line(table, TURNS - table.turn).T:
             table.play(cards)
+    play_card_by_card(player, table)
+
+
+def play_card_by_card(player: CardPlayer, table: Table) -> None:
+    """Play the table's deals to their end. Unlike `finish`, it records each card."""
     while table.turn < TURNS:
         table.play(next_cards(player, table))
-
-
-def play_card_by_card(players: Sequence[CardPlayer], table: Table) -> None:
-    """Play the table's deals to their end, with a player for each seat. Unlike `finish`, it records each card."""
-    distinct = list(dict.fromkeys(players))
-    of_seat = np.array([distinct.index(player) for player in players])
-    while table.turn < TURNS:
-        if len(distinct) == 1:
-            table.play(next_cards(players[0], table))
-            continue
-        cards, on_turn = np.empty(table.size, np.uint32), of_seat.take(table.on_turn)
-        for number, player in enumerate(distinct):
-            if len(columns := np.flatnonzero(on_turn == number)):
-                cards[columns] = next_cards(player, table.copies(columns))
-        table.play(cards)
 
 
 def played_out(
@@ -79,7 +77,7 @@ def played_out(
     outcomes = np.empty((len(dealt.contracts), len(tie_breaks)), np.uint16)
     if isinstance(player, LanePlayer):
         duties, points = trick_rules(rules), total_points(rules)
-        play_out.play_deals(dealt, *WORKSPACE.buffers, duties, player.kind, player.network, points, outcomes)
+        play_out.play_deals(dealt, *WORKSPACE.buffers, duties, player.skills, player.network, points, outcomes)
     else:
         for line, named in enumerate(
             zip(dealt.contracts[:, : len(tie_breaks)], dealt.namers[:, : len(tie_breaks)], strict=True)

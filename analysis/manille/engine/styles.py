@@ -6,21 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from manille.engine.arrays import dotted_hands, suit_strengths
-from manille.engine.bidders import SITUATIONS, Bidder, FittedBidder, MixedBidder, situation, soft_chances
+from manille.engine.bidders import SITUATIONS, Bidder, FittedBidder, MixedBidder, situation, soft_chances, valued_calls
 from manille.engine.manche import Manche
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import Auction
-from manille.game.cards import NO_TRUMP, SUITS, suit_cards
-from manille.game.players import Seating
+from manille.game.cards import CONTRACTS, NO_TRUMP, SUITS, suit_cards
+from manille.game.players import LEANINGS, Player, Seating, leanings_of
 from manille.game.rules import Rules
 from manille.game.score import multiplier
 from manille.game.standing import Pair, Standing, for_seat
-from manille.game.styles import OPTIMAL, BiddingFunction, Style, chances_from
+from manille.game.styles import BiddingFunction, chances_from
 from manille.kernels.arrays import Array
 from manille.kernels.bidding.thresholds import PASSING
 
-# By how many points of the deal a bold player overrates his hand when he doubles, and against passing.
-_BOLD_DOUBLING, _BOLD_NAMING = 4.0, 3.0
+_NAMING, _DOUBLING, _NO_TRUMP = range(len(LEANINGS))
 # People make about this share of their calls as if there were no score. It is a guess, not a measurement.
 FORGOTTEN_SHARE = 0.1
 # Even a user's function slips, so that a call that it never makes can still be answered.
@@ -80,15 +79,24 @@ class _UsersBidder:
 
 
 @functools.cache
-def _boldness(rules: Rules) -> Array:
-    """[situation, 1]: a bold player's leanings. A timid one's are the reverse."""
-    leanings = np.zeros((SITUATIONS, 1), np.float32)
+def _a_point_of_each_leaning(rules: Rules) -> Array:
+    """[situation, leaning]: what one point of naming, of doubling and of no-trump adds to a call's value."""
+    points = np.zeros((SITUATIONS, len(LEANINGS)), np.float32)
+    points[PASSING, _NAMING] = -1
     for auction in Auction(rules).decisions:
         if auction.contract is not None:
             stake = multiplier(rules, auction.contract == NO_TRUMP, auction.doublings)
-            leanings[situation(auction, auction.choices[0])[0]] = _BOLD_DOUBLING * stake
-    leanings[PASSING] = -_BOLD_NAMING
-    return leanings
+            points[situation(auction, auction.choices[0])[0], _DOUBLING] = stake
+        elif CONTRACTS[NO_TRUMP] in auction.choices:
+            points[situation(auction, CONTRACTS[NO_TRUMP])[0], _NO_TRUMP] = 1
+    return points
+
+
+def leaning_effects(auction: Auction) -> Array:
+    """[choice, leaning]: what one point of each leaning adds to the value of each choice at this decision."""
+    effects, calls = np.zeros((len(auction.choices), len(LEANINGS)), np.float32), valued_calls(auction)
+    effects[: len(calls)] = _a_point_of_each_leaning(auction.rules)[[situation(auction, call)[0] for call in calls]]
+    return effects
 
 
 @dataclass(frozen=True)
@@ -99,14 +107,14 @@ class BidderFactory:
     fitted: FittedBidder
     manche: Manche | None = None
 
-    def bidder(self, style: Style | None, states: Array | None = None) -> Bidder:
+    def bidder(self, player: Player, states: Array | None = None) -> Bidder:
         """`states` is [3, deal] or [3, 1], as `Manche` has them; without it the bidder plays for points."""
-        if callable(style):
-            return _UsersBidder(style, states)
-        if style == "naive":
+        if callable(player.style):
+            return _UsersBidder(player.style, states)
+        if player.style == "naive":
             return NAIVE
-        leanings = {"bold": 1, "timid": -1}.get(style or OPTIMAL, 0) * _boldness(self.rules)
-        if states is not None and style != "points":
+        leanings = _a_point_of_each_leaning(self.rules) @ np.array(leanings_of(player), np.float32)[:, None]
+        if states is not None and player.style != "points":
             assert self.manche is not None
             leanings = leanings + self.manche.leanings_at(states)
         return FittedBidder(self.fitted.tables, np.ascontiguousarray(leanings))
@@ -114,11 +122,11 @@ class BidderFactory:
     def bidders(self, players: Seating, standing: Standing, own_seat: int | None = None) -> list[Bidder]:
         """By seat. Whoever asks for advice has the score in mind, but now and then the others forget it."""
         states = states_of(standing)
-        bidders = [self.bidder(style, states) for style in players.styles]
+        bidders = [self.bidder(player, states) for player in players]
         for seat, style in enumerate(players.styles):
             if states is not None and seat != own_seat and not callable(style) and style not in ("naive", "points"):
                 bidders[seat] = MixedBidder(
-                    ((1 - FORGOTTEN_SHARE, bidders[seat]), (FORGOTTEN_SHARE, self.bidder(style)))
+                    ((1 - FORGOTTEN_SHARE, bidders[seat]), (FORGOTTEN_SHARE, self.bidder(players[seat])))
                 )
         return bidders
 

@@ -1,31 +1,134 @@
 """Who sits in each seat."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, NamedTuple
 
 from manille.game.cards import SEATS, SOUTH
-from manille.game.styles import Style
+from manille.game.play_models import DEFAULT_PLAY, check_play, is_fast, play_model, searches
+from manille.game.styles import OPTIMAL, Style, check_style, style_name
+from manille.text.errors import SettingError
+from manille.text.language import in_words, marked, say, terms
+from manille.text.numbers import number_between
 
+LEANINGS = ("naming", "doubling", "no_trump")
+TRAITS = (*LEANINGS, "skill")
+MAX_LEANING = 100
+# The naming and doubling of the styles that are nothing but leanings.
+_LEANINGS_OF_STYLES = {"bold": (3, 4), "timid": (-3, -4)}
+_SKILLS_OF_MODELS = {"novice": 0.0, DEFAULT_PLAY: 1.0}
 
-class CardNoise(NamedTuple):
-    """How far a player's cards are supposed to stray from `club`'s, when others infer his hand from them."""
-
-    inverse_temperature: float  # multiplies `club`'s log-odds: the higher, the surer he is to play `club`'s card
-    epsilon: float  # the share of his cards that are any legal card at random
-
-
-# Real people play far less predictably than `club`.
-_NOISE_OF_PEOPLE = CardNoise(inverse_temperature=0.7, epsilon=0.1)
+# What is said of each leaning when it is negative, and when it is positive.
+_HABITS = {
+    "naming": (marked("is slow to name trumps"), marked("is quick to name trumps")),
+    "doubling": (marked("doubles timidly"), marked("doubles boldly")),
+    "no_trump": (marked("shuns no-trump"), marked("is fond of no-trump")),
+}
+# Below this skill a player is said to play like a novice.
+_NOVICE_SKILL = 0.25
+# Four traits are looked at, so one is claimed only when it lies this many intervals from the default.
+_CLEARLY = 1.25
 
 
 @dataclass(frozen=True)
-class Player:
-    """Who sits in a seat: how he plays the cards, how he bids, and how the others read the cards that he plays."""
+class Record:
+    """What is known of where a player's traits come from: his name, how many deals showed them, and how surely."""
 
-    play: str | Callable[..., Any]  # a play model's name, or a user's bot
+    name: str
+    deals: int = 0
+    errors: Mapping[str, float] = field(default_factory=dict)  # by trait: the half-width of its 95% interval
+
+
+@dataclass(frozen=True, repr=False)
+class Player:
+    """Who sits in a seat: how well he plays the cards, and how readily he names, doubles and goes no-trump.
+
+    A leaning is the points by which he overrates that kind of call. With a `skill`, he plays that share of his
+    cards as `club` would, and the rest as `novice`. The others read his calls and cards by the same figures.
+
+    >>> print(Player(play="novice", doubling=8))
+    This player doubles boldly and plays like a novice.
+    """
+
+    play: str | Callable[..., Any] = DEFAULT_PLAY  # a play model's name, or a user's bot
     style: Style | None = None  # None is the fitted bidding
-    noise: CardNoise = _NOISE_OF_PEOPLE
+    _: KW_ONLY
+    naming: float = 0
+    doubling: float = 0
+    no_trump: float = 0
+    skill: float | None = None
+    _record: Record | None = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        checked: dict[str, object] = {
+            name: number_between(name, getattr(self, name), -MAX_LEANING, MAX_LEANING) for name in LEANINGS
+        }
+        checked["play"] = self.play if callable(self.play) else check_play(self.play)
+        checked["style"] = None if self.style is None else check_style(self.style)
+        checked["skill"] = None if self.skill is None else number_between("skill", self.skill, 0, 1)
+        vars(self).update(checked)
+        if self.skill is not None and self.play != DEFAULT_PLAY:
+            raise SettingError("A player has a play model or a skill, not both.")
+        if (callable(self.style) or self.style == "naive") and any(getattr(self, name) for name in LEANINGS):
+            raise SettingError("The style {style} takes no leanings.", style=style_name(self.style))
+
+    def __repr__(self) -> str:
+        return f"Player({', '.join(f'{key}={value!r}' for key, value in settings_of(self).items())})"
+
+    def __str__(self) -> str:
+        return say("{name} {habits}.", name=name_of(self) or say("This player"), habits=habits_of(self))
+
+
+def settings_of(player: Player) -> dict[str, Any]:
+    """The arguments that make this player, without those that are the default."""
+    usual = vars(Player())
+    return {key: value for key, value in vars(player).items() if value != usual[key] and key != "_record"}
+
+
+def record_of(player: Player) -> Record | None:
+    """For the product's own features. It is no public member, since those are promised to users."""
+    return player._record
+
+
+def name_of(player: Player) -> str:
+    return player._record.name if player._record else ""
+
+
+def leanings_of(player: Player) -> tuple[float, float, float]:
+    """His naming, doubling and no-trump, with those of his style."""
+    naming, doubling = _LEANINGS_OF_STYLES.get(str(player.style), (0, 0))
+    return player.naming + naming, player.doubling + doubling, player.no_trump
+
+
+def skill_of(player: Player) -> float | None:
+    """The share of his cards that are `club`'s, the rest being `novice`'s; None if he plays in some other way."""
+    return _SKILLS_OF_MODELS.get(str(player.play)) if player.skill is None else player.skill
+
+
+def bids_as_fitted(player: Player) -> bool:
+    return player.style in (None, OPTIMAL) and not any(leanings_of(player))
+
+
+def habits_of(player: Player) -> str:
+    """The rest of a sentence about him. Of a player learned from deals, it claims only what they clearly show."""
+    record = player._record or Record("")
+
+    def is_clear(trait: str, difference: float) -> bool:
+        return abs(difference) > _CLEARLY * record.errors.get(trait, 0)
+
+    leanings = zip(LEANINGS, leanings_of(player), strict=True)
+    habits = [say(_HABITS[trait][leaning > 0]) for trait, leaning in leanings if is_clear(trait, leaning)]
+    if player.style and player.style not in (OPTIMAL, *_LEANINGS_OF_STYLES):
+        habits.append(say("bids in the style {style}", style=terms(style_name(player.style))))
+    if (skill := skill_of(player)) is None:
+        sees_all = isinstance(player.play, str) and play_model(player.play).clairvoyant
+        message = marked("sees all four hands" if sees_all else "plays like {play}")
+        habits.append(say(message, play=terms(getattr(player.play, "__name__", player.play))))
+    elif is_clear("skill", 1 - skill):
+        habits.append(say("plays like a novice" if skill < _NOVICE_SKILL else "lets some cards slip"))
+    if habits:
+        return in_words(habits)
+    return say("shows no clear habit so far" if record.deals else "bids and plays like the default player")
 
 
 class Seating(NamedTuple):
@@ -49,6 +152,25 @@ class Seating(NamedTuple):
     def styles(self) -> tuple[Style | None, ...]:
         return tuple(player.style for player in self)
 
+    @property
+    def slowest_play(self) -> str:
+        """The play model that decides how long a deal takes."""
+        plays = dict.fromkeys(player.play for player in self if isinstance(player.play, str))
+        return max(plays, key=lambda play: (searches(play), not is_fast(play), play == DEFAULT_PLAY))
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether one play model and the seats' styles say all about it."""
+        return self == Seating.of(self.south.play, self.styles)
+
+    def with_fast_play(self) -> "Seating":
+        """`club` stands in for each slow play model."""
+        return Seating(*(each if is_fast(str(each.play)) else replace(each, play=DEFAULT_PLAY) for each in self))
+
+    def with_player(self, seat: int, player: Player) -> "Seating":
+        return self._replace(**{SEATS[seat]: player})
+
+
+DEFAULT_SEATING = Seating.of(DEFAULT_PLAY)
 # The one beginner of the browser, both as an opponent and as the author of a problem's tempting mistake.
 BEGINNER = Player("novice", "naive")

@@ -2,7 +2,7 @@
 
 import difflib
 from dataclasses import dataclass
-from typing import Literal
+from typing import Final, Literal
 
 from manille.game.cards import PACK_POINTS, SOUTH, WEST
 from manille.text.errors import RulesError
@@ -10,6 +10,8 @@ from manille.text.language import marked, say
 from manille.text.numbers import as_python
 
 TRICKS = 8
+SHUFFLED: Final = "shuffled"
+DEALINGS = SHUFFLED, "4-4", "3-2-3", "2-2-2-2"
 
 _YES_OR_NO = (True, False)
 SWITCHES: dict[str, tuple[object, ...] | range] = {
@@ -24,6 +26,7 @@ SWITCHES: dict[str, tuple[object, ...] | range] = {
     "max_multiplier": range(1, 65),
     "target": range(1, 501),
     "manches": range(1, 10),
+    "dealing": DEALINGS,
 }
 
 
@@ -39,6 +42,7 @@ MEANINGS = {
     "max_multiplier": marked("cap on no-trump x coinche x surcoinche"),
     "target": marked("points for a manche"),
     "manches": marked("manches needed for the match"),
+    "dealing": marked('"shuffled", or in packets: "4-4", "3-2-3", "2-2-2-2"'),
 }
 
 
@@ -97,6 +101,7 @@ class Rules:
     max_multiplier: int = 8
     target: int = 100
     manches: int = 2
+    dealing: Literal["shuffled", "4-4", "3-2-3", "2-2-2-2"] = "shuffled"
 
     def __init__(self, /, *, preset: str | None = None, **switches: object) -> None:
         start = type(self) if preset is None else preset_named(preset)

@@ -1,4 +1,4 @@
-"""Playing deals to their end, with the same fast player in all four seats."""
+"""Playing deals to their end, with `club`, `novice` or a mixture of the two in each seat."""
 
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import kernel, signed
@@ -6,12 +6,11 @@ from manille.kernels.network.club import pick_cards, score_candidates, write_fea
 from manille.kernels.network.features import GROUP_BYTES
 from manille.kernels.play.duties import TrickRules
 from manille.kernels.play.moves import play_cards
-from manille.kernels.play.simple_players import choose_novice
+from manille.kernels.play.simple_players import ALL_CLUBS, ALL_NOVICES, choose_novice
 from manille.kernels.play.table import LAST_TRICK, PLAYERS, TURNS, InitialDeals, read_outcomes, set_table
 from manille.kernels.simd.bits import all_equal
 from manille.kernels.simd.lanes import LANES
 
-NOVICE, CLUB = range(2)
 # So many columns are played to the end together: enough to reuse a subnet's weights while they are in cache.
 RUN = 256
 # After the features of a run's columns come those of one group, for a view that all columns share.
@@ -28,7 +27,7 @@ def play_out(
     first_view: int,
     cards: Array,
     rules: TrickRules,
-    player: int,
+    skills: int,
     network: Array,
     features: Array,
 ) -> None:
@@ -40,15 +39,15 @@ def play_out(
             if turn >= LAST_TRICK:
                 play_cards(hands, public, turn, start, stop, own_hands, rules)
                 continue
-            if player == CLUB:
+            if skills != ALL_NOVICES:
                 all_alike = first_view != VARIED and turn == first_turn
                 columns, used = (LANES, features[_SHARED_AT:]) if all_alike else (stop - start, features[:_SHARED_AT])
                 if not (all_alike and first_view == AS_BEFORE):
                     write_features(own_hands, public, turn, start, start + columns, rules, used)
                     score_candidates(used, columns, network)
                 pick_cards(used, public, start, stop, all_alike, cards)
-            else:
-                choose_novice(own_hands, public, turn, start, stop, cards, rules)
+            if skills != ALL_CLUBS:
+                choose_novice(own_hands, public, turn, start, stop, cards, rules, skills)
             play_cards(hands, public, turn, start, stop, cards, rules)
 
 
@@ -60,7 +59,7 @@ def play_deals(
     cards: Array,
     features: Array,
     rules: TrickRules,
-    player: int,
+    skills: int,
     network: Array,
     most_points: int,
     outcomes: Array,
@@ -77,5 +76,5 @@ def play_deals(
             set_table(dealt, line, first, hands, public)
             groups = min(RUN, len(dealt.tie_breaks) - first) // LANES
             first_view = (AS_BEFORE if first else ALIKE) if same_view else VARIED
-            play_out(hands, public, signed(0), first_view, cards[:groups], rules, player, network, features)
+            play_out(hands, public, signed(0), first_view, cards[:groups], rules, skills, network, features)
             read_outcomes(public, most_points, outcomes[line, first : first + RUN])

@@ -8,22 +8,23 @@ from dataclasses import dataclass
 from typing import TypeVar, cast
 
 from manille.engine.bidders import FittedBidder
+from manille.engine.dealing import Purpose, stream
 from manille.engine.manche import Manche
+from manille.engine.pack import Pack
 from manille.engine.players.fast import Club
-from manille.engine.players.player import CardPlayer
 from manille.engine.styles import BidderFactory
 from manille.engine.watch import stop_if_asked
-from manille.game.rules import PRESETS, SHORT_TARGET, Rules, differences
+from manille.game.rules import PRESETS, SHORT_TARGET, SHUFFLED, Rules, differences
 from manille.game.standing import Pair
 from manille.models import recipes, store
-from manille.models.registry import play_model
+from manille.models.fitting.pack import fit_pack
 from manille.storage.cache import digest_of
 
 Model = TypeVar("Model")
 
 _SEED = 0
-# These switches decide how deals add up to a match, and change nothing within a deal.
-_MATCH_SWITCHES = ("tie_doubles_next", "target", "manches")
+# These switches decide how deals follow each other in a match. The players bid and play alike under any of them.
+_MATCH_SWITCHES = ("tie_doubles_next", "target", "manches", "dealing")
 _AUCTION_SWITCHES = ("may_pass", "max_multiplier")
 _RULES_IN_MEMORY = 8
 _SECONDS_A_WAIT = 0.05
@@ -62,7 +63,7 @@ class _Slot:
 
 @functools.lru_cache(maxsize=_RULES_IN_MEMORY)
 def _loaded(rules: Rules) -> dict[str, _Slot]:
-    return {part: _Slot() for part in ("club", "auction", "manche")}
+    return {part: _Slot() for part in ("club", "auction", "manche", "pack")}
 
 
 @dataclass(frozen=True)
@@ -117,8 +118,8 @@ class Models:
         return self._once("auction", make)
 
     def manche(self) -> Manche:
-        # The number of manches changes nothing within one.
-        rules = dataclasses.replace(self.rules, manches=PRESETS[self._preset].manches)
+        # The number of manches changes nothing within one, and the dealing little.
+        rules = dataclasses.replace(self.rules, manches=PRESETS[self._preset].manches, dealing=SHUFFLED)
 
         def fitted() -> store.Arrays:
             manche = self._fitter.fit_manche(self.club(), self.bidder(), recipes.BRIEF_BANK)
@@ -132,6 +133,17 @@ class Models:
 
         return self._once("manche", make)
 
+    def pack(self) -> Pack | None:
+        """None if it is shuffled."""
+        if self.rules.dealing == SHUFFLED:
+            return None
+        rules = dataclasses.replace(_deal_rules(self.rules), dealing=self.rules.dealing)
+
+        def fitted() -> store.Arrays:
+            return {"factors": fit_pack(rules, self.club(), self.bidder(), stream(_SEED, Purpose.PACK_FIT)).factors}
+
+        return self._once("pack", lambda: Pack(**store.cached("pack", rules, fitted)))
+
     def digest(self) -> str:
         """Tells these players from those of another fit."""
         return digest_of(array.tobytes() for array in (self.club().rows, self.club().heads, self.bidder().tables))
@@ -139,9 +151,6 @@ class Models:
     def styles(self, score: Pair | None = None) -> BidderFactory:
         """The manche's model is loaded only for bidding at a score."""
         return BidderFactory(self.rules, self.bidder(), self.manche() if score else None)
-
-    def player(self, play: str) -> CardPlayer:
-        return play_model(play).make(self, *map(int, play.split(":")[1:]))
 
 
 def shipped_club(preset: str) -> Club:

@@ -1,75 +1,51 @@
-"""Every play model, by name. A new one is a file in `manille.engine.players`, and a line here."""
-
-from __future__ import annotations
+"""Makes the simulated card players: one by his model's name, or those of a whole table."""
 
 import importlib
-import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from manille.text.errors import SettingError
-from manille.text.numbers import whole_number
-from manille.text.reading import folded
-from manille.text.vocabulary import MODEL_WORDS
-
-if TYPE_CHECKING:
-    from manille.engine.players.player import CardPlayer
-
-MAX_LAYOUTS = 10_000
-
-
-@dataclass(frozen=True)
-class PlayModel:
-    """One entry in the list of simulated card players that a user can name: how to make him, and what he is like."""
-
-    make: Callable[..., CardPlayer]  # from the `Models`, and N if he takes one
-    searches: bool = False  # on the N layouts of `name:N`, so slowly that the user must say how many deals to play
-    usual_layouts: int | None = None  # if his name spells them out even when the user didn't
-    clairvoyant: bool = False
+from manille.engine.players.fast import NOVICE, RANDOM, with_skills
+from manille.engine.players.player import CardPlayer, Lineup
+from manille.game.play_models import MAX_LAYOUTS
+from manille.game.players import DEFAULT_SEATING, Seating, skill_of
+from manille.models.fitted import Models
 
 
 def _file(name: str) -> Any:
-    """Imported only when a player is made, since that loads numba."""
+    """Imported only when such a player is made, since most answers need none."""
     return importlib.import_module(f"manille.engine.players.{name}")
 
 
-_MODELS = {
-    "random": PlayModel(lambda models: _file("fast").RANDOM),
-    "novice": PlayModel(lambda models: _file("fast").NOVICE),
-    "club": PlayModel(lambda models: models.club()),
-    "expert": PlayModel(
-        lambda models, count=MAX_LAYOUTS: _file("expert").Expert(models.club(), models.styles, count), searches=True
-    ),
-    "sampler": PlayModel(lambda models, count: _file("sampler").Sampler(count), searches=True, usual_layouts=30),
-    "open": PlayModel(lambda models: _file("open_cards").Open(), clairvoyant=True),
+def _expert(models: Models, players: Seating, layouts: int = MAX_LAYOUTS) -> Any:
+    return _file("expert").Expert(models.club(), models.styles, models.pack(), layouts, players)
+
+
+# By the names in `game/play_models.py`. Each is given the models, who sits at the table, and N if he takes one.
+_MAKERS: dict[str, Callable[..., CardPlayer]] = {
+    "random": lambda models, players: RANDOM,
+    "novice": lambda models, players: NOVICE,
+    "club": lambda models, players: models.club(),
+    "expert": _expert,
+    "sampler": lambda models, players, layouts: _file("sampler").Sampler(layouts),
+    "open": lambda models, players: _file("open_cards").Open(),
 }
-DEFAULT_PLAY = "club"
-PLAY_MODELS = tuple(f"{name}:N" if model.searches else name for name, model in _MODELS.items())
 
 
-def check_play(play: object) -> str:
-    """A model's name as results and files spell it."""
-    written = folded(str(play))
-    match = re.fullmatch(r"([^:]*)(?::([0-9]{1,9}))?", written)
-    name, count = (MODEL_WORDS.get(match[1], match[1]), match[2]) if match else ("", None)
-    if name not in _MODELS or (count and not _MODELS[name].searches):
-        raise SettingError(
-            "'{play:.40}' is not a play model. The models are {models}.", play=written, models=", ".join(PLAY_MODELS)
-        )
-    if layouts := count or _MODELS[name].usual_layouts:
-        return f"{name}:{whole_number(f'{name}:N', int(layouts), 1, MAX_LAYOUTS)}"
-    return name
+def card_player(models: Models, play: str, players: Seating = DEFAULT_SEATING) -> CardPlayer:
+    name, *layouts = play.split(":")
+    return _MAKERS[name](models, players, *map(int, layouts))
 
 
-def play_model(play: str) -> PlayModel:
-    return _MODELS[play.partition(":")[0]]
+def table_player(models: Models, players: Seating, for_bot: Callable[[Any], CardPlayer] | None = None) -> CardPlayer:
+    """One card player who moves for all four seats, each in its own way. Seats that play alike move together."""
+    skills = [skill_of(player) for player in players]
+    by_skill = with_skills(models.club(), [1 if skill is None else skill for skill in skills])
+    plays = [player.play if skill is None else None for player, skill in zip(players, skills, strict=True)]
 
+    def made(play: object) -> CardPlayer:
+        if play is None:
+            return by_skill
+        return for_bot(play) if for_bot and callable(play) else card_player(models, str(play), players)
 
-def is_fast(play: str) -> bool:
-    """Whether he plays millions of deals in seconds. The solver, which `open` uses, plays thousands in a minute."""
-    return not (play_model(play).searches or play_model(play).clairvoyant)
-
-
-def searches(play: str) -> bool:
-    return play_model(play).searches
+    each = [made(play) for play in plays]
+    return Lineup.of([each[plays.index(play)] for play in plays])

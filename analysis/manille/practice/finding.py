@@ -21,11 +21,11 @@ from manille.engine.watch import stop_if_asked
 from manille.game.auction import PASS
 from manille.game.cards import SUITS, Card, holding, rank_of, suit_of
 from manille.game.deal import DealState
+from manille.game.play_models import DEFAULT_PLAY
 from manille.game.players import BEGINNER, Player
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.game.standing import Standing
-from manille.models.registry import DEFAULT_PLAY
 from manille.practice.kinds import kind_of, may_have
 from manille.text.errors import SettingError
 

@@ -11,9 +11,11 @@ from manille.deals.deal import Deal
 from manille.display.caller import DrawnResult, Progress, Stop, frame_of, public
 from manille.display.html import picture_of, rendered
 from manille.display.screen import CommandResult, Screen
+from manille.game.play_models import DEFAULT_PLAY, check_play
 from manille.game.rules import DEFAULT_PRESET
-from manille.models.registry import DEFAULT_PLAY, check_play, is_fast
+from manille.game.seating import PlayersLike
 from manille.reviews import summary, wording
+from manille.reviews.assumed import read_assumed, refuse_slow
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import GradedRows
 from manille.reviews.records import (
@@ -28,13 +30,11 @@ from manille.reviews.records import (
     theme_rows,
 )
 from manille.reviews.screen import review_screen
-from manille.reviews.sources import DealsToReview, read_source
+from manille.reviews.sources import DealsToReview, read_source, tell_of_problems
 from manille.storage.files import writing
 from manille.storage.formats import FORMAT
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError
-from manille.text.language import say
-from manille.text.notices import notify
 from manille.text.reading import check_language
 
 if TYPE_CHECKING:
@@ -126,15 +126,12 @@ def review_result(graded: Review, *, as_data: bool) -> CommandResult:
     return CommandResult([], review_record(grading), [row | {"format": FORMAT} for row in rows])
 
 
-def review_of(source: DealsToReview, settings: Settings) -> Review:
-    if not source.rows:
-        raise SettingError("There are no deals to review.")
-    for number, problem in source.rows.items():
-        if isinstance(problem, str):
-            notify(say("Row {number}: {problem}", number=number, problem=problem))
+def review_of(source: DealsToReview, settings: Settings, players: PlayersLike = None) -> Review:
+    tell_of_problems(source)
+    assumed = read_assumed(players, settings.play, source.rows.values())
     from manille.reviews.grading import grade_deals
 
-    return Review(GradedRows(grade_deals(source.rows, settings), source.rows, settings, source.columns_used))
+    return Review(GradedRows(grade_deals(source.rows, settings, assumed), source.rows, settings, source.columns_used))
 
 
 @public
@@ -143,6 +140,7 @@ def review(
     *,
     precision: float = REVIEW_PRECISION,
     play: str = DEFAULT_PLAY,
+    players: PlayersLike = None,
     seed: int = DEFAULT_SEED,
     threads: int | None = None,
     rules: RulesLike = DEFAULT_PRESET,
@@ -154,8 +152,8 @@ def review(
 
     A choice is judged from what its seat could see at that moment, and its cost is found within `precision` points.
     A bad row is left out, with its cause in `deals.problem`. An interrupt returns the deals that were finished.
+    `players` maps names in the deals, or seats, to who sits there.
     """
-    if not is_fast(check_play(play)):
-        raise SettingError("A review needs a fast play model, and {play} is slow.", play=play)
+    refuse_slow([check_play(play)])
     settings = settings_for_each(play, None, precision, seed, threads, REVIEW_PRECISION)
-    return review_of(read_source(deals, read_rules(rules), check_language(lang)), settings)
+    return review_of(read_source(deals, read_rules(rules), check_language(lang)), settings, players)

@@ -18,6 +18,7 @@ from manille.engine.estimate import Estimate, quantile_95
 from manille.game.auction import Auction
 from manille.game.cards import PACK_SIZE, SEATS, Card
 from manille.game.deal import DealState
+from manille.game.players import Player, Seating
 from manille.game.question import Question
 from manille.storage.sheets import RowLabel
 from manille.text.language import marked
@@ -40,6 +41,7 @@ class GradedChoice(NamedTuple):
     cost: Cost
     hindsight: int | None = None  # the points that a card lost with all four hands open
     lesson: Lesson | None = None  # for a wrong choice, once it has been explained
+    at_default_table: Cost | None = None  # its cost there, if other players were assumed
 
     @classmethod
     def of(cls, question: Question, choice: str, cost: Cost) -> "GradedChoice":
@@ -57,6 +59,12 @@ class GradedChoice(NamedTuple):
     @property
     def is_wrong(self) -> bool:
         return self.grade != GOOD
+
+    @property
+    def hangs_on_the_players(self) -> bool:
+        """Whether it is wrong among the players assumed and good at the default table, or the other way round."""
+        usual = self.at_default_table
+        return usual is not None and self._replace(cost=usual).is_wrong != self.is_wrong
 
     @property
     def mark(self) -> str:
@@ -92,6 +100,7 @@ class GradedDeal:
     record: RecordedDeal
     decisions: tuple[GradedChoice, ...]
     par: Par | None  # if all four hands are known
+    assumed: Seating | None = None  # if the players were named one by one
 
     @property
     def deal(self) -> DealState:
@@ -209,6 +218,18 @@ class GradedRows:
                     (deal, [decision for decision in deal.decisions if decision.seat == seat])
                 )
         return found
+
+    @property
+    def assumed(self) -> dict[str, Player]:
+        """Who was assumed, by name; or by seat, for one who goes with the seat and not with the name."""
+        found: dict[str, set[Player]] = collections.defaultdict(set)
+        seated = [(deal, seat, player) for deal in self.deals for seat, player in enumerate(deal.assumed or ())]
+        for deal, seat, player in seated:
+            found[deal.player(seat)].add(player)
+        return {
+            deal.player(seat) if len(found[deal.player(seat)]) == 1 else SEATS[seat]: player
+            for deal, seat, player in seated
+        }
 
     @property
     def weaknesses(self) -> list[Weakness]:

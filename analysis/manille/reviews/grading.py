@@ -25,7 +25,9 @@ from manille.game.auction import opening
 from manille.game.cards import side_sign
 from manille.game.deal import DealState
 from manille.game.equal_cards import lowest_equals
+from manille.game.players import DEFAULT_SEATING, Player, Seating
 from manille.game.question import Question
+from manille.reviews.assumed import AssumedPlayers
 from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows, Par
 from manille.storage.sheets import RowLabel
 from manille.text.language import say
@@ -58,15 +60,27 @@ def grade_move(deal: DealState, before: DealState, settings: Settings) -> Graded
     return graded
 
 
-def lesson_for(deal: DealState, graded: GradedChoice, settings: Settings) -> Lesson:
+def grade_among(assumed: Seating | None, deal: DealState, before: DealState, settings: Settings) -> GradedChoice:
+    """If players were named, the move is graded among them, and at the default table too."""
+    if assumed is None:
+        return grade_move(deal, before, settings)
+    graded = grade_move(deal, before, replace(settings, players=assumed))
+    usual = (
+        graded if assumed == DEFAULT_SEATING else grade_move(deal, before, replace(settings, players=DEFAULT_SEATING))
+    )
+    return graded._replace(at_default_table=usual.cost)
+
+
+def lesson_for(deal: DealState, graded: GradedChoice, settings: Settings, assumed: Seating | None = None) -> Lesson:
     """Why a choice was wrong. Its cost is left out, since every screen gives that with the grade."""
+    settings = replace(settings, players=assumed or settings.players)
     return lesson_against(deal.at(graded.step).question(), settings, graded.cost.best, graded.choice, with_cost=False)
 
 
 def par_of(deal: DealState, seed: int) -> Par:
     """`club` plays each contract, and the fitted bidders weigh them."""
     models, tie_breaks = models_for(deal.rules), random_bits(stream(seed, Purpose.CARD), _PLAYS_FOR_PAR)
-    bidder = models.styles(deal.standing.score).bidder(None, states_of(deal.standing))
+    bidder = models.styles(deal.standing.score).bidder(Player(), states_of(deal.standing))
     hands = np.array(deal.hands, np.uint32)[:, None].repeat(_PLAYS_FOR_PAR, axis=1)
     scores = score_table(deal.rules) * (1 + deal.standing.carried)
     valued = ContractValues(deal.rules, models.club(), hands, tie_breaks, scores).valued(bidder)
@@ -94,20 +108,24 @@ def graded_deal(number: int, record: RecordedDeal, choices: Iterable[GradedChoic
     return GradedDeal(number, record, tuple(_with_hindsight(deal, choices)), par_of(deal, seed))
 
 
-def grade_deal(number: int, record: RecordedDeal, settings: Settings, threads: int = 1) -> GradedDeal:
+def grade_deal(
+    number: int, record: RecordedDeal, settings: Settings, threads: int = 1, assumed: Seating | None = None
+) -> GradedDeal:
     faced = [state for state, _ in record.deal.steps() if state.has_choice]
-    with in_order(lambda before: grade_move(record.deal, before, settings), faced, threads) as results:
-        return graded_deal(number, record, tuple(results), settings.seed)
+    with in_order(lambda before: grade_among(assumed, record.deal, before, settings), faced, threads) as results:
+        return replace(graded_deal(number, record, tuple(results), settings.seed), assumed=assumed)
 
 
-def grade_deals(rows: Mapping[RowLabel, RecordedDeal | str], settings: Settings) -> tuple[GradedDeal, ...]:
+def grade_deals(
+    rows: Mapping[RowLabel, RecordedDeal | str], settings: Settings, assumed: AssumedPlayers | None = None
+) -> tuple[GradedDeal, ...]:
     """After an interrupt, those that were finished."""
     records = [(number, row) for number, row in enumerate(rows.values(), 1) if isinstance(row, RecordedDeal)]
     fit_beforehand((record.deal for _, record in records), settings.threads)
     threads_a_deal = max(settings.threads // max(len(records), 1), 1)
 
     def grade(piece: tuple[int, RecordedDeal]) -> GradedDeal:
-        return grade_deal(*piece, settings, threads_a_deal)
+        return grade_deal(*piece, settings, threads_a_deal, assumed.at(piece[1]) if assumed else None)
 
     graded: list[GradedDeal] = []
     keep_results(say("Reviewing deals"), grade, records, settings.threads, graded.append)
@@ -120,7 +138,7 @@ def with_lessons(grading: GradedRows) -> GradedRows:
     lessons: list[Lesson] = []
 
     def explain(mistake: tuple[GradedDeal, GradedChoice]) -> Lesson:
-        return lesson_for(mistake[0].deal, mistake[1], grading.settings)
+        return lesson_for(mistake[0].deal, mistake[1], grading.settings, mistake[0].assumed)
 
     with contextlib.suppress(KeyboardInterrupt):
         keep_results(say("Finding the reasons"), explain, wanted, grading.settings.threads, lessons.append)

@@ -6,7 +6,8 @@ from manille.engine.estimate import with_errors
 from manille.game.cards import CONTRACTS, SEATS, dotted
 from manille.game.deal import dealt
 from manille.game.rules import Rules
-from manille.reviews.grades import INTERRUPTED, GradedDeal, GradedRows
+from manille.reviews.grades import INTERRUPTED, GradedChoice, GradedDeal, GradedRows
+from manille.storage.players_file import player_record
 from manille.text.language import say
 
 DECISION_COLUMNS = (
@@ -30,6 +31,11 @@ SPLIT_COLUMNS = tuple(with_errors(par=None, declarers_lost=None, defenders_lost=
 PLAYER_COLUMNS = ("player", "deals", "decisions", "mistakes", "calls", "calls_error", "cards", "cards_error")
 
 
+def _at_default_table(decision: GradedChoice) -> dict[str, object]:
+    usual = decision.at_default_table
+    return {"default_best": usual.best, **with_errors(default_cost=usual.points)} if usual else {}
+
+
 def decision_rows(grading: GradedRows) -> list[dict[str, object]]:
     at_a_score = any(deal.deal.standing.score for deal in grading.deals)
     blank = dict.fromkeys(DECISION_COLUMNS + ("manche_cost", "manche_cost_error") * at_a_score)
@@ -44,6 +50,7 @@ def decision_rows(grading: GradedRows) -> list[dict[str, object]]:
         | {"grade": decision.grade, "hindsight": decision.hindsight, "luck": decision.luck}
         | {"hand": dotted(deal.deal.held_at(decision.step, decision.seat))}
         | ({"theme": decision.lesson.theme, "why": str(decision.lesson)} if decision.lesson else {})
+        | _at_default_table(decision)
         for deal in grading.deals
         for decision in deal.decisions
     ]
@@ -80,8 +87,10 @@ def theme_rows(grading: GradedRows) -> list[dict[str, object]]:
 
 
 def review_record(grading: GradedRows) -> dict[str, object]:
+    assumed = grading.assumed
     return {
         "play": grading.settings.play,
+        **({"assumed": {name: player_record(who) for name, who in assumed.items()}} if assumed else {}),
         "seed": grading.settings.seed,
         "complete": grading.complete,
         "players": player_rows(grading),

@@ -16,6 +16,7 @@ def review_screen(grading: GradedRows) -> Screen:
     several, more = len(grading.rows) > 1, len(grading.mistakes[MISTAKES_SHOWN:])
     return [
         [Lines(wording.warnings(grading), "warning"), Lines([wording.headline(grading)], "headline")],
+        [Lines(wording.assumed_lines(grading))],
         *(mistake_paragraph(mistake, "", with_deal=several) for mistake in grading.mistakes[:MISTAKES_SHOWN]),
         [Lines([say("The report and the table have the other {count:,}.", count=more)])] if more else [],
         [Lines(wording.unlucky_lines(grading.deals, several))],

@@ -15,7 +15,8 @@ from manille.game.rules import Rules
 from manille.reviews.calls import CALL_COLUMNS
 from manille.storage.sheets import RowLabel, Sheet, read_sheet
 from manille.text.errors import NotationError, SettingError
-from manille.text.language import marked
+from manille.text.language import marked, say
+from manille.text.notices import notify
 from manille.text.reading import folded
 
 MAX_REVIEWED = 5_000
@@ -120,3 +121,11 @@ def read_source(deals: object, rules: Rules, lang: str) -> DealsToReview:
         if rules not in (deal.rules, Rules()):
             raise SettingError("A Deal keeps its own rules: give rules= to the Deal, and not to its review.")
     return _source({number: RecordedDeal(state_of(deal)) for number, deal in enumerate(listed, 1)})
+
+
+def tell_of_problems(source: DealsToReview) -> None:
+    if not source.rows:
+        raise SettingError("There are no deals to review.")
+    for number, problem in source.rows.items():
+        if isinstance(problem, str):
+            notify(say("Row {number}: {problem}", number=number, problem=problem))

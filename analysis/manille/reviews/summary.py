@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 from manille.advice.coach.themes import OTHER, TITLES
 from manille.display.screen import Folded, Grid, Lines, Paragraph, Screen
-from manille.display.words import contract_text, in_words
+from manille.display.words import contract_text
 from manille.game.standing import Pair, for_seat
 from manille.reviews import wording
 from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows
 from manille.reviews.standings import Side, running_scores, side_totals, sides_of
-from manille.text.language import figure, say
+from manille.text.language import figure, in_words, say
 
 Mistake = tuple[GradedDeal, GradedChoice]
 # The address of a mistake on the page or the site.
@@ -105,6 +105,7 @@ def page_summary(grading: GradedRows, link: Link, own: str | None = None) -> Scr
     return [
         [Lines(wording.warnings(grading), "warning"), Lines([wording.headline(grading)], "headline")],
         [Lines([*_score_line(grading, own), *wording.best_player_lines(grading)])],
+        [Lines(wording.assumed_lines(grading), "small")],
         [Lines([title], "headline")] if mistakes else [],
         *(worst(own) or worst(None)),
         [Lines([say("Points lost a deal")], "bold"), wording.players_grid(grading)] if players else [],

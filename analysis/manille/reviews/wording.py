@@ -20,6 +20,7 @@ from manille.display.words import (
     run_line,
     score_worked_out,
     what_was_said,
+    who_was_assumed,
 )
 from manille.engine.estimate import Estimate
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
@@ -118,11 +119,16 @@ def _what_he_saw(deal: GradedDeal, decision: GradedChoice) -> str:
     return " ".join([*parts, say("On the table: {cards}, led by {name}.", cards=listed(history.trick), name=leader)])
 
 
+def default_table_lines(decision: GradedChoice) -> list[str]:
+    return [say("At the default table it would be a good choice.")] * decision.hangs_on_the_players
+
+
 def mistake_details(deal: GradedDeal, decision: GradedChoice) -> list[str]:
     """What follows a mistake's own line: what the player saw, why he was wrong, and how the cards lay."""
     return [
         _what_he_saw(deal, decision),
         *([str(decision.lesson)] if decision.lesson else []),
+        *default_table_lines(decision),
         *hindsight_lines(decision),
     ]
 
@@ -292,6 +298,19 @@ def cost_effort(settings: Settings) -> str:
     )
 
 
+def assumed_lines(grading: GradedRows) -> list[str]:
+    """Who was assumed, and how many verdicts hang on that."""
+    if not (lines := who_was_assumed({player_name(name): player for name, player in grading.assumed.items()})):
+        return []
+    turned = [each.is_wrong for deal in grading.deals for each in deal.decisions if each.hangs_on_the_players]
+    if not turned:
+        return [*lines, say("At the default table the same choices would be wrong.")]
+    message = marked(
+        "At the default table, {excused} of the wrong choices would be good, and {blamed} of the good ones wrong."
+    )
+    return [*lines, say(message, excused=turned.count(True), blamed=turned.count(False))]
+
+
 def footer(grading: GradedRows) -> list[str]:
     settings, rules = grading.settings, dict.fromkeys(deal.deal.rules for deal in grading.deals)
     unfinished = any(deal.deal.turn is not None for deal in grading.deals)
@@ -302,6 +321,9 @@ def footer(grading: GradedRows) -> list[str]:
         *[say(COST_AT_A_SCORE)] * any(deal.deal.standing.score for deal in grading.deals),
         *[say("The simulated players' losses are those under the default rules.")] * (list(rules) != [Rules()]),
         *filter(None, [grading.columns_used]),
-        *(run_line(each, settings.play, cost_effort(settings), seed=settings.seed) for each in rules),
+        *(
+            run_line(each, None if grading.assumed else settings.play, cost_effort(settings), seed=settings.seed)
+            for each in rules
+        ),
         say(INTERVALS),
     ]

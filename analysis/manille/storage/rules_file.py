@@ -2,15 +2,13 @@
 
 import dataclasses
 import os
-import re
 import tomllib
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from manille.game.rules import MEANINGS, PRESETS, Rules, as_toml, differences, nearest_preset, preset_named, rules_name
-from manille.storage.files import cause_of, decoded, read_at_most
+from manille.storage.files import cause_of, read_at_most
 from manille.storage.formats import check_format
+from manille.storage.toml import keys_of, toml_in
 from manille.text.errors import RulesError
 from manille.text.language import say
 from manille.text.reading import folded
@@ -44,10 +42,7 @@ def read_rules(source: RulesLike) -> Rules:
 def _read_file(path: Path) -> Rules:
     try:
         # TOML knows only true and false in lower case, and nothing in a rules file depends on case.
-        text = decoded(read_at_most(path, MAX_FILE_BYTES)).lower()
-        # Nor does TOML know every kind of line end, or the no-break space that French typing puts around a sign.
-        text = "\n".join(re.sub(r"\s", " ", line) for line in text.splitlines())
-        if not (settings := _settings(tomllib.loads(text).items())):
+        if not (settings := keys_of(toml_in(read_at_most(path, MAX_FILE_BYTES), str.lower).items())):
             raise RulesError('it sets nothing. For the default rules, write preset = "coinchee".')
         check_format(settings.pop("format", FILE_FORMAT), FILE_FORMAT)
         return Rules(**settings)
@@ -63,17 +58,6 @@ def _read_file(path: Path) -> Rules:
         raise RulesError("The rules file {path}: {cause}", path=path, cause=cause_of(error)) from None
 
 
-def _settings(written: Iterable[tuple[str, object]]) -> dict[str, Any]:
-    """The keys and values of a file or a line, as arguments for `Rules`."""
-    settings: dict[str, object] = {}
-    for spelt, value in written:
-        key = spelt.strip().replace("-", "_")
-        if key in settings:
-            raise RulesError("{key} is set twice.", key=key)
-        settings[key] = value.strip() if isinstance(value, str) else value
-    return settings
-
-
 def rules_line(rules: Rules) -> str:
     """For a cell or an address: the nearest preset's name, and each switch that differs, as `tournoi target=150`."""
     changes = differences(rules, PRESETS[preset := nearest_preset(rules)])
@@ -86,4 +70,4 @@ def rules_in_line(line: str) -> Rules:
     written: list[tuple[str, object]] = [("preset", preset)]
     for key, _, word in (change.partition("=") for change in changes):
         written.append((key, int(word) if word.isdecimal() else {"true": True, "false": False}.get(word, word)))
-    return Rules(**_settings(written))
+    return Rules(**keys_of(written))

@@ -13,9 +13,9 @@ from manille.display.html import picture_of, rendered
 from manille.display.screen import CommandResult, Lines, Screen
 from manille.game.auction import CallsLike, read_auction, read_decision
 from manille.game.notation import read_hand
+from manille.game.play_models import DEFAULT_PLAY
 from manille.game.rules import DEFAULT_PRESET
 from manille.game.standing import Pair
-from manille.models.registry import DEFAULT_PLAY
 from manille.storage.files import as_path, writing
 from manille.storage.formats import rules_record
 from manille.storage.rules_file import RulesLike, read_rules

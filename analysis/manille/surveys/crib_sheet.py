@@ -4,16 +4,16 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from manille.display.words import in_words, run_line
+from manille.display.words import run_line
 from manille.engine.estimate import Estimate
 from manille.game.auction import DECISIONS, PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH
+from manille.game.play_models import DEFAULT_PLAY
 from manille.game.rules import Rules
-from manille.models.registry import DEFAULT_PLAY
 from manille.surveys.crib import PLAIN, SIDE, TRUMP, PointCountBidder
 from manille.surveys.heat_map_tables import DECIDERS
 from manille.surveys.leads import LeadRule
-from manille.text.language import marked, say
+from manille.text.language import in_words, marked, say
 
 _ENOUGH_HANDS = 5000
 _ITEMS = {

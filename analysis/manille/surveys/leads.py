@@ -11,8 +11,9 @@ from manille.advice.running import models_for
 from manille.advice.settings import Settings
 from manille.engine.arrays import EVERY_HOLDING, LENGTHS, RANKS_HELD, TOP_TRICKS, card_bits, holdings
 from manille.engine.bidders import likelihood
-from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.dealing import Purpose, random_bits, stream
 from manille.engine.estimate import MIN_DEALS, Estimate
+from manille.engine.layouts import random_deals
 from manille.engine.referee import finish
 from manille.engine.scoring import score_table
 from manille.engine.table import Table
@@ -120,7 +121,7 @@ def _cost(leads: Sequence[LeadKind], auctions: Sequence[Auction], models: Models
     rng, losses, bidders = stream(settings.seed, Purpose.ARENA), [], [models.bidder()] * len(SEATS)
     for _ in range(-(-settings.deals * _MOST_DRAWS_A_DEAL // _DEALS_A_DRAW)):
         stop_if_asked()
-        dealt_hands = shuffled(rng, _DEALS_A_DRAW)
+        dealt_hands = random_deals(rng, _DEALS_A_DRAW, models.pack())
         for auction in auctions:
             assert auction.contract is not None
             hands = dealt_hands[:, rng.random(_DEALS_A_DRAW) < likelihood(bidders, auction, None, dealt_hands)]

@@ -6,7 +6,7 @@ from pathlib import Path
 from manille.advice.settings import Settings
 from manille.game.auction import Auction
 from manille.game.cards import PACK_SIZE, Card
-from manille.game.rules import PRESETS, first_leader, nearest_preset
+from manille.game.rules import PRESETS, SHUFFLED, first_leader, nearest_preset
 from manille.text.errors import SettingError
 from manille.text.numbers import whole_number
 
@@ -69,4 +69,6 @@ def read_plan(auction: Auction, hands: object, every_hand: bool, settings: Setti
         return SurveyPlan(auction, count, False, settings)
     if auction.calls or hands is not None:
         raise SettingError("--all values each of the dealer's hands, so it takes neither --after nor --hands.")
+    if auction.rules.dealing != SHUFFLED:
+        raise SettingError("--all weighs each hand as a shuffled pack deals it. For this pack, give --hands.")
     return SurveyPlan(auction, HAND_CLASSES, True, settings)

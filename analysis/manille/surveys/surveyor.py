@@ -10,13 +10,15 @@ from manille.advice import running
 from manille.advice.findings import STRANGE_CALLS
 from manille.engine.arrays import dotted_hands
 from manille.engine.bidders import Bidder, likelihood
-from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.dealing import Purpose, random_bits, stream
+from manille.engine.layouts import random_deals
 from manille.engine.watch import watched_by, watcher
 from manille.game.auction import Auction
 from manille.game.cards import SEATS
 from manille.game.history import replay
 from manille.game.question import Question
 from manille.kernels.arrays import Array
+from manille.models.fitted import Models
 from manille.surveys.hand_classes import class_sizes, hand_classes
 from manille.surveys.plan import HANDS_A_SHARD, Row, SurveyPlan, decider
 from manille.text.errors import IllegalError
@@ -34,8 +36,8 @@ class HandBatch(NamedTuple):
 
 
 def _deals(auction: Auction, bidder: Bidder, rng: np.random.Generator) -> tuple[Array, Array]:
-    """The deciding seat's hands in shuffled deals, and each deal's chance of coming to the decision."""
-    hands = shuffled(rng, _DEALS_A_DRAW)
+    """The deciding seat's hands in random deals, and each deal's chance of coming to the decision."""
+    hands = random_deals(rng, _DEALS_A_DRAW, Models(auction.rules).pack())
     return hands[decider(auction)], likelihood([bidder] * len(SEATS), auction, None, hands)
 
 

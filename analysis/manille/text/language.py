@@ -92,3 +92,8 @@ def figure(template: str, *values: object, **details: object) -> str:
 
 def say(message: str, /, **details: object) -> str:
     return figure(translated(message), **details)
+
+
+def in_words(parts: list[str]) -> str:
+    """`a, b and c`"""
+    return say("{first} and {last}", first=", ".join(parts[:-1]), last=parts[-1]) if parts[1:] else parts[0]

@@ -27,6 +27,14 @@ def whole_number(name: str, value: object, low: int, high: int) -> int:
     )
 
 
+def number_between(name: str, value: object, low: float, high: float) -> float:
+    if isinstance(value, numbers.Real) and not isinstance(value, bool) and low <= float(value) <= high:
+        return float(value)
+    raise SettingError(
+        "{name} takes a number from {low} to {high}, not {value!r}.", name=name, low=low, high=high, value=value
+    )
+
+
 _WAITS = (marked("{count:,} hours"), 3600), (marked("{count:,} minutes"), 60), (marked("{count:,} seconds"), 1)
 
 

@@ -10,8 +10,8 @@ from manille.advice.settings import Settings
 from manille.advice.study.simulation import Simulation
 from manille.engine.estimate import Estimate
 from manille.game.equal_cards import lowest_equals
+from manille.game.play_models import DEFAULT_PLAY, is_fast
 from manille.game.question import Question
-from manille.models.registry import DEFAULT_PLAY, is_fast
 
 # In points.
 _WORTH_A_LESSON = 0.5

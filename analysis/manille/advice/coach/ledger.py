@@ -41,7 +41,7 @@ def played_on(
     tables = [start.copy() for _ in cards]
     for card, table in zip(cards, tables, strict=True):
         table.play(bit(Card(card)))
-        play_card_by_card([player] * _PLAYERS, table)
+        play_card_by_card(player, table)
     return tables, [_tricks_of(table, history) for table in tables]
 
 

@@ -3,13 +3,12 @@
 import math
 
 from manille.advice.findings import POINTS_HELD, TRUMPS_HELD, Clue, Findings, Option
-from manille.advice.settings import DEFAULT_SEATING, Settings
+from manille.advice.settings import Settings
 from manille.display.screen import Grid
 from manille.display.words import (
     INTERVALS,
     chance_text,
     deals_text,
-    in_words,
     label,
     partial_result,
     percent,
@@ -17,16 +16,17 @@ from manille.display.words import (
     seat_name,
     what_was_played,
     what_was_said,
+    who_was_assumed,
 )
 from manille.engine.estimate import quantile_95
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
 from manille.game.cards import CONTRACTS
-from manille.game.players import Seating
+from manille.game.play_models import play_model
+from manille.game.players import DEFAULT_SEATING, Seating
 from manille.game.question import Question
 from manille.game.standing import for_seat
 from manille.game.styles import style_name
-from manille.models.registry import play_model
-from manille.text.language import figure, marked, say, terms, translated
+from manille.text.language import figure, in_words, marked, say, terms, translated
 
 CLUES_TITLE = marked("What the others hold on average (in brackets, by chance alone)")
 _ROLES = marked("the dealer"), marked("a defender"), marked("the dealer's partner"), marked("a defender")
@@ -52,7 +52,9 @@ def situation(question: Question, players: Seating = DEFAULT_SEATING) -> list[st
     who = say("You are {seat}, {role}.", seat=seat_name(question.seat), role=say(_ROLES[question.seat]))
     lines = [f"{who} {what_was_said(question.auction, question.seat)}"]
     lines += [*(what_was_played(question.history) if question.history else []), *_standing(question)]
-    if styles := [
+    if not players.is_plain:
+        lines += who_was_assumed({seat_name(seat): player for seat, player in enumerate(players)})
+    elif styles := [
         f"{seat_name(seat)} {terms(style) if isinstance(style, str) else style_name(style)}"
         for seat, style in enumerate(players.styles)
         if style
@@ -150,7 +152,7 @@ def warnings(findings: Findings) -> list[str]:
             "The answer rests on a guess at why they did, and is less sure than its intervals say."
         )
         lines.append(say(message))
-    if play_model(findings.settings.play).clairvoyant:
+    if all(play_model(str(player.play)).clairvoyant for player in findings.settings.players):
         message = marked(
             "open is clairvoyant: all four players see every hand. It is slow too, and {deals:,} deals "
             "leave intervals of up to ±{widest:.2f} points."
@@ -181,7 +183,9 @@ def footer(findings: Findings) -> list[str]:
     )
     return [
         *([possible] if findings.question.history else []),
-        run_line(findings.question.rules, settings.play, size, seed=settings.seed),
+        run_line(
+            findings.question.rules, settings.play if settings.players.is_plain else None, size, seed=settings.seed
+        ),
         say("Points are your side's score for the deal. Chances are ±{error:g}% before rounding.", error=percent_error),
         say(INTERVALS),
     ]

@@ -23,7 +23,7 @@ from manille.display.screen import Grid
 from manille.display.words import how_it_ended, label, trick_rows, what_was_said
 from manille.game.cards import SEATS
 from manille.game.deal import DealState
-from manille.models.registry import is_fast
+from manille.game.play_models import is_fast
 from manille.text.errors import SettingError
 from manille.text.language import figure, say
 

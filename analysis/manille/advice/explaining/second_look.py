@@ -14,7 +14,7 @@ from manille.advice.running import analyse_quietly, simulation
 from manille.advice.settings import Settings
 from manille.advice.study.costs import CostSearch
 from manille.engine.runner import in_order
-from manille.game.players import Seating
+from manille.game.players import DEFAULT_SEATING, Player, Seating
 from manille.game.question import Question
 from manille.game.styles import STYLES
 
@@ -29,24 +29,33 @@ def _reasons(findings: Findings) -> Reasons | None:
     return reasons_for(ready, findings.options[0].choice, rival.choice, by_manche=rival.manche_gap > SAME_CHANCE)
 
 
-def _at_other_table(findings: Findings, table: str) -> Cost:
-    settings = replace(findings.settings.for_a_second_look(), precision=_OPINION_PRECISION)
-    if table in STYLES:
-        own_seat = findings.question.seat
-        styles = [table if (seat - own_seat) % 2 else style for seat, style in enumerate(settings.players.styles)]
-        settings = replace(settings, players=Seating.of(settings.play, styles))
-    else:
-        settings = settings.played_by(table)
-    return CostSearch(simulation(findings.question, settings), findings.options[0].choice).cost
+def _cost_among(findings: Findings, players: Seating) -> Cost:
+    settings = replace(findings.settings, players=players).for_a_second_look()
+    ready = simulation(findings.question, replace(settings, precision=_OPINION_PRECISION))
+    return CostSearch(ready, findings.options[0].choice).cost
+
+
+def _other_table(findings: Findings, table: str) -> Seating:
+    if table not in STYLES:
+        return findings.settings.played_by(table).players
+    players, own_seat = findings.settings.players, findings.question.seat
+    for seat in range(1 - own_seat % 2, len(players), 2):
+        players = players.with_player(seat, Player(players[seat].play, table, skill=players[seat].skill))
+    return players
 
 
 def insight_into(findings: Findings, made: str | None = None, *, with_reasons: bool = True) -> Insight:
     """Once a choice has been `made`, the lesson is about that one. Only tables and reports show the reasons."""
-    jobs: list[Callable[[], Any]] = [lambda: lesson_of(findings, made), lambda: with_reasons and _reasons(findings)]
-    jobs += [functools.partial(_at_other_table, findings, table) for table in OTHER_TABLES]
+    is_default = findings.settings.players.with_fast_play() == DEFAULT_SEATING
+    jobs: list[Callable[[], Any]] = [
+        lambda: lesson_of(findings, made),
+        lambda: _reasons(findings) if with_reasons else None,
+        lambda: None if is_default else _cost_among(findings, DEFAULT_SEATING),
+    ]
+    jobs += [functools.partial(_cost_among, findings, _other_table(findings, table)) for table in OTHER_TABLES]
     with in_order(operator.call, jobs, findings.settings.threads) as results:
-        lesson, reasons, *costs = results
-    return Insight(reasons or None, dict(zip(OTHER_TABLES, costs, strict=True)), lesson)
+        lesson, reasons, at_default_table, *costs = results
+    return Insight(reasons, dict(zip(OTHER_TABLES, costs, strict=True)), lesson, at_default_table)
 
 
 # An answer comes at once, and then again from more and more deals.
@@ -55,7 +64,9 @@ STAGES = (3840, 61_440, 491_520)
 STEADY_DEALS = 23_040
 
 
-def quick_answer(question: Question, deals: int = STEADY_DEALS, made: str | None = None) -> tuple[Findings, Insight]:
+def quick_answer(
+    question: Question, deals: int = STEADY_DEALS, made: str | None = None, players: Seating = DEFAULT_SEATING
+) -> tuple[Findings, Insight]:
     """On the calling thread. `made` is the choice that was really made, if there was one."""
-    findings = analyse_quietly(question, Settings(deals=deals))
+    findings = analyse_quietly(question, Settings(players, deals))
     return findings, insight_into(findings, made, with_reasons=False)

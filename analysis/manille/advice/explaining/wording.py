@@ -11,8 +11,8 @@ from manille.engine.estimate import Estimate
 from manille.game.auction import PASS
 from manille.game.cards import cards_in, partner, suit_cards
 from manille.game.facts import Fact
+from manille.game.play_models import DEFAULT_PLAY, is_fast
 from manille.game.question import Question
-from manille.models.registry import DEFAULT_PLAY, is_fast
 from manille.text.language import ENGLISH, current_language, marked, say
 
 _MOST_SENTENCES = 3
@@ -150,8 +150,21 @@ def why(findings: Findings, insight: Insight | None) -> list[str]:
     return [*filter(None, [lesson]), *disagreement(findings)]
 
 
+def _at_default_table(cost: Cost) -> str:
+    if not cost.is_at_least(_OTHER_TABLE_POINTS):
+        return say("The verdict holds at the default table too.")
+    message = marked(
+        "These players change the verdict: at the default table, {choice} is better."
+        if cost.manche
+        else "These players change the verdict: at the default table, {choice} is better by {amount}."
+    )
+    return say(message, choice=doing(cost.best), amount=Points(*cost.points))
+
+
 def second_opinion(insight: Insight | None) -> list[str]:
-    """One line, if the verdict changes at another table."""
+    """One line, if the verdict changes at another table. One who named his players hears of the default table."""
+    if insight and insight.default_table:
+        return [_at_default_table(insight.default_table)]
     changes = [
         say(
             "{where}, {choice} is better" if cost.manche else "{where}, {choice} is better by {amount}",

@@ -16,9 +16,8 @@ from manille.engine.referee import played_out
 from manille.engine.styles import BidderFactory
 from manille.game.auction import Auction
 from manille.game.history import History, replay
-from manille.game.players import Seating
+from manille.game.players import Seating, bids_as_fitted
 from manille.game.question import Question
-from manille.game.styles import OPTIMAL
 from manille.kernels.arrays import Array
 
 
@@ -74,9 +73,9 @@ def call_play_outs(
     player: CardPlayer,
     club: CardPlayer,
 ) -> PlayOuts:
-    bidders = styles.bidders(players, question.standing, question.seat)
-    may_call_again = question.auction.contract is None and players[question.seat].style is None
-    if may_call_again and any(style not in (None, OPTIMAL) for style in players.styles):
+    bidders, own = styles.bidders(players, question.standing, question.seat), players[question.seat]
+    may_call_again = question.auction.contract is None and own.style is None and bids_as_fitted(own)
+    if may_call_again and not all(map(bids_as_fitted, players)):
         # My fitted surcoinche answers fitted opponents. Against others it is settled first, on deals of its own.
         assert isinstance(posterior, Posterior)
         pilot, quick = posterior.spare_deals(), min(player, club, key=lambda player: player.cost)

@@ -10,7 +10,7 @@ from manille.engine.players.player import CardPlayer
 from manille.engine.posterior import Deals
 from manille.engine.referee import finish, play_card_by_card
 from manille.engine.table import table_at
-from manille.game.cards import SEATS, Card, bit
+from manille.game.cards import Card, bit
 from manille.game.deal import DealState
 from manille.game.history import History, replay
 from manille.game.score import DOUBLINGS
@@ -79,6 +79,6 @@ class CardPlayOuts:
 def played_line(play_outs: PlayOuts, choice: str, deal: Deals, standing: Standing) -> DealState:
     """One deal played to its end after a choice, with the likeliest doubles."""
     history = play_outs.start_of_play(choice, deal)
-    play_card_by_card([play_outs.player] * len(SEATS), table := table_at(history, deal.hands, deal.tie_breaks))
+    play_card_by_card(play_outs.player, table := table_at(history, deal.hands, deal.tie_breaks))
     history = replay(history.auction, table.cards_played(0))
     return DealState(tuple(deal.hands[:, 0].tolist()), history.auction, history, standing)

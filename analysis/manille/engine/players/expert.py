@@ -9,9 +9,11 @@ from manille.engine.arrays import card_bits
 from manille.engine.belief import Belief
 from manille.engine.dealing import random_bits
 from manille.engine.estimate import ROUNDING, Estimate
+from manille.engine.kinds import PARTNER, STRANGER, kinds_of
 from manille.engine.layouts import Knowledge, Layouts
 from manille.engine.manche import WINS
-from manille.engine.players.fast import Club, candidate_cards
+from manille.engine.pack import Pack, pack_at
+from manille.engine.players.fast import Club, candidate_cards, with_skills
 from manille.engine.players.search import Searcher
 from manille.engine.racing import Race
 from manille.engine.referee import finish
@@ -19,15 +21,12 @@ from manille.engine.scoring import declarers_worth
 from manille.engine.styles import BidderFactory, states_of
 from manille.engine.table import Table, Views, table_at
 from manille.engine.tally import Tally
-from manille.game.cards import side_sign
-from manille.game.players import CardNoise, Player, Seating
+from manille.game.cards import SEATS, side_sign
+from manille.game.players import Player, Seating
 from manille.game.question import Question
 from manille.game.standing import Pair
 from manille.kernels.arrays import Array
 
-# He reads the cards more sharply than an analysis does; less so his partner's, who may think as hard as he.
-_OPPONENT = Player("club", noise=CardNoise(inverse_temperature=5.0, epsilon=0.02))
-_PARTNER = Player("club", noise=CardNoise(inverse_temperature=1.5, epsilon=0.08))
 # After these shares of his layouts, he drops the cards that trail the best by this many intervals.
 _LOOKS, _OUT_OF_THE_RUNNING = (0.15, 0.4, 1), 1.3
 # With no more layouts than these, a share of them says too little, and he plays them all.
@@ -38,13 +37,15 @@ _TIE, _TIE_POINTS = 0.5, 0.1
 _POINTS_A_MANCHE, _POINTS_SHARE = 200, 0.05
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Expert(Searcher):
-    """The strongest player: he samples hidden hands that fit the calls and cards, and has `club` play each card out."""
+    """The strongest player: he samples hidden hands that fit the calls and cards, and plays each card out on them."""
 
     club: Club
     styles: Callable[[Pair | None], BidderFactory]  # for a score
+    pack: Pack | None
     layouts: int
+    players: Seating  # of whom he knows only those that have a skill on record
 
     uses_namer = uses_context = True
 
@@ -65,19 +66,25 @@ class Expert(Searcher):
             worth = _POINTS_A_MANCHE * chances[table.outcomes()] + _POINTS_SHARE * worth
         return side_sign(question.seat) * worth
 
+    def _belief(self, question: Question) -> Belief:
+        known = Seating(*(Player() if player.skill is None else player for player in self.players))
+        unknown = (STRANGER if (seat - question.seat) % 2 else PARTNER for seat in range(len(SEATS)))
+        kinds = tuple(usual if who.skill is None else kinds_of(who) for who, usual in zip(known, unknown, strict=True))
+        layouts = Layouts(Knowledge.of(question), pack_at(question.standing, self.pack))
+        return Belief(question, layouts, known, self.styles(question.standing.score), self.club, kinds)
+
     def _pick(self, question: Question, cards: Array, rng: np.random.Generator) -> int:
         assert question.history is not None
-        players = Seating.by_sides(_PARTNER, _OPPONENT, question.seat)
-        styles = self.styles(question.standing.score)
-        belief = Belief(question, Layouts(Knowledge.of(question)), players, styles, self.club)
-        hands, weights = belief.sample(self.layouts, rng)
+        hands, weights, kinds = self._belief(question).sample(self.layouts, rng)
+        # Each seat is played out as what he seems to be.
+        others = with_skills(self.club, [kind.skill for kind in kinds])
         start = table_at(question.history, hands, random_bits(rng, len(weights)))
         looks = iter([int(share * len(weights)) for share in _LOOKS] if len(weights) > _FEW else [len(weights)])
 
         def play(running: list[int], layouts: range) -> Generator[Tally, None, None]:
             table = start.copies(np.tile(np.arange(layouts.start, layouts.stop), len(running)))
             table.play(card_bits(cards[running]).repeat(len(layouts)))
-            finish(self.club, table)
+            finish(others, table)
             worths = np.zeros((len(cards), len(layouts)))
             worths[running] = self._worth(question, table).reshape(len(running), -1)
             yield Tally.of(worths, weights[layouts.start : layouts.stop])

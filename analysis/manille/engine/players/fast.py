@@ -1,6 +1,6 @@
-"""The simulated players who play on vector instructions: `random`, `novice` and `club`."""
+"""The simulated players who play on vector instructions: `random`, `novice`, `club`, and mixtures of those two."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,26 +8,25 @@ from manille.engine.arrays import card_bits
 from manille.engine.players.player import HonestPlayer
 from manille.engine.table import Views, as_words
 from manille.game.cards import PACK_SIZE, SUIT_SIZE
-from manille.kernels import play_out
 from manille.kernels.arrays import Array
 from manille.kernels.network.club import blank_features, pick_cards, score_candidates, score_cards, write_features
 from manille.kernels.network.features import CHOICES, FEATURE_ROWS
 from manille.kernels.network.weights import packed_network
-from manille.kernels.play.simple_players import choose_novice, choose_random
+from manille.kernels.play.simple_players import ALL_CLUBS, ALL_NOVICES, FULL_SKILL, choose_novice, choose_random
 from manille.kernels.simd.lanes import LANES, PLANES
 
 _BELOW_ANY_SCORE = -(1 << 16)
 
 
 class LanePlayer(HonestPlayer):
-    """A simulated card player who is also built into the SIMD kernel `play_out`, which selects him by his `kind`."""
+    """A simulated card player who is also built into the SIMD kernel `play_out`, which knows him by his `skills`."""
 
-    kind: int
+    skills: int
     network = np.zeros(0, np.int8)
 
 
-def _chosen(choose: Callable[..., None], views: Views) -> Array:
-    choose(views.own_hands, views.public, views.turn, 0, views.width, cards := views.blank_cards(), views.trick_rules)
+def _with_novices_cards(views: Views, cards: Array, skills: int) -> Array:
+    choose_novice(views.own_hands, views.public, views.turn, 0, views.width, cards, views.trick_rules, skills)
     return views.words(cards)
 
 
@@ -35,16 +34,18 @@ class _Random(HonestPlayer):
     """Plays any legal card at random. He is left out of `play_out`, so that he is compiled only when asked for."""
 
     def choose(self, views: Views) -> Array:
-        return _chosen(choose_random, views)
+        cards = views.blank_cards()
+        choose_random(views.own_hands, views.public, views.turn, 0, views.width, cards, views.trick_rules)
+        return views.words(cards)
 
 
 class _Novice(LanePlayer):
     """Plays by a beginner's rules of thumb: draw trumps, cash masters, load partner's tricks, and else play low."""
 
-    kind = play_out.NOVICE
+    skills = ALL_NOVICES
 
     def choose(self, views: Views) -> Array:
-        return _chosen(choose_novice, views)
+        return _with_novices_cards(views, views.blank_cards(), self.skills)
 
 
 RANDOM, NOVICE = _Random(), _Novice()
@@ -62,34 +63,59 @@ def candidates_in(features: Array) -> Array:
     return as_words(features.reshape(-1, FEATURE_ROWS, PLANES, LANES)[:, CHOICES])
 
 
+def _best_cards(views: Views, network: Array) -> Array:
+    """In planes."""
+    features, cards = features_of(views), views.blank_cards()
+    score_candidates(features, views.width, network)
+    pick_cards(features, views.public, 0, views.width, False, cards)
+    return cards
+
+
 class Club(LanePlayer):
     """The default simulated card player: a small trained neural network scores his cards, and he plays the best."""
 
-    kind = play_out.CLUB
+    skills = ALL_CLUBS
     uses_namer = True
 
     def __init__(self, rows: Array, heads: Array) -> None:
         self.rows, self.heads, self.network = rows, heads, packed_network(rows, heads)
 
     def choose(self, views: Views) -> Array:
-        features, cards = features_of(views), views.blank_cards()
-        score_candidates(features, views.width, self.network)
-        pick_cards(features, views.public, 0, views.width, False, cards)
-        return views.words(cards)
+        return views.words(_best_cards(views, self.network))
+
+    def scores(self, views: Views) -> tuple[Array, Array]:
+        """[deal, card]: whether each card is a candidate, and the network's score for it where there is a choice."""
+        features, scores = features_of(views), np.zeros((views.width, PACK_SIZE), np.int16)
+        score_cards(features, self.network, scores)
+        return candidates_in(features)[: views.size, None] & card_bits(np.arange(PACK_SIZE)) != 0, scores[: views.size]
 
     def choose_among(self, views: Views, allowed: Array) -> Array:
         """His own card if it is allowed; else the allowed candidate that scores best, or failing that the lowest."""
         cards = self.choose(views)
         if len(columns := np.flatnonzero(cards & allowed == 0)):
-            features, scores = features_of(views), np.zeros((views.width, PACK_SIZE), np.int16)
-            score_cards(features, self.network, scores)
-            numbers = np.arange(PACK_SIZE)
-            is_allowed, is_candidate = (
-                sets[columns, None] & card_bits(numbers) != 0 for sets in (allowed, candidates_in(features))
-            )
-            liking = np.where(is_candidate, scores[columns], _BELOW_ANY_SCORE - numbers % SUIT_SIZE)
+            (is_candidate, scores), numbers = self.scores(views), np.arange(PACK_SIZE)
+            is_allowed = allowed[columns, None] & card_bits(numbers) != 0
+            liking = np.where(is_candidate[columns], scores[columns], _BELOW_ANY_SCORE - numbers % SUIT_SIZE)
             cards[columns] = card_bits(np.where(is_allowed, liking, -np.inf).argmax(axis=1))
         return cards
+
+
+class _MixedSkills(LanePlayer):
+    """Moves for four players of whom each plays a share of his cards as `club` would, and the rest as `novice`."""
+
+    uses_namer = True
+
+    def __init__(self, club: Club, skills: int) -> None:
+        self.network, self.skills = club.network, skills
+
+    def choose(self, views: Views) -> Array:
+        return _with_novices_cards(views, _best_cards(views, self.network), self.skills)
+
+
+def with_skills(club: Club, skills: Sequence[float]) -> LanePlayer:
+    """For a table with these skills, by seat."""
+    packed = int.from_bytes(bytes(round(skill * FULL_SKILL) for skill in skills), "little")
+    return {ALL_CLUBS: club, ALL_NOVICES: NOVICE}.get(packed) or _MixedSkills(club, packed)
 
 
 def candidate_cards(views: Views) -> Array:

@@ -1,5 +1,8 @@
 """What a simulated card player is. `manille.engine.referee` runs the table for him."""
 
+import math
+from collections.abc import Sequence
+
 from manille.engine.table import Table, Views
 from manille.kernels.arrays import Array
 
@@ -35,4 +38,20 @@ class Clairvoyant(_AnyCardPlayer):
         raise NotImplementedError
 
 
-CardPlayer = HonestPlayer | Clairvoyant
+class Lineup(_AnyCardPlayer):
+    """Different simulated card players at one table. The referee asks each for the deals in which he is on turn."""
+
+    def __init__(self, by_seat: Sequence["CardPlayer"]) -> None:
+        self.by_seat = by_seat
+        self.deals_a_chunk = math.gcd(*(player.deals_a_chunk for player in by_seat))
+        self.cost = max(player.cost for player in by_seat)
+        self.uses_namer = any(player.uses_namer for player in by_seat)
+        self.uses_context = any(player.uses_context for player in by_seat)
+
+    @classmethod
+    def of(cls, by_seat: Sequence["CardPlayer"]) -> "CardPlayer":
+        """The player himself, if he is in all the seats."""
+        return by_seat[0] if len(set(by_seat)) == 1 else cls(by_seat)
+
+
+CardPlayer = HonestPlayer | Clairvoyant | Lineup

@@ -7,13 +7,16 @@ from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, signed
 from manille.kernels.play.duties import TrickRules
 from manille.kernels.play.suits import cheapest, dearest, masters, or_else, top_suits, whole_suits
-from manille.kernels.play.table import PLAYERS, TIE_BREAKS, put_cards, word_at
+from manille.kernels.play.table import PLAYERS, TIE_BREAKS, cards_at, put_cards, read, word_at
 from manille.kernels.play.view import LaneView, view_at
 from manille.kernels.simd.bits import count_bits
-from manille.kernels.simd.lanes import LANES, PLANES, Lanes, where
+from manille.kernels.simd.lanes import LANES, PLANES, Lanes, suit_numbers, sum_suits, where
 
 # The golden ratio and the two multipliers of MurmurHash3's finaliser.
 _STEP, _FIRST_MIX, _SECOND_MIX = 0x9E3779B9, 0x85EBCA6B, 0xC2B2AE35
+# A table's `skills` have a byte for each seat, South's lowest: how many cards in so many he plays as `club` would.
+FULL_SKILL, _SKILL_BITS = 128, 8
+ALL_NOVICES, ALL_CLUBS = 0, int.from_bytes(bytes([FULL_SKILL] * PLAYERS))
 
 
 @helper
@@ -76,12 +79,33 @@ def choose_random(
             cards[column // LANES, suit, column % LANES] = card >> suit * SUIT_SIZE
 
 
+@helper
+def novice_cards(view: LaneView, place: int) -> Lanes:
+    """The cards that he likes equally, at most one in each suit."""
+    return _novice_lead(view) if place == 0 else _novice_follow(view, place)
+
+
+@helper
+def _plays_as_novice(tie_breaks: Lanes, seat: Lanes, turn: int, skills: int) -> Lanes:
+    """The lanes in which this card is not one of those that the seat on turn plays as `club` would."""
+    of_even_seats = where(seat & 2 == 0, skills, skills >> 2 * _SKILL_BITS)
+    skill = where(seat & 1 == 0, of_even_seats, where(seat & 2 == 0, skills >> _SKILL_BITS, skills >> 3 * _SKILL_BITS))
+    # A linear hash of the deal's random bytes, with other odd factors at each turn, gives a number below `FULL_SKILL`.
+    draw = sum_suits(tie_breaks * (suit_numbers() * (2 * turn) + 1)) >> 1
+    return (draw - skill) & FULL_SKILL == 0
+
+
 @kernel
 def choose_novice(
-    own_hands: Array, public: Array, turn: int, start: int, stop: int, cards: Array, rules: TrickRules
+    own_hands: Array, public: Array, turn: int, start: int, stop: int, cards: Array, rules: TrickRules, skills: int
 ) -> None:
+    """Put `novice`'s card in `cards`, but for the share that each seat's skill leaves as it is."""
     place = turn % PLAYERS
     for column in range(start, stop, LANES):
         view = view_at(own_hands, public, place, column, rules)
-        liked = _novice_lead(view) if place == 0 else _novice_follow(view, place)
-        put_cards(cards, column, liked & top_suits(view.suit_order, whole_suits(liked)))
+        liked = novice_cards(view, place)
+        card = liked & top_suits(view.suit_order, whole_suits(liked))
+        if skills != ALL_NOVICES:
+            as_novice = _plays_as_novice(read(public, TIE_BREAKS, column), view.seat, turn, skills)
+            card = where(as_novice, card, cards_at(cards, column))
+        put_cards(cards, column, card)

@@ -90,7 +90,8 @@ def _define(function: Any, operation: Emitter) -> None:
 
 
 def _define_operators() -> None:
-    methods = {"and": "and_", "or": "or_", "xor": "xor", "add": "add", "sub": "sub", "lshift": "shl", "rshift": "lshr"}
+    methods = {"and": "and_", "or": "or_", "xor": "xor", "lshift": "shl", "rshift": "lshr"}
+    methods |= {name: name for name in ("add", "sub", "mul")}
     for name, method in methods.items():
         for function in (getattr(operator, f"__{name}__"), getattr(operator, f"__i{name}__")):
             _define(function, functools.partial(_bytewise, getattr(ir.IRBuilder, method)))

@@ -13,7 +13,7 @@ from manille.game.cards import SEATS
 from manille.game.match import Match
 from manille.game.rules import SHORT_TARGET
 from manille.game.standing import Pair, for_seat
-from manille.models.registry import DEFAULT_PLAY
+from manille.game.play_models import DEFAULT_PLAY
 from manille.reviews.wording import what_he_did
 from manille.storage.rules_file import rules_in_line
 from manille.text.errors import IllegalError

@@ -13,7 +13,7 @@ from manille.engine.dealing import Purpose, stream
 from manille.engine.layouts import Knowledge, Layouts
 from manille.game.cards import SEATS, SOUTH
 from manille.game.deal import DealState
-from manille.models.registry import DEFAULT_PLAY
+from manille.game.play_models import DEFAULT_PLAY
 from manille.reviews import wording
 from manille.reviews.grades import GradedChoice, GradedDeal
 from manille.reviews.wording import moment_of, unlucky_lines, what_he_did
@@ -152,7 +152,7 @@ def _with_all_hands(deal: DealState, rng: random.Random) -> DealState:
     known = Knowledge.of(question := deal.question())
     layouts = Layouts(replace(known, held=tuple(map(operator.or_, known.held, deal.hands))))
     belief = belief_of(question, GRADING, layouts)
-    hands, weights = belief.sample(_LAYOUTS_TO_DRAW_FROM, stream(rng.getrandbits(64), Purpose.LAYOUTS))
+    hands, weights, _ = belief.sample(_LAYOUTS_TO_DRAW_FROM, stream(rng.getrandbits(64), Purpose.LAYOUTS))
     return replace(deal, hands=tuple(rng.choices(hands.T.tolist(), weights.tolist())[0]))
 
 

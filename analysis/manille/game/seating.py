@@ -1,0 +1,91 @@
+"""Reading who sits where, from what a user passes as `play`, `styles` and `players`."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from manille.game.cards import SEATS
+from manille.game.play_models import PLAY_MODELS, check_play, is_model_name
+from manille.game.players import TRAITS, Player, Seating
+from manille.game.styles import STYLES, StylesLike, read_seats, read_styles
+from manille.text.errors import SettingError
+from manille.text.reading import folded
+from manille.text.vocabulary import STYLE_WORDS
+
+PlayerLike = Player | str | Callable[..., Any]
+PlayersLike = Mapping[str, PlayerLike] | Iterable[tuple[str, PlayerLike]] | None
+
+
+def _setting(word: str) -> tuple[str, object]:
+    """One word of a description, such as `novice`, `bold` or `doubling=8`, as an argument of `Player`."""
+    trait, sign, number = (part.strip() for part in word.partition("="))
+    if sign and (trait := trait.replace("-", "_")) in TRAITS:
+        try:
+            return trait, float(number)
+        except ValueError:
+            return trait, number
+    if word in STYLE_WORDS:
+        return "style", word
+    if is_model_name(word):
+        return "play", word
+    raise SettingError(
+        "'{word:.40}' does not describe a player. Give a play model ({models}), a style ({styles}), "
+        "or a number for one of {traits}, as in novice,bold or doubling=8.",
+        word=word,
+        models=", ".join(PLAY_MODELS),
+        styles=", ".join(STYLES),
+        traits=", ".join(TRAITS),
+    )
+
+
+def read_player(written: object, play: str | Callable[..., Any]) -> Player:
+    """A `Player`, a bot, or words. Where the words don't say how he plays the cards, it is like `play`."""
+    if isinstance(written, Player):
+        return written
+    if callable(written):
+        return Player(written)
+    settings: dict[str, Any] = {}
+    for key, value in (_setting(word.strip()) for word in folded(str(written)).split(",")):
+        if key in settings:
+            raise SettingError("{key} is set twice.", key=key)
+        settings[key] = value
+    if "skill" not in settings:
+        settings.setdefault("play", play)
+    return Player(**settings)
+
+
+def pairs_in(players: PlayersLike) -> list[tuple[str, PlayerLike]]:
+    pairs = list(players.items() if isinstance(players, Mapping) else players) if isinstance(players, Iterable) else []
+    if (players is not None and not isinstance(players, Iterable)) or not all(
+        isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs
+    ):
+        raise SettingError("Players are given by seat, such as {{'west': 'novice'}}; not {players!r}.", players=players)
+    return pairs
+
+
+def refuse_bots(players: Iterable[Player]) -> None:
+    if any(callable(player.play) for player in players):
+        raise SettingError("A bot can sit only in self-play and in duels. A bidding function is given as a style.")
+
+
+def read_seating(play: object, styles: StylesLike, players: PlayersLike, own_seat: int) -> Seating:
+    """Whoever is not named plays like `play`. Any of them may be a bot."""
+    usual = play if callable(play) else check_play(play)
+    named: dict[int, Player] = {}
+    for word, written in pairs_in(players):
+        player = read_player(written, usual)
+        for seat in read_seats(word, own_seat):
+            if named.setdefault(seat, player) != player:
+                raise SettingError("{seat} is given two players.", seat=SEATS[seat].title())
+    seated = []
+    for seat, style in enumerate(read_styles(styles, own_seat)):
+        player = named.get(seat, Player(usual))
+        if style and player.style not in (None, style):
+            raise SettingError("{seat} is given two styles.", seat=SEATS[seat].title())
+        seated.append(replace(player, style=style or player.style))
+    return Seating(*seated)
+
+
+def seating_to_analyse(play: object, styles: StylesLike, players: PlayersLike, own_seat: int) -> Seating:
+    refuse_bots(seating := read_seating(check_play(play), styles, players, own_seat))
+    return seating

@@ -1,0 +1,43 @@
+"""Fitting the model of an unshuffled pack to deals that were really gathered, cut and dealt again."""
+
+import functools
+import itertools
+
+import numpy as np
+
+from manille.engine.bidders import FittedBidder
+from manille.engine.layouts import Knowledge, SplitTables
+from manille.engine.pack import SPLITS, Pack, split_numbers, splits_in
+from manille.engine.players.fast import Club
+from manille.engine.whole_deals import carried_packs
+from manille.game.cards import SEATS, SUITS
+from manille.game.rules import Rules
+from manille.kernels.arrays import Array
+
+# So many packs are carried on. After a few deals one has forgotten its shuffle, and the next ones are counted.
+_PACKS, _SKIPPED, _COUNTED = 7680, 3, 24
+# Sightings that each split is credited with beforehand, so that one that was never seen stays possible.
+_SMOOTHING = 0.5
+# All four suits' factors move at once, so each round takes only a part of the step.
+_ROUNDS, _STEP = 24, 0.4
+
+
+def _seen(rules: Rules, club: Club, bidder: FittedBidder, rng: np.random.Generator) -> Array:
+    """The share of the suits dealt that had each split."""
+    deals = carried_packs(rules, [bidder] * len(SEATS), club, rng, _PACKS, range(_PACKS))
+    counted = itertools.islice(deals, _SKIPPED, _SKIPPED + _COUNTED)
+    counts = sum(np.bincount(splits_in(batch.hands).ravel(), minlength=SPLITS) for batch, _ in counted)
+    return (counts + _SMOOTHING) / (_PACKS * _COUNTED * len(SUITS))  # type: ignore[return-value]
+
+
+def fit_pack(rules: Rules, club: Club, bidder: FittedBidder, rng: np.random.Generator) -> Pack:
+    """Iterative proportional fitting, until the model deals each split of a suit as often as the real pack did."""
+    seen, tables = _seen(rules, club, bidder, rng), SplitTables(Knowledge((0,) * len(SEATS), (0,) * len(SEATS)))
+    of_group, ways = split_numbers(np.bitwise_count(tables.splits[tables.starts[:-1]])), np.diff(tables.starts)
+    factors, shapes = np.ones(SPLITS), tables.shapes.astype(np.intp)
+    for _ in range(_ROUNDS):
+        weights = functools.reduce(np.multiply, map((ways * factors[of_group]).take, shapes))
+        # The suits are alike, so the first stands for all.
+        dealt = np.bincount(of_group[shapes[0]], weights / weights.sum(), SPLITS)
+        factors[dealt > 0] *= (seen[dealt > 0] / dealt[dealt > 0]) ** _STEP
+    return Pack(factors)

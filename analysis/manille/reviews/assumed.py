@@ -1,0 +1,66 @@
+"""Who is assumed to sit at each deal of a review: people by their names, and others by their seats."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from manille.deals.table import RecordedDeal
+from manille.game.cards import SOUTH
+from manille.game.play_models import is_fast
+from manille.game.players import Player, Seating, name_of
+from manille.game.seating import PlayersLike, pairs_in, read_player, refuse_bots, seating_to_analyse
+from manille.game.styles import read_seats
+from manille.text.errors import NotationError, SettingError
+from manille.text.language import say
+from manille.text.notices import notify
+from manille.text.reading import folded
+
+
+@dataclass(frozen=True)
+class AssumedPlayers:
+    """The players that a user gave to a review. A name goes round the table with its owner, and outranks a seat."""
+
+    by_seat: Seating
+    by_name: Mapping[str, Player]  # in folded letters
+
+    def at(self, record: RecordedDeal) -> Seating:
+        if not record.players:
+            return self.by_seat
+        seats = zip(record.players, self.by_seat, strict=True)
+        return Seating(*(self.by_name.get(folded(name), usual) for name, usual in seats))
+
+
+def _is_a_seat(word: str) -> bool:
+    try:
+        return bool(read_seats(word, SOUTH))
+    except NotationError:
+        return False
+
+
+def refuse_slow(plays: Iterable[object]) -> None:
+    for play in map(str, plays):
+        if not is_fast(play):
+            raise SettingError("A review needs a fast play model, and {play} is slow.", play=play)
+
+
+def read_assumed(players: PlayersLike, play: str, rows: Iterable[RecordedDeal | str]) -> AssumedPlayers | None:
+    """A file of players may hold people who were not there. Any other unknown name is taken for a slip."""
+    if not (pairs := pairs_in(players)):
+        return None
+    names = {folded(name) for row in rows if isinstance(row, RecordedDeal) for name in row.players or ()}
+    by_name, by_seat, absent = {}, [], []
+    for word, written in pairs:
+        player = read_player(written, play)
+        if folded(str(word)) in names:
+            by_name[folded(str(word))] = player
+        elif _is_a_seat(word):
+            by_seat.append((word, player))
+        elif name_of(player) == word:
+            absent.append(word)
+        else:
+            raise SettingError("'{word:.40}' is neither a seat nor a player in these deals.", word=str(word))
+    if absent:
+        notify(say("Not in these deals: {names}.", names=", ".join(absent)))
+    assumed = AssumedPlayers(seating_to_analyse(play, None, by_seat, SOUTH), by_name)
+    refuse_bots(by_name.values())
+    refuse_slow(player.play for player in (*assumed.by_seat, *by_name.values()))
+    return assumed

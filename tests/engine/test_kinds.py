@@ -1,0 +1,45 @@
+"""Reading a seat with doubt about who he is."""
+
+import numpy as np
+import pytest
+
+import manille
+from manille.deals.deal import state_of
+from manille.engine.belief import Belief
+from manille.engine.dealing import Purpose, stream
+from manille.engine.kinds import PARTNER, STRANGER
+from manille.engine.layouts import Knowledge, Layouts
+from manille.game.players import DEFAULT_SEATING
+from manille.models.fitted import Models
+
+MODELS = Models(manille.Rules())
+
+
+def late_questions(players, count):
+    """South's, in the sixth trick."""
+    for row in manille.self_play(count, players=players, seed=8).itertuples():
+        states = (state for state, _ in state_of(manille.Deal(after=row.after, played=row.played)).steps())
+        yield next(state.question() for state in states if len(state.played) >= 20 and state.turn == 0)
+
+
+def belief(question, of_west):
+    layouts = Layouts(Knowledge.of(question))
+    return Belief(question, layouts, DEFAULT_SEATING, MODELS.styles(), MODELS.club(), (PARTNER, of_west) * 2)
+
+
+@pytest.mark.parametrize(("play", "skill"), [("club", 1), ("novice", 0)])
+def test_a_stranger_comes_to_seem_what_he_is(play, skill):
+    rng = stream(1, Purpose.MEASUREMENT)
+    seeming = [belief(each, STRANGER).sample(200, rng).kinds[1].skill for each in late_questions({"them": play}, 40)]
+    assert np.mean(np.equal(seeming, skill)) > 0.7
+
+
+def test_the_likelihood_is_the_sum_over_each_seats_kinds_and_is_never_zero():
+    for question in late_questions({"them": "random"}, 3):
+        hands = (layouts := Layouts(Knowledge.of(question))).every()[0]
+        each_pair = sum(
+            Belief(question, layouts, DEFAULT_SEATING, MODELS.styles(), MODELS.club(), kinds).likelihood(hands)
+            for kinds in ((PARTNER, (west,), PARTNER, (east,)) for west in STRANGER for east in STRANGER)
+        )
+        assert belief(question, STRANGER).likelihood(hands) == pytest.approx(each_pair, rel=1e-9, abs=0)
+        assert each_pair.min() > 0
