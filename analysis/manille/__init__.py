@@ -14,6 +14,7 @@ from manille.deals.view import View
 from manille.game.cards import Card
 from manille.game.players import Player
 from manille.game.rules import Rules
+from manille.people.api import Players, fit_players, load_players
 from manille.practice.api import problems
 from manille.reviews.api import Review, review
 from manille.reviews.calls import analyse_many
@@ -33,6 +34,7 @@ __all__ = [
     "ManilleError",
     "MatchRecord",
     "Player",
+    "Players",
     "Review",
     "Rules",
     "Survey",
@@ -47,8 +49,10 @@ __all__ = [
     "deal_score",
     "duel",
     "explorer",
+    "fit_players",
     "legal_cards",
     "load",
+    "load_players",
     "load_survey",
     "play_matches",
     "problems",

@@ -14,6 +14,7 @@ from manille.advice.coach.explanation import explanation_result
 from manille.advice.displays import screen, wording
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result, warn, write_chart
+from manille.cli.players import player_option
 from manille.display.screen import CommandResult, Screen
 from manille.game.deal_reading import read_open_deal
 from manille.game.question import Question, call_question, card_question, read_choice
@@ -63,6 +64,7 @@ def _answer(ask: Callable[..., manille.Analysis], question: Callable[[], Questio
 @options.decision
 @options.standing
 @options.styles
+@player_option
 @options.analysis
 def bid(**arguments: Any) -> None:
     """Value each call that you could make.
@@ -83,6 +85,7 @@ def bid(**arguments: Any) -> None:
 @options.finished_auction
 @options.played
 @options.standing
+@player_option
 @options.analysis
 def play(**arguments: Any) -> None:
     """Value each card that you could play.

@@ -12,11 +12,12 @@ from manille.arena.bots import Bot, bot_in_file, name_of
 from manille.arena.outcomes import Pairing, duel_result, matches_result
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result
+from manille.cli.players import player_option
 from manille.display.screen import CommandResult
 from manille.display.words import model_name
+from manille.game.play_models import PLAY_MODELS, check_play
 from manille.game.rules import Rules
 from manille.game.styles import STYLES
-from manille.game.play_models import PLAY_MODELS, check_play
 from manille.storage.rules_file import read_rules
 from manille.text.errors import SettingError
 from manille.text.language import current_language, say
@@ -99,6 +100,7 @@ def arena(
 @options.file_to_write("--out", (".parquet", ".csv"), "Where to write them", required=True)
 @options.play
 @options.styles
+@player_option
 @options.rules
 @options.seed
 @options.threads

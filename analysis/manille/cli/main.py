@@ -15,6 +15,7 @@ from manille.cli.advice import bid, play, show, solve
 from manille.cli.arena import arena, deal
 from manille.cli.interrupts import exit_on_interrupted_compile
 from manille.cli.output import BAD_INPUT, INTERRUPTED, print_result, warn
+from manille.cli.players import players
 from manille.cli.problems import problems
 from manille.cli.review import review
 from manille.cli.serve import serve
@@ -79,7 +80,7 @@ def rules(source: str, output_format: str) -> None:
 
 @click.group(
     cls=_Commands,
-    commands=[serve, bid, play, solve, arena, deal, review, problems, survey, chart, show, rules],
+    commands=[serve, bid, play, solve, arena, deal, review, players, problems, survey, chart, show, rules],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(manille.__version__, prog_name="manille")

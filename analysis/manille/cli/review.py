@@ -10,14 +10,17 @@ import manille
 from manille.advice.settings import Settings, settings_for_each
 from manille.cli import options
 from manille.cli.output import BAD_INPUT, Files, exit_if_partial, print_result, warn, write_chart
+from manille.cli.players import player_option
 from manille.deals.table import holds_deals
 from manille.game.cards import SEATS, SOUTH
 from manille.game.facts import read_seat
 from manille.game.rules import Rules
+from manille.game.seating import PlayerLike, PlayersLike
 from manille.reviews.api import review_of, review_result
 from manille.reviews.calls import REVIEW_PRECISION, call_columns, call_rows
 from manille.reviews.grades import INTERRUPTED
 from manille.reviews.sources import DealsToReview, read_source, sheet_in, source_in
+from manille.storage.players_file import read_players
 from manille.storage.rules_file import read_rules
 from manille.storage.sheets import Sheet
 from manille.text.errors import SettingError
@@ -52,9 +55,14 @@ def _review_calls(sheet: Sheet, rules: Rules, lang: str, settings: Settings, out
 
 
 def _review_deals(
-    source: DealsToReview, settings: Settings, output_format: str, plot: Path | None, report: Path | None
+    source: DealsToReview,
+    settings: Settings,
+    players: PlayersLike,
+    output_format: str,
+    plot: Path | None,
+    report: Path | None,
 ) -> bool:
-    graded = review_of(source, settings)
+    graded = review_of(source, settings, players)
     files: Files = [(plot, functools.partial(write_chart, graded.plot)), (report, graded.report)]
     print_result(output_format, review_result(graded, as_data=output_format != "table"), files)
     exit_if_partial(graded.complete)
@@ -69,6 +77,8 @@ def _review_deals(
     "--hand", "hands", multiple=True, metavar="SEAT=HAND", help="A hand as dealt, if the cards played don't tell it."
 )
 @click.option("--score", metavar="DECLARERS-DEFENDERS", help="The score before that deal.")
+@player_option
+@click.option("--players", "club", type=click.Path(path_type=Path), help="A file from manille players: who they are.")
 @options.many_analyses(REVIEW_PRECISION)
 @options.file_to_write("--plot", options.PICTURES, "Draw each player's losses")
 @options.file_to_write("--report", options.PAGES, "Write a page with every deal")
@@ -78,6 +88,8 @@ def review(
     played: str,
     hands: tuple[str, ...],
     score: str | None,
+    players: list[tuple[str, PlayerLike]],
+    club: Path | None,
     rules: str,
     lang: str,
     output_format: str,
@@ -97,13 +109,15 @@ def review(
     if (file is None) == (after is None) or (file and (played or hands or score)):
         raise SettingError("Give either a FILE, or one deal with --after and --played.")
     chosen, settings = read_rules(rules), settings_for_each(**effort, usual_precision=REVIEW_PRECISION)
-    sheet = file and sheet_in(file)
+    sheet, known = file and sheet_in(file), read_players(club) if club else {}
     if sheet and not holds_deals(sheet.headings):
         if plot or report:
             raise SettingError("--plot and --report are for a table of deals, and this is a table of calls.")
+        if players or club:
+            raise SettingError("--player and --players are for a table of deals, and this is a table of calls.")
         all_read = _review_calls(sheet, chosen, lang, settings, output_format)
     else:
         source = source_in(sheet, chosen, lang) if sheet else _one_deal(after or "", played, hands, score, chosen, lang)
-        all_read = _review_deals(source, settings, output_format, plot, report)
+        all_read = _review_deals(source, settings, [*known.items(), *players], output_format, plot, report)
     if not all_read:
         raise click.exceptions.Exit(BAD_INPUT)

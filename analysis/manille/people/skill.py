@@ -1,0 +1,76 @@
+"""A person's skill, from his cards: how far they fall short by `club`'s judgement, beside `novice`'s in his place."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from manille.engine.arrays import card_bits
+from manille.engine.dealing import Purpose, random_bits, stream
+from manille.engine.estimate import Estimate, quantile_95
+from manille.engine.players.fast import NOVICE, Club
+from manille.engine.table import Table, Views
+from manille.game.cards import BLANK_RANKS, PACK_SIZE, SEATS, SUIT_SIZE
+from manille.game.deal import DealState
+from manille.kernels.arrays import Array
+from manille.kernels.network.neurons import SCORE_SCALE
+from manille.kernels.network.reading import COARSE
+from manille.kernels.play.table import LAST_TRICK
+
+# In the network's log-odds. One silly card then weighs no more than a plainly wrong one.
+_MOST_REGRET = 4.0
+# People's skills are expected to lie about so far below `club`'s.
+_PRIOR_DEVIATION = 0.5
+
+
+class Regrets(NamedTuple):
+    """Sums over one seat's cards in one deal, of how far a card's score is below the best card's."""
+
+    own: float
+    novices: float  # of the cards that `novice` would have played in the same positions
+    novices_squared: float
+    differences: float  # how many of those positions there were in which `novice` falls short
+
+
+def _regret_of_each_card(club: Club, views: Views) -> Array:
+    """[deal, card]"""
+    is_candidate, scores = club.scores(views)
+    liking = np.where(is_candidate, (scores >> COARSE << COARSE) / SCORE_SCALE, -np.inf)
+    # `club` scores only the lowest of blanks that are alike.
+    for card in (card for card in range(PACK_SIZE) if 0 < card % SUIT_SIZE < BLANK_RANKS):
+        liking[:, card] = np.where(is_candidate[:, card], liking[:, card], liking[:, card - 1])
+    best = np.nan_to_num(liking.max(axis=1, keepdims=True), neginf=0)
+    return np.minimum(best - liking, _MOST_REGRET)  # type: ignore[no-any-return]
+
+
+def regrets_in(deals: Sequence[DealState], club: Club) -> Array:
+    """[deal, seat, field of `Regrets`], for deals under the same rules whose auctions are over."""
+    sums, numbers = np.zeros((len(deals), len(SEATS), len(Regrets._fields))), np.arange(len(deals))
+    lengths, hands = np.array([len(deal.played) for deal in deals]), np.array([deal.hands for deal in deals], np.uint32)
+    contracts, namers = np.array([(deal.auction.contract, deal.auction.namer) for deal in deals]).T
+    tie_breaks = random_bits(stream(0, Purpose.CARD), len(deals))
+    table = Table.start(deals[0].rules, hands.T, contracts, namers, tie_breaks)
+    for turn in range(min(LAST_TRICK, lengths.max())):
+        going_on = np.flatnonzero(lengths[numbers] > turn)
+        table, numbers = table.copies(going_on), numbers[going_on]
+        cards, views = np.array([int(deals[number].played[turn]) for number in numbers.tolist()]), table.views()
+        regrets, columns = _regret_of_each_card(club, views), np.arange(len(numbers))
+        novices = regrets[columns, np.bitwise_count(NOVICE.choose(views) - 1) % PACK_SIZE]
+        sums[numbers, table.on_turn] += np.transpose([regrets[columns, cards], novices, novices**2, novices > 0])
+        table.play(card_bits(cards))
+    return sums
+
+
+def fit_skill(by_deal: Sequence[Regrets]) -> Estimate:
+    """A player who makes a share of `novice`'s choices has, on average, that share of his regret."""
+    own, novices, squares, differences = np.reshape(by_deal, (-1, len(Regrets._fields))).T
+    looseness, variance = 0.0, _PRIOR_DEVIATION**2
+    if total := novices.sum():
+        ratio, count = own.sum() / total, differences.sum()
+        # A few deals may all agree by chance, so the spread is at least that of such a player.
+        share = (min(ratio, 1) * count + 1) / (count + 2)
+        noise = max(np.square(own - ratio * novices).sum(), share * (1 - share) * squares.sum()) / total**2
+        trust = variance / (variance + noise)
+        looseness, variance = trust * ratio, trust * noise
+    return Estimate(max(1 - float(looseness), 0.0), min(quantile_95(math.inf) * math.sqrt(variance), 1))
