@@ -66,6 +66,10 @@ def matches(lasting_visitor):
     return guest, deals, progress
 
 
+def offered(guest):
+    return [box.get("value") for box in parsed(guest.get("/").text).select("[checked], [selected]")]
+
+
 def standing_on(page):
     return dict(re.findall(r"<dt>(\w+)[^<]*</dt><dd>(.*?)</dd>", page))
 
@@ -212,10 +216,7 @@ def test_the_tutor_stops_after_the_real_mistakes_and_the_end_lists_them_all_by_c
 def test_finished_matches_are_listed_and_none_is_offered_to_go_on_with(matches):
     guest, deals, _ = matches
     lobby = parsed(guest.get("/").text)
-    assert "Go on with" not in lobby.text and [box.get("value") for box in lobby.select("[checked]")] == [
-        "novice",
-        "manillen",
-    ]
+    assert "Go on with" not in lobby.text and offered(guest) == ["novice"] * 3 + ["manillen", "shuffled"]
     library, listed = guest.words_at("/review"), words_in(guest.graded("/review/deals/1"))
     assert f"against club {len(deals['coinchee'])} deals" in library and "Back to the table" in listed
     for deal, seat, _, _ in deals["coinchee"]:
@@ -231,9 +232,9 @@ def test_finished_matches_are_listed_and_none_is_offered_to_go_on_with(matches):
 
 def test_an_unfinished_match_is_offered_and_its_deal_cannot_be_looked_at(visitor):
     guest = visitor()
-    assert [box.get("value") for box in parsed(guest.get("/").text).select("[checked]")] == ["club", "coinchee", None]
+    assert offered(guest) == ["club", "expert", "club", "coinchee", "shuffled", None]
     guest.begin(level="expert", tutor="on")
-    assert [box.get("value") for box in parsed(guest.get("/").text).select("[checked]")] == ["expert", "coinchee", None]
+    assert offered(guest) == ["expert"] * 3 + ["coinchee", "shuffled", None]
     assert guest.get("/review/deals/1/download").status_code == 400
     assert guest.post("/play", data={"level": "open"}).status_code == 400
     guest.begin().until("Next deal")
@@ -433,7 +434,7 @@ def test_his_rules_and_target_are_remembered(visitor):
     guest = visitor()
     guest.post("/play", data={"level": "novice", "rules": "tournoi", "short": "on"}, follow_redirects=False)
     checked = [(box["name"], box.get("value")) for box in parsed(guest.get("/").text).select("[checked]")]
-    assert checked == [("level", "novice"), ("rules", "tournoi"), ("short", None)]
+    assert checked == [("rules", "tournoi"), ("short", None)]
     assert "Score, to 50" in guest.words_at("/play/1") and "tournoi, to 50" in guest.words_at("/advice")
 
 

@@ -5,6 +5,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import cattrs
 
@@ -19,11 +20,13 @@ from manille.engine.estimate import Estimate
 from manille.game.auction import CALLS, legal_part
 from manille.game.cards import SEATS, Card
 from manille.game.deal import DealState
+from manille.game.players import DEFAULT_SEATING, Seating
 from manille.practice.kinds import kind_of
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import GradedChoice, GradedDeal, Par
-from manille.reviews.grading import grade_move, graded_deal, lesson_for
+from manille.reviews.grading import grade_among, graded_deal, lesson_for
 from manille.text.language import say
+from manille.web.others import assumed_at
 from manille.web.scene import CHAIRS
 from manille.web.store import Store, StoredDeal
 from manille.web.workers import JobRunner
@@ -46,9 +49,14 @@ def record_of(kept: StoredDeal) -> RecordedDeal:
 
 
 @functools.lru_cache(maxsize=4096)
-def _cost_and_lesson(text: str) -> tuple[Cost, Lesson | None]:
-    cost, lesson = json.loads(text)
-    return _JSON.structure(cost, Cost), lesson and _JSON.structure(lesson, Lesson)
+def _stored_parts(text: str) -> tuple[Cost, Lesson | None, Cost | None]:
+    """A choice's cost, its lesson, and its cost at the default table."""
+    cost, lesson, usual = json.loads(text)
+    return (
+        _JSON.structure(cost, Cost),
+        lesson and _JSON.structure(lesson, Lesson),
+        usual and _JSON.structure(usual, Cost),
+    )
 
 
 class Grader:
@@ -65,8 +73,8 @@ class Grader:
     def choice_in(self, row: sqlite3.Row) -> GradedChoice:
         """From a row of `grades`."""
         *before, move = row["line"].split()
-        cost, lesson = self._store.decoded(_cost_and_lesson, row["grade"])
-        return GradedChoice(len(before), row["seat"], move if move in CALLS else Card(move), cost, lesson=lesson)
+        cost, lesson, usual = self._store.decoded(_stored_parts, row["grade"])
+        return GradedChoice(len(before), row["seat"], move if move in CALLS else Card(move), cost, None, lesson, usual)
 
     def rows(self, deal_id: int) -> dict[str, sqlite3.Row]:
         """By line."""
@@ -83,11 +91,14 @@ class Grader:
                 for line, before in lines.items()
             ]
 
+    def _assumed(self, deal_id: int) -> Seating | None:
+        return assumed_at(self._store, self._store.deal(deal_id))
+
     def _graded_now(self, deal_id: int, deal: DealState, before: DealState, line: str) -> GradedChoice:
-        graded = grade_move(deal, before, GRADING)
+        graded = grade_among(assumed := self._assumed(deal_id), deal, before, GRADING)
         if graded.is_wrong:
-            graded = graded._replace(lesson=lesson_for(deal, graded, GRADING))
-        text = json.dumps([_JSON.unstructure(graded.cost), _JSON.unstructure(graded.lesson)], ensure_ascii=False)
+            graded = graded._replace(lesson=lesson_for(deal, graded, GRADING, assumed))
+        text = json.dumps(_JSON.unstructure([graded.cost, graded.lesson, graded.at_default_table]), ensure_ascii=False)
         cells = deal_id, line, graded.seat, kind_of(before.question()), text
         self._store.all("INSERT OR IGNORE INTO grades (deal, line, seat, kind, grade) VALUES (?, ?, ?, ?, ?)", *cells)
         return graded
@@ -106,7 +117,7 @@ class Grader:
         graded = (self.choice_in(rows[line]) for line in lines if line in rows)
         decisions = tuple(each._replace(hindsight=hindsight.get(str(each.step))) for each in graded)
         par = par and Par(Estimate(*par[0]), legal_part(par[1], kept.deal.rules), par[2])
-        return GradedDeal(number, record_of(kept), decisions, par)
+        return GradedDeal(number, record_of(kept), decisions, par, assumed_at(self._store, kept))
 
     def review(self, deal_id: int, number: int = 1) -> GradedDeal:
         with self.lock(deal_id):
@@ -121,7 +132,7 @@ class Grader:
             self._store.all(
                 "INSERT OR IGNORE INTO reviews VALUES (?, ?, ?)", deal_id, *map(json.dumps, (par, hindsight))
             )
-            return graded
+            return replace(graded, assumed=assumed_at(self._store, kept))
 
     def forget(self, deal_id: int) -> None:
         """For a deal that is edited, within its lock and a transaction."""
@@ -140,7 +151,7 @@ class Grader:
         with self.lock(deal_id), self._workers.to_the_end():
             if stored := self.stored_answer(deal_id, before, move):
                 return stored
-            answer = quick_answer(before.question(), made=str(move))
+            answer = quick_answer(before.question(), made=str(move), players=self._assumed(deal_id) or DEFAULT_SEATING)
             cells = deal_id, line_of([*before.moves, move]), saved_text(*answer)
             self._store.all("INSERT OR IGNORE INTO answers VALUES (?, ?, ?)", *cells)
             return answer

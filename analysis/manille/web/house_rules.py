@@ -2,7 +2,16 @@
 
 from dataclasses import replace
 
-from manille.game.rules import PRESETS, SHORT_TARGET, Rules, differences, nearest_preset, total_points
+from manille.game.rules import (
+    DEALINGS,
+    PRESETS,
+    SHORT_TARGET,
+    SHUFFLED,
+    Rules,
+    differences,
+    nearest_preset,
+    total_points,
+)
 from manille.text.language import marked, say
 
 # What each switch means, by its value.
@@ -25,6 +34,9 @@ _IN_WORDS: dict[str, dict[object, str]] = {
     "under_ruff": {False: marked("You may not play a trump under a higher one, unless you have nothing else.")},
     "capot_doubles": {True: marked("Taking all eight tricks doubles the score.")},
     "tie_doubles_next": {True: marked("A tie doubles the next deal.")},
+    "dealing": dict.fromkeys(
+        DEALINGS[1:], marked("The pack is gathered, cut and dealt in packets, without a shuffle.")
+    ),
 }
 
 
@@ -52,12 +64,19 @@ def scoring_in_words(rules: Rules) -> str:
     )
 
 
-def with_usual_target(rules: Rules) -> Rules:
+def without_options(rules: Rules) -> Rules:
+    """Without what the lobby asks for apart: short manches, and the dealing."""
+    rules = replace(rules, dealing=SHUFFLED)
     return replace(rules, target=PRESETS[nearest_preset(rules)].target) if rules.target == SHORT_TARGET else rules
+
+
+def dealing_label(dealing: str) -> str:
+    return say("shuffled") if dealing == SHUFFLED else say("unshuffled, dealt {packets}", packets=dealing)
 
 
 def rules_label(rules: Rules) -> str:
     """A name for a menu or a page, without the names of switches."""
     changes = differences(rules, PRESETS[preset := nearest_preset(rules)])
-    name = say("{preset}, with house rules", preset=preset) if changes.keys() - {"target"} else preset
+    name = say("{preset}, with house rules", preset=preset) if changes.keys() - {"target", "dealing"} else preset
+    name += f", {dealing_label(rules.dealing)}" if "dealing" in changes else ""
     return say("{rules}, to {target}", rules=name, target=rules.target) if "target" in changes else name

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from manille.display.words import label
 from manille.reviews.grades import GradedChoice
-from manille.reviews.wording import hindsight_lines, what_was_better
+from manille.reviews.wording import default_table_lines, hindsight_lines, what_was_better
 from manille.text.language import say, translated
 
 
@@ -24,5 +24,10 @@ def _capitalised(text: str) -> str:
 def mistake_note(decision: GradedChoice, *circumstances: str, link: str = "") -> MistakeNote:
     """The `circumstances`, such as the trick and the player, come first in its title."""
     title = _capitalised(say("{choice}: {grade}", choice=label(decision.choice), grade=translated(decision.grade)))
-    lines = [f"{_capitalised(what_was_better(decision.cost))}.", str(decision.lesson), *hindsight_lines(decision)]
+    lines = [
+        f"{_capitalised(what_was_better(decision.cost))}.",
+        str(decision.lesson),
+        *default_table_lines(decision),
+        *hindsight_lines(decision),
+    ]
     return MistakeNote(decision.grade, " · ".join([*filter(None, circumstances), title]), lines, link)

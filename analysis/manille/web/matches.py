@@ -1,24 +1,24 @@
 """A match against three simulated players, one stored change at a time. The user has chair 0."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 from manille.advice.moves import simulated_move
 from manille.deals.table import RecordedDeal
+from manille.engine.pack import hands_after
 from manille.game.cards import SEATS
 from manille.game.deal import DealState, dealt, shuffled_pack
 from manille.game.match import Match
-from manille.game.players import BEGINNER, Player
+from manille.game.players import name_of
+from manille.game.rules import SHUFFLED
 from manille.game.standing import for_seat
-from manille.text.errors import SettingError
 from manille.web.grades import Grader, line_of
+from manille.web.others import Pick, all_of_level, picks_in, picks_text, seating_around
 from manille.web.problems import is_real_mistake, keep_as_problem
 from manille.web.scene import checked_move
 from manille.web.store import Store
-
-LEVELS = {"novice": BEGINNER, "club": Player("club"), "expert": Player("expert")}
 
 
 class Phase(StrEnum):
@@ -31,10 +31,10 @@ class Phase(StrEnum):
 
 @dataclass(frozen=True)
 class StoredMatch:
-    """The user's match against simulated players, as the store holds it: its level, its phase and its current deal."""
+    """The user's match against simulated players, as the store holds it: who they are, its phase and its deal."""
 
     id: int
-    level: str
+    others: Sequence[Pick]
     tutor: bool
     version: int
     phase: Phase
@@ -74,7 +74,7 @@ def stored_match(store: Store, number: int) -> StoredMatch:
     assert kept.seat is not None
     return StoredMatch(
         number,
-        row["level"],
+        store.decoded(picks_in, row["others"]) if row["others"] else all_of_level(row["level"]),
         bool(row["tutor"]),
         row["version"],
         Phase(row["phase"]),
@@ -85,17 +85,18 @@ def stored_match(store: Store, number: int) -> StoredMatch:
     )
 
 
-def new_deal(match: Match, rng: random.Random) -> tuple[DealState, int]:
-    """The next deal of a match, and the user's seat in it."""
-    return dealt(shuffled_pack(rng), match.rules, match.standing), match.seat_of(0)
+def new_deal(match: Match, rng: random.Random, last: DealState | None = None) -> tuple[DealState, int]:
+    """The deal of a match that follows the `last`, and the user's seat in it."""
+    hands = hands_after(last, rng) if last and match.rules.dealing != SHUFFLED else shuffled_pack(rng)
+    return dealt(hands, match.rules, match.standing), match.seat_of(0)
 
 
-def begin(store: Store, deal: DealState, seat: int, level: str, tutor: bool) -> int:
-    if level not in LEVELS:
-        raise SettingError("The level is one of {takes}.", takes=", ".join(LEVELS))
+def begin(store: Store, deal: DealState, seat: int, others: Sequence[Pick], tutor: bool) -> int:
+    # Its title names the opponents.
+    level = ", ".join(dict.fromkeys(name_of(pick.player) or pick.choice for pick in others[::2]))
     with store.transaction():
         number = store.insert("collections", kind="match" if deal.standing.manches else "position", title=level)
-        store.insert("matches", id=number, level=level, tutor=tutor, phase=Phase.PLAYING)
+        store.insert("matches", id=number, level=level, others=picks_text(others), tutor=tutor, phase=Phase.PLAYING)
         store.add_deal(number, RecordedDeal(deal), seat, first_step=len(deal.moves))
     return number
 
@@ -123,7 +124,8 @@ def users_move(store: Store, now: StoredMatch, text: str) -> None:
 def _simulated_move(now: StoredMatch) -> str:
     # Seeded by the position, so that after a take-back the same move meets the same reply.
     rng = random.Random(f"{now.deal_id} {now.deal.moves}")
-    return simulated_move(now.deal.question(), LEVELS[now.level], rng)
+    question, players = now.deal.question(), seating_around(now.seat, now.others)
+    return simulated_move(question, players[question.seat], rng, players)
 
 
 def _judge(store: Store, grader: Grader, now: StoredMatch) -> None:
@@ -165,5 +167,5 @@ def switch_tutor(store: Store, now: StoredMatch) -> None:
 
 def deal_again(store: Store, now: StoredMatch, rng: random.Random) -> None:
     if now.deal.turn is None and now.match and (match := now.match.after(now.deal)).winner is None:
-        deal, seat = new_deal(match, rng)
+        deal, seat = new_deal(match, rng, now.deal)
         _store_change(store, now, now, lambda: store.add_deal(now.id, RecordedDeal(deal), seat))

@@ -36,8 +36,8 @@ def _add_problem(store: Store, position: DealState, theme: str | None, *, own: b
 
 
 def keep_as_problem(store: Store, deal: DealState, graded: GradedChoice) -> None:
-    """If this choice of the user's was a real mistake."""
-    if is_real_mistake(graded):
+    """If this choice of the user's was a real mistake, also at the default table, where problems are set."""
+    if is_real_mistake(graded) and is_real_mistake(graded._replace(cost=graded.at_default_table or graded.cost)):
         _add_problem(store, deal.at(graded.step), graded.lesson.theme if graded.lesson else None, own=True)
 
 

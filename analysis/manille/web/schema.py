@@ -45,6 +45,12 @@ CREATE TABLE hints (deal INTEGER REFERENCES deals ON DELETE CASCADE, line TEXT, 
 CREATE TABLE reviews (deal INTEGER PRIMARY KEY REFERENCES deals ON DELETE CASCADE, par TEXT, hindsight TEXT NOT NULL);
 -- The values of all the choices beside a line's last move, as a saved analysis.
 CREATE TABLE answers (deal INTEGER REFERENCES deals ON DELETE CASCADE, line TEXT, saved TEXT, PRIMARY KEY (deal, line));
+-- The people who were learned from an upload. A player is JSON, in the words of a file of players.
+CREATE TABLE people (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, collection INTEGER NOT NULL REFERENCES collections ON DELETE CASCADE,
+    name TEXT NOT NULL, player TEXT NOT NULL, UNIQUE (collection, name));
+-- The other three at a match, from the user's left, as a JSON list of [choice, player]. Else all are of its level.
+ALTER TABLE matches ADD COLUMN others TEXT;
 """
 # By the format that each starts from. Statements end at a semicolon, so their comments hold none.
 MIGRATIONS = _FORMAT_1, _FORMAT_2

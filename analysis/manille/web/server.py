@@ -30,8 +30,8 @@ from manille.text.errors import SettingError
 from manille.text.language import current_language
 from manille.text.notices import listening
 from manille.web.guard import LOOPBACK, AccessGuard
-from manille.web.matches import LEVELS
-from manille.web.pages import advice, entry, learn, library, play, practice, progress, review
+from manille.web.others import LEVELS
+from manille.web.pages import advice, entry, learn, library, people, play, practice, progress, review
 from manille.web.store import NOTHING_HERE, NotFoundError, Store
 from manille.web.visits import PageRequest, Site, route
 from manille.web.workers import JobRunner
@@ -50,7 +50,11 @@ def _nothing_here(visit: PageRequest) -> str:
 
 def application(site: Site, host: str = LOOPBACK, token: str | None = None) -> Starlette:
     routes = [
-        *(each for part in (play, learn, advice, entry, library, review, progress, practice) for each in part.ROUTES),
+        *(
+            each
+            for part in (play, learn, advice, entry, library, people, review, progress, practice)
+            for each in part.ROUTES
+        ),
         route("/status", lambda visit: JSONResponse(site.workers.status())),
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
         route("/{anything:path}", _nothing_here),

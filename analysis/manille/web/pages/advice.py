@@ -9,14 +9,22 @@ from manille.advice.explaining.second_look import STAGES, quick_answer
 from manille.display.words import hand_text
 from manille.game.cards import cards_in
 from manille.game.notation import all_named, each_once
+from manille.game.play_models import DEFAULT_PLAY
+from manille.game.players import DEFAULT_SEATING, Seating
 from manille.game.question import Question
 from manille.text.language import say, terms
+from manille.web.others import PLACES, picked, seating_around
+from manille.web.pages.people import on_offer
 from manille.web.picking import Picked, PickedFields
 from manille.web.visits import PageRequest, route
 
 
-def _asked(visit: PageRequest) -> tuple[PickedFields, Question | str | None]:
-    """The fields, and the question or what it still lacks. After a fault there is neither."""
+def _seated(visit: PageRequest) -> dict[str, str]:
+    return {place: visit.text(place) or DEFAULT_PLAY for place in PLACES}
+
+
+def _asked(visit: PageRequest) -> tuple[PickedFields, Question | str | None, Seating]:
+    """The fields; the question or what it still lacks, and after a fault neither; and who sits at the table."""
     fields = PickedFields(visit)
 
     def question(played: Sequence[Picked]) -> Question | str:
@@ -24,32 +32,39 @@ def _asked(visit: PageRequest) -> tuple[PickedFields, Question | str | None]:
         return draft.missing() or draft.question(None if "score" in fields.errors else fields.score or None)
 
     asked = fields.longest_legal(question)
-    return fields, None if fields.errors else asked
+    picks = fields.read("others", lambda: [picked(visit.store, choice) for choice in _seated(visit).values()])
+    players = seating_around(asked.seat, picks) if picks and isinstance(asked, Question) else DEFAULT_SEATING
+    return fields, None if fields.errors else asked, players.with_fast_play()
 
 
 def _form(visit: PageRequest) -> str:
-    fields, asked = _asked(visit)
+    fields, asked, players = _asked(visit)
     title = [hand_text(fields.hand) if fields.hand else "", terms(fields.auction), say("Advice")]
     return visit.page(
         "advice",
         **fields.for_template(),
         title=" · ".join(filter(None, title)),
         hand=list(cards_in(fields.hand)),
-        query=fields.query("card", "call"),
-        answer=f"/advice/answer?{fields.query()}",
+        query=fields.query("card", "call", *PLACES),
+        answer=f"/advice/answer?{fields.query(*PLACES)}",
+        places=PLACES,
+        # `expert` is too slow to play thousands of deals.
+        players={choice: text for choice, text in on_offer(visit.store).items() if choice != "expert"},
+        seated=_seated(visit),
+        has_others=any(map(visit.text, PLACES)),
         missing=asked if isinstance(asked, str) else "",
-        situation=situation(asked) if isinstance(asked, Question) else [],
+        situation=situation(asked, players) if isinstance(asked, Question) else [],
     )
 
 
 def _answer(visit: PageRequest) -> str:
-    fields, asked = _asked(visit)
+    fields, asked, players = _asked(visit)
     if not isinstance(asked, Question):
         return ""
     stage = visit.number("stage", len(STAGES) - 1, usual=0)
     visit.site.workers.prepare(asked)
-    findings, insight = quick_answer(asked, STAGES[stage])
-    sharper = f"/advice/answer?{fields.query(stage=str(stage + 1))}" if STAGES[stage + 1 :] else None
+    findings, insight = quick_answer(asked, STAGES[stage], players=players)
+    sharper = f"/advice/answer?{fields.query(*PLACES, stage=str(stage + 1))}" if STAGES[stage + 1 :] else None
     return visit.page("answer", verdict=verdict_html(findings, insight), headline=verdict(findings), sharper=sharper)
 
 

@@ -11,21 +11,26 @@ from manille.advice.explaining.second_look import quick_answer
 from manille.display.words import how_it_ended, score_worked_out
 from manille.game.cards import SEATS
 from manille.game.match import Match
-from manille.game.rules import SHORT_TARGET
-from manille.game.standing import Pair, for_seat
 from manille.game.play_models import DEFAULT_PLAY
+from manille.game.players import DEFAULT_SEATING
+from manille.game.rules import DEALINGS, SHORT_TARGET
+from manille.game.standing import Pair, for_seat
 from manille.reviews.wording import what_he_did
-from manille.storage.rules_file import rules_in_line
+from manille.storage.rules_file import rules_in_line, rules_line
 from manille.text.errors import IllegalError
 from manille.text.language import figure, say
 from manille.web import house_rules, matches
 from manille.web.collections import title_of
 from manille.web.lessons import mistake_note
-from manille.web.matches import LEVELS, Phase, StoredMatch
+from manille.web.matches import Phase, StoredMatch
+from manille.web.others import PLACES, Pick, all_of_level, assumed_at, picked
+from manille.web.pages.people import on_offer
 from manille.web.scene import CHAIRS, scene_of
 from manille.web.visits import PageRequest, go_to, route
 
 _MATCHES_OFFERED = "SELECT id FROM matches ORDER BY id DESC"
+# A partner's silly card hurts most.
+_USUAL_OTHERS = [DEFAULT_PLAY, "expert", DEFAULT_PLAY]
 # In milliseconds, at the usual pace: before a simulated move, after a whole trick, and before the tutor looks.
 _THINKING, _AFTER_A_TRICK, _BEFORE_JUDGING = 750, 1500, 220
 
@@ -86,7 +91,7 @@ def _table(visit: PageRequest, now: StoredMatch, *, moved: bool = False, problem
         scene=scene._replace(newest=scene.newest if moved else None),
         address=f"/play/{now.id}",
         version=now.version,
-        level=now.level,
+        others=", ".join(pick.name for pick in now.others) if len(set(now.others)) > 1 else now.others[0].name,
         rules=now.deal.rules,
         house_rules=house_rules,
         tutor=now.tutor,
@@ -125,28 +130,42 @@ def _offer(visit: PageRequest, now: StoredMatch) -> tuple[int, str] | None:
 
 def _lobby(visit: PageRequest) -> str:
     stored = [matches.stored_match(visit.store, row["id"]) for row in visit.store.all(_MATCHES_OFFERED)]
-    level, tutor = (stored[0].level, stored[0].tutor) if stored else (DEFAULT_PLAY, True)
+    choices, tutor = ([pick.choice for pick in stored[0].others], stored[0].tutor) if stored else (_USUAL_OTHERS, True)
+    players = on_offer(visit.store)
+    seated = [choice if choice in players else usual for choice, usual in zip(choices, _USUAL_OTHERS, strict=True)]
     usual = visit.site.usual_rules
-    chosen = house_rules.with_usual_target(usual)
+    chosen = house_rules.without_options(usual)
+    offered = map(rules_in_line, visit.site.rules_on_offer(chosen))
     return visit.page(
         "lobby",
-        levels=LEVELS,
-        level=level,
+        places=PLACES,
+        players=players,
+        seated=dict(zip(PLACES, seated, strict=True)),
+        dealings=DEALINGS,
+        dealing=usual.dealing,
         tutor=tutor,
-        offered={line: rules_in_line(line) for line in visit.site.rules_on_offer(chosen)},
+        offered={rules_line(rules): rules for rules in map(house_rules.without_options, offered)},
         chosen=chosen,
-        is_short=usual != chosen,
+        is_short=usual.target != chosen.target,
         short_target=SHORT_TARGET,
         house_rules=house_rules,
         unfinished=list(filter(None, (_offer(visit, now) for now in stored))),
     )
 
 
+def _others(visit: PageRequest) -> list[Pick]:
+    """A `level` stands for all three."""
+    if "level" in visit.values:
+        return all_of_level(visit.text("level"))
+    return [picked(visit.store, visit.text(place) or usual) for place, usual in zip(PLACES, _USUAL_OTHERS, strict=True)]
+
+
 def _begin(visit: PageRequest) -> Response:
     rules = replace(visit.rules(), target=SHORT_TARGET) if visit.text("short") else visit.rules()
+    rules = replace(rules, dealing=visit.text("dealing") or rules.dealing)  # type: ignore[arg-type]
     match = Match(rules, dealer=visit.site.rng.randrange(len(SEATS)))
     deal, seat = matches.new_deal(match, visit.site.rng)
-    return go_to(f"/play/{matches.begin(visit.store, deal, seat, visit.text('level'), bool(visit.text('tutor')))}")
+    return go_to(f"/play/{matches.begin(visit.store, deal, seat, _others(visit), bool(visit.text('tutor')))}")
 
 
 def _act(visit: PageRequest) -> str:
@@ -173,7 +192,11 @@ def _act(visit: PageRequest) -> str:
 def _hint(visit: PageRequest) -> str:
     if not (now := _prepared(visit, _stored_match(visit))).is_users_turn:
         return ""
-    hint = verdict_html(*quick_answer(now.deal.question()))
+    hint = verdict_html(
+        *quick_answer(
+            now.deal.question(), players=assumed_at(visit.store, visit.store.deal(now.deal_id)) or DEFAULT_SEATING
+        )
+    )
     matches.note_hint(visit.store, now)
     return hint
 

@@ -13,7 +13,7 @@ from manille.game.question import Question
 from manille.practice.kinds import KINDS
 from manille.text.errors import IllegalError
 from manille.web.grades import record_of
-from manille.web.house_rules import rules_label, with_usual_target
+from manille.web.house_rules import rules_label, without_options
 from manille.web.problems import next_problem
 from manille.web.progress import keep_uploaded_mistakes
 from manille.web.scene import checked_move, scene_of
@@ -67,7 +67,7 @@ def _problem_page(visit: PageRequest, number: int, refusal: str = "") -> str:
 
 def _next(visit: PageRequest) -> str:
     site, wanted = visit.site, _wanted(visit)
-    site.workers.prepare(Question(0, opening(rules := with_usual_target(site.usual_rules))))
+    site.workers.prepare(Question(0, opening(rules := without_options(site.usual_rules))))
     keep_uploaded_mistakes(visit.store, site.grader)
     return _problem_page(visit, next_problem(visit.store, wanted.get("kind"), wanted.get("theme"), rules, site.rng))
 

@@ -23,7 +23,7 @@ from manille.web import matches
 from manille.web.collections import own_seat, title_of
 from manille.web.grades import GRADING, record_of
 from manille.web.lessons import MistakeNote, mistake_note
-from manille.web.matches import LEVELS
+from manille.web.others import LEVELS, all_of_level
 from manille.web.own_play import own_play
 from manille.web.scene import scene_of
 from manille.web.store import NOTHING_HERE, NotFoundError, StoredDeal
@@ -163,7 +163,8 @@ def _play_on(visit: PageRequest) -> Response:
     if position.turn is None:
         raise IllegalError("All 32 cards have been played.")
     alone = replace(position, standing=replace(position.standing, manches=None))
-    return go_to(f"/play/{matches.begin(visit.store, alone, position.turn, visit.text('level') or DEFAULT_PLAY, True)}")
+    others = all_of_level(visit.text("level") or DEFAULT_PLAY)
+    return go_to(f"/play/{matches.begin(visit.store, alone, position.turn, others, True)}")
 
 
 ROUTES = [

@@ -7,7 +7,7 @@ const MOST_UNDOS = 200;
 // Which call or card is selected is no part of what was entered.
 const SELECTIONS = ["call", "card"];
 // What Clear leaves alone.
-const SETTINGS = ["rules", "deal", "uploaded"];
+const SETTINGS = ["rules", "deal", "uploaded", "left", "partner", "right"];
 const UNDO_KEY = `undo ${location.pathname}`;
 
 // Changed at once, so that quick clicks build on each other before the server has answered.

@@ -1,0 +1,78 @@
+"""The other three at the user's table: those whom he can pick, and where they sit."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from manille.game.cards import SEATS
+from manille.game.players import BEGINNER, DEFAULT_SEATING, Player, Seating, name_of
+from manille.storage.players_file import player_in, player_record
+from manille.text.errors import SettingError
+from manille.text.language import marked, terms
+from manille.web.store import Store, StoredDeal
+
+LEVELS = {"novice": BEGINNER, "club": Player("club"), "expert": Player("expert")}
+_BUILT_IN = LEVELS | {style: Player(style=style) for style in ("bold", "timid")}
+# The fields of a form, from the user's left, with their titles.
+PLACES = {"left": marked("On your left"), "partner": marked("Your partner"), "right": marked("On your right")}
+
+
+class Pick(NamedTuple):
+    """One of the other three at the user's table: the choice that a form sends for him, and who he is."""
+
+    choice: str
+    player: Player
+
+    @property
+    def name(self) -> str:
+        return name_of(self.player) or terms(self.choice)
+
+
+def all_of_level(level: str) -> list[Pick]:
+    if level not in LEVELS:
+        raise SettingError("The level is one of {takes}.", takes=", ".join(LEVELS))
+    return [Pick(level, LEVELS[level])] * len(PLACES)
+
+
+def picked(store: Store, choice: str) -> Pick:
+    if choice in _BUILT_IN:
+        return Pick(choice, _BUILT_IN[choice])
+    if not (rows := store.all("SELECT player FROM people WHERE id = ?", choice)):
+        raise SettingError("That player is no longer here. Pick another.")
+    return Pick(choice, store.decoded(lambda text: player_in(json.loads(text)), rows[0]["player"]))
+
+
+def keep_people(store: Store, collection: int, players: Mapping[str, Player]) -> None:
+    """One who was learned before keeps his choice, so that an address that names him still works."""
+    with store.transaction():
+        for name, player in players.items():
+            store.all(
+                "INSERT INTO people (collection, name, player) VALUES (?, ?, ?) "
+                "ON CONFLICT (collection, name) DO UPDATE SET player = excluded.player",
+                collection,
+                name,
+                json.dumps(player_record(player)),
+            )
+
+
+def picks_text(picks: Sequence[Pick]) -> str:
+    """A match keeps its own copy of each player, and so goes on if an upload is deleted."""
+    return json.dumps([(choice, player_record(player)) for choice, player in picks])
+
+
+def picks_in(text: str) -> list[Pick]:
+    return [Pick(choice, player_in(record)) for choice, record in json.loads(text)]
+
+
+def seating_around(own_seat: int, picks: Sequence[Pick]) -> Seating:
+    by_chair = [Player(), *(pick.player for pick in picks)]
+    return Seating(*(by_chair[(seat - own_seat) % len(SEATS)] for seat in range(len(SEATS))))
+
+
+def assumed_at(store: Store, kept: StoredDeal) -> Seating | None:
+    """Whom a deal's hints and grades assume, with `club` standing in for `expert`; None for the default table."""
+    rows = store.all("SELECT others FROM matches WHERE id = ? AND others IS NOT NULL", kept.collection)
+    if not rows or kept.seat is None:
+        return None
+    players = seating_around(kept.seat, store.decoded(picks_in, rows[0]["others"])).with_fast_play()
+    return None if players == DEFAULT_SEATING else players

@@ -1,0 +1,57 @@
+"""People: how those in an upload bid and play, and the menu from which they can be picked for a table."""
+
+from starlette.responses import Response
+
+from manille.game.players import Player
+from manille.people.fitting import learn_players
+from manille.people.screen import players_screen
+from manille.storage.players_file import players_toml
+from manille.text.errors import SettingError
+from manille.text.language import marked, say, terms
+from manille.web.collections import title_of
+from manille.web.grades import record_of
+from manille.web.others import keep_people
+from manille.web.store import Store
+from manille.web.visits import PageRequest, route
+
+_DESCRIPTIONS = {
+    "novice": marked("rules of thumb"),
+    "club": marked("a strong regular"),
+    "expert": marked("reads every card"),
+    "bold": marked("names and doubles readily"),
+    "timid": marked("passes when in doubt"),
+}
+
+
+def on_offer(store: Store) -> dict[str, str]:
+    """Each choice with its label: the built-in players, and then the people, from the latest upload back."""
+    offered = {choice: f"{terms(choice).capitalize()} – {say(text)}" for choice, text in _DESCRIPTIONS.items()}
+    query = """SELECT collections.*, people.id AS person, people.name AS called FROM people
+        JOIN collections ON collections.id = collection ORDER BY collection DESC, person"""
+    return offered | {str(row["person"]): f"{row['called']} – {title_of(row)}" for row in store.all(query)}
+
+
+def _learned(visit: PageRequest) -> dict[str, Player]:
+    """Afresh each time, since a deal may have been edited."""
+    row = visit.store.one("SELECT id FROM collections WHERE id = ? AND kind = 'upload'", visit.number("id"))
+    if not (deals := [kept for kept in visit.store.open_deals(row["id"]) if any(kept.deal.hands)]):
+        raise SettingError("No deal shows a whole hand, so there is nothing to learn from.")
+    keep_people(visit.store, row["id"], players := learn_players(list(map(record_of, deals))))
+    return players
+
+
+def _people(visit: PageRequest) -> str:
+    screen = players_screen(_learned(visit))
+    row = visit.store.one("SELECT * FROM collections WHERE id = ?", visit.number("id"))
+    return visit.page("people", screen=screen, title=title_of(row), address=f"/review/deals/{row['id']}")
+
+
+def _download(visit: PageRequest) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="players-{visit.number("id")}.toml"'}
+    return Response(players_toml(_learned(visit)), media_type="application/toml", headers=headers)
+
+
+ROUTES = [
+    route("/review/deals/{id}/people", _people, analyses=True),
+    route("/review/deals/{id}/people/download", _download, analyses=True),
+]
