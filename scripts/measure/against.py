@@ -110,6 +110,10 @@ def against_table(commit: str) -> str:
             "the same with 3,000 hands, where the second thread gets a process": (3, threads(3000)),
             "reviewing one deal": (15, both(reviewing)),
             "reviewing ten deals, with their report": (3, both(with_report)),
+            "`expert` playing three deals": (
+                9,
+                both(lambda number: f"manille.self_play(3, 'expert', seed={number}, threads=1)"),
+            ),
             "the default `bid` as a whole process, on all cores": (
                 9,
                 lambda _: (old.command("bid", HAND), new.command("bid", HAND)),

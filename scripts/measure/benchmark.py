@@ -25,8 +25,9 @@ from manille.engine.arrays import dotted_hands
 from manille.engine.dealing import Purpose, shuffled, stream
 from manille.engine.table import Table
 from manille.game.auction import DECISIONS, Auction
-from manille.game.cards import CONTRACTS, SOUTH, SUITS, dotted
+from manille.game.cards import CONTRACTS, SEATS, SOUTH, SUITS, dotted
 from manille.game.notation import read_hand
+from manille.game.players import Player
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.kernels import play_out
@@ -135,6 +136,32 @@ def speed_table() -> str:
     return markdown_table(["on one thread, unless stated", "a second", "ratio"], rows)
 
 
+def tables_table() -> str:
+    """Each table is timed straight after the default one."""
+    four = [
+        Player(skill=0.8, naming=2),
+        Player("novice", doubling=8),
+        Player(no_trump=-10),
+        Player(skill=0.4, naming=-3),
+    ]
+    tables = {
+        "four different `Player`s": {"players": dict(zip(SEATS, four, strict=True))},
+        "a pack dealt 4-4": {"rules": Rules(dealing="4-4")},
+    }
+    questions = {
+        "the dealer's call": lambda **table: manille.analyse(HAND, deals=200_000, threads=1, **table).deals,
+        "a lead": lambda **table: manille.analyse_play(HAND, "spades", deals=100_000, threads=1, **table).deals,
+    }
+    rows = []
+    for name, table in tables.items():
+        rows.append([name])
+        for ask in questions.values():
+            ask(**table)
+            ratios = [1 / timed(ask) * timed(functools.partial(ask, **table)) for _ in range(2 * ROUNDS + 1)]
+            rows[-1].append(f"{np.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})")
+    return markdown_table(["deals a second on one thread, against the default table", *questions], rows)
+
+
 def calls_to_review() -> str:
     """Each kind of decision equally often."""
     kinds = zip(*(decisions_met(Rules(), [kind], REVIEWED // len(DECISIONS) + 1) for kind in DECISIONS), strict=True)
@@ -228,6 +255,7 @@ def machine() -> str:
 
 SECTIONS = {
     "colver": ("Against colver", lambda: f"{machine()}\n{METHOD}\n{speed_table()}"),
+    "tables": ("At other tables", tables_table),
     "commands": ("Commands", lambda: f"{process_table()}\n\n{reasons_line()}"),
     "browser": ("In the browser", browser_section),
     "profile": ("Where the time goes", time_table),
