@@ -23,7 +23,7 @@ def test_the_readmes_run_is_real(cli):
     assert [line.rstrip() for line in printed] == shown
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/players.md"])
 def test_python_examples_run(page, capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     exec("\n".join(blocks(page, "python")), {})
