@@ -116,3 +116,10 @@ def test_a_duel_says_how_it_was_bid_and_what_it_counts(cli):
     )
     assert "Bidding: longest" in usual and "points won in tricks" in usual
     assert "Bidding: fitted" in fitted and "points of score" in fitted
+
+
+def test_noise_in_the_manche_does_not_excuse_a_card_that_only_loses_points():
+    played = "7♦ J♦ 10♦ 9♦ / 10♣ 9♣ J♣ 8♣ / 10♥ 7♥ 9♥ J♥ / 7♣"
+    deal = manille.Deal([None, None, "9.10K.10K8.107", None], "spades", played, score=(97, 6))
+    last = manille.review(deal, seed=61803).table.iloc[-1]
+    assert (last.choice, last.grade) == ("7♣", "mistake")

@@ -11,6 +11,8 @@ _OUT_OF_THE_RUNNING = 1.5
 # At a lopsided score a point is worth so little that a cost in points would take millions of deals. So no more deals
 # are played than a gap would need whose interval from a single deal were this wide.
 _WIDEST_SPREAD = 150
+# Where another choice gains these points, it matters whether the manche hangs on the two. So many deals may go to that.
+_POINTS_THAT_MATTER, _DEALS_TO_TELL = 0.5, 60_000
 
 
 def cost_of_gaps(best: str, points: Estimate, manche: tuple[Estimate, float] | None, worth: float) -> Cost:
@@ -54,12 +56,26 @@ class CostSearch:
         best = self._best
         return {choice: self._cost(best, choice).points for choice in self._race.running}
 
+    def _may_hang_on_points(self) -> bool:
+        """Whether a rival scores more than the choice made, while noise hides if they are level for the manche."""
+        race, made = self._race, self._made
+        if made is None or goal(self._simulation.question) != MANCHE:
+            return False
+        margin = manche_margin(value_of(race, made, MANCHE).value)
+        leads = ((lead_of(race, rival, made), lead_of(race, rival, made, MANCHE)) for rival in race.running)
+        return any(
+            points.value >= _POINTS_THAT_MATTER and abs(value) - error <= margin < abs(value) + error
+            for points, (value, error) in leads
+        )
+
     def _until_gaps_are_precise(self) -> int:
         race, precision = self._race, self._simulation.settings.precision
         if not (precision and race.deals):
             return self._simulation.next_look(0)
         race.drop_trailing(gaps := self._gaps(), _OUT_OF_THE_RUNNING, spared=self._made)
         widest = max(gaps[choice].error for choice in race.running)
+        if widest <= precision and race.deals < _DEALS_TO_TELL and self._may_hang_on_points():
+            return self._simulation.next_look(race.deals, 1 / 3)
         if widest <= precision or race.deals >= (_WIDEST_SPREAD / precision) ** 2:
             return 0
         return self._simulation.next_look(race.deals, (precision / widest) ** 2)
