@@ -4,7 +4,17 @@ The names in `__all__` are the public interface. Every submodule is private.
 """
 
 from manille.advice.analysis import Analysis, load
-from manille.advice.api import advise, analyse, analyse_play, call_chances, choose_card, explorer, sample, solve
+from manille.advice.api import (
+    advise,
+    analyse,
+    analyse_play,
+    call_chances,
+    card_chances,
+    choose_card,
+    explorer,
+    sample,
+    solve,
+)
 from manille.advice.coach.explanation import Explanation
 from manille.arena.api import bidding_cost, duel, play_matches, self_play
 from manille.arena.outcomes import Duel, MatchRecord
@@ -45,6 +55,7 @@ __all__ = [
     "analyse_play",
     "bidding_cost",
     "call_chances",
+    "card_chances",
     "choose_card",
     "deal_score",
     "duel",

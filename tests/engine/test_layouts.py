@@ -48,7 +48,7 @@ def test_even_one_possible_layout_is_drawn_at_once():
         (["left spades>=3", "north has A♥", "right spades>=3"], "fits 'west spades>=3' and 'east spades>=3' together"),
         (["west has A♥", "east has A♥"], "'west has A♥' and 'east has A♥'"),
         (["south lacks 10♠"], "not true of your hand"),
-        (["west hearts>8"], "0 to 8 cards"),
+        (["west hearts>8"], "0 to 8"),
     ],
 )
 def test_facts_that_cannot_hold_are_named(given, message):

@@ -20,7 +20,7 @@ from manille.game.play_models import DEFAULT_PLAY, check_play, play_model
 from manille.game.players import Player, Seating
 from manille.game.question import Question, at_score, call_question, card_question
 from manille.game.rules import DEFAULT_PRESET
-from manille.game.seating import PlayersLike, seating_to_analyse
+from manille.game.seating import PlayersLike, read_player, refuse_bots, seating_to_analyse
 from manille.game.standing import PairLike
 from manille.game.styles import StylesLike, read_styles
 from manille.storage.rules_file import RulesLike, read_rules
@@ -36,6 +36,11 @@ def _analysis(question: Question, settings: Settings) -> Analysis:
     from manille.advice import running
 
     return Analysis(running.value_choices(question, settings))
+
+
+def _refuse_clairvoyant(play: str) -> None:
+    if play_model(play).clairvoyant:
+        raise SettingError("open sees all four hands, so it cannot choose from one. Use solve.")
 
 
 @public
@@ -120,6 +125,20 @@ def call_chances(
 
 
 @public
+def card_chances(
+    view: View, player: Player | str = DEFAULT_PLAY, *, lang: str = "en", progress: Progress = None, stop: Stop = None
+) -> dict[Card, float]:
+    """How a simulated player would play from this view: the chance of each legal card."""
+    if not (question := question_of(view)).history:
+        raise SettingError("This view faces a call. Use call_chances.")
+    refuse_bots([chosen := read_player(player, DEFAULT_PLAY)])
+    _refuse_clairvoyant(str(chosen.play))
+    from manille.advice import moves
+
+    return moves.card_chances(question, chosen)
+
+
+@public
 def choose_card(
     hand: CardsLike,
     after: CallsLike,
@@ -137,8 +156,7 @@ def choose_card(
     """The card that a simulated player on turn picks, from the cards he still holds and all those played."""
     question = at_score(card_question(hand, after, played, (), read_rules(rules), lang), score, None, carried)
     play, seed = check_play(play), check_seed(seed)
-    if play_model(play).clairvoyant:
-        raise SettingError("open sees all four hands, so it cannot choose from one. Use solve.")
+    _refuse_clairvoyant(play)
     from manille.advice import moves
 
     return moves.choose_card(question, Player(play), seed)
@@ -189,7 +207,7 @@ def advise(
 ) -> Analysis:
     """What each choice is worth to the player whose view it is, call or card, at the deal's rules and score."""
     question = question_of(view)
-    facts = read_facts(given, question.dealt, question.seat, lang)
+    facts = read_facts(given, question.dealt, question.seat, lang, question.auction.contract)
     seating = seating_to_analyse(play, None, players, question.seat)
     settings = read_settings(seating, deals, precision, seed, threads, question.play_outs_a_deal)
     return _analysis(replace(question, facts=facts), settings)

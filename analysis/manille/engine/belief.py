@@ -90,7 +90,7 @@ class Belief:
     def deals(self, seed: int, *, may_enumerate: bool = False) -> NumberedDeals:
         """As many weighted deals as are asked for. With `may_enumerate`, a few layouts are all listed, not drawn."""
         question = self._question
-        if may_enumerate and question.history and self.layouts.count <= EveryLayout.MOST_LAYOUTS:
+        if may_enumerate and question.history and self.layouts.count_to_list <= EveryLayout.MOST_LAYOUTS:
             return EveryLayout(self.layouts, self.likelihood, seed)
         others = set(range(len(SEATS))) - {question.seat}
         tilt = _trump_tilt(question.auction, question.seat, self._styles.fitted)
@@ -113,7 +113,7 @@ class Belief:
         def resampled(most: int, hands: Array, weights: Array) -> tuple[Array, Array]:
             return thinned(hands, weights, weights.sum() / most, rng) if len(weights) > most else (hands, weights)
 
-        are_few = self.layouts.count <= _WEIGHED_BY_CARDS * count
+        are_few = self.layouts.count_to_list <= _WEIGHED_BY_CARDS * count
         hands, odds = self.layouts.every() if are_few else (self.layouts.draw(rng, _WEIGHED_BY_CALLS * count), 1)
         hands, weights = resampled(_WEIGHED_BY_CARDS * count, hands, odds * self._chance_of_calls(hands))
         likeliest = self._weigh_by_cards(hands, weights).argmax(axis=1)

@@ -14,18 +14,22 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.engine.arrays import holdings
-from manille.engine.dealing import filled_up, random_bits, shuffled
+from manille.engine.dealing import Purpose, filled_up, random_bits, shuffled, stream
+from manille.engine.hand_totals import TotalBounds
 from manille.engine.pack import Pack, split_numbers
+from manille.engine.watch import stop_if_asked
 from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK, SEATS, SUIT_SIZE, SUITS, suit_cards
 from manille.game.facts import Fact
 from manille.game.question import Question
 from manille.kernels.arrays import Array
 from manille.kernels.play.dealing import LAYOUT_DRAWS, AliasTables, LayoutTables, draw_layouts, fill_alias_tables
 from manille.text.errors import IllegalError
+from manille.text.language import in_words
 
 _SEATS = range(len(SEATS))
 # The share of draws at each power of the bias. The milder ones keep rare explanations of the calls in sight.
 _MIXTURE = {1.0: 0.65, 0.5: 0.25, 0.0: 0.1}
+_DRAWS_FOR_A_TILT, _DRAWS_TO_REJECT_FROM = 4096, 16_384
 
 
 # By the cards that a hand has so far: its factor in the number of ways to deal the rest.
@@ -87,6 +91,17 @@ class Knowledge:
         return splits
 
 
+def _factors(pack: Pack | None, splits: Array) -> Array:
+    """How often the pack brings each of the `splits[split, seat]`, against a shuffled one."""
+    return pack.factors.take(split_numbers(np.bitwise_count(splits))) if pack else np.ones(len(splits), np.int64)
+
+
+def weight_of(knowledge: Knowledge, pack: Pack | None = None) -> float:
+    """The sum of the odds of all the layouts that fit, which for a shuffled pack is their number."""
+    splits = [knowledge.splits(suit) for suit in range(len(SUITS))]
+    return TotalBounds(knowledge.facts).weight_within(splits, [_factors(pack, of_suit) for of_suit in splits])
+
+
 def _alias_tables(weights: Array, starts: Array) -> AliasTables:
     sizes = np.diff(starts)
     shares = weights / np.repeat(np.add.reduceat(weights, starts[:-1]) / sizes, sizes)
@@ -98,7 +113,8 @@ def _alias_tables(weights: Array, starts: Array) -> AliasTables:
 class SplitTables:
     """Every way that each suit can be split among the seats, and the suit lengths that fit together into whole hands.
 
-    From these tables the layouts of the hidden cards are counted, listed or drawn.
+    From these tables the layouts of the hidden cards are counted, listed or drawn. Only the draws heed the facts about
+    points and manilles.
     """
 
     def __init__(self, knowledge: Knowledge, pack: Pack | None = None) -> None:
@@ -116,12 +132,7 @@ class SplitTables:
         self.starts = np.concatenate([[0], *sizes]).cumsum()
         self.shapes = _shapes(lengths) if all(map(len, lengths)) else np.empty((len(SUITS), 0), np.uint16)
         self.count = int(np.diff(self.starts).take(self.shapes).prod(axis=0).sum())
-        # How often the pack brings each split, against a shuffled one; and the sum of that over all layouts.
-        self._priors: Array | float = 1.0
-        self._total: float = self.count
-        if pack and self.count:
-            self._priors = pack.factors.take(split_numbers(np.bitwise_count(self.splits)))
-            self._total = np.add.reduceat(self._priors, self.starts[:-1]).take(self.shapes).prod(axis=0).sum()
+        self._pack, self._bounds = pack, TotalBounds(knowledge.facts)
 
     def every(self) -> Array:
         """[seat, layout]: each layout once."""
@@ -134,12 +145,28 @@ class SplitTables:
             shapes = shapes.repeat(sizes)
         return np.ascontiguousarray(hands.T)
 
+    @functools.cached_property
+    def _tilts(self) -> Array:
+        if not self._bounds:
+            return np.zeros(0)
+        rng = stream(0, Purpose.PILOT)
+        return self._bounds.fitted_tilts(lambda tilts: self._tilted(None, tilts).draw(rng, _DRAWS_FOR_A_TILT)[0])
+
     def proposal(self, biases: Array | None = None) -> "Proposal":
         """Favours a layout by the product of its four splits' `biases`; without any, it draws as the pack deals."""
+        tilted = self._tilted(biases, self._tilts)
+        keep = functools.partial(self._bounds.chances_to_keep, tilts=self._tilts)
+        return dataclasses.replace(tilted, chances_to_keep=keep) if self._bounds else tilted
+
+    def _tilted(self, biases: Array | None, tilts: Array) -> "Proposal":
+        priors, total = np.ones(len(self.splits)), float(self.count)
+        if self._pack or self._bounds:
+            priors = _factors(self._pack, self.splits) * np.exp(self._bounds.in_splits(self.splits) @ tilts)
+            total = np.add.reduceat(priors, self.starts[:-1]).take(self.shapes).prod(axis=0).sum()
         mixture = {0.0: 1.0} if biases is None else _MIXTURE
         biases = np.ones(len(self.splits)) if biases is None else biases
         # Each part of the mixture has its own copy of the splits and the shapes.
-        split_weights = np.array([self._priors * biases**power for power in mixture])
+        split_weights = np.array([priors * biases**power for power in mixture])
         group_weights = np.add.reduceat(split_weights, self.starts[:-1], axis=1)
         shape_weights = functools.reduce(np.multiply, (group_weights.take(groups, axis=1) for groups in self.shapes))
         scales = np.array([*mixture.values()]) / shape_weights.sum(axis=1)
@@ -147,7 +174,7 @@ class SplitTables:
         starts = np.append(np.add.outer(copies * len(biases), self.starts[:-1]), split_weights.size)
         return Proposal(
             biases,
-            dict(zip(mixture, scales * self._total, strict=True)),
+            dict(zip(mixture, scales * total, strict=True)),
             LayoutTables(
                 _alias_tables((shape_weights * scales[:, None]).ravel(), np.array([0, shape_weights.size])),
                 np.concatenate([self.shapes + copy * groups for copy in range(len(mixture))], axis=1),
@@ -175,9 +202,22 @@ class Proposal:
     biases: Array  # [split]; a layout's bias is the product of its four splits'
     scales: dict[float, float]  # of each power of the bias, in a layout's odds of being drawn
     tables: LayoutTables
+    chances_to_keep: Callable[[Array], Array] | None = None  # of hands, where some draws must be rejected
 
     def draw(self, rng: np.random.Generator, count: int) -> tuple[Array, Array]:
         """Hands [seat, deal], and how many times likelier each layout was than the pack makes it."""
+        if self.chances_to_keep is None:
+            return self._unrejected(rng, count)
+        parts: list[tuple[Array, Array]] = []
+        while sum(len(odds) for _, odds in parts) < count:
+            stop_if_asked()
+            hands, odds = self._unrejected(rng, _DRAWS_TO_REJECT_FROM)
+            kept = rng.random(len(odds)) < self.chances_to_keep(hands)
+            parts.append((hands[:, kept], odds[kept]))
+        hands, odds = (np.concatenate(arrays, axis=-1)[..., :count] for arrays in zip(*parts, strict=True))
+        return np.ascontiguousarray(hands), odds
+
+    def _unrejected(self, rng: np.random.Generator, count: int) -> tuple[Array, Array]:
         hands, bias = np.empty((len(SEATS), count), np.uint32), np.empty(count)
         draw_layouts(random_bits(rng, count * LAYOUT_DRAWS).reshape(LAYOUT_DRAWS, count), self.tables, hands, bias)
         return hands, functools.reduce(np.add, (scale * bias**power for power, scale in self.scales.items()))
@@ -201,7 +241,10 @@ class Layouts:
         sizes = [HAND_SIZE - cards.bit_count() for cards in knowledge.held]
         ways = math.factorial(sum(sizes)) // math.prod(map(math.factorial, sizes))
         self._can_be_shuffled = knowledge.is_unconstrained and pack is None
-        self.count = ways if knowledge.is_unconstrained else self.splits.count
+        self._bounds = TotalBounds(knowledge.facts)
+        # Listing them takes going through so many, of which those outside the bounds are then dropped.
+        self.count_to_list = ways if knowledge.is_unconstrained else self.splits.count
+        self.count = int(weight_of(knowledge)) if self._bounds else self.count_to_list
 
     @functools.cached_property
     def splits(self) -> SplitTables:
@@ -215,6 +258,7 @@ class Layouts:
     def every(self) -> tuple[Array, Array]:
         """Each layout once [seat, layout], and how likely the pack makes it."""
         hands = self.splits.every()
+        hands = hands.compress(self._bounds.fit(hands), axis=1) if self._bounds else hands
         return hands, self.pack.odds(hands) if self.pack else np.ones(hands.shape[1])
 
     def draw(self, rng: np.random.Generator, count: int) -> Array:
@@ -246,30 +290,38 @@ class Layouts:
         return draw
 
 
+def of_whole_deals(facts: tuple[Fact, ...] = ()) -> Knowledge:
+    """When no card has been seen."""
+    return Knowledge((0,) * len(SEATS), (0,) * len(SEATS), facts)
+
+
 @functools.lru_cache(maxsize=2)
-def _whole_deals(pack: Pack) -> Layouts:
-    return Layouts(Knowledge((0,) * len(SEATS), (0,) * len(SEATS)), pack)
+def _whole_deals(pack: Pack | None, facts: tuple[Fact, ...]) -> Layouts:
+    return Layouts(of_whole_deals(facts), pack)
 
 
-def random_deals(rng: np.random.Generator, count: int, pack: Pack | None) -> Array:
-    """The hands [seat, deal] of independent deals, from a shuffled pack or from the model of an unshuffled one."""
-    return _whole_deals(pack).draw(rng, count) if pack else shuffled(rng, count)
+def random_deals(rng: np.random.Generator, count: int, pack: Pack | None, facts: tuple[Fact, ...] = ()) -> Array:
+    """The hands [seat, deal] of independent deals that fit the facts, from a shuffled pack or the model of another."""
+    return _whole_deals(pack, facts).draw(rng, count) if pack or facts else shuffled(rng, count)
+
+
+def fewest_that_clash(knowledge: Knowledge) -> str:
+    """Of facts that no layout fits, in words."""
+    clash = list(dict.fromkeys(knowledge.facts))
+    for fact in list(clash):
+        others = [other for other in clash if other != fact]
+        if not weight_of(dataclasses.replace(knowledge, facts=tuple(others))):
+            clash = others
+    return in_words([f"'{fact}'" for fact in clash])
 
 
 def possible_layouts(question: Question) -> Layouts:
     """The layouts of a question, or a refusal that names the fewest facts that clash."""
-    knowledge = Knowledge.of(question)
-    layouts = Layouts(knowledge)
-    if layouts.count:
+    if (layouts := Layouts(Knowledge.of(question))).count:
         return layouts
-    clash = list(dict.fromkeys(knowledge.facts))
-    for fact in list(clash):
-        others = [other for other in clash if other != fact]
-        if not Layouts(dataclasses.replace(knowledge, facts=tuple(others))).count:
-            clash = others
     raise IllegalError(
         "No deal fits {facts} together with your hand and the cards played."
         if question.history
         else "No deal fits {facts} together with your hand: there are not the cards for it.",
-        facts=" and ".join(f"'{fact}'" for fact in clash),
+        facts=fewest_that_clash(layouts.knowledge),
     )

@@ -43,12 +43,12 @@ def hands_after(deal: DealState, rng: random.Random) -> list[int]:
     played = np.array([[bit(card)] for card in deal.played], np.uint32)
     declarers_won = np.array([[trick.winner % 2 == 0] for trick in deal.tricks])
     cut = random_cuts(np.random.default_rng(rng.getrandbits(64)), 1)
-    return dealt_again(played, declarers_won, cut, deal.rules.dealing)[:, 0].tolist()
+    return list(map(int, dealt_again(played, declarers_won, cut, deal.rules.dealing)[:, 0]))
 
 
 def split_numbers(lengths: Array) -> Array:
     """From a suit's `lengths[..., seat]`."""
-    return lengths @ _DIGITS  # type: ignore[no-any-return]
+    return lengths @ _DIGITS
 
 
 def splits_in(hands: Array) -> Array:

@@ -186,10 +186,10 @@ def table_at(history: History, hands: Array, tie_breaks: Array) -> Table:
 
 
 def table_seen_by(question: Question, tie_breaks: Array) -> Table:
-    """One deal, in which the other three hands are left empty: an honest player has no use for them."""
+    """One deal, once for each of the `tie_breaks`, in which the other three hands are left empty."""
     assert question.history is not None
-    hands = np.zeros((PLAYERS, 1), np.uint32)
+    hands = np.zeros((PLAYERS, len(tie_breaks)), np.uint32)
     hands[question.seat] = question.hand
     table = table_at(question.history, hands, tie_breaks)
-    table.contexts = [DealContext(question.auction, question.standing)]
+    table.contexts = [DealContext(question.auction, question.standing)] * len(tie_breaks)
     return table

@@ -51,7 +51,7 @@ class Question:
 
 def call_question(hand: CardsLike, after: CallsLike, given: FactsLike, rules: Rules, lang: str) -> Question:
     cards, auction = read_hand(hand, lang), read_decision(after, rules)
-    return Question(cards, auction, read_facts(given, cards, auction.seat, lang))
+    return Question(cards, auction, read_facts(given, cards, auction.seat, lang, auction.contract))
 
 
 def at_score(question: Question, score: PairLike, manches: PairLike = None, carried: bool = False) -> Question:
@@ -85,7 +85,8 @@ def card_question(
 ) -> Question:
     history, cards = _play_and_hand(hand, read_auction(after, rules), played, lang)
     seat = history.on_turn
-    return Question(cards, history.auction, read_facts(given, cards | history.played_by(seat), seat, lang), history)
+    facts = read_facts(given, cards | history.played_by(seat), seat, lang, history.contract)
+    return Question(cards, history.auction, facts, history)
 
 
 def read_choice(choice: object, question: Question, lang: str) -> str:

@@ -39,7 +39,11 @@ CALL_WORDS = SUIT_WORDS | _meanings(
     }
 )
 SEAT_WORDS = _meanings({"south": "sud zuid", "west": "ouest", "north": "nord noord", "east": "est oost"})
-NEIGHBOUR_WORDS = _meanings({"left": "gauche links", "partner": "partenaire maat", "right": "droite rechts"})
+NEIGHBOUR_WORDS = _meanings(
+    {"me": "moi ik mij", "left": "gauche links", "partner": "partenaire maat", "right": "droite rechts"}
+)
+# What a fact can count in a hand, besides a suit.
+COUNT_WORDS = _meanings({"trumps": "trump atouts atout troeven troef", "points": "punten", "manilles": "manillen"})
 SIDE_WORDS = _meanings(
     {
         "us": "nous wij",

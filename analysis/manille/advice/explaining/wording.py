@@ -18,7 +18,7 @@ from manille.text.language import ENGLISH, current_language, marked, say
 _MOST_SENTENCES = 3
 # Less than these is no news: in the chance of a trick, in its points, in trumps held, and in a second opinion's cost.
 _TRICK_CHANCE, _TRICK_POINTS, _TRUMPS, _OTHER_TABLE_POINTS = 0.2, 0.5, 0.75, 0.3
-_CARDS_OF = (
+CARDS_OF = (
     marked("{count:|spade|spades}"),
     marked("{count:|heart|hearts}"),
     marked("{count:|diamond|diamonds}"),
@@ -43,7 +43,7 @@ def _fact_text(fact: Fact, question: Question) -> str:
         return say("{who} has {card}", who=who, card=next(cards_in(fact.has)))
     gone = (question.history.played_by(fact.seat) & suit_cards(fact.suit)).bit_count() if question.history else 0
     count = (fact.lengths[0] or fact.lengths[-1]) - gone
-    kind = marked("{count:|trump|trumps}") if fact.suit == question.auction.contract else _CARDS_OF[fact.suit]
+    kind = marked("{count:|trump|trumps}") if fact.suit == question.auction.contract else CARDS_OF[fact.suit]
     if fact.lengths[0]:
         message = marked("{who} still has at least {count} {cards}" if gone else "{who} has at least {count} {cards}")
     elif count:

@@ -6,7 +6,7 @@ import itertools
 import numpy as np
 
 from manille.engine.bidders import FittedBidder
-from manille.engine.layouts import Knowledge, SplitTables
+from manille.engine.layouts import SplitTables, of_whole_deals
 from manille.engine.pack import SPLITS, Pack, split_numbers, splits_in
 from manille.engine.players.fast import Club
 from manille.engine.whole_deals import carried_packs
@@ -32,7 +32,7 @@ def _seen(rules: Rules, club: Club, bidder: FittedBidder, rng: np.random.Generat
 
 def fit_pack(rules: Rules, club: Club, bidder: FittedBidder, rng: np.random.Generator) -> Pack:
     """Iterative proportional fitting, until the model deals each split of a suit as often as the real pack did."""
-    seen, tables = _seen(rules, club, bidder, rng), SplitTables(Knowledge((0,) * len(SEATS), (0,) * len(SEATS)))
+    seen, tables = _seen(rules, club, bidder, rng), SplitTables(of_whole_deals())
     of_group, ways = split_numbers(np.bitwise_count(tables.splits[tables.starts[:-1]])), np.diff(tables.starts)
     factors, shapes = np.ones(SPLITS), tables.shapes.astype(np.intp)
     for _ in range(_ROUNDS):
