@@ -16,6 +16,9 @@ from manille.text.language import say
 
 @click.command(cls=options.Command)
 @options.decision
+@click.option(
+    "--given", multiple=True, metavar="FACT", help="The kind of hand, such as 'me spades=5' or 'me points<=10'."
+)
 @click.option("--hands", type=options.WHOLE_NUMBER, help=f"Random hands to value.  [default: {DEFAULT_HANDS}]")
 @click.option("--all", "every_hand", is_flag=True, help="Each of the dealer's hands, up to the names of its suits.")
 @click.option(
@@ -37,6 +40,7 @@ def survey(output_format: str, **arguments: Any) -> None:
       manille survey --hands 2000
       manille survey --after hearts
       manille survey --after "hearts pass pass"
+      manille survey --after hearts --given "me lacks 10H"
     """
     result = manille.survey(**arguments)
     print_result(output_format, survey_result(result))

@@ -12,6 +12,7 @@ from manille.display.caller import DrawnResult, LocalisedResult, Progress, Stop,
 from manille.display.html import picture_of, rendered
 from manille.display.screen import CommandResult, Lines, Screen
 from manille.game.auction import CallsLike, read_auction, read_decision
+from manille.game.facts import FactsLike, facts_of_any_seat
 from manille.game.notation import read_hand
 from manille.game.play_models import DEFAULT_PLAY
 from manille.game.rules import DEFAULT_PRESET
@@ -19,7 +20,7 @@ from manille.game.standing import Pair
 from manille.storage.files import as_path, writing
 from manille.storage.formats import rules_record
 from manille.storage.rules_file import RulesLike, read_rules
-from manille.surveys.plan import CRIB_DEALS, DEFAULT_FOLDER, SURVEY_PRECISION, read_plan
+from manille.surveys.plan import CRIB_DEALS, DEFAULT_FOLDER, SURVEY_PRECISION, decider, read_plan
 from manille.text.errors import SettingError
 from manille.text.language import say
 
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from manille.surveys.crib_sheet import PrintedCrib
     from manille.surveys.shards import StoredSurvey
     from manille.surveys.strategy import Strategy
+    from manille.surveys.summary import SurveySummary
 
 
 class CribSheet(LocalisedResult):
@@ -86,6 +88,40 @@ class Survey(DrawnResult):
         pairs = zip(self._surveys, frames_of(self._surveys), strict=True)
         table = pd.concat([frame.assign(after=str(stored.plan.auction)) for stored, frame in pairs], ignore_index=True)
         return table[["after", *table.columns.drop("after")]]
+
+    @functools.cached_property
+    def _summary(self) -> SurveySummary:
+        from manille.surveys.summary import SurveySummary
+
+        if len(self._surveys) > 1:
+            raise SettingError("These are {count} surveys. Open one folder for its choices.", count=len(self._surveys))
+        return SurveySummary.of(self._surveys[0])
+
+    @property
+    @public
+    def choices(self) -> pd.DataFrame:
+        """A row for each choice: on what share of hands it is `best`, its mean `value`, and its `cost` as a rule."""
+        from manille.surveys.summary import CHOICE_COLUMNS
+
+        return frame_of(self._summary.rows(), CHOICE_COLUMNS, "choice")
+
+    @property
+    @public
+    def share(self) -> float:
+        """How many of the hands that come to this decision fit the given facts."""
+        return self._summary.stored.share.value
+
+    @property
+    @public
+    def share_error(self) -> float:
+        """Half of its 95% interval. Before any call the share is exact."""
+        return self._summary.stored.share.error
+
+    @property
+    @public
+    def exceptions(self) -> dict[str, object] | None:
+        """For a kind of hand: the `usual` call, the `share` of exceptions, their `feature`, and `examples`."""
+        return self._summary.exceptions()
 
     @functools.cached_property
     def _strategy(self) -> Strategy:
@@ -157,6 +193,7 @@ def survey(
     after: CallsLike = "",
     folder: str | os.PathLike[str] | None = None,
     *,
+    given: FactsLike = (),
     hands: int | None = None,
     every_hand: bool = False,
     play: str = DEFAULT_PLAY,
@@ -172,12 +209,15 @@ def survey(
 ) -> Survey:
     """Value random hands at the decision after `after`, a thousand by default and each within ±0.5, into `folder`.
 
-    After a finished auction, the decision is the opening lead.
+    After a finished auction, the decision is the opening lead. Facts that are `given`, such as `me spades=5`,
+    narrow it to a kind of hand.
     An interrupt keeps what is done, and the same call goes on from there. With `scheduler`, the address of a
     Dask scheduler, its workers value the hands.
     """
     settings = settings_for_each(play, deals, precision, seed, threads, SURVEY_PRECISION)
-    plan = read_plan(read_auction(after, read_rules(rules)), hands, every_hand, settings)
+    auction = read_auction(after, read_rules(rules))
+    facts = facts_of_any_seat(given, decider(auction), lang, auction.contract)
+    plan = read_plan(auction, hands, every_hand, settings, facts)
     from manille.surveys.running import run_survey
 
     return Survey([run_survey(plan, plan.usual_folder if folder is None else as_path(folder), scheduler)])
@@ -193,9 +233,9 @@ def load_survey(*folders: str | os.PathLike[str], lang: str = "en") -> Survey:
 
 
 def survey_result(survey: Survey) -> CommandResult:
-    from manille.surveys.summary import SurveySummary, summaries_screen
+    from manille.surveys.summary import summaries_screen
 
-    (summary,) = map(SurveySummary.of, survey._surveys)
+    summary = survey._summary
     return CommandResult(summaries_screen([summary]), summary.record(), summary.rows())
 
 

@@ -6,12 +6,16 @@ from pathlib import Path
 from manille.advice.settings import Settings
 from manille.game.auction import Auction
 from manille.game.cards import PACK_SIZE, Card
+from manille.game.facts import Fact
 from manille.game.rules import PRESETS, SHUFFLED, first_leader, nearest_preset
+from manille.storage.cache import digest_of
 from manille.text.errors import SettingError
 from manille.text.numbers import whole_number
 
 DEFAULT_FOLDER = Path("surveys")
 DEFAULT_HANDS, MIN_HANDS, MAX_HANDS = 1000, 2, 10_000_000
+# Of a kind of hand, for an answer within seconds. A double is valued faster, and its exceptions are rarer.
+HANDS_OF_A_KIND, HANDS_OF_A_KIND_TO_DOUBLE = 200, 400
 SURVEY_PRECISION = 0.5
 # The dealer's 10,518,300 hands, where two that differ only in the names of their suits count as one.
 HAND_CLASSES = 472_579
@@ -37,6 +41,7 @@ class SurveyPlan:
     hands: int
     every_hand: bool
     settings: Settings  # for each hand
+    facts: tuple[Fact, ...] = ()  # that narrow it to a kind of hand; they may be about any seat
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -60,15 +65,21 @@ class SurveyPlan:
         """Each set of rules has its own folder, since a chart is of one."""
         preset = nearest_preset(rules := self.auction.rules)
         name = "all" if self.every_hand else "-".join(self.auction.calls) or "dealer"
-        return DEFAULT_FOLDER / (preset if rules == PRESETS[preset] else "own-rules") / name
+        folder = DEFAULT_FOLDER / (preset if rules == PRESETS[preset] else "own-rules") / name
+        # One level further down than a chart looks, since a kind of hand must not count among all hands.
+        return folder / f"given-{digest_of(str(fact).encode() for fact in self.facts)[:8]}" if self.facts else folder
 
 
-def read_plan(auction: Auction, hands: object, every_hand: bool, settings: Settings) -> SurveyPlan:
+def read_plan(
+    auction: Auction, hands: object, every_hand: bool, settings: Settings, facts: tuple[Fact, ...] = ()
+) -> SurveyPlan:
     if not every_hand:
-        count = whole_number("hands", DEFAULT_HANDS if hands is None else hands, MIN_HANDS, MAX_HANDS)
-        return SurveyPlan(auction, count, False, settings)
-    if auction.calls or hands is not None:
-        raise SettingError("--all values each of the dealer's hands, so it takes neither --after nor --hands.")
+        is_a_double = auction.contract is not None and auction.choices
+        usual = (HANDS_OF_A_KIND_TO_DOUBLE if is_a_double else HANDS_OF_A_KIND) if facts else DEFAULT_HANDS
+        count = whole_number("hands", usual if hands is None else hands, MIN_HANDS, MAX_HANDS)
+        return SurveyPlan(auction, count, False, settings, facts)
+    if auction.calls or facts or hands is not None:
+        raise SettingError("--all values each of the dealer's hands, so it takes no --after, --given or --hands.")
     if auction.rules.dealing != SHUFFLED:
         raise SettingError("--all weighs each hand as a shuffled pack deals it. For this pack, give --hands.")
     return SurveyPlan(auction, HAND_CLASSES, True, settings)

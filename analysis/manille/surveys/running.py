@@ -13,7 +13,7 @@ from manille.surveys.cluster import on_cluster
 from manille.surveys.plan import Row, SurveyPlan
 from manille.surveys.processes import in_processes
 from manille.surveys.shards import StoredSurvey, begin_survey
-from manille.surveys.surveyor import chance_of, hand_batches, valued
+from manille.surveys.surveyor import frequencies, hand_batches, valued
 from manille.text.language import say
 
 # A process takes as long to start as a hundred hands do.
@@ -26,7 +26,8 @@ def run_survey(plan: SurveyPlan, folder: Path, scheduler: str | None) -> StoredS
     """Value the hands that the folder still lacks. An interrupt ends the run early, and keeps every whole shard."""
     models = running.models_for(plan.auction.rules, plan.settings.threads)
     bidder = models.bidder()
-    stored = begin_survey(StoredSurvey(folder, plan, chance_of(plan.auction, bidder), RELEASE, models.digest()))
+    chance, share = frequencies(plan, bidder)
+    stored = begin_survey(StoredSurvey(folder, plan, chance, RELEASE, models.digest(), share))
     plan, missing = stored.plan, stored.missing()
     to_do, done = sum(len(plan.numbers(shard)) for shard in missing), 0
     work = functools.partial(valued, plan)

@@ -11,11 +11,13 @@ import pyarrow as pa
 import pyarrow.parquet as parquet
 
 from manille.advice.settings import read_settings
+from manille.engine.estimate import Estimate, with_errors
 from manille.game.auction import read_auction
+from manille.game.facts import facts_of_any_seat
 from manille.game.rules import Rules
 from manille.storage.files import cannot_write, cause_of, read_at_most, writing
 from manille.storage.formats import FORMAT, as_json, check_format
-from manille.surveys.plan import Row, SurveyPlan, read_plan
+from manille.surveys.plan import Row, SurveyPlan, decider, read_plan
 from manille.text.errors import NotationError, SettingError
 from manille.text.language import say
 from manille.text.notices import notify
@@ -30,6 +32,7 @@ def _record(plan: SurveyPlan) -> dict[str, object]:
     settings = plan.settings
     return {
         "after": str(plan.auction),
+        "given": [str(fact) for fact in plan.facts],
         "rules": dataclasses.asdict(plan.auction.rules),
         "all": plan.every_hand,
         "play": settings.play,
@@ -48,6 +51,7 @@ class StoredSurvey:
     chance: float  # how often self-play comes to the decision
     release: str  # that began it
     players: str | None  # a digest of the fitted models that valued its hands; the first release kept none
+    share: Estimate  # of the deals that come to the decision, those that fit its facts
 
     def _path(self, shard: int) -> Path:
         return self.folder / f"hands-{shard:05}.parquet"
@@ -89,10 +93,12 @@ def open_survey(folder: Path) -> StoredSurvey:
         check_format(record["format"])
         auction = read_auction(record["after"], Rules(**record["rules"]))
         settings = read_settings(record["play"], record["deals"], record["precision"], record["seed"], None)
-        plan = read_plan(auction, None if record["all"] else record["hands"], record["all"], settings)
-        if not 0 < record["chance"] <= 1:
+        facts = facts_of_any_seat(record.get("given", ()), decider(auction), "en", auction.contract)
+        share = Estimate(float(record.get("share", 1)), float(record.get("share_error", 0)))
+        plan = read_plan(auction, None if record["all"] else record["hands"], record["all"], settings, facts)
+        if not (0 < record["chance"] <= 1 and 0 < share.value <= 1):
             raise NotationError("A probability is a number from 0 to 1.")
-        return StoredSurvey(folder, plan, float(record["chance"]), str(record["release"]), record.get("players"))
+        return StoredSurvey(folder, plan, float(record["chance"]), str(record["release"]), record.get("players"), share)
     except KeyError as error:
         raise NotationError("Cannot open {path} as a survey: it lacks {key}.", path=folder, key=error) from None
     except (OSError, ValueError, TypeError, RecursionError) as error:
@@ -109,7 +115,7 @@ def surveys_in(folder: Path) -> list[StoredSurvey]:
 
 def _plan_text(stored: StoredSurvey) -> str:
     begun = {"hands": stored.plan.hands, "chance": stored.chance, "release": stored.release, "players": stored.players}
-    return as_json(_record(stored.plan) | begun)
+    return as_json(_record(stored.plan) | begun | with_errors(share=stored.share))
 
 
 def _claim(new: StoredSurvey) -> bool:

@@ -30,7 +30,7 @@ def frames_of(surveys: Sequence[StoredSurvey]) -> list[pd.DataFrame]:
         frame = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
         if len(frame):
             hands = list(frame["hand"] if plan.every_hand else zip(frame["hand"], frame["seed"], strict=True))
-            earlier = seen.setdefault((plan.auction, plan.settings.play), set())
+            earlier = seen.setdefault((plan.auction, plan.facts, plan.settings.play), set())
             frame = frame[[hand not in earlier for hand in hands]]
             earlier.update(hands)
         frames.append(frame)
@@ -55,6 +55,10 @@ def _refuse_unlike(surveys: Sequence[StoredSurvey]) -> None:
                 play=one.plan.settings.play,
                 others=other.plan.settings.play,
                 **paths,
+            )
+        if one.plan.facts != other.plan.facts:
+            raise SettingError(
+                "{path} and {other} are about different kinds of hand. Name the folders to use.", **paths
             )
         if one.players and other.players and one.players != other.players:
             raise SettingError(

@@ -1,5 +1,6 @@
 """What a survey found in brief, added up a shard at a time."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,16 +9,18 @@ import numpy as np
 from manille.advice.displays import wording
 from manille.display.screen import Grid, Lines, Screen
 from manille.display.words import INTERVALS, label, run_line, seat_name, what_was_said
-from manille.engine.estimate import Estimate
+from manille.engine.estimate import Estimate, with_errors
 from manille.engine.tally import Tally
 from manille.game.cards import PACK, SEATS, cards_in
 from manille.game.rules import Rules
 from manille.storage.formats import rules_record
+from manille.surveys.exceptions import Exceptions, exceptions_to
+from manille.surveys.kind_wording import answer, exceptions_record, how_common
 from manille.surveys.plan import decider
 from manille.surveys.shards import StoredSurvey
 from manille.text.language import figure, marked, say
 
-_COLUMNS = ("choice", "best", "best_error", "value", "error")
+CHOICE_COLUMNS = ("choice", "best", "best_error", "value", "error", "cost", "cost_error")
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class SurveySummary:
 
     stored: StoredSurvey
     hands: int
-    tallies: dict[str, Tally]  # of whether a choice is best, and of its value, over the hands that have it
+    tallies: dict[str, Tally]  # of whether a choice is best, its value and its cost, over the hands that have it
 
     @classmethod
     def of(cls, stored: StoredSurvey) -> "SurveySummary":
@@ -35,9 +38,11 @@ class SurveySummary:
         for table in stored.tables():
             best, weights = np.array(table["best"].to_pylist()), np.array(table["weight"].to_pylist(), float)
             hands += len(best)
-            for choice in stored.plan.choices:
-                if (held := np.isfinite(values := np.array(table[choice].to_pylist(), float))).any():
-                    tally = Tally.of([best[held] == choice, values[held]], weights[held])
+            by_choice = {choice: np.array(table[choice].to_pylist(), float) for choice in stored.plan.choices}
+            highest = np.nanmax([*by_choice.values()], axis=0)
+            for choice, values in by_choice.items():
+                if (held := np.isfinite(values)).any():
+                    tally = Tally.of([best[held] == choice, values[held], (highest - values)[held]], weights[held])
                     totals[choice] = totals[choice] + tally if choice in totals else tally
         return cls(stored, hands, totals)
 
@@ -45,30 +50,58 @@ class SurveySummary:
     def complete(self) -> bool:
         return self.hands >= self.stored.plan.hands
 
-    def estimates(self) -> list[tuple[str, Estimate, Estimate]]:
-        """Each choice, how often it is best, and its mean value."""
+    def estimates(self) -> list[tuple[str, Estimate, Estimate, Estimate]]:
+        """Each choice, how often it is best, its mean value, and what always making it costs."""
         choices = self.stored.plan.auction.choices or map(str, cards_in(PACK))
-        return [(name, tally.share(0), tally.estimate(1)) for name in choices if (tally := self.tallies.get(name))]
+        tallies = [(name, self.tallies[name]) for name in choices if name in self.tallies]
+        return [(name, tally.share(0), tally.estimate(1), tally.estimate(2)) for name, tally in tallies]
+
+    @functools.cached_property
+    def _rule(self) -> tuple[str, Estimate, Estimate, Exceptions] | None:
+        """For a kind of hand: the best call as a rule, how often it is best, its cost and its exceptions."""
+        if not (self.stored.plan.facts and self.stored.plan.auction.choices and self.hands):
+            return None
+        usual, best, _, cost = min(self.estimates(), key=lambda row: row[-1].value)
+        return usual, best, cost, exceptions_to(usual, self.stored)
+
+    def exceptions(self) -> dict[str, object] | None:
+        return self._rule and {"usual": self._rule[0], **exceptions_record(self._rule[-1])}
+
+    def answer(self) -> Screen:
+        """The part of the screen that a page shows too."""
+        plan, facts = self.stored.plan, self.stored.plan.facts
+        given = (
+            [say("Given: {facts}.", facts="; ".join(map(str, facts))), how_common(self.stored.share)] if facts else []
+        )
+        cells = [
+            [label(choice), figure("{:.1%} ± {:.1%}", *best), figure("{:+z.2f} ± {:.2f}", *value)]
+            + [figure("{:.2f}", cost)] * bool(facts)
+            for choice, best, value, cost in self.estimates()
+        ]
+        headings = [say("choice"), say("best on"), say("mean points"), *[say("as a rule it costs")] * bool(facts)]
+        return [
+            [Lines([what_was_said(plan.auction, None), *given])],
+            answer(*self._rule, plan.auction.contract) if self._rule else [],
+            [Grid(headings, cells)] if cells else [],
+        ]
 
     def screen(self) -> Screen:
         plan, seat = self.stored.plan, seat_name(decider(self.stored.plan.auction))
         unfinished = marked("Unfinished: {done:,} of {hands:,} hands are kept. Run the same survey again to go on.")
         found = say("{hands:,} hands for {seat}, in {folder}.", hands=self.hands, seat=seat, folder=self.stored.folder)
-        cells = [
-            [label(choice), figure("{:.1%} ± {:.1%}", *best), figure("{:+z.2f} ± {:.2f}", *value)]
-            for choice, best, value in self.estimates()
-        ]
         warning = Lines([] if self.complete else [say(unfinished, done=self.hands, hands=plan.hands)], "warning")
-        return [
-            [warning, Lines([found], "bold"), Lines([what_was_said(plan.auction, None)])],
-            [Grid([say("choice"), say("best on"), say("mean points")], cells)] if cells else [],
-        ]
+        situation, *rest = self.answer()
+        return [[warning, Lines([found], "bold"), *situation], *rest]
 
     def rows(self) -> list[dict[str, object]]:
-        return [dict(zip(_COLUMNS, (choice, *best, *value), strict=True)) for choice, best, value in self.estimates()]
+        return [
+            dict(zip(CHOICE_COLUMNS, (choice, *best, *value, *cost), strict=True))
+            for choice, best, value, cost in self.estimates()
+        ]
 
     def record(self) -> dict[str, object]:
-        plan = self.stored.plan
+        plan, share = self.stored.plan, with_errors(share=self.stored.share)
+        of_a_kind = {"given": list(map(str, plan.facts)), **share, "exceptions": self.exceptions()}
         return {
             "folder": str(self.stored.folder),
             "after": str(plan.auction),
@@ -79,6 +112,7 @@ class SurveySummary:
             "hands": self.hands,
             "complete": self.complete,
             "options": self.rows(),
+            **(of_a_kind if plan.facts else {}),
         }
 
 

@@ -1,6 +1,7 @@
 """Many hands at one decision, each valued by an analysis of its own."""
 
 import dataclasses
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,10 +12,13 @@ from manille.advice.findings import STRANGE_CALLS
 from manille.engine.arrays import dotted_hands
 from manille.engine.bidders import Bidder, likelihood
 from manille.engine.dealing import Purpose, random_bits, stream
-from manille.engine.layouts import random_deals
-from manille.engine.watch import watched_by, watcher
+from manille.engine.estimate import Estimate
+from manille.engine.layouts import fewest_that_clash, of_whole_deals, random_deals, weight_of
+from manille.engine.tally import mean_of
+from manille.engine.watch import stop_if_asked, watched_by, watcher
 from manille.game.auction import Auction
 from manille.game.cards import SEATS
+from manille.game.facts import Fact
 from manille.game.history import replay
 from manille.game.question import Question
 from manille.kernels.arrays import Array
@@ -24,6 +28,8 @@ from manille.surveys.plan import HANDS_A_SHARD, Row, SurveyPlan, decider
 from manille.text.errors import IllegalError
 
 _DEALS_A_DRAW, _DRAWS_FOR_CHANCE = 32_768, 16
+# Each of those may take dozens of tries.
+_DEALS_A_DRAW_WITH_TOTALS = 2048
 
 
 class HandBatch(NamedTuple):
@@ -35,30 +41,48 @@ class HandBatch(NamedTuple):
     seeds: Array
 
 
-def _deals(auction: Auction, bidder: Bidder, rng: np.random.Generator) -> tuple[Array, Array]:
-    """The deciding seat's hands in random deals, and each deal's chance of coming to the decision."""
-    hands = random_deals(rng, _DEALS_A_DRAW, Models(auction.rules).pack())
+def _deals(auction: Auction, facts: tuple[Fact, ...], bidder: Bidder, rng: np.random.Generator) -> tuple[Array, Array]:
+    """The deciding seat's hands in random deals that fit the facts, and each one's chance of coming to that point."""
+    count = _DEALS_A_DRAW_WITH_TOTALS if any(fact.total for fact in facts) else _DEALS_A_DRAW
+    hands = random_deals(rng, count, Models(auction.rules).pack(), facts)
     return hands[decider(auction)], likelihood([bidder] * len(SEATS), auction, None, hands)
 
 
-def chance_of(auction: Auction, bidder: Bidder) -> float:
-    """How often the simulated players come to the decision."""
+def _chance_of_calls(auction: Auction, facts: tuple[Fact, ...], bidder: Bidder) -> Estimate:
+    """How often the simulated players come to the decision, in deals that fit the facts."""
     if not auction.calls:
-        return 1.0
+        return Estimate(1.0, 0.0)
     rng = stream(0, Purpose.PILOT)
-    chance = float(np.mean([_deals(auction, bidder, rng)[1].mean() for _ in range(_DRAWS_FOR_CHANCE)]))
-    if chance < STRANGE_CALLS:
+    chance = mean_of(np.array([_deals(auction, facts, bidder, rng)[1].mean() for _ in range(_DRAWS_FOR_CHANCE)]))
+    if chance.value < STRANGE_CALLS:
         raise IllegalError(
-            "The simulated players hardly ever bid '{auction}', so there are no hands to survey.", auction=auction
+            "The simulated players hardly ever bid '{auction}' in such a deal, so there are no hands to survey."
+            if facts
+            else "The simulated players hardly ever bid '{auction}', so there are no hands to survey.",
+            auction=auction,
         )
     return chance
 
 
-def _random_hands(auction: Auction, bidder: Bidder, rng: np.random.Generator) -> Array:
+def frequencies(plan: SurveyPlan, bidder: Bidder) -> tuple[float, Estimate]:
+    """How often a deal fits the facts and comes to the decision; and the share of those that come to it that fit."""
+    if not plan.facts:
+        return _chance_of_calls(plan.auction, (), bidder).value, Estimate(1.0, 0.0)
+    pack = Models(plan.auction.rules).pack()
+    if not (fitting := weight_of(of_whole_deals(plan.facts), pack) / weight_of(of_whole_deals(), pack)):
+        raise IllegalError("No deal fits {facts}.", facts=fewest_that_clash(of_whole_deals(plan.facts)))
+    usual, given = (_chance_of_calls(plan.auction, facts, bidder) for facts in ((), plan.facts))
+    share = min(fitting * given.value / usual.value, 1)
+    error = share * math.hypot(usual.error / usual.value, given.error / given.value)
+    return fitting * given.value, Estimate(share, error)
+
+
+def _random_hands(plan: SurveyPlan, bidder: Bidder, rng: np.random.Generator) -> Array:
     """A shard's hands, as self-play brings them to the decision: whoever named hearts holds a hand to name them on."""
     met: list[int] = []
     while len(met) < HANDS_A_SHARD:
-        hands, chances = _deals(auction, bidder, rng)
+        stop_if_asked()
+        hands, chances = _deals(plan.auction, plan.facts, bidder, rng)
         met += hands[rng.random(len(hands)) < chances][:HANDS_A_SHARD].tolist()
     return np.array(met, np.uint32)
 
@@ -70,7 +94,7 @@ def hand_batches(plan: SurveyPlan, bidder: Bidder, shards: Sequence[int], size: 
         rng, numbers = stream(plan.settings.seed, Purpose.SURVEY, shard), plan.numbers(shard)
         # Each hand has its own seed, so that their errors cancel in an average.
         seeds = random_bits(rng, HANDS_A_SHARD)
-        hands = _random_hands(plan.auction, bidder, rng) if every_hand is None else every_hand[numbers]
+        hands = _random_hands(plan, bidder, rng) if every_hand is None else every_hand[numbers]
         weights = class_sizes(hands) if plan.every_hand else np.ones(len(hands), int)
         for start in range(0, len(numbers), size):
             some = slice(start, min(start + size, len(numbers)))
@@ -80,9 +104,10 @@ def hand_batches(plan: SurveyPlan, bidder: Bidder, shards: Sequence[int], size: 
 def valued(plan: SurveyPlan, batch: HandBatch) -> tuple[int, list[Row]]:
     """The batch's shard, and a row for each of its hands."""
     auction, settings = plan.auction, plan.settings
+    facts = tuple(fact for fact in plan.facts if fact.seat != decider(auction))
     rows, history = [], None if auction.choices else replay(auction, ())
     for hand, spelt, weight, seed in zip(batch.hands, dotted_hands(batch.hands), *batch[2:], strict=True):
-        question = Question(int(hand), auction, history=history)
+        question = Question(int(hand), auction, facts, history)
         # In a process of its own too, nobody is waiting for an interrupt, so a hand needs no second thread.
         with watched_by(dataclasses.replace(watcher(), in_worker=True)):
             found = running.analyse_quietly(question, dataclasses.replace(settings, seed=int(seed)))

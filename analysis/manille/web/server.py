@@ -31,7 +31,7 @@ from manille.text.language import current_language
 from manille.text.notices import listening
 from manille.web.guard import LOOPBACK, AccessGuard
 from manille.web.others import LEVELS
-from manille.web.pages import advice, entry, learn, library, people, play, practice, progress, review
+from manille.web.pages import advice, entry, kinds, learn, library, people, play, practice, progress, review
 from manille.web.store import NOTHING_HERE, NotFoundError, Store
 from manille.web.visits import PageRequest, Site, route
 from manille.web.workers import JobRunner
@@ -52,7 +52,7 @@ def application(site: Site, host: str = LOOPBACK, token: str | None = None) -> S
     routes = [
         *(
             each
-            for part in (play, learn, advice, entry, library, people, review, progress, practice)
+            for part in (play, learn, advice, kinds, entry, library, people, review, progress, practice)
             for each in part.ROUTES
         ),
         route("/status", lambda visit: JSONResponse(site.workers.status())),

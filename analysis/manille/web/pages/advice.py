@@ -14,6 +14,7 @@ from manille.game.players import DEFAULT_SEATING, Seating
 from manille.game.question import Question
 from manille.text.language import say, terms
 from manille.web.others import PLACES, picked, seating_around
+from manille.web.pages.kinds import facts_picked
 from manille.web.pages.people import on_offer
 from manille.web.picking import Picked, PickedFields
 from manille.web.visits import PageRequest, route
@@ -39,21 +40,23 @@ def _asked(visit: PageRequest) -> tuple[PickedFields, Question | str | None, Sea
 
 def _form(visit: PageRequest) -> str:
     fields, asked, players = _asked(visit)
+    facts = fields.read("given", lambda: facts_picked(visit, fields)) if visit.text("given") else None
     title = [hand_text(fields.hand) if fields.hand else "", terms(fields.auction), say("Advice")]
     return visit.page(
         "advice",
         **fields.for_template(),
         title=" · ".join(filter(None, title)),
         hand=list(cards_in(fields.hand)),
-        query=fields.query("card", "call", *PLACES),
+        query=fields.query("card", "call", "given", *PLACES),
         answer=f"/advice/answer?{fields.query(*PLACES)}",
         places=PLACES,
         # `expert` is too slow to play thousands of deals.
         players={choice: text for choice, text in on_offer(visit.store).items() if choice != "expert"},
         seated=_seated(visit),
         has_others=any(map(visit.text, PLACES)),
-        missing=asked if isinstance(asked, str) else "",
-        situation=situation(asked, players) if isinstance(asked, Question) else [],
+        kind_answer=f"/advice/kind?{fields.query('given')}" if facts and not fields.errors else "",
+        missing=asked if isinstance(asked, str) and not fields.errors else "",
+        situation=situation(asked, players) if isinstance(asked, Question) and not fields.errors else [],
     )
 
 

@@ -1,0 +1,116 @@
+"""For a kind of hand: the choice to make as a rule, and what marks the hands that are exceptions to it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from manille.advice.findings import NEAR_TIE
+from manille.engine.arrays import hands_of, holdings
+from manille.engine.estimate import DECIMALS, Estimate
+from manille.engine.tally import Tally
+from manille.game.cards import HAND_SIZE, PACK, bit, cards_in
+from manille.game.facts import MOST, TOTALS, Fact
+from manille.kernels.arrays import Array
+from manille.surveys.plan import decider
+from manille.surveys.shards import StoredSurvey
+
+# The first of a survey's hands are enough to find a feature by, and keep the memory flat.
+_MOST_HANDS = 20_000
+# A few hands have some feature in common by chance, so one must have this many on either side, and this share.
+_FEWEST_ON_A_SIDE, _LEAST_SHARE = 5, 0.02
+# A hand that is so many points from being an exception counts as 1/e of one.
+_NEARLY = 3
+
+
+class Example(NamedTuple):
+    """A surveyed hand, its best choice, and how many points that is ahead of the next."""
+
+    hand: int
+    best: str
+    lead: Estimate
+
+
+class Separation(NamedTuple):
+    """The feature of a hand that best tells the exceptions from the rest, and their share with it and without."""
+
+    feature: Fact
+    share_with: Estimate
+    share_without: Estimate
+
+
+class Exceptions(NamedTuple):
+    """The surveyed hands of a kind on which the usual choice is clearly not the best."""
+
+    share: Estimate
+    choice: str | None  # the one that is best on most of them; None if there are none
+    separation: Separation | None
+    examples: tuple[Example, ...]  # one that keeps to the rule and one that doesn't, where there are such
+
+
+def _features(hands: Array, seat: int) -> Iterator[tuple[Fact, Array]]:
+    """Each with the hands that have it. Of those that separate equally well, the first is taken."""
+    held = holdings(hands)
+    for suit, lengths in enumerate(np.bitwise_count(held).T):
+        for count in range(1, HAND_SIZE + 1):
+            yield Fact(seat, suit=suit, lengths=range(count, HAND_SIZE + 1)), lengths >= count
+            yield Fact(seat, suit=suit, lengths=range(count)), lengths < count
+    for card in cards_in(PACK):
+        yield Fact(seat, has=bit(card)), hands & bit(card) != 0
+        yield Fact(seat, lacks=bit(card)), hands & bit(card) == 0
+    for total in reversed(TOTALS):
+        amounts = np.array(TOTALS[total])[held].sum(axis=1)
+        for count in range(1, MOST[total] + 1):
+            yield Fact(seat, total=total, amounts=range(count, MOST[total] + 1)), amounts >= count
+            yield Fact(seat, total=total, amounts=range(count)), amounts < count
+
+
+def _share(flags: Array) -> Estimate:
+    return Tally.of([flags], np.ones(len(flags))).share(0)
+
+
+def _best_feature(hands: Array, seat: int, shortfalls: Array) -> tuple[Fact, Array] | None:
+    """A decision stump, from how far the best other choice falls short. Hands that come close count in part."""
+    nearness = np.exp(-shortfalls.clip(0) / _NEARLY)
+
+    def correlation(feature: tuple[Fact, Array]) -> float:
+        return float(np.cov(feature[1], nearness)[0, 1].round(DECIMALS) / feature[1].std())
+
+    fewest = max(_FEWEST_ON_A_SIDE, _LEAST_SHARE * len(hands))
+    features = [feature for feature in _features(hands, seat) if fewest <= feature[1].sum() <= len(hands) - fewest]
+    return max(features, key=correlation, default=None)
+
+
+def exceptions_to(usual: str, stored: StoredSurvey) -> Exceptions:
+    """For a survey of a call that has some hands."""
+    choices, rows = stored.plan.choices, list[dict[str, object]]()
+    for table in stored.tables():
+        if len(rows := rows + table.to_pylist()) >= _MOST_HANDS:
+            break
+    hands = hands_of(str(row["hand"]) for row in rows)
+    values, errors = (
+        np.array([[row[choice + end] for choice in choices] for row in rows], float) for end in ("", "_error")
+    )
+    numbers, ranked = np.arange(len(rows)), np.argsort(-values, axis=1)
+
+    def lead_over(others: Array | int) -> tuple[Array, Array]:
+        # The two values share their deals, so this interval is on the wide side.
+        best, other = (numbers, ranked[:, 0]), (numbers, others)
+        return values[best] - values[other], np.hypot(errors[best], errors[other])
+
+    loss, error = lead_over(choices.index(usual))
+    are_exceptions, (leads, lead_errors) = loss > np.maximum(error, NEAR_TIE), lead_over(ranked[:, 1])
+    shortfalls = values[:, choices.index(usual)] - np.delete(values, choices.index(usual), axis=1).max(axis=1)
+    feature = _best_feature(hands, decider(stored.plan.auction), shortfalls) if are_exceptions.any() else None
+    if feature and are_exceptions[feature[1]].mean() <= are_exceptions.mean():
+        feature = None
+    has_it = feature[1] if feature else are_exceptions
+    separation = feature and Separation(feature[0], _share(are_exceptions[has_it]), _share(are_exceptions[~has_it]))
+
+    def typical(among: Array) -> Example:
+        number = numbers[among][np.argsort(leads[among])[among.sum() // 2]]
+        return Example(int(hands[number]), choices[ranked[number, 0]], Estimate(leads[number], lead_errors[number]))
+
+    examples = tuple(typical(among) for among in ((loss == 0) & ~has_it, are_exceptions & has_it) if among.any())
+    commonest = choices[np.bincount(ranked[are_exceptions, 0]).argmax()] if are_exceptions.any() else None
+    return Exceptions(_share(are_exceptions), commonest, separation, examples)

@@ -1,0 +1,68 @@
+"""The answer about a kind of hand, in sentences that a player can repeat."""
+
+from manille.advice.coach.sentences import Odds, Points
+from manille.advice.displays.wording import action
+from manille.advice.explaining.wording import CARDS_OF
+from manille.display.screen import Lines, Paragraph
+from manille.display.words import doing, hand_text
+from manille.engine.estimate import Estimate, with_errors
+from manille.game.cards import cards_in, dotted
+from manille.game.facts import Fact
+from manille.surveys.exceptions import Exceptions
+from manille.text.language import marked, say
+
+_COUNTED = {"points": marked("{count:|point|points}"), "manilles": marked("{count:|manille|manilles}")}
+
+
+def _feature_text(fact: Fact, contract: int | None) -> str:
+    if cards := fact.has | fact.lacks:
+        return say("with {card}" if fact.has else "without {card}", card=next(cards_in(cards)))
+    allowed = fact.amounts if fact.total else fact.lengths
+    count = allowed[0] or allowed[-1]
+    kind = _COUNTED.get(fact.total) or (
+        marked("{count:|trump|trumps}") if fact.suit == contract else CARDS_OF[fact.suit]
+    )
+    if not count:
+        return say("with no {cards}", cards=say(kind, count=1))
+    return say(
+        "with at least {count} {cards}" if allowed[0] else "with at most {count} {cards}",
+        count=count,
+        cards=say(kind, count=count),
+    )
+
+
+def how_common(share: Estimate) -> str:
+    if share.value > 0.1:
+        return say("At this point {share:.1%} of the hands are of this kind.", share=share)
+    once_in = Estimate(1 / share.value, share.error / share.value**2)
+    message = marked("At this point one hand in {count:,.0f} is of this kind.")
+    return say(message, count=once_in if once_in.error >= 1 else once_in.value)
+
+
+def answer(usual: str, best: Estimate, cost: Estimate, found: Exceptions, contract: int | None) -> Paragraph:
+    """`best` is how often the usual choice is, and `cost` what always making it loses."""
+    headline = say("{action}: with such a hand that is right {often}.", action=action(usual), often=Odds(best.value))
+    if found.choice is None:
+        lines = [say("On none of these hands is another choice clearly better.")]
+    else:
+        message = marked("But on {share:.1%} of them another choice is clearly better, most often {choice}.")
+        lines = [say(message, share=found.share, choice=doing(found.choice))]
+    if found.separation:
+        feature, with_it, without = found.separation
+        message = marked(
+            "That happens above all {feature}: on {with_it:.0%} of those hands, and {without:.1%} of the rest."
+        )
+        lines.append(say(message, feature=_feature_text(feature, contract), with_it=with_it, without=without))
+    lines.append(say("Never making an exception costs {cost:.2f} points a hand.", cost=cost))
+    examples = [
+        say("{hand}: {choice} is best, by {lead}.", hand=hand_text(hand), choice=doing(best), lead=Points(*lead))
+        for hand, best, lead in found.examples
+    ]
+    return [Lines([headline], "headline"), Lines(lines), Lines(examples, "indented")]
+
+
+def exceptions_record(found: Exceptions) -> dict[str, object]:
+    feature, with_it, without = found.separation or (None, None, None)
+    examples = [{"hand": dotted(hand), "best": best, **with_errors(lead=lead)} for hand, best, lead in found.examples]
+    shares = with_errors(share=found.share, share_with=with_it, share_without=without)
+    return {"choice": found.choice, "feature": feature and str(feature), **shares, "examples": examples}
