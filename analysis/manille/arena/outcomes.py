@@ -1,19 +1,35 @@
 """What the arena's contests come to, and how the command shows it."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from manille.display.caller import public
 from manille.display.screen import CommandResult, Lines
 from manille.display.words import deals_text, partial_result, run_line
 from manille.engine.estimate import Estimate
 from manille.game.rules import Rules, total_points
 from manille.storage.formats import rules_record
+from manille.text.errors import SettingError
 from manille.text.language import figure, say
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from manille.arena.duels import DuelDeals
+
+
+class _WithDeals:
+    """Gives a `Duel` room for its deals outside its fields, which stay plain figures."""
+
+    __slots__ = ("_deals",)
+    _deals: DuelDeals
 
 
 @dataclass(frozen=True)
-class Duel:
+class Duel(_WithDeals):
     """What one way of playing the cards gains over another on duplicate deals. An error is half a 95% interval.
 
     The `margin` is the mean of his gains when `declaring` and when `defending`. `differed` is the share of the deals
@@ -33,6 +49,24 @@ class Duel:
     complete: bool
     bidding: str = "fitted"
     unit: str = "points of score a deal"
+
+    @property
+    @public
+    def table(self) -> pd.DataFrame:
+        """A row a deal: the hands, `after`, the first player's `margin`, and the play with each player declaring."""
+        if not hasattr(self, "_deals"):
+            raise SettingError("Only a Duel that duel() returned has its deals.")
+        return self._deals.frame(self.deals)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return with_deals, (tuple(vars(self).values()), getattr(self, "_deals", None))
+
+
+def with_deals(figures: Sequence[Any], deals: DuelDeals | None) -> Duel:
+    duel = Duel(*figures)
+    if deals:
+        object.__setattr__(duel, "_deals", deals)
+    return duel
 
 
 @dataclass(frozen=True)

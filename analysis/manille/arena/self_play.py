@@ -1,7 +1,7 @@
-"""Whole deals, bid and played, as batches of a table of deals. Their text is put together in arrays, for speed."""
+"""Whole deals, bid and played, as batches of a table of deals."""
 
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, cast
 
@@ -11,16 +11,15 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from manille.advice.settings import Settings
+from manille.arena.columns import auction_column, cards_of, hand_columns, played_column
 from manille.arena.dealing import BLOCK, DEALS_A_PACK, SelfPlay
 from manille.deals.table import TABLE_FORMAT, rows_csv
-from manille.engine.arrays import holdings
 from manille.engine.dealing import Purpose
 from manille.engine.runner import keep_results
 from manille.engine.table import Table
 from manille.engine.whole_deals import DealBatch
-from manille.game.cards import ONE_SUIT, PACK_SIZE, SEATS, SUITS, Card, dotted
+from manille.game.cards import SEATS
 from manille.game.rules import SHUFFLED, Rules
-from manille.kernels.arrays import Array
 from manille.storage.files import writing
 from manille.storage.rules_file import rules_line
 from manille.text.language import say
@@ -31,30 +30,11 @@ SCHEMA = pa.schema(
 )
 
 
-def _padded(words: Iterable[str]) -> Array:
-    return np.array([word.encode() for word in words])
-
-
-# The text of each card after nothing, a space or a slash; and of each holding after nothing or a dot.
-_CARDS = np.array([_padded(f"{sign}{Card(card)}" for card in range(PACK_SIZE)) for sign in ("", " ", " / ")])
-_HOLDINGS = np.array([_padded(sign + dotted(held).split(".")[0] for held in range(ONE_SUIT + 1)) for sign in ("", ".")])
-_BEFORE_CARD = np.array([0, *(1 if turn % len(SEATS) else 2 for turn in range(1, PACK_SIZE))])
-_BEFORE_SUIT = np.minimum(np.arange(len(SUITS)), 1)
-
-
-def _joined(words: Array) -> Any:
-    """A string for each row of `words`, without their padding."""
-    letters = np.ascontiguousarray(words).view(np.uint8)
-    starts = np.append(0, np.count_nonzero(letters, axis=1).cumsum()).astype(np.int32)
-    return pa.StringArray.from_buffers(len(words), pa.py_buffer(starts), pa.py_buffer(letters[letters != 0]))
-
-
 def _rows(deals: DealBatch, table: Table) -> Any:
-    cards = np.bitwise_count(np.array(table.played)[:, : table.size] - 1).T
     columns = [
-        pa.array(map(str, deals.auctions)).take(deals.ends),
-        _joined(_CARDS[_BEFORE_CARD, cards]),
-        *(_joined(_HOLDINGS[_BEFORE_SUIT, holdings(hands)]) for hands in deals.hands),
+        auction_column(deals),
+        played_column(cards_of(table)),
+        *hand_columns(deals),
         table.points.astype(np.int64),
         deals.scores(table).astype(np.int64),
         pa.repeat(rules_line(table.rules), table.size),

@@ -24,6 +24,11 @@ NO_HEADINGS = marked(
     "No column is headed 'hand'. A table of calls has the columns hand, after (optional) and call (optional); "
     "a table of deals has after and played."
 )
+# The columns of a duel's table that hold cards, and who sat where for each.
+_DUEL_PLAYS = {
+    "played_first": "first 1, second 1, first 2, second 2",
+    "played_second": "second 1, first 1, second 2, first 2",
+}
 TABLE_OF_CALLS = marked("With a column 'hand' this is a table of calls, which analyse_many and manille review grade.")
 
 
@@ -105,11 +110,23 @@ def source_in(sheet: Sheet, rules: Rules, lang: str) -> DealsToReview:
     return _source(records_in(columns, rules, lang), columns.used)
 
 
+def _both_plays(duel: Any) -> Any:
+    """A duel's table as a table of deals: each row with the first player declaring, and then with the second."""
+    import pandas as pd
+
+    rest = duel.reset_index(drop=True).drop(columns=[*_DUEL_PLAYS, "margin"], errors="ignore")
+    plays = (rest.assign(played=duel[column].to_numpy(), players=names) for column, names in _DUEL_PLAYS.items())
+    return pd.concat(plays).sort_index(kind="stable").reset_index(drop=True)
+
+
 def read_source(deals: object, rules: Rules, lang: str) -> DealsToReview:
     if isinstance(deals, str | os.PathLike):
         return source_in(sheet_in(Path(deals)), rules, lang)
     if hasattr(deals, "columns") and hasattr(deals, "notna"):
         _refuse_if_many(len(deals))  # type: ignore[arg-type]
+        deals = (
+            _both_plays(deals) if set(_DUEL_PLAYS) <= set(deals.columns) and "played" not in deals.columns else deals
+        )
         return source_in(_with_numbers_marked(Sheet.of_frame(deals)), rules, lang)
     listed: list[Any] = list(itertools.islice(deals, MAX_REVIEWED + 1)) if isinstance(deals, Iterable) else [deals]
     _refuse_if_many(len(listed))
