@@ -28,6 +28,7 @@ from manille.people.api import Players, fit_players, load_players
 from manille.practice.api import problems
 from manille.reviews.api import Review, review
 from manille.reviews.calls import analyse_many
+from manille.rl.api import env
 from manille.storage.formats import RELEASE
 from manille.surveys.api import CribSheet, Survey, load_survey, survey
 from manille.text.errors import ManilleError
@@ -59,6 +60,7 @@ __all__ = [
     "choose_card",
     "deal_score",
     "duel",
+    "env",
     "explorer",
     "fit_players",
     "legal_cards",
