@@ -87,3 +87,8 @@ def test_a_survey_draws_its_hands_from_the_pack(tmp_path):
     assert hands.str.contains("-").mean() > 0.36
     with pytest.raises(manille.ManilleError, match="shuffled pack"):
         manille.survey("", tmp_path / "all", every_hand=True, rules=UNSHUFFLED)
+
+
+def test_the_screen_says_where_the_pack_turns_the_verdict():
+    screen = " ".join(repr(manille.analyse("AQ97.108.K.A", deals=20_000, rules=UNSHUFFLED)).split())
+    assert "dealt 4-4" in screen and "Pass." in screen and "at the default table, naming spades is better" in screen

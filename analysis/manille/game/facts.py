@@ -116,7 +116,7 @@ def _read_fact(own_seat: int, contract: int | None, text: str, lang: str) -> Fac
         suit = _suit_named(match[2], contract, text, lang)
         return Fact(seat, suit=suit, lengths=_read_range(*bounds, HAND_SIZE, text))
     raise NotationError(
-        "'{text}' is not a fact. Write one like 'north has 10♥ A♥', 'west lacks 10♠' or 'partner spades>=2'.", text=text
+        "'{text}' is not a fact. Write one like 'north has 10♥ A♥', 'west lacks 10♠' or 'me spades>=5'.", text=text
     )
 
 

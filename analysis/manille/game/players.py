@@ -68,7 +68,7 @@ class Player:
         checked["skill"] = None if self.skill is None else number_between("skill", self.skill, 0, 1)
         vars(self).update(checked)
         if self.skill is not None and self.play != DEFAULT_PLAY:
-            raise SettingError("A player has a play model or a skill, not both.")
+            raise SettingError("A player has a play model or a skill, not both: leave one out.")
         if (callable(self.style) or self.style == "naive") and any(getattr(self, name) for name in LEANINGS):
             raise SettingError("The style {style} takes no leanings.", style=style_name(self.style))
 

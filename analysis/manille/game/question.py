@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 
-from manille.game.auction import Auction, CallsLike, read_auction, read_calls, read_decision
+from manille.game.auction import Auction, CallsLike, legal_part, read_auction, read_calls, read_decision
 from manille.game.cards import PACK_SIZE, SEATS, Card, cards_in, mask_of
 from manille.game.facts import Fact, FactsLike, read_facts
 from manille.game.history import History, check_own_hand, replay
 from manille.game.notation import CardsLike, Unnamed, each_once, read_card, read_cards, read_hand, read_played
 from manille.game.recall import Completions
-from manille.game.rules import Rules
+from manille.game.rules import SHUFFLED, Rules
 from manille.game.standing import PairLike, Standing, read_standing
 from manille.text.errors import IllegalError, NotationError
 from manille.text.reading import as_text
@@ -57,6 +57,12 @@ def call_question(hand: CardsLike, after: CallsLike, given: FactsLike, rules: Ru
 def at_score(question: Question, score: PairLike, manches: PairLike = None, carried: bool = False) -> Question:
     """The question at a given point of a match. Pairs give the asker's side first."""
     return replace(question, standing=read_standing(score, manches, carried, question.seat, question.rules))
+
+
+def after_a_shuffle(question: Question) -> Question:
+    """The same decision, had the pack been shuffled."""
+    auction = legal_part(question.auction.calls, replace(question.rules, dealing=SHUFFLED))
+    return replace(question, auction=auction, history=question.history and replay(auction, question.history.played))
 
 
 def _play_and_hand(hand: CardsLike, auction: Auction, played: CardsLike, lang: str) -> tuple[History, int]:

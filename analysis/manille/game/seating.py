@@ -76,7 +76,9 @@ def read_seating(play: object, styles: StylesLike, players: PlayersLike, own_sea
         player = read_player(written, usual)
         for seat in read_seats(word, own_seat):
             if named.setdefault(seat, player) != player:
-                raise SettingError("{seat} is given two players.", seat=SEATS[seat].title())
+                raise SettingError(
+                    "{seat} is given two players. Describe him at one go, as in novice,bold.", seat=SEATS[seat].title()
+                )
     seated = []
     for seat, style in enumerate(read_styles(styles, own_seat)):
         player = named.get(seat, Player(usual))

@@ -19,6 +19,8 @@ from manille.storage.files import as_path, writing
 from manille.storage.players_file import players_toml, read_players
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError
+from manille.text.language import say
+from manille.text.notices import notify
 from manille.text.reading import check_language, folded
 
 if TYPE_CHECKING:
@@ -71,6 +73,8 @@ def players_of(source: DealsToReview, threads: int | None) -> Players:
     tell_of_problems(source)
     if not (records := [row for row in source.rows.values() if isinstance(row, RecordedDeal) and any(row.deal.hands)]):
         raise SettingError("No deal shows a whole hand, so there is nothing to learn from.")
+    if not any(record.players for record in records):
+        notify(say("No column headed 'players' names them, so each seat is taken for one person."))
     cores = check_threads(threads)
     from manille.people.fitting import learn_players
 

@@ -1,6 +1,7 @@
 """Players as text: a TOML file with a table for each, which can be edited by hand."""
 
 import json
+import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,8 @@ _ERRORS = {f"{trait}_error": trait for trait in TRAITS}
 _KEYS = ("play", "style", *TRAITS, "deals", *_ERRORS)
 _MOST_DEALS = 10**9
 _HEADER = (
-    marked("Players, for --players. You may edit this file, and leave out any line of a player."),
+    marked("Players, for review --players FILE, or --player west=FILE:NAME."),
+    marked("You may edit this file, and leave out any line of a player."),
     marked("naming, doubling and no_trump are the points by which he overrates such a call."),
     marked("skill is 0 for cards as loose as novice's, and 1 for club's. An error is half of a 95% interval."),
 )
@@ -73,7 +75,12 @@ def _named_player(name: str, table: object) -> Player:
 
 
 def _players_in(content: bytes) -> dict[str, Player]:
-    settings = keys_of(toml_in(content).items())
+    try:
+        settings = keys_of(toml_in(content).items())
+    except tomllib.TOMLDecodeError as error:
+        raise NotationError(
+            'it is not TOML, with lines such as skill = 0.5 or play = "novice": {cause}.', cause=error
+        ) from None
     check_format(settings.pop("format", FILE_FORMAT), FILE_FORMAT)
     tables = settings.pop("players", None)
     if settings or not tables or not isinstance(tables, dict):

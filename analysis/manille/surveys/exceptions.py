@@ -37,6 +37,8 @@ class Separation(NamedTuple):
     feature: Fact
     share_with: Estimate
     share_without: Estimate
+    hands_with: int
+    hands_without: int
 
 
 class Exceptions(NamedTuple):
@@ -105,7 +107,13 @@ def exceptions_to(usual: str, stored: StoredSurvey) -> Exceptions:
     if feature and are_exceptions[feature[1]].mean() <= are_exceptions.mean():
         feature = None
     has_it = feature[1] if feature else are_exceptions
-    separation = feature and Separation(feature[0], _share(are_exceptions[has_it]), _share(are_exceptions[~has_it]))
+    separation = feature and Separation(
+        feature[0],
+        _share(are_exceptions[has_it]),
+        _share(are_exceptions[~has_it]),
+        int(has_it.sum()),
+        int((~has_it).sum()),
+    )
 
     def typical(among: Array) -> Example:
         number = numbers[among][np.argsort(leads[among])[among.sum() // 2]]

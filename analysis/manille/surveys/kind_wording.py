@@ -47,12 +47,17 @@ def answer(usual: str, best: Estimate, cost: Estimate, found: Exceptions, contra
     else:
         message = marked("But on {share:.1%} of them another choice is clearly better, most often {choice}.")
         lines = [say(message, share=found.share, choice=doing(found.choice))]
-    if found.separation:
-        feature, with_it, without = found.separation
-        message = marked(
-            "That happens above all {feature}: on {with_it:.0%} of those hands, and {without:.1%} of the rest."
+    if apart := found.separation:
+        lines.append(
+            say(
+                "That happened most {feature}: on {some} of {hands} such hands, and {others} of the other {rest}.",
+                feature=_feature_text(apart.feature, contract),
+                some=round(apart.share_with.value * apart.hands_with),
+                hands=apart.hands_with,
+                others=round(apart.share_without.value * apart.hands_without),
+                rest=apart.hands_without,
+            )
         )
-        lines.append(say(message, feature=_feature_text(feature, contract), with_it=with_it, without=without))
     lines.append(say("Never making an exception costs {cost:.2f} points a hand.", cost=cost))
     examples = [
         say("{hand}: {choice} is best, by {lead}.", hand=hand_text(hand), choice=doing(best), lead=Points(*lead))
@@ -62,7 +67,7 @@ def answer(usual: str, best: Estimate, cost: Estimate, found: Exceptions, contra
 
 
 def exceptions_record(found: Exceptions) -> dict[str, object]:
-    feature, with_it, without = found.separation or (None, None, None)
+    feature, with_it, without = found.separation[:3] if found.separation else (None, None, None)
     examples = [{"hand": dotted(hand), "best": best, **with_errors(lead=lead)} for hand, best, lead in found.examples]
     shares = with_errors(share=found.share, share_with=with_it, share_without=without)
     return {"choice": found.choice, "feature": feature and str(feature), **shares, "examples": examples}

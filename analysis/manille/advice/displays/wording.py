@@ -24,6 +24,7 @@ from manille.game.cards import CONTRACTS
 from manille.game.play_models import play_model
 from manille.game.players import DEFAULT_SEATING, Seating
 from manille.game.question import Question
+from manille.game.rules import SHUFFLED
 from manille.game.standing import for_seat
 from manille.game.styles import style_name
 from manille.text.language import figure, in_words, marked, say, terms, translated
@@ -60,6 +61,8 @@ def situation(question: Question, players: Seating = DEFAULT_SEATING) -> list[st
         if style
     ]:
         lines.append(say("Styles: {styles}.", styles=", ".join(styles)))
+    if question.rules.dealing != SHUFFLED:
+        lines.append(say("The pack is dealt {packets}, without a shuffle.", packets=question.rules.dealing))
     if question.facts:
         lines.append(say("Given: {facts}.", facts="; ".join(map(str, question.facts))))
     return lines

@@ -46,7 +46,7 @@ class Insight:
     reasons: Reasons | None = None  # None without a rival
     other_tables: dict[str, Cost] = field(default_factory=dict)  # by `OTHER_TABLES`
     lesson: Lesson | None = None  # None in a file from before there were lessons
-    default_table: Cost | None = None  # what the verdict would cost there, if other players were assumed
+    default_table: Cost | None = None  # what the verdict would cost there, with other players or another pack
 
 
 # Where a verdict is tried again.

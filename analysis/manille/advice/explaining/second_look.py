@@ -15,7 +15,8 @@ from manille.advice.settings import Settings
 from manille.advice.study.costs import CostSearch
 from manille.engine.runner import in_order
 from manille.game.players import DEFAULT_SEATING, Player, Seating
-from manille.game.question import Question
+from manille.game.question import Question, after_a_shuffle
+from manille.game.rules import SHUFFLED
 from manille.game.styles import STYLES
 
 _OPINION_PRECISION = 0.4
@@ -35,6 +36,10 @@ def _cost_among(findings: Findings, players: Seating) -> Cost:
     return CostSearch(ready, findings.options[0].choice).cost
 
 
+def _at_default_table(findings: Findings) -> Cost:
+    return _cost_among(replace(findings, question=after_a_shuffle(findings.question)), DEFAULT_SEATING)
+
+
 def _other_table(findings: Findings, table: str) -> Seating:
     if table not in STYLES:
         return findings.settings.played_by(table).players
@@ -46,11 +51,13 @@ def _other_table(findings: Findings, table: str) -> Seating:
 
 def insight_into(findings: Findings, made: str | None = None, *, with_reasons: bool = True) -> Insight:
     """Once a choice has been `made`, the lesson is about that one. Only tables and reports show the reasons."""
-    is_default = findings.settings.players.with_fast_play() == DEFAULT_SEATING
+    is_default = (
+        findings.settings.players.with_fast_play() == DEFAULT_SEATING and findings.question.rules.dealing == SHUFFLED
+    )
     jobs: list[Callable[[], Any]] = [
         lambda: lesson_of(findings, made),
         lambda: _reasons(findings) if with_reasons else None,
-        lambda: None if is_default else _cost_among(findings, DEFAULT_SEATING),
+        lambda: None if is_default else _at_default_table(findings),
     ]
     jobs += [functools.partial(_cost_among, findings, _other_table(findings, table)) for table in OTHER_TABLES]
     with in_order(operator.call, jobs, findings.settings.threads) as results:

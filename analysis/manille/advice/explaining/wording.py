@@ -154,15 +154,15 @@ def _at_default_table(cost: Cost) -> str:
     if not cost.is_at_least(_OTHER_TABLE_POINTS):
         return say("The verdict holds at the default table too.")
     message = marked(
-        "These players change the verdict: at the default table, {choice} is better."
+        "Your table changes the verdict: at the default table, {choice} is better."
         if cost.manche
-        else "These players change the verdict: at the default table, {choice} is better by {amount}."
+        else "Your table changes the verdict: at the default table, {choice} is better by {amount}."
     )
     return say(message, choice=doing(cost.best), amount=Points(*cost.points))
 
 
 def second_opinion(insight: Insight | None) -> list[str]:
-    """One line, if the verdict changes at another table. One who named his players hears of the default table."""
+    """One line, if the verdict changes at another table. One who described his table hears of the default table."""
     if insight and insight.default_table:
         return [_at_default_table(insight.default_table)]
     changes = [
