@@ -33,7 +33,7 @@ TABLES = {
 }
 # Cards are many and calls few, so cards are looked at in the first deals of each batch only.
 BATCHES, DEALS_A_BATCH, WITH_CARDS = 16, 50, 8
-LAYOUTS, LEAST_GAIN, RULES_SHOWN = 7680, 0.3, 3
+LAYOUTS, LEAST_GAIN, RULES_SHOWN, FEWEST_FOR_A_RULE = 7680, 0.3, 3, 4
 
 METHOD = f"""
 A player sits in each seat in turn at each of these tables, for {BATCHES * DEALS_A_BATCH} deals.
@@ -48,9 +48,8 @@ def change_of_call(question: Question, usual: str, here: str) -> str:
     def length(call: str) -> int:
         return (question.hand & suit_cards(CONTRACTS.index(call))).bit_count()
 
-    if (contract := question.auction.contract) is not None:
-        double, trumps = question.choices[0], (question.hand & suit_cards(contract)).bit_count()
-        return f"{double.capitalize()} {'less' if here == PASS else 'more'} often with {trumps} of the trumps"
+    if question.auction.contract is not None:
+        return f"{question.choices[0].capitalize()} {'less' if here == PASS else 'more'} readily"
     if here == PASS and usual in SUITS:
         return f"Pass some hands with a suit of {length(usual)} that you would name"
     if usual == PASS and here in SUITS:
@@ -104,10 +103,12 @@ def main() -> None:
                     gains[rule] += gain / len(kind)
                     counts[rule] += 1
         rows.append(row)
-        lines = (f"- {rule} (turned verdicts: {counts[rule]})." for rule, _ in gains.most_common(RULES_SHOWN))
+        common = [rule for rule, _ in gains.most_common() if counts[rule] >= FEWEST_FOR_A_RULE][:RULES_SHOWN]
+        lines = [f"- {rule} ({counts[rule]} verdicts)." for rule in common] or ["No rule changes."]
         changes += [f"### {table[0].upper()}{table[1:]}", "\n".join(lines)]
     headings = ["table", "calls that turn", "loss on calls", "cards that turn", "loss on cards"]
-    parts = METHOD, markdown_table(headings, rows), "## The rules that change", "Costliest first, in this sample."
+    reading = f"Those behind {FEWEST_FOR_A_RULE} turned verdicts or more, costliest first in this sample."
+    parts = METHOD, markdown_table(headings, rows), "## The rules that change", reading
     write_page("your_table", "Does your table change the advice?", *parts, *changes)
 
 

@@ -212,6 +212,14 @@ def test_a_deal_entered_by_clicks_is_reviewed_played_on_and_downloaded(page, sit
     page.set_input_files("#upload", tmp_path / "deal.csv")
     expect(page.locator("main")).to_contain_text("The costliest mistakes")
     is_accessible(page)
+    page.click("#people")
+    expect(page.locator("main")).to_contain_text("so far")
+    is_accessible(page)
+    page.goto(site + "advice?after=hearts")
+    page.click("#kind summary")
+    page.fill("#given", "me trumps>=5")
+    expect(page.locator("#answer")).to_contain_text("with such a hand")
+    is_accessible(page)
 
 
 @on_both
