@@ -10,7 +10,7 @@ from playwright.sync_api import Error, expect
 CONTROLS = "main :is(a[href]:not([download]), button:enabled, summary, input[type=radio], select, [data-field]):visible"
 # Only these may take away a card that was entered.
 TAKES_AWAY = "#undo, #clear, #remove-card"
-CLICK_MS, PATIENCE_MS = 1500, 120_000
+CLICK_MS, NAVIGATION_MS, PATIENCE_MS = 1500, 20_000, 120_000
 
 
 def entered(page):
@@ -33,11 +33,11 @@ def assert_no_dead_end(page):
 
 def use(control, rng):
     if control.evaluate("control => control.tagName") == "SELECT":
-        control.select_option(index=rng.randrange(control.locator("option").count()), timeout=CLICK_MS)
+        control.select_option(index=rng.randrange(control.locator("option").count()))
     elif control.evaluate("control => 'field' in control.dataset"):
-        control.fill(rng.choice(["12-40", "1-200", "", "A, B, C, D", "<b>"]), timeout=CLICK_MS)
+        control.fill(rng.choice(["12-40", "1-200", "", "A, B, C, D", "<b>"]))
     else:
-        control.click(click_count=rng.choice([1, 1, 1, 2]), position={"x": 8, "y": 12}, timeout=CLICK_MS, force=True)
+        control.click(click_count=rng.choice([1, 1, 1, 2]), position={"x": 8, "y": 12}, force=True)
 
 
 def step(page, address, rng):
@@ -59,7 +59,7 @@ def step(page, address, rng):
         onward = page.locator("[data-next]:visible, [data-play]:not([aria-disabled]), [id^=call-]")
         controls = onward if onward.count() and rng.random() < 0.6 else page.locator(CONTROLS)
         control = controls.nth(rng.randrange(max(controls.count(), 1)))
-        stays = control.evaluate(f"control => !control.matches('{TAKES_AWAY}, a, #keep')", timeout=CLICK_MS)
+        stays = control.evaluate(f"control => !control.matches('{TAKES_AWAY}, a, #keep')")
         use(control, rng)
         return stays
     return False
@@ -71,6 +71,8 @@ def random_walk(page, address, clicks, seed):
     page.on("response", lambda reply: reply.status >= 500 and faults.append((reply.status, reply.url)))
     page.on("pageerror", faults.append)
     page.on("dialog", lambda dialog: dialog.accept())
+    page.set_default_timeout(CLICK_MS)
+    page.set_default_navigation_timeout(NAVIGATION_MS)
     page.goto(address)
     for number in range(clicks):
         # A control may be replaced as it is reached for. That is a click that missed.
