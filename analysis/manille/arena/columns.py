@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 
 from manille.engine.arrays import holdings
-from manille.engine.table import Table
 from manille.engine.whole_deals import DealBatch
 from manille.game.cards import ONE_SUIT, PACK_SIZE, SEATS, SUITS, Card, dotted
 from manille.kernels.arrays import Array
@@ -29,11 +28,6 @@ def _joined(words: Array) -> Any:
     letters = np.ascontiguousarray(words).view(np.uint8)
     starts = np.append(0, np.count_nonzero(letters, axis=1).cumsum()).astype(np.int32)
     return pa.StringArray.from_buffers(len(words), pa.py_buffer(starts), pa.py_buffer(letters[letters != 0]))
-
-
-def cards_of(table: Table) -> Array:
-    """[deal, turn]: each card's number, as a byte."""
-    return np.bitwise_count(np.array(table.played)[:, : table.size] - 1).T  # type: ignore[no-any-return]
 
 
 def played_column(cards: Array) -> Any:

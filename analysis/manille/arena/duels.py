@@ -3,14 +3,11 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
-import pyarrow as pa
 
 from manille.advice.settings import MAX_SAMPLE, Settings
-from manille.arena.columns import auction_column, cards_of, hand_columns, played_column
 from manille.arena.dealing import SelfPlay
 from manille.arena.outcomes import Duel, with_deals
 from manille.engine.dealing import Purpose
@@ -27,6 +24,9 @@ from manille.storage.rules_file import rules_line
 from manille.text.language import say
 from manille.text.numbers import whole_number
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 _COLUMNS = [*SEATS, "after", "margin", "played_first", "played_second", "rules"]
 # Of one chunk of deals: the cards [deal, turn] with the first player declaring and with the second, and his margins.
 _Played = tuple[Array, Array, Array]
@@ -42,7 +42,7 @@ def _points(batch: DealBatch, table: Table, bidding: str) -> Array:
 
 def _played(batch: DealBatch, tables: Sequence[Table], bidding: str) -> _Played:
     ours, theirs = (_points(batch, table, bidding) for table in tables)
-    return cards_of(tables[0]), cards_of(tables[1]), (ours - theirs) / 2
+    return tables[0].card_numbers(), tables[1].card_numbers(), (ours - theirs) / 2
 
 
 def _swapped(players: Seating) -> Seating:
@@ -58,7 +58,12 @@ class DuelDeals:
     settings: Settings
     cards: dict[range, _Played]
 
-    def frame(self, count: int) -> pd.DataFrame:
+    def frame(self, count: int) -> "pd.DataFrame":
+        # These take longer to import than many a duel takes to play.
+        import pyarrow as pa
+
+        from manille.arena.columns import auction_column, hand_columns, played_column
+
         whole_number("deals", count, 1, MAX_SAMPLE)
         deals = SelfPlay(self.rules, self.settings, Purpose.ARENA, bidding=self.bidding == "fitted")
         players = deals.player, deals.player_for(_swapped(self.settings.players))

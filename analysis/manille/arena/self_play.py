@@ -11,7 +11,7 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from manille.advice.settings import Settings
-from manille.arena.columns import auction_column, cards_of, hand_columns, played_column
+from manille.arena.columns import auction_column, hand_columns, played_column
 from manille.arena.dealing import BLOCK, DEALS_A_PACK, SelfPlay
 from manille.deals.table import TABLE_FORMAT, rows_csv
 from manille.engine.dealing import Purpose
@@ -33,7 +33,7 @@ SCHEMA = pa.schema(
 def _rows(deals: DealBatch, table: Table) -> Any:
     columns = [
         auction_column(deals),
-        played_column(cards_of(table)),
+        played_column(table.card_numbers()),
         *hand_columns(deals),
         table.points.astype(np.int64),
         deals.scores(table).astype(np.int64),

@@ -108,6 +108,10 @@ class _PublicRecord:
     def cards_played(self, column: int) -> list[Card]:
         return [Card(int(cards[column]).bit_length() - 1) for cards in self.played]
 
+    def card_numbers(self) -> Array:
+        """[deal, turn]: each card played, as a byte."""
+        return np.bitwise_count(np.array(self.played)[:, : self.size] - 1).T  # type: ignore[no-any-return]
+
     def blank_cards(self) -> Array:
         """An uninitialised array for a card in each column, in planes."""
         return aligned_empty((len(self.public), PLANES, LANES), np.uint8)
