@@ -2,7 +2,7 @@
 
 import functools
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any
 
@@ -49,7 +49,9 @@ def _other_table(findings: Findings, table: str) -> Seating:
     return players
 
 
-def insight_into(findings: Findings, made: str | None = None, *, with_reasons: bool = True) -> Insight:
+def insight_into(
+    findings: Findings, made: str | None = None, *, with_reasons: bool = True, tables: Collection[str] = OTHER_TABLES
+) -> Insight:
     """Once a choice has been `made`, the lesson is about that one. Only tables and reports show the reasons."""
     is_default = (
         findings.settings.players.with_fast_play() == DEFAULT_SEATING and findings.question.rules.dealing == SHUFFLED
@@ -59,10 +61,10 @@ def insight_into(findings: Findings, made: str | None = None, *, with_reasons: b
         lambda: _reasons(findings) if with_reasons else None,
         lambda: None if is_default else _at_default_table(findings),
     ]
-    jobs += [functools.partial(_cost_among, findings, _other_table(findings, table)) for table in OTHER_TABLES]
+    jobs += [functools.partial(_cost_among, findings, _other_table(findings, table)) for table in tables]
     with in_order(operator.call, jobs, findings.settings.threads) as results:
         lesson, reasons, at_default_table, *costs = results
-    return Insight(reasons, dict(zip(OTHER_TABLES, costs, strict=True)), lesson, at_default_table)
+    return Insight(reasons, dict(zip(tables, costs, strict=True)), lesson, at_default_table)
 
 
 # An answer comes at once, and then again from more and more deals.
@@ -77,3 +79,9 @@ def quick_answer(
     """On the calling thread. `made` is the choice that was really made, if there was one."""
     findings = analyse_quietly(question, Settings(players, deals))
     return findings, insight_into(findings, made, with_reasons=False)
+
+
+def hint(question: Question, players: Seating) -> tuple[Findings, Insight]:
+    """At a table whose players are known, no other tables need be tried."""
+    findings = analyse_quietly(question, Settings(players, STEADY_DEALS))
+    return findings, insight_into(findings, with_reasons=False, tables=())

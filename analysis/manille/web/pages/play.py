@@ -7,7 +7,7 @@ from typing import NamedTuple
 from starlette.responses import Response
 
 from manille.advice.displays.screen import verdict_html
-from manille.advice.explaining.second_look import quick_answer
+from manille.advice.explaining.second_look import hint
 from manille.display.words import how_it_ended, score_worked_out
 from manille.game.cards import SEATS
 from manille.game.match import Match
@@ -192,13 +192,10 @@ def _act(visit: PageRequest) -> str:
 def _hint(visit: PageRequest) -> str:
     if not (now := _prepared(visit, _stored_match(visit))).is_users_turn:
         return ""
-    hint = verdict_html(
-        *quick_answer(
-            now.deal.question(), players=assumed_at(visit.store, visit.store.deal(now.deal_id)) or DEFAULT_SEATING
-        )
-    )
+    players = assumed_at(visit.store, visit.store.deal(now.deal_id)) or DEFAULT_SEATING
+    said = verdict_html(*hint(now.deal.question(), players))
     matches.note_hint(visit.store, now)
-    return hint
+    return said
 
 
 def _lesson(visit: PageRequest) -> str:
