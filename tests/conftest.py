@@ -8,6 +8,11 @@ from click.testing import CliRunner
 from manille.cli.main import commands
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files start first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.name not in ("test_browser.py", "test_manual.py", "test_matches.py"))
+
+
 @pytest.fixture
 def cli():
     """Runs a command in this process."""

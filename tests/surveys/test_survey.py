@@ -118,7 +118,7 @@ def test_a_survey_can_grow_and_mends_a_shard_cut_short(whole, tmp_path):
     ("arguments", "cause"),
     [
         (["--after", "hearts", "--deals", 60], "differs in seed"),
-        (["--all", "--after", "pass"], "no --after, --given or --hands"),
+        (["--all", "--after", "pass"], "neither --after nor --hands"),
         (["--hands", "1e9"], "10,000,000"),
         (["--after", "hearts pass pass pass"], "is over"),
         (["--play", "expert"], "--deals"),

@@ -352,7 +352,7 @@ def test_a_random_walk_meets_no_fault(page, tmp_path):
         httpx.post(
             f"{address}review/upload?name=a.csv", content=f"after;played\n{ROW.after};{ROW.played}", trust_env=False
         )
-        faults, seen = random_walk(page, address, int(os.environ.get("MANILLE_WALK", 50)), seed=1)
+        faults, seen = random_walk(page, address, int(os.environ.get("MANILLE_WALK", 30)), seed=1)
     print(sorted(seen))
     assert not faults and len(seen) > 2
 

@@ -78,8 +78,10 @@ def read_plan(
         usual = (HANDS_OF_A_KIND_TO_DOUBLE if is_a_double else HANDS_OF_A_KIND) if facts else DEFAULT_HANDS
         count = whole_number("hands", usual if hands is None else hands, MIN_HANDS, MAX_HANDS)
         return SurveyPlan(auction, count, False, settings, facts)
-    if auction.calls or facts or hands is not None:
-        raise SettingError("--all values each of the dealer's hands, so it takes no --after, --given or --hands.")
+    if auction.calls or hands is not None:
+        raise SettingError("--all values each of the dealer's hands, so it takes neither --after nor --hands.")
+    if facts:
+        raise SettingError("--all values each of the dealer's hands, so it takes no --given.")
     if auction.rules.dealing != SHUFFLED:
         raise SettingError("--all weighs each hand as a shuffled pack deals it. For this pack, give --hands.")
     return SurveyPlan(auction, HAND_CLASSES, True, settings)
