@@ -42,6 +42,35 @@ def test_choose_card_plays_a_whole_deal_legally(play):
         deal = deal.play(card)
 
 
+def last_to_partners_trick(deals):
+    """Each such position of `club`'s, with the card that he played."""
+    for row in manille.self_play(deals, seed=31).itertuples():
+        recorded = manille.Deal(after=row.after, played=row.played)
+        trump = next(plain.CONTRACTS[call] for call in row.after.split() if call in plain.CONTRACTS)
+        deal = plain.Deal(map(plain.from_dotted, recorded.hands), trump, manille.Rules())
+        for card in map(str, recorded.played):
+            if len(deal.trick) == 3 and plain.winner(deal.trick, trump) == 1:
+                yield deal, card
+            deal = deal.play(card)
+
+
+def test_club_withholds_no_points_for_nothing_from_partners_trick():
+    chances = 0
+    for deal, card in last_to_partners_trick(1000):
+        unseen = set(plain.PACK) - {*deal.hand, *deal.played}
+        for dearer in (
+            other for other in deal.legal() if plain.POINTS.get(other[:-1], 0) > plain.POINTS.get(card[:-1], 0)
+        ):
+            between = plain.PACK[plain.PACK.index(card) : plain.PACK.index(dearer)]
+            if dearer[-1] == card[-1]:
+                assert {*unseen, deal.trick[1]} & set(between), (deal.played, card, dearer)
+            if len(deal.hand) == 2 and {deal.play(each).seat for each in deal.hand} == {(deal.seat + 2) % 4}:
+                rivals = [plain.PACK.index(other) for other in unseen if other[-1] == dearer[-1]]
+                assert dearer[-1] == deal.trump or (rivals and max(rivals) < plain.PACK.index(dearer)), deal.played
+            chances += 1
+    assert chances > 100
+
+
 def test_club_heeds_who_named_trump():
     rng = random.Random(6)
     hands = [plain.shuffled(rng)[0] for _ in range(300)]

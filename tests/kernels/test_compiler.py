@@ -19,7 +19,7 @@ for player in (RANDOM, NOVICE, shipped_club("coinchee")):
     print(hashlib.sha256(outcomes.astype(np.uint32)).hexdigest()[:12])
 """
 # A change made for speed must leave these alone. Retraining changes the last.
-SIGNATURE = ["83f6ad97ab5a", "1f29bdbf6f75", "900d7f42e65c"]
+SIGNATURE = ["83f6ad97ab5a", "1f29bdbf6f75", "8c0ea1dd9898"]
 
 
 @pytest.mark.parametrize("cpu", [{}, {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}], ids=["native", "no AVX"])

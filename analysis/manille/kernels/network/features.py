@@ -168,7 +168,7 @@ def _store(features: Array, at: int, row: int, feature: Lanes) -> None:
 
 @helper
 def encode_choices(view: LaneView, turn: int, features: Array, at: int) -> None:
-    _store(features, at, CHOICES, candidate_cards(view, turn % PLAYERS))
+    _store(features, at, CHOICES, candidate_cards(view, turn))
     # Bits 0-2: the kind of suit; 3-4: my place in the trick.
     kinds = view.trumps & IS_TRUMP | view.trick.led & IS_LED
     _store(features, at, SUBNET, kinds | where(view.trumps == 0, IN_NO_TRUMP, 0) | turn % PLAYERS * SUBNETS_A_PLACE)
