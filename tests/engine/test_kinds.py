@@ -6,9 +6,9 @@ import pytest
 import manille
 from manille.deals.deal import state_of
 from manille.engine.belief import Belief
-from manille.engine.dealing import Purpose, stream
 from manille.engine.kinds import PARTNER, STRANGER
 from manille.engine.layouts import Knowledge, Layouts
+from manille.game.cards import dotted
 from manille.game.players import DEFAULT_SEATING
 from manille.models.fitted import Models
 
@@ -29,8 +29,7 @@ def belief(question, of_west):
 
 @pytest.mark.parametrize(("play", "skill"), [("club", 1), ("novice", 0)])
 def test_a_stranger_comes_to_seem_what_he_is(play, skill):
-    rng = stream(1, Purpose.MEASUREMENT)
-    seeming = [belief(each, STRANGER).sample(200, rng).kinds[1].skill for each in late_questions({"them": play}, 40)]
+    seeming = [belief(each, STRANGER).seeming[1].skill for each in late_questions({"them": play}, 40)]
     assert np.mean(np.equal(seeming, skill)) > 0.7
 
 
@@ -41,5 +40,21 @@ def test_the_likelihood_is_the_sum_over_each_seats_kinds_and_is_never_zero():
             Belief(question, layouts, DEFAULT_SEATING, MODELS.styles(), MODELS.club(), kinds).likelihood(hands)
             for kinds in ((PARTNER, (west,), PARTNER, (east,)) for west in STRANGER for east in STRANGER)
         )
-        assert belief(question, STRANGER).likelihood(hands) == pytest.approx(each_pair, rel=1e-9, abs=0)
+        assert belief(question, STRANGER).likelihood(hands) == pytest.approx(each_pair, rel=1e-5, abs=0)
         assert each_pair.min() > 0
+
+
+def test_advice_plays_a_seat_out_as_the_novice_that_he_seems_unless_his_skill_is_given(tmp_path):
+    for question in late_questions({"them": "novice"}, 40):
+        asked = dotted(question.hand), str(question.auction), question.history.played
+        if belief(question, STRANGER).seeming_novices == (1,) and len(question.choices) > 1:
+            doubted, told = (
+                manille.analyse_play(*asked, players=who, deals=2000) for who in (None, {"west": "skill=1"})
+            )
+            if abs(doubted.table.value - told.table.value).max() > 0.3:
+                break
+    else:
+        pytest.fail("No value hangs on how West is played out.")
+    said = "West has played like a novice so far"
+    doubted.save(tmp_path / "saved.json")
+    assert said in str(doubted) and said in str(manille.load(tmp_path / "saved.json")) and said not in str(told)

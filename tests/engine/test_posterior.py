@@ -7,6 +7,7 @@ from manille.engine.belief import Belief
 from manille.engine.bidders import likelihood
 from manille.engine.layouts import Knowledge, Layouts
 from manille.engine.players.fast import candidates_in, features_of
+from manille.engine.reading import leniently
 from manille.engine.table import Table
 from manille.game.players import Seating
 from manille.game.question import call_question
@@ -98,6 +99,8 @@ def test_the_cards_played_are_weighed_as_a_plain_softmax_would():
                 chance = odds[scored] / sum(odds.values()) / (1 + len(blanks))
             expected[column] *= 1 if seat == history.on_turn else 0.9 * chance + 0.1 / len(legal)
         table.play(1 << card)
-    belief = Belief(question, Layouts(Knowledge.of(question)), Seating.of("club"), styles, club)
-    belief._weigh_by_cards(hands, found := np.ones(len(expected)))
+    players = Seating(*[manille.Player(skill=1)] * 4)
+    bidders = [leniently(bidder) for bidder in styles.bidders(players, question.standing)]
+    found = Belief(question, Layouts(Knowledge.of(question)), players, styles, club).likelihood(hands)
+    found /= likelihood(bidders, question.auction, question.seat, hands)
     assert found == pytest.approx(expected, rel=0.03) and np.ptp(np.log(found)) > 2

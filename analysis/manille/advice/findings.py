@@ -112,6 +112,7 @@ class Findings:
     effective_deals: float
     complete: bool
     every_layout: bool = False  # each was played, instead of a sample
+    seeming_novices: tuple[int, ...] = ()  # seats that were played out as novices, because of their cards so far
 
     @property
     def level_with_best(self) -> tuple[Option, ...]:

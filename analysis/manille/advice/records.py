@@ -22,6 +22,8 @@ def _circumstances(findings: Findings) -> dict[str, object]:
     record: dict[str, object] = {}
     if question.history:
         record |= {"played": listed(question.history.played), "layouts": findings.layouts}
+    if findings.seeming_novices:
+        record["seeming_novices"] = [SEATS[seat] for seat in findings.seeming_novices]
     for name, pair in (("score", standing.score), ("manches", standing.manches)):
         if pair:
             record[name] = for_seat(pair, question.seat)

@@ -21,7 +21,7 @@ from manille.engine.arrays import dotted_hands
 from manille.engine.belief import Belief
 from manille.engine.layouts import Layouts, possible_layouts
 from manille.engine.pack import pack_at
-from manille.engine.players.player import DEALS_A_CHUNK
+from manille.engine.players.player import DEALS_A_CHUNK, CardPlayer
 from manille.engine.posterior import Deals, EveryLayout, joined
 from manille.engine.runner import all_results
 from manille.engine.watch import stop_if_asked, task
@@ -29,6 +29,7 @@ from manille.game.cards import SEATS
 from manille.game.deal import DealState
 from manille.game.equal_cards import lowest_equals
 from manille.game.play_models import is_fast, searches
+from manille.game.players import Seating
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array
@@ -57,9 +58,17 @@ def belief_of(question: Question, settings: Settings, layouts: Layouts | None = 
     return Belief(question, layouts, settings.players, models.styles(question.standing.score), models.club())
 
 
+@functools.lru_cache(maxsize=64)
+def _table_player(models: Models, players: Seating, novices: tuple[int, ...]) -> CardPlayer:
+    for seat in novices:
+        players = players.with_player(seat, dataclasses.replace(players[seat], skill=0))
+    return table_player(models, players)
+
+
 def simulation(question: Question, settings: Settings) -> Simulation:
     belief, models = belief_of(question, settings), Models(question.rules, settings.threads)
-    styles, player = models.styles(question.standing.score), table_player(models, settings.players)
+    styles, novices = models.styles(question.standing.score), belief.seeming_novices
+    player = _table_player(models, settings.players, novices)
     posterior = belief.deals(settings.seed, may_enumerate=is_fast(settings.play))
     if isinstance(posterior, EveryLayout):
         settings = dataclasses.replace(settings, deals=posterior.whole_rounds(settings.deals))
@@ -68,7 +77,8 @@ def simulation(question: Question, settings: Settings) -> Simulation:
         if question.history
         else call_play_outs(question, settings.players, posterior, styles, player, models.club())
     )
-    return Simulation(question, settings, belief.layouts.count, posterior, play_outs, payoffs(question, styles.manche))
+    stakes = payoffs(question, styles.manche)
+    return Simulation(question, settings, belief.layouts, posterior, play_outs, stakes, novices)
 
 
 def value_choices(question: Question, settings: Settings) -> Findings:

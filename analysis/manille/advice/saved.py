@@ -119,6 +119,7 @@ def _findings(record: dict[str, Any]) -> Findings:
         max(_number(record["effective_deals"]), 1),
         bool(record["complete"]),
         bool(record.get("every_layout")),
+        tuple(map(SEATS.index, record.get("seeming_novices", ()))),
     )
 
 

@@ -34,7 +34,8 @@ def valued_calls(auction: Auction) -> tuple[str, ...]:
 
 
 @functools.lru_cache(maxsize=1024)
-def _situations(auction: Auction) -> Array:
+def situations_at(auction: Auction) -> Array:
+    """[call, (situation, contract)], for each of the `valued_calls`."""
     return np.array([situation(auction, call) for call in valued_calls(auction)])
 
 
@@ -73,7 +74,7 @@ class FittedBidder:
 
     def values(self, hands: Array, auction: Auction) -> Array:
         values = np.zeros((len(auction.choices), len(hands)), np.float32)
-        value_hands(self.tables.ravel(), self.leanings, _situations(auction), hands, auction.contract is None, values)
+        value_hands(self.tables.ravel(), self.leanings, situations_at(auction), hands, auction.contract is None, values)
         return values
 
     def chances(self, hands: Array, auction: Auction) -> Array:

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from manille.game.play_models import DEFAULT_PLAY
 from manille.game.players import Player, skill_of
 from manille.kernels.arrays import Array
-from manille.kernels.network.reading import MOST_KINDS, odds_of_scores
+from manille.kernels.reading import cards as rows
+from manille.kernels.reading.odds import DOUBLINGS_A_SCORE
 
 
 class Kind(NamedTuple):
@@ -25,7 +27,7 @@ Kinds = tuple[Kind, ...]
 _PERSON = Kind(prior=1, skill=1, inverse_temperature=0.7, epsilon=0.1)
 _SHARP = Kind(prior=1, skill=1, inverse_temperature=5.0, epsilon=0.02)
 _NOVICE = Kind(prior=1, skill=0, inverse_temperature=0, epsilon=0.05)
-# `expert` reads a stranger as any of the three, and his partner as one who may think as hard as he.
+# A player whom nothing is known of may be any of the three. `expert`'s partner may think as hard as he does.
 STRANGER = _SHARP._replace(prior=0.65), _PERSON._replace(prior=0.15), _NOVICE._replace(prior=0.2)
 PARTNER = (Kind(prior=1, skill=1, inverse_temperature=1.5, epsilon=0.08),)
 # The chance that a player with a known skill plays this deal as anybody might.
@@ -33,7 +35,9 @@ _OUT_OF_CHARACTER = 0.1
 
 
 def kinds_of(player: Player) -> Kinds:
-    """How he is read by someone who knows him."""
+    """How he is read. Only a skill on record takes the doubt out of the default player."""
+    if player.play == DEFAULT_PLAY and player.skill is None:
+        return STRANGER
     if (skill := skill_of(player)) in (None, 1):
         return (_PERSON,)
     # The less he plays like `club`, the less there is to soften, and the more his rules of thumb give away.
@@ -43,13 +47,13 @@ def kinds_of(player: Player) -> Kinds:
 
 
 @functools.lru_cache(maxsize=16)
-def kind_tables(by_seat: tuple[Kinds, ...]) -> tuple[Array, ...]:
-    """The last four fields of a `Reading`."""
-    shares = np.zeros((len(by_seat), MOST_KINDS, 3))
-    odds = np.zeros((len(by_seat), MOST_KINDS, len(odds_of_scores(0))))
+def kind_table(by_seat: tuple[Kinds, ...]) -> Array:
+    """The `kinds` of a `CardReading`."""
+    table = np.zeros((len(by_seat), rows.KIND_ROWS, rows.MOST_KINDS), np.float32)
     for seat, kinds in enumerate(by_seat):
         for number, (prior, skill, inverse_temperature, epsilon) in enumerate(kinds):
-            shares[seat, number] = prior, (1 - epsilon) * (1 - skill), epsilon
-            odds[seat, number] = odds_of_scores(inverse_temperature)
-    softened = [sum(kind.skill > 0 for kind in kinds) for kinds in by_seat]
-    return np.array(list(map(len, by_seat))), np.array(softened), shares, odds
+            own = table[seat, :, number]
+            own[rows.PRIOR], own[rows.SHARPNESS] = prior, inverse_temperature * DOUBLINGS_A_SCORE
+            own[rows.CLUB_SHARE], own[rows.NOVICE_SHARE] = (1 - epsilon) * skill, (1 - epsilon) * (1 - skill)
+            own[rows.RANDOM_SHARE] = epsilon
+    return table

@@ -238,13 +238,23 @@ class Layouts:
 
     def __init__(self, knowledge: Knowledge, pack: Pack | None = None) -> None:
         self.knowledge, self.pack = knowledge, pack
-        sizes = [HAND_SIZE - cards.bit_count() for cards in knowledge.held]
-        ways = math.factorial(sum(sizes)) // math.prod(map(math.factorial, sizes))
-        self._can_be_shuffled = knowledge.is_unconstrained and pack is None
         self._bounds = TotalBounds(knowledge.facts)
-        # Listing them takes going through so many, of which those outside the bounds are then dropped.
-        self.count_to_list = ways if knowledge.is_unconstrained else self.splits.count
-        self.count = int(weight_of(knowledge)) if self._bounds else self.count_to_list
+
+    @functools.cached_property
+    def _can_be_shuffled(self) -> bool:
+        return self.knowledge.is_unconstrained and self.pack is None
+
+    @functools.cached_property
+    def count_to_list(self) -> int:
+        """Listing them takes going through so many, of which those outside the bounds are then dropped."""
+        if not self.knowledge.is_unconstrained:
+            return self.splits.count
+        sizes = [HAND_SIZE - cards.bit_count() for cards in self.knowledge.held]
+        return math.factorial(sum(sizes)) // math.prod(map(math.factorial, sizes))
+
+    @functools.cached_property
+    def count(self) -> int:
+        return int(weight_of(self.knowledge)) if self._bounds else self.count_to_list
 
     @functools.cached_property
     def splits(self) -> SplitTables:
@@ -317,7 +327,8 @@ def fewest_that_clash(knowledge: Knowledge) -> str:
 
 def possible_layouts(question: Question) -> Layouts:
     """The layouts of a question, or a refusal that names the fewest facts that clash."""
-    if (layouts := Layouts(Knowledge.of(question))).count:
+    layouts = Layouts(Knowledge.of(question))
+    if not question.facts or layouts.count:
         return layouts
     raise IllegalError(
         "No deal fits {facts} together with your hand and the cards played."

@@ -11,11 +11,10 @@ from manille.game.cards import HAND_SIZE, PACK_SIZE, SEATS, WEST, bit
 from manille.game.deal import DealState
 from manille.game.standing import Standing
 from manille.kernels.arrays import Array
+from manille.kernels.play.dealing import SPLIT_DIGITS
 
 # A cut leaves at least so many cards in each part.
 _LEAST_CUT = 3
-# A suit's split is numbered by the four seats' lengths, as the digits of one number.
-_DIGITS = (HAND_SIZE + 1) ** np.arange(len(SEATS))
 SPLITS = int((HAND_SIZE + 1) ** len(SEATS))
 
 
@@ -48,7 +47,7 @@ def hands_after(deal: DealState, rng: random.Random) -> list[int]:
 
 def split_numbers(lengths: Array) -> Array:
     """From a suit's `lengths[..., seat]`."""
-    return lengths @ _DIGITS
+    return lengths @ SPLIT_DIGITS
 
 
 def splits_in(hands: Array) -> Array:

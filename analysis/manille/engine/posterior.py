@@ -29,6 +29,8 @@ _PILOT_DRAWS = 8192
 _QUICK_DRAWS, _ENOUGH_IF_QUICK = 3072, 200
 # With a precision, these deals come before the first look at the intervals, and further ones in multiples of that.
 _FIRST_LOOK, _LEAST_STEP = 1152, 192
+# Where every layout is played, at least so many deals show what the tie-breaks can do.
+_DEALS_FOR_TIE_BREAKS = 256
 # Pilots stop once this share of the layouts drawn is effective, or after a few.
 _GOOD_ENOUGH, _USUAL_PILOTS = 0.3, 4
 # Calls rarer than this may have their best explanation in a corner that only many large pilots find.
@@ -177,10 +179,6 @@ class NumberedDeals:
         """The block with this number, or at least its first `count` deals."""
         raise NotImplementedError
 
-    def _with_randomness(self, hands: Array, weights: Array, rng: np.random.Generator) -> Deals:
-        tie_breaks, uniforms = random_bits(rng, self.block), rng.random(self.block, np.float32)
-        return Deals(hands, weights, tie_breaks[: len(weights)], uniforms[: len(weights)])
-
 
 class EveryLayout(NumberedDeals):
     """Deals that enumerate every possible layout of the hidden cards, over and over, where there are only a few.
@@ -190,23 +188,24 @@ class EveryLayout(NumberedDeals):
 
     # All that three cards in each hidden hand can make.
     MOST_LAYOUTS = 1680
-    LEAST_ROUNDS = 12
+    _LEAST_ROUNDS, _ROUNDS_AT_FIRST_LOOK = 12, 4
 
-    def __init__(self, layouts: Layouts, likelihood: Callable[[Array], Array], seed: int) -> None:
-        rounds = max(BLOCK // layouts.count, self.LEAST_ROUNDS)
-        super().__init__(seed, layouts.count, rounds * layouts.count)
-        self.least_step = layouts.count
-        self.first_look = self.whole_rounds(_FIRST_LOOK)
-        hands, weights = layouts.every()
-        weights *= likelihood(hands)
-        self._hands, self._weights = np.tile(hands, rounds), np.tile(weights / weights.mean(), rounds)
+    def __init__(self, hands: Array, weights: Array, seed: int) -> None:
+        count = len(weights)
+        super().__init__(seed, count, max(BLOCK // count, self._LEAST_ROUNDS) * count)
+        self.least_step = count
+        self.first_look = max(-(-_DEALS_FOR_TIE_BREAKS // count), self._ROUNDS_AT_FIRST_LOOK) * count
+        self._hands, self._weights = hands, weights * (count / weights.sum())
 
     def whole_rounds(self, deals: int) -> int:
         """The deals to play when so many are asked for."""
-        return max(-(-deals // self.deals_a_round), self.LEAST_ROUNDS) * self.deals_a_round
+        return max(-(-deals // self.deals_a_round), self._LEAST_ROUNDS) * self.deals_a_round
 
     def _block(self, rng: np.random.Generator, number: int, count: int) -> Deals:
-        return self._with_randomness(self._hands, self._weights, rng)
+        layouts = np.arange(count) % self.deals_a_round
+        # The calls are over, so none is left to be drawn.
+        hands, uniforms = self._hands.take(layouts, axis=1), np.zeros(count, np.float32)
+        return Deals(hands, self._weights.take(layouts), random_bits(rng, count), uniforms)
 
 
 class _FittedSampler:
@@ -291,4 +290,5 @@ class Posterior(NumberedDeals):
             hands, weights = self._fitted_sampler().layouts(rng, rounds)
         if seats := self._evidence.ring:
             hands, weights = _rotated(hands, weights, seats)
-        return self._with_randomness(hands, weights, rng)
+        tie_breaks, uniforms = random_bits(rng, self.block), rng.random(self.block, np.float32)
+        return Deals(hands, weights, tie_breaks[: len(weights)], uniforms[: len(weights)])

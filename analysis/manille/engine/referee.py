@@ -1,32 +1,19 @@
 """Running a table for a player: asking him for cards, and showing him no more than he may see."""
 
-import threading
+from collections.abc import Sequence
 
 import numpy as np
 
 from manille.engine.players.fast import LanePlayer
 from manille.engine.players.player import CardPlayer, Clairvoyant, Lineup
-from manille.engine.table import Table, as_dealt, trick_rules
+from manille.engine.table import Table, as_dealt, table_at, trick_rules
+from manille.game.cards import PACK, Card, bit, mask_of
+from manille.game.history import History
 from manille.game.rules import Rules, total_points
 from manille.kernels import play_out
 from manille.kernels.arrays import Array
 from manille.kernels.network.club import blank_features
-from manille.kernels.network.reading import MOST_KINDS
-from manille.kernels.play.table import PLAYERS, TURNS
-from manille.kernels.simd.lanes import LANES
-
-
-class _Workspace(threading.local):
-    """Scratch arrays for the play-out kernels, one set a thread, small enough to stay in the CPU's cache."""
-
-    def __init__(self) -> None:
-        table = Table.bare(Rules(), play_out.RUN)
-        self.features = blank_features(play_out.RUN + LANES)
-        self.chances = np.empty((PLAYERS, MOST_KINDS + 1, play_out.RUN))
-        self.buffers: tuple[Array, Array, Array, Array] = table.hands, table.public, table.blank_cards(), self.features
-
-
-WORKSPACE = _Workspace()
+from manille.kernels.play.table import TURNS
 
 
 def next_cards(player: CardPlayer, table: Table) -> Array:
@@ -44,17 +31,9 @@ def next_cards(player: CardPlayer, table: Table) -> Array:
 def finish(player: CardPlayer, table: Table) -> None:
     """Play the table's deals to their end, with him in all four seats."""
     if isinstance(player, LanePlayer):
-        features, cards = WORKSPACE.features, table.blank_cards()
+        turns, cards, features = (table.turn, TURNS, play_out.VARIED), table.blank_cards(), blank_features(play_out.RUN)
         play_out.play_out(
-            table.hands,
-            table.public,
-            table.turn,
-            play_out.VARIED,
-            cards,
-            table.trick_rules,
-            player.skills,
-            player.network,
-            features,
+            table.hands, table.public, *turns, cards, table.trick_rules, player.skills, player.network, features
         )
         table.turn = TURNS
     elif isinstance(player, Clairvoyant):
@@ -77,7 +56,7 @@ def played_out(
     outcomes = np.empty((len(dealt.contracts), len(tie_breaks)), np.uint16)
     if isinstance(player, LanePlayer):
         duties, points = trick_rules(rules), total_points(rules)
-        play_out.play_deals(dealt, *WORKSPACE.buffers, duties, player.skills, player.network, points, outcomes)
+        play_out.play_deals(dealt, duties, player.skills, player.network, points, outcomes)
     else:
         for line, named in enumerate(
             zip(dealt.contracts[:, : len(tie_breaks)], dealt.namers[:, : len(tie_breaks)], strict=True)
@@ -85,3 +64,40 @@ def played_out(
             finish(player, table := Table.start(rules, hands, *named, tie_breaks))
             outcomes[line] = table.outcomes()
     return outcomes if np.ndim(contracts) > 1 else outcomes[0]
+
+
+def played_on(
+    player: CardPlayer,
+    history: History,
+    cards: Sequence[Card],
+    hands: Array,
+    tie_breaks: Array,
+    *,
+    record: bool = False,
+) -> tuple[Array, Array]:
+    """The outcome [card, deal] after each of the `cards`.
+
+    With `record`, the second array [card, turn, deal] is the set of all cards played up to and including each turn.
+    """
+    rules, size, now = history.auction.rules, len(tie_breaks), len(history.played)
+    dealt = as_dealt(rules, hands, history.contract, history.auction.namer, tie_breaks)
+    outcomes = np.empty((len(cards), size), np.uint16)
+    gone = np.empty((len(cards) if record else 0, TURNS, len(dealt.tie_breaks)), np.uint32)
+    if record:
+        gone[:, :now], gone[:, -1] = (
+            np.array([mask_of(history.played[: turn + 1]) for turn in range(now)])[:, None],
+            PACK,
+        )
+    if isinstance(player, LanePlayer):
+        played, choices = (np.array(list(map(int, some)), np.intp) for some in (history.played, cards))
+        duties, points = trick_rules(rules), total_points(rules)
+        play_out.play_on(dealt, played, choices, duties, player.skills, player.network, points, outcomes, gone)
+    else:
+        start = table_at(history, hands, tie_breaks)
+        for number, card in enumerate(cards):
+            (table := start.copy()).play(bit(card))
+            (play_card_by_card if record else finish)(player, table)
+            outcomes[number] = table.outcomes()
+            if record:
+                gone[number] = np.bitwise_or.accumulate(table.played)
+    return outcomes, gone[..., :size]

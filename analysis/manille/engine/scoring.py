@@ -4,11 +4,9 @@ import functools
 
 import numpy as np
 
-from manille.engine.table import Table
 from manille.game.rules import TRICKS, Rules, total_points
 from manille.game.score import DOUBLINGS, declarers_score, multiplier
 from manille.kernels.arrays import Array
-from manille.kernels.play.table import TRUMPS
 
 # Once a slam is broken many cards score alike; a little credit for points keeps the play sensible.
 _POINTS_CREDIT = 0.05
@@ -34,7 +32,9 @@ def slams(rules: Rules) -> Array:
     return np.equal(tricks, TRICKS)
 
 
-def declarers_worth(table: Table) -> Array:
-    """What a player plays for: the score of a finished deal, before any multiplier."""
-    stake = np.where(table.row(TRUMPS) == 0, multiplier(table.rules, True, 0), 1)
-    return score_table(table.rules)[table.outcomes(), 0] / stake + _POINTS_CREDIT * table.points  # type: ignore[no-any-return]
+@functools.cache
+def declarers_worth(rules: Rules) -> Array:
+    """[outcome]: what a player plays for, which is the score of a finished deal before any multiplier."""
+    in_suits, no_trump = np.split(score_table(rules)[:, 0], 2)
+    scores = np.append(in_suits, no_trump / multiplier(rules, True, 0))
+    return scores + _POINTS_CREDIT * (np.arange(len(scores)) % (total_points(rules) + 1))  # type: ignore[no-any-return]

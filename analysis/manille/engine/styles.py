@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.arrays import dotted_hands, suit_strengths
+from manille.engine.arrays import dotted_hands
 from manille.engine.bidders import SITUATIONS, Bidder, FittedBidder, MixedBidder, situation, soft_chances, valued_calls
 from manille.engine.manche import Manche
 from manille.engine.watch import stop_if_asked
@@ -17,6 +17,7 @@ from manille.game.score import multiplier
 from manille.game.standing import Pair, Standing, for_seat
 from manille.game.styles import BiddingFunction, chances_from
 from manille.kernels.arrays import Array
+from manille.kernels.bidding.naive import NAMING, fancied_calls
 from manille.kernels.bidding.thresholds import PASSING
 
 _NAMING, _DOUBLING, _NO_TRUMP = range(len(LEANINGS))
@@ -30,27 +31,32 @@ _TRUMPS_TO_COINCHE, _TRUMPS_TO_SURCOINCHE, _TRUMPS_TO_BACK_PARTNER = 4, 5, 3
 
 
 @functools.cache
-def _naive_chances(choices: int, likes: int) -> Array:
-    """[choice, set]: his chances, by which of the first `likes` calls he fancies. With none, he makes the last."""
+def _chances_by_fancy(choices: int, likes: int) -> Array:
     sets = np.arange(1 << likes)
     values = np.full((choices, len(sets)), _NEVER, np.float32)
     values[:likes][sets >> np.arange(likes)[:, None] & 1 == 1] = values[-1, 0] = 0
     return soft_chances(values)
 
 
+def naive_chances(auction: Auction) -> Array:
+    """[choice, set]: his chances, by which of the first calls he fancies. With none, he makes the last."""
+    return _chances_by_fancy(len(auction.choices), len(SUITS) if auction.contract is None else 1)
+
+
+def naive_needs(auction: Auction) -> tuple[int, int]:
+    """The trumps, and how many of them he needs to double."""
+    if auction.contract is None:
+        return 0, NAMING
+    to_surcoinche = _TRUMPS_TO_SURCOINCHE if auction.seat == auction.namer else _TRUMPS_TO_BACK_PARTNER
+    return suit_cards(auction.contract), to_surcoinche if auction.doublings else _TRUMPS_TO_COINCHE
+
+
 class _NaiveBidder:
     """A beginner's bidding: he names his longest suit, never passes, and doubles on the length of his trumps."""
 
     def chances(self, hands: Array, auction: Auction) -> Array:
-        if auction.contract is None:
-            strengths = list(suit_strengths(hands).T)
-            best = functools.reduce(np.maximum, strengths)
-            liked = sum((own == best).view(np.uint8) << suit for suit, own in enumerate(strengths))
-            return np.take(_naive_chances(len(auction.choices), len(SUITS)), np.asarray(liked), axis=1)
-        trumps = np.bitwise_count(hands & np.uint32(suit_cards(auction.contract)))
-        to_surcoinche = _TRUMPS_TO_SURCOINCHE if auction.seat == auction.namer else _TRUMPS_TO_BACK_PARTNER
-        doubles = trumps >= (to_surcoinche if auction.doublings else _TRUMPS_TO_COINCHE)
-        return np.take(_naive_chances(len(auction.choices), 1), np.asarray(doubles).view(np.uint8), axis=1)
+        fancied_calls(np.ascontiguousarray(hands), *naive_needs(auction), fancied := np.empty(len(hands), np.uint8))
+        return naive_chances(auction).take(fancied, axis=1)
 
 
 NAIVE = _NaiveBidder()

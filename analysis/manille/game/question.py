@@ -1,6 +1,7 @@
 """One player's decision, as he sees it."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from manille.game.auction import Auction, CallsLike, legal_part, read_auction, read_calls, read_decision
 from manille.game.cards import PACK_SIZE, SEATS, Card, cards_in, mask_of
@@ -37,7 +38,7 @@ class Question:
         """His eight cards."""
         return self.hand | (self.history.played_by(self.seat) if self.history else 0)
 
-    @property
+    @cached_property
     def choices(self) -> tuple[str, ...]:
         if self.history:
             return tuple(map(str, cards_in(self.history.playable(self.hand))))

@@ -15,7 +15,7 @@ from manille.game.cards import BLANK_RANKS, PACK_SIZE, SEATS, SUIT_SIZE
 from manille.game.deal import DealState
 from manille.kernels.arrays import Array
 from manille.kernels.network.neurons import SCORE_SCALE
-from manille.kernels.network.reading import COARSE
+from manille.kernels.network.options import COARSE
 from manille.kernels.play.table import LAST_TRICK
 
 # In the network's log-odds. One silly card then weighs no more than a plainly wrong one.

@@ -317,6 +317,7 @@ def footer(grading: GradedRows) -> list[str]:
     return [
         scale_line(),
         say("Results are the declarers'. Par is what simulated players score, bidding and playing the same hands."),
+        say("A default player whose cards look like a novice's is taken to go on that way for the rest of the deal."),
         *[say("Points lost on cards count only the deals that were played to the end.")] * unfinished,
         *[say(COST_AT_A_SCORE)] * any(deal.deal.standing.score for deal in grading.deals),
         *[say("The simulated players' losses are those under the default rules.")] * (list(rules) != [Rules()]),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.advice import running
-from manille.advice.coach.ledger import Fates, PlayedTricks, chances_of_cards, played_on
+from manille.advice.coach.ledger import Fates, PlayedTricks, chances_of_cards
 from manille.advice.findings import Cost
 from manille.advice.study.costs import CostSearch, cost_of_gaps
 from manille.advice.study.play_outs import Outcomes
@@ -15,6 +15,7 @@ from manille.advice.study.stakes import MANCHE, VALUE, goal, point_worth
 from manille.engine.arrays import suit_lengths
 from manille.engine.estimate import Estimate
 from manille.engine.posterior import Deals
+from manille.engine.referee import played_on
 from manille.engine.scoring import slams
 from manille.engine.tally import Tally
 from manille.engine.watch import stop_if_asked
@@ -106,8 +107,10 @@ def compare(simulation: Simulation, best: str, choice: str) -> tuple[Comparison,
     deals, tricks = simulation.posterior.deals(0, simulation.settings.deals), list[PlayedTricks]()
     stop_if_asked()
     if history := question.history:
-        tables, tricks = played_on(history, (best, choice), deals, play_outs.player)
-        outcomes = Outcomes.of_cards([table.outcomes() for table in tables], history.auction.doublings)
+        cards = Card(best), Card(choice)
+        ends, gone = played_on(play_outs.player, history, cards, deals.hands, deals.tie_breaks, record=True)
+        outcomes = Outcomes.of_cards(ends, history.auction.doublings)
+        tricks = [PlayedTricks.of(after_card, history) for after_card in gone]
     else:
         outcomes = play_outs(deals, [best, choice])
     values = [outcomes.values(simulation.payoffs[measure]) for measure in (VALUE, goal(question))]

@@ -1,6 +1,5 @@
 """The ledger: what becomes of every card after each of two choices, on the same layouts."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,17 +7,12 @@ import numpy as np
 
 from manille.engine.arrays import RANKS_HELD, holdings, points_held
 from manille.engine.estimate import Estimate
-from manille.engine.players.player import CardPlayer
-from manille.engine.posterior import Deals
-from manille.engine.referee import play_card_by_card
-from manille.engine.table import Table, table_at
 from manille.engine.tally import Tally
-from manille.game.cards import SEATS, SUIT_SIZE, Card, bit, partner
+from manille.game.cards import Card, bit, partner, suit_cards
 from manille.game.history import History
 from manille.game.rules import TRICKS
 from manille.kernels.arrays import Array
-
-_PLAYERS = len(SEATS)
+from manille.kernels.play.tricks import find_tricks
 
 
 class PlayedTricks(NamedTuple):
@@ -28,33 +22,17 @@ class PlayedTricks(NamedTuple):
     winners: Array  # seats
     is_ruffed: Array  # whether a trump took it although another suit was led
 
+    @classmethod
+    def of(cls, gone: Array, history: History) -> "PlayedTricks":
+        """From the cards played up to each [turn, deal]."""
+        cards, winners, is_ruffed = (np.empty((TRICKS, gone.shape[1]), kind) for kind in (np.uint32, np.uint8, bool))
+        trumps, leader = suit_cards(history.contract), history.leaders[0]
+        find_tricks(np.ascontiguousarray(gone), trumps, leader, cards, winners, is_ruffed)
+        return cls(cards, winners, is_ruffed)
+
     def cards_where(self, tricks: Array) -> Array:
         """[deal]: the set of all cards in the tricks that are marked."""
         return np.bitwise_or.reduce(self.cards * tricks)  # type: ignore[no-any-return]
-
-
-def played_on(
-    history: History, cards: Sequence[str], deals: Deals, player: CardPlayer
-) -> tuple[list[Table], list[PlayedTricks]]:
-    """The deals played to their end after each card. Card by card gives the same cards as the plain play-out."""
-    start = table_at(history, deals.hands, deals.tie_breaks)
-    tables = [start.copy() for _ in cards]
-    for card, table in zip(cards, tables, strict=True):
-        table.play(bit(Card(card)))
-        play_card_by_card(player, table)
-    return tables, [_tricks_of(table, history) for table in tables]
-
-
-def _tricks_of(table: Table, history: History) -> PlayedTricks:
-    cards = np.array(table.played)[:, : table.size].reshape(TRICKS, _PLAYERS, -1)
-    suits, ranks = np.divmod(np.bitwise_count(cards - 1), SUIT_SIZE)
-    is_trump = suits == history.contract
-    # A trump beats the suit led, which beats any other.
-    strengths = ranks + np.uint8(SUIT_SIZE) * (np.uint8(2) * is_trump + (suits == suits[:, :1]))
-    holds = strengths == strengths.max(axis=1, keepdims=True)
-    places = holds[:, 1] + np.uint8(2) * holds[:, 2] + np.uint8(3) * holds[:, 3]
-    winners = (history.leaders[0] + places.cumsum(axis=0, dtype=np.uint8)) % _PLAYERS
-    return PlayedTricks(np.bitwise_or.reduce(cards, axis=1), winners, is_trump.any(axis=1) & ~is_trump[:, 0])
 
 
 def chances_of_cards(sets: Array, weights: Array) -> list[float]:

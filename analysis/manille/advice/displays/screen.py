@@ -13,8 +13,9 @@ from manille.text.language import say
 
 
 def analysis_screen(findings: Findings, insight: Insight | None) -> Screen:
+    situation = wording.situation(findings.question, findings.settings.players)
     return [
-        [HandOfCards(findings.question.hand), Lines(wording.situation(findings.question, findings.settings.players))],
+        [HandOfCards(findings.question.hand), Lines([*situation, *wording.seeming_novices(findings)])],
         [
             Lines(wording.warnings(findings), "warning"),
             Lines([wording.verdict(findings)], "headline"),

@@ -68,6 +68,11 @@ def situation(question: Question, players: Seating = DEFAULT_SEATING) -> list[st
     return lines
 
 
+def seeming_novices(findings: Findings) -> list[str]:
+    message = marked("{seat} has played like a novice so far, and is taken to go on that way.")
+    return [say(message, seat=seat_name(seat)) for seat in findings.seeming_novices]
+
+
 def points_text(option: Option) -> str:
     return figure("{:+z.2f} ± {:.2f}", option.value, option.error)
 

@@ -68,17 +68,25 @@ class CostSearch:
             for points, (value, error) in leads
         )
 
+    def _share_done(self, choice: int, gap: Estimate, precision: float) -> float:
+        """The deals played, as a share of those that this gap needs.
+
+        A rival to the choice made matters only as far as its interval reaches past the best.
+        """
+        allowed = precision if self._made in (None, choice) else precision + gap.value
+        return (allowed / gap.error) ** 2 if gap.error else 1
+
     def _until_gaps_are_precise(self) -> int:
         race, precision = self._race, self._simulation.settings.precision
         if not (precision and race.deals):
             return self._simulation.next_look(0)
         race.drop_trailing(gaps := self._gaps(), _OUT_OF_THE_RUNNING, spared=self._made)
-        widest = max(gaps[choice].error for choice in race.running)
-        if widest <= precision and race.deals < _DEALS_TO_TELL and self._may_hang_on_points():
+        share = min(self._share_done(choice, gaps[choice], precision) for choice in race.running)
+        if share >= 1 and race.deals < _DEALS_TO_TELL and self._may_hang_on_points():
             return self._simulation.next_look(race.deals, 1 / 3)
-        if widest <= precision or race.deals >= (_WIDEST_SPREAD / precision) ** 2:
+        if share >= 1 or race.deals >= (_WIDEST_SPREAD / precision) ** 2:
             return 0
-        return self._simulation.next_look(race.deals, (precision / widest) ** 2)
+        return self._simulation.next_look(race.deals, share)
 
     def _cost_of_made(self) -> Cost:
         best = self._best

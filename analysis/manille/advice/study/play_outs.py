@@ -8,9 +8,9 @@ import numpy as np
 
 from manille.engine.players.player import CardPlayer
 from manille.engine.posterior import Deals
-from manille.engine.referee import finish, play_card_by_card
+from manille.engine.referee import play_card_by_card, played_on
 from manille.engine.table import table_at
-from manille.game.cards import Card, bit
+from manille.game.cards import Card
 from manille.game.deal import DealState
 from manille.game.history import History, replay
 from manille.game.score import DOUBLINGS
@@ -26,11 +26,11 @@ class Outcomes(NamedTuple):
     doublings: Array  # [choice, doublings, deal]: the chance that the deal is undoubled, coinched or surcoinched
 
     @classmethod
-    def of_cards(cls, outcomes: Sequence[Array], doublings: int) -> "Outcomes":
+    def of_cards(cls, outcomes: Array, doublings: int) -> "Outcomes":
         """Cards are played once the doubles are known."""
         chances = np.zeros((len(outcomes), DOUBLINGS, len(outcomes[0])), np.float32)
         chances[:, doublings] = 1
-        return cls(np.array(outcomes), chances)
+        return cls(outcomes, chances)
 
     def values(self, payoffs: Array) -> Array:
         """[choice, deal]: `payoffs[outcome, doublings]`, averaged over the doubles."""
@@ -63,14 +63,10 @@ class CardPlayOuts:
     player: CardPlayer
 
     def __call__(self, deals: Deals, choices: Sequence[str]) -> Outcomes:
-        table, cards = table_at(self.history, deals.hands, deals.tie_breaks), [self.lowest_equals[c] for c in choices]
-        outcomes = {}
-        for card in set(cards):
-            trial = table.copy()
-            trial.play(bit(card))
-            finish(self.player, trial)
-            outcomes[card] = trial.outcomes()
-        return Outcomes.of_cards([outcomes[card] for card in cards], self.history.auction.doublings)
+        cards = [self.lowest_equals[choice] for choice in choices]
+        distinct = list(dict.fromkeys(cards))
+        outcomes, _ = played_on(self.player, self.history, distinct, deals.hands, deals.tie_breaks)
+        return Outcomes.of_cards(outcomes[list(map(distinct.index, cards))], self.history.auction.doublings)
 
     def start_of_play(self, choice: str, deal: Deals) -> History:
         return self.history.then(Card(choice))

@@ -13,6 +13,7 @@ from manille.advice.study.play_outs import PlayOuts
 from manille.advice.study.stakes import VALUE
 from manille.advice.study.totals import Totals, ranked, shares_done
 from manille.engine.estimate import MIN_DEALS
+from manille.engine.layouts import Layouts
 from manille.engine.posterior import Deals, EveryLayout, NumberedDeals, joined
 from manille.engine.racing import Race
 from manille.engine.runner import all_results, in_order
@@ -38,10 +39,11 @@ class Simulation:
 
     question: Question
     settings: Settings
-    layouts: int
+    layouts: Layouts
     posterior: NumberedDeals
     play_outs: PlayOuts
     payoffs: Array  # [measure, outcome, doublings]
+    seeming_novices: tuple[int, ...]  # seats that are played out as novices, because of their cards so far
 
     @property
     def deals_a_round(self) -> int:
@@ -128,12 +130,13 @@ class Simulation:
             self.settings,
             ranked(race, self.question),
             clues.read(race.total.clues) if clues else (),
-            self.layouts,
+            self.layouts.count,
             not self.question.history and self.posterior.chance < STRANGE_CALLS,
             race.deals,
             race.total.tallies[VALUE].effective_deals,
             complete,
             isinstance(self.posterior, EveryLayout),
+            self.seeming_novices,
         )
 
 

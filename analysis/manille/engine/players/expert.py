@@ -5,23 +5,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.arrays import card_bits
 from manille.engine.belief import Belief
 from manille.engine.dealing import random_bits
 from manille.engine.estimate import ROUNDING, Estimate
-from manille.engine.kinds import PARTNER, STRANGER, kinds_of
+from manille.engine.kinds import PARTNER, kinds_of
 from manille.engine.layouts import Knowledge, Layouts
 from manille.engine.manche import WINS
 from manille.engine.pack import Pack, pack_at
 from manille.engine.players.fast import Club, candidate_cards, with_skills
 from manille.engine.players.search import Searcher
 from manille.engine.racing import Race
-from manille.engine.referee import finish
+from manille.engine.referee import played_on
 from manille.engine.scoring import declarers_worth
 from manille.engine.styles import BidderFactory, states_of
-from manille.engine.table import Table, Views, table_at
+from manille.engine.table import Views
 from manille.engine.tally import Tally
-from manille.game.cards import SEATS, side_sign
+from manille.game.cards import Card, side_sign
 from manille.game.players import Player, Seating
 from manille.game.question import Question
 from manille.game.standing import Pair
@@ -56,38 +55,39 @@ class Expert(Searcher):
     def _candidates(self, views: Views) -> Array:
         return candidate_cards(views)
 
-    def _worth(self, question: Question, table: Table) -> Array:
-        """What each finished deal is worth to his side."""
-        worth = declarers_worth(table)
+    def _worth(self, question: Question) -> Array:
+        """What each outcome is worth to his side."""
+        worth = declarers_worth(question.rules)
         if (states := states_of(question.standing)) is not None:
             manche = self.styles(question.standing.score).manche
             assert manche is not None
             chances = (manche.ends_of_outcomes(states)[:, question.auction.doublings] * WINS).sum(axis=-1)
-            worth = _POINTS_A_MANCHE * chances[table.outcomes()] + _POINTS_SHARE * worth
+            worth = _POINTS_A_MANCHE * chances + _POINTS_SHARE * worth
         return side_sign(question.seat) * worth
 
     def _belief(self, question: Question) -> Belief:
         known = Seating(*(Player() if player.skill is None else player for player in self.players))
-        unknown = (STRANGER if (seat - question.seat) % 2 else PARTNER for seat in range(len(SEATS)))
-        kinds = tuple(usual if who.skill is None else kinds_of(who) for who, usual in zip(known, unknown, strict=True))
+        kinds = tuple(
+            PARTNER if (seat - question.seat) % 2 == 0 and player.skill is None else kinds_of(player)
+            for seat, player in enumerate(known)
+        )
         layouts = Layouts(Knowledge.of(question), pack_at(question.standing, self.pack))
         return Belief(question, layouts, known, self.styles(question.standing.score), self.club, kinds)
 
     def _pick(self, question: Question, cards: Array, rng: np.random.Generator) -> int:
-        assert question.history is not None
-        hands, weights, kinds = self._belief(question).sample(self.layouts, rng)
+        history = question.history
+        assert history is not None
+        hands, weights = (belief := self._belief(question)).sample(self.layouts, rng)
         # Each seat is played out as what he seems to be.
-        others = with_skills(self.club, [kind.skill for kind in kinds])
-        start = table_at(question.history, hands, random_bits(rng, len(weights)))
+        others = with_skills(self.club, [kind.skill for kind in belief.seeming])
+        tie_breaks, worth = random_bits(rng, len(weights)), self._worth(question)
         looks = iter([int(share * len(weights)) for share in _LOOKS] if len(weights) > _FEW else [len(weights)])
 
         def play(running: list[int], layouts: range) -> Generator[Tally, None, None]:
-            table = start.copies(np.tile(np.arange(layouts.start, layouts.stop), len(running)))
-            table.play(card_bits(cards[running]).repeat(len(layouts)))
-            finish(others, table)
-            worths = np.zeros((len(cards), len(layouts)))
-            worths[running] = self._worth(question, table).reshape(len(running), -1)
-            yield Tally.of(worths, weights[layouts.start : layouts.stop])
+            some, worths = slice(layouts.start, layouts.stop), np.zeros((len(cards), len(layouts)))
+            outcomes, _ = played_on(others, history, list(map(Card, cards[running])), hands[:, some], tie_breaks[some])
+            worths[running] = worth.take(outcomes)
+            yield Tally.of(worths, weights[some])
 
         def gaps() -> dict[int, Estimate]:
             best = max(race.running, key=race.total.mean)

@@ -99,7 +99,7 @@ def value_hands(tables: Array, leanings: Array, calls: Array, hands: Array, nami
             some = hands[first : first + RUN]
             for deal in range(len(some)):
                 _store_entries(entries, deal, situation, some[deal], contract, naming)
-            _look_up(tables, entries, own[first : first + RUN])
+            _look_up(tables, entries, own[first : first + len(some)])
         for deal in range(len(hands)):
             own[deal] += leanings[situation, 0] if leanings.shape[1] == 1 else leanings[situation, deal]
 

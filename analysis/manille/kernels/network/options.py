@@ -11,6 +11,8 @@ from manille.game.cards import ONE_SUIT, SUIT_SIZE
 
 HIGHEST, NEXT_HIGHEST, LOWEST, NEXT_LOWEST, OPTIONS = range(5)
 _NO_KEY, SIGN, _RANK_BITS = 0xFFFF, 0x8000, SUIT_SIZE - 1
+# So many of a score's lowest bits give way to the rank in its key, and decide nothing.
+COARSE = _RANK_BITS.bit_length()
 
 # [choices, rank]. Of five or more choices, those in the middle share `NEXT_LOWEST`, and the lowest is played.
 OPTION_OF = np.zeros((ONE_SUIT + 1, SUIT_SIZE), np.uint8)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from manille.game.cards import HAND_SIZE, ONE_SUIT, SUIT_COUNT, SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, signed, unsigned
@@ -11,6 +13,8 @@ from manille.kernels.simd.bits import count_bits
 _RANDOM_BITS = 32
 _RANDOM_RANGE = 1 << _RANDOM_BITS
 LAYOUT_DRAWS = 1 + SUIT_COUNT
+# A suit's split is numbered by the four seats' lengths, as the digits of one number.
+SPLIT_DIGITS = (HAND_SIZE + 1) ** np.arange(PLAYERS)
 
 
 class AliasTables(NamedTuple):
@@ -116,3 +120,15 @@ def draw_layouts(random: Array, tables: LayoutTables, hands: Array, bias: Array)
             for suit in range(SUIT_COUNT):
                 hand |= (signed(random[suit, deal]) >> seat * SUIT_SIZE & ONE_SUIT) << suit * SUIT_SIZE
             hands[seat, deal] = hand
+
+
+@helper
+def pack_odds(factors: Array, hands: Array) -> float:
+    """How often an unshuffled pack deals the four hands, against a shuffled one."""
+    odds = 1.0
+    for suit in range(SUIT_COUNT):
+        number = 0
+        for seat in range(PLAYERS):
+            number += SPLIT_DIGITS[seat] * count_bits(hands[seat] >> suit * SUIT_SIZE & ONE_SUIT)
+        odds *= factors[unsigned(number)]
+    return odds

@@ -5,7 +5,7 @@ from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel
 from manille.kernels.play import table as rows
 from manille.kernels.play.duties import TrickRules, beaters_of, denied_by
-from manille.kernels.play.suits import card_points, whole_suits
+from manille.kernels.play.suits import card_points, one_card, whole_suits
 from manille.kernels.play.table import LAST_TRICK, PLAYERS, cards_at, denied_row, put_cards, read, write
 from manille.kernels.play.view import trick_at
 from manille.kernels.simd.lanes import LANES, Lanes, where
@@ -112,3 +112,11 @@ def play_cards(hands: Array, public: Array, turn: int, start: int, stop: int, ca
     if place == PLAYERS - 1:
         for column in range(start, stop, LANES):
             _gather_trick(hands, public, column, rules)
+
+
+@helper
+def play_in_all(hands: Array, public: Array, turn: int, card: int, cards: Array, rules: TrickRules) -> None:
+    """Play the same card in as many columns as the scratch array `cards` has."""
+    for column in range(0, len(cards) * LANES, LANES):
+        put_cards(cards, column, one_card(card))
+    play_cards(hands, public, turn, 0, len(cards) * LANES, cards, rules)

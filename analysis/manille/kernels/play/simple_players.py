@@ -1,10 +1,9 @@
 """`random`, and the rule of thumb `novice`."""
 
-import numpy as np
-
 from manille.game.cards import SUIT_SIZE
 from manille.kernels.arrays import Array
-from manille.kernels.compiler import helper, kernel, signed
+from manille.kernels.compiler import helper, kernel
+from manille.kernels.hashing import random_below
 from manille.kernels.play.duties import TrickRules
 from manille.kernels.play.suits import cheapest, dearest, masters, or_else, top_suits, whole_suits
 from manille.kernels.play.table import PLAYERS, TIE_BREAKS, cards_at, put_cards, read, word_at
@@ -12,24 +11,14 @@ from manille.kernels.play.view import LaneView, view_at
 from manille.kernels.simd.bits import count_bits
 from manille.kernels.simd.lanes import LANES, PLANES, Lanes, suit_numbers, sum_suits, where
 
-# The golden ratio and the two multipliers of MurmurHash3's finaliser.
-_STEP, _FIRST_MIX, _SECOND_MIX = 0x9E3779B9, 0x85EBCA6B, 0xC2B2AE35
 # A table's `skills` have a byte for each seat, South's lowest: how many cards in so many he plays as `club` would.
 FULL_SKILL, _SKILL_BITS = 128, 8
 ALL_NOVICES, ALL_CLUBS = 0, int.from_bytes(bytes([FULL_SKILL] * PLAYERS))
 
 
 @helper
-def _word(bits: int) -> int:
-    return signed(np.uint32(bits))
-
-
-@helper
 def _random_card(cards: int, tie_breaks: int, turn: int) -> int:
-    bits = _word(tie_breaks + turn * _STEP)
-    bits = _word((bits ^ bits >> 16) * _FIRST_MIX)
-    bits = _word((bits ^ bits >> 13) * _SECOND_MIX)
-    skipped = (bits >> 8) * count_bits(cards) >> 24
+    skipped = random_below(count_bits(cards), tie_breaks, turn)
     for count in range(SUIT_SIZE - 1):
         cards &= cards - (skipped > count)
     return cards & -cards

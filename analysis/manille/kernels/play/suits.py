@@ -1,6 +1,6 @@
 """Sets of cards in lanes. A suit is a byte, so most of these answer for four suits at once."""
 
-from manille.game.cards import BLANK_RANKS
+from manille.game.cards import BLANK_RANKS, SUIT_SIZE
 from manille.kernels.compiler import helper
 from manille.kernels.simd.lanes import (
     Lanes,
@@ -9,9 +9,16 @@ from manille.kernels.simd.lanes import (
     byte_minimum,
     equal_bytes,
     greatest,
+    suit_numbers,
     sum_suits,
     where,
 )
+
+
+@helper
+def one_card(card: int) -> Lanes:
+    """The card with this number, in every lane."""
+    return equal_bytes(suit_numbers(), card // SUIT_SIZE) & 1 << card % SUIT_SIZE
 
 
 @helper

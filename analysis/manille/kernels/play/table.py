@@ -117,6 +117,12 @@ def denied_row(place: int) -> int:
     return DENIED + (place & PLAYERS - 1) * PLANES
 
 
+@helper
+def copy_planes(source: Array, target: Array) -> None:
+    for at in range(0, source.size, LANES):
+        store_number(target, at, load_number(source, at))
+
+
 @kernel
 def to_planes(words: Array, cards: Array) -> None:
     for column in range(0, len(words), LANES):

@@ -97,17 +97,18 @@ def store_vector(builder: Any, array: Any, offset: Any, *values: Any) -> None:
         builder.store(value, pointer, align=1)
 
 
-def stack_array(count: int, dtype: type = np.uint8) -> Callable[[], Any]:
+def stack_array(shape: int | tuple[int, ...], dtype: type = np.uint8) -> Callable[[], Any]:
     """An instruction that gives an array on the kernel's stack, starting on a cache line."""
-    kind = types.Array(item := from_dtype(np.dtype(dtype)), 1, "C")
+    like = np.empty(shape, dtype)
+    kind = types.Array(item := from_dtype(like.dtype), like.ndim, "C")
+    sizes = {"shape": [*map(LONG, like.shape)], "strides": [*map(LONG, like.strides)], "itemsize": like.itemsize}
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         # numba's own `alloca_once` would fill it with zeros.
         with builder.goto_entry_block():
-            data = builder.alloca(ir.ArrayType(context.get_data_type(item), count))
-        data.align, array, size = CACHE_LINE, context.make_array(kind)(context, builder), item.bitwidth // BYTE.width
-        data = builder.bitcast(data, array.data.type)
-        context.populate_array(array, data=data, shape=[LONG(count)], strides=[LONG(size)], itemsize=size, meminfo=None)
+            data = builder.alloca(ir.ArrayType(context.get_data_type(item), like.size))
+        data.align, array = CACHE_LINE, context.make_array(kind)(context, builder)
+        context.populate_array(array, data=builder.bitcast(data, array.data.type), meminfo=None, **sizes)
         return array._getvalue()
 
     return intrinsic(lambda typing: (kind(), emit))  # type: ignore[no-any-return]

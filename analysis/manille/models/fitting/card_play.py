@@ -67,7 +67,7 @@ def _examples(club: Club, table: Table, rng: np.random.Generator) -> list[Exampl
         declaring = trials.on_turn % 2 == 0
         trials.play(card_bits(cards))
         finish(club, trials)
-        worth = declarers_worth(trials)
+        worth = declarers_worth(trials.rules)[trials.outcomes()]
         batches.append(Examples(features, columns, cards, np.where(declaring, worth, -worth)))
         explores = rng.random(table.size) < _EXPLORATION
         table.play(np.where(explores, RANDOM.choose(views), club.choose(views)))

@@ -152,7 +152,7 @@ def _with_all_hands(deal: DealState, rng: random.Random) -> DealState:
     known = Knowledge.of(question := deal.question())
     layouts = Layouts(replace(known, held=tuple(map(operator.or_, known.held, deal.hands))))
     belief = belief_of(question, GRADING, layouts)
-    hands, weights, _ = belief.sample(_LAYOUTS_TO_DRAW_FROM, stream(rng.getrandbits(64), Purpose.LAYOUTS))
+    hands, weights = belief.sample(_LAYOUTS_TO_DRAW_FROM, stream(rng.getrandbits(64), Purpose.LAYOUTS))
     return replace(deal, hands=tuple(rng.choices(hands.T.tolist(), weights.tolist())[0]))
 
 

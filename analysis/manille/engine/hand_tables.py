@@ -1,0 +1,144 @@
+"""A seat's belief once few cards are hidden: every hand that each other seat may hold, with its likelihood.
+
+It is carried from one of his decisions to the next. The hands that have become impossible go, and the others are
+weighed by the new cards alone. That gives the same digits as starting afresh.
+"""
+
+import itertools
+import math
+import threading
+from collections.abc import Hashable
+from typing import NamedTuple
+
+import numpy as np
+
+from manille.engine.layouts import Knowledge
+from manille.game.cards import HAND_SIZE, SEATS
+from manille.kernels.arrays import Array
+from manille.kernels.reading.cards import MOST_KINDS
+from manille.kernels.reading.hand_tables import (
+    LAYOUTS,
+    SQUARES,
+    SUMS,
+    TOTAL,
+    HandTables,
+    list_layouts,
+    tabulate,
+    weigh_kinds,
+)
+from manille.kernels.reading.likelihood import Reading
+from manille.kernels.reading.subsets import NUMBERING_SHAPE, OpenCards
+
+_SEATS = range(len(SEATS))
+# Four seats, each among the players assumed and at the default table.
+_MOST_CARRIED = 8
+
+
+def open_cards(knowledge: Knowledge, own_seat: int) -> OpenCards:
+    """A card that only one seat may hold is his for sure."""
+    hidden = knowledge.hidden
+    allowed = [
+        hidden & ~barred if held.bit_count() < HAND_SIZE else 0
+        for held, barred in zip(knowledge.held, knowledge.barred, strict=True)
+    ]
+    shared = 0
+    for one, other in itertools.combinations(allowed, 2):
+        shared |= one & other
+    return OpenCards(
+        tuple(held | own & ~shared for held, own in zip(knowledge.held, allowed, strict=True)),
+        tuple(own & shared for own in allowed),
+        tuple(seat for seat in _SEATS if seat != own_seat),
+    )
+
+
+def table_sizes(cards: OpenCards) -> list[int]:
+    """By seat."""
+    return [
+        math.comb(cards.free[seat].bit_count(), HAND_SIZE - cards.held[seat].bit_count()) if seat in cards.seats else 0
+        for seat in _SEATS
+    ]
+
+
+def _blank_tables(sizes: list[int]) -> HandTables:
+    total = sum(sizes)
+    return HandTables(
+        (0, *itertools.accumulate(sizes)),
+        np.empty(total, np.uint32),
+        np.empty((MOST_KINDS, total), np.float32),
+        np.empty(total, np.float32),
+        np.empty(total),
+        np.empty((len(SEATS), *NUMBERING_SHAPE), np.int32),
+        np.zeros((len(SEATS), SUMS)),
+    )
+
+
+NO_TABLES = _blank_tables([0] * len(SEATS))
+
+
+class _Carried(NamedTuple):
+    """The tables of a seat's last decision, with what was known then."""
+
+    played: list[int]
+    cards: OpenCards
+    tables: HandTables
+
+    def leads_to(self, played: list[int], cards: OpenCards) -> bool:
+        """Whether the play has gone on from here, and has only ruled hands out."""
+        seats = zip(self.cards.held, self.cards.free, cards.held, cards.free, strict=True)
+        is_within = all(
+            held & ~was_free == was_held and not free & ~was_free for was_held, was_free, held, free in seats
+        )
+        return is_within and played[: len(self.played)] == self.played
+
+
+class _LastDecisions(threading.local):
+    """What a thread has tabulated most lately, oldest first."""
+
+    def __init__(self) -> None:
+        self.carried: dict[Hashable, _Carried] = {}
+
+
+_LAST = _LastDecisions()
+
+
+def fresh_tables(reading: Reading, cards: OpenCards) -> HandTables:
+    tabulate(reading, cards, NO_TABLES, 0, tables := _blank_tables(table_sizes(cards)))
+    return tables
+
+
+def carried_tables(reading: Reading, cards: OpenCards, reader: Hashable) -> HandTables:
+    """`reader` names all that stays the same through a deal: the seat, his hand, the auction, and who is assumed."""
+    played, earlier = reading.cards.cards.tolist(), _LAST.carried.pop(reader, None)
+    if earlier and earlier.leads_to(played, cards):
+        tabulate(reading, cards, earlier.tables, len(earlier.played), tables := _blank_tables(table_sizes(cards)))
+    else:
+        tables = fresh_tables(reading, cards)
+    _LAST.carried[reader] = _Carried(played, cards, tables)
+    if len(_LAST.carried) > _MOST_CARRIED:
+        del _LAST.carried[next(iter(_LAST.carried))]
+    return tables
+
+
+def count_layouts(tables: HandTables, cards: OpenCards) -> int:
+    return round(tables.sums.item(cards.seats[0], LAYOUTS))
+
+
+def every_layout(tables: HandTables, cards: OpenCards) -> tuple[Array, Array]:
+    """Each layout once [seat, layout], and its likelihood."""
+    count = count_layouts(tables, cards)
+    hands, weights = np.array(cards.held, np.uint32)[:, None].repeat(count, axis=1), np.empty(count)
+    list_layouts(tables, cards, hands, weights)
+    return hands, weights
+
+
+def likeliest_kinds(tables: HandTables, cards: OpenCards, hands: Array, weights: Array) -> list[int]:
+    """By seat, over these weighted layouts."""
+    weigh_kinds(tables, cards, np.ascontiguousarray(hands), weights, posterior := np.zeros((len(SEATS), MOST_KINDS)))
+    return posterior.argmax(axis=1).tolist()  # type: ignore[no-any-return]
+
+
+def most_telling_first(tables: HandTables, cards: OpenCards) -> OpenCards:
+    """The seats in the order of the effective number of layouts that their own likelihoods leave."""
+    sums = tables.sums.tolist()
+    seats = sorted(cards.seats, key=lambda seat: sums[seat][TOTAL] ** 2 / sums[seat][SQUARES])
+    return cards._replace(seats=tuple(seats))

@@ -1,0 +1,69 @@
+"""Layouts that fit the play so far, drawn one hidden seat at a time. `kernels/reading/sampling.py` has the method."""
+
+import functools
+import threading
+from collections.abc import Callable
+
+import numpy as np
+
+from manille.engine.dealing import Purpose, stream
+from manille.engine.posterior import BLOCK, Deals, NumberedDeals, joined
+from manille.game.cards import SEATS
+from manille.kernels.reading.sampling import MOST_A_BATCH, SamplingPlan, draw_batches
+
+# There are no pilots to pay for, so the intervals are looked at early.
+_FIRST_LOOK, _LEAST_STEP = 384, 64
+# Short runs stay within so many blocks, and come back to them.
+_FIRST_BLOCKS = 8
+
+
+@functools.lru_cache(maxsize=16)
+def _key_of(seed: int) -> int:
+    return int(stream(seed, Purpose.LAYOUTS).integers(1 << 63))
+
+
+def draw_deals(plan: SamplingPlan, seed: int, block: int, batches: int, wanted: int) -> tuple[Deals, int]:
+    """At least so many deals that follow those of the block's first `batches`, and the batches drawn by then."""
+    room = wanted + MOST_A_BATCH
+    hands, weights, tie_breaks = np.empty((len(SEATS), room), np.uint32), np.empty(room), np.empty(room, np.uint32)
+    batches, count = draw_batches(plan, _key_of(seed), block, batches, wanted, hands, weights, tie_breaks)
+    # The calls are over, so none is left to be drawn.
+    return Deals(hands[:, :count], weights[:count], tie_breaks[:count], np.zeros(count, np.float32)), batches
+
+
+class SeatBySeat(NumberedDeals):
+    """Weighted deals from the posterior of the hidden hands during the play.
+
+    `for_long_runs` makes the plan for the later blocks, which may take longer to prepare.
+    """
+
+    first_look, least_step = _FIRST_LOOK, _LEAST_STEP
+
+    def __init__(self, plan: SamplingPlan, for_long_runs: Callable[[], SamplingPlan], seed: int) -> None:
+        super().__init__(seed, 1, BLOCK)
+        self._plan, self._lock = plan, threading.Lock()
+        self._later = functools.cache(lambda: self._with_mean(for_long_runs()))
+        first, batches = draw_deals(plan, seed, 0, 0, _FIRST_LOOK)
+        self._mean, self._begun = float(first.weights.sum()) / len(first.weights), {0: (first, batches)}
+
+    def _with_mean(self, plan: SamplingPlan) -> tuple[SamplingPlan, float]:
+        """Each plan has its own scale of weights. All are brought to about 1, so that all blocks count alike."""
+        return plan, float(draw_deals(plan, self._seed, -1, 0, BLOCK)[0].weights.mean())
+
+    def _numbered_block(self, number: int, count: int) -> Deals:
+        if number < _FIRST_BLOCKS:
+            deals, mean = self._early_block(number, count), self._mean
+        else:
+            with self._lock:
+                plan, mean = self._later()
+            deals = draw_deals(plan, self._seed, number, 0, count)[0]
+        return deals._replace(weights=deals.weights / mean)
+
+    def _early_block(self, number: int, count: int) -> Deals:
+        deals, batches = self._begun.get(number, (None, 0))
+        if deals is None or len(deals.weights) < count:
+            more, batches = draw_deals(
+                self._plan, self._seed, number, batches, count - (len(deals.weights) if deals else 0)
+            )
+            self._begun[number] = (deals := joined([deals, more]) if deals else more), batches
+        return deals

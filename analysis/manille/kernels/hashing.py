@@ -1,0 +1,42 @@
+"""Random numbers as a hash of a counter. They need no state, so loops over them vectorise."""
+
+import numpy as np
+
+from manille.kernels.compiler import helper, signed, unsigned
+
+# The golden ratio and the two multipliers of MurmurHash3's finaliser, and the same for SplitMix64.
+_STEP, _FIRST_MIX, _SECOND_MIX = 0x9E3779B9, 0x85EBCA6B, 0xC2B2AE35
+_LONG_STEP, _FIRST_LONG_MIX, _SECOND_LONG_MIX = np.array(
+    [0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64
+)
+_MANTISSA_BITS = 53
+
+
+@helper
+def word(bits: int) -> int:
+    """The low 32 bits. Where every step of a loop is cut down so, a vector holds twice as many."""
+    return signed(np.uint32(bits))
+
+
+@helper
+def random_below(limit: int, seed: int, counter: int) -> int:
+    """From a 32-bit seed, for a limit of at most 256."""
+    bits = word(seed + counter * _STEP)
+    bits = word((bits ^ bits >> 16) * _FIRST_MIX)
+    bits = word((bits ^ bits >> 13) * _SECOND_MIX)
+    return word((bits >> 8) * limit) >> 24
+
+
+@helper
+def random_key(key: int, counter: int) -> int:
+    """64 random bits, which can be the key of a stream of their own."""
+    bits = unsigned(key) + unsigned(counter + 1) * _LONG_STEP
+    bits = (bits ^ bits >> unsigned(30)) * _FIRST_LONG_MIX
+    bits = (bits ^ bits >> unsigned(27)) * _SECOND_LONG_MIX
+    return signed(bits ^ bits >> unsigned(31))
+
+
+@helper
+def random_share(key: int, counter: int) -> float:
+    """Uniform from 0 up to 1."""
+    return (random_key(key, counter) & (1 << _MANTISSA_BITS) - 1) * (1 / (1 << _MANTISSA_BITS))

@@ -1,0 +1,124 @@
+"""Every hand that each hidden seat may hold, with its likelihood."""
+
+from typing import NamedTuple
+
+from manille.kernels.arrays import Array
+from manille.kernels.compiler import helper, kernel, signed, unsigned
+from manille.kernels.reading.calls import weigh_calls
+from manille.kernels.reading.cards import MOST_KINDS, weigh_cards
+from manille.kernels.reading.likelihood import Reading, over_kinds, share_among_kinds
+from manille.kernels.reading.subsets import (
+    OpenCards,
+    fill_numbering,
+    last_hand,
+    left_over,
+    lowest_cards,
+    missing,
+    next_subset,
+    number_of,
+    ways_to_fill,
+)
+
+HIDDEN = 3
+# A seat's sums over all layouts: of 1, of his likelihood, and of its square.
+LAYOUTS, TOTAL, SQUARES, SUMS = range(4)
+
+
+class HandTables(NamedTuple):
+    """For each hidden seat, all the hands that he may have been dealt, in numerical order, and how well each fits."""
+
+    starts: tuple[int, ...]  # a seat's hands lie from `starts[seat]` up to the next start
+    hands: Array
+    chances: Array  # [kind, hand]: the prior of that kind times the chance of his moves
+    likelihoods: Array  # their sum over the kinds
+    cumulative: Array  # a seat's running sum of each likelihood times the layouts that have that hand
+    numberings: Array  # [seat]: finds a hand
+    sums: Array  # [seat, column]
+
+
+@helper
+def _place_of(tables: HandTables, cards: OpenCards, seat: int, hand: int) -> int:
+    return unsigned(tables.starts[seat] + number_of(hand & cards.free[seat], tables.numberings[seat]))
+
+
+@helper
+def likelihood_of(tables: HandTables, cards: OpenCards, seat: int, hand: int) -> float:
+    return float(tables.likelihoods[_place_of(tables, cards, seat, hand)])
+
+
+@helper
+def _list_hands(cards: OpenCards, seat: int, hands: Array) -> None:
+    held, free = cards.held[seat], cards.free[seat]
+    subset = lowest_cards(free, missing(held))
+    for place in range(len(hands)):
+        hands[place] = held | subset
+        subset = next_subset(subset, free)
+
+
+@helper
+def _carry_hands(cards: OpenCards, seat: int, earlier: HandTables, tables: HandTables) -> None:
+    """Keep the hands that are still possible, with their chances so far."""
+    held, settled, place = cards.held[seat], ~cards.free[seat], tables.starts[seat]
+    for old in range(earlier.starts[seat], earlier.starts[seat + 1]):
+        if earlier.hands[unsigned(old)] & settled == held:
+            tables.hands[place] = earlier.hands[old]
+            for kind in range(MOST_KINDS):
+                tables.chances[kind, place] = earlier.chances[kind, old]
+            place += 1
+
+
+@helper
+def _add_up(cards: OpenCards, seat: int, second: int, third: int, tables: HandTables) -> None:
+    total = layouts = squares = 0.0
+    for each in range(tables.starts[seat], tables.starts[seat + 1]):
+        place = unsigned(each)
+        ways = float(ways_to_fill(*left_over(cards, signed(tables.hands[place]), second, third)))
+        tables.likelihoods[place] = likelihood = over_kinds(tables.chances, place)
+        total += ways * likelihood
+        tables.cumulative[place] = total
+        layouts, squares = layouts + ways, squares + ways * likelihood * likelihood
+    tables.sums[seat, LAYOUTS], tables.sums[seat, TOTAL], tables.sums[seat, SQUARES] = layouts, total, squares
+
+
+@kernel
+def tabulate(reading: Reading, cards: OpenCards, earlier: HandTables, turns_read: int, tables: HandTables) -> None:
+    """Fill the tables. If the `earlier` ones have read some turns, only the cards since then are weighed."""
+    for place in range(HIDDEN):
+        seat = cards.seats[place]
+        start, stop = tables.starts[seat], tables.starts[seat + 1]
+        if turns_read:
+            _carry_hands(cards, seat, earlier, tables)
+        else:
+            _list_hands(cards, seat, tables.hands[start:stop])
+            weigh_calls(reading.calls, seat, tables.hands[start:stop], tables.chances[0, start:stop])
+            share_among_kinds(reading, seat, tables.chances, start, stop)
+        weigh_cards(reading.cards, seat, turns_read, tables.hands, tables.chances, start, stop)
+        _add_up(cards, seat, cards.seats[(place + 1) % HIDDEN], cards.seats[(place + 2) % HIDDEN], tables)
+        fill_numbering(cards.free[seat], tables.numberings[seat])
+
+
+@kernel
+def list_layouts(tables: HandTables, cards: OpenCards, hands: Array, weights: Array) -> None:
+    """Fill the hidden seats of `hands[seat, layout]` with every layout, and `weights` with its likelihood."""
+    (first, second, third), layout = cards.seats, 0
+    for place in range(tables.starts[first], tables.starts[first + 1]):
+        hand = signed(tables.hands[place])
+        held, shared = left_over(cards, hand, second, third)
+        subset = lowest_cards(shared, missing(held))
+        for _ in range(ways_to_fill(held, shared)):
+            other, last = held | subset, last_hand(cards, third, hand | held | subset)
+            hands[first, layout], hands[second, layout], hands[third, layout] = hand, other, last
+            of_others = likelihood_of(tables, cards, second, other) * likelihood_of(tables, cards, third, last)
+            weights[layout] = tables.likelihoods[place] * of_others
+            subset, layout = next_subset(subset, shared), layout + 1
+
+
+@kernel
+def weigh_kinds(tables: HandTables, cards: OpenCards, hands: Array, weights: Array, posterior: Array) -> None:
+    """Share the weight of each layout of `hands[seat, layout]` out in `posterior[seat, kind]`."""
+    for seat in cards.seats:
+        for layout in range(len(weights)):
+            place = _place_of(tables, cards, seat, signed(hands[seat, layout]))
+            share = weights[layout] / tables.likelihoods[place]
+            for kind in range(MOST_KINDS):
+                posterior[seat, kind] += share * tables.chances[kind, place]

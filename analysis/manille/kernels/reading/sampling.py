@@ -1,0 +1,185 @@
+"""Drawing weighted layouts seat by seat, a batch at a time.
+
+The first seat is the one whose moves say most. His hands come straight from his table or, where there is none, are
+dealt at random, weighed and thinned. For each of them the other cards are split a few times, and one split is picked
+by its likelihood; the layout's weight takes the mean of them all. No step biases an estimate.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from manille.kernels.arrays import Array
+from manille.kernels.compiler import helper, kernel, routine, signed, unsigned
+from manille.kernels.hashing import random_key, random_share
+from manille.kernels.play.dealing import pack_odds
+from manille.kernels.play.table import PLAYERS
+from manille.kernels.reading.hand_tables import HandTables, likelihood_of
+from manille.kernels.reading.likelihood import Reading, weigh_hands
+from manille.kernels.reading.subsets import RUN, OpenCards, fill_at_random, last_hand, left_over, ways_to_fill
+from manille.kernels.simd.emit import stack_array
+from manille.kernels.simd.lanes import where
+
+# The first seat's hands in a batch, when they are dealt at random and when they come from his table.
+MOST_A_BATCH, _FROM_A_TABLE = 2048, 512
+# Thinning leaves about the effective number of layouts over this share, but never raises a weight past so many means.
+_THRESHOLD_SHARE, _MOST_MEANS = 0.5, 16
+# Each step of a batch has its own stream of random numbers.
+_FIRST_HANDS, _BY_CALLS, _BY_CARDS, _SPLITS, _PICKS, _BY_ALL, _TIE_BREAKS = range(7)
+
+_hands_buffer, _weights_buffer = stack_array(MOST_A_BATCH, np.uint32), stack_array(MOST_A_BATCH, float)
+_run_buffer, _run_weights_buffer = stack_array(RUN, np.uint32), stack_array(RUN, float)
+_layout_buffer = stack_array(PLAYERS, np.int64)
+
+
+class SamplingPlan(NamedTuple):
+    """All that it takes to draw layouts for one decision of the play. The seats are dealt in the order of `cards`."""
+
+    reading: Reading
+    cards: OpenCards
+    tables: HandTables  # or empty ones
+    splits: int  # tried for each hand of the first seat
+    pack: Array  # the factors of an unshuffled one; or empty
+
+
+class _Batch(NamedTuple):
+    """Layouts in the making: the hands of the first two seats, which tell the third, and their weights."""
+
+    firsts: Array
+    seconds: Array
+    weights: Array
+
+
+@routine
+def _weigh(plan: SamplingPlan, seat: int, by_calls: bool, by_cards: bool, hands: Array, weights: Array) -> None:
+    if len(plan.tables.hands):
+        for place in range(len(hands)):
+            weights[place] *= likelihood_of(plan.tables, plan.cards, seat, signed(hands[place]))
+    else:
+        weigh_hands(plan.reading, seat, by_calls, by_cards, hands, weights)
+
+
+@helper
+def _thin(batch: _Batch, count: int, key: int) -> int:
+    """Rejection control: a layout under the threshold is kept by chance, and then raised to it. Returns the count."""
+    firsts, seconds, weights = batch
+    total = squares = 0.0
+    for place in range(count):
+        total, squares = total + weights[place], squares + weights[place] * weights[place]
+    if total == 0:
+        return 0
+    threshold, kept = min(_THRESHOLD_SHARE * squares / total, _MOST_MEANS * total / count), 0
+    for place in range(count):
+        weight, to = weights[place], unsigned(kept)
+        firsts[to], seconds[to], weights[to] = firsts[place], seconds[place], max(weight, threshold)
+        kept += random_share(key, place) * threshold < weight
+    return kept
+
+
+@helper
+def _firsts_from_table(plan: SamplingPlan, batch: _Batch, key: int) -> int:
+    seat, tables = plan.cards.seats[0], plan.tables
+    start, stop, own_key = tables.starts[seat], tables.starts[seat + 1], random_key(key, _FIRST_HANDS)
+    for place in range(_FROM_A_TABLE):
+        batch.weights[place], batch.seconds[place] = random_share(own_key, place) * tables.cumulative[stop - 1], start
+    # Binary searches in step with each other, so that the processor overlaps their loads.
+    size = stop - start
+    while size > 1:
+        half = size >> 1
+        for place in range(_FROM_A_TABLE):
+            is_later = tables.cumulative[unsigned(batch.seconds[place] + half - 1)] <= batch.weights[place]
+            batch.seconds[place] += where(is_later, half, 0)
+        size -= half
+    for place in range(_FROM_A_TABLE):
+        batch.firsts[place], batch.weights[place] = tables.hands[batch.seconds[place]], 1
+    return _FROM_A_TABLE
+
+
+@helper
+def _firsts_at_random(plan: SamplingPlan, batch: _Batch, key: int) -> int:
+    (seat, second, third), cards, free = plan.cards.seats, plan.cards, _run_buffer()
+    for first in range(0, MOST_A_BATCH, RUN):
+        some = batch.firsts[first : first + RUN]
+        for place in range(RUN):
+            some[place], free[place] = cards.held[seat], cards.free[seat]
+        fill_at_random(some, free, random_key(random_key(key, _FIRST_HANDS), first))
+    count = MOST_A_BATCH
+    for place in range(count):
+        batch.weights[place] = ways_to_fill(*left_over(cards, signed(batch.firsts[place]), second, third))
+    # The calls are quicker to weigh, so they thin the hands first.
+    for step in (_BY_CALLS, _BY_CARDS):
+        _weigh(plan, seat, step == _BY_CALLS, step == _BY_CARDS, batch.firsts[:count], batch.weights)
+        count = _thin(batch, count, random_key(key, step))
+    return count
+
+
+@helper
+def _try_splits(plan: SamplingPlan, firsts: Array, key: int, seconds: Array, weights: Array) -> None:
+    """Fill `seconds` and `weights` with all the splits of one of the `firsts` after another."""
+    (seat, second, third), cards, shared, thirds = plan.cards.seats, plan.cards, _run_buffer(), _run_buffer()
+    count = len(firsts) * plan.splits
+    for place in range(len(firsts)):
+        held, free = left_over(cards, signed(firsts[place]), second, third)
+        last = last_hand(cards, third, signed(firsts[place]))
+        for split in range(place * plan.splits, (place + 1) * plan.splits):
+            seconds[unsigned(split)], shared[unsigned(split)], thirds[unsigned(split)] = held, free, last
+    fill_at_random(seconds[:count], shared, key)
+    for split in range(count):
+        thirds[split] &= ~seconds[split]
+        weights[split] = 1
+    for each, hands in ((second, seconds), (third, thirds)):
+        _weigh(plan, each, True, True, hands[:count], weights)
+    if len(plan.pack):
+        layout = _layout_buffer()
+        for each in range(PLAYERS):
+            layout[each] = cards.held[each]
+        for split in range(count):
+            layout[seat], layout[second], layout[third] = firsts[split // plan.splits], seconds[split], thirds[split]
+            weights[split] *= pack_odds(plan.pack, layout)
+
+
+@helper
+def _pick_splits(plan: SamplingPlan, batch: _Batch, count: int, key: int) -> None:
+    seconds, weights, picks_key = _run_buffer(), _run_weights_buffer(), random_key(key, _PICKS)
+    for first in range(0, count, RUN // plan.splits):
+        firsts = batch.firsts[first : min(first + RUN // plan.splits, count)]
+        _try_splits(plan, firsts, random_key(random_key(key, _SPLITS), first), seconds, weights)
+        for place in range(len(firsts)):
+            start, total = place * plan.splits, 0.0
+            for split in range(start, start + plan.splits):
+                total += weights[unsigned(split)]
+                weights[unsigned(split)] = total
+            spot, picked = random_share(picks_key, first + place) * total, start
+            for split in range(start, start + plan.splits - 1):
+                picked += weights[unsigned(split)] <= spot
+            batch.seconds[unsigned(first + place)] = seconds[unsigned(picked)]
+            batch.weights[unsigned(first + place)] *= total
+
+
+@kernel
+def draw_batches(
+    plan: SamplingPlan, key: int, block: int, batches: int, wanted: int, hands: Array, weights: Array, tie_breaks: Array
+) -> tuple[int, int]:
+    """Go on from so many `batches` of a block, until `wanted` more layouts are drawn. Returns both new counts.
+
+    `hands[seat, layout]` and the others need room for one batch more.
+    """
+    batch, (first, second, third) = _Batch(_hands_buffer(), _hands_buffer(), _weights_buffer()), plan.cards.seats
+    drawn = 0
+    while drawn < wanted:
+        own = random_key(random_key(key, block), batches)
+        count = _firsts_from_table(plan, batch, own) if len(plan.tables.hands) else _firsts_at_random(plan, batch, own)
+        _pick_splits(plan, batch, count, own)
+        for place in range(_thin(batch, count, random_key(own, _BY_ALL))):
+            one, other, to = signed(batch.firsts[place]), signed(batch.seconds[place]), unsigned(drawn)
+            for seat in range(PLAYERS):
+                hands[seat, to] = plan.cards.held[seat]
+            hands[first, to], hands[second, to], hands[third, to] = (
+                one,
+                other,
+                last_hand(plan.cards, third, one | other),
+            )
+            weights[to], tie_breaks[to] = batch.weights[place], random_key(random_key(own, _TIE_BREAKS), place)
+            drawn += 1
+        batches += 1
+    return batches, drawn

@@ -1,0 +1,114 @@
+"""Reading the hidden hands seat by seat, against going through whole layouts."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+import manille
+from manille.advice.running import belief_of
+from manille.advice.settings import Settings
+from manille.deals.deal import state_of
+from manille.engine import belief, hand_tables, seat_by_seat
+from manille.engine.bidders import likelihood
+from manille.engine.layouts import Knowledge, Layouts
+from manille.engine.pack import SPLITS, Pack
+from manille.engine.posterior import BLOCK
+from manille.engine.reading import leniently
+from manille.engine.tally import Tally
+from manille.game.history import replay
+from manille.game.players import DEFAULT_SEATING, Player, Seating
+from manille.game.question import Question
+from manille.game.standing import Standing
+from manille.models.fitted import Models
+
+MODELS = Models(manille.Rules())
+
+
+def questions(play, deals, turns):
+    for row in manille.self_play(deals, play, seed=12).itertuples():
+        states = state_of(manille.Deal(after=row.after, played=row.played)).steps()
+        yield from (state.question() for state, _ in states if state.history and len(state.played) in turns)
+
+
+def by_whole_layouts(believed):
+    hands, odds = believed.layouts.every()
+    return hands, odds * believed.likelihood(hands)
+
+
+@pytest.mark.parametrize("after", ["hearts pass pass", "pass no-trump pass coinche pass surcoinche", "clubs coinche"])
+@pytest.mark.parametrize("score", [None, (90, 40)])
+def test_the_kernel_reads_calls_as_the_bidders_make_them(after, score):
+    players = Seating(Player(naming=3), Player(style="naive"), Player(style="points"), Player(doubling=-4))
+    auction, standing = state_of(manille.Deal(after=after)).auction.finished(), Standing(score)
+    styles, hands = MODELS.styles(score), Layouts(Knowledge((0,) * 4, (0,) * 4)).draw(np.random.default_rng(1), 700)
+    unknown_hand = Question(0, auction, (), replay(auction, ()), standing)
+    found = belief_of(unknown_hand, Settings(players)).likelihood(hands)
+    bidders = [leniently(bidder) for bidder in styles.bidders(players, standing)]
+    assert found == pytest.approx(likelihood(bidders, auction, None, hands), rel=1e-4, abs=0)
+
+
+def test_the_tables_list_every_layout_once_with_its_likelihood():
+    for question in questions("random", 6, range(15, 28, 2)):
+        believed = belief_of(question, Settings())
+        listed, expected = believed._every_layout(10**6), by_whole_layouts(believed)
+        found, wanted = (
+            dict(zip(map(tuple, hands.T.tolist()), weights, strict=True)) for hands, weights in (listed, expected)
+        )
+        assert len(found) == len(listed[1]) and found == pytest.approx(wanted, rel=1e-5, abs=0)
+
+
+def test_a_carried_belief_has_the_digits_of_a_fresh_one_and_weighs_no_card_twice(monkeypatch):
+    skipped, tabulate = [], hand_tables.tabulate
+    monkeypatch.setattr(hand_tables, "tabulate", lambda *given: (skipped.append(given[3]), tabulate(*given)))
+    one_deal = list(questions("novice", 1, range(8, 28)))
+    # Backwards, nothing can be carried.
+    fresh = [belief_of(question, Settings(seed=3))._tables for question in reversed(one_deal)][::-1]
+    assert not any(skipped[4:])
+    skipped.clear()
+    for question, expected in zip(one_deal, fresh, strict=True):
+        tables = belief_of(question, Settings(seed=3))._tables
+        assert np.array_equal(tables.hands, expected.hands) and np.array_equal(tables.chances, expected.chances)
+    assert [turns // 4 for turns in skipped[4:]] == [len(each.history.played) // 4 - 1 for each in one_deal[4:]]
+
+
+def test_nothing_is_carried_into_another_line_of_play():
+    (question,) = questions("novice", 1, [12])
+    hands, auction = question.dealt, str(question.auction)
+    row = manille.self_play(1, "novice", seed=12).iloc[0]
+    deal = manille.Deal(manille.Deal(after=row.after, played=row.played).hands, auction)
+    while len(deal.played) < 16 or state_of(deal).turn != question.seat:
+        deal = deal.then(deal.choices[-1])
+    other = state_of(deal).question()
+    assert other.dealt == hands and other.history.played[:12] != question.history.played
+    belief_of(question, Settings())
+    believed = belief_of(other, Settings())
+    assert np.sort(believed._every_layout(10**6)[1]) == pytest.approx(np.sort(by_whole_layouts(believed)[1]), rel=1e-5)
+
+
+@pytest.mark.parametrize("way", ["tables", "no tables", "tables later", "pack"])
+def test_drawn_layouts_hold_each_card_as_often_as_all_layouts_do(way, monkeypatch):
+    if way in ("no tables", "tables later"):
+        monkeypatch.setattr(belief, "_FEW_HANDS", 0)
+        monkeypatch.setattr(seat_by_seat, "_FIRST_BLOCKS", 1 if way == "tables later" else 8)
+    pack = Pack(np.random.default_rng(2).uniform(0.3, 3, SPLITS)) if way == "pack" else None
+    misses = []
+    for seed, question in enumerate(questions("club", 8, (14, 17))):
+        layouts = Layouts(Knowledge.of(question), pack)
+        believed = belief.Belief(question, layouts, DEFAULT_SEATING, MODELS.styles(), MODELS.club())
+        (hands, weights), drawn = by_whole_layouts(believed), believed.deals(seed).deals(0, 2 * BLOCK)
+        assert set(map(tuple, drawn.hands.T.tolist())) <= set(map(tuple, hands.T.tolist()))
+        for seat, card in np.ndindex(4, 32):
+            if 0.05 < (exact := np.average(hands[seat] >> card & 1, weights=weights)) < 0.95:
+                value, error = Tally.of([drawn.hands[seat] >> card & 1], drawn.weights).estimate(0)
+                misses.append(abs(value - exact) / error)
+    assert len(misses) > 200 and 0.9 < np.mean(np.less(misses, 1)) < 0.99 and max(misses) < 2.2
+
+
+def test_a_deal_has_its_number_however_the_deals_are_asked_for():
+    for question in questions("club", 1, (2, 10)):
+        whole, in_steps = (belief_of(question, Settings()).deals(5) for _ in range(2))
+        stops = [0, 100, 700, BLOCK + 1, 2 * BLOCK]
+        parts = [in_steps.deals(start, stop) for start, stop in itertools.pairwise(stops)]
+        for array, *pieces in zip(whole.deals(0, stops[-1]), *parts, strict=True):
+            assert np.array_equal(array, np.concatenate(pieces, axis=-1))
