@@ -20,6 +20,7 @@ MIN_PRECISION, MAX_PRECISION = 0.001, 100
 _SOLVED_PLAY_OUTS = 72_000
 # Enough for a chance to be said in the same words on other deals. A user's bidding function is too slow for so many.
 _DEALS_FOR_A_SECOND_LOOK, _DEALS_WITH_A_FUNCTION = 15_360, 1_920
+_DEALS_FOR_A_CARD_LESSON = 3_072
 
 
 def check_threads(threads: object) -> int:
@@ -59,6 +60,11 @@ class Settings:
     def with_fast_play(self) -> "Settings":
         """For reruns of many deals, in which `club` stands in for a slow play model."""
         return self if is_fast(self.play) else replace(self, players=self.players.with_fast_play())
+
+    def for_a_card_lesson(self) -> "Settings":
+        """Cards differ less from one layout to the next than calls do, so fewer layouts show an idea."""
+        settings = self.for_a_second_look()
+        return replace(settings, deals=min(settings.deals, _DEALS_FOR_A_CARD_LESSON))
 
     def for_a_second_look(self) -> "Settings":
         """For the short runs that explain a result, on the calling thread."""

@@ -180,6 +180,18 @@ class NumberedDeals:
         raise NotImplementedError
 
 
+class KeptDeals(NumberedDeals):
+    """The first deals of another sequence, kept without all that it took to draw them."""
+
+    def __init__(self, source: NumberedDeals, count: int) -> None:
+        super().__init__(0, source.deals_a_round, count)
+        self._deals = source.deals(0, count)
+
+    def _numbered_block(self, number: int, count: int) -> Deals:
+        assert number == 0
+        return self._deals
+
+
 class EveryLayout(NumberedDeals):
     """Deals that enumerate every possible layout of the hidden cards, over and over, where there are only a few.
 
@@ -188,18 +200,18 @@ class EveryLayout(NumberedDeals):
 
     # All that three cards in each hidden hand can make.
     MOST_LAYOUTS = 1680
-    _LEAST_ROUNDS, _ROUNDS_AT_FIRST_LOOK = 12, 4
+    _LEAST_ROUNDS = 4
 
     def __init__(self, hands: Array, weights: Array, seed: int) -> None:
         count = len(weights)
         super().__init__(seed, count, max(BLOCK // count, self._LEAST_ROUNDS) * count)
         self.least_step = count
-        self.first_look = max(-(-_DEALS_FOR_TIE_BREAKS // count), self._ROUNDS_AT_FIRST_LOOK) * count
+        self.first_look = max(-(-_DEALS_FOR_TIE_BREAKS // count), self._LEAST_ROUNDS) * count
         self._hands, self._weights = hands, weights * (count / weights.sum())
 
     def whole_rounds(self, deals: int) -> int:
         """The deals to play when so many are asked for."""
-        return max(-(-deals // self.deals_a_round), self._LEAST_ROUNDS) * self.deals_a_round
+        return max(deals + -deals % self.deals_a_round, self.first_look)
 
     def _block(self, rng: np.random.Generator, number: int, count: int) -> Deals:
         layouts = np.arange(count) % self.deals_a_round

@@ -11,7 +11,7 @@ from manille.engine.players.fast import Club
 from manille.engine.styles import NAIVE, BidderFactory, naive_chances, naive_needs
 from manille.engine.table import as_dealt, trick_rules
 from manille.game.auction import Auction
-from manille.game.cards import SEATS, SUITS
+from manille.game.cards import SEATS, SUITS, numbers_of
 from manille.game.history import History
 from manille.game.players import Seating
 from manille.game.standing import Standing
@@ -74,7 +74,7 @@ def _start_without_hands(auction: Auction) -> InitialDeals:
 
 def card_reading(history: History, kinds: tuple[Kinds, ...], club: Club) -> CardReading:
     reading = CardReading(
-        np.array(list(map(int, history.played)), np.intp),
+        np.array(numbers_of(history.played), np.intp),
         np.array(history.seats, np.intp),
         aligned_empty((len(history.played) + 1, 1, PUBLIC_PLANES, LANES), np.uint8),
         kind_table(kinds),

@@ -7,7 +7,7 @@ import numpy as np
 from manille.engine.players.fast import LanePlayer
 from manille.engine.players.player import CardPlayer, Clairvoyant, Lineup
 from manille.engine.table import Table, as_dealt, table_at, trick_rules
-from manille.game.cards import PACK, Card, bit, mask_of
+from manille.game.cards import PACK, Card, bit, numbers_of
 from manille.game.history import History
 from manille.game.rules import Rules, total_points
 from manille.kernels import play_out
@@ -77,19 +77,19 @@ def played_on(
 ) -> tuple[Array, Array]:
     """The outcome [card, deal] after each of the `cards`.
 
-    With `record`, the second array [card, turn, deal] is the set of all cards played up to and including each turn.
+    With `record`, the second array [card, turn, deal] is the set of all cards played before each turn, or the end.
     """
     rules, size, now = history.auction.rules, len(tie_breaks), len(history.played)
     dealt = as_dealt(rules, hands, history.contract, history.auction.namer, tie_breaks)
     outcomes = np.empty((len(cards), size), np.uint16)
-    gone = np.empty((len(cards) if record else 0, TURNS, len(dealt.tie_breaks)), np.uint32)
+    gone = np.empty((len(cards) if record else 0, TURNS + 1, len(dealt.tie_breaks)), np.uint32)
     if record:
-        gone[:, :now], gone[:, -1] = (
-            np.array([mask_of(history.played[: turn + 1]) for turn in range(now)])[:, None],
+        gone[:, : now + 1], gone[:, -1] = (
+            np.cumsum([0, *map(bit, history.played)])[:, None],
             PACK,
         )
     if isinstance(player, LanePlayer):
-        played, choices = (np.array(list(map(int, some)), np.intp) for some in (history.played, cards))
+        played, choices = (np.array(numbers_of(some), np.intp) for some in (history.played, cards))
         duties, points = trick_rules(rules), total_points(rules)
         play_out.play_on(dealt, played, choices, duties, player.skills, player.network, points, outcomes, gone)
     else:
@@ -99,5 +99,5 @@ def played_on(
             (play_card_by_card if record else finish)(player, table)
             outcomes[number] = table.outcomes()
             if record:
-                gone[number] = np.bitwise_or.accumulate(table.played)
+                gone[number, 1:] = np.bitwise_or.accumulate(table.played)
     return outcomes, gone[..., :size]

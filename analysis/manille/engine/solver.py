@@ -1,14 +1,14 @@
 """Solving a table's deals with open cards."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from manille.engine.table import Table
-from manille.game.cards import PACK_SIZE
+from manille.game.cards import PACK_SIZE, Card, numbers_of
 from manille.kernels.arrays import Array
 from manille.kernels.solver.search import MEMORY_WORDS
-from manille.kernels.solver.solving import solve_cards, solve_deals, solve_lines
+from manille.kernels.solver.solving import solve_cards, solve_deals, solve_lines, solve_losses
 
 
 def _solved(solve: Callable[..., None], table: Table, answers: Array) -> Array:
@@ -29,3 +29,10 @@ def points_after_each_card(table: Table) -> Array:
 def best_lines(table: Table, cards: int) -> Array:
     """[deal, step]: the next `cards` cards of best play."""
     return _solved(solve_lines, table, np.empty((table.size, cards), np.uint32))
+
+
+def points_lost(table: Table, cards: Sequence[Card]) -> list[int]:
+    """What each of these cards gives away for its side. The table has one deal, before its lead."""
+    memory, losses = np.empty(MEMORY_WORDS, np.int64), np.zeros(len(cards), np.int64)
+    solve_losses(table.hands, table.public, table.trick_rules, memory, np.array(numbers_of(cards), np.int64), losses)
+    return losses.tolist()  # type: ignore[no-any-return]

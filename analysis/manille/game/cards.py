@@ -55,10 +55,10 @@ class Card(str):
     __slots__ = ()
 
     def __new__(cls, card: str | int, lang: str = "en") -> "Card":
-        if isinstance(card, numbers.Integral) and 0 <= int(card) < PACK_SIZE:
-            return _CARDS[int(card)]
         if isinstance(card, str) and card in _NUMBERS:
             return _CARDS[_NUMBERS[card]]
+        if isinstance(card, numbers.Integral) and 0 <= int(card) < PACK_SIZE:
+            return _CARDS[int(card)]
         # The notation is built on this module.
         from manille.game.notation import read_card
 
@@ -97,14 +97,19 @@ class Card(str):
 
 _CARDS = tuple(str.__new__(Card, rank + symbol) for symbol in SYMBOLS for rank in RANKS)
 _NUMBERS: dict[str, int] = {card: number for number, card in enumerate(_CARDS)}
+_BITS = {card: 1 << number for card, number in _NUMBERS.items()}
 
 
 def suit_of(card: Card) -> int:
-    return int(card) // SUIT_SIZE
+    return _NUMBERS[card] // SUIT_SIZE
 
 
 def rank_of(card: Card) -> int:
-    return int(card) % SUIT_SIZE
+    return _NUMBERS[card] % SUIT_SIZE
+
+
+def numbers_of(cards: Iterable[Card]) -> list[int]:
+    return list(map(_NUMBERS.__getitem__, cards))
 
 
 def card_at(suit: int, rank: int) -> Card:
@@ -112,11 +117,11 @@ def card_at(suit: int, rank: int) -> Card:
 
 
 def bit(card: Card) -> int:
-    return 1 << int(card)
+    return _BITS[card]
 
 
 def mask_of(cards: Iterable[Card]) -> int:
-    return sum(map(bit, cards))
+    return sum(map(_BITS.__getitem__, cards))
 
 
 def cards_in(mask: int) -> Iterator[Card]:

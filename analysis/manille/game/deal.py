@@ -134,7 +134,7 @@ class DealState:
         seat, history = self.history.on_turn, self.history.then(move)
         history.refuse_if_denied(seat, self.held(seat) & ~bit(move))
         if all(self.hands):
-            return replace(self, history=history)
+            return DealState(self.hands, self.auction, history, self.standing)
         known = {seat: hand for seat, hand in enumerate(self.hands) if hand}
         if (possible := possible_cards(history, known)) is None:
             raise no_layout_left(self.history, history)
@@ -158,6 +158,9 @@ class DealState:
 
     def at(self, moves: int) -> "DealState":
         """As it stood after so many moves, with the hands that are known by now."""
+        if self.history and all(self.hands) and (turn := moves - len(self.auction.calls)) >= 0:
+            return DealState(self.hands, self.auction, self.history.at(turn), self.standing)
+        # Going through the moves again may also tell a hand that isn't known.
         start = DealState(self.hands, opening(self.rules), None, self.standing)
         return functools.reduce(DealState.then, self.moves[:moves], start)
 
@@ -168,9 +171,9 @@ class DealState:
     def steps(self) -> _Steps:
         """Each move, with the deal as it stood before it."""
         state = self.at(0)
-        for move in self.moves:
+        for done, move in enumerate(self.moves, 1):
             yield state, move
-            state = state.then(move)
+            state = self.at(done) if state.history and all(self.hands) else state.then(move)
 
 
 def dealt(hands: Sequence[int], rules: Rules, standing: Standing | None = None) -> DealState:

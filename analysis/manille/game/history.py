@@ -82,7 +82,7 @@ class History:
         return tricks
 
     def played_by(self, seat: int) -> int:
-        return mask_of(card for card, player in zip(self.played, self.seats, strict=True) if player == seat)
+        return mask_of(itertools.compress(self.played, [player == seat for player in self.seats]))
 
     def cards_left(self, seat: int) -> int:
         return HAND_SIZE - self.seats.count(seat)
@@ -101,6 +101,13 @@ class History:
         for denial in self.denials:
             if denial.seat == seat:
                 denial.refuse_if_held(hand)
+
+    def at(self, turn: int) -> "History":
+        """As it stood after so many cards."""
+        played = self.played[:turn]
+        denials = tuple(denial for denial in self.denials if denial.card in played)
+        on_turn = (*self.seats, self.on_turn)[len(played)]
+        return History(self.auction, self.contract, played, self.seats[:turn], denials, on_turn)
 
     def then(self, card: Card) -> "History":
         seat, trick = self.on_turn, self.trick

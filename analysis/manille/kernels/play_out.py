@@ -105,7 +105,7 @@ def play_on(
 ) -> None:
     """Fill `outcomes[choice, deal]` for each of the cards `choices`, after those already `played`.
 
-    Unless it is empty, `gone[choice, turn, deal]` gets the cards played up to each turn from the choice on.
+    Unless it is empty, `gone[choice, turn, deal]` gets the cards played before each turn after the choice.
     """
     hands, public, cards, features = _hands_buffer(), _public_buffer(), _cards_buffer(), _features_buffer()
     hands_before, public_before, now = _hands_buffer(), _public_buffer(), len(played)
@@ -121,7 +121,7 @@ def play_on(
             turn = now + 1
             while turn < TURNS:
                 for column in range(0, len(some) * LANES if len(gone) else 0, LANES):
-                    store_words(gone[choice, turn - 1], first + column, read(public, GONE, column))
+                    store_words(gone[choice, turn], first + column, read(public, GONE, column))
                 stop = turn + 1 if len(gone) else TURNS
                 play_out(hands, public, turn, stop, signed(VARIED), some, rules, skills, network, features)
                 turn = stop

@@ -6,9 +6,9 @@ import json
 import math
 import statistics
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from manille.advice.coach.lesson import Lesson
 from manille.advice.findings import Cost
@@ -23,6 +23,9 @@ from manille.game.question import Question
 from manille.storage.sheets import RowLabel
 from manille.text.language import marked
 
+if TYPE_CHECKING:
+    from manille.advice.study.simulation import Simulation
+
 # The least cost of each grade, in points. Less than that, or within its interval, is good.
 SCALE = {marked("blunder"): 5.0, marked("mistake"): 2.0, marked("inaccuracy"): 0.5}
 _MARKS = dict(zip(SCALE, ("??", "?", "?!"), strict=True))
@@ -30,6 +33,13 @@ GOOD, LUCKY, UNLUCKY = marked("good"), marked("lucky"), marked("unlucky")
 INTERRUPTED = marked("Interrupted before this row was graded.")
 FEW_DEALS = 5
 YARDSTICKS = Path(__file__).with_name("yardsticks.json")
+
+
+@dataclass(frozen=True)
+class KeptLayouts:
+    """The layouts on which a card was graded, kept so that its lesson need not draw them again. No result hangs on them."""
+
+    simulation: "Simulation" = field(compare=False, repr=False)
 
 
 class GradedChoice(NamedTuple):
@@ -42,11 +52,15 @@ class GradedChoice(NamedTuple):
     hindsight: int | None = None  # the points that a card lost with all four hands open
     lesson: Lesson | None = None  # for a wrong choice, once it has been explained
     at_default_table: Cost | None = None  # its cost there, if other players were assumed
+    layouts: KeptLayouts | None = None  # for a wrong card, until it has been explained
 
     @classmethod
     def of(cls, question: Question, choice: str, cost: Cost) -> "GradedChoice":
         step = len(question.auction.calls) + len(question.history.played if question.history else ())
         return cls(step, question.seat, choice, cost)
+
+    def explained(self, lesson: Lesson | None) -> "GradedChoice":
+        return self._replace(lesson=lesson, layouts=None)
 
     @property
     def is_card(self) -> bool:

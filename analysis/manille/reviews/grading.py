@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from manille.advice.coach.coaching import lesson_against
+from manille.advice.coach.coaching import kept_for_a_lesson, lesson_against
 from manille.advice.coach.lesson import Lesson
 from manille.advice.findings import Cost
 from manille.advice.running import fit_beforehand, models_for, simulation
 from manille.advice.settings import Settings
 from manille.advice.study.costs import CostSearch
 from manille.advice.study.replies import ContractValues
-from manille.advice.study.solution import points_after_each_move
+from manille.advice.study.solution import lost_in_hindsight
 from manille.deals.table import RecordedDeal
 from manille.engine.dealing import Purpose, random_bits, stream
 from manille.engine.estimate import Estimate
@@ -22,18 +22,19 @@ from manille.engine.scoring import score_table
 from manille.engine.styles import states_of
 from manille.engine.tally import mean_of
 from manille.game.auction import opening
-from manille.game.cards import side_sign
 from manille.game.deal import DealState
 from manille.game.equal_cards import lowest_equals
 from manille.game.players import DEFAULT_SEATING, Player, Seating
 from manille.game.question import Question
 from manille.reviews.assumed import AssumedPlayers
-from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows, Par
+from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows, KeptLayouts, Par
 from manille.storage.sheets import RowLabel
 from manille.text.language import say
 
 # Plays of the same four hands, which differ in how the players break ties.
 _PLAYS_FOR_PAR = 64
+# The layouts of mistakes are kept for an evening of deals, which takes some 25 MB. Later lessons draw theirs again.
+_DEALS_WITH_LAYOUTS = 60
 
 
 def search_cost(question: Question, choice: str | None, settings: Settings) -> CostSearch:
@@ -44,7 +45,10 @@ def search_cost(question: Question, choice: str | None, settings: Settings) -> C
 def grade_choice(question: Question, choice: str, settings: Settings) -> GradedChoice:
     if question.history and len(set(lowest_equals(question).values())) == 1:
         return GradedChoice.of(question, choice, Cost(str(choice), Estimate(0.0, 0.0), 0))
-    return GradedChoice.of(question, choice, search_cost(question, choice, settings).cost)
+    graded = GradedChoice.of(question, choice, (search := search_cost(question, choice, settings)).cost)
+    if question.history and graded.is_wrong:
+        return graded._replace(layouts=KeptLayouts(kept_for_a_lesson(search.simulation)))
+    return graded
 
 
 def grade_move(deal: DealState, before: DealState, settings: Settings) -> GradedChoice:
@@ -74,7 +78,8 @@ def grade_among(assumed: Seating | None, deal: DealState, before: DealState, set
 def lesson_for(deal: DealState, graded: GradedChoice, settings: Settings, assumed: Seating | None = None) -> Lesson:
     """Why a choice was wrong. Its cost is left out, since every screen gives that with the grade."""
     settings = replace(settings, players=assumed or settings.players)
-    return lesson_against(deal.at(graded.step).question(), settings, graded.cost.best, graded.choice, with_cost=False)
+    question, kept = deal.at(graded.step).question(), graded.layouts and graded.layouts.simulation
+    return lesson_against(question, settings, graded.cost.best, graded.choice, with_cost=False, kept=kept)
 
 
 def par_of(deal: DealState, seed: int) -> Par:
@@ -93,12 +98,9 @@ def par_of(deal: DealState, seed: int) -> Par:
 
 
 def _with_hindsight(deal: DealState, choices: Iterable[GradedChoice]) -> Iterator[GradedChoice]:
-    points = points_after_each_move(deal) if deal.played else []
+    lost = lost_in_hindsight(deal) if deal.played else []
     for graded in choices:
-        if graded.is_card:
-            before = graded.step - len(deal.auction.calls)
-            graded = graded._replace(hindsight=side_sign(graded.seat) * (points[before] - points[before + 1]))
-        yield graded
+        yield graded._replace(hindsight=lost[graded.step - len(deal.auction.calls)]) if graded.is_card else graded
 
 
 def graded_deal(number: int, record: RecordedDeal, choices: Iterable[GradedChoice], seed: int) -> GradedDeal:
@@ -127,8 +129,13 @@ def grade_deals(
     def grade(piece: tuple[int, RecordedDeal]) -> GradedDeal:
         return grade_deal(*piece, settings, threads_a_deal, assumed.at(piece[1]) if assumed else None)
 
+    def keep(deal: GradedDeal) -> None:
+        if len(graded) >= _DEALS_WITH_LAYOUTS:
+            deal = replace(deal, decisions=tuple(each._replace(layouts=None) for each in deal.decisions))
+        graded.append(deal)
+
     graded: list[GradedDeal] = []
-    keep_results(say("Reviewing deals"), grade, records, settings.threads, graded.append)
+    keep_results(say("Reviewing deals"), grade, records, settings.threads, keep)
     return tuple(graded)
 
 
@@ -145,7 +152,7 @@ def with_lessons(grading: GradedRows) -> GradedRows:
     found = {(deal.number, each.step): lesson for (deal, each), lesson in zip(wanted, lessons, strict=False)}
 
     def explained(deal: GradedDeal) -> GradedDeal:
-        decisions = (each._replace(lesson=found.get((deal.number, each.step), each.lesson)) for each in deal.decisions)
+        decisions = (each.explained(found.get((deal.number, each.step), each.lesson)) for each in deal.decisions)
         return replace(deal, decisions=tuple(decisions))
 
     return replace(grading, deals=tuple(map(explained, grading.deals)))

@@ -97,7 +97,7 @@ class Grader:
     def _graded_now(self, deal_id: int, deal: DealState, before: DealState, line: str) -> GradedChoice:
         graded = grade_among(assumed := self._assumed(deal_id), deal, before, GRADING)
         if graded.is_wrong:
-            graded = graded._replace(lesson=lesson_for(deal, graded, GRADING, assumed))
+            graded = graded.explained(lesson_for(deal, graded, GRADING, assumed))
         text = json.dumps(_JSON.unstructure([graded.cost, graded.lesson, graded.at_default_table]), ensure_ascii=False)
         cells = deal_id, line, graded.seat, kind_of(before.question()), text
         self._store.all("INSERT OR IGNORE INTO grades (deal, line, seat, kind, grade) VALUES (?, ?, ?, ?, ?)", *cells)

@@ -1,5 +1,7 @@
 """Explaining a choice. Every screen gets its lessons from here."""
 
+from dataclasses import replace
+
 from manille.advice import running
 from manille.advice.coach.comparison import compare
 from manille.advice.coach.ideas import cost_sentences, theme_and_idea
@@ -9,6 +11,7 @@ from manille.advice.findings import Cost, Findings, Option
 from manille.advice.settings import Settings
 from manille.advice.study.simulation import Simulation
 from manille.engine.estimate import Estimate
+from manille.engine.posterior import EveryLayout, KeptDeals
 from manille.game.equal_cards import lowest_equals
 from manille.game.play_models import DEFAULT_PLAY, is_fast
 from manille.game.question import Question
@@ -18,7 +21,16 @@ _WORTH_A_LESSON = 0.5
 
 
 def simulation_for_lessons(question: Question, settings: Settings) -> Simulation:
-    return running.simulation(question, settings.for_a_second_look())
+    short = settings.for_a_card_lesson() if question.history else settings.for_a_second_look()
+    return running.simulation(question, short)
+
+
+def kept_for_a_lesson(simulation: Simulation) -> Simulation:
+    """What `simulation_for_lessons` would give for a card, from a fast simulation that has drawn the layouts already."""
+    settings, posterior = simulation.settings.for_a_card_lesson(), simulation.posterior
+    if isinstance(posterior, EveryLayout):
+        return replace(simulation, settings=replace(settings, deals=posterior.whole_rounds(settings.deals)))
+    return replace(simulation, settings=settings, posterior=KeptDeals(posterior, settings.deals))
 
 
 def are_equal(question: Question, one: str, other: str) -> bool:
@@ -27,9 +39,17 @@ def are_equal(question: Question, one: str, other: str) -> bool:
     return equals.get(one, one) == equals.get(other, other)
 
 
-def lesson_against(question: Question, settings: Settings, best: str, choice: str, *, with_cost: bool = True) -> Lesson:
+def lesson_against(
+    question: Question,
+    settings: Settings,
+    best: str,
+    choice: str,
+    *,
+    with_cost: bool = True,
+    kept: Simulation | None = None,
+) -> Lesson:
     """Why a choice that is known to be worse than `best` is so. A screen that states its cost can leave that out."""
-    both = compare(simulation_for_lessons(question, settings), best, choice)[0]
+    both = compare(kept or simulation_for_lessons(question, settings), best, choice)[0]
     theme, idea = theme_and_idea(both)
     said = [*idea.sentences, *(cost_sentences(both, idea) if with_cost else [])]
     if not is_fast(settings.play):

@@ -1,5 +1,6 @@
 """The ledger: what becomes of every card after each of two choices, on the same layouts."""
 
+import itertools
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 from manille.engine.arrays import RANKS_HELD, holdings, points_held
 from manille.engine.estimate import Estimate
 from manille.engine.tally import Tally
-from manille.game.cards import Card, bit, partner, suit_cards
+from manille.game.cards import SEATS, Card, bit, partner, suit_cards
 from manille.game.history import History
 from manille.game.rules import TRICKS
 from manille.kernels.arrays import Array
@@ -24,11 +25,11 @@ class PlayedTricks(NamedTuple):
 
     @classmethod
     def of(cls, gone: Array, history: History) -> "PlayedTricks":
-        """From the cards played up to each [turn, deal]."""
-        cards, winners, is_ruffed = (np.empty((TRICKS, gone.shape[1]), kind) for kind in (np.uint32, np.uint8, bool))
-        trumps, leader = suit_cards(history.contract), history.leaders[0]
-        find_tricks(np.ascontiguousarray(gone), trumps, leader, cards, winners, is_ruffed)
-        return cls(cards, winners, is_ruffed)
+        """From the cards played before each [turn, deal]."""
+        cards, holders, is_ruffed = (np.empty((TRICKS, gone.shape[1]), kind) for kind in (np.uint32, np.uint8, bool))
+        find_tricks(np.ascontiguousarray(gone), suit_cards(history.contract), cards, holders, is_ruffed)
+        winners = np.array(list(itertools.accumulate(holders, initial=np.uint8(history.leaders[0])))[1:])
+        return cls(cards, winners % len(SEATS), is_ruffed)
 
     def cards_where(self, tricks: Array) -> Array:
         """[deal]: the set of all cards in the tricks that are marked."""

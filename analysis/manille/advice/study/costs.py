@@ -33,33 +33,35 @@ class CostSearch:
     """
 
     def __init__(self, simulation: Simulation, made: str | None) -> None:
-        self._simulation, self._choices = simulation, simulation.question.choices
+        self.simulation, self._choices = simulation, simulation.question.choices
         self._made = None if made is None else self._choices.index(made)
         self._worth = point_worth(simulation.payoffs)
         self._race = simulation.race(inline=True)
         self._race.run(self._until_gaps_are_precise)
         self.cost = self._cost_of_made()
 
-    @property
-    def _best(self) -> int:
-        """Of equal choices, the one made, or else the quiet call or the lower card."""
-        merit = merits(self._race, self._race.running, self._simulation.question)
-        return max(merit, key=lambda choice: (merit[choice], choice == self._made, choice))
+    def _look(self) -> None:
+        """Finds the best choice so far, and each one's cost.
+
+        Of equals, the best is the one made, or else the quiet call or the lower card.
+        """
+        merit = merits(self._race, self._race.running, self.simulation.question)
+        self._best = max(merit, key=lambda choice: (merit[choice], choice == self._made, choice))
+        self._costs = {choice: self._cost(self._best, choice) for choice in self._race.running}
 
     def _cost(self, best: int, choice: int) -> Cost:
         manche = None
-        if goal(self._simulation.question) == MANCHE:
+        if goal(self.simulation.question) == MANCHE:
             manche = lead_of(self._race, best, choice, MANCHE), value_of(self._race, choice, MANCHE).value
         return cost_of_gaps(self._choices[best], lead_of(self._race, best, choice), manche, self._worth)
 
     def _gaps(self) -> dict[int, Estimate]:
-        best = self._best
-        return {choice: self._cost(best, choice).points for choice in self._race.running}
+        return {choice: self._costs[choice].points for choice in self._race.running}
 
     def _may_hang_on_points(self) -> bool:
         """Whether a rival scores more than the choice made, while noise hides if they are level for the manche."""
         race, made = self._race, self._made
-        if made is None or goal(self._simulation.question) != MANCHE:
+        if made is None or goal(self.simulation.question) != MANCHE:
             return False
         margin = manche_margin(value_of(race, made, MANCHE).value)
         leads = ((lead_of(race, rival, made), lead_of(race, rival, made, MANCHE)) for rival in race.running)
@@ -77,26 +79,28 @@ class CostSearch:
         return (allowed / gap.error) ** 2 if gap.error else 1
 
     def _until_gaps_are_precise(self) -> int:
-        race, precision = self._race, self._simulation.settings.precision
+        race, precision = self._race, self.simulation.settings.precision
+        if race.deals:
+            self._look()
         if not (precision and race.deals):
-            return self._simulation.next_look(0)
+            return self.simulation.next_look(0)
         race.drop_trailing(gaps := self._gaps(), _OUT_OF_THE_RUNNING, spared=self._made)
         share = min(self._share_done(choice, gaps[choice], precision) for choice in race.running)
         if share >= 1 and race.deals < _DEALS_TO_TELL and self._may_hang_on_points():
-            return self._simulation.next_look(race.deals, 1 / 3)
+            return self.simulation.next_look(race.deals, 1 / 3)
         if share >= 1 or race.deals >= (_WIDEST_SPREAD / precision) ** 2:
             return 0
-        return self._simulation.next_look(race.deals, share)
+        return self.simulation.next_look(race.deals, share)
 
     def _cost_of_made(self) -> Cost:
         best = self._best
         if self._made is not None and self._made != best:
-            return self._cost(best, self._made)
+            return self._costs[self._made]
         # It may still lose by as much as a rival's interval reaches past it.
         return Cost(self._choices[best], Estimate(0.0, max(gap.error - gap.value for gap in self._gaps().values())), 0)
 
     def best_value(self) -> Estimate:
         """Plays the best choice on, until its own value is within the precision too."""
         self._race.keep([best := self._best])
-        self._race.run(lambda: self._simulation.until_values_are_precise(self._race))
+        self._race.run(lambda: self.simulation.until_values_are_precise(self._race))
         return value_of(self._race, best)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.solver import best_lines, final_points, points_after_each_card
+from manille.engine.solver import best_lines, final_points, points_after_each_card, points_lost
 from manille.engine.table import Table, table_at
-from manille.game.cards import Card, bit, cards_in, side_sign
+from manille.game.cards import Card, cards_in, side_sign
 from manille.game.deal import DealState
 from manille.kernels.play.table import TURNS
 
@@ -41,10 +41,6 @@ def solution(deal: DealState) -> Solution:
     return Solution(deal, points[ranked[0]], {card: points[card] for card in ranked}, line)
 
 
-def points_after_each_move(deal: DealState) -> list[int]:
-    """The declarers' final points with open cards: before the first card, and after each that was played."""
-    table, points = _table(deal.at(len(deal.auction.calls))), []
-    for card in deal.played:
-        points.append(int(final_points(table)[0]))
-        table.play(bit(card))
-    return [*points, declarers_points(deal)]
+def lost_in_hindsight(deal: DealState) -> list[int]:
+    """The points that each card played lost, with open cards."""
+    return points_lost(_table(deal.at(len(deal.auction.calls))), deal.played)

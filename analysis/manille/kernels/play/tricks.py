@@ -2,8 +2,9 @@
 
 from manille.game.cards import ONE_SUIT, PACK_SIZE, SUIT_SIZE
 from manille.kernels.arrays import Array
-from manille.kernels.compiler import helper, kernel, signed
-from manille.kernels.play.table import PLAYERS, TURNS
+from manille.kernels.compiler import helper, kernel
+from manille.kernels.hashing import word
+from manille.kernels.play.table import PLAYERS
 from manille.kernels.simd.lanes import where
 
 
@@ -15,18 +16,28 @@ def _suit_of(card: int) -> int:
     return suit
 
 
+@helper
+def _find_trick(gone: Array, before: Array, trumps: int, cards: Array, holders: Array, is_ruffed: Array) -> None:
+    """`gone` has the trick's four turns. Each loop fills one array, which keeps it simple enough to vectorise."""
+    first, second, third, last = gone[0], gone[1], gone[2], gone[3]
+    for deal in range(len(cards)):
+        cards[deal] = last[deal] ^ before[deal]
+    for deal in range(len(cards)):
+        is_ruffed[deal] = (cards[deal] & trumps != 0) & ((first[deal] ^ before[deal]) & trumps == 0)
+    for deal in range(len(cards)):
+        lead = word(first[deal] ^ before[deal])
+        rivals = word(where(cards[deal] & trumps != 0, trumps, _suit_of(lead)))
+        best, holder = lead & rivals, 0
+        for place, card in enumerate(
+            (second[deal] ^ first[deal], third[deal] ^ second[deal], last[deal] ^ third[deal])
+        ):
+            best, holder = max(best, card & rivals), where(card & rivals > best, place + 1, holder)
+        holders[deal] = holder
+
+
 @kernel
-def find_tricks(gone: Array, trumps: int, leader: int, cards: Array, winners: Array, is_ruffed: Array) -> None:
-    """Fill the last three [trick, deal], from the set of all cards played up to each [turn, deal]."""
-    for trick in range(TURNS // PLAYERS):
-        turn, earlier = trick * PLAYERS, max(trick - 1, 0)
-        for deal in range(gone.shape[1]):
-            before = signed(gone[turn - 1, deal]) if trick else 0
-            lead, whole = gone[turn, deal] ^ before, gone[turn + PLAYERS - 1, deal] ^ before
-            rivals = where(whole & trumps != 0, trumps, _suit_of(lead))
-            best, holder = lead & rivals, 0
-            for place in range(1, PLAYERS):
-                card = (gone[turn + place, deal] ^ gone[turn + place - 1, deal]) & rivals
-                best, holder = max(best, card), where(card > best, place, holder)
-            cards[trick, deal], is_ruffed[trick, deal] = whole, lead & rivals == 0
-            winners[trick, deal] = ((signed(winners[earlier, deal]) if trick else leader) + holder) % PLAYERS
+def find_tricks(gone: Array, trumps: int, cards: Array, holders: Array, is_ruffed: Array) -> None:
+    """Fill the last three [trick, deal]. `gone[turn, deal]` is the set of all cards played before each turn."""
+    for trick in range(len(cards)):
+        turn = trick * PLAYERS
+        _find_trick(gone[turn + 1 :], gone[turn], trumps, cards[trick], holders[trick], is_ruffed[trick])

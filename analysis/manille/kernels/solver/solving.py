@@ -5,7 +5,7 @@ from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, signed
 from manille.kernels.play import table as rows
 from manille.kernels.play.duties import TrickRules
-from manille.kernels.play.table import PLAYERS, read_one, word_at
+from manille.kernels.play.table import LAST_TRICK, PLAYERS, read_one, word_at
 from manille.kernels.simd.bits import count_bits, lowest_bit_number, pointer_to
 from manille.kernels.solver.open_cards import Position, after, playable, points_in
 from manille.kernels.solver.search import clear_memory, search, value_of
@@ -73,6 +73,22 @@ def solve_cards(hands: Array, public: Array, turn: int, rules: TrickRules, memor
             found = value_of(child, guess, trumps, rules, pointer_to(memory), count_bits(position.hand))
             value = _for_parent(found, position, child)
             points[column, card] = _declarers_total(public, column, position, value)
+
+
+@kernel
+def solve_losses(hands: Array, public: Array, rules: TrickRules, memory: Array, cards: Array, losses: Array) -> None:
+    """Fill `losses` with the points that each of the first column's `cards` gives away, from the lead on.
+
+    All searches share one memory, and each starts from the value before it, so the later ones cost little.
+    """
+    position, trumps = _position_at(hands, public, signed(0), signed(0), rules, memory)
+    tricks, words = count_bits(position.hand), pointer_to(memory)
+    value = value_of(position, signed(0), trumps, rules, words, tricks)
+    for turn in range(min(len(cards), LAST_TRICK)):
+        child = after(position, cards[turn], trumps, rules)
+        found = value_of(child, _for_child(value, position, child), trumps, rules, words, tricks)
+        losses[turn] = value - _for_parent(found, position, child)
+        position, value = child, found
 
 
 @helper
