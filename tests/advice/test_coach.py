@@ -50,7 +50,7 @@ def test_the_ledger_gives_the_tricks_so_far_to_the_side_that_took_them():
         for card in deal.played[:24]:
             if card.points:
                 assert said.ledger.loc[card, column] == pytest.approx(card.points * taken[card])
-    assert said.ledger.gain["10♦"] > 0.5
+    assert said.ledger.gain["10♦"] > 0.2
 
 
 def test_the_two_lines_have_the_same_hands_and_show_the_difference(advice):

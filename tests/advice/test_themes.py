@@ -12,6 +12,7 @@ from manille.advice.coach.position import CardChoice
 from manille.advice.coach.sentences import About, Odds, Points
 from manille.advice.coach.themes import THEMES
 from manille.advice.settings import Settings
+from manille.game.players import Seating
 from manille.game.question import at_score, call_question, card_question
 
 # The hand still held, the calls, the cards played, the best choice, a worse one, and words that the coach must say.
@@ -130,10 +131,14 @@ TRUE = {
 }
 
 
+# The examples show their ideas among players who are read leniently, and never taken for novices.
+KNOWN_PLAYERS = Settings(Seating(*[manille.Player(skill=1)] * 4))
+
+
 def compared(hand, after, played, best, choice, score=None):
     asked = (after, ()) if played is None else (after, played, ())
     question = (call_question if played is None else card_question)(hand, *asked, manille.Rules(), "en")
-    return compare(simulation_for_lessons(at_score(question, score), Settings()), best, choice)[0]
+    return compare(simulation_for_lessons(at_score(question, score), KNOWN_PLAYERS), best, choice)[0]
 
 
 def found(*position):

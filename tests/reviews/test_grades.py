@@ -7,7 +7,9 @@ import pytest
 
 import manille
 from manille.deals.deal import state_of
+from manille.engine.seat_by_seat import SeatBySeat
 from manille.game.equal_cards import lowest_equals
+from manille.reviews import grading
 
 AT_95_20 = "7C 9C QC 10C 7H 8H QH 10H 10S 7S JS 8S AS 8C KD 9S KS JH KC QS 7D QD 8D 9D KH AH AC 9H JC 10D JD AD"
 EQUAL_CLUBS = "10C 7D JC QC 10S 9S 8S QS AS JS 8H KC 10H JH QH 7C"
@@ -65,7 +67,7 @@ def test_points_grade_a_card_on_which_the_manche_no_longer_hangs():
     graded = manille.review(deal).table.set_index("choice")
     advice = manille.advise(manille.Deal(deal.hands, deal.after, deal.played[:26], score=(95, 20)).view()).table
     ace = graded.loc["A♣"]
-    assert (ace.best, ace.grade, ace.manche_cost) == ("10♦", "mistake", 0) and pd.isna(ace.luck)
+    assert (ace.best, ace.grade, ace.manche_cost) == ("10♦", "blunder", 0) and pd.isna(ace.luck)
     assert ace.cost == pytest.approx(advice.gap["A♣"], abs=0.1)
     # Earlier in the same deal it still does.
     assert graded.manche_cost["7♦"] > 0.005
@@ -121,5 +123,15 @@ def test_a_duel_says_how_it_was_bid_and_what_it_counts(cli):
 def test_noise_in_the_manche_does_not_excuse_a_card_that_only_loses_points():
     played = "7♦ J♦ 10♦ 9♦ / 10♣ 9♣ J♣ 8♣ / 10♥ 7♥ 9♥ J♥ / 7♣"
     deal = manille.Deal([None, None, "9.10K.10K8.107", None], "spades", played, score=(97, 6))
-    last = manille.review(deal, seed=61803).table.iloc[-1]
+    last = manille.review(deal, players={"south": "skill=1", "them": "skill=1"}, seed=61803).table.iloc[-1]
     assert (last.choice, last.grade) == ("7♣", "mistake")
+
+
+def test_a_lesson_on_the_layouts_that_graded_the_card_is_the_one_that_drawing_again_gives(monkeypatch):
+    deals = manille.self_play(3, "novice", seed=21)
+    kept = manille.review(deals, threads=1)
+    monkeypatch.setattr(grading, "_DEALS_WITH_LAYOUTS", 0)
+    drawn_again = manille.review(deals, threads=2).table
+    monkeypatch.setattr(SeatBySeat, "__init__", lambda *given: pytest.fail("A layout was drawn again."))
+    pd.testing.assert_frame_equal(kept.table, drawn_again)
+    assert drawn_again.theme.notna().sum() > 5

@@ -32,12 +32,12 @@ _DRAWS_A_PLAY_OUT, _DRAWS_A_PLAY_OUT_WITH_CARDS = 8, 3
 # All hidden hands are listed if they are no more than these: always from the third trick on, and for a long run
 # from the second.
 _FEW_HANDS, _FEW_HANDS_FOR_A_LONG_RUN = 60_000, 400_000
-# The splits tried for each hand of the first seat: with tables, and without them at most.
-_SPLITS_BY_TABLES, _MOST_SPLITS = 8, 8
 # A fixed sample is taken from a list of all layouts, if that is no more than so many times as long.
 _LISTED_A_LAYOUT = 6
+# Enough to tell which kind of player a seat most likely is.
 _LAYOUTS_FOR_KINDS = 256
-_A_CARD, _A_CALL = 2, 4
+# A lead, a naming or a double says about so much more than a card that follows, or the dealer's pass.
+_A_FREE_CHOICE = 3
 _SHUFFLED = np.zeros(0)
 
 
@@ -142,12 +142,10 @@ class Belief:
         assert self._cards is not None
         pack = self.layouts.pack.factors if self.layouts.pack else _SHUFFLED
         if tables:
-            cards = hand_tables.most_telling_first(tables, self._cards)
-            return SamplingPlan(self._reading, cards, tables, _SPLITS_BY_TABLES, pack)
+            return SamplingPlan(self._reading, hand_tables.most_telling_first(tables, self._cards), tables, pack)
         told = _told_by_each(self._question)
         seats = tuple(sorted(self._cards.seats, key=lambda seat: -told[seat]))
-        splits = min(1 + sum(told[seat] for seat in seats[1:]) + bool(len(pack)), _MOST_SPLITS)
-        return SamplingPlan(self._reading, self._cards._replace(seats=seats), hand_tables.NO_TABLES, splits, pack)
+        return SamplingPlan(self._reading, self._cards._replace(seats=seats), hand_tables.NO_TABLES, pack)
 
     def _plan_for_long_runs(self) -> SamplingPlan:
         assert self._cards is not None
@@ -188,11 +186,13 @@ class Belief:
 
 
 def _told_by_each(question: Question) -> list[int]:
-    """Roughly how much each seat's moves say of his hand. A naming or a double says more than a card."""
+    """Roughly how much each seat's moves say of his hand."""
     assert question.history is not None
-    told = [_A_CARD * question.history.seats.count(seat) for seat in range(len(SEATS))]
+    told = [0] * len(SEATS)
+    for turn, seat in enumerate(question.history.seats):
+        told[seat] += 1 if turn % len(SEATS) else _A_FREE_CHOICE
     for before, call in question.auction.steps:
-        told[before.seat] += _A_CALL if call != PASS else _A_CARD * (before.contract is None)
+        told[before.seat] += before.contract is None if call == PASS else _A_FREE_CHOICE
     return told
 
 

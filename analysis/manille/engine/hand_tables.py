@@ -120,7 +120,7 @@ def carried_tables(reading: Reading, cards: OpenCards, reader: Hashable) -> Hand
 
 
 def count_layouts(tables: HandTables, cards: OpenCards) -> int:
-    return round(tables.sums.item(cards.seats[0], LAYOUTS))
+    return int(tables.sums[cards.seats[0], LAYOUTS])
 
 
 def every_layout(tables: HandTables, cards: OpenCards) -> tuple[Array, Array]:

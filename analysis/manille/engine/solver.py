@@ -35,4 +35,4 @@ def points_lost(table: Table, cards: Sequence[Card]) -> list[int]:
     """What each of these cards gives away for its side. The table has one deal, before its lead."""
     memory, losses = np.empty(MEMORY_WORDS, np.int64), np.zeros(len(cards), np.int64)
     solve_losses(table.hands, table.public, table.trick_rules, memory, np.array(numbers_of(cards), np.int64), losses)
-    return losses.tolist()  # type: ignore[no-any-return]
+    return losses.tolist()

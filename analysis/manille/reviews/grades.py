@@ -37,7 +37,7 @@ YARDSTICKS = Path(__file__).with_name("yardsticks.json")
 
 @dataclass(frozen=True)
 class KeptLayouts:
-    """The layouts on which a card was graded, kept so that its lesson need not draw them again. No result hangs on them."""
+    """The layouts on which a card was graded, so that its lesson need not draw them again."""
 
     simulation: "Simulation" = field(compare=False, repr=False)
 

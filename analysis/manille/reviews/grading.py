@@ -78,7 +78,7 @@ def grade_among(assumed: Seating | None, deal: DealState, before: DealState, set
 def lesson_for(deal: DealState, graded: GradedChoice, settings: Settings, assumed: Seating | None = None) -> Lesson:
     """Why a choice was wrong. Its cost is left out, since every screen gives that with the grade."""
     settings = replace(settings, players=assumed or settings.players)
-    question, kept = deal.at(graded.step).question(), graded.layouts and graded.layouts.simulation
+    question, kept = deal.at(graded.step).question(), graded.layouts.simulation if graded.layouts else None
     return lesson_against(question, settings, graded.cost.best, graded.choice, with_cost=False, kept=kept)
 
 

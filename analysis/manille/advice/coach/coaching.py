@@ -26,7 +26,7 @@ def simulation_for_lessons(question: Question, settings: Settings) -> Simulation
 
 
 def kept_for_a_lesson(simulation: Simulation) -> Simulation:
-    """What `simulation_for_lessons` would give for a card, from a fast simulation that has drawn the layouts already."""
+    """What `simulation_for_lessons` would give for a card, from a fast one that has drawn the layouts already."""
     settings, posterior = simulation.settings.for_a_card_lesson(), simulation.posterior
     if isinstance(posterior, EveryLayout):
         return replace(simulation, settings=replace(settings, deals=posterior.whole_rounds(settings.deals)))

@@ -13,7 +13,7 @@ NAMING = 0
 def _strength(hand: int, suit: int) -> int:
     """Ranks suits by length, and equally long ones by their highest cards."""
     holding = hand >> suit * SUIT_SIZE & ONE_SUIT
-    return count_bits(holding) << SUIT_SIZE | holding
+    return signed(count_bits(holding)) << SUIT_SIZE | holding
 
 
 @kernel

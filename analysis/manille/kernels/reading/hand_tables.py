@@ -73,7 +73,7 @@ def _add_up(cards: OpenCards, seat: int, second: int, third: int, tables: HandTa
     for each in range(tables.starts[seat], tables.starts[seat + 1]):
         place = unsigned(each)
         ways = float(ways_to_fill(*left_over(cards, signed(tables.hands[place]), second, third)))
-        tables.likelihoods[place] = likelihood = over_kinds(tables.chances, place)
+        tables.likelihoods[place] = likelihood = float(over_kinds(tables.chances, place))
         total += ways * likelihood
         tables.cumulative[place] = total
         layouts, squares = layouts + ways, squares + ways * likelihood * likelihood

@@ -22,6 +22,8 @@ from manille.kernels.simd.lanes import where
 
 # The first seat's hands in a batch, when they are dealt at random and when they come from his table.
 MOST_A_BATCH, _FROM_A_TABLE = 2048, 512
+# Anything from two to four does about as well.
+_SPLITS_A_HAND = 3
 # Thinning leaves about the effective number of layouts over this share, but never raises a weight past so many means.
 _THRESHOLD_SHARE, _MOST_MEANS = 0.5, 16
 # Each step of a batch has its own stream of random numbers.
@@ -38,7 +40,6 @@ class SamplingPlan(NamedTuple):
     reading: Reading
     cards: OpenCards
     tables: HandTables  # or empty ones
-    splits: int  # tried for each hand of the first seat
     pack: Array  # the factors of an unshuffled one; or empty
 
 
@@ -117,11 +118,11 @@ def _firsts_at_random(plan: SamplingPlan, batch: _Batch, key: int) -> int:
 def _try_splits(plan: SamplingPlan, firsts: Array, key: int, seconds: Array, weights: Array) -> None:
     """Fill `seconds` and `weights` with all the splits of one of the `firsts` after another."""
     (seat, second, third), cards, shared, thirds = plan.cards.seats, plan.cards, _run_buffer(), _run_buffer()
-    count = len(firsts) * plan.splits
+    count = len(firsts) * _SPLITS_A_HAND
     for place in range(len(firsts)):
         held, free = left_over(cards, signed(firsts[place]), second, third)
         last = last_hand(cards, third, signed(firsts[place]))
-        for split in range(place * plan.splits, (place + 1) * plan.splits):
+        for split in range(place * _SPLITS_A_HAND, (place + 1) * _SPLITS_A_HAND):
             seconds[unsigned(split)], shared[unsigned(split)], thirds[unsigned(split)] = held, free, last
     fill_at_random(seconds[:count], shared, key)
     for split in range(count):
@@ -134,23 +135,23 @@ def _try_splits(plan: SamplingPlan, firsts: Array, key: int, seconds: Array, wei
         for each in range(PLAYERS):
             layout[each] = cards.held[each]
         for split in range(count):
-            layout[seat], layout[second], layout[third] = firsts[split // plan.splits], seconds[split], thirds[split]
+            layout[seat], layout[second], layout[third] = firsts[split // _SPLITS_A_HAND], seconds[split], thirds[split]
             weights[split] *= pack_odds(plan.pack, layout)
 
 
 @helper
 def _pick_splits(plan: SamplingPlan, batch: _Batch, count: int, key: int) -> None:
     seconds, weights, picks_key = _run_buffer(), _run_weights_buffer(), random_key(key, _PICKS)
-    for first in range(0, count, RUN // plan.splits):
-        firsts = batch.firsts[first : min(first + RUN // plan.splits, count)]
+    for first in range(0, count, RUN // _SPLITS_A_HAND):
+        firsts = batch.firsts[first : min(first + RUN // _SPLITS_A_HAND, count)]
         _try_splits(plan, firsts, random_key(random_key(key, _SPLITS), first), seconds, weights)
         for place in range(len(firsts)):
-            start, total = place * plan.splits, 0.0
-            for split in range(start, start + plan.splits):
+            start, total = place * _SPLITS_A_HAND, 0.0
+            for split in range(start, start + _SPLITS_A_HAND):
                 total += weights[unsigned(split)]
                 weights[unsigned(split)] = total
             spot, picked = random_share(picks_key, first + place) * total, start
-            for split in range(start, start + plan.splits - 1):
+            for split in range(start, start + _SPLITS_A_HAND - 1):
                 picked += weights[unsigned(split)] <= spot
             batch.seconds[unsigned(first + place)] = seconds[unsigned(picked)]
             batch.weights[unsigned(first + place)] *= total

@@ -31,7 +31,7 @@ class OpenCards(NamedTuple):
 
 @helper
 def missing(hand: int) -> int:
-    return HAND_SIZE - count_bits(hand)
+    return HAND_SIZE - signed(count_bits(hand))
 
 
 @helper

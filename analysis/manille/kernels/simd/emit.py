@@ -10,7 +10,7 @@ from numba import from_dtype, types
 from numba.core import cgutils, codegen, config
 from numba.extending import intrinsic, models, register_model
 
-from manille.kernels.arrays import CACHE_LINE
+from manille.kernels.arrays import CACHE_LINE, Array
 
 BYTE, SHORT, WORD, LONG = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 
@@ -99,7 +99,7 @@ def store_vector(builder: Any, array: Any, offset: Any, *values: Any) -> None:
 
 def stack_array(shape: int | tuple[int, ...], dtype: type = np.uint8) -> Callable[[], Any]:
     """An instruction that gives an array on the kernel's stack, starting on a cache line."""
-    like = np.empty(shape, dtype)
+    like: Array = np.empty(shape, dtype)
     kind = types.Array(item := from_dtype(like.dtype), like.ndim, "C")
     sizes = {"shape": [*map(LONG, like.shape)], "strides": [*map(LONG, like.strides)], "itemsize": like.itemsize}
 
