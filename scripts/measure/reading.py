@@ -25,7 +25,7 @@ OPPONENTS = {
     "`club`": ("club", 2200),
     "`novice`": ("novice", 800),
     LEARNED: ("novice", 800),
-    **{f"`{bot.__name__}`": (bot, 300) for bot in BOTS},
+    **{f"`{bot.__name__}`": (bot, 800) for bot in BOTS},
 }
 
 METHOD = """
