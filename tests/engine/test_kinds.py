@@ -5,9 +5,9 @@ import pytest
 
 import manille
 from manille.deals.deal import state_of
-from manille.engine.belief import Belief
-from manille.engine.kinds import PARTNER, STRANGER
 from manille.engine.layouts import Knowledge, Layouts
+from manille.engine.reading.kinds import PARTNER, STRANGER
+from manille.engine.reading.play_belief import PlayBelief
 from manille.game.cards import dotted
 from manille.game.players import DEFAULT_SEATING
 from manille.models.fitted import Models
@@ -24,7 +24,7 @@ def late_questions(players, count):
 
 def belief(question, of_west):
     layouts = Layouts(Knowledge.of(question))
-    return Belief(question, layouts, DEFAULT_SEATING, MODELS.styles(), MODELS.club(), (PARTNER, of_west) * 2)
+    return PlayBelief(question, layouts, DEFAULT_SEATING, MODELS.styles(), MODELS.club(), (PARTNER, of_west) * 2)
 
 
 @pytest.mark.parametrize(("play", "skill"), [("club", 1), ("novice", 0)])
@@ -37,7 +37,7 @@ def test_the_likelihood_is_the_sum_over_each_seats_kinds_and_is_never_zero():
     for question in late_questions({"them": "random"}, 3):
         hands = (layouts := Layouts(Knowledge.of(question))).every()[0]
         each_pair = sum(
-            Belief(question, layouts, DEFAULT_SEATING, MODELS.styles(), MODELS.club(), kinds).likelihood(hands)
+            PlayBelief(question, layouts, DEFAULT_SEATING, MODELS.styles(), MODELS.club(), kinds).likelihood(hands)
             for kinds in ((PARTNER, (west,), PARTNER, (east,)) for west in STRANGER for east in STRANGER)
         )
         assert belief(question, STRANGER).likelihood(hands) == pytest.approx(each_pair, rel=1e-5, abs=0)

@@ -3,11 +3,11 @@ import pytest
 
 import manille
 import plain
-from manille.engine.belief import Belief
 from manille.engine.bidders import likelihood
 from manille.engine.layouts import Knowledge, Layouts
 from manille.engine.players.fast import candidates_in, features_of
-from manille.engine.reading import leniently
+from manille.engine.reading.play_belief import PlayBelief
+from manille.engine.reading.record import leniently
 from manille.engine.table import Table
 from manille.game.players import Seating
 from manille.game.question import call_question
@@ -101,6 +101,6 @@ def test_the_cards_played_are_weighed_as_a_plain_softmax_would():
         table.play(1 << card)
     players = Seating(*[manille.Player(skill=1)] * 4)
     bidders = [leniently(bidder) for bidder in styles.bidders(players, question.standing)]
-    found = Belief(question, Layouts(Knowledge.of(question)), players, styles, club).likelihood(hands)
+    found = PlayBelief(question, Layouts(Knowledge.of(question)), players, styles, club).likelihood(hands)
     found /= likelihood(bidders, question.auction, question.seat, hands)
     assert found == pytest.approx(expected, rel=0.03) and np.ptp(np.log(found)) > 2

@@ -9,12 +9,12 @@ import manille
 from manille.advice.running import belief_of
 from manille.advice.settings import Settings
 from manille.deals.deal import state_of
-from manille.engine import belief, hand_tables, seat_by_seat
 from manille.engine.bidders import likelihood
 from manille.engine.layouts import Knowledge, Layouts
 from manille.engine.pack import SPLITS, Pack
 from manille.engine.posterior import BLOCK
-from manille.engine.reading import leniently
+from manille.engine.reading import hand_tables, play_belief, seat_by_seat
+from manille.engine.reading.record import leniently
 from manille.engine.tally import Tally
 from manille.game.history import replay
 from manille.game.players import DEFAULT_SEATING, Player, Seating
@@ -51,7 +51,7 @@ def test_the_kernel_reads_calls_as_the_bidders_make_them(after, score):
 def test_the_tables_list_every_layout_once_with_its_likelihood():
     for question in questions("random", 6, range(15, 28, 2)):
         believed = belief_of(question, Settings())
-        listed, expected = believed._every_layout(10**6), by_whole_layouts(believed)
+        listed, expected = believed.every_layout(10**6), by_whole_layouts(believed)
         found, wanted = (
             dict(zip(map(tuple, hands.T.tolist()), weights, strict=True)) for hands, weights in (listed, expected)
         )
@@ -83,19 +83,19 @@ def test_nothing_is_carried_into_another_line_of_play():
     assert other.dealt == hands and other.history.played[:12] != question.history.played
     belief_of(question, Settings())
     believed = belief_of(other, Settings())
-    assert np.sort(believed._every_layout(10**6)[1]) == pytest.approx(np.sort(by_whole_layouts(believed)[1]), rel=1e-5)
+    assert np.sort(believed.every_layout(10**6)[1]) == pytest.approx(np.sort(by_whole_layouts(believed)[1]), rel=1e-5)
 
 
 @pytest.mark.parametrize("way", ["tables", "no tables", "tables later", "pack"])
 def test_drawn_layouts_hold_each_card_as_often_as_all_layouts_do(way, monkeypatch):
     if way in ("no tables", "tables later"):
-        monkeypatch.setattr(belief, "_FEW_HANDS", 0)
+        monkeypatch.setattr(play_belief, "_FEW_HANDS", 0)
         monkeypatch.setattr(seat_by_seat, "_FIRST_BLOCKS", 1 if way == "tables later" else 8)
     pack = Pack(np.random.default_rng(2).uniform(0.3, 3, SPLITS)) if way == "pack" else None
     misses = []
     for seed, question in enumerate(questions("club", 8, (14, 17))):
         layouts = Layouts(Knowledge.of(question), pack)
-        believed = belief.Belief(question, layouts, DEFAULT_SEATING, MODELS.styles(), MODELS.club())
+        believed = play_belief.PlayBelief(question, layouts, DEFAULT_SEATING, MODELS.styles(), MODELS.club())
         (hands, weights), drawn = by_whole_layouts(believed), believed.deals(seed).deals(0, 2 * BLOCK)
         assert set(map(tuple, drawn.hands.T.tolist())) <= set(map(tuple, hands.T.tolist()))
         for seat, card in np.ndindex(4, 32):

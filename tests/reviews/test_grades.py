@@ -7,7 +7,7 @@ import pytest
 
 import manille
 from manille.deals.deal import state_of
-from manille.engine.seat_by_seat import SeatBySeat
+from manille.engine.reading.seat_by_seat import SeatBySeat
 from manille.game.equal_cards import lowest_equals
 from manille.reviews import grading
 

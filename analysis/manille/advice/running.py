@@ -55,7 +55,13 @@ def belief_of(question: Question, settings: Settings, layouts: Layouts | None = 
     layouts, models = layouts or possible_layouts(question), models_for(question.rules, settings.threads)
     if pack := pack_at(question.standing, models.pack()):
         layouts = Layouts(layouts.knowledge, pack)
-    return Belief(question, layouts, settings.players, models.styles(question.standing.score), models.club())
+    given = question, layouts, settings.players, models.styles(question.standing.score)
+    if not question.history:
+        return Belief(*given)
+    # An answer about a call is spared the time that this takes to import.
+    from manille.engine.reading.play_belief import PlayBelief
+
+    return PlayBelief(*given, models.club())
 
 
 @functools.lru_cache(maxsize=64)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from manille.kernels.disk_cache import with_disk_cache
-from manille.kernels.linking import HelperCompiler, HelperDispatcher, KernelCompiler, KernelDispatcher
+from manille.kernels.linking import HelperCompiler, KernelCompiler, KernelDispatcher, Linked
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,7 +23,7 @@ _OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "error_model": "nump
 
 def _linked(function: Function, compiler: type, **options: object) -> Function:
     options |= {"no_cpython_wrapper": True, **_OPTIONS}
-    return cast(Function, HelperDispatcher(function, targetoptions=options, pipeline_class=compiler))
+    return cast(Function, Linked(function, targetoptions=options, pipeline_class=compiler))
 
 
 def _cached(function: Function, **options: object) -> Function:

@@ -3,6 +3,7 @@
 Left to itself, numba optimises and assembles every helper, and then again within each function that calls it.
 """
 
+import functools
 from typing import Any
 
 from numba.core import codegen, compiler, registry, typed_passes
@@ -85,11 +86,26 @@ class KernelCompiler(_Compiler):
         super().__init__(typing, target, library, *others)
 
 
-class HelperDispatcher(registry.CPUDispatcher):  # type: ignore[misc]
+class _HelperDispatcher(registry.CPUDispatcher):  # type: ignore[misc]
     """numba's wrapper of a helper. It compiles once for each set of types, and not anew for each constant argument."""
 
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
         return super().get_call_template([unliteral(kind) for kind in arguments], keywords)
+
+
+class Linked:
+    """A function that only kernels call. numba wraps it once one of them is compiled, which most runs never do."""
+
+    def __init__(self, function: Any, **options: Any) -> None:
+        self._function, self._options = function, options
+
+    @functools.cached_property
+    def _dispatcher(self) -> _HelperDispatcher:
+        return _HelperDispatcher(self._function, **self._options)
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self._dispatcher._numba_type_
 
 
 class KernelDispatcher(registry.CPUDispatcher):  # type: ignore[misc]

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.belief import Belief
 from manille.engine.dealing import random_bits
 from manille.engine.estimate import ROUNDING, Estimate
-from manille.engine.kinds import PARTNER, kinds_of
 from manille.engine.layouts import Knowledge, Layouts
 from manille.engine.manche import WINS
 from manille.engine.pack import Pack, pack_at
 from manille.engine.players.fast import Club, candidate_cards, with_skills
 from manille.engine.players.search import Searcher
 from manille.engine.racing import Race
+from manille.engine.reading.kinds import PARTNER, kinds_of
+from manille.engine.reading.play_belief import PlayBelief
 from manille.engine.referee import played_on
 from manille.engine.scoring import declarers_worth
 from manille.engine.styles import BidderFactory, states_of
@@ -65,14 +65,14 @@ class Expert(Searcher):
             worth = _POINTS_A_MANCHE * chances + _POINTS_SHARE * worth
         return side_sign(question.seat) * worth
 
-    def _belief(self, question: Question) -> Belief:
+    def _belief(self, question: Question) -> PlayBelief:
         known = Seating(*(Player() if player.skill is None else player for player in self.players))
         kinds = tuple(
             PARTNER if (seat - question.seat) % 2 == 0 and player.skill is None else kinds_of(player)
             for seat, player in enumerate(known)
         )
         layouts = Layouts(Knowledge.of(question), pack_at(question.standing, self.pack))
-        return Belief(question, layouts, known, self.styles(question.standing.score), self.club, kinds)
+        return PlayBelief(question, layouts, known, self.styles(question.standing.score), self.club, kinds)
 
     def _pick(self, question: Question, cards: Array, rng: np.random.Generator) -> int:
         history = question.history
