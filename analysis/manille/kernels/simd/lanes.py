@@ -1,4 +1,4 @@
-"""`Lanes`: four bytes for each of 32 deals, or 64 where the CPU's vectors are that wide, as a numba value.
+"""`Lanes`: four bytes for each of 16, 32 or 64 deals, as wide as the CPU's vectors are, as a numba value.
 
 A set of cards has a byte for each suit. A number or a flag of the whole deal is the same byte four times,
 which the compiler sees and works out once. Python's operators work on all bytes at once, and `where` stands
@@ -21,7 +21,8 @@ from manille.game.cards import SUITS
 from manille.kernels.simd import emit
 from manille.kernels.simd.emit import BYTE, LONG, Emitter, VectorType, cpu_has, instruction, lowering, shuffle
 
-LANES = 64 if cpu_has("avx512bw") else 32
+# A plane fills one register.
+LANES = 64 if cpu_has("avx512bw") else 32 if cpu_has("avx2") else 16
 PLANES = len(SUITS)
 LANES_BYTES = PLANES * LANES
 FLAGS = LONG.width  # in each integer of `filled_byte_flags`
@@ -159,8 +160,9 @@ def suit_numbers(builder: Any) -> Any:
 def filled_byte_flags(builder: Any, lanes: Any) -> Any:
     """A bit for each byte that isn't zero, in the order of memory, as a tuple of integers."""
     planes = _planes(builder, lanes)
-    if LANES < FLAGS:
-        planes = [shuffle(builder, low, [*range(FLAGS)], high) for low, high in (planes[:2], planes[2:])]
+    while (count := planes[0].type.count) < FLAGS:
+        pairs = zip(planes[::2], planes[1::2], strict=True)
+        planes = [shuffle(builder, low, [*range(2 * count)], high) for low, high in pairs]
     flags = [builder.bitcast(builder.icmp_unsigned("!=", part, part.type(None)), LONG) for part in planes]
     return cgutils.pack_array(builder, flags)
 
