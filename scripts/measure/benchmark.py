@@ -1,9 +1,12 @@
 """Speed as a ratio to the Rust belote engine colver or to another commit, and memory."""
 
 import collections
+import contextlib
 import functools
+import os
 import platform
 import statistics
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -14,15 +17,17 @@ from unittest import mock
 import click
 import colver
 import numpy as np
-from against import against_table
+from against import DEALS_TIMED, EVENING, PLAY_OUTS, TARGETS, Timer, against_table, with_range
 from browser import browser_section
 from common import RESULTS, SEED, decisions_met, markdown_table, process
 
 import manille
 from manille.advice.running import simulation
 from manille.advice.settings import check_threads, read_settings
+from manille.engine import solver
 from manille.engine.arrays import dotted_hands
 from manille.engine.dealing import Purpose, shuffled, stream
+from manille.engine.reading import hand_tables, seat_by_seat
 from manille.engine.table import Table
 from manille.game.auction import DECISIONS, Auction
 from manille.game.cards import CONTRACTS, SEATS, SOUTH, SUITS, dotted
@@ -110,6 +115,10 @@ def rates(round_number: int) -> dict[str, float]:
     }
 
 
+def rounded(rate: float) -> str:
+    return f"{float(f'{rate:.3g}'):,.0f}"
+
+
 def speed_table() -> str:
     names = list(rates(ROUNDS))
     found = np.array([list(rates(number).values()) for number in range(ROUNDS)]).T
@@ -132,8 +141,23 @@ def speed_table() -> str:
         if comparison:
             ratios, unit = comparison
             ratio = f"{np.median(ratios):.2f} {unit} ({ratios.min():.2f} to {ratios.max():.2f})"
-        rows.append([name, f"{float(f'{np.median(rate):.3g}'):,.0f}", ratio])
+        rows.append([name, rounded(np.median(rate)), ratio])
     return markdown_table(["on one thread, unless stated", "a second", "ratio"], rows)
+
+
+def vectors_table() -> str:
+    """Each path runs in a Python of its own, and is timed straight after colver."""
+    rows = []
+    for name, target in {"this machine's own": "host", "AVX2 alone": "avx2", "128 bits": "128"}.items():
+        with Timer(TARGETS[target]) as python:
+            python.run(PLAY_OUTS)
+            pairs = [
+                (timed(colver_play_outs), PLAY_OUTS_A_DEAL * DEALS_TIMED / python.run(PLAY_OUTS))
+                for _ in range(3 * ROUNDS)
+            ]
+        peer, own = np.transpose(pairs)
+        rows.append([name, rounded(np.median(own)), with_range(own / peer)])
+    return markdown_table(["vectors", "`club` play-outs a second, on one thread", "× colver"], rows)
 
 
 def tables_table() -> str:
@@ -158,7 +182,7 @@ def tables_table() -> str:
         for ask in questions.values():
             ask(**table)
             ratios = [1 / timed(ask) * timed(functools.partial(ask, **table)) for _ in range(2 * ROUNDS + 1)]
-            rows[-1].append(f"{np.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})")
+            rows[-1].append(with_range(ratios))
     return markdown_table(["deals a second on one thread, against the default table", *questions], rows)
 
 
@@ -185,6 +209,12 @@ def reasons_line() -> str:
     )
 
 
+def charged(spent: collections.Counter, job: str, kernel: Callable[..., object], *arguments: object) -> object:
+    start, result = time.perf_counter(), kernel(*arguments)
+    spent[job] += time.perf_counter() - start
+    return result
+
+
 def time_table() -> str:
     """The kernels of a play-out are timed one by one, and scaled to their share of a whole analysis."""
     rules, spent = Rules(), collections.Counter()
@@ -193,11 +223,6 @@ def time_table() -> str:
         simulation(Question(read_hand(HAND), Auction(rules)), read_settings("club", 2, None, SEED, 1)).posterior,
     )
 
-    def charged(job: str, kernel: Callable[..., None], *arguments: object) -> None:
-        start = time.perf_counter()
-        kernel(*arguments)
-        spent[job] += time.perf_counter() - start
-
     for number in range(125):
         some = deals.deals(number * STEP, (number + 1) * STEP)
         table = Table.start(rules, some.hands, number % len(CONTRACTS), SOUTH, some.tie_breaks)
@@ -205,12 +230,14 @@ def time_table() -> str:
         features, cards, duties = blank_features(STEP), table.blank_cards(), table.trick_rules
         for turn in range(1, LAST_TRICK):
             seen = table.hands[turn % PLAYERS], table.public, turn, 0, STEP, duties
-            charged("describing each suit in eight bytes, legal cards included", write_features, *seen, features)
-            charged("the network", score_candidates, features, STEP, club.network)
-            charged("picking the best suit", pick_cards, features, table.public, 0, STEP, False, cards)
-            charged("playing the card, and gathering tricks", play_cards, table.hands, *seen[1:-1], cards, duties)
+            charged(spent, "describing each suit in eight bytes, legal cards included", write_features, *seen, features)
+            charged(spent, "the network", score_candidates, features, STEP, club.network)
+            charged(spent, "picking the best suit", pick_cards, features, table.public, 0, STEP, False, cards)
+            charged(
+                spent, "playing the card, and gathering tricks", play_cards, table.hands, *seen[1:-1], cards, duties
+            )
     in_steps = spent.total()
-    with mock.patch.object(play_out, "play_deals", functools.partial(charged, "all", play_out.play_deals)):
+    with mock.patch.object(play_out, "play_deals", functools.partial(charged, spent, "all", play_out.play_deals)):
         whole = 1 / timed(lambda: bool(play_outs("club", 500_000)))
     playing = spent.pop("all") / whole
     shares = {job: playing * seconds / in_steps for job, seconds in spent.most_common()}
@@ -218,6 +245,26 @@ def time_table() -> str:
     return markdown_table(
         ["`club`, for a dealer", "share of the time"], [[job, f"{share:.0%}"] for job, share in shares.items()]
     )
+
+
+def review_time_table() -> str:
+    spent, deals = collections.Counter(), manille.self_play(EVENING, "novice", seed=SEED)
+    kernels = {
+        "drawing layouts, and weighing them in the first two tricks": (seat_by_seat, "draw_batches"),
+        "listing and weighing hands from the third trick on": (hand_tables, "tabulate"),
+        "play-outs after cards": (play_out, "play_on"),
+        "play-outs after calls, and for par": (play_out, "play_deals"),
+        "hindsight": (solver, "solve_losses"),
+    }
+    manille.review(deals, threads=1)
+    with contextlib.ExitStack() as patches:
+        for job, (module, name) in kernels.items():
+            timing = functools.partial(charged, spent, job, getattr(module, name))
+            patches.enter_context(mock.patch.object(module, name, timing))
+        whole = 1 / timed(lambda: bool(manille.review(deals, threads=1)))
+    spent["Python, numpy and small kernels"] = whole - spent.total()
+    rows = [[job, f"{seconds / whole:.0%}"] for job, seconds in spent.items()]
+    return markdown_table([f"a review of {EVENING} deals", "share of the time"], rows)
 
 
 def process_table() -> str:
@@ -255,16 +302,19 @@ def machine() -> str:
 
 SECTIONS = {
     "colver": ("Against colver", lambda: f"{machine()}\n{METHOD}\n{speed_table()}"),
+    "vectors": ("On other vectors", vectors_table),
     "tables": ("At other tables", tables_table),
     "commands": ("Commands", lambda: f"{process_table()}\n\n{reasons_line()}"),
     "browser": ("In the browser", browser_section),
-    "profile": ("Where the time goes", time_table),
+    "profile": ("Where the time goes", lambda: f"{time_table()}\n\n{review_time_table()}"),
 }
 
 
 def rewrite(heading: str, text: str) -> None:
-    """One section of the page."""
+    """One section of the page, which holds only the figures of the machine's own vectors."""
     print(text, flush=True)
+    if "NUMBA_CPU_NAME" in os.environ:
+        return
     before, _, rest = PAGE.read_text("utf-8").partition(f"## {heading}\n")
     PAGE.write_text(f"{before}## {heading}\n\n{text}\n\n{rest[rest.index('## ') :]}", "utf-8")
 
@@ -272,7 +322,11 @@ def rewrite(heading: str, text: str) -> None:
 @click.command(help=__doc__)
 @click.argument("sections", nargs=-1, type=click.Choice(SECTIONS))
 @click.option("--against", metavar="COMMIT", help="Time that commit and this tree in alternation.")
-def main(sections: tuple[str, ...], against: str | None) -> None:
+@click.option("--target", type=click.Choice(TARGETS), default="host", help="Print figures for narrower vectors.")
+def main(sections: tuple[str, ...], against: str | None, target: str) -> None:
+    # numba reads its target once, as it is imported.
+    if not TARGETS[target].items() <= os.environ.items():
+        os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | TARGETS[target])
     if against:
         rewrite("Against an earlier commit", against_table(against))
     for heading, measure in map(SECTIONS.get, sections or ([] if against else SECTIONS)):
