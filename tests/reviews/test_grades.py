@@ -8,7 +8,6 @@ import pytest
 import manille
 from manille.deals.deal import state_of
 from manille.engine.reading.seat_by_seat import SeatBySeat
-from manille.game.equal_cards import lowest_equals
 from manille.reviews import grading
 
 AT_95_20 = "7C 9C QC 10C 7H 8H QH 10H 10S 7S JS 8S AS 8C KD 9S KS JH KC QS 7D QD 8D 9D KH AH AC 9H JC 10D JD AD"
@@ -46,7 +45,7 @@ def test_equal_cards_come_to_the_same_with_open_cards_on_any_layout():
     for deal in whole_deals(60, 5):
         for count in rng.sample(range(8, 28), 8):
             before = manille.Deal(deal.hands, deal.after, deal.played[:count])
-            for card, lowest in lowest_equals(state_of(before).question()).items():
+            for card, lowest in state_of(before).question().lowest_equals.items():
                 if card != lowest:
                     one, other = (manille.solve(deal.hands, deal.after, [*before.played, c]) for c in (card, lowest))
                     assert one == other, (before, card, lowest)

@@ -27,7 +27,6 @@ from manille.engine.runner import all_results
 from manille.engine.watch import stop_if_asked, task
 from manille.game.cards import SEATS
 from manille.game.deal import DealState
-from manille.game.equal_cards import lowest_equals
 from manille.game.play_models import is_fast, searches
 from manille.game.players import Seating
 from manille.game.question import Question
@@ -79,7 +78,7 @@ def simulation(question: Question, settings: Settings) -> Simulation:
     if isinstance(posterior, EveryLayout):
         settings = dataclasses.replace(settings, deals=posterior.whole_rounds(settings.deals))
     play_outs: PlayOuts = (
-        CardPlayOuts(question.history, lowest_equals(question), player)
+        CardPlayOuts(question.history, question.lowest_equals, player)
         if question.history
         else call_play_outs(question, settings.players, posterior, styles, player, models.club())
     )

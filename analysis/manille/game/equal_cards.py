@@ -2,16 +2,15 @@
 
 from collections.abc import Hashable
 
-from manille.game.cards import PACK, SUIT_SIZE, Card, bit, mask_of, suit_cards, suit_of
-from manille.game.question import Question
+from manille.game.cards import PACK, SUIT_SIZE, Card, bit, cards_in, mask_of, suit_cards, suit_of
+from manille.game.history import History
 from manille.game.trick import holder
 
 
-def lowest_equals(question: Question) -> dict[str, Card]:
+def lowest_equals(hand: int, history: History, *, has_facts: bool) -> dict[str, Card]:
     """For each legal card, the one that stands for all its equals: the lowest."""
-    assert question.history is not None
-    trick, contract, played = question.history.trick, question.history.contract, mask_of(question.history.played)
-    unseen = PACK & ~question.hand & ~played
+    trick, contract, played = history.trick, history.contract, mask_of(history.played)
+    unseen = PACK & ~hand & ~played
     rivals = unseen | (bit(trick[holder(trick, contract)]) if trick else 0)
 
     def role(card: Card) -> Hashable:
@@ -22,9 +21,9 @@ def lowest_equals(question: Question) -> dict[str, Card]:
             # Side suits are interchangeable once nobody else has any, or while they are untouched and held alike.
             if not unseen & cards:
                 return "exhausted", standing
-            if not played & cards and not question.facts:
-                return "untouched", (question.hand & cards) >> SUIT_SIZE * suit, standing
+            if not played & cards and not has_facts:
+                return "untouched", (hand & cards) >> SUIT_SIZE * suit, standing
         return suit, standing
 
     lowest: dict[Hashable, Card] = {}
-    return {card: lowest.setdefault(role(card), card) for card in sorted(map(Card, question.choices), key=bit)}
+    return {card: lowest.setdefault(role(card), card) for card in sorted(cards_in(history.playable(hand)), key=bit)}

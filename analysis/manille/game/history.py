@@ -105,7 +105,8 @@ class History:
     def at(self, turn: int) -> "History":
         """As it stood after so many cards."""
         played = self.played[:turn]
-        denials = tuple(denial for denial in self.denials if denial.card in played)
+        gone = set(played)
+        denials = tuple([denial for denial in self.denials if denial.card in gone])
         on_turn = (*self.seats, self.on_turn)[len(played)]
         return History(self.auction, self.contract, played, self.seats[:turn], denials, on_turn)
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from manille.game.auction import Auction, CallsLike, legal_part, read_auction, read_calls, read_decision
 from manille.game.cards import PACK_SIZE, SEATS, Card, cards_in, mask_of
+from manille.game.equal_cards import lowest_equals
 from manille.game.facts import Fact, FactsLike, read_facts
 from manille.game.history import History, check_own_hand, replay
 from manille.game.notation import CardsLike, Unnamed, each_once, read_card, read_cards, read_hand, read_played
@@ -43,6 +44,11 @@ class Question:
         if self.history:
             return tuple(map(str, cards_in(self.history.playable(self.hand))))
         return self.auction.choices
+
+    @cached_property
+    def lowest_equals(self) -> dict[str, Card]:
+        """For each legal card, the one that stands for all that nothing can tell from it. Calls have none."""
+        return lowest_equals(self.hand, self.history, has_facts=bool(self.facts)) if self.history else {}
 
     @property
     def play_outs_a_deal(self) -> int:

@@ -23,7 +23,6 @@ from manille.engine.styles import states_of
 from manille.engine.tally import mean_of
 from manille.game.auction import opening
 from manille.game.deal import DealState
-from manille.game.equal_cards import lowest_equals
 from manille.game.players import DEFAULT_SEATING, Player, Seating
 from manille.game.question import Question
 from manille.reviews.assumed import AssumedPlayers
@@ -43,7 +42,7 @@ def search_cost(question: Question, choice: str | None, settings: Settings) -> C
 
 
 def grade_choice(question: Question, choice: str, settings: Settings) -> GradedChoice:
-    if question.history and len(set(lowest_equals(question).values())) == 1:
+    if question.history and len(set(question.lowest_equals.values())) == 1:
         return GradedChoice.of(question, choice, Cost(str(choice), Estimate(0.0, 0.0), 0))
     graded = GradedChoice.of(question, choice, (search := search_cost(question, choice, settings)).cost)
     if question.history and graded.is_wrong:

@@ -12,7 +12,6 @@ from manille.advice.settings import Settings
 from manille.advice.study.simulation import Simulation
 from manille.engine.estimate import Estimate
 from manille.engine.posterior import EveryLayout, KeptDeals
-from manille.game.equal_cards import lowest_equals
 from manille.game.play_models import DEFAULT_PLAY, is_fast
 from manille.game.question import Question
 
@@ -35,7 +34,7 @@ def kept_for_a_lesson(simulation: Simulation) -> Simulation:
 
 def are_equal(question: Question, one: str, other: str) -> bool:
     """Whether nothing can tell two choices apart."""
-    equals = lowest_equals(question) if question.history else {}
+    equals = question.lowest_equals
     return equals.get(one, one) == equals.get(other, other)
 
 

@@ -21,7 +21,6 @@ from manille.engine.table import table_at
 from manille.engine.tally import Tally
 from manille.engine.watch import stop_if_asked
 from manille.game.cards import MANILLE, ONE_SUIT, RANKS, SEATS, SUIT_SIZE, bit, card_at
-from manille.game.equal_cards import lowest_equals
 from manille.game.facts import Fact
 from manille.kernels.arrays import Array
 
@@ -107,7 +106,7 @@ def _this_trick(simulation: Simulation, deals: Deals, cards: Sequence[str]) -> T
     table, wins, points = table_at(question.history, deals.hands, deals.tie_breaks), [], []
     for card in cards:
         trial = table.copy()
-        trial.play(bit(lowest_equals(question)[card]))
+        trial.play(bit(question.lowest_equals[card]))
         while trial.turn % len(SEATS):
             trial.play(next_cards(simulation.play_outs.player, trial))
         wins.append(trial.on_turn % 2 == question.seat % 2)

@@ -75,10 +75,13 @@ class PlayBelief(Belief):
         if question.hand and sum(hand_tables.table_sizes(self._cards)) <= _FEW_HANDS:
             reader = question.seat, question.dealt, *assumed, self._kinds, club
             self._tables = hand_tables.carried_tables(self._reading, self._cards, reader)
+        # These are no cached properties, because in Python 3.11 all threads would share one lock for each.
+        self._plan = self._plan_by(self._tables)
+        self._few_layouts = self.every_layout(EveryLayout.MOST_LAYOUTS)
+        self.seeming = self._likeliest_kinds()
 
-    @functools.cached_property
-    def seeming(self) -> list[Kind]:
-        """The kind of player that each seat most likely is. Until all hands can be listed, too little has been seen."""
+    def _likeliest_kinds(self) -> list[Kind]:
+        """By seat. Until all hands can be listed, too little has been seen to change what was thought beforehand."""
         usual = [max(kinds, key=lambda kind: kind.prior) for kinds in self._kinds]
         if self._tables is None:
             return usual
@@ -111,10 +114,6 @@ class PlayBelief(Belief):
         hands, weights = hand_tables.every_layout(self._tables, self._cards)
         return hands, weights * self.layouts.pack.odds(hands) if self.layouts.pack else weights
 
-    @functools.cached_property
-    def _few_layouts(self) -> tuple[Array, Array] | None:
-        return self.every_layout(EveryLayout.MOST_LAYOUTS)
-
     def _plan_by(self, tables: HandTables | None) -> SamplingPlan:
         pack = self.layouts.pack.factors if self.layouts.pack else _SHUFFLED
         if tables:
@@ -122,10 +121,6 @@ class PlayBelief(Belief):
         told = _told_by_each(self._history)
         seats = tuple(sorted(self._cards.seats, key=lambda seat: -told[seat]))
         return SamplingPlan(self._reading, self._cards._replace(seats=seats), hand_tables.NO_TABLES, pack)
-
-    @functools.cached_property
-    def _plan(self) -> SamplingPlan:
-        return self._plan_by(self._tables)
 
     def _plan_for_long_runs(self) -> SamplingPlan:
         if self._tables is None and sum(hand_tables.table_sizes(self._cards)) <= _FEW_HANDS_FOR_A_LONG_RUN:
