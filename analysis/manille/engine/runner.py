@@ -18,7 +18,9 @@ Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
 # Windows lets Ctrl-C through only between waits, and a stop is looked at as often.
-_SECONDS_A_WAIT = 0.05
+SECONDS_A_WAIT = 0.05
+# So many are handed out ahead, so that the other threads still have work while one piece takes long.
+_PIECES_A_THREAD = 4
 
 
 # glibc gives freed memory back to the system until it has seen a block this large. Without that, every
@@ -28,7 +30,7 @@ np.empty(1 << 24, np.uint8)
 
 def result_of(future: Future[Result], between_waits: Callable[[], None]) -> Result:
     between_waits()
-    while not wait([future], _SECONDS_A_WAIT).done:
+    while not wait([future], SECONDS_A_WAIT).done:
         between_waits()
     try:
         return future.result()
@@ -72,7 +74,8 @@ def in_order(
     with watched_by(Watcher(unseen, (*watcher().stops, stop), in_worker=True)):
         context = contextvars.copy_context()
     try:
-        yield results_in_order(lambda piece: pool.submit(context.copy().run, work, piece), pieces, 2 * threads)
+        ahead = _PIECES_A_THREAD * threads
+        yield results_in_order(lambda piece: pool.submit(context.copy().run, work, piece), pieces, ahead)
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)

@@ -19,7 +19,7 @@ from manille.text.language import say
 # A process takes as long to start as a hundred hands do.
 _HANDS_FOR_PROCESSES = 500
 # Work is handed out in smaller pieces than it is stored in, so that even a short survey keeps all threads busy.
-_HANDS_A_BATCH, _HANDS_A_SMALL_BATCH = 10, 4
+_HANDS_A_BATCH, _HANDS_A_SMALL_BATCH = 10, 2
 
 
 def run_survey(plan: SurveyPlan, folder: Path, scheduler: str | None) -> StoredSurvey:
