@@ -7,6 +7,7 @@ from common import SEED, decisions_met, in_processes, markdown_table, write_page
 
 from manille.advice.running import simulation
 from manille.advice.settings import Settings
+from manille.advice.study.controls import Controls
 from manille.engine.arrays import suit_lengths
 from manille.engine.tally import Tally, mean_of
 from manille.game.auction import DECISIONS, Auction
@@ -20,14 +21,15 @@ HOPELESS = 1
 
 METHOD = f"""
 Each row takes {HANDS} hands from self-play under the default rules, and {DEALS:,} deals of each. A figure is how many
-times fewer play-outs reach the same interval. The first four columns are for the best choice's value.
+times fewer play-outs reach the same interval. The first five columns are for the best choice's value.
 
 - **Rounds** (in use): each layout is played again with the unknown hands passed round.
+- **Exact controls** (in use for the dealer's call, with a precision) are the [control variates](../docs/method.md) whose
+  means can be worked out. After any call they can't.
 - **Strata** by the three hidden trump lengths, and **controls** by the hidden hands' fitted values for doubling, are
   what a regression on those would gain beyond the rounds if their true means cost nothing. **Net** is what
   is left of the controls' gain, in time, once those means are found from the best number of extra layouts, drawn
-  and weighed but not played. Neither is in use: most of the gain goes, and a value would no longer be the plain
-  weighted mean of the deals that `sample` and `outcomes` show.
+  and weighed but not played. Neither is in use, since most of the gain goes.
 - **Stopping apart** (in use): under `--precision`, each choice stops once its own interval is reached.
 - **Dropping** (in use for a precision under 0.05): the most that stopping the choices over a point behind can gain
   beyond that, which is approached as the precision gets finer.
@@ -68,8 +70,11 @@ def gains(piece: tuple[int, Question]) -> list[float]:
     left = 1 / regressed(np.array(fitted, float))
     two_levels = (np.sqrt(left * (drawing + valuing + playing)) + np.sqrt((1 - left) * (drawing + valuing))) ** 2
     needs = errors**2 if question.play_outs_a_deal > 1 else np.full(len(errors), errors.max() ** 2)
+    exact = np.empty((0, DEALS // size)) if question.auction.calls else Controls(question.hand)(deals.hands, size)
+    controlled = Tally.of(values, deals.weights, size, exact).net_of(len(exact))
     return [
         (Tally.of(values, deals.weights).estimate(best).error / errors[best]) ** 2,
+        (errors[best] / controlled.estimate(best).error) ** 2,
         regressed(np.eye(strata.max() + 1)[strata].T),
         1 / left,
         (drawing + playing) / two_levels,
@@ -83,7 +88,8 @@ def main() -> None:
     for kind in DECISIONS:
         found = np.array(in_processes(gains, enumerate(decisions_met(Rules(), [kind], HANDS)), kind))
         rows.append([kind, *(f"{mean_of(column):.2f}" for column in found.T)])
-    table = markdown_table(["decision", "rounds", "strata", "controls", "net", "stopping apart", "dropping"], rows)
+    headings = ["decision", "rounds", "exact controls", "strata", "controls", "net", "stopping apart", "dropping"]
+    table = markdown_table(headings, rows)
     write_page("variance", "Spending deals better", METHOD, table)
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from manille.advice.findings import Findings
 from manille.advice.settings import Settings, check_threads
 from manille.advice.study.calls import call_play_outs
+from manille.advice.study.controls import Controls
 from manille.advice.study.play_outs import CardPlayOuts, PlayOuts
 from manille.advice.study.simulation import Simulation
 from manille.advice.study.stakes import payoffs
@@ -83,7 +84,10 @@ def simulation(question: Question, settings: Settings) -> Simulation:
         else call_play_outs(question, settings.players, posterior, styles, player, models.club())
     )
     stakes = payoffs(question, styles.manche)
-    return Simulation(question, settings, belief.layouts, posterior, play_outs, stakes, novices)
+    # With a fixed number of deals, a value stays the plain mean of the deals that `outcomes` shows.
+    is_even = not (question.auction.calls or question.facts or belief.layouts.pack)
+    controls = Controls(question.hand) if is_even and settings.precision else None
+    return Simulation(question, settings, belief.layouts, posterior, play_outs, stakes, novices, controls)
 
 
 def value_choices(question: Question, settings: Settings) -> Findings:

@@ -22,8 +22,8 @@ def _add_rounds_of(size: int, terms: Array, sums: Array) -> None:
 
 
 @helper
-def _add_rounds(terms: Array, size: int, sums: Array) -> float:
-    """Fill `sums` for each round of `size` deals, of which the last may be short. Returns the sum of all."""
+def _add_rounds(terms: Array, size: int, sums: Array) -> None:
+    """Fill `sums` for each round of `size` deals, of which the last may be short."""
     sums[-1] = 0
     # Written out, so that the short inner loops have a known length.
     if size == 1:
@@ -34,9 +34,13 @@ def _add_rounds(terms: Array, size: int, sums: Array) -> float:
         _add_rounds_of(size, terms, sums)
     for deal in range(len(terms) // size * size, len(terms)):
         sums[-1] += terms[deal]
+
+
+@helper
+def _sum(terms: Array) -> float:
     total = 0.0
-    for number in range(len(sums)):
-        total += sums[number]
+    for place in range(len(terms)):
+        total += terms[place]
     return total
 
 
@@ -44,11 +48,17 @@ def _add_rounds(terms: Array, size: int, sums: Array) -> float:
 def tally_rounds(
     values: Array, weights: Array, size: int, terms: Array, rounds: Array, sums: Array, products: Array
 ) -> float:
-    """Fill a `Tally`'s sums and products, and return its squared weight. `terms` and `rounds` are scratch space."""
-    for row in range(len(rounds)):
+    """Fill a `Tally`'s sums and products, and return its squared weight.
+
+    `terms` is scratch space. So is `rounds`, but for any rows of controls, which follow those of the values.
+    """
+    for row in range(len(values)):
         for deal in range(len(weights)):
-            terms[deal] = weights[deal] * (values[row, deal] if row < len(values) else 1.0)
-        sums[row] = _add_rounds(terms, size, rounds[row])
+            terms[deal] = weights[deal] * values[row, deal]
+        _add_rounds(terms, size, rounds[row])
+    _add_rounds(weights, size, rounds[-1])
+    for row in range(len(rounds)):
+        sums[row] = _sum(rounds[row])
         for other in range(row + 1):
             products[row, other] = products[other, row] = _dot(rounds[row], rounds[other])
     return _dot(weights, weights)

@@ -9,6 +9,7 @@ import numpy as np
 from manille.advice.findings import STRANGE_CALLS, Findings
 from manille.advice.settings import Settings
 from manille.advice.study.clues import Clues
+from manille.advice.study.controls import Controls
 from manille.advice.study.play_outs import PlayOuts
 from manille.advice.study.stakes import VALUE
 from manille.advice.study.totals import Totals, ranked, shares_done
@@ -44,6 +45,7 @@ class Simulation:
     play_outs: PlayOuts
     payoffs: Array  # [measure, outcome, doublings]
     seeming_novices: tuple[int, ...]  # seats that are played out as novices, because of their cards so far
+    controls: Controls | None
 
     @property
     def deals_a_round(self) -> int:
@@ -84,8 +86,10 @@ class Simulation:
         values = [outcomes.values_among(len(choices), placed, payoffs) for payoffs in self.payoffs]
         counts = np.zeros((len(choices), RESULTS))
         count_results(values[VALUE], outcomes.doublings, deals.weights, placed, counts)
-        tallies = [Tally.of(of_measure, deals.weights, size) for of_measure in values]
-        return Totals(tallies, counts, clues.tally(deals.hands, deals.weights, size) if clues else None)
+        controls = self.controls(deals.hands, size) if self.controls else None
+        tallies = [Tally.of(of_measure, deals.weights, size, controls) for of_measure in values]
+        clue_tally = clues.tally(deals.hands, deals.weights, size) if clues else None
+        return Totals(tallies, counts, clue_tally, 0 if controls is None else len(controls))
 
     def race(self, clues: Clues | None = None, *, inline: bool = False) -> Race[Totals]:
         """Of all the choices, before any deal is played. An `inline` one runs on the calling thread."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -20,23 +20,32 @@ from manille.kernels.sums import COINCHED, LOSS, WIN
 
 # Of a choice that is surely this many points behind, nobody needs a finer interval than this.
 _HOPELESS, _ENOUGH_IF_HOPELESS = 1, 0.05
+# On fewer deals for each control variate, a regression fits mostly noise.
+_DEALS_A_CONTROL = 60
 
 
 @dataclass(frozen=True)
 class Totals:
     """The running sums of an analysis over the deals played so far, with a row for each choice."""
 
-    tallies: list[Tally]  # by measure: the score and, where they apply, the chances of the manche and of the match
+    sums: list[Tally]  # by measure: the score and, where they apply, the chances of the manche and of the match
     counts: Array  # [choice, result]: the weight of its wins, its losses and its doubled deals
     clues: Tally | None
+    controls: int = 0  # so many further rows of each tally are control variates
+    tallies: list[Tally] = field(init=False)  # the sums, net of those
+
+    def __post_init__(self) -> None:
+        is_enough = self.controls and self.deals >= _DEALS_A_CONTROL * self.controls
+        object.__setattr__(self, "tallies", [each.net_of(self.controls) if is_enough else each for each in self.sums])
 
     @property
     def deals(self) -> int:
-        return self.tallies[VALUE].deals
+        return self.sums[VALUE].deals
 
     def __add__(self, other: "Totals") -> "Totals":
-        tallies = list(map(Tally.__add__, self.tallies, other.tallies))
-        return Totals(tallies, self.counts + other.counts, self.clues and other.clues and self.clues + other.clues)
+        sums = list(map(Tally.__add__, self.sums, other.sums))
+        clues = self.clues and other.clues and self.clues + other.clues
+        return Totals(sums, self.counts + other.counts, clues, self.controls)
 
 
 def value_of(race: Race[Totals], choice: int, measure: int = VALUE) -> Estimate:
