@@ -110,3 +110,9 @@ def test_the_doubles_of_fitted_bidders_end_as_a_walk_through_the_auction_does(ru
     disguised = [SimpleNamespace(chances=bidder.chances) for bidder in bidders]
     for table in (bidders, disguised):
         assert np.allclose(Doubling(table)(auctions, hands, contracts), [walk(each) for each in auctions], atol=1e-6)
+
+
+@pytest.mark.parametrize("styles", [["bold"], [1], "bold", 3])
+def test_styles_without_their_seats_are_refused(styles):
+    with pytest.raises(manille.ManilleError, match="Styles are given by seat"):
+        manille.analyse("AQ97.108.K.A", styles=styles, deals=2)

@@ -178,3 +178,9 @@ def test_a_card():
     for bad in ("10♠ A♠", "", "11♠", None, 32):
         with pytest.raises(manille.ManilleError):
             manille.Card(bad)
+
+
+@pytest.mark.parametrize("sign", "≠≮≯≰≱")
+def test_a_crossed_out_sign_is_refused_and_never_read_as_its_opposite(sign):
+    with pytest.raises(manille.ManilleError, match=sign):
+        manille.sample("AQ97.108.K.A", given=f"north hearts{sign}3", deals=2)

@@ -220,3 +220,9 @@ def test_an_interrupt_keeps_the_rows_graded_and_the_causes_of_bad_ones():
     done = graded.best.notna().sum()
     assert 0 < done < 39 and graded.problem[done:39].str.startswith("Interrupted").all()
     assert "Interrupted" not in graded.problem[39] and min(filter(None, shares)) == 1 / 40
+
+
+def test_a_score_in_words_is_not_taken_for_a_date():
+    rows = pd.DataFrame({"hand": "10A.10K8.7.Q9", "after": "hearts", "call": "pass", "score": ["62-91", "62 tegen 91"]})
+    first, second = manille.analyse_many(rows, deals=300).cost
+    assert first == second

@@ -162,7 +162,7 @@ class Columns:
 def with_score(read: Callable[[Any], Value], cell: object) -> Value:
     """What `read` makes of a row's score. A bad score costs only a notice: `read` then gets None."""
     try:
-        if _DATE.fullmatch(str(cell)):
+        if _DATE.fullmatch(str(cell)) and not two_numbers(cell):
             raise NotationError(
                 "The score '{cell}' is a date: a spreadsheet turns 10-12 into one. Type it again as '10-12, "
                 "with the apostrophe.",

@@ -74,7 +74,7 @@ def after_a_shuffle(question: Question) -> Question:
 
 def _play_and_hand(hand: CardsLike, auction: Auction, played: CardsLike, lang: str) -> tuple[History, int]:
     """Small cards that are not named are the lowest that make the record possible."""
-    if "_" not in as_text(played):
+    if not {"_", "?"} & set(as_text(played)):
         gone = read_cards(played, lang)
         cards = read_hand(hand, lang, whole=False, elsewhere=mask_of(gone))
         check_own_hand(history := replay(auction, gone), cards)

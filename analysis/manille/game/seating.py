@@ -7,7 +7,7 @@ from typing import Any
 from manille.game.cards import SEATS
 from manille.game.play_models import PLAY_MODELS, check_play, is_model_name
 from manille.game.players import TRAITS, Player, Seating
-from manille.game.styles import STYLES, StylesLike, read_seats, read_styles
+from manille.game.styles import STYLES, StylesLike, read_seats, read_styles, seat_pairs
 from manille.text.errors import SettingError
 from manille.text.reading import folded
 from manille.text.vocabulary import STYLE_WORDS
@@ -55,10 +55,7 @@ def read_player(written: object, play: str | Callable[..., Any]) -> Player:
 
 
 def pairs_in(players: PlayersLike) -> list[tuple[str, PlayerLike]]:
-    pairs = list(players.items() if isinstance(players, Mapping) else players) if isinstance(players, Iterable) else []
-    if (players is not None and not isinstance(players, Iterable)) or not all(
-        isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs
-    ):
+    if (pairs := seat_pairs(players)) is None:
         raise SettingError("Players are given by seat, such as {{'west': 'novice'}}; not {players!r}.", players=players)
     return pairs
 

@@ -3,6 +3,7 @@
 import math
 import numbers
 from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from manille.game.auction import Auction, read_calls
 from manille.game.cards import EAST, NORTH, SEATS, SOUTH, WEST, partner
@@ -48,12 +49,20 @@ def read_seats(word: object, own_seat: int) -> tuple[int, ...]:
         raise NotationError("{cause} The sides are us, them, declarers, defenders and others.", cause=error) from None
 
 
+def seat_pairs(by_seat: object) -> list[tuple[str, Any]] | None:
+    """The pairs of a mapping or of a sequence of pairs, and none for None; or None, for anything else."""
+    if isinstance(by_seat, str) or not isinstance(by_seat, Iterable | None):
+        return None
+    pairs = list(by_seat.items() if isinstance(by_seat, Mapping) else () if by_seat is None else by_seat)
+    return pairs if all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs) else None
+
+
 def read_styles(styles: StylesLike, own_seat: int) -> tuple[Style | None, ...]:
     """By seat; None where no style was set."""
-    if isinstance(styles, str) or not isinstance(styles, Iterable | None):
+    if (pairs := seat_pairs(styles)) is None:
         raise SettingError("Styles are given by seat, such as {{'west': 'bold'}}; not {styles!r}.", styles=styles)
     by_seat: list[Style | None] = [None] * len(SEATS)
-    for word, written in styles.items() if isinstance(styles, Mapping) else styles or ():
+    for word, written in pairs:
         style = check_style(written)
         for seat in read_seats(word, own_seat):
             if by_seat[seat] not in (None, style):

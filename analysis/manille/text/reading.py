@@ -9,6 +9,8 @@ from manille.text.errors import NotationError, SettingError
 MAX_TEXT = 1000
 LANGUAGES = {"en": "English", "fr": "French", "nl": "Dutch"}
 OWN_NAMES = {"en": "English", "fr": "Français", "nl": "Nederlands"}
+# Unicode writes ≠ as = with this mark, which is no accent: without it a fact would say the opposite.
+_NOT = "\N{COMBINING LONG SOLIDUS OVERLAY}"
 
 
 def any_of(words: Iterable[str]) -> str:
@@ -27,7 +29,8 @@ def folded(text: str) -> str:
     if len(text) > MAX_TEXT:
         raise NotationError("That text has {count} characters; the limit is {limit}.", count=len(text), limit=MAX_TEXT)
     letters = unicodedata.normalize("NFKD", text).lower().replace("œ", "oe")
-    return "".join(letter for letter in letters if unicodedata.category(letter) not in ("Mn", "Cf")).strip()
+    kept = (letter for letter in letters if letter == _NOT or unicodedata.category(letter) not in ("Mn", "Cf"))
+    return unicodedata.normalize("NFC", "".join(kept)).strip()
 
 
 def as_text(words: object) -> str:
