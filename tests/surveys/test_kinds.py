@@ -3,6 +3,7 @@
 import json
 import math
 
+import pandas as pd
 import pytest
 
 import manille
@@ -63,6 +64,8 @@ def test_the_command_keeps_a_kind_apart_and_names_facts_that_clash(cli, tmp_path
     record = json.loads(cli(*quick, "--given", "me spades=5", "--given", "me points<=10", "--format", "json").stdout)
     assert record["given"] == ["south spades=5", "south points<=10"] and record["exceptions"]["usual"] == "spades"
     cli(*quick)
-    assert len(manille.load_survey().table) == 4
+    folders = "surveys", "surveys/coinchee", "surveys/coinchee/dealer", record["folder"]
+    assert [len(manille.load_survey(folder).table) for folder in folders] == [4] * 4
+    assert len(pd.read_parquet("surveys/coinchee/dealer")) == 4
     clash = cli(*quick, "--given", "me spades=5", "--given", "west clubs=1", "--given", "me hearts>=4")
     assert "No deal fits 'south spades=5' and 'south hearts>=4'." in one_line(clash.stderr)

@@ -13,6 +13,8 @@ from manille.text.errors import SettingError
 from manille.text.numbers import whole_number
 
 DEFAULT_FOLDER = Path("surveys")
+# A kind of hand must not count among all hands. Parquet readers skip a folder whose name starts so, and so does a chart.
+OF_A_KIND = "_given-"
 DEFAULT_HANDS, MIN_HANDS, MAX_HANDS = 1000, 2, 10_000_000
 # Of a kind of hand, for an answer within seconds. A double is valued faster, and its exceptions are rarer.
 HANDS_OF_A_KIND, HANDS_OF_A_KIND_TO_DOUBLE = 200, 400
@@ -66,8 +68,8 @@ class SurveyPlan:
         preset = nearest_preset(rules := self.auction.rules)
         name = "all" if self.every_hand else "-".join(self.auction.calls) or "dealer"
         folder = DEFAULT_FOLDER / (preset if rules == PRESETS[preset] else "own-rules") / name
-        # One level further down than a chart looks, since a kind of hand must not count among all hands.
-        return folder / f"given-{digest_of(str(fact).encode() for fact in self.facts)[:8]}" if self.facts else folder
+        kind = OF_A_KIND + digest_of(str(fact).encode() for fact in self.facts)[:8]
+        return folder / kind if self.facts else folder
 
 
 def read_plan(

@@ -17,7 +17,7 @@ from manille.game.facts import facts_of_any_seat
 from manille.game.rules import Rules
 from manille.storage.files import cannot_write, cause_of, read_at_most, writing
 from manille.storage.formats import FORMAT, as_json, check_format
-from manille.surveys.plan import Row, SurveyPlan, decider, read_plan
+from manille.surveys.plan import OF_A_KIND, Row, SurveyPlan, decider, read_plan
 from manille.text.errors import NotationError, SettingError
 from manille.text.language import say
 from manille.text.notices import notify
@@ -106,8 +106,9 @@ def open_survey(folder: Path) -> StoredSurvey:
 
 
 def surveys_in(folder: Path) -> list[StoredSurvey]:
-    """The folder's own survey, or those one or two levels below it."""
-    plans = sorted(path for depth in range(3) for path in folder.glob("*/" * depth + PLAN_FILE))
+    """The folder's own survey, and those one or two levels below it but for kinds of hand."""
+    found = (path for depth in range(3) for path in folder.glob("*/" * depth + PLAN_FILE))
+    plans = sorted(path for path in found if path.parent == folder or not path.parent.name.startswith(OF_A_KIND))
     if not plans:
         raise SettingError("There is no survey in {path}. Make one with manille survey.", path=folder)
     return [open_survey(path.parent) for path in plans]
