@@ -43,3 +43,9 @@ def test_the_sheet_has_a_measured_rule_for_each_leader(folder, cli, tmp_path):
 def test_a_defender_leads_under_tournament_rules(tmp_path):
     survey = manille.survey("no-trump pass pass", tmp_path, hands=30, precision=3, rules="tournoi")
     assert set(survey.summary.decision) == {"defender leads"} and "30 hands for West" in str(survey)
+
+
+def test_leads_at_no_trump_give_no_rules_for_the_auction(cli, tmp_path):
+    manille.survey("no-trump pass pass", tmp_path, hands=30, precision=3)
+    screen = cli("chart", tmp_path, "--deals", 100).stdout
+    assert "No call was surveyed" in screen and "Trump points" not in screen

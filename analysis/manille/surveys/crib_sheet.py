@@ -115,8 +115,8 @@ class PrintedCrib:
         }
         if has_no_trump:
             sections[say("Double no-trump, on no-trump points")] = list(self._no_trump_doubles())
+        sections = sections if self.crib.thresholds else {}
         if self.leads:
-            sections = sections if self.crib.thresholds else {}
             sections[say("Lead the first that you hold")] = list(map(_lead_text, self.leads))
         return sections
 
@@ -130,7 +130,7 @@ class PrintedCrib:
 
     @property
     def verdict(self) -> str:
-        if self.leads and not self.crib.thresholds:
+        if not self.crib.thresholds:
             return say("No call was surveyed, so there are no rules for the auction.")
         return say(
             "Bidding by these rules loses {cost:.2f} points a deal to the simulator's own bidding.", cost=self.cost

@@ -1,6 +1,6 @@
 """Numbered pieces of work on this machine's cores.
 
-A quarter of a hand's time is Python, which threads can only take turns at. So a long survey gives all its threads but
+A good part of a hand's time is Python, which threads can only take turns at. So a long survey gives all its threads but
 one a process to hand their pieces to. Until those have started, and if they fail, the threads work by themselves.
 """
 

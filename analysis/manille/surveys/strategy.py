@@ -88,8 +88,8 @@ class Strategy:
         if not found:
             raise SettingError("{path} holds no hands yet. Run its survey again to go on.", path=surveys[0].folder)
         self._surveyed = pooled(found)
-        # No-trump is too rare for its doubles to bear on the weights.
         self._calls = [survey for survey in self._surveyed if survey.auction.choices]
+        # No-trump is rare, so few hands for its doubles are no cause for a warning.
         of_suits = [survey for survey in self._calls if survey.auction.contract != NO_TRUMP]
         self._fewest_hands = min(len(survey.hands) for survey in of_suits or self._surveyed)
 

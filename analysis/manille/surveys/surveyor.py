@@ -108,7 +108,7 @@ def valued(plan: SurveyPlan, batch: HandBatch) -> tuple[int, list[Row]]:
     rows, history = [], None if auction.choices else replay(auction, ())
     for hand, spelt, weight, seed in zip(batch.hands, dotted_hands(batch.hands), *batch[2:], strict=True):
         question = Question(int(hand), auction, facts, history)
-        # In a process of its own too, nobody is waiting for an interrupt, so a hand needs no second thread.
+        # Marked as a worker, this thread plays the deals itself, also in a process of its own.
         with watched_by(dataclasses.replace(watcher(), in_worker=True)):
             found = running.analyse_quietly(question, dataclasses.replace(settings, seed=int(seed)))
         row: Row = {"hand": spelt, "weight": int(weight), "seed": int(seed), "deals": found.deals}
