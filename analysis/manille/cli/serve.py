@@ -48,9 +48,16 @@ def serve(port: int | None, host: str, data: Path | None, no_browser: bool, seed
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    was_told = click.get_current_context().get_parameter_source("lang") is click.core.ParameterSource.COMMANDLINE
-    folder, follows_browser = (
+    def was_told(option: str) -> bool:
+        return click.get_current_context().get_parameter_source(option) is click.core.ParameterSource.COMMANDLINE
+
+    server.serve(
         data or platformdirs.user_data_path("manille"),
-        current_language() == ENGLISH and not was_told,
+        chosen,
+        seed,
+        host or "0.0.0.0",
+        port,
+        ready,
+        follows_browser=current_language() == ENGLISH and not was_told("lang"),
+        remembers_rules=not was_told("rules"),
     )
-    server.serve(folder, chosen, seed, host or "0.0.0.0", port, ready, follows_browser=follows_browser)

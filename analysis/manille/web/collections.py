@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from manille.game.cards import SEATS
 from manille.text.language import marked, say, terms
 from manille.web.grades import Grader, record_of
+from manille.web.others import BUILT_IN
 from manille.web.scene import CHAIRS
 from manille.web.store import Store, StoredDeal
 
@@ -19,7 +20,8 @@ def title_of(collection: sqlite3.Row) -> str:
     if collection["name"]:
         return str(collection["name"])
     if collection["kind"] in PLAYED_HERE:
-        return say(PLAYED_HERE[collection["kind"]], level=terms(collection["title"]))
+        names = (terms(name) if name in BUILT_IN else name for name in collection["title"].split(", "))
+        return say(PLAYED_HERE[collection["kind"]], level=", ".join(names))
     return str(collection["title"]) if collection["kind"] == "upload" else say("A deal entered by hand")
 
 

@@ -92,11 +92,10 @@ def new_deal(match: Match, rng: random.Random, last: DealState | None = None) ->
 
 
 def begin(store: Store, deal: DealState, seat: int, others: Sequence[Pick], tutor: bool) -> int:
-    # Its title names the opponents.
-    level = ", ".join(dict.fromkeys(name_of(pick.player) or pick.choice for pick in others[::2]))
+    opponents = ", ".join(dict.fromkeys(name_of(pick.player) or pick.choice for pick in others[::2]))
     with store.transaction():
-        number = store.insert("collections", kind="match" if deal.standing.manches else "position", title=level)
-        store.insert("matches", id=number, level=level, others=picks_text(others), tutor=tutor, phase=Phase.PLAYING)
+        number = store.insert("collections", kind="match" if deal.standing.manches else "position", title=opponents)
+        store.insert("matches", id=number, level=opponents, others=picks_text(others), tutor=tutor, phase=Phase.PLAYING)
         store.add_deal(number, RecordedDeal(deal), seat, first_step=len(deal.moves))
     return number
 

@@ -12,7 +12,7 @@ from manille.text.language import marked, terms
 from manille.web.store import Store, StoredDeal
 
 LEVELS = {"novice": BEGINNER, "club": Player("club"), "expert": Player("expert")}
-_BUILT_IN = LEVELS | {style: Player(style=style) for style in ("bold", "timid")}
+BUILT_IN = LEVELS | {style: Player(style=style) for style in ("bold", "timid")}
 # The fields of a form, from the user's left, with their titles.
 PLACES = {"left": marked("On your left"), "partner": marked("Your partner"), "right": marked("On your right")}
 
@@ -35,8 +35,8 @@ def all_of_level(level: str) -> list[Pick]:
 
 
 def picked(store: Store, choice: str) -> Pick:
-    if choice in _BUILT_IN:
-        return Pick(choice, _BUILT_IN[choice])
+    if choice in BUILT_IN:
+        return Pick(choice, BUILT_IN[choice])
     if not (rows := store.all("SELECT player FROM people WHERE id = ?", choice)):
         raise SettingError("That player is no longer here. Pick another.")
     return Pick(choice, store.decoded(lambda text: player_in(json.loads(text)), rows[0]["player"]))

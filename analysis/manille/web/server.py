@@ -122,12 +122,15 @@ def serve(
     ready: Callable[[str], None],
     *,
     follows_browser: bool,
+    remembers_rules: bool,
 ) -> None:
     """Serves the site until it is told to exit. `ready` is called with its address once it can be opened."""
     token = None if host in (LOOPBACK, "localhost") else secrets.token_urlsafe(12)
     with _listener(host, port) as listener, contextlib.closing(Store(folder)) as store:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        site = Site(store, JobRunner(), rules, current_language(), random.Random(seed), follows_browser)
+        site = Site(
+            store, JobRunner(), rules, current_language(), random.Random(seed), follows_browser, remembers_rules
+        )
         settings = {
             "log_level": "warning",
             "lifespan": "off",

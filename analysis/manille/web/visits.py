@@ -44,6 +44,7 @@ class Site:
     lang: str
     rng: random.Random
     follows_browser: bool = True  # False if the server was told its language
+    remembers_rules: bool = True  # False if it was told its rules
 
     @functools.cached_property
     def grader(self) -> Grader:
@@ -51,9 +52,9 @@ class Site:
 
     @property
     def usual_rules(self) -> Rules:
-        """Those of the user's last match, unless the server was started with others than the default."""
+        """Those of the user's last match, unless the server was told its rules."""
         latest = self.store.all("SELECT max(id) FROM collections WHERE kind = 'match'")[0][0]
-        return self.store.last_deal(latest).deal.rules if latest and self.rules == Rules() else self.rules
+        return self.store.last_deal(latest).deal.rules if latest and self.remembers_rules else self.rules
 
     def rules_on_offer(self, *others: Rules) -> dict[str, str]:
         """The choices of a menu of rules: each one's line, which a form sends, and the name that is shown."""

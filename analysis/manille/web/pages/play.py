@@ -130,7 +130,9 @@ def _offer(visit: PageRequest, now: StoredMatch) -> tuple[int, str] | None:
 
 def _lobby(visit: PageRequest) -> str:
     stored = [matches.stored_match(visit.store, row["id"]) for row in visit.store.all(_MATCHES_OFFERED)]
-    choices, tutor = ([pick.choice for pick in stored[0].others], stored[0].tutor) if stored else (_USUAL_OTHERS, True)
+    # A position that was played on says nothing of whom he likes to play with.
+    last = next((now for now in stored if now.match), None)
+    choices, tutor = ([pick.choice for pick in last.others], last.tutor) if last else (_USUAL_OTHERS, True)
     players = on_offer(visit.store)
     seated = [choice if choice in players else usual for choice, usual in zip(choices, _USUAL_OTHERS, strict=True)]
     usual = visit.site.usual_rules

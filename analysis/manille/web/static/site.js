@@ -97,7 +97,9 @@ document.addEventListener("keydown", (event) => {
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (!step || event.altKey || event.target.matches("input, select")) return;
   const choices = [...document.querySelectorAll(".felt [data-next]")];
-  choices.at((choices.indexOf(event.target) + step) % choices.length)?.focus();
+  // With no choice in focus, the right arrow goes to the first and the left arrow to the last.
+  const from = choices.includes(event.target) ? choices.indexOf(event.target) : Math.min(-step, 0);
+  choices.at((from + step) % choices.length)?.focus();
   document.querySelector(`[data-key=${event.key}]`)?.click();
 });
 
