@@ -33,7 +33,7 @@ def advised_cost(state, choice: str) -> tuple[float, float]:
 def checked(piece: tuple[str, manille.Deal]) -> list[tuple[str, bool, bool, bool]]:
     """For each choice: its kind of deal, whether advice contradicts its grade, and if it is a call graded otherwise."""
     kind, deal = piece
-    faced, found = [state for state, _ in state_of(deal).steps() if state.has_choice], []
+    faced, found = state_of(deal).choices_faced(), []
     for state, row in zip(faced, manille.review(deal, seed=SEED, threads=1).table.itertuples(), strict=True):
         cost, error = advised_cost(state, row.choice)
         slack = error + row.cost_error

@@ -42,9 +42,7 @@ def views() -> Iterator[manille.View]:
     """One random decision of each deal, calls and cards by turns."""
     rng = random.Random(SEED)
     for number, whole in enumerate(deals_between("club", "club", range(DECISIONS))):
-        faced = [
-            state for state, _ in state_of(whole).steps() if state.has_choice and bool(state.history) == number % 2
-        ]
+        faced = [state for state in state_of(whole).choices_faced() if bool(state.history) == number % 2]
         state = rng.choice(faced)
         yield view_of(state, state.turn)
 

@@ -24,8 +24,8 @@ Each row takes {HANDS} hands from self-play under the default rules, and {DEALS:
 times fewer play-outs reach the same interval. The first five columns are for the best choice's value.
 
 - **Rounds** (in use): each layout is played again with the unknown hands passed round.
-- **Exact controls** (in use for the dealer's call, with a precision) are the [control variates](../docs/method.md) whose
-  means can be worked out. After any call they can't.
+- **Exact controls** (in use for the dealer's call, with a precision) are the [control variates](../docs/method.md)
+  whose means can be worked out. After any call they can't.
 - **Strata** by the three hidden trump lengths, and **controls** by the hidden hands' fitted values for doubling, are
   what a regression on those would gain beyond the rounds if their true means cost nothing. **Net** is what
   is left of the controls' gain, in time, once those means are found from the best number of extra layouts, drawn

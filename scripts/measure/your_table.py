@@ -81,7 +81,7 @@ def batch_at(piece: tuple[str, int]) -> list[tuple[list, list | None]]:
     )
     found = []
     for number, deal in enumerate(deals):
-        faced = [state for state, _ in deal.steps() if state.turn == seat and state.has_choice]
+        faced = [state for state in deal.choices_faced() if state.turn == seat]
         calls = [gain_and_change(state, settings) for state in faced if not state.history]
         cards = [gain_and_change(state, settings) for state in faced if state.history and number < WITH_CARDS]
         found.append((calls, cards if number < WITH_CARDS else None))

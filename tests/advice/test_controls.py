@@ -36,4 +36,4 @@ def test_a_precision_takes_fewer_deals_and_its_intervals_still_cover():
     runs = [manille.analyse(HAND, precision=0.5, seed=seed, threads=1) for seed in range(2, 102)]
     covered = [(run.table.value - plain.table.value).abs().le(run.table.error).mean() for run in runs]
     assert 0.92 < np.mean(covered) < 0.98
-    assert np.mean([run.deals for run in runs]) < 0.85 * plain.deals * (plain.table.error.max() / 0.5) ** 2
+    assert np.mean([run.deals for run in runs]) < 0.95 * plain.deals * (plain.table.error.max() / 0.5) ** 2

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from manille.display import words
 from manille.display.screen import Screen
 from manille.game.cards import cards_in
-from manille.text.language import figure, say, terms, translated
+from manille.text.language import say, terms, translated
 
 if TYPE_CHECKING:
     import jinja2
@@ -35,7 +35,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals |= {"say": say, "figure": figure, "translated": translated, "table_words": words}
+    environment.globals |= {"say": say, "translated": translated, "table_words": words}
     environment.globals |= {"seat_name": words.seat_name, "label": words.label, "cards_in": cards_in}
     # Every template has these macros as filters.
     parts = environment.get_template("display/parts.html").module

@@ -175,6 +175,10 @@ class DealState:
             yield state, move
             state = self.at(done) if state.history and all(self.hands) else state.then(move)
 
+    def choices_faced(self) -> list["DealState"]:
+        """The deal as it stood before each move that was a real choice."""
+        return [state for state, _ in self.steps() if state.has_choice]
+
 
 def dealt(hands: Sequence[int], rules: Rules, standing: Standing | None = None) -> DealState:
     """A deal before the first call. Three hands tell the fourth."""

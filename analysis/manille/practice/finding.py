@@ -137,7 +137,7 @@ def _positions(wanted: Wanted, rules: Rules) -> Iterator[tuple[int, DealState]]:
             late = rng.randrange(int(_LATE * rules.target), rules.target)
             first, second = rng.sample([late, rng.randrange(rules.target)], 2)
             deal = replace(deal, standing=Standing((first, second)))
-        faced = [state for state, _ in deal.steps() if state.has_choice and kind_of(state.question()) == wanted.kind]
+        faced = [state for state in deal.choices_faced() if kind_of(state.question()) == wanted.kind]
         for state in rng.sample(faced, len(faced)):
             stop_if_asked()
             yield number, state

@@ -112,7 +112,7 @@ def graded_deal(number: int, record: RecordedDeal, choices: Iterable[GradedChoic
 def grade_deal(
     number: int, record: RecordedDeal, settings: Settings, threads: int = 1, assumed: Seating | None = None
 ) -> GradedDeal:
-    faced = [state for state, _ in record.deal.steps() if state.has_choice]
+    faced = record.deal.choices_faced()
     with in_order(lambda before: grade_among(assumed, record.deal, before, settings), faced, threads) as results:
         return replace(graded_deal(number, record, tuple(results), settings.seed), assumed=assumed)
 

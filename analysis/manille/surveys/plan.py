@@ -13,7 +13,7 @@ from manille.text.errors import SettingError
 from manille.text.numbers import whole_number
 
 DEFAULT_FOLDER = Path("surveys")
-# A kind of hand must not count among all hands. Parquet readers skip a folder whose name starts so, and so does a chart.
+# A kind of hand must not count among all hands. Charts and Parquet readers skip a folder whose name starts so.
 OF_A_KIND = "_given-"
 DEFAULT_HANDS, MIN_HANDS, MAX_HANDS = 1000, 2, 10_000_000
 # Of a kind of hand, for an answer within seconds. A double is valued faster, and its exceptions are rarer.

@@ -40,7 +40,7 @@ def own_seat(collection: sqlite3.Row, kept: StoredDeal) -> int | None:
 
 
 def ungraded(store: Store, deals: Iterable[StoredDeal]) -> list[int]:
-    graded = {row["deal"] for row in store.all("SELECT deal FROM reviews")}
+    graded = store.reviewed_deals()
     return [kept.id for kept in deals if kept.id not in graded]
 
 

@@ -18,16 +18,15 @@ from manille.advice.settings import Settings
 from manille.deals.table import RecordedDeal
 from manille.engine.estimate import Estimate
 from manille.game.auction import CALLS, legal_part
-from manille.game.cards import SEATS, Card
+from manille.game.cards import Card
 from manille.game.deal import DealState
 from manille.game.players import DEFAULT_SEATING, Seating
 from manille.practice.kinds import kind_of
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import GradedChoice, GradedDeal, Par
 from manille.reviews.grading import grade_among, graded_deal, lesson_for
-from manille.text.language import say
 from manille.web.others import assumed_at
-from manille.web.scene import CHAIRS
+from manille.web.scene import chair_names
 from manille.web.store import Store, StoredDeal
 from manille.web.workers import JobRunner
 
@@ -45,7 +44,7 @@ def record_of(kept: StoredDeal) -> RecordedDeal:
     """At the table the players are called by their chairs, which they keep while the seats turn."""
     if kept.seat is None:
         return RecordedDeal(kept.deal, kept.players)
-    return RecordedDeal(kept.deal, tuple(say(CHAIRS[(seat - kept.seat) % len(SEATS)]) for seat in range(len(SEATS))))
+    return RecordedDeal(kept.deal, chair_names(kept.seat))
 
 
 @functools.lru_cache(maxsize=4096)
@@ -124,7 +123,7 @@ class Grader:
             # It is read under the lock, since it may just have been edited.
             if stored := self.stored_review(kept := self._store.deal(deal_id), number):
                 return stored
-            choices = self.choices(deal_id, kept.deal, [state for state, _ in kept.deal.steps() if state.has_choice])
+            choices = self.choices(deal_id, kept.deal, kept.deal.choices_faced())
             with self._workers.to_the_end():
                 graded = graded_deal(number, record_of(kept), choices, GRADING.seed)
             par = graded.par and [graded.par.score, graded.par.auction.calls, graded.par.chance]

@@ -63,7 +63,7 @@ class StoredMatch:
     @property
     def before_users_choice(self) -> DealState | None:
         """The deal before his last real choice, while it may be taken back."""
-        faced = [state for state, _ in self.deal.steps() if state.turn == self.seat and state.has_choice]
+        faced = [state for state in self.deal.choices_faced() if state.turn == self.seat]
         is_his = faced and len(faced[-1].moves) >= self.first_step
         return faced[-1] if is_his and self.deal.turn is not None else None
 

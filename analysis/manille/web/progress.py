@@ -29,7 +29,7 @@ class OwnDeal(NamedTuple):
 
 def own_deals(store: Store, grader: Grader) -> list[OwnDeal]:
     """Oldest first."""
-    deals, reviewed = [], {row["deal"] for row in store.all("SELECT deal FROM reviews")}
+    deals, reviewed = [], store.reviewed_deals()
     for collection in store.all(_OWN_COLLECTIONS):
         for kept in store.open_deals(collection["id"]):
             if (seat := own_seat(collection, kept)) is None or not kept.deal.hands[seat]:

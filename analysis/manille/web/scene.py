@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from manille.display.words import contract_text, label, seat_name
+from manille.display.words import label, seat_name
 from manille.game.auction import PASS
 from manille.game.cards import CONTRACTS, HAND_SIZE, SEATS, SOUTH, SUITS, Card, bit, cards_in
 from manille.game.deal import DealState
@@ -37,7 +37,6 @@ class Scene(NamedTuple):
     """All that the browser draws of a deal from one player's point of view. It holds no card that he may not see."""
 
     chairs: list[Chair]
-    contract: str
     trump: str | None
     stake: int
     points: Pair  # in the tricks so far: the bottom chair's side, and the other
@@ -51,6 +50,11 @@ class Scene(NamedTuple):
     last_trick: list[tuple[str, Card, bool]]  # who played each card, and whether it won
 
 
+def chair_names(own_seat: int) -> tuple[str, ...]:
+    """By seat."""
+    return tuple(say(CHAIRS[(seat - own_seat) % len(SEATS)]) for seat in range(len(SEATS)))
+
+
 def _sorted(hand: int, trump: str | None) -> list[Card]:
     first = _SUIT_ORDER.index(trump) if trump in _SUIT_ORDER else 0
     return sorted(cards_in(hand), key=lambda card: (_SUIT_ORDER.index(card.suit) - first) % len(SUITS))
@@ -61,7 +65,7 @@ def scene_of(
 ) -> Scene:
     """`names` go by seat. Without them, the chairs are named from the bottom one."""
     players, auction, history, tricks = len(SEATS), deal.auction, deal.history, deal.tricks
-    names = names or [say(CHAIRS[(seat - bottom) % players]) for seat in range(players)]
+    names = names or chair_names(bottom)
     trump = None if auction.contract is None else CONTRACTS[auction.contract]
     # A whole trick stays on the table until the next lead.
     count = len(history.trick) or min(len(history.played), players) if history else 0
@@ -95,7 +99,6 @@ def scene_of(
     score, manches = (pair and for_seat(pair, bottom) for pair in (deal.standing.score, deal.standing.manches))
     return Scene(
         chairs,
-        contract_text(auction),
         trump,
         deal.stake,
         for_seat((deal.points, sum(trick.points for trick in tricks) - deal.points), bottom),

@@ -146,6 +146,16 @@ class Store:
             raise NotFoundError(NOTHING_HERE)
         return rows[0]
 
+    def collection(self, number: int | None) -> sqlite3.Row:
+        return self.one("SELECT * FROM collections WHERE id = ?", number)
+
+    def reviewed_deals(self) -> set[int]:
+        return {row["deal"] for row in self.all("SELECT deal FROM reviews")}
+
+    def attempts(self) -> sqlite3.Row:
+        """How many answers were given to problems, and how many of them were right."""
+        return self.one("SELECT count(*), total(correct) FROM attempts")
+
     def insert(self, table: str, **cells: object) -> int:
         """Adds a row, and returns its id."""
         query = f"INSERT INTO {table} ({', '.join(cells)}) VALUES ({', '.join('?' * len(cells))})"

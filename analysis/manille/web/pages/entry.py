@@ -15,7 +15,6 @@ from manille.game.deal import DealState
 from manille.game.deal_reading import read_deal
 from manille.storage.rules_file import rules_line
 from manille.text.language import ENGLISH, marked, say
-from manille.text.notices import listening
 from manille.web.collections import own_seat
 from manille.web.picking import LONGEST_NAME, UNNAMED, Picked, PickedFields, in_letters
 from manille.web.store import NotFoundError, StoredDeal
@@ -32,8 +31,7 @@ def _editable(visit: PageRequest, number: int) -> StoredDeal:
 
 
 def _players(visit: PageRequest, fields: PickedFields) -> tuple[str, ...] | None:
-    with listening(lambda notice: None):
-        players = players_in(visit.text("players")) if visit.text("players") else None
+    players = players_in(visit.text("players")) if visit.text("players") else None
     if visit.text("players") and not players:
         fields.errors["players"] = say("Give four different names with commas between them, the dealer first.")
     return players
@@ -112,7 +110,7 @@ def _save(visit: PageRequest) -> str | Response:
 def _edit(visit: PageRequest) -> Response:
     kept = _editable(visit, visit.number("id"))
     deal, (hands, played, _) = kept.deal, kept.deal.as_written
-    collection = visit.store.one("SELECT * FROM collections WHERE id = ?", kept.collection)
+    collection = visit.store.collection(kept.collection)
     # Hands that the cards tell are left to them, so that a card can be changed.
     told = read_deal(None, deal.auction.calls, played, deal.rules, ENGLISH).hands
     hands = tuple(None if told[seat] else hand for seat, hand in enumerate(hands))

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from manille.advice.settings import Settings
-from manille.display.html import rendered
+from manille.display.html import screen_html
 from manille.game.facts import Fact, facts_of_any_seat
 from manille.game.question import Question
 from manille.surveys.plan import SURVEY_PRECISION, decider, read_plan
@@ -48,7 +48,7 @@ def _answer(visit: PageRequest) -> str:
     plan = read_plan(auction, hands, False, Settings(precision=SURVEY_PRECISION), facts)
     with tempfile.TemporaryDirectory() as folder:
         screen = SurveySummary.of(run_survey(plan, Path(folder), None)).answer()
-    return rendered("display/screen.html", screen=screen)
+    return screen_html(screen)
 
 
 ROUTES = [route("/advice/kind", _answer, analyses=True)]

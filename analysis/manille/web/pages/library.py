@@ -47,7 +47,7 @@ def _library(visit: PageRequest) -> str:
 
 
 def _collection(visit: PageRequest) -> sqlite3.Row:
-    return visit.store.one("SELECT * FROM collections WHERE id = ?", visit.number("id"))
+    return visit.store.collection(visit.number("id"))
 
 
 def _summary(visit: PageRequest) -> str:

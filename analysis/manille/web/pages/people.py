@@ -42,7 +42,7 @@ def _learned(visit: PageRequest) -> dict[str, Player]:
 
 def _people(visit: PageRequest) -> str:
     screen = players_screen(_learned(visit))
-    row = visit.store.one("SELECT * FROM collections WHERE id = ?", visit.number("id"))
+    row = visit.store.collection(visit.number("id"))
     return visit.page("people", screen=screen, title=title_of(row), address=f"/review/deals/{row['id']}")
 
 

@@ -25,7 +25,7 @@ from manille.web.lessons import mistake_note
 from manille.web.matches import Phase, StoredMatch
 from manille.web.others import PLACES, Pick, all_of_level, assumed_at, picked
 from manille.web.pages.people import on_offer
-from manille.web.scene import CHAIRS, scene_of
+from manille.web.scene import chair_names, scene_of
 from manille.web.visits import PageRequest, go_to, route
 
 _MATCHES_OFFERED = "SELECT id FROM matches ORDER BY id DESC"
@@ -66,7 +66,7 @@ def _last_move(now: StoredMatch) -> str:
     if not now.deal.moves:
         return ""
     seat = now.deal.history.seats[-1] if now.deal.history and now.deal.played else now.deal.auction.steps[-1][0].seat
-    return what_he_did(say(CHAIRS[(seat - now.seat) % len(SEATS)]), now.deal.moves[-1])
+    return what_he_did(chair_names(now.seat)[seat], now.deal.moves[-1])
 
 
 def _take_back_label(now: StoredMatch) -> str:
@@ -121,7 +121,7 @@ def _offer(visit: PageRequest, now: StoredMatch) -> tuple[int, str] | None:
     match = now.match and (now.match.after(now.deal) if now.deal.turn is None else now.match)
     if now.deal.turn is None and (match is None or match.winner is not None):
         return None
-    parts = [title_of(visit.store.one("SELECT * FROM collections WHERE id = ?", now.id))]
+    parts = [title_of(visit.store.collection(now.id))]
     if match:
         parts.append(figure("{} {}–{}", say("Score"), *match.score))
         parts += [figure("{} {}–{}", say("Manches"), *match.manches)] * any(match.manches)

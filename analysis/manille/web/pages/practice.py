@@ -12,11 +12,10 @@ from manille.game.cards import SEATS
 from manille.game.question import Question
 from manille.practice.kinds import KINDS
 from manille.text.errors import IllegalError
-from manille.web.grades import record_of
 from manille.web.house_rules import rules_label, without_options
 from manille.web.problems import next_problem
 from manille.web.progress import keep_uploaded_mistakes
-from manille.web.scene import checked_move, scene_of
+from manille.web.scene import chair_names, checked_move, scene_of
 from manille.web.store import StoredDeal
 from manille.web.visits import PageRequest, go_to, route
 
@@ -46,14 +45,14 @@ def _problem_page(visit: PageRequest, number: int, refusal: str = "") -> str:
         address["attempt"] = str(visit.number("attempt"))
         attempt = store.one("SELECT * FROM attempts WHERE problem = ? AND number = ?", number, visit.number("attempt"))
         verdict = verdict_html(*visit.site.grader.answer(number, deal, attempt["choice"]), attempt["choice"])
-    tried, correct = store.one("SELECT count(*), total(correct) FROM attempts")
+    tried, correct = store.attempts()
     return _page(
         visit,
         "problem",
         scene=scene_of(deal, question.seat, {question.seat}, choosing=not attempt),
         # Only the tricks are drawn from it.
         seen=replace(deal, hands=(0,) * len(SEATS)),
-        names=record_of(kept._replace(seat=question.seat)).players,
+        names=chair_names(question.seat),
         row=store.one("SELECT * FROM problems WHERE id = ?", number),
         address=f"/practice/{number}?{urlencode(address)}",
         number=store.one("SELECT count(*) FROM attempts WHERE problem = ?", number)[0],

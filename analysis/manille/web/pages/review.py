@@ -72,7 +72,7 @@ def _own_mistakes(visit: PageRequest, kept: StoredDeal, graded: GradedDeal, seat
 
 def _answer(visit: PageRequest, kept: StoredDeal) -> str:
     """The mistakes by cost, the user's first."""
-    collection = visit.store.one("SELECT * FROM collections WHERE id = ?", kept.collection)
+    collection = visit.store.collection(kept.collection)
     earlier = visit.store.one("SELECT count(*) FROM deals WHERE collection = ? AND id <= ?", kept.collection, kept.id)
     values: dict[str, object] = {"kept": kept, "title": title_of(collection), "number": kept.number or earlier[0]}
     if (graded := visit.site.grader.stored_review(kept)) is None:
