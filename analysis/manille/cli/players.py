@@ -69,5 +69,5 @@ def players(file: Path, out: Path | None, rules: str, threads: int | None, lang:
     """
     known = players_of(source := read_source(file, read_rules(rules), lang), threads)
     print_result(output_format, players_result(known), [(out, known.save)])
-    if any(isinstance(row, str) for row in source.rows.values()):
+    if source.problems:
         raise click.exceptions.Exit(BAD_INPUT)

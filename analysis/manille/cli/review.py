@@ -66,7 +66,7 @@ def _review_deals(
     files: Files = [(plot, functools.partial(write_chart, graded.plot)), (report, graded.report)]
     print_result(output_format, review_result(graded, as_data=output_format != "table"), files)
     exit_if_partial(graded.complete)
-    return not any(isinstance(row, str) for row in source.rows.values())
+    return not source.problems
 
 
 @click.command(cls=options.Command)

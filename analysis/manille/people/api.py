@@ -69,10 +69,15 @@ def players_result(players: Players) -> CommandResult:
     return CommandResult(players._screen(), {"players": rows}, rows)
 
 
+def with_whole_hands(records: Iterable[RecordedDeal]) -> list[RecordedDeal]:
+    if not (kept := [record for record in records if any(record.deal.hands)]):
+        raise SettingError("No deal shows a whole hand, so there is nothing to learn from.")
+    return kept
+
+
 def players_of(source: DealsToReview, threads: int | None) -> Players:
     tell_of_problems(source)
-    if not (records := [row for row in source.rows.values() if isinstance(row, RecordedDeal) and any(row.deal.hands)]):
-        raise SettingError("No deal shows a whole hand, so there is nothing to learn from.")
+    records = with_whole_hands(row for row in source.rows.values() if isinstance(row, RecordedDeal))
     if not any(record.players for record in records):
         notify(say("No column headed 'players' names them, so each seat is taken for one person."))
     cores = check_threads(threads)

@@ -38,6 +38,12 @@ class DealsToReview(NamedTuple):
     rows: dict[RowLabel, RecordedDeal | str]
     columns_used: str = ""  # a line for the screen
 
+    @property
+    def problems(self) -> list[str]:
+        """A line for each row that could not be read."""
+        faulty = ((label, row) for label, row in self.rows.items() if isinstance(row, str))
+        return [say("Row {number}: {problem}", number=label, problem=problem) for label, problem in faulty]
+
 
 def _is_header(cells: Sequence[str]) -> bool:
     return "hand" in names_in(cells) or holds_deals(cells)
@@ -85,9 +91,9 @@ def sheet_in(path: Path, content: bytes | None = None) -> Sheet:
     return read_sheet(path, _is_header, NotationError(NO_HEADINGS), content, _joined)
 
 
-def _refuse_if_many(count: int) -> None:
-    if count > MAX_REVIEWED:
-        raise SettingError("A review takes at most {limit:,} deals. Split them into parts.", limit=MAX_REVIEWED)
+def _refuse_if_many(count: int, limit: int = MAX_REVIEWED) -> None:
+    if count > limit:
+        raise SettingError("A review takes at most {limit:,} deals. Split them into parts.", limit=limit)
 
 
 def _source(rows: dict[RowLabel, RecordedDeal | str], columns_used: str = "") -> DealsToReview:
@@ -102,10 +108,10 @@ def _source(rows: dict[RowLabel, RecordedDeal | str], columns_used: str = "") ->
     return DealsToReview(rows, columns_used)
 
 
-def source_in(sheet: Sheet, rules: Rules, lang: str) -> DealsToReview:
+def source_in(sheet: Sheet, rules: Rules, lang: str, limit: int = MAX_REVIEWED) -> DealsToReview:
     if "hand" in names_in(sheet.headings):
         raise NotationError(TABLE_OF_CALLS)
-    _refuse_if_many(len(sheet.rows))
+    _refuse_if_many(len(sheet.rows), limit)
     columns = Columns.of(sheet, deal_places(sheet), lang)
     return _source(records_in(columns, rules, lang), columns.used)
 
@@ -143,6 +149,5 @@ def read_source(deals: object, rules: Rules, lang: str) -> DealsToReview:
 def tell_of_problems(source: DealsToReview) -> None:
     if not source.rows:
         raise SettingError("There are no deals to review.")
-    for number, problem in source.rows.items():
-        if isinstance(problem, str):
-            notify(say("Row {number}: {problem}", number=number, problem=problem))
+    for problem in source.problems:
+        notify(problem)

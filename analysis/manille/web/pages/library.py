@@ -97,18 +97,10 @@ def _upload(visit: PageRequest) -> Response:
     notices: list[str] = []
     with listening(notices.append):
         sheet = sheet_in(name := Path(visit.text("name")[-LONGEST_NAME:]), visit.body)
-        if len(sheet.rows) > MAX_UPLOADED_DEALS:
-            raise SettingError(
-                "A review takes at most {limit:,} deals. Split them into parts.", limit=MAX_UPLOADED_DEALS
-            )
-        source = source_in(sheet, visit.rules(), check_language(visit.text("letters") or current_language()))
-    numbered = list(enumerate(source.rows.items(), 1))
-    problems = [
-        say("Row {number}: {problem}", number=label, problem=row)
-        for _, (label, row) in numbered
-        if isinstance(row, str)
-    ]
-    if not (records := {number: row for number, (_, row) in numbered if isinstance(row, RecordedDeal)}):
+        letters = check_language(visit.text("letters") or current_language())
+        source = source_in(sheet, visit.rules(), letters, MAX_UPLOADED_DEALS)
+    numbered, problems = enumerate(source.rows.values(), 1), source.problems
+    if not (records := {number: row for number, row in numbered if isinstance(row, RecordedDeal)}):
         raise NotationError("{cause}", cause="\n".join(problems))
     with visit.store.transaction():
         told = json.dumps([*problems, *notices, source.columns_used], ensure_ascii=False)

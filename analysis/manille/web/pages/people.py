@@ -3,10 +3,10 @@
 from starlette.responses import Response
 
 from manille.game.players import Player
+from manille.people.api import with_whole_hands
 from manille.people.fitting import learn_players
 from manille.people.screen import players_screen
 from manille.storage.players_file import players_toml
-from manille.text.errors import SettingError
 from manille.text.language import marked, say, terms
 from manille.web.collections import title_of
 from manille.web.grades import record_of
@@ -34,9 +34,8 @@ def on_offer(store: Store) -> dict[str, str]:
 def _learned(visit: PageRequest) -> dict[str, Player]:
     """Afresh each time, since a deal may have been edited."""
     row = visit.store.one("SELECT id FROM collections WHERE id = ? AND kind = 'upload'", visit.number("id"))
-    if not (deals := [kept for kept in visit.store.open_deals(row["id"]) if any(kept.deal.hands)]):
-        raise SettingError("No deal shows a whole hand, so there is nothing to learn from.")
-    keep_people(visit.store, row["id"], players := learn_players(list(map(record_of, deals))))
+    records = with_whole_hands(map(record_of, visit.store.open_deals(row["id"])))
+    keep_people(visit.store, row["id"], players := learn_players(records))
     return players
 
 
