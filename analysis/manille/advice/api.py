@@ -16,7 +16,7 @@ from manille.game.cards import Card
 from manille.game.deal_reading import read_open_deal
 from manille.game.facts import FactsLike, read_facts
 from manille.game.notation import CardsLike, read_hand
-from manille.game.play_models import DEFAULT_PLAY, check_play, play_model
+from manille.game.play_models import DEFAULT_PLAY, check_play, refuse_clairvoyant
 from manille.game.players import Player, Seating
 from manille.game.question import Question, at_score, call_question, card_question
 from manille.game.rules import DEFAULT_PRESET
@@ -36,11 +36,6 @@ def _analysis(question: Question, settings: Settings) -> Analysis:
     from manille.advice import running
 
     return Analysis(running.value_choices(question, settings))
-
-
-def _refuse_clairvoyant(play: str) -> None:
-    if play_model(play).clairvoyant:
-        raise SettingError("open sees all four hands, so it cannot choose from one. Use solve.")
 
 
 @public
@@ -132,7 +127,7 @@ def card_chances(
     if not (question := question_of(view)).history:
         raise SettingError("This view faces a call. Use call_chances.")
     refuse_bots([chosen := read_player(player, DEFAULT_PLAY)])
-    _refuse_clairvoyant(str(chosen.play))
+    refuse_clairvoyant(str(chosen.play))
     from manille.advice import moves
 
     return moves.card_chances(question, chosen)
@@ -156,7 +151,7 @@ def choose_card(
     """The card that a simulated player on turn picks, from the cards he still holds and all those played."""
     question = at_score(card_question(hand, after, played, (), read_rules(rules), lang), score, None, carried)
     play, seed = check_play(play), check_seed(seed)
-    _refuse_clairvoyant(play)
+    refuse_clairvoyant(play)
     from manille.advice import moves
 
     return moves.choose_card(question, Player(play), seed)

@@ -15,7 +15,7 @@ from manille.game.deal import DealState, shuffled_pack
 from manille.game.deal_reading import read_deal, read_move
 from manille.game.facts import read_seat
 from manille.game.notation import CardsLike
-from manille.game.rules import DEFAULT_PRESET, PRESETS, Rules, differences, nearest_preset
+from manille.game.rules import DEFAULT_PRESET, Rules, preset_and_changes
 from manille.game.standing import PairLike, read_standing
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import IllegalError
@@ -145,7 +145,7 @@ class Deal(LocalisedResult):
         return f"{self._hands_text}; {self.after}; {by_tricks(self.played)}".strip()
 
     def __repr__(self) -> str:
-        switches = differences(self.rules, PRESETS[preset := nearest_preset(self.rules)])
+        preset, switches = preset_and_changes(self.rules)
         words = {"after": self.after, "played": by_tricks(self.played), **vars(self._state.standing)}
         words["rules"] = self.rules if switches else preset != DEFAULT_PRESET and preset
         arguments = [repr(self._hands_text), *(f"{key}={value!r}" for key, value in words.items() if value)]

@@ -1,6 +1,8 @@
 """A mean with its 95% interval."""
 
 import itertools
+import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 _NORMAL_95 = 1.959964
@@ -24,6 +26,12 @@ class Estimate(NamedTuple):
 
     def __format__(self, spec: str) -> str:
         return f"{self.value:{spec}} ± {self.error:{spec.lstrip('+')}}"
+
+
+def sum_of(estimates: Iterable[Estimate]) -> Estimate:
+    """Of estimates whose errors are independent."""
+    terms = list(estimates)
+    return Estimate(math.fsum(term.value for term in terms), math.hypot(*(term.error for term in terms)))
 
 
 def with_errors(**estimates: Estimate | None) -> dict[str, float | None]:

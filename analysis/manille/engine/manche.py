@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.scoring import score_table
+from manille.engine.scoring import points_taken, score_table
 from manille.game.rules import Rules, total_points
 from manille.game.standing import Pair
 from manille.kernels.arrays import Array
@@ -33,7 +33,7 @@ class ScoreChanges:
 @functools.cache
 def results(rules: Rules) -> ScoreChanges:
     scores = score_table(rules).astype(np.int64)
-    points = np.arange(len(scores))[:, None] % (total_points(rules) + 1)
+    points = points_taken(rules)[:, None]
     carries = (2 * points == total_points(rules)) & rules.tie_doubles_next
     distinct, index = np.unique(2 * scores + carries, return_inverse=True)
     return ScoreChanges(distinct >> 1, distinct & 1, index.reshape(scores.shape))
@@ -58,7 +58,7 @@ def ends_after(rules: Rules, ends: Array, states: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Manche:
-    """The fitted model of a manche, a game to 100: at each score, the chances of winning and how the bidding shifts."""
+    """The fitted model of a manche: at each score, the chances of winning and how the bidding shifts."""
 
     rules: Rules
     ends: Array  # [dealers' points, others' points, carried, ending]: its chance

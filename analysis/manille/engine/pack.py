@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.arrays import holdings
+from manille.engine.arrays import suit_lengths
 from manille.game.cards import HAND_SIZE, PACK_SIZE, SEATS, WEST, bit
 from manille.game.deal import DealState
 from manille.game.standing import Standing
@@ -52,7 +52,7 @@ def split_numbers(lengths: Array) -> Array:
 
 def splits_in(hands: Array) -> Array:
     """[deal, suit]: the number of each suit's split."""
-    return split_numbers(np.stack([np.bitwise_count(holdings(of_seat)) for of_seat in hands], axis=-1))
+    return split_numbers(np.stack([suit_lengths(of_seat) for of_seat in hands], axis=-1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,5 +67,5 @@ class Pack:
 
 
 def pack_at(standing: Standing, pack: Pack | None) -> Pack | None:
-    """None stands for a shuffled pack, which a match's first deal has under any rules."""
+    """None stands for a shuffled pack. A deal at 0–0 in both score and manches is taken for a match's first."""
     return None if standing == Standing((0, 0), (0, 0)) else pack

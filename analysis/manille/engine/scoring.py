@@ -26,6 +26,11 @@ def score_table(rules: Rules) -> Array:
     )
 
 
+def points_taken(rules: Rules) -> Array:
+    """[outcome]: by the declarers."""
+    return np.arange(len(score_table(rules))) % (total_points(rules) + 1)
+
+
 def slams(rules: Rules) -> Array:
     """[outcome]: whether the declarers took every trick."""
     tricks: Array = np.arange(len(score_table(rules))) // (total_points(rules) + 1) % (TRICKS + 1)
@@ -37,4 +42,4 @@ def declarers_worth(rules: Rules) -> Array:
     """[outcome]: what a player plays for, which is the score of a finished deal before any multiplier."""
     in_suits, no_trump = np.split(score_table(rules)[:, 0], 2)
     scores = np.append(in_suits, no_trump / multiplier(rules, True, 0))
-    return scores + _POINTS_CREDIT * (np.arange(len(scores)) % (total_points(rules) + 1))  # type: ignore[no-any-return]
+    return scores + _POINTS_CREDIT * points_taken(rules)  # type: ignore[no-any-return]

@@ -61,3 +61,8 @@ def is_fast(play: str) -> bool:
 
 def searches(play: str) -> bool:
     return play_model(play).searches
+
+
+def refuse_clairvoyant(play: str) -> None:
+    if play_model(play).clairvoyant:
+        raise SettingError("open sees all four hands, so it cannot choose from one. Use solve.")

@@ -149,10 +149,15 @@ def nearest_preset(rules: Rules) -> str:
     return min(PRESETS, key=lambda name: len(differences(rules, PRESETS[name])))
 
 
+def preset_and_changes(rules: Rules) -> tuple[str, dict[str, object]]:
+    """The nearest preset, and the switches of `rules` that differ from it."""
+    return (preset := nearest_preset(rules)), differences(rules, PRESETS[preset])
+
+
 def rules_name(rules: Rules) -> str:
     """The nearest preset's name, and what differs from it."""
-    preset = nearest_preset(rules)
-    changes = [f"{key} = {as_toml(value)}" for key, value in differences(rules, PRESETS[preset]).items()]
+    preset, switches = preset_and_changes(rules)
+    changes = [f"{key} = {as_toml(value)}" for key, value in switches.items()]
     return say("{preset} with {changes}", preset=preset, changes=", ".join(changes)) if changes else preset
 
 

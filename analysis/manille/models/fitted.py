@@ -12,6 +12,7 @@ from manille.engine.dealing import Purpose, stream
 from manille.engine.manche import Manche
 from manille.engine.pack import Pack
 from manille.engine.players.fast import Club
+from manille.engine.runner import SECONDS_A_WAIT
 from manille.engine.styles import BidderFactory
 from manille.engine.watch import stop_if_asked
 from manille.game.rules import PRESETS, SHORT_TARGET, SHUFFLED, Rules, differences
@@ -27,7 +28,6 @@ _SEED = 0
 _MATCH_SWITCHES = ("tie_doubles_next", "target", "manches", "dealing")
 _AUCTION_SWITCHES = ("may_pass", "max_multiplier")
 _RULES_IN_MEMORY = 8
-_SECONDS_A_WAIT = 0.05
 
 
 def _deal_rules(rules: Rules) -> Rules:
@@ -52,7 +52,7 @@ class _Slot:
         self._model: object = None
 
     def filled(self, make: Callable[[], Model]) -> Model:
-        while not self._lock.acquire(timeout=_SECONDS_A_WAIT):
+        while not self._lock.acquire(timeout=SECONDS_A_WAIT):
             stop_if_asked()
         try:
             self._model = self._model or make()

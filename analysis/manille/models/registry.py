@@ -47,5 +47,5 @@ def table_player(models: Models, players: Seating, for_bot: Callable[[Any], Card
             return by_skill
         return for_bot(play) if for_bot and callable(play) else card_player(models, str(play), players)
 
-    each = [made(play) for play in plays]
+    each = {first: made(plays[first]) for first in set(map(plays.index, plays))}
     return Lineup.of([each[plays.index(play)] for play in plays])

@@ -28,13 +28,12 @@ def found_problems(
     """After an interrupt, those that were found."""
     count, asked = whole_number("count", count, 1, MAX_PROBLEMS), read_theme_and_kinds(theme, kind)
     rng, threads, chosen = random.Random(check_seed(seed)), check_threads(threads), read_rules(rules)
-    from manille.advice.running import models_for
+    from manille.advice.running import fit_for
     from manille.engine.runner import keep_results
     from manille.practice.finding import find_problem, wanted_problems
 
     # Models are fitted on all threads, before each problem is looked for on one.
-    (models := models_for(chosen, threads)).club()
-    models.styles((0, 0) if asked[0] == "score" else None)
+    fit_for(chosen, (0, 0) if asked[0] == "score" else None, threads)
     found: list[Problem] = []
     find = functools.partial(find_problem, rules=chosen)
     keep_results(say("Finding problems"), find, wanted_problems(count, *asked, rng), threads, found.append)

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from manille.advice.coach.coaching import are_equal, lesson_against
 from manille.advice.coach.comparison import compare
 from manille.advice.coach.ideas import theme_and_idea
@@ -16,10 +18,11 @@ from manille.advice.running import analyse_quietly, simulation
 from manille.advice.settings import Settings
 from manille.advice.study.stakes import point_worth
 from manille.arena.dealing import SelfPlay
+from manille.engine.arrays import suit_strengths
 from manille.engine.dealing import Purpose
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import PASS
-from manille.game.cards import SUITS, Card, holding, rank_of, suit_of
+from manille.game.cards import SUITS, Card, rank_of, suit_of
 from manille.game.deal import DealState
 from manille.game.play_models import DEFAULT_PLAY
 from manille.game.players import BEGINNER, Player
@@ -79,10 +82,7 @@ def _sort_of(question: Question, choice: str) -> str:
         return _CARD_SORTS[2 * (suit_of(card) != question.history.contract) + (not is_highest)]
     if choice == PASS or question.auction.contract is not None:
         return PASS if choice == PASS else "double"
-    lengths = {suit: len(holding(question.hand, number)) for number, suit in enumerate(SUITS)}
-    is_longest = choice == max(
-        lengths, key=lambda suit: (lengths[suit], holding(question.hand, SUITS.index(suit))[:1] == ["10"])
-    )
+    is_longest = choice == SUITS[suit_strengths(np.array([question.hand])).argmax()]
     return "longest suit" if is_longest else "another contract"
 
 

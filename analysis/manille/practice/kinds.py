@@ -13,7 +13,7 @@ KINDS = {
     "lead": marked("The lead"),
     "cards": marked("Later cards"),
 }
-# Nothing has been played before the opening lead, so few ideas can show in it.
+# Nothing has been played before the opening lead, so only these ideas show in it often enough to search for.
 _AT_THE_LEAD = {"draw-trumps", "keep-master"}
 _ONLY_ON_LEAD = {"draw-trumps", "avoid-ruff", "force-ruff", "lead-to-partner", "leave-suit"}
 _ONLY_WITH_TRUMPS = {"draw-trumps", "keep-trumps", "make-void"}

@@ -14,7 +14,7 @@ from manille.advice.coach.lesson import Lesson
 from manille.advice.findings import Cost
 from manille.advice.settings import Settings
 from manille.deals.table import RecordedDeal
-from manille.engine.estimate import Estimate, quantile_95
+from manille.engine.estimate import Estimate, quantile_95, sum_of
 from manille.game.auction import Auction
 from manille.game.cards import PACK_SIZE, SEATS, Card
 from manille.game.deal import DealState
@@ -94,8 +94,7 @@ class GradedChoice(NamedTuple):
 
 
 def total_cost(choices: Iterable[GradedChoice]) -> Estimate:
-    costs = [choice.cost.points for choice in choices]
-    return Estimate(math.fsum(cost.value for cost in costs), math.hypot(*(cost.error for cost in costs)))
+    return sum_of(choice.cost.points for choice in choices)
 
 
 class Par(NamedTuple):
@@ -162,7 +161,7 @@ def points_a_deal(deals: Sequence[Sequence[GradedChoice]]) -> Estimate | None:
     if not deals:
         return None
     lost = [math.fsum(each.cost.points.value for each in deal) for deal in deals]
-    sampling = math.hypot(*(each.cost.points.error for deal in deals for each in deal)) / len(deals)
+    sampling = total_cost(itertools.chain(*deals)).error / len(deals)
     between = quantile_95(len(lost)) * statistics.stdev(lost) / math.sqrt(len(lost)) if len(lost) >= FEW_DEALS else 0
     return Estimate(statistics.fmean(lost), max(between, sampling))
 

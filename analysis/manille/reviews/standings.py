@@ -2,10 +2,9 @@
 
 import collections
 import math
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from manille.engine.estimate import Estimate
+from manille.engine.estimate import Estimate, sum_of
 from manille.game.cards import SEATS
 from manille.game.standing import Pair
 from manille.reviews.grades import FEW_DEALS, GradedDeal, GradedRows, points_a_deal
@@ -18,11 +17,6 @@ def sides_of(deal: GradedDeal) -> tuple[Side, Side]:
     """The declarers, and the defenders."""
     declarers, defenders = (frozenset(map(deal.player, range(first, len(SEATS), 2))) for first in (0, 1))
     return declarers, defenders
-
-
-def _sum(estimates: Iterable[Estimate]) -> Estimate:
-    values, errors = zip(*estimates, strict=True)
-    return Estimate(math.fsum(values), math.hypot(*errors))
 
 
 class SideTotals(NamedTuple):
@@ -44,7 +38,7 @@ def side_totals(grading: GradedRows) -> dict[Side, SideTotals]:
                 result = sign * (deal.deal.result or 0)
                 deals[side].append(SideTotals(result, par, deal.lost_by(number), deal.lost_by(1 - number), own_luck))
     return {
-        side: SideTotals(sum(each.result for each in some), *map(_sum, list(zip(*some, strict=True))[1:]))
+        side: SideTotals(sum(each.result for each in some), *map(sum_of, list(zip(*some, strict=True))[1:]))
         for side, some in deals.items()
     }
 

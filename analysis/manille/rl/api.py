@@ -5,7 +5,7 @@ from typing import Any
 
 from manille.display.caller import public
 from manille.game.cards import SEATS, SOUTH
-from manille.game.play_models import DEFAULT_PLAY, play_model
+from manille.game.play_models import DEFAULT_PLAY, refuse_clairvoyant
 from manille.game.rules import DEFAULT_PRESET
 from manille.game.seating import PlayersLike, pairs_in, seating_to_analyse
 from manille.game.styles import read_seats
@@ -21,8 +21,8 @@ def env(rules: RulesLike = DEFAULT_PRESET, *, players: PlayersLike = None, rende
     simulated = {seat for word, _ in pairs for seat in read_seats(word, SOUTH)}
     if len(simulated) == len(SEATS):
         raise SettingError("Leave at least one seat to an agent.")
-    if any(play_model(str(player.play)).clairvoyant for player in seating):
-        raise SettingError("open sees all four hands, so it cannot choose from one. Use solve.")
+    for player in seating:
+        refuse_clairvoyant(str(player.play))
     if render_mode not in (None, "ansi"):
         raise SettingError("render_mode is None or 'ansi', not {value!r}.", value=render_mode)
     if not importlib.util.find_spec("pettingzoo"):

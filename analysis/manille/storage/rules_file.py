@@ -5,7 +5,7 @@ import os
 import tomllib
 from pathlib import Path
 
-from manille.game.rules import MEANINGS, PRESETS, Rules, as_toml, differences, nearest_preset, preset_named, rules_name
+from manille.game.rules import MEANINGS, PRESETS, Rules, as_toml, preset_and_changes, preset_named, rules_name
 from manille.storage.files import cause_of, read_at_most
 from manille.storage.formats import check_format
 from manille.storage.toml import keys_of, toml_in
@@ -60,7 +60,7 @@ def _read_file(path: Path) -> Rules:
 
 def rules_line(rules: Rules) -> str:
     """For a cell or an address: the nearest preset's name, and each switch that differs, as `tournoi target=150`."""
-    changes = differences(rules, PRESETS[preset := nearest_preset(rules)])
+    preset, changes = preset_and_changes(rules)
     return " ".join([preset, *(f"{key}={str(value).lower()}" for key, value in changes.items())])
 
 

@@ -8,8 +8,8 @@ from manille.game.rules import (
     SHORT_TARGET,
     SHUFFLED,
     Rules,
-    differences,
     nearest_preset,
+    preset_and_changes,
     total_points,
 )
 from manille.text.language import marked, say
@@ -76,7 +76,7 @@ def dealing_label(dealing: str) -> str:
 
 def rules_label(rules: Rules) -> str:
     """A name for a menu or a page, without the names of switches."""
-    changes = differences(rules, PRESETS[preset := nearest_preset(rules)])
+    preset, changes = preset_and_changes(rules)
     name = say("{preset}, with house rules", preset=preset) if changes.keys() - {"target", "dealing"} else preset
     name += f", {dealing_label(rules.dealing)}" if "dealing" in changes else ""
     return say("{rules}, to {target}", rules=name, target=rules.target) if "target" in changes else name

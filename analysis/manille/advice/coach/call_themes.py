@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from manille.advice.coach.comparison import Comparison
+from manille.advice.coach.comparison import ENOUGH_TRUMPS, Comparison
 from manille.advice.coach.sentences import Count, Doing, Idea, Length, Odds, Sentence, Translated, contrast, sentence
 from manille.engine.arrays import TOP_TRICKS
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
@@ -11,7 +11,6 @@ from manille.game.question import Question
 from manille.text.language import marked
 
 NO_TRUMP_CALL = CONTRACTS[NO_TRUMP]
-_ENOUGH_TRUMPS = 4
 # By seat. Not every screen calls the players by their seats.
 _HOLDERS = marked("the dealer"), marked("the coincher"), marked("the dealer's partner"), marked("the coincher")
 _WITH_ONE_MORE = (
@@ -77,11 +76,7 @@ def own_hand(call: Comparison) -> Sentence:
 
 
 def short_trumps(call: Comparison) -> Idea | None:
-    if (
-        call.best != PASS
-        or call.choice not in SUITS
-        or (count := _length(call.question, call.choice)) >= _ENOUGH_TRUMPS
-    ):
+    if call.best != PASS or call.choice not in SUITS or (count := _length(call.question, call.choice)) >= ENOUGH_TRUMPS:
         return None
     advice = sentence(
         "You have no {suit} at all: leave the choice to partner."
@@ -95,7 +90,7 @@ def short_trumps(call: Comparison) -> Idea | None:
     odds = Odds(call.trumps.outnumbered[SUITS.index(call.choice)])
     outnumbered = sentence("{odds} the opponents have at least as many trumps as you and partner together.", odds=odds)
     what_if = sentence(_WITH_ONE_MORE[SUITS.index(call.choice)])
-    return Idea(advice, outnumbered, remark=what_if if call.lacks_one_trump and count + 1 == _ENOUGH_TRUMPS else None)
+    return Idea(advice, outnumbered, remark=what_if if call.lacks_one_trump else None)
 
 
 def long_trumps(call: Comparison) -> Idea | None:
@@ -103,12 +98,12 @@ def long_trumps(call: Comparison) -> Idea | None:
         return _better_suit(call)
     advice = sentence(
         "With {count} trumps, name {suit} yourself: partner may pick a suit that you hardly hold."
-        if (count := _length(call.question, call.best)) >= _ENOUGH_TRUMPS
+        if (count := _length(call.question, call.best)) >= ENOUGH_TRUMPS
         else "Your {count} {count:|trump is|trumps are} strong enough: name {suit} yourself.",
         count=count,
         suit=call.best,
     )
-    odds = Odds(call.trumps.in_majority[SUITS.index(call.best)])
+    odds = Odds(1 - call.trumps.outnumbered[SUITS.index(call.best)])
     majority = sentence("Your side has more trumps than the opponents {odds}.", odds=odds)
     return Idea(advice, _wins_more(call) or (majority if odds.value > _EVEN_CHANCE else None))
 

@@ -27,6 +27,8 @@ from manille.game.standing import for_seat
 from manille.kernels.arrays import Array
 
 _PRECISION_OF_A_WHAT_IF = 0.4
+# To name a suit with, as a rule.
+ENOUGH_TRUMPS = 4
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,6 @@ class TrumpCounts:
     """What the hidden hands hold in each suit, should it be trumps."""
 
     outnumbered: list[float]  # by suit: the chance that the opponents have as many as the player's side, or more
-    in_majority: list[float]  # and that they have fewer
     lengths: list[list[float]]  # [seat, suit], on average
 
 
@@ -63,7 +64,7 @@ class Comparison:
     trumps: TrumpCounts
     partner_has: list[float]  # by card: the chance that he was dealt it
     fates: tuple[Fates, ...]  # for cards only
-    lacks_one_trump: bool  # the choice is a suit that should be passed, but with one more card would be the best call
+    lacks_one_trump: bool  # the choice is a suit that should be passed, but with a fourth card would be the best call
 
 
 class PlayedPair(NamedTuple):
@@ -87,14 +88,15 @@ def _trump_counts(deals: Deals, seat: int) -> TrumpCounts:
     lengths, shares = suit_lengths(deals.hands), deals.weights / deals.weights.sum()
     ours = lengths[seat] + lengths[partner(seat)]
     outnumbered = shares @ (2 * ours <= lengths.sum(axis=0))
-    return TrumpCounts(outnumbered.tolist(), (1 - outnumbered).tolist(), (shares @ lengths).tolist())
+    return TrumpCounts(outnumbered.tolist(), (shares @ lengths).tolist())
 
 
 def _is_best_with_one_more(simulation: Simulation, suit: str) -> bool:
     """Tries the hand with its lowest other card changed for the lowest card of the suit that it lacks."""
     question, trumps = simulation.question, suit_cards(SUITS.index(suit))
-    if question.facts or not (others := list(cards_in(question.hand & ~trumps))):
+    if question.facts or (question.hand & trumps).bit_count() + 1 != ENOUGH_TRUMPS:
         return False
+    others = cards_in(question.hand & ~trumps)
     hand = question.hand ^ bit(min(others, key=rank_of)) ^ bit(min(cards_in(trumps & ~question.hand)))
     settings = replace(simulation.settings, precision=_PRECISION_OF_A_WHAT_IF)
     passing = CostSearch(running.simulation(replace(question, hand=hand), settings), PASS).cost

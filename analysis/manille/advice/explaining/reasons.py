@@ -13,19 +13,17 @@ import numpy as np
 from manille.advice.explaining.insight import Reason, Reasons, TrickReason
 from manille.advice.study.simulation import Simulation
 from manille.advice.study.stakes import MANCHE, VALUE, point_worth
-from manille.engine.arrays import holdings, points_held
+from manille.engine.arrays import EVERY_HOLDING, LENGTHS, holdings, points_held
 from manille.engine.estimate import Estimate
 from manille.engine.posterior import Deals
 from manille.engine.referee import next_cards
 from manille.engine.table import table_at
 from manille.engine.tally import Tally
 from manille.engine.watch import stop_if_asked
-from manille.game.cards import MANILLE, ONE_SUIT, RANKS, SEATS, SUIT_SIZE, bit, card_at
+from manille.game.cards import MANILLE, RANKS, SEATS, SUIT_SIZE, bit, card_at
 from manille.game.facts import Fact
 from manille.kernels.arrays import Array
 
-_HOLDINGS = np.arange(ONE_SUIT + 1)
-_LENGTHS = np.bitwise_count(_HOLDINGS)
 _KING = RANKS.index("K")
 # A fact that is rarer, or that moves the gap by fewer points or by a smaller share of it, is not worth a sentence.
 _RAREST, _LEAST_SWING, _LEAST_SHARE = 0.05, 1.0, 0.5
@@ -50,9 +48,9 @@ class _Candidate(NamedTuple):
 def _candidates(seat: int, suit: int, weights: Array) -> Iterator[_Candidate]:
     """`weights` is each holding's share of the deals. Of `at least` and `at most`, a length takes the rarer."""
     for rank in range(MANILLE, _KING - 1, -1):
-        yield _Candidate(Fact(seat, has=bit(card_at(suit, rank))), suit, _HOLDINGS >> rank & 1 == 1)
+        yield _Candidate(Fact(seat, has=bit(card_at(suit, rank))), suit, EVERY_HOLDING >> rank & 1 == 1)
     for length in range(1, SUIT_SIZE):
-        long = length <= _LENGTHS
+        long = length <= LENGTHS
         if weights[long].sum() <= 0.5:
             yield _Candidate(Fact(seat, suit=suit, lengths=range(length, SUIT_SIZE + 1)), suit, long)
         else:
@@ -65,7 +63,7 @@ def _promising(own_seat: int, deals: Deals, gains: Array) -> list[_Candidate]:
     surprises = weights * (gains - (weights * gains).sum())
     for seat in sorted(set(range(len(SEATS))) - {own_seat}):
         for suit, held in enumerate(holdings(deals.hands[seat]).T):
-            shares, sums = (np.bincount(held, terms, len(_HOLDINGS)) for terms in (weights, surprises))
+            shares, sums = (np.bincount(held, terms, len(EVERY_HOLDING)) for terms in (weights, surprises))
             for candidate in _candidates(seat, suit, shares):
                 if _RAREST <= (chance := shares[candidate.fits].sum()) <= 1 - _RAREST:
                     found.append((sums[candidate.fits].sum() ** 2 / (chance * (1 - chance)), candidate))
