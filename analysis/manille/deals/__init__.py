@@ -1,1 +1,1 @@
-"""Whole deals and matches, as users and programs step through them."""
+"""Whole deals, as users and programs step through them."""

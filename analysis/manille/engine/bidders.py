@@ -51,7 +51,7 @@ Bidders = Sequence[Bidder]
 
 
 def soft_chances(values: Array) -> Array:
-    """`values` [choice, deal], turned into chances in place."""
+    """`values` [choice, deal], turned into chances in place, with the softness of a naming."""
     soften(values, np.empty(values.shape[1], np.float32))
     return values
 

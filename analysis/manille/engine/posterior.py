@@ -27,7 +27,7 @@ BLOCK = 3840
 _PILOT_DRAWS = 8192
 # The first block is drawn in such batches from the quick proposal, if the first has this many effective layouts.
 _QUICK_DRAWS, _ENOUGH_IF_QUICK = 3072, 200
-# With a precision, these deals come before the first look at the intervals, and further ones in multiples of that.
+# With a precision, so many deals come before the first look at the intervals, and further ones in such steps.
 _FIRST_LOOK, _LEAST_STEP = 1152, 192
 # Where every layout is played, at least so many deals show what the tie-breaks can do.
 _DEALS_FOR_TIE_BREAKS = 256

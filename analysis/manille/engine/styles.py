@@ -1,4 +1,4 @@
-"""Ways of bidding other than the fitted one."""
+"""Each player's bidder: the fitted one, shifted by the score and by his leanings, or another style."""
 
 import functools
 from dataclasses import dataclass

@@ -40,7 +40,8 @@ def kernel(function: Function) -> Function:
 def float_kernel(function: Function) -> Function:
     """A kernel whose floating-point sums may be reordered, so that they vectorise.
 
-    A helper inherits that setting from whichever kernel compiles it first, so share none with a plain kernel.
+    A helper inherits that setting from whichever kernel compiles it first, so share none that computes with
+    floats with a plain kernel.
     """
     return _cached(function, fastmath={"reassoc", "contract", "nsz"})
 

@@ -68,7 +68,7 @@ def _loaded(rules: Rules) -> dict[str, _Slot]:
 
 @dataclass(frozen=True)
 class Models:
-    """Hands out the card play, bidding and manche models for one set of rules, each loaded or fitted once."""
+    """Hands out the models of card play, bidding, manche and pack for one set of rules, each loaded or fitted once."""
 
     rules: Rules
     threads: int = 1

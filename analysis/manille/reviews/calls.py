@@ -68,7 +68,7 @@ def analyse_many(
     progress: Progress = None,
     stop: Stop = None,
 ) -> pd.DataFrame:
-    """Grade a frame with the columns `hand`, `after` (optional) and `call` (optional), by default within ±0.3.
+    """Grade a frame with the columns `hand` and, if wanted, `after`, `call` and `score`; by default within ±0.3.
 
     The result is a copy with `best`, its `value` and `error`, the call's `cost` and `cost_error`, and the kind
     of `mistake`. A bad row keeps its place, ungraded, with its cause under `problem`.

@@ -1,4 +1,4 @@
-"""A deal as it looks from one chair. Templates get this and never the deal, so they cannot show a hidden card."""
+"""A deal as it looks from one chair. The table is drawn from this alone, so it cannot show a hidden card."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple

@@ -34,7 +34,7 @@ class CardChoice:
         self.gap = self.after_best.points - self.after_choice.points
         self.top_card = max(cards_in(PACK), key=self.gain)
         self.is_same_suit = self.best.suit == self.choice.suit
-        # Whether the trick under way makes up most of the gap.
+        # Whether the trick under way makes up a quarter of the gap: `from_trick` counts what changes hands twice.
         self.turns_on_this_trick = self.after_best.from_trick - self.after_choice.from_trick >= self.gap / 2
 
     def is_trump(self, card: Card) -> bool:

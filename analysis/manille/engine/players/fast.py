@@ -1,4 +1,4 @@
-"""The simulated players who play on vector instructions: `random`, `novice`, `club`, and mixtures of those two."""
+"""The simulated players who play on vector instructions: `random`, `novice`, `club`, and mixtures of the last two."""
 
 from collections.abc import Sequence
 

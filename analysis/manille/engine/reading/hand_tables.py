@@ -30,7 +30,7 @@ from manille.kernels.reading.likelihood import Reading
 from manille.kernels.reading.subsets import NUMBERING_SHAPE, OpenCards
 
 _SEATS = range(len(SEATS))
-# Four seats, each among the players assumed and at the default table.
+# Room for four seats at two tables: that of the assumed players, and the default one.
 _MOST_CARRIED = 8
 
 

@@ -69,13 +69,13 @@ class PlayBelief(Belief):
         self._reading = Reading(call_reading(*assumed), card_reading(question.history, self._kinds, club))
         self._cards = hand_tables.open_cards(layouts.knowledge, question.seat)
         self._has_function = any(map(callable, players.styles))
-        # Facts can tie the hidden hands together too tightly for that, and no kernel can ask a user's function.
+        # Facts can tie the hands too tightly to draw them seat by seat, and no kernel can ask a user's function.
         self._is_seat_by_seat = bool(question.hand) and not (question.facts or self._has_function)
         self._tables: HandTables | None = None
         if question.hand and sum(hand_tables.table_sizes(self._cards)) <= _FEW_HANDS:
             reader = question.seat, question.dealt, *assumed, self._kinds, club
             self._tables = hand_tables.carried_tables(self._reading, self._cards, reader)
-        # These are no cached properties, because in Python 3.11 all threads would share one lock for each.
+        # These take long, so they are no cached properties: in Python 3.11 all threads would queue for those.
         self._plan = self._plan_by(self._tables)
         self._few_layouts = self.every_layout(EveryLayout.MOST_LAYOUTS)
         self.seeming = self._likeliest_kinds()

@@ -23,7 +23,7 @@ from manille.kernels.simd.lanes import LANES
 
 # During the play, these shares of a player's calls are put down to his own style and to the naive one.
 _OWN_SHARE, _NAIVE_SHARE = 0.75, 0.23
-# One who has the score in mind, and one who has forgotten it.
+# A seat mixes at most two fitted bidders: one with the score in mind, and one without.
 _MOST_FITTED = 2
 
 

@@ -1,1 +1,1 @@
-"""Fitting the card play, the auction and the manche."""
+"""Fitting the card play, the auction, the manche and the unshuffled pack."""
