@@ -116,5 +116,5 @@ def deal(out: Path, deals: int, play: str, rules: str, **table: Any) -> None:
     from manille.arena.self_play import into_file
 
     count = into_file(chosen, settings, out)
-    click.echo(say("{count:,} deals are in {path}.", count=count, path=out))
+    click.echo(say("{count:,} {count:|deal is|deals are} in {path}.", count=count, path=out))
     exit_if_partial(count == deals)

@@ -158,7 +158,7 @@ def score_worked_out(deal: DealState) -> str:
 
 
 def deals_text(count: int) -> str:
-    return say("{count:,} deals", count=count)
+    return say("{count:,} {count:|deal|deals}", count=count)
 
 
 def partial_result(size: str) -> str:
