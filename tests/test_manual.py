@@ -61,4 +61,8 @@ def test_the_notebook_runs_and_draws(name, tmp_path):
 
 def test_every_public_name_exists_and_is_in_the_manual():
     manual = (ROOT / "docs/python.md").read_text("utf-8")
-    assert [name for name in manille.__all__ if not hasattr(manille, name) or name not in manual] == []
+    assert [
+        name
+        for name in manille.__all__
+        if not hasattr(manille, name) or not re.search(rf"(`|manille\.){name}\b", manual)
+    ] == []

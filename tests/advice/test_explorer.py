@@ -26,6 +26,11 @@ def test_another_language_keeps_the_calls_and_the_suit_of_each_card(explorer):
 def test_other_rules_keep_the_calls_that_are_still_legal(explorer):
     explorer.rules.value = manille.Rules(preset="manillen")
     assert calls_of(explorer) == ["spades", "coinche", "pass", "pass"] and explorer.played.value == "7C"
+    explorer.rules.value = manille.Rules()
+    explorer.calls.children[0].children[0].value = "pass"
+    assert calls_of(explorer)[0] == "pass"
+    explorer.rules.value = manille.Rules(preset="manillen")
+    assert calls_of(explorer) == []
 
 
 def test_clear_can_be_undone(explorer):

@@ -151,6 +151,9 @@ def holds(theme, *position):
     both = compared(*position)
     if theme in CALL_THEMES:
         return bool(CALL_THEMES[theme](both))
+    if theme == "score":
+        return theme_and_idea(both)[0] == theme
+    assert theme in dict(CARD_THEMES)
     return any(fits(CardChoice(both)) for name, fits in CARD_THEMES if name == theme)
 
 

@@ -64,10 +64,9 @@ def test_score_and_styles(cli):
         "You have 62 and they have 91",
         "manches stand 1–0",
         "Styles: South bold, North bold",
-        "manche",
-        "match",
     ):
         assert part in screen
+    assert "choice manche match points" in " ".join(screen.split())
 
 
 def test_slow_models_say_what_they_are(cli):

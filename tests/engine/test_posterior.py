@@ -47,7 +47,7 @@ def test_a_sample_is_the_layouts_behind_the_analysis():
 def test_the_strangest_auctions_are_answered(hand, after):
     result = manille.analyse(hand, after, deals=10_000)
     assert np.isfinite(result.table.to_numpy()).all()
-    assert result.effective_deals > 1000 or "effective deals, so the intervals are rough" in str(result)
+    assert result.effective_deals > 3000
 
 
 def test_calls_that_only_a_slip_explains_come_with_a_warning():

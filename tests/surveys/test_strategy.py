@@ -99,7 +99,8 @@ def test_surveys_of_two_games_are_not_mixed(cli, folder, tmp_path):
     manille.survey("", tmp_path, hands=5, deals=20, rules="manillen")
     result = cli("chart", folder, tmp_path)
     assert result.exit_code == 2 and "manillen" in result.stderr
-    assert "passes" not in cli("chart", tmp_path, "--deals", 100).stdout
+    screen = cli("chart", tmp_path, "--deals", 100).stdout
+    assert "crib sheet" in screen and "passes" not in screen
 
 
 def test_a_hand_counts_once_and_unlike_models_are_refused(folder, tmp_path):

@@ -30,6 +30,14 @@ def test_a_translation_asks_only_for_its_messages_fields(lang):
             assert fields(translation) <= fields(message), message
 
 
+REFUSED = [
+    ["bid", "10AR7.108.D"],
+    [*BID[:3], "cœur surcoinche"],
+    [*BID, "--given", "nord cœur>=6"],
+    ["play", "D9.R87.V.V", "--after", "pique", "--played", "9K AK 8K 7P 10K"],
+]
+
+
 @pytest.mark.parametrize(
     "command",
     [
@@ -41,16 +49,14 @@ def test_a_translation_asks_only_for_its_messages_fields(lang):
         ["show", ROOT / "tests/data/analysis-format-1.json"],
         ["chart", ROOT / "tests/data/survey-format-1", "--deals", 100],
         ["review", ROOT / "tests/data/deals-format-1.csv", "--precision", 2],
-        ["bid", "10AR7.108.D"],
-        [*BID[:3], "cœur surcoinche"],
-        [*BID, "--given", "nord cœur>=6"],
-        ["play", "D9.R87.V.V", "--after", "pique", "--played", "9K AK 8K 7P 10K"],
+        *REFUSED,
     ],
     ids=lambda command: command[0],
 )
 def test_screens_and_errors_hold_no_english(cli, command):
     # A file's own headings are quoted as they are.
-    text = re.sub("Colonnes utilisées[^.]*", "", cli(*command, "--lang", "fr").output)
+    text = re.sub("Colonnes utilisées[^.]*", "", (result := cli(*command, "--lang", "fr")).output)
+    assert result.exit_code == (2 if command in REFUSED else 0)
     assert not ENGLISH.findall(text) and text
 
 
@@ -95,7 +101,8 @@ def test_click_and_a_plain_terminal_speak_french_too(python):
     ids=lambda command: command[0],
 )
 def test_dutch_screens_hold_no_english(cli, command):
-    text = re.sub("Gebruikte kolommen[^.]*", "", cli(*command, "--lang", "nl").output)
+    text = re.sub("Gebruikte kolommen[^.]*", "", (result := cli(*command, "--lang", "nl")).output)
+    assert result.exit_code == (2 if command == ["bid", "10AH7.108.V"] else 0)
     assert not set(ENGLISH.findall(text)) - {"is", "of", "West"} and text
 
 

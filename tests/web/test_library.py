@@ -120,7 +120,8 @@ def test_the_moves_and_their_values_are_graded_as_the_library_grades_them(guest)
         move + (marks.get(rows[step].grade, "") if step in rows else "") for step, move in enumerate(MOVES)
     ]
     assert moves.select_one("[aria-current]")["href"].endswith("step=9&hands=open")
-    assert "hands=closed" in guest.get("/review/deal/1?step=0&hands=closed").text
+    closed = parsed(guest.get("/review/deal/1?step=0&hands=closed").text).select(".moves a")
+    assert closed and all(link["href"].endswith("hands=closed") for link in closed)
     assert f"{review.deals.par[1]:+.1f} ± " in guest.words_at("/review/deal/1")
     kinds = {(row.grade == "good", str(row.luck)): step for step, row in rows.items() if pd.notna(row.trick)}
     assert len(kinds) == 4
@@ -235,10 +236,8 @@ def test_rows_keep_their_numbers_and_a_refused_one_its_reason(visitor):
 def test_an_upload_counts_for_progress_once_he_says_who_he_was_and_deleting_says_so(visitor):
     guest = visitor()
     guest.upload("after;played;players", f"{AFTER};{PLAYED};{', '.join(NAMES)}")
-    assert (
-        "mistake," not in guest.words_at("/practice/progress")
-        and "progress." not in parsed(guest.graded("/review/deals/1")).select("form")[-1]["data-confirm"]
-    )
+    assert "progress." not in parsed(guest.graded("/review/deals/1")).select("form")[-1]["data-confirm"]
+    assert not parsed(guest.get("/practice/progress").text).select(".themes li")
     page = guest.post("/review/deals/1", data={"me": "Chloé", "name": "<b>Monday"}).text
     assert (
         "Your costliest mistakes" in page and "no longer count for your progress" in page and "&lt;b&gt;Monday" in page

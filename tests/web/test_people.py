@@ -5,6 +5,8 @@ import itertools
 import pytest
 
 import manille
+from manille.text.language import speaking, terms
+from manille.web.collections import title_of
 from manille.web.matches import stored_match
 from pages import parsed, words_in
 
@@ -31,6 +33,19 @@ def test_the_partner_is_an_expert_unless_another_is_picked(visitor):
     guest.sit_down("/play", left="bold", partner="club", right="novice")
     assert selected() == ["bold", "club", "novice"] and "bold, club, novice" in words_in(guest.page)
     assert guest.post("/play", data={"left": "77"}).status_code == 400
+
+
+def test_a_position_played_on_does_not_change_whom_the_lobby_offers(host):
+    host.sit_down("/play", left="bold", partner="expert", right="novice")
+    host.sit_down("/review/deal/1/play-on", step="6", level="club")
+    assert stored_match(host.site.store, 3).match is None
+    offered = parsed(host.get("/").text).select(".others [selected]")
+    assert [option["value"] for option in offered] == ["bold", "expert", "novice"]
+
+
+def test_a_title_translates_the_built_in_players_and_leaves_names_alone():
+    with speaking("fr"):
+        assert title_of({"name": None, "kind": "match", "title": "K, bold"}) == "Partie contre K, " + terms("bold")
 
 
 def test_people_are_learned_from_an_upload_and_can_be_played_with(host, tmp_path):

@@ -1,10 +1,10 @@
 import concurrent.futures
 import datetime
+import functools
 import itertools
 import re
 import sqlite3
 import time
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -12,6 +12,7 @@ import pytest
 
 import manille
 from manille.game.cards import cards_in, mask_of
+from manille.game.deal import DealState, dealt
 from manille.web import matches, workers
 from pages import CARD, parsed, words_in
 
@@ -31,15 +32,17 @@ def test_hints_and_lessons_do_not_depend_on_the_hidden_hands(visitor):
     for words, part in (('class="legal"', "hint"), ('value="stand"', "lesson")):
         state = now(guest.until(words))
         first, hands = guest.get(f"{guest.address}/{part}").text, list(state.deal.hands)
-        # Two opponents swap a card of one suit, if the play so far allows it.
+        # Two opponents swap a card, where the play so far stays legal.
         left, right = (state.seat + 1) % 4, (state.seat + 3) % 4
         for one, other in itertools.product(cards_in(state.deal.held(left)), cards_in(state.deal.held(right))):
             changed = [hand ^ mask_of([one, other]) * (seat in (left, right)) for seat, hand in enumerate(hands)]
             try:
-                swapped = replace(state.deal, hands=tuple(changed)).at(len(state.deal.moves))
+                start = dealt(changed, state.deal.rules, state.deal.standing)
+                swapped = functools.reduce(DealState.then, state.deal.moves, start)
                 break
             except manille.ManilleError:
                 continue
+        assert swapped.hands != state.deal.hands
         guest.site.store.update_deal(state.deal_id, swapped)
         guest.site.grader.forget(state.deal_id)
         assert guest.get(f"{guest.address}/{part}").text == first and len(words_in(first)) > 100
