@@ -31,9 +31,10 @@ from manille.game.players import Player, Seating
 from manille.game.rules import Rules
 from manille.game.trick import holder
 from manille.practice.kinds import KINDS as KINDS_OF_PROBLEM
+from manille.reviews.grades import to_work_on
 from manille.text.language import speaking
 
-MISTAKES, FRESH_DEALS, PROBLEMS, EVENINGS, DEALS_AN_EVENING = 500, 76_800, 100, 5, 30
+MISTAKES, FRESH_DEALS, PROBLEMS, EVENINGS, DEALS_AN_EVENING = 500, 76_800, 100, 20, 30
 
 
 class Twinned(float):
@@ -97,7 +98,7 @@ def never_loads(view):
 PLANTED = {"draw-trumps": never_draws_trumps, "load": never_loads}
 
 
-def top_theme(planted: str, evening: int) -> str:
+def top_themes(planted: str, evening: int) -> tuple[str, str]:
     """He is player A, who moves round the table, and otherwise plays like `club`, as the others do."""
     rows = []
     for number in range(DEALS_AN_EVENING):
@@ -105,16 +106,17 @@ def top_theme(planted: str, evening: int) -> str:
         run = SelfPlay(Rules(), Settings(players, seed=SEED + evening), Purpose.MEASUREMENT)
         (deal,), names = run.deals(range(number, number + 1)), ["ABCD"[(seat - number) % 4] for seat in range(4)]
         rows.append({"after": str(deal.auction), "played": by_tricks(deal.played), "players": ", ".join(names)})
-    themes = manille.review(pd.DataFrame(rows), seed=SEED, threads=1, progress=lambda share: None).themes
-    return themes[themes.player == "A"].theme.iloc[0]
+    review = manille.review(pd.DataFrame(rows), seed=SEED, threads=1, progress=lambda share: None)
+    his = [each for each in review._explained().weaknesses if each.player == "A"]
+    return to_work_on(his)[0].theme, his[0].theme
 
 
 def weakness_table() -> str:
     rows = []
     for theme, bot in PLANTED.items():
-        tops = in_processes(functools.partial(top_theme, theme), range(EVENINGS), "evenings")
-        rows.append([bot.__name__.replace("_", " "), ", ".join(f"`{top}`" for top in tops), tops.count(theme)])
-    return markdown_table(["the player", "his top theme, each evening", f"found, of {EVENINGS}"], rows)
+        tops = in_processes(functools.partial(top_themes, theme), range(EVENINGS), "evenings")
+        rows.append([bot.__name__.replace("_", " "), *(column.count(theme) for column in zip(*tops, strict=True))])
+    return markdown_table(["the player", "first to work on, as the screens say", "costliest of all"], rows)
 
 
 def rules_of_thumb(row) -> dict[str, str | None]:
@@ -206,7 +208,8 @@ said in the same words.
         f"""
 ## A planted weakness
 
-One player has a single bad habit, and otherwise plays like `club`. Each evening has {DEALS_AN_EVENING} deals.
+One player has a single bad habit, and otherwise plays like `club`. The table says on how many of
+{EVENINGS} evenings, of {DEALS_AN_EVENING} deals each, its theme came top.
 """,
         weakness_table(),
         """

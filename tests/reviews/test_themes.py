@@ -1,9 +1,13 @@
 """Weaknesses, and the split of a result into par, errors and luck."""
 
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
 import manille
+from manille.engine.estimate import Estimate
+from manille.reviews.grades import to_work_on, weaknesses_of
 
 
 def never_leads_trumps(view):
@@ -59,3 +63,16 @@ def test_a_result_is_par_and_errors_and_luck(graded):
 def test_an_unfinished_deal_has_no_luck():
     deals = manille.review(manille.Deal.shuffled(1).then("spades"), precision=2).deals
     assert deals.luck.isna().all() and deals.declarers_lost.notna().all()
+
+
+def test_a_habit_is_worked_on_before_one_costlier_blunder(graded):
+    mistake = graded._explained().mistakes[0][1]
+
+    def made(theme, points):
+        cost = replace(mistake.cost, points=Estimate(points, 0.1))
+        return [mistake._replace(cost=cost, lesson=replace(mistake.lesson, theme=theme))]
+
+    deals = [made("no-trump", 40), *[made("load", 3)] * 4, *[made("other", 9)] * 5]
+    assert [each.theme for each in weaknesses_of("A", deals)] == ["other", "no-trump", "load"]
+    assert [each.theme for each in to_work_on(weaknesses_of("A", deals))] == ["load", "no-trump"]
+    assert [each.theme for each in to_work_on(weaknesses_of("A", deals[:9]))] == ["no-trump", "load"]

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from manille.advice.coach.lesson import Lesson
+from manille.advice.coach.themes import OTHER
 from manille.advice.findings import Cost
 from manille.advice.settings import Settings
 from manille.deals.table import RecordedDeal
-from manille.engine.estimate import Estimate, quantile_95, sum_of
+from manille.engine.estimate import DECIMALS, Estimate, quantile_95, sum_of
 from manille.game.auction import Auction
 from manille.game.cards import PACK_SIZE, SEATS, Card
 from manille.game.deal import DealState
@@ -31,7 +32,7 @@ SCALE = {marked("blunder"): 5.0, marked("mistake"): 2.0, marked("inaccuracy"): 0
 _MARKS = dict(zip(SCALE, ("??", "?", "?!"), strict=True))
 GOOD, LUCKY, UNLUCKY = marked("good"), marked("lucky"), marked("unlucky")
 INTERRUPTED = marked("Interrupted before this row was graded.")
-FEW_DEALS = 5
+FEW_DEALS, DEALS_FOR_HABITS = 5, 10
 YARDSTICKS = Path(__file__).with_name("yardsticks.json")
 
 
@@ -187,6 +188,7 @@ class Weakness(NamedTuple):
     theme: str
     times: int
     cost: Estimate
+    as_a_habit: float  # its cost a deal without his worst deal for it, if he has played enough to spare one
 
 
 def weaknesses_of(player: str, deals: Sequence[Sequence[GradedChoice]]) -> list[Weakness]:
@@ -195,8 +197,16 @@ def weaknesses_of(player: str, deals: Sequence[Sequence[GradedChoice]]) -> list[
     for theme in dict.fromkeys(each.lesson.theme for deal in deals for each in deal if each.lesson):
         made = [[each for each in deal if each.lesson and each.lesson.theme == theme] for deal in deals]
         if theme and (cost := points_a_deal(made)):
-            found.append(Weakness(player, theme, sum(map(len, made)), cost))
+            worst = max(total_cost(deal).value for deal in made) if len(deals) >= DEALS_FOR_HABITS else 0
+            found.append(Weakness(player, theme, sum(map(len, made)), cost, cost.value - worst / len(deals)))
     return sorted(found, key=lambda weakness: -weakness.cost.value)
+
+
+def to_work_on(weaknesses: Iterable[Weakness]) -> list[Weakness]:
+    """Those that have a name, habits first. One blunder in a doubled deal can cost more than an evening of a habit."""
+    return sorted(
+        (each for each in weaknesses if each.theme != OTHER), key=lambda each: -round(each.as_a_habit, DECIMALS)
+    )
 
 
 @dataclass(frozen=True)

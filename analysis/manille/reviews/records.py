@@ -83,7 +83,7 @@ def player_rows(grading: GradedRows) -> list[dict[str, object]]:
 
 
 def theme_rows(grading: GradedRows) -> list[dict[str, object]]:
-    return [dict(zip(THEME_COLUMNS, (*names, *cost), strict=True)) for *names, cost in grading.weaknesses]
+    return [dict(zip(THEME_COLUMNS, (*names, *cost), strict=True)) for *names, cost, _ in grading.weaknesses]
 
 
 def review_record(grading: GradedRows) -> dict[str, object]:

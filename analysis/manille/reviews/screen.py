@@ -23,6 +23,7 @@ def review_screen(grading: GradedRows) -> Screen:
         _titled(say("Points lost a deal"), wording.players_grid(grading)) if grading.players else [],
         [Lines(wording.best_player_lines(grading))],
         _titled(say("What to work on"), wording.themes_grid(grading)),
+        [Lines(wording.habits_note(len(grading.deals)), "small")] if grading.weaknesses else [],
         _titled(wording.deals_title(grading), wording.deals_grid(grading)),
         _titled(say("Errors and luck"), wording.luck_grid(grading)),
         [Lines(wording.footer(grading), "small")],

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from manille.advice.coach.themes import OTHER, TITLES
+from manille.advice.coach.themes import TITLES
 from manille.display.screen import Folded, Grid, Lines, Paragraph, Screen
 from manille.display.words import contract_text
 from manille.game.standing import Pair, for_seat
 from manille.reviews import wording
-from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows
+from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows, to_work_on
 from manille.reviews.standings import Side, running_scores, side_totals, sides_of
 from manille.text.language import figure, in_words, say
 
@@ -85,8 +85,8 @@ def _luck(grading: GradedRows, own: str | None) -> Paragraph:
 
 
 def _player(grading: GradedRows, name: str, his: Sequence[Paragraph]) -> Folded:
-    themes = [each for each in grading.weaknesses if each.player == name and each.theme != OTHER][:_WORST_SHOWN]
-    rows = [[say(TITLES[theme]), str(times), wording.rate_text(cost)] for _, theme, times, cost in themes]
+    themes = to_work_on(each for each in grading.weaknesses if each.player == name)[:_WORST_SHOWN]
+    rows = [[say(TITLES[theme]), str(times), wording.rate_text(cost)] for _, theme, times, cost, _ in themes]
     title = " · ".join([wording.player_name(name), *(row[0] for row in rows[:1])])
     grid = [Grid([say("idea"), say("times"), say("points a deal")], rows)] if rows else []
     return Folded(title, [grid, *his] if his else [[Lines([say("No choice was wrong.")])]])
@@ -110,5 +110,6 @@ def page_summary(grading: GradedRows, link: Link, own: str | None = None) -> Scr
         *(worst(own) or worst(None)),
         [Lines([say("Points lost a deal")], "bold"), wording.players_grid(grading)] if players else [],
         [Lines([say("Each player's mistakes, and what to work on")], "bold"), *players] if players else [],
+        [Lines(wording.habits_note(len(grading.deals)), "small")] if mistakes else [],
         _luck(grading, own),
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from manille.advice.coach.sentences import Points
-from manille.advice.coach.themes import OTHER, TITLES
+from manille.advice.coach.themes import TITLES
 from manille.advice.displays.wording import effort
 from manille.advice.findings import Cost
 from manille.advice.settings import Settings
@@ -28,6 +28,7 @@ from manille.game.cards import CONTRACTS, SEATS, Card, listed
 from manille.game.deal import DealState
 from manille.game.rules import Rules
 from manille.reviews.grades import (
+    DEALS_FOR_HABITS,
     LUCKY,
     SCALE,
     UNLUCKY,
@@ -36,6 +37,7 @@ from manille.reviews.grades import (
     GradedRows,
     Losses,
     Par,
+    to_work_on,
     total_cost,
     yardsticks,
 )
@@ -218,12 +220,18 @@ def players_grid(grading: GradedRows) -> Grid:
 
 
 def themes_grid(grading: GradedRows) -> Grid:
-    """Each player's costliest themes."""
-    rows, named = [], [weakness for weakness in grading.weaknesses if weakness.theme != OTHER]
+    """What each player should work on."""
+    rows, named = [], to_work_on(grading.weaknesses)
     for name in grading.players:
-        for place, (_, theme, times, cost) in enumerate([each for each in named if each.player == name][:THEMES_SHOWN]):
+        his = [each for each in named if each.player == name]
+        for place, (_, theme, times, cost, _) in enumerate(his[:THEMES_SHOWN]):
             rows.append([player_name(name) * (not place), say(TITLES[theme]), str(times), rate_text(cost)])
     return Grid([say("player"), say("idea"), say("times"), say("points a deal")], rows, text_columns=2)
+
+
+def habits_note(deals: int) -> list[str]:
+    habits_first = say("Habits come first: the one deal in which an idea cost most doesn't count for its place.")
+    return [habits_first] if deals >= DEALS_FOR_HABITS else []
 
 
 def _par_contract(par: Par) -> str:

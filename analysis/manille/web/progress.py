@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from manille.advice.coach.themes import OTHER
 from manille.engine.estimate import Estimate
-from manille.reviews.grades import FEW_DEALS, GradedChoice, points_a_deal, total_cost, weaknesses_of
+from manille.reviews.grades import FEW_DEALS, GradedChoice, points_a_deal, to_work_on, total_cost, weaknesses_of
 from manille.web.collections import own_seat
 from manille.web.grades import Grader
 from manille.web.own_play import OwnPlay, own_play
@@ -76,11 +76,11 @@ def _trend(deals: Sequence[Sequence[GradedChoice]]) -> int | None:
 
 
 def theme_records(store: Store, deals: Sequence[OwnDeal]) -> list[ThemeRecord]:
-    """Costliest first. Themes that he has only practised come last."""
+    """Costliest habit first. Themes that he has only practised come last."""
     mistakes = [deal.play.mistakes for deal in deals if deal.is_graded]
     practice = {theme: (int(solved), tried) for theme, solved, tried in store.all(_PRACTICE)}
     records = []
-    for theme in dict.fromkeys([*(weakness.theme for weakness in weaknesses_of("", mistakes)), *practice]):
+    for theme in dict.fromkeys([*(weakness.theme for weakness in to_work_on(weaknesses_of("", mistakes))), *practice]):
         made = [[each for each in deal if each.lesson and each.lesson.theme == theme] for deal in mistakes]
         if theme not in (None, OTHER):
             every = [each for deal in made for each in deal]

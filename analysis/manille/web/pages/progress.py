@@ -12,7 +12,7 @@ from manille.engine.tally import mean_of
 from manille.kernels.arrays import Array
 from manille.practice.kinds import KINDS
 from manille.reviews.grades import FEW_DEALS, total_cost
-from manille.reviews.wording import yardsticks_grid
+from manille.reviews.wording import habits_note, yardsticks_grid
 from manille.text.language import figure, marked, say
 from manille.web.collections import grade_some
 from manille.web.progress import OwnDeal, counted, own_deals, theme_records
@@ -82,6 +82,7 @@ def _progress(visit: PageRequest) -> str:
     return visit.page(
         "progress",
         left=sum(not deal.is_graded for deal in deals),
+        habits_note=habits_note(sum(deal.is_graded for deal in deals)),
         themes=theme_records(visit.store, deals),
         titles=TITLES,
         points=lambda cost: Points(*cost),
