@@ -218,7 +218,7 @@ def test_a_deal_entered_by_clicks_is_reviewed_played_on_and_downloaded(page, sit
     page.goto(site + "advice?after=hearts")
     page.click("#kind summary")
     page.fill("#given", "me trumps>=5")
-    expect(page.locator("#answer")).to_contain_text("with such a hand")
+    expect(page.locator("#answer .pinned")).to_contain_text("with such a hand")
     is_accessible(page)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from manille.advice.settings import Settings
 from manille.display.html import screen_html
+from manille.display.screen import Lines
 from manille.game.facts import Fact, facts_of_any_seat
 from manille.game.question import Question
 from manille.surveys.plan import SURVEY_PRECISION, decider, read_plan
@@ -48,7 +49,8 @@ def _answer(visit: PageRequest) -> str:
     plan = read_plan(auction, hands, False, Settings(precision=SURVEY_PRECISION), facts)
     with tempfile.TemporaryDirectory() as folder:
         screen = SurveySummary.of(run_survey(plan, Path(folder), None)).answer()
-    return screen_html(screen)
+    (headline,) = (part.texts[0] for part in screen[1] if isinstance(part, Lines) and part.style == "headline")
+    return visit.page("answer", verdict=screen_html(screen), headline=headline, sharper=None)
 
 
 ROUTES = [route("/advice/kind", _answer, analyses=True)]
