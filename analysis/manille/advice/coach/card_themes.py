@@ -506,13 +506,12 @@ def leave_suit(play: CardChoice) -> Idea | None:
 
 def top_line(play: CardChoice) -> Idea:
     """Where no theme fits: the card on which the ledger gains most."""
-    if evidence := play.taken_more(card := play.top_card):
-        return Idea(
-            sentence("There is no simple rule here. The difference lies mostly in one card: {card}.", card=card),
-            evidence,
-            card,
-        )
-    return Idea(sentence("No single card decides it: {best} gains a little on several.", best=play.best))
+    evidence = play.taken_more(card := play.top_card)
+    if evidence and play.gain(card) > play.gap / 2:
+        advice = sentence("There is no simple rule here. The difference lies mostly in one card: {card}.", card=card)
+    else:
+        advice = sentence("No single card decides it: {best} gains a little on several.", best=play.best)
+    return Idea(advice, evidence, card if evidence else None)
 
 
 # Where several hold, the first is the one that a coach would name. A theme may have more than one predicate.
