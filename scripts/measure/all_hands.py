@@ -20,6 +20,8 @@ PRECISION, FINE, SHOWN = 1, 0.1, 5
 # Hands valued again with other seeds: at random, to measure what noise does to a figure, and at each extreme.
 CHECKED, CHECKING, EXTREMES = 4000, 0.4, 60
 FEWEST_CLASSES = 40
+# Unlike noise, the small bias of the control variates doesn't average out over hands. variance.py measures it.
+BIAS = 0.01
 AUCTION = opening(manille.Rules())
 CALLS = {"a suit": SUITS, "no-trump": ("no-trump",), "pass": ("pass",)}
 
@@ -37,9 +39,9 @@ def again(hands: pd.Series, precision: float) -> np.ndarray:
     return np.array(in_processes(valued, [(number, hand, precision) for number, hand in hands.items()], "Again"))
 
 
-def total(figures: np.ndarray, shares: np.ndarray) -> str:
+def total(figures: np.ndarray, shares: np.ndarray) -> float:
     """Of independent errors, one for each class."""
-    return f"{np.sqrt(np.square(figures * shares).sum()):.3f}"
+    return float(np.sqrt(np.square(figures * shares).sum()))
 
 
 def kinds_of(hands: np.ndarray) -> pd.Series:
@@ -103,7 +105,7 @@ def main(folder: Path) -> None:
     worths, wrong = [], []
     for name, of_bidder in chances.items():
         worth, error = (values * of_bidder).sum(axis=1), (errors * of_bidder).sum(axis=1)
-        worths.append(f"{shares @ worth:+.3f} ± {total(error, shares)} when he calls like {name}")
+        worths.append(f"{shares @ worth:+.2f} ± {total(error, shares) + BIAS:.2f} when he calls like {name}")
         made = of_bidder.argmax(axis=1)
         calls = pd.DataFrame(
             {"made": group[made], "best": np.where((group[best] == group[made]), "another suit", group[best])}
@@ -121,6 +123,7 @@ def main(folder: Path) -> None:
         f"{table.weight.sum():,} hands, under the default rules.",
         "## The worth of the deal",
         f"Over all hands, the dealer's side scores {', and '.join(worths)}.",
+        "The intervals allow for [the bias of the control variates](variance.md). "
         "The crib sheet here is fitted to this survey.",
         "## The share of each call",
         "The bidders' shares are exact. The best call of a close hand can fall either way, so "

@@ -9,6 +9,7 @@ from manille.advice.running import simulation
 from manille.advice.settings import Settings
 from manille.advice.study.controls import Controls
 from manille.engine.arrays import suit_lengths
+from manille.engine.dealing import Purpose, shuffled, stream
 from manille.engine.tally import Tally, mean_of
 from manille.game.auction import DECISIONS, Auction
 from manille.game.cards import NO_TRUMP, SEATS
@@ -16,7 +17,7 @@ from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.models.fitted import Models
 
-HANDS, DEALS = 60, 7680
+HANDS, DEALS, HANDS_FOR_BIAS = 60, 7680, 20_000
 HOPELESS = 1
 
 METHOD = f"""
@@ -83,6 +84,26 @@ def gains(piece: tuple[int, Question]) -> list[float]:
     ]
 
 
+def shift_by_controls(piece: tuple[int, int]) -> float:
+    """On the fewest deals that a precision plays, where it is greatest. It is averaged over the dealer's choices."""
+    number, hand = piece
+    ready = simulation(Question(hand, Auction(Rules())), Settings(seed=SEED + number))
+    deals, size = ready.posterior.deals(0, ready.posterior.first_look), ready.deals_a_round
+    values, controls = ready.values(deals), Controls(hand)(deals.hands, size)
+    net = Tally.of(values, deals.weights, size, controls).net_of(len(controls))
+    return float(np.mean([net.mean(choice) for choice in range(len(values))]) - values.mean())
+
+
+def bias_line() -> str:
+    hands = shuffled(stream(SEED, Purpose.MEASUREMENT), HANDS_FOR_BIAS)[0].tolist()
+    bias = mean_of(np.array(in_processes(shift_by_controls, enumerate(hands), "bias")))
+    return (
+        "The exact controls' slopes are fitted on the very deals that they correct, which biases a value slightly. "
+        f"On {HANDS_FOR_BIAS:,} random hands, with the fewest deals that a precision plays, it is {bias:+.3f} points. "
+        "It shrinks in proportion as the deals grow."
+    )
+
+
 def main() -> None:
     rows = []
     for kind in DECISIONS:
@@ -90,7 +111,7 @@ def main() -> None:
         rows.append([kind, *(f"{mean_of(column):.2f}" for column in found.T)])
     headings = ["decision", "rounds", "exact controls", "strata", "controls", "net", "stopping apart", "dropping"]
     table = markdown_table(headings, rows)
-    write_page("variance", "Spending deals better", METHOD, table)
+    write_page("variance", "Spending deals better", METHOD, table, bias_line())
 
 
 if __name__ == "__main__":
