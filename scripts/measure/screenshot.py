@@ -8,19 +8,26 @@ from playwright.sync_api import Page, expect, sync_playwright
 SEED = 8
 
 
+def follow_the_hint(page: Page) -> bool:
+    """False, and without playing, at a real choice in the middle of a trick whose hint has an idea and a chance."""
+    page.click("#ask")
+    page.wait_for_selector(".verdict")
+    is_mid_trick, hint = page.locator(".trick:not(.over) .card").count() > 1, page.inner_text("#hint")
+    if is_mid_trick and page.locator(".legal").count() > 2 and " time" in hint and "No single card" not in hint:
+        return False
+    best = page.locator(".bars th").first.inner_text().split()[-1]
+    page.locator(f"[name=move][value='{best}']").press("Enter")
+    return True
+
+
 def play_until_a_real_choice(page: Page) -> None:
     while True:
         page.wait_for_selector("[data-next]")
-        page.click("#ask")
-        page.wait_for_selector(".verdict")
-        if (
-            page.locator(".trick:not(.over) .card").count() > 1
-            and page.locator(".legal").count() > 2
-            and "time" in page.inner_text("#hint")
-        ):
+        version = page.input_value("[name=version]")
+        if not page.locator("#ask").count():
+            page.locator("[data-next]").first.press("Enter")
+        elif not follow_the_hint(page):
             return
-        best, version = page.locator(".bars th").first.inner_text().split()[-1], page.input_value("[name=version]")
-        page.locator(f"[name=move][value='{best}']").press("Enter")
         expect(page.locator("[name=version]")).not_to_have_value(version)
 
 
