@@ -41,9 +41,8 @@ def plot_losses(grading: GradedRows, ax: Axes | None) -> Axes:
         lost = np.cumsum([0, *(decision.cost.points.value for _, decision in made), 0])
         colour = PALETTE[place % len(PALETTE)]
         (lines[name],) = ax.step(times, lost, _LINES[place % len(_LINES)], where="post", color=colour)
-        ax.scatter(
-            times[1:-1], lost[1:-1], [_DOTS.get(decision.grade, 0) for _, decision in made], color=colour, zorder=3
-        )
+        dots = np.array([0, *(_DOTS.get(decision.grade, 0) for _, decision in made), 0])
+        ax.scatter(np.array(times)[dots > 0], lost[dots > 0], dots[dots > 0], color=colour, zorder=3)
     named: dict[str, Line2D] = dict(itertools.islice(lines.items(), _MOST_NAMED))
     if named:
         ax.legend(named.values(), [f" {_as_typed(name)}" for name in named], frameon=False, loc="upper left")
