@@ -9,7 +9,6 @@ import functools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -223,11 +222,29 @@ class Proposal:
         return hands, functools.reduce(np.add, (scale * bias**power for power, scale in self.scales.items()))
 
 
-class TrumpTilt(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class TrumpTilt:
     """For importance sampling: how much to favour each seat's possible trump holdings, given the calls."""
 
     suit: int
     factors: Array  # [seat, holding]
+
+
+@functools.lru_cache(maxsize=128)
+def _tilted_splits(tilt: TrumpTilt, held: tuple[int, ...], sizes: tuple[int, ...]) -> tuple[Array, Array, Array]:
+    """Each way to deal the trumps [seat, split], the odds by which it is favoured, and its chance of being drawn.
+
+    The seats are known to have so many cards, with these trumps among them. Most hands share that with many others.
+    """
+    full = tuple(PACK if size == HAND_SIZE else 0 for size in sizes)
+    splits = Knowledge(held, full).splits(tilt.suit).T
+    others = np.subtract(sizes, [cards.bit_count() for cards in held])[:, None]
+    ways = _WAYS_TO_FILL.take(others + np.bitwise_count(splits)).prod(axis=0)
+    odds = np.take_along_axis(tilt.factors, splits, axis=1).prod(axis=0)
+    odds /= (ways * odds).sum() / ways.sum()
+    possible = np.flatnonzero(ways)
+    chances = (ways * odds)[possible]
+    return splits[:, possible].astype(np.uint32) << tilt.suit * SUIT_SIZE, odds[possible], chances / chances.sum()
 
 
 class Layouts:
@@ -284,16 +301,12 @@ class Layouts:
         known = self.knowledge
         if bias is None or not self._can_be_shuffled:
             return lambda rng, count: (self.draw(rng, count), np.ones(count))
-        splits, trumps = known.splits(bias.suit).T, suit_cards(bias.suit)
-        starts = np.array(known.held, np.uint32)[:, None] | splits.astype(np.uint32) << bias.suit * SUIT_SIZE
-        ways = _WAYS_TO_FILL.take(np.bitwise_count(starts)).prod(axis=0)
-        odds = np.take_along_axis(bias.factors, splits, axis=1).prod(axis=0)
-        odds /= (ways * odds).sum() / ways.sum()
-        possible = np.flatnonzero(ways)
-        chances = (ways * odds)[possible]
+        trumps, sizes = suit_cards(bias.suit), tuple(cards.bit_count() for cards in known.held)
+        splits, odds, chances = _tilted_splits(bias, tuple(cards & trumps for cards in known.held), sizes)
+        starts = np.array(known.held, np.uint32)[:, None] | splits
 
         def draw(rng: np.random.Generator, count: int) -> tuple[Array, Array]:
-            picks = rng.permutation(possible.repeat(rng.multinomial(count, chances / chances.sum())))
+            rng.shuffle(picks := np.arange(len(odds)).repeat(rng.multinomial(count, chances)))
             hands = filled_up(rng, starts.take(picks, axis=1), known.hidden & ~trumps, known.open_seats)
             return hands, odds.take(picks)
 

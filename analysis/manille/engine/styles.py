@@ -98,6 +98,12 @@ def _a_point_of_each_leaning(rules: Rules) -> Array:
     return points
 
 
+@functools.lru_cache(maxsize=64)
+def _points_added(rules: Rules, leanings: tuple[float, ...]) -> Array:
+    """[situation, 1]"""
+    return _a_point_of_each_leaning(rules) @ np.array(leanings, np.float32)[:, None]
+
+
 def leaning_effects(auction: Auction) -> Array:
     """[choice, leaning]: what one point of each leaning adds to the value of each choice at this decision."""
     effects, calls = np.zeros((len(auction.choices), len(LEANINGS)), np.float32), valued_calls(auction)
@@ -119,7 +125,7 @@ class BidderFactory:
             return _UsersBidder(player.style, states)
         if player.style == "naive":
             return NAIVE
-        leanings = _a_point_of_each_leaning(self.rules) @ np.array(leanings_of(player), np.float32)[:, None]
+        leanings = _points_added(self.rules, leanings_of(player))
         if states is not None and player.style != "points":
             assert self.manche is not None
             leanings = leanings + self.manche.leanings_at(states)

@@ -76,12 +76,12 @@ def read_seating(play: object, styles: StylesLike, players: PlayersLike, own_sea
                 raise SettingError(
                     "{seat} is given two players. Describe him at one go, as in novice,bold.", seat=SEATS[seat].title()
                 )
-    seated = []
+    seated, unnamed = [], Player(usual)
     for seat, style in enumerate(read_styles(styles, own_seat)):
-        player = named.get(seat, Player(usual))
+        player = named.get(seat, unnamed)
         if style and player.style not in (None, style):
             raise SettingError("{seat} is given two styles.", seat=SEATS[seat].title())
-        seated.append(replace(player, style=style or player.style))
+        seated.append(replace(player, style=style) if style else player)
     return Seating(*seated)
 
 

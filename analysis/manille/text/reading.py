@@ -1,5 +1,6 @@
 """Text as users type it."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -24,6 +25,7 @@ def check_language(lang: object) -> str:
     return lang.lower()
 
 
+@functools.lru_cache(maxsize=1024)
 def folded(text: str) -> str:
     """Lower case, without accents, emoji selectors or invisible marks."""
     if len(text) > MAX_TEXT:
