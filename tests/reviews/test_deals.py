@@ -1,4 +1,5 @@
 import datetime
+import gc
 import io
 import itertools
 import json
@@ -14,6 +15,8 @@ import manille
 from manille import Deal
 from manille.deals.deal import state_of
 from manille.deals.table import RecordedDeal, table_csv
+from manille.engine.reading.play_belief import PlayBelief
+from manille.engine.reading.seat_by_seat import SeatBySeat
 from manille.reviews.sources import read_source
 
 SEATS = ["south", "west", "north", "east"]
@@ -252,3 +255,15 @@ def test_what_is_no_deal_is_refused_with_its_cause(deal):
 def test_too_many_deals_are_refused_at_once(deal):
     with pytest.raises(manille.ManilleError, match="at most 5,000"):
         manille.review(itertools.repeat(deal))
+
+
+def test_a_review_frees_its_layouts_without_waiting_for_a_collection():
+    deals = manille.self_play(2, "novice", seed=5)
+    manille.review(deals, threads=1)
+    gc.collect()
+    gc.disable()
+    try:
+        manille.review(deals, threads=1)
+        assert not [kept for kept in gc.get_objects() if type(kept) in (SeatBySeat, PlayBelief)]
+    finally:
+        gc.enable()

@@ -31,6 +31,11 @@ def draw_deals(plan: SamplingPlan, seed: int, block: int, batches: int, wanted: 
     return Deals(hands[:, :count], weights[:count], tie_breaks[:count], np.zeros(count, np.float32)), batches
 
 
+def _with_mean(plan: SamplingPlan, seed: int) -> tuple[SamplingPlan, float]:
+    """Each plan has its own scale of weights. All are brought to about 1, so that all blocks count alike."""
+    return plan, float(draw_deals(plan, seed, -1, 0, BLOCK)[0].weights.mean())
+
+
 class SeatBySeat(NumberedDeals):
     """Weighted deals from the posterior of the hidden hands during the play.
 
@@ -42,13 +47,10 @@ class SeatBySeat(NumberedDeals):
     def __init__(self, plan: SamplingPlan, for_long_runs: Callable[[], SamplingPlan], seed: int) -> None:
         super().__init__(seed, 1, BLOCK)
         self._plan, self._lock = plan, threading.Lock()
-        self._later = functools.cache(lambda: self._with_mean(for_long_runs()))
+        # Without `self`, since a reference cycle would keep the plans' large tables until the next collection.
+        self._later = functools.cache(lambda: _with_mean(for_long_runs(), seed))
         first, batches = draw_deals(plan, seed, 0, 0, _FIRST_LOOK)
         self._mean, self._begun = float(first.weights.sum()) / len(first.weights), {0: (first, batches)}
-
-    def _with_mean(self, plan: SamplingPlan) -> tuple[SamplingPlan, float]:
-        """Each plan has its own scale of weights. All are brought to about 1, so that all blocks count alike."""
-        return plan, float(draw_deals(plan, self._seed, -1, 0, BLOCK)[0].weights.mean())
 
     def _numbered_block(self, number: int, count: int) -> Deals:
         if number < _FIRST_BLOCKS:
