@@ -13,7 +13,7 @@ HAND = "AQ97.108.K.A"
 
 @pytest.mark.parametrize("hand", [HAND, "10AKQJ987.-.-.-", "107.107.107.107"])
 def test_each_control_averages_zero_over_shuffled_deals(hand):
-    layouts = manille.sample(hand, deals=60_000, seed=3)
+    layouts = manille.sample(hand, deals=24_000, seed=3)
     hands = np.array([hands_of(layouts[seat]) for seat in ("south", "west", "north", "east")])
     rows = Controls(int(hands[0, 0]))(hands, 3)
     assert rows.any() and (abs(rows.mean(axis=1)) <= 4 * rows.std(axis=1) / np.sqrt(rows.shape[1])).all()

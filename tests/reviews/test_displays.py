@@ -213,9 +213,10 @@ def test_each_players_line_climbs_by_his_costs_within_their_deals(evening):
         assert list(lost) == pytest.approx([0, *own.cost.cumsum(), own.cost.sum()])
         assert (times[0], times[-1]) == (0.5, 3.5) and list(times) == sorted(times)
         assert [math.floor(time + 0.5) for time in times[1:-1]] == own.deal.tolist()
-        assert dots.get_offsets().tolist() == line.get_xydata()[1:-1].tolist()
-        sizes = pd.Series(dots.get_sizes(), own.grade).groupby(level=0).max().reindex(MARKS).dropna()
-        assert sizes["good"] == 0 and sizes.is_monotonic_increasing and sizes.is_unique
+        wrong = (own.grade != "good").to_numpy()
+        assert dots.get_offsets().tolist() == line.get_xydata()[1:-1][wrong].tolist()
+        sizes = pd.Series(dots.get_sizes(), own.grade[wrong]).groupby(level=0).max().reindex(MARKS).dropna()
+        assert sizes.is_monotonic_increasing and sizes.is_unique
     assert ax.get_xlabel() == "Deal"
 
 
