@@ -71,10 +71,15 @@ class Deal:
     def played_at_random(self, count, rng):
         return self.play(rng.choice(self.legal())).played_at_random(count - 1, rng) if count else self
 
-    def minimax(self):
+    def minimax(self, to_come=None):
+        """`to_come` remembers the points still to be taken from each position that has been searched."""
         if not self.hand:
             return self.points
-        return (min if self.seat % 2 else max)(self.play(card).minimax() for card in self.legal())
+        position = *map(frozenset, self.hands), tuple(self.trick), self.seat
+        if position not in (to_come := {} if to_come is None else to_come):
+            values = (self.play(card).minimax(to_come) for card in self.legal())
+            to_come[position] = (min if self.seat % 2 else max)(values) - self.points
+        return self.points + to_come[position]
 
 
 def score(points, tricks, no_trump, doublings, rules):
