@@ -7,10 +7,13 @@ from click.testing import CliRunner
 
 from manille.cli.main import commands
 
+# The longest files start first, so that no worker is left alone with one at the end. On a new machine the browser's
+# server compiles the simulator, and meanwhile the other worker runs files that need other kernels.
+FIRST = ["test_browser.py", "test_solver.py", "test_compiler.py", "test_matches.py", "test_manual.py"]
+
 
 def pytest_collection_modifyitems(items):
-    """The longest files start first, so that no worker is left alone with one at the end."""
-    items.sort(key=lambda item: item.path.name not in ("test_browser.py", "test_manual.py", "test_matches.py"))
+    items.sort(key=lambda item: FIRST.index(item.path.name) if item.path.name in FIRST else len(FIRST))
 
 
 @pytest.fixture

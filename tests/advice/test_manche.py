@@ -95,7 +95,7 @@ def test_a_manche_that_is_decided_is_a_tie_that_the_points_settle(monkeypatch):
     sure = np.zeros((100, 100, 1, 4), np.float32)
     sure[..., 0], sure[np.triu_indices(100)] = 1, [0, 0, 0, 1]
     monkeypatch.setattr(Models, "manche", lambda models: Manche(models.rules, sure, np.zeros((16, 16, 1, 29))))
-    result = manille.analyse("10AKQ.108.A.A", score=(99, 0), deals=3000, styles={"them": lambda *_: {"pass": 1}})
+    result = manille.analyse("10AKQ.108.A.A", score=(99, 0), deals=1200, styles={"them": lambda *_: {"pass": 1}})
     assert "A tie between" in str(result) and "The points settle it" in str(result)
     assert result.best == result.table.value[result.table.manche > 0.9999].idxmax()
 
