@@ -54,6 +54,17 @@ def test_legal_cards_follows_the_plain_rules(switches):
             deal = deal.played_at_random(1, rng)
 
 
+@pytest.mark.parametrize("player", PLAYERS)
+def test_a_player_cannot_see_the_other_hands(player):
+    _, table = dealt(manille.Rules(), 200, seed=4)
+    while table.turn < 32:
+        blind = table.copy()
+        blind.hands[np.arange(4) != table.turn % 4] = 0
+        chosen = next_cards(PLAYERS[player], table)
+        assert (next_cards(PLAYERS[player], blind) == chosen).all()
+        table.play(chosen)
+
+
 def test_random_picks_each_card_equally_often():
     hands = np.array([[plain.mask(hand)] * 40_000 for hand in plain.shuffled(random.Random(5))], np.uint32)
     table = Table.start(manille.Rules(), hands, 0, 0, np.arange(40_000, dtype=np.uint32))
