@@ -38,7 +38,7 @@ def test_the_ledger_adds_up_to_the_cost(advice):
 def test_the_ledger_gives_the_tricks_so_far_to_the_side_that_took_them():
     hand, after = "-.-.10.K", "pass spades"
     played = "9S QS AS 7S 8S QH 7H KS 10S JS KD 7C 8C 9C 10C JC JH 10H KH 8H AD 7D QD 9D"
-    said = manille.analyse_play(hand, after, played, deals=2000).why_not("K♣")
+    said = manille.analyse_play(hand, after, played, players={"others": "skill=1"}, deals=2000).why_not("K♣")
     for column, deal in zip(("best", "choice"), said.lines, strict=True):
         seat = manille.Deal(deal.hands, after, played).turn
         side = ("south", "west", "north", "east").index(seat) % 2
@@ -50,7 +50,7 @@ def test_the_ledger_gives_the_tricks_so_far_to_the_side_that_took_them():
         for card in deal.played[:24]:
             if card.points:
                 assert said.ledger.loc[card, column] == pytest.approx(card.points * taken[card])
-    assert said.ledger.gain["10♦"] > 0.2
+    assert said.ledger.gain["10♦"] > 0.5
 
 
 def test_the_two_lines_have_the_same_hands_and_show_the_difference(advice):

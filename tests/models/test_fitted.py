@@ -65,7 +65,7 @@ def test_a_few_deals_leave_a_presets_values_alone_only_where_they_still_hold():
         values = fitted.Models(manille.Rules(**switches)).bidder().values(hands[0], start)
         return np.abs(values.max(axis=0) - usual.max(axis=0)).mean()
 
-    assert moved(max_multiplier=4) < 0.5 and moved(no_trump="doubled") > 0.8
+    assert moved(max_multiplier=4) < 0.45 and moved(no_trump="doubled") > 0.8
 
 
 def test_another_target_refits_only_the_manche(capsys):

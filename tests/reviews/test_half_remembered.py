@@ -91,5 +91,6 @@ def test_a_choice_gets_the_least_cost_of_the_deals_that_fit():
 def test_advice_takes_small_cards_but_no_forgotten_one():
     assert manille.analyse_play("Q9.K87.J.J", "spades", "9D AD _D _D", deals=200).best
     assert manille.choose_card("97.K87.J.J", "spades", "9D AD _D _D") in manille.legal_cards("97.K87.J.J", "", "spades")
-    with pytest.raises(manille.ManilleError, match="forgotten"):
-        manille.analyse_play("Q9.K87.J.J", "spades", "9D AD 8D ?")
+    for played in ("9D AD _D ?", "9D AD 8D ?"):
+        with pytest.raises(manille.ManilleError, match="forgotten"):
+            manille.analyse_play("Q9.K87.J.J", "spades", played)
