@@ -33,7 +33,7 @@ def assert_no_dead_end(page):
 
 def use(control, rng):
     if control.evaluate("control => control.tagName") == "SELECT":
-        control.select_option(index=rng.randrange(control.locator("option").count()))
+        control.select_option(index=rng.randrange(max(control.locator("option").count(), 1)))
     elif control.evaluate("control => 'field' in control.dataset"):
         control.fill(rng.choice(["12-40", "1-200", "", "A, B, C, D", "<b>"]))
     else:
