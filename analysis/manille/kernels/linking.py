@@ -9,6 +9,8 @@ from typing import Any
 from numba.core import codegen, compiler, registry, typed_passes
 from numba.core.types.misc import unliteral
 
+from manille.kernels.arrays import CACHE_LINE
+
 # LLVM's third level takes longer, and makes these kernels no faster.
 _OPTIMISATION = 2
 
@@ -24,6 +26,15 @@ class _HelperLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
     """A numba code library that keeps a helper as unoptimised LLVM IR, for kernels to link in."""
 
     codegen = _StubCodegen()
+
+    def add_ir_module(self, module: Any) -> None:
+        # Left to itself, LLVM spills vectors to a stack on which they straddle cache lines.
+        for function in module.functions:
+            if function.blocks and "alwaysinline" not in function.attributes:
+                function.attributes.alignstack = CACHE_LINE
+                # llvmlite writes the alignment out only beside another attribute.
+                function.attributes.add("nounwind")
+        super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
