@@ -74,6 +74,7 @@ class FittedBidder:
 
     def values(self, hands: Array, auction: Auction) -> Array:
         values = np.zeros((len(auction.choices), len(hands)), np.float32)
+        hands = np.ascontiguousarray(hands, np.uint32)
         value_hands(self.tables.ravel(), self.leanings, situations_at(auction), hands, auction.contract is None, values)
         return values
 

@@ -41,6 +41,7 @@ class Doubling:
         """[auction, doublings, deal]. Where North is about to name, `contracts[auction, deal]` says what."""
         doublings = np.empty((len(auctions), DOUBLINGS, hands.shape[1]), np.float32)
         if self._fitted:
+            hands = np.ascontiguousarray(hands)
             end_fitted_doubles(*self._fitted, _doubles(tuple(auctions)), hands, contracts, doublings)
             return doublings
         for auction, named, ends in zip(auctions, contracts, doublings, strict=True):

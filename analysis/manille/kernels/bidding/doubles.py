@@ -6,8 +6,8 @@ import numpy as np
 
 from manille.game.cards import NO_TRUMP
 from manille.kernels.arrays import Array
-from manille.kernels.bidding.hand_values import RUN, chances_of_double, value_doubles
-from manille.kernels.compiler import helper, kernel, routine, unsigned
+from manille.kernels.bidding.hand_values import chances_of_double, value_call, value_doubles
+from manille.kernels.compiler import helper, kernel, routine, signed, unsigned
 from manille.kernels.simd.bits import all_equal
 from manille.kernels.simd.emit import stack_array
 
@@ -16,7 +16,9 @@ DOUBLES = 6
 # In place of a situation, for a double that is no longer to be decided.
 NOT_MADE, MADE = -1, -2
 _NEVER, _SURE = np.float32(0), np.float32(1)
-_chance_buffer = stack_array(DOUBLES * RUN, np.float32)
+# So many deals are taken together.
+_RUN = 512
+_chance_buffer = stack_array(DOUBLES * _RUN, np.float32)
 
 
 class DoubleDecisions(NamedTuple):
@@ -47,8 +49,28 @@ def end_doubles(chances: Array, doublings: Array) -> None:
 
 
 @routine
-def _decide(tables: Array, leanings: Array, situations: Array, hands: Array, contracts: Array, chances: Array) -> None:
-    """One seat's chance of one double, in each deal."""
+def _decide(tables: Array, leanings: Array, situation: int, contract: int, hands: Array, chances: Array) -> None:
+    """One seat's chance of one double, in deals that all have the same contract."""
+    if situation < 0:
+        shared = _SURE if situation == MADE else _NEVER
+    else:
+        # The seat that asks for advice holds the same hand in every deal, so one look-up serves.
+        some, leaning = hands[:1] if all_equal(hands) else hands, leanings[situation]
+        value_call(tables, situation, contract, False, some, chances)
+        for deal in range(len(some)):
+            chances[deal] = chances_of_double(chances[deal] + leaning)[0]
+        if len(some) == len(hands):
+            return
+        shared = chances[0]
+    for deal in range(len(hands)):
+        chances[deal] = shared
+
+
+@routine
+def _decide_mixed(
+    tables: Array, leanings: Array, situations: Array, contracts: Array, hands: Array, chances: Array
+) -> None:
+    """Likewise where North names, and the contracts differ."""
     in_suit, no_trump = situations[0], situations[1]
     if max(in_suit, no_trump) >= 0:
         value_doubles(tables, max(in_suit, 0), max(no_trump, 0), hands, contracts, chances)
@@ -72,16 +94,14 @@ def end_fitted_doubles(
     """
     chances = _chance_buffer()
     for auction in range(len(contracts)):
-        for first in range(0, hands.shape[1], RUN):
-            some = contracts[auction, first : first + RUN]
+        for first in range(0, hands.shape[1], _RUN):
+            some = contracts[auction, first : first + _RUN]
+            is_one_contract = all_equal(some)
             for double in range(DOUBLES):
                 seat, situations = doubles.seats[auction, double], doubles.situations[auction, double]
-                held, row = hands[seat, first : first + RUN], chances[double * RUN : (double + 1) * RUN]
-                # The seat that asks for advice holds the same hand in every deal, so one look-up serves.
-                is_alike = all_equal(held) and all_equal(some)
-                _decide(tables, leanings[seat], situations, held[:1] if is_alike else held, some, row)
-                if is_alike:
-                    shared = row[0]
-                    for deal in range(RUN):
-                        row[deal] = shared
-            _fill_doublings(chances, RUN, len(some), doublings[auction], first)
+                held, row = hands[seat, first : first + _RUN], chances[double * _RUN : (double + 1) * _RUN]
+                if is_one_contract:
+                    _decide(tables, leanings[seat], situations[signed(some[0] == NO_TRUMP)], signed(some[0]), held, row)
+                else:
+                    _decide_mixed(tables, leanings[seat], situations, some, held, row)
+            _fill_doublings(chances, _RUN, len(some), doublings[auction], first)

@@ -11,12 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manille.game.cards import HAND_SIZE, NO_TRUMP, ONE_SUIT, PACK_SIZE, SUIT_COUNT, SUIT_SIZE
+from manille.game.cards import HAND_SIZE, NO_TRUMP, ONE_SUIT, SUIT_COUNT, SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, signed, unsigned
-from manille.kernels.simd.bits import count_bits, unvectorised
-from manille.kernels.simd.emit import stack_array
-from manille.kernels.simd.lanes import where
+from manille.kernels.simd.bits import bytes_of, count_bits, onward
 
 # Rows for side suits come first, then as many for the trump suit.
 FIRST_TRUMP_ROW = HAND_SIZE + 1
@@ -24,9 +22,7 @@ HOLDINGS = ONE_SUIT + 1
 _LONG_SUIT = 5
 TABLE_SHAPE = (2 * FIRST_TRUMP_ROW, HOLDINGS)
 _TABLE_SIZE = math.prod(TABLE_SHAPE)
-# The entries of so many hands are found together, on vector instructions, and then looked up in the flat tables.
-RUN = 512
-_entry_buffer = stack_array(SUIT_COUNT * RUN, np.uint32)
+_Holdings = tuple[int, int, int, int]
 
 # A call worth this many points less than another is made e times less often.
 _SOFTNESS, _SOFTNESS_IN_NAMING = 0.25, 0.125
@@ -50,68 +46,75 @@ _WINNERS = np.array([_winners(holding) for holding in range(HOLDINGS)], np.uint8
 
 
 @helper
-def _holding(hand: int, suit: int) -> int:
-    return signed(hand) >> suit * SUIT_SIZE & ONE_SUIT
+def _trumps_first(hands: Array, deal: int, contract: int) -> _Holdings:
+    """A hand's four holdings, turned so that every contract reads alike. No-trump is a whole turn."""
+    held, first = bytes_of(hands), unsigned(deal * SUIT_COUNT)
+
+    def holding(suit: int) -> int:
+        return signed(held[first + unsigned((contract + suit) % SUIT_COUNT)])
+
+    return holding(0), holding(1), holding(2), holding(3)
 
 
 @helper
-def _entries(hand: int, contract: int, naming: bool) -> tuple[int, int, int, int]:
-    """Where a hand's four holdings stand in a flat table."""
-    # Turned so that the trumps come first, every contract reads alike. No-trump is a whole turn.
-    turned = signed(hand) * (1 + (1 << PACK_SIZE)) >> contract * SUIT_SIZE
-    first, second, third, fourth = _holding(turned, 0), _holding(turned, 1), _holding(turned, 2), _holding(turned, 3)
-    winners = signed(_WINNERS[second] + _WINNERS[third] + _WINNERS[fourth]) if naming else 0
+def _rows(held: _Holdings, contract: int, naming: bool) -> tuple[int, int]:
+    """The row of the first holding, and that of the other three."""
+    first, second, third, fourth = held
+    winners = signed(_WINNERS[second]) + signed(_WINNERS[third]) + signed(_WINNERS[fourth]) if naming else 0
+    if contract != NO_TRUMP:
+        return FIRST_TRUMP_ROW + winners, count_bits(first)
+    has_long_suit = max(count_bits(first), count_bits(second), count_bits(third), count_bits(fourth)) >= _LONG_SUIT
+    row = winners + signed(_WINNERS[first]) + FIRST_TRUMP_ROW * has_long_suit if naming else 0
+    return row, row
+
+
+@helper
+def _value(table: Array, hands: Array, deal: int, contract: int, naming: bool) -> float:
+    first, second, third, fourth = held = _trumps_first(hands, deal, contract)
+    first_row, side_row = _rows(held, contract, naming)
+    side = onward(table, side_row * HOLDINGS)
+    return (table[unsigned(first_row * HOLDINGS + first)] + side[second]) + (side[third] + side[fourth])  # type: ignore[no-any-return]
+
+
+@helper
+def value_call(tables: Array, situation: int, contract: int, naming: bool, hands: Array, values: Array) -> None:
+    table = tables[situation * _TABLE_SIZE :]
+    # Written out, so that neither loop asks what the contract is.
     if contract == NO_TRUMP:
-        winners += signed(_WINNERS[first])
-        has_long_suit = max(count_bits(first), count_bits(second), count_bits(third), count_bits(fourth)) >= _LONG_SUIT
-        first_row = side_row = winners + FIRST_TRUMP_ROW * has_long_suit if naming else 0
+        for deal in range(len(hands)):
+            values[deal] = _value(table, hands, deal, NO_TRUMP, naming)
     else:
-        first_row, side_row = FIRST_TRUMP_ROW + winners, count_bits(first)
-    side = side_row * HOLDINGS
-    first_entry = unsigned(first_row * HOLDINGS + first)
-    return first_entry, unsigned(side + second), unsigned(side + third), unsigned(side + fourth)
-
-
-@helper
-def _look_up(tables: Array, entries: Array, values: Array) -> None:
-    def entry(suit: int, deal: int) -> float:
-        return tables[entries[unsigned(suit * RUN + deal)]]  # type: ignore[no-any-return]
-
-    for each in range(len(values)):
-        deal = unvectorised(each)
-        values[each] = (entry(0, deal) + entry(1, deal)) + (entry(2, deal) + entry(3, deal))
-
-
-@helper
-def _store_entries(entries: Array, deal: int, situation: int, hand: int, contract: int, naming: bool) -> None:
-    start, (first, second, third, fourth) = unsigned(situation * _TABLE_SIZE), _entries(hand, contract, naming)
-    entries[deal], entries[RUN + deal] = start + first, start + second
-    entries[2 * RUN + deal], entries[3 * RUN + deal] = start + third, start + fourth
+        for deal in range(len(hands)):
+            values[deal] = _value(table, hands, deal, contract % SUIT_COUNT, naming)
 
 
 @kernel
 def value_hands(tables: Array, leanings: Array, calls: Array, hands: Array, naming: bool, values: Array) -> None:
     """Fill `values[call, deal]`. `calls` has each one's situation and contract. There is one leaning, or one a deal."""
-    entries = _entry_buffer()
     for call in range(len(calls)):
         situation, contract, own = calls[call, 0], calls[call, 1], values[call]
-        for first in range(0, len(hands), RUN):
-            some = hands[first : first + RUN]
-            for deal in range(len(some)):
-                _store_entries(entries, deal, situation, some[deal], contract, naming)
-            _look_up(tables, entries, own[first : first + len(some)])
-        for deal in range(len(hands)):
-            own[deal] += leanings[situation, 0] if leanings.shape[1] == 1 else leanings[situation, deal]
+        if naming:
+            value_call(tables, situation, contract, True, hands, own)
+        else:
+            value_call(tables, situation, contract, False, hands, own)
+        if leanings.shape[1] == 1:
+            leaning = leanings[situation, 0]
+            for deal in range(len(hands)):
+                own[deal] += leaning
+        else:
+            for deal in range(len(hands)):
+                own[deal] += leanings[situation, deal]
 
 
 @helper
 def value_doubles(tables: Array, in_suit: int, no_trump: int, hands: Array, contracts: Array, values: Array) -> None:
-    """Fill `values` for up to `RUN` deals. Each deal's contract decides which of the two situations applies."""
-    entries = _entry_buffer()
+    """Each deal's contract decides which of the two situations applies."""
+    of_suits, of_no_trump = tables[in_suit * _TABLE_SIZE :], tables[no_trump * _TABLE_SIZE :]
     for deal in range(len(hands)):
-        situation = where(contracts[deal] == NO_TRUMP, no_trump, in_suit)
-        _store_entries(entries, deal, situation, hands[deal], signed(contracts[deal]), False)
-    _look_up(tables, entries, values[: len(hands)])
+        if contracts[deal] == NO_TRUMP:
+            values[deal] = _value(of_no_trump, hands, deal, NO_TRUMP, False)
+        else:
+            values[deal] = _value(of_suits, hands, deal, contracts[deal] % SUIT_COUNT, False)
 
 
 class Observations(NamedTuple):
@@ -133,7 +136,10 @@ def add_observations(
     """
     hands, contract, targets, weights = seen
     for deal in range(len(hands)):
-        entries = _entries(hands[deal], contract, naming)
+        first, second, third, fourth = held = _trumps_first(hands, deal, contract)
+        first_row, side_row = _rows(held, contract, naming)
+        side = side_row * HOLDINGS
+        entries = first_row * HOLDINGS + first, side + second, side + third, side + fourth
         unexplained = targets[deal] - (start[entries[0]] + start[entries[1]] + start[entries[2]] + start[entries[3]])
         for entry in entries:
             moments[unknowns[entry]] += weights[deal] * unexplained

@@ -8,7 +8,7 @@ from numba.core import cgutils
 
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper
-from manille.kernels.simd.emit import LONG, instruction
+from manille.kernels.simd.emit import BYTE, LONG, instruction
 
 
 @instruction(types.int64)
@@ -28,14 +28,10 @@ def highest_bit_number(builder: Any, integer: Any) -> Any:
     return builder.sub(LONG(LONG.width - 1), builder.ctlz(integer, cgutils.true_bit))
 
 
-@instruction(types.int64)
-def unvectorised(builder: Any, integer: Any) -> Any:
-    """The same integer, hidden from LLVM's optimiser. That keeps a loop of look-ups off the slower gathers."""
-    return builder.asm(ir.FunctionType(LONG, [LONG]), "", "=r,0", [integer], side_effect=False)
-
-
 @helper
 def all_equal(values: Array) -> bool:
+    if len(values) and values[0] != values[-1]:
+        return False
     # Without an early exit, so that it vectorises.
     equal = True
     for place in range(len(values)):
@@ -47,3 +43,19 @@ def all_equal(values: Array) -> bool:
 def pointer_to(builder: Any, array: Any) -> Any:
     """A bare pointer to 64-bit integers, which costs a recursive call one argument where an array costs seven."""
     return array
+
+
+@instruction(lambda _: types.CPointer(types.uint8)(types.Array(types.uint32, 1, "C", readonly=True)))
+def bytes_of(builder: Any, array: Any) -> Any:
+    """A bare pointer to the bytes of a contiguous array of 32-bit words. Any other array is refused."""
+    return builder.bitcast(array, BYTE.as_pointer())
+
+
+@instruction(lambda array, offset: types.CPointer(array.dtype)(array, offset))
+def onward(builder: Any, array: Any, offset: Any) -> Any:
+    """`array[offset:]` as a bare pointer, which LLVM can't take apart again. So it is worked out once for all its uses.
+
+    That also keeps a loop of look-ups off the slower gathers.
+    """
+    pointer = builder.gep(array, [offset])
+    return builder.asm(ir.FunctionType(pointer.type, [pointer.type]), "", "=r,0", [pointer], side_effect=False)
