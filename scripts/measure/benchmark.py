@@ -36,7 +36,8 @@ from manille.game.players import Player
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.kernels import play_out
-from manille.kernels.network.club import blank_features, pick_cards, score_candidates, write_features
+from manille.kernels.network.club import blank_features, pick_cards, score_candidates
+from manille.kernels.network.encoding import write_features
 from manille.kernels.play.moves import play_cards
 from manille.kernels.play.table import LAST_TRICK, PLAYERS
 from manille.kernels.solver.search import MEMORY_WORDS

@@ -31,7 +31,7 @@ def next_cards(player: CardPlayer, table: Table) -> Array:
 def finish(player: CardPlayer, table: Table) -> None:
     """Play the table's deals to their end, with him in all four seats."""
     if isinstance(player, LanePlayer):
-        turns, cards, features = (table.turn, TURNS, play_out.VARIED), table.blank_cards(), blank_features(play_out.RUN)
+        turns, cards, features = (table.turn, TURNS, play_out.VARIED), table.blank_cards(), blank_features(0)
         play_out.play_out(
             table.hands, table.public, *turns, cards, table.trick_rules, player.skills, player.network, features
         )

@@ -146,7 +146,7 @@ class Table(_PublicRecord):
         cls, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, tie_breaks: Array
     ) -> "Table":
         table, dealt = cls.bare(rules, len(tie_breaks)), as_dealt(rules, hands, contracts, namers, tie_breaks)
-        rows.set_table(dealt, 0, 0, table.hands, table.public)
+        rows.set_table(dealt, 0, table.hands, table.public)
         return table
 
     def views(self) -> Views:

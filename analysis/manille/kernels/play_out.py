@@ -1,9 +1,11 @@
 """Playing deals to their end, with `club`, `novice` or a mixture of the two in each seat."""
 
 from manille.kernels.arrays import Array
-from manille.kernels.compiler import kernel, signed
-from manille.kernels.network.club import pick_cards, score_candidates, write_features
+from manille.kernels.compiler import helper, kernel, signed
+from manille.kernels.network.club import pick_cards, score_candidates
+from manille.kernels.network.encoding import write_features
 from manille.kernels.network.features import GROUP_BYTES
+from manille.kernels.play.claims import claim_tricks
 from manille.kernels.play.duties import TrickRules
 from manille.kernels.play.moves import play_cards, play_in_all
 from manille.kernels.play.simple_players import ALL_CLUBS, ALL_NOVICES, choose_novice
@@ -17,6 +19,7 @@ from manille.kernels.play.table import (
     copy_planes,
     read,
     read_outcomes,
+    set_contract,
     set_table,
 )
 from manille.kernels.simd.bits import all_equal
@@ -25,14 +28,17 @@ from manille.kernels.simd.lanes import LANES, PLANES, store_words
 
 # So many columns are played to the end together: enough to reuse a subnet's weights while they are in cache.
 RUN = 256
-# After the features of a run's columns come those of one group, for a view that all columns share.
-_SHARED_AT = RUN // LANES * GROUP_BYTES
+# For so many lines of deals, the network's answer to an opening lead that all deals share is kept.
+_LINES_KEPT = 10
+# Before the sixth trick, too few deals can be claimed to pay for looking.
+_FIRST_CLAIM = 5 * PLAYERS
 # What the first player to move sees: different things, the same in every column, or also the same as in the last call.
 VARIED, ALIKE, AS_BEFORE = range(3)
 # A table for one run, which stays in cache.
 _hands_buffer = stack_array((PLAYERS, RUN // LANES, PLANES, LANES))
 _public_buffer = stack_array((RUN // LANES, PUBLIC_PLANES, LANES))
-_cards_buffer, _features_buffer = stack_array((RUN // LANES, PLANES, LANES)), stack_array(_SHARED_AT + GROUP_BYTES)
+_cards_buffer, _features_buffer = stack_array((RUN // LANES, PLANES, LANES)), stack_array(RUN // LANES * GROUP_BYTES)
+_leads_buffer = stack_array((_LINES_KEPT, GROUP_BYTES))
 
 
 @kernel
@@ -46,9 +52,10 @@ def play_out(
     rules: TrickRules,
     skills: int,
     network: Array,
-    features: Array,
+    shared: Array,
 ) -> None:
-    """If the first player to move sees the same in every column, the network evaluates that view only once."""
+    """If the first player to move sees the same in every column, one group of features in `shared` serves them all."""
+    features = _features_buffer()
     for start in range(0, len(cards) * LANES, RUN):
         stop = min(start + RUN, len(cards) * LANES)
         for turn in range(first_turn, stop_turn):
@@ -57,8 +64,10 @@ def play_out(
                 play_cards(hands, public, turn, start, stop, own_hands, rules)
                 continue
             if skills != ALL_NOVICES:
+                if turn >= _FIRST_CLAIM and turn % PLAYERS == 0 and stop_turn == TURNS:
+                    claim_tricks(hands, public, (TURNS - turn) // PLAYERS, start, stop)
                 all_alike = first_view != VARIED and turn == first_turn
-                columns, used = (LANES, features[_SHARED_AT:]) if all_alike else (stop - start, features[:_SHARED_AT])
+                columns, used = (LANES, shared) if all_alike else (stop - start, features)
                 if not (all_alike and first_view == AS_BEFORE):
                     write_features(own_hands, public, turn, start, start + columns, rules, used)
                     score_candidates(used, columns, network)
@@ -68,26 +77,34 @@ def play_out(
             play_cards(hands, public, turn, start, stop, cards, rules)
 
 
+@helper
+def _lines_with_one_lead(dealt: InitialDeals, count: int) -> int:
+    """A bit for each line in which the leader sees the same in all deals."""
+    lines = 0
+    for line in range(min(len(dealt.contracts), _LINES_KEPT) if all_equal(dealt.hands[dealt.leader, :count]) else 0):
+        lines |= (all_equal(dealt.contracts[line, :count]) and all_equal(dealt.namers[line, :count])) << line
+    return lines
+
+
 @kernel
 def play_deals(
     dealt: InitialDeals, rules: TrickRules, skills: int, network: Array, most_points: int, outcomes: Array
 ) -> None:
     """Fill `outcomes[line, deal]`, playing a run of deals at a time."""
-    hands, public, cards, features = _hands_buffer(), _public_buffer(), _cards_buffer(), _features_buffer()
-    count = outcomes.shape[1]
-    for line in range(len(outcomes)):
-        same_view = (
-            all_equal(dealt.hands[dealt.leader, :count])
-            and all_equal(dealt.contracts[line, :count])
-            and all_equal(dealt.namers[line, :count])
-        )
-        for first in range(0, len(dealt.tie_breaks), RUN):
-            set_table(dealt, line, first, hands, public)
-            groups = min(RUN, len(dealt.tie_breaks) - first) // LANES
-            first_view = (AS_BEFORE if first else ALIKE) if same_view else VARIED
-            play_out(
-                hands, public, signed(0), signed(TURNS), first_view, cards[:groups], rules, skills, network, features
-            )
+    hands, public, cards, leads = _hands_buffer(), _public_buffer(), _cards_buffer(), _leads_buffer()
+    hands_before, public_before = _hands_buffer(), _public_buffer()
+    alike = _lines_with_one_lead(dealt, outcomes.shape[1])
+    for first in range(0, len(dealt.tie_breaks), RUN):
+        some = cards[: min(RUN, len(dealt.tie_breaks) - first) // LANES]
+        set_table(dealt, first, hands_before, public_before)
+        for line in range(len(outcomes)):
+            copy_planes(hands_before, hands)
+            copy_planes(public_before, public)
+            for column in range(0, len(some) * LANES, LANES):
+                set_contract(dealt, line, first + column, public, column)
+            first_view = (AS_BEFORE if first else ALIKE) if line < _LINES_KEPT and alike >> line & 1 else VARIED
+            shared = leads[line % _LINES_KEPT]
+            play_out(hands, public, signed(0), signed(TURNS), first_view, some, rules, skills, network, shared)
             read_outcomes(public, most_points, outcomes[line, first : first + RUN])
 
 
@@ -107,11 +124,11 @@ def play_on(
 
     Unless it is empty, `gone[choice, turn, deal]` gets the cards played before each turn after the choice.
     """
-    hands, public, cards, features = _hands_buffer(), _public_buffer(), _cards_buffer(), _features_buffer()
+    hands, public, cards, unused = _hands_buffer(), _public_buffer(), _cards_buffer(), _leads_buffer()[0]
     hands_before, public_before, now = _hands_buffer(), _public_buffer(), len(played)
     for first in range(0, len(dealt.tie_breaks), RUN):
         some = cards[: min(RUN, len(dealt.tie_breaks) - first) // LANES]
-        set_table(dealt, 0, first, hands_before, public_before)
+        set_table(dealt, first, hands_before, public_before)
         for turn in range(now):
             play_in_all(hands_before, public_before, turn, played[turn], some, rules)
         for choice in range(len(choices)):
@@ -123,6 +140,6 @@ def play_on(
                 for column in range(0, len(some) * LANES if len(gone) else 0, LANES):
                     store_words(gone[choice, turn], first + column, read(public, GONE, column))
                 stop = turn + 1 if len(gone) else TURNS
-                play_out(hands, public, turn, stop, signed(VARIED), some, rules, skills, network, features)
+                play_out(hands, public, turn, stop, signed(VARIED), some, rules, skills, network, unused)
                 turn = stop
             read_outcomes(public, most_points, outcomes[choice, first : first + RUN])

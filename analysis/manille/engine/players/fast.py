@@ -9,7 +9,8 @@ from manille.engine.players.player import HonestPlayer
 from manille.engine.table import Views, as_words
 from manille.game.cards import PACK_SIZE, SUIT_SIZE
 from manille.kernels.arrays import Array
-from manille.kernels.network.club import blank_features, pick_cards, score_candidates, score_cards, write_features
+from manille.kernels.network.club import blank_features, pick_cards, score_candidates, score_cards
+from manille.kernels.network.encoding import write_features
 from manille.kernels.network.features import CHOICES, FEATURE_ROWS
 from manille.kernels.network.weights import packed_network
 from manille.kernels.play.simple_players import ALL_CLUBS, ALL_NOVICES, FULL_SKILL, choose_novice, choose_random

@@ -3,19 +3,44 @@
 from manille.game.cards import BLANKS, MANILLE
 from manille.kernels.compiler import helper
 from manille.kernels.play.suits import dearest, masters, or_else, whole_suits
-from manille.kernels.play.table import LAST_TRICK, PLAYERS
-from manille.kernels.play.view import LaneView
-from manille.kernels.simd.lanes import Lanes, where
+from manille.kernels.play.table import PLAYERS
+from manille.kernels.play.view import LaneView, SuitView
+from manille.kernels.simd.lanes import Lanes, any_suit, where
 
 _EIGHTS_AND_NINES = BLANKS - 1
 _MANILLES = 1 << MANILLE
 
 
 @helper
-def _for_a_lost_trick(cards: Lanes, trumps: Lanes) -> Lanes:
-    """The lowest of a suit; and with a blank to throw, neither a manille nor a trump."""
-    cards &= 0 - cards
-    return where(cards & BLANKS & ~trumps != 0, cards & ~(trumps | _MANILLES), cards)
+def worth_leading(hand: Lanes) -> Lanes:
+    """Of blanks that touch, only the lowest."""
+    return hand & ~(hand << 1 & _EIGHTS_AND_NINES)
+
+
+@helper
+def falls_short(cards: Lanes, view: LaneView) -> Lanes:
+    return view.trick.opponent_holds & (cards & view.trick.beaters == 0)
+
+
+@helper
+def partner_may_win(view: LaneView) -> Lanes:
+    return view.may_hold.partner & view.trick.beaters != 0
+
+
+@helper
+def has_a_blank(cards: Lanes, view: LaneView) -> Lanes:
+    """Other than a trump."""
+    return any_suit(cards & ~view.trumps) & BLANKS != 0
+
+
+@helper
+def worth_following_with(legal: Lanes, suit: SuitView, is_lost: Lanes, can_throw_a_blank: Lanes) -> Lanes:
+    """A blank above the lowest of its suit must take the trick, and not touch a lower one.
+
+    To a lost trick goes the lowest of a suit; and with a blank to throw, neither a manille nor a trump.
+    """
+    only_if_lowest = (legal << 1 | ~suit.beaters) & _EIGHTS_AND_NINES | is_lost
+    return legal & ~(only_if_lowest & legal - 1 | (suit.trumps | _MANILLES) & (is_lost & can_throw_a_blank))
 
 
 @helper
@@ -30,39 +55,23 @@ def _run_below(cards: Lanes, passable: Lanes) -> Lanes:
 
 
 @helper
-def _for_a_won_trick(cards: Lanes, view: LaneView) -> Lanes:
-    """Of cards that no rival separates, the highest, which banks most; and no blank trump wasted on partner's trick."""
-    beaters, trumps = view.trick.beaters, view.trumps
-    holder = beaters >> 1 & ~beaters
-    cards &= ~_run_below(cards & ~BLANKS, ~(view.unseen | holder))
-    return where(cards & ~trumps != 0, cards & ~(trumps & BLANKS), cards)
+def if_the_trick_is_won(cards: Lanes, view: LaneView, place: int) -> Lanes:
+    """Of cards that no rival separates, the highest, which banks most; and no blank trump wasted on partner's trick.
+
+    Only the last two players can know that it is won.
+    """
+    (_, beaters, opponent_holds), trumps = view.trick, view.trumps
+    if place == PLAYERS - 1:
+        is_won = ~falls_short(cards, view)
+    else:
+        is_won = ~opponent_holds & (view.may_hold.left & beaters == 0)
+    holder, wasted = beaters >> 1 & ~beaters, trumps & (BLANKS & (cards & ~trumps != 0))
+    return cards & ~((_run_below(cards & ~BLANKS, ~(view.unseen | holder)) | wasted) & is_won)
 
 
 @helper
-def _before_partners_last_lead(cards: Lanes, view: LaneView) -> Lanes:
+def before_partners_last_lead(cards: Lanes, view: LaneView) -> Lanes:
     """The dearer of my two cards goes to his trick, unless it could take the last one."""
     may_win = view.trumps | masters(view.hand, view.unseen) & whole_suits(view.may_hold.partner)
-    return or_else(dearest(cards) & ~(BLANKS | may_win), cards)
-
-
-@helper
-def candidate_cards(view: LaneView, turn: int) -> Lanes:
-    place = turn % PLAYERS
-    # Of blanks that touch, only the lowest.
-    cards = view.legal & ~(view.legal << 1 & _EIGHTS_AND_NINES)
-    if place == 0:
-        return cards
-    _, beaters, opponent_holds = view.trick
-    # Likewise of blanks that don't take the trick.
-    idle = cards & BLANKS & ~beaters
-    cards &= ~(idle & idle - 1)
-    falls_short = opponent_holds & (cards & beaters == 0)
-    if place == 1:
-        lost = falls_short & (view.may_hold.partner & beaters == 0)
-        return where(lost, _for_a_lost_trick(cards, view.trumps), cards)
-    won = _for_a_won_trick(cards, view)
-    if turn == LAST_TRICK - 1:
-        won = where(~opponent_holds & (won & beaters == 0), _before_partners_last_lead(won, view), won)
-    if place == 2:
-        won = where(~opponent_holds & (view.may_hold.left & beaters == 0), won, cards)
-    return where(falls_short, _for_a_lost_trick(cards, view.trumps), won)
+    is_his = ~view.trick.opponent_holds & (cards & view.trick.beaters == 0)
+    return where(is_his, or_else(dearest(cards) & ~(BLANKS | may_win), cards), cards)

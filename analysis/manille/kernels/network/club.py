@@ -22,43 +22,34 @@ from manille.kernels.network.features import (
     ROW_BYTES,
     SUBNET,
     byte_at,
-    encode_choices,
-    encode_holdings,
-    encode_table,
+    choices_at,
     first_slot,
     slots_to_score,
 )
 from manille.kernels.network.neurons import NEURONS, add_neurons, least_key, load_neurons, option_scores, score_of
 from manille.kernels.network.options import MASK_ITEMS, MASKS, OPTION_OF
 from manille.kernels.network.weights import HEADS_AT, SUBNET_BYTES, TABLE_BYTES
-from manille.kernels.play.duties import TrickRules
-from manille.kernels.play.suits import several, top_suits, whole_suits
-from manille.kernels.play.table import PLAYERS, SUIT_ORDER, put_cards, read
-from manille.kernels.play.view import LaneView, view_at
-from manille.kernels.simd.bits import lowest_bit_number
-from manille.kernels.simd.lanes import FLAGS, LANES, Lanes, any_suit, load, where
+from manille.kernels.play.suits import or_else, top_suits, whole_suits
+from manille.kernels.play.table import SUIT_ORDER, put_cards, read
+from manille.kernels.simd.bits import lowest_bit_number, onward
+from manille.kernels.simd.emit import stack_array
+from manille.kernels.simd.lanes import (
+    FLAGS,
+    LANES,
+    Lanes,
+    any_suit,
+    greatest,
+    load,
+    single_bit,
+)
+
+# The slots to score are found for so many groups at a time. A group's flags fill so many integers.
+_GROUPS, _PARTS = 8, ROW_BYTES // FLAGS
+_flags_buffer = stack_array(_GROUPS * _PARTS, np.int64)
 
 
 def blank_features(columns: int) -> Array:
     return aligned_empty(columns // LANES * GROUP_BYTES, np.uint8)
-
-
-@kernel
-def write_features(
-    own_hands: Array, public: Array, turn: int, start: int, stop: int, rules: TrickRules, features: Array
-) -> None:
-    """Fill `features` for the columns from `start` to `stop`."""
-    groups = (stop - start) // LANES
-
-    def view(group: int) -> LaneView:
-        return view_at(own_hands, public, turn % PLAYERS, start + group * LANES, rules)
-
-    for group in range(groups):
-        encode_choices(view(group), turn, features, group * GROUP_BYTES)
-    for group in range(groups):
-        encode_holdings(view(group), turn, features, group * GROUP_BYTES)
-    for group in range(groups):
-        encode_table(view(group), turn, features, group * GROUP_BYTES)
 
 
 @helper
@@ -84,9 +75,16 @@ def _score_slots(features: Array, slots: int, network: Array) -> None:
 
 
 def _evaluate_suit_by_suit(features: Array, columns: int, network: Array) -> None:
-    for at in range(0, columns // LANES * GROUP_BYTES, GROUP_BYTES):
-        for part, slots in enumerate(slots_to_score(features, at)):
-            _score_slots(features[at + part * FLAGS :], slots, network)
+    flags, end = _flags_buffer(), columns // LANES * GROUP_BYTES
+    for start in range(0, end, _GROUPS * GROUP_BYTES):
+        groups = min(end - start, _GROUPS * GROUP_BYTES) // GROUP_BYTES
+        for group in range(groups):
+            for part, slots in enumerate(slots_to_score(features, start + group * GROUP_BYTES)):
+                flags[unsigned(group * _PARTS + part)] = slots
+        for group in range(groups):
+            for part in range(_PARTS):
+                some = onward(features, start + group * GROUP_BYTES + part * FLAGS)
+                _score_slots(some, flags[unsigned(group * _PARTS + part)], network)
 
 
 # Writes a key for the best card of each slot to score: its score and its rank. Both ways give the same bytes.
@@ -95,10 +93,13 @@ score_candidates = kernel(evaluate_in_batches if HAS_BATCHES else _evaluate_suit
 
 @helper
 def _best_card(features: Array, at: int, suit_order: Lanes) -> Lanes:
-    choices, low = load(features, at + CHOICES * ROW_BYTES), load(features, at + KEY_LOW * ROW_BYTES)
-    suit = top_suits(~load(features, at + KEY_HIGH * ROW_BYTES), whole_suits(choices))
-    suit = top_suits(suit_order, top_suits(~low, suit))
-    return where(several(choices), suit & 1 << (any_suit(low & suit) & (SUIT_SIZE - 1)), choices)
+    choices = choices_at(features, at)
+    suits = top_suits(~load(features, at + KEY_HIGH * ROW_BYTES), whole_suits(choices))
+    low = ~load(features, at + KEY_LOW * ROW_BYTES)
+    choices &= top_suits(suit_order, top_suits(low, suits))
+    # An only candidate has no key, and may not be of the rank that was read.
+    ranks = any_suit(choices)
+    return choices & or_else(ranks & single_bit(~greatest(low & suits)), ranks)
 
 
 @kernel

@@ -8,10 +8,10 @@ A slot is one suit of one deal, and is named by the offset of its first feature 
 
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, signed, unsigned
-from manille.kernels.network.candidates import candidate_cards
+from manille.kernels.network.candidates import worth_leading
 from manille.kernels.play.suits import masters, several
 from manille.kernels.play.table import PLAYERS
-from manille.kernels.play.view import LaneView
+from manille.kernels.play.view import LaneView, SuitOfTrick, SuitView
 from manille.kernels.simd.lanes import (
     LANES,
     LANES_BYTES,
@@ -22,7 +22,9 @@ from manille.kernels.simd.lanes import (
     equal_bytes,
     filled_byte_flags,
     load,
+    of_suit,
     store,
+    store_number,
     sum_suits,
     where,
 )
@@ -64,12 +66,6 @@ def _flag(condition: Lanes) -> Lanes:
 
 
 @helper
-def _of_suit(feature: Lanes, suit: Lanes) -> Lanes:
-    """One suit's byte of a feature, copied to all four suits."""
-    return any_suit(feature & suit)
-
-
-@helper
 def _progress(view: LaneView, tricks_done: int) -> Lanes:
     """Who I am, how far the deal is, and whether a side can still take every trick.
 
@@ -91,9 +87,9 @@ def _race(view: LaneView) -> Lanes:
 
 
 @helper
-def _shape(view: LaneView, top: Lanes) -> Lanes:
+def _shape(suit: SuitView) -> Lanes:
     """Bits 0-2: my length; 3-5: the unseen cards' length; 6-7: my masters."""
-    return _count(view.hand, 7) | _count(view.unseen, 7) << 3 | _count(top, 3) << 6
+    return _count(suit.hand, 7) | _count(suit.unseen, 7) << 3 | _count(masters(suit.hand, suit.unseen), 3) << 6
 
 
 @helper
@@ -101,7 +97,7 @@ def _ruffs(view: LaneView) -> Lanes:
     """Bits 0-2: left, partner, right may hold a trump; 3-5: they may follow to the suit; 6-7: its cards out."""
     left, partner, right = view.may_hold
     may_follow = _any(left) | _any(partner) << 1 | _any(right) << 2
-    return _of_suit(may_follow, view.trumps) | may_follow << 3 | _count(view.unseen, 3) << 6
+    return any_suit(may_follow & view.trumps) | may_follow << 3 | _count(view.unseen, 3) << 6
 
 
 @helper
@@ -117,27 +113,24 @@ def _side_suits(view: LaneView, top: Lanes) -> Lanes:
 @helper
 def _trick_state(view: LaneView) -> Lanes:
     """Bits 0-3: the points in the trick; 4-5: the place that holds it; 6: by a ruff; 7: trumps were led."""
-    ruffed = view.trumps & ~view.trick.led & ~view.trick.beaters != 0
-    trump_led = view.trumps & view.trick.led != 0
-    return byte_minimum(view.pot, 15) | view.holder << 4 | _flag(ruffed) << 6 | _flag(trump_led) << 7
+    return byte_minimum(view.pot, 15) | (view.holder | view.trumped << 2) << 4
 
 
 @helper
-def _trick_threats(view: LaneView) -> Lanes:
+def _trick_threats(view: LaneView, led: SuitOfTrick, trumps: SuitOfTrick) -> Lanes:
     """What the next two players could do to this trick, and how many cards of the suit are out.
 
     Bits 0-1, 2-3: the higher cards that left, partner may hold (3 if he may ruff); 4-6: the cards out in the suit
     led; 7: left may hold a trump.
     """
-    led, beaters, _ = view.trick
-    left, partner, _ = view.may_hold
-    left_follows, partner_follows, higher = _of_suit(left, led), _of_suit(partner, led), _of_suit(beaters, led)
-    counts = _count(left_follows & higher, 2) | _count(partner_follows & higher, 2) << 2
-    counts |= _count(_of_suit(view.unseen, led), 7) << 4
-    left_ruffs = (left_follows == 0) & (left & beaters != 0)
-    partner_ruffs = (partner_follows == 0) & (partner & beaters != 0)
-    ruffs = where(left_ruffs, 0b11, 0) | where(partner_ruffs, 0b1100, 0) | _flag(left & view.trumps != 0) << 7
-    return counts | ruffs
+
+    def threat(follows: Lanes, ruffs: Lanes) -> Lanes:
+        return _count(follows & led.beaters, 2) | (follows == 0) & (ruffs & trumps.beaters != 0) & 0b11
+
+    left = threat(led.left_may_hold, trumps.left_may_hold)
+    partner = threat(led.partner_may_hold, trumps.partner_may_hold)
+    has_trump = _flag((view.trumps != 0) & (trumps.left_may_hold != 0))
+    return left | partner << 2 | _count(led.unseen, 7) << 4 | has_trump << 7
 
 
 @helper
@@ -152,10 +145,15 @@ def byte_at(features: Array, slot: int, row: int) -> int:
 
 
 @helper
+def choices_at(features: Array, at: int) -> Lanes:
+    return load(features, at + CHOICES * ROW_BYTES)
+
+
+@helper
 def slots_to_score(features: Array, at: int) -> tuple[int, ...]:
     """A bit for each slot of a group that has a candidate card, in a deal where there is more than one."""
-    choices = load(features, at + CHOICES * ROW_BYTES)
-    return filled_byte_flags(where(several(choices), choices, 0))  # type: ignore[no-any-return]
+    choices = choices_at(features, at)
+    return filled_byte_flags(choices & several(choices))  # type: ignore[no-any-return]
 
 
 @helper
@@ -163,37 +161,46 @@ def _store(features: Array, at: int, row: int, feature: Lanes) -> None:
     store(features, at + row * ROW_BYTES, feature)
 
 
-# A group's features, from `features[at]` on, are written in three passes: one pass would run out of registers.
+# Each of these writes some features of one group, from `features[at]` on.
 
 
 @helper
-def encode_choices(view: LaneView, turn: int, features: Array, at: int) -> None:
-    _store(features, at, CHOICES, candidate_cards(view, turn))
+def store_choices(features: Array, at: int, cards: Lanes) -> None:
+    _store(features, at, CHOICES, cards)
+
+
+@helper
+def encode_suit(suit: SuitView, features: Array, at: int) -> None:
+    """Here `at` is the slot of the group's first column in that suit."""
+    # Bits 0-3: the unseen queen, king, ace and 10; 4-7: mine.
+    store_number(features, at + _HONOURS * ROW_BYTES, suit.hand & _HIGH_FOUR | suit.unseen >> 4)
+    store_number(features, at + _SHAPE * ROW_BYTES, _shape(suit))
+    store_number(features, at + _HISTORY * ROW_BYTES, where(suit.led, suit.unseen & suit.beaters, suit.history))
+
+
+@helper
+def encode_context(view: LaneView, turn: int, features: Array, at: int) -> None:
+    """After `encode_suit`."""
+    of_trumps = of_suit(load(features, at + _SHAPE * ROW_BYTES), view.trumps)
+    _store(features, at, _TRUMP_SHAPE, where(view.trumps == 0, _race(view), of_trumps))
+    _store(features, at, _PROGRESS, _progress(view, turn // PLAYERS))
     # Bits 0-2: the kind of suit; 3-4: my place in the trick.
     kinds = view.trumps & IS_TRUMP | view.trick.led & IS_LED
-    _store(features, at, SUBNET, kinds | where(view.trumps == 0, IN_NO_TRUMP, 0) | turn % PLAYERS * SUBNETS_A_PLACE)
+    _store(features, at, SUBNET, kinds | (where(view.trumps == 0, IN_NO_TRUMP, 0) | turn % PLAYERS * SUBNETS_A_PLACE))
 
 
 @helper
-def encode_holdings(view: LaneView, turn: int, features: Array, at: int) -> None:
-    # Bits 0-3: the unseen queen, king, ace and 10; 4-7: mine.
-    _store(features, at, _HONOURS, view.hand & _HIGH_FOUR | view.unseen >> 4)
-    top = masters(view.hand, view.unseen)
-    shape = _shape(view, top)
-    _store(features, at, _SHAPE, shape)
-    _store(features, at, _TRUMP_SHAPE, where(view.trumps == 0, _race(view), _of_suit(shape, view.trumps)))
-    if turn % PLAYERS == 0:
-        _store(features, at, _OUTLOOK, _side_suits(view, top))
+def encode_lead(view: LaneView, features: Array, at: int) -> None:
+    _store(features, at, CHOICES, worth_leading(view.hand))
+    _store(features, at, _DANGER, _ruffs(view))
 
 
 @helper
-def encode_table(view: LaneView, turn: int, features: Array, at: int) -> None:
-    _store(features, at, _PROGRESS, _progress(view, turn // PLAYERS))
-    if turn % PLAYERS == 0:
-        _store(features, at, _HISTORY, view.history)
-        _store(features, at, _DANGER, _ruffs(view))
-    else:
-        led, beaters, _ = view.trick
-        _store(features, at, _HISTORY, where(led, view.unseen & beaters, view.history))
-        _store(features, at, _DANGER, _trick_threats(view))
-        _store(features, at, _OUTLOOK, _trick_state(view))
+def encode_side_suits(view: LaneView, features: Array, at: int) -> None:
+    _store(features, at, _OUTLOOK, _side_suits(view, masters(view.hand, view.unseen)))
+
+
+@helper
+def encode_trick(view: LaneView, led: SuitOfTrick, trumps: SuitOfTrick, features: Array, at: int) -> None:
+    _store(features, at, _DANGER, _trick_threats(view, led, trumps))
+    _store(features, at, _OUTLOOK, _trick_state(view))

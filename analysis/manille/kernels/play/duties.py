@@ -30,9 +30,9 @@ def beaters_of(card: Lanes, suit: Lanes, trumps: Lanes) -> Lanes:
 
 
 @helper
-def _takers(trick: LaneTrick, rules: TrickRules) -> Lanes:
-    """The cards that must be played before any others of their kind: higher ones when following, ruffs when void."""
-    return where(trick.opponent_holds | rules.beat_partner, trick.beaters, 0)
+def _must_take(trick: LaneTrick, rules: TrickRules) -> Lanes:
+    """Whether a player must take the trick if he can: with a higher card when following, with a ruff when void."""
+    return trick.opponent_holds | rules.beat_partner
 
 
 @helper
@@ -41,20 +41,33 @@ def _under_trumps(trick: LaneTrick, trumps: Lanes) -> Lanes:
 
 
 @helper
-def legal_cards(hand: Lanes, trick: LaneTrick, trumps: Lanes, rules: TrickRules) -> Lanes:
+def after_the_duties(hand: Lanes, trick: LaneTrick, rules: TrickRules) -> Lanes:
+    """What is left of a hand by the duties to follow suit and to take the trick."""
     cards = or_else(hand & trick.led, hand)
-    cards = or_else(cards & _takers(trick, rules), cards)
-    if not rules.under_ruff:
-        cards = or_else(cards & ~_under_trumps(trick, trumps), cards)
-    return cards
+    takers = cards & trick.beaters
+    return where(_must_take(trick, rules) & (takers != 0), takers, cards)
 
 
 @helper
-def denied_by(card: Lanes, trick: LaneTrick, trumps: Lanes, rules: TrickRules) -> Lanes:
-    """The cards that a player cannot hold, or he would not have been allowed to play `card`."""
-    is_void, falls_short = card & trick.led == 0, card & trick.beaters == 0
-    denied = trick.led & is_void | _takers(trick, rules) & falls_short & (trick.led | is_void)
-    if not rules.under_ruff:
-        under_trumps = _under_trumps(trick, trumps)
-        denied |= ~under_trumps & (card & under_trumps != 0)
-    return denied
+def without_under_ruffs(cards: Lanes, trick: LaneTrick, trumps: Lanes) -> Lanes:
+    return or_else(cards & ~_under_trumps(trick, trumps), cards)
+
+
+@helper
+def legal_cards(hand: Lanes, trick: LaneTrick, trumps: Lanes, rules: TrickRules) -> Lanes:
+    cards = after_the_duties(hand, trick, rules)
+    return cards if rules.under_ruff else without_under_ruffs(cards, trick, trumps)
+
+
+@helper
+def denied_by_duties(is_void: Lanes, falls_short: Lanes, trick: LaneTrick, rules: TrickRules) -> Lanes:
+    """The cards that a player cannot hold, since he didn't follow suit or didn't take the trick."""
+    takers = trick.beaters & (falls_short & _must_take(trick, rules))
+    return where(trick.led ^ is_void, takers, is_void)
+
+
+@helper
+def denied_by_under_ruff(card: Lanes, trick: LaneTrick, trumps: Lanes) -> Lanes:
+    """Where under-ruffing is forbidden, one who does it has no other kind of card."""
+    under_trumps = _under_trumps(trick, trumps)
+    return ~under_trumps & (card & under_trumps != 0)

@@ -4,11 +4,23 @@ from manille.game.cards import SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel
 from manille.kernels.play import table as rows
-from manille.kernels.play.duties import TrickRules, beaters_of, denied_by
+from manille.kernels.play.duties import LaneTrick, TrickRules, beaters_of, denied_by_duties, denied_by_under_ruff
 from manille.kernels.play.suits import card_points, one_card, whole_suits
-from manille.kernels.play.table import LAST_TRICK, PLAYERS, cards_at, denied_row, put_cards, read, write
+from manille.kernels.play.table import (
+    LAST_TRICK,
+    PLAYERS,
+    cards_at,
+    denied_row,
+    put_cards,
+    put_suit,
+    read,
+    read_suit,
+    suit_at,
+    write,
+    write_suit,
+)
 from manille.kernels.play.view import trick_at
-from manille.kernels.simd.lanes import LANES, Lanes, where
+from manille.kernels.simd.lanes import LANES, PLANES, Lanes, any_suit, where
 
 _HISTORY_BITS = 2
 HAS_LED, HAS_DISCARDED = 1, 2
@@ -27,35 +39,49 @@ def _mark(public: Array, row: int, column: int, bits: Lanes) -> None:
 
 
 @helper
-def _lay_card(hands: Array, public: Array, place: int, column: int, card: Lanes) -> None:
-    put_cards(hands[place], column, cards_at(hands[place], column) & ~card)
-    _mark(public, rows.GONE, column, card)
-    write(public, rows.POT, column, read(public, rows.POT, column) + card_points(card))
+def _mark_suit(public: Array, row: int, column: int, suit: int, bits: Lanes) -> None:
+    write_suit(public, row, column, suit, read_suit(public, row, column, suit) | bits)
 
 
 @helper
-def _lead(public: Array, column: int, card: Lanes) -> None:
-    suit = whole_suits(card)
-    write(public, rows.LED, column, suit)
-    write(public, rows.BEATERS, column, beaters_of(card, suit, read(public, rows.TRUMPS, column)))
-    _mark(public, rows.SUIT_HISTORY, column, suit & HAS_LED)
+def _lay_card(own_hands: Array, public: Array, column: int, suit: int, card: Lanes) -> None:
+    put_suit(own_hands, column, suit, suit_at(own_hands, column, suit) & ~card)
+    _mark_suit(public, rows.GONE, column, suit, card)
 
 
 @helper
-def _record_inferences(public: Array, place: int, column: int, card: Lanes, rules: TrickRules) -> None:
-    trick = trick_at(public, place, column)
-    _mark(public, denied_row(place), column, denied_by(card, trick, read(public, rows.TRUMPS, column), rules))
-    discarded = whole_suits(card & ~read(public, rows.LED, column))
-    _mark(public, rows.SUIT_HISTORY, column, discarded & HAS_DISCARDED << place * _HISTORY_BITS)
+def _lead(own_hands: Array, public: Array, column: int, cards: Array) -> None:
+    card = cards_at(cards, column)
+    rank, is_trump = any_suit(card), card & read(public, rows.TRUMPS, column) != 0
+    write(public, rows.POT, column, card_points(rank))
+    write(public, rows.TRUMPED, column, is_trump & rows.TRUMPS_LED)
+    for suit in range(PLANES):
+        card = suit_at(cards, column, suit)
+        _lay_card(own_hands, public, column, suit, card)
+        led = whole_suits(card)
+        write_suit(public, rows.LED, column, suit, led)
+        _mark_suit(public, rows.SUIT_HISTORY, column, suit, led & HAS_LED)
+        beaters = beaters_of(rank, led, read_suit(public, rows.TRUMPS, column, suit))
+        write_suit(public, rows.BEATERS, column, suit, beaters)
 
 
 @helper
-def _contest_trick(public: Array, place: int, column: int, card: Lanes) -> None:
-    beaters = read(public, rows.BEATERS, column)
-    takes = card & beaters != 0
-    its_beaters = beaters_of(card, whole_suits(card), read(public, rows.TRUMPS, column))
-    write(public, rows.BEATERS, column, where(takes, its_beaters, beaters))
+def _follow(own_hands: Array, public: Array, place: int, column: int, cards: Array, rules: TrickRules) -> None:
+    card, (led, beaters, opponent_holds) = cards_at(cards, column), trick_at(public, place, column)
+    rank, is_void, takes = any_suit(card), card & led == 0, card & beaters != 0
+    write(public, rows.POT, column, read(public, rows.POT, column) + card_points(rank))
     write(public, rows.HOLDER, column, where(takes, place, read(public, rows.HOLDER, column)))
+    _mark(public, rows.TRUMPED, column, takes & is_void & rows.RUFFED)
+    for suit in range(PLANES):
+        card = suit_at(cards, column, suit)
+        _lay_card(own_hands, public, column, suit, card)
+        led, beaters = read_suit(public, rows.LED, column, suit), read_suit(public, rows.BEATERS, column, suit)
+        denied = denied_by_duties(is_void, ~takes, LaneTrick(led, beaters, opponent_holds), rules)
+        _mark_suit(public, denied_row(place), column, suit, denied)
+        discarded = whole_suits(card) & ~led & HAS_DISCARDED << place * _HISTORY_BITS
+        _mark_suit(public, rows.SUIT_HISTORY, column, suit, discarded)
+        its_beaters = beaters_of(rank, whole_suits(card), read_suit(public, rows.TRUMPS, column, suit))
+        write_suit(public, rows.BEATERS, column, suit, where(takes, its_beaters, beaters))
 
 
 @helper
@@ -66,52 +92,57 @@ def _winner_first(a: Lanes, b: Lanes, c: Lanes, d: Lanes, winner: Lanes) -> tupl
 
 
 @helper
-def _pass_the_lead(hands: Array, public: Array, column: int, winner: Lanes) -> None:
+def _pass_the_lead(hands: Array, public: Array, column: int, suit: int, winner: Lanes) -> None:
     def held(place: int) -> Lanes:
-        return cards_at(hands[place], column)
+        return suit_at(hands[place], column, suit)
 
     def denied(place: int) -> Lanes:
-        return read(public, denied_row(place), column)
+        return read_suit(public, denied_row(place), column, suit)
 
     for place, hand in enumerate(_winner_first(held(0), held(1), held(2), held(3), winner)):
-        put_cards(hands[place], column, hand)
+        put_suit(hands[place], column, suit, hand)
     for place, cards in enumerate(_winner_first(denied(0), denied(1), denied(2), denied(3), winner)):
-        write(public, denied_row(place), column, cards)
-    history = read(public, rows.SUIT_HISTORY, column)
+        write_suit(public, denied_row(place), column, suit, cards)
+    history = read_suit(public, rows.SUIT_HISTORY, column, suit)
     history = where(winner & 1 != 0, _history_from(history, 1), history)
-    write(public, rows.SUIT_HISTORY, column, where(winner & 2 != 0, _history_from(history, 2), history))
+    write_suit(public, rows.SUIT_HISTORY, column, suit, where(winner & 2 != 0, _history_from(history, 2), history))
 
 
 @helper
-def _gather_trick(hands: Array, public: Array, column: int, rules: TrickRules) -> None:
+def _gather_trick(public: Array, column: int, rules: TrickRules) -> Lanes:
+    """Returns the place of its winner."""
     winner = read(public, rows.HOLDER, column)
     leader = (read(public, rows.LEADER, column) + winner) & (PLAYERS - 1)
     declarers_win = leader & 1 == 0
     worth = read(public, rows.POT, column) + rules.trick_points
     write(public, rows.LEADER, column, leader)
+    write(public, rows.GATHERED, column, read(public, rows.GATHERED, column) + read(public, rows.POT, column))
     write(public, rows.POINTS, column, read(public, rows.POINTS, column) + where(declarers_win, worth, 0))
     write(public, rows.TRICKS, column, read(public, rows.TRICKS, column) + where(declarers_win, 1, 0))
     for row in (rows.LED, rows.BEATERS, rows.HOLDER, rows.POT):
         write(public, row, column, 0)
-    _pass_the_lead(hands, public, column, winner)
+    return winner
 
 
 @kernel
 def play_cards(hands: Array, public: Array, turn: int, start: int, stop: int, cards: Array, rules: TrickRules) -> None:
     """Play `cards[column]` in the columns from `start` to `stop`."""
-    place = turn % PLAYERS
-    for column in range(start, stop, LANES):
-        card = cards_at(cards, column)
-        _lay_card(hands, public, place, column, card)
-        if place == 0:
-            _lead(public, column, card)
-        else:
-            if turn < LAST_TRICK:
-                _record_inferences(public, place, column, card, rules)
-            _contest_trick(public, place, column, card)
+    place, columns = turn % PLAYERS, range(start, stop, LANES)
+    if place == 0:
+        for column in columns:
+            _lead(hands[place], public, column, cards)
+        return
+    if not rules.under_ruff:
+        for column in columns:
+            trick, trumps = trick_at(public, place, column), read(public, rows.TRUMPS, column)
+            _mark(public, denied_row(place), column, denied_by_under_ruff(cards_at(cards, column), trick, trumps))
+    for column in columns:
+        _follow(hands[place], public, place, column, cards, rules)
     if place == PLAYERS - 1:
-        for column in range(start, stop, LANES):
-            _gather_trick(hands, public, column, rules)
+        for column in columns:
+            winner = _gather_trick(public, column, rules)
+            for suit in range(PLANES if turn < LAST_TRICK else 0):
+                _pass_the_lead(hands, public, column, suit, winner)
 
 
 @helper

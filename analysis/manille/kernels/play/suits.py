@@ -7,10 +7,11 @@ from manille.kernels.simd.lanes import (
     any_suit,
     byte_counts,
     byte_minimum,
+    capped_sum,
     equal_bytes,
+    filled_down,
     greatest,
     suit_numbers,
-    sum_suits,
     where,
 )
 
@@ -28,25 +29,16 @@ def whole_suits(cards: Lanes) -> Lanes:
 
 
 @helper
-def up_to_best(cards: Lanes) -> Lanes:
-    """In each suit, the best of `cards` and everything below it."""
-    cards |= cards >> 1
-    cards |= cards >> 2
-    return cards | cards >> 4
-
-
-@helper
 def masters(hand: Lanes, unseen: Lanes) -> Lanes:
     """The cards of a hand that no unseen card of their suit can beat."""
-    return hand & ~up_to_best(unseen)
+    return hand & ~filled_down(unseen)
 
 
 @helper
 def several(cards: Lanes) -> Lanes:
     """Whether there is more than one card."""
     ranks = any_suit(cards)
-    two_ranks, two_suits = ranks & (ranks - 1), sum_suits(byte_minimum(cards, 1)) & ~1
-    return (two_ranks | two_suits) != 0
+    return capped_sum(cards) != ranks & (0 - ranks)
 
 
 @helper
@@ -58,13 +50,14 @@ def cheapest(cards: Lanes) -> Lanes:
 
 @helper
 def dearest(cards: Lanes) -> Lanes:
-    return cards & ~(up_to_best(any_suit(cards)) >> 1)
+    return cards & ~(filled_down(any_suit(cards)) >> 1)
 
 
 @helper
 def top_suits(numbers: Lanes, among: Lanes) -> Lanes:
     """Of the whole suits in `among`, those whose byte of `numbers` is greatest."""
-    return among & equal_bytes(numbers, greatest(numbers & among))
+    numbers &= among
+    return among & equal_bytes(numbers, greatest(numbers))
 
 
 @helper
@@ -73,5 +66,6 @@ def or_else(cards: Lanes, fallback: Lanes) -> Lanes:
 
 
 @helper
-def card_points(card: Lanes) -> Lanes:
-    return byte_counts((any_suit(card) - 1) >> (BLANK_RANKS - 1))
+def card_points(rank: Lanes) -> Lanes:
+    """Of a card with this rank, which is given as a bit."""
+    return byte_counts(byte_minimum(rank - 1, rank) >> (BLANK_RANKS - 1))

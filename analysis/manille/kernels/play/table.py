@@ -44,8 +44,10 @@ _TRICK_COUNTS = TURNS // PLAYERS + 1
     TRICKS,
     HOLDER,  # the place in this trick of whoever holds it
     POT,  # the card points in this trick
+    TRUMPED,  # `RUFFED`, `TRUMPS_LED` or 0, for this trick
+    GATHERED,  # the card points in all earlier tricks
     NUMBERS,
-) = range(7)
+) = range(9)
 # and these have a plane for each suit.
 (
     TRUMPS,  # the eight trumps, or none
@@ -58,6 +60,7 @@ _TRICK_COUNTS = TURNS // PLAYERS + 1
     DENIED,  # four rows: the cards that each player has shown he doesn't hold
 ) = range(NUMBERS, NUMBERS + 8 * PLANES, PLANES)
 PUBLIC_PLANES = DENIED + PLAYERS * PLANES
+RUFFED, TRUMPS_LED = 1, 2
 
 _SUIT_ORDERS = np.array(list(itertools.permutations(range(PLANES))), np.uint8)
 
@@ -98,6 +101,30 @@ def write(public: Array, row: int, column: int, lanes: Lanes) -> None:
         store(public, at, lanes)
 
 
+# These take one suit's plane in place of all four. Work that needs no other suit is done a suit at a time, because
+# four at once overfill the sixteen registers of AVX2.
+
+
+@helper
+def suit_at(cards: Array, column: int, suit: int) -> Lanes:
+    return load_number(cards, column * PLANES + suit * LANES)
+
+
+@helper
+def put_suit(cards: Array, column: int, suit: int, lanes: Lanes) -> None:
+    store_number(cards, column * PLANES + suit * LANES, lanes)
+
+
+@helper
+def read_suit(public: Array, row: int, column: int, suit: int) -> Lanes:
+    return load_number(public, column * PUBLIC_PLANES + (row + suit) * LANES)
+
+
+@helper
+def write_suit(public: Array, row: int, column: int, suit: int, lanes: Lanes) -> None:
+    store_number(public, column * PUBLIC_PLANES + (row + suit) * LANES, lanes)
+
+
 @helper
 def word_at(planes: Array, first: int, column: int) -> int:
     """One column's four bytes, from the plane `first` on."""
@@ -135,17 +162,22 @@ def to_words(cards: Array, words: Array) -> None:
         store_words(words, column, cards_at(cards, column))
 
 
+@helper
+def set_contract(dealt: InitialDeals, line: int, deal: int, public: Array, column: int) -> None:
+    write(public, TRUMPS, column, equal_bytes(load_number(dealt.contracts[line], deal), suit_numbers()))
+    write(public, NAMER, column, load_number(dealt.namers[line], deal))
+
+
 @kernel
-def set_table(dealt: InitialDeals, line: int, first: int, hands: Array, public: Array) -> None:
-    """Fill the table with the deals from `first` on, as far as there are any."""
+def set_table(dealt: InitialDeals, first: int, hands: Array, public: Array) -> None:
+    """Fill the table with the deals from `first` on, as far as there are any, under the first line's contracts."""
     for column in range(0, min(len(public) * LANES, len(dealt.tie_breaks) - first), LANES):
         deal = first + column
         for place in range(PLAYERS):
             put_cards(hands[place], column, load_words(dealt.hands[(dealt.leader + place) % PLAYERS], deal))
         for plane in range(PUBLIC_PLANES):
             store_number(public, column * PUBLIC_PLANES + plane * LANES, 0)
-        write(public, TRUMPS, column, equal_bytes(load_number(dealt.contracts[line], deal), suit_numbers()))
-        write(public, NAMER, column, load_number(dealt.namers[line], deal))
+        set_contract(dealt, 0, deal, public, column)
         write(public, LEADER, column, dealt.leader)
         write(public, TIE_BREAKS, column, load_words(dealt.tie_breaks, deal))
         for lane in range(LANES):

@@ -6,8 +6,8 @@ from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel
 from manille.kernels.play import table as rows
 from manille.kernels.play.duties import LaneTrick, TrickRules, legal_cards
-from manille.kernels.play.table import PLAYERS, cards_at, denied_row, read
-from manille.kernels.simd.lanes import LANES, Lanes, store_words
+from manille.kernels.play.table import PLAYERS, cards_at, denied_row, read, read_suit, suit_at
+from manille.kernels.simd.lanes import LANES, Lanes, of_suit, store_words
 
 
 class OtherHands(NamedTuple):
@@ -32,9 +32,30 @@ class LaneView(NamedTuple):
     trick: LaneTrick
     holder: Lanes
     pot: Lanes
+    trumped: Lanes
     points: Lanes
     tricks: Lanes
     suit_order: Lanes
+
+
+class SuitView(NamedTuple):
+    """One suit of a `LaneView`, in place of all four."""
+
+    hand: Lanes
+    unseen: Lanes
+    history: Lanes
+    trumps: Lanes
+    led: Lanes
+    beaters: Lanes
+
+
+class SuitOfTrick(NamedTuple):
+    """The ranks that matter to the trick in the suit led, or in trumps: another suit from one deal to the next."""
+
+    unseen: Lanes
+    beaters: Lanes
+    left_may_hold: Lanes
+    partner_may_hold: Lanes
 
 
 @helper
@@ -70,9 +91,37 @@ def view_at(own_hands: Array, public: Array, place: int, column: int, rules: Tri
         trick,
         read(public, rows.HOLDER, column),
         read(public, rows.POT, column),
+        read(public, rows.TRUMPED, column),
         read(public, rows.POINTS, column),
         read(public, rows.TRICKS, column),
         read(public, rows.SUIT_ORDER, column),
+    )
+
+
+@helper
+def view_of_suit(own_hands: Array, public: Array, column: int, suit: int) -> SuitView:
+    def row(number: int) -> Lanes:
+        return read_suit(public, number, column, suit)
+
+    hand = suit_at(own_hands, column, suit)
+    unseen = ~(hand | row(rows.GONE))
+    return SuitView(hand, unseen, row(rows.SUIT_HISTORY), row(rows.TRUMPS), row(rows.LED), row(rows.BEATERS))
+
+
+@helper
+def suits_of_trick(own_hands: Array, public: Array, place: int, column: int) -> tuple[SuitOfTrick, SuitOfTrick]:
+    """The suit led and the trumps. Without trumps, spades stand in."""
+    led, trumps = read(public, rows.LED, column), read(public, rows.TRUMPS, column)
+
+    def in_both(cards: Lanes) -> tuple[Lanes, Lanes]:
+        return of_suit(cards, led), of_suit(cards, trumps)
+
+    seen = in_both(cards_at(own_hands, column) | read(public, rows.GONE, column))
+    beaters, left = in_both(read(public, rows.BEATERS, column)), in_both(read(public, denied_row(place + 1), column))
+    partner = in_both(read(public, denied_row(place + 2), column))
+    return (
+        SuitOfTrick(~seen[0], beaters[0], ~(seen[0] | left[0]), ~(seen[0] | partner[0])),
+        SuitOfTrick(~seen[1], beaters[1], ~(seen[1] | left[1]), ~(seen[1] | partner[1])),
     )
 
 

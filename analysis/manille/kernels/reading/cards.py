@@ -10,7 +10,8 @@ import numpy as np
 from manille.game.cards import BLANK_RANKS, BLANKS, SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, routine, signed, unsigned
-from manille.kernels.network.club import suit_scores, write_features
+from manille.kernels.network.club import suit_scores
+from manille.kernels.network.encoding import write_features
 from manille.kernels.network.features import CHOICES, GROUP_BYTES, ROW_BYTES, byte_at, slots_to_score
 from manille.kernels.network.options import OPTION_OF
 from manille.kernels.play.duties import TrickRules
@@ -70,7 +71,7 @@ class CardReading(NamedTuple):
 def record_positions(start: InitialDeals, reading: CardReading) -> None:
     """Fill the `positions`. The hands of `start` don't matter."""
     hands, cards, positions = _table_buffer(), _cards_buffer(), reading.positions
-    set_table(start, 0, 0, hands, positions[0])
+    set_table(start, 0, hands, positions[0])
     for turn in range(len(reading.cards)):
         copy_planes(positions[turn], positions[turn + 1])
         play_in_all(hands, positions[turn + 1], turn, reading.cards[turn], cards, reading.rules)

@@ -72,6 +72,10 @@ def _compare_deals(sign: str, builder: Any, left: Any, right: Any) -> Any:
     return _joined(builder, [_flags(sign)(builder, functools.reduce(builder.or_, differences))] * PLANES)
 
 
+def _select(builder: Any, flags: Any, then: Any, otherwise: Any) -> Any:
+    return builder.select(builder.icmp_signed("<", flags, _NOTHING), then, otherwise)
+
+
 def _named(name: str) -> Emitter:
     return lambda builder, *planes: emit.call_llvm(builder, f"llvm.{name}.v{LANES}i8", _PLANE, *planes)
 
@@ -108,12 +112,8 @@ _define_operators()
 @instruction(lambda *kinds: _lanes(*kinds) if _lanes in kinds else types.int64(types.boolean, types.int64, types.int64))
 def where(builder: Any, condition: Any, then: Any, otherwise: Any) -> Any:
     """`then if condition else otherwise`, lane by lane, or without a branch for plain integers."""
-
-    def select(builder: Any, flags: Any, *pair: Any) -> Any:
-        return builder.select(builder.icmp_signed("<", flags, _NOTHING), *pair)
-
     if _lanes.llvm in (condition.type, then.type, otherwise.type):
-        return _bytewise(select, builder, condition, then, otherwise)
+        return _bytewise(_select, builder, condition, then, otherwise)
     return builder.select(condition, then, otherwise)
 
 
@@ -146,14 +146,65 @@ def sum_suits(builder: Any, lanes: Any) -> Any:
 
 
 @instruction(_lanes)
+def capped_sum(builder: Any, lanes: Any) -> Any:
+    """As `sum_suits`, but it stops at 255."""
+    return _across(_named("uadd.sat"), builder, lanes)
+
+
+@instruction(_lanes)
 def greatest(builder: Any, lanes: Any) -> Any:
     return _across(_named("umax"), builder, lanes)
+
+
+@instruction(_lanes)
+def of_suit(builder: Any, lanes: Any, suit: Any) -> Any:
+    """The byte of one whole `suit`, given to all four. Where there is no suit, it is that of the first."""
+    (_, second, third, fourth), planes = _planes(builder, suit), _planes(builder, lanes)
+    pairs = (_select(builder, builder.or_(second, fourth), odd, even) for even, odd in (planes[:2], planes[2:]))
+    return _joined(builder, [_select(builder, builder.or_(third, fourth), *reversed(list(pairs)))] * PLANES)
 
 
 @instruction(_lanes)
 def suit_numbers(builder: Any) -> Any:
     """0 for spades, up to 3 for clubs."""
     return _joined(builder, [_PLANE(suit) for suit in range(PLANES)])
+
+
+# x86 has no shifts of single bytes. It does have a look-up in a table of 16, which these use instead.
+_LOOK_UP = {16: "ssse3.pshuf.b.128", 32: "avx2.pshuf.b", 64: "avx512.pshuf.b.512"}[LANES] if cpu_has("ssse3") else None
+_NIBBLE_BITS, _NIBBLES = 4, range(16)
+
+
+def _looked_up(builder: Any, table: list[int], nibbles: Any) -> Any:
+    return emit.call_llvm(builder, f"llvm.x86.{_LOOK_UP}", _PLANE, _PLANE(table * (LANES // len(table))), nibbles)
+
+
+def _filled_down(builder: Any, plane: Any) -> Any:
+    if not _LOOK_UP:
+        for places in (1, 2, 4):
+            plane = builder.or_(plane, builder.lshr(plane, _PLANE(places)))
+        return plane
+    low, high = builder.and_(plane, _PLANE(_NIBBLES[-1])), builder.lshr(plane, _PLANE(_NIBBLE_BITS))
+    fills = ([(1 << (nibble << shift).bit_length()) - 1 for nibble in _NIBBLES] for shift in (0, _NIBBLE_BITS))
+    return builder.or_(*map(functools.partial(_looked_up, builder), fills, (low, high)))
+
+
+@instruction(_lanes)
+def filled_down(builder: Any, lanes: Any) -> Any:
+    """In each byte, the highest bit that is set and every bit below it."""
+    return _bytewise(_filled_down, builder, lanes)
+
+
+def _single_bit(builder: Any, plane: Any) -> Any:
+    number = builder.and_(plane, _PLANE(BYTE.width - 1))
+    bits = [1 << nibble % BYTE.width for nibble in _NIBBLES]
+    return _looked_up(builder, bits, number) if _LOOK_UP else builder.shl(_PLANE(1), number)
+
+
+@instruction(_lanes)
+def single_bit(builder: Any, lanes: Any) -> Any:
+    """The bit that the lowest three bits of each byte name."""
+    return _bytewise(_single_bit, builder, lanes)
 
 
 @instruction(types.UniTuple(types.int64, LANES_BYTES // FLAGS))
