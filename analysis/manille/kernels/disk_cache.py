@@ -7,6 +7,7 @@ import itertools
 import pickle
 from typing import Any
 
+import llvmlite.binding as llvm
 from numba.core import caching, event, serialize
 
 from manille.game import cards
@@ -45,14 +46,24 @@ class _DigestLocator(caching._CacheLocator):  # type: ignore[misc]
         return str(self._line)
 
 
+def _names_alone(function: Any) -> bytes:
+    """Bitcode in which a kernel's entry points are empty. numba looks up no name that the bitcode lacks."""
+    names = function.llvm_func_name, function.llvm_cpython_wrapper_name
+    module = llvm.parse_assembly("\n".join(f'define void @"{name}"() {{ ret void }}' for name in names))
+    return module.as_bitcode()  # type: ignore[no-any-return]
+
+
 class _ChecksummedFormat(caching.CompileResultCacheImpl):  # type: ignore[misc]
     """Turns a compiled kernel into bytes and back. A checksum keeps damaged machine code from being run."""
 
     _locator_classes = (_DigestLocator,)
 
     def reduce(self, compiled: Any) -> bytes:
+        # numba adds LLVM's bitcode, for other kernels to link. They never link this copy, and it is slow to load.
+        (name, kind, (machine_code, _)), *rest = super().reduce(compiled)
+        library = name, kind, (machine_code, _names_alone(compiled.fndesc))
         # gzip is here for its checksum alone. Compression would slow every start.
-        return gzip.compress(serialize.dumps(super().reduce(compiled)), compresslevel=0)
+        return gzip.compress(serialize.dumps((library, *rest)), compresslevel=0)
 
     def rebuild(self, context: Any, stored: bytes) -> Any:
         return super().rebuild(context, pickle.loads(gzip.decompress(stored)))

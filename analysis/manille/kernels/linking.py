@@ -4,9 +4,10 @@ Left to itself, numba optimises and assembles every helper, and then again withi
 """
 
 import functools
+import inspect
 from typing import Any
 
-from numba.core import codegen, compiler, registry, typed_passes
+from numba.core import codegen, compiler, registry, typed_passes, untyped_passes
 from numba.core.types.misc import unliteral
 
 from manille.kernels.arrays import CACHE_LINE
@@ -73,11 +74,16 @@ class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
 
 
 class _Compiler(compiler.Compiler):  # type: ignore[misc]
-    """numba's compiler, without the pass that rewrites expressions on whole arrays. Kernels have none."""
+    """numba's compiler, without two slow passes that have nothing to do.
+
+    One rewrites expressions on whole arrays, and kernels have none. The other is for functions with closures.
+    """
 
     def define_pipelines(self) -> Any:
-        (pipeline,) = super().define_pipelines()
-        pipeline.passes = [step for step in pipeline.passes if step[0] is not typed_passes.NopythonRewrites]
+        (pipeline,), idle = super().define_pipelines(), [typed_passes.NopythonRewrites]
+        if not any(map(inspect.iscode, self.state.func_id.code.co_consts)):
+            idle.append(untyped_passes.InlineClosureLikes)
+        pipeline.passes = [step for step in pipeline.passes if step[0] not in idle]
         pipeline.finalize()
         return [pipeline]
 
