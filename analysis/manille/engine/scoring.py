@@ -31,6 +31,7 @@ def points_taken(rules: Rules) -> Array:
     return np.arange(len(score_table(rules))) % (total_points(rules) + 1)
 
 
+@functools.cache
 def slams(rules: Rules) -> Array:
     """[outcome]: whether the declarers took every trick."""
     tricks: Array = np.arange(len(score_table(rules))) // (total_points(rules) + 1) % (TRICKS + 1)

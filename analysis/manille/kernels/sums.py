@@ -1,5 +1,7 @@
 """Weighted sums and their products. Unlike a BLAS library's, their digits never depend on the number of threads."""
 
+import numpy as np
+
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import float_kernel, helper, kernel, unsigned
 
@@ -94,3 +96,13 @@ def count_results(values: Array, doublings: Array, weights: Array, rows: Array, 
             lost += weights[deal] * (values[row, deal] < 0)
             coinched += weights[deal] * (doublings[choice, 1, deal] + doublings[choice, 2, deal])
         counts[row, WIN], counts[row, LOSS], counts[row, COINCHED] = won, lost, coinched
+
+
+@float_kernel
+def weigh_bits(sets: Array, weights: Array, sums: Array) -> None:
+    """Fill `sums[bit]` with the weight of the deals whose 32-bit set has it."""
+    for number in range(len(sums)):
+        total, wanted = 0.0, np.uint32(1 << number)
+        for deal in range(len(sets)):
+            total += weights[deal] if sets[deal] & wanted else 0.0
+        sums[number] = total

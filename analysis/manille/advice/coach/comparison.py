@@ -20,7 +20,7 @@ from manille.engine.scoring import slams
 from manille.engine.tally import Tally
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import PASS
-from manille.game.cards import SUITS, Card, bit, cards_in, partner, rank_of, suit_cards
+from manille.game.cards import SUIT_SIZE, SUITS, Card, bit, cards_in, partner, rank_of, suit_cards
 from manille.game.question import Question
 from manille.game.score import DOUBLINGS
 from manille.game.standing import for_seat
@@ -62,7 +62,7 @@ class Comparison:
     gap: Estimate  # in the deal's score, whatever the manche
     chances: tuple[Chances, ...]
     trumps: TrumpCounts
-    partner_has: list[float]  # by card: the chance that he was dealt it
+    partner_has: list[float]  # for cards only: the chance that he was dealt each
     fates: tuple[Fates, ...]  # for cards only
     lacks_one_trump: bool  # the choice is a suit that should be passed, but with a fourth card would be the best call
 
@@ -80,15 +80,18 @@ def _chances(simulation: Simulation, outcomes: Outcomes, weights: Array) -> tupl
     ours, theirs = for_seat(question.standing.score or (0, 0), question.seat)
     target, is_slam = question.rules.target, slams(question.rules)[:, None].repeat(DOUBLINGS, axis=1)
     events = scores > 0, scores < 0, scores == 0, is_slam, ours + scores >= target, theirs - scores >= target
-    means = [outcomes.values(event.astype(float)) @ weights / weights.sum() for event in events]
-    return tuple(Chances(*of_choice) for of_choice in np.transpose(means).tolist())
+    ends = [
+        [np.bincount(ended, weights * chance, len(scores)) for chance in doublings]
+        for ended, doublings in zip(*outcomes, strict=True)
+    ]
+    means = np.tensordot(ends, events, axes=((1, 2), (2, 1))) / weights.sum()
+    return tuple(Chances(*of_choice) for of_choice in means.tolist())
 
 
 def _trump_counts(deals: Deals, seat: int) -> TrumpCounts:
     lengths, shares = suit_lengths(deals.hands), deals.weights / deals.weights.sum()
-    ours = lengths[seat] + lengths[partner(seat)]
-    outnumbered = shares @ (2 * ours <= lengths.sum(axis=0))
-    return TrumpCounts(outnumbered.tolist(), (shares @ lengths).tolist())
+    outnumbered = shares @ (lengths[seat] + lengths[partner(seat)] <= SUIT_SIZE // 2)
+    return TrumpCounts(outnumbered.tolist(), (shares @ lengths.astype(float)).tolist())
 
 
 def _is_best_with_one_more(simulation: Simulation, suit: str) -> bool:
@@ -115,8 +118,9 @@ def compare(simulation: Simulation, best: str, choice: str) -> tuple[Comparison,
         tricks = [PlayedTricks.of(after_card, history) for after_card in gone]
     else:
         outcomes = play_outs(deals, [best, choice])
-    values = [outcomes.values(simulation.payoffs[measure]) for measure in (VALUE, goal(question))]
-    points, aims = (Tally.of(rows, deals.weights, simulation.deals_a_round) for rows in values)
+    values = [outcomes.values(payoffs) for payoffs in simulation.payoffs[: goal(question) + 1]]
+    tallies = [Tally.of(rows, deals.weights, simulation.deals_a_round) for rows in values]
+    points, aims = tallies[VALUE], tallies[goal(question)]
     manche = (aims.estimate(0, 1), aims.mean(1)) if goal(question) == MANCHE else None
     comparison = Comparison(
         question,
@@ -126,9 +130,9 @@ def compare(simulation: Simulation, best: str, choice: str) -> tuple[Comparison,
         points.estimate(0, 1),
         _chances(simulation, outcomes, deals.weights),
         _trump_counts(deals, question.seat),
-        chances_of_cards(deals.hands[partner(question.seat)], deals.weights),
+        chances_of_cards(deals.hands[partner(question.seat)], deals.weights) if history else [],
         tuple(Fates.of(of_card, deals.weights, history, Card(choice)) for of_card in tricks if history),
         best == PASS and choice in SUITS and _is_best_with_one_more(simulation, choice),
     )
-    ours, theirs = values[bool(comparison.cost.point_worth)]
+    ours, theirs = values[MANCHE if comparison.cost.point_worth else VALUE]
     return comparison, PlayedPair(deals, ours - theirs, tricks)

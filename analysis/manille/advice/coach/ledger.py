@@ -1,19 +1,22 @@
 """The ledger: what becomes of every card after each of two choices, on the same layouts."""
 
-import itertools
+import operator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from manille.engine.arrays import RANKS_HELD, holdings, points_held
+from manille.engine.arrays import points_held
 from manille.engine.estimate import Estimate
 from manille.engine.tally import Tally
-from manille.game.cards import SEATS, Card, bit, partner, suit_cards
+from manille.game.cards import PACK_SIZE, RANK_POINTS, SUIT_COUNT, Card, bit, partner, suit_cards
 from manille.game.history import History
 from manille.game.rules import TRICKS
 from manille.kernels.arrays import Array
 from manille.kernels.play.tricks import find_tricks
+from manille.kernels.sums import weigh_bits
+
+_POINTS = RANK_POINTS * SUIT_COUNT  # by card
 
 
 class PlayedTricks(NamedTuple):
@@ -26,10 +29,9 @@ class PlayedTricks(NamedTuple):
     @classmethod
     def of(cls, gone: Array, history: History) -> "PlayedTricks":
         """From the cards played before each [turn, deal]."""
-        cards, holders, is_ruffed = (np.empty((TRICKS, gone.shape[1]), kind) for kind in (np.uint32, np.uint8, bool))
-        find_tricks(np.ascontiguousarray(gone), suit_cards(history.contract), cards, holders, is_ruffed)
-        winners = np.array(list(itertools.accumulate(holders, initial=np.uint8(history.leaders[0])))[1:])
-        return cls(cards, winners % len(SEATS), is_ruffed)
+        tricks = cls(*(np.empty((TRICKS, gone.shape[1]), kind) for kind in (np.uint32, np.uint8, bool)))
+        find_tricks(np.ascontiguousarray(gone), suit_cards(history.contract), history.leaders[0], *tricks)
+        return tricks
 
     def cards_where(self, tricks: Array) -> Array:
         """[deal]: the set of all cards in the tricks that are marked."""
@@ -38,8 +40,8 @@ class PlayedTricks(NamedTuple):
 
 def chances_of_cards(sets: Array, weights: Array) -> list[float]:
     """For each of the 32 cards, the weighted share of the deals in whose set it is."""
-    shares = [np.bincount(held, weights, len(RANKS_HELD)) @ RANKS_HELD for held in holdings(sets).T]
-    return [float(share) for share in np.concatenate(shares) / weights.sum()]
+    weigh_bits(np.ascontiguousarray(sets), weights, sums := np.empty(PACK_SIZE))
+    return (sums / weights.sum()).tolist()  # type: ignore[no-any-return]
 
 
 @dataclass(frozen=True)
@@ -72,35 +74,35 @@ class Fates:
     def of(cls, tricks: PlayedTricks, weights: Array, history: History, choice: Card) -> "Fates":
         """`history` is the position before the card."""
         seat, now, total = history.on_turn, history.trick_number - 1, weights.sum()
-        ours, partners = tricks.winners % 2 == seat % 2, tricks.winners == partner(seat)
+        ours, partners = tricks.winners & 1 == seat % 2, tricks.winners == partner(seat)
         trick_points = history.auction.rules.trick_points
 
         def mean(values: Array) -> float:
             return float(values @ weights / total)
 
-        def chances(marked: Array) -> list[float]:
-            return chances_of_cards(tricks.cards_where(marked), weights)
-
-        theirs, mine, of_partner = ((tricks.is_ruffed & by)[now:] for by in (~ours, tricks.winners == seat, partners))
-        taken, count = chances(ours), ours.sum(axis=0)
+        theirs, mine, of_partner = (
+            (tricks.is_ruffed & by)[now:].sum(axis=0, dtype=np.uint8)
+            for by in (~ours, tricks.winners == seat, partners)
+        )
+        taken = chances_of_cards(tricks.cards_where(ours), weights)
         its_trick = tricks.cards_where(ours & (tricks.cards & bit(choice) > 0))
         return cls(
             taken=taken,
             lost=[1 - chance for chance in taken],
-            ruffed=chances(tricks.is_ruffed & ~ours),
-            points=mean(points_held(tricks.cards_where(ours)) + trick_points * count),
+            ruffed=chances_of_cards(tricks.cards_where(tricks.is_ruffed & ~ours), weights),
+            points=sum(map(operator.mul, _POINTS, taken)) + trick_points * mean(ours.sum(axis=0, dtype=np.uint8)),
             we_win_trick=mean(ours[now]),
             they_win_trick=mean(~ours[now]),
             i_win_trick=mean(tricks.winners[now] == seat),
             partner_wins_trick=mean(partners[now]),
-            they_ruff_trick=mean(theirs[0]),
-            partner_ruffs_trick=mean(of_partner[0]),
+            they_ruff_trick=mean(tricks.is_ruffed[now] & ~ours[now]),
+            partner_ruffs_trick=mean(tricks.is_ruffed[now] & partners[now]),
             from_trick=mean(np.where(ours[now], 1, -1) * (points_held(tricks.cards[now]) + trick_points)),
             with_choice=Tally.of([points_held(its_trick) + trick_points * (its_trick > 0)], weights).estimate(0),
-            they_ruff_later=mean(theirs.any(axis=0)),
-            i_ruff_later=mean(mine.any(axis=0)),
-            we_ruff_later=mean((mine | of_partner).any(axis=0)),
-            their_ruffs=mean(theirs.sum(axis=0)),
-            own_ruffs=mean(mine.sum(axis=0)),
-            partners_ruffs=mean(of_partner.sum(axis=0)),
+            they_ruff_later=mean(theirs > 0),
+            i_ruff_later=mean(mine > 0),
+            we_ruff_later=mean(mine | of_partner > 0),
+            their_ruffs=mean(theirs),
+            own_ruffs=mean(mine),
+            partners_ruffs=mean(of_partner),
         )

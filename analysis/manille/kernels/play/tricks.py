@@ -36,8 +36,11 @@ def _find_trick(gone: Array, before: Array, trumps: int, cards: Array, holders: 
 
 
 @kernel
-def find_tricks(gone: Array, trumps: int, cards: Array, holders: Array, is_ruffed: Array) -> None:
+def find_tricks(gone: Array, trumps: int, leader: int, cards: Array, winners: Array, is_ruffed: Array) -> None:
     """Fill the last three [trick, deal]. `gone[turn, deal]` is the set of all cards played before each turn."""
     for trick in range(len(cards)):
         turn = trick * PLAYERS
-        _find_trick(gone[turn + 1 :], gone[turn], trumps, cards[trick], holders[trick], is_ruffed[trick])
+        _find_trick(gone[turn + 1 :], gone[turn], trumps, cards[trick], winners[trick], is_ruffed[trick])
+        own, before = winners[trick], winners[trick - 1]
+        for deal in range(len(own)):
+            own[deal] = (own[deal] + (before[deal] if trick else leader)) % PLAYERS
