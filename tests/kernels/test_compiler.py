@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import manille
+from manille.kernels.simd.emit import cpu_has
 
 PLAY = """
 import hashlib, numpy as np
@@ -20,11 +21,15 @@ for player in (RANDOM, NOVICE, shipped_club("coinchee")):
 """
 # A change made for speed must leave these alone. Retraining changes the last.
 SIGNATURE = ["83f6ad97ab5a", "1f29bdbf6f75", "8c0ea1dd9898"]
+CPUS = {"native": {}, "no AVX": {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}}
+# Elsewhere the native path is that of AVX2, or the machine can't run it.
+if cpu_has("avx512bw"):
+    CPUS["AVX2"] = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "+ssse3,+sse4.1,+avx2"}
 
 
-@pytest.mark.parametrize("cpu", [{}, {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}], ids=["native", "no AVX"])
+@pytest.mark.parametrize("cpu", CPUS)
 def test_every_cpu_plays_the_same_cards(python, cpu):
-    assert python("-c", PLAY, **cpu).stdout.split() == SIGNATURE
+    assert python("-c", PLAY, **CPUS[cpu]).stdout.split() == SIGNATURE
 
 
 def test_an_edit_to_another_file_never_serves_stale_code(python, tmp_path):

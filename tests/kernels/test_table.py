@@ -8,6 +8,7 @@ import plain
 from manille.engine.players.fast import NOVICE, RANDOM
 from manille.engine.referee import finish, next_cards
 from manille.engine.table import Table
+from manille.kernels.play.claims import claim_tricks
 from manille.kernels.play.table import DENIED
 from manille.models.fitted import shipped_club
 
@@ -42,6 +43,24 @@ def test_kernels_play_by_the_plain_rules(switches, player):
         assert list(zip(finished.points, finished.tricks, strict=True)) == [
             (deal.points, deal.tricks) for deal in deals
         ]
+
+
+@pytest.mark.parametrize("switches", plain.PLAY_SWITCHES[::5])
+def test_a_claim_holds_however_the_rest_is_played(switches):
+    deals, table = dealt(manille.Rules(**switches), 400, seed=6)
+    for _ in range(20):
+        table.play(chosen := next_cards(RANDOM, table))
+        deals = [deal.play(*plain.cards(cards)) for deal, cards in zip(deals, chosen, strict=True)]
+    claim_tricks(table.hands, table.public, 3, 0, table.width)
+    claimed = np.flatnonzero(table.views().legal() == 0)
+    finish(NOVICE, table)
+
+    def ends(deal):
+        return set().union(*(ends(deal.play(card)) for card in deal.legal())) or {(deal.points, deal.tricks)}
+
+    assert len(claimed) >= 10
+    for number in claimed:
+        assert ends(deals[number]) == {(table.points[number], table.tricks[number])}
 
 
 @pytest.mark.parametrize("switches", plain.PLAY_SWITCHES[:4])

@@ -7,7 +7,7 @@ from manille.kernels.network.encoding import write_features
 from manille.kernels.network.features import GROUP_BYTES
 from manille.kernels.play.claims import claim_tricks
 from manille.kernels.play.duties import TrickRules
-from manille.kernels.play.moves import play_cards, play_in_all
+from manille.kernels.play.moves import play_cards, play_in_all, settle_last_trick
 from manille.kernels.play.simple_players import ALL_CLUBS, ALL_NOVICES, choose_novice
 from manille.kernels.play.table import (
     GONE,
@@ -27,7 +27,7 @@ from manille.kernels.simd.emit import stack_array
 from manille.kernels.simd.lanes import LANES, PLANES, store_words
 
 # So many columns are played to the end together: enough to reuse a subnet's weights while they are in cache.
-RUN = 256
+RUN = max(256, 8 * LANES)
 # For so many lines of deals, the network's answer to an opening lead that all deals share is kept.
 _LINES_KEPT = 10
 # Before the sixth trick, too few deals can be claimed to pay for looking.
@@ -54,12 +54,18 @@ def play_out(
     network: Array,
     shared: Array,
 ) -> None:
-    """If the first player to move sees the same in every column, one group of features in `shared` serves them all."""
+    """If the first player to move sees the same in every column, one group of features in `shared` serves them all.
+
+    Played right to the end, the deals keep only their outcomes: some of their last cards are never laid.
+    """
     features = _features_buffer()
     for start in range(0, len(cards) * LANES, RUN):
         stop = min(start + RUN, len(cards) * LANES)
         for turn in range(first_turn, stop_turn):
             own_hands = hands[turn % PLAYERS]
+            if turn == LAST_TRICK and stop_turn == TURNS:
+                settle_last_trick(hands, public, start, stop, rules)
+                break
             if turn >= LAST_TRICK:
                 play_cards(hands, public, turn, start, stop, own_hands, rules)
                 continue

@@ -7,7 +7,7 @@ import numpy as np
 from manille.game.cards import NO_TRUMP
 from manille.kernels.arrays import Array
 from manille.kernels.bidding.hand_values import chances_of_double, value_call, value_doubles
-from manille.kernels.compiler import helper, kernel, routine, signed, unsigned
+from manille.kernels.compiler import helper, kernel, signed, unsigned
 from manille.kernels.simd.bits import all_equal
 from manille.kernels.simd.emit import stack_array
 
@@ -48,7 +48,7 @@ def end_doubles(chances: Array, doublings: Array) -> None:
     _fill_doublings(chances, doublings.shape[1], doublings.shape[1], doublings, 0)
 
 
-@routine
+@helper
 def _decide(tables: Array, leanings: Array, situation: int, contract: int, hands: Array, chances: Array) -> None:
     """One seat's chance of one double, in deals that all have the same contract."""
     if situation < 0:
@@ -66,7 +66,7 @@ def _decide(tables: Array, leanings: Array, situation: int, contract: int, hands
         chances[deal] = shared
 
 
-@routine
+@helper
 def _decide_mixed(
     tables: Array, leanings: Array, situations: Array, contracts: Array, hands: Array, chances: Array
 ) -> None:

@@ -5,7 +5,7 @@ from manille.kernels.compiler import helper
 from manille.kernels.play.suits import dearest, masters, or_else, whole_suits
 from manille.kernels.play.table import PLAYERS
 from manille.kernels.play.view import LaneView, SuitView
-from manille.kernels.simd.lanes import Lanes, any_suit, where
+from manille.kernels.simd.lanes import Lanes, any_suit, shifted_down, where
 
 _EIGHTS_AND_NINES = BLANKS - 1
 _MANILLES = 1 << MANILLE
@@ -46,12 +46,14 @@ def worth_following_with(legal: Lanes, suit: SuitView, is_lost: Lanes, can_throw
 @helper
 def _run_below(cards: Lanes, passable: Lanes) -> Lanes:
     """The ranks under each of the `cards`, down to the first that is not `passable`."""
-    run = cards >> 1 & passable
-    run |= run >> 1 & passable
-    passable &= passable >> 1
-    run |= run >> 2 & passable
-    passable &= passable >> 2
-    return run | run >> 4 & passable
+    # No run has the manille, so whatever a shift brings in at the top is cleared with it.
+    passable &= ~_MANILLES
+    run = shifted_down(cards, 1) & passable
+    run |= shifted_down(run, 1) & passable
+    passable &= shifted_down(passable, 1)
+    run |= shifted_down(run, 2) & passable
+    passable &= shifted_down(passable, 2)
+    return run | shifted_down(run, 4) & passable
 
 
 @helper
@@ -65,7 +67,7 @@ def if_the_trick_is_won(cards: Lanes, view: LaneView, place: int) -> Lanes:
         is_won = ~falls_short(cards, view)
     else:
         is_won = ~opponent_holds & (view.may_hold.left & beaters == 0)
-    holder, wasted = beaters >> 1 & ~beaters, trumps & (BLANKS & (cards & ~trumps != 0))
+    holder, wasted = shifted_down(beaters, 1) & ~beaters, trumps & (BLANKS & (cards & ~trumps != 0))
     return cards & ~((_run_below(cards & ~BLANKS, ~(view.unseen | holder)) | wasted) & is_won)
 
 

@@ -53,15 +53,20 @@ def blank_features(columns: int) -> Array:
 
 
 @helper
-def suit_scores(features: Array, slot: int, network: Array) -> Any:
-    subnet = byte_at(features, slot, SUBNET) * SUBNET_BYTES
+def _hidden_layer(features: Array, slot: int, network: Array, subnet: int) -> Any:
     # Two running sums halve the wait from one addition to the next.
     even = load_neurons(network, subnet, byte_at(features, slot, 0) * NEURONS)
     odd = load_neurons(network, subnet, TABLE_BYTES + byte_at(features, slot, 1) * NEURONS)
     for feature in range(2, FEATURES):
         row = load_neurons(network, subnet, feature * TABLE_BYTES + byte_at(features, slot, feature) * NEURONS)
         even, odd = odd, add_neurons(even, row)
-    return option_scores(add_neurons(even, odd), network, subnet + HEADS_AT)
+    return add_neurons(even, odd)
+
+
+@helper
+def suit_scores(features: Array, slot: int, network: Array) -> Any:
+    subnet = byte_at(features, slot, SUBNET) * SUBNET_BYTES
+    return option_scores(_hidden_layer(features, slot, network, subnet), network, subnet + HEADS_AT)
 
 
 @helper
@@ -69,7 +74,8 @@ def _score_slots(features: Array, slots: int, network: Array) -> None:
     while slots:
         slot = lowest_bit_number(slots)
         slots &= slots - 1
-        key = least_key(suit_scores(features, slot, network), MASKS, byte_at(features, slot, CHOICES) * MASK_ITEMS)
+        subnet, masks_at = byte_at(features, slot, SUBNET) * SUBNET_BYTES, byte_at(features, slot, CHOICES) * MASK_ITEMS
+        key = least_key(_hidden_layer(features, slot, network, subnet), network, subnet + HEADS_AT, MASKS, masks_at)
         features[unsigned(slot + KEY_HIGH * ROW_BYTES)] = key >> SUIT_SIZE
         features[unsigned(slot + KEY_LOW * ROW_BYTES)] = key & ONE_SUIT
 
@@ -105,9 +111,10 @@ def _best_card(features: Array, at: int, suit_order: Lanes) -> Lanes:
 @kernel
 def pick_cards(features: Array, public: Array, start: int, stop: int, all_alike: bool, cards: Array) -> None:
     """Fill `cards` with the card that scores best in each column. If `all_alike`, one group's keys serve all."""
+    at, step = 0, 0 if all_alike else GROUP_BYTES
     for column in range(start, stop, LANES):
-        at = 0 if all_alike else (column - start) // LANES * GROUP_BYTES
         put_cards(cards, column, _best_card(features, at, read(public, SUIT_ORDER, column)))
+        at += step
 
 
 @kernel

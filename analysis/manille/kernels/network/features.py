@@ -43,6 +43,8 @@ SUBNETS_A_PLACE = 8
 SUBNETS = PLAYERS * SUBNETS_A_PLACE
 
 _HIGH_FOUR = 0xF0
+# Two of the fields of `_shape`.
+_LENGTH, _UNSEEN_LENGTH = 0b111, 0b111000
 
 
 @helper
@@ -93,21 +95,20 @@ def _shape(suit: SuitView) -> Lanes:
 
 
 @helper
-def _ruffs(view: LaneView) -> Lanes:
+def _ruffs(view: LaneView, shape: Lanes) -> Lanes:
     """Bits 0-2: left, partner, right may hold a trump; 3-5: they may follow to the suit; 6-7: its cards out."""
     left, partner, right = view.may_hold
     may_follow = _any(left) | _any(partner) << 1 | _any(right) << 2
-    return any_suit(may_follow & view.trumps) | may_follow << 3 | _count(view.unseen, 3) << 6
+    out = byte_minimum(shape & _UNSEEN_LENGTH, 3 << 3)
+    return any_suit(may_follow & view.trumps) | (may_follow | out) << 3
 
 
 @helper
-def _side_suits(view: LaneView, top: Lanes) -> Lanes:
+def _side_suits(shape: Lanes, top: Lanes, trumps: Lanes) -> Lanes:
     """The rest of the hand. Bits 0-2: its side masters; 3-4: its voids; 5-7: its singletons."""
-    side, held = ~view.trumps, _any(view.hand)
-    voids = (held ^ 1) & _any(view.unseen)
-    singletons = equal_bytes(byte_counts(view.hand), 1) & 1
-    short_suits = sum_suits((voids | singletons << 2) & side)
-    return _total(top & side, 7) | short_suits << 3
+    voids = equal_bytes(shape & _LENGTH, 0) & _any(shape)
+    singletons = equal_bytes(shape & _LENGTH, 1) & 1 << 2
+    return _total(top & ~trumps, 7) | sum_suits((voids | singletons) & ~trumps) << 3
 
 
 @helper
@@ -150,6 +151,11 @@ def choices_at(features: Array, at: int) -> Lanes:
 
 
 @helper
+def _shape_at(features: Array, at: int) -> Lanes:
+    return load(features, at + _SHAPE * ROW_BYTES)
+
+
+@helper
 def slots_to_score(features: Array, at: int) -> tuple[int, ...]:
     """A bit for each slot of a group that has a candidate card, in a deal where there is more than one."""
     choices = choices_at(features, at)
@@ -161,7 +167,7 @@ def _store(features: Array, at: int, row: int, feature: Lanes) -> None:
     store(features, at + row * ROW_BYTES, feature)
 
 
-# Each of these writes some features of one group, from `features[at]` on.
+# Each of these writes some features of one group, from `features[at]` on. `encode_suit` must come first.
 
 
 @helper
@@ -180,8 +186,7 @@ def encode_suit(suit: SuitView, features: Array, at: int) -> None:
 
 @helper
 def encode_context(view: LaneView, turn: int, features: Array, at: int) -> None:
-    """After `encode_suit`."""
-    of_trumps = of_suit(load(features, at + _SHAPE * ROW_BYTES), view.trumps)
+    of_trumps = of_suit(_shape_at(features, at), view.trumps)
     _store(features, at, _TRUMP_SHAPE, where(view.trumps == 0, _race(view), of_trumps))
     _store(features, at, _PROGRESS, _progress(view, turn // PLAYERS))
     # Bits 0-2: the kind of suit; 3-4: my place in the trick.
@@ -192,12 +197,12 @@ def encode_context(view: LaneView, turn: int, features: Array, at: int) -> None:
 @helper
 def encode_lead(view: LaneView, features: Array, at: int) -> None:
     _store(features, at, CHOICES, worth_leading(view.hand))
-    _store(features, at, _DANGER, _ruffs(view))
+    _store(features, at, _DANGER, _ruffs(view, _shape_at(features, at)))
 
 
 @helper
 def encode_side_suits(view: LaneView, features: Array, at: int) -> None:
-    _store(features, at, _OUTLOOK, _side_suits(view, masters(view.hand, view.unseen)))
+    _store(features, at, _OUTLOOK, _side_suits(_shape_at(features, at), masters(view.hand, view.unseen), view.trumps))
 
 
 @helper

@@ -62,8 +62,8 @@ def _multiply_pairs(builder: Any, active: Any, weights: Any) -> Any:
     return builder.add(*(shuffle(builder, products, list(range(first, count, 2))) for first in (0, 1)))
 
 
-def emit_output_layer(builder: Any, neurons: Any, heads: Sequence[Any]) -> Any:
-    """The options' scores from the hidden layer, after ReLU, for one suit or for several side by side.
+def _part_sums(builder: Any, neurons: Any, heads: Sequence[Any]) -> Any:
+    """Two halves of each option's score, from the hidden layer after ReLU.
 
     Each half of the layer is two words of four neurons, and scores two options. Each word is multiplied by one
     option's weights; then the words swap places, and are multiplied by the other's.
@@ -73,14 +73,26 @@ def emit_output_layer(builder: Any, neurons: Any, heads: Sequence[Any]) -> Any:
     for step, weights in enumerate(heads):
         turned = shuffle(builder, active, [neuron ^ step * _QUAD for neuron in range(count)])
         terms.append(_multiply_pairs(builder, turned, weights))
-    parts = _saturating_sum(builder, *terms)
-    return _saturating_sum(builder, parts, shuffle(builder, parts, [part ^ 1 for part in range(parts.type.count)]))
+    return _saturating_sum(builder, *terms)
+
+
+def _both_parts(builder: Any, parts: Any) -> Any:
+    """Only a score of 32 units of log-odds could overflow. The shipped weights can't make 19."""
+    return builder.add(parts, shuffle(builder, parts, [part ^ 1 for part in range(parts.type.count)]))
+
+
+def emit_output_layer(builder: Any, neurons: Any, heads: Sequence[Any]) -> Any:
+    """The options' scores, each of them twice, for one suit or for several side by side."""
+    return _both_parts(builder, _part_sums(builder, neurons, heads))
+
+
+def _heads_at(builder: Any, heads: Any, offset: Any) -> list[Any]:
+    return [emit.load_vector(builder, heads, offset, _BYTES, step) for step in range(HEAD_ROWS)]
 
 
 @instruction(_scores)
 def option_scores(builder: Any, neurons: Any, heads: Any, offset: Any) -> Any:
-    rows = [emit.load_vector(builder, heads, offset, _BYTES, step) for step in range(HEAD_ROWS)]
-    return emit_output_layer(builder, neurons, rows)
+    return emit_output_layer(builder, neurons, _heads_at(builder, heads, offset))
 
 
 @instruction(types.int16)
@@ -89,8 +101,15 @@ def score_of(builder: Any, scores: Any, option: Any) -> Any:
 
 
 @instruction(types.uint16)
-def least_key(builder: Any, scores: Any, masks: Any, offset: Any) -> Any:
+def least_key(builder: Any, neurons: Any, heads: Any, heads_at: Any, masks: Any, offset: Any) -> Any:
     """The best option's sort key: the least of `(score | first mask) ^ second mask`, unsigned. See `MASKS`."""
+    parts = _part_sums(builder, neurons, _heads_at(builder, heads, heads_at))
+    if cpu_has("sse4.1"):
+        # One instruction for two. It gives each score only once, and the masks look no further.
+        words = call_llvm(builder, "llvm.x86.sse2.pmadd.wd", ir.VectorType(WORD, OPTIONS), parts, _SCORES(1))
+        scores = builder.bitcast(words, _SCORES)
+    else:
+        scores = _both_parts(builder, parts)
     first, second = (emit.load_vector(builder, masks, offset, _SCORES, at) for at in (0, MASKS.shape[1]))
     keys = builder.xor(builder.or_(scores, first), second)
     if cpu_has("sse4.1"):

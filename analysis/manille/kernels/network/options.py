@@ -16,8 +16,8 @@ COARSE = _RANK_BITS.bit_length()
 
 # [choices, rank]. Of five or more choices, those in the middle share `NEXT_LOWEST`, and the lowest is played.
 OPTION_OF = np.zeros((ONE_SUIT + 1, SUIT_SIZE), np.uint8)
-# [mask, choices, option, twice]. They turn scores into keys: the better the score the lower its key, which
-# ends in the card's rank. An option without a card gets the highest key.
+# [mask, choices, option, half of its word]. They turn scores into keys: the better the score the lower its key, which
+# ends in the card's rank. An option without a card gets the highest key, and so does every second half.
 MASKS = np.zeros((2, ONE_SUIT + 1, OPTIONS, 2), np.uint16)
 MASK_ITEMS = MASKS[0, 0].size
 
@@ -29,7 +29,7 @@ def _fill_tables() -> None:
         options = itertools.chain((HIGHEST, LOWEST, NEXT_HIGHEST), itertools.repeat(NEXT_LOWEST))
         for rank, option in zip([highest, *others[-1:], *others[:-1]], options, strict=False):
             OPTION_OF[choices, rank] = option
-            MASKS[:, choices, option] = [[_RANK_BITS], [_NO_KEY ^ SIGN ^ rank]]
+            MASKS[:, choices, option, 0] = _RANK_BITS, _NO_KEY ^ SIGN ^ rank
 
 
 _fill_tables()

@@ -5,7 +5,7 @@ This looks at all four hands, but for no player: the result is the very one that
 
 from manille.game.cards import PACK_POINTS
 from manille.kernels.arrays import Array
-from manille.kernels.compiler import helper, routine
+from manille.kernels.compiler import helper, kernel
 from manille.kernels.play import table as rows
 from manille.kernels.play.table import PLAYERS, cards_at, put_cards, read, write
 from manille.kernels.simd.lanes import LANES, Lanes, byte_counts, filled_down, of_suit, where
@@ -32,7 +32,7 @@ def _keeps_the_lead(hands: Array, trumps: Lanes, column: int) -> Lanes:
     return (own & beatable | theirs & trumps == 0) & (never_overtakes | (partners & beatable == 0))
 
 
-@routine
+@kernel
 def claim_tricks(hands: Array, public: Array, cards_left: int, start: int, stop: int) -> None:
     """Between two tricks. Such a side gets the lead and the points of all the cards, and the hands are emptied.
 

@@ -25,7 +25,7 @@ class LaneTrick(NamedTuple):
 
 @helper
 def beaters_of(card: Lanes, suit: Lanes, trumps: Lanes) -> Lanes:
-    """The cards that take a trick from `card`, whose whole suit is `suit`."""
+    """The cards that take a trick from `card`, whose whole suit is `suit`. In lanes, its rank in any suit will do."""
     return suit & (0 - card - card) | trumps & ~suit
 
 
@@ -41,28 +41,20 @@ def _under_trumps(trick: LaneTrick, trumps: Lanes) -> Lanes:
 
 
 @helper
-def after_the_duties(hand: Lanes, trick: LaneTrick, rules: TrickRules) -> Lanes:
-    """What is left of a hand by the duties to follow suit and to take the trick."""
+def legal_cards(hand: Lanes, trick: LaneTrick, trumps: Lanes, rules: TrickRules) -> Lanes:
     cards = or_else(hand & trick.led, hand)
     takers = cards & trick.beaters
-    return where(_must_take(trick, rules) & (takers != 0), takers, cards)
-
-
-@helper
-def without_under_ruffs(cards: Lanes, trick: LaneTrick, trumps: Lanes) -> Lanes:
-    return or_else(cards & ~_under_trumps(trick, trumps), cards)
-
-
-@helper
-def legal_cards(hand: Lanes, trick: LaneTrick, trumps: Lanes, rules: TrickRules) -> Lanes:
-    cards = after_the_duties(hand, trick, rules)
-    return cards if rules.under_ruff else without_under_ruffs(cards, trick, trumps)
+    cards = where(_must_take(trick, rules) & (takers != 0), takers, cards)
+    if not rules.under_ruff:
+        cards = or_else(cards & ~_under_trumps(trick, trumps), cards)
+    return cards
 
 
 @helper
 def denied_by_duties(is_void: Lanes, falls_short: Lanes, trick: LaneTrick, rules: TrickRules) -> Lanes:
     """The cards that a player cannot hold, since he didn't follow suit or didn't take the trick."""
     takers = trick.beaters & (falls_short & _must_take(trick, rules))
+    # The takers, in the suit led if he followed and in the others if not. A void denies all the suit led.
     return where(trick.led ^ is_void, takers, is_void)
 
 

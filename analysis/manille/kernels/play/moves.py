@@ -1,6 +1,6 @@
 """Playing a card in every column of a table, and gathering the tricks."""
 
-from manille.game.cards import SUIT_SIZE
+from manille.game.cards import PACK_POINTS, SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel
 from manille.kernels.play import table as rows
@@ -143,6 +143,21 @@ def play_cards(hands: Array, public: Array, turn: int, start: int, stop: int, ca
             winner = _gather_trick(public, column, rules)
             for suit in range(PLANES if turn < LAST_TRICK else 0):
                 _pass_the_lead(hands, public, column, suit, winner)
+
+
+@helper
+def settle_last_trick(hands: Array, public: Array, start: int, stop: int, rules: TrickRules) -> None:
+    """Count it for its winner. Nobody has a choice, so its cards are not recorded."""
+    for column in range(start, stop, LANES):
+        card, trumps = cards_at(hands[0], column), read(public, rows.TRUMPS, column)
+        beaters = beaters_of(card, whole_suits(card), trumps)
+        for place in range(1, PLAYERS):
+            card = cards_at(hands[place], column)
+            takes = card & beaters != 0
+            beaters = where(takes, beaters_of(card, whole_suits(card), trumps), beaters)
+            write(public, rows.HOLDER, column, where(takes, place, read(public, rows.HOLDER, column)))
+        write(public, rows.POT, column, PACK_POINTS - read(public, rows.GATHERED, column))
+        _gather_trick(public, column, rules)
 
 
 @helper

@@ -36,7 +36,7 @@ def masters(hand: Lanes, unseen: Lanes) -> Lanes:
 
 @helper
 def several(cards: Lanes) -> Lanes:
-    """Whether there is more than one card."""
+    """Whether there is more than one card: then the suits add up to more than the lowest rank."""
     ranks = any_suit(cards)
     return capped_sum(cards) != ranks & (0 - ranks)
 
@@ -67,5 +67,5 @@ def or_else(cards: Lanes, fallback: Lanes) -> Lanes:
 
 @helper
 def card_points(rank: Lanes) -> Lanes:
-    """Of a card with this rank, which is given as a bit."""
+    """Of a card with this rank, which is given as a bit. No card has no points."""
     return byte_counts(byte_minimum(rank - 1, rank) >> (BLANK_RANKS - 1))

@@ -19,7 +19,7 @@ from numba.extending import lower_builtin, type_callable
 
 from manille.game.cards import SUITS
 from manille.kernels.simd import emit
-from manille.kernels.simd.emit import BYTE, LONG, Emitter, VectorType, cpu_has, instruction, lowering, shuffle
+from manille.kernels.simd.emit import BYTE, LONG, SHORT, Emitter, VectorType, cpu_has, instruction, lowering, shuffle
 
 # A plane fills one register.
 LANES = 64 if cpu_has("avx512bw") else 32 if cpu_has("avx2") else 16
@@ -126,6 +126,15 @@ def byte_counts(builder: Any, lanes: Any) -> Any:
 @instruction(_lanes)
 def byte_minimum(builder: Any, left: Any, right: Any) -> Any:
     return _bytewise(_named("umin"), builder, left, right)
+
+
+@instruction(_lanes)
+def shifted_down(builder: Any, lanes: Any, places: Any) -> Any:
+    """As `>>`, but any bits may come in at the top of a byte. On x86 that saves the instruction that clears them."""
+    pairs = ir.VectorType(SHORT, LANES // 2)
+    amounts = emit.splat(builder, builder.trunc(places, SHORT), pairs.count)
+    shifted = (builder.lshr(builder.bitcast(plane, pairs), amounts) for plane in _planes(builder, lanes))
+    return _joined(builder, [builder.bitcast(plane, _PLANE) for plane in shifted])
 
 
 @instruction(_lanes)
