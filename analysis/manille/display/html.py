@@ -20,6 +20,18 @@ if TYPE_CHECKING:
 
 _PACKAGE = Path(__file__).parents[1]
 _PHONE_INCHES, _PHONE_LETTERS = 4.0, 34
+_PADDING = 0.3  # of the size of a letter
+_RED_SUITS, _RED = "♥♦", "#c8321e"
+
+
+def _words(text: object) -> str:
+    """Text for a page, with its red suits in red, and no line break within an interval."""
+    from markupsafe import Markup, escape
+
+    marked_up = str(escape(text)).replace("± ", "±\u00a0")
+    for symbol in _RED_SUITS:
+        marked_up = marked_up.replace(symbol, f'<span style="color:{_RED}">{symbol}</span>')
+    return Markup(marked_up)
 
 
 @functools.cache
@@ -37,10 +49,10 @@ def _environment() -> jinja2.Environment:
     )
     environment.globals |= {"say": say, "translated": translated, "table_words": words}
     environment.globals |= {"seat_name": words.seat_name, "label": words.label, "cards_in": cards_in}
+    environment.filters |= {"words": _words, "terms": terms}
     # Every template has these macros as filters.
     parts = environment.get_template("display/parts.html").module
-    environment.filters |= {name: getattr(parts, name) for name in ("words", "lines", "grid", "chart")}
-    environment.filters["terms"] = terms
+    environment.filters |= {name: getattr(parts, name) for name in ("lines", "grid", "chart")}
     return environment
 
 
@@ -62,6 +74,8 @@ class Picture(NamedTuple):
 
 def picture_of(ax: Axes, *, narrow: bool = True) -> Picture:
     """A `narrow` one is drawn as wide as a phone, and leaves its title to the page."""
+    from matplotlib.layout_engine import TightLayoutEngine
+
     from manille.display.charts import figure_of
 
     title, image = ax.get_title("left"), io.BytesIO()
@@ -69,5 +83,8 @@ def picture_of(ax: Axes, *, narrow: bool = True) -> Picture:
         ax.set_title("", loc="left")
         ax.set_xlabel(textwrap.fill(ax.get_xlabel(), _PHONE_LETTERS))
         figure_of(ax).set_figwidth(_PHONE_INCHES)
+        # Once and for all: a layout engine would go through the chart three times more.
+        figure_of(ax).set_layout_engine(None)
+        TightLayoutEngine(pad=_PADDING).execute(figure_of(ax))
     figure_of(ax).savefig(image, format="svg", metadata={"Date": None})
     return Picture(title, f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}", narrow)

@@ -7,7 +7,7 @@ from manille.display.screen import Folded, Grid, Lines, Paragraph, Screen
 from manille.display.words import contract_text
 from manille.game.standing import Pair, for_seat
 from manille.reviews import wording
-from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows, to_work_on
+from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows, Weakness, to_work_on
 from manille.reviews.standings import Side, running_scores, side_totals, sides_of
 from manille.text.language import figure, in_words, say
 
@@ -84,8 +84,8 @@ def _luck(grading: GradedRows, own: str | None) -> Paragraph:
     return [Lines([say("Errors and luck")], "bold"), Grid(["", *map(side_name, sides)], rows)]
 
 
-def _player(grading: GradedRows, name: str, his: Sequence[Paragraph]) -> Folded:
-    themes = to_work_on(each for each in grading.weaknesses if each.player == name)[:_WORST_SHOWN]
+def _player(name: str, weaknesses: Sequence[Weakness], his: Sequence[Paragraph]) -> Folded:
+    themes = to_work_on(each for each in weaknesses if each.player == name)[:_WORST_SHOWN]
     rows = [[say(TITLES[theme]), str(times), wording.rate_text(cost)] for _, theme, times, cost, _ in themes]
     title = " · ".join([wording.player_name(name), *(row[0] for row in rows[:1])])
     grid = [Grid([say("idea"), say("times"), say("points a deal")], rows)] if rows else []
@@ -101,7 +101,8 @@ def page_summary(grading: GradedRows, link: Link, own: str | None = None) -> Scr
         return [mistake_paragraph(mistake, link(*mistake), with_deal=several) for mistake in his[:_WORST_SHOWN]]
 
     title = say("Your costliest mistakes" if own and worst(own) else "The costliest mistakes")
-    players = [_player(grading, name, worst(name)) for name in grading.players]
+    weaknesses = grading.weaknesses
+    players = [_player(name, weaknesses, worst(name)) for name in grading.players]
     return [
         [Lines(wording.warnings(grading), "warning"), Lines([wording.headline(grading)], "headline")],
         [Lines([*_score_line(grading, own), *wording.best_player_lines(grading)])],

@@ -26,6 +26,9 @@ _current = contextvars.ContextVar("language", default=ENGLISH)
 _rewordings = contextvars.ContextVar[Mapping[str, str]]("rewordings", default=MappingProxyType({}))
 # A word, or a rank's letter. K, Q and J are ranks only where no lower-case letter touches them.
 _TERM = re.compile(r"(?<![a-z])[KQJ](?![a-z])|[A-Za-z][a-z]+(?:-trump)?")
+_NUMBERS = int, float, tuple, numbers.Number
+# A user's control characters are shown, and not obeyed by his terminal.
+_CONTROLS_SHOWN = {code: repr(chr(code))[1:-1] for code in range(ord(" ")) if chr(code) not in "\t\n"}
 
 
 def current_language() -> str:
@@ -59,12 +62,21 @@ def translated(message: str) -> str:
 
 def terms(words: object) -> str:
     """Seats, calls and cards in the player's words: `hearts pass` is `cœur passe`, and `K♠` is `R♠`."""
+    return _in_terms(str(words), _current.get())
 
+
+@functools.lru_cache(maxsize=256)
+def _in_terms(words: str, lang: str) -> str:
     def term(match: re.Match[str]) -> str:
-        word = _catalogue(_current.get()).pgettext("term", match[0].lower())
+        word = _catalogue(lang).pgettext("term", match[0].lower())
         return word.capitalize() if match[0][0].isupper() else word
 
-    return _TERM.sub(term, str(words))
+    return _TERM.sub(term, words)
+
+
+@functools.cache
+def _number_signs(lang: str) -> dict[int, str]:
+    return str.maketrans({sign: _catalogue(lang).pgettext("number", sign) for sign in ".,%"})
 
 
 class _MessageFormatter(string.Formatter):
@@ -77,12 +89,8 @@ class _MessageFormatter(string.Formatter):
         if format_spec.startswith("|"):
             plural = getattr(_catalogue(_current.get()), "plural", lambda count: count != 1)
             return str(format_spec.split("|")[1 + plural(value)])
-        text = format(value, format_spec)
-        if not isinstance(value, numbers.Number | tuple):
-            # A user's control characters are shown, and not obeyed by his terminal.
-            return re.sub("[\0-\x08\x0b-\x1f]", lambda code: repr(code[0])[1:-1], text)
-        catalogue = _catalogue(_current.get())
-        return re.sub("[.,%]", lambda sign: catalogue.pgettext("number", sign[0]), text)
+        is_number = not isinstance(value, str) and isinstance(value, _NUMBERS)
+        return format(value, format_spec).translate(_number_signs(_current.get()) if is_number else _CONTROLS_SHOWN)
 
 
 def figure(template: str, *values: object, **details: object) -> str:
