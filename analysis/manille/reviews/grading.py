@@ -4,41 +4,32 @@ import contextlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-import numpy as np
-
 from manille.advice.coach.coaching import kept_for_a_lesson, lesson_against
 from manille.advice.coach.lesson import Lesson
 from manille.advice.findings import Cost
-from manille.advice.running import fit_beforehand, models_for, simulation
+from manille.advice.running import fit_beforehand, simulation
 from manille.advice.settings import Settings
 from manille.advice.study.costs import CostSearch
-from manille.advice.study.replies import ContractValues
 from manille.advice.study.solution import lost_in_hindsight
 from manille.deals.table import RecordedDeal
-from manille.engine.dealing import Purpose, random_bits, stream
 from manille.engine.estimate import Estimate
 from manille.engine.runner import in_order, keep_results
-from manille.engine.scoring import score_table
-from manille.engine.styles import states_of
-from manille.engine.tally import mean_of
-from manille.game.auction import opening
 from manille.game.deal import DealState
-from manille.game.players import DEFAULT_SEATING, Player, Seating
+from manille.game.players import DEFAULT_SEATING, Seating
 from manille.game.question import Question
 from manille.reviews.assumed import AssumedPlayers
-from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows, KeptLayouts, Par
+from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows, KeptLayouts
+from manille.reviews.par import par_of
 from manille.storage.sheets import RowLabel
 from manille.text.language import say
 
-# Plays of the same four hands, which differ in how the players break ties.
-_PLAYS_FOR_PAR = 64
 # The layouts of mistakes are kept for an evening of deals, which takes some 25 MB. Later lessons draw theirs again.
 _DEALS_WITH_LAYOUTS = 60
 
 
 def search_cost(question: Question, choice: str | None, settings: Settings) -> CostSearch:
     """Every grade comes from here, so a choice costs the same in a deal, in a table of calls and at the table."""
-    return CostSearch(simulation(question, replace(settings, threads=1)), choice)
+    return CostSearch(simulation(question, settings if settings.threads == 1 else replace(settings, threads=1)), choice)
 
 
 def grade_choice(question: Question, choice: str, settings: Settings) -> GradedChoice:
@@ -81,21 +72,6 @@ def lesson_for(deal: DealState, graded: GradedChoice, settings: Settings, assume
     return lesson_against(question, settings, graded.cost.best, graded.choice, with_cost=False, kept=kept)
 
 
-def par_of(deal: DealState, seed: int) -> Par:
-    """`club` plays each contract, and the fitted bidders weigh them."""
-    models, tie_breaks = models_for(deal.rules), random_bits(stream(seed, Purpose.CARD), _PLAYS_FOR_PAR)
-    bidder = models.styles(deal.standing.score).bidder(Player(), states_of(deal.standing))
-    hands = np.array(deal.hands, np.uint32)[:, None].repeat(_PLAYS_FOR_PAR, axis=1)
-    scores = score_table(deal.rules) * (1 + deal.standing.carried)
-    valued = ContractValues(deal.rules, models.club(), hands, tie_breaks, scores).valued(bidder)
-    likeliest, chance = opening(deal.rules), 1.0
-    score = mean_of(np.multiply(*valued(likeliest)).sum(axis=0))
-    while likeliest.choices:
-        chances = valued(likeliest)[0][:, 0]
-        likeliest, chance = likeliest.then(likeliest.choices[chances.argmax()]), chance * float(chances.max())
-    return Par(score, likeliest, chance)
-
-
 def _with_hindsight(deal: DealState, choices: Iterable[GradedChoice]) -> Iterator[GradedChoice]:
     lost = lost_in_hindsight(deal) if deal.played else []
     for graded in choices:
@@ -124,9 +100,10 @@ def grade_deals(
     records = [(number, row) for number, row in enumerate(rows.values(), 1) if isinstance(row, RecordedDeal)]
     fit_beforehand((record.deal for _, record in records), settings.threads)
     threads_a_deal = max(settings.threads // max(len(records), 1), 1)
+    for_each = replace(settings, threads=1)
 
     def grade(piece: tuple[int, RecordedDeal]) -> GradedDeal:
-        return grade_deal(*piece, settings, threads_a_deal, assumed.at(piece[1]) if assumed else None)
+        return grade_deal(*piece, for_each, threads_a_deal, assumed.at(piece[1]) if assumed else None)
 
     def keep(deal: GradedDeal) -> None:
         if len(graded) >= _DEALS_WITH_LAYOUTS:

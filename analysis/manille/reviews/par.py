@@ -1,0 +1,61 @@
+"""Par: what the simulated players score with a deal's four hands, when they bid and play them afresh."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from manille.advice.running import models_for
+from manille.advice.study.play_outs import Outcomes
+from manille.engine.dealing import Purpose, random_bits, stream
+from manille.engine.doubles import Doubling
+from manille.engine.referee import played_out
+from manille.engine.scoring import score_table
+from manille.engine.styles import states_of
+from manille.engine.tally import mean_of
+from manille.game.auction import Auction, opening
+from manille.game.cards import SEATS
+from manille.game.deal import DealState
+from manille.game.players import Player
+from manille.reviews.grades import Par
+
+# Plays of the same four hands, which differ in how the players break ties.
+_PLAYS = 64
+
+# The chance of each choice at a point of the auction.
+_Chances = Callable[[Auction], list[float]]
+
+
+def _namings(auction: Auction, chances: _Chances, reach: float = 1) -> Iterator[tuple[Auction, float]]:
+    """Each way that a contract may be named from here on, with its chance."""
+    if auction.contract is not None:
+        yield auction, reach
+        return
+    for call, chance in zip(auction.choices, chances(auction), strict=True):
+        yield from _namings(auction.then(call), chances, reach * chance)
+
+
+def _likeliest(auction: Auction, chances: _Chances) -> tuple[Auction, float]:
+    """The auction in which everyone makes his likeliest call, and its chance."""
+    reach = 1.0
+    while auction.choices:
+        best = max(of_calls := chances(auction))
+        auction, reach = auction.then(auction.choices[of_calls.index(best)]), reach * best
+    return auction, reach
+
+
+def par_of(deal: DealState, seed: int) -> Par:
+    """`club` plays each contract, and the fitted bidders weigh them."""
+    models, tie_breaks = models_for(deal.rules), random_bits(stream(seed, Purpose.CARD), _PLAYS)
+    bidder = models.styles(deal.standing.score).bidder(Player(), states_of(deal.standing))
+    hands = np.array(deal.hands, np.uint32)[:, None].repeat(_PLAYS, axis=1)
+
+    def chances(auction: Auction) -> list[float]:
+        return bidder.chances(hands[auction.seat, :1], auction)[:, 0].tolist()  # type: ignore[no-any-return]
+
+    named, reaches = zip(*_namings(opening(deal.rules), chances), strict=True)
+    contracts = np.array([[auction.contract] for auction in named], np.uint8).repeat(_PLAYS, axis=1)
+    namers = np.array([[auction.namer] for auction in named], np.uint8)
+    ends = played_out(models.club(), deal.rules, hands, contracts, namers, tie_breaks)
+    outcomes = Outcomes(ends, Doubling([bidder] * len(SEATS))(named, hands, contracts))
+    scores = np.array(reaches) @ outcomes.values(score_table(deal.rules)) * (1 + deal.standing.carried)
+    return Par(mean_of(scores), *_likeliest(opening(deal.rules), chances))
