@@ -1,5 +1,7 @@
 """Cards and hands. A set of cards is a 32-bit mask: a byte for each suit, a bit for each rank."""
 
+import functools
+import itertools
 import numbers
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -126,11 +128,12 @@ def mask_of(cards: Iterable[Card]) -> int:
 
 def cards_in(mask: int) -> Iterator[Card]:
     """Suit by suit, highest first."""
-    for first in range(0, PACK_SIZE, SUIT_SIZE):
-        ranks = int(mask) >> first & ONE_SUIT
-        while ranks:
-            yield _CARDS[first + (rank := ranks.bit_length() - 1)]
-            ranks ^= 1 << rank
+    return itertools.chain(*map(_cards_of, range(SUIT_COUNT), (int(mask) & PACK).to_bytes(SUIT_COUNT, "little")))
+
+
+@functools.cache
+def _cards_of(suit: int, ranks: int) -> tuple[Card, ...]:
+    return tuple(card_at(suit, rank) for rank in reversed(range(SUIT_SIZE)) if ranks >> rank & 1)
 
 
 def holding(mask: int, suit: int) -> list[str]:

@@ -51,8 +51,8 @@ class DealState:
         return (*self.auction.calls, *self.played)
 
     @property
-    def tricks(self) -> list[Trick]:
-        return self.history.tricks if self.history else []
+    def tricks(self) -> tuple[Trick, ...]:
+        return self.history.tricks if self.history else ()
 
     @property
     def turn(self) -> int | None:

@@ -2,7 +2,17 @@
 
 from collections.abc import Hashable
 
-from manille.game.cards import PACK, SUIT_SIZE, Card, bit, cards_in, mask_of, suit_cards, suit_of
+from manille.game.cards import (
+    PACK,
+    RANK_POINTS,
+    SUIT_SIZE,
+    Card,
+    bit,
+    cards_in,
+    mask_of,
+    numbers_of,
+    suit_cards,
+)
 from manille.game.history import History
 from manille.game.trick import holder
 
@@ -13,10 +23,11 @@ def lowest_equals(hand: int, history: History, *, has_facts: bool) -> dict[str, 
     unseen = PACK & ~hand & ~played
     rivals = unseen | (bit(trick[holder(trick, contract)]) if trick else 0)
 
-    def role(card: Card) -> Hashable:
+    def role(number: int) -> Hashable:
         """All that matters about a card: its suit, its points, and how many cards of its suit can still beat it."""
-        cards = suit_cards(suit := suit_of(card))
-        standing = card.points, (rivals & cards & -bit(card)).bit_count()
+        suit, rank = divmod(number, SUIT_SIZE)
+        cards = suit_cards(suit)
+        standing = RANK_POINTS[rank], ((rivals & cards) >> number).bit_count()
         if suit != contract:
             # Side suits are interchangeable once nobody else has any, or while they are untouched and held alike.
             if not unseen & cards:
@@ -26,4 +37,8 @@ def lowest_equals(hand: int, history: History, *, has_facts: bool) -> dict[str, 
         return suit, standing
 
     lowest: dict[Hashable, Card] = {}
-    return {card: lowest.setdefault(role(card), card) for card in sorted(cards_in(history.playable(hand)), key=bit)}
+    legal = list(cards_in(history.playable(hand)))
+    return {
+        card: lowest.setdefault(role(number), card)
+        for number, card in sorted(zip(numbers_of(legal), legal, strict=True))
+    }

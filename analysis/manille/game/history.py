@@ -71,15 +71,15 @@ class History:
         """Of the trick under way, from 1."""
         return len(self.played) // _PLAYERS + 1
 
-    @property
-    def tricks(self) -> list[Trick]:
+    @functools.cached_property
+    def tricks(self) -> tuple[Trick, ...]:
         """The whole ones."""
         tricks = []
         for number, (leader, winner) in enumerate(itertools.pairwise(self.leaders)):
             cards = self.played[number * _PLAYERS : (number + 1) * _PLAYERS]
             points = sum(card.points for card in cards) + self.auction.rules.trick_points
             tricks.append(Trick(leader, cards, winner, points))
-        return tricks
+        return tuple(tricks)
 
     def played_by(self, seat: int) -> int:
         return mask_of(itertools.compress(self.played, [player == seat for player in self.seats]))
@@ -99,7 +99,7 @@ class History:
 
     def refuse_if_denied(self, seat: int, hand: int) -> None:
         for denial in self.denials:
-            if denial.seat == seat:
+            if denial.seat == seat and hand & denial.cards:
                 denial.refuse_if_held(hand)
 
     def at(self, turn: int) -> "History":
@@ -112,13 +112,15 @@ class History:
 
     def then(self, card: Card) -> "History":
         seat, trick = self.on_turn, self.trick
-        self.refuse_if_denied(seat, bit(card))
-        unmet = itertools.takewhile(
-            lambda duty: not duty[1] & bit(card), duties(trick, self.contract, self.auction.rules)
-        )
-        denials = [Denial(seat, cards, card, self.trick_number, duty) for duty, cards in unmet if cards]
-        # Of a player who doesn't follow suit, that is the plainest thing to say.
-        denials.sort(key=lambda denial: denial.duty != Duty.FOLLOW)
+        self.refuse_if_denied(seat, own := bit(card))
+        denials: list[Denial] = []
+        for duty, cards in duties(trick, self.contract, self.auction.rules):
+            if cards & own:
+                break
+            if cards:
+                # Of a player who doesn't follow suit, that is the plainest thing to say.
+                place = 0 if duty is Duty.FOLLOW else len(denials)
+                denials.insert(place, Denial(seat, cards, card, self.trick_number, duty))
         places_on = 1 + (holder((*trick, card), self.contract) if len(trick) == _PLAYERS - 1 else 0)
         return History(
             self.auction,

@@ -314,8 +314,14 @@ def _hand_of(written: Sequence[_TypedCard], lang: str, whole: bool, elsewhere: i
     return hand
 
 
-def _typed_hand(hand: CardsLike, lang: str) -> list[_TypedCard]:
-    return in_language(functools.partial(_written, is_hand=True), as_text(hand), lang)
+def _typed_hand(hand: CardsLike, lang: str) -> Sequence[_TypedCard]:
+    return _hand_in(as_text(hand), check_language(lang))
+
+
+@functools.lru_cache(maxsize=len(SEATS))
+def _hand_in(text: str, lang: str) -> Sequence[_TypedCard]:
+    """Reading a deal goes through its hands several times."""
+    return in_language(functools.partial(_written, is_hand=True), text, lang)
 
 
 def read_hand(hand: CardsLike, lang: str = "en", *, whole: bool = True, elsewhere: int = 0) -> int:

@@ -1,5 +1,6 @@
 """The simulated card players that a user can name. `manille.models.registry` makes them."""
 
+import functools
 import re
 from dataclasses import dataclass
 
@@ -54,6 +55,7 @@ def play_model(play: str) -> PlayModel:
     return _MODELS[play.partition(":")[0]]
 
 
+@functools.cache
 def is_fast(play: str) -> bool:
     """Whether he plays millions of deals in seconds. The solver, which `open` uses, plays thousands in a minute."""
     return not (play_model(play).searches or play_model(play).clairvoyant)

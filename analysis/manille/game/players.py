@@ -1,5 +1,6 @@
 """Who sits in each seat."""
 
+import functools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, NamedTuple
@@ -131,6 +132,11 @@ def habits_of(player: Player) -> str:
     return say("shows no clear habit so far" if record.deals else "bids and plays like the default player")
 
 
+@functools.cache
+def _slowness(play: str) -> tuple[bool, ...]:
+    return searches(play), not is_fast(play), play == DEFAULT_PLAY
+
+
 class Seating(NamedTuple):
     """The four players at a table, by seat."""
 
@@ -155,8 +161,7 @@ class Seating(NamedTuple):
     @property
     def slowest_play(self) -> str:
         """The play model that decides how long a deal takes."""
-        plays = dict.fromkeys(player.play for player in self if isinstance(player.play, str))
-        return max(plays, key=lambda play: (searches(play), not is_fast(play), play == DEFAULT_PLAY))
+        return max([player.play for player in self if isinstance(player.play, str)], key=_slowness)
 
     @property
     def is_plain(self) -> bool:

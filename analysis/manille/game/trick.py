@@ -1,5 +1,6 @@
 """The rules of a trick, with the reason for each."""
 
+import functools
 from collections.abc import Sequence
 from enum import Enum
 
@@ -17,32 +18,39 @@ class Duty(Enum):
     NOT_UNDER = marked("a player may not under-ruff while he holds any other card")
 
 
-def _beaters(card: Card, trumps: int) -> int:
+@functools.cache
+def _beaters(card: Card, contract: int) -> int:
     suit = suit_cards(suit_of(card))
-    return suit & -2 * bit(card) | trumps & ~suit
+    return suit & -2 * bit(card) | suit_cards(contract) & ~suit
 
 
 def holder(trick: Sequence[Card], contract: int) -> int:
     """The place in the trick of the card that holds it."""
     best = 0
-    for place, card in enumerate(trick):
-        if bit(card) & _beaters(trick[best], suit_cards(contract)):
+    for place in range(1, len(trick)):
+        if bit(trick[place]) & _beaters(trick[best], contract):
             best = place
     return best
 
 
-def duties(trick: Sequence[Card], contract: int, rules: Rules) -> list[tuple[Duty, int]]:
+def duties(trick: Sequence[Card], contract: int, rules: Rules) -> Sequence[tuple[Duty, int]]:
     """Sets of cards. The player on turn must play from the first that he holds any of."""
     if not trick:
-        return []
-    trumps, led = suit_cards(contract), suit_cards(suit_of(trick[0]))
+        return ()
     best = holder(trick, contract)
-    beaters = _beaters(trick[best], trumps)
     opponent_holds = (len(trick) - best) % 2 == 1
-    takers = beaters if opponent_holds or rules.beat_partner else 0
-    not_under = 0 if rules.under_ruff else PACK & ~(trumps & ~beaters)
-    return [(Duty.GO_OVER, takers & led), (Duty.FOLLOW, led), (Duty.RUFF, takers), (Duty.NOT_UNDER, not_under)]
+    return _duties(suit_of(trick[0]), trick[best], contract, opponent_holds or rules.beat_partner, rules.under_ruff)
+
+
+@functools.cache
+def _duties(suit: int, best: Card, contract: int, must_take: bool, under_ruff: bool) -> Sequence[tuple[Duty, int]]:
+    led, beaters = suit_cards(suit), _beaters(best, contract)
+    takers, not_under = beaters if must_take else 0, 0 if under_ruff else PACK & ~(suit_cards(contract) & ~beaters)
+    return (Duty.GO_OVER, takers & led), (Duty.FOLLOW, led), (Duty.RUFF, takers), (Duty.NOT_UNDER, not_under)
 
 
 def playable(hand: int, trick: Sequence[Card], contract: int, rules: Rules) -> int:
-    return next((hand & cards for _, cards in duties(trick, contract, rules) if hand & cards), hand)
+    for _, cards in duties(trick, contract, rules):
+        if hand & cards:
+            return hand & cards
+    return hand
