@@ -68,18 +68,21 @@ class Analysis(DrawnResult):
         """False if an interrupt cut the run short."""
         return self._findings.complete
 
-    def _worked_out_insight(self) -> Insight:
-        if self._insight is None:
-            from manille.advice.explaining.second_look import insight_into
+    def _worked_out_insight(self, *, with_reasons: bool = True) -> Insight:
+        """Only a whole one is kept."""
+        if self._insight is not None:
+            return self._insight
+        from manille.advice.explaining.second_look import insight_into
 
-            self._insight = insight_into(self._findings)
-        return self._insight
+        insight = insight_into(self._findings, with_reasons=with_reasons)
+        self._insight = insight if with_reasons else None
+        return insight
 
-    def _shown_insight(self) -> Insight | None:
+    def _shown_insight(self, *, with_reasons: bool = True) -> Insight | None:
         # An interrupt costs the reasons, and never the result.
         with contextlib.suppress(KeyboardInterrupt):
             if self._explains_unasked:
-                return self._worked_out_insight()
+                return self._worked_out_insight(with_reasons=with_reasons)
         return self._insight
 
     @property
@@ -179,6 +182,6 @@ def load(path: str | os.PathLike[str], *, lang: str = "en") -> Analysis:
     return Analysis(*read_saved(as_path(path)), loaded=True)
 
 
-def findings_of(analysis: Analysis) -> tuple[Findings, Insight | None]:
+def findings_of(analysis: Analysis, *, with_reasons: bool = True) -> tuple[Findings, Insight | None]:
     """For the product's own front ends. It is no member, since members are promised to users."""
-    return analysis._findings, analysis._shown_insight()
+    return analysis._findings, analysis._shown_insight(with_reasons=with_reasons)

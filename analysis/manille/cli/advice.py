@@ -31,7 +31,7 @@ def _deliver(
     save: Path | None = None,
     why_not: str | None = None,
 ) -> None:
-    findings, insight = findings_of(analysis)
+    findings, insight = findings_of(analysis, with_reasons=bool(output_format == "json" or save or report))
     if output_format != "table":
         for warning in wording.warnings(findings):
             warn(warning)
