@@ -43,6 +43,8 @@ from manille.text.notices import notify
 if TYPE_CHECKING:
     import pandas as pd
 
+    from manille.engine.reading.play_belief import PlayBelief
+
 
 def models_for(rules: Rules, threads: int | None = None) -> Models:
     # Whoever asks for models is about to run kernels.
@@ -57,12 +59,15 @@ def belief_of(question: Question, settings: Settings, layouts: Layouts | None = 
     if pack := pack_at(question.standing, models.pack()):
         layouts = Layouts(layouts.knowledge, pack)
     given = question, layouts, settings.players, models.styles(question.standing.score)
-    if not question.history:
-        return Belief(*given)
-    # An answer about a call is spared the time that this takes to import.
+    return _play_belief()(*given, models.club()) if question.history else Belief(*given)
+
+
+@functools.cache
+def _play_belief() -> type[PlayBelief]:
+    """An answer about a call is spared the time that this takes to import."""
     from manille.engine.reading.play_belief import PlayBelief
 
-    return PlayBelief(*given, models.club())
+    return PlayBelief
 
 
 @functools.lru_cache(maxsize=64)
@@ -74,7 +79,7 @@ def _table_player(models: Models, players: Seating, novices: tuple[int, ...]) ->
 
 def simulation(question: Question, settings: Settings) -> Simulation:
     belief, models = belief_of(question, settings), Models(question.rules, settings.threads)
-    styles, novices = models.styles(question.standing.score), belief.seeming_novices
+    styles, novices = belief.styles, belief.seeming_novices
     player = _table_player(models, settings.players, novices)
     posterior = belief.deals(settings.seed, may_enumerate=is_fast(settings.play))
     if isinstance(posterior, EveryLayout):

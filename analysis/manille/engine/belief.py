@@ -33,7 +33,7 @@ class Belief:
     """
 
     def __init__(self, question: Question, layouts: Layouts, players: Seating, styles: BidderFactory) -> None:
-        self._question, self.layouts, self._players, self._styles = question, layouts, players, styles
+        self._question, self.layouts, self._players, self.styles = question, layouts, players, styles
         # In a recorded deal even the hand on turn may be unknown. Then its moves are evidence like any other's.
         self._own_seat = question.seat if question.hand else None
         self._others = set(range(len(SEATS))) - {self._own_seat}
@@ -45,11 +45,11 @@ class Belief:
 
     @functools.cached_property
     def _bidders(self) -> list[Bidder]:
-        return self._styles.bidders(self._players, self._question.standing, self._question.seat)
+        return self.styles.bidders(self._players, self._question.standing, self._question.seat)
 
     @property
     def _tilt(self) -> TrumpTilt | None:
-        return _trump_tilt(self._question.auction, self._question.seat, self._styles.fitted)
+        return _trump_tilt(self._question.auction, self._question.seat, self.styles.fitted)
 
     def likelihood(self, hands: Array) -> Array:
         """For each layout of `hands` [seat, deal], as dealt, the chance of all that the other seats did."""

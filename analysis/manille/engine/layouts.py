@@ -17,7 +17,7 @@ from manille.engine.dealing import Purpose, filled_up, random_bits, shuffled, st
 from manille.engine.hand_totals import TotalBounds
 from manille.engine.pack import Pack, split_numbers
 from manille.engine.watch import stop_if_asked
-from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK, SEATS, SUIT_SIZE, SUITS, suit_cards
+from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK, SEATS, SUIT_SIZE, SUITS, bit, suit_cards
 from manille.game.facts import Fact
 from manille.game.question import Question
 from manille.kernels.arrays import Array
@@ -34,6 +34,8 @@ _DRAWS_FOR_A_TILT, _DRAWS_TO_REJECT_FROM = 4096, 16_384
 # By the cards that a hand has so far: its factor in the number of ways to deal the rest.
 _WAYS_TO_FILL = np.array([1 / math.factorial(HAND_SIZE - count) for count in range(HAND_SIZE + 1)] + [0] * SUIT_SIZE)
 
+_NO_BOUNDS = TotalBounds(())
+
 # A function like `Proposal.draw`.
 Draw = Callable[[np.random.Generator, int], tuple[Array, Array]]
 
@@ -48,10 +50,14 @@ class Knowledge:
 
     @classmethod
     def of(cls, question: Question) -> "Knowledge":
-        history = question.history
-        held = [history.played_by(seat) if history else 0 for seat in _SEATS]
-        held[question.seat] |= question.hand
-        return cls(tuple(held), tuple(history.denied(seat) if history else 0 for seat in _SEATS), question.facts)
+        held, barred = [0] * len(SEATS), [0] * len(SEATS)
+        held[question.seat] = question.hand
+        if history := question.history:
+            for seat, card in zip(history.seats, map(bit, history.played), strict=True):
+                held[seat] |= card
+            for denial in history.denials:
+                barred[denial.seat] |= denial.cards
+        return cls(tuple(held), tuple(barred), question.facts)
 
     @property
     def hidden(self) -> int:
@@ -255,7 +261,7 @@ class Layouts:
 
     def __init__(self, knowledge: Knowledge, pack: Pack | None = None) -> None:
         self.knowledge, self.pack = knowledge, pack
-        self._bounds = TotalBounds(knowledge.facts)
+        self._bounds = TotalBounds(knowledge.facts) if knowledge.facts else _NO_BOUNDS
 
     @functools.cached_property
     def _can_be_shuffled(self) -> bool:

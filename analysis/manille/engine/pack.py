@@ -68,4 +68,4 @@ class Pack:
 
 def pack_at(standing: Standing, pack: Pack | None) -> Pack | None:
     """None stands for a shuffled pack. A deal at 0–0 in both score and manches is taken for a match's first."""
-    return None if standing == Standing((0, 0), (0, 0)) else pack
+    return None if pack is None or standing == Standing((0, 0), (0, 0)) else pack

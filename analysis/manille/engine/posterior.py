@@ -11,6 +11,7 @@ Seats that nothing is known of are exchangeable, so each layout is played again 
 antithetic group is called a round. Within it, the luck of who got which card largely cancels.
 """
 
+import functools
 import threading
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
@@ -20,6 +21,7 @@ import numpy as np
 from manille.engine.arrays import PATTERN_OF, PATTERNS, holdings
 from manille.engine.dealing import Purpose, random_bits, stream
 from manille.engine.layouts import Layouts, Proposal, SplitTables, TrumpTilt
+from manille.game.cards import SEATS
 from manille.kernels.arrays import Array
 
 # A whole number of rounds, whether two hands go round or three.
@@ -69,20 +71,28 @@ class Deals(NamedTuple):
     uniforms: Array  # a uniform number for a call that must be drawn
 
     def part(self, which: slice) -> "Deals":
-        return Deals(*(np.ascontiguousarray(array[..., which]) for array in self))
+        hands, weights, tie_breaks, uniforms = self
+        return Deals(*map(np.ascontiguousarray, (hands[:, which], weights[which], tie_breaks[which], uniforms[which])))
 
 
 def joined(parts: Sequence[Deals]) -> Deals:
-    return Deals(*(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)))
+    return Deals(*[np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)])
+
+
+@functools.cache
+def _rotations(seats: tuple[int, ...]) -> Array:
+    """[step, seat]: whose hand he gets."""
+    orders = np.tile(np.arange(len(SEATS)), (len(seats), 1))
+    orders[:, seats] = [np.roll(seats, step) for step in range(len(seats))]
+    return orders
 
 
 def _rotated(hands: Array, weights: Array, seats: tuple[int, ...]) -> tuple[Array, Array]:
     """Each layout, followed by its copies with these seats' hands rotated among them."""
-    copies = np.repeat(hands, len(seats), axis=1)
-    for step in range(1, len(seats)):
-        for place, seat in enumerate(seats):
-            copies[seat, step :: len(seats)] = hands[seats[place - step]]
-    return copies, np.repeat(weights, len(seats))
+    copies = np.empty((*hands.shape, len(seats)), hands.dtype)
+    for step, order in enumerate(_rotations(seats)):
+        copies[:, :, step] = hands.take(order, axis=0)
+    return copies.reshape(len(hands), -1), weights.repeat(len(seats))
 
 
 def effective_number(weights: Array) -> float:
@@ -172,10 +182,10 @@ class NumberedDeals:
     def _numbered_block(self, number: int, count: int) -> Deals:
         # A block may be asked for a few deals at a time.
         if (last := self._last) is None or last[0] != number or len(last[1].weights) < count:
-            last = self._last = number, self._block(stream(self._seed, Purpose.LAYOUTS, number), number, count)
+            last = self._last = number, self._block(number, count)
         return last[1]
 
-    def _block(self, rng: np.random.Generator, number: int, count: int) -> Deals:
+    def _block(self, number: int, count: int) -> Deals:
         """The block with this number, or at least its first `count` deals."""
         raise NotImplementedError
 
@@ -200,24 +210,30 @@ class EveryLayout(NumberedDeals):
 
     # All that three cards in each hidden hand can make.
     MOST_LAYOUTS = 1680
-    _LEAST_ROUNDS = 4
+    LEAST_ROUNDS = 4
 
     def __init__(self, hands: Array, weights: Array, seed: int) -> None:
         count = len(weights)
-        super().__init__(seed, count, max(BLOCK // count, self._LEAST_ROUNDS) * count)
+        super().__init__(seed, count, max(BLOCK // count, self.LEAST_ROUNDS) * count)
         self.least_step = count
-        self.first_look = max(-(-_DEALS_FOR_TIE_BREAKS // count), self._LEAST_ROUNDS) * count
+        self.first_look = max(-(-_DEALS_FOR_TIE_BREAKS // count), self.LEAST_ROUNDS) * count
         self._hands, self._weights = hands, weights * (count / weights.sum())
 
     def whole_rounds(self, deals: int) -> int:
         """The deals to play when so many are asked for."""
         return max(deals + -deals % self.deals_a_round, self.first_look)
 
-    def _block(self, rng: np.random.Generator, number: int, count: int) -> Deals:
-        layouts = np.arange(count) % self.deals_a_round
+    def _block(self, number: int, count: int) -> Deals:
+        layouts, tie_breaks = np.arange(count) % self.deals_a_round, _tie_breaks(self._seed, number)[:count]
         # The calls are over, so none is left to be drawn.
         hands, uniforms = self._hands.take(layouts, axis=1), np.zeros(count, np.float32)
-        return Deals(hands, self._weights.take(layouts), random_bits(rng, count), uniforms)
+        return Deals(hands, self._weights.take(layouts), tie_breaks, uniforms)
+
+
+@functools.lru_cache(maxsize=8)
+def _tie_breaks(seed: int, block: int) -> Array:
+    """Enough for the longest block of `EveryLayout`. All the decisions of a review have the same seed."""
+    return random_bits(stream(seed, Purpose.LAYOUTS, block), EveryLayout.LEAST_ROUNDS * EveryLayout.MOST_LAYOUTS)
 
 
 class _FittedSampler:
@@ -290,9 +306,12 @@ class Posterior(NumberedDeals):
 
     def spare_deals(self) -> Deals:
         """Deals that are in none of the numbered blocks."""
-        return joined([self._block(stream(self._seed, Purpose.PILOT, number), -1, BLOCK) for number in range(2)])
+        return joined([self._drawn(stream(self._seed, Purpose.PILOT, number), -1, BLOCK) for number in range(2)])
 
-    def _block(self, rng: np.random.Generator, number: int, count: int) -> Deals:
+    def _block(self, number: int, count: int) -> Deals:
+        return self._drawn(stream(self._seed, Purpose.LAYOUTS, number), number, count)
+
+    def _drawn(self, rng: np.random.Generator, number: int, count: int) -> Deals:
         rounds = BLOCK // self.deals_a_round
         if not self._evidence.seats:
             hands, weights = self._layouts.draw(rng, rounds), np.ones(rounds)

@@ -39,6 +39,9 @@ class Race(Generic[Total]):
         return self._totals_when_dropped.get(choice, self.total)
 
     def keep(self, choices: Collection[int]) -> None:
+        """Of those still running."""
+        if len(choices) == len(self.running):
+            return
         self._totals_when_dropped |= {choice: self.total for choice in self.running if choice not in choices}
         self.running = [choice for choice in self.running if choice in choices]
 

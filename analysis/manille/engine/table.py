@@ -40,7 +40,7 @@ def as_dealt(
     rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, tie_breaks: Array
 ) -> rows.InitialDeals:
     """`hands` is [seat, deal]; `tie_breaks` is 32 random bits a deal. `contracts` may have several lines of deals."""
-    size, lines = len(tie_breaks), np.shape(contracts)[:-1] or (1,)
+    size, lines = len(tie_breaks), getattr(contracts, "shape", ())[:-1] or (1,)
     named = np.zeros((2, *lines, _groups(size) * LANES), np.uint8)
     named[0, :, :size], named[1, :, :size] = contracts, namers
     return rows.InitialDeals(_padded(hands, size), named[0], named[1], _padded(tie_breaks, size), first_leader(rules))

@@ -1,7 +1,7 @@
 """Weighted means with their 95% intervals, added up a chunk of deals at a time."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,20 +60,40 @@ class Tally:
         return self.weight**2 / self.squared_weight
 
     def mean(self, row: int) -> float:
-        return float(self.sums[row] / self.weight)
+        return self.sums.item(row) / self.sums.item(-1)  # type: ignore[no-any-return]
 
     def estimate(self, row: int, minus: int | None = None) -> Estimate:
         """A quantity's mean or, from paired differences, its lead over another's."""
-        # In plain floats, since a short analysis asks for dozens.
-        at, weight = self.products.item, self.weight
-        total, square, with_weight = self.sums.item(row), at(row, row), at(row, -1)
-        if minus is not None:
-            total, with_weight = total - self.sums.item(minus), with_weight - at(minus, -1)
-            square += at(minus, minus) - 2 * at(row, minus)
-        mean, rounds = total / weight, weight**2 / at(-1, -1)
-        squares = square - mean * (2 * with_weight - mean * at(-1, -1))
-        variance = max(squares, 0) / weight**2 * rounds / max(rounds - 1, 1)
-        return Estimate(mean, quantile_95(rounds) * math.sqrt(variance))
+        return (self.estimates([row]) if minus is None else self.leads(row, [minus]))[0]
+
+    # A short analysis asks for dozens, so these work in plain floats, and on several rows at a time.
+
+    def estimates(self, rows: Iterable[int]) -> list[Estimate]:
+        total, at = self.sums.item, self.products.item
+        return self._from_moments([(total(row), at(row, row), at(row, -1)) for row in rows])
+
+    def leads(self, row: int, others: Iterable[int]) -> list[Estimate]:
+        total, at = self.sums.item, self.products.item
+        own, square, with_weight = total(row), at(row, row), at(row, -1)
+        return self._from_moments(
+            [
+                (own - total(other), square + (at(other, other) - 2 * at(row, other)), with_weight - at(other, -1))
+                for other in others
+            ]
+        )
+
+    def _from_moments(self, moments: list[tuple[float, float, float]]) -> list[Estimate]:
+        """Each quantity is given by its Σ X, Σ X² and Σ X W."""
+        weight, squared = self.sums.item(-1), self.products.item(-1)
+        rounds, found = weight**2 / squared, []
+        quantile, freedom = quantile_95(rounds), max(rounds - 1, 1)
+        for total, square, with_weight in moments:
+            mean = total / weight
+            squares = square - mean * (2 * with_weight - mean * squared)
+            found.append(
+                Estimate(mean, quantile * math.sqrt(squares / weight**2 * rounds / freedom) if squares > 0 else 0.0)
+            )
+        return found
 
     def share(self, row: int) -> Estimate:
         """The mean of a yes-or-no quantity. What was never seen in n tries may still have a chance of 3 in n."""

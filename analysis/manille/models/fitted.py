@@ -52,12 +52,14 @@ class _Slot:
         self._model: object = None
 
     def filled(self, make: Callable[[], Model]) -> Model:
-        while not self._lock.acquire(timeout=SECONDS_A_WAIT):
-            stop_if_asked()
-        try:
-            self._model = self._model or make()
-        finally:
-            self._lock.release()
+        while self._model is None:
+            if not self._lock.acquire(timeout=SECONDS_A_WAIT):
+                stop_if_asked()
+                continue
+            try:
+                self._model = self._model or make()
+            finally:
+                self._lock.release()
         return cast(Model, self._model)
 
 

@@ -9,7 +9,9 @@ import numpy as np
 
 from manille.advice import running
 from manille.advice.findings import STRANGE_CALLS
-from manille.engine.arrays import dotted_hands
+from manille.advice.settings import Settings
+from manille.advice.study.stakes import VALUE
+from manille.advice.study.totals import ranking, value_of
 from manille.engine.bidders import Bidder, likelihood
 from manille.engine.dealing import Purpose, random_bits, stream
 from manille.engine.estimate import Estimate
@@ -17,7 +19,7 @@ from manille.engine.layouts import fewest_that_clash, of_whole_deals, random_dea
 from manille.engine.tally import mean_of
 from manille.engine.watch import stop_if_asked, watched_by, watcher
 from manille.game.auction import Auction
-from manille.game.cards import SEATS
+from manille.game.cards import SEATS, dotted
 from manille.game.facts import Fact
 from manille.game.history import replay
 from manille.game.question import Question
@@ -101,20 +103,26 @@ def hand_batches(plan: SurveyPlan, bidder: Bidder, shards: Sequence[int], size: 
             yield HandBatch(shard, hands[some], weights[some], seeds[some])
 
 
+def _values(question: Question, settings: Settings) -> Row:
+    race = (simulation := running.simulation(question, settings)).bare_race()
+    race.run(lambda: simulation.until_values_are_precise(race))
+    row: Row = {"deals": race.deals, "effective_deals": race.total.tallies[VALUE].effective_deals}
+    row["best"] = question.choices[ranking(race, question)[0]]
+    for number, choice in enumerate(question.choices):
+        row[choice], row[f"{choice}_error"] = value_of(race, number)
+    return row
+
+
 def valued(plan: SurveyPlan, batch: HandBatch) -> tuple[int, list[Row]]:
     """The batch's shard, and a row for each of its hands."""
-    auction, settings = plan.auction, plan.settings
+    auction = plan.auction
     facts = tuple(fact for fact in plan.facts if fact.seat != decider(auction))
     rows, history = [], None if auction.choices else replay(auction, ())
-    for hand, spelt, weight, seed in zip(batch.hands, dotted_hands(batch.hands), *batch[2:], strict=True):
-        question = Question(int(hand), auction, facts, history)
-        # Marked as a worker, this thread plays the deals itself, also in a process of its own.
-        with watched_by(dataclasses.replace(watcher(), in_worker=True)):
-            found = running.analyse_quietly(question, dataclasses.replace(settings, seed=int(seed)))
-        row: Row = {"hand": spelt, "weight": int(weight), "seed": int(seed), "deals": found.deals}
-        row |= {"effective_deals": found.effective_deals, "best": found.options[0].choice}
-        row |= dict.fromkeys(plan.choice_columns)
-        for option in found.options:
-            row |= {option.choice: option.value, f"{option.choice}_error": option.error}
-        rows.append(row)
+    blank = dict.fromkeys(("deals", "effective_deals", "best", *plan.choice_columns))
+    # Marked as a worker, this thread does all the work itself, also in a process of its own.
+    with watched_by(dataclasses.replace(watcher(), in_worker=True)):
+        for hand, weight, seed in zip(*(column.tolist() for column in batch[1:]), strict=True):
+            settings = dataclasses.replace(plan.settings, seed=seed, threads=1)
+            values = _values(Question(hand, auction, facts, history), settings)
+            rows.append({"hand": dotted(hand), "weight": weight, "seed": seed, **blank, **values})
     return batch.shard, rows

@@ -29,9 +29,11 @@ class _CallPlayOuts:
 
     def __call__(self, deals: Deals, choices: Sequence[str]) -> Outcomes:
         onward = [self.auction.then(call) for call in choices]
-        contracts = np.empty((len(onward), len(deals.tie_breaks)), np.uint8)
+        named = np.array([[after.contract or 0] for after in onward], np.uint8)
+        contracts = named.repeat(len(deals.tie_breaks), axis=1)
         for row, after in enumerate(onward):
-            contracts[row] = self._partners_pick(after, deals) if after.contract is None else after.contract
+            if after.contract is None:
+                contracts[row] = self._partners_pick(after, deals)
         return Outcomes(self._outcomes(onward, deals, contracts), self._doubling(onward, deals.hands, contracts))
 
     def start_of_play(self, choice: str, deal: Deals) -> History:
@@ -47,7 +49,7 @@ class _CallPlayOuts:
         return drawn(self.bidders[auction.seat].chances(deals.hands[auction.seat], auction), deals.uniforms)
 
     def _outcomes(self, onward: Sequence[Auction], deals: Deals, contracts: Array) -> Array:
-        namers = np.array([[after.namer] for after in onward])
+        namers = np.array([[after.namer] for after in onward], np.uint8)
 
         def played(lines: slice) -> Array:
             return played_out(

@@ -1,8 +1,11 @@
 """What one choice costs. That needs only its gap to the best, which takes far fewer deals than every value."""
 
+import itertools
+from collections.abc import Iterable
+
 from manille.advice.findings import SAME_CHANCE, Cost, manche_margin
 from manille.advice.study.simulation import Simulation
-from manille.advice.study.stakes import MANCHE, goal, point_worth
+from manille.advice.study.stakes import MANCHE, VALUE, goal, point_worth
 from manille.advice.study.totals import lead_of, merits, value_of
 from manille.engine.estimate import Estimate
 
@@ -23,7 +26,7 @@ def cost_of_gaps(best: str, points: Estimate, manche: tuple[Estimate, float] | N
     if manche and max(manche[0]) > manche_margin(manche[1]):
         worth = max(worth, SAME_CHANCE)
         return Cost(best, Estimate(max(manche[0].value, 0.0) / worth, manche[0].error / worth), worth)
-    return Cost(best, Estimate(max(points.value, 0.0), points.error), 0)
+    return Cost(best, points if points.value >= 0 else Estimate(0.0, points.error), 0)
 
 
 class CostSearch:
@@ -36,7 +39,7 @@ class CostSearch:
         self.simulation, self._choices = simulation, simulation.question.choices
         self._made = None if made is None else self._choices.index(made)
         self._worth = point_worth(simulation.payoffs)
-        self._race = simulation.race(inline=True)
+        self._race = simulation.bare_race()
         self._race.run(self._until_gaps_are_precise)
         self.cost = self._cost_of_made()
 
@@ -45,15 +48,16 @@ class CostSearch:
 
         Of equals, the best is the one made, or else the quiet call or the lower card.
         """
-        merit = merits(self._race, self._race.running, self.simulation.question)
-        self._best = max(merit, key=lambda choice: (merit[choice], choice == self._made, choice))
-        self._costs = {choice: self._cost(self._best, choice) for choice in self._race.running}
-
-    def _cost(self, best: int, choice: int) -> Cost:
-        manche = None
-        if goal(self.simulation.question) == MANCHE:
-            manche = lead_of(self._race, best, choice, MANCHE), value_of(self._race, choice, MANCHE).value
-        return cost_of_gaps(self._choices[best], lead_of(self._race, best, choice), manche, self._worth)
+        race, question = self._race, self.simulation.question
+        merit, tallies, running = merits(race, race.running, question), race.total.tallies, race.running
+        self._best = best = max(merit, key=lambda choice: (merit[choice], choice == self._made, choice))
+        manches: Iterable[tuple[Estimate, float] | None] = itertools.repeat(None)
+        if goal(question) == MANCHE:
+            manches = zip(tallies[MANCHE].leads(best, running), map(tallies[MANCHE].mean, running), strict=True)
+        gaps = zip(running, tallies[VALUE].leads(best, running), manches, strict=False)
+        self._costs = {
+            choice: cost_of_gaps(self._choices[best], points, manche, self._worth) for choice, points, manche in gaps
+        }
 
     def _gaps(self) -> dict[int, Estimate]:
         return {choice: self._costs[choice].points for choice in self._race.running}

@@ -79,26 +79,34 @@ class Simulation:
         """[choice, deal], averaged over the doubles. By default the score, for all choices."""
         return self.play_outs(deals, choices or self.question.choices).values(self.payoffs[measure])
 
-    def _totals_of(self, rows: list[int], clues: Clues | None, chunk: range) -> Totals:
+    def _totals_of(self, rows: list[int], chunk: range, clues: Clues | None = None, in_full: bool = False) -> Totals:
         choices, size, placed = self.question.choices, self.deals_a_round, np.array(rows)
-        deals = self.posterior.deals(chunk.start, chunk.stop)
+        deals, counts = self.posterior.deals(chunk.start, chunk.stop), None
         outcomes = self.play_outs(deals, [choices[row] for row in rows])
         values = [outcomes.values_among(len(choices), placed, payoffs) for payoffs in self.payoffs]
-        counts = np.zeros((len(choices), RESULTS))
-        count_results(values[VALUE], outcomes.doublings, deals.weights, placed, counts)
+        if in_full:
+            counts = np.zeros((len(choices), RESULTS))
+            count_results(values[VALUE], outcomes.doublings, deals.weights, placed, counts)
         controls = self.controls(deals.hands, size) if self.controls else None
         tallies = [Tally.of(of_measure, deals.weights, size, controls) for of_measure in values]
         clue_tally = clues.tally(deals.hands, deals.weights, size) if clues else None
         return Totals(tallies, counts, clue_tally, 0 if controls is None else len(controls))
 
-    def race(self, clues: Clues | None = None, *, inline: bool = False) -> Race[Totals]:
-        """Of all the choices, before any deal is played. An `inline` one runs on the calling thread."""
+    def bare_race(self) -> Race[Totals]:
+        """Of all the choices, before any deal is played. It finds their values alone, on the calling thread."""
 
+        def play(rows: list[int], deals: range) -> Generator[Totals, None, None]:
+            for chunk in self.chunks(deals):
+                yield self._totals_of(rows, chunk)
+
+        return Race(len(self.question.choices), play)
+
+    def _full_race(self, clues: Clues | None) -> Race[Totals]:
         def play(rows: list[int], deals: range) -> Generator[Totals, None, None]:
             # Starting a thread takes longer than a few thousand deals.
             is_brief = len(deals) <= self.posterior.block <= self.deals_a_chunk
-            work = functools.partial(self._totals_of, rows, clues)
-            with in_order(work, self.chunks(deals), self.settings.threads, inline=inline or is_brief) as parts:
+            work = functools.partial(self._totals_of, rows, clues=clues, in_full=True)
+            with in_order(work, self.chunks(deals), self.settings.threads, inline=is_brief) as parts:
                 yield from parts
 
         return Race(len(self.question.choices), play)
@@ -121,7 +129,7 @@ class Simulation:
     def run(self, report: Report, *, with_clues: bool = True) -> Findings:
         """An interrupt ends the run early, and gives what was found so far."""
         clues = Clues(self.question) if with_clues else None
-        race, complete = self.race(clues), True
+        race, complete = self._full_race(clues), True
         try:
             race.run(lambda: self.until_values_are_precise(race), report)
             report(1)

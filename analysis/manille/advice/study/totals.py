@@ -1,7 +1,7 @@
 """What the deals played so far add up to."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -29,14 +29,14 @@ class Totals:
     """The running sums of an analysis over the deals played so far, with a row for each choice."""
 
     sums: list[Tally]  # by measure: the score and, where they apply, the chances of the manche and of the match
-    counts: Array  # [choice, result]: the weight of its wins, its losses and its doubled deals
+    counts: Array | None  # [choice, result]: if wanted, the weight of its wins, its losses and its doubled deals
     clues: Tally | None
     controls: int = 0  # so many further rows of each tally are control variates
     tallies: list[Tally] = field(init=False)  # the sums, net of those
 
     def __post_init__(self) -> None:
         is_enough = self.controls and self.deals >= _DEALS_A_CONTROL * self.controls
-        object.__setattr__(self, "tallies", [each.net_of(self.controls) if is_enough else each for each in self.sums])
+        vars(self)["tallies"] = [each.net_of(self.controls) for each in self.sums] if is_enough else self.sums
 
     @property
     def deals(self) -> int:
@@ -45,7 +45,8 @@ class Totals:
     def __add__(self, other: "Totals") -> "Totals":
         sums = list(map(Tally.__add__, self.sums, other.sums))
         clues = self.clues and other.clues and self.clues + other.clues
-        return Totals(sums, self.counts + other.counts, clues, self.controls)
+        counts = None if self.counts is None else self.counts + other.counts
+        return Totals(sums, counts, clues, self.controls)
 
 
 def value_of(race: Race[Totals], choice: int, measure: int = VALUE) -> Estimate:
@@ -71,18 +72,21 @@ def shares_done(race: Race[Totals], question: Question, precision: float) -> dic
     def share(value: float, error: float) -> float:
         return ((_ENOUGH_IF_HOPELESS if value + error < hopeless_below else precision) / error) ** 2 if error else 1
 
-    return {choice: share(*value_of(race, choice)) for choice in race.running}
+    values = race.total.tallies[VALUE].estimates(race.running)
+    return {choice: share(*value) for choice, value in zip(race.running, values, strict=True)}
 
 
-def merits(race: Race[Totals], choices: Iterable[int], question: Question) -> dict[int, tuple[float, float]]:
+def merits(race: Race[Totals], choices: Sequence[int], question: Question) -> dict[int, tuple[float, ...]]:
     """What ranks the choices, in advice and in review: their goal, and then points where the manche is level."""
 
-    def mean(choice: int, measure: int) -> float:
-        return round(race.total_of(choice).tallies[measure].mean(choice), DECIMALS)
+    def means(measure: int) -> dict[int, float]:
+        return {choice: round(race.total_of(choice).tallies[measure].mean(choice), DECIMALS) for choice in choices}
 
-    aims = {choice: mean(choice, goal(question)) for choice in choices}
-    top, margin = max(aims.values()), SAME_CHANCE if goal(question) == MANCHE else 0
-    return {choice: (top if top - aim <= margin else aim, mean(choice, VALUE)) for choice, aim in aims.items()}
+    points = means(VALUE)
+    if goal(question) == VALUE:
+        return {choice: (value,) for choice, value in points.items()}
+    top = max((aims := means(MANCHE)).values())
+    return {choice: (top if top - aim <= SAME_CHANCE else aim, points[choice]) for choice, aim in aims.items()}
 
 
 def _ties(race: Race[Totals], question: Question, best: int, choice: int) -> bool:
@@ -96,6 +100,7 @@ def _ties(race: Race[Totals], question: Question, best: int, choice: int) -> boo
 
 def _option(race: Race[Totals], question: Question, choice: int, best: int) -> Option:
     totals = race.total_of(choice)
+    assert totals.counts is not None
     chances = [
         min(round(count / totals.tallies[VALUE].weight, DECIMALS), 1.0) for count in totals.counts[choice].tolist()
     ]
@@ -123,13 +128,18 @@ def _natural_order(question: Question) -> list[str]:
     return sorted(question.choices, key=lambda card: (not sensible & bit(Card(card)), rank_of(Card(card))))
 
 
-def ranked(race: Race[Totals], question: Question) -> tuple[Option, ...]:
-    """The options, best first."""
+def ranking(race: Race[Totals], question: Question) -> list[int]:
+    """The choices, best first."""
     merit = merits(race, range(len(question.choices)), question)
     # Of equal choices the later comes first: the quiet call, or the lower card.
-    ranking = sorted(merit, key=lambda choice: (merit[choice], choice), reverse=True)
+    order = sorted(merit, key=lambda choice: (merit[choice], choice), reverse=True)
     if question.history:
         natural = map(question.choices.index, _natural_order(question))
-        first = next(choice for choice in natural if _ties(race, question, ranking[0], choice))
-        ranking.insert(0, ranking.pop(ranking.index(first)))
-    return tuple(_option(race, question, choice, ranking[0]) for choice in ranking)
+        first = next(choice for choice in natural if _ties(race, question, order[0], choice))
+        order.insert(0, order.pop(order.index(first)))
+    return order
+
+
+def ranked(race: Race[Totals], question: Question) -> tuple[Option, ...]:
+    order = ranking(race, question)
+    return tuple(_option(race, question, choice, order[0]) for choice in order)

@@ -98,7 +98,7 @@ class PlayBelief(Belief):
 
     @functools.cached_property
     def _bidders(self) -> list[Bidder]:
-        return list(map(leniently, self._styles.bidders(self._players, self._question.standing)))
+        return list(map(leniently, self.styles.bidders(self._players, self._question.standing)))
 
     def likelihood(self, hands: Array) -> Array:
         chances = super().likelihood(hands) if self._has_function else np.ones(hands.shape[1])

@@ -46,9 +46,8 @@ class SeatBySeat(NumberedDeals):
 
     def __init__(self, plan: SamplingPlan, for_long_runs: Callable[[], SamplingPlan], seed: int) -> None:
         super().__init__(seed, 1, BLOCK)
-        self._plan, self._lock = plan, threading.Lock()
-        # Without `self`, since a reference cycle would keep the plans' large tables until the next collection.
-        self._later = functools.cache(lambda: _with_mean(for_long_runs(), seed))
+        self._plan, self._for_long_runs, self._lock = plan, for_long_runs, threading.Lock()
+        self._later: tuple[SamplingPlan, float] | None = None
         first, batches = draw_deals(plan, seed, 0, 0, _FIRST_LOOK)
         self._mean, self._begun = float(first.weights.sum()) / len(first.weights), {0: (first, batches)}
 
@@ -57,7 +56,7 @@ class SeatBySeat(NumberedDeals):
             deals, mean = self._early_block(number, count), self._mean
         else:
             with self._lock:
-                plan, mean = self._later()
+                plan, mean = self._later = self._later or _with_mean(self._for_long_runs(), self._seed)
             deals = draw_deals(plan, self._seed, number, 0, count)[0]
         return deals._replace(weights=deals.weights / mean)
 
