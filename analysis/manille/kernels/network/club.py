@@ -21,6 +21,7 @@ from manille.kernels.network.features import (
     KEY_LOW,
     ROW_BYTES,
     SUBNET,
+    SUBNETS_A_PLACE,
     byte_at,
     choices_at,
     first_slot,
@@ -38,6 +39,7 @@ from manille.kernels.simd.lanes import (
     LANES,
     Lanes,
     any_suit,
+    equal_byte_flags,
     greatest,
     load,
     single_bit,
@@ -64,9 +66,22 @@ def _hidden_layer(features: Array, slot: int, network: Array, subnet: int) -> An
 
 
 @helper
+def _heads(network: Array, subnet: int) -> tuple[Any, Any]:
+    return load_neurons(network, subnet, HEADS_AT), load_neurons(network, subnet, HEADS_AT + NEURONS)
+
+
+@helper
 def suit_scores(features: Array, slot: int, network: Array) -> Any:
     subnet = byte_at(features, slot, SUBNET) * SUBNET_BYTES
-    return option_scores(_hidden_layer(features, slot, network, subnet), network, subnet + HEADS_AT)
+    return option_scores(_hidden_layer(features, slot, network, subnet), _heads(network, subnet))
+
+
+@helper
+def _write_key(features: Array, slot: int, network: Array, subnet: int, heads: tuple[Any, Any]) -> None:
+    masks_at = byte_at(features, slot, CHOICES) * MASK_ITEMS
+    key = least_key(_hidden_layer(features, slot, network, subnet), heads, MASKS, masks_at)
+    features[unsigned(slot + KEY_HIGH * ROW_BYTES)] = key >> SUIT_SIZE
+    features[unsigned(slot + KEY_LOW * ROW_BYTES)] = key & ONE_SUIT
 
 
 @helper
@@ -74,23 +89,38 @@ def _score_slots(features: Array, slots: int, network: Array) -> None:
     while slots:
         slot = lowest_bit_number(slots)
         slots &= slots - 1
-        subnet, masks_at = byte_at(features, slot, SUBNET) * SUBNET_BYTES, byte_at(features, slot, CHOICES) * MASK_ITEMS
-        key = least_key(_hidden_layer(features, slot, network, subnet), network, subnet + HEADS_AT, MASKS, masks_at)
-        features[unsigned(slot + KEY_HIGH * ROW_BYTES)] = key >> SUIT_SIZE
-        features[unsigned(slot + KEY_LOW * ROW_BYTES)] = key & ONE_SUIT
+        subnet = byte_at(features, slot, SUBNET) * SUBNET_BYTES
+        _write_key(features, slot, network, subnet, _heads(network, subnet))
+
+
+@helper
+def _score_by_subnet(features: Array, slots: int, network: Array) -> None:
+    """As `_score_slots`, but finds each subnet only once. That pays for leads: many slots, and few subnets."""
+    while slots:
+        number = byte_at(features, lowest_bit_number(slots), SUBNET)
+        some = slots & equal_byte_flags(features, SUBNET * ROW_BYTES, number)
+        slots ^= some
+        own, heads = onward(network, number * SUBNET_BYTES), _heads(network, number * SUBNET_BYTES)
+        while some:
+            slot = lowest_bit_number(some)
+            some &= some - 1
+            _write_key(features, slot, own, 0, heads)
 
 
 def _evaluate_suit_by_suit(features: Array, columns: int, network: Array) -> None:
     flags, end = _flags_buffer(), columns // LANES * GROUP_BYTES
+    is_lead = columns > 0 and byte_at(features, 0, SUBNET) < SUBNETS_A_PLACE
     for start in range(0, end, _GROUPS * GROUP_BYTES):
         groups = min(end - start, _GROUPS * GROUP_BYTES) // GROUP_BYTES
         for group in range(groups):
             for part, slots in enumerate(slots_to_score(features, start + group * GROUP_BYTES)):
                 flags[unsigned(group * _PARTS + part)] = slots
-        for group in range(groups):
-            for part in range(_PARTS):
-                some = onward(features, start + group * GROUP_BYTES + part * FLAGS)
-                _score_slots(some, flags[unsigned(group * _PARTS + part)], network)
+        for part in range(groups * _PARTS):
+            some = onward(features, start + part // _PARTS * GROUP_BYTES + part % _PARTS * FLAGS)
+            if is_lead:
+                _score_by_subnet(some, flags[unsigned(part)], network)
+            else:
+                _score_slots(some, flags[unsigned(part)], network)
 
 
 # Writes a key for the best card of each slot to score: its score and its rank. Both ways give the same bytes.

@@ -21,12 +21,12 @@ def _narrow_choices(
     """The first step towards the candidates of a player who isn't on lead."""
     store_choices(features, at, view_at(own_hands, public, place, column, rules).legal)
     legal, view = choices_at(features, at), view_at(own_hands, public, place, column, rules)
-    is_lost, has_a_blank = candidates.falls_short(legal, view), candidates.has_a_blank(legal, view)
+    is_lost, can_throw = candidates.falls_short(legal, view), candidates.has_a_blank(legal, view)
     if place == 1:
         is_lost &= ~candidates.partner_may_win(view)
     for suit in range(PLANES):
         slot, seen = at + CHOICES * ROW_BYTES + suit * LANES, view_of_suit(own_hands, public, column, suit)
-        kept = candidates.worth_following_with(load_number(features, slot), seen, is_lost, has_a_blank)
+        kept = candidates.worth_following_with(load_number(features, slot), seen, is_lost, can_throw)
         store_number(features, slot, kept)
 
 

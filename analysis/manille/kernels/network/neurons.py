@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 
 from manille.kernels.arrays import Array
 from manille.kernels.network.options import MASKS, OPTIONS
@@ -19,6 +20,7 @@ WEIGHT_SCALE = 32
 SCORE_SCALE = WEIGHT_SCALE * WEIGHT_SCALE
 
 HEAD_ROWS = 2
+_MOST_REACH = np.iinfo(np.int16).max // np.iinfo(np.int8).max
 _QUAD = NEURONS // OPTIONS  # the neurons in a 32-bit word
 _BYTES = ir.VectorType(BYTE, NEURONS)
 # Each option has a word of the register: two part sums, and in the end its score twice.
@@ -29,6 +31,9 @@ _scores = VectorType("Scores", _SCORES)
 
 def pack_heads(heads: Array) -> Array:
     """Lay output weights [subnet, option, neuron of its half] out as the two rows that `option_scores` reads."""
+    # No training has come near it, but weights that could overflow a score are scaled down.
+    reach = np.maximum(heads.clip(0).sum(axis=-1), -heads.clip(max=0).sum(axis=-1))[..., None]
+    heads = (heads / np.maximum(reach / _MOST_REACH, 1)).astype(np.int8)
     step, option, byte = np.indices((HEAD_ROWS, OPTIONS, _QUAD))
     return heads[:, option, (option % 2 ^ step) * _QUAD + byte].reshape(len(heads), HEAD_ROWS, NEURONS)
 
@@ -77,7 +82,7 @@ def _part_sums(builder: Any, neurons: Any, heads: Sequence[Any]) -> Any:
 
 
 def _both_parts(builder: Any, parts: Any) -> Any:
-    """Only a score of 32 units of log-odds could overflow. The shipped weights can't make 19."""
+    """Adds each option's two part sums. `pack_heads` sees to it that they can't overflow."""
     return builder.add(parts, shuffle(builder, parts, [part ^ 1 for part in range(parts.type.count)]))
 
 
@@ -86,13 +91,10 @@ def emit_output_layer(builder: Any, neurons: Any, heads: Sequence[Any]) -> Any:
     return _both_parts(builder, _part_sums(builder, neurons, heads))
 
 
-def _heads_at(builder: Any, heads: Any, offset: Any) -> list[Any]:
-    return [emit.load_vector(builder, heads, offset, _BYTES, step) for step in range(HEAD_ROWS)]
-
-
 @instruction(_scores)
-def option_scores(builder: Any, neurons: Any, heads: Any, offset: Any) -> Any:
-    return emit_output_layer(builder, neurons, _heads_at(builder, heads, offset))
+def option_scores(builder: Any, neurons: Any, heads: Any) -> Any:
+    """`heads` are the subnet's rows of output weights."""
+    return emit_output_layer(builder, neurons, cgutils.unpack_tuple(builder, heads))
 
 
 @instruction(types.int16)
@@ -101,9 +103,9 @@ def score_of(builder: Any, scores: Any, option: Any) -> Any:
 
 
 @instruction(types.uint16)
-def least_key(builder: Any, neurons: Any, heads: Any, heads_at: Any, masks: Any, offset: Any) -> Any:
+def least_key(builder: Any, neurons: Any, heads: Any, masks: Any, offset: Any) -> Any:
     """The best option's sort key: the least of `(score | first mask) ^ second mask`, unsigned. See `MASKS`."""
-    parts = _part_sums(builder, neurons, _heads_at(builder, heads, heads_at))
+    parts = _part_sums(builder, neurons, cgutils.unpack_tuple(builder, heads))
     if cpu_has("sse4.1"):
         # One instruction for two. It gives each score only once, and the masks look no further.
         words = call_llvm(builder, "llvm.x86.sse2.pmadd.wd", ir.VectorType(WORD, OPTIONS), parts, _SCORES(1))

@@ -2,7 +2,7 @@
 
 A set of cards has a byte for each suit. A number or a flag of the whole deal is the same byte four times,
 which the compiler sees and works out once. Python's operators work on all bytes at once, and `where` stands
-in for `if`. Everything lowers to LLVM's portable vectors, so a CPU without AVX gets the same bytes, more slowly.
+in for `if`. It all lowers to LLVM's portable vectors, or can, so any CPU gets the same bytes.
 
 In memory the bytes of one suit stand together, as a plane. A word is one deal's four bytes side by side.
 """
@@ -248,6 +248,14 @@ def load_number(builder: Any, array: Any, offset: Any) -> Any:
 @instruction(types.void)
 def store_number(builder: Any, array: Any, offset: Any, lanes: Any) -> None:
     emit.store_vector(builder, array, offset, _planes(builder, lanes)[0])
+
+
+@instruction(types.int64)
+def equal_byte_flags(builder: Any, array: Any, offset: Any, value: Any) -> Any:
+    """A bit for each of the next `FLAGS` bytes that has this value."""
+    found = emit.load_vector(builder, array, offset, ir.VectorType(BYTE, FLAGS))
+    wanted = emit.splat(builder, builder.trunc(value, BYTE), FLAGS)
+    return builder.bitcast(builder.icmp_unsigned("==", found, wanted), LONG)
 
 
 @instruction(_lanes)
