@@ -117,17 +117,20 @@ def against_table(commit: str) -> str:
         jobs = {
             f"reviewing {EVENING} deals of `novice`'s": (EVENINGS, both(evening)),
             "the same, with its report": (EVENINGS, both(lambda number: f"{evening(number)}.report('evening.html')")),
-            "that review in this tree, on one thread and then on two": (EVENINGS, threads(evening)),
+            "that review in this tree, on one thread and then on two": (
+                3 * EVENINGS,
+                threads(lambda number, count: evening(number % EVENINGS, count)),
+            ),
             "reviewing one deal": (15, both(reviewing)),
-            "`club` play-outs, through `analyse`": (41, both(lambda _: PLAY_OUTS)),
-            "the same with AVX2 alone": (41, lambda _: (old.with_avx2.run(PLAY_OUTS), new.with_avx2.run(PLAY_OUTS))),
+            "`club` play-outs, through `analyse`": (81, both(lambda _: PLAY_OUTS)),
+            "the same with AVX2 alone": (81, lambda _: (old.with_avx2.run(PLAY_OUTS), new.with_avx2.run(PLAY_OUTS))),
             '`analyse("10A.10K8.7.Q9", "hearts", deals=2000)`, twenty times': (
                 41,
                 both(lambda number: small.format(20 * number)),
             ),
             "a dealer's survey of 100 hands at ±0.5": (15, both(lambda number: survey(number, 1))),
             "that survey in this tree, on one thread and then on two": (
-                15,
+                31,
                 threads(lambda number, count: survey(20 + number, count)),
             ),
             "the same with 3,000 hands, where the second thread gets a process": (
@@ -139,7 +142,7 @@ def against_table(commit: str) -> str:
                 both(lambda number: f"manille.self_play(3, 'expert', seed={number}, threads=1)"),
             ),
             "the default `bid` as a whole process, on all cores": (
-                9,
+                21,
                 lambda _: (old.command("bid", HAND), new.command("bid", HAND)),
             ),
             "the first run ever": (3, first_runs()),

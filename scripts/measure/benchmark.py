@@ -38,8 +38,9 @@ from manille.game.rules import Rules
 from manille.kernels import play_out
 from manille.kernels.network.club import blank_features, pick_cards, score_candidates
 from manille.kernels.network.encoding import write_features
+from manille.kernels.play.claims import claim_tricks
 from manille.kernels.play.moves import play_cards
-from manille.kernels.play.table import LAST_TRICK, PLAYERS
+from manille.kernels.play.table import LAST_TRICK, PLAYERS, TURNS
 from manille.kernels.solver.search import MEMORY_WORDS
 from manille.models.fitted import Models
 
@@ -224,12 +225,18 @@ def time_table() -> str:
         simulation(Question(read_hand(HAND), Auction(rules)), read_settings("club", 2, None, SEED, 1)).posterior,
     )
 
-    for number in range(125):
+    for number in range(126):
+        # The first round loads the kernels.
+        if number == 1:
+            spent.clear()
         some = deals.deals(number * STEP, (number + 1) * STEP)
         table = Table.start(rules, some.hands, number % len(CONTRACTS), SOUTH, some.tie_breaks)
         table.play(club.choose(table.views()))
         features, cards, duties = blank_features(STEP), table.blank_cards(), table.trick_rules
         for turn in range(1, LAST_TRICK):
+            if turn >= play_out.FIRST_CLAIM and turn % PLAYERS == 0:
+                cards_left = (TURNS - turn) // PLAYERS
+                charged(spent, "looking for a claim", claim_tricks, table.hands, table.public, cards_left, 0, STEP)
             seen = table.hands[turn % PLAYERS], table.public, turn, 0, STEP, duties
             charged(spent, "describing each suit in eight bytes, legal cards included", write_features, *seen, features)
             charged(spent, "the network", score_candidates, features, STEP, club.network)

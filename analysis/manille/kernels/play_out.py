@@ -31,14 +31,14 @@ RUN = max(256, 8 * LANES)
 # For so many lines of deals, the network's answer to an opening lead that all deals share is kept.
 _LINES_KEPT = 10
 # Before the sixth trick, too few deals can be claimed to pay for looking.
-_FIRST_CLAIM = 5 * PLAYERS
+FIRST_CLAIM = 5 * PLAYERS
 # What the first player to move sees: different things, the same in every column, or also the same as in the last call.
 VARIED, ALIKE, AS_BEFORE = range(3)
 # A table for one run, which stays in cache.
 _hands_buffer = stack_array((PLAYERS, RUN // LANES, PLANES, LANES))
 _public_buffer = stack_array((RUN // LANES, PUBLIC_PLANES, LANES))
 _cards_buffer, _features_buffer = stack_array((RUN // LANES, PLANES, LANES)), stack_array(RUN // LANES * GROUP_BYTES)
-_leads_buffer = stack_array((_LINES_KEPT, GROUP_BYTES))
+_leads_buffer, _no_features = stack_array((_LINES_KEPT, GROUP_BYTES)), stack_array(0)
 
 
 @kernel
@@ -56,7 +56,8 @@ def play_out(
 ) -> None:
     """If the first player to move sees the same in every column, one group of features in `shared` serves them all.
 
-    Played right to the end, the deals keep only their outcomes: some of their last cards are never laid.
+    Otherwise it is not touched. Played right to the end, the deals keep only their outcomes: some of their last cards
+    are never laid.
     """
     features = _features_buffer()
     for start in range(0, len(cards) * LANES, RUN):
@@ -70,7 +71,7 @@ def play_out(
                 play_cards(hands, public, turn, start, stop, own_hands, rules)
                 continue
             if skills != ALL_NOVICES:
-                if turn >= _FIRST_CLAIM and turn % PLAYERS == 0 and stop_turn == TURNS:
+                if turn >= FIRST_CLAIM and turn % PLAYERS == 0 and stop_turn == TURNS:
                     claim_tricks(hands, public, (TURNS - turn) // PLAYERS, start, stop)
                 all_alike = first_view != VARIED and turn == first_turn
                 columns, used = (LANES, shared) if all_alike else (stop - start, features)
@@ -130,7 +131,7 @@ def play_on(
 
     Unless it is empty, `gone[choice, turn, deal]` gets the cards played before each turn after the choice.
     """
-    hands, public, cards, unused = _hands_buffer(), _public_buffer(), _cards_buffer(), _leads_buffer()[0]
+    hands, public, cards, unused = _hands_buffer(), _public_buffer(), _cards_buffer(), _no_features()
     hands_before, public_before, now = _hands_buffer(), _public_buffer(), len(played)
     for first in range(0, len(dealt.tie_breaks), RUN):
         some = cards[: min(RUN, len(dealt.tie_breaks) - first) // LANES]
