@@ -22,7 +22,7 @@ for player in (RANDOM, NOVICE, shipped_club("coinchee")):
 # A change made for speed must leave these alone. Retraining changes the last.
 SIGNATURE = ["83f6ad97ab5a", "1f29bdbf6f75", "8c0ea1dd9898"]
 CPUS = {"native": {}, "no AVX": {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}}
-# Elsewhere the native path is that of AVX2, or the machine can't run it.
+# Only a machine with AVX-512 has to be told to use AVX2.
 if cpu_has("avx512bw"):
     CPUS["AVX2"] = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "+ssse3,+sse4.1,+avx2"}
 

@@ -69,13 +69,14 @@ class Analysis(DrawnResult):
         return self._findings.complete
 
     def _worked_out_insight(self, *, with_reasons: bool = True) -> Insight:
-        """Only a whole one is kept."""
+        """It is kept only if it has the reasons."""
         if self._insight is not None:
             return self._insight
         from manille.advice.explaining.second_look import insight_into
 
         insight = insight_into(self._findings, with_reasons=with_reasons)
-        self._insight = insight if with_reasons else None
+        if with_reasons:
+            self._insight = insight
         return insight
 
     def _shown_insight(self, *, with_reasons: bool = True) -> Insight | None:

@@ -1,4 +1,4 @@
-"""All HTML comes from Jinja templates. A feature keeps its own in `templates/`, named `feature/file.html`."""
+"""Pages come from Jinja templates. A feature keeps its own in `templates/`, named `feature/file.html`."""
 
 from __future__ import annotations
 
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 _PACKAGE = Path(__file__).parents[1]
 _PHONE_INCHES, _PHONE_LETTERS = 4.0, 34
-_PADDING = 0.3  # of the size of a letter
 _RED_SUITS, _RED = "♥♦", "#c8321e"
 
 
@@ -74,8 +73,6 @@ class Picture(NamedTuple):
 
 def picture_of(ax: Axes, *, narrow: bool = True) -> Picture:
     """A `narrow` one is drawn as wide as a phone, and leaves its title to the page."""
-    from matplotlib.layout_engine import TightLayoutEngine
-
     from manille.display.charts import figure_of
 
     title, image = ax.get_title("left"), io.BytesIO()
@@ -83,8 +80,9 @@ def picture_of(ax: Axes, *, narrow: bool = True) -> Picture:
         ax.set_title("", loc="left")
         ax.set_xlabel(textwrap.fill(ax.get_xlabel(), _PHONE_LETTERS))
         figure_of(ax).set_figwidth(_PHONE_INCHES)
-        # Once and for all: a layout engine would go through the chart three times more.
-        figure_of(ax).set_layout_engine(None)
-        TightLayoutEngine(pad=_PADDING).execute(figure_of(ax))
+        # Laid out here, since `savefig` would draw the whole chart an extra time for that.
+        if layout := figure_of(ax).get_layout_engine():
+            layout.execute(figure_of(ax))
+            figure_of(ax).set_layout_engine(None)
     figure_of(ax).savefig(image, format="svg", metadata={"Date": None})
     return Picture(title, f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}", narrow)

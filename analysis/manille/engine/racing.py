@@ -39,7 +39,7 @@ class Race(Generic[Total]):
         return self._totals_when_dropped.get(choice, self.total)
 
     def keep(self, choices: Collection[int]) -> None:
-        """Of those still running."""
+        """`choices` are some of those still running."""
         if len(choices) == len(self.running):
             return
         self._totals_when_dropped |= {choice: self.total for choice in self.running if choice not in choices}

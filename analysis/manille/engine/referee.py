@@ -29,11 +29,11 @@ def next_cards(player: CardPlayer, table: Table) -> Array:
 
 
 def finish(player: CardPlayer, table: Table) -> None:
-    """Play the table's deals to their end, with him in all four seats."""
+    """Play the table's deals to their end, with him in all four seats. Only their outcomes can then be read."""
     if isinstance(player, LanePlayer):
-        turns, cards, features = (table.turn, TURNS, play_out.VARIED), table.blank_cards(), blank_features(0)
+        turns, cards, unused = (table.turn, TURNS, play_out.VARIED), table.blank_cards(), blank_features(0)
         play_out.play_out(
-            table.hands, table.public, *turns, cards, table.trick_rules, player.skills, player.network, features
+            table.hands, table.public, *turns, cards, table.trick_rules, player.skills, player.network, unused
         )
         table.turn = TURNS
     elif isinstance(player, Clairvoyant):

@@ -90,9 +90,8 @@ class Tally:
         for total, square, with_weight in moments:
             mean = total / weight
             squares = square - mean * (2 * with_weight - mean * squared)
-            found.append(
-                Estimate(mean, quantile * math.sqrt(squares / weight**2 * rounds / freedom) if squares > 0 else 0.0)
-            )
+            error = 0.0 if squares <= 0 else quantile * math.sqrt(squares / weight**2 * rounds / freedom)
+            found.append(Estimate(mean, error))
         return found
 
     def share(self, row: int) -> Estimate:

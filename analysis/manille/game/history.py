@@ -99,7 +99,7 @@ class History:
 
     def refuse_if_denied(self, seat: int, hand: int) -> None:
         for denial in self.denials:
-            if denial.seat == seat and hand & denial.cards:
+            if denial.seat == seat:
                 denial.refuse_if_held(hand)
 
     def at(self, turn: int) -> "History":

@@ -52,7 +52,7 @@ def _other_table(findings: Findings, table: str) -> Seating:
 def insight_into(
     findings: Findings, made: str | None = None, *, with_reasons: bool = True, tables: Collection[str] = OTHER_TABLES
 ) -> Insight:
-    """Once a choice has been `made`, the lesson is about that one. Only tables and reports show the reasons."""
+    """Once a choice has been `made`, the lesson is about that one. No screen shows the reasons: data and reports do."""
     is_default = (
         findings.settings.players.with_fast_play() == DEFAULT_SEATING and findings.question.rules.dealing == SHUFFLED
     )

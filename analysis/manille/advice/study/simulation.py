@@ -93,7 +93,7 @@ class Simulation:
         return Totals(tallies, counts, clue_tally, 0 if controls is None else len(controls))
 
     def bare_race(self) -> Race[Totals]:
-        """Of all the choices, before any deal is played. It finds their values alone, on the calling thread."""
+        """Of all the choices, before any deal is played. It runs on the calling thread, and tallies only values."""
 
         def play(rows: list[int], deals: range) -> Generator[Totals, None, None]:
             for chunk in self.chunks(deals):

@@ -1,4 +1,4 @@
-"""Ending a play-out early where one side takes all the other tricks, whatever cards anybody chooses.
+"""Sparing a play-out its last choices where one side takes all the other tricks, whatever anybody plays.
 
 This looks at all four hands, but for no player: the result is the very one that playing on would give.
 """

@@ -25,7 +25,7 @@ class LaneTrick(NamedTuple):
 
 @helper
 def beaters_of(card: Lanes, suit: Lanes, trumps: Lanes) -> Lanes:
-    """The cards that take a trick from `card`, whose whole suit is `suit`. In lanes, its rank in any suit will do."""
+    """The cards that take a trick from `card`, whose whole suit is `suit`. Lanes may have its rank in all suits."""
     return suit & (0 - card - card) | trumps & ~suit
 
 

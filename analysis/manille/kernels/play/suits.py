@@ -67,5 +67,5 @@ def or_else(cards: Lanes, fallback: Lanes) -> Lanes:
 
 @helper
 def card_points(rank: Lanes) -> Lanes:
-    """Of a card with this rank, which is given as a bit. No card has no points."""
+    """Of a card with this rank, which is given as a bit. A lane without a card gets 0."""
     return byte_counts(byte_minimum(rank - 1, rank) >> (BLANK_RANKS - 1))

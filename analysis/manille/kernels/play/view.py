@@ -25,7 +25,6 @@ class LaneView(NamedTuple):
     legal: Lanes
     unseen: Lanes
     may_hold: OtherHands
-    history: Lanes  # who has led or discarded each suit: two bits a player, the leader's first
     trumps: Lanes
     seat: Lanes
     namer: Lanes
@@ -39,11 +38,11 @@ class LaneView(NamedTuple):
 
 
 class SuitView(NamedTuple):
-    """One suit of a `LaneView`, in place of all four."""
+    """What the player on turn knows of one suit. Each value has that suit's plane in place of all four."""
 
     hand: Lanes
     unseen: Lanes
-    history: Lanes
+    history: Lanes  # who has led or discarded it: two bits a player, the leader's first
     trumps: Lanes
     led: Lanes
     beaters: Lanes
@@ -84,7 +83,6 @@ def view_at(own_hands: Array, public: Array, place: int, column: int, rules: Tri
             _may_hold(public, unseen, place + 2, column),
             _may_hold(public, unseen, place + 3, column),
         ),
-        read(public, rows.SUIT_HISTORY, column),
         trumps,
         (read(public, rows.LEADER, column) + place) & (PLAYERS - 1),
         read(public, rows.NAMER, column),
