@@ -33,9 +33,9 @@ def pack_heads(heads: Array) -> Array:
     """Lay output weights [subnet, option, neuron of its half] out as the two rows that `option_scores` reads."""
     # No training has come near it, but weights that could overflow a score are scaled down.
     reach = np.maximum(heads.clip(0).sum(axis=-1), -heads.clip(max=0).sum(axis=-1))[..., None]
-    heads = (heads / np.maximum(reach / _MOST_REACH, 1)).astype(np.int8)
+    safe: Array = (heads / np.maximum(reach / _MOST_REACH, 1)).astype(np.int8)
     step, option, byte = np.indices((HEAD_ROWS, OPTIONS, _QUAD))
-    return heads[:, option, (option % 2 ^ step) * _QUAD + byte].reshape(len(heads), HEAD_ROWS, NEURONS)
+    return safe[:, option, (option % 2 ^ step) * _QUAD + byte].reshape(len(heads), HEAD_ROWS, NEURONS)
 
 
 @instruction(_neurons)
