@@ -41,6 +41,7 @@ from manille.kernels.network.encoding import write_features
 from manille.kernels.play.claims import claim_tricks
 from manille.kernels.play.moves import play_cards
 from manille.kernels.play.table import LAST_TRICK, PLAYERS, TURNS
+from manille.kernels.simd.lanes import LANES
 from manille.kernels.solver.search import MEMORY_WORDS
 from manille.models.fitted import Models
 
@@ -205,7 +206,7 @@ def reasons_line() -> str:
         middle, _ = time.perf_counter(), result.why_not(result.table.index[-1])
         shares.append((time.perf_counter() - middle) / (middle - start))
     return (
-        f"Of that `bid`, the explanation, the reasons and the second opinion take {seconds:.2f} seconds.\n"
+        f"A call's explanation, reasons and second opinion take {seconds:.2f} seconds together.\n"
         f"An explanation adds at most {max(shares):.0%} to the analysis of a default `play`,\n"
         f"at the first or the second trick. {solver}"
     )
@@ -305,7 +306,8 @@ def machine() -> str:
     lines = listing.read_text().splitlines() if listing.exists() else []
     cpu = next((line.split(":")[1].strip() for line in lines if line.startswith("model name")), platform.machine())
     tools = ", ".join(f"{name} {version(name)}" for name in ("numba", "colver"))
-    return f"Machine: {check_threads(None)} cores of an {cpu}; Python {platform.python_version()}, {tools}."
+    cores = f"{check_threads(None)} cores of an {cpu}, with vectors of {8 * LANES} bits"
+    return f"Machine: {cores}; Python {platform.python_version()}, {tools}."
 
 
 SECTIONS = {
