@@ -80,7 +80,8 @@ def shuffle(builder: Any, vector: Any, places: list[int], following: Any = None)
 
 def splat(builder: Any, value: Any, count: int) -> Any:
     single = builder.insert_element(ir.Constant(ir.VectorType(value.type, 1), None), value, WORD(0))
-    return shuffle(builder, single, [0] * count)
+    # A mask of zeros has a short spelling, and a kernel has hundreds of these to write out and parse.
+    return builder.shuffle_vector(single, single, ir.Constant(ir.VectorType(WORD, count), None))
 
 
 def load_vector(builder: Any, array: Any, offset: Any, vector: Any, following: int = 0) -> Any:
