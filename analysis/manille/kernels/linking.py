@@ -7,7 +7,7 @@ import functools
 import inspect
 from typing import Any
 
-from numba.core import codegen, compiler, registry, typed_passes, untyped_passes
+from numba.core import codegen, compiler, registry, typed_passes, types, untyped_passes
 from numba.core.types.misc import unliteral
 
 from manille.kernels.arrays import CACHE_LINE
@@ -73,14 +73,37 @@ class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
         passes.run(self._final_module, *builder)
 
 
-class _Compiler(compiler.Compiler):  # type: ignore[misc]
-    """numba's compiler, without two slow passes that have nothing to do.
+@functools.cache
+def _signature(context: Any, function: Any, arguments: tuple[Any, ...]) -> Any:
+    return context.resolve_function_type(function, arguments, {})
 
-    One rewrites expressions on whole arrays, and kernels have none. The other is for functions with closures.
-    """
+
+class _CachedTyping:
+    """numba's typing context, but it works out each kind of call once. Otherwise that takes a tenth of a compile."""
+
+    def __init__(self, context: Any) -> None:
+        self._context = context
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._context, name)
+
+    def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
+        # Typing a call also picks its code, and for floats that depends on the caller's `fastmath`.
+        if keywords or any(isinstance(kind, types.Float) for kind in arguments):
+            return self._context.resolve_function_type(function, arguments, keywords)
+        return _signature(self._context, function, tuple(arguments))
+
+
+# Kernels have no expressions on whole arrays to rewrite, no references to release, and no use for a listing of types.
+_IDLE_PASSES = typed_passes.NopythonRewrites, typed_passes.IRLegalization, typed_passes.AnnotateTypes
+
+
+class _Compiler(compiler.Compiler):  # type: ignore[misc]
+    """numba's compiler, without the slow passes that have nothing to do."""
 
     def define_pipelines(self) -> Any:
-        (pipeline,), idle = super().define_pipelines(), [typed_passes.NopythonRewrites]
+        self.state.typingctx = _CachedTyping(self.state.typingctx)
+        (pipeline,), idle = super().define_pipelines(), [*_IDLE_PASSES]
         if not any(map(inspect.iscode, self.state.func_id.code.co_consts)):
             idle.append(untyped_passes.InlineClosureLikes)
         pipeline.passes = [step for step in pipeline.passes if step[0] not in idle]
