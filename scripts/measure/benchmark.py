@@ -246,6 +246,8 @@ def time_table() -> str:
                 spent, "playing the card, and gathering tricks", play_cards, table.hands, *seen[1:-1], cards, duties
             )
     in_steps = spent.total()
+    # Run by itself, this section would otherwise count the compiling of the other kernels.
+    play_outs("club", STEP)
     with mock.patch.object(play_out, "play_deals", functools.partial(charged, spent, "all", play_out.play_deals)):
         whole = 1 / timed(lambda: bool(play_outs("club", 500_000)))
     playing = spent.pop("all") / whole
