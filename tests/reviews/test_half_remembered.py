@@ -79,10 +79,11 @@ def test_a_choice_gets_the_least_cost_of_the_deals_that_fit():
     blurred = manille.Deal(None, AFTER, written({"7♦": "_D", "8♦": "_D", "9♦": "_D", "7♥": "_H", "9♥": "_H"}))
     found = state_of(blurred)
     deals = [manille.Deal(None, AFTER, each.played) for each in (found, *found.recollection.others)]
-    tables = [manille.review(deal, precision=1).table.set_index(["trick", "seat"]) for deal in deals]
-    wrong = (
-        manille.review(blurred, precision=1).table.set_index(["trick", "seat"]).query("grade != 'good' and trick > 0")
+    own, *tables = (
+        manille.review(deal, precision=1).table.query("trick > 0").set_index(["trick", "seat"])
+        for deal in (blurred, *deals)
     )
+    wrong = own[own.grade != "good"]
     assert len(deals) > 2 and len(wrong) > 3
     for moment, row in wrong.iterrows():
         assert row.cost == min(table.cost[moment] for table in tables)
