@@ -340,7 +340,7 @@ def main(sections: tuple[str, ...], against: str | None, target: str) -> None:
     if not TARGETS[target].items() <= os.environ.items():
         os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | TARGETS[target])
     if against:
-        rewrite("Against an earlier commit", against_table(against))
+        rewrite("Against an earlier commit", f"{machine()}\n\n{against_table(against)}")
     for heading, measure in map(SECTIONS.get, sections or ([] if against else SECTIONS)):
         rewrite(heading, measure())
 
