@@ -143,7 +143,8 @@ def workbook_rows(content: bytes) -> dict[str, list[list[str]] | None]:
         refuse_if_large(sum(member.file_size for member in archive.infolist()), _MAX_UNPACKED_BYTES)
         merged, book = _merged_cells(archive), CalamineWorkbook.from_filelike(io.BytesIO(content))
         shown = {page.name: page.visible == SheetVisibleEnum.Visible for page in book.sheets_metadata}
-        return {name: _rows(book.get_sheet_by_name(name), merged) if shown[name] else None for name in shown}
+        sheet = functools.partial(book.get_sheet_by_name, load_merged_cells=False)
+        return {name: _rows(sheet(name), merged) if shown[name] else None for name in shown}
     except ManilleError:
         raise
     except Exception:
