@@ -6,7 +6,7 @@ import click
 
 from manille.advice.settings import check_threads
 from manille.display.progress import shown
-from manille.engine.dealing import Purpose, stream
+from manille.engine.play.dealing import Purpose, stream
 from manille.game.rules import DEFAULT_PRESET, PRESETS, SHORT_TARGET
 from manille.models import recipes, store
 from manille.models.fitted import shipped_bidder, shipped_club

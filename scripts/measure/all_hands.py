@@ -10,8 +10,8 @@ from common import SEED, in_processes, markdown_table, write_page
 
 import manille
 from manille.engine.arrays import hands_of, holdings, suit_strengths
-from manille.engine.estimate import Estimate
-from manille.engine.tally import mean_of
+from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.tally import mean_of
 from manille.game.auction import opening
 from manille.game.cards import MANILLE, RANKS, SUITS
 from manille.models.fitted import Models

@@ -24,11 +24,11 @@ from common import RESULTS, SEED, decisions_met, markdown_table, process
 import manille
 from manille.advice.running import simulation
 from manille.advice.settings import check_threads, read_settings
-from manille.engine import solver
 from manille.engine.arrays import dotted_hands
-from manille.engine.dealing import Purpose, shuffled, stream
-from manille.engine.reading import hand_tables, seat_by_seat
-from manille.engine.table import Table
+from manille.engine.beliefs import hand_tables, seat_by_seat
+from manille.engine.play import solver
+from manille.engine.play.dealing import Purpose, shuffled, stream
+from manille.engine.play.table import Table
 from manille.game.auction import DECISIONS, Auction
 from manille.game.cards import CONTRACTS, SEATS, SOUTH, SUITS, dotted
 from manille.game.notation import read_hand

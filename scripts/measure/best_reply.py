@@ -6,7 +6,7 @@ from common import SEED, decisions_met, in_processes, markdown_table, two_sets, 
 from manille.advice.moves import call_chances
 from manille.advice.running import simulation
 from manille.advice.settings import Settings
-from manille.engine.tally import mean_of
+from manille.engine.stats.tally import mean_of
 from manille.game.auction import DECISIONS, Auction
 from manille.game.players import Player
 from manille.game.question import Question

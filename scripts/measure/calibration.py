@@ -6,11 +6,11 @@ from common import RESULTS, SEED, decisions_met, in_processes, markdown_table, s
 
 import manille
 from manille.display.charts import BLUE, GREY
-from manille.engine.auctions import MOST_CALLS, contracts_reached
-from manille.engine.dealing import Purpose, random_bits, stream
-from manille.engine.referee import played_out
-from manille.engine.scoring import score_table
-from manille.engine.tally import mean_of
+from manille.engine.bidding.auctions import MOST_CALLS, contracts_reached
+from manille.engine.play.dealing import Purpose, random_bits, stream
+from manille.engine.play.referee import played_out
+from manille.engine.play.scoring import score_table
+from manille.engine.stats.tally import mean_of
 from manille.game.auction import DECISIONS
 from manille.game.cards import PACK, cards_in, dotted, side_sign
 from manille.game.question import Question

@@ -7,7 +7,7 @@ from common import RESULTS, SEED, heat_map_images, in_processes, markdown_table,
 from maxims import MAXIMS, call_for_a_suit
 
 import manille
-from manille.engine.estimate import Estimate
+from manille.engine.stats.estimate import Estimate
 
 DEALS, CRIB_DEALS = 23_040, 200_000
 # Rules, auction and hands.

@@ -21,9 +21,9 @@ from manille.advice.settings import Settings
 from manille.advice.study.simulation import Simulation
 from manille.arena.dealing import SelfPlay
 from manille.display.charts import figure_of
-from manille.engine.auctions import MOST_CALLS, stages
-from manille.engine.dealing import Purpose, shuffled, stream
-from manille.engine.posterior import Deals
+from manille.engine.beliefs.posterior import Deals
+from manille.engine.bidding.auctions import MOST_CALLS, stages
+from manille.engine.play.dealing import Purpose, shuffled, stream
 from manille.game.auction import Auction
 from manille.game.players import Player, Seating
 from manille.game.question import Question

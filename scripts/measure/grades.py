@@ -11,8 +11,8 @@ import manille
 from manille.advice.settings import read_settings
 from manille.deals.deal import state_of
 from manille.deals.table import RecordedDeal
-from manille.engine.estimate import Estimate
-from manille.engine.tally import mean_of
+from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.tally import mean_of
 from manille.game.cards import side_sign
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import YARDSTICKS, losses_of

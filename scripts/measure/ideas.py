@@ -13,7 +13,7 @@ from manille.advice.moves import simulated_move
 from manille.advice.settings import Settings
 from manille.deals.deal import state_of
 from manille.display.words import hand_text
-from manille.engine.tally import mean_of
+from manille.engine.stats.tally import mean_of
 from manille.game.deal import DealState
 from manille.game.players import Player
 from manille.game.rules import Rules

@@ -3,7 +3,7 @@
 from common import SEED, markdown_table, write_page
 
 import manille
-from manille.engine.estimate import Estimate
+from manille.engine.stats.estimate import Estimate
 
 BOUTS = [
     ("coinchee", "novice", "random", 100_000),

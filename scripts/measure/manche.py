@@ -5,10 +5,10 @@ from common import SEED, in_processes, markdown_table, write_page
 
 import manille
 from manille.arena.matches import Contest
-from manille.engine.dealing import Purpose, stream
-from manille.engine.estimate import Estimate
-from manille.engine.manche import WINS
-from manille.engine.tally import mean_of
+from manille.engine.bidding.manche import WINS
+from manille.engine.play.dealing import Purpose, stream
+from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.tally import mean_of
 from manille.game.rules import PRESETS
 from manille.models.fitted import Models
 

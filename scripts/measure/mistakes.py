@@ -11,7 +11,7 @@ from common import in_processes
 from manille.advice.findings import Cost
 from manille.advice.settings import Settings
 from manille.arena.dealing import SelfPlay
-from manille.engine.dealing import Purpose
+from manille.engine.play.dealing import Purpose
 from manille.game.players import BEGINNER, Player, Seating
 from manille.game.question import Question
 from manille.game.rules import Rules

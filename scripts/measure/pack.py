@@ -9,13 +9,13 @@ from common import SEED, in_processes, markdown_table, write_page
 from manille.advice.running import simulation
 from manille.advice.settings import Settings
 from manille.engine.arrays import suit_lengths, suit_strengths
-from manille.engine.dealing import Purpose, random_bits, stream
-from manille.engine.doubles import Doubling
-from manille.engine.estimate import Estimate
-from manille.engine.referee import played_out
-from manille.engine.scoring import score_table
-from manille.engine.tally import mean_of
-from manille.engine.whole_deals import carried_packs
+from manille.engine.bidding.doubles import Doubling
+from manille.engine.play.dealing import Purpose, random_bits, stream
+from manille.engine.play.referee import played_out
+from manille.engine.play.scoring import score_table
+from manille.engine.play.whole_deals import carried_packs
+from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.tally import mean_of
 from manille.game.auction import opening
 from manille.game.cards import HAND_SIZE, PACK_SIZE, SEATS, SOUTH, SUITS
 from manille.game.question import Question

@@ -9,8 +9,8 @@ from manille.advice.coach.comparison import compare
 from manille.advice.running import simulation
 from manille.advice.settings import Settings
 from manille.deals.deal import state_of
-from manille.engine.dealing import Purpose, stream
-from manille.engine.tally import Tally, mean_of
+from manille.engine.play.dealing import Purpose, stream
+from manille.engine.stats.tally import Tally, mean_of
 from manille.game.cards import SEATS
 from manille.game.players import TRAITS, Player, Seating
 from manille.reviews.calls import REVIEW_PRECISION

@@ -10,10 +10,10 @@ from simple_bots import BOTS
 import manille
 from manille.advice.settings import Settings
 from manille.arena.dealing import SelfPlay
-from manille.engine.dealing import Purpose
-from manille.engine.estimate import Estimate
+from manille.engine.play.dealing import Purpose
 from manille.engine.players.player import Lineup
-from manille.engine.tally import mean_of
+from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.tally import mean_of
 from manille.game.players import Player, Seating
 from manille.game.rules import Rules
 from manille.models.fitted import Models

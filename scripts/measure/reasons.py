@@ -13,7 +13,7 @@ from manille.advice.running import simulation
 from manille.advice.settings import read_settings
 from manille.deals.deal import state_of
 from manille.deals.view import question_of, view_of
-from manille.engine.tally import Tally, mean_of
+from manille.engine.stats.tally import Tally, mean_of
 from manille.game.facts import read_facts
 
 DECISIONS, DEALS, CHECKING_DEALS = 400, 30_000, 200_000

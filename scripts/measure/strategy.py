@@ -12,12 +12,12 @@ import pandas as pd
 from common import RESULTS, SEED, heat_map_images, in_processes, markdown_table, self_play, write_page
 
 import manille
-from manille.engine.auctions import MOST_CALLS, contracts_reached
-from manille.engine.dealing import Purpose, random_bits, shuffled, stream
-from manille.engine.estimate import Estimate
-from manille.engine.referee import played_out
-from manille.engine.scoring import score_table
-from manille.engine.tally import Tally, mean_of
+from manille.engine.bidding.auctions import MOST_CALLS, contracts_reached
+from manille.engine.play.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.play.referee import played_out
+from manille.engine.play.scoring import score_table
+from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.tally import Tally, mean_of
 from manille.game.auction import Auction
 from manille.game.cards import NO_TRUMP, NORTH
 from manille.game.rules import PRESETS

@@ -24,8 +24,8 @@ from manille.advice.running import simulation
 from manille.advice.settings import Settings
 from manille.arena.dealing import SelfPlay
 from manille.display.words import hand_text
-from manille.engine.dealing import Purpose
-from manille.engine.estimate import Estimate
+from manille.engine.play.dealing import Purpose
+from manille.engine.stats.estimate import Estimate
 from manille.game.cards import PACK, SUITS, Card, by_tricks, mask_of
 from manille.game.players import Player, Seating
 from manille.game.rules import Rules

@@ -9,9 +9,9 @@ from common import SEED, decisions_met, in_processes, markdown_table, two_sets, 
 
 from manille.advice.running import simulation
 from manille.advice.settings import Settings
-from manille.engine.estimate import Estimate
-from manille.engine.posterior import Deals
-from manille.engine.tally import mean_of
+from manille.engine.beliefs.posterior import Deals
+from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.tally import mean_of
 from manille.game.auction import DECISIONS
 from manille.game.players import Seating
 from manille.game.question import Question

@@ -9,8 +9,8 @@ from manille.advice.running import simulation
 from manille.advice.settings import Settings
 from manille.advice.study.controls import Controls
 from manille.engine.arrays import suit_lengths
-from manille.engine.dealing import Purpose, shuffled, stream
-from manille.engine.tally import Tally, mean_of
+from manille.engine.play.dealing import Purpose, shuffled, stream
+from manille.engine.stats.tally import Tally, mean_of
 from manille.game.auction import DECISIONS, Auction
 from manille.game.cards import NO_TRUMP, SEATS
 from manille.game.question import Question

@@ -13,8 +13,8 @@ from manille.advice.coach.themes import OTHER, TITLES
 from manille.advice.running import simulation
 from manille.advice.settings import Settings
 from manille.arena.dealing import SelfPlay
-from manille.engine.dealing import Purpose
-from manille.engine.tally import mean_of
+from manille.engine.play.dealing import Purpose
+from manille.engine.stats.tally import mean_of
 from manille.game.auction import PASS
 from manille.game.cards import CONTRACTS, SEATS, SUITS, suit_cards
 from manille.game.deal import DealState, dealt

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import manille
-from manille.engine.estimate import quantile_95
+from manille.engine.stats.estimate import quantile_95
 
 H = "10AK7.108.Q.9"
 

@@ -4,7 +4,7 @@ import pytest
 
 import manille
 import plain
-from manille.engine.posterior import EveryLayout
+from manille.engine.beliefs.posterior import EveryLayout
 
 
 def test_a_row_for_each_legal_card():

@@ -6,7 +6,7 @@ import pytest
 import manille
 from manille.advice.study.controls import Controls
 from manille.engine.arrays import hands_of
-from manille.engine.tally import Tally
+from manille.engine.stats.tally import Tally
 
 HAND = "AQ97.108.K.A"
 

@@ -5,7 +5,7 @@ import pytest
 
 import manille
 from manille.arena.matches import Contest
-from manille.engine.manche import Manche
+from manille.engine.bidding.manche import Manche
 from manille.game.rules import PRESETS
 from manille.models.fitted import Models
 

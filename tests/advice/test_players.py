@@ -8,10 +8,10 @@ import pytest
 
 import manille
 from manille import Player
-from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.play.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.play.referee import finish
+from manille.engine.play.table import Table
 from manille.engine.players.fast import NOVICE, with_skills
-from manille.engine.referee import finish
-from manille.engine.table import Table
 from manille.models.fitted import Models
 from pages import one_line
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import manille
-from manille.engine.dealing import shuffled
-from manille.engine.doubles import Doubling
-from manille.engine.styles import BidderFactory
+from manille.engine.bidding.doubles import Doubling
+from manille.engine.bidding.styles import BidderFactory
+from manille.engine.play.dealing import shuffled
 from manille.game.auction import Auction
 from manille.game.rules import Rules
 from manille.models.fitted import Models

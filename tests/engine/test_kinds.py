@@ -5,9 +5,9 @@ import pytest
 
 import manille
 from manille.deals.deal import state_of
-from manille.engine.layouts import Knowledge, Layouts
-from manille.engine.reading.kinds import PARTNER, STRANGER
-from manille.engine.reading.play_belief import PlayBelief
+from manille.engine.beliefs.kinds import PARTNER, STRANGER
+from manille.engine.beliefs.layouts import Knowledge, Layouts
+from manille.engine.beliefs.play_belief import PlayBelief
 from manille.game.cards import dotted
 from manille.game.players import DEFAULT_SEATING
 from manille.models.fitted import Models

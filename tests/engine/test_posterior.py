@@ -5,12 +5,12 @@ import pytest
 
 import manille
 import plain
-from manille.engine.bidders import likelihood
-from manille.engine.layouts import Knowledge, Layouts
+from manille.engine.beliefs.layouts import Knowledge, Layouts
+from manille.engine.beliefs.play_belief import PlayBelief
+from manille.engine.beliefs.record import leniently
+from manille.engine.bidding.bidders import likelihood
+from manille.engine.play.table import Table
 from manille.engine.players.fast import candidates_in, features_of
-from manille.engine.reading.play_belief import PlayBelief
-from manille.engine.reading.record import leniently
-from manille.engine.table import Table
 from manille.game.players import Seating
 from manille.game.question import call_question
 from manille.game.rules import Rules

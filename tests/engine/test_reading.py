@@ -9,13 +9,13 @@ import manille
 from manille.advice.running import belief_of
 from manille.advice.settings import Settings
 from manille.deals.deal import state_of
-from manille.engine.bidders import likelihood
-from manille.engine.layouts import Knowledge, Layouts
-from manille.engine.pack import SPLITS, Pack
-from manille.engine.posterior import BLOCK
-from manille.engine.reading import hand_tables, play_belief, seat_by_seat
-from manille.engine.reading.record import leniently
-from manille.engine.tally import Tally
+from manille.engine.beliefs import hand_tables, play_belief, seat_by_seat
+from manille.engine.beliefs.layouts import Knowledge, Layouts
+from manille.engine.beliefs.posterior import BLOCK
+from manille.engine.beliefs.record import leniently
+from manille.engine.bidding.bidders import likelihood
+from manille.engine.play.pack import SPLITS, Pack
+from manille.engine.stats.tally import Tally
 from manille.game.history import replay
 from manille.game.players import DEFAULT_SEATING, Player, Seating
 from manille.game.question import Question

@@ -6,9 +6,9 @@ import pytest
 
 from manille import Player
 from manille.arena import matches
-from manille.engine.auctions import stages
-from manille.engine.referee import next_cards
-from manille.engine.table import Table
+from manille.engine.bidding.auctions import stages
+from manille.engine.play.referee import next_cards
+from manille.engine.play.table import Table
 from manille.game.auction import Auction
 from manille.game.cards import cards_in
 from manille.game.deal import DealState, dealt

@@ -11,8 +11,8 @@ PLAY = """
 import hashlib, numpy as np
 from manille import Rules
 from manille.engine.players.fast import NOVICE, RANDOM
-from manille.engine.dealing import shuffled
-from manille.engine.referee import played_out
+from manille.engine.play.dealing import shuffled
+from manille.engine.play.referee import played_out
 from manille.models.fitted import shipped_club
 hands, deals = shuffled(np.random.default_rng(1), 5000), np.arange(5000, dtype=np.uint32)
 for player in (RANDOM, NOVICE, shipped_club("coinchee")):
@@ -34,7 +34,9 @@ def test_every_cpu_plays_the_same_cards(python, cpu):
 
 def test_an_edit_to_another_file_never_serves_stale_code(python, tmp_path):
     shutil.copytree(Path(manille.__file__).parent, tmp_path / "manille", ignore=shutil.ignore_patterns("data"))
-    program = "from manille.engine.dealing import *; print(shuffled(np.random.default_rng(1), 1).astype(int).sum())"
+    program = (
+        "from manille.engine.play.dealing import *; print(shuffled(np.random.default_rng(1), 1).astype(int).sum())"
+    )
     where = {"PYTHONPATH": str(tmp_path), "MANILLE_CACHE": str(tmp_path / "cache")}
     assert int(python("-c", program, **where).stdout) == 2**32 - 1
     assert list((tmp_path / "cache").rglob("*.nbc"))
@@ -59,7 +61,9 @@ def test_a_damaged_kernel_is_compiled_again_and_old_folders_go(python, tmp_path)
     for number in range(6):
         (old := tmp_path / "kernels" / f"{number:016}").mkdir(parents=True)
         os.utime(old, (number, number))
-    program = "from manille.engine.dealing import *; print(shuffled(np.random.default_rng(1), 1).astype(int).sum())"
+    program = (
+        "from manille.engine.play.dealing import *; print(shuffled(np.random.default_rng(1), 1).astype(int).sum())"
+    )
     for pattern, damage in (
         ("nothing", None),
         ("*.nbc", with_machine_code_zeroed),

@@ -5,9 +5,9 @@ import pytest
 
 import manille
 import plain
+from manille.engine.play.referee import finish, next_cards
+from manille.engine.play.table import Table
 from manille.engine.players.fast import NOVICE, RANDOM
-from manille.engine.referee import finish, next_cards
-from manille.engine.table import Table
 from manille.kernels.play.claims import claim_tricks
 from manille.kernels.play.table import DENIED
 from manille.models.fitted import shipped_club

@@ -10,7 +10,7 @@ import pytest
 import manille
 from manille.advice.settings import Settings
 from manille.arena.dealing import SelfPlay
-from manille.engine.dealing import Purpose, shuffled
+from manille.engine.play.dealing import Purpose, shuffled
 from manille.engine.players.fast import RANDOM
 from manille.engine.players.player import Lineup
 from manille.game.auction import Auction

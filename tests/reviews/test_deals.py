@@ -15,8 +15,8 @@ import manille
 from manille import Deal
 from manille.deals.deal import state_of
 from manille.deals.table import RecordedDeal, table_csv
-from manille.engine.reading.play_belief import PlayBelief
-from manille.engine.reading.seat_by_seat import SeatBySeat
+from manille.engine.beliefs.play_belief import PlayBelief
+from manille.engine.beliefs.seat_by_seat import SeatBySeat
 from manille.reviews.sources import read_source
 
 SEATS = ["south", "west", "north", "east"]

@@ -7,7 +7,7 @@ import pytest
 
 import manille
 from manille.deals.deal import state_of
-from manille.engine.reading.seat_by_seat import SeatBySeat
+from manille.engine.beliefs.seat_by_seat import SeatBySeat
 from manille.reviews import grading
 
 AT_95_20 = "7C 9C QC 10C 7H 8H QH 10H 10S 7S JS 8S AS 8C KD 9S KS JH KC QS 7D QD 8D 9D KH AH AC 9H JC 10D JD AD"

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import manille
-from manille.engine.estimate import Estimate
+from manille.engine.stats.estimate import Estimate
 from manille.reviews.grades import to_work_on, weaknesses_of
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from manille.advice.settings import Settings
-from manille.engine.estimate import Estimate
+from manille.engine.stats.estimate import Estimate
 from manille.game.cards import Card
 from manille.game.question import Question
 from manille.text.language import marked

@@ -6,10 +6,10 @@ import random
 import numpy as np
 
 from manille.advice.running import models_for
-from manille.engine.dealing import Purpose, random_bits, stream
-from manille.engine.referee import next_cards
-from manille.engine.styles import states_of
-from manille.engine.table import table_seen_by
+from manille.engine.bidding.styles import states_of
+from manille.engine.play.dealing import Purpose, random_bits, stream
+from manille.engine.play.referee import next_cards
+from manille.engine.play.table import table_seen_by
 from manille.game.cards import SUITS, Card, bit, cards_in
 from manille.game.players import DEFAULT_SEATING, Player, Seating, skill_of
 from manille.game.question import Question

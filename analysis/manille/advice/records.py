@@ -3,7 +3,7 @@
 from manille.advice.coach.lesson import Lesson
 from manille.advice.explaining.insight import Insight, Reasons
 from manille.advice.findings import Cost, Findings
-from manille.engine.estimate import Estimate, with_errors
+from manille.engine.stats.estimate import Estimate, with_errors
 from manille.game.cards import SEATS, dotted, listed
 from manille.game.standing import for_seat
 from manille.game.styles import style_name

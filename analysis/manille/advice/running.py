@@ -19,11 +19,11 @@ from manille.advice.study.stakes import payoffs
 from manille.advice.study.timing import seconds_a_play_out
 from manille.display.words import time_estimate
 from manille.engine.arrays import dotted_hands
-from manille.engine.belief import Belief
-from manille.engine.layouts import Layouts, possible_layouts
-from manille.engine.pack import pack_at
+from manille.engine.beliefs.belief import Belief
+from manille.engine.beliefs.layouts import Layouts, possible_layouts
+from manille.engine.beliefs.posterior import Deals, EveryLayout, joined
+from manille.engine.play.pack import pack_at
 from manille.engine.players.player import DEALS_A_CHUNK, CardPlayer
-from manille.engine.posterior import Deals, EveryLayout, joined
 from manille.engine.runner import all_results
 from manille.engine.watch import stop_if_asked, task
 from manille.game.cards import SEATS
@@ -43,7 +43,7 @@ from manille.text.notices import notify
 if TYPE_CHECKING:
     import pandas as pd
 
-    from manille.engine.reading.play_belief import PlayBelief
+    from manille.engine.beliefs.play_belief import PlayBelief
 
 
 def models_for(rules: Rules, threads: int | None = None) -> Models:
@@ -65,7 +65,7 @@ def belief_of(question: Question, settings: Settings, layouts: Layouts | None = 
 @functools.cache
 def _play_belief() -> type[PlayBelief]:
     """An answer about a call is spared the time that this takes to import."""
-    from manille.engine.reading.play_belief import PlayBelief
+    from manille.engine.beliefs.play_belief import PlayBelief
 
     return PlayBelief
 

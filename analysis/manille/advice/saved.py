@@ -12,7 +12,7 @@ from manille.advice.explaining.insight import OTHER_TABLES, Insight
 from manille.advice.findings import Clue, Findings, Option
 from manille.advice.records import analysis_record
 from manille.advice.settings import Settings, read_settings
-from manille.engine.estimate import Estimate
+from manille.engine.stats.estimate import Estimate
 from manille.game.cards import SEATS
 from manille.game.facts import Fact, read_facts
 from manille.game.question import Question, at_score, call_question, card_question

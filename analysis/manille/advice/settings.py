@@ -4,7 +4,7 @@ import numbers
 import os
 from dataclasses import dataclass, replace
 
-from manille.engine.estimate import MIN_DEALS
+from manille.engine.stats.estimate import MIN_DEALS
 from manille.game.play_models import check_play, is_fast, searches
 from manille.game.players import DEFAULT_SEATING, Seating
 from manille.text.errors import SettingError

@@ -18,7 +18,7 @@ from manille.advice.settings import (
 from manille.arena.bots import Bot, check_player
 from manille.arena.outcomes import Duel, MatchRecord
 from manille.display.caller import Progress, Stop, frame_of, public
-from manille.engine.estimate import MIN_DEALS
+from manille.engine.stats.estimate import MIN_DEALS
 from manille.game.cards import SEATS, SOUTH
 from manille.game.play_models import DEFAULT_PLAY
 from manille.game.players import Player, Seating

@@ -14,14 +14,14 @@ import numpy as np
 from manille.advice.running import models_for
 from manille.advice.settings import Settings
 from manille.advice.study.replies import ContractValues
-from manille.engine.auctions import MOST_CALLS, stages
-from manille.engine.bidders import Bidder
-from manille.engine.dealing import Purpose, random_bits, stream
-from manille.engine.estimate import Estimate
-from manille.engine.layouts import random_deals
+from manille.engine.beliefs.layouts import random_deals
+from manille.engine.bidding.auctions import MOST_CALLS, stages
+from manille.engine.bidding.bidders import Bidder
+from manille.engine.play.dealing import Purpose, random_bits, stream
+from manille.engine.play.scoring import score_table
 from manille.engine.runner import added_up
-from manille.engine.scoring import score_table
-from manille.engine.tally import Tally
+from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.tally import Tally
 from manille.game.auction import DECISIONS, Auction
 from manille.game.cards import side_sign
 from manille.game.rules import Rules

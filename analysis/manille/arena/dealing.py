@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from manille.advice.running import models_for
 from manille.advice.settings import Settings
 from manille.arena.bot_player import BotPlayer
-from manille.engine.auctions import MOST_CALLS
-from manille.engine.dealing import Purpose, random_bits, stream
-from manille.engine.layouts import random_deals
+from manille.engine.beliefs.layouts import random_deals
+from manille.engine.bidding.auctions import MOST_CALLS
+from manille.engine.play.dealing import Purpose, random_bits, stream
+from manille.engine.play.table import Table
+from manille.engine.play.whole_deals import DealBatch, auctions_of, carried_packs
 from manille.engine.players.player import DEALS_A_CHUNK, CardPlayer
-from manille.engine.table import Table
-from manille.engine.whole_deals import DealBatch, auctions_of, carried_packs
 from manille.game.deal import DealState, dealt
 from manille.game.players import Seating
 from manille.game.rules import Rules

@@ -10,11 +10,11 @@ import numpy as np
 from manille.advice.settings import MAX_SAMPLE, Settings
 from manille.arena.dealing import SelfPlay
 from manille.arena.outcomes import Duel, with_deals
-from manille.engine.dealing import Purpose
+from manille.engine.play.dealing import Purpose
+from manille.engine.play.table import Table
+from manille.engine.play.whole_deals import DealBatch
 from manille.engine.runner import added_up, all_results
-from manille.engine.table import Table
-from manille.engine.tally import Tally
-from manille.engine.whole_deals import DealBatch
+from manille.engine.stats.tally import Tally
 from manille.game.cards import SEATS
 from manille.game.play_models import is_fast
 from manille.game.players import DEFAULT_SEATING, Seating

@@ -7,16 +7,16 @@ import numpy as np
 from manille.advice.running import models_for
 from manille.advice.settings import Settings
 from manille.arena.outcomes import MatchRecord
-from manille.engine.auctions import MOST_CALLS, contracts_reached
-from manille.engine.dealing import Purpose, random_bits, stream
-from manille.engine.layouts import random_deals
-from manille.engine.manche import results
-from manille.engine.pack import Pack
+from manille.engine.beliefs.layouts import random_deals
+from manille.engine.bidding.auctions import MOST_CALLS, contracts_reached
+from manille.engine.bidding.manche import results
+from manille.engine.bidding.styles import BidderFactory
+from manille.engine.play.dealing import Purpose, random_bits, stream
+from manille.engine.play.pack import Pack
+from manille.engine.play.referee import played_out
 from manille.engine.players.player import CardPlayer
-from manille.engine.referee import played_out
 from manille.engine.runner import added_up
-from manille.engine.styles import BidderFactory
-from manille.engine.tally import Tally
+from manille.engine.stats.tally import Tally
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import Auction
 from manille.game.players import Player

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from manille.display.caller import public
 from manille.display.screen import CommandResult, Lines
 from manille.display.words import deals_text, partial_result, run_line
-from manille.engine.estimate import Estimate
+from manille.engine.stats.estimate import Estimate
 from manille.game.rules import Rules, total_points
 from manille.storage.formats import rules_record
 from manille.text.errors import SettingError

@@ -11,7 +11,7 @@ from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
-from manille.engine.estimate import MIN_DEALS
+from manille.engine.stats.estimate import MIN_DEALS
 from manille.engine.watch import Watcher, stop_if_asked, task, unseen, watched_by, watcher
 
 Piece = TypeVar("Piece")

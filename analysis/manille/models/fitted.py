@@ -7,13 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar, cast
 
-from manille.engine.bidders import FittedBidder
-from manille.engine.dealing import Purpose, stream
-from manille.engine.manche import Manche
-from manille.engine.pack import Pack
+from manille.engine.bidding.bidders import FittedBidder
+from manille.engine.bidding.manche import Manche
+from manille.engine.bidding.styles import BidderFactory
+from manille.engine.play.dealing import Purpose, stream
+from manille.engine.play.pack import Pack
 from manille.engine.players.fast import Club
 from manille.engine.runner import SECONDS_A_WAIT
-from manille.engine.styles import BidderFactory
 from manille.engine.watch import stop_if_asked
 from manille.game.rules import PRESETS, SHORT_TARGET, SHUFFLED, Rules, differences
 from manille.game.standing import Pair

@@ -4,9 +4,9 @@ import contextlib
 import functools
 from dataclasses import dataclass
 
-from manille.engine.bidders import FittedBidder
-from manille.engine.dealing import Purpose, stream
-from manille.engine.manche import Manche
+from manille.engine.bidding.bidders import FittedBidder
+from manille.engine.bidding.manche import Manche
+from manille.engine.play.dealing import Purpose, stream
 from manille.engine.players.fast import Club
 from manille.engine.watch import Report, task
 from manille.game.rules import Rules

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manille.engine.bidders import FittedBidder, chances_by_values
-from manille.engine.estimate import Estimate
-from manille.engine.styles import leaning_effects, states_of
+from manille.engine.bidding.bidders import FittedBidder, chances_by_values
+from manille.engine.bidding.styles import leaning_effects, states_of
+from manille.engine.stats.estimate import Estimate
 from manille.engine.watch import stop_if_asked
 from manille.game.players import LEANINGS, Player
 from manille.game.question import Question

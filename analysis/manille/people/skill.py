@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.engine.arrays import card_bits
-from manille.engine.dealing import Purpose, random_bits, stream
-from manille.engine.estimate import Estimate, quantile_95
+from manille.engine.play.dealing import Purpose, random_bits, stream
+from manille.engine.play.table import Table, Views
 from manille.engine.players.fast import NOVICE, Club
-from manille.engine.table import Table, Views
+from manille.engine.stats.estimate import Estimate, quantile_95
 from manille.game.cards import BLANK_RANKS, PACK_SIZE, SEATS, SUIT_SIZE
 from manille.game.deal import DealState
 from manille.kernels.arrays import Array

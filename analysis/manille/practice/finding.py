@@ -19,7 +19,7 @@ from manille.advice.settings import Settings
 from manille.advice.study.stakes import point_worth
 from manille.arena.dealing import SelfPlay
 from manille.engine.arrays import suit_strengths
-from manille.engine.dealing import Purpose
+from manille.engine.play.dealing import Purpose
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import PASS
 from manille.game.cards import SUITS, Card, rank_of, suit_of

@@ -8,7 +8,7 @@ from manille.advice.displays.wording import action, situation
 from manille.display.html import rendered
 from manille.display.screen import CommandResult, HandOfCards, Lines, Paragraph
 from manille.display.words import run_line
-from manille.engine.estimate import with_errors
+from manille.engine.stats.estimate import with_errors
 from manille.game.cards import dotted, listed
 from manille.game.standing import for_seat
 from manille.practice.finding import Problem

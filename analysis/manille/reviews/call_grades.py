@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from manille.advice.running import fit_beforehand
 from manille.advice.settings import Settings
-from manille.engine.estimate import Estimate
 from manille.engine.runner import keep_results
+from manille.engine.stats.estimate import Estimate
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
 from manille.game.question import Question
 from manille.reviews.calls import Row

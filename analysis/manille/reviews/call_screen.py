@@ -9,7 +9,7 @@ from manille.advice.settings import Settings
 from manille.deals.columns import Columns
 from manille.display.screen import CommandResult, Grid, Lines, Screen
 from manille.display.words import INTERVALS, run_line
-from manille.engine.estimate import Estimate
+from manille.engine.stats.estimate import Estimate
 from manille.game.cards import dotted
 from manille.game.rules import Rules
 from manille.reviews.call_grades import GradedCallRow

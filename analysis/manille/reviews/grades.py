@@ -15,7 +15,7 @@ from manille.advice.coach.themes import OTHER
 from manille.advice.findings import Cost
 from manille.advice.settings import Settings
 from manille.deals.table import RecordedDeal
-from manille.engine.estimate import DECIMALS, Estimate, quantile_95, sum_of
+from manille.engine.stats.estimate import DECIMALS, Estimate, quantile_95, sum_of
 from manille.game.auction import Auction
 from manille.game.cards import PACK_SIZE, SEATS, Card
 from manille.game.deal import DealState

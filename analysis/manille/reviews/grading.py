@@ -12,8 +12,8 @@ from manille.advice.settings import Settings
 from manille.advice.study.costs import CostSearch
 from manille.advice.study.solution import lost_in_hindsight
 from manille.deals.table import RecordedDeal
-from manille.engine.estimate import Estimate
 from manille.engine.runner import in_order, keep_results
+from manille.engine.stats.estimate import Estimate
 from manille.game.deal import DealState
 from manille.game.players import DEFAULT_SEATING, Seating
 from manille.game.question import Question

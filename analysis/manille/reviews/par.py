@@ -6,12 +6,12 @@ import numpy as np
 
 from manille.advice.running import models_for
 from manille.advice.study.play_outs import Outcomes
-from manille.engine.dealing import Purpose, random_bits, stream
-from manille.engine.doubles import Doubling
-from manille.engine.referee import played_out
-from manille.engine.scoring import score_table
-from manille.engine.styles import states_of
-from manille.engine.tally import mean_of
+from manille.engine.bidding.doubles import Doubling
+from manille.engine.bidding.styles import states_of
+from manille.engine.play.dealing import Purpose, random_bits, stream
+from manille.engine.play.referee import played_out
+from manille.engine.play.scoring import score_table
+from manille.engine.stats.tally import mean_of
 from manille.game.auction import Auction, opening
 from manille.game.cards import SEATS
 from manille.game.deal import DealState

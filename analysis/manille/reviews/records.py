@@ -2,7 +2,7 @@
 
 from manille.advice.records import cost_cells
 from manille.deals.table import RecordedDeal, record_row
-from manille.engine.estimate import with_errors
+from manille.engine.stats.estimate import with_errors
 from manille.game.cards import CONTRACTS, SEATS, dotted
 from manille.game.deal import dealt
 from manille.game.rules import Rules

@@ -4,7 +4,7 @@ import collections
 import math
 from typing import NamedTuple
 
-from manille.engine.estimate import Estimate, sum_of
+from manille.engine.stats.estimate import Estimate, sum_of
 from manille.game.cards import SEATS
 from manille.game.standing import Pair
 from manille.reviews.grades import FEW_DEALS, GradedDeal, GradedRows, points_a_deal

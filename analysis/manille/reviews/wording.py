@@ -22,7 +22,7 @@ from manille.display.words import (
     what_was_said,
     who_was_assumed,
 )
-from manille.engine.estimate import Estimate
+from manille.engine.stats.estimate import Estimate
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
 from manille.game.cards import CONTRACTS, SEATS, Card, listed
 from manille.game.deal import DealState

@@ -11,7 +11,7 @@ from pettingzoo import AECEnv
 from manille.advice.moves import simulated_move
 from manille.deals.deal import deal_of
 from manille.deals.view import view_of
-from manille.engine.pack import hands_after
+from manille.engine.play.pack import hands_after
 from manille.game.cards import SEATS, side_sign
 from manille.game.deal import dealt, shuffled_pack
 from manille.game.players import Seating

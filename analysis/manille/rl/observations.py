@@ -3,7 +3,7 @@
 import numpy as np
 
 from manille.deals.view import View
-from manille.engine.auctions import MOST_CALLS
+from manille.engine.bidding.auctions import MOST_CALLS
 from manille.game.auction import CALLS
 from manille.game.cards import PACK, PACK_SIZE, SEATS, SUITS, cards_in
 from manille.kernels.arrays import Array

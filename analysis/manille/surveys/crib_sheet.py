@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from manille.display.words import run_line
-from manille.engine.estimate import Estimate
+from manille.engine.stats.estimate import Estimate
 from manille.game.auction import DECISIONS, PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH
 from manille.game.play_models import DEFAULT_PLAY

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.engine.arrays import TOP_TRICKS, holdings, suit_lengths, suit_strengths
-from manille.engine.estimate import Estimate
-from manille.engine.tally import Tally
+from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.tally import Tally
 from manille.game.auction import DECISIONS, PASS
 from manille.game.cards import CONTRACTS, HAND_SIZE, MANILLE, NO_TRUMP, RANKS, SUIT_SIZE, SUITS
 from manille.kernels.arrays import Array

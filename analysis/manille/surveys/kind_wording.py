@@ -5,7 +5,7 @@ from manille.advice.displays.wording import action
 from manille.advice.explaining.wording import CARDS_OF
 from manille.display.screen import Lines, Paragraph
 from manille.display.words import doing, hand_text
-from manille.engine.estimate import Estimate, with_errors
+from manille.engine.stats.estimate import Estimate, with_errors
 from manille.game.cards import cards_in, dotted
 from manille.game.facts import Fact
 from manille.surveys.exceptions import Exceptions

@@ -10,14 +10,14 @@ import numpy as np
 from manille.advice.running import models_for
 from manille.advice.settings import Settings
 from manille.engine.arrays import EVERY_HOLDING, LENGTHS, RANKS_HELD, TOP_TRICKS, card_bits, holdings
-from manille.engine.bidders import likelihood
-from manille.engine.dealing import Purpose, random_bits, stream
-from manille.engine.estimate import MIN_DEALS, Estimate
-from manille.engine.layouts import random_deals
-from manille.engine.referee import finish
-from manille.engine.scoring import score_table
-from manille.engine.table import Table
-from manille.engine.tally import mean_of
+from manille.engine.beliefs.layouts import random_deals
+from manille.engine.bidding.bidders import likelihood
+from manille.engine.play.dealing import Purpose, random_bits, stream
+from manille.engine.play.referee import finish
+from manille.engine.play.scoring import score_table
+from manille.engine.play.table import Table
+from manille.engine.stats.estimate import MIN_DEALS, Estimate
+from manille.engine.stats.tally import mean_of
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import Auction
 from manille.game.cards import MANILLE, NO_TRUMP, SEATS, SUIT_SIZE, SUITS, side_sign

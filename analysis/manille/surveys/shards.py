@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as parquet
 
 from manille.advice.settings import read_settings
-from manille.engine.estimate import Estimate, with_errors
+from manille.engine.stats.estimate import Estimate, with_errors
 from manille.game.auction import read_auction
 from manille.game.facts import facts_of_any_seat
 from manille.game.rules import Rules

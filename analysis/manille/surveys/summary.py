@@ -9,8 +9,8 @@ import numpy as np
 from manille.advice.displays import wording
 from manille.display.screen import Grid, Lines, Screen
 from manille.display.words import INTERVALS, label, run_line, seat_name, what_was_said
-from manille.engine.estimate import Estimate, with_errors
-from manille.engine.tally import Tally
+from manille.engine.stats.estimate import Estimate, with_errors
+from manille.engine.stats.tally import Tally
 from manille.game.cards import PACK, SEATS, cards_in
 from manille.game.rules import Rules
 from manille.storage.formats import rules_record

@@ -12,11 +12,11 @@ from manille.advice.findings import STRANGE_CALLS
 from manille.advice.settings import Settings
 from manille.advice.study.stakes import VALUE
 from manille.advice.study.totals import ranking, value_of
-from manille.engine.bidders import Bidder, likelihood
-from manille.engine.dealing import Purpose, random_bits, stream
-from manille.engine.estimate import Estimate
-from manille.engine.layouts import fewest_that_clash, of_whole_deals, random_deals, weight_of
-from manille.engine.tally import mean_of
+from manille.engine.beliefs.layouts import fewest_that_clash, of_whole_deals, random_deals, weight_of
+from manille.engine.bidding.bidders import Bidder, likelihood
+from manille.engine.play.dealing import Purpose, random_bits, stream
+from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.tally import mean_of
 from manille.engine.watch import stop_if_asked, watched_by, watcher
 from manille.game.auction import Auction
 from manille.game.cards import SEATS, dotted

@@ -16,7 +16,7 @@ from manille.advice.findings import Cost, Findings
 from manille.advice.saved import parse_saved, saved_text
 from manille.advice.settings import Settings
 from manille.deals.table import RecordedDeal
-from manille.engine.estimate import Estimate
+from manille.engine.stats.estimate import Estimate
 from manille.game.auction import CALLS, legal_part
 from manille.game.cards import Card
 from manille.game.deal import DealState

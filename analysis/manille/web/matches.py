@@ -7,7 +7,7 @@ from enum import StrEnum, auto
 
 from manille.advice.moves import simulated_move
 from manille.deals.table import RecordedDeal
-from manille.engine.pack import hands_after
+from manille.engine.play.pack import hands_after
 from manille.game.cards import SEATS
 from manille.game.deal import DealState, dealt, shuffled_pack
 from manille.game.match import Match

@@ -10,8 +10,8 @@ from manille.advice.coach.sentences import Sentence, sentence
 from manille.advice.findings import Cost, Findings, Option
 from manille.advice.settings import Settings
 from manille.advice.study.simulation import Simulation
-from manille.engine.estimate import Estimate
-from manille.engine.posterior import EveryLayout, KeptDeals
+from manille.engine.beliefs.posterior import EveryLayout, KeptDeals
+from manille.engine.stats.estimate import Estimate
 from manille.game.play_models import DEFAULT_PLAY, is_fast
 from manille.game.question import Question
 

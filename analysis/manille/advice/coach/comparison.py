@@ -13,11 +13,11 @@ from manille.advice.study.play_outs import Outcomes
 from manille.advice.study.simulation import Simulation
 from manille.advice.study.stakes import MANCHE, VALUE, goal, point_worth
 from manille.engine.arrays import suit_lengths
-from manille.engine.estimate import Estimate
-from manille.engine.posterior import Deals
-from manille.engine.referee import played_on
-from manille.engine.scoring import slams
-from manille.engine.tally import Tally
+from manille.engine.beliefs.posterior import Deals
+from manille.engine.play.referee import played_on
+from manille.engine.play.scoring import slams
+from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.tally import Tally
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import PASS
 from manille.game.cards import SUIT_SIZE, SUITS, Card, bit, cards_in, partner, rank_of, suit_cards

@@ -12,7 +12,7 @@ from manille.advice.settings import Settings
 from manille.advice.study.play_outs import played_line
 from manille.display.screen import Grid, Lines, Screen
 from manille.display.words import hand_text, how_it_ended, label, seat_name, trick_rows, what_was_said
-from manille.engine.tally import Tally
+from manille.engine.stats.tally import Tally
 from manille.game.cards import PACK, SEATS, bit, cards_in
 from manille.game.deal import DealState
 from manille.game.question import Question

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.engine.arrays import points_held
-from manille.engine.estimate import Estimate
-from manille.engine.tally import Tally
+from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.tally import Tally
 from manille.game.cards import PACK_SIZE, RANK_POINTS, SUIT_COUNT, Card, bit, partner, suit_cards
 from manille.game.history import History
 from manille.game.rules import TRICKS

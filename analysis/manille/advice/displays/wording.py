@@ -18,7 +18,7 @@ from manille.display.words import (
     what_was_said,
     who_was_assumed,
 )
-from manille.engine.estimate import quantile_95
+from manille.engine.stats.estimate import quantile_95
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
 from manille.game.cards import CONTRACTS
 from manille.game.play_models import play_model

@@ -11,9 +11,9 @@ from manille.advice.study.play_outs import played_line
 from manille.advice.study.simulation import Simulation, deal_by_deal
 from manille.advice.study.stakes import MANCHE, VALUE, goal
 from manille.engine.arrays import suit_lengths, suit_strengths
-from manille.engine.estimate import MIN_DEALS, Estimate
-from manille.engine.posterior import Deals
-from manille.engine.tally import Tally
+from manille.engine.beliefs.posterior import Deals
+from manille.engine.stats.estimate import MIN_DEALS, Estimate
+from manille.engine.stats.tally import Tally
 from manille.game.cards import NO_TRUMP, SUITS, partner
 from manille.game.deal import DealState
 from manille.kernels.arrays import Array

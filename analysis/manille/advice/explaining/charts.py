@@ -13,7 +13,7 @@ from manille.advice.explaining.breakdown import Breakdown
 from manille.advice.findings import Findings
 from manille.display.charts import GREY, INK, PALETTE, axes_for, number_ticks
 from manille.display.words import label
-from manille.engine.estimate import Estimate
+from manille.engine.stats.estimate import Estimate
 from manille.game.cards import SUITS, SYMBOLS
 from manille.game.standing import Pair
 from manille.kernels.arrays import Array

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from manille.advice.findings import Findings
 from manille.advice.running import value_all
 from manille.advice.settings import Settings
-from manille.engine.estimate import Estimate
-from manille.engine.layouts import Knowledge, Layouts
+from manille.engine.beliefs.layouts import Knowledge, Layouts
+from manille.engine.stats.estimate import Estimate
 from manille.game.cards import PACK, Card, bit, cards_in, rank_of, suit_of
 from manille.game.question import Question
 from manille.game.standing import Pair, for_seat

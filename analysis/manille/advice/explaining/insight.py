@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from manille.advice.coach.lesson import Lesson
 from manille.advice.findings import Cost
-from manille.engine.estimate import Estimate
+from manille.engine.stats.estimate import Estimate
 from manille.game.facts import Fact
 from manille.text.language import marked
 

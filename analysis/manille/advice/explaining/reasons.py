@@ -14,11 +14,11 @@ from manille.advice.explaining.insight import Reason, Reasons, TrickReason
 from manille.advice.study.simulation import Simulation
 from manille.advice.study.stakes import MANCHE, VALUE, point_worth
 from manille.engine.arrays import EVERY_HOLDING, LENGTHS, holdings, points_held
-from manille.engine.estimate import Estimate
-from manille.engine.posterior import Deals
-from manille.engine.referee import next_cards
-from manille.engine.table import table_at
-from manille.engine.tally import Tally
+from manille.engine.beliefs.posterior import Deals
+from manille.engine.play.referee import next_cards
+from manille.engine.play.table import table_at
+from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.tally import Tally
 from manille.engine.watch import stop_if_asked
 from manille.game.cards import MANILLE, RANKS, SEATS, SUIT_SIZE, bit, card_at
 from manille.game.facts import Fact

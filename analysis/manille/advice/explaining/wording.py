@@ -7,7 +7,7 @@ from manille.advice.displays.wording import disagreement
 from manille.advice.explaining.insight import OTHER_TABLES, Insight, Reason, Reasons
 from manille.advice.findings import NEAR_TIE, TRUMPS_HELD, Cost, Findings
 from manille.display.words import doing, seat_name
-from manille.engine.estimate import Estimate
+from manille.engine.stats.estimate import Estimate
 from manille.game.auction import PASS
 from manille.game.cards import cards_in, partner, suit_cards
 from manille.game.facts import Fact

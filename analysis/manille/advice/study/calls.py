@@ -7,13 +7,13 @@ import numpy as np
 from manille.advice.study.play_outs import Outcomes, PlayOuts
 from manille.advice.study.replies import ContractValues, best_reply
 from manille.advice.study.stakes import goal, payoffs
-from manille.engine.bidders import Bidders, FittedBidder, OneHand
-from manille.engine.dealing import drawn
-from manille.engine.doubles import Doubling
+from manille.engine.beliefs.posterior import Deals, NumberedDeals, Posterior
+from manille.engine.bidding.bidders import Bidders, FittedBidder, OneHand
+from manille.engine.bidding.doubles import Doubling
+from manille.engine.bidding.styles import BidderFactory
+from manille.engine.play.dealing import drawn
+from manille.engine.play.referee import played_out
 from manille.engine.players.player import CardPlayer
-from manille.engine.posterior import Deals, NumberedDeals, Posterior
-from manille.engine.referee import played_out
-from manille.engine.styles import BidderFactory
 from manille.game.auction import Auction
 from manille.game.history import History, replay
 from manille.game.players import Seating, bids_as_fitted

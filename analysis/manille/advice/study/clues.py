@@ -7,7 +7,7 @@ import numpy as np
 
 from manille.advice.findings import POINTS_HELD, TRUMPS_HELD, Clue
 from manille.engine.arrays import points_held
-from manille.engine.tally import Tally
+from manille.engine.stats.tally import Tally
 from manille.game.cards import HAND_SIZE, MANILLE, PACK, SEATS, SUITS, bit, card_at, mask_of, suit_cards
 from manille.game.question import Question
 from manille.kernels.arrays import Array

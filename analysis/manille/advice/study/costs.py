@@ -7,7 +7,7 @@ from manille.advice.findings import SAME_CHANCE, Cost, manche_margin
 from manille.advice.study.simulation import Simulation
 from manille.advice.study.stakes import MANCHE, VALUE, goal, point_worth
 from manille.advice.study.totals import lead_of, merits, value_of
-from manille.engine.estimate import Estimate
+from manille.engine.stats.estimate import Estimate
 
 # A choice that trails by this many intervals, about three standard errors, is played no further.
 _OUT_OF_THE_RUNNING = 1.5

@@ -6,10 +6,10 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from manille.engine.beliefs.posterior import Deals
+from manille.engine.play.referee import play_card_by_card, played_on
+from manille.engine.play.table import table_at
 from manille.engine.players.player import CardPlayer
-from manille.engine.posterior import Deals
-from manille.engine.referee import play_card_by_card, played_on
-from manille.engine.table import table_at
 from manille.game.cards import Card
 from manille.game.deal import DealState
 from manille.game.history import History, replay

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.bidders import Bidder, Bidders
+from manille.engine.bidding.bidders import Bidder, Bidders
+from manille.engine.play.referee import played_out
 from manille.engine.players.player import CardPlayer
-from manille.engine.referee import played_out
 from manille.game.auction import Auction
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array

@@ -13,12 +13,12 @@ from manille.advice.study.controls import Controls
 from manille.advice.study.play_outs import PlayOuts
 from manille.advice.study.stakes import VALUE
 from manille.advice.study.totals import Totals, ranked, shares_done
-from manille.engine.estimate import MIN_DEALS
-from manille.engine.layouts import Layouts
-from manille.engine.posterior import Deals, EveryLayout, NumberedDeals, joined
-from manille.engine.racing import Race
+from manille.engine.beliefs.layouts import Layouts
+from manille.engine.beliefs.posterior import Deals, EveryLayout, NumberedDeals, joined
 from manille.engine.runner import all_results, in_order
-from manille.engine.tally import Tally
+from manille.engine.stats.estimate import MIN_DEALS
+from manille.engine.stats.racing import Race
+from manille.engine.stats.tally import Tally
 from manille.engine.watch import Report
 from manille.game.question import Question
 from manille.kernels.arrays import Array

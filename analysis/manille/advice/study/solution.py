@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.solver import best_lines, final_points, points_after_each_card, points_lost
-from manille.engine.table import Table, table_at
+from manille.engine.play.solver import best_lines, final_points, points_after_each_card, points_lost
+from manille.engine.play.table import Table, table_at
 from manille.game.cards import Card, cards_in, side_sign
 from manille.game.deal import DealState
 from manille.kernels.play.table import TURNS

@@ -4,9 +4,9 @@ import functools
 
 import numpy as np
 
-from manille.engine.manche import WINS, Manche
-from manille.engine.scoring import score_table
-from manille.engine.styles import states_of
+from manille.engine.bidding.manche import WINS, Manche
+from manille.engine.bidding.styles import states_of
+from manille.engine.play.scoring import score_table
 from manille.game.cards import side_sign
 from manille.game.question import Question
 from manille.game.rules import Rules

@@ -5,11 +5,11 @@ import time
 import numpy as np
 
 from manille.engine.arrays import suit_strengths
-from manille.engine.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.play.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.play.referee import finish, next_cards
+from manille.engine.play.table import Table
 from manille.engine.players.fast import NOVICE
 from manille.engine.players.player import CardPlayer
-from manille.engine.referee import finish, next_cards
-from manille.engine.table import Table
 from manille.game.cards import SOUTH
 from manille.game.rules import Rules
 from manille.kernels.play.table import LAST_TRICK, PLAYERS

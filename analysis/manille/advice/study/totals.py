@@ -8,11 +8,11 @@ import numpy as np
 
 from manille.advice.findings import NEAR_TIE, SAME_CHANCE, Option
 from manille.advice.study.stakes import MANCHE, MATCH, VALUE, goal
-from manille.engine.estimate import DECIMALS, Estimate
+from manille.engine.play.table import table_seen_by
 from manille.engine.players.fast import candidate_cards
-from manille.engine.racing import Race
-from manille.engine.table import table_seen_by
-from manille.engine.tally import Tally
+from manille.engine.stats.estimate import DECIMALS, Estimate
+from manille.engine.stats.racing import Race
+from manille.engine.stats.tally import Tally
 from manille.game.cards import Card, bit, rank_of
 from manille.game.question import Question
 from manille.kernels.arrays import Array

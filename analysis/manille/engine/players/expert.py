@@ -5,21 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.dealing import random_bits
-from manille.engine.estimate import ROUNDING, Estimate
-from manille.engine.layouts import Knowledge, Layouts
-from manille.engine.manche import WINS
-from manille.engine.pack import Pack, pack_at
+from manille.engine.beliefs.kinds import PARTNER, kinds_of
+from manille.engine.beliefs.layouts import Knowledge, Layouts
+from manille.engine.beliefs.play_belief import PlayBelief
+from manille.engine.bidding.manche import WINS
+from manille.engine.bidding.styles import BidderFactory, states_of
+from manille.engine.play.dealing import random_bits
+from manille.engine.play.pack import Pack, pack_at
+from manille.engine.play.referee import played_on
+from manille.engine.play.scoring import declarers_worth
+from manille.engine.play.table import Views
 from manille.engine.players.fast import Club, candidate_cards, with_skills
 from manille.engine.players.search import Searcher
-from manille.engine.racing import Race
-from manille.engine.reading.kinds import PARTNER, kinds_of
-from manille.engine.reading.play_belief import PlayBelief
-from manille.engine.referee import played_on
-from manille.engine.scoring import declarers_worth
-from manille.engine.styles import BidderFactory, states_of
-from manille.engine.table import Views
-from manille.engine.tally import Tally
+from manille.engine.stats.estimate import ROUNDING, Estimate
+from manille.engine.stats.racing import Race
+from manille.engine.stats.tally import Tally
 from manille.game.cards import Card, side_sign
 from manille.game.players import Player, Seating
 from manille.game.question import Question

@@ -1,8 +1,8 @@
 """`open`"""
 
+from manille.engine.play.solver import best_lines
+from manille.engine.play.table import Table
 from manille.engine.players.player import Clairvoyant
-from manille.engine.solver import best_lines
-from manille.engine.table import Table
 from manille.kernels.arrays import Array
 
 

@@ -1,9 +1,9 @@
-"""What a simulated card player is. `manille.engine.referee` runs the table for him."""
+"""What a simulated card player is. `manille.engine.play.referee` runs the table for him."""
 
 import math
 from collections.abc import Sequence
 
-from manille.engine.table import Table, Views
+from manille.engine.play.table import Table, Views
 from manille.kernels.arrays import Array
 
 DEALS_A_CHUNK = 30_720

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from manille.engine.layouts import Knowledge, Layouts
+from manille.engine.beliefs.layouts import Knowledge, Layouts
+from manille.engine.play.solver import points_after_each_card
+from manille.engine.play.table import table_at
 from manille.engine.players.search import Searcher
-from manille.engine.solver import points_after_each_card
-from manille.engine.table import table_at
 from manille.engine.watch import stop_if_asked
 from manille.game.cards import side_sign
 from manille.game.question import Question

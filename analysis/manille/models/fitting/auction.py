@@ -11,12 +11,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.bidders import SITUATIONS, FittedBidder, situation, soft_chances, valued_calls
-from manille.engine.dealing import random_bits, shuffled
+from manille.engine.bidding.bidders import SITUATIONS, FittedBidder, situation, soft_chances, valued_calls
+from manille.engine.play.dealing import random_bits, shuffled
+from manille.engine.play.referee import played_out
+from manille.engine.play.scoring import score_table
 from manille.engine.players.player import CardPlayer
-from manille.engine.referee import played_out
 from manille.engine.runner import in_order
-from manille.engine.scoring import score_table
 from manille.game.auction import PASS, Auction, opening
 from manille.game.cards import CONTRACTS, NO_TRUMP, SOUTH, side_sign
 from manille.game.rules import Rules

@@ -3,10 +3,10 @@
 import numpy as np
 
 from manille.engine.arrays import points_held, suit_strengths
-from manille.engine.auctions import MOST_CALLS, contracts_reached
-from manille.engine.bidders import Bidder
-from manille.engine.dealing import random_bits, shuffled
-from manille.engine.table import Table
+from manille.engine.bidding.auctions import MOST_CALLS, contracts_reached
+from manille.engine.bidding.bidders import Bidder
+from manille.engine.play.dealing import random_bits, shuffled
+from manille.engine.play.table import Table
 from manille.game.auction import Auction
 from manille.game.cards import NO_TRUMP, NORTH, SOUTH, SUITS
 from manille.game.rules import Rules

@@ -8,7 +8,7 @@ from manille.advice.coach.sentences import Points
 from manille.advice.coach.themes import TITLES
 from manille.display.html import Picture, picture_of
 from manille.display.screen import Grid
-from manille.engine.tally import mean_of
+from manille.engine.stats.tally import mean_of
 from manille.kernels.arrays import Array
 from manille.practice.kinds import KINDS
 from manille.reviews.grades import FEW_DEALS, total_cost

@@ -9,8 +9,8 @@ from starlette.responses import Response
 from manille.advice.displays.screen import verdict_html
 from manille.advice.running import belief_of
 from manille.display.words import seat_name
-from manille.engine.dealing import Purpose, stream
-from manille.engine.layouts import Knowledge, Layouts
+from manille.engine.beliefs.layouts import Knowledge, Layouts
+from manille.engine.play.dealing import Purpose, stream
 from manille.game.cards import SEATS, SOUTH
 from manille.game.deal import DealState
 from manille.game.play_models import DEFAULT_PLAY

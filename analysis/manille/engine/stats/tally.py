@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.estimate import Estimate, quantile_95
+from manille.engine.stats.estimate import Estimate, quantile_95
 from manille.kernels.arrays import Array
 from manille.kernels.controls import regress
 from manille.kernels.sums import tally_rounds

@@ -6,8 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from manille.engine.arrays import dotted_hands
-from manille.engine.bidders import SITUATIONS, Bidder, FittedBidder, MixedBidder, situation, soft_chances, valued_calls
-from manille.engine.manche import Manche
+from manille.engine.bidding.bidders import (
+    SITUATIONS,
+    Bidder,
+    FittedBidder,
+    MixedBidder,
+    situation,
+    soft_chances,
+    valued_calls,
+)
+from manille.engine.bidding.manche import Manche
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, SUITS, suit_cards

@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Callable, Collection, Generator, Mapping
 from typing import Generic
 
-from manille.engine.estimate import ROUNDING, Estimate
 from manille.engine.runner import Total
+from manille.engine.stats.estimate import ROUNDING, Estimate
 from manille.engine.watch import Report, stop_if_asked
 
 

@@ -19,8 +19,8 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.engine.arrays import PATTERN_OF, PATTERNS, holdings
-from manille.engine.dealing import Purpose, random_bits, stream
-from manille.engine.layouts import Layouts, Proposal, SplitTables, TrumpTilt
+from manille.engine.beliefs.layouts import Layouts, Proposal, SplitTables, TrumpTilt
+from manille.engine.play.dealing import Purpose, random_bits, stream
 from manille.game.cards import SEATS
 from manille.kernels.arrays import Array
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from manille.engine.bidders import REPLIES, Bidders, FittedBidder, situation
+from manille.engine.bidding.bidders import REPLIES, Bidders, FittedBidder, situation
 from manille.game.auction import PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP
 from manille.game.score import DOUBLINGS

@@ -13,9 +13,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from manille.engine.arrays import holdings
-from manille.engine.dealing import Purpose, filled_up, random_bits, shuffled, stream
-from manille.engine.hand_totals import TotalBounds
-from manille.engine.pack import Pack, split_numbers
+from manille.engine.beliefs.hand_totals import TotalBounds
+from manille.engine.play.dealing import Purpose, filled_up, random_bits, shuffled, stream
+from manille.engine.play.pack import Pack, split_numbers
 from manille.engine.watch import stop_if_asked
 from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK, SEATS, SUIT_SIZE, SUITS, bit, suit_cards
 from manille.game.facts import Fact

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.scoring import points_taken, score_table
+from manille.engine.play.scoring import points_taken, score_table
 from manille.game.rules import Rules, total_points
 from manille.game.standing import Pair
 from manille.kernels.arrays import Array

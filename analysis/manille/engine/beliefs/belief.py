@@ -4,11 +4,11 @@ import functools
 
 import numpy as np
 
-from manille.engine.bidders import Bidder, likelihood
-from manille.engine.dealing import Purpose, filled_up, stream
-from manille.engine.layouts import Layouts, TrumpTilt
-from manille.engine.posterior import Evidence, NumberedDeals, Posterior, thinned
-from manille.engine.styles import BidderFactory
+from manille.engine.beliefs.layouts import Layouts, TrumpTilt
+from manille.engine.beliefs.posterior import Evidence, NumberedDeals, Posterior, thinned
+from manille.engine.bidding.bidders import Bidder, likelihood
+from manille.engine.bidding.styles import BidderFactory
+from manille.engine.play.dealing import Purpose, filled_up, stream
 from manille.game.auction import Auction
 from manille.game.cards import NO_TRUMP, PACK, SEATS, SUIT_SIZE, partner, suit_cards
 from manille.game.players import Seating

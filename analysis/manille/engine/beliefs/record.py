@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from manille.engine.bidders import SITUATIONS, Bidder, FittedBidder, MixedBidder, situations_at
+from manille.engine.beliefs.kinds import Kinds, kind_table
+from manille.engine.bidding.bidders import SITUATIONS, Bidder, FittedBidder, MixedBidder, situations_at
+from manille.engine.bidding.styles import NAIVE, BidderFactory, naive_chances, naive_needs
+from manille.engine.play.table import as_dealt, trick_rules
 from manille.engine.players.fast import Club
-from manille.engine.reading.kinds import Kinds, kind_table
-from manille.engine.styles import NAIVE, BidderFactory, naive_chances, naive_needs
-from manille.engine.table import as_dealt, trick_rules
 from manille.game.auction import Auction
 from manille.game.cards import SEATS, SUITS, numbers_of
 from manille.game.history import History

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manille.engine.layouts import Knowledge
+from manille.engine.beliefs.layouts import Knowledge
 from manille.game.cards import HAND_SIZE, SEATS
 from manille.kernels.arrays import Array
 from manille.kernels.reading.cards import MOST_KINDS

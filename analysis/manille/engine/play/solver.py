@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from manille.engine.table import Table
+from manille.engine.play.table import Table
 from manille.game.cards import PACK_SIZE, Card, numbers_of
 from manille.kernels.arrays import Array
 from manille.kernels.solver.search import MEMORY_WORDS

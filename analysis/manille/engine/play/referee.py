@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from manille.engine.play.table import Table, as_dealt, table_at, trick_rules
 from manille.engine.players.fast import LanePlayer
 from manille.engine.players.player import CardPlayer, Clairvoyant, Lineup
-from manille.engine.table import Table, as_dealt, table_at, trick_rules
 from manille.game.cards import PACK, Card, bit, numbers_of
 from manille.game.history import History
 from manille.game.rules import Rules, total_points

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manille.engine.dealing import drawn
+from manille.engine.play.dealing import drawn
 from manille.game.auction import Auction
 from manille.kernels.arrays import Array
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from manille.engine.dealing import Purpose, stream
-from manille.engine.posterior import BLOCK, Deals, NumberedDeals, joined
+from manille.engine.beliefs.posterior import BLOCK, Deals, NumberedDeals, joined
+from manille.engine.play.dealing import Purpose, stream
 from manille.game.cards import SEATS
 from manille.kernels.reading.sampling import MOST_A_BATCH, SamplingPlan, draw_batches
 

@@ -4,16 +4,16 @@ import functools
 
 import numpy as np
 
-from manille.engine.belief import Belief
-from manille.engine.bidders import Bidder
-from manille.engine.layouts import Layouts
+from manille.engine.beliefs import hand_tables
+from manille.engine.beliefs.belief import Belief
+from manille.engine.beliefs.kinds import STRANGER, Kind, Kinds, kinds_of
+from manille.engine.beliefs.layouts import Layouts
+from manille.engine.beliefs.posterior import EveryLayout, Evidence, NumberedDeals, Posterior
+from manille.engine.beliefs.record import call_reading, card_reading, leniently
+from manille.engine.beliefs.seat_by_seat import SeatBySeat, draw_deals
+from manille.engine.bidding.bidders import Bidder
+from manille.engine.bidding.styles import BidderFactory
 from manille.engine.players.fast import Club
-from manille.engine.posterior import EveryLayout, Evidence, NumberedDeals, Posterior
-from manille.engine.reading import hand_tables
-from manille.engine.reading.kinds import STRANGER, Kind, Kinds, kinds_of
-from manille.engine.reading.record import call_reading, card_reading, leniently
-from manille.engine.reading.seat_by_seat import SeatBySeat, draw_deals
-from manille.engine.styles import BidderFactory
 from manille.game.auction import PASS
 from manille.game.cards import SEATS
 from manille.game.history import History

@@ -1,0 +1,1 @@
+"""Dealing, and running many deals through their tricks at once."""

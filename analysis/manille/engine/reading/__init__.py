@@ -1,1 +1,0 @@
-"""Reading the hidden hands during the play, with doubt about who the players are."""
