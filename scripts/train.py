@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import click
 
-from manille.advice.settings import check_threads
 from manille.display.progress import shown
 from manille.engine.play.dealing import Purpose, stream
 from manille.game.rules import DEFAULT_PRESET, PRESETS, SHORT_TARGET
@@ -14,6 +13,7 @@ from manille.models.fitting.auction import blank_bidder
 from manille.models.fitting.card_play import untrained
 from manille.models.recipes import Fitter
 from manille.text.notices import notify
+from manille.text.numbers import check_threads
 
 SEED = 20_000
 

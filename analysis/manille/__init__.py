@@ -15,7 +15,7 @@ from manille.advice.api import (
     sample,
     solve,
 )
-from manille.advice.coach.explanation import Explanation
+from manille.advice.explanation import Explanation
 from manille.arena.api import bidding_cost, duel, play_matches, self_play
 from manille.arena.outcomes import Duel, MatchRecord
 from manille.deals.api import deal_score, legal_cards

@@ -6,14 +6,14 @@ import pandas as pd
 from common import SEED, deals_between, in_processes, markdown_table, write_page
 
 import manille
-from manille.advice.findings import SAME_CHANCE, manche_margin
-from manille.advice.running import simulation
-from manille.advice.settings import Settings
-from manille.advice.study.stakes import point_worth
 from manille.deals.deal import state_of
 from manille.deals.view import view_of
 from manille.game.cards import dotted
 from manille.reviews.grades import GOOD, SCALE
+from manille.search.findings import SAME_CHANCE, manche_margin
+from manille.search.running import simulation
+from manille.search.settings import Settings
+from manille.search.stakes import point_worth
 
 DEALS, ADVICE_DEALS = 200, 60_000
 LEAST_COSTS = {GOOD: 0.0} | dict(reversed(SCALE.items()))

@@ -22,8 +22,6 @@ from browser import browser_section
 from common import RESULTS, SEED, decisions_met, markdown_table, process
 
 import manille
-from manille.advice.running import simulation
-from manille.advice.settings import check_threads, read_settings
 from manille.engine.arrays import dotted_hands
 from manille.engine.beliefs import hand_tables, seat_by_seat
 from manille.engine.play import solver
@@ -44,6 +42,9 @@ from manille.kernels.play.table import LAST_TRICK, PLAYERS, TURNS
 from manille.kernels.simd.lanes import LANES
 from manille.kernels.solver.search import MEMORY_WORDS
 from manille.models.fitted import Models
+from manille.search.running import simulation
+from manille.search.settings import read_settings
+from manille.text.numbers import check_threads
 
 HAND = "10AK7.108.Q.9"
 PLAY_OUTS_A_DEAL = 6

@@ -3,14 +3,14 @@
 import numpy as np
 from common import SEED, decisions_met, in_processes, markdown_table, two_sets, write_page
 
-from manille.advice.moves import call_chances
-from manille.advice.running import simulation
-from manille.advice.settings import Settings
 from manille.engine.stats.tally import mean_of
 from manille.game.auction import DECISIONS, Auction
 from manille.game.players import Player
 from manille.game.question import Question
 from manille.game.rules import DEFAULT_PRESET, PRESETS
+from manille.search.moves import call_chances
+from manille.search.running import simulation
+from manille.search.settings import Settings
 
 HANDS, DEALERS, DEALS = 1000, 6000, 8196
 

@@ -17,8 +17,6 @@ from rich.console import Console
 from rich.progress import track
 
 import manille
-from manille.advice.settings import Settings
-from manille.advice.study.simulation import Simulation
 from manille.arena.dealing import SelfPlay
 from manille.display.charts import figure_of
 from manille.engine.beliefs.posterior import Deals
@@ -29,6 +27,8 @@ from manille.game.players import Player, Seating
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.models.fitted import Models
+from manille.search.settings import Settings
+from manille.search.simulation import Simulation
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")

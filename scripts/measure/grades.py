@@ -8,7 +8,6 @@ import numpy as np
 from common import SEED, deals_between, in_processes, markdown_table, write_page
 
 import manille
-from manille.advice.settings import read_settings
 from manille.deals.deal import state_of
 from manille.deals.table import RecordedDeal
 from manille.engine.stats.estimate import Estimate
@@ -17,6 +16,7 @@ from manille.game.cards import side_sign
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import YARDSTICKS, losses_of
 from manille.reviews.grading import grade_deal
+from manille.search.settings import read_settings
 
 TRIALS = [("novice", "longest", 1000), ("novice", "fitted", 1000), ("expert", "fitted", 300)]
 # Each run of cards is played from both sides.

@@ -7,11 +7,9 @@ from dataclasses import replace
 import numpy as np
 from common import RESULTS, SEED, deals_between, in_processes, markdown_table
 
-from manille.advice.coach.themes import CARD_THEME_TITLES, THEMES, TITLES
-from manille.advice.displays.wording import action, situation
-from manille.advice.moves import simulated_move
-from manille.advice.settings import Settings
+from manille.coach.themes import CARD_THEME_TITLES, THEMES, TITLES
 from manille.deals.deal import state_of
+from manille.display.situation import action, situation
 from manille.display.words import hand_text
 from manille.engine.stats.tally import mean_of
 from manille.game.deal import DealState
@@ -21,6 +19,8 @@ from manille.game.standing import Standing
 from manille.practice.finding import Wanted, find_problem
 from manille.practice.kinds import kinds_with
 from manille.reviews.grading import grade_choice, lesson_for
+from manille.search.moves import simulated_move
+from manille.search.settings import Settings
 
 DEALS = 150
 ABOUT = {

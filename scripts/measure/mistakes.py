@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 from common import in_processes
 
-from manille.advice.findings import Cost
-from manille.advice.settings import Settings
 from manille.arena.dealing import SelfPlay
 from manille.engine.play.dealing import Purpose
 from manille.game.players import BEGINNER, Player, Seating
@@ -18,6 +16,8 @@ from manille.game.rules import Rules
 from manille.game.standing import Standing
 from manille.reviews.grades import SCALE
 from manille.reviews.grading import grade_choice
+from manille.search.findings import Cost
+from manille.search.settings import Settings
 
 
 def greedy(view):

@@ -6,8 +6,6 @@ import math
 import numpy as np
 from common import SEED, in_processes, markdown_table, write_page
 
-from manille.advice.running import simulation
-from manille.advice.settings import Settings
 from manille.engine.arrays import suit_lengths, suit_strengths
 from manille.engine.bidding.doubles import Doubling
 from manille.engine.play.dealing import Purpose, random_bits, stream
@@ -21,6 +19,8 @@ from manille.game.cards import HAND_SIZE, PACK_SIZE, SEATS, SOUTH, SUITS
 from manille.game.question import Question
 from manille.game.rules import DEALINGS, Rules
 from manille.models.fitted import Models
+from manille.search.running import simulation
+from manille.search.settings import Settings
 
 PACKS, SKIPPED, COUNTED = 7680, 3, 24
 LENGTHS = 3, 4, 5

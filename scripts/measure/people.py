@@ -5,9 +5,7 @@ import pandas as pd
 from common import SEED, in_processes, markdown_table, write_page
 
 import manille
-from manille.advice.coach.comparison import compare
-from manille.advice.running import simulation
-from manille.advice.settings import Settings
+from manille.coach.comparison import compare
 from manille.deals.deal import state_of
 from manille.engine.play.dealing import Purpose, stream
 from manille.engine.stats.tally import Tally, mean_of
@@ -15,6 +13,8 @@ from manille.game.cards import SEATS
 from manille.game.players import TRAITS, Player, Seating
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grading import search_cost
+from manille.search.running import simulation
+from manille.search.settings import Settings
 
 NAMES = "ABCD"
 CLUBS, DEALS, FEW_DEALS = 50, 200, 10

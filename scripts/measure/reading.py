@@ -8,7 +8,6 @@ from common import SEED, in_processes, markdown_table, write_page
 from simple_bots import BOTS
 
 import manille
-from manille.advice.settings import Settings
 from manille.arena.dealing import SelfPlay
 from manille.engine.play.dealing import Purpose
 from manille.engine.players.player import Lineup
@@ -18,6 +17,7 @@ from manille.game.players import Player, Seating
 from manille.game.rules import Rules
 from manille.models.fitted import Models
 from manille.models.registry import card_player
+from manille.search.settings import Settings
 
 DEALS_A_PIECE, DEALS_TO_LEARN = 20, 40
 LEARNED = f"`novice`, learned from {DEALS_TO_LEARN} of his deals"

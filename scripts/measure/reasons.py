@@ -9,12 +9,12 @@ import numpy as np
 from common import SEED, deals_between, in_processes, markdown_table, write_page
 
 import manille
-from manille.advice.running import simulation
-from manille.advice.settings import read_settings
 from manille.deals.deal import state_of
 from manille.deals.view import question_of, view_of
 from manille.engine.stats.tally import Tally, mean_of
 from manille.game.facts import read_facts
+from manille.search.running import simulation
+from manille.search.settings import read_settings
 
 DECISIONS, DEALS, CHECKING_DEALS = 400, 30_000, 200_000
 ROUNDING = 1e-9

@@ -14,15 +14,13 @@ from common import SEED, in_processes, markdown_table, write_page
 from mistakes import KINDS, Mistake, mistakes
 
 import manille
-from manille.advice.coach.coaching import lesson_against, simulation_for_lessons
-from manille.advice.coach.comparison import compare
-from manille.advice.coach.examples import example_of
-from manille.advice.coach.ideas import cost_sentences, theme_and_idea
-from manille.advice.coach.themes import OTHER, TITLES
-from manille.advice.displays.wording import situation
-from manille.advice.running import simulation
-from manille.advice.settings import Settings
 from manille.arena.dealing import SelfPlay
+from manille.coach.coaching import lesson_against, simulation_for_lessons
+from manille.coach.comparison import compare
+from manille.coach.examples import example_of
+from manille.coach.ideas import cost_sentences, theme_and_idea
+from manille.coach.themes import OTHER, TITLES
+from manille.display.situation import situation
 from manille.display.words import hand_text
 from manille.engine.play.dealing import Purpose
 from manille.engine.stats.estimate import Estimate
@@ -32,6 +30,8 @@ from manille.game.rules import Rules
 from manille.game.trick import holder
 from manille.practice.kinds import KINDS as KINDS_OF_PROBLEM
 from manille.reviews.grades import to_work_on
+from manille.search.running import simulation
+from manille.search.settings import Settings
 from manille.text.language import speaking
 
 MISTAKES, FRESH_DEALS, PROBLEMS, EVENINGS, DEALS_AN_EVENING = 500, 76_800, 100, 20, 30

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 import numpy as np
 from common import SEED, decisions_met, in_processes, markdown_table, two_sets, write_page
 
-from manille.advice.running import simulation
-from manille.advice.settings import Settings
 from manille.engine.beliefs.posterior import Deals
 from manille.engine.stats.estimate import Estimate
 from manille.engine.stats.tally import mean_of
@@ -17,6 +15,8 @@ from manille.game.players import Seating
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.models.fitted import Models
+from manille.search.running import simulation
+from manille.search.settings import Settings
 
 KINDS = {"dealer": DECISIONS[:1], "North": DECISIONS[1:2], "coinche": DECISIONS[2:4], "surcoinche": DECISIONS[4:]}
 # For each table: decisions of each kind, and deals for each decision.

@@ -5,9 +5,6 @@ import time
 import numpy as np
 from common import SEED, decisions_met, in_processes, markdown_table, write_page
 
-from manille.advice.running import simulation
-from manille.advice.settings import Settings
-from manille.advice.study.controls import Controls
 from manille.engine.arrays import suit_lengths
 from manille.engine.play.dealing import Purpose, shuffled, stream
 from manille.engine.stats.tally import Tally, mean_of
@@ -16,6 +13,9 @@ from manille.game.cards import NO_TRUMP, SEATS
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.models.fitted import Models
+from manille.search.controls import Controls
+from manille.search.running import simulation
+from manille.search.settings import Settings
 
 HANDS, DEALS, HANDS_FOR_BIAS = 60, 7680, 20_000
 HOPELESS = 1

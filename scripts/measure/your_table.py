@@ -7,12 +7,10 @@ import itertools
 import numpy as np
 from common import SEED, in_processes, markdown_table, write_page
 
-from manille.advice.coach.comparison import compare
-from manille.advice.coach.ideas import theme_and_idea
-from manille.advice.coach.themes import OTHER, TITLES
-from manille.advice.running import simulation
-from manille.advice.settings import Settings
 from manille.arena.dealing import SelfPlay
+from manille.coach.comparison import compare
+from manille.coach.ideas import theme_and_idea
+from manille.coach.themes import OTHER, TITLES
 from manille.engine.play.dealing import Purpose
 from manille.engine.stats.tally import mean_of
 from manille.game.auction import PASS
@@ -24,6 +22,8 @@ from manille.game.rules import DEALINGS, Rules
 from manille.game.seating import read_seating
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grading import search_cost
+from manille.search.running import simulation
+from manille.search.settings import Settings
 
 TABLES = {
     "three novices": ({"others": "novice"}, Rules()),

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import manille
-from manille.advice.study.controls import Controls
 from manille.engine.arrays import hands_of
 from manille.engine.stats.tally import Tally
+from manille.search.controls import Controls
 
 HAND = "AQ97.108.K.A"
 

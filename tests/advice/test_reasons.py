@@ -7,8 +7,8 @@ import pytest
 
 import manille
 import plain
-from manille.advice.explaining import second_look
-from manille.advice.study.play_outs import Outcomes
+from manille.advice import second_look
+from manille.search.play_outs import Outcomes
 from pages import one_line
 
 H = "AQ97.108.K.A"

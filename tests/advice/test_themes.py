@@ -3,17 +3,17 @@
 import pytest
 
 import manille
-from manille.advice.coach.call_themes import CALL_THEMES
-from manille.advice.coach.card_themes import CARD_THEMES
-from manille.advice.coach.coaching import simulation_for_lessons
-from manille.advice.coach.comparison import compare
-from manille.advice.coach.ideas import theme_and_idea
-from manille.advice.coach.position import CardChoice
-from manille.advice.coach.sentences import About, Odds, Points
-from manille.advice.coach.themes import THEMES
-from manille.advice.settings import Settings
+from manille.coach.call_themes import CALL_THEMES
+from manille.coach.card_themes import CARD_THEMES
+from manille.coach.coaching import simulation_for_lessons
+from manille.coach.comparison import compare
+from manille.coach.ideas import theme_and_idea
+from manille.coach.position import CardChoice
+from manille.coach.sentences import About, Odds, Points
+from manille.coach.themes import THEMES
 from manille.game.players import Seating
 from manille.game.question import at_score, call_question, card_question
+from manille.search.settings import Settings
 
 # The hand still held, the calls, the cards played, the best choice, a worse one, and words that the coach must say.
 TRUE = {

@@ -83,7 +83,7 @@ def test_a_screen_that_cannot_be_written_costs_no_file(tmp_path, output_format):
 CTRL_C = """
 import os, pathlib, signal, threading
 from numba.core import event
-from manille.advice import running
+from manille.search import running
 from manille.cli.main import main
 from manille.kernels import disk_cache
 

@@ -6,8 +6,6 @@ import numpy as np
 import pytest
 
 import manille
-from manille.advice.running import belief_of
-from manille.advice.settings import Settings
 from manille.deals.deal import state_of
 from manille.engine.beliefs import hand_tables, play_belief, seat_by_seat
 from manille.engine.beliefs.layouts import Knowledge, Layouts
@@ -21,6 +19,8 @@ from manille.game.players import DEFAULT_SEATING, Player, Seating
 from manille.game.question import Question
 from manille.game.standing import Standing
 from manille.models.fitted import Models
+from manille.search.running import belief_of
+from manille.search.settings import Settings
 
 MODELS = Models(manille.Rules())
 

@@ -5,13 +5,13 @@ import pytest
 
 import manille
 import plain
-from manille.advice.study.solution import solution
 from manille.engine.play.dealing import shuffled
 from manille.engine.play.referee import next_cards
 from manille.engine.play.solver import final_points
 from manille.engine.play.table import Table
 from manille.engine.players.open_cards import Open
 from manille.game.deal_reading import read_open_deal
+from manille.search.solution import solution
 
 
 @pytest.mark.parametrize("switches", plain.PLAY_SWITCHES, ids=lambda switches: "-".join(map(str, switches.values())))

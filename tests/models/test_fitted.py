@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import manille
-from manille.advice.settings import Settings
 from manille.arena.dealing import SelfPlay
 from manille.engine.play.dealing import Purpose, shuffled
 from manille.engine.players.fast import RANDOM
@@ -17,6 +16,7 @@ from manille.game.auction import Auction
 from manille.models import fitted, recipes
 from manille.models.fitting.auction import AuctionSchedule
 from manille.models.fitting.card_play import TrainingSchedule, untrained
+from manille.search.settings import Settings
 
 H = "AQ97.108.K.A"
 

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 import manille
 import plain
 from manille import Deal
-from manille.advice.coach.sentences import Points
+from manille.coach.sentences import Points
 from pages import CARD, figures_in, in_order, one_line, parsed, rows_in, words_in
 
 SEATS = ["south", "west", "north", "east"]

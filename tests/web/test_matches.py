@@ -19,8 +19,8 @@ from matplotlib.figure import Figure
 
 import manille
 import plain
-from manille.advice.coach.sentences import Points
-from manille.advice.coach.themes import TITLES
+from manille.coach.sentences import Points
+from manille.coach.themes import TITLES
 from pages import CARD, figures_in, in_order, parsed, rows_in, words_in
 
 SEATS = ["south", "west", "north", "east"]

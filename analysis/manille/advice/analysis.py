@@ -7,15 +7,15 @@ import functools
 import os
 from typing import TYPE_CHECKING
 
-from manille.advice.coach.explanation import Explanation
-from manille.advice.displays.screen import analysis_screen
-from manille.advice.explaining.insight import Insight
-from manille.advice.explaining.wording import lesson_in
-from manille.advice.findings import Findings
+from manille.advice.explanation import Explanation
+from manille.advice.insight import Insight
+from manille.advice.reason_wording import lesson_in
 from manille.advice.records import REASON_COLUMNS, option_rows, other_table_rows, reason_rows
+from manille.advice.screen import analysis_screen
 from manille.display.caller import DrawnResult, Progress, Stop, frame_of, public
 from manille.display.screen import Screen
 from manille.game.question import read_choice
+from manille.search.findings import Findings
 from manille.storage.files import as_path, writing
 from manille.text.errors import SettingError
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from manille.advice.explaining.explainer import Explainer
+    from manille.advice.explainer import Explainer
 
 CHARTS = ("choices", "spread", "split", "convergence", "scores")
 
@@ -72,7 +72,7 @@ class Analysis(DrawnResult):
         """It is kept only if it has the reasons."""
         if self._insight is not None:
             return self._insight
-        from manille.advice.explaining.second_look import insight_into
+        from manille.advice.second_look import insight_into
 
         insight = insight_into(self._findings, with_reasons=with_reasons)
         if with_reasons:
@@ -98,7 +98,7 @@ class Analysis(DrawnResult):
         """What is wrong with any legal call or card; or that nothing is."""
         question = self._findings.question
         legal = read_choice(choice, question, self._lang)
-        from manille.advice.coach.coaching import lesson_on
+        from manille.coach.coaching import lesson_on
 
         return Explanation(lesson_on(self._findings, legal), question, self._findings.settings)
 
@@ -120,13 +120,13 @@ class Analysis(DrawnResult):
     @public
     def outcomes(self) -> pd.DataFrame:
         """A row for each deal: its hands, its weight, and each choice's score, averaged over the doubles."""
-        from manille.advice.explaining.explainer import outcomes_frame
+        from manille.advice.explainer import outcomes_frame
 
         return outcomes_frame(self._findings)
 
     @functools.cached_property
     def _explainer(self) -> Explainer:
-        from manille.advice.explaining.explainer import Explainer
+        from manille.advice.explainer import Explainer
 
         return Explainer(self._findings)
 
@@ -142,7 +142,7 @@ class Analysis(DrawnResult):
         """Chart the `choices`, the `spread` of scores, value by trump `split`, `convergence`, or other `scores`."""
         if kind not in CHARTS:
             raise SettingError("A chart is one of {takes}, not {kind!r}.", takes=", ".join(CHARTS), kind=kind)
-        from manille.advice.displays.charts import plot_choices
+        from manille.advice.charts import plot_choices
 
         return plot_choices(self._findings, ax) if kind == "choices" else self._explainer.plot(kind, ax)
 

@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from manille.advice.analysis import Analysis
-from manille.advice.settings import DEFAULT_SEED, MAX_SAMPLE, Settings, read_settings
 from manille.deals.view import View, question_of
 from manille.display.caller import Progress, Stop, public
 from manille.game.auction import CallsLike, read_auction
@@ -23,6 +22,7 @@ from manille.game.rules import DEFAULT_PRESET
 from manille.game.seating import PlayersLike, read_player, refuse_bots, seating_to_analyse
 from manille.game.standing import PairLike
 from manille.game.styles import StylesLike, read_styles
+from manille.search.settings import DEFAULT_SEED, MAX_SAMPLE, Settings, read_settings
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError
 from manille.text.language import current_language
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 
 def _analysis(question: Question, settings: Settings) -> Analysis:
-    from manille.advice import running
+    from manille.search import running
 
     return Analysis(running.value_choices(question, settings))
 
@@ -92,7 +92,7 @@ def sample(
     question = at_score(call_question(hand, after, given, read_rules(rules), lang), score, manches, carried)
     players = Seating.of(DEFAULT_PLAY, read_styles(styles, question.seat))
     settings = Settings(players, whole_number("deals", deals, 1, MAX_SAMPLE), seed=check_seed(seed))
-    from manille.advice import running
+    from manille.search import running
 
     return running.layouts_frame(question, settings)
 
@@ -114,7 +114,7 @@ def call_chances(
     """How a simulated player bids this hand: the chance of each choice."""
     question = at_score(call_question(hand, after, (), read_rules(rules), lang), score, manches, carried)
     player = Player(DEFAULT_PLAY, read_styles(styles, question.seat)[question.seat])
-    from manille.advice import moves
+    from manille.search import moves
 
     return moves.call_chances(question, player)
 
@@ -128,7 +128,7 @@ def card_chances(
         raise SettingError("This view faces a call. Use call_chances.")
     refuse_bots([chosen := read_player(player, DEFAULT_PLAY)])
     refuse_clairvoyant(str(chosen.play))
-    from manille.advice import moves
+    from manille.search import moves
 
     return moves.card_chances(question, chosen)
 
@@ -152,7 +152,7 @@ def choose_card(
     question = at_score(card_question(hand, after, played, (), read_rules(rules), lang), score, None, carried)
     play, seed = check_play(play), check_seed(seed)
     refuse_clairvoyant(play)
-    from manille.advice import moves
+    from manille.search import moves
 
     return moves.choose_card(question, Player(play), seed)
 
@@ -219,7 +219,7 @@ def solve(
 ) -> int:
     """The declarers' final points with open cards and best play, from the four hands as dealt, South first."""
     deal = read_open_deal(hands, after, played, read_rules(rules), lang)
-    from manille.advice.study.solution import declarers_points
+    from manille.search.solution import declarers_points
 
     return declarers_points(deal)
 

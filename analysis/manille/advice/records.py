@@ -1,12 +1,13 @@
 """An analysis as plain records, for JSON, CSV and pandas."""
 
-from manille.advice.coach.lesson import Lesson
-from manille.advice.explaining.insight import Insight, Reasons
-from manille.advice.findings import Cost, Findings
-from manille.engine.stats.estimate import Estimate, with_errors
+from manille.advice.insight import Insight
+from manille.coach.lesson import Lesson
+from manille.coach.reasons import Reasons
+from manille.engine.stats.estimate import with_errors
 from manille.game.cards import SEATS, dotted, listed
 from manille.game.standing import for_seat
 from manille.game.styles import style_name
+from manille.search.findings import Findings, cost_cells
 from manille.storage.formats import rules_record
 from manille.storage.players_file import player_record
 from manille.text.language import ENGLISH
@@ -71,11 +72,6 @@ def reason_rows(reasons: Reasons | None) -> list[dict[str, object]]:
         }
         for each in reasons.facts
     ]
-
-
-def cost_cells(cost: Cost, at_a_score: bool) -> dict[str, object]:
-    manche = with_errors(manche_cost=cost.manche or Estimate(0.0, 0.0)) if at_a_score else {}
-    return {"best": cost.best, **with_errors(cost=cost.points), **manche}
 
 
 def other_table_rows(findings: Findings, insight: Insight) -> list[dict[str, object]]:

@@ -8,10 +8,8 @@ from typing import Any
 
 import cattrs
 
-from manille.advice.explaining.insight import OTHER_TABLES, Insight
-from manille.advice.findings import Clue, Findings, Option
+from manille.advice.insight import OTHER_TABLES, Insight
 from manille.advice.records import analysis_record
-from manille.advice.settings import Settings, read_settings
 from manille.engine.stats.estimate import Estimate
 from manille.game.cards import SEATS
 from manille.game.facts import Fact, read_facts
@@ -19,6 +17,8 @@ from manille.game.question import Question, at_score, call_question, card_questi
 from manille.game.rules import Rules
 from manille.game.seating import seating_to_analyse
 from manille.game.styles import Style
+from manille.search.findings import Clue, Findings, Option
+from manille.search.settings import Settings, read_settings
 from manille.storage.files import cause_of, read_at_most
 from manille.storage.formats import RELEASE, as_json, check_format
 from manille.storage.players_file import player_in

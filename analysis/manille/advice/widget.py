@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 
-from manille.advice.displays.screen import verdict_html
-from manille.advice.displays.wording import situation
 from manille.advice.draft import Draft
-from manille.advice.explaining.second_look import STAGES, quick_answer
+from manille.advice.screen import verdict_html
+from manille.advice.second_look import STAGES, quick_answer
 from manille.display.html import rendered, screen_html
 from manille.display.screen import Lines
+from manille.display.situation import situation
 from manille.display.words import seat_name
 from manille.engine.watch import Watcher, unseen, watched_by
 from manille.game.auction import Auction, legal_part, opening

@@ -6,15 +6,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from manille.advice.settings import (
-    DEFAULT_SEED,
-    MAX_DEALS,
-    MAX_SAMPLE,
-    Settings,
-    check_threads,
-    default_deals,
-    read_settings,
-)
 from manille.arena.bots import Bot, check_player
 from manille.arena.outcomes import Duel, MatchRecord
 from manille.display.caller import Progress, Stop, frame_of, public
@@ -25,9 +16,10 @@ from manille.game.players import Player, Seating
 from manille.game.rules import DEFAULT_PRESET
 from manille.game.seating import PlayersLike, read_seating
 from manille.game.styles import OPTIMAL, Style, StylesLike, check_style, read_seats
+from manille.search.settings import DEFAULT_SEED, MAX_DEALS, MAX_SAMPLE, Settings, default_deals, read_settings
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError
-from manille.text.numbers import check_seed, whole_number
+from manille.text.numbers import check_seed, check_threads, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -151,8 +143,8 @@ def bidding_cost(
     if not styled:
         raise SettingError("Name at least one seat to bid in this style.")
     settings = read_settings(DEFAULT_PLAY, deals, None, seed, threads)
-    from manille.advice.running import models_for
     from manille.arena.costs import bidding_costs
+    from manille.models.fitted import models_for
 
     tried = models_for(chosen, settings.threads).styles().bidder(Player(style=style))
     rows = [(*counts, *cost) for *counts, cost in bidding_costs(chosen, tried, styled, settings)]

@@ -11,9 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manille.advice.running import models_for
-from manille.advice.settings import Settings
-from manille.advice.study.replies import ContractValues
 from manille.engine.beliefs.layouts import random_deals
 from manille.engine.bidding.auctions import MOST_CALLS, stages
 from manille.engine.bidding.bidders import Bidder
@@ -26,6 +23,9 @@ from manille.game.auction import DECISIONS, Auction
 from manille.game.cards import side_sign
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array
+from manille.models.fitted import models_for
+from manille.search.replies import ContractValues
+from manille.search.settings import Settings
 from manille.text.language import say
 
 _DEALS_A_CHUNK = 4096

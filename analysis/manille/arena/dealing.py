@@ -5,8 +5,6 @@ import itertools
 import math
 from collections.abc import Iterator
 
-from manille.advice.running import models_for
-from manille.advice.settings import Settings
 from manille.arena.bot_player import BotPlayer
 from manille.engine.beliefs.layouts import random_deals
 from manille.engine.bidding.auctions import MOST_CALLS
@@ -18,7 +16,9 @@ from manille.game.deal import DealState, dealt
 from manille.game.players import Seating
 from manille.game.rules import Rules
 from manille.game.standing import Standing
+from manille.models.fitted import models_for
 from manille.models.registry import table_player
+from manille.search.settings import Settings
 
 # Deals that are dealt and bid together, whoever plays them.
 BLOCK = DEALS_A_CHUNK // 4

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from manille.advice.settings import MAX_SAMPLE, Settings
 from manille.arena.dealing import SelfPlay
 from manille.arena.outcomes import Duel, with_deals
 from manille.engine.play.dealing import Purpose
@@ -20,6 +19,7 @@ from manille.game.play_models import is_fast
 from manille.game.players import DEFAULT_SEATING, Seating
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array
+from manille.search.settings import MAX_SAMPLE, Settings
 from manille.storage.rules_file import rules_line
 from manille.text.language import say
 from manille.text.numbers import whole_number

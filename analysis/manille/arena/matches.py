@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.advice.running import models_for
-from manille.advice.settings import Settings
 from manille.arena.outcomes import MatchRecord
 from manille.engine.beliefs.layouts import random_deals
 from manille.engine.bidding.auctions import MOST_CALLS, contracts_reached
@@ -23,6 +21,8 @@ from manille.game.players import Player
 from manille.game.rules import Rules
 from manille.game.styles import Style
 from manille.kernels.arrays import Array
+from manille.models.fitted import models_for
+from manille.search.settings import Settings
 from manille.text.language import say
 
 _PAIRS_A_CHUNK = 8192

@@ -10,7 +10,6 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
 
-from manille.advice.settings import Settings
 from manille.arena.columns import auction_column, hand_columns, played_column
 from manille.arena.dealing import BLOCK, DEALS_A_PACK, SelfPlay
 from manille.deals.table import TABLE_FORMAT, rows_csv
@@ -20,6 +19,7 @@ from manille.engine.play.whole_deals import DealBatch
 from manille.engine.runner import keep_results
 from manille.game.cards import SEATS
 from manille.game.rules import SHUFFLED, Rules
+from manille.search.settings import Settings
 from manille.storage.files import writing
 from manille.storage.rules_file import rules_line
 from manille.text.language import say

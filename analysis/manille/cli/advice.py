@@ -8,10 +8,9 @@ from typing import Any, cast
 import click
 
 import manille
-from manille.advice import records
+from manille.advice import records, screen, wording
 from manille.advice.analysis import findings_of
-from manille.advice.coach.explanation import explanation_result
-from manille.advice.displays import screen, wording
+from manille.advice.explanation import explanation_result
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result, warn, write_chart
 from manille.cli.players import player_option
@@ -126,7 +125,7 @@ def solve(hands: tuple[str, ...], after: str, played: str, rules: str, lang: str
       manille solve 10AK7.108.Q.9 Q9.AK7.A7.J J.QJ.10KJ.A8 8.9.98.10KQ7 --after spades
     """
     deal = read_open_deal(hands, after, played, read_rules(rules), lang)
-    from manille.advice.displays.solved_deal import solution_result
-    from manille.advice.study.solution import solution
+    from manille.advice.solved_deal import solution_result
+    from manille.search.solution import solution
 
     print_result(output_format, solution_result(solution(deal)))

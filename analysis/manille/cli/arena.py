@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 import manille
-from manille.advice.settings import MAX_DEALS
 from manille.arena.api import ARENA_DEALS, BIDDINGS, DEFAULT_MATCHES, self_play_settings
 from manille.arena.bots import Bot, bot_in_file, name_of
 from manille.arena.outcomes import Pairing, duel_result, matches_result
@@ -18,6 +17,7 @@ from manille.display.words import model_name
 from manille.game.play_models import PLAY_MODELS, check_play
 from manille.game.rules import Rules
 from manille.game.styles import STYLES
+from manille.search.settings import MAX_DEALS
 from manille.storage.rules_file import read_rules
 from manille.text.errors import SettingError
 from manille.text.language import current_language, say

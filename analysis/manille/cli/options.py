@@ -10,10 +10,10 @@ from typing import Any
 
 import click
 
-from manille.advice.settings import DEFAULT_DEALS, DEFAULT_SEED
 from manille.game.play_models import DEFAULT_PLAY, PLAY_MODELS
 from manille.game.rules import DEFAULT_PRESET, PRESETS
 from manille.game.styles import STYLES
+from manille.search.settings import DEFAULT_DEALS, DEFAULT_SEED
 from manille.storage.files import check_writable
 from manille.text.language import current_language, say
 from manille.text.notices import notify

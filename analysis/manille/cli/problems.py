@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from manille.advice.coach.themes import THEMES
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result
+from manille.coach.themes import THEMES
 from manille.practice.api import DEFAULT_PROBLEMS, found_problems
 from manille.practice.kinds import KINDS
 

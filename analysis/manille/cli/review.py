@@ -7,7 +7,6 @@ from typing import Any
 import click
 
 import manille
-from manille.advice.settings import Settings, settings_for_each
 from manille.cli import options
 from manille.cli.output import BAD_INPUT, Files, exit_if_partial, print_result, warn, write_chart
 from manille.cli.players import player_option
@@ -20,6 +19,7 @@ from manille.reviews.api import review_of, review_result
 from manille.reviews.calls import REVIEW_PRECISION, call_columns, call_rows
 from manille.reviews.grades import INTERRUPTED
 from manille.reviews.sources import DealsToReview, read_source, sheet_in, source_in
+from manille.search.settings import Settings, settings_for_each
 from manille.storage.players_file import read_players
 from manille.storage.rules_file import read_rules
 from manille.storage.sheets import Sheet

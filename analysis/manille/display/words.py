@@ -4,7 +4,17 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from manille.game.auction import COINCHE, PASS, SURCOINCHE, Auction
-from manille.game.cards import CONTRACTS, NO_TRUMP, SEATS, SUITS, SYMBOLS, Card, holding, listed, side_sign
+from manille.game.cards import (
+    CONTRACTS,
+    NO_TRUMP,
+    SEATS,
+    SUITS,
+    SYMBOLS,
+    Card,
+    holding,
+    listed,
+    side_sign,
+)
 from manille.game.deal import DealState
 from manille.game.history import History
 from manille.game.play_models import play_model
@@ -23,6 +33,12 @@ _SAID = {
     COINCHE: (marked("you coinched"), marked("{seat} coinched")),
     SURCOINCHE: (marked("you surcoinched"), marked("{seat} surcoinched")),
 }
+CARDS_OF = (
+    marked("{count:|spade|spades}"),
+    marked("{count:|heart|hearts}"),
+    marked("{count:|diamond|diamonds}"),
+    marked("{count:|club|clubs}"),
+)
 
 
 def seat_name(seat: int) -> str:

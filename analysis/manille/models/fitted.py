@@ -17,9 +17,13 @@ from manille.engine.runner import SECONDS_A_WAIT
 from manille.engine.watch import stop_if_asked
 from manille.game.rules import PRESETS, SHORT_TARGET, SHUFFLED, Rules, differences
 from manille.game.standing import Pair
+from manille.kernels.disk_cache import first_compile_ahead
 from manille.models import recipes, store
 from manille.models.fitting.pack import fit_pack
 from manille.storage.cache import digest_of
+from manille.text.language import say
+from manille.text.notices import notify
+from manille.text.numbers import check_threads
 
 Model = TypeVar("Model")
 
@@ -161,3 +165,10 @@ def shipped_club(preset: str) -> Club:
 
 def shipped_bidder(preset: str) -> FittedBidder:
     return FittedBidder(**store.shipped("auction", preset))
+
+
+def models_for(rules: Rules, threads: int | None = None) -> Models:
+    # Whoever asks for models is about to run kernels.
+    if first_compile_ahead():
+        notify(say("Compiling the simulator for this machine. That happens once, and takes about ten seconds."))
+    return Models(rules, check_threads(threads))

@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from manille.advice.settings import check_threads
 from manille.deals.deal import Deal
 from manille.deals.table import RecordedDeal
 from manille.display.caller import DrawnResult, Progress, Stop, frame_of, public
@@ -21,6 +20,7 @@ from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError
 from manille.text.language import say
 from manille.text.notices import notify
+from manille.text.numbers import check_threads
 from manille.text.reading import check_language, folded
 
 if TYPE_CHECKING:

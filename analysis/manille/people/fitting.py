@@ -3,7 +3,6 @@
 import collections
 from collections.abc import Sequence
 
-from manille.advice.running import fit_beforehand
 from manille.deals.table import RecordedDeal
 from manille.engine.runner import all_results
 from manille.game.cards import SEATS
@@ -12,6 +11,7 @@ from manille.game.question import Question
 from manille.models.fitted import Models
 from manille.people.leanings import Call, fit_leanings
 from manille.people.skill import Regrets, fit_skill, regrets_in
+from manille.search.running import fit_beforehand
 from manille.text.language import say
 
 # A file then holds the very player that was fitted, in figures that can be read.

@@ -6,13 +6,13 @@ import functools
 import random
 from typing import TYPE_CHECKING
 
-from manille.advice.settings import DEFAULT_SEED, check_threads
 from manille.display.caller import Progress, Stop, frame_of, public
 from manille.game.rules import DEFAULT_PRESET
 from manille.practice.kinds import read_theme_and_kinds
+from manille.search.settings import DEFAULT_SEED
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.language import say
-from manille.text.numbers import check_seed, whole_number
+from manille.text.numbers import check_seed, check_threads, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,9 +28,9 @@ def found_problems(
     """After an interrupt, those that were found."""
     count, asked = whole_number("count", count, 1, MAX_PROBLEMS), read_theme_and_kinds(theme, kind)
     rng, threads, chosen = random.Random(check_seed(seed)), check_threads(threads), read_rules(rules)
-    from manille.advice.running import fit_for
     from manille.engine.runner import keep_results
     from manille.practice.finding import find_problem, wanted_problems
+    from manille.search.running import fit_for
 
     # Models are fitted on all threads, before each problem is looked for on one.
     fit_for(chosen, (0, 0) if asked[0] == "score" else None, threads)

@@ -8,16 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manille.advice.coach.coaching import are_equal, lesson_against
-from manille.advice.coach.comparison import compare
-from manille.advice.coach.ideas import theme_and_idea
-from manille.advice.coach.lesson import Lesson
-from manille.advice.findings import Findings
-from manille.advice.moves import call_chances, choose_card
-from manille.advice.running import analyse_quietly, simulation
-from manille.advice.settings import Settings
-from manille.advice.study.stakes import point_worth
 from manille.arena.dealing import SelfPlay
+from manille.coach.coaching import are_equal, lesson_against
+from manille.coach.comparison import compare
+from manille.coach.ideas import theme_and_idea
+from manille.coach.lesson import Lesson
 from manille.engine.arrays import suit_strengths
 from manille.engine.play.dealing import Purpose
 from manille.engine.watch import stop_if_asked
@@ -30,6 +25,11 @@ from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.game.standing import Standing
 from manille.practice.kinds import kind_of, may_have
+from manille.search.findings import Findings
+from manille.search.moves import call_chances, choose_card
+from manille.search.running import analyse_quietly, simulation
+from manille.search.settings import Settings
+from manille.search.stakes import point_worth
 from manille.text.errors import SettingError
 
 # In points: how far the best choice must lead every other, and what the tempting one must lose.

@@ -1,6 +1,6 @@
 """The kinds of problem, and the themes that each can have."""
 
-from manille.advice.coach.themes import CARD_THEME_TITLES, check_theme
+from manille.coach.themes import CARD_THEME_TITLES, check_theme
 from manille.game.cards import suit_cards
 from manille.game.question import Question
 from manille.text.errors import SettingError

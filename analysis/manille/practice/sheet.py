@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from manille.advice.coach.themes import TITLES
-from manille.advice.displays.wording import action, situation
+from manille.coach.themes import TITLES
 from manille.display.html import rendered
 from manille.display.screen import CommandResult, HandOfCards, Lines, Paragraph
+from manille.display.situation import action, situation
 from manille.display.words import run_line
 from manille.engine.stats.estimate import with_errors
 from manille.game.cards import dotted, listed

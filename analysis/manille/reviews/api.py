@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from manille.advice.settings import DEFAULT_SEED, Settings, settings_for_each
 from manille.deals.deal import Deal
 from manille.display.caller import DrawnResult, Progress, Stop, frame_of, public
 from manille.display.html import picture_of, rendered
@@ -31,6 +30,7 @@ from manille.reviews.records import (
 )
 from manille.reviews.screen import review_screen
 from manille.reviews.sources import DealsToReview, read_source, tell_of_problems
+from manille.search.settings import DEFAULT_SEED, Settings, settings_for_each
 from manille.storage.files import writing
 from manille.storage.formats import FORMAT
 from manille.storage.rules_file import RulesLike, read_rules

@@ -4,8 +4,6 @@ import contextlib
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from manille.advice.running import fit_beforehand
-from manille.advice.settings import Settings
 from manille.engine.runner import keep_results
 from manille.engine.stats.estimate import Estimate
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
@@ -13,6 +11,8 @@ from manille.game.question import Question
 from manille.reviews.calls import Row
 from manille.reviews.grades import INTERRUPTED, GradedChoice
 from manille.reviews.grading import search_cost
+from manille.search.running import fit_beforehand
+from manille.search.settings import Settings
 from manille.storage.sheets import RowLabel
 from manille.text.language import marked, say
 

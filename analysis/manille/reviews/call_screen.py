@@ -4,8 +4,6 @@ import collections
 import math
 from collections.abc import Mapping, Sequence
 
-from manille.advice.records import cost_cells
-from manille.advice.settings import Settings
 from manille.deals.columns import Columns
 from manille.display.screen import CommandResult, Grid, Lines, Screen
 from manille.display.words import INTERVALS, run_line
@@ -15,6 +13,8 @@ from manille.game.rules import Rules
 from manille.reviews.call_grades import GradedCallRow
 from manille.reviews.grades import INTERRUPTED
 from manille.reviews.wording import COST_AT_A_SCORE, cost_effort, scale_line
+from manille.search.findings import cost_cells
+from manille.search.settings import Settings
 from manille.storage.formats import rules_record
 from manille.storage.sheets import RowLabel
 from manille.text.language import figure, say, terms, translated

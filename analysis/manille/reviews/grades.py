@@ -10,10 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from manille.advice.coach.lesson import Lesson
-from manille.advice.coach.themes import OTHER
-from manille.advice.findings import Cost
-from manille.advice.settings import Settings
+from manille.coach.lesson import Lesson
+from manille.coach.themes import OTHER
 from manille.deals.table import RecordedDeal
 from manille.engine.stats.estimate import DECIMALS, Estimate, quantile_95, sum_of
 from manille.game.auction import Auction
@@ -21,11 +19,13 @@ from manille.game.cards import PACK_SIZE, SEATS, Card
 from manille.game.deal import DealState
 from manille.game.players import Player, Seating
 from manille.game.question import Question
+from manille.search.findings import Cost
+from manille.search.settings import Settings
 from manille.storage.sheets import RowLabel
 from manille.text.language import marked
 
 if TYPE_CHECKING:
-    from manille.advice.study.simulation import Simulation
+    from manille.search.simulation import Simulation
 
 # The least cost of each grade, in points. Less than that, or within its interval, is good.
 SCALE = {marked("blunder"): 5.0, marked("mistake"): 2.0, marked("inaccuracy"): 0.5}

@@ -4,13 +4,8 @@ import contextlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from manille.advice.coach.coaching import kept_for_a_lesson, lesson_against
-from manille.advice.coach.lesson import Lesson
-from manille.advice.findings import Cost
-from manille.advice.running import fit_beforehand, simulation
-from manille.advice.settings import Settings
-from manille.advice.study.costs import CostSearch
-from manille.advice.study.solution import lost_in_hindsight
+from manille.coach.coaching import kept_for_a_lesson, lesson_against
+from manille.coach.lesson import Lesson
 from manille.deals.table import RecordedDeal
 from manille.engine.runner import in_order, keep_results
 from manille.engine.stats.estimate import Estimate
@@ -20,6 +15,11 @@ from manille.game.question import Question
 from manille.reviews.assumed import AssumedPlayers
 from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows, KeptLayouts
 from manille.reviews.par import par_of
+from manille.search.costs import CostSearch
+from manille.search.findings import Cost
+from manille.search.running import fit_beforehand, simulation
+from manille.search.settings import Settings
+from manille.search.solution import lost_in_hindsight
 from manille.storage.sheets import RowLabel
 from manille.text.language import say
 

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from manille.advice.running import models_for
-from manille.advice.study.play_outs import Outcomes
 from manille.engine.bidding.doubles import Doubling
 from manille.engine.bidding.styles import states_of
 from manille.engine.play.dealing import Purpose, random_bits, stream
@@ -16,7 +14,9 @@ from manille.game.auction import Auction, opening
 from manille.game.cards import SEATS
 from manille.game.deal import DealState
 from manille.game.players import Player
+from manille.models.fitted import models_for
 from manille.reviews.grades import Par
+from manille.search.play_outs import Outcomes
 
 # Plays of the same four hands, which differ in how the players break ties.
 _PLAYS = 64

@@ -1,12 +1,12 @@
 """A review of deals as plain records, for JSON, CSV and pandas."""
 
-from manille.advice.records import cost_cells
 from manille.deals.table import RecordedDeal, record_row
 from manille.engine.stats.estimate import with_errors
 from manille.game.cards import CONTRACTS, SEATS, dotted
 from manille.game.deal import dealt
 from manille.game.rules import Rules
 from manille.reviews.grades import INTERRUPTED, GradedChoice, GradedDeal, GradedRows
+from manille.search.findings import cost_cells
 from manille.storage.players_file import player_record
 from manille.text.language import say
 

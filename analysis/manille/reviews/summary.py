@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from manille.advice.coach.themes import TITLES
+from manille.coach.themes import TITLES
 from manille.display.screen import Folded, Grid, Lines, Paragraph, Screen
 from manille.display.words import contract_text
 from manille.game.standing import Pair, for_seat

@@ -2,11 +2,8 @@
 
 from collections.abc import Iterable
 
-from manille.advice.coach.sentences import Points
-from manille.advice.coach.themes import TITLES
-from manille.advice.displays.wording import effort
-from manille.advice.findings import Cost
-from manille.advice.settings import Settings
+from manille.coach.sentences import Points
+from manille.coach.themes import TITLES
 from manille.display.screen import Grid
 from manille.display.words import (
     INTERVALS,
@@ -42,6 +39,8 @@ from manille.reviews.grades import (
     yardsticks,
 )
 from manille.reviews.standings import best_player
+from manille.search.findings import Cost
+from manille.search.settings import Settings, effort
 from manille.text.language import figure, marked, say, terms, translated
 
 COST_AT_A_SCORE = marked(

@@ -8,7 +8,6 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from manille.advice.moves import simulated_move
 from manille.deals.deal import deal_of
 from manille.deals.view import view_of
 from manille.engine.play.pack import hands_after
@@ -18,6 +17,7 @@ from manille.game.players import Seating
 from manille.game.rules import SHUFFLED, Rules
 from manille.kernels.arrays import Array
 from manille.rl.observations import MOVES, SIZE, observation
+from manille.search.moves import simulated_move
 from manille.text.errors import IllegalError
 from manille.text.numbers import check_seed, whole_number
 

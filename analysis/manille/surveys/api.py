@@ -7,7 +7,6 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from manille.advice.settings import DEFAULT_SEED, settings_for_each
 from manille.display.caller import DrawnResult, LocalisedResult, Progress, Stop, frame_of, public
 from manille.display.html import picture_of, rendered
 from manille.display.screen import CommandResult, Lines, Screen
@@ -17,6 +16,7 @@ from manille.game.notation import read_hand
 from manille.game.play_models import DEFAULT_PLAY
 from manille.game.rules import DEFAULT_PRESET
 from manille.game.standing import Pair
+from manille.search.settings import DEFAULT_SEED, settings_for_each
 from manille.storage.files import as_path, writing
 from manille.storage.formats import rules_record
 from manille.storage.rules_file import RulesLike, read_rules

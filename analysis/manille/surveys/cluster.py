@@ -21,7 +21,7 @@ _LEAST_AHEAD, _AHEAD_A_THREAD = 64, 4
 
 @functools.cache
 def _program() -> str:
-    return code_digest("game", "kernels", "engine", "models", "advice", "surveys")
+    return code_digest("game", "kernels", "engine", "models", "search", "surveys")
 
 
 def _if_same_program(program: str, work: Callable[[Piece], Result], piece: Piece) -> Result:

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manille.advice.findings import NEAR_TIE
 from manille.engine.arrays import hands_of, holdings
 from manille.engine.stats.estimate import DECIMALS, Estimate
 from manille.engine.stats.tally import Tally
 from manille.game.cards import HAND_SIZE, PACK, bit, cards_in
 from manille.game.facts import MOST, TOTALS, Fact
 from manille.kernels.arrays import Array
+from manille.search.findings import NEAR_TIE
 from manille.surveys.plan import decider
 from manille.surveys.shards import StoredSurvey
 

@@ -1,10 +1,9 @@
 """The answer about a kind of hand, in sentences that a player can repeat."""
 
-from manille.advice.coach.sentences import Odds, Points
-from manille.advice.displays.wording import action
-from manille.advice.explaining.wording import CARDS_OF
+from manille.coach.sentences import Odds, Points
 from manille.display.screen import Lines, Paragraph
-from manille.display.words import doing, hand_text
+from manille.display.situation import action
+from manille.display.words import CARDS_OF, doing, hand_text
 from manille.engine.stats.estimate import Estimate, with_errors
 from manille.game.cards import cards_in, dotted
 from manille.game.facts import Fact

@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manille.advice.running import models_for
-from manille.advice.settings import Settings
 from manille.engine.arrays import EVERY_HOLDING, LENGTHS, RANKS_HELD, TOP_TRICKS, card_bits, holdings
 from manille.engine.beliefs.layouts import random_deals
 from manille.engine.bidding.bidders import likelihood
@@ -22,7 +20,8 @@ from manille.engine.watch import stop_if_asked
 from manille.game.auction import Auction
 from manille.game.cards import MANILLE, NO_TRUMP, SEATS, SUIT_SIZE, SUITS, side_sign
 from manille.kernels.arrays import Array
-from manille.models.fitted import Models
+from manille.models.fitted import Models, models_for
+from manille.search.settings import Settings
 from manille.surveys.plan import decider
 from manille.surveys.survey_data import SurveyData
 from manille.text.errors import SettingError

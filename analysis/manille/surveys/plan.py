@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from manille.advice.settings import Settings
 from manille.game.auction import Auction
 from manille.game.cards import PACK_SIZE, Card
 from manille.game.facts import Fact
 from manille.game.rules import PRESETS, SHUFFLED, first_leader, nearest_preset
+from manille.search.settings import Settings
 from manille.storage.cache import digest_of
 from manille.text.errors import SettingError
 from manille.text.numbers import whole_number

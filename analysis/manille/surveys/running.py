@@ -4,10 +4,9 @@ import contextlib
 import functools
 from pathlib import Path
 
-from manille.advice import running
-from manille.advice.settings import check_threads
 from manille.engine.runner import in_order
 from manille.engine.watch import task
+from manille.models.fitted import models_for
 from manille.storage.formats import RELEASE
 from manille.surveys.cluster import on_cluster
 from manille.surveys.plan import Row, SurveyPlan
@@ -15,6 +14,7 @@ from manille.surveys.processes import in_processes
 from manille.surveys.shards import StoredSurvey, begin_survey
 from manille.surveys.surveyor import frequencies, hand_batches, valued
 from manille.text.language import say
+from manille.text.numbers import check_threads
 
 # A process takes as long to start as a hundred hands do.
 _HANDS_FOR_PROCESSES = 500
@@ -24,7 +24,7 @@ _HANDS_A_BATCH, _HANDS_A_SMALL_BATCH = 10, 2
 
 def run_survey(plan: SurveyPlan, folder: Path, scheduler: str | None) -> StoredSurvey:
     """Value the hands that the folder still lacks. An interrupt ends the run early, and keeps every whole shard."""
-    models = running.models_for(plan.auction.rules, plan.settings.threads)
+    models = models_for(plan.auction.rules, plan.settings.threads)
     bidder = models.bidder()
     chance, share = frequencies(plan, bidder)
     stored = begin_survey(StoredSurvey(folder, plan, chance, RELEASE, models.digest(), share))

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from manille.advice.settings import read_settings
 from manille.arena.costs import bidding_costs
 from manille.engine.arrays import hands_of
 from manille.game.cards import HAND_SIZE, NO_TRUMP, SEATS
 from manille.game.play_models import DEFAULT_PLAY
 from manille.game.rules import rules_name
+from manille.search.settings import read_settings
 from manille.surveys.crib import fit_crib
 from manille.surveys.crib_sheet import PrintedCrib
 from manille.surveys.heat_maps import HeatMap, heat_maps

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.advice.displays import wording
 from manille.display.screen import Grid, Lines, Screen
 from manille.display.words import INTERVALS, label, run_line, seat_name, what_was_said
 from manille.engine.stats.estimate import Estimate, with_errors
 from manille.engine.stats.tally import Tally
 from manille.game.cards import PACK, SEATS, cards_in
 from manille.game.rules import Rules
+from manille.search.settings import effort
 from manille.storage.formats import rules_record
 from manille.surveys.exceptions import Exceptions, exceptions_to
 from manille.surveys.kind_wording import answer, exceptions_record, how_common
@@ -119,7 +119,7 @@ class SurveySummary:
 def run_lines(surveys: Sequence[StoredSurvey]) -> list[str]:
     seeds: dict[tuple[Rules, str, str], set[int]] = {}
     for plan in (stored.plan for stored in surveys):
-        run = plan.auction.rules, plan.settings.play, wording.effort(plan.settings)
+        run = plan.auction.rules, plan.settings.play, effort(plan.settings)
         seeds.setdefault(run, set()).add(plan.settings.seed)
     lines = [run_line(*run, seed=", ".join(map(str, sorted(used)))) for run, used in seeds.items()]
     return [*lines, say(INTERVALS)]

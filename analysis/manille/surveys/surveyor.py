@@ -7,11 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manille.advice import running
-from manille.advice.findings import STRANGE_CALLS
-from manille.advice.settings import Settings
-from manille.advice.study.stakes import VALUE
-from manille.advice.study.totals import ranking, value_of
 from manille.engine.beliefs.layouts import fewest_that_clash, of_whole_deals, random_deals, weight_of
 from manille.engine.bidding.bidders import Bidder, likelihood
 from manille.engine.play.dealing import Purpose, random_bits, stream
@@ -25,6 +20,11 @@ from manille.game.history import replay
 from manille.game.question import Question
 from manille.kernels.arrays import Array
 from manille.models.fitted import Models
+from manille.search import running
+from manille.search.findings import STRANGE_CALLS
+from manille.search.settings import Settings
+from manille.search.stakes import VALUE
+from manille.search.totals import ranking, value_of
 from manille.surveys.hand_classes import class_sizes, hand_classes
 from manille.surveys.plan import HANDS_A_SHARD, Row, SurveyPlan, decider
 from manille.text.errors import IllegalError

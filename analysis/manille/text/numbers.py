@@ -1,10 +1,13 @@
 """Checking the numbers that users give, and putting a wait into words."""
 
 import numbers
+import os
 from typing import Any
 
 from manille.text.errors import SettingError
 from manille.text.language import marked, say
+
+MAX_THREADS = 256
 
 
 def as_python(value: Any) -> Any:
@@ -49,3 +52,11 @@ MAX_SEED = 2**64 - 1
 
 def check_seed(seed: object) -> int:
     return whole_number("seed", seed, 0, MAX_SEED)
+
+
+def check_threads(threads: object) -> int:
+    """All the cores that this process may use, unless told otherwise."""
+    if threads is None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return min(cores or 1, MAX_THREADS)
+    return whole_number("threads", threads, 1, MAX_THREADS)

@@ -9,12 +9,10 @@ from dataclasses import replace
 
 import cattrs
 
-from manille.advice.coach.lesson import Lesson
-from manille.advice.explaining.insight import Insight
-from manille.advice.explaining.second_look import quick_answer
-from manille.advice.findings import Cost, Findings
+from manille.advice.insight import Insight
 from manille.advice.saved import parse_saved, saved_text
-from manille.advice.settings import Settings
+from manille.advice.second_look import quick_answer
+from manille.coach.lesson import Lesson
 from manille.deals.table import RecordedDeal
 from manille.engine.stats.estimate import Estimate
 from manille.game.auction import CALLS, legal_part
@@ -25,6 +23,8 @@ from manille.practice.kinds import kind_of
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import GradedChoice, GradedDeal, Par
 from manille.reviews.grading import grade_among, graded_deal, lesson_for
+from manille.search.findings import Cost, Findings
+from manille.search.settings import Settings
 from manille.web.others import assumed_at
 from manille.web.scene import chair_names
 from manille.web.store import Store, StoredDeal

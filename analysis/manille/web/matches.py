@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
-from manille.advice.moves import simulated_move
 from manille.deals.table import RecordedDeal
 from manille.engine.play.pack import hands_after
 from manille.game.cards import SEATS
@@ -14,6 +13,7 @@ from manille.game.match import Match
 from manille.game.players import name_of
 from manille.game.rules import SHUFFLED
 from manille.game.standing import for_seat
+from manille.search.moves import simulated_move
 from manille.web.grades import Grader, line_of
 from manille.web.others import Pick, all_of_level, picks_in, picks_text, seating_around
 from manille.web.problems import is_real_mistake, keep_as_problem

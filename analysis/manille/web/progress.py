@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from manille.advice.coach.themes import OTHER
+from manille.coach.themes import OTHER
 from manille.engine.stats.estimate import Estimate
 from manille.reviews.grades import FEW_DEALS, GradedChoice, points_a_deal, to_work_on, total_cost, weaknesses_of
 from manille.web.collections import own_seat

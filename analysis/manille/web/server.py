@@ -18,13 +18,13 @@ from starlette.responses import JSONResponse
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from manille.advice.explaining.second_look import STAGES, quick_answer
-from manille.advice.moves import choose_card
-from manille.advice.settings import DEFAULT_SEED
+from manille.advice.second_look import STAGES, quick_answer
 from manille.game.auction import PASS
 from manille.game.deal import dealt, shuffled_pack
 from manille.game.match import Match
 from manille.game.rules import Rules
+from manille.search.moves import choose_card
+from manille.search.settings import DEFAULT_SEED
 from manille.storage.files import cause_of
 from manille.text.errors import SettingError
 from manille.text.language import current_language

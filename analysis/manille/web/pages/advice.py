@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from manille.advice.displays.screen import verdict_html
-from manille.advice.displays.wording import situation, verdict
 from manille.advice.draft import Draft
-from manille.advice.explaining.second_look import STAGES, quick_answer
+from manille.advice.screen import verdict_html
+from manille.advice.second_look import STAGES, quick_answer
+from manille.advice.wording import verdict
+from manille.display.situation import situation
 from manille.display.words import hand_text
 from manille.game.cards import cards_in
 from manille.game.notation import all_named, each_once

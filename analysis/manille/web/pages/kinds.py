@@ -3,11 +3,11 @@
 import tempfile
 from pathlib import Path
 
-from manille.advice.settings import Settings
 from manille.display.html import screen_html
 from manille.display.screen import Lines
 from manille.game.facts import Fact, facts_of_any_seat
 from manille.game.question import Question
+from manille.search.settings import Settings
 from manille.surveys.plan import SURVEY_PRECISION, decider, read_plan
 from manille.surveys.running import run_survey
 from manille.surveys.summary import SurveySummary

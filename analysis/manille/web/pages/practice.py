@@ -5,8 +5,8 @@ from urllib.parse import urlencode
 
 from starlette.responses import Response
 
-from manille.advice.coach.themes import THEMES, TITLES
-from manille.advice.displays.screen import verdict_html
+from manille.advice.screen import verdict_html
+from manille.coach.themes import THEMES, TITLES
 from manille.game.auction import opening
 from manille.game.cards import SEATS
 from manille.game.question import Question

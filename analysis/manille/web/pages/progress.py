@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from manille.advice.coach.sentences import Points
-from manille.advice.coach.themes import TITLES
+from manille.coach.sentences import Points
+from manille.coach.themes import TITLES
 from manille.display.html import Picture, picture_of
 from manille.display.screen import Grid
 from manille.engine.stats.tally import mean_of

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from starlette.responses import Response
 
-from manille.advice.displays.screen import verdict_html
-from manille.advice.running import belief_of
+from manille.advice.screen import verdict_html
 from manille.display.words import seat_name
 from manille.engine.beliefs.layouts import Knowledge, Layouts
 from manille.engine.play.dealing import Purpose, stream
@@ -17,6 +16,7 @@ from manille.game.play_models import DEFAULT_PLAY
 from manille.reviews import wording
 from manille.reviews.grades import GradedChoice, GradedDeal
 from manille.reviews.wording import moment_of, unlucky_lines, what_he_did
+from manille.search.running import belief_of
 from manille.text.errors import IllegalError
 from manille.text.language import marked, say, translated
 from manille.web import matches

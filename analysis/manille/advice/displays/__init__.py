@@ -1,1 +1,0 @@
-"""Advice in words, screens, charts and pages."""

@@ -1,0 +1,131 @@
+"""Puts a finished analysis together with the reruns that explain it, and with their displays."""
+
+import dataclasses
+import functools
+from collections.abc import Sequence
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from manille.advice import flips
+from manille.advice import report_charts as charts
+from manille.advice.breakdown import EXAMPLES, Breakdown
+from manille.advice.charts import colours_of, plot_choices
+from manille.advice.explanation import Explanation
+from manille.advice.insight import Insight
+from manille.advice.reason_wording import what_it_turns_on
+from manille.advice.screen import analysis_screen
+from manille.display.html import picture_of, rendered
+from manille.display.screen import Grid
+from manille.display.words import how_it_ended, label, trick_rows, what_was_said
+from manille.game.cards import SEATS
+from manille.game.deal import DealState
+from manille.game.play_models import is_fast
+from manille.search import running
+from manille.search.findings import Findings
+from manille.search.settings import MAX_SAMPLE, Settings
+from manille.search.simulation import deal_by_deal
+from manille.text.errors import SettingError
+from manille.text.language import figure, say
+
+_EXPLAINED_DEALS, _DEALS_A_VARIATION = 200_000, 8192
+_FLIPS_SHOWN = 10
+
+
+def outcomes_frame(findings: Findings) -> pd.DataFrame:
+    if findings.deals > MAX_SAMPLE:
+        raise SettingError(
+            "outcomes holds at most {limit:,} deals. Analyse fewer with the same seed.", limit=MAX_SAMPLE
+        )
+    settings = dataclasses.replace(findings.settings, deals=findings.deals, precision=None)
+    deals, values = deal_by_deal(ready := running.simulation(findings.question, settings))
+    by_choice = dict(zip(findings.question.choices, values, strict=True))
+    best_first = {option.choice: by_choice[option.choice] for option in findings.options}
+    return running.deals_frame(deals, ready.posterior.deals_a_round, best_first)
+
+
+class Explainer:
+    """Reruns a finished analysis on demand, for its further charts, its what-if table, its replays and its report."""
+
+    def __init__(self, findings: Findings) -> None:
+        deals = min(findings.deals, _EXPLAINED_DEALS) if is_fast(findings.settings.play) else _EXPLAINED_DEALS
+        self._findings = findings
+        self._settings = dataclasses.replace(findings.settings.with_fast_play(), deals=deals, precision=None)
+
+    @functools.cached_property
+    def _breakdown(self) -> Breakdown:
+        return Breakdown(self._findings, running.simulation(self._findings.question, self._settings))
+
+    @property
+    def _variations(self) -> Settings:
+        if self._findings.question.history:
+            raise SettingError("Other scores and other hands can be tried for a call, but not for a card.")
+        return dataclasses.replace(self._settings, deals=min(self._settings.deals, _DEALS_A_VARIATION))
+
+    @functools.cached_property
+    def _flips(self) -> list[flips.Flip]:
+        return flips.one_card_flips(self._findings, self._variations)
+
+    def plot(self, kind: str, ax: Axes | None) -> Axes:
+        if kind == "scores":
+            verdicts = flips.verdicts_by_score(self._findings.question, self._variations)
+            ax = charts.plot_scores(verdicts, colours_of(self._findings), ax)
+        else:
+            plot = {"spread": charts.plot_spread, "split": charts.plot_splits, "convergence": charts.plot_convergence}
+            ax = plot[kind](self._breakdown, ax)
+        if self._settings.play != self._findings.settings.play:
+            title = say("{title}, as {play} plays", title=ax.get_title("left"), play=self._settings.play)
+            ax.set_title(title, loc="left", fontsize=11)
+        return ax
+
+    def what_if(self) -> pd.DataFrame:
+        rows = [(str(flip.give), str(flip.take), flip.best, *flip.gain) for flip in self._flips]
+        return pd.DataFrame(rows, columns=["removed", "added", "best", "gain", "error"])
+
+    def _flips_grid(self, some: Sequence[flips.Flip]) -> Grid:
+        best = self._findings.options[0]
+        style = "{:.2f} ± {:.2f}" if best.manche is None else "{:.2%} ± {:.2%}"
+        rows = [
+            [say("{take} instead of {give}", take=take, give=give), label(call), figure(style, *gain)]
+            for give, take, call, gain in some
+        ]
+        return Grid([say("holding"), say("best call"), say("gain over {choice}", choice=best.choice)], rows)
+
+    def _replay(self, example: str) -> tuple[DealState, str]:
+        """The deal, and its story."""
+        deal, seat = self._breakdown.replay(example), self._findings.question.seat
+        return deal, f"{what_was_said(deal.auction, seat)} {how_it_ended(deal, seat)}"
+
+    def replay(self, example: str) -> pd.DataFrame:
+        if example not in EXAMPLES:
+            raise SettingError(
+                "A replay is one of {takes}, not {example!r}.", takes=", ".join(EXAMPLES), example=example
+            )
+        deal, story = self._replay(example)
+        rows = [
+            (number, SEATS[leader], *map(str, cards), SEATS[winner or 0], points)
+            for number, leader, cards, winner, points in trick_rows(deal)
+        ]
+        frame = pd.DataFrame(rows, columns=["trick", "leader", *SEATS, "winner", "points"]).set_index("trick")
+        frame.attrs = {"after": str(deal.auction), "story": story}
+        return frame
+
+    def page(self, insight: Insight | None, example: Explanation) -> str:
+        is_call = self._findings.question.history is None
+        kinds = ("spread", "split", "convergence", *(["scores"] if is_call else []))
+        drawn = {"choices": plot_choices(self._findings, None)} | {kind: self.plot(kind, None) for kind in kinds}
+        drawn["choices"].set_title(say("What each choice is worth"), loc="left")
+        found = self._flips if is_call else []
+        return rendered(
+            "advice/report.html",
+            findings=self._findings,
+            screen=analysis_screen(self._findings, insight),
+            example=example if example.theme else None,
+            facts=what_it_turns_on(self._findings, insight) if insight and insight.lesson else [],
+            charts={kind: picture_of(ax) for kind, ax in drawn.items()},
+            flips=found,
+            flips_shown=self._flips_grid(found[:_FLIPS_SHOWN]),
+            replays=list(map(self._replay, EXAMPLES)),
+            reruns=self._settings,
+            variations=self._variations.deals if is_call else 0,
+        )

@@ -1,0 +1,67 @@
+"""An analysis as the command, Jupyter and the report show it, and in brief for the browser and the explorer."""
+
+from typing import NamedTuple
+
+from manille.advice import wording
+from manille.advice.insight import Insight
+from manille.advice.reason_wording import second_opinion, why
+from manille.display.html import rendered
+from manille.display.screen import HandOfCards, Lines, Screen
+from manille.display.situation import situation
+from manille.display.words import chance_text, label
+from manille.search.findings import Findings
+from manille.text.language import say
+
+
+def analysis_screen(findings: Findings, insight: Insight | None) -> Screen:
+    position = situation(findings.question, findings.settings.players)
+    return [
+        [HandOfCards(findings.question.hand), Lines([*position, *wording.seeming_novices(findings)])],
+        [
+            Lines(wording.warnings(findings), "warning"),
+            Lines([wording.verdict(findings)], "headline"),
+            Lines(why(findings, insight)),
+            Lines(second_opinion(insight), "warning"),
+        ],
+        [wording.ranking(findings)],
+        [Lines([say(wording.CLUES_TITLE)]), wording.clues(findings)] if findings.clues else [],
+        [Lines(wording.footer(findings), "small")],
+    ]
+
+
+class _Bar(NamedTuple):
+    """One choice's bar in the small HTML chart under a verdict."""
+
+    choice: str
+    label: str
+    start: float  # in percent of the chart's width
+    width: float
+    worth: str
+    is_best: bool
+
+
+def _bars(findings: Findings) -> list[_Bar]:
+    """Every bar runs from zero."""
+    options = findings.options
+    spans = [sorted((0, option.value if option.manche is None else option.manche)) for option in options]
+    low, high = min(start for start, _ in spans), max(end for _, end in spans)
+    scale = 100 / (high - low or 1)
+    return [
+        _Bar(
+            option.choice,
+            label(option.choice),
+            (start - low) * scale,
+            (end - start) * scale,
+            wording.points_text(option) if option.manche is None else chance_text(option.manche, option.manche_error),
+            option.ties_with_best,
+        )
+        for option, (start, end) in zip(options, spans, strict=True)
+    ]
+
+
+def verdict_html(findings: Findings, insight: Insight | None, made: str | None = None) -> str:
+    """`made` is the choice that was really made, if there was one."""
+    reasons = {"why": why(findings, insight), "second_opinion": second_opinion(insight)}
+    return rendered(
+        "advice/verdict.html", findings=findings, wording=wording, bars=_bars(findings), made=made, **reasons
+    )

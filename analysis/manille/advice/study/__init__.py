@@ -1,1 +1,0 @@
-"""The simulations and statistics behind the advice."""

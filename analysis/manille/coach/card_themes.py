@@ -1,0 +1,536 @@
+"""The themes of card play. Each is a predicate on the position and the ledger, and gives its sentences if it holds.
+
+A theme must be what the ledger shows, and not only what the position looks like.
+"""
+
+from collections.abc import Callable
+
+from manille.coach.position import CardChoice
+from manille.coach.sentences import About, Idea, Odds, Points, Sentence, contrast, sentence
+from manille.game.cards import CONTRACTS, MANILLE, SUITS, Card, bit, cards_in, rank_of, suit_cards, suit_of
+from manille.text.language import marked
+
+# Chances, and differences between two chances, of something in the trick under way.
+_SOMETIMES, _OFTEN, _USUALLY, _LIKELY, _NEARLY_ALWAYS, _SURELY = 0.2, 0.4, 0.5, 0.6, 0.85, 0.999
+# Differences in the number of ruffs in a deal.
+_ANY_MORE_RUFFS, _MORE_RUFFS, _MANY_MORE_RUFFS = 0.05, 0.15, 0.3
+# An average number of trumps that most likely means none.
+_NO_TRUMPS = 0.2
+# A card with no more points than a queen is cheap to lose.
+_CHEAP = 2
+_LONG = 4
+# How many more points a kept card must bring in.
+_RICHER = 1.5
+
+
+def _spoils_its_suit(play: CardChoice) -> bool:
+    """Whether the worse lead runs into a higher card, or breaks up a tenace."""
+    runs_into = play.top_card == play.choice and play.after_choice.they_win_trick > _OFTEN
+    return runs_into or (not play.partner_named and bool(_rest_of_tenace(play)))
+
+
+def _rest_of_tenace(play: CardChoice) -> Card | None:
+    """The player's next card below the worse choice, if that is master and one unseen card lies between the two."""
+    if not play.is_master(play.choice) or not (below := play.held_with(play.choice) & bit(play.choice) - 1):
+        return None
+    second = max(cards_in(below))
+    between = list(cards_in(play.unseen & suit_cards(suit_of(second)) & -bit(second)))
+    return second if len(between) == 1 and between[0].points else None
+
+
+def draw_trumps(play: CardChoice) -> Idea | None:
+    good, bad, best, choice = play.after_best, play.after_choice, play.best, play.choice
+    if play.trick or not play.is_trump(best) or not play.unseen & play.trumps:
+        return None
+    if play.is_trump(choice):
+        if not play.is_master(best) or play.is_master(choice) or not (wins := play.wins_more()):
+            return None
+        return Idea(
+            sentence("Draw trumps from the top: your {card} wins the round, and keeps the lead.", card=best), wins
+        )
+    if play.is_saved(choice) and bad.they_ruff_trick > _SOMETIMES:
+        ruffed = sentence(
+            "Your {card} is master, but led now it is ruffed {odds}."
+            if play.is_master(choice)
+            else "Led now, your {card} is ruffed {odds}.",
+            card=choice,
+            odds=Odds(bad.they_ruff_trick),
+        )
+        return Idea(sentence("Draw trumps first."), ruffed, choice)
+    has_the_trumps = play.partner_named or (play.hand & play.trumps).bit_count() >= _LONG
+    is_plain = has_the_trumps and not play.turns_on_suit_of(choice)
+    if bad.their_ruffs - good.their_ruffs < (_ANY_MORE_RUFFS if is_plain else _MORE_RUFFS):
+        return None
+    # A side with few trumps draws none. And if the ledger turns on the suit that was led, the fault lies there.
+    if play.our_trumps < play.their_trumps - 1 or (play.top_card.suit == choice.suit and _spoils_its_suit(play)):
+        return None
+    advice = sentence(
+        "Draw trumps first, before they can ruff."
+        if not play.partner_named
+        else "Partner named {suit}: lead trumps, and help him to draw theirs before they ruff."
+        if play.is_master(best)
+        else "Partner named {suit}: lead him a trump. He can draw theirs before they ruff."
+        if play.held_with(best)
+        else "Partner named {suit}: lead him your trump. He can draw theirs before they ruff.",
+        suit=CONTRACTS[play.contract],
+    )
+    ruffs = contrast(
+        "After {choice} they get a ruff {more}; after {best}, {less}.",
+        bad.they_ruff_later,
+        good.they_ruff_later,
+        best=best,
+        choice=choice,
+    )
+    return Idea(advice, ruffs) if ruffs else play.borne_out(advice)
+
+
+def give_a_ruff(play: CardChoice) -> Idea | None:
+    good, bad = play.after_best, play.after_choice
+    if play.trick or good.partner_ruffs_trick - bad.partner_ruffs_trick < _SOMETIMES:
+        return None
+    if not play.turns_on_this_trick and good.partners_ruffs - bad.partners_ruffs < _MANY_MORE_RUFFS:
+        return None
+    ruffs = sentence("He ruffs that suit {odds}.", odds=Odds(good.partner_ruffs_trick))
+    advice = sentence(
+        "Lead low: if they beat it, partner must ruff."
+        if play.is_same_suit and play.best < play.choice
+        else "Give partner a ruff: lead {suit}.",
+        suit=play.best.suit,
+    )
+    return Idea(advice, ruffs)
+
+
+def load(play: CardChoice) -> Idea | None:
+    good, card = play.after_best, play.best
+    if not card.points or good.partner_wins_trick < max(_USUALLY, good.we_win_trick - _SOMETIMES):
+        return None
+    if play.is_same_suit and card < play.choice:
+        return None
+    if not (play.trick or play.is_same_suit or play.after_choice.partner_wins_trick > _USUALLY):
+        return None
+    if not play.trick:
+        advice = sentence(
+            "Lead your {card}: partner takes the trick {odds}, and then its points are yours.",
+            odds=Odds(good.partner_wins_trick),
+            card=card,
+        )
+    elif good.partner_wins_trick < _SURELY or not play.partner_holds:
+        odds = Odds(good.partner_wins_trick)
+        advice = sentence("Partner takes this trick {odds}: give him your {card}.", odds=odds, card=card)
+    elif play.is_ruff(play.trick[-2]):
+        advice = sentence("Partner's ruff has won the trick: give him your {card}.", card=card)
+    else:
+        advice = sentence("Partner has won the trick: give him your {card}.", card=card)
+    if play.is_saved(card):
+        return Idea(advice, play.lost_if_kept(), card)
+    if other := play.saved_by_touching():
+        return play.borne_out(advice, other)
+    # With several high cards to lose, the gain is spread over all of them.
+    is_plain_load = play.partner_holds and card.points > play.choice.points and play.turns_on_this_trick
+    gain = sum(map(play.gain, cards_in(play.hand)))
+    return (
+        Idea(advice, play.lost_if_kept(), card)
+        if is_plain_load and play.swing(card) > 0 and gain > play.gap / 3
+        else None
+    )
+
+
+def _wins_this_trick(play: CardChoice) -> bool:
+    return play.turns_on_this_trick and play.after_best.we_win_trick - play.after_choice.we_win_trick >= _SOMETIMES
+
+
+def cash(play: CardChoice) -> Idea | None:
+    card = play.best
+    # With a higher card of the suit as the other choice, the point is to keep that one.
+    if play.after_best.i_win_trick < _USUALLY or (play.is_same_suit and card < play.choice):
+        return None
+    # A card that is seldom lost is played now to win this trick, and not to save it.
+    if play.after_choice.lost[card] < (_LIKELY if play.partner_holds else _OFTEN) and _wins_this_trick(play):
+        return None
+    advice = sentence(
+        "Ruff with your {card} while it can win a trick."
+        if play.is_ruff(card)
+        else "Take your manille now."
+        if rank_of(card) == MANILLE and play.trick
+        else "Cash your {card} while you can.",
+        card=card,
+    )
+    if play.is_saved(card):
+        return Idea(advice, play.lost_if_kept(), card)
+    return play.borne_out(advice, other) if (other := play.saved_by_touching()) else None
+
+
+def lead_the_master(play: CardChoice) -> Idea | None:
+    if play.trick or not play.is_same_suit or not play.is_master(play.best) or play.is_master(play.choice):
+        return None
+    if play.after_best.i_win_trick - play.after_choice.i_win_trick < _SOMETIMES:
+        return None
+    return play.borne_out(sentence("Lead your master, {card}, and not a lower card of the suit.", card=play.best))
+
+
+def avoid_ruff(play: CardChoice) -> Idea | None:
+    card, ruffed = play.choice, play.after_choice.they_ruff_trick
+    more_often = ruffed - play.after_best.they_ruff_trick
+    if play.trick or more_often < _SOMETIMES:
+        return None
+    # The ruff must cost something: the card led, or the trick.
+    if not play.is_saved(card) and not (more_often >= _OFTEN and play.turns_on_this_trick):
+        return None
+    advice = sentence("Don't lead {suit}, which they can ruff.", suit=card.suit)
+    return Idea(advice, sentence("They ruff your {card} {odds}.", card=card, odds=Odds(ruffed)), card)
+
+
+def _why_it_is_lost(play: CardChoice) -> Sentence | None:
+    card, best, bad = play.choice, play.best, play.after_choice
+    is_ruffed, is_open = bad.they_ruff_trick > bad.they_win_trick / 2, bad.they_win_trick < _NEARLY_ALWAYS
+    higher = None if play.is_master(card) else play.highest_unseen(card)
+    if not play.trick and is_ruffed:
+        message = marked(
+            "Don't lead your {card} into a ruff."
+            if not play.is_same_suit
+            else "They may ruff this suit: lead {best}, and keep your {card}."
+            if is_open
+            else "They will ruff this suit: let them have {best}, and keep your {card}."
+        )
+    elif not play.trick:
+        if not higher or (best.points >= card.points and not play.is_master(best) and not play.is_trump(best)):
+            return None
+        message = marked(
+            "Don't lead your {card} while {higher} is still out."
+            if (play.unseen & suit_cards(suit_of(card)) & -bit(card)).bit_count() == 1
+            else "Don't lead your {card} while higher cards are out."
+        )
+    elif best.points >= card.points:
+        if play.after_best.we_win_trick - bad.we_win_trick > _SOMETIMES:
+            return None
+        message = marked("Give up {best}, and keep the card that can still be saved: {card}.")
+    elif play.is_ruff(card) and play.is_ruff(best):
+        message = marked(
+            "They may over-ruff: ruff with {best}, and keep your {card}."
+            if is_open
+            else "They will over-ruff: let them have {best}, and keep your {card}."
+        )
+    elif is_open and is_ruffed:
+        message = marked("They may ruff this trick: play {best}, and keep your {card}.")
+    elif is_open and higher and play.takes_over(card):
+        message = marked("{higher} may be behind you: play {best}, and keep your {card}.")
+    elif bad.they_win_trick < _LIKELY:
+        message = marked("This trick isn't safe: play {best}, and keep your {card}.")
+    elif not higher and play.after_best.taken[card] > _USUALLY and rank_of(card) != MANILLE:
+        message = marked("This trick is theirs: play {best}, and keep your {card}, which is now master.")
+    else:
+        message = marked("Don't feed their trick: play {best}, and keep your {card}.")
+    return sentence(message, best=best, card=card, higher=higher)
+
+
+def play_low(play: CardChoice) -> Idea | None:
+    card, good, bad = play.choice, play.after_best, play.after_choice
+    if not play.is_saved(card) or bad.they_win_trick < (_SOMETIMES if play.is_discard(card) else _OFTEN):
+        return None
+    # The loss of a cheap card must itself be much of the gap.
+    if card.points <= _CHEAP and play.gain(card) < play.gap / 4 and not play.is_master(card):
+        return None
+    # Where the best card does much more for this trick, that is the point.
+    if good.we_win_trick - bad.we_win_trick > _OFTEN and play.trick:
+        return None
+    if not (advice := _why_it_is_lost(play)):
+        return None
+    fates = contrast(
+        "If you play {card} now, you lose it {more}; if you wait, it is safe."
+        if good.taken[card] > _SURELY
+        else "If you play {card} now, you lose it {more}; if you wait, {less}.",
+        bad.lost[card],
+        good.lost[card],
+        card=card,
+    )
+    return Idea(advice, fates, card)
+
+
+def guard(play: CardChoice) -> Idea | None:
+    small = play.choice
+    if not play.is_discard(small) or not play.is_discard(play.best) or play.is_same_suit or play.is_master(small):
+        return None
+    if (high := play.most_saved(play.held_with(small) & -bit(small))) and not play.is_master(high):
+        return play.borne_out(sentence("Keep {small} to guard your {card}.", small=small, card=high), high)
+    if not (saved := play.saved_in_suit_of(small)) and not play.turns_on_suit_of(small):
+        return None
+    high = max(cards_in(play.held_with(small) | bit(small)))
+    advice = sentence(
+        "Throw {best}: your {card} needs {small} to guard it."
+        if high.points and high != small and not play.is_master(high)
+        else "Throw {best}, and keep your {suit}: they may win a late trick.",
+        best=play.best,
+        small=small,
+        card=high,
+        suit=small.suit,
+    )
+    return play.borne_out(advice, saved)
+
+
+def lead_to_partner(play: CardChoice) -> Idea | None:
+    if play.trick or play.is_same_suit or not play.turns_on_this_trick:
+        return None
+    wins = contrast(
+        "He takes the trick {more}; after {choice}, {less}.",
+        play.after_best.partner_wins_trick,
+        play.after_choice.partner_wins_trick,
+        choice=play.choice,
+    )
+    if not wins or play.after_best.we_win_trick <= play.after_choice.we_win_trick:
+        return None
+    good, suit = play.after_best, play.best.suit
+    if good.partner_ruffs_trick > good.partner_wins_trick / 2:
+        return Idea(sentence("Lead {suit}, which partner may ruff.", suit=suit), wins)
+    if play.is_master(play.best):
+        return None
+    advice = sentence(
+        "Lead {suit} to partner: he probably has {master}."
+        if play.partner_has[master := play.highest_unseen(play.best)] > _LIKELY
+        else "Your best hope is that partner has {master}: lead {suit}.",
+        suit=suit,
+        master=master,
+    )
+    return Idea(advice, wins)
+
+
+def force_ruff(play: CardChoice) -> Idea | None:
+    ruffed, card = play.after_best.they_ruff_trick, play.best
+    if play.trick or ruffed < _OFTEN or ruffed - play.after_choice.they_ruff_trick < _SOMETIMES:
+        return None
+    if not (saved := play.most_saved(play.trumps)) and card.points > _CHEAP:
+        return None
+    advice = sentence("Make them spend a trump: lead {card}, which they ruff {odds}.", card=card, odds=Odds(ruffed))
+    return play.borne_out(advice, saved)
+
+
+def keep_trumps(play: CardChoice) -> Idea | None:
+    good, bad = play.after_best, play.after_choice
+    if not play.is_trump(play.choice) or play.is_trump(play.best):
+        return None
+    if play.trick:
+        return play.borne_out(
+            sentence(
+                "Keep your trump: it is wasted on this trick."
+                if good.we_win_trick < _USUALLY
+                else "Don't spend a trump on partner's trick."
+            )
+        )
+    if play.their_trumps < _NO_TRUMPS:
+        return play.borne_out(
+            sentence(
+                "They probably have no trumps left, so you would only draw partner's. Keep yours for ruffing."
+                if play.unseen & play.trumps
+                else "There are no trumps left to draw. Keep yours for ruffing."
+            )
+        )
+    mine, partners = good.own_ruffs - bad.own_ruffs, good.partners_ruffs - bad.partners_ruffs
+    if mine + partners < _MANY_MORE_RUFFS or (_rest_of_tenace(play) and play.saved_in_suit_of(play.choice)):
+        return None
+    voids = [suit for suit in range(len(SUITS)) if not play.hand & suit_cards(suit)]
+    void = max(
+        voids, key=lambda suit: sum(card.points for card in cards_in(play.unseen & suit_cards(suit))), default=None
+    )
+    advice = sentence(
+        "Don't lead trumps: partner needs his for ruffing."
+        if partners > mine
+        else "Don't lead trumps: you will need yours for ruffing."
+        if void is None
+        else "Don't lead trumps: keep yours to ruff {suit}.",
+        suit=SUITS[void or 0],
+    )
+    ruffs = contrast(
+        "After {best} your side gets a ruff {more}; after {choice}, {less}.",
+        good.we_ruff_later,
+        bad.we_ruff_later,
+        best=play.best,
+        choice=play.choice,
+    )
+    return Idea(advice, ruffs) if ruffs else play.borne_out(advice)
+
+
+def take_trick(play: CardChoice) -> Idea | None:
+    good, bad = play.after_best, play.after_choice
+    if good.i_win_trick - bad.i_win_trick < _SOMETIMES:
+        return None
+    if _wins_this_trick(play):
+        advice = sentence(
+            "Lead your winner, {card}, while you have the lead: {choice} may give it away."
+            if not play.trick
+            else "Ruff: don't count on partner for this trick."
+            if play.is_ruff(play.best) and not play.is_same_suit
+            else "Ruff high, with {card}: a small trump may be over-ruffed."
+            if play.is_ruff(play.best)
+            else "Partner's card may be beaten: go up with your {card}."
+            if play.partner_holds
+            else "Play high enough to win the trick: {card}.",
+            card=play.best,
+            choice=play.choice,
+        )
+        return Idea(advice, play.wins_more())
+    if play.trick and min(good.i_win_trick, bad.partner_wins_trick) > _USUALLY:
+        return play.borne_out(sentence("Take this trick yourself: your side does better with you on lead."))
+    return None
+
+
+def keep_master(play: CardChoice) -> Idea | None:
+    card, best, good, bad = play.choice, play.best, play.after_best, play.after_choice
+    is_higher = play.is_same_suit and card > best
+    if not (is_higher or (play.is_master(card) and not play.is_same_suit)) or bad.we_win_trick < _USUALLY:
+        return None
+    if play.trick and is_higher and good.i_win_trick > _USUALLY:
+        advice = sentence(
+            "Ruff with {best}, and keep your {card} for another trick."
+            if play.is_ruff(card)
+            else "Win with {best}, and keep your {card} for another trick.",
+            card=card,
+            best=best,
+        )
+        if play.is_saved(best):
+            lost = sentence("Otherwise {best} is lost later {odds}.", best=best, odds=Odds(bad.lost[best]))
+            return Idea(advice, lost, best)
+        return play.borne_out(advice, play.saved_in_suit_of(card))
+    if not play.trick and (second := _rest_of_tenace(play)) and (saved := play.saved_in_suit_of(card)):
+        advice = sentence(
+            "Your {card} and {second} are a tenace over {between}: let them lead {suit} to you.",
+            card=card,
+            second=second,
+            between=play.highest_unseen(second),
+            suit=card.suit,
+        )
+        return play.borne_out(advice, saved)
+    caught = play.most_saved(play.unseen & suit_cards(suit_of(card)) & bit(card) - 1)
+    if caught and bad.i_win_trick > _USUALLY and good.taken[card] > _USUALLY:
+        advice = sentence(
+            "Don't overtake partner. Keep your {card}: later it may catch a high card."
+            if play.partner_holds and good.partner_wins_trick > _NEARLY_ALWAYS
+            else "Play low, and keep your {card}: later it may catch a high card."
+            if play.is_same_suit
+            else "Don't cash your {card} yet: later it may catch a high card.",
+            card=card,
+        )
+        return play.borne_out(advice, caught)
+    if good.with_choice.value - bad.with_choice.value >= _RICHER:
+        brings = sentence(
+            "Kept, it brings in {later}; played now, {now}.",
+            later=Points(*good.with_choice),
+            now=About(*bad.with_choice),
+        )
+        return Idea(sentence("Keep your {card}: it will take a richer trick later.", card=card), brings)
+    if play.trick and min(good.partner_wins_trick, bad.i_win_trick) > _USUALLY:
+        return play.borne_out(sentence("Leave this trick to partner, and keep your {card}.", card=card))
+    if play.trick and is_higher and play.is_master(card) and good.taken[card] > _USUALLY:
+        advice = sentence(
+            "Play low: your {card} will still win a trick, and can wait for a better one."
+            if bad.i_win_trick > _USUALLY
+            else "Play low: your {card} is now master, and can win a trick of its own.",
+            card=card,
+        )
+        return play.borne_out(advice)
+    if play.is_discard(card) and play.is_discard(best) and not play.is_master(best) and good.taken[card] > _USUALLY:
+        return play.borne_out(
+            sentence("Don't throw a winner: keep your {card}, and throw {best}.", card=card, best=best)
+        )
+    if bad.i_win_trick < _SOMETIMES and play.trick and (saved := play.saved_in_suit_of(card)):
+        return play.borne_out(sentence("Keep your {card}: it can win a trick of its own.", card=card), saved)
+    return None
+
+
+def make_void(play: CardChoice) -> Idea | None:
+    good, bad = play.after_best, play.after_choice
+    is_short = not play.is_trump(play.best) and play.held_with(play.best).bit_count() <= 1
+    if not is_short or play.is_same_suit or good.own_ruffs - bad.own_ruffs < _MORE_RUFFS:
+        return None
+    advice = sentence("Get rid of your {suit}, so that you can ruff that suit.", suit=play.best.suit)
+    ruffs = contrast(
+        "After {best} you get a ruff {more}; after {choice}, {less}.",
+        good.i_ruff_later,
+        bad.i_ruff_later,
+        best=play.best,
+        choice=play.choice,
+    )
+    return Idea(advice, ruffs) if ruffs else play.borne_out(advice)
+
+
+def set_up(play: CardChoice) -> Idea | None:
+    card, good = play.best, play.after_best
+    if play.is_master(card) or play.is_discard(card) or good.they_win_trick - good.they_ruff_trick < _OFTEN:
+        return None
+    if play.is_same_suit:
+        # The higher card is given up for a trick in its suit.
+        is_in_vain = not play.takes_over(card)
+        if card < play.choice or is_in_vain or not (saved := play.saved_in_suit_of(card)) or saved == card:
+            return None
+        advice = sentence(
+            "Play {best} to force out a high card of theirs: that wins your side a later trick.", best=card
+        )
+        return play.borne_out(advice, saved)
+    saved = play.most_saved(play.held_with(card))
+    if play.trick or not saved or play.is_master(saved) or not play.turns_on_suit_of(card):
+        return None
+    advice = sentence("Lead {best} to force out their high card: it sets up your {card}.", best=card, card=saved)
+    return play.borne_out(advice, saved)
+
+
+def lead_away(play: CardChoice) -> Idea | None:
+    above = play.held_with(play.choice) & -bit(play.choice)
+    if play.trick or play.is_same_suit or play.is_master(play.choice) or not (high := play.most_saved(above)):
+        return None
+    advice = sentence(
+        "Don't lead a small card from under your {card}: kept for later, it may be ruffed."
+        if play.is_master(high) and play.after_choice.ruffed[high] - play.after_best.ruffed[high] > _SOMETIMES
+        else "Don't lead away from your {card}: let them lead {suit} to you.",
+        card=high,
+        suit=high.suit,
+    )
+    return play.borne_out(advice, high)
+
+
+def leave_suit(play: CardChoice) -> Idea | None:
+    if play.trick or play.is_same_suit or not (saved := play.saved_in_suit_of(play.choice)):
+        return None
+    # Masters gain nothing by waiting, and a player who keeps the lead with nothing else to lead cannot wait.
+    has_no_exit = not play.hand & ~bit(play.best) & ~suit_cards(suit_of(play.choice))
+    if (bit(saved) & play.hand and play.is_master(saved)) or (has_no_exit and play.after_best.i_win_trick > _USUALLY):
+        return None
+    if (top := max(cards_in(play.held_with(play.choice) | bit(play.choice)))) != play.choice and play.is_master(top):
+        advice = sentence("Don't lead away from your {card}: let them lead {suit} to you.", card=top, suit=top.suit)
+        return play.borne_out(advice, saved)
+    advice = sentence(
+        "Don't lead trumps for them: yours are worth more when someone else leads the suit."
+        if play.is_trump(saved) and play.our_trumps <= play.their_trumps
+        else "Leave {suit} alone: your side does better there when someone else leads the suit.",
+        suit=saved.suit,
+    )
+    return play.borne_out(advice, saved)
+
+
+def top_line(play: CardChoice) -> Idea:
+    """Where no theme fits: the card on which the ledger gains most."""
+    evidence = play.taken_more(card := play.top_card)
+    if evidence and play.gain(card) > play.gap / 2:
+        advice = sentence("There is no simple rule here. The difference lies mostly in one card: {card}.", card=card)
+    else:
+        advice = sentence("No single card decides it: {best} gains a little on several.", best=play.best)
+    return Idea(advice, evidence, card if evidence else None)
+
+
+# Where several hold, the first is the one that a coach would name. A theme may have more than one predicate.
+CARD_THEMES: list[tuple[str, Callable[[CardChoice], Idea | None]]] = [
+    ("draw-trumps", draw_trumps),
+    ("load", load),
+    ("cash", cash),
+    ("avoid-ruff", avoid_ruff),
+    ("lead-to-partner", give_a_ruff),
+    ("play-low", play_low),
+    ("guard", guard),
+    ("leave-suit", lead_away),
+    ("lead-to-partner", lead_to_partner),
+    ("keep-trumps", keep_trumps),
+    ("force-ruff", force_ruff),
+    ("keep-master", keep_master),
+    ("make-void", make_void),
+    ("set-up", set_up),
+    ("leave-suit", leave_suit),
+    ("take-trick", take_trick),
+    ("cash", lead_the_master),
+]

@@ -1,0 +1,110 @@
+"""What one choice costs. That needs only its gap to the best, which takes far fewer deals than every value."""
+
+import itertools
+from collections.abc import Iterable
+
+from manille.engine.stats.estimate import Estimate
+from manille.search.findings import SAME_CHANCE, Cost, manche_margin
+from manille.search.simulation import Simulation
+from manille.search.stakes import MANCHE, VALUE, goal, point_worth
+from manille.search.totals import lead_of, merits, value_of
+
+# A choice that trails by this many intervals, about three standard errors, is played no further.
+_OUT_OF_THE_RUNNING = 1.5
+# At a lopsided score a point is worth so little that a cost in points would take millions of deals. So no more deals
+# are played than a gap would need whose interval from a single deal were this wide.
+_WIDEST_SPREAD = 150
+# Where another choice gains these points, it matters whether the manche hangs on the two. So many deals may go to that.
+_POINTS_THAT_MATTER, _DEALS_TO_TELL = 0.5, 60_000
+
+
+def cost_of_gaps(best: str, points: Estimate, manche: tuple[Estimate, float] | None, worth: float) -> Cost:
+    """At a score, the chance of the manche that is lost; but plain points where the manche doesn't hang on it.
+
+    `manche` has the gap in that chance and the chance itself, and `worth` is what one point adds to it.
+    """
+    if manche and max(manche[0]) > manche_margin(manche[1]):
+        worth = max(worth, SAME_CHANCE)
+        return Cost(best, Estimate(max(manche[0].value, 0.0) / worth, manche[0].error / worth), worth)
+    return Cost(best, points if points.value >= 0 else Estimate(0.0, points.error), 0)
+
+
+class CostSearch:
+    """Finds what the choice that a player made loses against the best one, on the calling thread.
+
+    With a precision, it plays until every gap that matters is within it. Without a choice made, it finds the best.
+    """
+
+    def __init__(self, simulation: Simulation, made: str | None) -> None:
+        self.simulation, self._choices = simulation, simulation.question.choices
+        self._made = None if made is None else self._choices.index(made)
+        self._worth = point_worth(simulation.payoffs)
+        self._race = simulation.bare_race()
+        self._race.run(self._until_gaps_are_precise)
+        self.cost = self._cost_of_made()
+
+    def _look(self) -> None:
+        """Finds the best choice so far, and each one's cost.
+
+        Of equals, the best is the one made, or else the quiet call or the lower card.
+        """
+        race, question = self._race, self.simulation.question
+        merit, tallies, running = merits(race, race.running, question), race.total.tallies, race.running
+        self._best = best = max(merit, key=lambda choice: (merit[choice], choice == self._made, choice))
+        manches: Iterable[tuple[Estimate, float] | None] = itertools.repeat(None)
+        if goal(question) == MANCHE:
+            manches = zip(tallies[MANCHE].leads(best, running), map(tallies[MANCHE].mean, running), strict=True)
+        gaps = zip(running, tallies[VALUE].leads(best, running), manches, strict=False)
+        self._costs = {
+            choice: cost_of_gaps(self._choices[best], points, manche, self._worth) for choice, points, manche in gaps
+        }
+
+    def _gaps(self) -> dict[int, Estimate]:
+        return {choice: self._costs[choice].points for choice in self._race.running}
+
+    def _may_hang_on_points(self) -> bool:
+        """Whether a rival scores more than the choice made, while noise hides if they are level for the manche."""
+        race, made = self._race, self._made
+        if made is None or goal(self.simulation.question) != MANCHE:
+            return False
+        margin = manche_margin(value_of(race, made, MANCHE).value)
+        leads = ((lead_of(race, rival, made), lead_of(race, rival, made, MANCHE)) for rival in race.running)
+        return any(
+            points.value >= _POINTS_THAT_MATTER and abs(value) - error <= margin < abs(value) + error
+            for points, (value, error) in leads
+        )
+
+    def _share_done(self, choice: int, gap: Estimate, precision: float) -> float:
+        """The deals played, as a share of those that this gap needs.
+
+        A rival to the choice made matters only as far as its interval reaches past the best.
+        """
+        allowed = precision if self._made in (None, choice) else precision + gap.value
+        return (allowed / gap.error) ** 2 if gap.error else 1
+
+    def _until_gaps_are_precise(self) -> int:
+        race, precision = self._race, self.simulation.settings.precision
+        if race.deals:
+            self._look()
+        if not (precision and race.deals):
+            return self.simulation.next_look(0)
+        race.drop_trailing(gaps := self._gaps(), _OUT_OF_THE_RUNNING, spared=self._made)
+        share = min(self._share_done(choice, gaps[choice], precision) for choice in race.running)
+        if share >= 1 and race.deals < _DEALS_TO_TELL and self._may_hang_on_points():
+            return self.simulation.next_look(race.deals, 1 / 3)
+        if share >= 1 or race.deals >= (_WIDEST_SPREAD / precision) ** 2:
+            return 0
+        return self.simulation.next_look(race.deals, share)
+
+    def _cost_of_made(self) -> Cost:
+        best = self._best
+        if self._made is not None and self._made != best:
+            return self._costs[self._made]
+        # It may still lose by as much as a rival's interval reaches past it.
+        return Cost(self._choices[best], Estimate(0.0, max(gap.error - gap.value for gap in self._gaps().values())), 0)
+
+    def best_value(self) -> Estimate:
+        """Plays the best choice on, until its own value is within the precision too."""
+        self._race.keep([best := self._best])
+        self._race.run(lambda: self.simulation.until_values_are_precise(self._race))
+        return value_of(self._race, best)

@@ -1,0 +1,151 @@
+"""What an analysis found, as plain data."""
+
+from dataclasses import dataclass
+
+from manille.engine.stats.estimate import Estimate, with_errors
+from manille.game.cards import Card
+from manille.game.question import Question
+from manille.search.settings import Settings
+from manille.text.language import marked
+
+# Choices this close, in points, are a matter of taste even when the deals can tell them apart.
+NEAR_TIE = 0.1
+# The same, as a chance of the manche.
+NEAR_TIE_AT_EVENS = 0.0005
+# Chances of the manche that no screen could tell apart. The points then decide.
+SAME_CHANCE = 0.0001
+FEW_EFFECTIVE_DEALS = 1000
+# Fewer deals than these can miss the rare layouts that a value hangs on. Late in the play most values do.
+_ENOUGH_FOR_A_CALL, _ENOUGH_FOR_A_CARD = 100, 1000
+# Calls less likely than this owe much to slips, whose odds are a guess.
+STRANGE_CALLS = 2e-5
+
+
+def manche_margin(chance: float) -> float:
+    """The difference in the chance of the manche under which two choices are level on it.
+
+    A point is worth most at an even score, and next to nothing once the manche is all but decided.
+    """
+    return max(NEAR_TIE_AT_EVENS * 4 * chance * (1 - chance), SAME_CHANCE)
+
+
+@dataclass(frozen=True)
+class Cost:
+    """The expected points that one call or card loses against the best choice, with their interval."""
+
+    best: str
+    points: Estimate  # where the manche hangs on the choice, the points that would lose as much of it
+    point_worth: float  # the chance of the manche that one of them stands for; 0 where they are plain points
+
+    @property
+    def manche(self) -> Estimate | None:
+        return Estimate(*(figure * self.point_worth for figure in self.points)) if self.point_worth else None
+
+    def is_at_least(self, points: float) -> bool:
+        """Whether it costs so many points, and more than its interval."""
+        return self.points.value >= points and self.points.value > self.points.error
+
+
+@dataclass(frozen=True)
+class Option:
+    """One row of an analysis: a call or card, its expected score, its gap to the best, and its chances."""
+
+    choice: str
+    value: float
+    error: float
+    gap: float
+    gap_error: float
+    win: float
+    tie: float
+    loss: float
+    coinched: float | None = None
+    manche: float | None = None
+    manche_error: float = 0
+    manche_gap: float = 0
+    manche_gap_error: float = 0
+    match: float | None = None
+    match_error: float = 0
+
+    @property
+    def behind(self) -> Estimate:
+        """Its gap to the best in what ranks the choices: points or, at a score, the chance of the manche."""
+        by_points = self.manche is None
+        return Estimate(self.gap, self.gap_error) if by_points else Estimate(self.manche_gap, self.manche_gap_error)
+
+    @property
+    def ties_with_best(self) -> bool:
+        margin = NEAR_TIE if self.manche is None else manche_margin(self.manche)
+        return self.behind.value <= max(self.behind.error, margin)
+
+    @property
+    def is_worse(self) -> bool:
+        """Whether it really loses anything. At a score, a choice that ties for the manche can still lose points."""
+        return not self.ties_with_best or self.gap > max(self.gap_error, NEAR_TIE)
+
+    def columns(self) -> dict[str, float]:
+        """The figures that apply: `manche_error` goes with `manche`, and so on."""
+        figures = {name: value for name, value in vars(self).items() if name != "choice"}
+        return {name: value for name, value in figures.items() if figures[name.split("_")[0]] is not None}
+
+
+@dataclass(frozen=True)
+class Clue:
+    """What a hidden hand holds on average, given the calls and cards, beside what chance alone would give it."""
+
+    seat: int
+    subject: str  # "trumps", "card points", or a card, whose average is then the chance of holding it
+    average: Estimate
+    by_chance: float
+
+
+@dataclass(frozen=True)
+class Findings:
+    """The result of analysing one decision, as plain data: each choice's value, and how many deals it rests on."""
+
+    question: Question
+    settings: Settings
+    options: tuple[Option, ...]  # best first
+    clues: tuple[Clue, ...]
+    layouts: int  # how many the rules and the facts allow
+    strange_calls: bool
+    deals: int
+    effective_deals: float
+    complete: bool
+    every_layout: bool = False  # each was played, instead of a sample
+    seeming_novices: tuple[int, ...] = ()  # seats that were played out as novices, because of their cards so far
+
+    @property
+    def level_with_best(self) -> tuple[Option, ...]:
+        """The best choice, and those that tie with it."""
+        return tuple(option for option in self.options if option.ties_with_best)
+
+    @property
+    def rival(self) -> Option | None:
+        """The best choice that is really different from the first. Any two calls are; cards that tie may not be."""
+        best, *others = self.options
+        if self.question.history:
+            in_other_suits = [other for other in others if Card(other.choice).suit != Card(best.choice).suit]
+            others = [other for other in others if not other.ties_with_best] or in_other_suits
+        return others[0] if others else None
+
+    def option(self, choice: str) -> Option:
+        return next(option for option in self.options if option.choice == choice)
+
+    @property
+    def few_effective_deals(self) -> bool:
+        """Few, and not merely because few were asked for."""
+        few = self.effective_deals < min(FEW_EFFECTIVE_DEALS, self.deals / 2) or self.effective_deals < self.deals / 20
+        return few and not self.every_layout
+
+    @property
+    def too_few_deals(self) -> bool:
+        enough = _ENOUGH_FOR_A_CARD if self.question.history else _ENOUGH_FOR_A_CALL
+        return self.deals < enough and not self.every_layout
+
+
+TRUMPS_HELD, POINTS_HELD = marked("trumps"), marked("card points")
+
+
+def cost_cells(cost: Cost, at_a_score: bool) -> dict[str, object]:
+    manche = with_errors(manche_cost=cost.manche or Estimate(0.0, 0.0)) if at_a_score else {}
+    return {"best": cost.best, **with_errors(cost=cost.points), **manche}

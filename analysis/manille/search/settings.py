@@ -1,0 +1,107 @@
+"""How long and how an analysis runs, and the limits on that."""
+
+import numbers
+from dataclasses import dataclass, replace
+
+from manille.engine.stats.estimate import MIN_DEALS
+from manille.game.play_models import check_play, is_fast, searches
+from manille.game.players import DEFAULT_SEATING, Seating
+from manille.text.errors import SettingError
+from manille.text.language import say
+from manille.text.numbers import as_python, check_seed, check_threads, whole_number
+
+DEFAULT_DEALS = 1_000_000
+DEFAULT_SEED = 1
+MAX_DEALS = 10_000_000_000
+MAX_SAMPLE = 5_000_000
+MIN_PRECISION, MAX_PRECISION = 0.001, 100
+# About a minute's work on two cores. It is a count and not a time, so that a seed still fixes the digits.
+_SOLVED_PLAY_OUTS = 72_000
+# Enough for a chance to be said in the same words on other deals. A user's bidding function is too slow for so many.
+_DEALS_FOR_A_SECOND_LOOK, _DEALS_WITH_A_FUNCTION = 15_360, 1_920
+_DEALS_FOR_A_CARD_LESSON = 3_072
+
+
+def default_deals(play: str, play_outs_a_deal: int, if_fast: int) -> int:
+    if searches(play):
+        raise SettingError(
+            "{play} takes up to a second a play-out, so say how many deals to play: --deals 100, for one.", play=play
+        )
+    return if_fast if is_fast(play) else _SOLVED_PLAY_OUTS // play_outs_a_deal
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How a simulation is run: with which simulated players, for how long, from which seed, on how many threads."""
+
+    players: Seating = DEFAULT_SEATING
+    deals: int = MAX_DEALS  # with a precision, the most that may be played
+    precision: float | None = None
+    seed: int = DEFAULT_SEED
+    threads: int = 1
+
+    @property
+    def play(self) -> str:
+        """The play model; or, where the seats differ, the slowest."""
+        return self.players.slowest_play
+
+    def played_by(self, play: str) -> "Settings":
+        return replace(self, players=Seating(*(replace(player, play=play, skill=None) for player in self.players)))
+
+    def with_fast_play(self) -> "Settings":
+        """For reruns of many deals, in which `club` stands in for a slow play model."""
+        return self if is_fast(self.play) else replace(self, players=self.players.with_fast_play())
+
+    def for_a_card_lesson(self) -> "Settings":
+        """Cards differ less from one layout to the next than calls do, so fewer layouts show an idea."""
+        settings = self.for_a_second_look()
+        return replace(settings, deals=min(settings.deals, _DEALS_FOR_A_CARD_LESSON))
+
+    def for_a_second_look(self) -> "Settings":
+        """For the short runs that explain a result, on the calling thread."""
+        deals = _DEALS_WITH_A_FUNCTION if any(map(callable, self.players.styles)) else _DEALS_FOR_A_SECOND_LOOK
+        return replace(self.with_fast_play(), deals=deals, precision=None, threads=1)
+
+
+def read_settings(
+    play: object, deals: object, precision: object, seed: object, threads: object, play_outs_a_deal: int = 1
+) -> Settings:
+    """`play` is a play model for all four seats, or a `Seating`."""
+    players = play if isinstance(play, Seating) else Seating.of(check_play(play))
+    model = players.slowest_play
+    if deals is not None and precision is not None:
+        raise SettingError("Give a number of deals or a precision, not both.")
+    points = None
+    if precision is None or searches(model):
+        deals = default_deals(model, play_outs_a_deal, DEFAULT_DEALS) if deals is None else deals
+    elif isinstance(precision, numbers.Real) and MIN_PRECISION <= float(precision) <= MAX_PRECISION:
+        deals, points = MAX_DEALS, as_python(precision)
+    else:
+        raise SettingError(
+            "precision takes a number of points from {low} to {high}, not {value!r}.",
+            low=MIN_PRECISION,
+            high=MAX_PRECISION,
+            value=precision,
+        )
+    count = whole_number("deals", deals, MIN_DEALS, MAX_DEALS)
+    return Settings(players, count, points, check_seed(seed), check_threads(threads))
+
+
+def settings_for_each(
+    play: object, deals: object, precision: object, seed: object, threads: object, usual_precision: float
+) -> Settings:
+    """For a job of many analyses, each of which is played to a precision unless told otherwise."""
+    if deals is None and precision is None:
+        if not is_fast(check_play(play)):
+            raise SettingError(
+                "{play} is slow, so say how many deals to play for each hand: --deals 100, for one.", play=play
+            )
+        precision = usual_precision
+    return read_settings(play, deals, precision, seed, threads)
+
+
+def effort(settings: Settings) -> str:
+    """What each of many hands was given."""
+    if settings.precision:
+        return say("each value within ±{precision:g}", precision=settings.precision)
+    return say("{deals:,} deals a hand", deals=settings.deals)

@@ -1,0 +1,145 @@
+"""What the deals played so far add up to."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from manille.engine.play.table import table_seen_by
+from manille.engine.players.fast import candidate_cards
+from manille.engine.stats.estimate import DECIMALS, Estimate
+from manille.engine.stats.racing import Race
+from manille.engine.stats.tally import Tally
+from manille.game.cards import Card, bit, rank_of
+from manille.game.question import Question
+from manille.kernels.arrays import Array
+from manille.kernels.sums import COINCHED, LOSS, WIN
+from manille.search.findings import NEAR_TIE, SAME_CHANCE, Option
+from manille.search.stakes import MANCHE, MATCH, VALUE, goal
+
+# Of a choice that is surely this many points behind, nobody needs a finer interval than this.
+_HOPELESS, _ENOUGH_IF_HOPELESS = 1, 0.05
+# On fewer deals for each control variate, a regression fits mostly noise.
+_DEALS_A_CONTROL = 60
+
+
+@dataclass(frozen=True)
+class Totals:
+    """The running sums of an analysis over the deals played so far, with a row for each choice."""
+
+    sums: list[Tally]  # by measure: the score and, where they apply, the chances of the manche and of the match
+    counts: Array | None  # [choice, result]: if wanted, the weight of its wins, its losses and its doubled deals
+    clues: Tally | None
+    controls: int = 0  # so many further rows of each tally are control variates
+    tallies: list[Tally] = field(init=False)  # the sums, net of those
+
+    def __post_init__(self) -> None:
+        is_enough = self.controls and self.deals >= _DEALS_A_CONTROL * self.controls
+        vars(self)["tallies"] = [each.net_of(self.controls) for each in self.sums] if is_enough else self.sums
+
+    @property
+    def deals(self) -> int:
+        return self.sums[VALUE].deals
+
+    def __add__(self, other: "Totals") -> "Totals":
+        sums = list(map(Tally.__add__, self.sums, other.sums))
+        clues = self.clues and other.clues and self.clues + other.clues
+        counts = None if self.counts is None else self.counts + other.counts
+        return Totals(sums, counts, clues, self.controls)
+
+
+def value_of(race: Race[Totals], choice: int, measure: int = VALUE) -> Estimate:
+    return race.total_of(choice).tallies[measure].estimate(choice)
+
+
+def lead_of(race: Race[Totals], choice: int, other: int, measure: int = VALUE) -> Estimate:
+    """One choice's lead over another, although one of them may have been dropped earlier."""
+    mine, theirs = race.total_of(choice).tallies[measure], race.total_of(other).tallies[measure]
+    if mine.deals >= theirs.deals:
+        return mine.lead(choice, theirs, other)
+    value, error = theirs.lead(other, mine, choice)
+    return Estimate(-value, error)
+
+
+def shares_done(race: Race[Totals], question: Question, precision: float) -> dict[int, float]:
+    """For each choice still running, the deals played as a share of those that its precision needs."""
+    hopeless_below = -math.inf
+    if precision < _ENOUGH_IF_HOPELESS and goal(question) == VALUE:
+        best = max(value_of(race, choice) for choice in range(len(question.choices)))
+        hopeless_below = best.value - best.error - _HOPELESS
+
+    def share(value: float, error: float) -> float:
+        return ((_ENOUGH_IF_HOPELESS if value + error < hopeless_below else precision) / error) ** 2 if error else 1
+
+    values = race.total.tallies[VALUE].estimates(race.running)
+    return {choice: share(*value) for choice, value in zip(race.running, values, strict=True)}
+
+
+def merits(race: Race[Totals], choices: Sequence[int], question: Question) -> dict[int, tuple[float, ...]]:
+    """What ranks the choices, in advice and in review: their goal, and then points where the manche is level."""
+
+    def means(measure: int) -> dict[int, float]:
+        return {choice: round(race.total_of(choice).tallies[measure].mean(choice), DECIMALS) for choice in choices}
+
+    points = means(VALUE)
+    if goal(question) == VALUE:
+        return {choice: (value,) for choice, value in points.items()}
+    top = max((aims := means(MANCHE)).values())
+    return {choice: (top if top - aim <= SAME_CHANCE else aim, points[choice]) for choice, aim in aims.items()}
+
+
+def _ties(race: Race[Totals], question: Question, best: int, choice: int) -> bool:
+    """Within the noise, for the points and for the manche; and by a margin that nobody would mind."""
+    points, aim = lead_of(race, best, choice), lead_of(race, best, choice, goal(question))
+    near = NEAR_TIE if goal(question) == VALUE else SAME_CHANCE
+    return all(
+        round(gap.value - min(gap.error, most), DECIMALS) <= 0 for gap, most in ((points, NEAR_TIE), (aim, near))
+    )
+
+
+def _option(race: Race[Totals], question: Question, choice: int, best: int) -> Option:
+    totals = race.total_of(choice)
+    assert totals.counts is not None
+    chances = [
+        min(round(count / totals.tallies[VALUE].weight, DECIMALS), 1.0) for count in totals.counts[choice].tolist()
+    ]
+    at_score: dict[str, float] = {}
+    if len(totals.tallies) > MANCHE:
+        at_score["manche"], at_score["manche_error"] = value_of(race, choice, MANCHE)
+        at_score["manche_gap"], at_score["manche_gap_error"] = lead_of(race, best, choice, MANCHE)
+    if len(totals.tallies) > MATCH:
+        at_score["match"], at_score["match_error"] = value_of(race, choice, MATCH)
+    return Option(
+        question.choices[choice],
+        *value_of(race, choice),
+        *lead_of(race, best, choice),
+        win=chances[WIN],
+        tie=max(1 - chances[WIN] - chances[LOSS], 0.0),
+        loss=chances[LOSS],
+        coinched=None if question.history else chances[COINCHED],
+        **at_score,
+    )
+
+
+def _natural_order(question: Question) -> list[str]:
+    """The legal cards, as a person would pick among equals: one that is worth a thought, and then the lowest."""
+    sensible = int(candidate_cards(table_seen_by(question, np.zeros(1, np.uint32)).views())[0])
+    return sorted(question.choices, key=lambda card: (not sensible & bit(Card(card)), rank_of(Card(card))))
+
+
+def ranking(race: Race[Totals], question: Question) -> list[int]:
+    """The choices, best first."""
+    merit = merits(race, range(len(question.choices)), question)
+    # Of equal choices the later comes first: the quiet call, or the lower card.
+    order = sorted(merit, key=lambda choice: (merit[choice], choice), reverse=True)
+    if question.history:
+        natural = map(question.choices.index, _natural_order(question))
+        first = next(choice for choice in natural if _ties(race, question, order[0], choice))
+        order.insert(0, order.pop(order.index(first)))
+    return order
+
+
+def ranked(race: Race[Totals], question: Question) -> tuple[Option, ...]:
+    order = ranking(race, question)
+    return tuple(_option(race, question, choice, order[0]) for choice in order)
