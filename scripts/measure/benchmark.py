@@ -29,7 +29,6 @@ from manille.engine.play.dealing import Purpose, shuffled, stream
 from manille.engine.play.table import Table
 from manille.game.auction import DECISIONS, Auction
 from manille.game.cards import CONTRACTS, SEATS, SOUTH, SUITS, dotted
-from manille.game.notation import read_hand
 from manille.game.players import Player
 from manille.game.question import Question
 from manille.game.rules import Rules
@@ -42,6 +41,7 @@ from manille.kernels.play.table import LAST_TRICK, PLAYERS, TURNS
 from manille.kernels.simd.lanes import LANES
 from manille.kernels.solver.search import MEMORY_WORDS
 from manille.models.fitted import Models
+from manille.notation.cards import read_hand
 from manille.search.running import simulation
 from manille.search.settings import read_settings
 from manille.text.numbers import check_threads

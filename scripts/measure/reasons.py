@@ -12,7 +12,7 @@ import manille
 from manille.deals.deal import state_of
 from manille.deals.view import question_of, view_of
 from manille.engine.stats.tally import Tally, mean_of
-from manille.game.facts import read_facts
+from manille.notation.facts import read_facts
 from manille.search.running import simulation
 from manille.search.settings import read_settings
 

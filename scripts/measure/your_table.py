@@ -19,7 +19,7 @@ from manille.game.deal import DealState, dealt
 from manille.game.players import Player
 from manille.game.question import Question
 from manille.game.rules import DEALINGS, Rules
-from manille.game.seating import read_seating
+from manille.notation.seating import read_seating
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grading import search_cost
 from manille.search.running import simulation

@@ -12,7 +12,7 @@ from manille.coach.position import CardChoice
 from manille.coach.sentences import About, Odds, Points
 from manille.coach.themes import THEMES
 from manille.game.players import Seating
-from manille.game.question import at_score, call_question, card_question
+from manille.notation.questions import at_score, call_question, card_question
 from manille.search.settings import Settings
 
 # The hand still held, the calls, the cards played, the best choice, a worse one, and words that the coach must say.

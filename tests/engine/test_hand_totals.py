@@ -10,7 +10,7 @@ import manille
 from manille import Card
 from manille.engine.beliefs.layouts import of_whole_deals, random_deals, weight_of
 from manille.engine.play.dealing import Purpose, stream
-from manille.game.facts import facts_of_any_seat
+from manille.notation.facts import facts_of_any_seat
 
 PACK = [Card(number) for number in range(32)]
 

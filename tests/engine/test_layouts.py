@@ -9,7 +9,7 @@ import pytest
 import manille
 import plain
 from manille.engine.beliefs.layouts import TrumpTilt, possible_layouts
-from manille.game.question import call_question, card_question
+from manille.notation.questions import call_question, card_question
 
 H = "10AK7.108.Q.9"
 

@@ -12,10 +12,10 @@ from manille.engine.bidding.bidders import likelihood
 from manille.engine.play.table import Table
 from manille.engine.players.fast import candidates_in, features_of
 from manille.game.players import Seating
-from manille.game.question import call_question
 from manille.game.rules import Rules
 from manille.kernels.network.club import score_cards
 from manille.models.fitted import Models, shipped_bidder
+from manille.notation.questions import call_question
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,10 @@
 import pytest
 
 import manille
-from manille.game.auction import Auction, read_decision
+from manille.game.auction import Auction
 from manille.game.cards import SEATS
 from manille.game.rules import PRESETS
+from manille.notation.calls import read_decision
 
 SUITS = ("spades", "hearts", "diamonds", "clubs")
 

@@ -7,11 +7,11 @@ import manille
 import plain
 from manille.display.spelling import spelt_for
 from manille.display.words import hand_text
-from manille.game.auction import read_auction
 from manille.game.cards import dotted
-from manille.game.facts import read_facts
-from manille.game.notation import read_cards, read_hand, read_hands
-from manille.game.standing import read_standing
+from manille.notation.calls import read_auction
+from manille.notation.cards import read_cards, read_hand, read_hands
+from manille.notation.facts import read_facts
+from manille.notation.standing import read_standing
 
 HAND = plain.mask(["10♠", "A♠", "K♠", "7♠", "10♥", "8♥", "Q♦", "9♣"])
 

@@ -10,7 +10,7 @@ from manille.engine.play.referee import next_cards
 from manille.engine.play.solver import final_points
 from manille.engine.play.table import Table
 from manille.engine.players.open_cards import Open
-from manille.game.deal_reading import read_open_deal
+from manille.notation.deals import read_open_deal
 from manille.search.solution import solution
 
 

@@ -9,7 +9,7 @@ import pytest
 import manille
 import plain
 from manille.engine.play.dealing import shuffled
-from manille.game.auction import read_decision
+from manille.notation.calls import read_decision
 from manille.surveys.crib import fit_crib
 from manille.surveys.survey_data import SurveyData
 

@@ -14,7 +14,7 @@ from manille.advice.records import REASON_COLUMNS, option_rows, other_table_rows
 from manille.advice.screen import analysis_screen
 from manille.display.caller import DrawnResult, Progress, Stop, frame_of, public
 from manille.display.screen import Screen
-from manille.game.question import read_choice
+from manille.notation.questions import read_choice
 from manille.search.findings import Findings
 from manille.storage.files import as_path, writing
 from manille.text.errors import SettingError

@@ -10,18 +10,18 @@ from typing import TYPE_CHECKING, Any
 from manille.advice.analysis import Analysis
 from manille.deals.view import View, question_of
 from manille.display.caller import Progress, Stop, public
-from manille.game.auction import CallsLike, read_auction
 from manille.game.cards import Card
-from manille.game.deal_reading import read_open_deal
-from manille.game.facts import FactsLike, read_facts
-from manille.game.notation import CardsLike, read_hand
 from manille.game.play_models import DEFAULT_PLAY, check_play, refuse_clairvoyant
 from manille.game.players import Player, Seating
-from manille.game.question import Question, at_score, call_question, card_question
+from manille.game.question import Question
 from manille.game.rules import DEFAULT_PRESET
-from manille.game.seating import PlayersLike, read_player, refuse_bots, seating_to_analyse
-from manille.game.standing import PairLike
-from manille.game.styles import StylesLike, read_styles
+from manille.notation.calls import CallsLike, read_auction
+from manille.notation.cards import CardsLike, read_hand
+from manille.notation.deals import read_open_deal
+from manille.notation.facts import FactsLike, read_facts
+from manille.notation.questions import at_score, call_question, card_question
+from manille.notation.seating import PlayersLike, StylesLike, read_player, read_styles, refuse_bots, seating_to_analyse
+from manille.notation.standing import PairLike
 from manille.search.settings import DEFAULT_SEED, MAX_SAMPLE, Settings, read_settings
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError

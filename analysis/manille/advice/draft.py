@@ -8,8 +8,9 @@ from manille.game.auction import Auction
 from manille.game.cards import HAND_SIZE, PACK_SIZE, SEATS, Card, bit
 from manille.game.deal import DealState, dealt
 from manille.game.history import replay
-from manille.game.question import Question, at_score
-from manille.game.standing import PairLike
+from manille.game.question import Question
+from manille.notation.questions import at_score
+from manille.notation.standing import PairLike
 from manille.text.language import say
 
 

@@ -12,11 +12,13 @@ from manille.advice.insight import OTHER_TABLES, Insight
 from manille.advice.records import analysis_record
 from manille.engine.stats.estimate import Estimate
 from manille.game.cards import SEATS
-from manille.game.facts import Fact, read_facts
-from manille.game.question import Question, at_score, call_question, card_question
+from manille.game.facts import Fact
+from manille.game.question import Question
 from manille.game.rules import Rules
-from manille.game.seating import seating_to_analyse
 from manille.game.styles import Style
+from manille.notation.facts import read_facts
+from manille.notation.questions import at_score, call_question, card_question
+from manille.notation.seating import seating_to_analyse
 from manille.search.findings import Clue, Findings, Option
 from manille.search.settings import Settings, read_settings
 from manille.storage.files import cause_of, read_at_most

@@ -18,9 +18,9 @@ from manille.display.words import seat_name
 from manille.engine.watch import Watcher, unseen, watched_by
 from manille.game.auction import Auction, legal_part, opening
 from manille.game.cards import PACK, PACK_SIZE, SUIT_SIZE, SUITS, SYMBOLS, Card, bit, by_tricks, cards_in, mask_of
-from manille.game.notation import all_named, read_played
 from manille.game.question import Question
 from manille.game.rules import PRESETS, rules_name
+from manille.notation.cards import all_named, read_played
 from manille.text.errors import ManilleError
 from manille.text.language import say, speaking, terms
 from manille.text.notices import listening

@@ -14,8 +14,8 @@ from manille.game.cards import SEATS, SOUTH
 from manille.game.play_models import DEFAULT_PLAY
 from manille.game.players import Player, Seating
 from manille.game.rules import DEFAULT_PRESET
-from manille.game.seating import PlayersLike, read_seating
-from manille.game.styles import OPTIMAL, Style, StylesLike, check_style, read_seats
+from manille.game.styles import OPTIMAL, Style, check_style
+from manille.notation.seating import PlayersLike, StylesLike, read_seating, read_seats
 from manille.search.settings import DEFAULT_SEED, MAX_DEALS, MAX_SAMPLE, Settings, default_deals, read_settings
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError

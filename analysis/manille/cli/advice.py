@@ -15,8 +15,9 @@ from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result, warn, write_chart
 from manille.cli.players import player_option
 from manille.display.screen import CommandResult, Screen
-from manille.game.deal_reading import read_open_deal
-from manille.game.question import Question, call_question, card_question, read_choice
+from manille.game.question import Question
+from manille.notation.deals import read_open_deal
+from manille.notation.questions import call_question, card_question, read_choice
 from manille.storage.rules_file import read_rules
 from manille.text.errors import SettingError
 from manille.text.notices import listening

@@ -9,7 +9,7 @@ import manille
 from manille.arena.bots import bot_in_file
 from manille.cli import options
 from manille.cli.output import BAD_INPUT, print_result
-from manille.game.seating import PlayerLike
+from manille.notation.seating import PlayerLike
 from manille.people.api import players_of, players_result
 from manille.reviews.sources import read_source
 from manille.storage.rules_file import read_rules

@@ -12,9 +12,9 @@ from manille.cli.output import BAD_INPUT, Files, exit_if_partial, print_result, 
 from manille.cli.players import player_option
 from manille.deals.table import holds_deals
 from manille.game.cards import SEATS, SOUTH
-from manille.game.facts import read_seat
 from manille.game.rules import Rules
-from manille.game.seating import PlayerLike, PlayersLike
+from manille.notation.facts import read_seat
+from manille.notation.seating import PlayerLike, PlayersLike
 from manille.reviews.api import review_of, review_result
 from manille.reviews.calls import REVIEW_PRECISION, call_columns, call_rows
 from manille.reviews.grades import INTERRUPTED

@@ -1,12 +1,12 @@
 """The rules of the game, as functions."""
 
 from manille.display.caller import public
-from manille.game.auction import CallsLike, read_auction, read_contract
 from manille.game.cards import NO_TRUMP, SEATS, Card, cards_in, mask_of
-from manille.game.notation import CardsLike, read_cards, read_hand
 from manille.game.rules import DEFAULT_PRESET
 from manille.game.score import check_result, declarers_score
 from manille.game.trick import playable
+from manille.notation.calls import CallsLike, read_auction, read_contract
+from manille.notation.cards import CardsLike, read_cards, read_hand
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import IllegalError
 

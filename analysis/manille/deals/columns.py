@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from manille.game.auction import read_calls
 from manille.game.cards import HAND_SIZE
-from manille.game.notation import read_cards
-from manille.game.standing import two_numbers
+from manille.notation.calls import read_calls
+from manille.notation.cards import read_cards
+from manille.notation.standing import two_numbers
 from manille.storage.sheets import RowLabel, Sheet
 from manille.storage.workbooks import column_letters
 from manille.text.errors import ManilleError, NotationError

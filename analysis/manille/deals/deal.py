@@ -9,14 +9,14 @@ from dataclasses import replace
 from manille.deals.view import View, view_of
 from manille.display.caller import LocalisedResult, public
 from manille.display.html import rendered
-from manille.game.auction import CallsLike
 from manille.game.cards import SEATS, SOUTH, Card, by_tricks, dotted
 from manille.game.deal import DealState, shuffled_pack
-from manille.game.deal_reading import read_deal, read_move
-from manille.game.facts import read_seat
-from manille.game.notation import CardsLike
 from manille.game.rules import DEFAULT_PRESET, Rules, preset_and_changes
-from manille.game.standing import PairLike, read_standing
+from manille.notation.calls import CallsLike
+from manille.notation.cards import CardsLike
+from manille.notation.deals import read_deal, read_move
+from manille.notation.facts import read_seat
+from manille.notation.standing import PairLike, read_standing
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import IllegalError
 from manille.text.language import current_language

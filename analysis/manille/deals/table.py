@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from manille.deals.columns import TRICKS, Columns, filled_cells, names_in, places_of, reads, with_score
 from manille.game.cards import SEATS, SOUTH, by_tricks, with_letters
 from manille.game.deal import DealState
-from manille.game.deal_reading import read_deal
-from manille.game.notation import read_hand
 from manille.game.rules import Rules, rules_name
-from manille.game.standing import Standing, read_standing
+from manille.game.standing import Standing
+from manille.notation.cards import read_hand
+from manille.notation.deals import read_deal
+from manille.notation.standing import read_standing
 from manille.storage.formats import as_csv
 from manille.storage.rules_file import rules_in_line, rules_line
 from manille.storage.sheets import RowLabel, Sheet

@@ -1,24 +1,17 @@
 """The calls of one deal."""
 
 import functools
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from manille.game.cards import CONTRACTS, EAST, NORTH, SEATS, SOUTH, SUITS, WEST, partner
 from manille.game.rules import Rules
-from manille.text.errors import IllegalError, NotationError
-from manille.text.reading import any_of, as_text, folded
-from manille.text.vocabulary import CALL_WORDS, FIRST_PERSON, FIRST_WORD_OF_CALL, SUIT_WORDS, TRUMP_WORD
-
-CallsLike = str | Iterable[str]
+from manille.text.errors import IllegalError
 
 PASS, COINCHE, SURCOINCHE = "pass", "coinche", "surcoinche"
 CALLS = (*CONTRACTS, PASS, COINCHE, SURCOINCHE)
 DECISIONS = ("south names", "north names", "west coinches", "east coinches", "namer surcoinches", "partner surcoinches")
-# A suit named as trump, in either order: `atout pique`, `harten is troef`.
-_AS_TRUMP = re.compile(rf"(?:{TRUMP_WORD}[\s:]+(?:is\s+)?)?({any_of(SUIT_WORDS)})(?:\s*(?:is\s+|are\s+)?{TRUMP_WORD})?")
 
 
 @dataclass(frozen=True)
@@ -112,23 +105,6 @@ def opening(rules: Rules) -> Auction:
     return Auction(rules)
 
 
-def read_calls(calls: CallsLike) -> list[str]:
-    text = re.sub(FIRST_PERSON, "", folded(as_text(calls)))
-    text = _AS_TRUMP.sub(r"\1", re.sub(FIRST_WORD_OF_CALL, r"\1", text))
-    words = [word for word in re.findall(r"[^\s,;/|]+", text) if word.strip("-–—")]
-    for word in words:
-        if word not in CALL_WORDS:
-            raise NotationError("'{word}' is not a call. The calls are {calls}.", word=word, calls=", ".join(CALLS))
-    return [CALL_WORDS[word] for word in words]
-
-
-def read_contract(trump: str) -> int:
-    calls = read_calls(trump)
-    if len(calls) != 1 or calls[0] not in CONTRACTS:
-        raise NotationError("Trump is one of {takes}, not '{trump}'.", takes=", ".join(CONTRACTS), trump=trump)
-    return CONTRACTS.index(calls[0])
-
-
 def after_call(auction: Auction, call: str) -> Auction:
     """`Auction.then`, for a call that may be illegal."""
     if not auction.choices:
@@ -146,25 +122,6 @@ def after_call(auction: Auction, call: str) -> Auction:
             choices=", ".join(auction.choices),
         )
     return auction.then(call)
-
-
-def read_auction(calls: CallsLike, rules: Rules) -> Auction:
-    return functools.reduce(after_call, read_calls(calls), opening(rules))
-
-
-def read_decision(calls: CallsLike, rules: Rules) -> Auction:
-    """An auction in which somebody has still to call."""
-    auction = read_auction(calls, rules)
-    if not auction.choices:
-        before, _ = auction.steps[-1]
-        raise IllegalError(
-            "The auction '{auction}' is over, so no call is left to decide. "
-            "After '{before}', the possible calls were {choices}.",
-            auction=auction,
-            before=before,
-            choices=", ".join(before.choices),
-        )
-    return auction
 
 
 def legal_part(calls: Iterable[str], rules: Rules) -> Auction:

@@ -62,7 +62,7 @@ class Card(str):
         if isinstance(card, numbers.Integral) and 0 <= int(card) < PACK_SIZE:
             return _CARDS[int(card)]
         # The notation is built on this module.
-        from manille.game.notation import read_card
+        from manille.notation.cards import read_card
 
         return read_card(card, lang)
 

@@ -12,7 +12,7 @@ from manille.display.html import picture_of, rendered
 from manille.display.screen import CommandResult, Screen
 from manille.game.play_models import DEFAULT_PLAY, check_play
 from manille.game.rules import DEFAULT_PRESET
-from manille.game.seating import PlayersLike
+from manille.notation.seating import PlayersLike
 from manille.reviews import summary, wording
 from manille.reviews.assumed import read_assumed, refuse_slow
 from manille.reviews.calls import REVIEW_PRECISION

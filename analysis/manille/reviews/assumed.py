@@ -7,8 +7,7 @@ from manille.deals.table import RecordedDeal
 from manille.game.cards import SOUTH
 from manille.game.play_models import is_fast
 from manille.game.players import Player, Seating, name_of
-from manille.game.seating import PlayersLike, pairs_in, read_player, refuse_bots, seating_to_analyse
-from manille.game.styles import read_seats
+from manille.notation.seating import PlayersLike, pairs_in, read_player, read_seats, refuse_bots, seating_to_analyse
 from manille.text.errors import NotationError, SettingError
 from manille.text.language import say
 from manille.text.notices import notify

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from manille.deals.columns import Columns, names_in, places_of, tell_of_repeats, with_score
 from manille.display.caller import Progress, Stop, public
-from manille.game.auction import read_calls
 from manille.game.play_models import DEFAULT_PLAY
-from manille.game.question import Question, at_score, call_question
+from manille.game.question import Question
 from manille.game.rules import DEFAULT_PRESET, Rules
+from manille.notation.calls import read_calls
+from manille.notation.questions import at_score, call_question
 from manille.search.settings import DEFAULT_SEED, settings_for_each
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.storage.sheets import RowLabel, Sheet

@@ -7,8 +7,7 @@ from manille.display.caller import public
 from manille.game.cards import SEATS, SOUTH
 from manille.game.play_models import DEFAULT_PLAY, refuse_clairvoyant
 from manille.game.rules import DEFAULT_PRESET
-from manille.game.seating import PlayersLike, pairs_in, seating_to_analyse
-from manille.game.styles import read_seats
+from manille.notation.seating import PlayersLike, pairs_in, read_seats, seating_to_analyse
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError
 

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from manille.display.caller import DrawnResult, LocalisedResult, Progress, Stop, frame_of, public
 from manille.display.html import picture_of, rendered
 from manille.display.screen import CommandResult, Lines, Screen
-from manille.game.auction import CallsLike, read_auction, read_decision
-from manille.game.facts import FactsLike, facts_of_any_seat
-from manille.game.notation import read_hand
 from manille.game.play_models import DEFAULT_PLAY
 from manille.game.rules import DEFAULT_PRESET
 from manille.game.standing import Pair
+from manille.notation.calls import CallsLike, read_auction, read_decision
+from manille.notation.cards import read_hand
+from manille.notation.facts import FactsLike, facts_of_any_seat
 from manille.search.settings import DEFAULT_SEED, settings_for_each
 from manille.storage.files import as_path, writing
 from manille.storage.formats import rules_record

@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.parquet as parquet
 
 from manille.engine.stats.estimate import Estimate, with_errors
-from manille.game.auction import read_auction
-from manille.game.facts import facts_of_any_seat
 from manille.game.rules import Rules
+from manille.notation.calls import read_auction
+from manille.notation.facts import facts_of_any_seat
 from manille.search.settings import read_settings
 from manille.storage.files import cannot_write, cause_of, read_at_most, writing
 from manille.storage.formats import FORMAT, as_json, check_format

@@ -8,10 +8,12 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 from urllib.parse import urlencode
 
-from manille.game.auction import Auction, after_call, legal_part, read_calls
+from manille.game.auction import Auction, after_call, legal_part
 from manille.game.cards import PACK, SEATS, SOUTH, SUITS, Card, cards_in, listed, mask_of, with_letters
-from manille.game.notation import Unnamed, read_cards, read_played, small_cards
-from manille.game.standing import Standing, read_standing
+from manille.game.standing import Standing
+from manille.notation.calls import read_calls
+from manille.notation.cards import Unnamed, read_cards, read_played, small_cards
+from manille.notation.standing import read_standing
 from manille.storage.rules_file import rules_line
 from manille.text.errors import ManilleError, SettingError
 from manille.text.language import ENGLISH, say

@@ -1,6 +1,6 @@
 """Messages of the command line that name flags, functions or English headings, as the browser says them."""
 
-from manille.game.notation import IN_ANOTHER_LANGUAGE
+from manille.notation.cards import IN_ANOTHER_LANGUAGE
 from manille.reviews.sources import NO_HEADINGS, TABLE_OF_CALLS
 from manille.text.language import marked
 

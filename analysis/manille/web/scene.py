@@ -7,8 +7,8 @@ from manille.display.words import label, seat_name
 from manille.game.auction import PASS
 from manille.game.cards import CONTRACTS, HAND_SIZE, SEATS, SOUTH, SUITS, Card, bit, cards_in
 from manille.game.deal import DealState
-from manille.game.deal_reading import read_move
 from manille.game.standing import Pair, for_seat
+from manille.notation.deals import read_move
 from manille.text.errors import IllegalError
 from manille.text.language import ENGLISH, marked, say
 

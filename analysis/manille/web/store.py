@@ -13,9 +13,9 @@ from typing import Any, NamedTuple, TypeVar
 from manille.deals.table import RecordedDeal
 from manille.game.cards import SOUTH, listed
 from manille.game.deal import DealState
-from manille.game.deal_reading import read_deal
 from manille.game.rules import Rules
-from manille.game.standing import read_standing
+from manille.notation.deals import read_deal
+from manille.notation.standing import read_standing
 from manille.storage.files import cause_of
 from manille.storage.formats import check_format
 from manille.text.errors import ManilleError, NotationError, SettingError

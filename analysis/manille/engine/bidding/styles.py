@@ -23,10 +23,11 @@ from manille.game.players import LEANINGS, Player, Seating, leanings_of
 from manille.game.rules import Rules
 from manille.game.score import multiplier
 from manille.game.standing import Pair, Standing, for_seat
-from manille.game.styles import BiddingFunction, chances_from
+from manille.game.styles import BiddingFunction
 from manille.kernels.arrays import Array
 from manille.kernels.bidding.naive import NAMING, fancied_calls
 from manille.kernels.bidding.thresholds import PASSING
+from manille.notation.calls import chances_from
 
 _NAMING, _DOUBLING, _NO_TRUMP = range(len(LEANINGS))
 # People make about this share of their calls as if there were no score. It is a guess, not a measurement.

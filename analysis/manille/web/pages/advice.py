@@ -9,10 +9,10 @@ from manille.advice.wording import verdict
 from manille.display.situation import situation
 from manille.display.words import hand_text
 from manille.game.cards import cards_in
-from manille.game.notation import all_named, each_once
 from manille.game.play_models import DEFAULT_PLAY
 from manille.game.players import DEFAULT_SEATING, Seating
 from manille.game.question import Question
+from manille.notation.cards import all_named, each_once
 from manille.text.language import say, terms
 from manille.web.others import PLACES, picked, seating_around
 from manille.web.pages.kinds import facts_picked

@@ -12,7 +12,7 @@ from manille.deals.table import RecordedDeal, players_in
 from manille.display.words import seat_name
 from manille.game.cards import HAND_SIZE, PACK_SIZE, SEATS, dotted, with_letters
 from manille.game.deal import DealState
-from manille.game.deal_reading import read_deal
+from manille.notation.deals import read_deal
 from manille.storage.rules_file import rules_line
 from manille.text.language import ENGLISH, marked, say
 from manille.web.collections import own_seat

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from manille.display.html import screen_html
 from manille.display.screen import Lines
-from manille.game.facts import Fact, facts_of_any_seat
+from manille.game.facts import Fact
 from manille.game.question import Question
+from manille.notation.facts import facts_of_any_seat
 from manille.search.settings import Settings
 from manille.surveys.plan import SURVEY_PRECISION, decider, read_plan
 from manille.surveys.running import run_survey

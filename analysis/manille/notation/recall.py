@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from manille.game.cards import PACK, Card, bit, cards_in, mask_of, suit_of
 from manille.game.history import History
-from manille.game.notation import RecalledHand, Unnamed, small_cards
+from manille.notation.cards import RecalledHand, Unnamed, small_cards
 from manille.text.errors import IllegalError
 
 # A record with many gaps has too many completions to list. This many cards are tried, which takes about a second.

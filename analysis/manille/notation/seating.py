@@ -4,16 +4,18 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from manille.game.cards import SEATS
+from manille.game.cards import EAST, NORTH, SEATS, SOUTH, WEST, partner
 from manille.game.play_models import PLAY_MODELS, check_play, is_model_name
 from manille.game.players import TRAITS, Player, Seating
-from manille.game.styles import STYLES, StylesLike, read_seats, read_styles, seat_pairs
-from manille.text.errors import SettingError
+from manille.game.styles import STYLES, Style, check_style
+from manille.notation.facts import read_seat
+from manille.text.errors import NotationError, SettingError
 from manille.text.reading import folded
-from manille.text.vocabulary import STYLE_WORDS
+from manille.text.vocabulary import SIDE_WORDS, STYLE_WORDS
 
 PlayerLike = Player | str | Callable[..., Any]
 PlayersLike = Mapping[str, PlayerLike] | Iterable[tuple[str, PlayerLike]] | None
+StylesLike = Mapping[str, Style] | Iterable[tuple[str, Style]] | None
 
 
 def _setting(word: str) -> tuple[str, object]:
@@ -88,3 +90,38 @@ def read_seating(play: object, styles: StylesLike, players: PlayersLike, own_sea
 def seating_to_analyse(play: object, styles: StylesLike, players: PlayersLike, own_seat: int) -> Seating:
     refuse_bots(seating := read_seating(check_play(play), styles, players, own_seat))
     return seating
+
+
+def read_seats(word: object, own_seat: int) -> tuple[int, ...]:
+    """A seat, a side, or all the others."""
+    ours = own_seat, partner(own_seat)
+    theirs = tuple(seat for seat in range(len(SEATS)) if seat not in ours)
+    sides = {"us": ours, "them": theirs, "others": (*theirs, partner(own_seat))}
+    sides |= {"declarers": (SOUTH, NORTH), "defenders": (WEST, EAST)}
+    name = folded(str(word))
+    try:
+        return sides[SIDE_WORDS[name]] if name in SIDE_WORDS else (read_seat(name, own_seat),)
+    except NotationError as error:
+        raise NotationError("{cause} The sides are us, them, declarers, defenders and others.", cause=error) from None
+
+
+def seat_pairs(by_seat: object) -> list[tuple[str, Any]] | None:
+    """The pairs of a mapping or of a sequence of pairs, and none for None; or None, for anything else."""
+    if isinstance(by_seat, str) or not isinstance(by_seat, Iterable | None):
+        return None
+    pairs = list(by_seat.items() if isinstance(by_seat, Mapping) else () if by_seat is None else by_seat)
+    return pairs if all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs) else None
+
+
+def read_styles(styles: StylesLike, own_seat: int) -> tuple[Style | None, ...]:
+    """By seat; None where no style was set."""
+    if (pairs := seat_pairs(styles)) is None:
+        raise SettingError("Styles are given by seat, such as {{'west': 'bold'}}; not {styles!r}.", styles=styles)
+    by_seat: list[Style | None] = [None] * len(SEATS)
+    for word, written in pairs:
+        style = check_style(written)
+        for seat in read_seats(word, own_seat):
+            if by_seat[seat] not in (None, style):
+                raise SettingError("{seat} is given two styles.", seat=SEATS[seat].title())
+            by_seat[seat] = style
+    return tuple(by_seat)

@@ -6,11 +6,13 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from manille.game.auction import Auction, CallsLike, read_auction, read_calls
+from manille.game.auction import Auction
 from manille.game.cards import PACK_SIZE, SEATS, SUITS, Card, suit_cards
 from manille.game.deal import DealState, Recollection, dealt
 from manille.game.history import replay
-from manille.game.notation import (
+from manille.game.rules import Rules
+from manille.notation.calls import CallsLike, read_auction, read_calls
+from manille.notation.cards import (
     CardsLike,
     RecalledHand,
     Unnamed,
@@ -22,8 +24,7 @@ from manille.game.notation import (
     recalled_hand,
     small_cards,
 )
-from manille.game.recall import Completions
-from manille.game.rules import Rules
+from manille.notation.recall import Completions
 from manille.text.errors import IllegalError, NotationError
 from manille.text.reading import as_text
 

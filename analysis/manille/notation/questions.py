@@ -1,0 +1,69 @@
+"""Reading one player's decision from the hand, calls and cards that he typed."""
+
+from dataclasses import replace
+
+from manille.game.auction import Auction
+from manille.game.cards import PACK_SIZE, SEATS, Card, mask_of
+from manille.game.history import History, check_own_hand, replay
+from manille.game.question import Question
+from manille.game.rules import Rules
+from manille.notation.calls import CallsLike, read_auction, read_calls, read_decision
+from manille.notation.cards import CardsLike, Unnamed, each_once, read_card, read_cards, read_hand, read_played
+from manille.notation.facts import FactsLike, read_facts
+from manille.notation.recall import Completions
+from manille.notation.standing import PairLike, read_standing
+from manille.text.errors import IllegalError, NotationError
+from manille.text.reading import as_text
+
+
+def call_question(hand: CardsLike, after: CallsLike, given: FactsLike, rules: Rules, lang: str) -> Question:
+    cards, auction = read_hand(hand, lang), read_decision(after, rules)
+    return Question(cards, auction, read_facts(given, cards, auction.seat, lang, auction.contract))
+
+
+def at_score(question: Question, score: PairLike, manches: PairLike = None, carried: bool = False) -> Question:
+    """The question at a given point of a match. Pairs give the asker's side first."""
+    return replace(question, standing=read_standing(score, manches, carried, question.seat, question.rules))
+
+
+def _play_and_hand(hand: CardsLike, auction: Auction, played: CardsLike, lang: str) -> tuple[History, int]:
+    """Small cards that are not named are the lowest that make the record possible."""
+    if not {"_", "?"} & set(as_text(played)):
+        gone = read_cards(played, lang)
+        cards = read_hand(hand, lang, whole=False, elsewhere=mask_of(gone))
+        check_own_hand(history := replay(auction, gone), cards)
+        return history, cards
+    recalled = read_played(played, lang)
+    if any(isinstance(card, Unnamed) and card.is_forgotten for card in recalled):
+        raise NotationError("Advice needs every card played so far, so none can be forgotten.")
+    each_once([card for card in recalled if isinstance(card, Card)])
+    for history, _ in (completions := Completions(replay(auction, ()), recalled, [None] * len(SEATS))):
+        try:
+            check_own_hand(history, cards := read_hand(hand, lang, whole=False, elsewhere=mask_of(history.played)))
+        except IllegalError as fault:
+            completions.note(fault, PACK_SIZE)
+        else:
+            return history, cards
+    raise completions.fault
+
+
+def card_question(
+    hand: CardsLike, after: CallsLike, played: CardsLike, given: FactsLike, rules: Rules, lang: str
+) -> Question:
+    history, cards = _play_and_hand(hand, read_auction(after, rules), played, lang)
+    seat = history.on_turn
+    facts = read_facts(given, cards | history.played_by(seat), seat, lang, history.contract)
+    return Question(cards, history.auction, facts, history)
+
+
+def read_choice(choice: object, question: Question, lang: str) -> str:
+    """One of the question's legal calls or cards."""
+    text = as_text(choice)
+    read = str(read_card(text, lang)) if question.history else " ".join(read_calls(text))
+    if read not in question.choices:
+        raise IllegalError(
+            "'{choice:.40}' is not possible here. The choices are {choices}.",
+            choice=text,
+            choices=", ".join(question.choices),
+        )
+    return read
