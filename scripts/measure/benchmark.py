@@ -25,6 +25,7 @@ import manille
 from manille.engine.arrays import dotted_hands
 from manille.engine.beliefs import hand_tables, seat_by_seat
 from manille.engine.play import solver
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, shuffled, stream
 from manille.engine.play.table import Table
 from manille.game.auction import DECISIONS, Auction
@@ -232,7 +233,7 @@ def time_table() -> str:
         if number == 1:
             spent.clear()
         some = deals.deals(number * STEP, (number + 1) * STEP)
-        table = Table.start(rules, some.hands, number % len(CONTRACTS), SOUTH, some.tie_breaks)
+        table = Table.start(Contracts(rules, number % len(CONTRACTS), SOUTH), some.hands, some.tie_breaks)
         table.play(club.choose(table.views()))
         features, cards, duties = blank_features(STEP), table.blank_cards(), table.trick_rules
         for turn in range(1, LAST_TRICK):

@@ -6,7 +6,8 @@ from common import RESULTS, SEED, decisions_met, in_processes, markdown_table, s
 
 import manille
 from manille.display.charts import BLUE, GREY
-from manille.engine.bidding.auctions import MOST_CALLS, contracts_reached
+from manille.engine.bidding.auctions import MOST_CALLS, final_auctions
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, random_bits, stream
 from manille.engine.play.referee import played_out
 from manille.engine.play.scoring import score_table
@@ -51,11 +52,9 @@ def realised(question: Question, call: str, rng: np.random.Generator) -> float:
         kept.append(hands)
     hands = np.concatenate(kept, axis=1)[:, :REALISED_DEALS]
     uniforms = rng.random((MOST_CALLS, hands.shape[1]))
-    contracts, namers, doublings = contracts_reached(
-        question.auction.then(call), self_play(models.bidder(), hands), uniforms
-    )
-    outcomes = played_out(models.club(), question.rules, hands, contracts, namers, random_bits(rng, len(contracts)))
-    return side_sign(question.seat) * score_table(question.rules)[outcomes, doublings].mean()
+    under = Contracts.of_each(*final_auctions(question.auction.then(call), self_play(models.bidder(), hands), uniforms))
+    outcomes = played_out(models.club(), under, hands, random_bits(rng, hands.shape[1]))
+    return side_sign(question.seat) * score_table(question.rules)[outcomes, under.doublings].mean()
 
 
 def predicted_and_realised(piece: tuple[int, Question]) -> tuple[float, float]:

@@ -8,6 +8,7 @@ from common import SEED, in_processes, markdown_table, write_page
 
 from manille.engine.arrays import suit_lengths, suit_strengths
 from manille.engine.bidding.doubles import Doubling
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, random_bits, stream
 from manille.engine.play.referee import played_out
 from manille.engine.play.scoring import score_table
@@ -38,7 +39,7 @@ Their difference is the error of the advice. The model of the pack was fitted wi
 def scores(hands: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Of naming the longest suit, averaged over the doubles."""
     models, suits = Models(Rules()), suit_strengths(hands[SOUTH]).argmax(axis=1)
-    outcomes = played_out(models.club(), Rules(), hands, suits, SOUTH, random_bits(rng, len(suits)))
+    outcomes = played_out(models.club(), Contracts(Rules(), suits, SOUTH), hands, random_bits(rng, len(suits)))
     doubling = Doubling([models.bidder()] * len(SEATS))
     doublings = doubling([opening(Rules()).then(SUITS[0])], hands, suits.astype(np.uint8)[None])[0]
     return (score_table(Rules())[outcomes] * doublings.T).sum(axis=1)

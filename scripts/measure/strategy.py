@@ -12,7 +12,8 @@ import pandas as pd
 from common import RESULTS, SEED, heat_map_images, in_processes, markdown_table, self_play, write_page
 
 import manille
-from manille.engine.bidding.auctions import MOST_CALLS, contracts_reached
+from manille.engine.bidding.auctions import MOST_CALLS, final_auctions
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.play.referee import played_out
 from manille.engine.play.scoring import score_table
@@ -52,10 +53,11 @@ def self_play_row(preset: str) -> list[str]:
     rules, rng = PRESETS[preset], stream(SEED, Purpose.MEASUREMENT)
     models, hands = Models(rules), shuffled(rng, PRESET_DEALS)
     uniforms = rng.random((MOST_CALLS, PRESET_DEALS))
-    contracts, namers, doublings = contracts_reached(Auction(rules), self_play(models.bidder(), hands), uniforms)
-    outcomes = played_out(models.club(), rules, hands, contracts, namers, random_bits(rng, PRESET_DEALS))
+    under = Contracts.of_each(*final_auctions(Auction(rules), self_play(models.bidder(), hands), uniforms))
+    doublings = under.doublings
+    outcomes = played_out(models.club(), under, hands, random_bits(rng, PRESET_DEALS))
     scores = score_table(rules)[outcomes, doublings]
-    shares = namers == NORTH, contracts == NO_TRUMP, doublings > 0, doublings > 1, scores > 0
+    shares = under.namer == NORTH, under.trumps == NO_TRUMP, doublings > 0, doublings > 1, scores > 0
     return [preset, f"{mean_of(scores):+.2f}", *(f"{mean_of(share):.2%}" for share in shares)]
 
 

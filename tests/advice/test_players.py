@@ -8,6 +8,7 @@ import pytest
 
 import manille
 from manille import Player
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.play.referee import finish
 from manille.engine.play.table import Table
@@ -81,7 +82,7 @@ def test_each_leaning_moves_its_own_call(trait, seat, happens):
 
 def test_each_seat_plays_its_share_of_cards_as_club_and_the_kernel_agrees():
     rng, club, skills = stream(1, Purpose.MEASUREMENT), Models(manille.Rules()).club(), (1, 0.25, 0, 0.75)
-    table = Table.start(manille.Rules(), shuffled(rng, 2000), 0, 0, random_bits(rng, 2000))
+    table = Table.start(Contracts(manille.Rules(), 0, 0), shuffled(rng, 2000), random_bits(rng, 2000))
     finish(mixed := with_skills(club, skills), at_once := table.copy())
     as_club, telling = np.zeros(4), np.zeros(4)
     while table.turn < 32:

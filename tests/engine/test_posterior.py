@@ -9,6 +9,7 @@ from manille.engine.beliefs.layouts import Knowledge, Layouts
 from manille.engine.beliefs.play_belief import PlayBelief
 from manille.engine.beliefs.record import leniently
 from manille.engine.bidding.bidders import likelihood
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.table import Table
 from manille.engine.players.fast import candidates_in, features_of
 from manille.game.players import Seating
@@ -74,7 +75,7 @@ def test_the_cards_played_are_weighed_as_a_plain_softmax_would():
     deal = manille.Deal(after=whole.after, played=whole.played)
     question = manille.Deal(deal.hands, whole.after, deal.played[:9])._state.question()
     history, hands = question.history, Layouts(Knowledge.of(question)).draw(np.random.default_rng(0), 300)
-    table = Table.start(Rules(), hands, history.contract, history.auction.namer, np.zeros(300, np.uint32))
+    table = Table.start(Contracts.of(history.auction), hands, np.zeros(300, np.uint32))
     expected = np.ones(300)
     for card, seat in zip(map(int, history.played), history.seats, strict=True):
         scores = np.zeros((table.width, 32), np.int16)

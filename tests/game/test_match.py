@@ -7,6 +7,7 @@ import pytest
 from manille import Player
 from manille.arena import matches
 from manille.engine.bidding.auctions import stages
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.referee import next_cards
 from manille.engine.play.table import Table
 from manille.game.auction import Auction
@@ -27,7 +28,7 @@ def test_whole_matches_agree_with_the_vectorised_ones(preset, monkeypatch):
             return contest.styles.bidder(Player(), states).chances(hands[auction.seat], auction)
 
         *_, end = stages(Auction(rules), chances_at, uniforms)
-        table = Table.start(rules, hands, end.auction.contract, end.auction.namer, tie_breaks)
+        table = Table.start(Contracts.of(end.auction), hands, tie_breaks)
         deal = functools.reduce(DealState.then, end.auction.calls, dealt(hands[:, 0].tolist(), rules))
         while deal.turn is not None:
             table.play(card := next_cards(contest.player, table))

@@ -9,6 +9,7 @@ from manille.kernels.simd.emit import cpu_has
 
 PLAY = """
 import hashlib, numpy as np
+from manille.engine.play.contracts import Contracts
 from manille import Rules
 from manille.engine.players.fast import NOVICE, RANDOM
 from manille.engine.play.dealing import shuffled
@@ -16,7 +17,7 @@ from manille.engine.play.referee import played_out
 from manille.models.fitted import shipped_club
 hands, deals = shuffled(np.random.default_rng(1), 5000), np.arange(5000, dtype=np.uint32)
 for player in (RANDOM, NOVICE, shipped_club("coinchee")):
-    outcomes = played_out(player, Rules(), hands, deals % 5, deals & 2, deals)
+    outcomes = played_out(player, Contracts(Rules(), deals % 5, deals & 2), hands, deals)
     print(hashlib.sha256(outcomes.astype(np.uint32)).hexdigest()[:12])
 """
 # A change made for speed must leave these alone. Retraining changes the last.

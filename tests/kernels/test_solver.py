@@ -5,6 +5,7 @@ import pytest
 
 import manille
 import plain
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import shuffled
 from manille.engine.play.referee import next_cards
 from manille.engine.play.solver import final_points
@@ -34,7 +35,9 @@ def test_the_solver_equals_plain_minimax(switches):
 
 def test_on_full_deals_best_play_keeps_the_value_at_every_turn():
     table = Table.start(
-        manille.Rules(), shuffled(np.random.default_rng(1), 40), np.arange(40) % 5, 0, np.zeros(40, np.uint32)
+        Contracts(manille.Rules(), np.arange(40) % 5, 0),
+        shuffled(np.random.default_rng(1), 40),
+        np.zeros(40, np.uint32),
     )
     value = final_points(table)
     while table.turn < 32:

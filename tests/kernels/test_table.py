@@ -5,6 +5,7 @@ import pytest
 
 import manille
 import plain
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.referee import finish, next_cards
 from manille.engine.play.table import Table
 from manille.engine.players.fast import NOVICE, RANDOM
@@ -21,7 +22,7 @@ def dealt(rules, count, seed):
     deals = [plain.Deal(plain.shuffled(rng), [*plain.CONTRACTS.values()][contract], rules) for contract in contracts]
     hands = np.array([[plain.mask(hand) for hand in deal.hands] for deal in deals], np.uint32).T
     tie_breaks = np.array([rng.getrandbits(32) for _ in deals], np.uint32)
-    return deals, Table.start(rules, hands, np.array(contracts), 2 * (np.arange(count) % 2), tie_breaks)
+    return deals, Table.start(Contracts(rules, np.array(contracts), 2 * (np.arange(count) % 2)), hands, tie_breaks)
 
 
 @pytest.mark.parametrize("player", PLAYERS)
@@ -86,7 +87,7 @@ def test_a_player_cannot_see_the_other_hands(player):
 
 def test_random_picks_each_card_equally_often():
     hands = np.array([[plain.mask(hand)] * 40_000 for hand in plain.shuffled(random.Random(5))], np.uint32)
-    table = Table.start(manille.Rules(), hands, 0, 0, np.arange(40_000, dtype=np.uint32))
+    table = Table.start(Contracts(manille.Rules(), 0, 0), hands, np.arange(40_000, dtype=np.uint32))
     counts = np.unique(RANDOM.choose(table.views()), return_counts=True)[1]
     assert counts == pytest.approx([5000] * 8, abs=270)
 

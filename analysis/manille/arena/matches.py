@@ -6,9 +6,10 @@ import numpy as np
 
 from manille.arena.outcomes import MatchRecord
 from manille.engine.beliefs.layouts import random_deals
-from manille.engine.bidding.auctions import MOST_CALLS, contracts_reached
+from manille.engine.bidding.auctions import MOST_CALLS, final_auctions
 from manille.engine.bidding.manche import results
 from manille.engine.bidding.styles import BidderFactory
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, random_bits, stream
 from manille.engine.play.pack import Pack
 from manille.engine.play.referee import played_out
@@ -48,10 +49,8 @@ class Contest:
                 chances[:, calling] = bidder.chances(hands[auction.seat, deals[calling]], auction)
             return chances
 
-        contracts, namers, doublings = contracts_reached(Auction(rules), chances_at, uniforms)
-        return results(rules).of_outcome[
-            played_out(self.player, rules, hands, contracts, namers, tie_breaks), doublings
-        ]
+        under = Contracts.of_each(*final_auctions(Auction(rules), chances_at, uniforms))
+        return results(rules).of_outcome[played_out(self.player, under, hands, tie_breaks), under.doublings]
 
     def winners(self, points: Array, dealing: Array, cards: Array, manches: int, rng: np.random.Generator) -> Array:
         """The side that first takes `manches` at each table, from `points[side, table]` with the side `dealing`.

@@ -163,7 +163,7 @@ def _trumps_against(call: Comparison) -> Sentence:
     auction = call.question.auction
     if (suit := auction.contract) is None or suit == NO_TRUMP:
         return own_hand(call)
-    rival = next((before.seat for before, made in auction.steps if made == COINCHE), auction.namer)
+    rival = auction.doublers[0] if auction.doublings else auction.namer
     count = _length(call.question, SUITS[suit])
     manilles = Count(sum(_has_manille(call.question, each) for each in SUITS if each != SUITS[suit]))
     return sentence(

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from manille.game.cards import CONTRACTS, EAST, NORTH, SEATS, SOUTH, SUITS, WEST, partner
+from manille.game.cards import CONTRACTS, EAST, NOBODY, NORTH, SEATS, SOUTH, SUITS, WEST, partner
 from manille.game.rules import Rules
 from manille.text.errors import IllegalError
 
@@ -53,6 +53,12 @@ class Auction:
     @cached_property
     def doublings(self) -> int:
         return (COINCHE in self.calls) + (SURCOINCHE in self.calls)
+
+    @cached_property
+    def doublers(self) -> tuple[int, int]:
+        """The seat that coinched and the seat that surcoinched, each of which may be `NOBODY`."""
+        seats = {call: before.seat for before, call in self.steps}
+        return seats.get(COINCHE, NOBODY), seats.get(SURCOINCHE, NOBODY)
 
     @cached_property
     def choices(self) -> tuple[str, ...]:

@@ -30,7 +30,7 @@ NO_TRUMP = len(SUITS)
 CONTRACTS = (*SUITS, "no-trump")
 
 SEATS = ("south", "west", "north", "east")
-SOUTH, WEST, NORTH, EAST = range(4)
+SOUTH, WEST, NORTH, EAST, NOBODY = range(5)
 
 
 def partner(seat: int) -> int:

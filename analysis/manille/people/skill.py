@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.engine.arrays import card_bits
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, random_bits, stream
 from manille.engine.play.table import Table, Views
 from manille.engine.players.fast import NOVICE, Club
@@ -48,9 +49,9 @@ def regrets_in(deals: Sequence[DealState], club: Club) -> Array:
     """[deal, seat, field of `Regrets`], for deals under the same rules whose auctions are over."""
     sums, numbers = np.zeros((len(deals), len(SEATS), len(Regrets._fields))), np.arange(len(deals))
     lengths, hands = np.array([len(deal.played) for deal in deals]), np.array([deal.hands for deal in deals], np.uint32)
-    contracts, namers = np.array([(deal.auction.contract, deal.auction.namer) for deal in deals]).T
+    under = Contracts.of_each([deal.auction for deal in deals], numbers)
     tie_breaks = random_bits(stream(0, Purpose.CARD), len(deals))
-    table = Table.start(deals[0].rules, hands.T, contracts, namers, tie_breaks)
+    table = Table.start(under, hands.T, tie_breaks)
     for turn in range(min(LAST_TRICK, lengths.max())):
         going_on = np.flatnonzero(lengths[numbers] > turn)
         table, numbers = table.copies(going_on), numbers[going_on]

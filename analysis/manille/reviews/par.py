@@ -6,6 +6,7 @@ import numpy as np
 
 from manille.engine.bidding.doubles import Doubling
 from manille.engine.bidding.styles import states_of
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, random_bits, stream
 from manille.engine.play.referee import played_out
 from manille.engine.play.scoring import score_table
@@ -55,7 +56,7 @@ def par_of(deal: DealState, seed: int) -> Par:
     named, reaches = zip(*_namings(opening(deal.rules), chances), strict=True)
     contracts = np.array([[auction.contract] for auction in named], np.uint8).repeat(_PLAYS, axis=1)
     namers = np.array([[auction.namer] for auction in named], np.uint8)
-    ends = played_out(models.club(), deal.rules, hands, contracts, namers, tie_breaks)
+    ends = played_out(models.club(), Contracts(deal.rules, contracts, namers), hands, tie_breaks)
     outcomes = Outcomes(ends, Doubling([bidder] * len(SEATS))(named, hands, contracts))
     scores = np.array(reaches) @ outcomes.values(score_table(deal.rules)) * (1 + deal.standing.carried)
     return Par(mean_of(scores), *_likeliest(opening(deal.rules), chances))

@@ -8,6 +8,7 @@ from manille.engine.beliefs.posterior import Deals, NumberedDeals, Posterior
 from manille.engine.bidding.bidders import Bidders, FittedBidder, OneHand
 from manille.engine.bidding.doubles import Doubling
 from manille.engine.bidding.styles import BidderFactory
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import drawn
 from manille.engine.play.referee import played_out
 from manille.engine.players.player import CardPlayer
@@ -52,9 +53,8 @@ class _CallPlayOuts:
         namers = np.array([[after.namer] for after in onward], np.uint8)
 
         def played(lines: slice) -> Array:
-            return played_out(
-                self.player, self.auction.rules, deals.hands, contracts[lines], namers[lines], deals.tie_breaks
-            )
+            under = Contracts(self.auction.rules, contracts[lines], namers[lines])
+            return played_out(self.player, under, deals.hands, deals.tie_breaks)
 
         if self.auction.contract is not None:
             # Card play doesn't heed the doubles, so one play-out serves both doubling and passing.

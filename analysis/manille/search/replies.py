@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from manille.engine.bidding.bidders import Bidder, Bidders
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.referee import played_out
 from manille.engine.players.player import CardPlayer
 from manille.game.auction import Auction
@@ -23,7 +24,7 @@ class ContractValues:
     def __init__(self, rules: Rules, player: CardPlayer, hands: Array, tie_breaks: Array, worth: Array) -> None:
         self.hands, self._worth = hands, worth
         self._outcomes = functools.cache(
-            lambda contract, namer: played_out(player, rules, hands, contract, namer, tie_breaks)
+            lambda contract, namer: played_out(player, Contracts(rules, contract, namer), hands, tie_breaks)
         )
 
     def valued(self, bidder: Bidder) -> Callable[[Auction], tuple[Array, Array]]:

@@ -5,6 +5,7 @@ import time
 import numpy as np
 
 from manille.engine.arrays import suit_strengths
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.play.referee import finish, next_cards
 from manille.engine.play.table import Table
@@ -23,7 +24,9 @@ def seconds_a_play_out(rules: Rules, player: CardPlayer, first_turn: int) -> flo
 
     def timed(turn: int) -> float:
         hands = shuffled(rng, 1)
-        table = Table.start(rules, hands, suit_strengths(hands[SOUTH]).argmax(axis=1), SOUTH, random_bits(rng, 1))
+        table = Table.start(
+            Contracts(rules, int(suit_strengths(hands[SOUTH]).argmax()), SOUTH), hands, random_bits(rng, 1)
+        )
         while table.turn < turn:
             table.play(next_cards(NOVICE, table))
         start = time.perf_counter()

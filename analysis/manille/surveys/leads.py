@@ -10,6 +10,7 @@ import numpy as np
 from manille.engine.arrays import EVERY_HOLDING, LENGTHS, RANKS_HELD, TOP_TRICKS, card_bits, holdings
 from manille.engine.beliefs.layouts import random_deals
 from manille.engine.bidding.bidders import likelihood
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, random_bits, stream
 from manille.engine.play.referee import finish
 from manille.engine.play.scoring import score_table
@@ -126,7 +127,7 @@ def _cost(leads: Sequence[LeadKind], auctions: Sequence[Auction], models: Models
             hands = dealt_hands[:, rng.random(_DEALS_A_DRAW) < likelihood(bidders, auction, None, dealt_hands)]
             if not hands.shape[1]:
                 continue
-            usual = Table.start(models.rules, hands, auction.contract, auction.namer, random_bits(rng, hands.shape[1]))
+            usual = Table.start(Contracts.of(auction), hands, random_bits(rng, hands.shape[1]))
             by_rule, scores = usual.copy(), score_table(models.rules)[:, auction.doublings]
             by_rule.play(card_bits(_led(leads, hands[decider(auction)], auction.contract)))
             finish(models.club(), usual)

@@ -8,6 +8,7 @@ import numpy as np
 from manille.engine.beliefs.kinds import Kinds, kind_table
 from manille.engine.bidding.bidders import SITUATIONS, Bidder, FittedBidder, MixedBidder, situations_at
 from manille.engine.bidding.styles import NAIVE, BidderFactory, naive_chances, naive_needs
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.table import as_dealt, trick_rules
 from manille.engine.players.fast import Club
 from manille.game.auction import Auction
@@ -67,9 +68,8 @@ def call_reading(auction: Auction, standing: Standing, players: Seating, styles:
 
 @functools.lru_cache(maxsize=32)
 def _start_without_hands(auction: Auction) -> InitialDeals:
-    assert auction.contract is not None
     nothing = np.zeros((len(SEATS), LANES), np.uint32)
-    return as_dealt(auction.rules, nothing, auction.contract, auction.namer, nothing[0])
+    return as_dealt(Contracts.of(auction), nothing, nothing[0])
 
 
 def card_reading(history: History, kinds: tuple[Kinds, ...], club: Club) -> CardReading:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from manille.engine.bidding.bidders import Bidders
 from manille.engine.play.dealing import drawn
 from manille.game.auction import Auction
 from manille.kernels.arrays import Array
@@ -35,12 +36,18 @@ def stages(auction: Auction, chances_at: Callable[[Auction, Array], Array], unif
     return follow(auction, np.arange(uniforms.shape[1]))
 
 
-def contracts_reached(
+def final_auctions(
     auction: Auction, chances_at: Callable[[Auction, Array], Array], uniforms: Array
-) -> tuple[Array, ...]:
-    """Each deal's final contract, the seat that named it, and its doublings."""
-    reached = np.empty((3, uniforms.shape[1]), np.intp)
+) -> tuple[list[Auction], Array]:
+    """Bid many deals to the end. Returns the finished auctions that some deal came to, and each deal's place there."""
+    auctions, ends = list[Auction](), np.empty(uniforms.shape[1], np.intp)
     for end, deals, _ in stages(auction, chances_at, uniforms):
         if not end.choices:
-            reached[:, deals] = np.array([[end.contract], [end.namer], [end.doublings]])
-    return tuple(reached)
+            ends[deals] = len(auctions)
+            auctions.append(end)
+    return auctions, ends
+
+
+def by_seats(bidders: Bidders, hands: Array) -> Callable[[Auction, Array], Array]:
+    """The `chances_at` of these four bidders, who hold `hands[seat, deal]`."""
+    return lambda auction, deals: bidders[auction.seat].chances(hands[auction.seat, deals], auction)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.table import Table, as_dealt, table_at, trick_rules
 from manille.engine.players.fast import LanePlayer
 from manille.engine.players.player import CardPlayer, Clairvoyant, Lineup
 from manille.game.cards import PACK, Card, bit, numbers_of
 from manille.game.history import History
-from manille.game.rules import Rules, total_points
+from manille.game.rules import total_points
 from manille.kernels import play_out
 from manille.kernels.arrays import Array
 from manille.kernels.network.club import blank_features
@@ -48,22 +49,19 @@ def play_card_by_card(player: CardPlayer, table: Table) -> None:
         table.play(next_cards(player, table))
 
 
-def played_out(
-    player: CardPlayer, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, tie_breaks: Array
-) -> Array:
-    """The outcome of each deal with him in all four seats; or, for `contracts` [line, deal], of each line."""
-    dealt = as_dealt(rules, hands, contracts, namers, tie_breaks)
-    outcomes = np.empty((len(dealt.contracts), len(tie_breaks)), np.uint16)
+def played_out(player: CardPlayer, under: Contracts, hands: Array, tie_breaks: Array) -> Array:
+    """Play whole deals with him in all four seats, and return the outcome of each [deal], or of each [line, deal]."""
+    shape = np.broadcast_shapes(np.shape(under.trumps), tie_breaks.shape)
+    outcomes = np.empty(shape, np.uint16)
+    by_line = np.atleast_2d(outcomes)
     if isinstance(player, LanePlayer):
-        duties, points = trick_rules(rules), total_points(rules)
-        play_out.play_deals(dealt, duties, player.skills, player.network, points, outcomes)
-    else:
-        for line, named in enumerate(
-            zip(dealt.contracts[:, : len(tie_breaks)], dealt.namers[:, : len(tie_breaks)], strict=True)
-        ):
-            finish(player, table := Table.start(rules, hands, *named, tie_breaks))
-            outcomes[line] = table.outcomes()
-    return outcomes if np.ndim(contracts) > 1 else outcomes[0]
+        dealt, duties, points = as_dealt(under, hands, tie_breaks), trick_rules(under.rules), total_points(under.rules)
+        play_out.play_deals(dealt, duties, player.skills, player.network, points, by_line)
+        return outcomes
+    for line, *named in zip(by_line, *(np.broadcast_to(each, by_line.shape) for each in under[1:]), strict=True):
+        finish(player, table := Table.start(Contracts(under.rules, *named), hands, tie_breaks))
+        line[:] = table.outcomes()
+    return outcomes
 
 
 def played_on(
@@ -80,7 +78,7 @@ def played_on(
     With `record`, the second array [card, turn, deal] is the set of all cards played before each turn, or the end.
     """
     rules, size, now = history.auction.rules, len(tie_breaks), len(history.played)
-    dealt = as_dealt(rules, hands, history.contract, history.auction.namer, tie_breaks)
+    dealt = as_dealt(Contracts.of(history.auction), hands, tie_breaks)
     outcomes = np.empty((len(cards), size), np.uint16)
     gone = np.empty((len(cards) if record else 0, TURNS + 1, len(dealt.tie_breaks)), np.uint32)
     if record:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from manille.engine.play.contracts import Contracts
 from manille.game.auction import Auction
 from manille.game.cards import Card, bit
 from manille.game.history import History
@@ -36,14 +37,13 @@ def _padded(values: Array | int, size: int) -> Array:
     return padded
 
 
-def as_dealt(
-    rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, tie_breaks: Array
-) -> rows.InitialDeals:
-    """`hands` is [seat, deal]; `tie_breaks` is 32 random bits a deal. `contracts` may have several lines of deals."""
-    size, lines = len(tie_breaks), getattr(contracts, "shape", ())[:-1] or (1,)
+def as_dealt(under: Contracts, hands: Array, tie_breaks: Array) -> rows.InitialDeals:
+    """Deals before their lead, laid out for the kernels. `hands` is [seat, deal], and `tie_breaks` 32 bits a deal."""
+    size, lines = len(tie_breaks), getattr(under.trumps, "shape", ())[:-1] or (1,)
     named = np.zeros((2, *lines, _groups(size) * LANES), np.uint8)
-    named[0, :, :size], named[1, :, :size] = contracts, namers
-    return rows.InitialDeals(_padded(hands, size), named[0], named[1], _padded(tie_breaks, size), first_leader(rules))
+    named[0, :, :size], named[1, :, :size] = under.trumps, under.namer
+    leader = first_leader(under.rules)
+    return rows.InitialDeals(_padded(hands, size), named[0], named[1], _padded(tie_breaks, size), leader)
 
 
 def trick_rules(rules: Rules) -> TrickRules:
@@ -142,11 +142,10 @@ class Table(_PublicRecord):
         return cls(rules, size, aligned_empty((_groups(size), PUBLIC_PLANES, LANES), np.uint8), 0, (), hands)
 
     @classmethod
-    def start(
-        cls, rules: Rules, hands: Array, contracts: Array | int, namers: Array | int, tie_breaks: Array
-    ) -> "Table":
-        table, dealt = cls.bare(rules, len(tie_breaks)), as_dealt(rules, hands, contracts, namers, tie_breaks)
-        rows.set_table(dealt, 0, table.hands, table.public)
+    def start(cls, under: Contracts, hands: Array, tie_breaks: Array) -> "Table":
+        """A table of these deals before their opening lead."""
+        table = cls.bare(under.rules, len(tie_breaks))
+        rows.set_table(as_dealt(under, hands, tie_breaks), 0, table.hands, table.public)
         return table
 
     def views(self) -> Views:
@@ -183,7 +182,7 @@ class Table(_PublicRecord):
 
 def table_at(history: History, hands: Array, tie_breaks: Array) -> Table:
     """The deals `hands` [seat, deal], with the history's cards played."""
-    table = Table.start(history.auction.rules, hands, history.contract, history.auction.namer, tie_breaks)
+    table = Table.start(Contracts.of(history.auction), hands, tie_breaks)
     for card in history.played:
         table.play(bit(card))
     return table

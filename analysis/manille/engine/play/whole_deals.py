@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.engine.arrays import suit_strengths
-from manille.engine.bidding.auctions import MOST_CALLS, stages
+from manille.engine.bidding.auctions import MOST_CALLS, by_seats, final_auctions
 from manille.engine.bidding.bidders import Bidders
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import random_bits, shuffled
 from manille.engine.play.pack import dealt_again, random_cuts
 from manille.engine.play.referee import play_card_by_card
@@ -31,13 +32,12 @@ class DealBatch(NamedTuple):
     auctions: Sequence[Auction]
     ends: Array  # each deal's place in `auctions`
 
-    def of_auction(self, name: str) -> Array:
-        """For each deal, an attribute of its auction."""
-        return np.array([getattr(auction, name) for auction in self.auctions]).take(self.ends)
+    @property
+    def contracts(self) -> Contracts:
+        return Contracts.of_each(self.auctions, self.ends)
 
     def played(self, player: CardPlayer) -> Table:
-        contracts, namers = self.of_auction("contract"), self.of_auction("namer")
-        table = Table.start(self.auctions[0].rules, self.hands, contracts, namers, self.tie_breaks)
+        table = Table.start(self.contracts, self.hands, self.tie_breaks)
         if player.uses_context:
             ends = zip(self.numbers, self.ends.tolist(), strict=True)
             table.contexts = [DealContext(self.auctions[end], number=number + 1) for number, end in ends]
@@ -46,7 +46,7 @@ class DealBatch(NamedTuple):
 
     def scores(self, table: Table) -> Array:
         """The declarers', once the deals are played."""
-        return score_table(table.rules)[table.outcomes(), self.of_auction("doublings")]
+        return score_table(table.rules)[table.outcomes(), self.contracts.doublings]
 
 
 def auctions_of(rules: Rules, bidders: Bidders | None, hands: Array, uniforms: Array) -> tuple[list[Auction], Array]:
@@ -54,15 +54,7 @@ def auctions_of(rules: Rules, bidders: Bidders | None, hands: Array, uniforms: A
     if bidders is None:
         return [opening(rules).then(suit).finished() for suit in SUITS], suit_strengths(hands[SOUTH]).argmax(axis=1)
 
-    def chances_at(auction: Auction, deals: Array) -> Array:
-        return bidders[auction.seat].chances(hands[auction.seat, deals], auction)
-
-    auctions, ends = list[Auction](), np.empty(hands.shape[1], np.intp)
-    for auction, deals, _ in stages(opening(rules), chances_at, uniforms):
-        if not auction.choices:
-            ends[deals] = len(auctions)
-            auctions.append(auction)
-    return auctions, ends
+    return final_auctions(opening(rules), by_seats(bidders, hands), uniforms)
 
 
 def _next_hands(hands: Array, table: Table, cuts: Array) -> Array:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from manille.engine.bidding.bidders import SITUATIONS, FittedBidder, situation, soft_chances, valued_calls
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import random_bits, shuffled
 from manille.engine.play.referee import played_out
 from manille.engine.play.scoring import score_table
@@ -120,9 +121,8 @@ class _CallSampler:
 
     def _play(self, auction: Auction, hands: Array, reach: Array) -> Array:
         """Card play doesn't heed the doubles, so one play-out serves them all."""
-        assert auction.contract is not None
         tie_breaks = random_bits(self.rng, hands.shape[1])
-        outcomes = played_out(self.player, self.rules, hands, auction.contract, auction.namer, tie_breaks)
+        outcomes = played_out(self.player, Contracts.of(auction), hands, tie_breaks)
         return self._double(auction, hands, reach, score_table(self.rules).T.take(outcomes, axis=1))
 
     def _double(self, auction: Auction, hands: Array, reach: Array, scores: Array) -> Array:

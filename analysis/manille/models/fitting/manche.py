@@ -13,6 +13,7 @@ import numpy as np
 from manille.engine.bidding.bidders import SITUATIONS, FittedBidder, situation, soft_chances
 from manille.engine.bidding.manche import ENDINGS, WINS, Manche, bands, ends_after, results
 from manille.engine.bidding.styles import FORGOTTEN_SHARE
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import drawn, random_bits, shuffled
 from manille.engine.play.referee import played_out
 from manille.engine.players.player import CardPlayer
@@ -42,10 +43,9 @@ def _played_chunk(rules: Rules, player: CardPlayer, bidder: FittedBidder, rng: n
     played = np.zeros((DEALS_A_CHUNK, LINES, DOUBLINGS), np.uint16)
 
     def fill_line(auction: Auction, which: Array) -> None:
-        assert auction.contract is not None
         some = hands.take(which, axis=1)
         line = situation(auction, auction.choices[0])[0] // A_LINE
-        outcomes = played_out(player, rules, some, auction.contract, auction.namer, tie_breaks[which])
+        outcomes = played_out(player, Contracts.of(auction), some, tie_breaks[which])
         played[which, line] = results(rules).of_outcome[outcomes]
         for decision in auction.decisions:
             values[which, situation(decision, decision.choices[0])[0]] = bidder.values(some[decision.seat], decision)[0]

@@ -3,12 +3,13 @@
 import numpy as np
 
 from manille.engine.arrays import points_held, suit_strengths
-from manille.engine.bidding.auctions import MOST_CALLS, contracts_reached
+from manille.engine.bidding.auctions import MOST_CALLS, by_seats, final_auctions
 from manille.engine.bidding.bidders import Bidder
+from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import random_bits, shuffled
 from manille.engine.play.table import Table
 from manille.game.auction import Auction
-from manille.game.cards import NO_TRUMP, NORTH, SOUTH, SUITS
+from manille.game.cards import NO_TRUMP, NORTH, SEATS, SOUTH, SUITS
 from manille.game.rules import Rules
 
 # Most deals follow the fitted auction. In the others the namer picks his longest suit, as people do, or
@@ -40,7 +41,6 @@ def training_table(rules: Rules, bidder: Bidder | None, rng: np.random.Generator
         some = hands[:, fitted]
         uniforms = np.zeros((MOST_CALLS, some.shape[1]))
         uniforms[:_NAMING_CALLS] = rng.random((_NAMING_CALLS, some.shape[1]))
-        contracts[fitted], namers[fitted], _ = contracts_reached(
-            Auction(rules), lambda auction, deals: bidder.chances(some[auction.seat, deals], auction), uniforms
-        )
-    return Table.start(rules, hands, contracts, namers, random_bits(rng, deals))
+        bid = Contracts.of_each(*final_auctions(Auction(rules), by_seats([bidder] * len(SEATS), some), uniforms))
+        contracts[fitted], namers[fitted] = bid.trumps, bid.namer
+    return Table.start(Contracts(rules, contracts, namers), hands, random_bits(rng, deals))
