@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from manille.advice.analysis import Analysis
-from manille.deals.view import View, question_of
+from manille.deals.view import View
 from manille.display.caller import Progress, Stop, public
 from manille.game.cards import Card
 from manille.game.play_models import DEFAULT_PLAY, check_play, refuse_clairvoyant
@@ -30,6 +30,12 @@ from manille.text.numbers import check_seed, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+def _question_of(view: object) -> Question:
+    if not isinstance(view, View):
+        raise SettingError("Expected a view, such as deal.view(), not {kind}.", kind=type(view).__name__)
+    return view.question
 
 
 def _analysis(question: Question, settings: Settings) -> Analysis:
@@ -124,7 +130,7 @@ def card_chances(
     view: View, player: Player | str = DEFAULT_PLAY, *, lang: str = "en", progress: Progress = None, stop: Stop = None
 ) -> dict[Card, float]:
     """How a simulated player would play from this view: the chance of each legal card."""
-    if not (question := question_of(view)).history:
+    if not (question := _question_of(view)).history:
         raise SettingError("This view faces a call. Use call_chances.")
     refuse_bots([chosen := read_player(player, DEFAULT_PLAY)])
     refuse_clairvoyant(str(chosen.play))
@@ -201,7 +207,7 @@ def advise(
     stop: Stop = None,
 ) -> Analysis:
     """What each choice is worth to the player whose view it is, call or card, at the deal's rules and score."""
-    question = question_of(view)
+    question = _question_of(view)
     facts = read_facts(given, question.dealt, question.seat, lang, question.auction.contract)
     seating = seating_to_analyse(play, None, players, question.seat)
     settings = read_settings(seating, deals, precision, seed, threads, question.play_outs_a_deal)

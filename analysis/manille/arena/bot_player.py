@@ -11,6 +11,7 @@ from manille.engine.players.fast import Club
 from manille.engine.players.player import HonestPlayer
 from manille.engine.watch import stop_if_asked
 from manille.game.cards import PACK_SIZE, Card, cards_in
+from manille.game.question import Question
 from manille.kernels.arrays import Array
 
 _CARDS = np.array([Card(number) for number in range(PACK_SIZE)], object)
@@ -42,6 +43,6 @@ class BotPlayer(HonestPlayer):
         for column, so_far, seat, held, choices in zip(columns.tolist(), played, *seen, strict=True):
             stop_if_asked()
             auction, standing, number = views.contexts[column]
-            view = View(seat, held, auction, tuple(so_far), _as_cards(choices), standing)
+            view = View(seat, Question(held, auction, (), tuple(so_far), standing), _as_cards(choices))
             allowed[column] = cards_from(self._bot, view, number) or choices
         return self._club.choose_among(views, allowed)

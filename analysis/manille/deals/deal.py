@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterable
 from dataclasses import replace
 
-from manille.deals.view import View, view_of
+from manille.deals.view import View
 from manille.display.caller import LocalisedResult, public
 from manille.display.html import rendered
 from manille.game.cards import SEATS, SOUTH, Card, by_tricks, dotted
@@ -123,10 +123,10 @@ class Deal(LocalisedResult):
         """What one seat knows; by default the seat on turn."""
         turn = self._state.turn
         if seat is not None:
-            return view_of(self._state, read_seat(folded(str(seat)), turn or SOUTH))
+            return View.of(self._state, read_seat(folded(str(seat)), turn or SOUTH))
         if turn is None:
             raise IllegalError("The deal is over, and nobody is on turn: name a seat.")
-        return view_of(self._state, turn)
+        return View.of(self._state, turn)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise dataclasses.FrozenInstanceError(f"A Deal is frozen, so {name} cannot be set. Use then().")

@@ -1,20 +1,17 @@
 """What one seat knows of a deal."""
 
-import functools
 from dataclasses import dataclass
 
 from manille.display.html import screen_html
 from manille.display.screen import HandOfCards, Lines
 from manille.display.words import seat_name, what_was_played, what_was_said
-from manille.game.auction import Auction
 from manille.game.cards import CONTRACTS, PACK, SEATS, SUITS, Card, cards_in, dotted, listed, mask_of, suit_cards
 from manille.game.deal import DealState
-from manille.game.history import History, replay
 from manille.game.question import Question
 from manille.game.rules import Rules
-from manille.game.standing import Pair, Standing, for_seat
+from manille.game.standing import Pair, for_seat
 from manille.game.trick import holder
-from manille.text.errors import IllegalError, SettingError
+from manille.text.errors import IllegalError
 
 
 @dataclass(frozen=True, repr=False)
@@ -22,11 +19,23 @@ class View:
     """One player's cards, and what everyone has heard and seen. It holds nothing that is hidden from him."""
 
     _seat: int
-    _held: int
-    _auction: Auction
-    _played: tuple[Card, ...]
-    _choices: tuple[str, ...]
-    _standing: Standing
+    _known: Question  # the one that he faces, or would if it were his turn
+    choices: tuple[str, ...]  # his legal calls or cards; none unless it is his turn
+
+    @classmethod
+    def of(cls, deal: DealState, seat: int) -> "View":
+        """What this seat knows of the deal."""
+        if not deal.hands[seat]:
+            raise IllegalError("{seat}'s eight cards are not known.", seat=SEATS[seat].title())
+        known = Question(deal.held(seat), deal.auction, (), deal.played, deal.standing)
+        return cls(seat, known, deal.choices if seat == deal.turn else ())
+
+    @property
+    def question(self) -> Question:
+        """The decision that he faces."""
+        if not self.choices:
+            raise IllegalError("It is not {seat}'s turn, so he has nothing to decide.", seat=self.seat.title())
+        return self._known
 
     @property
     def seat(self) -> str:
@@ -35,35 +44,39 @@ class View:
     @property
     def hand(self) -> tuple[Card, ...]:
         """The cards that he still holds."""
-        return tuple(cards_in(self._held))
+        return tuple(cards_in(self._known.hand))
 
     @property
     def after(self) -> str:
-        return str(self._auction)
+        return str(self._known.auction)
 
     @property
     def played(self) -> tuple[Card, ...]:
         """Every card so far, in order."""
-        return self._played
+        return self._known.played
 
     @property
     def trick(self) -> tuple[Card, ...]:
         """The cards on the table."""
-        return self._played[len(self._played) - len(self._played) % len(SEATS) :]
+        return self.played[len(self.played) - len(self.played) % len(SEATS) :]
 
     @property
     def unseen(self) -> tuple[Card, ...]:
         """The cards that the other three still hold."""
-        return tuple(cards_in(PACK & ~self._held & ~mask_of(self._played)))
+        return tuple(cards_in(PACK & ~self._known.hand & ~mask_of(self.played)))
 
-    @functools.cached_property
-    def _history(self) -> History | None:
-        return None if self._auction.choices else replay(self._auction, self._played)
+    @property
+    def tricks(self) -> tuple[tuple[tuple[str, Card], ...], ...]:
+        """Each trick so far as `(seat, card)` pairs in the order played. The last may be under way."""
+        seats = self._known.history.seats if self._known.history else ()
+        pairs = [(SEATS[seat], card) for seat, card in zip(seats, self.played, strict=True)]
+        return tuple(tuple(pairs[first : first + len(SEATS)]) for first in range(0, len(pairs), len(SEATS)))
 
     @property
     def voids(self) -> dict[str, frozenset[str]]:
         """For each seat, the suits that it has shown to lack: by not following, or by not ruffing when it had to."""
-        denied = [self._history.denied(seat) if self._history else 0 for seat in range(len(SEATS))]
+        history = self._known.history
+        denied = [history.denied(seat) if history else 0 for seat in range(len(SEATS))]
         return {
             seat: frozenset(name for suit, name in enumerate(SUITS) if not suit_cards(suit) & ~cards)
             for seat, cards in zip(SEATS, denied, strict=True)
@@ -72,49 +85,30 @@ class View:
     @property
     def winning(self) -> str | None:
         """The seat that holds the trick; None if no card is on the table."""
-        if not (self._history and self.trick):
+        if not (self.trick and (history := self._known.history)):
             return None
-        return SEATS[(self._history.leaders[-1] + holder(self.trick, self._history.contract)) % len(SEATS)]
+        return SEATS[(history.leaders[-1] + holder(self.trick, history.contract)) % len(SEATS)]
 
     @property
     def trump(self) -> str | None:
         """A suit or `no-trump`, once it is named."""
-        return None if self._auction.contract is None else CONTRACTS[self._auction.contract]
-
-    @property
-    def choices(self) -> tuple[str, ...]:
-        """His legal calls or cards; none unless it is his turn."""
-        return self._choices
+        return None if self._known.auction.contract is None else CONTRACTS[self._known.auction.contract]
 
     @property
     def score(self) -> Pair | None:
         """Us and them, if the deal is played at a score."""
-        return self._standing.score and for_seat(self._standing.score, self._seat)
+        return self._known.standing.score and for_seat(self._known.standing.score, self._seat)
 
     @property
     def rules(self) -> Rules:
-        return self._auction.rules
+        return self._known.auction.rules
 
     def __repr__(self) -> str:
-        return f"<View of {self.seat}: {dotted(self._held)}, after {self.after!r}, played {listed(self.played)!r}>"
+        return (
+            f"<View of {self.seat}: {dotted(self._known.hand)}, after {self.after!r}, played {listed(self.played)!r}>"
+        )
 
     def _repr_html_(self) -> str:
-        lines = [f"{seat_name(self._seat)}. {what_was_said(self._auction, self._seat)}"]
-        lines += what_was_played(self._history) if self._history else []
-        return screen_html([[HandOfCards(self._held), Lines(lines)]])
-
-
-def view_of(deal: DealState, seat: int) -> View:
-    if not deal.hands[seat]:
-        raise IllegalError("{seat}'s eight cards are not known.", seat=SEATS[seat].title())
-    choices = deal.choices if seat == deal.turn else ()
-    return View(seat, deal.held(seat), deal.auction, deal.played, choices, deal.standing)
-
-
-def question_of(view: object) -> Question:
-    """The decision that a view faces."""
-    if not isinstance(view, View):
-        raise SettingError("Expected a view, such as deal.view(), not {kind}.", kind=type(view).__name__)
-    if not view.choices:
-        raise IllegalError("It is not {seat}'s turn, so he has nothing to decide.", seat=view.seat.title())
-    return Question(view._held, view._auction, (), view._history, view._standing)
+        lines = [f"{seat_name(self._seat)}. {what_was_said(self._known.auction, self._seat)}"]
+        lines += what_was_played(self._known.history) if self._known.history else []
+        return screen_html([[HandOfCards(self._known.hand), Lines(lines)]])

@@ -119,7 +119,9 @@ class DealState:
     def question(self) -> Question:
         """The next decision, as the seat on turn sees it."""
         assert self.turn is not None
-        return Question(self.held(self.turn), self.auction, (), self.history, self.standing)
+        if self.history:
+            return Question.in_play(self.held(self.turn), self.history, self.standing)
+        return Question(self.held(self.turn), self.auction, standing=self.standing)
 
     def then(self, move: str) -> "DealState":
         if self.recollection:

@@ -14,13 +14,25 @@ from manille.game.standing import Standing
 
 @dataclass(frozen=True)
 class Question:
-    """All that the player on turn knows as he picks a call or, once there is a `history`, a card."""
+    """All that the player on turn knows as he picks a call or, once the auction is over, a card."""
 
     hand: int
     auction: Auction
     facts: tuple[Fact, ...] = ()
-    history: History | None = None
+    played: tuple[Card, ...] = ()
     standing: Standing = field(default_factory=Standing)
+
+    @classmethod
+    def in_play(cls, hand: int, history: History, standing: Standing) -> "Question":
+        """The question of a card, from a history that is at hand and so need not be replayed."""
+        question = cls(hand, history.auction, (), history.played, standing)
+        vars(question)["history"] = history
+        return question
+
+    @cached_property
+    def history(self) -> History | None:
+        """The record of the play so far, or None during the auction."""
+        return None if self.auction.choices else replay(self.auction, self.played)
 
     @property
     def rules(self) -> Rules:
@@ -32,7 +44,7 @@ class Question:
 
     @property
     def dealt(self) -> int:
-        """His eight cards."""
+        """The eight cards that he was dealt."""
         return self.hand | (self.history.played_by(self.seat) if self.history else 0)
 
     @cached_property
@@ -48,11 +60,11 @@ class Question:
 
     @property
     def play_outs_a_deal(self) -> int:
-        """Doubling and passing share one play-out; every other choice has its own."""
+        """How many play-outs one layout needs: one for each choice, but a double and a pass share theirs."""
         return 1 if self.auction.contract is not None and not self.history else len(self.choices)
 
 
 def after_a_shuffle(question: Question) -> Question:
     """The same decision, had the pack been shuffled."""
     auction = legal_part(question.auction.calls, replace(question.rules, dealing=SHUFFLED))
-    return replace(question, auction=auction, history=question.history and replay(auction, question.history.played))
+    return replace(question, auction=auction)

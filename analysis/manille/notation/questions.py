@@ -53,7 +53,7 @@ def card_question(
     history, cards = _play_and_hand(hand, read_auction(after, rules), played, lang)
     seat = history.on_turn
     facts = read_facts(given, cards | history.played_by(seat), seat, lang, history.contract)
-    return Question(cards, history.auction, facts, history)
+    return Question(cards, history.auction, facts, history.played)
 
 
 def read_choice(choice: object, question: Question, lang: str) -> str:

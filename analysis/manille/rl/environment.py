@@ -9,7 +9,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from manille.deals.deal import deal_of
-from manille.deals.view import view_of
+from manille.deals.view import View
 from manille.engine.play.pack import hands_after
 from manille.game.cards import SEATS, side_sign
 from manille.game.deal import dealt, shuffled_pack
@@ -47,7 +47,7 @@ class DealEnvironment(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def observe(self, agent: str) -> dict[str, Array]:
-        return observation(view_of(self._deal, SEATS.index(agent)))
+        return observation(View.of(self._deal, SEATS.index(agent)))
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
         """A seed gives the hands of `Deal.shuffled`. Without one, an unshuffled pack is carried on."""

@@ -16,7 +16,6 @@ from manille.engine.watch import stop_if_asked, watched_by, watcher
 from manille.game.auction import Auction
 from manille.game.cards import SEATS, dotted
 from manille.game.facts import Fact
-from manille.game.history import replay
 from manille.game.question import Question
 from manille.kernels.arrays import Array
 from manille.models.fitted import Models
@@ -117,12 +116,12 @@ def valued(plan: SurveyPlan, batch: HandBatch) -> tuple[int, list[Row]]:
     """The batch's shard, and a row for each of its hands."""
     auction = plan.auction
     facts = tuple(fact for fact in plan.facts if fact.seat != decider(auction))
-    rows, history = [], None if auction.choices else replay(auction, ())
+    rows = []
     blank = dict.fromkeys(("deals", "effective_deals", "best", *plan.choice_columns))
     # Marked as a worker, this thread does all the work itself, also in a process of its own.
     with watched_by(dataclasses.replace(watcher(), in_worker=True)):
         for hand, weight, seed in zip(*(column.tolist() for column in batch[1:]), strict=True):
             settings = dataclasses.replace(plan.settings, seed=seed, threads=1)
-            values = _values(Question(hand, auction, facts, history), settings)
+            values = _values(Question(hand, auction, facts), settings)
             rows.append({"hand": dotted(hand), "weight": weight, "seed": seed, **blank, **values})
     return batch.shard, rows

@@ -9,7 +9,6 @@ from manille.engine.players.player import HonestPlayer
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import PASS, Auction
 from manille.game.cards import CONTRACTS, NORTH, SUIT_SIZE, suit_cards
-from manille.game.history import replay
 from manille.game.question import Question
 from manille.game.standing import Standing
 from manille.kernels.arrays import Array
@@ -26,8 +25,8 @@ def _question(views: Views, column: int) -> Question:
         contract = CONTRACTS[_TRUMP_CARDS.index(views.row(rows.TRUMPS)[column])]
         calls = (PASS, contract) if views.row(rows.NAMER)[column] == NORTH else (contract,)
         auction, standing = Auction(views.rules, calls), Standing()
-    history = replay(auction, views.cards_played(column))
-    return Question(int(views.words(views.own_hands)[column]), auction, (), history, standing)
+    hand = int(views.words(views.own_hands)[column])
+    return Question(hand, auction.finished(), (), tuple(views.cards_played(column)), standing)
 
 
 class Searcher(HonestPlayer):
