@@ -6,7 +6,6 @@ import pandas as pd
 from common import SEED, deals_between, in_processes, markdown_table, write_page
 
 import manille
-from manille.deals.deal import state_of
 from manille.deals.view import view_of
 from manille.game.cards import dotted
 from manille.reviews.grades import GOOD, SCALE
@@ -33,7 +32,7 @@ def advised_cost(state, choice: str) -> tuple[float, float]:
 def checked(piece: tuple[str, manille.Deal]) -> list[tuple[str, bool, bool, bool]]:
     """For each choice: its kind of deal, whether advice contradicts its grade, and if it is a call graded otherwise."""
     kind, deal = piece
-    faced, found = state_of(deal).choices_faced(), []
+    faced, found = deal.state.choices_faced(), []
     for state, row in zip(faced, manille.review(deal, seed=SEED, threads=1).table.itertuples(), strict=True):
         cost, error = advised_cost(state, row.choice)
         slack = error + row.cost_error

@@ -8,7 +8,6 @@ import numpy as np
 from common import RESULTS, SEED, deals_between, in_processes, markdown_table
 
 from manille.coach.themes import CARD_THEME_TITLES, THEMES, TITLES
-from manille.deals.deal import state_of
 from manille.display.situation import action, situation
 from manille.display.words import hand_text
 from manille.engine.stats.tally import mean_of
@@ -147,7 +146,9 @@ def section(theme: str) -> str:
 
 
 def main() -> None:
-    deals = in_processes(lost_by_theme, enumerate(map(state_of, deals_between("club", "club", range(DEALS)))), "deals")
+    deals = in_processes(
+        lost_by_theme, enumerate(deal.state for deal in deals_between("club", "club", range(DEALS))), "deals"
+    )
     costs = {theme: mean_of(np.array([deal[theme] / 2 for deal in deals])) for theme in THEMES}
     sections = dict(zip(THEMES, in_processes(section, THEMES, "positions"), strict=True))
     ranked = sorted(THEMES, key=lambda theme: -costs[theme].value)

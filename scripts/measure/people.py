@@ -6,7 +6,6 @@ from common import SEED, in_processes, markdown_table, write_page
 
 import manille
 from manille.coach.comparison import compare
-from manille.deals.deal import state_of
 from manille.engine.play.dealing import Purpose, stream
 from manille.engine.stats.tally import Tally, mean_of
 from manille.game.cards import SEATS
@@ -55,7 +54,7 @@ def gain_in_deal(piece: tuple[manille.Deal, Seating]) -> float:
     """What the declarers' calls gain at the true table, if they are advised with the fitted players."""
     deal, fitted = piece
     gain, true = 0.0, Settings(Seating.by_sides(Player(), BOLD), LAYOUTS_A_REPLAY, seed=SEED + 1)
-    for state, _ in state_of(deal).steps():
+    for state, _ in deal.state.steps():
         if state.history is None and state.turn % 2 == 0:
             usual, informed = (
                 search_cost(state.question(), None, Settings(players, precision=REVIEW_PRECISION, seed=SEED)).cost.best

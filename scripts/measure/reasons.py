@@ -9,7 +9,6 @@ import numpy as np
 from common import SEED, deals_between, in_processes, markdown_table, write_page
 
 import manille
-from manille.deals.deal import state_of
 from manille.deals.view import question_of, view_of
 from manille.engine.stats.tally import Tally, mean_of
 from manille.notation.facts import read_facts
@@ -42,7 +41,7 @@ def views() -> Iterator[manille.View]:
     """One random decision of each deal, calls and cards by turns."""
     rng = random.Random(SEED)
     for number, whole in enumerate(deals_between("club", "club", range(DECISIONS))):
-        faced = [state for state in state_of(whole).choices_faced() if bool(state.history) == number % 2]
+        faced = [state for state in whole.state.choices_faced() if bool(state.history) == number % 2]
         state = rng.choice(faced)
         yield view_of(state, state.turn)
 

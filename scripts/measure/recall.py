@@ -5,7 +5,6 @@ import random
 from common import SEED, deals_between, in_processes, markdown_table, write_page
 
 import manille
-from manille.deals.deal import state_of
 from manille.deals.table import RecordedDeal
 from manille.reviews.grades import SCALE
 from manille.reviews.grading import grade_deal
@@ -18,16 +17,14 @@ def compared(piece: tuple[int, manille.Deal]) -> tuple[bool, int, int, int]:
     """Whether several deals fit; and the true mistakes, those found, and those invented."""
     number, true = piece
     hidden = random.Random(SEED + number).sample([card for card in true.played if not card.points], UNNAMED)
-    blurred = state_of(
-        manille.Deal(None, true.after, [f"_{card[-1]}" if card in hidden else card for card in true.played])
-    )
+    blurred = manille.Deal(None, true.after, [f"_{card[-1]}" if card in hidden else card for card in true.played]).state
     real, found = (
         {
             (each.step, each.seat)
             for each in grade_deal(1, RecordedDeal(deal), GRADING).decisions
             if each.cost.is_at_least(SCALE["mistake"])
         }
-        for deal in (state_of(true), blurred)
+        for deal in (true.state, blurred)
     )
     return bool(blurred.as_written.others), len(real), len(real & found), len(found - real)
 

@@ -252,7 +252,12 @@ def test_the_screen_of_a_duel_and_its_record_hold_the_librarys_figures(cli, bidd
     assert in_order(parts, screen) and all(screen.count(part) == 1 for part in (parts[2], parts[4]))
     assert "1,200 deals" in screen and "seed 7" in screen and "Interrupted" not in screen and "level" not in screen
     assert ("longest suit" in screen) == (bidding == "longest") == ("out of 68" in screen)
-    figures = vars(duel) | {"first": "club", "second": "novice", "seed": 7, "margin_error": duel.error}
+    figures = {name: value for name, value in vars(duel).items() if name[0] != "_"} | {
+        "first": "club",
+        "second": "novice",
+        "seed": 7,
+        "margin_error": duel.error,
+    }
     assert all(record[name] == value for name, value in figures.items() if name != "error")
 
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import manille
-from manille.deals.deal import state_of
 from manille.engine.beliefs.kinds import PARTNER, STRANGER
 from manille.engine.beliefs.layouts import Knowledge, Layouts
 from manille.engine.beliefs.play_belief import PlayBelief
@@ -18,7 +17,7 @@ MODELS = Models(manille.Rules())
 def late_questions(players, count):
     """South's, in the sixth trick."""
     for row in manille.self_play(count, players=players, seed=8).itertuples():
-        states = (state for state, _ in state_of(manille.Deal(after=row.after, played=row.played)).steps())
+        states = (state for state, _ in manille.Deal(after=row.after, played=row.played).state.steps())
         yield next(state.question() for state in states if len(state.played) >= 20 and state.turn == 0)
 
 

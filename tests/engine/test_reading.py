@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import manille
-from manille.deals.deal import state_of
 from manille.engine.beliefs import hand_tables, play_belief, seat_by_seat
 from manille.engine.beliefs.layouts import Knowledge, Layouts
 from manille.engine.beliefs.posterior import BLOCK
@@ -14,7 +13,6 @@ from manille.engine.beliefs.record import leniently
 from manille.engine.bidding.bidders import likelihood
 from manille.engine.play.pack import SPLITS, Pack
 from manille.engine.stats.tally import Tally
-from manille.game.history import replay
 from manille.game.players import DEFAULT_SEATING, Player, Seating
 from manille.game.question import Question
 from manille.game.standing import Standing
@@ -27,7 +25,7 @@ MODELS = Models(manille.Rules())
 
 def questions(play, deals, turns):
     for row in manille.self_play(deals, play, seed=12).itertuples():
-        states = state_of(manille.Deal(after=row.after, played=row.played)).steps()
+        states = manille.Deal(after=row.after, played=row.played).state.steps()
         yield from (state.question() for state, _ in states if state.history and len(state.played) in turns)
 
 
@@ -40,9 +38,9 @@ def by_whole_layouts(believed):
 @pytest.mark.parametrize("score", [None, (90, 40)])
 def test_the_kernel_reads_calls_as_the_bidders_make_them(after, score):
     players = Seating(Player(naming=3), Player(style="naive"), Player(style="points"), Player(doubling=-4))
-    auction, standing = state_of(manille.Deal(after=after)).auction.finished(), Standing(score)
+    auction, standing = manille.Deal(after=after).state.auction.finished(), Standing(score)
     styles, hands = MODELS.styles(score), Layouts(Knowledge((0,) * 4, (0,) * 4)).draw(np.random.default_rng(1), 700)
-    unknown_hand = Question(0, auction, (), replay(auction, ()), standing)
+    unknown_hand = Question(0, auction, (), (), standing)
     found = belief_of(unknown_hand, Settings(players)).likelihood(hands)
     bidders = [leniently(bidder) for bidder in styles.bidders(players, standing)]
     assert found == pytest.approx(likelihood(bidders, auction, None, hands), rel=1e-4, abs=0)
@@ -77,9 +75,9 @@ def test_nothing_is_carried_into_another_line_of_play():
     hands, auction = question.dealt, str(question.auction)
     row = manille.self_play(1, "novice", seed=12).iloc[0]
     deal = manille.Deal(manille.Deal(after=row.after, played=row.played).hands, auction)
-    while len(deal.played) < 16 or state_of(deal).turn != question.seat:
+    while len(deal.played) < 16 or deal.state.turn != question.seat:
         deal = deal.then(deal.choices[-1])
-    other = state_of(deal).question()
+    other = deal.state.question()
     assert other.dealt == hands and other.history.played[:12] != question.history.played
     belief_of(question, Settings())
     believed = belief_of(other, Settings())

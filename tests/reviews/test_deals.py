@@ -13,7 +13,6 @@ import pytest
 
 import manille
 from manille import Deal
-from manille.deals.deal import state_of
 from manille.deals.table import RecordedDeal, table_csv
 from manille.engine.beliefs.play_belief import PlayBelief
 from manille.engine.beliefs.seat_by_seat import SeatBySeat
@@ -186,7 +185,7 @@ def test_what_the_product_writes_reads_back_whole(tmp_path):
         random_deal(1, score="10-12", carried=True, rules=rules),
         Deal([None, "9.108.107.987", None, None], "hearts"),
     ]
-    records = [RecordedDeal(state_of(deals[0]), ("=1+1", "Zoé", "C", "D")), RecordedDeal(state_of(deals[1]))]
+    records = [RecordedDeal(deals[0].state, ("=1+1", "Zoé", "C", "D")), RecordedDeal(deals[1].state)]
     (path := tmp_path / "kept.csv").write_bytes(table_csv(records))
     text = path.read_text("utf-8-sig")
     assert "10-12" not in text and "'=1+1" in text and "'9.108.107.987" in text

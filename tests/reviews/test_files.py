@@ -12,14 +12,13 @@ import pandas as pd
 import pytest
 
 import manille
-from manille.deals.deal import state_of
 from manille.reviews.sources import read_source, sheet_in
 from manille.text.notices import listening
 
 TRICKS = ["10♠ 9♠ J♠ 8♠", "A♠ Q♠ 8♣ 7♣"]
 PLAYED = " / ".join(TRICKS)
 HAND = "10AK7.108.Q.9"
-DEAL = state_of(manille.Deal(after="spades", played=PLAYED))
+DEAL = manille.Deal(after="spades", played=PLAYED).state
 NAMES = ("Anne", "J.-P.", "Jan Van den Berg", "Ad")
 
 

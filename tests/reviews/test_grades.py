@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 import manille
-from manille.deals.deal import state_of
 from manille.engine.beliefs.seat_by_seat import SeatBySeat
 from manille.reviews import grading
 
@@ -45,7 +44,7 @@ def test_equal_cards_come_to_the_same_with_open_cards_on_any_layout():
     for deal in whole_deals(60, 5):
         for count in rng.sample(range(8, 28), 8):
             before = manille.Deal(deal.hands, deal.after, deal.played[:count])
-            for card, lowest in state_of(before).question().lowest_equals.items():
+            for card, lowest in before.state.question().lowest_equals.items():
                 if card != lowest:
                     one, other = (manille.solve(deal.hands, deal.after, [*before.played, c]) for c in (card, lowest))
                     assert one == other, (before, card, lowest)

@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 import manille
-from manille.deals.deal import state_of
 
 AFTER = "pass diamonds pass coinche pass pass"
 PLAYED = "10♠ 7♠ 9♠ 7♦ 10♥ A♥ J♥ 8♥ 10♣ 9♣ 7♣ 9♦ 8♠ 10♦ K♠ J♠ 7♥ 8♦ K♥ 9♥ A♦ J♦ Q♦ 8♣ J♣ Q♠ Q♥ A♣ K♣ Q♣ A♠ K♦"
@@ -22,9 +21,9 @@ def test_the_true_deal_is_among_those_that_small_cards_allow():
     for row in manille.self_play(25, "random", seed=4).itertuples():
         true = manille.Deal(None, row.after, row.played)
         hidden = rng.sample([card for card in true.played if not card.points], 4)
-        found = state_of(
-            manille.Deal(None, row.after, [f"_{card[-1]}" if card in hidden else card for card in true.played])
-        )
+        found = manille.Deal(
+            None, row.after, [f"_{card[-1]}" if card in hidden else card for card in true.played]
+        ).state
         fitting = [found.played, *(other.played for other in found.recollection.others)]
         assert true.played in fitting
         assert all(manille.Deal(None, row.after, each).turn is None for each in fitting)
@@ -77,7 +76,7 @@ def test_a_hand_that_forgotten_cards_leave_in_doubt_is_not_graded():
 
 def test_a_choice_gets_the_least_cost_of_the_deals_that_fit():
     blurred = manille.Deal(None, AFTER, written({"7♦": "_D", "8♦": "_D", "9♦": "_D", "7♥": "_H", "9♥": "_H"}))
-    found = state_of(blurred)
+    found = blurred.state
     deals = [manille.Deal(None, AFTER, each.played) for each in (found, *found.recollection.others)]
     own, *tables = (
         manille.review(deal, precision=1).table.query("trick > 0").set_index(["trick", "seat"])

@@ -7,7 +7,6 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 import manille
-from manille.deals.deal import state_of
 from manille.rl.observations import MOVES
 
 
@@ -40,7 +39,7 @@ def test_an_observation_does_not_change_when_the_hidden_hands_do():
     def seen(hands, seat):
         env = manille.env()
         env.reset()
-        env.unwrapped._deal = state_of(manille.Deal(hands, "spades pass pass", "10♠ 9♠"))
+        env.unwrapped._deal = manille.Deal(hands, "spades pass pass", "10♠ 9♠").state
         return np.concatenate([*env.observe(seat).values()])
 
     hands = "10AK7.108.Q.9 Q9.AK7.A7.J J.QJ.10KJ.A8 8.9.98.10KQ7"

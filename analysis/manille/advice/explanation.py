@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 from manille.advice.records import lesson_record
 from manille.coach.lesson import Lesson
-from manille.deals.deal import Deal, deal_of
+from manille.deals.deal import Deal
 from manille.display.caller import LocalisedResult, frame_of, public
 from manille.display.html import rendered
 from manille.display.screen import CommandResult
@@ -77,7 +77,7 @@ class Explanation(str, LocalisedResult):
     @public
     def lines(self) -> tuple[Deal, Deal]:
         """One typical layout played to its end twice: after the best choice, and after this one."""
-        after_best, after_choice = map(deal_of, self._example.lines)
+        after_best, after_choice = map(Deal.of, self._example.lines)
         return after_best, after_choice
 
     @public

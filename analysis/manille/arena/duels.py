@@ -1,14 +1,14 @@
 """Duplicate deals between two ways of playing the cards."""
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from manille.arena.dealing import SelfPlay
-from manille.arena.outcomes import Duel, with_deals
+from manille.arena.outcomes import Duel
 from manille.engine.play.dealing import Purpose
 from manille.engine.play.table import Table
 from manille.engine.play.whole_deals import DealBatch
@@ -101,6 +101,7 @@ def duel(rules: Rules, bidding: str, settings: Settings) -> Duel:
         return Tally.of([(ours - theirs) / 2, *gains, differed], np.ones(len(chunk)))
 
     tally = added_up(say("Playing deals"), work, settings.deals, deals.deals_a_chunk, deals.threads)
-    estimates = itertools.chain(*map(tally.estimate, range(len(tally.sums) - 1)))
+    margin, declaring, defending, differed = tally.estimates(range(len(tally.sums) - 1))
     unit = "points of score a deal" if bidding == "fitted" else "points won in tricks a deal"
-    return with_deals([*estimates, tally.deals, tally.deals == settings.deals, bidding, unit], kept)
+    complete, list_deals = tally.deals == settings.deals, partial(kept.frame, tally.deals)
+    return Duel(*margin, *declaring, *defending, *differed, tally.deals, complete, bidding, unit, list_deals)

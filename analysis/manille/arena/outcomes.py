@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
 
 from manille.display.caller import public
 from manille.display.screen import CommandResult, Lines
@@ -12,24 +12,14 @@ from manille.display.words import deals_text, partial_result, run_line
 from manille.engine.stats.estimate import Estimate
 from manille.game.rules import Rules, total_points
 from manille.storage.formats import rules_record
-from manille.text.errors import SettingError
 from manille.text.language import figure, say
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from manille.arena.duels import DuelDeals
-
-
-class _WithDeals:
-    """Gives a `Duel` room for its deals outside its fields, which stay plain figures."""
-
-    __slots__ = ("_deals",)
-    _deals: DuelDeals
-
 
 @dataclass(frozen=True)
-class Duel(_WithDeals):
+class Duel:
     """What one way of playing the cards gains over another on duplicate deals. An error is half a 95% interval.
 
     The `margin` is the mean of his gains when `declaring` and when `defending`. `differed` is the share of the deals
@@ -47,26 +37,15 @@ class Duel(_WithDeals):
     differed_error: float
     deals: int
     complete: bool
-    bidding: str = "fitted"
-    unit: str = "points of score a deal"
+    bidding: str
+    unit: str
+    _list_deals: Callable[[], pd.DataFrame] = field(repr=False, compare=False)
 
     @property
     @public
     def table(self) -> pd.DataFrame:
         """A row a deal: the hands, `after`, the first player's `margin`, and the play with each player declaring."""
-        if not hasattr(self, "_deals"):
-            raise SettingError("Only a Duel that duel() returned has its deals.")
-        return self._deals.frame(self.deals)
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return with_deals, (tuple(vars(self).values()), getattr(self, "_deals", None))
-
-
-def with_deals(figures: Sequence[Any], deals: DuelDeals | None) -> Duel:
-    duel = Duel(*figures)
-    if deals:
-        object.__setattr__(duel, "_deals", deals)
-    return duel
+        return self._list_deals()
 
 
 @dataclass(frozen=True)
@@ -126,7 +105,9 @@ def duel_result(pairing: Pairing, titles: Sequence[str], duel: Duel) -> CommandR
         if fitted
         else "Bidding: longest. The dealer names his longest suit, and nobody doubles."
     )
-    figures = {"margin_error" if name == "error" else name: value for name, value in vars(duel).items()}
+    figures = {
+        "margin_error" if name == "error" else name: value for name, value in vars(duel).items() if name[0] != "_"
+    }
     lines.append(method + " " + say("Each deal is played from both sides."))
     return pairing.result(lines, deals_text(duel.deals), {"deals": duel.deals, "complete": duel.complete} | figures)
 

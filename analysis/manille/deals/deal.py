@@ -1,6 +1,5 @@
 """A deal that users step through."""
 
-import copy
 import dataclasses
 import random
 from collections.abc import Iterable
@@ -37,7 +36,7 @@ class Deal(LocalisedResult):
     True
     """
 
-    _state: DealState
+    state: DealState
 
     @public
     def __init__(
@@ -56,7 +55,14 @@ class Deal(LocalisedResult):
             hands, after, played = hands.split(";")
         state = read_deal(hands, after, played, read_rules(rules), lang)
         standing = read_standing(score, manches, carried, SOUTH, state.rules)
-        vars(self).update(_state=replace(state, standing=standing), _lang=current_language())
+        vars(self).update(state=replace(state, standing=standing), _lang=current_language())
+
+    @classmethod
+    def of(cls, state: DealState) -> "Deal":
+        """The deal in this state, in the language being spoken."""
+        deal = object.__new__(cls)
+        vars(deal).update(state=state, _lang=current_language())
+        return deal
 
     @classmethod
     @public
@@ -77,65 +83,63 @@ class Deal(LocalisedResult):
     @property
     def hands(self) -> tuple[str | None, ...]:
         """Dotted, as dealt, South first."""
-        return tuple(dotted(hand) if hand else None for hand in self._state.hands)
+        return tuple(dotted(hand) if hand else None for hand in self.state.hands)
 
     @property
     def after(self) -> str:
-        return str(self._state.auction)
+        return str(self.state.auction)
 
     @property
     def played(self) -> tuple[Card, ...]:
-        return self._state.played
+        return self.state.played
 
     @property
     def turn(self) -> str | None:
         """The seat that calls or plays next; None at the end."""
-        return None if self._state.turn is None else SEATS[self._state.turn]
+        return None if self.state.turn is None else SEATS[self.state.turn]
 
     @property
     def choices(self) -> tuple[str, ...]:
         """The calls or cards that may come next."""
-        return self._state.choices
+        return self.state.choices
 
     @property
     def points(self) -> int:
         """The declarers' points in the tricks so far."""
-        return self._state.points
+        return self.state.points
 
     @property
     def result(self) -> int | None:
         """The declarers' signed score; None until the end."""
-        return self._state.result
+        return self.state.result
 
     @property
     def rules(self) -> Rules:
-        return self._state.rules
+        return self.state.rules
 
     @public
     def then(self, choice: str) -> "Deal":
         """The deal after one more call or card."""
-        deal = copy.copy(self)
-        vars(deal).update(_state=self._state.then(read_move(choice, self._state, self._lang)))
-        return deal
+        return Deal.of(self.state.then(read_move(choice, self.state, self._lang)))
 
     @public
     def view(self, seat: str | None = None) -> View:
         """What one seat knows; by default the seat on turn."""
-        turn = self._state.turn
+        turn = self.state.turn
         if seat is not None:
-            return View.of(self._state, read_seat(folded(str(seat)), turn or SOUTH))
+            return View.of(self.state, read_seat(folded(str(seat)), turn or SOUTH))
         if turn is None:
             raise IllegalError("The deal is over, and nobody is on turn: name a seat.")
-        return View.of(self._state, turn)
+        return View.of(self.state, turn)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise dataclasses.FrozenInstanceError(f"A Deal is frozen, so {name} cannot be set. Use then().")
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Deal) and self._state == other._state
+        return isinstance(other, Deal) and self.state == other.state
 
     def __hash__(self) -> int:
-        return hash(self._state)
+        return hash(self.state)
 
     @property
     def _hands_text(self) -> str:
@@ -146,23 +150,11 @@ class Deal(LocalisedResult):
 
     def __repr__(self) -> str:
         preset, switches = preset_and_changes(self.rules)
-        words = {"after": self.after, "played": by_tricks(self.played), **vars(self._state.standing)}
+        words = {"after": self.after, "played": by_tricks(self.played), **vars(self.state.standing)}
         words["rules"] = self.rules if switches else preset != DEFAULT_PRESET and preset
         arguments = [repr(self._hands_text), *(f"{key}={value!r}" for key, value in words.items() if value)]
         return f"Deal({', '.join(arguments)})"
 
     @public
     def _repr_html_(self) -> str:
-        return rendered("deals/deal.html", deal=self._state)
-
-
-def state_of(deal: Deal) -> DealState:
-    """For the product's own features. It is no member, since members are promised to users."""
-    return deal._state
-
-
-def deal_of(state: DealState) -> Deal:
-    """The inverse of `state_of`, in the language being spoken."""
-    deal = object.__new__(Deal)
-    vars(deal).update(_state=state, _lang=current_language())
-    return deal
+        return rendered("deals/deal.html", deal=self.state)

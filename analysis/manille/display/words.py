@@ -18,7 +18,7 @@ from manille.game.cards import (
 from manille.game.deal import DealState
 from manille.game.history import History
 from manille.game.play_models import play_model
-from manille.game.players import Player, habits_of, name_of
+from manille.game.players import Player, habits_of
 from manille.game.rules import TRICKS, Rules, rules_name, total_points
 from manille.game.score import multiplier
 from manille.text.language import figure, marked, say, terms
@@ -73,7 +73,7 @@ def who_was_assumed(players: Mapping[str, Player]) -> list[str]:
     lines = []
     for title, player in players.items():
         if player != Player():
-            name = f"{title} ({name_of(player)})" if name_of(player) not in ("", title) else title
+            name = f"{title} ({player.name})" if player.name not in ("", title) else title
             lines.append(say("Assumed: {name} {habits}.", name=name, habits=habits_of(player)))
     return [*lines, *[say("The others are default players.")] * (len(lines) < len(players))] if lines else []
 

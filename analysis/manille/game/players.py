@@ -58,7 +58,7 @@ class Player:
     doubling: float = 0
     no_trump: float = 0
     skill: float | None = None
-    _record: Record | None = field(default=None, compare=False)
+    record: Record | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         checked: dict[str, object] = {
@@ -73,26 +73,22 @@ class Player:
         if (callable(self.style) or self.style == "naive") and any(getattr(self, name) for name in LEANINGS):
             raise SettingError("The style {style} takes no leanings.", style=style_name(self.style))
 
+    @property
+    def name(self) -> str:
+        """The name under which he was learned or filed; empty for any other player."""
+        return self.record.name if self.record else ""
+
     def __repr__(self) -> str:
         return f"Player({', '.join(f'{key}={value!r}' for key, value in settings_of(self).items())})"
 
     def __str__(self) -> str:
-        return say("{name} {habits}.", name=name_of(self) or say("This player"), habits=habits_of(self))
+        return say("{name} {habits}.", name=self.name or say("This player"), habits=habits_of(self))
 
 
 def settings_of(player: Player) -> dict[str, Any]:
     """The arguments that make this player, without those that are the default."""
     usual = vars(Player())
-    return {key: value for key, value in vars(player).items() if value != usual[key] and key != "_record"}
-
-
-def record_of(player: Player) -> Record | None:
-    """For the product's own features. It is no public member, since those are promised to users."""
-    return player._record
-
-
-def name_of(player: Player) -> str:
-    return player._record.name if player._record else ""
+    return {key: value for key, value in vars(player).items() if value != usual[key] and key != "record"}
 
 
 def leanings_of(player: Player) -> tuple[float, float, float]:
@@ -112,7 +108,7 @@ def bids_as_fitted(player: Player) -> bool:
 
 def habits_of(player: Player) -> str:
     """The rest of a sentence about him. Of a player learned from deals, it claims only what they clearly show."""
-    record = player._record or Record("")
+    record = player.record or Record("")
 
     def is_clear(trait: str, difference: float) -> bool:
         return abs(difference) > _CLEARLY * record.errors.get(trait, 0)

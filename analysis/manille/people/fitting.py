@@ -55,6 +55,6 @@ def learn_players(records: Sequence[RecordedDeal], threads: int = 1) -> dict[str
         values, errors = (
             {trait: round(figures[part], _DECIMALS) + 0.0 for trait, figures in traits.items()} for part in range(2)
         )
-        return Player(**values, _record=Record(name, counts[name], errors))  # type: ignore[arg-type]
+        return Player(**values, record=Record(name, counts[name], errors))  # type: ignore[arg-type]
 
     return dict(zip(counts, all_results(say("Learning the players"), learn, list(counts), threads), strict=True))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from manille.display.screen import Grid, Lines, Screen
-from manille.game.players import TRAITS, Player, Record, habits_of, leanings_of, record_of, skill_of
+from manille.game.players import TRAITS, Player, Record, habits_of, leanings_of, skill_of
 from manille.reviews.wording import player_name
 from manille.text.language import figure, marked, say
 
@@ -14,7 +14,7 @@ COLUMNS = ("name", "deals", *(column for trait in TRAITS for column in (trait, f
 def player_rows(players: Mapping[str, Player]) -> list[dict[str, object]]:
     rows: list[dict[str, object]] = []
     for name, player in players.items():
-        record, figures = record_of(player) or Record(name), (*leanings_of(player), skill_of(player))
+        record, figures = player.record or Record(name), (*leanings_of(player), skill_of(player))
         pairs = zip(figures, map(record.errors.get, TRAITS), strict=True)
         rows.append(dict(zip(COLUMNS, (name, record.deals, *(each for pair in pairs for each in pair)), strict=True)))
     return rows

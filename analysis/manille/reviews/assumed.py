@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from manille.deals.table import RecordedDeal
 from manille.game.cards import SOUTH
 from manille.game.play_models import is_fast
-from manille.game.players import Player, Seating, name_of
+from manille.game.players import Player, Seating
 from manille.notation.seating import PlayersLike, pairs_in, read_player, read_seats, refuse_bots, seating_to_analyse
 from manille.text.errors import NotationError, SettingError
 from manille.text.language import say
@@ -53,7 +53,7 @@ def read_assumed(players: PlayersLike, play: str, rows: Iterable[RecordedDeal | 
             by_name[folded(str(word))] = player
         elif _is_a_seat(word):
             by_seat.append((word, player))
-        elif name_of(player) == word:
+        elif player.name == word:
             absent.append(word)
         else:
             raise SettingError("'{word:.40}' is neither a seat nor a player in these deals.", word=str(word))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from manille.deals.columns import Columns, filled_cells, names_in, places_of, tell_of_repeats
-from manille.deals.deal import Deal, state_of
+from manille.deals.deal import Deal
 from manille.deals.table import RecordedDeal, deal_places, holds_deals, records_in
 from manille.game.cards import HAND_SIZE
 from manille.game.rules import Rules
@@ -143,7 +143,7 @@ def read_source(deals: object, rules: Rules, lang: str) -> DealsToReview:
             )
         if rules not in (deal.rules, Rules()):
             raise SettingError("A Deal keeps its own rules: give rules= to the Deal, and not to its review.")
-    return _source({number: RecordedDeal(state_of(deal)) for number, deal in enumerate(listed, 1)})
+    return _source({number: RecordedDeal(deal.state) for number, deal in enumerate(listed, 1)})
 
 
 def tell_of_problems(source: DealsToReview) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from manille.deals.deal import deal_of
+from manille.deals.deal import Deal
 from manille.deals.view import View
 from manille.engine.play.pack import hands_after
 from manille.game.cards import SEATS, side_sign
@@ -87,7 +87,7 @@ class DealEnvironment(AECEnv):  # type: ignore[misc]
 
     def render(self) -> str | None:
         """The whole deal as `Deal` reads it, all four hands included."""
-        return str(deal_of(self._deal)) if self.render_mode else None
+        return str(Deal.of(self._deal)) if self.render_mode else None
 
     def close(self) -> None:
         """It holds nothing that needs releasing."""

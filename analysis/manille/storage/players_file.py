@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from manille.game.players import LEANINGS, MAX_LEANING, TRAITS, Player, Record, record_of, settings_of
+from manille.game.players import LEANINGS, MAX_LEANING, TRAITS, Player, Record, settings_of
 from manille.game.styles import style_name
 from manille.storage.files import cause_of, read_at_most
 from manille.storage.formats import check_format
@@ -32,7 +32,7 @@ _HEADER = (
 def player_record(player: Player) -> dict[str, Any]:
     """As plain data, in which a bidding function leaves only its name."""
     table = settings_of(player) | ({"style": style_name(player.style)} if player.style else {})
-    if record := record_of(player):
+    if record := player.record:
         table = {"name": record.name} | dict.fromkeys(LEANINGS, 0.0) | table
         table |= {"deals": record.deals} if record.deals else {}
         table |= {key: record.errors[trait] for key, trait in _ERRORS.items() if trait in record.errors}
@@ -46,7 +46,7 @@ def player_in(table: Mapping[str, Any]) -> Player:
     errors = {
         trait: number_between(key, settings.pop(key), 0, MAX_LEANING) for key, trait in _ERRORS.items() if key in table
     }
-    return Player(**settings, _record=Record(name, deals, errors) if name else None)
+    return Player(**settings, record=Record(name, deals, errors) if name else None)
 
 
 def _as_toml(value: object) -> str:

@@ -10,7 +10,6 @@ from manille.engine.play.pack import hands_after
 from manille.game.cards import SEATS
 from manille.game.deal import DealState, dealt, shuffled_pack
 from manille.game.match import Match
-from manille.game.players import name_of
 from manille.game.rules import SHUFFLED
 from manille.game.standing import for_seat
 from manille.search.moves import simulated_move
@@ -92,7 +91,7 @@ def new_deal(match: Match, rng: random.Random, last: DealState | None = None) ->
 
 
 def begin(store: Store, deal: DealState, seat: int, others: Sequence[Pick], tutor: bool) -> int:
-    opponents = ", ".join(dict.fromkeys(name_of(pick.player) or pick.choice for pick in others[::2]))
+    opponents = ", ".join(dict.fromkeys(pick.player.name or pick.choice for pick in others[::2]))
     with store.transaction():
         number = store.insert("collections", kind="match" if deal.standing.manches else "position", title=opponents)
         store.insert("matches", id=number, level=opponents, others=picks_text(others), tutor=tutor, phase=Phase.PLAYING)

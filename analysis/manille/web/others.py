@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from manille.game.cards import SEATS
-from manille.game.players import BEGINNER, DEFAULT_SEATING, Player, Seating, name_of
+from manille.game.players import BEGINNER, DEFAULT_SEATING, Player, Seating
 from manille.storage.players_file import player_in, player_record
 from manille.text.errors import SettingError
 from manille.text.language import marked, terms
@@ -25,7 +25,7 @@ class Pick(NamedTuple):
 
     @property
     def name(self) -> str:
-        return name_of(self.player) or terms(self.choice)
+        return self.player.name or terms(self.choice)
 
 
 def all_of_level(level: str) -> list[Pick]:
