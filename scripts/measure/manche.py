@@ -9,6 +9,7 @@ from manille.engine.bidding.manche import WINS
 from manille.engine.play.dealing import Purpose, stream
 from manille.engine.stats.estimate import Estimate
 from manille.engine.stats.tally import mean_of
+from manille.game.players import Player
 from manille.game.rules import PRESETS
 from manille.models.fitted import Models
 
@@ -20,7 +21,7 @@ BOUTS = [("optimal", "points"), ("optimal", "naive"), ("points", "naive"), ("opt
 def predicted_and_played(piece: tuple[str, tuple[int, int]]) -> list[str]:
     preset, score = piece
     models = Models(PRESETS[preset])
-    contest = Contest(models.styles(score=(0, 0)), models.club(), ("optimal", "optimal"))
+    contest = Contest(models, (Player(), Player()))
     points, rng = np.tile(np.array(score)[:, None], MANCHES), stream(SEED, Purpose.MEASUREMENT, *score)
     won = mean_of(contest.winners(points, np.zeros(MANCHES, int), np.arange(MANCHES), 1, rng) == 0)
     return [preset, "{}–{}".format(*score), f"{models.manche().ends[(*score, 0)] @ WINS:.2%}", f"{won:.2%}"]

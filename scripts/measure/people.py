@@ -58,7 +58,7 @@ def gain_in_deal(piece: tuple[manille.Deal, Seating]) -> float:
         if state.history is None and state.turn % 2 == 0:
             usual, informed = (
                 search_cost(state.question(), None, Settings(players, precision=REVIEW_PRECISION, seed=SEED)).cost.best
-                for players in (Seating.of("club"), fitted)
+                for players in (Seating.of(Player("club")), fitted)
             )
             if usual != informed:
                 gain += compare(simulation(state.question(), true), informed, usual)[0].gap.value

@@ -46,7 +46,7 @@ def gains(piece: tuple[str, int]) -> np.ndarray:
     deals, models = SelfPlay(Rules(), Settings(seed=SEED), Purpose.ARENA, bidding=False), Models(Rules())
     batch, opponents = (
         deals.batch(range(start, start + DEALS_A_PIECE)),
-        deals.player_for(Seating.of(OPPONENTS[name][0])),
+        card_player(models, OPPONENTS[name][0]),
     )
     gain = np.zeros(DEALS_A_PIECE)
     for side, sign in enumerate((1, -1)):

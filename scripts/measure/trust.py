@@ -11,7 +11,7 @@ from manille.engine.beliefs.posterior import Deals
 from manille.engine.stats.estimate import Estimate
 from manille.engine.stats.tally import mean_of
 from manille.game.auction import DECISIONS
-from manille.game.players import Seating
+from manille.game.players import Player, Seating
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.models.fitted import Models
@@ -57,7 +57,7 @@ behind under `club` are left out. All figures are points.
 def compared(play: str, piece: tuple[int, Question]) -> tuple[float, ...]:
     number, question = piece
     by_club, by_other = (
-        simulation(question, Settings(Seating.of(each), 0, seed=SEED + number)) for each in ("club", play)
+        simulation(question, Settings(Seating.of(Player(each)), 0, seed=SEED + number)) for each in ("club", play)
     )
 
     def values(simulation, deals: Deals, *calls: list[str]) -> np.ndarray:
@@ -99,7 +99,7 @@ def close_decisions(kind: str) -> Iterator[tuple[Question, list[str]]]:
 def gap_moved(piece: tuple[int, tuple[Question, list[str]]]) -> float:
     number, (question, calls) = piece
     by_expert, by_club = (
-        simulation(question, Settings(Seating.of(play), 0, seed=SEED + number)) for play in (EXPERT, "club")
+        simulation(question, Settings(Seating.of(Player(play)), 0, seed=SEED + number)) for play in (EXPERT, "club")
     )
     deals = by_club.posterior.deals(0, DEALS_A_DECISION)
     first, second = np.average(by_expert.values(deals, calls) - by_club.values(deals, calls), 1, deals.weights)

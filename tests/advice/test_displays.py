@@ -28,7 +28,7 @@ def test_a_result_draws_itself_and_users_text_stays_text():
         return {"pass": 1}
 
     quiet.__name__ = "<script>"
-    result = manille.analyse(H, "hearts", styles={"east": quiet}, deals=100)
+    result = manille.analyse(H, "hearts", players={"east": manille.Player(style=quiet)}, deals=100)
     html = result._repr_html_()
     assert "A<br>♠" in html and f"{result.table.value.iloc[0]:+.2f}" in html
     assert "&lt;script&gt;" in html and "<script>" not in html

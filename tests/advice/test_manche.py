@@ -6,6 +6,7 @@ import pytest
 import manille
 from manille.arena.matches import Contest
 from manille.engine.bidding.manche import Manche
+from manille.game.players import Player
 from manille.game.rules import PRESETS
 from manille.models.fitted import Models
 
@@ -58,7 +59,7 @@ def test_a_carried_tie_doubles_the_deal():
 )
 def test_the_table_predicts_simulated_manches(preset, score):
     models, count = Models(PRESETS[preset]), 40_000
-    contest = Contest(models.styles(score=(0, 0)), models.club(), ("optimal", "optimal"))
+    contest = Contest(models, (Player(), Player()))
     points = np.tile(np.array(score)[:, None], count)
     winners = contest.winners(points, np.zeros(count, int), np.arange(count), 1, np.random.default_rng(1))
     assert (winners == 0).mean() == pytest.approx(models.manche().ends[(*score, 0)][:2].sum(), abs=0.01)
@@ -95,7 +96,9 @@ def test_a_manche_that_is_decided_is_a_tie_that_the_points_settle(monkeypatch):
     sure = np.zeros((100, 100, 1, 4), np.float32)
     sure[..., 0], sure[np.triu_indices(100)] = 1, [0, 0, 0, 1]
     monkeypatch.setattr(Models, "manche", lambda models: Manche(models.rules, sure, np.zeros((16, 16, 1, 29))))
-    result = manille.analyse("10AKQ.108.A.A", score=(99, 0), deals=1200, styles={"them": lambda *_: {"pass": 1}})
+    result = manille.analyse(
+        "10AKQ.108.A.A", score=(99, 0), deals=1200, players={"them": manille.Player(style=lambda *_: {"pass": 1})}
+    )
     assert "A tie between" in str(result) and "The points settle it" in str(result)
     assert result.best == result.table.value[result.table.manche > 0.9999].idxmax()
 

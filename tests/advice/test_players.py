@@ -51,7 +51,7 @@ def test_names_mean_what_play_and_styles_do():
         return manille.analyse(CLOSE_PASS, deals=4000, **table).table
 
     assert values(players={"us": "novice", "them": "novice"}).equals(values(play="novice"))
-    assert values(players={"them": Player(naming=3, doubling=4)}).equals(values(styles={"them": "bold"}))
+    assert values(players={"them": Player(naming=3, doubling=4)}).equals(values(players={"them": "bold"}))
     assert values(players={"others": Player()}).equals(values())
 
 

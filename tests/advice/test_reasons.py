@@ -60,7 +60,7 @@ def test_cards_that_tie_are_not_compared_with_each_other():
 
 def test_a_frail_verdict_says_so_and_a_firm_one_does_not():
     frail = manille.analyse("98.K.10AJ8.10", "diamonds coinche", deals=30_000)
-    bold = manille.analyse("98.K.10AJ8.10", "diamonds coinche", styles={"them": "bold"}, deals=30_000, seed=3)
+    bold = manille.analyse("98.K.10AJ8.10", "diamonds coinche", players={"them": "bold"}, deals=30_000, seed=3)
     assert (frail.best, frail.other_tables.best["bold"]) == ("pass", "surcoinche")
     assert frail.other_tables.cost["bold"] == pytest.approx(bold.table.gap["pass"], abs=0.7)
     assert "against bold opponents, surcoinching is better" in str(frail)
@@ -313,8 +313,8 @@ def test_other_tables_are_what_an_analysis_at_each_of_them_finds(position):
     result = manille.analyse(*position[:2], deals=4000)
     settings = {
         "novice": {"play": "novice"},
-        "bold": {"styles": {"them": "bold"}},
-        "timid": {"styles": {"them": "timid"}},
+        "bold": {"players": {"them": "bold"}},
+        "timid": {"players": {"them": "timid"}},
     }
     for row in result.other_tables.itertuples():
         there = manille.analyse(*position[:2], deals=8000, seed=4, **settings[row.Index]).table.loc[result.best]

@@ -12,7 +12,7 @@ FORMAT_1 = Path(__file__).parents[1] / "data/analysis-format-1.json"
     "make",
     [
         lambda: manille.analyse(
-            H, "hearts", "north has 10♠", score=(3, 40), manches=(0, 1), styles={"us": "bold"}, deals=300
+            H, "hearts", "north has 10♠", score=(3, 40), manches=(0, 1), players={"us": "bold"}, deals=300
         ),
         lambda: manille.analyse(H, rules="manillen", carried=True, play="novice", precision=2),
         lambda: manille.analyse_play("Q9.K87.J.J", "spades", "9♦ A♦ 8♦ 7♦", deals=300),
@@ -30,7 +30,7 @@ def test_a_function_is_kept_by_name_and_never_mistaken_for_a_style(tmp_path):
     def timid(hand, after, score):
         return {"pass": 1}
 
-    manille.analyse(H, "hearts", styles={"east": timid}, deals=50).save(tmp_path / "kept.json")
+    manille.analyse(H, "hearts", players={"east": manille.Player(style=timid)}, deals=50).save(tmp_path / "kept.json")
     loaded = manille.load(tmp_path / "kept.json")
     assert "East timid" in str(loaded)
     with pytest.raises(manille.ManilleError, match="function timid"):

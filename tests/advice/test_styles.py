@@ -20,14 +20,14 @@ def always_doubles(hand, after, score):
 
 def test_naive_names_the_longest_suit_and_doubles_on_length():
     naive = {"south": "naive", "them": "naive"}
-    assert manille.call_chances("J987.10A.10.10", styles=naive)["spades"] > 0.999
-    assert manille.call_chances("J987.98.7.7", "spades", styles={"west": "naive"})["coinche"] > 0.999
-    assert manille.call_chances("10AK.10A.10A.10", "spades", styles={"us": "naive"})["coinche"] < 0.001
+    assert manille.call_chances("J987.10A.10.10", players=naive)["spades"] > 0.999
+    assert manille.call_chances("J987.98.7.7", "spades", players={"west": "naive"})["coinche"] > 0.999
+    assert manille.call_chances("10AK.10A.10A.10", "spades", players={"us": "naive"})["coinche"] < 0.001
 
 
 def test_bold_defenders_coinche_more_than_timid_ones():
     timid, optimal, bold = (
-        manille.analyse(H, styles={"them": style}, deals=5000).table for style in ("timid", "optimal", "bold")
+        manille.analyse(H, players={"them": style}, deals=5000).table for style in ("timid", "optimal", "bold")
     )
     assert timid.coinched["spades"] < optimal.coinched["spades"] < bold.coinched["spades"]
 
@@ -36,15 +36,18 @@ def test_the_advice_is_the_best_reply_to_a_users_function():
     """Against a West who always coinches, a fair hand surcoinches, which it wouldn't against a sound one."""
     hand = "AK97.108.K.A"
     assert manille.call_chances(hand, "spades coinche")["surcoinche"] < 0.01
-    never = manille.analyse(hand, styles={"them": lambda *_: {"pass": 1}}, deals=500).table
-    always = manille.analyse(hand, styles={"west": always_doubles}, deals=500).table
+    never = manille.analyse(hand, players={"them": manille.Player(style=lambda *_: {"pass": 1})}, deals=500).table
+    always = manille.analyse(hand, players={"west": manille.Player(style=always_doubles)}, deals=500).table
     assert always.value["spades"] == pytest.approx(4 * never.value["spades"], rel=1e-3)
 
 
 def test_a_function_sees_its_own_hand_the_calls_and_its_own_sides_score():
     asked = []
     manille.call_chances(
-        H, "passe cœur", score=(3, 40), styles={"west": lambda *seen: asked.append(seen) or {"passe": 1}}
+        H,
+        "passe cœur",
+        score=(3, 40),
+        players={"west": manille.Player(style=lambda *seen: asked.append(seen) or {"passe": 1})},
     )
     assert asked == [(H, "pass hearts", (3, 40))]
 
@@ -60,13 +63,13 @@ def test_a_function_sees_its_own_hand_the_calls_and_its_own_sides_score():
 )
 def test_a_functions_bad_answer_is_named(answer, message):
     with pytest.raises(manille.ManilleError, match=message):
-        manille.analyse(H, styles={"west": lambda *_: answer}, deals=10)
+        manille.analyse(H, players={"west": manille.Player(style=lambda *_: answer)}, deals=10)
 
 
 @pytest.mark.parametrize("styles", [{"west": "wild"}, {"uncle": "bold"}, {"west": "bold", "them": "timid"}, "bold"])
 def test_bad_styles(styles):
     with pytest.raises(manille.ManilleError):
-        manille.analyse(H, styles=styles)
+        manille.analyse(H, players=styles)
 
 
 def test_costs_add_up_by_decision():
@@ -114,5 +117,5 @@ def test_the_doubles_of_fitted_bidders_end_as_a_walk_through_the_auction_does(ru
 
 @pytest.mark.parametrize("styles", [["bold"], [1], "bold", 3])
 def test_styles_without_their_seats_are_refused(styles):
-    with pytest.raises(manille.ManilleError, match="Styles are given by seat"):
-        manille.analyse("AQ97.108.K.A", styles=styles, deals=2)
+    with pytest.raises(manille.ManilleError, match="Players are given by seat"):
+        manille.analyse("AQ97.108.K.A", players=styles, deals=2)

@@ -32,7 +32,7 @@ def test_threads_and_length_change_no_row():
 
 
 def test_styles_and_slow_players_take_their_seats():
-    assert manille.self_play(500, styles={"south": "naive"}).after.str.startswith("pass").mean() < 0.01
+    assert manille.self_play(500, players={"south": "naive"}).after.str.startswith("pass").mean() < 0.01
     for play in ("open", "expert:50"):
         assert [replayed(row).turn for row in manille.self_play(2, play).itertuples()] == [None, None]
 

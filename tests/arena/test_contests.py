@@ -212,7 +212,7 @@ def test_a_share_of_the_matches_has_an_interval_that_more_matches_bear_out():
 def test_a_style_costs_what_it_loses_in_self_play():
     deals = 20_000
     usual = manille.self_play(deals).result
-    frames = {side: manille.self_play(deals, styles={side: "naive"}) for side in ("declarers", "defenders")}
+    frames = {side: manille.self_play(deals, players={side: "naive"}) for side in ("declarers", "defenders")}
     lost = {"declarers": usual - frames["declarers"].result, "defenders": frames["defenders"].result - usual}
     costs = {side: manille.bidding_cost("naive", seats=side, deals=deals) for side in frames}
     for side, cost in costs.items():

@@ -58,12 +58,12 @@ def test_json_and_csv_hold_the_table(cli):
 
 def test_score_and_styles(cli):
     screen = cli(
-        "bid", H, "--after", "hearts", "--score", "62-91", "--manches", "1-0", "--style", "them=bold", "--deals", 2000
+        "bid", H, "--after", "hearts", "--score", "62-91", "--manches", "1-0", "--player", "them=bold", "--deals", 2000
     ).stdout
     for part in (
         "You have 62 and they have 91",
         "manches stand 1–0",
-        "Styles: South bold, North bold",
+        "Assumed: South is quick to name trumps and doubles boldly.",
     ):
         assert part in screen
     assert "choice manche match points" in " ".join(screen.split())
@@ -107,7 +107,7 @@ def test_rules(cli):
         (["bid", H, "--given", "partner harts>=3"], "harts"),
         (["bid", H, "--rules", "nowhere.toml"], "neither a preset"),
         (["bid", H, "--rules", "."], "rules file"),
-        (["bid", H, "--style", "bold"], "SEAT=STYLE"),
+        (["bid", H, "--player", "bold"], "SEAT=PLAYER"),
         (["bid", H, "--play", "expert"], "--deals"),
         (["play", H, "--after", "pass"], "No contract"),
         (["solve", *DEAL[:3], "--after", "hearts"], "four hands"),

@@ -25,19 +25,19 @@ def test_whole_matches_agree_with_the_vectorised_ones(preset, monkeypatch):
 
     def recorded(contest, hands, tie_breaks, uniforms, dealing, states):
         def chances_at(auction, which):
-            return contest.styles.bidder(Player(), states).chances(hands[auction.seat], auction)
+            return models.styles(score=(0, 0)).bidder(Player(), states).chances(hands[auction.seat], auction)
 
         *_, end = stages(Auction(rules), chances_at, uniforms)
         table = Table.start(Contracts.of(end.auction), hands, tie_breaks)
         deal = functools.reduce(DealState.then, end.auction.calls, dealt(hands[:, 0].tolist(), rules))
         while deal.turn is not None:
-            table.play(card := next_cards(contest.player, table))
+            table.play(card := next_cards(models.club(), table))
             deal = deal.then(next(cards_in(card[0])))
         deals.append((deal, dealing[0], tuple(states[:, 0])))
         return play_all(contest, hands, tie_breaks, uniforms, dealing, states)
 
     monkeypatch.setattr(matches.Contest, "_results", recorded)
-    contest, carried = matches.Contest(models.styles(score=(0, 0)), models.club(), ("optimal", "optimal")), 0
+    contest, carried = matches.Contest(models, (Player(), Player())), 0
     for seed in range(6):
         deals.clear()
         first, rng = np.array([seed % 2]), np.random.default_rng(seed)

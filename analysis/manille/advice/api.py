@@ -11,8 +11,8 @@ from manille.advice.analysis import Analysis
 from manille.deals.view import View
 from manille.display.caller import Progress, Stop, public
 from manille.game.cards import Card
-from manille.game.play_models import DEFAULT_PLAY, check_play, refuse_clairvoyant
-from manille.game.players import Player, Seating
+from manille.game.play_models import DEFAULT_PLAY, refuse_clairvoyant
+from manille.game.players import Player
 from manille.game.question import Question
 from manille.game.rules import DEFAULT_PRESET
 from manille.notation.calls import CallsLike, read_auction
@@ -20,7 +20,13 @@ from manille.notation.cards import CardsLike, read_hand
 from manille.notation.deals import read_open_deal
 from manille.notation.facts import FactsLike, read_facts
 from manille.notation.questions import at_score, call_question, card_question
-from manille.notation.seating import PlayersLike, StylesLike, read_player, read_styles, refuse_bots, seating_to_analyse
+from manille.notation.seating import (
+    PlayerLike,
+    PlayersLike,
+    read_player,
+    refuse_bots,
+    seating_to_analyse,
+)
 from manille.notation.standing import PairLike
 from manille.search.settings import DEFAULT_SEED, MAX_SAMPLE, Settings, read_settings
 from manille.storage.rules_file import RulesLike, read_rules
@@ -38,6 +44,13 @@ def _question_of(view: object) -> Question:
     return view.question
 
 
+def _honest_player(written: PlayerLike) -> Player:
+    """The simulated player that is described, if he can choose from one seat's view."""
+    refuse_bots([player := read_player(written)])
+    refuse_clairvoyant(str(player.play))
+    return player
+
+
 def _analysis(question: Question, settings: Settings) -> Analysis:
     from manille.search import running
 
@@ -49,7 +62,7 @@ def analyse(
     hand: CardsLike,
     after: CallsLike = "",
     given: FactsLike = (),
-    play: str = DEFAULT_PLAY,
+    play: PlayerLike = DEFAULT_PLAY,
     deals: int | None = None,
     seed: int = DEFAULT_SEED,
     threads: int | None = None,
@@ -58,7 +71,6 @@ def analyse(
     score: PairLike = None,
     manches: PairLike = None,
     carried: bool = False,
-    styles: StylesLike = None,
     players: PlayersLike = None,
     rules: RulesLike = DEFAULT_PRESET,
     lang: str = "en",
@@ -69,11 +81,11 @@ def analyse(
 
     It plays `deals` deals, a million by default, or as many as bring every interval within `precision`
     points. An interrupt returns the partial result. With `score=(us, them)` the choices are ranked by
-    the chance of the manche. `styles` maps seats or sides to a style's name or to a bidding function,
-    and `players` maps them to a `Player`, or to the name of a play model or a style.
+    the chance of the manche. `players` maps seats or sides to a `Player` or to the words for one,
+    and the player `play` sits in the other seats.
     """
     question = at_score(call_question(hand, after, given, read_rules(rules), lang), score, manches, carried)
-    seating = seating_to_analyse(play, styles, players, question.seat)
+    seating = seating_to_analyse(play, players, question.seat)
     return _analysis(question, read_settings(seating, deals, precision, seed, threads, question.play_outs_a_deal))
 
 
@@ -88,7 +100,7 @@ def sample(
     score: PairLike = None,
     manches: PairLike = None,
     carried: bool = False,
-    styles: StylesLike = None,
+    players: PlayersLike = None,
     rules: RulesLike = DEFAULT_PRESET,
     lang: str = "en",
     progress: Progress = None,
@@ -96,8 +108,8 @@ def sample(
 ) -> pd.DataFrame:
     """The first `deals` layouts that `analyse` plays with this seed: four dotted hands and a weight."""
     question = at_score(call_question(hand, after, given, read_rules(rules), lang), score, manches, carried)
-    players = Seating.of(DEFAULT_PLAY, read_styles(styles, question.seat))
-    settings = Settings(players, whole_number("deals", deals, 1, MAX_SAMPLE), seed=check_seed(seed))
+    seating = seating_to_analyse(DEFAULT_PLAY, players, question.seat)
+    settings = Settings(seating, whole_number("deals", deals, 1, MAX_SAMPLE), seed=check_seed(seed))
     from manille.search import running
 
     return running.layouts_frame(question, settings)
@@ -111,7 +123,7 @@ def call_chances(
     score: PairLike = None,
     manches: PairLike = None,
     carried: bool = False,
-    styles: StylesLike = None,
+    players: PlayersLike = None,
     rules: RulesLike = DEFAULT_PRESET,
     lang: str = "en",
     progress: Progress = None,
@@ -119,7 +131,7 @@ def call_chances(
 ) -> dict[str, float]:
     """How a simulated player bids this hand: the chance of each choice."""
     question = at_score(call_question(hand, after, (), read_rules(rules), lang), score, manches, carried)
-    player = Player(DEFAULT_PLAY, read_styles(styles, question.seat)[question.seat])
+    player = seating_to_analyse(DEFAULT_PLAY, players, question.seat)[question.seat]
     from manille.search import moves
 
     return moves.call_chances(question, player)
@@ -127,13 +139,12 @@ def call_chances(
 
 @public
 def card_chances(
-    view: View, player: Player | str = DEFAULT_PLAY, *, lang: str = "en", progress: Progress = None, stop: Stop = None
+    view: View, player: PlayerLike = DEFAULT_PLAY, *, lang: str = "en", progress: Progress = None, stop: Stop = None
 ) -> dict[Card, float]:
     """How a simulated player would play from this view: the chance of each legal card."""
     if not (question := _question_of(view)).history:
         raise SettingError("This view faces a call. Use call_chances.")
-    refuse_bots([chosen := read_player(player, DEFAULT_PLAY)])
-    refuse_clairvoyant(str(chosen.play))
+    chosen = _honest_player(player)
     from manille.search import moves
 
     return moves.card_chances(question, chosen)
@@ -144,7 +155,7 @@ def choose_card(
     hand: CardsLike,
     after: CallsLike,
     played: CardsLike = "",
-    play: str = DEFAULT_PLAY,
+    play: PlayerLike = DEFAULT_PLAY,
     seed: int = DEFAULT_SEED,
     *,
     score: PairLike = None,
@@ -156,11 +167,10 @@ def choose_card(
 ) -> Card:
     """The card that a simulated player on turn picks, from the cards he still holds and all those played."""
     question = at_score(card_question(hand, after, played, (), read_rules(rules), lang), score, None, carried)
-    play, seed = check_play(play), check_seed(seed)
-    refuse_clairvoyant(play)
+    player, seed = _honest_player(play), check_seed(seed)
     from manille.search import moves
 
-    return moves.choose_card(question, Player(play), seed)
+    return moves.choose_card(question, player, seed)
 
 
 @public
@@ -169,7 +179,7 @@ def analyse_play(
     after: CallsLike,
     played: CardsLike = "",
     given: FactsLike = (),
-    play: str = DEFAULT_PLAY,
+    play: PlayerLike = DEFAULT_PLAY,
     deals: int | None = None,
     seed: int = DEFAULT_SEED,
     threads: int | None = None,
@@ -186,7 +196,7 @@ def analyse_play(
 ) -> Analysis:
     """What each legal card is worth to the player on turn, who still holds `hand`. The rest is as for `analyse`."""
     question = card_question(hand, after, played, given, read_rules(rules), lang)
-    seating = seating_to_analyse(play, None, players, question.seat)
+    seating = seating_to_analyse(play, players, question.seat)
     settings = read_settings(seating, deals, precision, seed, threads, question.play_outs_a_deal)
     return _analysis(at_score(question, score, manches, carried), settings)
 
@@ -196,7 +206,7 @@ def advise(
     view: View,
     *,
     given: FactsLike = (),
-    play: str = DEFAULT_PLAY,
+    play: PlayerLike = DEFAULT_PLAY,
     players: PlayersLike = None,
     deals: int | None = None,
     precision: float | None = None,
@@ -209,7 +219,7 @@ def advise(
     """What each choice is worth to the player whose view it is, call or card, at the deal's rules and score."""
     question = _question_of(view)
     facts = read_facts(given, question.dealt, question.seat, lang, question.auction.contract)
-    seating = seating_to_analyse(play, None, players, question.seat)
+    seating = seating_to_analyse(play, players, question.seat)
     settings = read_settings(seating, deals, precision, seed, threads, question.play_outs_a_deal)
     return _analysis(replace(question, facts=facts), settings)
 

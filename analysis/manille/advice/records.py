@@ -6,7 +6,6 @@ from manille.coach.reasons import Reasons
 from manille.engine.stats.estimate import with_errors
 from manille.game.cards import SEATS, dotted, listed
 from manille.game.standing import for_seat
-from manille.game.styles import style_name
 from manille.search.findings import Findings, cost_cells
 from manille.storage.formats import rules_record
 from manille.storage.players_file import player_record
@@ -30,10 +29,6 @@ def _circumstances(findings: Findings) -> dict[str, object]:
             record[name] = for_seat(pair, question.seat)
     if standing.carried:
         record["carried"] = True
-    if styles := {
-        seat: style_name(style) for seat, style in zip(SEATS, findings.settings.players.styles, strict=True) if style
-    }:
-        record["styles"] = styles
     if not findings.settings.players.is_plain:
         record["players"] = dict(zip(SEATS, map(player_record, findings.settings.players), strict=True))
     return record

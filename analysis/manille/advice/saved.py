@@ -13,14 +13,14 @@ from manille.advice.records import analysis_record
 from manille.engine.stats.estimate import Estimate
 from manille.game.cards import SEATS
 from manille.game.facts import Fact
+from manille.game.players import Player, Seating
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.game.styles import Style
 from manille.notation.facts import read_facts
 from manille.notation.questions import at_score, call_question, card_question
-from manille.notation.seating import seating_to_analyse
 from manille.search.findings import Clue, Findings, Option
-from manille.search.settings import Settings, read_settings
+from manille.search.settings import read_settings
 from manille.storage.files import cause_of, read_at_most
 from manille.storage.formats import RELEASE, as_json, check_format
 from manille.storage.players_file import player_in
@@ -48,7 +48,7 @@ def _converter(question: Question) -> cattrs.Converter:
 def saved_text(findings: Findings, insight: Insight | None) -> str:
     question = findings.question
     # A function's name must never be taken for a built-in style's.
-    functions = [seat for seat, style in zip(SEATS, findings.settings.players.styles, strict=True) if callable(style)]
+    functions = [seat for seat, player in zip(SEATS, findings.settings.players, strict=True) if callable(player.style)]
     clues = [
         {"seat": SEATS[clue.seat], "subject": clue.subject, **clue.average._asdict(), "by_chance": clue.by_chance}
         for clue in findings.clues
@@ -85,15 +85,11 @@ def _question(record: dict[str, Any]) -> Question:
     return at_score(question, record.get("score"), record.get("manches"), record.get("carried", False))
 
 
-def _settings(record: dict[str, Any], question: Question) -> Settings:
-    settings = read_settings(record["play"], record["deals"], None, record["seed"], None)
-    styles = {
-        seat: _lost_function(name) if seat in record["functions"] else name
-        for seat, name in record.get("styles", {}).items()
-    }
-    # A seat's style is read from `styles` alone, since it may be a function.
-    players = {seat: player_in(table | {"style": None}) for seat, table in record.get("players", {}).items()}
-    return dataclasses.replace(settings, players=seating_to_analyse(settings.play, styles, players, question.seat))
+def _player_in_seat(record: dict[str, Any], seat: str) -> Player:
+    table = record.get("players", {}).get(seat, {"play": record["play"]})
+    # Earlier releases kept the styles apart.
+    style = record.get("styles", {}).get(seat, table.get("style"))
+    return player_in(table | {"style": _lost_function(style) if seat in record["functions"] else style})
 
 
 def _clue(record: dict[str, Any]) -> Clue:
@@ -109,7 +105,8 @@ def _findings(record: dict[str, Any]) -> Findings:
     options = _converter(question).structure(record["options"], tuple[Option, ...])
     if sorted(option.choice for option in options) != sorted(question.choices):
         raise NotationError("its options are not the choices of its question.")
-    settings = _settings(record, question)
+    players = Seating(*(_player_in_seat(record, seat) for seat in SEATS))
+    settings = read_settings(players, record["deals"], None, record["seed"], None)
     return Findings(
         question,
         settings,

@@ -4,18 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from manille.arena.bots import Bot, check_player
 from manille.arena.outcomes import Duel, MatchRecord
 from manille.display.caller import Progress, Stop, frame_of, public
 from manille.engine.stats.estimate import MIN_DEALS
 from manille.game.cards import SEATS, SOUTH
 from manille.game.play_models import DEFAULT_PLAY
-from manille.game.players import Player, Seating
+from manille.game.players import Player, Seating, bidding_of
 from manille.game.rules import DEFAULT_PRESET
-from manille.game.styles import OPTIMAL, Style, check_style
-from manille.notation.seating import PlayersLike, StylesLike, read_seating, read_seats
+from manille.game.styles import Style
+from manille.notation.seating import (
+    PlayerLike,
+    PlayersLike,
+    read_player,
+    read_seating,
+    read_seats,
+    refuse_bots,
+    refuse_slow,
+)
 from manille.search.settings import DEFAULT_SEED, MAX_DEALS, MAX_SAMPLE, Settings, default_deals, read_settings
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError
@@ -31,33 +38,38 @@ BIDDINGS = ("fitted", "longest")
 _PLAY_OUTS_A_DUEL = 8
 
 
+def _bidder(written: PlayerLike) -> Player:
+    """The player that is described, where a bare function stands for his bidding and not for a bot."""
+    refuse_bots([player := Player(style=cast(Style, written)) if callable(written) else read_player(written)])
+    return player
+
+
 def self_play_settings(
-    deals: int, most: int, play: object, styles: StylesLike, players: PlayersLike, seed: int, threads: int | None
+    deals: int, most: int, play: object, players: PlayersLike, seed: int, threads: int | None
 ) -> Settings:
-    seating = read_seating(play, styles, players, SOUTH)
+    seating = read_seating(play, players)
     return Settings(seating, whole_number("deals", deals, 1, most), None, check_seed(seed), check_threads(threads))
 
 
 @public
 def self_play(
     deals: int,
-    play: str | Bot = DEFAULT_PLAY,
-    styles: StylesLike = None,
+    play: PlayerLike = DEFAULT_PLAY,
+    players: PlayersLike = None,
     seed: int = DEFAULT_SEED,
     *,
-    players: PlayersLike = None,
     threads: int | None = None,
     rules: RulesLike = DEFAULT_PRESET,
     lang: str = "en",
     progress: Progress = None,
     stop: Stop = None,
 ) -> pd.DataFrame:
-    """A table of deals, bid in the `styles` and played like `play`, but for the seats that are given `players`.
+    """A table of deals, bid and played by the player `play`, but for the seats that are given `players`.
 
     Shuffled deals are independent, while an unshuffled pack is carried from row to row. More deals with the same seed
     start with the same rows. An interrupt returns those that were finished.
     """
-    settings, chosen = self_play_settings(deals, MAX_SAMPLE, play, styles, players, seed, threads), read_rules(rules)
+    settings, chosen = self_play_settings(deals, MAX_SAMPLE, play, players, seed, threads), read_rules(rules)
     from manille.arena.self_play import as_frame
 
     return as_frame(chosen, settings)
@@ -65,8 +77,8 @@ def self_play(
 
 @public
 def duel(
-    first: str | Bot,
-    second: str | Bot = DEFAULT_PLAY,
+    first: PlayerLike,
+    second: PlayerLike = DEFAULT_PLAY,
     deals: int | None = None,
     seed: int = DEFAULT_SEED,
     *,
@@ -77,32 +89,32 @@ def duel(
     progress: Progress = None,
     stop: Stop = None,
 ) -> Duel:
-    """What one way of playing the cards gains over another, on deals that are played from both sides.
+    """What a pair of one player gains over a pair of another, on deals that are played from both sides.
 
-    A player is a model's name, or a bot: a function of a `View` that returns a card, or None to play as `club` would.
-    It may also return several cards, for `club` to choose from.
+    A player is a `Player`, the words for one, or a bot: a function of a `View` that returns a card, or None to play as
+    `club` would. It may also return several cards, for `club` to choose from.
     With `bidding="longest"` the dealer names his longest suit, nobody doubles, and the margin is in points won.
     """
-    players, chosen = (check_player(first), check_player(second)), read_rules(rules)
+    players, chosen = Seating.by_sides(read_player(first), read_player(second)), read_rules(rules)
     if bidding not in BIDDINGS:
         raise SettingError("bidding takes one of {takes}, not {value!r}.", takes=", ".join(BIDDINGS), value=bidding)
+    if bidding == "longest" and bidding_of(players.south) != bidding_of(players.west):
+        raise SettingError("These two bid differently, which cannot show when the longest suit is always named.")
     if deals is None:
         deals = min(
-            BOT_DEALS if callable(player) else default_deals(player, _PLAY_OUTS_A_DUEL, ARENA_DEALS)
+            BOT_DEALS if callable(player.play) else default_deals(player.play, _PLAY_OUTS_A_DUEL, ARENA_DEALS)
             for player in players
         )
     settings = read_settings(DEFAULT_PLAY, deals, None, seed, threads)
     from manille.arena import duels
 
-    return duels.duel(
-        chosen, bidding, replace(settings, players=Seating.by_sides(Player(players[0]), Player(players[1])))
-    )
+    return duels.duel(chosen, bidding, replace(settings, players=players))
 
 
 @public
 def play_matches(
-    first: Style,
-    second: Style = OPTIMAL,
+    first: PlayerLike,
+    second: PlayerLike = DEFAULT_PLAY,
     *,
     matches: int = DEFAULT_MATCHES,
     seed: int = DEFAULT_SEED,
@@ -111,18 +123,22 @@ def play_matches(
     progress: Progress = None,
     stop: Stop = None,
 ) -> MatchRecord:
-    """Whole matches between two sides' styles, in pairs that get the same cards with the sides swapped."""
-    first, second, chosen = check_style(first), check_style(second), read_rules(rules)
+    """How often a pair of one player beats a pair of another, over whole matches that are played from both sides.
+
+    A player is a `Player`, the words for one, or a bidding function.
+    """
+    players, chosen = Seating.by_sides(_bidder(first), _bidder(second)), read_rules(rules)
+    refuse_slow(players)
     pairs = -(-whole_number("matches", matches, 2 * MIN_DEALS, MAX_DEALS) // 2)
     settings = read_settings(DEFAULT_PLAY, pairs, None, seed, threads)
     from manille.arena.matches import play_pairs
 
-    return play_pairs(chosen, replace(settings, players=Seating.of(DEFAULT_PLAY, (first, second) * 2)))
+    return play_pairs(chosen, replace(settings, players=players))
 
 
 @public
 def bidding_cost(
-    style: Style,
+    style: PlayerLike,
     *,
     seats: str | Iterable[str] = SEATS,
     deals: int = 100_000,
@@ -132,13 +148,13 @@ def bidding_cost(
     progress: Progress = None,
     stop: Stop = None,
 ) -> pd.DataFrame:
-    """The points a deal that a style loses against the built-in bidder over duplicate deals, by decision.
+    """The points a deal that a player's bidding loses against the built-in bidder over duplicate deals, by decision.
 
     A row gives how often the decision was `met`, the share of those at which the style `differs`, and its
     `cost` with the `error`. The last row, `all`, adds them up. With seats on both sides, the style declares
     once and defends once on each deal, and the cost is the mean of the two.
     """
-    style, chosen = check_style(style), read_rules(rules)
+    player, chosen = _bidder(style), read_rules(rules)
     styled = {seat for word in ([seats] if isinstance(seats, str) else seats) for seat in read_seats(word, SOUTH)}
     if not styled:
         raise SettingError("Name at least one seat to bid in this style.")
@@ -146,6 +162,6 @@ def bidding_cost(
     from manille.arena.costs import bidding_costs
     from manille.models.fitted import models_for
 
-    tried = models_for(chosen, settings.threads).styles().bidder(Player(style=style))
+    tried = models_for(chosen, settings.threads).styles().bidder(player)
     rows = [(*counts, *cost) for *counts, cost in bidding_costs(chosen, tried, styled, settings)]
     return frame_of(rows, ["decision", "met", "differs", "cost", "error"], "decision")

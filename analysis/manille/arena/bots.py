@@ -8,20 +8,12 @@ from typing import cast
 
 from manille.deals.view import View
 from manille.game.cards import Card, listed, mask_of
-from manille.game.play_models import check_play
+from manille.game.players import Player, words_for
 from manille.storage.files import cause_of
 from manille.text.errors import IllegalError, ManilleError, SettingError
 
 # Returns a card; or several, or None for all, to leave the choice among them to `club`.
 Bot = Callable[[View], str | Collection[str] | None]
-
-
-def name_of(player: str | Bot) -> str:
-    return player if isinstance(player, str) else getattr(player, "__name__", type(player).__name__)
-
-
-def check_player(player: object) -> str | Bot:
-    return player if callable(player) else check_play(player)
 
 
 def bot_in_file(name: str) -> Bot | None:
@@ -51,7 +43,7 @@ def cards_from(bot: Bot, view: View, deal: int) -> int:
         raise IllegalError(
             "In deal {deal}, {bot} raised {error!r}. It was handed {view!r}.",
             deal=deal,
-            bot=name_of(bot),
+            bot=words_for(Player(bot)),
             error=error,
             view=view,
         ) from error
@@ -64,7 +56,7 @@ def cards_from(bot: Bot, view: View, deal: int) -> int:
     raise IllegalError(
         "In deal {deal}, {bot} returned {answer!r}, but the legal cards are {cards}. It was handed {view!r}.",
         deal=deal,
-        bot=name_of(bot),
+        bot=words_for(Player(bot)),
         answer=answer,
         cards=listed(map(Card, view.choices)),
         view=view,

@@ -11,9 +11,8 @@ from manille.engine.bidding.auctions import MOST_CALLS
 from manille.engine.play.dealing import Purpose, random_bits, stream
 from manille.engine.play.table import Table
 from manille.engine.play.whole_deals import DealBatch, auctions_of, carried_packs
-from manille.engine.players.player import DEALS_A_CHUNK, CardPlayer
+from manille.engine.players.player import DEALS_A_CHUNK
 from manille.game.deal import DealState, dealt
-from manille.game.players import Seating
 from manille.game.rules import Rules
 from manille.game.standing import Standing
 from manille.models.fitted import models_for
@@ -37,13 +36,10 @@ class SelfPlay:
         self._stream = functools.partial(stream, settings.seed, purpose)
         self._bidders = self._models.styles().bidders(settings.players, Standing()) if bidding else None
         self._block = functools.lru_cache(maxsize=2)(self._new_block)
-        self.player = self.player_for(settings.players)
+        self.player = table_player(self._models, settings.players, lambda bot: BotPlayer(bot, self._models.club()))
         self.deals_a_chunk = math.gcd(BLOCK, self.player.deals_a_chunk)
         # Python gains nothing from threads, and a bot may keep notes.
         self.threads = 1 if any(callable(player.play) for player in settings.players) else settings.threads
-
-    def player_for(self, players: Seating) -> CardPlayer:
-        return table_player(self._models, players, lambda bot: BotPlayer(bot, self._models.club()))
 
     def _new_block(self, number: int) -> DealBatch:
         rng, numbers = self._stream(number), range(number * BLOCK, (number + 1) * BLOCK)

@@ -1,22 +1,20 @@
-"""Duplicate deals between two ways of playing the cards."""
+"""Duplicate deals between two players, each of whom sits in both seats of a side."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from manille.arena.dealing import SelfPlay
 from manille.arena.outcomes import Duel
 from manille.engine.play.dealing import Purpose
-from manille.engine.play.table import Table
 from manille.engine.play.whole_deals import DealBatch
 from manille.engine.runner import added_up, all_results
 from manille.engine.stats.tally import Tally
 from manille.game.cards import SEATS
 from manille.game.play_models import is_fast
-from manille.game.players import DEFAULT_SEATING, Seating
+from manille.game.players import Player, Seating, bidding_of
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array
 from manille.search.settings import MAX_SAMPLE, Settings
@@ -27,81 +25,91 @@ from manille.text.numbers import whole_number
 if TYPE_CHECKING:
     import pandas as pd
 
-_COLUMNS = [*SEATS, "after", "margin", "played_first", "played_second", "rules"]
-# Of one chunk of deals: the cards [deal, turn] with the first player declaring and with the second, and his margins.
-_Played = tuple[Array, Array, Array]
+
+class _Played(NamedTuple):
+    """A chunk of deals as it was bid and played at one table."""
+
+    batch: DealBatch
+    cards: Array  # [deal, turn]
+    points: Array  # the declarers' score or, without bidding, their points in tricks
 
 
-def _cards_differ(table: Table, other: Table) -> Array:
-    return (np.array(table.played) != np.array(other.played)).any(axis=0)[: table.size]  # type: ignore[no-any-return]
+class _Tables:
+    """Tables that are dealt the same cards. Each is given as its declarer and its defender."""
+
+    def __init__(self, rules: Rules, bidding: str, settings: Settings, *pairs: tuple[Player, Player]) -> None:
+        self._is_bid, self.bid_alike = bidding == "fitted", len(set(map(bidding_of, settings.players))) == 1
+        seatings = (replace(settings, players=Seating.by_sides(*pair)) for pair in pairs)
+        self.runs = [SelfPlay(rules, each, Purpose.ARENA, bidding=self._is_bid) for each in seatings]
+
+    def played(self, chunk: range) -> list[_Played]:
+        found = []
+        for run in self.runs:
+            table = (batch := (self.runs[0] if self.bid_alike else run).batch(chunk)).played(run.player)
+            points = batch.scores(table) if self._is_bid else table.points.astype(float)
+            found.append(_Played(batch, table.card_numbers(), points))
+        return found
 
 
-def _points(batch: DealBatch, table: Table, bidding: str) -> Array:
-    return batch.scores(table) if bidding == "fitted" else table.points.astype(float)
+def _rows(rules: Rules, bid_alike: bool, ours: _Played, theirs: _Played) -> Any:
+    """A chunk of a duel's table, from the tables at which the first player declared and defended."""
+    # These take longer to import than many a duel takes to play.
+    import pyarrow as pa
+
+    from manille.arena.columns import auction_column, hand_columns, played_column
+
+    return pa.record_batch(
+        dict(zip(SEATS, hand_columns(ours.batch), strict=True))
+        | {"after": auction_column(ours.batch)}
+        | ({} if bid_alike else {"after_second": auction_column(theirs.batch)})
+        | {"margin": (ours.points - theirs.points) / 2}
+        | {"played_first": played_column(ours.cards), "played_second": played_column(theirs.cards)}
+        | {"rules": pa.repeat(rules_line(rules), len(ours.cards))}
+    )
 
 
-def _played(batch: DealBatch, tables: Sequence[Table], bidding: str) -> _Played:
-    ours, theirs = (_points(batch, table, bidding) for table in tables)
-    return tables[0].card_numbers(), tables[1].card_numbers(), (ours - theirs) / 2
+def _frame(rules: Rules, bidding: str, settings: Settings, kept: dict[int, Any]) -> "pd.DataFrame":
+    """A duel's table: the rows that were `kept`, by their first deal, or else those of its deals played again."""
+    import pyarrow as pa
 
-
-def _swapped(players: Seating) -> Seating:
-    return Seating.by_sides(players.west, players.south)
-
-
-@dataclass(frozen=True)
-class DuelDeals:
-    """What it takes to list a duel's deals. Fast models play theirs again; a bot's or a slow model's cards are kept."""
-
-    rules: Rules
-    bidding: str
-    settings: Settings
-    cards: dict[range, _Played]
-
-    def frame(self, count: int) -> "pd.DataFrame":
-        # These take longer to import than many a duel takes to play.
-        import pyarrow as pa
-
-        from manille.arena.columns import auction_column, hand_columns, played_column
-
-        whole_number("deals", count, 1, MAX_SAMPLE)
-        deals = SelfPlay(self.rules, self.settings, Purpose.ARENA, bidding=self.bidding == "fitted")
-        players = deals.player, deals.player_for(_swapped(self.settings.players))
-        step = len(min(self.cards, key=lambda chunk: chunk.start)) if self.cards else deals.deals_a_chunk
+    count, (first, second) = whole_number("deals", settings.deals, 1, MAX_SAMPLE), settings.players[:2]
+    if kept:
+        parts = [kept[start] for start in sorted(kept) if start < count]
+    else:
+        tables = _Tables(rules, bidding, settings, (first, second), (second, first))
+        step = tables.runs[0].deals_a_chunk
 
         def rows(start: int) -> Any:
-            batch = deals.batch(chunk := range(start, min(start + step, count)))
-            *cards, margins = self.cards.get(chunk) or _played(batch, list(map(batch.played, players)), self.bidding)
-            columns = [*hand_columns(batch), auction_column(batch), margins, *map(played_column, cards)]
-            return pa.record_batch([*columns, pa.repeat(rules_line(self.rules), len(chunk))], names=_COLUMNS)
+            return _rows(rules, tables.bid_alike, *tables.played(range(start, min(start + step, count))))
 
-        parts = all_results(say("Playing deals"), rows, range(0, count, step), self.settings.threads)
-        return pa.Table.from_batches(parts).to_pandas()  # type: ignore[no-any-return]
+        parts = all_results(say("Playing deals"), rows, range(0, count, step), settings.threads)
+    return pa.Table.from_batches(parts).to_pandas()  # type: ignore[no-any-return]
 
 
 def duel(rules: Rules, bidding: str, settings: Settings) -> Duel:
-    """South and North's player against West and East's. Each deal is played again with the sides swapped."""
-    deals = SelfPlay(rules, settings, Purpose.ARENA, bidding=bidding == "fitted")
+    """Set South and North's player against West and East's. Each deal is played again with the sides swapped."""
     first, second = settings.players[:2]
+    tables = _Tables(rules, bidding, settings, (first, second), (second, first), (second, second), (first, first))
     # To split the margin into declaring and defending, the quicker player also meets himself.
-    quicker = min(second, first, key=lambda player: deals.player_for(Seating.by_sides(player, player)).cost)
-    players = deals.player, *map(deals.player_for, (_swapped(settings.players), Seating.by_sides(quicker, quicker)))
+    second_is_quicker = tables.runs[2].player.cost <= tables.runs[3].player.cost
+    del tables.runs[3 if second_is_quicker else 2]
     # A bot may not play the same cards twice, and a slow model takes too long. Neither gets through many deals.
     can_replay = all(isinstance(player.play, str) and is_fast(player.play) for player in (first, second))
-    kept = DuelDeals(rules, bidding, settings if can_replay else replace(settings, players=DEFAULT_SEATING), {})
+    kept = {}
 
     def work(chunk: range) -> Tally:
-        batch = deals.batch(chunk)
-        tables = [batch.played(player) for player in players]
+        played = tables.played(chunk)
         if not can_replay:
-            kept.cards[chunk] = _played(batch, tables[:2], bidding)
-        ours, theirs, level = (_points(batch, table, bidding) for table in tables)
-        gains = (ours - level, level - theirs) if quicker is second else (level - theirs, ours - level)
-        differed = np.mean([_cards_differ(table, tables[-1]) for table in tables[:-1]], axis=0)
+            kept[chunk.start] = _rows(rules, tables.bid_alike, *played[:2])
+        ours, theirs, level = (each.points for each in played)
+        gains = (ours - level, level - theirs) if second_is_quicker else (level - theirs, ours - level)
+        differed = np.mean([(each.cards != played[-1].cards).any(axis=1) for each in played[:-1]], axis=0)
         return Tally.of([(ours - theirs) / 2, *gains, differed], np.ones(len(chunk)))
 
-    tally = added_up(say("Playing deals"), work, settings.deals, deals.deals_a_chunk, deals.threads)
+    tally = added_up(say("Playing deals"), work, settings.deals, tables.runs[0].deals_a_chunk, tables.runs[0].threads)
     margin, declaring, defending, differed = tally.estimates(range(len(tally.sums) - 1))
     unit = "points of score a deal" if bidding == "fitted" else "points won in tricks a deal"
-    complete, list_deals = tally.deals == settings.deals, partial(kept.frame, tally.deals)
+    # Without its players, a duel that kept its rows can be pickled even if a bot cannot.
+    listed = replace(settings if can_replay else Settings(), deals=tally.deals)
+    complete, list_deals = tally.deals == settings.deals, partial(_frame, rules, bidding, listed, kept)
     return Duel(*margin, *declaring, *defending, *differed, tally.deals, complete, bidding, unit, list_deals)

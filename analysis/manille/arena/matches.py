@@ -1,4 +1,4 @@
-"""Whole manches and matches between two styles of bidding, with `club` playing the cards."""
+"""Whole manches and matches between two pairs of players."""
 
 from dataclasses import dataclass
 
@@ -8,21 +8,18 @@ from manille.arena.outcomes import MatchRecord
 from manille.engine.beliefs.layouts import random_deals
 from manille.engine.bidding.auctions import MOST_CALLS, final_auctions
 from manille.engine.bidding.manche import results
-from manille.engine.bidding.styles import BidderFactory
 from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, random_bits, stream
-from manille.engine.play.pack import Pack
 from manille.engine.play.referee import played_out
-from manille.engine.players.player import CardPlayer
 from manille.engine.runner import added_up
 from manille.engine.stats.tally import Tally
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import Auction
-from manille.game.players import Player
+from manille.game.players import Player, Seating
 from manille.game.rules import Rules
-from manille.game.styles import Style
 from manille.kernels.arrays import Array
-from manille.models.fitted import models_for
+from manille.models.fitted import Models, fitted_models
+from manille.models.registry import table_player
 from manille.search.settings import Settings
 from manille.text.language import say
 
@@ -31,40 +28,44 @@ _PAIRS_A_CHUNK = 8192
 
 @dataclass(frozen=True)
 class Contest:
-    """Plays many whole matches at once between two sides that play the cards alike, but bid in different styles."""
+    """Plays many whole matches at once between two sides, each of which is a pair of one player."""
 
-    styles: BidderFactory
-    player: CardPlayer
-    sides: tuple[Style | None, Style | None]
-    pack: Pack | None = None
+    models: Models
+    sides: tuple[Player, Player]
 
     def _results(self, hands: Array, tie_breaks: Array, uniforms: Array, dealing: Array, states: Array) -> Array:
-        rules = self.styles.rules
+        """Bid and play one deal at each table, at which the side `dealing` sits South and North."""
+        rules, outcomes = self.models.rules, np.empty(len(dealing), np.intp)
 
         def chances_at(auction: Auction, deals: Array) -> Array:
             chances = np.empty((len(auction.choices), len(deals)), np.float32)
-            for side, style in enumerate(self.sides):
+            for side, player in enumerate(self.sides):
                 calling = dealing[deals] ^ auction.seat % 2 == side
-                bidder = self.styles.bidder(Player(style=style), states[:, deals[calling]])
+                bidder = self.models.styles(score=(0, 0)).bidder(player, states[:, deals[calling]])
                 chances[:, calling] = bidder.chances(hands[auction.seat, deals[calling]], auction)
             return chances
 
-        under = Contracts.of_each(*final_auctions(Auction(rules), chances_at, uniforms))
-        return results(rules).of_outcome[played_out(self.player, under, hands, tie_breaks), under.doublings]
+        auctions, ends = final_auctions(Auction(rules), chances_at, uniforms)
+        for side in np.unique(dealing).tolist():
+            mover, some = table_player(self.models, Seating.by_sides(*self.sides, side)), dealing == side
+            outcomes[some] = played_out(
+                mover, Contracts.of_each(auctions, ends[some]), hands[:, some], tie_breaks[some]
+            )
+        return results(rules).of_outcome[outcomes, Contracts.of_each(auctions, ends).doublings]
 
     def winners(self, points: Array, dealing: Array, cards: Array, manches: int, rng: np.random.Generator) -> Array:
         """The side that first takes `manches` at each table, from `points[side, table]` with the side `dealing`.
 
         Tables with the same number in `cards` get the same deals.
         """
-        rules, count = self.styles.rules, int(cards.max()) + 1
+        rules, count = self.models.rules, int(cards.max()) + 1
         points, dealing = points.copy(), dealing.copy()
         won, carried = np.zeros_like(points), np.zeros_like(dealing)
         while len(tables := np.flatnonzero(won.max(axis=0) < manches)):
             stop_if_asked()
             same, dealers = cards[tables], dealing[tables]
             deal = (
-                random_deals(rng, count, self.pack)[:, same],
+                random_deals(rng, count, self.models.pack())[:, same],
                 random_bits(rng, count)[same],
                 rng.random((MOST_CALLS, count))[:, same],
             )
@@ -80,9 +81,9 @@ class Contest:
 
 
 def play_pairs(rules: Rules, settings: Settings) -> MatchRecord:
-    """`settings.deals` pairs of matches. Both matches of a pair get the same cards, with the sides swapped."""
-    models, (first, second, *_) = models_for(rules, settings.threads), settings.players.styles
-    contest = Contest(models.styles(score=(0, 0)), models.club(), (first, second), models.pack())
+    """Play `settings.deals` pairs of matches. Both matches of a pair get the same cards, with the sides swapped."""
+    first, second = settings.players[:2]
+    contest = Contest(fitted_models(rules, (0, 0), settings.threads), (first, second))
 
     def work(pairs: range) -> Tally:
         dealing, cards = np.divmod(np.arange(2 * len(pairs)), len(pairs))
@@ -91,6 +92,6 @@ def play_pairs(rules: Rules, settings: Settings) -> MatchRecord:
         return Tally.of((winners == 0).reshape(2, -1).mean(axis=0)[None], np.ones(len(pairs)))
 
     tally = added_up(say("Playing matches"), work, settings.deals, _PAIRS_A_CHUNK, settings.threads)
-    # Only against itself is a style sure to split every pair.
+    # Only against himself is a player sure to split every pair.
     won, error = tally.estimate(0) if first == second else tally.share(0)
     return MatchRecord(won, min(error, max(won, 1 - won)), 2 * tally.deals, tally.deals == settings.deals)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from manille.display.caller import public
 from manille.display.screen import CommandResult, Lines
-from manille.display.words import deals_text, partial_result, run_line
+from manille.display.words import deals_text, partial_result, player_title, run_line
 from manille.engine.stats.estimate import Estimate
 from manille.game.rules import Rules, total_points
 from manille.storage.formats import rules_record
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Duel:
-    """What one way of playing the cards gains over another on duplicate deals. An error is half a 95% interval.
+    """What one player gains over another on duplicate deals. An error is half a 95% interval.
 
     The `margin` is the mean of his gains when `declaring` and when `defending`. `differed` is the share of the deals
     in which a side played some card that the other player would not have. `bidding` says how the deals were bid,
@@ -50,7 +50,7 @@ class Duel:
 
 @dataclass(frozen=True)
 class MatchRecord:
-    """The share of whole matches that one style of bidding won against another, and half its 95% interval."""
+    """The share of whole matches that one player won against another, and half its 95% interval."""
 
     won: float
     error: float
@@ -64,7 +64,7 @@ class MatchRecord:
 
 
 class Pairing(NamedTuple):
-    """The names of the two players or styles that met in the arena, with the rules and the seed."""
+    """The names of the two players that met in the arena, with the rules and the seed."""
 
     first: str
     second: str
@@ -83,15 +83,15 @@ def _if_level(result: Estimate, level: float) -> str:
     return say(", which is level") if abs(result.value - level) <= result.error else ""
 
 
-def duel_result(pairing: Pairing, titles: Sequence[str], duel: Duel) -> CommandResult:
+def duel_result(pairing: Pairing, duel: Duel) -> CommandResult:
     margin, fitted = Estimate(duel.margin, duel.error), duel.bidding == "fitted"
     lines = [
         say(
             "{first} against {second}: {margin:+.2f} points of score a deal{level}."
             if fitted
             else "{first} against {second}: {margin:+.2f} points won in tricks a deal, out of {total}{level}.",
-            first=titles[0],
-            second=titles[1],
+            first=player_title(pairing.first),
+            second=player_title(pairing.second),
             margin=margin,
             total=total_points(pairing.rules),
             level=_if_level(margin, 0),
@@ -124,5 +124,5 @@ def matches_result(pairing: Pairing, record: MatchRecord) -> CommandResult:
         share=share,
         level=_if_level(won, 0.5),
     )
-    method = say("Each run of cards is played from both sides, by club.")
+    method = say("Each run of cards is played from both sides.")
     return pairing.result([result, method], say("{count:,} matches", count=record.matches), vars(record))

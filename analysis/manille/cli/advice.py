@@ -13,7 +13,6 @@ from manille.advice.analysis import findings_of
 from manille.advice.explanation import explanation_result
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result, warn, write_chart
-from manille.cli.players import player_option
 from manille.display.screen import CommandResult, Screen
 from manille.game.question import Question
 from manille.notation.deals import read_open_deal
@@ -63,8 +62,7 @@ def _answer(ask: Callable[..., manille.Analysis], question: Callable[[], Questio
 @options.hand
 @options.decision
 @options.standing
-@options.styles
-@player_option
+@options.players
 @options.analysis
 def bid(**arguments: Any) -> None:
     """Value each call that you could make.
@@ -85,7 +83,7 @@ def bid(**arguments: Any) -> None:
 @options.finished_auction
 @options.played
 @options.standing
-@player_option
+@options.players
 @options.analysis
 def play(**arguments: Any) -> None:
     """Value each card that you could play.

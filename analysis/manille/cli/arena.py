@@ -7,40 +7,17 @@ import click
 
 import manille
 from manille.arena.api import ARENA_DEALS, BIDDINGS, DEFAULT_MATCHES, self_play_settings
-from manille.arena.bots import Bot, bot_in_file, name_of
 from manille.arena.outcomes import Pairing, duel_result, matches_result
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result
-from manille.cli.players import player_option
-from manille.display.screen import CommandResult
-from manille.display.words import model_name
-from manille.game.play_models import PLAY_MODELS, check_play
-from manille.game.rules import Rules
+from manille.game.play_models import PLAY_MODELS
+from manille.game.players import words_for
 from manille.game.styles import STYLES
+from manille.notation.seating import read_player
 from manille.search.settings import MAX_DEALS
 from manille.storage.rules_file import read_rules
 from manille.text.errors import SettingError
 from manille.text.language import current_language, say
-from manille.text.reading import folded
-from manille.text.vocabulary import STYLE_WORDS
-
-
-def _player(name: str) -> str | Bot:
-    if bot := bot_in_file(name):
-        return bot
-    try:
-        return check_play(name)
-    except SettingError as error:
-        raise SettingError(
-            "{cause} Or give two styles of bidding: {styles}.", cause=error, styles=", ".join(STYLES)
-        ) from None
-
-
-def _duel(first: str, second: str, rules: Rules, seed: int, **options: Any) -> CommandResult:
-    one, other = _player(first), _player(second)
-    duel = manille.duel(one, other, seed=seed, rules=rules, lang=current_language(), **options)
-    titles = [name_of(player) if callable(player) else model_name(player) for player in (one, other)]
-    return duel_result(Pairing(name_of(one), name_of(other), rules, seed), titles, duel)
 
 
 @click.command(
@@ -48,12 +25,12 @@ def _duel(first: str, second: str, rules: Rules, seed: int, **options: Any) -> C
 )
 @click.argument("first")
 @click.argument("second")
-@click.option("--deals", type=options.WHOLE_NUMBER, help=f"For play models: duplicate deals.  [default: {ARENA_DEALS}]")
-@click.option("--matches", type=options.WHOLE_NUMBER, help=f"For styles: whole matches.  [default: {DEFAULT_MATCHES}]")
+@click.option("--deals", type=options.WHOLE_NUMBER, help=f"Duplicate deals to play.  [default: {ARENA_DEALS}]")
+@click.option("--matches", type=options.WHOLE_NUMBER, help=f"Whole matches to play.  [default: {DEFAULT_MATCHES}]")
 @click.option(
     "--bidding",
     type=click.Choice(BIDDINGS, case_sensitive=False),
-    help="For play models: the simulated players' auction, or the dealer's longest suit.  [default: longest]",
+    help="For deals: the players' own auction, or the dealer's longest suit.  [default: fitted]",
 )
 @options.rules
 @options.seed
@@ -71,26 +48,28 @@ def arena(
     threads: int | None,
     output_format: str,
 ) -> None:
-    """Match two play models or bots, or two styles of bidding.
+    """Match two players, over duplicate deals or whole matches.
+
+    Each is described as for --player. Two styles of bidding play matches, and any others deals, unless told otherwise.
 
     \b
       manille arena club novice
+      manille arena club novice,bold --matches 2000
       manille arena bots.py:never_lead_trumps club
       manille arena optimal naive
     """
-    first, second = (STYLE_WORDS.get(folded(name), name) for name in (first, second))
-    chosen = read_rules(rules)
-    of_styles = first in STYLES and second in STYLES
-    if (deals if of_styles else matches) is not None:
-        raise SettingError("Two play models take --deals, and two styles of bidding take --matches.")
-    if of_styles and bidding:
-        raise SettingError("--bidding is for two play models.")
-    if of_styles:
-        count = DEFAULT_MATCHES if matches is None else matches
-        record = manille.play_matches(first, second, matches=count, seed=seed, threads=threads, rules=chosen)
-        result = matches_result(Pairing(first, second, chosen, seed), record)
+    one, other = (read_player(options.player_named(name)) for name in (first, second))
+    pairing = Pairing(words_for(one), words_for(other), read_rules(rules), seed)
+    settings: dict[str, Any] = {"seed": seed, "threads": threads, "rules": pairing.rules}
+    if matches is None and deals is None and not bidding and {pairing.first, pairing.second} <= set(STYLES):
+        matches = DEFAULT_MATCHES
+    if matches is None:
+        duel = manille.duel(one, other, deals, bidding=bidding or "fitted", lang=current_language(), **settings)
+        result = duel_result(pairing, duel)
+    elif deals is None and not bidding:
+        result = matches_result(pairing, manille.play_matches(one, other, matches=matches, **settings))
     else:
-        result = _duel(first, second, chosen, seed, deals=deals, bidding=bidding or "longest", threads=threads)
+        raise SettingError("--deals and --bidding are for duplicate deals, so they don't go with --matches.")
     print_result(output_format, result)
     exit_if_partial(bool(result.record["complete"]))
 
@@ -99,8 +78,7 @@ def arena(
 @click.option("--deals", type=options.WHOLE_NUMBER, default=1000, show_default=True, help="Deals to play.")
 @options.file_to_write("--out", (".parquet", ".csv"), "Where to write them", required=True)
 @options.play
-@options.styles
-@player_option
+@options.players
 @options.rules
 @options.seed
 @options.threads
@@ -112,7 +90,7 @@ def deal(out: Path, deals: int, play: str, rules: str, **table: Any) -> None:
       manille deal --deals 1e6 --out deals.parquet
       manille deal --deals 10 --play novice --out evening.csv
     """
-    settings, chosen = self_play_settings(deals, MAX_DEALS, bot_in_file(play) or play, **table), read_rules(rules)
+    settings, chosen = self_play_settings(deals, MAX_DEALS, play, **table), read_rules(rules)
     from manille.arena.self_play import into_file
 
     count = into_file(chosen, settings, out)

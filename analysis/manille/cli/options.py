@@ -1,22 +1,25 @@
 """The options that mean the same on every command."""
 
 import collections
-import contextlib
-import decimal
 import functools
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+import manille
+from manille.arena.bots import bot_in_file
 from manille.game.play_models import DEFAULT_PLAY, PLAY_MODELS
 from manille.game.rules import DEFAULT_PRESET, PRESETS
-from manille.game.styles import STYLES
+from manille.notation.seating import PlayerLike
 from manille.search.settings import DEFAULT_DEALS, DEFAULT_SEED
 from manille.storage.files import check_writable
+from manille.text.errors import SettingError
 from manille.text.language import current_language, say
 from manille.text.notices import notify
+from manille.text.numbers import read_number
 from manille.text.reading import LANGUAGES
 
 Callback = Callable[..., Any]
@@ -27,22 +30,19 @@ _MAX_DIGITS = 30
 
 
 def _whole_number(value: str | int) -> int:
-    """Reads 1000000, 1_000_000 and 1e6. The range is checked where Python's arguments are."""
-    with contextlib.suppress(ArithmeticError, ValueError):
-        number = decimal.Decimal(value)
-        if number.adjusted() < _MAX_DIGITS and number == int(number):
-            return int(number)
+    """Reads 1000000, 1_000_000, 1e6, and a million as the language prints it. The range is checked later."""
+    # A number such as 100.000 that the language doesn't group so was hardly meant as 100.
+    if (number := read_number(str(value))) is not None and 0 <= int(number.as_tuple().exponent) < _MAX_DIGITS:
+        return int(number)
     raise click.BadParameter(
         say("'{value:.40}' is not a whole number in range. Write 1000000, 1_000_000 or 1e6.", value=value)
     )
 
 
 def _points(value: str | float) -> float:
-    """Reads 0.5 and, as French screens print it, 0,5."""
-    try:
-        return float(str(value).replace(",", "."))
-    except ValueError:
-        raise click.BadParameter(say("'{value:.40}' is not a number of points.", value=value)) from None
+    if (number := read_number(str(value))) is None:
+        raise click.BadParameter(say("'{value:.40}' is not a number of points.", value=value))
+    return float(number)
 
 
 WHOLE_NUMBER, POINTS = click.types.convert_type(_whole_number), click.types.convert_type(_points)
@@ -72,7 +72,7 @@ rules = click.option(
     "--rules",
     default=DEFAULT_PRESET,
     metavar="PRESET|FILE",
-    help=f"{', '.join(PRESETS)} or a TOML file.",
+    help=f"{', '.join(PRESETS)}, one with changes such as 'tournoi target=150', or a TOML file.",
     show_default=True,
 )
 precision = click.option("--precision", type=POINTS, help="Play until the intervals are this narrow.")
@@ -104,33 +104,46 @@ finished_auction = click.option(
     "--after", required=True, metavar="CALLS", help="The auction. Missing doubling calls are passes."
 )
 played = click.option("--played", default="", metavar="CARDS", help="All cards played so far, in order.")
+
+
+def player_named(written: str) -> PlayerLike:
+    """The person in a file that `club.toml:A` names, or the bot of `bots.py:greedy`; any other text as it is."""
+    if not (in_file := re.fullmatch(r"(.*?\.toml)(?::(.*))?", written, re.IGNORECASE)):
+        return bot_in_file(written) or written
+    known = manille.load_players(in_file[1])
+    if in_file[2] not in known:
+        raise SettingError(
+            "Name one of the players in {path} after a colon: {names:.200}.", path=in_file[1], names=", ".join(known)
+        )
+    return known[in_file[2]]
+
+
+def _seat_and_player(value: str) -> tuple[str, PlayerLike]:
+    seat, sign, written = value.partition("=")
+    if not sign:
+        raise click.BadParameter(
+            say("write SEAT=PLAYER, such as west=novice,bold or north=club.toml:A, not '{value:.40}'.", value=value)
+        )
+    return seat, player_named(written)
+
+
+players = click.option(
+    "--player",
+    "players",
+    multiple=True,
+    metavar="SEAT=PLAYER",
+    callback=lambda ctx, param, values: list(map(_seat_and_player, values)),
+    help="Who sits in a seat or on a side: west=novice,bold, them=doubling=8 or north=club.toml:A.",
+)
 play = click.option(
     "--play",
     default=DEFAULT_PLAY,
     show_default=True,
-    metavar="MODEL",
-    help=f"How the table plays: {', '.join(PLAY_MODELS)}.",
+    metavar="PLAYER",
+    callback=lambda ctx, param, value: player_named(value),
+    help=f"Who sits in every other seat, such as a play model: {', '.join(PLAY_MODELS)}.",
 )
 _deals = click.option("--deals", type=WHOLE_NUMBER, help=f"Deals to play.  [default: {DEFAULT_DEALS}]")
-
-
-def _seats_and_styles(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> list[list[str]]:
-    for value in values:
-        if "=" not in value:
-            raise click.BadParameter(
-                say("write SEAT=STYLE, such as west=bold or them=timid, not '{value:.40}'.", value=value)
-            )
-    return [value.split("=", 1) for value in values]
-
-
-styles = click.option(
-    "--style",
-    "styles",
-    multiple=True,
-    metavar="SEAT=STYLE",
-    callback=_seats_and_styles,
-    help=f"How a seat or a side (us, them) bids: {', '.join(STYLES)}.",
-)
 
 
 def _together(*options: Decorator) -> Decorator:

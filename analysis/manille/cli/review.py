@@ -9,7 +9,6 @@ import click
 import manille
 from manille.cli import options
 from manille.cli.output import BAD_INPUT, Files, exit_if_partial, print_result, warn, write_chart
-from manille.cli.players import player_option
 from manille.deals.table import holds_deals
 from manille.game.cards import SEATS, SOUTH
 from manille.game.rules import Rules
@@ -77,7 +76,7 @@ def _review_deals(
     "--hand", "hands", multiple=True, metavar="SEAT=HAND", help="A hand as dealt, if the cards played don't tell it."
 )
 @click.option("--score", metavar="DECLARERS-DEFENDERS", help="The score before that deal.")
-@player_option
+@options.players
 @click.option("--players", "club", type=click.Path(path_type=Path), help="A file from manille players: who they are.")
 @options.many_analyses(REVIEW_PRECISION)
 @options.file_to_write("--plot", options.PICTURES, "Draw each player's losses")

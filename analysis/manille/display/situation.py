@@ -7,8 +7,7 @@ from manille.game.players import DEFAULT_SEATING, Seating
 from manille.game.question import Question
 from manille.game.rules import SHUFFLED
 from manille.game.standing import for_seat
-from manille.game.styles import style_name
-from manille.text.language import marked, say, terms
+from manille.text.language import marked, say
 
 _ROLES = marked("the dealer"), marked("a defender"), marked("the dealer's partner"), marked("a defender")
 _ADVICE = {PASS: marked("Pass"), COINCHE: marked("Coinche"), SURCOINCHE: marked("Surcoinche")}
@@ -35,12 +34,6 @@ def situation(question: Question, players: Seating = DEFAULT_SEATING) -> list[st
     lines += [*(what_was_played(question.history) if question.history else []), *_standing(question)]
     if not players.is_plain:
         lines += who_was_assumed({seat_name(seat): player for seat, player in enumerate(players)})
-    elif styles := [
-        f"{seat_name(seat)} {terms(style) if isinstance(style, str) else style_name(style)}"
-        for seat, style in enumerate(players.styles)
-        if style
-    ]:
-        lines.append(say("Styles: {styles}.", styles=", ".join(styles)))
     if question.rules.dealing != SHUFFLED:
         lines.append(say("The pack is dealt {packets}, without a shuffle.", packets=question.rules.dealing))
     if question.facts:

@@ -17,7 +17,6 @@ from manille.game.cards import (
 )
 from manille.game.deal import DealState
 from manille.game.history import History
-from manille.game.play_models import play_model
 from manille.game.players import Player, habits_of
 from manille.game.rules import TRICKS, Rules, rules_name, total_points
 from manille.game.score import multiplier
@@ -64,8 +63,9 @@ def chance_text(chance: float, error: float) -> str:
     return figure("{:z.2f} ± {:.2%}", 100 * chance, error)
 
 
-def model_name(play: str) -> str:
-    return say("{play} (clairvoyant)", play=play) if play_model(play).clairvoyant else terms(play)
+def player_title(words: str) -> str:
+    """A player's description in the user's language, with a label if he sees all four hands."""
+    return say("{play} (clairvoyant)", play=words) if "open" in words.split(",") else terms(words)
 
 
 def who_was_assumed(players: Mapping[str, Player]) -> list[str]:
@@ -81,7 +81,7 @@ def who_was_assumed(players: Mapping[str, Player]) -> list[str]:
 def run_line(rules: Rules, play: str | None, *others: str, seed: int | str | None) -> str:
     """All that it takes to get the same figures again."""
     parts = [say("Rules {rules}", rules=rules_name(rules))]
-    parts += [] if play is None else [say("simulated players: {play}", play=model_name(play))]
+    parts += [] if play is None else [say("simulated players: {play}", play=player_title(play))]
     return " · ".join([*parts, *others, *([] if seed is None else [say("seed {seed}", seed=seed)])])
 
 

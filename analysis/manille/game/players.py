@@ -1,7 +1,7 @@
 """Who sits in each seat."""
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -91,6 +91,12 @@ def settings_of(player: Player) -> dict[str, Any]:
     return {key: value for key, value in vars(player).items() if value != usual[key] and key != "record"}
 
 
+def words_for(player: Player) -> str:
+    """What a user types for this player, such as `novice,bold,doubling=8`; or else his own or his function's name."""
+    words = [f"{key}={value:g}" if key in TRAITS else style_name(value) for key, value in settings_of(player).items()]
+    return player.name or ",".join(words) or DEFAULT_PLAY
+
+
 def leanings_of(player: Player) -> tuple[float, float, float]:
     """His naming, doubling and no-trump, with those of his style."""
     naming, doubling = _LEANINGS_OF_STYLES.get(str(player.style), (0, 0))
@@ -100,6 +106,11 @@ def leanings_of(player: Player) -> tuple[float, float, float]:
 def skill_of(player: Player) -> float | None:
     """The share of his cards that are `club`'s, the rest being `novice`'s; None if he plays in some other way."""
     return _SKILLS_OF_MODELS.get(str(player.play)) if player.skill is None else player.skill
+
+
+def bidding_of(player: Player) -> Player:
+    """One who bids as he does and plays like the default player, so that two who bid alike compare equal."""
+    return replace(player, play=DEFAULT_PLAY, skill=None, style=None if player.style == OPTIMAL else player.style)
 
 
 def bids_as_fitted(player: Player) -> bool:
@@ -142,17 +153,18 @@ class Seating(NamedTuple):
     east: Player
 
     @classmethod
-    def of(cls, play: str | Callable[..., Any], styles: Sequence[Style | None] = (None,) * len(SEATS)) -> "Seating":
-        """Four players who play the cards alike, and bid in these styles."""
-        return cls(*(Player(play, style) for style in styles))
+    def of(cls, player: Player) -> "Seating":
+        """The same player in all four seats."""
+        return cls.by_sides(player, player)
 
     @classmethod
     def by_sides(cls, ours: Player, theirs: Player, own_seat: int = SOUTH) -> "Seating":
         return cls(*(theirs if (seat - own_seat) % 2 else ours for seat in range(len(SEATS))))
 
     @property
-    def styles(self) -> tuple[Style | None, ...]:
-        return tuple(player.style for player in self)
+    def has_bidding_function(self) -> bool:
+        """Whether anyone bids by a function that the user wrote."""
+        return any(callable(player.style) for player in self)
 
     @property
     def slowest_play(self) -> str:
@@ -161,17 +173,18 @@ class Seating(NamedTuple):
 
     @property
     def is_plain(self) -> bool:
-        """Whether one play model and the seats' styles say all about it."""
-        return self == Seating.of(self.south.play, self.styles)
+        """Whether the name of one play model says all about the table."""
+        return self == Seating.of(Player(self.south.play))
 
     def with_fast_play(self) -> "Seating":
-        """`club` stands in for each slow play model."""
+        """The same table, with `club` standing in for each slow play model."""
         return Seating(*(each if is_fast(str(each.play)) else replace(each, play=DEFAULT_PLAY) for each in self))
 
     def with_player(self, seat: int, player: Player) -> "Seating":
         return self._replace(**{SEATS[seat]: player})
 
 
-DEFAULT_SEATING = Seating.of(DEFAULT_PLAY)
+DEFAULT_PLAYER = Player()
+DEFAULT_SEATING = Seating.of(DEFAULT_PLAYER)
 # The one beginner of the browser, both as an opponent and as the author of a problem's tempting mistake.
 BEGINNER = Player("novice", "naive")

@@ -25,4 +25,5 @@ def check_style(style: object) -> Style:
 
 
 def style_name(style: Style) -> str:
-    return style if isinstance(style, str) else getattr(style, "__name__", "a function")
+    """The name of a built-in style, or of a user's function."""
+    return style if isinstance(style, str) else getattr(style, "__name__", type(style).__name__)

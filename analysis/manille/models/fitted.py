@@ -172,3 +172,11 @@ def models_for(rules: Rules, threads: int | None = None) -> Models:
     if first_compile_ahead():
         notify(say("Compiling the simulator for this machine. That happens once, and takes about ten seconds."))
     return Models(rules, check_threads(threads))
+
+
+def fitted_models(rules: Rules, score: Pair | None, threads: int | None) -> Models:
+    """The models for these rules, with all that a deal at this score needs already loaded or fitted."""
+    (models := models_for(rules, threads)).club()
+    models.styles(score)
+    models.pack()
+    return models

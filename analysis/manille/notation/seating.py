@@ -1,31 +1,28 @@
-"""Reading who sits where, from what a user passes as `play`, `styles` and `players`."""
+"""Reading who sits where, from what a user passes as `play` and `players`."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 from manille.game.cards import EAST, NORTH, SEATS, SOUTH, WEST, partner
-from manille.game.play_models import PLAY_MODELS, check_play, is_model_name
-from manille.game.players import TRAITS, Player, Seating
-from manille.game.styles import STYLES, Style, check_style
+from manille.game.play_models import PLAY_MODELS, is_fast, is_model_name
+from manille.game.players import DEFAULT_PLAYER, TRAITS, Player, Seating
+from manille.game.styles import STYLES
 from manille.notation.facts import read_seat
 from manille.text.errors import NotationError, SettingError
+from manille.text.numbers import read_number
 from manille.text.reading import folded
 from manille.text.vocabulary import SIDE_WORDS, STYLE_WORDS
 
 PlayerLike = Player | str | Callable[..., Any]
 PlayersLike = Mapping[str, PlayerLike] | Iterable[tuple[str, PlayerLike]] | None
-StylesLike = Mapping[str, Style] | Iterable[tuple[str, Style]] | None
 
 
 def _setting(word: str) -> tuple[str, object]:
     """One word of a description, such as `novice`, `bold` or `doubling=8`, as an argument of `Player`."""
-    trait, sign, number = (part.strip() for part in word.partition("="))
+    trait, sign, text = (part.strip() for part in word.partition("="))
     if sign and (trait := trait.replace("-", "_")) in TRAITS:
-        try:
-            return trait, float(number)
-        except ValueError:
-            return trait, number
+        return trait, text if (number := read_number(text)) is None else float(number)
     if word in STYLE_WORDS:
         return "style", word
     if is_model_name(word):
@@ -40,37 +37,42 @@ def _setting(word: str) -> tuple[str, object]:
     )
 
 
-def read_player(written: object, play: str | Callable[..., Any]) -> Player:
-    """A `Player`, a bot, or words. Where the words don't say how he plays the cards, it is like `play`."""
+def read_player(written: object, usual: Player = DEFAULT_PLAYER) -> Player:
+    """The player that a `Player`, a bot or words describe. Unless the words say otherwise, his cards are `usual`'s."""
     if isinstance(written, Player):
         return written
     if callable(written):
         return Player(written)
     settings: dict[str, Any] = {}
-    for key, value in (_setting(word.strip()) for word in folded(str(written)).split(",")):
+    # No word starts with a digit, so a comma before one is part of a number.
+    for key, value in (_setting(word.strip()) for word in re.split(",(?![0-9])", folded(str(written)))):
         if key in settings:
             raise SettingError("{key} is set twice.", key=key)
         settings[key] = value
-    if "skill" not in settings:
-        settings.setdefault("play", play)
+    if settings.keys().isdisjoint({"play", "skill"}):
+        settings |= {"play": usual.play, "skill": usual.skill}
     return Player(**settings)
 
 
 def pairs_in(players: PlayersLike) -> list[tuple[str, PlayerLike]]:
-    if (pairs := seat_pairs(players)) is None:
-        raise SettingError("Players are given by seat, such as {{'west': 'novice'}}; not {players!r}.", players=players)
-    return pairs
+    """The (seat, player) pairs of a mapping or of a sequence."""
+    if isinstance(players, Iterable | None) and not isinstance(players, str):
+        pairs = list(players.items() if isinstance(players, Mapping) else () if players is None else players)
+        if all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
+            return pairs
+    raise SettingError("Players are given by seat, such as {{'west': 'novice'}}; not {players!r}.", players=players)
 
 
 def refuse_bots(players: Iterable[Player]) -> None:
     if any(callable(player.play) for player in players):
-        raise SettingError("A bot can sit only in self-play and in duels. A bidding function is given as a style.")
+        raise SettingError(
+            "A bot can sit only in self-play and in duels. A bidding function f is given as Player(style=f)."
+        )
 
 
-def read_seating(play: object, styles: StylesLike, players: PlayersLike, own_seat: int) -> Seating:
-    """Whoever is not named plays like `play`. Any of them may be a bot."""
-    usual = play if callable(play) else check_play(play)
-    named: dict[int, Player] = {}
+def read_seating(play: object, players: PlayersLike = None, own_seat: int = SOUTH) -> Seating:
+    """Seat the `players` who are named, and the player `play` everywhere else. Any of them may be a bot."""
+    usual, named = read_player(play), dict[int, Player]()
     for word, written in pairs_in(players):
         player = read_player(written, usual)
         for seat in read_seats(word, own_seat):
@@ -78,22 +80,17 @@ def read_seating(play: object, styles: StylesLike, players: PlayersLike, own_sea
                 raise SettingError(
                     "{seat} is given two players. Describe him at one go, as in novice,bold.", seat=SEATS[seat].title()
                 )
-    seated, unnamed = [], Player(usual)
-    for seat, style in enumerate(read_styles(styles, own_seat)):
-        player = named.get(seat, unnamed)
-        if style and player.style not in (None, style):
-            raise SettingError("{seat} is given two styles.", seat=SEATS[seat].title())
-        seated.append(replace(player, style=style) if style else player)
-    return Seating(*seated)
+    return Seating(*(named.get(seat, usual) for seat in range(len(SEATS))))
 
 
-def seating_to_analyse(play: object, styles: StylesLike, players: PlayersLike, own_seat: int) -> Seating:
-    refuse_bots(seating := read_seating(check_play(play), styles, players, own_seat))
+def seating_to_analyse(play: object, players: PlayersLike = None, own_seat: int = SOUTH) -> Seating:
+    """`read_seating`, for a table at which no bot may sit."""
+    refuse_bots(seating := read_seating(play, players, own_seat))
     return seating
 
 
 def read_seats(word: object, own_seat: int) -> tuple[int, ...]:
-    """A seat, a side, or all the others."""
+    """The seats that a word names: one seat, a side, or all the others."""
     ours = own_seat, partner(own_seat)
     theirs = tuple(seat for seat in range(len(SEATS)) if seat not in ours)
     sides = {"us": ours, "them": theirs, "others": (*theirs, partner(own_seat))}
@@ -105,23 +102,7 @@ def read_seats(word: object, own_seat: int) -> tuple[int, ...]:
         raise NotationError("{cause} The sides are us, them, declarers, defenders and others.", cause=error) from None
 
 
-def seat_pairs(by_seat: object) -> list[tuple[str, Any]] | None:
-    """The pairs of a mapping or of a sequence of pairs, and none for None; or None, for anything else."""
-    if isinstance(by_seat, str) or not isinstance(by_seat, Iterable | None):
-        return None
-    pairs = list(by_seat.items() if isinstance(by_seat, Mapping) else () if by_seat is None else by_seat)
-    return pairs if all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs) else None
-
-
-def read_styles(styles: StylesLike, own_seat: int) -> tuple[Style | None, ...]:
-    """By seat; None where no style was set."""
-    if (pairs := seat_pairs(styles)) is None:
-        raise SettingError("Styles are given by seat, such as {{'west': 'bold'}}; not {styles!r}.", styles=styles)
-    by_seat: list[Style | None] = [None] * len(SEATS)
-    for word, written in pairs:
-        style = check_style(written)
-        for seat in read_seats(word, own_seat):
-            if by_seat[seat] not in (None, style):
-                raise SettingError("{seat} is given two styles.", seat=SEATS[seat].title())
-            by_seat[seat] = style
-    return tuple(by_seat)
+def refuse_slow(players: Iterable[Player]) -> None:
+    for play in (str(player.play) for player in players):
+        if not is_fast(play):
+            raise SettingError("Reviews and matches need a fast play model, and {play} is slow.", play=play)

@@ -29,11 +29,11 @@ def found_problems(
     count, asked = whole_number("count", count, 1, MAX_PROBLEMS), read_theme_and_kinds(theme, kind)
     rng, threads, chosen = random.Random(check_seed(seed)), check_threads(threads), read_rules(rules)
     from manille.engine.runner import keep_results
+    from manille.models.fitted import fitted_models
     from manille.practice.finding import find_problem, wanted_problems
-    from manille.search.running import fit_for
 
     # Models are fitted on all threads, before each problem is looked for on one.
-    fit_for(chosen, (0, 0) if asked[0] == "score" else None, threads)
+    fitted_models(chosen, (0, 0) if asked[0] == "score" else None, threads)
     found: list[Problem] = []
     find = functools.partial(find_problem, rules=chosen)
     keep_results(say("Finding problems"), find, wanted_problems(count, *asked, rng), threads, found.append)

@@ -10,11 +10,11 @@ from manille.deals.deal import Deal
 from manille.display.caller import DrawnResult, Progress, Stop, frame_of, public
 from manille.display.html import picture_of, rendered
 from manille.display.screen import CommandResult, Screen
-from manille.game.play_models import DEFAULT_PLAY, check_play
+from manille.game.play_models import DEFAULT_PLAY
 from manille.game.rules import DEFAULT_PRESET
-from manille.notation.seating import PlayersLike
+from manille.notation.seating import PlayerLike, PlayersLike, refuse_slow
 from manille.reviews import summary, wording
-from manille.reviews.assumed import read_assumed, refuse_slow
+from manille.reviews.assumed import read_assumed
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import GradedRows
 from manille.reviews.records import (
@@ -128,7 +128,7 @@ def review_result(graded: Review, *, as_data: bool) -> CommandResult:
 
 def review_of(source: DealsToReview, settings: Settings, players: PlayersLike = None) -> Review:
     tell_of_problems(source)
-    assumed = read_assumed(players, settings.play, source.rows.values())
+    assumed = read_assumed(players, settings.players.south, source.rows.values())
     from manille.reviews.grading import grade_deals
 
     return Review(GradedRows(grade_deals(source.rows, settings, assumed), source.rows, settings, source.columns_used))
@@ -139,7 +139,7 @@ def review(
     deals: Deal | Iterable[Deal] | pd.DataFrame | str | os.PathLike[str],
     *,
     precision: float = REVIEW_PRECISION,
-    play: str = DEFAULT_PLAY,
+    play: PlayerLike = DEFAULT_PLAY,
     players: PlayersLike = None,
     seed: int = DEFAULT_SEED,
     threads: int | None = None,
@@ -154,6 +154,6 @@ def review(
     A bad row is left out, with its cause in `deals.problem`. An interrupt returns the deals that were finished.
     `players` maps names in the deals, or seats, to who sits there.
     """
-    refuse_slow([check_play(play)])
     settings = settings_for_each(play, None, precision, seed, threads, REVIEW_PRECISION)
+    refuse_slow(settings.players)
     return review_of(read_source(deals, read_rules(rules), check_language(lang)), settings, players)

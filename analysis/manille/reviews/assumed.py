@@ -5,9 +5,16 @@ from dataclasses import dataclass
 
 from manille.deals.table import RecordedDeal
 from manille.game.cards import SOUTH
-from manille.game.play_models import is_fast
 from manille.game.players import Player, Seating
-from manille.notation.seating import PlayersLike, pairs_in, read_player, read_seats, refuse_bots, seating_to_analyse
+from manille.notation.seating import (
+    PlayersLike,
+    pairs_in,
+    read_player,
+    read_seats,
+    refuse_bots,
+    refuse_slow,
+    seating_to_analyse,
+)
 from manille.text.errors import NotationError, SettingError
 from manille.text.language import say
 from manille.text.notices import notify
@@ -35,20 +42,17 @@ def _is_a_seat(word: str) -> bool:
         return False
 
 
-def refuse_slow(plays: Iterable[object]) -> None:
-    for play in map(str, plays):
-        if not is_fast(play):
-            raise SettingError("A review needs a fast play model, and {play} is slow.", play=play)
+def read_assumed(players: PlayersLike, usual: Player, rows: Iterable[RecordedDeal | str]) -> AssumedPlayers | None:
+    """Who is to sit at these deals, or None if a play model's name says it all.
 
-
-def read_assumed(players: PlayersLike, play: str, rows: Iterable[RecordedDeal | str]) -> AssumedPlayers | None:
-    """A file of players may hold people who were not there. Any other unknown name is taken for a slip."""
-    if not (pairs := pairs_in(players)):
+    A file of players may hold people who were not there. Any other unknown name is refused as a slip.
+    """
+    if not (pairs := pairs_in(players)) and Seating.of(usual).is_plain:
         return None
     names = {folded(name) for row in rows if isinstance(row, RecordedDeal) for name in row.players or ()}
     by_name, by_seat, absent = {}, [], []
     for word, written in pairs:
-        player = read_player(written, play)
+        player = read_player(written, usual)
         if folded(str(word)) in names:
             by_name[folded(str(word))] = player
         elif _is_a_seat(word):
@@ -59,7 +63,7 @@ def read_assumed(players: PlayersLike, play: str, rows: Iterable[RecordedDeal | 
             raise SettingError("'{word:.40}' is neither a seat nor a player in these deals.", word=str(word))
     if absent:
         notify(say("Not in these deals: {names}.", names=", ".join(absent)))
-    assumed = AssumedPlayers(seating_to_analyse(play, None, by_seat, SOUTH), by_name)
+    assumed = AssumedPlayers(seating_to_analyse(usual, by_seat), by_name)
     refuse_bots(by_name.values())
-    refuse_slow(player.play for player in (*assumed.by_seat, *by_name.values()))
+    refuse_slow([*assumed.by_seat, *by_name.values()])
     return assumed

@@ -16,7 +16,7 @@ from manille.text.errors import SettingError
 def env(rules: RulesLike = DEFAULT_PRESET, *, players: PlayersLike = None, render_mode: str | None = None) -> Any:
     """A PettingZoo AEC environment of one whole deal. Seats that are given `players` move by themselves."""
     pairs = pairs_in(players)
-    seating = seating_to_analyse(DEFAULT_PLAY, None, pairs, SOUTH)
+    seating = seating_to_analyse(DEFAULT_PLAY, pairs)
     simulated = {seat for word, _ in pairs for seat in read_seats(word, SOUTH)}
     if len(simulated) == len(SEATS):
         raise SettingError("Leave at least one seat to an agent.")

@@ -23,10 +23,8 @@ from manille.game.deal import DealState
 from manille.game.play_models import is_fast, searches
 from manille.game.players import Seating
 from manille.game.question import Question
-from manille.game.rules import Rules
-from manille.game.standing import Pair
 from manille.kernels.arrays import Array
-from manille.models.fitted import Models, models_for
+from manille.models.fitted import Models, fitted_models, models_for
 from manille.models.registry import table_player
 from manille.search.calls import call_play_outs
 from manille.search.controls import Controls
@@ -106,16 +104,10 @@ def analyse_quietly(question: Question, settings: Settings) -> Findings:
     return simulation(question, alone).run(lambda share: stop_if_asked(), with_clues=False)
 
 
-def fit_for(rules: Rules, score: Pair | None, threads: int | None) -> None:
-    (models := models_for(rules, threads)).club()
-    models.styles(score)
-    models.pack()
-
-
 def fit_beforehand(questions: Iterable[Question | DealState], threads: int | None = None) -> None:
     """Fit the models that these need on all threads, before each is analysed on one."""
     for rules, score in {(question.rules, question.standing.score) for question in questions}:
-        fit_for(rules, score, threads)
+        fitted_models(rules, score, threads)
 
 
 def value_all(questions: Sequence[Question], settings: Settings) -> list[Findings]:

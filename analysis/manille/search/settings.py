@@ -4,8 +4,9 @@ import numbers
 from dataclasses import dataclass, replace
 
 from manille.engine.stats.estimate import MIN_DEALS
-from manille.game.play_models import check_play, is_fast, searches
+from manille.game.play_models import is_fast, searches
 from manille.game.players import DEFAULT_SEATING, Seating
+from manille.notation.seating import seating_to_analyse
 from manille.text.errors import SettingError
 from manille.text.language import say
 from manille.text.numbers import as_python, check_seed, check_threads, whole_number
@@ -59,15 +60,15 @@ class Settings:
 
     def for_a_second_look(self) -> "Settings":
         """For the short runs that explain a result, on the calling thread."""
-        deals = _DEALS_WITH_A_FUNCTION if any(map(callable, self.players.styles)) else _DEALS_FOR_A_SECOND_LOOK
+        deals = _DEALS_WITH_A_FUNCTION if self.players.has_bidding_function else _DEALS_FOR_A_SECOND_LOOK
         return replace(self.with_fast_play(), deals=deals, precision=None, threads=1)
 
 
 def read_settings(
     play: object, deals: object, precision: object, seed: object, threads: object, play_outs_a_deal: int = 1
 ) -> Settings:
-    """`play` is a play model for all four seats, or a `Seating`."""
-    players = play if isinstance(play, Seating) else Seating.of(check_play(play))
+    """Check a user's settings for one analysis. `play` is a `Seating`, or describes the player of all four seats."""
+    players = play if isinstance(play, Seating) else seating_to_analyse(play)
     model = players.slowest_play
     if deals is not None and precision is not None:
         raise SettingError("Give a number of deals or a precision, not both.")
@@ -91,13 +92,14 @@ def settings_for_each(
     play: object, deals: object, precision: object, seed: object, threads: object, usual_precision: float
 ) -> Settings:
     """For a job of many analyses, each of which is played to a precision unless told otherwise."""
+    players = play if isinstance(play, Seating) else seating_to_analyse(play)
     if deals is None and precision is None:
-        if not is_fast(check_play(play)):
+        if not is_fast(model := players.slowest_play):
             raise SettingError(
-                "{play} is slow, so say how many deals to play for each hand: --deals 100, for one.", play=play
+                "{play} is slow, so say how many deals to play for each hand: --deals 100, for one.", play=model
             )
         precision = usual_precision
-    return read_settings(play, deals, precision, seed, threads)
+    return read_settings(players, deals, precision, seed, threads)
 
 
 def effort(settings: Settings) -> str:

@@ -31,12 +31,15 @@ def rules_toml(rules: Rules) -> str:
 
 
 def read_rules(source: RulesLike) -> Rules:
-    """The rules that a preset's name, a TOML file or a `Rules` stands for."""
+    """The rules that a `Rules`, a preset's name, a line such as `tournoi target=150`, or a TOML file stands for."""
     if isinstance(source, Rules):
         return source
     if not isinstance(source, str | os.PathLike):
         raise RulesError("Rules are a preset's name, a file or a Rules, not {source!r}.", source=source)
-    return preset_named(source) or _read_file(Path(source))
+    first, *changes = str(source).split() or [""]
+    if isinstance(source, str) and preset_named(first) and all("=" in change for change in changes):
+        return rules_in_line(source)
+    return _read_file(Path(source))
 
 
 def _read_file(path: Path) -> Rules:
@@ -65,7 +68,7 @@ def rules_line(rules: Rules) -> str:
 
 
 def rules_in_line(line: str) -> Rules:
-    """The inverse of `rules_line`. A line may come from anywhere, so it never names a file."""
+    """The rules that `rules_line` wrote. A line may come from anywhere, so it never names a file."""
     preset, *changes = folded(line).split() or [""]
     written: list[tuple[str, object]] = [("preset", preset)]
     for key, _, word in (change.partition("=") for change in changes):

@@ -75,7 +75,8 @@ def _in_terms(words: str, lang: str) -> str:
 
 
 @functools.cache
-def _number_signs(lang: str) -> dict[int, str]:
+def number_signs(lang: str) -> dict[int, str]:
+    """A table for `str.translate`, from the English point, comma and percent sign to the language's own."""
     return str.maketrans({sign: _catalogue(lang).pgettext("number", sign) for sign in ".,%"})
 
 
@@ -90,7 +91,7 @@ class _MessageFormatter(string.Formatter):
             plural = getattr(_catalogue(_current.get()), "plural", lambda count: count != 1)
             return str(format_spec.split("|")[1 + plural(value)])
         is_number = not isinstance(value, str) and isinstance(value, _NUMBERS)
-        return format(value, format_spec).translate(_number_signs(_current.get()) if is_number else _CONTROLS_SHOWN)
+        return format(value, format_spec).translate(number_signs(_current.get()) if is_number else _CONTROLS_SHOWN)
 
 
 def figure(template: str, *values: object, **details: object) -> str:

@@ -2,10 +2,12 @@
 
 import numbers
 import os
+import re
+from decimal import Decimal
 from typing import Any
 
 from manille.text.errors import SettingError
-from manille.text.language import marked, say
+from manille.text.language import current_language, marked, number_signs, say
 
 MAX_THREADS = 256
 
@@ -13,6 +15,19 @@ MAX_THREADS = 256
 def as_python(value: Any) -> Any:
     """A numpy scalar or array as Python's own, and anything else as it is."""
     return value.tolist() if hasattr(value, "tolist") else value
+
+
+def read_number(text: str) -> Decimal | None:
+    """The number in a text, or None. Thousands are grouped as the language prints them; any other comma is a point."""
+    sign = ",".translate(number_signs(current_language()))
+    between = r"\s" if sign.isspace() else rf"[\s{sign}]"
+    if re.fullmatch(rf"[1-9][0-9]{{0,2}}({between}[0-9]{{3}})+", text := text.strip()):
+        text = re.sub(between, "", text)
+    try:
+        number = Decimal(text.replace(",", ".").replace("−", "-"))
+    except ArithmeticError:
+        return None
+    return number if number.is_finite() else None
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:

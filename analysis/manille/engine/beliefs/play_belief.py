@@ -68,7 +68,7 @@ class PlayBelief(Belief):
         assumed = question.auction, question.standing, players, styles
         self._reading = Reading(call_reading(*assumed), card_reading(question.history, self._kinds, club))
         self._cards = hand_tables.open_cards(layouts.knowledge, question.seat)
-        self._has_function = any(map(callable, players.styles))
+        self._has_function = players.has_bidding_function
         # Facts can tie the hands too tightly to draw them seat by seat, and no kernel can ask a user's function.
         self._is_seat_by_seat = bool(question.hand) and not (question.facts or self._has_function)
         self._tables: HandTables | None = None

@@ -144,7 +144,7 @@ class BidderFactory:
         """By seat. Whoever asks for advice has the score in mind, but now and then the others forget it."""
         states = states_of(standing)
         bidders = [self.bidder(player, states) for player in players]
-        for seat, style in enumerate(players.styles):
+        for seat, style in enumerate(player.style for player in players):
             if states is not None and seat != own_seat and not callable(style) and style not in ("naive", "points"):
                 bidders[seat] = MixedBidder(
                     ((1 - FORGOTTEN_SHARE, bidders[seat]), (FORGOTTEN_SHARE, self.bidder(players[seat])))
