@@ -6,12 +6,12 @@ import pandas as pd
 from common import SEED, deals_between, in_processes, markdown_table, write_page
 
 import manille
-from manille.deals.view import view_of
+from manille.deals.view import View
 from manille.game.cards import dotted
 from manille.reviews.grades import GOOD, SCALE
 from manille.search.findings import SAME_CHANCE, manche_margin
-from manille.search.running import simulation
 from manille.search.settings import Settings
+from manille.search.simulation import simulation
 from manille.search.stakes import point_worth
 
 DEALS, ADVICE_DEALS = 200, 60_000
@@ -22,7 +22,7 @@ KINDS = ("no score", "any score", "a side within 15 of the target")
 
 def advised_cost(state, choice: str) -> tuple[float, float]:
     """What the advice's table says that a choice loses, in a review's unit, and its interval."""
-    row = manille.advise(view_of(state, state.turn), deals=ADVICE_DEALS, seed=SEED, threads=1).table.loc[choice]
+    row = manille.advise(View.of(state, state.turn), deals=ADVICE_DEALS, seed=SEED, threads=1).table.loc[choice]
     if state.standing.score is None or max(row.manche_gap, row.manche_gap_error) <= manche_margin(row.manche):
         return max(row.gap, 0), row.gap_error
     worth = max(point_worth(simulation(state.question(), Settings()).payoffs), SAME_CHANCE)
@@ -42,7 +42,7 @@ def checked(piece: tuple[str, manille.Deal]) -> list[tuple[str, bool, bool, bool
         if contradicts:
             print(repr(deal), row, cost, error)
         if not state.history:
-            view = view_of(state, state.turn)
+            view = View.of(state, state.turn)
             cells = {"hand": dotted(state.held(state.turn)), "after": view.after, "call": row.choice}
             cells |= {"score": "{}-{}".format(*view.score)} if view.score else {}
             call = manille.analyse_many(pd.DataFrame([cells]), seed=SEED, threads=1).iloc[0]

@@ -43,8 +43,8 @@ from manille.kernels.simd.lanes import LANES
 from manille.kernels.solver.search import MEMORY_WORDS
 from manille.models.fitted import Models
 from manille.notation.cards import read_hand
-from manille.search.running import simulation
 from manille.search.settings import read_settings
+from manille.search.simulation import simulation
 from manille.text.numbers import check_threads
 
 HAND = "10AK7.108.Q.9"

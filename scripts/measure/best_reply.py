@@ -9,8 +9,8 @@ from manille.game.players import Player
 from manille.game.question import Question
 from manille.game.rules import DEFAULT_PRESET, PRESETS
 from manille.search.moves import call_chances
-from manille.search.running import simulation
 from manille.search.settings import Settings
+from manille.search.simulation import simulation
 
 HANDS, DEALERS, DEALS = 1000, 6000, 8196
 

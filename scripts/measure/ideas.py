@@ -17,7 +17,7 @@ from manille.game.rules import Rules
 from manille.game.standing import Standing
 from manille.practice.finding import Wanted, find_problem
 from manille.practice.kinds import kinds_with
-from manille.reviews.grading import grade_choice, lesson_for
+from manille.reviews.grading import grade_move, lesson_for
 from manille.search.moves import simulated_move
 from manille.search.settings import Settings
 
@@ -129,7 +129,7 @@ def lost_by_theme(piece: tuple[int, DealState]) -> dict[str, float]:
                 (replace(state, standing=late), simulated_move(state.question(), Player("club", "points"), rng))
             )
         for before, choice in made:
-            if (graded := grade_choice(before.question(), choice, settings)).is_wrong:
+            if (graded := grade_move(before.then(choice), settings, before)).is_wrong:
                 theme = lesson_for(before, graded, settings).theme
                 if theme == "score" or not before.standing.score:
                     lost[theme] += graded.cost.points.value

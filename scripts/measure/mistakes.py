@@ -15,7 +15,7 @@ from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.game.standing import Standing
 from manille.reviews.grades import SCALE
-from manille.reviews.grading import grade_choice
+from manille.reviews.grading import grade_move
 from manille.search.findings import Cost
 from manille.search.settings import Settings
 
@@ -53,7 +53,7 @@ def _mistakes_in(kind: str, seed: int, number: int) -> list[Mistake]:
         deal = replace(deal, standing=Standing((rng.randrange(100), rng.randrange(100))))
     for state, move in deal.steps():
         if state.has_choice and state.turn % 2 == number % 2:
-            cost = grade_choice(state.question(), move, Settings(precision=0.3, seed=seed)).cost
+            cost = grade_move(state.then(move), Settings(precision=0.3, seed=seed), state).cost
             if cost.is_at_least(SCALE["mistake"]):
                 found.append(Mistake(kind, state.question(), move, cost))
     return found

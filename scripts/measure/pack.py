@@ -20,8 +20,8 @@ from manille.game.cards import HAND_SIZE, PACK_SIZE, SEATS, SOUTH, SUITS
 from manille.game.question import Question
 from manille.game.rules import DEALINGS, Rules
 from manille.models.fitted import Models
-from manille.search.running import simulation
 from manille.search.settings import Settings
+from manille.search.simulation import simulation
 
 PACKS, SKIPPED, COUNTED = 7680, 3, 24
 LENGTHS = 3, 4, 5

@@ -6,14 +6,15 @@ from common import SEED, in_processes, markdown_table, write_page
 
 import manille
 from manille.coach.comparison import compare
+from manille.coach.paired_run import PairedRun
 from manille.engine.play.dealing import Purpose, stream
 from manille.engine.stats.tally import Tally, mean_of
 from manille.game.cards import SEATS
 from manille.game.players import TRAITS, Player, Seating
 from manille.reviews.calls import REVIEW_PRECISION
-from manille.reviews.grading import search_cost
-from manille.search.running import simulation
+from manille.search.costs import CostSearch
 from manille.search.settings import Settings
+from manille.search.simulation import simulation
 
 NAMES = "ABCD"
 CLUBS, DEALS, FEW_DEALS = 50, 200, 10
@@ -57,11 +58,13 @@ def gain_in_deal(piece: tuple[manille.Deal, Seating]) -> float:
     for state, _ in deal.state.steps():
         if state.history is None and state.turn % 2 == 0:
             usual, informed = (
-                search_cost(state.question(), None, Settings(players, precision=REVIEW_PRECISION, seed=SEED)).cost.best
+                CostSearch(simulation(state.question(), Settings(players, precision=REVIEW_PRECISION, seed=SEED)), None)
+                .cost()
+                .best
                 for players in (Seating.of(Player("club")), fitted)
             )
             if usual != informed:
-                gain += compare(simulation(state.question(), true), informed, usual)[0].gap.value
+                gain += compare(PairedRun.of(simulation(state.question(), true), informed, usual)).gap.value
     return gain
 
 

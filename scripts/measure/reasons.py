@@ -9,11 +9,11 @@ import numpy as np
 from common import SEED, deals_between, in_processes, markdown_table, write_page
 
 import manille
-from manille.deals.view import question_of, view_of
+from manille.deals.view import View
 from manille.engine.stats.tally import Tally, mean_of
 from manille.notation.facts import read_facts
-from manille.search.running import simulation
 from manille.search.settings import read_settings
+from manille.search.simulation import simulation
 
 DECISIONS, DEALS, CHECKING_DEALS = 400, 30_000, 200_000
 ROUNDING = 1e-9
@@ -27,7 +27,7 @@ def checked(piece: tuple[int, manille.View]) -> tuple[str, bool | None, bool | N
     if result.reasons.empty:
         return kind, None, None
     reason = result.reasons.iloc[0]
-    question = question_of(view)
+    question = view.question
     question = replace(question, facts=read_facts(reason.fact, question.dealt, question.seat, "en"))
     again = simulation(question, read_settings("club", CHECKING_DEALS, None, SEED - number - 1, 1))
     deals = again.posterior.deals(0, again.settings.deals)
@@ -43,7 +43,7 @@ def views() -> Iterator[manille.View]:
     for number, whole in enumerate(deals_between("club", "club", range(DECISIONS))):
         faced = [state for state in whole.state.choices_faced() if bool(state.history) == number % 2]
         state = rng.choice(faced)
-        yield view_of(state, state.turn)
+        yield View.of(state, state.turn)
 
 
 def main() -> None:

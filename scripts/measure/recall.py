@@ -21,7 +21,7 @@ def compared(piece: tuple[int, manille.Deal]) -> tuple[bool, int, int, int]:
     real, found = (
         {
             (each.step, each.seat)
-            for each in grade_deal(1, RecordedDeal(deal), GRADING).decisions
+            for each in grade_deal((1, RecordedDeal(deal)), GRADING).decisions
             if each.cost.is_at_least(SCALE["mistake"])
         }
         for deal in (true.state, blurred)

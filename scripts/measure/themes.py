@@ -15,10 +15,11 @@ from mistakes import KINDS, Mistake, mistakes
 
 import manille
 from manille.arena.dealing import SelfPlay
-from manille.coach.coaching import lesson_against, simulation_for_lessons
+from manille.coach.coaching import lesson_against, lesson_run, second_look
 from manille.coach.comparison import compare
 from manille.coach.examples import example_of
 from manille.coach.ideas import cost_sentences, theme_and_idea
+from manille.coach.paired_run import PairedRun
 from manille.coach.themes import OTHER, TITLES
 from manille.display.situation import situation
 from manille.display.words import hand_text
@@ -30,8 +31,8 @@ from manille.game.rules import Rules
 from manille.game.trick import holder
 from manille.practice.kinds import KINDS as KINDS_OF_PROBLEM
 from manille.reviews.grades import to_work_on
-from manille.search.running import simulation
 from manille.search.settings import Settings
+from manille.search.simulation import simulation
 from manille.text.language import speaking
 
 MISTAKES, FRESH_DEALS, PROBLEMS, EVENINGS, DEALS_AN_EVENING = 500, 76_800, 100, 20, 30
@@ -59,8 +60,8 @@ def twinned(found, fresh):
 def checked(mistake: Mistake) -> tuple[str, list[bool]]:
     """Its theme, and for each figure that is said, whether other layouts give the same words."""
     question, pair = mistake.question, (mistake.cost.best, mistake.choice)
-    found = compare(simulation_for_lessons(question, Settings(seed=SEED)), *pair)[0]
-    fresh = compare(simulation(question, Settings(deals=FRESH_DEALS, seed=SEED + 1)), *pair)[0]
+    found = compare(lesson_run(second_look(question, Settings(seed=SEED)), *pair))
+    fresh = compare(PairedRun.of(simulation(question, Settings(deals=FRESH_DEALS, seed=SEED + 1)), *pair))
     theme, idea = theme_and_idea(both := twinned(found, fresh))
     figures = [figure for each in (*idea.sentences, *cost_sentences(both, idea)) for figure in each.figures]
     return theme, [figure.covers(figure.value.fresh) for figure in figures]
@@ -160,12 +161,12 @@ def problems_table() -> str:
 
 def reading(mistake: Mistake, lang: str) -> str:
     question, pair = mistake.question, (mistake.cost.best, mistake.choice)
-    lesson = lesson_against(question, Settings(), *pair)
+    lesson = lesson_against(second_look(question, Settings()), *pair)
     lines = [f"Hand: {hand_text(question.hand)}", *situation(question)]
     if question.history:
         lines.append(f"Not yet seen: {hand_text(PACK & ~question.hand & ~mask_of(question.history.played))}")
     lines.append(f"Chosen: {pair[1]}. Best: {pair[0]}. Cost: {mistake.cost.points:.1f}.")
-    both = compare(simulation_for_lessons(question, Settings()), *pair)[0]
+    both = compare(lesson_run(second_look(question, Settings()), *pair))
     if both.fates:
         ledger = (
             pd.DataFrame(example_of(question, Settings(), *pair).ledger).set_index("card").drop(columns="gain_error")

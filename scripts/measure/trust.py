@@ -15,8 +15,8 @@ from manille.game.players import Player, Seating
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.models.fitted import Models
-from manille.search.running import simulation
 from manille.search.settings import Settings
+from manille.search.simulation import simulation
 
 KINDS = {"dealer": DECISIONS[:1], "North": DECISIONS[1:2], "coinche": DECISIONS[2:4], "surcoinche": DECISIONS[4:]}
 # For each table: decisions of each kind, and deals for each decision.

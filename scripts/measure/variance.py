@@ -14,8 +14,8 @@ from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.models.fitted import Models
 from manille.search.controls import Controls
-from manille.search.running import simulation
 from manille.search.settings import Settings
+from manille.search.simulation import simulation
 
 HANDS, DEALS, HANDS_FOR_BIAS = 60, 7680, 20_000
 HOPELESS = 1

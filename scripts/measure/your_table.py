@@ -10,6 +10,7 @@ from common import SEED, in_processes, markdown_table, write_page
 from manille.arena.dealing import SelfPlay
 from manille.coach.comparison import compare
 from manille.coach.ideas import theme_and_idea
+from manille.coach.paired_run import PairedRun
 from manille.coach.themes import OTHER, TITLES
 from manille.engine.play.dealing import Purpose
 from manille.engine.stats.tally import mean_of
@@ -21,9 +22,9 @@ from manille.game.question import Question
 from manille.game.rules import DEALINGS, Rules
 from manille.notation.seating import read_seating
 from manille.reviews.calls import REVIEW_PRECISION
-from manille.reviews.grading import search_cost
-from manille.search.running import simulation
+from manille.search.costs import CostSearch
 from manille.search.settings import Settings
+from manille.search.simulation import simulation
 
 TABLES = {
     "three novices": ({"others": "novice"}, Rules()),
@@ -62,10 +63,12 @@ def change_of_call(question: Question, usual: str, here: str) -> str:
 def gain_and_change(state: DealState, settings: Settings) -> tuple[float, str | None]:
     """The change is None unless the verdict turns."""
     question, shuffled = state.question(), functools.reduce(DealState.then, state.moves, dealt(state.hands, Rules()))
-    usual = search_cost(shuffled.question(), None, Settings(precision=REVIEW_PRECISION, seed=SEED)).cost.best
-    if (here := search_cost(question, usual, settings).cost.best) == usual:
+    usual = (
+        CostSearch(simulation(shuffled.question(), Settings(precision=REVIEW_PRECISION, seed=SEED)), None).cost().best
+    )
+    if (here := CostSearch(simulation(question, settings), usual).cost().best) == usual:
         return 0.0, None
-    both = compare(simulation(question, Settings(settings.players, LAYOUTS, seed=SEED + 1)), here, usual)[0]
+    both = compare(PairedRun.of(simulation(question, Settings(settings.players, LAYOUTS, seed=SEED + 1)), here, usual))
     if not both.cost.is_at_least(LEAST_GAIN):
         return both.gap.value, None
     return both.gap.value, theme_and_idea(both)[0] if question.history else change_of_call(question, usual, here)

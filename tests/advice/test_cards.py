@@ -26,7 +26,7 @@ def test_with_every_card_known_open_play_gives_the_solved_score():
 
 
 def chance_of(result, seat, subject):
-    return next(clue for clue in result._findings.clues if (clue.seat, clue.subject) == (seat, subject)).average.value
+    return next(clue for clue in result.findings.clues if (clue.seat, clue.subject) == (seat, subject)).average.value
 
 
 def test_calls_and_cards_chosen_place_the_manilles():

@@ -7,7 +7,7 @@ import pytest
 
 import manille
 import plain
-from manille.advice import second_look
+from manille.advice import answers as answers
 from manille.search.play_outs import Outcomes
 from pages import one_line
 
@@ -70,7 +70,7 @@ def test_a_frail_verdict_says_so_and_a_firm_one_does_not():
 
 def test_reasons_are_worked_out_only_when_asked_for_and_a_saved_result_keeps_them(dealer, tmp_path, monkeypatch):
     dealer.save(tmp_path / "kept.json")
-    monkeypatch.setattr(second_look, "insight_into", None)
+    monkeypatch.setattr(answers, "second_look", None)
     assert manille.analyse(H, deals=100).table.size
     loaded = manille.load(tmp_path / "kept.json")
     assert loaded.why == dealer.why and loaded.reasons.equals(dealer.reasons)

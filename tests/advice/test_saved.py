@@ -32,7 +32,7 @@ def test_a_function_is_kept_by_name_and_never_mistaken_for_a_style(tmp_path):
 
     manille.analyse(H, "hearts", players={"east": manille.Player(style=timid)}, deals=50).save(tmp_path / "kept.json")
     loaded = manille.load(tmp_path / "kept.json")
-    assert "East timid" in str(loaded)
+    assert "East bids in the style timid" in str(loaded)
     with pytest.raises(manille.ManilleError, match="function timid"):
         loaded.replay()
 

@@ -5,7 +5,7 @@ import pytest
 import manille
 from manille.coach.call_themes import CALL_THEMES
 from manille.coach.card_themes import CARD_THEMES
-from manille.coach.coaching import simulation_for_lessons
+from manille.coach.coaching import lesson_run, second_look
 from manille.coach.comparison import compare
 from manille.coach.ideas import theme_and_idea
 from manille.coach.position import CardChoice
@@ -138,7 +138,7 @@ KNOWN_PLAYERS = Settings(Seating(*[manille.Player(skill=1)] * 4))
 def compared(hand, after, played, best, choice, score=None):
     asked = (after, ()) if played is None else (after, played, ())
     question = (call_question if played is None else card_question)(hand, *asked, manille.Rules(), "en")
-    return compare(simulation_for_lessons(at_score(question, score), KNOWN_PLAYERS), best, choice)[0]
+    return compare(lesson_run(second_look(at_score(question, score), KNOWN_PLAYERS), best, choice))
 
 
 def found(*position):

@@ -83,7 +83,7 @@ def test_a_screen_that_cannot_be_written_costs_no_file(tmp_path, output_format):
 CTRL_C = """
 import os, pathlib, signal, threading
 from numba.core import event
-from manille.search import running
+from manille.models import fitted
 from manille.cli.main import main
 from manille.kernels import disk_cache
 
@@ -121,7 +121,7 @@ WHILE_COMPILING = "Interrupted while the simulator was being compiled. What is c
 @pytest.mark.parametrize(
     ("moment", "message", "keeps_a_kernel"),
     [
-        ("running.first_compile_ahead = ctrl_c", "Interrupted before there was a result.", False),
+        ("fitted.first_compile_ahead = ctrl_c", "Interrupted before there was a result.", False),
         ("InSecondCompile(ctrl_c_heard_only_by_python)", WHILE_COMPILING, True),
         ("InSecondCompile(ctrl_c_unheard_by_python)", WHILE_COMPILING, True),
     ],

@@ -110,6 +110,6 @@ def test_the_cards_played_are_weighed_as_a_plain_softmax_would():
 
 
 def test_few_effective_deals_come_with_a_warning():
-    findings = manille.analyse("10A.10K8.7.Q9", "hearts", deals=3000)._findings
+    findings = manille.analyse("10A.10K8.7.Q9", "hearts", deals=3000).findings
     assert "intervals are rough" not in str(manille.Analysis(findings))
     assert "intervals are rough" in str(manille.Analysis(replace(findings, effective_deals=900)))

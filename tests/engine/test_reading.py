@@ -17,8 +17,8 @@ from manille.game.players import DEFAULT_SEATING, Player, Seating
 from manille.game.question import Question
 from manille.game.standing import Standing
 from manille.models.fitted import Models
-from manille.search.running import belief_of
 from manille.search.settings import Settings
+from manille.search.simulation import belief_of
 
 MODELS = Models(manille.Rules())
 

@@ -212,7 +212,7 @@ def test_a_deal_opens_on_its_mistakes_by_cost_with_the_better_choice_and_why(gue
 
 def test_nothing_is_graded_twice_by_two_tabs_by_stepping_or_after_a_restart(visitor, monkeypatch):
     guest, work = visitor(), collections.Counter()
-    for name in ("grade_among", "quick_answer", "graded_deal"):
+    for name in ("grade_move", "quick_answer", "graded_deal"):
         counted = functools.partial(
             lambda real, *asked, **how: work.update([real]) or real(*asked, **how), getattr(grades, name)
         )

@@ -5,10 +5,11 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from manille.advice.explanation import Explanation
-from manille.advice.insight import Insight
+from manille.advice.insight import EVERY_PART, ON_A_SCREEN, Insight, Part
 from manille.advice.reason_wording import lesson_in
 from manille.advice.records import REASON_COLUMNS, option_rows, other_table_rows, reason_rows
 from manille.advice.screen import analysis_screen
@@ -16,6 +17,7 @@ from manille.display.caller import DrawnResult, Progress, Stop, frame_of, public
 from manille.display.screen import Screen
 from manille.notation.questions import read_choice
 from manille.search.findings import Findings
+from manille.search.settings import MAX_SAMPLE
 from manille.storage.files import as_path, writing
 from manille.text.errors import SettingError
 
@@ -31,109 +33,112 @@ CHARTS = ("choices", "spread", "split", "convergence", "scores")
 class Analysis(DrawnResult):
     """What each call or card is worth at one decision. It prints as the command's screen, and draws in Jupyter."""
 
-    def __init__(self, findings: Findings, insight: Insight | None = None, *, loaded: bool = False) -> None:
+    def __init__(self, findings: Findings, saved: Insight | None = None) -> None:
+        """`saved` is what a file held of its insight, if the result comes from one."""
         super().__init__()
-        self._findings, self._insight = findings, insight
+        self.findings, self._insight, self._is_as_saved = findings, saved or Insight(), bool(saved)
         # A partial result is shown at once, and a saved one as it was.
-        self._explains_unasked = findings.complete and not loaded
+        self._explains_unasked = findings.complete and saved is None
 
     @property
     def best(self) -> str:
         """The choice in the table's first row."""
-        return self._findings.options[0].choice
+        return self.findings.options[0].choice
 
     @property
     def table(self) -> pd.DataFrame:
         """A row for each choice, best first."""
 
-        return frame_of(option_rows(self._findings), index="choice")
+        return frame_of(option_rows(self.findings), index="choice")
 
     @property
     def deals(self) -> int:
         """The number of layouts played."""
-        return self._findings.deals
+        return self.findings.deals
 
     @property
     def effective_deals(self) -> float:
         """(Σw)²/Σw² over the layouts' weights."""
-        return self._findings.effective_deals
+        return self.findings.effective_deals
 
     @property
     def layouts(self) -> int:
         """Exactly how many layouts of the hidden cards the rules and the given facts allow."""
-        return self._findings.layouts
+        return self.findings.layouts
 
     @property
     def complete(self) -> bool:
         """False if an interrupt cut the run short."""
-        return self._findings.complete
+        return self.findings.complete
 
-    def _worked_out_insight(self, *, with_reasons: bool = True) -> Insight:
-        """It is kept only if it has the reasons."""
-        if self._insight is not None:
-            return self._insight
-        from manille.advice.second_look import insight_into
+    def _worked_out(self, *parts: Part) -> Insight:
+        """Its insight, with at least these parts."""
+        if not self._is_as_saved:
+            from manille.advice.answers import insight_into
 
-        insight = insight_into(self._findings, with_reasons=with_reasons)
-        if with_reasons:
-            self._insight = insight
-        return insight
+            self._insight = insight_into(self.findings, parts, self._insight)
+        return self._insight
 
-    def _shown_insight(self, *, with_reasons: bool = True) -> Insight | None:
-        # An interrupt costs the reasons, and never the result.
+    def insight_to_show(self, *parts: Part) -> Insight:
+        """Its insight, with these parts if it is a fresh and whole result. An interrupt costs those, and no more."""
         with contextlib.suppress(KeyboardInterrupt):
             if self._explains_unasked:
-                return self._worked_out_insight(with_reasons=with_reasons)
+                return self._worked_out(*parts)
         return self._insight
 
     @property
     @public
     def why(self) -> Explanation:
         """The idea behind the best choice, against the nearest one that really differs."""
-        lesson = lesson_in(self._findings, self._worked_out_insight())
-        return Explanation(lesson, self._findings.question, self._findings.settings)
+        lesson = lesson_in(self.findings, self._worked_out("lesson"))
+        return Explanation(lesson, self.findings.question, self.findings.settings)
 
     @public
     def why_not(self, choice: str, *, progress: Progress = None, stop: Stop = None) -> Explanation:
         """What is wrong with any legal call or card; or that nothing is."""
-        question = self._findings.question
+        question = self.findings.question
         legal = read_choice(choice, question, self._lang)
-        from manille.coach.coaching import lesson_on
+        from manille.coach.coaching import lesson_on, second_look
 
-        return Explanation(lesson_on(self._findings, legal), question, self._findings.settings)
+        lesson = lesson_on(self.findings, second_look(question, self.findings.settings), legal)
+        return Explanation(lesson, question, self.findings.settings)
 
     @property
     @public
     def reasons(self) -> pd.DataFrame:
         """The facts on which the best choice's lead over its rival turns, strongest first."""
 
-        return frame_of(reason_rows(self._worked_out_insight().reasons), REASON_COLUMNS)
+        return frame_of(reason_rows(self._worked_out("reasons").reasons), REASON_COLUMNS)
 
     @property
     @public
     def other_tables(self) -> pd.DataFrame:
         """The best choice at a novice table and against bold and timid opponents, and the advised one's cost there."""
 
-        return frame_of(other_table_rows(self._findings, self._worked_out_insight()), index="table")
+        return frame_of(other_table_rows(self.findings, self._worked_out("other_tables")), index="table")
 
     @functools.cached_property
     @public
     def outcomes(self) -> pd.DataFrame:
         """A row for each deal: its hands, its weight, and each choice's score, averaged over the doubles."""
-        from manille.advice.explainer import outcomes_frame
+        if self.deals > MAX_SAMPLE:
+            raise SettingError(
+                "outcomes holds at most {limit:,} deals. Analyse fewer with the same seed.", limit=MAX_SAMPLE
+            )
+        from manille.advice.frames import deals_frame
 
-        return outcomes_frame(self._findings)
+        settings, choices = replace(self.findings.settings, deals=self.deals), list(self.table.index)
+        return deals_frame(self.findings.question, settings, choices)
 
     @functools.cached_property
     def _explainer(self) -> Explainer:
         from manille.advice.explainer import Explainer
 
-        return Explainer(self._findings)
+        return Explainer(self.findings)
 
-    def __reduce__(self) -> tuple[type[Analysis], tuple[Findings], dict[str, object]]:
+    def __getstate__(self) -> dict[str, object]:
         # Reruns are not worth sending to another process.
-        kept = {name: vars(self)[name] for name in ("_lang", "_quiet", "_insight", "_explains_unasked")}
-        return Analysis, (self._findings,), kept
+        return {name: value for name, value in vars(self).items() if name not in ("_explainer", "outcomes")}
 
     @public
     def plot(
@@ -144,7 +149,7 @@ class Analysis(DrawnResult):
             raise SettingError("A chart is one of {takes}, not {kind!r}.", takes=", ".join(CHARTS), kind=kind)
         from manille.advice.charts import plot_choices
 
-        return plot_choices(self._findings, ax) if kind == "choices" else self._explainer.plot(kind, ax)
+        return plot_choices(self.findings, ax) if kind == "choices" else self._explainer.plot(kind, ax)
 
     @public
     def what_if(self, *, progress: Progress = None, stop: Stop = None) -> pd.DataFrame:
@@ -160,7 +165,9 @@ class Analysis(DrawnResult):
     def report(self, path: str | os.PathLike[str], *, progress: Progress = None, stop: Stop = None) -> None:
         """Write one self-contained HTML page that explains the result."""
         with writing(path) as draft:
-            draft.write_text(self._explainer.page(self._shown_insight(), self.why), encoding="utf-8")
+            draft.write_text(
+                self._explainer.page(self.insight_to_show(*ON_A_SCREEN, "reasons"), self.why), encoding="utf-8"
+            )
 
     @public
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -168,11 +175,11 @@ class Analysis(DrawnResult):
         from manille.advice.saved import saved_text
 
         with writing(path) as draft:
-            draft.write_text(saved_text(self._findings, self._shown_insight()), encoding="utf-8")
+            draft.write_text(saved_text(self.findings, self.insight_to_show(*EVERY_PART)), encoding="utf-8")
 
     def _screen(self) -> Screen:
 
-        return analysis_screen(self._findings, self._shown_insight())
+        return analysis_screen(self.findings, self.insight_to_show(*ON_A_SCREEN))
 
 
 @public
@@ -180,9 +187,4 @@ def load(path: str | os.PathLike[str], *, lang: str = "en") -> Analysis:
     """A result that `Analysis.save` or `--save` wrote, as it was."""
     from manille.advice.saved import read_saved
 
-    return Analysis(*read_saved(as_path(path)), loaded=True)
-
-
-def findings_of(analysis: Analysis, *, with_reasons: bool = True) -> tuple[Findings, Insight | None]:
-    """For the product's own front ends. It is no member, since members are promised to users."""
-    return analysis._findings, analysis._shown_insight(with_reasons=with_reasons)
+    return Analysis(*read_saved(as_path(path)))

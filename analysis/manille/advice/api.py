@@ -52,9 +52,9 @@ def _honest_player(written: PlayerLike) -> Player:
 
 
 def _analysis(question: Question, settings: Settings) -> Analysis:
-    from manille.search import running
+    from manille.search.values import value_choices
 
-    return Analysis(running.value_choices(question, settings))
+    return Analysis(value_choices(question, settings))
 
 
 @public
@@ -110,9 +110,9 @@ def sample(
     question = at_score(call_question(hand, after, given, read_rules(rules), lang), score, manches, carried)
     seating = seating_to_analyse(DEFAULT_PLAY, players, question.seat)
     settings = Settings(seating, whole_number("deals", deals, 1, MAX_SAMPLE), seed=check_seed(seed))
-    from manille.search import running
+    from manille.advice.frames import deals_frame
 
-    return running.layouts_frame(question, settings)
+    return deals_frame(question, settings)
 
 
 @public

@@ -9,39 +9,29 @@ from matplotlib.axes import Axes
 
 from manille.advice import flips
 from manille.advice import report_charts as charts
-from manille.advice.breakdown import EXAMPLES, Breakdown
+from manille.advice.breakdown import Breakdown
 from manille.advice.charts import colours_of, plot_choices
+from manille.advice.example_screen import line_story
 from manille.advice.explanation import Explanation
 from manille.advice.insight import Insight
 from manille.advice.reason_wording import what_it_turns_on
 from manille.advice.screen import analysis_screen
+from manille.coach.examples import deal_at_percentile
 from manille.display.html import picture_of, rendered
 from manille.display.screen import Grid
-from manille.display.words import how_it_ended, label, trick_rows, what_was_said
+from manille.display.words import label, trick_rows
 from manille.game.cards import SEATS
 from manille.game.deal import DealState
 from manille.game.play_models import is_fast
-from manille.search import running
 from manille.search.findings import Findings
-from manille.search.settings import MAX_SAMPLE, Settings
-from manille.search.simulation import deal_by_deal
+from manille.search.settings import Settings
 from manille.text.errors import SettingError
 from manille.text.language import figure, say
 
 _EXPLAINED_DEALS, _DEALS_A_VARIATION = 200_000, 8192
 _FLIPS_SHOWN = 10
-
-
-def outcomes_frame(findings: Findings) -> pd.DataFrame:
-    if findings.deals > MAX_SAMPLE:
-        raise SettingError(
-            "outcomes holds at most {limit:,} deals. Analyse fewer with the same seed.", limit=MAX_SAMPLE
-        )
-    settings = dataclasses.replace(findings.settings, deals=findings.deals, precision=None)
-    deals, values = deal_by_deal(ready := running.simulation(findings.question, settings))
-    by_choice = dict(zip(findings.question.choices, values, strict=True))
-    best_first = {option.choice: by_choice[option.choice] for option in findings.options}
-    return running.deals_frame(deals, ready.posterior.deals_a_round, best_first)
+# The share of deals that go worse than each example.
+EXAMPLES = {"good": 0.9, "typical": 0.5, "bad": 0.1}
 
 
 class Explainer:
@@ -50,11 +40,13 @@ class Explainer:
     def __init__(self, findings: Findings) -> None:
         deals = min(findings.deals, _EXPLAINED_DEALS) if is_fast(findings.settings.play) else _EXPLAINED_DEALS
         self._findings = findings
-        self._settings = dataclasses.replace(findings.settings.with_fast_play(), deals=deals, precision=None)
+        self._settings = dataclasses.replace(
+            findings.settings, players=findings.settings.players.with_fast_play(), deals=deals, precision=None
+        )
 
     @functools.cached_property
     def _breakdown(self) -> Breakdown:
-        return Breakdown(self._findings, running.simulation(self._findings.question, self._settings))
+        return Breakdown.of(self._findings, self._settings)
 
     @property
     def _variations(self) -> Settings:
@@ -92,9 +84,9 @@ class Explainer:
         return Grid([say("holding"), say("best call"), say("gain over {choice}", choice=best.choice)], rows)
 
     def _replay(self, example: str) -> tuple[DealState, str]:
-        """The deal, and its story."""
-        deal, seat = self._breakdown.replay(example), self._findings.question.seat
-        return deal, f"{what_was_said(deal.auction, seat)} {how_it_ended(deal, seat)}"
+        """One of the `EXAMPLES` after the best choice, and its story."""
+        deal = deal_at_percentile(self._breakdown.run, EXAMPLES[example])
+        return deal, line_story(deal, self._findings.question)
 
     def replay(self, example: str) -> pd.DataFrame:
         if example not in EXAMPLES:
@@ -110,7 +102,7 @@ class Explainer:
         frame.attrs = {"after": str(deal.auction), "story": story}
         return frame
 
-    def page(self, insight: Insight | None, example: Explanation) -> str:
+    def page(self, insight: Insight, example: Explanation) -> str:
         is_call = self._findings.question.history is None
         kinds = ("spread", "split", "convergence", *(["scores"] if is_call else []))
         drawn = {"choices": plot_choices(self._findings, None)} | {kind: self.plot(kind, None) for kind in kinds}
@@ -121,7 +113,7 @@ class Explainer:
             findings=self._findings,
             screen=analysis_screen(self._findings, insight),
             example=example if example.theme else None,
-            facts=what_it_turns_on(self._findings, insight) if insight and insight.lesson else [],
+            facts=what_it_turns_on(self._findings, insight) if insight.lesson else [],
             charts={kind: picture_of(ax) for kind, ax in drawn.items()},
             flips=found,
             flips_shown=self._flips_grid(found[:_FLIPS_SHOWN]),

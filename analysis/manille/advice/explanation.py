@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from typing import TYPE_CHECKING, Self
 
+from manille.advice.example_screen import example_screen, line_story
 from manille.advice.records import lesson_record
 from manille.coach.lesson import Lesson
 from manille.deals.deal import Deal
@@ -23,20 +24,13 @@ if TYPE_CHECKING:
 class Explanation(str, LocalisedResult):
     """Why one call or card is worse than the best. It is the coach's sentences, as a string, and draws in Jupyter."""
 
-    _lesson: Lesson
-    _question: Question
-    _settings: Settings
-
-    def __new__(cls, lesson: Lesson, question: Question, settings: Settings) -> Self:
+    def __new__(cls, lesson: Lesson | str, *position: object) -> Self:
+        # A copy is made from its text, and then given the rest.
         return super().__new__(cls, str(lesson))
 
     def __init__(self, lesson: Lesson, question: Question, settings: Settings) -> None:
         LocalisedResult.__init__(self)
         self._lesson, self._question, self._settings = lesson, question, settings
-
-    def __reduce__(self) -> tuple[type[str], tuple[str]]:
-        # Copied or sent to another process, it is its sentences. The rest would need the analysis.
-        return str, (str(self),)
 
     @property
     def best(self) -> str:
@@ -82,16 +76,11 @@ class Explanation(str, LocalisedResult):
 
     @public
     def _repr_html_(self) -> str:
-        from manille.coach.examples import line_story
-
         lines = zip((self.best, self.choice), self._example.lines, strict=True) if self.theme else ()
         stories = [(choice, deal, line_story(deal, self._question)) for choice, deal in lines]
         return rendered("advice/explanation.html", text=str(self), lines=stories)
 
-
-def explanation_result(said: Explanation) -> CommandResult:
-    """For the command line. It is no member, since members are promised to users."""
-    from manille.coach.examples import example_screen
-
-    record = lesson_record(said._lesson) | {"ledger": said._example.ledger, "lines": list(map(str, said.lines))}
-    return CommandResult(example_screen(said._lesson, said._question, said._example), record)
+    def command_result(self) -> CommandResult:
+        """What `--why-not` prints: the lesson, with its ledger and its example deal."""
+        record = lesson_record(self._lesson) | {"ledger": self._example.ledger, "lines": list(map(str, self.lines))}
+        return CommandResult(example_screen(self._lesson, self._question, self._example.lines), record)

@@ -11,8 +11,8 @@ from manille.game.cards import PACK, Card, bit, cards_in, rank_of, suit_of
 from manille.game.question import Question
 from manille.game.standing import Pair, for_seat
 from manille.search.findings import Findings
-from manille.search.running import value_all
 from manille.search.settings import Settings
+from manille.search.values import value_all
 
 _SHARES_OF_TARGET = (0, 0.2, 0.4, 0.6, 0.75, 0.88, 0.97)
 

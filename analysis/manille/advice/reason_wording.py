@@ -2,8 +2,7 @@
 
 from manille.advice.insight import OTHER_TABLES, Insight
 from manille.advice.wording import disagreement
-from manille.coach.lesson import Lesson
-from manille.coach.reasons import Reason, Reasons
+from manille.coach.lesson import Lesson, Reason, Reasons
 from manille.coach.sentences import Points
 from manille.coach.themes import OTHER
 from manille.display.words import CARDS_OF, doing, seat_name
@@ -120,9 +119,9 @@ def _what_the_calls_tell(findings: Findings) -> list[str]:
     return [say(message, who=_who(clue.seat, question), count=clue.average.value, usual=clue.by_chance)]
 
 
-def what_it_turns_on(findings: Findings, insight: Insight | None) -> list[str]:
+def what_it_turns_on(findings: Findings, insight: Insight) -> list[str]:
     """The facts about the hidden hands that move the gap most."""
-    if not (insight and insight.reasons):
+    if not insight.reasons:
         return []
     lines = [*_sentences(insight.reasons, findings.question), *_what_the_calls_tell(findings)][:_MOST_SENTENCES]
     if lines and not is_fast(findings.settings.play):
@@ -131,18 +130,17 @@ def what_it_turns_on(findings: Findings, insight: Insight | None) -> list[str]:
 
 
 def lesson_in(findings: Findings, insight: Insight) -> Lesson:
-    """A file from before there were lessons says what it did then, since it may not be possible to play it again."""
+    """The insight's lesson; or, in a file from before there were lessons, one made of the reasons that it has."""
     if insight.lesson:
         return insight.lesson
     rival = findings.rival or findings.options[0]
-    cost = Cost(findings.options[0].choice, Estimate(max(rival.gap, 0.0), rival.gap_error), 0)
-    text = " ".join(what_it_turns_on(findings, insight))
+    cost, text = findings.plain_cost(rival.choice), " ".join(what_it_turns_on(findings, insight))
     return Lesson(rival.choice, cost, OTHER if rival.is_worse else None, {ENGLISH: text, current_language(): text})
 
 
-def why(findings: Findings, insight: Insight | None) -> list[str]:
-    lesson = str(lesson_in(findings, insight)) if insight else ""
-    return [*filter(None, [lesson]), *disagreement(findings)]
+def why(findings: Findings, insight: Insight) -> list[str]:
+    """The lines under a verdict: its lesson, and a word if the score changes the advice."""
+    return [*filter(None, [str(lesson_in(findings, insight))]), *disagreement(findings)]
 
 
 def _at_default_table(cost: Cost) -> str:
@@ -156,9 +154,9 @@ def _at_default_table(cost: Cost) -> str:
     return say(message, choice=doing(cost.best), amount=Points(*cost.points))
 
 
-def second_opinion(insight: Insight | None) -> list[str]:
+def second_opinion(insight: Insight) -> list[str]:
     """One line, if the verdict changes at another table. One who described his table hears of the default table."""
-    if insight and insight.default_table:
+    if insight.default_table:
         return [_at_default_table(insight.default_table)]
     changes = [
         say(
@@ -167,7 +165,7 @@ def second_opinion(insight: Insight | None) -> list[str]:
             choice=doing(cost.best),
             amount=Points(*cost.points),
         )
-        for table, cost in (insight.other_tables if insight else {}).items()
+        for table, cost in insight.other_tables.items()
         if cost.is_at_least(_OTHER_TABLE_POINTS)
     ]
     return [say("It depends on the table: {changes}.", changes=say("; ").join(changes))] if changes else []

@@ -1,8 +1,7 @@
 """An analysis as plain records, for JSON, CSV and pandas."""
 
 from manille.advice.insight import Insight
-from manille.coach.lesson import Lesson
-from manille.coach.reasons import Reasons
+from manille.coach.lesson import Lesson, Reasons
 from manille.engine.stats.estimate import with_errors
 from manille.game.cards import SEATS, dotted, listed
 from manille.game.standing import for_seat

@@ -45,7 +45,7 @@ def _converter(question: Question) -> cattrs.Converter:
     return converter
 
 
-def saved_text(findings: Findings, insight: Insight | None) -> str:
+def saved_text(findings: Findings, insight: Insight) -> str:
     question = findings.question
     # A function's name must never be taken for a built-in style's.
     functions = [seat for seat, player in zip(SEATS, findings.settings.players, strict=True) if callable(player.style)]
@@ -129,18 +129,18 @@ def _insight(record: dict[str, Any], question: Question) -> Insight:
     named |= {insight.lesson.cost.best, insight.lesson.choice} if insight.lesson else set()
     if insight.lesson and ENGLISH not in insight.lesson.texts:
         raise KeyError(ENGLISH)
-    if not named.issubset(question.choices) or insight.other_tables.keys() != OTHER_TABLES.keys():
+    if not named.issubset(question.choices) or insight.other_tables.keys() - OTHER_TABLES.keys():
         raise NotationError("its options are not the choices of its question.")
     return insight
 
 
-def parse_saved(text: str | bytes) -> tuple[Findings, Insight | None]:
-    """The inverse of `saved_text`."""
+def parse_saved(text: str | bytes) -> tuple[Findings, Insight]:
+    """The result that `saved_text` wrote."""
     findings = _findings(record := json.loads(text))
-    return findings, _insight(record["insight"], findings.question) if "insight" in record else None
+    return findings, _insight(record["insight"], findings.question) if "insight" in record else Insight()
 
 
-def read_saved(path: Path) -> tuple[Findings, Insight | None]:
+def read_saved(path: Path) -> tuple[Findings, Insight]:
     try:
         return parse_saved(read_at_most(path, MAX_SAVED_BYTES))
     except KeyError as error:

@@ -13,7 +13,7 @@ from manille.search.findings import Findings
 from manille.text.language import say
 
 
-def analysis_screen(findings: Findings, insight: Insight | None) -> Screen:
+def analysis_screen(findings: Findings, insight: Insight) -> Screen:
     position = situation(findings.question, findings.settings.players)
     return [
         [HandOfCards(findings.question.hand), Lines([*position, *wording.seeming_novices(findings)])],
@@ -59,7 +59,7 @@ def _bars(findings: Findings) -> list[_Bar]:
     ]
 
 
-def verdict_html(findings: Findings, insight: Insight | None, made: str | None = None) -> str:
+def verdict_html(findings: Findings, insight: Insight, made: str | None = None) -> str:
     """`made` is the choice that was really made, if there was one."""
     reasons = {"why": why(findings, insight), "second_opinion": second_opinion(insight)}
     return rendered(

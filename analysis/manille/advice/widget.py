@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 
+from manille.advice.answers import STAGES, quick_answer
 from manille.advice.draft import Draft
 from manille.advice.screen import verdict_html
-from manille.advice.second_look import STAGES, quick_answer
 from manille.display.html import rendered, screen_html
 from manille.display.screen import Lines
 from manille.display.situation import situation

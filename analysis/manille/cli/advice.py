@@ -8,12 +8,12 @@ from typing import Any, cast
 import click
 
 import manille
-from manille.advice import records, screen, wording
-from manille.advice.analysis import findings_of
-from manille.advice.explanation import explanation_result
+from manille.advice import records, wording
+from manille.advice.insight import EVERY_PART, ON_A_SCREEN
+from manille.advice.screen import analysis_screen
 from manille.cli import options
 from manille.cli.output import exit_if_partial, print_result, warn, write_chart
-from manille.display.screen import CommandResult, Screen
+from manille.display.screen import CommandResult, Paragraph, Screen
 from manille.game.question import Question
 from manille.notation.deals import read_open_deal
 from manille.notation.questions import call_question, card_question, read_choice
@@ -30,19 +30,20 @@ def _deliver(
     save: Path | None = None,
     why_not: str | None = None,
 ) -> None:
-    findings, insight = findings_of(analysis, with_reasons=bool(output_format == "json" or save or report))
-    if output_format != "table":
+    """Print an analysis in one format, and write the files that were asked for. Nothing else is worked out."""
+    findings, asked = analysis.findings, None if why_not is None else analysis.why_not(why_not).command_result()
+    screen, record = list[Paragraph](), records.analysis_record(findings)
+    if output_format == "table":
+        *verdict, footer = analysis_screen(findings, analysis.insight_to_show(*ON_A_SCREEN))
+        screen = [*verdict, *cast(Screen, asked.screen if asked else []), footer]
+    else:
         for warning in wording.warnings(findings):
             warn(warning)
+    if output_format == "json" and (insight := analysis.insight_to_show(*EVERY_PART)):
+        record |= records.insight_record(findings, insight)
+    record |= {"why_not": asked.record} if asked else {}
     files = (save, analysis.save), (plot, functools.partial(write_chart, analysis.plot)), (report, analysis.report)
-    record = records.analysis_record(findings) | (records.insight_record(findings, insight) if insight else {})
-    paragraphs = list(screen.analysis_screen(findings, insight))
-    if why_not is not None:
-        said = explanation_result(analysis.why_not(why_not))
-        record["why_not"] = said.record
-        # The footer stays last.
-        paragraphs[-1:-1] = cast(Screen, said.screen)
-    print_result(output_format, CommandResult(paragraphs, record, records.option_rows(findings)), files)
+    print_result(output_format, CommandResult(screen, record, records.option_rows(findings)), files)
 
 
 def _answer(ask: Callable[..., manille.Analysis], question: Callable[[], Question], **arguments: Any) -> None:

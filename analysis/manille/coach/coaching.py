@@ -5,97 +5,84 @@ from dataclasses import replace
 from manille.coach.comparison import compare
 from manille.coach.ideas import cost_sentences, theme_and_idea
 from manille.coach.lesson import Lesson
-from manille.coach.sentences import Sentence, sentence
+from manille.coach.paired_run import PairedRun
+from manille.coach.sentences import sentence
 from manille.engine.beliefs.posterior import EveryLayout, KeptDeals
-from manille.engine.stats.estimate import Estimate
 from manille.game.play_models import DEFAULT_PLAY, is_fast
 from manille.game.question import Question
-from manille.search import running
-from manille.search.findings import Cost, Findings, Option
+from manille.search.findings import Findings
 from manille.search.settings import Settings
-from manille.search.simulation import Simulation
+from manille.search.simulation import Simulation, simulation
 
-# In points.
-_WORTH_A_LESSON = 0.5
-
-
-def simulation_for_lessons(question: Question, settings: Settings) -> Simulation:
-    short = settings.for_a_card_lesson() if question.history else settings.for_a_second_look()
-    return running.simulation(question, short)
+# Enough for a chance to be said in the same words on other deals. A user's bidding function is too slow for so many.
+_DEALS_FOR_A_SECOND_LOOK, _DEALS_WITH_A_FUNCTION = 15_360, 1_920
+# Cards differ less from one layout to the next than calls do, so fewer layouts show an idea.
+_DEALS_FOR_A_CARD_LESSON = 3_072
 
 
-def kept_for_a_lesson(simulation: Simulation) -> Simulation:
-    """What `simulation_for_lessons` would give for a card, from a fast one that has drawn the layouts already."""
-    settings, posterior = simulation.settings.for_a_card_lesson(), simulation.posterior
-    if isinstance(posterior, EveryLayout):
-        return replace(simulation, settings=replace(settings, deals=posterior.whole_rounds(settings.deals)))
-    return replace(simulation, settings=settings, posterior=KeptDeals(posterior, settings.deals))
+def second_look(question: Question, settings: Settings, precision: float | None = None) -> Simulation:
+    """The short simulation that explains a result, in which `club` stands in for any slow play model."""
+    deals = _DEALS_WITH_A_FUNCTION if settings.players.has_bidding_function else _DEALS_FOR_A_SECOND_LOOK
+    return simulation(question, Settings(settings.players.with_fast_play(), deals, precision, settings.seed))
 
 
-def are_equal(question: Question, one: str, other: str) -> bool:
-    """Whether nothing can tell two choices apart."""
-    equals = question.lowest_equals
-    return equals.get(one, one) == equals.get(other, other)
+def _for_a_lesson(look: Simulation) -> Simulation:
+    if not look.question.history:
+        return look
+    return look.limited_to(
+        _DEALS_WITH_A_FUNCTION if look.settings.players.has_bidding_function else _DEALS_FOR_A_CARD_LESSON
+    )
+
+
+def kept_for_a_lesson(graded_on: Simulation) -> Simulation:
+    """The simulation that graded a card, cut down to the layouts of its lesson so that it takes little memory."""
+    look = _for_a_lesson(graded_on)
+    if isinstance(look.posterior, EveryLayout):
+        return look
+    return replace(look, posterior=KeptDeals(look.posterior, look.settings.deals))
+
+
+def lesson_run(look: Simulation, best: str, choice: str) -> PairedRun:
+    """Play two choices on as many of a second look's layouts as a lesson needs."""
+    return PairedRun.of(_for_a_lesson(look), best, choice)
 
 
 def lesson_against(
-    question: Question,
-    settings: Settings,
-    best: str,
-    choice: str,
-    *,
-    with_cost: bool = True,
-    kept: Simulation | None = None,
+    look: Simulation, best: str, choice: str, *, play: str = DEFAULT_PLAY, with_cost: bool = True
 ) -> Lesson:
-    """Why a choice that is known to be worse than `best` is so. A screen that states its cost can leave that out."""
-    both = compare(kept or simulation_for_lessons(question, settings), best, choice)[0]
-    theme, idea = theme_and_idea(both)
+    """Why a choice is worse than `best`, as the model `play` found. A screen that states its cost leaves that out."""
+    theme, idea = theme_and_idea(both := compare(lesson_run(look, best, choice)))
     said = [*idea.sentences, *(cost_sentences(both, idea) if with_cost else [])]
-    if not is_fast(settings.play):
+    if not is_fast(play):
         said.append(sentence("These reasons come from a table that plays like {play}.", play=DEFAULT_PLAY))
     return Lesson.of(choice, both.cost, theme, said)
 
 
-def _no_difference(question: Question, best: Option, other: Option) -> Sentence:
-    if other is not best:
-        return sentence(
-            "{best} and {choice} are equal: nothing can tell them apart."
-            if are_equal(question, best.choice, other.choice)
-            else "There is nothing to choose between {best} and {choice}: they are level.",
-            best=best.choice,
-            choice=other.choice,
-        )
-    return sentence("Nothing is better than {best}.", best=best.choice)
-
-
-def lesson_on(findings: Findings, choice: str) -> Lesson:
+def lesson_on(findings: Findings, look: Simulation, choice: str) -> Lesson:
     """Why not this choice? If it is no worse than the best, the lesson says so."""
-    best, other = findings.options[0], findings.option(choice)
-    if other.is_worse:
-        return lesson_against(findings.question, findings.settings, best.choice, choice)
-    cost = Cost(best.choice, Estimate(max(other.gap, 0.0), other.gap_error), 0)
-    return Lesson.of(choice, cost, None, [_no_difference(findings.question, best, other)])
-
-
-def _nearest_that_differs(findings: Findings) -> Option | None:
-    """Any two calls differ. A card that loses next to nothing has no idea to show, if another loses more."""
-    if not findings.question.history:
-        return next((option for option in findings.options[1:2] if option.is_worse), None)
-    worse = [option for option in findings.options if option.is_worse]
-    return next((option for option in worse if abs(option.gap) >= _WORTH_A_LESSON), worse[0] if worse else None)
-
-
-def lesson_of(findings: Findings, made: str | None = None) -> Lesson:
-    """The verdict against the nearest choice that really differs. Once a choice is `made`, it is about that one."""
     best = findings.options[0].choice
-    if made and findings.option(made).is_worse:
-        return lesson_on(findings, made)
-    if rival := _nearest_that_differs(findings):
-        return lesson_against(findings.question, findings.settings, made or best, rival.choice)
+    if findings.option(choice).is_worse:
+        return lesson_against(look, best, choice, play=findings.settings.play)
+    level = sentence(
+        "Nothing is better than {best}."
+        if choice == best
+        else "{best} and {choice} are equal: nothing can tell them apart."
+        if findings.question.are_equal(best, choice)
+        else "There is nothing to choose between {best} and {choice}: they are level.",
+        best=best,
+        choice=choice,
+    )
+    return Lesson.of(choice, findings.plain_cost(choice), None, [level])
+
+
+def lesson_of(findings: Findings, look: Simulation, made: str | None = None) -> Lesson:
+    """The lesson behind a verdict, against its rival. Once a choice is `made`, it is about that one."""
+    best, rival = findings.options[0].choice, findings.rival
+    if rival and rival.is_worse and not findings.option(made or best).is_worse:
+        return lesson_against(look, made or best, rival.choice, play=findings.settings.play)
     if made and made != best:
-        return lesson_on(findings, made)
-    others = [option.choice for option in findings.options[1:]]
-    if differing := [other for other in others if not are_equal(findings.question, best, other)]:
-        return lesson_on(findings, differing[0])
+        return lesson_on(findings, look, made)
+    if rival:
+        return lesson_on(findings, look, rival.choice)
     alike = sentence("Your cards are all equal here: nothing can tell them apart.")
-    return Lesson.of(best, lesson_on(findings, best).cost, None, [alike] if others else [])
+    return Lesson.of(best, findings.plain_cost(best), None, [alike] if findings.options[1:] else [])

@@ -1,29 +1,25 @@
-"""Two choices played out on the same layouts: all that the themes may look at."""
+"""What a paired run comes to on average: all that the themes may look at."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
-from manille.coach.ledger import Fates, PlayedTricks, chances_of_cards
+from manille.coach.ledger import Fates, chances_of_cards
+from manille.coach.paired_run import PairedRun
 from manille.engine.arrays import suit_lengths
 from manille.engine.beliefs.posterior import Deals
-from manille.engine.play.referee import played_on
 from manille.engine.play.scoring import slams
 from manille.engine.stats.estimate import Estimate
-from manille.engine.stats.tally import Tally
-from manille.engine.watch import stop_if_asked
 from manille.game.auction import PASS
 from manille.game.cards import SUIT_SIZE, SUITS, Card, bit, cards_in, partner, rank_of, suit_cards
 from manille.game.question import Question
 from manille.game.score import DOUBLINGS
 from manille.game.standing import for_seat
 from manille.kernels.arrays import Array
-from manille.search import running
 from manille.search.costs import CostSearch, cost_of_gaps
 from manille.search.findings import Cost
 from manille.search.play_outs import Outcomes
-from manille.search.simulation import Simulation
+from manille.search.simulation import Simulation, simulation
 from manille.search.stakes import MANCHE, VALUE, goal, point_worth
 
 _PRECISION_OF_A_WHAT_IF = 0.4
@@ -67,16 +63,9 @@ class Comparison:
     lacks_one_trump: bool  # the choice is a suit that should be passed, but with a fourth card would be the best call
 
 
-class PlayedPair(NamedTuple):
-    """The deal-by-deal record behind a `Comparison`, from which the ledger's table and an example deal are made."""
-
-    deals: Deals
-    gains: Array  # [deal]: the best choice's lead, in the measure that ranks the choices
-    tricks: list[PlayedTricks]  # for cards only
-
-
-def _chances(simulation: Simulation, outcomes: Outcomes, weights: Array) -> tuple[Chances, ...]:
-    question, scores = simulation.question, simulation.payoffs[VALUE]
+def _chances(ready: Simulation, outcomes: Outcomes, weights: Array) -> tuple[Chances, ...]:
+    """How often the deal ends in each way, after each choice."""
+    question, scores = ready.question, ready.payoffs[VALUE]
     ours, theirs = for_seat(question.standing.score or (0, 0), question.seat)
     target, is_slam = question.rules.target, slams(question.rules)[:, None].repeat(DOUBLINGS, axis=1)
     events = scores > 0, scores < 0, scores == 0, is_slam, ours + scores >= target, theirs - scores >= target
@@ -94,45 +83,34 @@ def _trump_counts(deals: Deals, seat: int) -> TrumpCounts:
     return TrumpCounts(outnumbered.tolist(), (shares @ lengths.astype(float)).tolist())
 
 
-def _is_best_with_one_more(simulation: Simulation, suit: str) -> bool:
-    """Tries the hand with its lowest other card changed for the lowest card of the suit that it lacks."""
-    question, trumps = simulation.question, suit_cards(SUITS.index(suit))
+def _is_best_with_one_more(ready: Simulation, suit: str) -> bool:
+    """Whether a three-card suit would be the best call if the hand's lowest other card were a fourth, small one."""
+    question, trumps = ready.question, suit_cards(SUITS.index(suit))
     if question.facts or (question.hand & trumps).bit_count() + 1 != ENOUGH_TRUMPS:
         return False
     others = cards_in(question.hand & ~trumps)
     hand = question.hand ^ bit(min(others, key=rank_of)) ^ bit(min(cards_in(trumps & ~question.hand)))
-    settings = replace(simulation.settings, precision=_PRECISION_OF_A_WHAT_IF)
-    passing = CostSearch(running.simulation(replace(question, hand=hand), settings), PASS).cost
+    settings = replace(ready.settings, precision=_PRECISION_OF_A_WHAT_IF)
+    passing = CostSearch(simulation(replace(question, hand=hand), settings), PASS).cost()
     return passing.best == suit and passing.is_at_least(0)
 
 
-def compare(simulation: Simulation, best: str, choice: str) -> tuple[Comparison, PlayedPair]:
-    """Over the simulation's first `settings.deals` deals."""
-    question, play_outs = simulation.question, simulation.play_outs
-    deals, tricks = simulation.posterior.deals(0, simulation.settings.deals), list[PlayedTricks]()
-    stop_if_asked()
-    if history := question.history:
-        cards = Card(best), Card(choice)
-        ends, gone = played_on(play_outs.player, history, cards, deals.hands, deals.tie_breaks, record=True)
-        outcomes = Outcomes.of_cards(ends, history.auction.doublings)
-        tricks = [PlayedTricks.of(after_card, history) for after_card in gone]
-    else:
-        outcomes = play_outs(deals, [best, choice])
-    values = [outcomes.values(payoffs) for payoffs in simulation.payoffs[: goal(question) + 1]]
-    tallies = [Tally.of(rows, deals.weights, simulation.deals_a_round) for rows in values]
-    points, aims = tallies[VALUE], tallies[goal(question)]
-    manche = (aims.estimate(0, 1), aims.mean(1)) if goal(question) == MANCHE else None
-    comparison = Comparison(
+def compare(run: PairedRun) -> Comparison:
+    """Sum a run of two choices up, for the themes to look at."""
+    ready, (best, choice), deals = run.simulation, run.choices, run.deals
+    question, history = ready.question, ready.question.history
+    gap, manche = run.tally(run.values(VALUE)).estimate(0, 1), None
+    if goal(question) == MANCHE:
+        manche = (aims := run.tally(run.values(MANCHE))).estimate(0, 1), aims.mean(1)
+    return Comparison(
         question,
         best,
         choice,
-        cost_of_gaps(best, points.estimate(0, 1), manche, point_worth(simulation.payoffs)),
-        points.estimate(0, 1),
-        _chances(simulation, outcomes, deals.weights),
+        cost_of_gaps(best, gap, manche, point_worth(ready.payoffs)),
+        gap,
+        _chances(ready, run.outcomes, deals.weights),
         _trump_counts(deals, question.seat),
         chances_of_cards(deals.hands[partner(question.seat)], deals.weights) if history else [],
-        tuple(Fates.of(of_card, deals.weights, history, Card(choice)) for of_card in tricks if history),
-        best == PASS and choice in SUITS and _is_best_with_one_more(simulation, choice),
+        tuple(Fates.of(of_card, deals.weights, history, Card(choice)) for of_card in run.tricks if history),
+        best == PASS and choice in SUITS and _is_best_with_one_more(ready, choice),
     )
-    ours, theirs = values[MANCHE if comparison.cost.point_worth else VALUE]
-    return comparison, PlayedPair(deals, ours - theirs, tricks)

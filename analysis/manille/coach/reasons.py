@@ -5,26 +5,21 @@ another, where each has to prove itself again.
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from manille.engine.arrays import EVERY_HOLDING, LENGTHS, holdings, points_held
-from manille.engine.beliefs.posterior import Deals
-from manille.engine.play.referee import next_cards
-from manille.engine.play.table import table_at
+from manille.coach.lesson import Reason, Reasons, TrickReason
+from manille.coach.paired_run import PairedRun
+from manille.engine.arrays import points_held
 from manille.engine.stats.estimate import Estimate
-from manille.engine.stats.tally import Tally
-from manille.engine.watch import stop_if_asked
-from manille.game.cards import MANILLE, RANKS, SEATS, SUIT_SIZE, bit, card_at
+from manille.engine.stats.separating import separation, simple_facts, where_true
+from manille.game.cards import PACK, SEATS, SUIT_SIZE, cards_in, mask_of
 from manille.game.facts import Fact
 from manille.kernels.arrays import Array
 from manille.search.simulation import Simulation
 from manille.search.stakes import MANCHE, VALUE, point_worth
 
-_KING = RANKS.index("K")
+_HIGH_CARDS = mask_of(card for card in cards_in(PACK) if card.rank in ("10", "A", "K"))
 # A fact that is rarer, or that moves the gap by fewer points or by a smaller share of it, is not worth a sentence.
 _RAREST, _LEAST_SWING, _LEAST_SHARE = 0.05, 1.0, 0.5
 # In intervals: about four standard errors.
@@ -34,139 +29,68 @@ _LEAST_STRENGTH, _MOST_CORRELATION = 0.2, 0.4
 _MOST_REASONS = 3
 
 
-@dataclass(frozen=True)
-class Reason:
-    """A fact about a hidden hand, its chance, and the advised choice's lead over its rival if it holds and if not."""
-
-    fact: Fact
-    chance: Estimate
-    gain_if: Estimate
-    gain_else: Estimate
+def _suit_and_kind(fact: Fact) -> tuple[int, bool]:
+    """The suit that a fact is about, and whether it is about a card there and not a length."""
+    return ((fact.has.bit_length() - 1) // SUIT_SIZE, True) if fact.has else (fact.suit, False)
 
 
-@dataclass(frozen=True)
-class TrickReason:
-    """How the advised card and its rival compare on the trick under way: who takes it, and with how many points."""
+def _promising(run: PairedRun, gains: Array) -> list[Fact]:
+    """The high cards and lengths that explain most of the gains' variance, without those that say the same again."""
+    shares, holds = run.deals.weights / run.deals.weights.sum(), {}
+    for seat in sorted(set(range(len(SEATS))) - {run.simulation.question.seat}):
+        for fact in simple_facts(seat):
+            if not (fact.total or fact.lacks or fact.has & ~_HIGH_CARDS):
+                chance = shares[(where := where_true(fact, run.deals.hands[seat]))].sum()
+                # Of `at least` and `at most`, a length takes the rarer.
+                if _RAREST <= chance <= (1 - _RAREST if fact.has else 0.5):
+                    holds[fact] = where
+    strengths = {fact: separation(where, gains, shares) ** 2 for fact, where in holds.items()}
 
-    wins: Estimate  # the chance that the player's side takes it after the advised card
-    rival_wins: Estimate
-    gain: Estimate  # in the points that his side gets from this trick
+    def are_alike(one: Fact, other: Fact) -> bool:
+        correlation = separation(holds[one], holds[other], shares) / separation(holds[other], holds[other], shares)
+        return _suit_and_kind(one) == _suit_and_kind(other) or abs(correlation) > _MOST_CORRELATION
 
-
-@dataclass(frozen=True)
-class Reasons:
-    """Why one choice beats another: the facts about hidden hands on which the gap turns, and the current trick."""
-
-    best: str
-    rival: str
-    by_manche: bool  # whether gains are chances of the manche, or points
-    facts: tuple[Reason, ...]  # strongest first
-    trick: TrickReason | None
-
-
-class _Candidate(NamedTuple):
-    """A fact about one suit of a hidden hand that might explain a gap, with the holdings of which it is true."""
-
-    fact: Fact
-    suit: int
-    fits: Array  # [holding]
-
-    def holds(self, deals: Deals) -> Array:
-        return self.fits.take(holdings(deals.hands[self.fact.seat])[:, self.suit])
-
-
-def _candidates(seat: int, suit: int, weights: Array) -> Iterator[_Candidate]:
-    """`weights` is each holding's share of the deals. Of `at least` and `at most`, a length takes the rarer."""
-    for rank in range(MANILLE, _KING - 1, -1):
-        yield _Candidate(Fact(seat, has=bit(card_at(suit, rank))), suit, EVERY_HOLDING >> rank & 1 == 1)
-    for length in range(1, SUIT_SIZE):
-        long = length <= LENGTHS
-        if weights[long].sum() <= 0.5:
-            yield _Candidate(Fact(seat, suit=suit, lengths=range(length, SUIT_SIZE + 1)), suit, long)
-        else:
-            yield _Candidate(Fact(seat, suit=suit, lengths=range(length)), suit, ~long)
-
-
-def _promising(own_seat: int, deals: Deals, gains: Array) -> list[_Candidate]:
-    """The facts that explain most of the variance of the gains, leaving out those that say the same again."""
-    weights, found = deals.weights / deals.weights.sum(), []
-    surprises = weights * (gains - (weights * gains).sum())
-    for seat in sorted(set(range(len(SEATS))) - {own_seat}):
-        for suit, held in enumerate(holdings(deals.hands[seat]).T):
-            shares, sums = (np.bincount(held, terms, len(EVERY_HOLDING)) for terms in (weights, surprises))
-            for candidate in _candidates(seat, suit, shares):
-                if _RAREST <= (chance := shares[candidate.fits].sum()) <= 1 - _RAREST:
-                    found.append((sums[candidate.fits].sum() ** 2 / (chance * (1 - chance)), candidate))
-    found.sort(key=lambda entry: -entry[0])
-    picked: list[_Candidate] = []
-    for strength, candidate in found:
-        if len(picked) == _MOST_REASONS or strength < _LEAST_STRENGTH * found[0][0]:
+    picked: list[Fact] = []
+    for fact in sorted(strengths, key=lambda fact: -strengths[fact]):
+        if len(picked) == _MOST_REASONS or (picked and strengths[fact] < _LEAST_STRENGTH * strengths[picked[0]]):
             break
-        if not any(_alike(candidate, other, deals, weights) for other in picked):
-            picked.append(candidate)
+        if not any(are_alike(fact, other) for other in picked):
+            picked.append(fact)
     return picked
 
 
-def _alike(one: _Candidate, other: _Candidate, deals: Deals, weights: Array) -> bool:
-    if (one.suit, bool(one.fact.has)) == (other.suit, bool(other.fact.has)):
-        return True
-    first, second = one.holds(deals), other.holds(deals)
-    p, q, both = (weights[holds].sum() for holds in (first, second, first & second))
-    return bool((both - p * q) ** 2 > _MOST_CORRELATION**2 * p * (1 - p) * q * (1 - q))
-
-
-def _measured(candidate: _Candidate, deals: Deals, gains: Array, size: int) -> Reason | None:
-    if (holds := candidate.holds(deals)).all() or not holds.any():
+def _measured(fact: Fact, run: PairedRun, gains: Array) -> Reason | None:
+    """The fact's chance, and the gain where it holds and where not; None if these deals are all on one side of it."""
+    if (holds := where_true(fact, run.deals.hands[fact.seat])).all() or not holds.any():
         return None
-    gain_if, gain_else = (Tally.of([gains], deals.weights * some, size).estimate(0) for some in (holds, ~holds))
-    return Reason(candidate.fact, Tally.of([holds], deals.weights, size).estimate(0), gain_if, gain_else)
+    gain_if, gain_else = (run.tally([gains], among).estimate(0) for among in (holds, ~holds))
+    return Reason(fact, run.tally([holds]).estimate(0), gain_if, gain_else)
 
 
 def _swing(reason: Reason) -> Estimate:
+    """How far the gap moves with the fact."""
     return Estimate(
         abs(reason.gain_if.value - reason.gain_else.value), math.hypot(reason.gain_if.error, reason.gain_else.error)
     )
 
 
-def _this_trick(simulation: Simulation, deals: Deals, cards: Sequence[str]) -> TrickReason:
-    question = simulation.question
-    assert question.history is not None
-    table, wins, points = table_at(question.history, deals.hands, deals.tie_breaks), [], []
-    for card in cards:
-        trial = table.copy()
-        trial.play(bit(question.lowest_equals[card]))
-        while trial.turn % len(SEATS):
-            trial.play(next_cards(simulation.play_outs.player, trial))
-        wins.append(trial.on_turn % 2 == question.seat % 2)
-        pot = sum(points_held(played) for played in trial.played[-len(SEATS) :])[: trial.size]  # type: ignore[index]
-        # Each point that a side takes is one that the other doesn't, so it moves the score by a half either way.
-        points.append((wins[-1] - 0.5) * (pot + question.rules.trick_points))
-    rows = [*wins, points[0] - points[1]]
-    tally = Tally.of(rows, deals.weights, simulation.deals_a_round)
-    return TrickReason(*map(tally.estimate, range(len(rows))))
+def _this_trick(run: PairedRun) -> TrickReason:
+    """How the two cards compare on the trick under way."""
+    question = run.simulation.question
+    wins = [ours[len(question.played) // len(SEATS)] for ours in run.our_tricks()]
+    pots = [points_held(tricks.cards[len(question.played) // len(SEATS)]) for tricks in run.tricks]
+    # Each point that a side takes is one that the other doesn't, so it moves the score by a half either way.
+    best, rival = ((won - 0.5) * (pot + question.rules.trick_points) for won, pot in zip(wins, pots, strict=True))
+    return TrickReason(*map(run.tally([*wins, best - rival]).estimate, range(len(wins) + 1)))
 
 
 def reasons_for(simulation: Simulation, best: str, rival: str, by_manche: bool) -> Reasons:
-    """Plays `simulation.settings.deals` deals twice over."""
-    size = simulation.deals_a_round
-    count = simulation.settings.deals + -simulation.settings.deals % size
-    payoff = simulation.payoffs[MANCHE if by_manche else VALUE]
+    """The facts that move the best choice's lead most, strongest first. It takes two runs of the simulation's deals."""
+    picking, proving = (PairedRun.of(simulation, best, rival, number=number, record=number > 0) for number in (0, 1))
+    seen, gains = (np.subtract(*run.values(MANCHE if by_manche else VALUE)) for run in (picking, proving))
     least = _LEAST_SWING * (point_worth(simulation.payoffs) if by_manche else 1)
-
-    def played(start: int) -> tuple[Deals, Array]:
-        stop_if_asked()
-        deals = simulation.posterior.deals(start, start + count)
-        ours, theirs = simulation.play_outs(deals, [best, rival]).values(payoff)
-        return deals, ours - theirs
-
-    candidates, (deals, gains) = _promising(simulation.question.seat, *played(0)), played(count)
-    least = max(least, _LEAST_SHARE * abs(np.average(gains, weights=deals.weights)))
-    reasons = [
-        reason
-        for candidate in candidates
-        if (reason := _measured(candidate, deals, gains, size))
-        and _swing(reason).value > max(least, _PROOF * _swing(reason).error)
-    ]
+    least = max(least, _LEAST_SHARE * abs(np.average(gains, weights=proving.deals.weights)))
+    measured = filter(None, (_measured(fact, proving, gains) for fact in _promising(picking, seen)))
+    reasons = [reason for reason in measured if _swing(reason).value > max(least, _PROOF * _swing(reason).error)]
     reasons.sort(key=lambda reason: -reason.chance.value * (1 - reason.chance.value) * _swing(reason).value ** 2)
-    trick = _this_trick(simulation, deals, [best, rival]) if simulation.question.history else None
-    return Reasons(best, rival, by_manche, tuple(reasons), trick)
+    return Reasons(best, rival, by_manche, tuple(reasons), _this_trick(proving) if proving.tricks else None)

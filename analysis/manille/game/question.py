@@ -58,6 +58,10 @@ class Question:
         """For each legal card, the one that stands for all that nothing can tell from it. Calls have none."""
         return lowest_equals(self.hand, self.history, has_facts=bool(self.facts)) if self.history else {}
 
+    def are_equal(self, one: str, other: str) -> bool:
+        """Whether nothing can tell two choices apart."""
+        return self.lowest_equals.get(one, one) == self.lowest_equals.get(other, other)
+
     @property
     def play_outs_a_deal(self) -> int:
         """How many play-outs one layout needs: one for each choice, but a double and a pass share theirs."""

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar, cast
 
@@ -15,6 +15,8 @@ from manille.engine.play.pack import Pack
 from manille.engine.players.fast import Club
 from manille.engine.runner import SECONDS_A_WAIT
 from manille.engine.watch import stop_if_asked
+from manille.game.deal import DealState
+from manille.game.question import Question
 from manille.game.rules import PRESETS, SHORT_TARGET, SHUFFLED, Rules, differences
 from manille.game.standing import Pair
 from manille.kernels.disk_cache import first_compile_ahead
@@ -180,3 +182,9 @@ def fitted_models(rules: Rules, score: Pair | None, threads: int | None) -> Mode
     models.styles(score)
     models.pack()
     return models
+
+
+def fit_beforehand(questions: Iterable[Question | DealState], threads: int | None = None) -> None:
+    """Fit the models that these need on all threads, before each is analysed on one."""
+    for rules, score in {(question.rules, question.standing.score) for question in questions}:
+        fitted_models(rules, score, threads)

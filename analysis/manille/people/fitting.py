@@ -8,10 +8,9 @@ from manille.engine.runner import all_results
 from manille.game.cards import SEATS
 from manille.game.players import Player, Record
 from manille.game.question import Question
-from manille.models.fitted import Models
+from manille.models.fitted import Models, fit_beforehand
 from manille.people.leanings import Call, fit_leanings
 from manille.people.skill import Regrets, fit_skill, regrets_in
-from manille.search.running import fit_beforehand
 from manille.text.language import say
 
 # A file then holds the very player that was fitted, in figures that can be read.

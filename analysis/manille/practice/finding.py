@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.arena.dealing import SelfPlay
-from manille.coach.coaching import are_equal, lesson_against
+from manille.coach.coaching import lesson_against, second_look
 from manille.coach.comparison import compare
 from manille.coach.ideas import theme_and_idea
 from manille.coach.lesson import Lesson
+from manille.coach.paired_run import PairedRun
 from manille.engine.arrays import suit_strengths
 from manille.engine.play.dealing import Purpose
 from manille.engine.watch import stop_if_asked
@@ -27,9 +28,10 @@ from manille.game.standing import Standing
 from manille.practice.kinds import kind_of, may_have
 from manille.search.findings import Findings
 from manille.search.moves import call_chances, choose_card
-from manille.search.running import analyse_quietly, simulation
 from manille.search.settings import Settings
+from manille.search.simulation import simulation
 from manille.search.stakes import point_worth
+from manille.search.values import analyse_quietly
 from manille.text.errors import SettingError
 
 # In points: how far the best choice must lead every other, and what the tempting one must lose.
@@ -96,7 +98,7 @@ def _usual_and_tempting(question: Question) -> tuple[str, list[str]]:
         # People like to play their best card, or to keep it.
         by_rank = sorted(question.choices, key=lambda card: rank_of(Card(card)))
         tempting = [novices, by_rank[-1], by_rank[0]]
-    return usual, [choice for choice in dict.fromkeys(tempting) if not are_equal(question, usual, choice)]
+    return usual, [choice for choice in dict.fromkeys(tempting) if not question.are_equal(usual, choice)]
 
 
 def _leads_by(findings: Findings, worth: float, choice: str, points: float, intervals: int) -> bool:
@@ -111,7 +113,7 @@ def _problem_in(deal: DealState, wanted: Wanted, sort: str) -> Problem | None:
     best, tempting = _usual_and_tempting(question)
     if not tempting or not _sort_of(question, best).startswith(sort):
         return None
-    rivals = [choice for choice in question.choices if not are_equal(question, best, choice)]
+    rivals = [choice for choice in question.choices if not question.are_equal(best, choice)]
     worth = point_worth(simulation(question, _A_GLANCE).payoffs) if question.standing.score else 1
     # Most positions fail at a glance, even with the benefit of the doubt.
     for settings, intervals in ((_A_GLANCE, 0), (_A_LOOK, 1)):
@@ -119,10 +121,12 @@ def _problem_in(deal: DealState, wanted: Wanted, sort: str) -> Problem | None:
         tempting = [each for each in tempting if _leads_by(findings, worth, each, _TEMPTING_COSTS, intervals)]
         if wanted.theme and settings is _A_GLANCE and tempting:
             ready = simulation(question, settings)
-            tempting = [each for each in tempting if theme_and_idea(compare(ready, best, each)[0])[0] == wanted.theme]
+            tempting = [
+                each for each in tempting if theme_and_idea(compare(PairedRun.of(ready, best, each)))[0] == wanted.theme
+            ]
         if not tempting or not all(_leads_by(findings, worth, each, _CLEARLY_BEST, intervals) for each in rivals):
             return None
-    lesson = lesson_against(question, Settings(), findings.options[0].choice, tempting[0])
+    lesson = lesson_against(second_look(question, Settings()), findings.options[0].choice, tempting[0])
     return Problem(deal, lesson) if wanted.theme in (None, lesson.theme) else None
 
 

@@ -8,11 +8,12 @@ from manille.engine.runner import keep_results
 from manille.engine.stats.estimate import Estimate
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
 from manille.game.question import Question
+from manille.models.fitted import fit_beforehand
 from manille.reviews.calls import Row
 from manille.reviews.grades import INTERRUPTED, GradedChoice
-from manille.reviews.grading import search_cost
-from manille.search.running import fit_beforehand
+from manille.search.costs import CostSearch
 from manille.search.settings import Settings
+from manille.search.simulation import simulation
 from manille.storage.sheets import RowLabel
 from manille.text.language import marked, say
 
@@ -52,9 +53,9 @@ def grade_table(rows: Mapping[RowLabel, Row], settings: Settings) -> dict[RowLab
         if isinstance(row, str):
             return row
         question, call = row
-        search = search_cost(question, call, settings)
-        made = GradedChoice.of(question, call, search.cost) if call else None
-        return GradedCallRow(question, search.cost.best, search.best_value(), made)
+        cost = (search := CostSearch(simulation(question, settings), call)).cost()
+        made = GradedChoice.of(question, call, cost) if call else None
+        return GradedCallRow(question, cost.best, search.best_value(), made)
 
     grades: list[GradedCallRow | str] = []
     with contextlib.suppress(KeyboardInterrupt):

@@ -3,8 +3,9 @@
 import contextlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
-from manille.coach.coaching import kept_for_a_lesson, lesson_against
+from manille.coach.coaching import kept_for_a_lesson, lesson_against, second_look
 from manille.coach.lesson import Lesson
 from manille.deals.table import RecordedDeal
 from manille.engine.runner import in_order, keep_results
@@ -12,13 +13,14 @@ from manille.engine.stats.estimate import Estimate
 from manille.game.deal import DealState
 from manille.game.players import DEFAULT_SEATING, Seating
 from manille.game.question import Question
+from manille.models.fitted import fit_beforehand
 from manille.reviews.assumed import AssumedPlayers
 from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows, KeptLayouts
 from manille.reviews.par import par_of
 from manille.search.costs import CostSearch
 from manille.search.findings import Cost
-from manille.search.running import fit_beforehand, simulation
 from manille.search.settings import Settings
+from manille.search.simulation import simulation
 from manille.search.solution import lost_in_hindsight
 from manille.storage.sheets import RowLabel
 from manille.text.language import say
@@ -27,49 +29,51 @@ from manille.text.language import say
 _DEALS_WITH_LAYOUTS = 60
 
 
-def search_cost(question: Question, choice: str | None, settings: Settings) -> CostSearch:
-    """Every grade comes from here, so a choice costs the same in a deal, in a table of calls and at the table."""
-    return CostSearch(simulation(question, settings if settings.threads == 1 else replace(settings, threads=1)), choice)
+def _versions(deal: DealState, before: DealState) -> Iterator[tuple[Question | None, str]]:
+    """The question and the move at this point of the deal, and then of each other deal that its record fits.
 
-
-def grade_choice(question: Question, choice: str, settings: Settings) -> GradedChoice:
-    if question.history and len(set(question.lowest_equals.values())) == 1:
-        return GradedChoice.of(question, choice, Cost(str(choice), Estimate(0.0, 0.0), 0))
-    graded = GradedChoice.of(question, choice, (search := search_cost(question, choice, settings)).cost)
-    if question.history and graded.is_wrong:
-        return graded._replace(layouts=KeptLayouts(kept_for_a_lesson(search.simulation)))
-    return graded
-
-
-def grade_move(deal: DealState, before: DealState, settings: Settings) -> GradedChoice:
-    """The deal's next move from the position `before`. Of a half-remembered deal, it gets the benefit of the doubt."""
-    graded = grade_choice(before.question(), deal.moves[step := len(before.moves)], settings)
+    A version in which the player had no choice to make has no question.
+    """
+    step = len(before.moves)
+    yield before.question(), deal.moves[step]
     for other in deal.recollection.others if deal.recollection else ():
+        state = replace(other, standing=deal.standing).at(step)
+        yield state.question() if state.has_choice and state.turn == before.turn else None, other.moves[step]
+
+
+def grade_move(deal: DealState, settings: Settings, before: DealState) -> GradedChoice:
+    """Grade the deal's next move from the position `before`. A half-remembered deal gets the benefit of the doubt."""
+    graded = None
+    for question, move in _versions(deal, before):
+        cost, layouts = Cost(str(move), Estimate(0.0, 0.0), 0), None
+        if question and len(set(question.lowest_equals.values())) != 1:
+            cost = CostSearch(layouts := simulation(question, settings), move).cost()
+        if graded:
+            graded = graded._replace(cost=replace(graded.cost, points=min(graded.cost.points, cost.points)))
+        else:
+            assert question is not None
+            graded = GradedChoice.of(question, move, cost)
+            if layouts and graded.is_card and graded.is_wrong:
+                graded = graded._replace(layouts=KeptLayouts(kept_for_a_lesson(layouts)))
         if not graded.is_wrong:
             break
-        state, cost = replace(other, standing=deal.standing).at(step), Estimate(0.0, 0.0)
-        if state.has_choice and state.turn == before.turn:
-            cost = grade_choice(state.question(), other.moves[step], settings).cost.points
-        graded = graded._replace(cost=replace(graded.cost, points=min(graded.cost.points, cost)))
+    assert graded is not None
     return graded
 
 
-def grade_among(assumed: Seating | None, deal: DealState, before: DealState, settings: Settings) -> GradedChoice:
-    """If players were named, the move is graded among them, and at the default table too."""
-    if assumed is None:
-        return grade_move(deal, before, settings)
-    graded = grade_move(deal, before, replace(settings, players=assumed))
-    usual = (
-        graded if assumed == DEFAULT_SEATING else grade_move(deal, before, replace(settings, players=DEFAULT_SEATING))
-    )
+def also_at_default_table(deal: DealState, settings: Settings, graded: GradedChoice) -> GradedChoice:
+    """Add to a move that was graded among the players of the `settings` what it costs at the default table."""
+    if settings.players == DEFAULT_SEATING:
+        return graded._replace(at_default_table=graded.cost)
+    usual = grade_move(deal, replace(settings, players=DEFAULT_SEATING), deal.at(graded.step))
     return graded._replace(at_default_table=usual.cost)
 
 
 def lesson_for(deal: DealState, graded: GradedChoice, settings: Settings, assumed: Seating | None = None) -> Lesson:
     """Why a choice was wrong. Its cost is left out, since every screen gives that with the grade."""
     settings = replace(settings, players=assumed or settings.players)
-    question, kept = deal.at(graded.step).question(), graded.layouts.simulation if graded.layouts else None
-    return lesson_against(question, settings, graded.cost.best, graded.choice, with_cost=False, kept=kept)
+    look = graded.layouts.simulation if graded.layouts else second_look(deal.at(graded.step).question(), settings)
+    return lesson_against(look, graded.cost.best, graded.choice, with_cost=False)
 
 
 def _with_hindsight(deal: DealState, choices: Iterable[GradedChoice]) -> Iterator[GradedChoice]:
@@ -79,31 +83,35 @@ def _with_hindsight(deal: DealState, choices: Iterable[GradedChoice]) -> Iterato
 
 
 def graded_deal(number: int, record: RecordedDeal, choices: Iterable[GradedChoice], seed: int) -> GradedDeal:
-    """Adds what takes all four hands: hindsight and par."""
+    """A deal with its graded choices, and with what takes all four hands: hindsight and par."""
     if not all((deal := record.deal).hands):
         return GradedDeal(number, record, tuple(choices), None)
     return GradedDeal(number, record, tuple(_with_hindsight(deal, choices)), par_of(deal, seed))
 
 
 def grade_deal(
-    number: int, record: RecordedDeal, settings: Settings, threads: int = 1, assumed: Seating | None = None
+    numbered: tuple[int, RecordedDeal], settings: Settings, assumed: AssumedPlayers | None = None
 ) -> GradedDeal:
-    faced = record.deal.choices_faced()
-    with in_order(lambda before: grade_among(assumed, record.deal, before, settings), faced, threads) as results:
-        return replace(graded_deal(number, record, tuple(results), settings.seed), assumed=assumed)
+    """Grade each real choice of one deal. If players were named, that is among them and at the default table too."""
+    number, record = numbered
+    players = assumed.at(record) if assumed else None
+    among = replace(settings, players=players or settings.players, threads=1)
+    with in_order(partial(grade_move, record.deal, among), record.deal.choices_faced(), settings.threads) as results:
+        choices = list(results)
+    if players:
+        with in_order(partial(also_at_default_table, record.deal, among), choices, settings.threads) as results:
+            choices = list(results)
+    return replace(graded_deal(number, record, choices, settings.seed), assumed=players)
 
 
 def grade_deals(
     rows: Mapping[RowLabel, RecordedDeal | str], settings: Settings, assumed: AssumedPlayers | None = None
 ) -> tuple[GradedDeal, ...]:
-    """After an interrupt, those that were finished."""
+    """Grade the deals of all sound rows, on all threads. After an interrupt, it returns those that were finished."""
     records = [(number, row) for number, row in enumerate(rows.values(), 1) if isinstance(row, RecordedDeal)]
     fit_beforehand((record.deal for _, record in records), settings.threads)
-    threads_a_deal = max(settings.threads // max(len(records), 1), 1)
-    for_each = replace(settings, threads=1)
-
-    def grade(piece: tuple[int, RecordedDeal]) -> GradedDeal:
-        return grade_deal(*piece, for_each, threads_a_deal, assumed.at(piece[1]) if assumed else None)
+    for_each = replace(settings, threads=max(settings.threads // max(len(records), 1), 1))
+    grade = partial(grade_deal, settings=for_each, assumed=assumed)
 
     def keep(deal: GradedDeal) -> None:
         if len(graded) >= _DEALS_WITH_LAYOUTS:

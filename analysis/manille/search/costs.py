@@ -8,6 +8,7 @@ from manille.search.findings import SAME_CHANCE, Cost, manche_margin
 from manille.search.simulation import Simulation
 from manille.search.stakes import MANCHE, VALUE, goal, point_worth
 from manille.search.totals import lead_of, merits, value_of
+from manille.search.values import until_values_are_precise
 
 # A choice that trails by this many intervals, about three standard errors, is played no further.
 _OUT_OF_THE_RUNNING = 1.5
@@ -39,9 +40,7 @@ class CostSearch:
         self.simulation, self._choices = simulation, simulation.question.choices
         self._made = None if made is None else self._choices.index(made)
         self._worth = point_worth(simulation.payoffs)
-        self._race = simulation.bare_race()
-        self._race.run(self._until_gaps_are_precise)
-        self.cost = self._cost_of_made()
+        self._race = simulation.race()
 
     def _look(self) -> None:
         """Finds the best choice so far, and each one's cost.
@@ -83,6 +82,7 @@ class CostSearch:
         return (allowed / gap.error) ** 2 if gap.error else 1
 
     def _until_gaps_are_precise(self) -> int:
+        """The stopping rule of a cost: how many deals to have played before the next look, or 0 to stop."""
         race, precision = self._race, self.simulation.settings.precision
         if race.deals:
             self._look()
@@ -96,7 +96,9 @@ class CostSearch:
             return 0
         return self.simulation.next_look(race.deals, share)
 
-    def _cost_of_made(self) -> Cost:
+    def cost(self) -> Cost:
+        """Run the search, and return the best choice with what the one made loses against it."""
+        self._race.run(self._until_gaps_are_precise)
         best = self._best
         if self._made is not None and self._made != best:
             return self._costs[self._made]
@@ -104,7 +106,7 @@ class CostSearch:
         return Cost(self._choices[best], Estimate(0.0, max(gap.error - gap.value for gap in self._gaps().values())), 0)
 
     def best_value(self) -> Estimate:
-        """Plays the best choice on, until its own value is within the precision too."""
+        """The best choice's own value. Once the cost is found, it is played on until that is precise too."""
         self._race.keep([best := self._best])
-        self._race.run(lambda: self.simulation.until_values_are_precise(self._race))
+        self._race.run(lambda: until_values_are_precise(self.simulation, self._race))
         return value_of(self._race, best)

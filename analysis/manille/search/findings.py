@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from manille.engine.stats.estimate import Estimate, with_errors
-from manille.game.cards import Card
 from manille.game.question import Question
 from manille.search.settings import Settings
 from manille.text.language import marked
@@ -14,6 +13,8 @@ NEAR_TIE = 0.1
 NEAR_TIE_AT_EVENS = 0.0005
 # Chances of the manche that no screen could tell apart. The points then decide.
 SAME_CHANCE = 0.0001
+# In points: what a card must lose to have an idea worth showing.
+_WORTH_A_LESSON = 0.5
 FEW_EFFECTIVE_DEALS = 1000
 # Fewer deals than these can miss the rare layouts that a value hangs on. Late in the play most values do.
 _ENOUGH_FOR_A_CALL, _ENOUGH_FOR_A_CARD = 100, 1000
@@ -121,12 +122,22 @@ class Findings:
 
     @property
     def rival(self) -> Option | None:
-        """The best choice that is really different from the first. Any two calls are; cards that tie may not be."""
+        """The choice that the best is explained against: the nearest that really differs, if any does.
+
+        Any two calls differ. A card that loses next to nothing has no idea to show, if another loses more.
+        """
         best, *others = self.options
-        if self.question.history:
-            in_other_suits = [other for other in others if Card(other.choice).suit != Card(best.choice).suit]
-            others = [other for other in others if not other.ties_with_best] or in_other_suits
-        return others[0] if others else None
+        if not self.question.history:
+            return others[0]
+        worse = [other for other in others if other.is_worse]
+        telling = [other for other in worse if abs(other.gap) >= _WORTH_A_LESSON]
+        differing = [other for other in others if not self.question.are_equal(best.choice, other.choice)]
+        return next(iter(telling or worse or differing), None)
+
+    def plain_cost(self, choice: str) -> Cost:
+        """The points that a choice trails the best by, as a cost."""
+        option = self.option(choice)
+        return Cost(self.options[0].choice, Estimate(max(option.gap, 0.0), option.gap_error), 0)
 
     def option(self, choice: str) -> Option:
         return next(option for option in self.options if option.choice == choice)

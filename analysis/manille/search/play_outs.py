@@ -7,14 +7,11 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from manille.engine.beliefs.posterior import Deals
-from manille.engine.play.referee import play_card_by_card, played_on
-from manille.engine.play.table import table_at
+from manille.engine.play.referee import played_on
 from manille.engine.players.player import CardPlayer
 from manille.game.cards import Card
-from manille.game.deal import DealState
-from manille.game.history import History, replay
+from manille.game.history import History
 from manille.game.score import DOUBLINGS
-from manille.game.standing import Standing
 from manille.kernels.arrays import Array
 from manille.kernels.sums import expect
 
@@ -70,11 +67,3 @@ class CardPlayOuts:
 
     def start_of_play(self, choice: str, deal: Deals) -> History:
         return self.history.then(Card(choice))
-
-
-def played_line(play_outs: PlayOuts, choice: str, deal: Deals, standing: Standing) -> DealState:
-    """One deal played to its end after a choice, with the likeliest doubles."""
-    history = play_outs.start_of_play(choice, deal)
-    play_card_by_card(play_outs.player, table := table_at(history, deal.hands, deal.tie_breaks))
-    history = replay(history.auction, table.cards_played(0))
-    return DealState(tuple(deal.hands[:, 0].tolist()), history.auction, history, standing)

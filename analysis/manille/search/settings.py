@@ -1,7 +1,7 @@
 """How long and how an analysis runs, and the limits on that."""
 
 import numbers
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from manille.engine.stats.estimate import MIN_DEALS
 from manille.game.play_models import is_fast, searches
@@ -18,9 +18,6 @@ MAX_SAMPLE = 5_000_000
 MIN_PRECISION, MAX_PRECISION = 0.001, 100
 # About a minute's work on two cores. It is a count and not a time, so that a seed still fixes the digits.
 _SOLVED_PLAY_OUTS = 72_000
-# Enough for a chance to be said in the same words on other deals. A user's bidding function is too slow for so many.
-_DEALS_FOR_A_SECOND_LOOK, _DEALS_WITH_A_FUNCTION = 15_360, 1_920
-_DEALS_FOR_A_CARD_LESSON = 3_072
 
 
 def default_deals(play: str, play_outs_a_deal: int, if_fast: int) -> int:
@@ -45,23 +42,6 @@ class Settings:
     def play(self) -> str:
         """The play model; or, where the seats differ, the slowest."""
         return self.players.slowest_play
-
-    def played_by(self, play: str) -> "Settings":
-        return replace(self, players=Seating(*(replace(player, play=play, skill=None) for player in self.players)))
-
-    def with_fast_play(self) -> "Settings":
-        """For reruns of many deals, in which `club` stands in for a slow play model."""
-        return self if is_fast(self.play) else replace(self, players=self.players.with_fast_play())
-
-    def for_a_card_lesson(self) -> "Settings":
-        """Cards differ less from one layout to the next than calls do, so fewer layouts show an idea."""
-        settings = self.for_a_second_look()
-        return replace(settings, deals=min(settings.deals, _DEALS_FOR_A_CARD_LESSON))
-
-    def for_a_second_look(self) -> "Settings":
-        """For the short runs that explain a result, on the calling thread."""
-        deals = _DEALS_WITH_A_FUNCTION if self.players.has_bidding_function else _DEALS_FOR_A_SECOND_LOOK
-        return replace(self.with_fast_play(), deals=deals, precision=None, threads=1)
 
 
 def read_settings(

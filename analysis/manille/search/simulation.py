@@ -1,29 +1,35 @@
-"""Valuing every choice of a question on the same deals, chunk by chunk."""
+"""A position and a table, made ready to play every choice out on the same deals, chunk by chunk."""
 
 import functools
-from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from manille.engine.beliefs.layouts import Layouts
-from manille.engine.beliefs.posterior import Deals, EveryLayout, NumberedDeals, joined
-from manille.engine.runner import all_results, in_order
-from manille.engine.stats.estimate import MIN_DEALS
+from manille.engine.beliefs.belief import Belief
+from manille.engine.beliefs.layouts import Layouts, possible_layouts
+from manille.engine.beliefs.posterior import Deals, EveryLayout, NumberedDeals
+from manille.engine.play.pack import pack_at
+from manille.engine.players.player import CardPlayer
+from manille.engine.runner import in_order
 from manille.engine.stats.racing import Race
 from manille.engine.stats.tally import Tally
-from manille.engine.watch import Report
+from manille.game.play_models import is_fast
+from manille.game.players import Seating
 from manille.game.question import Question
 from manille.kernels.arrays import Array
 from manille.kernels.sums import RESULTS, count_results
+from manille.models.fitted import Models, models_for
+from manille.models.registry import table_player
+from manille.search.calls import call_play_outs
 from manille.search.clues import Clues
 from manille.search.controls import Controls
-from manille.search.findings import STRANGE_CALLS, Findings
-from manille.search.play_outs import PlayOuts
+from manille.search.findings import STRANGE_CALLS
+from manille.search.play_outs import CardPlayOuts, PlayOuts
 from manille.search.settings import Settings
-from manille.search.stakes import VALUE
-from manille.search.totals import Totals, ranked, shares_done
-from manille.text.language import say
+from manille.search.stakes import VALUE, payoffs
+from manille.search.totals import Totals
 
 _DEALS_FOR_ROUNDS = 20
 # An interval from fewer deals is too rough to stop on, however slow the player.
@@ -49,16 +55,27 @@ class Simulation:
 
     @property
     def deals_a_round(self) -> int:
-        """In a handful of deals there are too few rounds to compare, and each deal counts by itself."""
+        """How many deals share their cards. In a handful there are too few rounds, and each deal counts by itself."""
         return self.posterior.deals_a_round if self.settings.deals >= _DEALS_FOR_ROUNDS else 1
 
     @property
     def deals_a_chunk(self) -> int:
-        """Whole blocks or, for a slow player, whole rounds."""
+        """How many deals make one piece of work: whole blocks or, for a slow player, whole rounds."""
         most, block = self.play_outs.player.deals_a_chunk, self.posterior.block
         return most - most % block if most >= block else most + -most % self.deals_a_round
 
+    @property
+    def has_strange_calls(self) -> bool:
+        """Whether the simulated players would hardly ever call like this against the player's hand."""
+        return self.posterior.chance < STRANGE_CALLS and not self.question.history
+
+    def limited_to(self, deals: int) -> "Simulation":
+        """The same, for just so many deals; or for a few more, where every layout is played equally often."""
+        deals = self.posterior.whole_rounds(deals) if isinstance(self.posterior, EveryLayout) else deals
+        return replace(self, settings=replace(self.settings, deals=deals, precision=None), controls=None)
+
     def chunks(self, deals: range) -> Iterator[range]:
+        """Cut a range of deals into pieces of work."""
         step = self.deals_a_chunk
         firsts = range(deals.start - deals.start % step, deals.stop, step)
         return (range(max(first, deals.start), min(first + step, deals.stop)) for first in firsts)
@@ -75,11 +92,12 @@ class Simulation:
             wanted = max(int(played * min(_MARGIN / share, _MOST_GROWTH)), played + _STEPS_A_LOOK * step)
         return min(wanted + -wanted % step, self.settings.deals)
 
-    def values(self, deals: Deals, choices: Sequence[str] = (), measure: int = VALUE) -> Array:
-        """[choice, deal], averaged over the doubles. By default the score, for all choices."""
-        return self.play_outs(deals, choices or self.question.choices).values(self.payoffs[measure])
+    def values(self, deals: Deals, choices: Sequence[str] = ()) -> Array:
+        """Each choice's score on each of the deals [choice, deal], averaged over the doubles."""
+        return self.play_outs(deals, choices or self.question.choices).values(self.payoffs[VALUE])
 
-    def _totals_of(self, rows: list[int], chunk: range, clues: Clues | None = None, in_full: bool = False) -> Totals:
+    def _totals_of(self, rows: list[int], clues: Clues | None, in_full: bool, chunk: range) -> Totals:
+        """Draw a chunk of the deals, play the choices with these numbers out on it, and add that up."""
         choices, size, placed = self.question.choices, self.deals_a_round, np.array(rows)
         deals, counts = self.posterior.deals(chunk.start, chunk.stop), None
         outcomes = self.play_outs(deals, [choices[row] for row in rows])
@@ -92,73 +110,58 @@ class Simulation:
         clue_tally = clues.tally(deals.hands, deals.weights, size) if clues else None
         return Totals(tallies, counts, clue_tally, 0 if controls is None else len(controls))
 
-    def bare_race(self) -> Race[Totals]:
-        """Of all the choices, before any deal is played. It runs on the calling thread, and tallies only values."""
+    def race(self, clues: Clues | None = None, *, in_full: bool = False) -> Race[Totals]:
+        """A race of all the choices, before any deal is played.
 
-        def play(rows: list[int], deals: range) -> Generator[Totals, None, None]:
-            for chunk in self.chunks(deals):
-                yield self._totals_of(rows, chunk)
+        It tallies only their values, on the calling thread. `in_full`, it also counts results, and uses all threads.
+        """
 
-        return Race(len(self.question.choices), play)
-
-    def _full_race(self, clues: Clues | None) -> Race[Totals]:
-        def play(rows: list[int], deals: range) -> Generator[Totals, None, None]:
+        def play(rows: list[int], deals: range) -> AbstractContextManager[Iterable[Totals]]:
             # Starting a thread takes longer than a few thousand deals.
-            is_brief = len(deals) <= self.posterior.block <= self.deals_a_chunk
-            work = functools.partial(self._totals_of, rows, clues=clues, in_full=True)
-            with in_order(work, self.chunks(deals), self.settings.threads, inline=is_brief) as parts:
-                yield from parts
+            inline = not in_full or len(deals) <= self.posterior.block <= self.deals_a_chunk
+            work = functools.partial(self._totals_of, rows, clues, in_full)
+            return in_order(work, self.chunks(deals), self.settings.threads, inline=inline)
 
         return Race(len(self.question.choices), play)
 
-    def until_values_are_precise(self, race: Race[Totals]) -> int:
-        """The stopping rule of advice: a choice is settled once its own value is within the precision."""
-        if self.settings.precision is None or not 0 < race.deals < self.settings.deals:
-            race.expected_deals = self.settings.deals
-            return self.next_look(0)
-        shares = shares_done(race, self.question, self.settings.precision)
-        if not (unsettled := {choice: share for choice, share in shares.items() if share < 1}):
-            return 0
-        race.expected_deals = race.deals / min(unsettled.values())
-        # Choices that share a play-out might as well go on together.
-        if self.question.play_outs_a_deal == 1:
-            return self.next_look(race.deals, min(unsettled.values()))
-        race.keep(unsettled)
-        return self.next_look(race.deals, max(unsettled.values()))
 
-    def run(self, report: Report, *, with_clues: bool = True) -> Findings:
-        """An interrupt ends the run early, and gives what was found so far."""
-        clues = Clues(self.question) if with_clues else None
-        race, complete = self._full_race(clues), True
-        try:
-            race.run(lambda: self.until_values_are_precise(race), report)
-            report(1)
-        except KeyboardInterrupt:
-            if race.deals < MIN_DEALS:
-                raise
-            complete = False
-        return Findings(
-            self.question,
-            self.settings,
-            ranked(race, self.question),
-            clues.read(race.total.clues) if clues else (),
-            self.layouts.count,
-            not self.question.history and self.posterior.chance < STRANGE_CALLS,
-            race.deals,
-            race.total.tallies[VALUE].effective_deals,
-            complete,
-            isinstance(self.posterior, EveryLayout),
-            self.seeming_novices,
-        )
+def belief_of(question: Question, settings: Settings, layouts: Layouts | None = None) -> Belief:
+    """What the seat on turn should believe about the hidden hands. Facts that clash are refused first."""
+    layouts, models = layouts or possible_layouts(question), models_for(question.rules, settings.threads)
+    if pack := pack_at(question.standing, models.pack()):
+        layouts = Layouts(layouts.knowledge, pack)
+    given = question, layouts, settings.players, models.styles(question.standing.score)
+    if not question.history:
+        return Belief(*given)
+    # An answer about a call is spared the time that this takes to import.
+    from manille.engine.beliefs.play_belief import PlayBelief
+
+    return PlayBelief(*given, models.club())
 
 
-def deal_by_deal(simulation: Simulation, measure: int = VALUE) -> tuple[Deals, Array]:
-    """The simulation's deals, and each choice's measure on each [choice, deal], averaged over the doubles."""
+@functools.lru_cache(maxsize=64)
+def _table_player(models: Models, players: Seating, novices: tuple[int, ...]) -> CardPlayer:
+    """The mover for this table, at which the seats `novices` play like `novice`."""
+    for seat in novices:
+        players = players.with_player(seat, replace(players[seat], skill=0))
+    return table_player(models, players)
 
-    def work(chunk: range) -> tuple[Deals, Array]:
-        deals = simulation.posterior.deals(chunk.start, chunk.stop)
-        return deals, simulation.values(deals, measure=measure)
 
-    chunks = list(simulation.chunks(range(simulation.settings.deals)))
-    deals, scores = zip(*all_results(say("Playing deals"), work, chunks, simulation.settings.threads), strict=True)
-    return joined(deals), np.concatenate(scores, axis=1)
+def simulation(question: Question, settings: Settings) -> Simulation:
+    """Make a question ready to simulate at the table of the `settings`. No deal is played yet."""
+    belief, models = belief_of(question, settings), Models(question.rules, settings.threads)
+    styles, novices = belief.styles, belief.seeming_novices
+    player = _table_player(models, settings.players, novices)
+    posterior = belief.deals(settings.seed, may_enumerate=is_fast(settings.play))
+    if isinstance(posterior, EveryLayout):
+        settings = replace(settings, deals=posterior.whole_rounds(settings.deals))
+    play_outs: PlayOuts = (
+        CardPlayOuts(question.history, question.lowest_equals, player)
+        if question.history
+        else call_play_outs(question, settings.players, posterior, styles, player, models.club())
+    )
+    stakes = payoffs(question, styles.manche)
+    # With a fixed number of deals, a value stays the plain mean of the deals that `outcomes` shows.
+    is_even = not (question.auction.calls or question.facts or belief.layouts.pack)
+    controls = Controls(question.hand) if is_even and settings.precision else None
+    return Simulation(question, settings, belief.layouts, posterior, play_outs, stakes, novices, controls)

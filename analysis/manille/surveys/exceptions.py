@@ -1,15 +1,14 @@
 """For a kind of hand: the choice to make as a rule, and what marks the hands that are exceptions to it."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from manille.engine.arrays import hands_of, holdings
+from manille.engine.arrays import hands_of
 from manille.engine.stats.estimate import DECIMALS, Estimate
+from manille.engine.stats.separating import separation, simple_facts, where_true
 from manille.engine.stats.tally import Tally
-from manille.game.cards import HAND_SIZE, PACK, bit, cards_in
-from manille.game.facts import MOST, TOTALS, Fact
+from manille.game.facts import Fact
 from manille.kernels.arrays import Array
 from manille.search.findings import NEAR_TIE
 from manille.surveys.plan import decider
@@ -50,37 +49,17 @@ class Exceptions(NamedTuple):
     examples: tuple[Example, ...]  # one that keeps to the rule and one that doesn't, where there are such
 
 
-def _features(hands: Array, seat: int) -> Iterator[tuple[Fact, Array]]:
-    """Each with the hands that have it. Of those that separate equally well, the first is taken."""
-    held = holdings(hands)
-    for suit, lengths in enumerate(np.bitwise_count(held).T):
-        for count in range(1, HAND_SIZE + 1):
-            yield Fact(seat, suit=suit, lengths=range(count, HAND_SIZE + 1)), lengths >= count
-            yield Fact(seat, suit=suit, lengths=range(count)), lengths < count
-    for card in cards_in(PACK):
-        yield Fact(seat, has=bit(card)), hands & bit(card) != 0
-        yield Fact(seat, lacks=bit(card)), hands & bit(card) == 0
-    for total in reversed(TOTALS):
-        amounts = np.array(TOTALS[total])[held].sum(axis=1)
-        for count in range(1, MOST[total] + 1):
-            yield Fact(seat, total=total, amounts=range(count, MOST[total] + 1)), amounts >= count
-            yield Fact(seat, total=total, amounts=range(count)), amounts < count
-
-
 def _share(flags: Array) -> Estimate:
     return Tally.of([flags], np.ones(len(flags))).share(0)
 
 
 def _best_feature(hands: Array, seat: int, shortfalls: Array) -> tuple[Fact, Array] | None:
-    """A decision stump, from how far the best other choice falls short. Hands that come close count in part."""
-    nearness = np.exp(-shortfalls.clip(0) / _NEARLY)
-
-    def correlation(feature: tuple[Fact, Array]) -> float:
-        return float(np.cov(feature[1], nearness)[0, 1].round(DECIMALS) / feature[1].std())
-
+    """The fact that best marks the hands on which another choice falls least short, and the hands that have it."""
+    nearness, shares = np.exp(-shortfalls.clip(0) / _NEARLY), np.full(len(hands), 1 / len(hands))
     fewest = max(_FEWEST_ON_A_SIDE, _LEAST_SHARE * len(hands))
-    features = [feature for feature in _features(hands, seat) if fewest <= feature[1].sum() <= len(hands) - fewest]
-    return max(features, key=correlation, default=None)
+    features = ((fact, where_true(fact, hands)) for fact in simple_facts(seat))
+    common = (feature for feature in features if fewest <= feature[1].sum() <= len(hands) - fewest)
+    return max(common, key=lambda feature: round(separation(feature[1], nearness, shares), DECIMALS), default=None)
 
 
 def exceptions_to(usual: str, stored: StoredSurvey) -> Exceptions:
@@ -107,7 +86,7 @@ def exceptions_to(usual: str, stored: StoredSurvey) -> Exceptions:
     if feature and are_exceptions[feature[1]].mean() <= are_exceptions.mean():
         feature = None
     has_it = feature[1] if feature else are_exceptions
-    separation = feature and Separation(
+    apart = feature and Separation(
         feature[0],
         _share(are_exceptions[has_it]),
         _share(are_exceptions[~has_it]),
@@ -121,4 +100,4 @@ def exceptions_to(usual: str, stored: StoredSurvey) -> Exceptions:
 
     examples = tuple(typical(among) for among in ((loss == 0) & ~has_it, are_exceptions & has_it) if among.any())
     commonest = choices[np.bincount(ranked[are_exceptions, 0]).argmax()] if are_exceptions.any() else None
-    return Exceptions(_share(are_exceptions), commonest, separation, examples)
+    return Exceptions(_share(are_exceptions), commonest, apart, examples)

@@ -19,11 +19,12 @@ from manille.game.facts import Fact
 from manille.game.question import Question
 from manille.kernels.arrays import Array
 from manille.models.fitted import Models
-from manille.search import running
 from manille.search.findings import STRANGE_CALLS
 from manille.search.settings import Settings
+from manille.search.simulation import simulation
 from manille.search.stakes import VALUE
 from manille.search.totals import ranking, value_of
+from manille.search.values import until_values_are_precise
 from manille.surveys.hand_classes import class_sizes, hand_classes
 from manille.surveys.plan import HANDS_A_SHARD, Row, SurveyPlan, decider
 from manille.text.errors import IllegalError
@@ -103,8 +104,8 @@ def hand_batches(plan: SurveyPlan, bidder: Bidder, shards: Sequence[int], size: 
 
 
 def _values(question: Question, settings: Settings) -> Row:
-    race = (simulation := running.simulation(question, settings)).bare_race()
-    race.run(lambda: simulation.until_values_are_precise(race))
+    race = (ready := simulation(question, settings)).race()
+    race.run(lambda: until_values_are_precise(ready, race))
     row: Row = {"deals": race.deals, "effective_deals": race.total.tallies[VALUE].effective_deals}
     row["best"] = question.choices[ranking(race, question)[0]]
     for number, choice in enumerate(question.choices):

@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import cattrs
 
+from manille.advice.answers import quick_answer
 from manille.advice.insight import Insight
 from manille.advice.saved import parse_saved, saved_text
-from manille.advice.second_look import quick_answer
 from manille.coach.lesson import Lesson
 from manille.deals.table import RecordedDeal
 from manille.engine.stats.estimate import Estimate
@@ -22,7 +22,7 @@ from manille.game.players import DEFAULT_SEATING, Seating
 from manille.practice.kinds import kind_of
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import GradedChoice, GradedDeal, Par
-from manille.reviews.grading import grade_among, graded_deal, lesson_for
+from manille.reviews.grading import also_at_default_table, grade_move, graded_deal, lesson_for
 from manille.search.findings import Cost, Findings
 from manille.search.settings import Settings
 from manille.web.others import assumed_at
@@ -94,7 +94,10 @@ class Grader:
         return assumed_at(self._store, self._store.deal(deal_id))
 
     def _graded_now(self, deal_id: int, deal: DealState, before: DealState, line: str) -> GradedChoice:
-        graded = grade_among(assumed := self._assumed(deal_id), deal, before, GRADING)
+        assumed = self._assumed(deal_id)
+        graded = grade_move(deal, among := replace(GRADING, players=assumed or GRADING.players), before)
+        if assumed:
+            graded = also_at_default_table(deal, among, graded)
         if graded.is_wrong:
             graded = graded.explained(lesson_for(deal, graded, GRADING, assumed))
         text = json.dumps(_JSON.unstructure([graded.cost, graded.lesson, graded.at_default_table]), ensure_ascii=False)
@@ -138,13 +141,13 @@ class Grader:
         for table in ("grades", "reviews", "answers"):
             self._store.all(f"DELETE FROM {table} WHERE deal = ?", deal_id)
 
-    def stored_answer(self, deal_id: int, before: DealState, move: str) -> tuple[Findings, Insight | None] | None:
+    def stored_answer(self, deal_id: int, before: DealState, move: str) -> tuple[Findings, Insight] | None:
         rows = self._store.all(
             "SELECT saved FROM answers WHERE deal = ? AND line = ?", deal_id, line_of([*before.moves, move])
         )
         return self._store.decoded(parse_saved, rows[0]["saved"]) if rows else None
 
-    def answer(self, deal_id: int, before: DealState, move: str) -> tuple[Findings, Insight | None]:
+    def answer(self, deal_id: int, before: DealState, move: str) -> tuple[Findings, Insight]:
         """What every choice in a position is worth, with the lesson on the move that was made."""
         self._workers.prepare(before)
         with self.lock(deal_id), self._workers.to_the_end():

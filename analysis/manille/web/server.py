@@ -18,7 +18,7 @@ from starlette.responses import JSONResponse
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from manille.advice.second_look import STAGES, quick_answer
+from manille.advice.answers import STAGES, quick_answer
 from manille.game.auction import PASS
 from manille.game.deal import dealt, shuffled_pack
 from manille.game.match import Match

@@ -13,7 +13,7 @@ from manille.engine.watch import Report, Watcher, unseen, watched_by
 from manille.game.deal import DealState
 from manille.game.question import Question
 from manille.kernels.compiling import COMPILING
-from manille.search.running import fit_beforehand
+from manille.models.fitted import fit_beforehand
 from manille.text.errors import ManilleError
 from manille.text.language import marked, say
 

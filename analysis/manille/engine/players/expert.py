@@ -1,6 +1,7 @@
 """`expert`"""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
@@ -83,11 +84,11 @@ class Expert(Searcher):
         tie_breaks, worth = random_bits(rng, len(weights)), self._worth(question)
         looks = iter([int(share * len(weights)) for share in _LOOKS] if len(weights) > _FEW else [len(weights)])
 
-        def play(running: list[int], layouts: range) -> Generator[Tally, None, None]:
+        def play(running: list[int], layouts: range) -> nullcontext[list[Tally]]:
             some, worths = slice(layouts.start, layouts.stop), np.zeros((len(cards), len(layouts)))
             outcomes, _ = played_on(others, history, list(map(Card, cards[running])), hands[:, some], tie_breaks[some])
             worths[running] = worth.take(outcomes)
-            yield Tally.of(worths, weights[some])
+            return nullcontext([Tally.of(worths, weights[some])])
 
         def gaps() -> dict[int, Estimate]:
             best = max(race.running, key=race.total.mean)

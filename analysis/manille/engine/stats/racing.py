@@ -1,7 +1,7 @@
 """The one loop that plays choices out until they are settled. Advice, review and `expert` each hand it a rule."""
 
-import contextlib
-from collections.abc import Callable, Collection, Generator, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import AbstractContextManager
 from typing import Generic
 
 from manille.engine.runner import Total
@@ -12,23 +12,25 @@ from manille.engine.watch import Report, stop_if_asked
 class Race(Generic[Total]):
     """Sequential sampling: all choices are played out on the same deals, and each is dropped once it is settled.
 
-    `play` is given the choices still running and a range of deals, and yields their totals, in one or more parts.
+    `play` is given the choices still running and a range of deals, and opens their totals, in one or more parts.
     """
 
     total: Total  # there is none before the first deal
 
-    def __init__(self, choices: int, play: Callable[[list[int], range], Generator[Total, None, None]]) -> None:
+    def __init__(
+        self, choices: int, play: Callable[[list[int], range], AbstractContextManager[Iterable[Total]]]
+    ) -> None:
         self._play, self.running, self.deals = play, list(range(choices)), 0
         self._totals_when_dropped: dict[int, Total] = {}
         # A stopping rule's guess at the deals that will be needed in all. It only serves to show progress.
         self.expected_deals = 0.0
 
     def run(self, stopping_rule: Callable[[], int], report: Report = lambda share: stop_if_asked()) -> None:
-        """The rule drops what is settled, and returns how many deals to have played before it is asked again."""
+        """Play until the rule is content. It drops what is settled, and says at how many deals to ask it again."""
         while (stop := stopping_rule()) > self.deals:
             if self.deals:
                 stop_if_asked()
-            with contextlib.closing(self._play(self.running, range(self.deals, stop))) as parts:
+            with self._play(self.running, range(self.deals, stop)) as parts:
                 for part in parts:
                     self.total = self.total + part if self.deals else part
                     self.deals = self.total.deals
@@ -39,7 +41,7 @@ class Race(Generic[Total]):
         return self._totals_when_dropped.get(choice, self.total)
 
     def keep(self, choices: Collection[int]) -> None:
-        """`choices` are some of those still running."""
+        """Drop every choice that is running but these."""
         if len(choices) == len(self.running):
             return
         self._totals_when_dropped |= {choice: self.total for choice in self.running if choice not in choices}

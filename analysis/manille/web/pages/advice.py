@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from manille.advice.answers import STAGES, quick_answer
 from manille.advice.draft import Draft
 from manille.advice.screen import verdict_html
-from manille.advice.second_look import STAGES, quick_answer
 from manille.advice.wording import verdict
 from manille.display.situation import situation
 from manille.display.words import hand_text

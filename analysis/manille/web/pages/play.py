@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from starlette.responses import Response
 
+from manille.advice.answers import hint
 from manille.advice.screen import verdict_html
-from manille.advice.second_look import hint
 from manille.display.words import how_it_ended, score_worked_out
 from manille.game.cards import SEATS
 from manille.game.match import Match

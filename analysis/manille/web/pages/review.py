@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from starlette.responses import Response
 
+from manille.advice.insight import Insight
 from manille.advice.screen import verdict_html
 from manille.display.words import seat_name
 from manille.engine.beliefs.layouts import Knowledge, Layouts
@@ -16,7 +17,7 @@ from manille.game.play_models import DEFAULT_PLAY
 from manille.reviews import wording
 from manille.reviews.grades import GradedChoice, GradedDeal
 from manille.reviews.wording import moment_of, unlucky_lines, what_he_did
-from manille.search.running import belief_of
+from manille.search.simulation import belief_of
 from manille.text.errors import IllegalError
 from manille.text.language import marked, say, translated
 from manille.web import matches
@@ -136,7 +137,7 @@ def _values(visit: PageRequest) -> str:
     (decision,) = grader.choices(kept.id, kept.deal, [state])
     findings, insight = grader.answer(kept.id, state, moves[0])
     # A wrong choice has its lesson above.
-    return verdict_html(findings, None if decision.is_wrong else insight, moves[0])
+    return verdict_html(findings, Insight() if decision.is_wrong else insight, moves[0])
 
 
 def _mistakes_at_the_table(visit: PageRequest) -> str:

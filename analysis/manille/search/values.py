@@ -1,0 +1,89 @@
+"""What every choice of a question is worth."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import replace
+
+from manille.display.words import time_estimate
+from manille.engine.beliefs.posterior import EveryLayout
+from manille.engine.runner import all_results
+from manille.engine.stats.estimate import MIN_DEALS
+from manille.engine.stats.racing import Race
+from manille.engine.watch import Report, stop_if_asked, task
+from manille.game.play_models import searches
+from manille.game.question import Question
+from manille.models.fitted import fit_beforehand
+from manille.search.clues import Clues
+from manille.search.findings import Findings
+from manille.search.settings import Settings
+from manille.search.simulation import Simulation, simulation
+from manille.search.stakes import VALUE
+from manille.search.timing import seconds_a_play_out
+from manille.search.totals import Totals, ranked, shares_done
+from manille.text.language import say
+from manille.text.notices import notify
+from manille.text.numbers import check_threads
+
+
+def until_values_are_precise(ready: Simulation, race: Race[Totals]) -> int:
+    """The stopping rule of advice: a choice is settled once its own value is within the precision."""
+    if ready.settings.precision is None or not 0 < race.deals < ready.settings.deals:
+        race.expected_deals = ready.settings.deals
+        return ready.next_look(0)
+    shares = shares_done(race, ready.question, ready.settings.precision)
+    if not (unsettled := {choice: share for choice, share in shares.items() if share < 1}):
+        return 0
+    race.expected_deals = race.deals / min(unsettled.values())
+    # Choices that share a play-out might as well go on together.
+    if ready.question.play_outs_a_deal == 1:
+        return ready.next_look(race.deals, min(unsettled.values()))
+    race.keep(unsettled)
+    return ready.next_look(race.deals, max(unsettled.values()))
+
+
+def _findings(ready: Simulation, report: Report, clues: Clues | None) -> Findings:
+    """Play the deals, and rank the choices. An interrupt ends the run early, and gives what was found so far."""
+    race, complete = ready.race(clues, in_full=True), True
+    try:
+        race.run(functools.partial(until_values_are_precise, ready, race), report)
+        report(1)
+    except KeyboardInterrupt:
+        if race.deals < MIN_DEALS:
+            raise
+        complete = False
+    return Findings(
+        ready.question,
+        ready.settings,
+        ranked(race, ready.question),
+        clues.read(race.total.clues) if clues else (),
+        ready.layouts.count,
+        ready.has_strange_calls,
+        race.deals,
+        race.total.tallies[VALUE].effective_deals,
+        complete,
+        isinstance(ready.posterior, EveryLayout),
+        ready.seeming_novices,
+    )
+
+
+def value_choices(question: Question, settings: Settings) -> Findings:
+    """Value every choice, with a progress bar, and with clues to the hidden hands."""
+    ready = simulation(question, settings)
+    if searches(settings.play):
+        seconds = seconds_a_play_out(question.rules, ready.play_outs.player, len(question.played))
+        cores = min(settings.threads, check_threads(None), settings.deals)
+        notify(time_estimate(settings.deals, seconds * question.play_outs_a_deal * settings.deals / cores))
+    with task(say("Playing deals")) as report:
+        return _findings(ready, report, Clues(question))
+
+
+def analyse_quietly(question: Question, settings: Settings) -> Findings:
+    """Value every choice on one thread, without progress or clues."""
+    return _findings(simulation(question, replace(settings, threads=1)), lambda share: stop_if_asked(), None)
+
+
+def value_all(questions: Sequence[Question], settings: Settings) -> list[Findings]:
+    """Value the choices of many questions, each on a thread of its own."""
+    fit_beforehand(questions, settings.threads)
+    analyse = functools.partial(analyse_quietly, settings=settings)
+    return all_results(say("Trying variations"), analyse, questions, settings.threads)
