@@ -100,7 +100,8 @@ def test_a_manche_that_is_decided_is_a_tie_that_the_points_settle(monkeypatch):
         "10AKQ.108.A.A", score=(99, 0), deals=1200, players={"them": manille.Player(style=lambda *_: {"pass": 1})}
     )
     assert "A tie between" in str(result) and "The points settle it" in str(result)
-    assert result.best == result.table.value[result.table.manche > 0.9999].idxmax()
+    # One point ends the manche, so what counts is to score and not to lose, however much no-trump would bring.
+    assert result.table.value.idxmax() == "no-trump" and result.best == result.table.win.idxmax()
 
 
 def test_at_a_score_cards_are_ranked_by_the_manche(cli):
@@ -110,3 +111,16 @@ def test_at_a_score_cards_are_ranked_by_the_manche(cli):
     assert ((table.manche - table.win).between(0, table.tie + 1e-9)).all()
     shown = cli("play", "AQ97.108.K.A", "--after", "spades", "--score", "62-91", "--deals", 500).stdout
     assert "You have 62 and they have 91" in shown and re.search("choice +manche", shown)
+
+
+def test_no_cost_or_reason_comes_from_points_beyond_the_end_of_the_manche():
+    """Either suit takes the one point that is needed, though only clubs is likely to be coinched and surcoinched."""
+    hand, score = "10A87...10AQ7", (99, 20)
+    result = manille.analyse(hand, score=score, deals=20_000)
+    suits = result.table.loc[["spades", "clubs"]]
+    assert suits.value.max() - suits.value.min() > 20 and suits.counted_gap.abs().max() < 0.1
+    assert all(result.why_not(suit).cost < 0.1 for suit in suits.index) and result.why.cost < 1
+    assert (result.other_tables.cost < 0.5).all() and (result.reasons.gain_if.abs() < 1).all()
+    for suit in suits.index:
+        deal = manille.Deal([hand, None, None, None], suit, score=score)
+        assert list(manille.review(deal).table.grade) == ["good"]

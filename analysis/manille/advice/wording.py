@@ -32,7 +32,7 @@ def points_text(option: Option) -> str:
 
 
 def verdict(findings: Findings) -> str:
-    """Its figures are in the table."""
+    """The headline: what to do, or which choices tie."""
     best, *others = findings.options
     if len(level := findings.level_with_best) > 1:
         return say("A tie between {choices}.", choices=in_words([terms(option.choice) for option in level]))
@@ -40,12 +40,13 @@ def verdict(findings: Findings) -> str:
 
 
 def disagreement(findings: Findings) -> list[str]:
-    """Says so when the score changes the advice."""
+    """A line for when the points settle a tie for the manche, or when they favour another choice than it does."""
     best, *level = findings.level_with_best
-    if best.manche is not None and level and all(other.gap > other.gap_error for other in level):
+    gaps = {other.choice: other.points_behind for other in level}
+    if best.manche is not None and gaps and all(gap.value > gap.error for gap in gaps.values()):
         message = marked("The points settle it: {choice} scores {gap:.2f} more on average than {other}.")
-        next_best = min(level, key=lambda other: other.gap)
-        return [say(message, choice=best.choice, gap=next_best.gap, other=next_best.choice)]
+        next_best = min(gaps, key=gaps.__getitem__)
+        return [say(message, choice=best.choice, gap=gaps[next_best].value, other=next_best)]
     for_points = max(findings.options, key=lambda option: option.value)
     if for_points.ties_with_best or -for_points.gap <= for_points.gap_error:
         return []

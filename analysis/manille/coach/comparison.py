@@ -20,7 +20,7 @@ from manille.search.costs import CostSearch, cost_of_gaps
 from manille.search.findings import Cost
 from manille.search.play_outs import Outcomes
 from manille.search.simulation import Simulation, simulation
-from manille.search.stakes import MANCHE, VALUE, goal, point_worth
+from manille.search.stakes import MANCHE, VALUE, counted, goal, point_worth
 
 _PRECISION_OF_A_WHAT_IF = 0.4
 # To name a suit with, as a rule.
@@ -55,7 +55,7 @@ class Comparison:
     best: str
     choice: str
     cost: Cost
-    gap: Estimate  # in the deal's score, whatever the manche
+    gap: Estimate  # in the points that count, whatever the chance of the manche
     chances: tuple[Chances, ...]
     trumps: TrumpCounts
     partner_has: list[float]  # for cards only: the chance that he was dealt each
@@ -99,7 +99,7 @@ def compare(run: PairedRun) -> Comparison:
     """Sum a run of two choices up, for the themes to look at."""
     ready, (best, choice), deals = run.simulation, run.choices, run.deals
     question, history = ready.question, ready.question.history
-    gap, manche = run.tally(run.values(VALUE)).estimate(0, 1), None
+    gap, manche = run.tally(run.values(counted(question))).estimate(0, 1), None
     if goal(question) == MANCHE:
         manche = (aims := run.tally(run.values(MANCHE))).estimate(0, 1), aims.mean(1)
     return Comparison(

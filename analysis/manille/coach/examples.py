@@ -13,7 +13,7 @@ from manille.game.deal import DealState
 from manille.game.question import Question
 from manille.kernels.arrays import Array
 from manille.search.settings import Settings
-from manille.search.stakes import MANCHE, VALUE, goal
+from manille.search.stakes import MANCHE, counted, goal
 
 
 class Example(NamedTuple):
@@ -46,7 +46,10 @@ def _ledger_rows(both: Comparison, run: PairedRun) -> list[dict[str, object]]:
 
 def _typical_deal(both: Comparison, run: PairedRun) -> int:
     """A likely layout on which the best choice gains about what it usually does, and by the lesson's idea."""
-    weights, gains = run.deals.weights, np.subtract(*run.values(MANCHE if both.cost.point_worth else VALUE))
+    weights, gains = (
+        run.deals.weights,
+        np.subtract(*run.values(MANCHE if both.cost.point_worth else counted(both.question))),
+    )
     card = theme_and_idea(both)[1].card if both.best != both.choice else None
     shows_idea = np.ones(len(gains), bool)
     if card:

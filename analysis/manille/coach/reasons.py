@@ -17,7 +17,7 @@ from manille.game.cards import PACK, SEATS, SUIT_SIZE, cards_in, mask_of
 from manille.game.facts import Fact
 from manille.kernels.arrays import Array
 from manille.search.simulation import Simulation
-from manille.search.stakes import MANCHE, VALUE, point_worth
+from manille.search.stakes import MANCHE, counted, point_worth
 
 _HIGH_CARDS = mask_of(card for card in cards_in(PACK) if card.rank in ("10", "A", "K"))
 # A fact that is rarer, or that moves the gap by fewer points or by a smaller share of it, is not worth a sentence.
@@ -87,7 +87,8 @@ def _this_trick(run: PairedRun) -> TrickReason:
 def reasons_for(simulation: Simulation, best: str, rival: str, by_manche: bool) -> Reasons:
     """The facts that move the best choice's lead most, strongest first. It takes two runs of the simulation's deals."""
     picking, proving = (PairedRun.of(simulation, best, rival, number=number, record=number > 0) for number in (0, 1))
-    seen, gains = (np.subtract(*run.values(MANCHE if by_manche else VALUE)) for run in (picking, proving))
+    measure = MANCHE if by_manche else counted(simulation.question)
+    seen, gains = (np.subtract(*run.values(measure)) for run in (picking, proving))
     least = _LEAST_SWING * (point_worth(simulation.payoffs) if by_manche else 1)
     least = max(least, _LEAST_SHARE * abs(np.average(gains, weights=proving.deals.weights)))
     measured = filter(None, (_measured(fact, proving, gains) for fact in _promising(picking, seen)))

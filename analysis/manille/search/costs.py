@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from manille.engine.stats.estimate import Estimate
 from manille.search.findings import SAME_CHANCE, Cost, manche_margin
 from manille.search.simulation import Simulation
-from manille.search.stakes import MANCHE, VALUE, goal, point_worth
+from manille.search.stakes import COUNTED, MANCHE, counted, goal, point_worth
 from manille.search.totals import lead_of, merits, value_of
 from manille.search.values import until_values_are_precise
 
@@ -20,7 +20,7 @@ _POINTS_THAT_MATTER, _DEALS_TO_TELL = 0.5, 60_000
 
 
 def cost_of_gaps(best: str, points: Estimate, manche: tuple[Estimate, float] | None, worth: float) -> Cost:
-    """At a score, the chance of the manche that is lost; but plain points where the manche doesn't hang on it.
+    """A choice's cost from its gaps: the chance of the manche lost or, where that doesn't hang on it, the `points`.
 
     `manche` has the gap in that chance and the chance itself, and `worth` is what one point adds to it.
     """
@@ -53,7 +53,7 @@ class CostSearch:
         manches: Iterable[tuple[Estimate, float] | None] = itertools.repeat(None)
         if goal(question) == MANCHE:
             manches = zip(tallies[MANCHE].leads(best, running), map(tallies[MANCHE].mean, running), strict=True)
-        gaps = zip(running, tallies[VALUE].leads(best, running), manches, strict=False)
+        gaps = zip(running, tallies[counted(question)].leads(best, running), manches, strict=False)
         self._costs = {
             choice: cost_of_gaps(self._choices[best], points, manche, self._worth) for choice, points, manche in gaps
         }
@@ -67,7 +67,7 @@ class CostSearch:
         if made is None or goal(self.simulation.question) != MANCHE:
             return False
         margin = manche_margin(value_of(race, made, MANCHE).value)
-        leads = ((lead_of(race, rival, made), lead_of(race, rival, made, MANCHE)) for rival in race.running)
+        leads = ((lead_of(race, rival, made, COUNTED), lead_of(race, rival, made, MANCHE)) for rival in race.running)
         return any(
             points.value >= _POINTS_THAT_MATTER and abs(value) - error <= margin < abs(value) + error
             for points, (value, error) in leads

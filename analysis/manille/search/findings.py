@@ -66,6 +66,15 @@ class Option:
     manche_gap_error: float = 0
     match: float | None = None
     match_error: float = 0
+    counted_gap: float | None = None  # at a score: the gap without any points beyond the end of the manche
+    counted_gap_error: float = 0
+
+    @property
+    def points_behind(self) -> Estimate:
+        """Its gap to the best in the points that count."""
+        if self.counted_gap is None:
+            return Estimate(self.gap, self.gap_error)
+        return Estimate(self.counted_gap, self.counted_gap_error)
 
     @property
     def behind(self) -> Estimate:
@@ -81,12 +90,12 @@ class Option:
     @property
     def is_worse(self) -> bool:
         """Whether it really loses anything. At a score, a choice that ties for the manche can still lose points."""
-        return not self.ties_with_best or self.gap > max(self.gap_error, NEAR_TIE)
+        return not self.ties_with_best or self.points_behind.value > max(self.points_behind.error, NEAR_TIE)
 
     def columns(self) -> dict[str, float]:
-        """The figures that apply: `manche_error` goes with `manche`, and so on."""
-        figures = {name: value for name, value in vars(self).items() if name != "choice"}
-        return {name: value for name, value in figures.items() if figures[name.split("_")[0]] is not None}
+        """Its figures by column, without those that don't apply: `manche_error` goes with `manche`, and so on."""
+        absent = tuple(name for name, value in vars(self).items() if value is None)
+        return {name: value for name, value in vars(self).items() if not name.startswith(("choice", *absent))}
 
 
 @dataclass(frozen=True)
@@ -130,14 +139,14 @@ class Findings:
         if not self.question.history:
             return others[0]
         worse = [other for other in others if other.is_worse]
-        telling = [other for other in worse if abs(other.gap) >= _WORTH_A_LESSON]
+        telling = [other for other in worse if abs(other.points_behind.value) >= _WORTH_A_LESSON]
         differing = [other for other in others if not self.question.are_equal(best.choice, other.choice)]
         return next(iter(telling or worse or differing), None)
 
     def plain_cost(self, choice: str) -> Cost:
         """The points that a choice trails the best by, as a cost."""
-        option = self.option(choice)
-        return Cost(self.options[0].choice, Estimate(max(option.gap, 0.0), option.gap_error), 0)
+        gap, error = self.option(choice).points_behind
+        return Cost(self.options[0].choice, Estimate(max(gap, 0.0), error), 0)
 
     def option(self, choice: str) -> Option:
         return next(option for option in self.options if option.choice == choice)

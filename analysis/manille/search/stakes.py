@@ -13,31 +13,42 @@ from manille.game.rules import Rules
 from manille.game.standing import Standing
 from manille.kernels.arrays import Array
 
-# The measures. The last two are there only with a score, and with the manches won.
-VALUE, MANCHE, MATCH = range(3)
+# The measures: the deal's score; at a score also the chance of the manche, and the points that count, which are those
+# up to the manche's end; and with the manches won, the chance of the match.
+VALUE, MANCHE, COUNTED, MATCH = range(4)
 _USUAL_SWING = 15
 
 
 def payoffs(question: Question, manche: Manche | None = None) -> Array:
-    """[measure, outcome, doublings]"""
+    """What each end of the deal is worth to the player's side, [measure, outcome, doublings]."""
     return _payoffs(question.rules, question.standing, side_sign(question.seat), manche)
 
 
 @functools.lru_cache(maxsize=8)
 def _payoffs(rules: Rules, standing: Standing, sign: int, manche: Manche | None) -> Array:
-    measures = [sign * (1 + standing.carried) * score_table(rules)]
+    scores = (1 + standing.carried) * score_table(rules)
+    measures = [sign * scores]
     if (states := states_of(standing)) is not None:
-        assert manche is not None
-        ends = manche.ends_of_outcomes(states)
-        for worth in (WINS, *([manche.match_chances(standing.manches)] if standing.manches else [])):
-            declarers = np.clip((ends * worth).sum(axis=-1), 0, 1)
-            measures.append(declarers if sign > 0 else 1 - declarers)
+        assert manche is not None and standing.score is not None
+        ends, (declarers, defenders) = manche.ends_of_outcomes(states), standing.score
+
+        def chance_of(worth: Array) -> Array:
+            of_declarers: Array = np.clip((ends * worth).sum(axis=-1), 0, 1)
+            return of_declarers if sign > 0 else 1 - of_declarers
+
+        measures += [chance_of(WINS), sign * scores.clip(defenders - rules.target, rules.target - declarers)]
+        measures += [chance_of(manche.match_chances(standing.manches))] if standing.manches else []
     return np.stack(measures) + 0.0  # type: ignore[no-any-return]
 
 
 def goal(question: Question) -> int:
     """The measure that ranks the choices."""
     return VALUE if question.standing.score is None else MANCHE
+
+
+def counted(question: Question) -> int:
+    """The measure that costs and reasons are told in, where the manche doesn't hang on a choice."""
+    return VALUE if question.standing.score is None else COUNTED
 
 
 def point_worth(payoff: Array) -> float:

@@ -16,7 +16,7 @@ from manille.game.question import Question
 from manille.kernels.arrays import Array
 from manille.kernels.sums import COINCHED, LOSS, WIN
 from manille.search.findings import NEAR_TIE, SAME_CHANCE, Option
-from manille.search.stakes import MANCHE, MATCH, VALUE, goal
+from manille.search.stakes import COUNTED, MANCHE, MATCH, VALUE, counted, goal
 
 # Of a choice that is surely this many points behind, nobody needs a finer interval than this.
 _HOPELESS, _ENOUGH_IF_HOPELESS = 1, 0.05
@@ -28,7 +28,7 @@ _DEALS_A_CONTROL = 60
 class Totals:
     """The running sums of an analysis over the deals played so far, with a row for each choice."""
 
-    sums: list[Tally]  # by measure: the score and, where they apply, the chances of the manche and of the match
+    sums: list[Tally]  # by measure
     counts: Array | None  # [choice, result]: if wanted, the weight of its wins, its losses and its doubled deals
     clues: Tally | None
     controls: int = 0  # so many further rows of each tally are control variates
@@ -82,7 +82,7 @@ def merits(race: Race[Totals], choices: Sequence[int], question: Question) -> di
     def means(measure: int) -> dict[int, float]:
         return {choice: round(race.total_of(choice).tallies[measure].mean(choice), DECIMALS) for choice in choices}
 
-    points = means(VALUE)
+    points = means(counted(question))
     if goal(question) == VALUE:
         return {choice: (value,) for choice, value in points.items()}
     top = max((aims := means(MANCHE)).values())
@@ -90,8 +90,8 @@ def merits(race: Race[Totals], choices: Sequence[int], question: Question) -> di
 
 
 def _ties(race: Race[Totals], question: Question, best: int, choice: int) -> bool:
-    """Within the noise, for the points and for the manche; and by a margin that nobody would mind."""
-    points, aim = lead_of(race, best, choice), lead_of(race, best, choice, goal(question))
+    """Whether a choice trails the best by less than the noise, and too little to mind, in points and for the manche."""
+    points, aim = lead_of(race, best, choice, counted(question)), lead_of(race, best, choice, goal(question))
     near = NEAR_TIE if goal(question) == VALUE else SAME_CHANCE
     return all(
         round(gap.value - min(gap.error, most), DECIMALS) <= 0 for gap, most in ((points, NEAR_TIE), (aim, near))
@@ -108,6 +108,7 @@ def _option(race: Race[Totals], question: Question, choice: int, best: int) -> O
     if len(totals.tallies) > MANCHE:
         at_score["manche"], at_score["manche_error"] = value_of(race, choice, MANCHE)
         at_score["manche_gap"], at_score["manche_gap_error"] = lead_of(race, best, choice, MANCHE)
+        at_score["counted_gap"], at_score["counted_gap_error"] = lead_of(race, best, choice, COUNTED)
     if len(totals.tallies) > MATCH:
         at_score["match"], at_score["match_error"] = value_of(race, choice, MATCH)
     return Option(
