@@ -18,8 +18,6 @@ _WORTH_A_LESSON = 0.5
 FEW_EFFECTIVE_DEALS = 1000
 # Fewer deals than these can miss the rare layouts that a value hangs on. Late in the play most values do.
 _ENOUGH_FOR_A_CALL, _ENOUGH_FOR_A_CARD = 100, 1000
-# Calls less likely than this owe much to slips, whose odds are a guess.
-STRANGE_CALLS = 2e-5
 
 
 def manche_margin(chance: float) -> float:

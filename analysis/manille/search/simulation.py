@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from manille.engine.beliefs.belief import Belief
+from manille.engine.beliefs.belief import STRANGE_CALLS, Belief, are_calls_strange
 from manille.engine.beliefs.layouts import Layouts, possible_layouts
 from manille.engine.beliefs.posterior import Deals, EveryLayout, NumberedDeals
 from manille.engine.play.pack import pack_at
@@ -25,7 +25,6 @@ from manille.models.registry import table_player
 from manille.search.calls import call_play_outs
 from manille.search.clues import Clues
 from manille.search.controls import Controls
-from manille.search.findings import STRANGE_CALLS
 from manille.search.play_outs import CardPlayOuts, PlayOuts
 from manille.search.settings import Settings
 from manille.search.stakes import VALUE, payoffs
@@ -67,7 +66,11 @@ class Simulation:
     @property
     def has_strange_calls(self) -> bool:
         """Whether the simulated players would hardly ever call like this against the player's hand."""
-        return self.posterior.chance < STRANGE_CALLS and not self.question.history
+        asked, players = self.question, self.settings.players
+        if not asked.history:
+            return self.posterior.chance < STRANGE_CALLS
+        styles = Models(asked.rules).styles(asked.standing.score)
+        return are_calls_strange(asked.auction, asked.seat, asked.dealt, asked.standing, players, styles)
 
     def limited_to(self, deals: int) -> "Simulation":
         """The same, for just so many deals; or for a few more, where every layout is played equally often."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from manille.engine.beliefs.belief import STRANGE_CALLS
 from manille.engine.beliefs.layouts import fewest_that_clash, of_whole_deals, random_deals, weight_of
 from manille.engine.bidding.bidders import Bidder, likelihood
 from manille.engine.play.dealing import Purpose, random_bits, stream
@@ -19,7 +20,6 @@ from manille.game.facts import Fact
 from manille.game.question import Question
 from manille.kernels.arrays import Array
 from manille.models.fitted import Models
-from manille.search.findings import STRANGE_CALLS
 from manille.search.settings import Settings
 from manille.search.simulation import simulation
 from manille.search.stakes import VALUE

@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 
-from manille.engine.beliefs.layouts import Layouts, TrumpTilt
+from manille.engine.beliefs.layouts import Knowledge, Layouts, TrumpTilt
 from manille.engine.beliefs.posterior import Evidence, NumberedDeals, Posterior, thinned
 from manille.engine.bidding.bidders import Bidder, likelihood
 from manille.engine.bidding.styles import BidderFactory
@@ -13,6 +13,7 @@ from manille.game.auction import Auction
 from manille.game.cards import NO_TRUMP, PACK, SEATS, SUIT_SIZE, partner, suit_cards
 from manille.game.players import Seating
 from manille.game.question import Question
+from manille.game.standing import Standing
 from manille.kernels.arrays import Array
 from manille.kernels.bidding.hand_values import HOLDINGS
 
@@ -22,6 +23,9 @@ _HANDS_A_HOLDING, _LEAST_FIT, _TILT_POWER = 48, 0.003, 0.75
 _DRAWS_A_PLAY_OUT = 8
 # A fixed sample is taken from a list of all layouts, if that is no more than so many times as long.
 _LISTED_A_LAYOUT = 6
+# Calls less likely than this owe much to slips, whose odds are a guess.
+STRANGE_CALLS = 2e-5
+_DRAWS_AT_A_GLANCE, _SURELY_COMMON = 256, 50 * STRANGE_CALLS
 
 
 class Belief:
@@ -99,3 +103,20 @@ def _trump_tilt(auction: Auction, own_seat: int, bidder: Bidder) -> TrumpTilt | 
             fits[before.seat] *= bidder.chances(some, before)[before.choices.index(call)]
     means = fits.reshape(len(SEATS), HOLDINGS, -1).mean(axis=-1)
     return TrumpTilt(suit, (means / means.max(axis=1, keepdims=True) + _LEAST_FIT) ** _TILT_POWER)
+
+
+@functools.lru_cache(maxsize=64)
+def are_calls_strange(
+    auction: Auction, seat: int, hand: int, standing: Standing, players: Seating, styles: BidderFactory
+) -> bool:
+    """Whether the other three would hardly ever have called like this, against the eight cards of this seat."""
+    layouts = Layouts(Knowledge(tuple(hand * (each == seat) for each in range(len(SEATS))), (0,) * len(SEATS)))
+    fit = functools.partial(likelihood, styles.bidders(players, standing, seat), auction, seat)
+    tilt = _trump_tilt(auction, seat, styles.fitted)
+    # Most auctions show themselves to be common in a few draws, without the search for a rare explanation.
+    hands, odds = layouts.quick_proposal(tilt)(stream(0, Purpose.PILOT), _DRAWS_AT_A_GLANCE)
+    if np.mean(fit(hands) / odds) > _SURELY_COMMON:
+        return False
+    speakers = {before.seat for before, _ in auction.steps} - {seat}
+    evidence = Evidence(fit, speakers, _DRAWS_A_PLAY_OUT, thorough=True, trump_tilt=tilt)
+    return Posterior(layouts, evidence, 0).chance < STRANGE_CALLS
