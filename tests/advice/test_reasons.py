@@ -1,6 +1,8 @@
+import copy
 import functools
 import itertools
 import json
+import pickle
 
 import numpy as np
 import pytest
@@ -325,3 +327,33 @@ def test_other_tables_are_what_an_analysis_at_each_of_them_finds(position):
 def test_a_forced_card_needs_no_reason():
     forced = manille.analyse_play("Q9.K87.J7.J", "spades", "10♣", deals=100)
     assert forced.why == "" and forced.reasons.empty
+
+
+def test_a_slow_models_verdict_is_compared_with_no_table_that_differs_twice():
+    result = manille.analyse_play(
+        "-.K97.-.K",
+        "pass hearts pass coinche",
+        "10S 7S QS 9S 8D JD 10D KD 8C 10C QC JC AD 9D 7D QD AS 8S KS",
+        play="open",
+        deals=20,
+    )
+    assert list(result.other_tables.index) == ["novice"]
+    assert "It depends on the table" not in str(result) and "default table" in " ".join(str(result).split())
+
+
+def test_the_lesson_and_the_reasons_have_one_rival():
+    for hand in ("AQ97.108.K.A", "10AK7.108.Q.9", "KQ98.A7.10.J"):
+        result = manille.analyse_play(hand, "spades", deals=4000)
+        assert set(result.reasons.rival) <= {result.why.choice}
+
+
+def test_csv_plays_no_table_that_it_would_not_print(cli, monkeypatch):
+    monkeypatch.setattr(answers, "second_look", None)
+    assert cli("bid", H, "--deals", 100, "--format", "csv").exit_code == 0
+    assert cli("bid", H, "--deals", 100).exit_code == 1
+
+
+@pytest.mark.parametrize("copied", [copy.copy, copy.deepcopy, lambda said: pickle.loads(pickle.dumps(said))])
+def test_a_copy_of_an_explanation_keeps_its_members_and_its_language(copied):
+    said = manille.analyse("AD97.108.R.A", deals=2000, lang="fr").why
+    assert copied(said) == said and (copied(said).theme, copied(said).lines) == (said.theme, said.lines)

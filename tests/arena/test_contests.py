@@ -318,3 +318,30 @@ def test_results_are_values_that_can_be_kept_in_a_set():
     assert (
         len({manille.duel("club", deals=2), manille.duel("club", deals=2), manille.MatchRecord(0.5, 0, 4, True)}) == 2
     )
+
+
+def test_a_duel_lets_each_player_bid_for_himself():
+    """A pair that always doubles loses by it, and its table of deals shows both auctions."""
+    duel = manille.duel(manille.Player(doubling=100), "club", 3000)
+    assert duel.margin + duel.error < 0
+    assert (
+        duel.table.after_second.str.contains("coinche").mean() > 0.9 > duel.table.after.str.contains("coinche").mean()
+    )
+    assert "after_second" not in manille.duel("novice", "optimal", 10).table
+    with pytest.raises(manille.ManilleError, match="bid differently"):
+        manille.duel("bold", "club", bidding="longest")
+
+
+def test_matches_seat_each_players_own_cards():
+    assert manille.play_matches("club", "novice", matches=400).interval[0] > 0.55
+    assert manille.play_matches(manille.Player("random"), matches=400).interval[1] < 0.3
+
+
+def test_a_player_stands_wherever_a_model_or_a_style_does():
+    words, player = "novice,doubling=8", manille.Player("novice", doubling=8)
+    table = manille.analyse("AQ97.108.K.A", play=words, deals=500).table
+    assert table.equals(manille.analyse("AQ97.108.K.A", players={"us": player, "them": player}, deals=500).table)
+    assert manille.bidding_cost(words, deals=500).equals(manille.bidding_cost(player, deals=500))
+    assert manille.bidding_cost(player, deals=500).differs["west coinches"] > 0.02
+    asked = "AQ97.108.K.A", "spades"
+    assert manille.choose_card(*asked, play=manille.Player(skill=0)) == manille.choose_card(*asked, play="novice")

@@ -73,7 +73,7 @@ def test_the_cards_played_are_weighed_as_a_plain_softmax_would():
     club, styles = Models(Rules()).club(), Models(Rules()).styles()
     whole = manille.self_play(1, "random", seed=4).iloc[0]
     deal = manille.Deal(after=whole.after, played=whole.played)
-    question = manille.Deal(deal.hands, whole.after, deal.played[:9])._state.question()
+    question = manille.Deal(deal.hands, whole.after, deal.played[:9]).state.question()
     history, hands = question.history, Layouts(Knowledge.of(question)).draw(np.random.default_rng(0), 300)
     table = Table.start(Contracts.of(history.auction), hands, np.zeros(300, np.uint32))
     expected = np.ones(300)

@@ -49,7 +49,7 @@ def insight_into(findings: Findings, parts: Collection[Part], known: Insight, ma
     """Add those of the `parts` that are not `known` yet. Once a choice is `made`, the lesson is about that one."""
     question, best, rival = findings.question, findings.options[0].choice, findings.rival
     is_default = findings.settings.players == DEFAULT_SEATING and question.rules.dealing == SHUFFLED
-    look = functools.cache(functools.partial(second_look, question, findings.settings))
+    look = functools.cache(lambda: second_look(question, findings.settings))
     jobs: dict[str, Callable[[], Any]] = {}
     if "lesson" in parts and not known.lesson:
         jobs["lesson"] = functools.partial(lesson_of, findings, look(), made)
