@@ -58,7 +58,7 @@ class Analysis(DrawnResult):
 
     @property
     def effective_deals(self) -> float:
-        """(Σw)²/Σw² over the layouts' weights."""
+        """How many deals of equal weight the sample is worth: (Σw)²/Σw² over the layouts' weights."""
         return self.findings.effective_deals
 
     @property
@@ -68,7 +68,7 @@ class Analysis(DrawnResult):
 
     @property
     def complete(self) -> bool:
-        """False if an interrupt cut the run short."""
+        """Whether the run went to its end, and no interrupt cut it short."""
         return self.findings.complete
 
     def _worked_out(self, *parts: Part) -> Insight:

@@ -51,7 +51,7 @@ def _honest_player(written: PlayerLike) -> Player:
     return player
 
 
-def _analysis(question: Question, settings: Settings) -> Analysis:
+def _run_analysis(question: Question, settings: Settings) -> Analysis:
     from manille.search.values import value_choices
 
     return Analysis(value_choices(question, settings))
@@ -86,7 +86,7 @@ def analyse(
     """
     question = at_score(call_question(hand, after, given, read_rules(rules), lang), score, manches, carried)
     seating = seating_to_analyse(play, players, question.seat)
-    return _analysis(question, read_settings(seating, deals, precision, seed, threads, question.play_outs_a_deal))
+    return _run_analysis(question, read_settings(seating, deals, precision, seed, threads, question.play_outs_a_deal))
 
 
 @public
@@ -198,7 +198,7 @@ def analyse_play(
     question = card_question(hand, after, played, given, read_rules(rules), lang)
     seating = seating_to_analyse(play, players, question.seat)
     settings = read_settings(seating, deals, precision, seed, threads, question.play_outs_a_deal)
-    return _analysis(at_score(question, score, manches, carried), settings)
+    return _run_analysis(at_score(question, score, manches, carried), settings)
 
 
 @public
@@ -221,7 +221,7 @@ def advise(
     facts = read_facts(given, question.dealt, question.seat, lang, question.auction.contract)
     seating = seating_to_analyse(play, players, question.seat)
     settings = read_settings(seating, deals, precision, seed, threads, question.play_outs_a_deal)
-    return _analysis(replace(question, facts=facts), settings)
+    return _run_analysis(replace(question, facts=facts), settings)
 
 
 @public

@@ -21,7 +21,7 @@ _LABEL_ROOM, _MARGIN = 0.85, 0.04
 
 
 def colours_of(findings: Findings) -> dict[str, str]:
-    """A choice keeps its colour in every chart: the best has the first, and its rival the second."""
+    """Each choice's colour, the same in every chart: the best has the first, and its rival the second."""
     order = dict.fromkeys(
         option.choice for option in (findings.options[0], findings.rival, *findings.options) if option
     )

@@ -26,14 +26,14 @@ class Draft(NamedTuple):
         """What has still to be picked before there is anything to decide."""
         if (count := self.hand.bit_count()) != HAND_SIZE:
             # The cards played can be impossible whatever the hand.
-            self._replace(hand=0)._deal()
+            self._replace(hand=0)._deal_so_far()
             return say(
                 "Pick your eight cards: you have {count}."
                 if count < HAND_SIZE
                 else "A hand has 8 cards, but this one has {count}.",
                 count=count,
             )
-        if (turn := self._deal().turn) is None:
+        if (turn := self._deal_so_far().turn) is None:
             return say("All 32 cards have been played.")
         if turn != self._seat():
             return say(
@@ -45,7 +45,7 @@ class Draft(NamedTuple):
         return None
 
     def _seat(self) -> int:
-        """Unless I said who I am, whoever played one of my cards is me. Until then, I am on turn."""
+        """The user's seat: the one that he said, or whoever played one of his cards, or else the one on turn."""
         if self.seat is not None:
             return self.seat
         if self.auction.choices:
@@ -54,10 +54,10 @@ class Draft(NamedTuple):
         mine = (seat for seat, card in zip(history.seats, history.played, strict=True) if bit(card) & self.hand)
         return next(mine, history.on_turn)
 
-    def _deal(self) -> DealState:
+    def _deal_so_far(self) -> DealState:
         hands = [self.hand * (seat == self._seat()) for seat in range(len(SEATS))]
         return functools.reduce(DealState.then, (*self.auction.calls, *self.played), dealt(hands, self.auction.rules))
 
     def question(self, score: PairLike) -> Question:
-        """Once nothing is missing. The score gives the asker's side first."""
-        return at_score(self._deal().question(), score)
+        """The finished question, once nothing is missing. The score gives the asker's side first."""
+        return at_score(self._deal_so_far().question(), score)

@@ -49,18 +49,18 @@ class Explainer:
         return Breakdown.of(self._findings, self._settings)
 
     @property
-    def _variations(self) -> Settings:
+    def _settings_for_variations(self) -> Settings:
         if self._findings.question.history:
             raise SettingError("Other scores and other hands can be tried for a call, but not for a card.")
         return dataclasses.replace(self._settings, deals=min(self._settings.deals, _DEALS_A_VARIATION))
 
     @functools.cached_property
     def _flips(self) -> list[flips.Flip]:
-        return flips.one_card_flips(self._findings, self._variations)
+        return flips.one_card_flips(self._findings, self._settings_for_variations)
 
     def plot(self, kind: str, ax: Axes | None) -> Axes:
         if kind == "scores":
-            verdicts = flips.verdicts_by_score(self._findings.question, self._variations)
+            verdicts = flips.verdicts_by_score(self._findings.question, self._settings_for_variations)
             ax = charts.plot_scores(verdicts, colours_of(self._findings), ax)
         else:
             plot = {"spread": charts.plot_spread, "split": charts.plot_splits, "convergence": charts.plot_convergence}
@@ -103,6 +103,7 @@ class Explainer:
         return frame
 
     def page(self, insight: Insight, example: Explanation) -> str:
+        """The report, as one self-contained HTML page."""
         is_call = self._findings.question.history is None
         kinds = ("spread", "split", "convergence", *(["scores"] if is_call else []))
         drawn = {"choices": plot_choices(self._findings, None)} | {kind: self.plot(kind, None) for kind in kinds}
@@ -119,5 +120,5 @@ class Explainer:
             flips_shown=self._flips_grid(found[:_FLIPS_SHOWN]),
             replays=list(map(self._replay, EXAMPLES)),
             reruns=self._settings,
-            variations=self._variations.deals if is_call else 0,
+            variations=self._settings_for_variations.deals if is_call else 0,
         )

@@ -18,7 +18,7 @@ _SHARES_OF_TARGET = (0, 0.2, 0.4, 0.6, 0.75, 0.88, 0.97)
 
 
 def verdicts_by_score(question: Question, settings: Settings) -> dict[Pair, Findings]:
-    """By (us, them)."""
+    """The call analysed again at each score (us, them) of a grid."""
     points = sorted({int(share * question.rules.target) for share in _SHARES_OF_TARGET})
     scores = list(itertools.product(points, points))
     standings = (dataclasses.replace(question.standing, score=for_seat(score, question.seat)) for score in scores)
@@ -35,7 +35,7 @@ class Flip(NamedTuple):
     gain: Estimate  # over the former best call: in points or, with a score, in the chance of the manche
 
 
-def _swaps(question: Question) -> Iterator[tuple[tuple[Card, Card], Question]]:
+def _one_card_swaps(question: Question) -> Iterator[tuple[tuple[Card, Card], Question]]:
     promised = sum({bit(card) for fact in question.facts for card in cards_in(fact.has)})
     for give, take in itertools.product(cards_in(question.hand), cards_in(PACK ^ question.hand ^ promised)):
         changed = dataclasses.replace(question, hand=question.hand ^ bit(give) ^ bit(take))
@@ -45,7 +45,7 @@ def _swaps(question: Question) -> Iterator[tuple[tuple[Card, Card], Question]]:
 
 def one_card_flips(findings: Findings, settings: Settings) -> list[Flip]:
     """The swaps after which the best choice is clearly best no longer, smallest change first."""
-    swaps, flips = dict(_swaps(findings.question)), []
+    swaps, flips = dict(_one_card_swaps(findings.question)), []
     for (give, take), changed in zip(swaps, value_all(list(swaps.values()), settings), strict=True):
         former = changed.option(findings.options[0].choice)
         if not former.ties_with_best:

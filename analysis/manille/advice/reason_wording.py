@@ -20,19 +20,19 @@ _MOST_SENTENCES = 3
 _TRICK_CHANCE, _TRICK_POINTS, _TRUMPS, _OTHER_TABLE_POINTS = 0.2, 0.5, 0.75, 0.3
 
 
-def _who(seat: int, question: Question) -> str:
+def _seat_in_words(seat: int, question: Question) -> str:
     return say("partner") if seat == partner(question.seat) else seat_name(seat)
 
 
-def _amount(gain: Estimate, by_manche: bool) -> str:
+def _gain_in_words(gain: Estimate, by_manche: bool) -> str:
     if by_manche:
         return say("{gain:.1%} of the manche" if gain.error >= 0.0005 else "{gain:.2%} of the manche", gain=gain)
     return say("{gain:.1f} points", gain=gain)
 
 
 def _fact_text(fact: Fact, question: Question) -> str:
-    """A fact is about the cards dealt, but in the play people speak of those left."""
-    who = _who(fact.seat, question)
+    """A fact about a hidden hand in words. In the play it counts the cards left, as people do, and not those dealt."""
+    who = _seat_in_words(fact.seat, question)
     if fact.has:
         return say("{who} has {card}", who=who, card=next(cards_in(fact.has)))
     gone = (question.history.played_by(fact.seat) & suit_cards(fact.suit)).bit_count() if question.history else 0
@@ -47,20 +47,22 @@ def _fact_text(fact: Fact, question: Question) -> str:
     return say(message, who=who, count=count, cards=say(kind, count=count or 1))
 
 
-def _ahead(gain: Estimate, reasons: Reasons) -> str | None:
+def _choice_ahead(gain: Estimate, reasons: Reasons) -> str | None:
     if abs(gain.value) <= gain.error or (not reasons.by_manche and abs(gain.value) < NEAR_TIE):
         return None
     return reasons.best if gain.value > 0 else reasons.rival
 
 
 def _lead_text(gain: Estimate, reasons: Reasons, better: str) -> str:
-    if (ahead := _ahead(gain, reasons)) is None:
+    if (ahead := _choice_ahead(gain, reasons)) is None:
         return say("{one} and {other} are level", one=doing(reasons.best), other=doing(reasons.rival))
-    return say(better, choice=doing(ahead), amount=_amount(Estimate(abs(gain.value), gain.error), reasons.by_manche))
+    return say(
+        better, choice=doing(ahead), amount=_gain_in_words(Estimate(abs(gain.value), gain.error), reasons.by_manche)
+    )
 
 
 def _fact_sentence(reason: Reason, reasons: Reasons, question: Question, with_the_rest: bool) -> str:
-    same_ahead = _ahead(reason.gain_if, reasons) == _ahead(reason.gain_else, reasons)
+    same_ahead = _choice_ahead(reason.gain_if, reasons) == _choice_ahead(reason.gain_else, reasons)
     by_less = same_ahead and abs(reason.gain_if.value) < abs(reason.gain_else.value)
     better = marked("{choice} is better by {amount}")
     return say(
@@ -100,13 +102,13 @@ def _trick_sentences(reasons: Reasons) -> list[str]:
     ]
 
 
-def _sentences(reasons: Reasons, question: Question) -> list[str]:
+def _reason_sentences(reasons: Reasons, question: Question) -> list[str]:
     facts = [_fact_sentence(reason, reasons, question, not place) for place, reason in enumerate(reasons.facts[:2])]
     return [*_trick_sentences(reasons), *facts]
 
 
 def _what_the_calls_tell(findings: Findings) -> list[str]:
-    """Only where nothing but the calls can have told it."""
+    """A sentence on the trumps that the calls give a seat, where nothing but the calls can have told it."""
     question = findings.question
     spoke = {before.seat for before, call in question.auction.steps if call != PASS}
     told = [clue for clue in findings.clues if clue.subject == TRUMPS_HELD and clue.seat in spoke]
@@ -116,14 +118,14 @@ def _what_the_calls_tell(findings: Findings) -> list[str]:
     if clue.average.value - clue.average.error - clue.by_chance < _TRUMPS:
         return []
     message = marked("The calls give {who} {count:.1f} trumps on average, where chance alone would give {usual:.1f}.")
-    return [say(message, who=_who(clue.seat, question), count=clue.average.value, usual=clue.by_chance)]
+    return [say(message, who=_seat_in_words(clue.seat, question), count=clue.average.value, usual=clue.by_chance)]
 
 
 def what_it_turns_on(findings: Findings, insight: Insight) -> list[str]:
     """The facts about the hidden hands that move the gap most."""
     if not insight.reasons:
         return []
-    lines = [*_sentences(insight.reasons, findings.question), *_what_the_calls_tell(findings)][:_MOST_SENTENCES]
+    lines = [*_reason_sentences(insight.reasons, findings.question), *_what_the_calls_tell(findings)][:_MOST_SENTENCES]
     if lines and not is_fast(findings.settings.play):
         lines.append(say("These reasons come from a table that plays like {play}.", play=DEFAULT_PLAY))
     return lines
@@ -143,7 +145,7 @@ def why(findings: Findings, insight: Insight) -> list[str]:
     return [*filter(None, [str(lesson_in(findings, insight))]), *disagreement(findings)]
 
 
-def _at_default_table(cost: Cost) -> str:
+def _default_table_sentence(cost: Cost) -> str:
     if not cost.is_at_least(_OTHER_TABLE_POINTS):
         return say("The verdict holds at the default table too.")
     message = marked(
@@ -157,7 +159,7 @@ def _at_default_table(cost: Cost) -> str:
 def second_opinion(insight: Insight) -> list[str]:
     """One line, if the verdict changes at another table. One who described his table hears of the default table."""
     if insight.default_table:
-        return [_at_default_table(insight.default_table)]
+        return [_default_table_sentence(insight.default_table)]
     changes = [
         say(
             "{where}, {choice} is better" if cost.manche else "{where}, {choice} is better by {amount}",

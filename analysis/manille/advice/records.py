@@ -16,7 +16,7 @@ def option_rows(findings: Findings) -> list[dict[str, object]]:
 
 
 def _circumstances(findings: Findings) -> dict[str, object]:
-    """What only some questions have."""
+    """The keys of a record that only some questions have, such as the cards played, the score and the players."""
     question, standing = findings.question, findings.question.standing
     record: dict[str, object] = {}
     if question.history:
@@ -74,7 +74,7 @@ def other_table_rows(findings: Findings, insight: Insight) -> list[dict[str, obj
 
 
 def lesson_record(lesson: Lesson) -> dict[str, object]:
-    """In English, like all of a record."""
+    """A lesson as plain data, in English like all of a record."""
     text = lesson.texts[ENGLISH]
     return {"choice": lesson.choice, **cost_cells(lesson.cost, False), "theme": lesson.theme, "text": text}
 

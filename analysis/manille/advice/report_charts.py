@@ -97,7 +97,7 @@ def plot_convergence(breakdown: Breakdown, ax: Axes | None) -> Axes:
 
 
 def _short(call: str) -> str:
-    """To fit a cell on a phone."""
+    """A call's name, shortened to fit a cell on a phone."""
     if call in SUITS:
         return SYMBOLS[SUITS.index(call)]
     words = terms(call)

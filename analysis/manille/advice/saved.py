@@ -30,16 +30,16 @@ from manille.text.language import ENGLISH
 MAX_SAVED_BYTES = 1_000_000
 
 
-def _number(value: Any, kind: type = float) -> float:
+def _finite_number(value: Any, kind: type = float) -> float:
     if not math.isfinite(value):
         raise ValueError(f"{value} is not a finite number")
     return float(value)
 
 
 def _converter(question: Question) -> cattrs.Converter:
-    """Between values and JSON. An estimate is a list of its value and its error, and a fact is its text."""
+    """A converter between values and JSON. An estimate is a list of its value and error, and a fact is its text."""
     converter = cattrs.Converter(detailed_validation=False)
-    converter.register_structure_hook(float, _number)
+    converter.register_structure_hook(float, _finite_number)
     converter.register_structure_hook(Fact, lambda text, kind: read_facts(text, question.dealt, question.seat, "en")[0])
     converter.register_unstructure_hook(Fact, str)
     return converter
@@ -69,6 +69,8 @@ def saved_text(findings: Findings, insight: Insight) -> str:
 
 
 def _lost_function(name: str) -> Style:
+    """A stand-in for a bidding function of which a file kept only the name. Calling it is refused."""
+
     def function(*question: object) -> dict[str, float]:
         raise ManilleError("This result was made with the function {name}, which a file cannot keep.", name=name)
 
@@ -76,7 +78,7 @@ def _lost_function(name: str) -> Style:
     return function
 
 
-def _question(record: dict[str, Any]) -> Question:
+def _saved_question(record: dict[str, Any]) -> Question:
     hand, after, given, rules = record["hand"], record["after"], record["given"], Rules(**record["rules"])
     if "played" in record:
         question = card_question(hand, after, record["played"], given, rules, "en")
@@ -92,16 +94,16 @@ def _player_in_seat(record: dict[str, Any], seat: str) -> Player:
     return player_in(table | {"style": _lost_function(style) if seat in record["functions"] else style})
 
 
-def _clue(record: dict[str, Any]) -> Clue:
-    average = Estimate(_number(record["value"]), _number(record["error"]))
-    return Clue(SEATS.index(record["seat"]), str(record["subject"]), average, _number(record["by_chance"]))
+def _saved_clue(record: dict[str, Any]) -> Clue:
+    average = Estimate(_finite_number(record["value"]), _finite_number(record["error"]))
+    return Clue(SEATS.index(record["seat"]), str(record["subject"]), average, _finite_number(record["by_chance"]))
 
 
-def _findings(record: dict[str, Any]) -> Findings:
+def _saved_findings(record: dict[str, Any]) -> Findings:
     check_format(record["format"])
     if "release" not in record:
         raise NotationError("it was not written by --save.")
-    question = _question(record)
+    question = _saved_question(record)
     options = _converter(question).structure(record["options"], tuple[Option, ...])
     if sorted(option.choice for option in options) != sorted(question.choices):
         raise NotationError("its options are not the choices of its question.")
@@ -111,18 +113,18 @@ def _findings(record: dict[str, Any]) -> Findings:
         question,
         settings,
         options,
-        tuple(map(_clue, record["clues"])),
+        tuple(map(_saved_clue, record["clues"])),
         int(record["layouts"]),
         bool(record["strange_calls"]),
         settings.deals,
-        max(_number(record["effective_deals"]), 1),
+        max(_finite_number(record["effective_deals"]), 1),
         bool(record["complete"]),
         bool(record.get("every_layout")),
         tuple(map(SEATS.index, record.get("seeming_novices", ()))),
     )
 
 
-def _insight(record: dict[str, Any], question: Question) -> Insight:
+def _saved_insight(record: dict[str, Any], question: Question) -> Insight:
     insight = _converter(question).structure(record, Insight)
     named = {cost.best for cost in (*insight.other_tables.values(), insight.default_table) if cost}
     named |= {insight.reasons.best, insight.reasons.rival} if insight.reasons else set()
@@ -136,8 +138,8 @@ def _insight(record: dict[str, Any], question: Question) -> Insight:
 
 def parse_saved(text: str | bytes) -> tuple[Findings, Insight]:
     """The result that `saved_text` wrote."""
-    findings = _findings(record := json.loads(text))
-    return findings, _insight(record["insight"], findings.question) if "insight" in record else Insight()
+    findings = _saved_findings(record := json.loads(text))
+    return findings, _saved_insight(record["insight"], findings.question) if "insight" in record else Insight()
 
 
 def read_saved(path: Path) -> tuple[Findings, Insight]:

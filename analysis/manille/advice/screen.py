@@ -41,7 +41,7 @@ class _Bar(NamedTuple):
 
 
 def _bars(findings: Findings) -> list[_Bar]:
-    """Every bar runs from zero."""
+    """A bar for each choice, from zero to its value, scaled to the chart's width."""
     options = findings.options
     spans = [sorted((0, option.value if option.manche is None else option.manche)) for option in options]
     low, high = min(start for start, _ in spans), max(end for _, end in spans)
@@ -60,7 +60,7 @@ def _bars(findings: Findings) -> list[_Bar]:
 
 
 def verdict_html(findings: Findings, insight: Insight, made: str | None = None) -> str:
-    """`made` is the choice that was really made, if there was one."""
+    """The verdict in brief, with its lesson and a bar for each choice. `made` marks the choice really made."""
     reasons = {"why": why(findings, insight), "second_opinion": second_opinion(insight)}
     return rendered(
         "advice/verdict.html", findings=findings, wording=wording, bars=_bars(findings), made=made, **reasons

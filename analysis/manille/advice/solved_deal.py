@@ -10,12 +10,12 @@ from manille.text.language import marked, say, terms
 
 
 def _card_rows(solution: Solution) -> list[dict[str, object]]:
-    """Once the deal is over there is one row, without a card."""
+    """A row for each legal card with the points after it; or one without a card, once the deal is over."""
     cards = {str(card): points for card, points in solution.after_card.items()} or {"": solution.points}
     return [{"choice": card, "points": points, "gap": abs(points - solution.points)} for card, points in cards.items()]
 
 
-def _best_line(solution: Solution) -> Grid:
+def _best_line_grid(solution: Solution) -> Grid:
     rows = [
         [
             str(trick.number),
@@ -36,7 +36,7 @@ def solution_result(solution: Solution) -> CommandResult:
     result = marked("With open cards and best play, the declarers take {points} of {total} points.")
     headings = [say("{seat} plays", seat=seat_name(history.on_turn)), say("declarers' points"), say("behind")]
     rows = [[terms(row["choice"]), str(row["points"]), str(row["gap"] or "")] for row in cards]
-    line: Paragraph = [Lines([say("A best line")]), _best_line(solution)]
+    line: Paragraph = [Lines([say("A best line")]), _best_line_grid(solution)]
     screen: Screen = [
         [Lines([*hands, what_was_said(history.auction, None), *what_was_played(history)])],
         [Lines([say(result, points=solution.points, total=total_points(rules))], "bold")],

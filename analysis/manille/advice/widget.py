@@ -29,7 +29,7 @@ from manille.text.reading import OWN_NAMES
 _FIELD = {"style": {"description_width": "initial"}, "layout": {"width": "auto"}}
 
 
-def _note(*lines: str) -> str:
+def _note_html(*lines: str) -> str:
     return screen_html([[Lines(lines)]])
 
 
@@ -62,7 +62,7 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
         self.lang = widgets.Dropdown(options={name: code for code, name in OWN_NAMES.items()}, value=lang, **_FIELD)
         self.status, self.advice = widgets.HTML(), widgets.HTML().add_class("advice")
         self.clear, self.undo = widgets.Button(), widgets.Button(disabled=True)
-        self._shown, self._earlier, self._is_being_set = self._entry(), list[_Entry](), False
+        self._shown, self._earlier, self._is_being_set = self._current_entry(), list[_Entry](), False
 
         buttons = list(self.cards.values())
         pack = [widgets.HBox(buttons[first : first + SUIT_SIZE]) for first in range(0, PACK_SIZE, SUIT_SIZE)]
@@ -78,9 +78,9 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
         self.rules.observe(self._rules_changed, "value")
         self.clear.on_click(lambda button: self._set(_Entry(0, opening(self.rules.value), "", "", self.lang.value)))
         self.undo.on_click(self._undo)
-        self._start_over(auction)
+        self._redraw_controls(auction)
 
-    def _entry(self) -> _Entry:
+    def _current_entry(self) -> _Entry:
         hand = mask_of(card for card, button in self.cards.items() if button.value)
         return _Entry(hand, self._auction, self.played.value, self.score.value, self.lang.value)
 
@@ -95,11 +95,11 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
             button.value = bool(entry.hand & bit(card))
         self.played.value, self.score.value, self.rules.value = played, entry.score, entry.auction.rules
         self._is_being_set = False
-        self._start_over(entry.auction)
+        self._redraw_controls(entry.auction)
 
     def _rules_changed(self, change: Any) -> None:
         if not self._is_being_set:
-            self._start_over(legal_part(self._auction.calls, change.new))
+            self._redraw_controls(legal_part(self._auction.calls, change.new))
 
     def _undo(self, button: Any) -> None:
         if self._earlier:
@@ -107,7 +107,7 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
             self._set(last)
             self._earlier, self.undo.disabled = earlier, not earlier
 
-    def _start_over(self, auction: Auction) -> None:
+    def _redraw_controls(self, auction: Auction) -> None:
         with speaking(self.lang.value):
             for card, button in self.cards.items():
                 button.description = terms(card)
@@ -117,7 +117,7 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
         self._show_calls([self._row(before, call) for before, call in auction.steps], auction)
 
     def _row(self, before: Auction, call: str | None) -> Any:
-        """Each call has a row that stays where it is, so a second click only picks the same call again."""
+        """The buttons for one call. The row stays where it is, so a second click only picks the same call again."""
         with speaking(self.lang.value):
             options = {SYMBOLS[SUITS.index(each)] if each in SUITS else terms(each): each for each in before.choices}
             row = widgets.ToggleButtons(options=options, value=call, description=seat_name(before.seat))
@@ -142,27 +142,30 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
         """The question, or a message that says what it still lacks."""
         try:
             played = () if self._auction.choices else read_played(self.played.value, self.lang.value)
-            draft = Draft(self._entry().hand, self._auction, all_named(played))
+            draft = Draft(self._current_entry().hand, self._auction, all_named(played))
             return draft.missing() or draft.question(self.score.value.strip() or None)
         except ManilleError as error:
             return str(error)
 
     def _advise(self) -> None:
+        """Keep the last entry for Undo, stop the analysis under way, and start one for what is entered now."""
         if self._is_being_set:
             return
-        if (entry := self._entry()) != self._shown and entry.lang == self._shown.lang:
+        if (entry := self._current_entry()) != self._shown and entry.lang == self._shown.lang:
             self._earlier.append(self._shown)
         self._shown, self.undo.disabled = entry, not self._earlier
         with speaking(self.lang.value), self._showing:
             self._stop.set()
             self._stop, question = threading.Event(), self._question()
             if isinstance(question, str):
-                self.advice.value, self.status.value = _note(question), ""
+                self.advice.value, self.status.value = _note_html(question), ""
                 return
-            self.status.value = _note("⏳ " + say("Playing deals"))
-        threading.Thread(target=self._work, args=(question, self.lang.value, self._stop), daemon=True).start()
+            self.status.value = _note_html("⏳ " + say("Playing deals"))
+        threading.Thread(
+            target=self._show_sharper_answers, args=(question, self.lang.value, self._stop), daemon=True
+        ).start()
 
-    def _work(self, question: Question, lang: str, stop: threading.Event) -> None:
+    def _show_sharper_answers(self, question: Question, lang: str, stop: threading.Event) -> None:
         def show(widget: Any, html: str) -> None:
             with self._showing:
                 if not stop.is_set():
@@ -170,10 +173,10 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
 
         with (
             speaking(lang),
-            listening(lambda notice: show(self.status, _note("⏳ " + notice))),
+            listening(lambda notice: show(self.status, _note_html("⏳ " + notice))),
             watched_by(Watcher(unseen, (stop,), in_worker=True)),
             contextlib.suppress(CancelledError),
         ):
             for deals in STAGES:
-                show(self.advice, _note(*situation(question)) + verdict_html(*quick_answer(question, deals)))
+                show(self.advice, _note_html(*situation(question)) + verdict_html(*quick_answer(question, deals)))
             show(self.status, "")

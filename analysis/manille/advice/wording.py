@@ -23,6 +23,7 @@ CLUES_TITLE = marked("What the others hold on average (in brackets, by chance al
 
 
 def seeming_novices(findings: Findings) -> list[str]:
+    """A line for each seat that is taken for a novice because of its cards so far."""
     message = marked("{seat} has played like a novice so far, and is taken to go on that way.")
     return [say(message, seat=seat_name(seat)) for seat in findings.seeming_novices]
 
@@ -54,7 +55,7 @@ def disagreement(findings: Findings) -> list[str]:
     return [say(message, choice=for_points.choice, gap=-for_points.gap)]
 
 
-def _cells(option: Option, is_best: bool) -> dict[str, str]:
+def _option_cells(option: Option, is_best: bool) -> dict[str, str]:
     cells = {say("choice"): label(option.choice)}
     if option.manche is None:
         cells[say("points")] = points_text(option)
@@ -74,7 +75,8 @@ def _cells(option: Option, is_best: bool) -> dict[str, str]:
 
 
 def ranking(findings: Findings) -> Grid:
-    rows = [_cells(option, place == 0) for place, option in enumerate(findings.options)]
+    """The table of all choices, best first."""
+    rows = [_option_cells(option, place == 0) for place, option in enumerate(findings.options)]
     return Grid(list(rows[0]), [list(row.values()) for row in rows], bold_rows=len(findings.level_with_best))
 
 
@@ -85,6 +87,7 @@ def _clue_text(clue: Clue) -> str:
 
 
 def clues(findings: Findings) -> Grid:
+    """The table of what each hidden hand holds on average."""
     seats = list(dict.fromkeys(clue.seat for clue in findings.clues))
     rows: dict[str, list[str]] = {}
     for clue in findings.clues:

@@ -34,7 +34,7 @@ def bot_in_file(name: str) -> Bot | None:
 
 
 def cards_from(bot: Bot, view: View, deal: int) -> int:
-    """Ask a bot, and check its answer. It is a set of cards, which is empty if any will do."""
+    """Ask a bot, check its answer, and return it as a set of cards, which is empty if any will do."""
     try:
         answer = bot(view)
     except CancelledError:

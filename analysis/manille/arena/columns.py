@@ -12,13 +12,15 @@ from manille.game.cards import ONE_SUIT, PACK_SIZE, SEATS, SUITS, Card, dotted
 from manille.kernels.arrays import Array
 
 
-def _padded(words: Iterable[str]) -> Array:
+def _padded_bytes(words: Iterable[str]) -> Array:
     return np.array([word.encode() for word in words])
 
 
 # The text of each card after nothing, a space or a slash; and of each holding after nothing or a dot.
-_CARDS = np.array([_padded(f"{sign}{Card(card)}" for card in range(PACK_SIZE)) for sign in ("", " ", " / ")])
-_HOLDINGS = np.array([_padded(sign + dotted(held).split(".")[0] for held in range(ONE_SUIT + 1)) for sign in ("", ".")])
+_CARDS = np.array([_padded_bytes(f"{sign}{Card(card)}" for card in range(PACK_SIZE)) for sign in ("", " ", " / ")])
+_HOLDINGS = np.array(
+    [_padded_bytes(sign + dotted(held).split(".")[0] for held in range(ONE_SUIT + 1)) for sign in ("", ".")]
+)
 _BEFORE_CARD = np.array([0, *(1 if turn % len(SEATS) else 2 for turn in range(1, PACK_SIZE))])
 _BEFORE_SUIT = np.minimum(np.arange(len(SUITS)), 1)
 

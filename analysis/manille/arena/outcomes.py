@@ -72,14 +72,14 @@ class Pairing(NamedTuple):
     seed: int
 
     def result(self, lines: list[str], size: str, figures: dict[str, object]) -> CommandResult:
-        """`lines` give the outcome and then the method, and `size` says how much was played."""
+        """What the command prints: the `lines` of the outcome and the method, how much was played, and a record."""
         warning = Lines([] if figures["complete"] else [partial_result(size)], "warning")
         footer = Lines([run_line(self.rules, None, size, seed=self.seed), say("± is a 95% interval.")], "small")
         record = self._asdict() | {"rules": rules_record(self.rules)} | figures
         return CommandResult([[warning, Lines(lines[:1], "bold"), Lines(lines[1:])], [footer]], record)
 
 
-def _if_level(result: Estimate, level: float) -> str:
+def _remark_if_level(result: Estimate, level: float) -> str:
     return say(", which is level") if abs(result.value - level) <= result.error else ""
 
 
@@ -94,7 +94,7 @@ def duel_result(pairing: Pairing, duel: Duel) -> CommandResult:
             second=player_title(pairing.second),
             margin=margin,
             total=total_points(pairing.rules),
-            level=_if_level(margin, 0),
+            level=_remark_if_level(margin, 0),
         ),
         "  " + say("declaring  {margin:+.2f}", margin=Estimate(duel.declaring, duel.declaring_error)),
         "  " + say("defending  {margin:+.2f}", margin=Estimate(duel.defending, duel.defending_error)),
@@ -122,7 +122,7 @@ def matches_result(pairing: Pairing, record: MatchRecord) -> CommandResult:
         first=pairing.first,
         second=pairing.second,
         share=share,
-        level=_if_level(won, 0.5),
+        level=_remark_if_level(won, 0.5),
     )
     method = say("Each run of cards is played from both sides.")
     return pairing.result([result, method], say("{count:,} matches", count=record.matches), vars(record))

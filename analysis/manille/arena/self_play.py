@@ -30,7 +30,7 @@ SCHEMA = pa.schema(
 )
 
 
-def _rows(deals: DealBatch, table: Table) -> Any:
+def _table_rows(deals: DealBatch, table: Table) -> Any:
     columns = [
         auction_column(deals),
         played_column(table.card_numbers()),
@@ -44,10 +44,10 @@ def _rows(deals: DealBatch, table: Table) -> Any:
 
 
 def _rows_of_carried_packs(deals: SelfPlay, chunk: range) -> Any:
-    """In the order played, so that each row's hands come from the tricks of the row above."""
+    """Rows for deals from carried packs, in the order played: each row's hands come from the tricks above it."""
     steps = list(deals.with_the_pack_carried(chunk))
     order = np.argsort(np.concatenate([batch.numbers for batch, _ in steps]))[: len(chunk)]
-    return pa.Table.from_batches(itertools.starmap(_rows, steps)).take(order).combine_chunks().to_batches()[0]
+    return pa.Table.from_batches(itertools.starmap(_table_rows, steps)).take(order).combine_chunks().to_batches()[0]
 
 
 def _play_deals(rules: Rules, settings: Settings, keep: Callable[[Any], object]) -> int:
@@ -59,19 +59,21 @@ def _play_deals(rules: Rules, settings: Settings, keep: Callable[[Any], object])
         chunk = range(start, min(start + size, settings.deals))
         if not is_shuffled:
             return _rows_of_carried_packs(deals, chunk)
-        return _rows(batch := deals.batch(chunk), batch.played(deals.player))
+        return _table_rows(batch := deals.batch(chunk), batch.played(deals.player))
 
     batches = keep_results(say("Playing deals"), work, range(0, settings.deals, size), deals.threads, keep)
     return min(batches * size, settings.deals)
 
 
 def as_frame(rules: Rules, settings: Settings) -> pd.DataFrame:
+    """Play the deals, and return them as a table of deals."""
     batches: list[Any] = []
     _play_deals(rules, settings, batches.append)
     return cast(pd.DataFrame, pa.Table.from_batches(batches).to_pandas())
 
 
 def into_file(rules: Rules, settings: Settings, path: Path) -> int:
+    """Play the deals into a CSV or Parquet file, and return how many were written."""
     with writing(path) as draft, draft.open("wb") as file:
         if path.suffix.lower() == ".csv":
             return _play_deals(

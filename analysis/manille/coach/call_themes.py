@@ -27,7 +27,7 @@ _LENGTH_ERROR = 0.05
 _HOPE_OF_A_SLAM = 0.15
 
 
-def _length(question: Question, suit: str) -> Count:
+def _suit_length(question: Question, suit: str) -> Count:
     return Count(len(holding(question.hand, SUITS.index(suit))))
 
 
@@ -40,6 +40,7 @@ def _top_tricks(question: Question) -> Count:
 
 
 def _wins_more(call: Comparison) -> Sentence | None:
+    """A sentence on how much more often the best call wins the deal; None if it hardly does."""
     good, bad = call.chances
     return contrast(
         "{best} wins the deal {more}; {choice}, {less}.",
@@ -51,7 +52,7 @@ def _wins_more(call: Comparison) -> Sentence | None:
 
 
 def own_hand(call: Comparison) -> Sentence:
-    """What the player has for the contract in question."""
+    """A sentence on what the player holds for the contract in question."""
     question, contract = call.question, call.question.auction.contract
     named = (
         next(each for each in (call.choice, call.best) if each in CONTRACTS)
@@ -63,7 +64,7 @@ def own_hand(call: Comparison) -> Sentence:
         return sentence(
             "You have {count} sure {count:|trick|tricks}." if count else "You have no sure trick.", count=count
         )
-    count = _length(question, named)
+    count = _suit_length(question, named)
     return sentence(
         "You have no trump."
         if not count
@@ -76,7 +77,12 @@ def own_hand(call: Comparison) -> Sentence:
 
 
 def short_trumps(call: Comparison) -> Idea | None:
-    if call.best != PASS or call.choice not in SUITS or (count := _length(call.question, call.choice)) >= ENOUGH_TRUMPS:
+    """The idea that a suit is too short to name, if it should have been passed."""
+    if (
+        call.best != PASS
+        or call.choice not in SUITS
+        or (count := _suit_length(call.question, call.choice)) >= ENOUGH_TRUMPS
+    ):
         return None
     advice = sentence(
         "You have no {suit} at all: leave the choice to partner."
@@ -94,11 +100,12 @@ def short_trumps(call: Comparison) -> Idea | None:
 
 
 def long_trumps(call: Comparison) -> Idea | None:
+    """The idea that a suit should be named instead of a pass, or instead of another suit."""
     if call.best not in SUITS or call.choice != PASS:
         return _better_suit(call)
     advice = sentence(
         "With {count} trumps, name {suit} yourself: partner may pick a suit that you hardly hold."
-        if (count := _length(call.question, call.best)) >= ENOUGH_TRUMPS
+        if (count := _suit_length(call.question, call.best)) >= ENOUGH_TRUMPS
         else "Your {count} {count:|trump is|trumps are} strong enough: name {suit} yourself.",
         count=count,
         suit=call.best,
@@ -109,6 +116,7 @@ def long_trumps(call: Comparison) -> Idea | None:
 
 
 def _better_suit(call: Comparison) -> Idea | None:
+    """Why one suit makes better trumps than another: its length, a manille outside it, or its points."""
     if call.best not in SUITS or call.choice not in SUITS:
         return None
     good, bad = (holding(call.question.hand, SUITS.index(suit)) for suit in (call.best, call.choice))
@@ -119,7 +127,7 @@ def _better_suit(call: Comparison) -> Idea | None:
         )
     elif _has_manille(call.question, call.choice) and not _has_manille(call.question, call.best):
         advice = sentence("Your manille in {choice} takes a trick anyway, so make {best} the trumps.", **details)
-    elif _points(call.question, call.best) > _points(call.question, call.choice):
+    elif _suit_points(call.question, call.best) > _suit_points(call.question, call.choice):
         advice = sentence(
             "You have more points in {best} than in {choice}, and as trumps nobody can ruff them.", **details
         )
@@ -128,11 +136,12 @@ def _better_suit(call: Comparison) -> Idea | None:
     return Idea(advice, _wins_more(call))
 
 
-def _points(question: Question, suit: str) -> int:
+def _suit_points(question: Question, suit: str) -> int:
     return HOLDING_POINTS[question.hand >> SUITS.index(suit) * SUIT_SIZE & ONE_SUIT]
 
 
 def name_no_trump(call: Comparison) -> Idea | None:
+    """The idea for or against no-trump, if that is one of the two calls."""
     if NO_TRUMP_CALL not in (call.best, call.choice):
         return None
     (good, bad), count, is_slam = call.chances, _top_tricks(call.question), call.question.rules.no_trump == "slam"
@@ -159,12 +168,12 @@ def name_no_trump(call: Comparison) -> Idea | None:
 
 
 def _trumps_against(call: Comparison) -> Sentence:
-    """The player's trumps, beside those of the opponent who named or coinched."""
+    """A sentence on the player's trumps, beside those of the opponent who named or coinched."""
     auction = call.question.auction
     if (suit := auction.contract) is None or suit == NO_TRUMP:
         return own_hand(call)
     rival = auction.doublers[0] if auction.doublings else auction.namer
-    count = _length(call.question, SUITS[suit])
+    count = _suit_length(call.question, SUITS[suit])
     manilles = Count(sum(_has_manille(call.question, each) for each in SUITS if each != SUITS[suit]))
     return sentence(
         "You have no trump, and {seat} has {theirs}."
@@ -181,6 +190,7 @@ def _trumps_against(call: Comparison) -> Sentence:
 
 
 def light_double(call: Comparison) -> Idea | None:
+    """The idea that the hand is not enough for a double, if that is the worse call."""
     if call.choice not in (COINCHE, SURCOINCHE):
         return None
     good = call.chances[0]
@@ -195,6 +205,7 @@ def light_double(call: Comparison) -> Idea | None:
 
 
 def missed_double(call: Comparison) -> Idea | None:
+    """The idea that the hand is worth a double, if that is the best call."""
     if call.best not in (COINCHE, SURCOINCHE):
         return None
     good = call.chances[0]
@@ -209,7 +220,7 @@ def missed_double(call: Comparison) -> Idea | None:
 
 
 def other_call(call: Comparison) -> Idea:
-    """Where no theme fits."""
+    """What to say of a call that no theme fits."""
     return Idea(
         own_hand(call), _wins_more(call) or sentence("Even so, {best} scores more on average.", best=Doing(call.best))
     )

@@ -39,6 +39,7 @@ def _rest_of_tenace(play: CardChoice) -> Card | None:
 
 
 def draw_trumps(play: CardChoice) -> Idea | None:
+    """Advise leading trumps before the opponents can ruff."""
     good, bad, best, choice = play.after_best, play.after_choice, play.best, play.choice
     if play.trick or not play.is_trump(best) or not play.unseen & play.trumps:
         return None
@@ -85,6 +86,7 @@ def draw_trumps(play: CardChoice) -> Idea | None:
 
 
 def give_a_ruff(play: CardChoice) -> Idea | None:
+    """Advise leading a suit that partner can ruff."""
     good, bad = play.after_best, play.after_choice
     if play.trick or good.partner_ruffs_trick - bad.partner_ruffs_trick < _SOMETIMES:
         return None
@@ -101,6 +103,7 @@ def give_a_ruff(play: CardChoice) -> Idea | None:
 
 
 def load(play: CardChoice) -> Idea | None:
+    """Advise putting points on a trick that partner takes."""
     good, card = play.after_best, play.best
     if not card.points or good.partner_wins_trick < max(_USUALLY, good.we_win_trick - _SOMETIMES):
         return None
@@ -140,6 +143,7 @@ def _wins_this_trick(play: CardChoice) -> bool:
 
 
 def cash(play: CardChoice) -> Idea | None:
+    """Advise taking a trick with a high card now, since it would be lost if kept."""
     card = play.best
     # With a higher card of the suit as the other choice, the point is to keep that one.
     if play.after_best.i_win_trick < _USUALLY or (play.is_same_suit and card < play.choice):
@@ -161,6 +165,7 @@ def cash(play: CardChoice) -> Idea | None:
 
 
 def lead_the_master(play: CardChoice) -> Idea | None:
+    """Advise leading a suit's master, and not a lower card of it."""
     if play.trick or not play.is_same_suit or not play.is_master(play.best) or play.is_master(play.choice):
         return None
     if play.after_best.i_win_trick - play.after_choice.i_win_trick < _SOMETIMES:
@@ -169,6 +174,7 @@ def lead_the_master(play: CardChoice) -> Idea | None:
 
 
 def avoid_ruff(play: CardChoice) -> Idea | None:
+    """Advise against leading a suit that the opponents can ruff."""
     card, ruffed = play.choice, play.after_choice.they_ruff_trick
     more_often = ruffed - play.after_best.they_ruff_trick
     if play.trick or more_often < _SOMETIMES:
@@ -181,6 +187,7 @@ def avoid_ruff(play: CardChoice) -> Idea | None:
 
 
 def _why_it_is_lost(play: CardChoice) -> Sentence | None:
+    """A sentence on how the worse card would be lost to this trick, and what to play instead."""
     card, best, bad = play.choice, play.best, play.after_choice
     is_ruffed, is_open = bad.they_ruff_trick > bad.they_win_trick / 2, bad.they_win_trick < _NEARLY_ALWAYS
     higher = None if play.is_master(card) else play.highest_unseen(card)
@@ -224,6 +231,7 @@ def _why_it_is_lost(play: CardChoice) -> Sentence | None:
 
 
 def play_low(play: CardChoice) -> Idea | None:
+    """Advise keeping a card that would only go to the opponents' trick."""
     card, good, bad = play.choice, play.after_best, play.after_choice
     if not play.is_saved(card) or bad.they_win_trick < (_SOMETIMES if play.is_discard(card) else _OFTEN):
         return None
@@ -247,6 +255,7 @@ def play_low(play: CardChoice) -> Idea | None:
 
 
 def guard(play: CardChoice) -> Idea | None:
+    """Advise against throwing the small card that protects a high one."""
     small = play.choice
     if not play.is_discard(small) or not play.is_discard(play.best) or play.is_same_suit or play.is_master(small):
         return None
@@ -268,6 +277,7 @@ def guard(play: CardChoice) -> Idea | None:
 
 
 def lead_to_partner(play: CardChoice) -> Idea | None:
+    """Advise leading a suit in which partner takes the trick."""
     if play.trick or play.is_same_suit or not play.turns_on_this_trick:
         return None
     wins = contrast(
@@ -294,6 +304,7 @@ def lead_to_partner(play: CardChoice) -> Idea | None:
 
 
 def force_ruff(play: CardChoice) -> Idea | None:
+    """Advise leading a card that makes the opponents spend a trump."""
     ruffed, card = play.after_best.they_ruff_trick, play.best
     if play.trick or ruffed < _OFTEN or ruffed - play.after_choice.they_ruff_trick < _SOMETIMES:
         return None
@@ -304,6 +315,7 @@ def force_ruff(play: CardChoice) -> Idea | None:
 
 
 def keep_trumps(play: CardChoice) -> Idea | None:
+    """Advise against leading or spending a trump that is needed for ruffing."""
     good, bad = play.after_best, play.after_choice
     if not play.is_trump(play.choice) or play.is_trump(play.best):
         return None
@@ -349,6 +361,7 @@ def keep_trumps(play: CardChoice) -> Idea | None:
 
 
 def take_trick(play: CardChoice) -> Idea | None:
+    """Advise playing a card that wins the trick under way."""
     good, bad = play.after_best, play.after_choice
     if good.i_win_trick - bad.i_win_trick < _SOMETIMES:
         return None
@@ -373,6 +386,7 @@ def take_trick(play: CardChoice) -> Idea | None:
 
 
 def keep_master(play: CardChoice) -> Idea | None:
+    """Advise keeping a high card for a later and richer trick."""
     card, best, good, bad = play.choice, play.best, play.after_best, play.after_choice
     is_higher = play.is_same_suit and card > best
     if not (is_higher or (play.is_master(card) and not play.is_same_suit)) or bad.we_win_trick < _USUALLY:
@@ -436,6 +450,7 @@ def keep_master(play: CardChoice) -> Idea | None:
 
 
 def make_void(play: CardChoice) -> Idea | None:
+    """Advise getting rid of a short suit, so as to ruff it."""
     good, bad = play.after_best, play.after_choice
     is_short = not play.is_trump(play.best) and play.held_with(play.best).bit_count() <= 1
     if not is_short or play.is_same_suit or good.own_ruffs - bad.own_ruffs < _MORE_RUFFS:
@@ -452,6 +467,7 @@ def make_void(play: CardChoice) -> Idea | None:
 
 
 def set_up(play: CardChoice) -> Idea | None:
+    """Advise forcing out a high card of the opponents', which makes a winner of one's own."""
     card, good = play.best, play.after_best
     if play.is_master(card) or play.is_discard(card) or good.they_win_trick - good.they_ruff_trick < _OFTEN:
         return None
@@ -472,6 +488,7 @@ def set_up(play: CardChoice) -> Idea | None:
 
 
 def lead_away(play: CardChoice) -> Idea | None:
+    """Advise against leading a small card from under a high one."""
     above = play.held_with(play.choice) & -bit(play.choice)
     if play.trick or play.is_same_suit or play.is_master(play.choice) or not (high := play.most_saved(above)):
         return None
@@ -486,6 +503,7 @@ def lead_away(play: CardChoice) -> Idea | None:
 
 
 def leave_suit(play: CardChoice) -> Idea | None:
+    """Advise against opening a suit that does better when another player leads it."""
     if play.trick or play.is_same_suit or not (saved := play.saved_in_suit_of(play.choice)):
         return None
     # Masters gain nothing by waiting, and a player who keeps the lead with nothing else to lead cannot wait.
@@ -505,7 +523,7 @@ def leave_suit(play: CardChoice) -> Idea | None:
 
 
 def top_line(play: CardChoice) -> Idea:
-    """Where no theme fits: the card on which the ledger gains most."""
+    """What to say where no theme fits: the card on which the ledger gains most."""
     evidence = play.taken_more(card := play.top_card)
     if evidence and play.gain(card) > play.gap / 2:
         advice = sentence("There is no simple rule here. The difference lies mostly in one card: {card}.", card=card)

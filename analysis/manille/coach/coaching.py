@@ -26,7 +26,7 @@ def second_look(question: Question, settings: Settings, precision: float | None 
     return simulation(question, Settings(settings.players.with_fast_play(), deals, precision, settings.seed))
 
 
-def _for_a_lesson(look: Simulation) -> Simulation:
+def _limited_for_a_lesson(look: Simulation) -> Simulation:
     if not look.question.history:
         return look
     return look.limited_to(
@@ -36,7 +36,7 @@ def _for_a_lesson(look: Simulation) -> Simulation:
 
 def kept_for_a_lesson(graded_on: Simulation) -> Simulation:
     """The simulation that graded a card, cut down to the layouts of its lesson so that it takes little memory."""
-    look = _for_a_lesson(graded_on)
+    look = _limited_for_a_lesson(graded_on)
     if isinstance(look.posterior, EveryLayout):
         return look
     return replace(look, posterior=KeptDeals(look.posterior, look.settings.deals))
@@ -44,7 +44,7 @@ def kept_for_a_lesson(graded_on: Simulation) -> Simulation:
 
 def lesson_run(look: Simulation, best: str, choice: str) -> PairedRun:
     """Play two choices on as many of a second look's layouts as a lesson needs."""
-    return PairedRun.of(_for_a_lesson(look), best, choice)
+    return PairedRun.of(_limited_for_a_lesson(look), best, choice)
 
 
 def lesson_against(

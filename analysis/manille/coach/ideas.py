@@ -52,7 +52,7 @@ def _why_the_score_matters(both: Comparison) -> Sentence:
 
 
 def _mind_the_score(both: Comparison) -> Idea | None:
-    """For a choice that scores about as many points as the best, but wins the manche less often."""
+    """The idea of playing for the manche, if the worse choice scores about as much but wins that less often."""
     question = both.question
     if not (both.cost.manche and question.standing.score):
         return None
@@ -70,6 +70,7 @@ def _mind_the_score(both: Comparison) -> Idea | None:
 
 
 def _play_for_the_slam(both: Comparison, play: CardChoice) -> Idea | None:
+    """The idea of making or breaking a no-trump slam, if its chance is most of the gap."""
     question, (good, bad) = both.question, both.chances
     if question.auction.contract != NO_TRUMP or question.rules.no_trump != "slam":
         return None
@@ -107,6 +108,7 @@ def _play_for_the_slam(both: Comparison, play: CardChoice) -> Idea | None:
 
 
 def theme_and_idea(both: Comparison) -> tuple[str, Idea]:
+    """The first theme that fits a comparison of two choices, with the coach's sentences for it."""
     if not both.cost.points.value:
         # The verdict came from more deals or from other players, and these deals don't bear it out.
         return OTHER, Idea(sentence("It is too close for any one idea to explain it."))

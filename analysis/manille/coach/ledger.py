@@ -28,13 +28,13 @@ class PlayedTricks(NamedTuple):
 
     @classmethod
     def of(cls, gone: Array, history: History) -> "PlayedTricks":
-        """From the cards played before each [turn, deal]."""
+        """Find the tricks in the sets of cards that were played before each [turn, deal]."""
         tricks = cls(*(np.empty((TRICKS, gone.shape[1]), kind) for kind in (np.uint32, np.uint8, bool)))
         find_tricks(np.ascontiguousarray(gone), suit_cards(history.contract), history.leaders[0], *tricks)
         return tricks
 
     def cards_where(self, tricks: Array) -> Array:
-        """[deal]: the set of all cards in the tricks that are marked."""
+        """For each deal, the set of all cards in the tricks that are marked."""
         return np.bitwise_or.reduce(self.cards * tricks)  # type: ignore[no-any-return]
 
 
@@ -72,7 +72,7 @@ class Fates:
 
     @classmethod
     def of(cls, tricks: PlayedTricks, weights: Array, history: History, choice: Card) -> "Fates":
-        """`history` is the position before the card."""
+        """Average the played-out tricks into one column of the ledger. `history` is the position before the card."""
         seat, now, total = history.on_turn, history.trick_number - 1, weights.sum()
         ours, partners = tricks.winners & 1 == seat % 2, tricks.winners == partner(seat)
         trick_points = history.auction.rules.trick_points

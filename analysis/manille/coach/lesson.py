@@ -22,6 +22,7 @@ class Lesson:
 
     @classmethod
     def of(cls, choice: str, cost: Cost, theme: str | None, sentences: Sequence[Sentence]) -> "Lesson":
+        """A lesson whose sentences are put into every language."""
         texts = {}
         for lang in LANGUAGES:
             with speaking(lang):

@@ -41,11 +41,11 @@ class CardChoice:
         return suit_of(card) == self.contract
 
     def is_master(self, card: Card) -> bool:
-        """No unseen card of its suit beats it."""
+        """Whether no unseen card of its suit beats it."""
         return not self.unseen & suit_cards(suit_of(card)) & -bit(card)
 
     def highest_unseen(self, card: Card) -> Card:
-        """Of the suit of a card that isn't master."""
+        """The highest unseen card in the suit of a card that isn't master."""
         return max(cards_in(self.unseen & suit_cards(suit_of(card))))
 
     def takes_over(self, card: Card) -> bool:
@@ -67,7 +67,7 @@ class CardChoice:
         return self.after_best.taken[card] - self.after_choice.taken[card]
 
     def gain(self, card: Card) -> float:
-        """The card's line of the ledger."""
+        """The points that our side gains on this card by the best choice, which is its line of the ledger."""
         return card.points * self.swing(card)
 
     def turns_on_suit_of(self, card: Card) -> bool:
@@ -84,7 +84,7 @@ class CardChoice:
         return max(filter(self.is_saved, cards_in(cards)), key=self.gain, default=None)
 
     def saved_by_touching(self) -> Card | None:
-        """Of two high cards of a suit, the second played is the one at risk. So cashing one may save the other."""
+        """Another card of its suit that is saved by playing the best card now: the second played is at risk."""
         return self.most_saved(self.held_with(self.best)) if self.best.points > self.choice.points else None
 
     def saved_in_suit_of(self, card: Card) -> Card | None:
@@ -110,6 +110,7 @@ class CardChoice:
         )
 
     def wins_more(self) -> Sentence | None:
+        """A sentence on how much more often the best card takes this trick; None if it hardly does."""
         return contrast(
             "With {best} your side takes this trick {more}; with {choice}, {less}.",
             self.after_best.we_win_trick,

@@ -51,6 +51,7 @@ class Odds:
 
     @property
     def step(self) -> int:
+        """Which of the wordings, from `never` up, this chance gets."""
         return bisect.bisect(list(_HOW_OFTEN.values()), self.value)
 
     def __str__(self) -> str:
@@ -65,14 +66,14 @@ class About:
     error: float
 
     @property
-    def _span(self) -> tuple[int, int]:
+    def _whole_ends(self) -> tuple[int, int]:
         return max(round(self.value - self.error), 0), round(self.value + self.error)
 
     def covers(self, value: float) -> bool:
-        return self._span[0] <= round(value) <= self._span[1]
+        return self._whole_ends[0] <= round(value) <= self._whole_ends[1]
 
     def __str__(self) -> str:
-        low, high = self._span
+        low, high = self._whole_ends
         return say(
             "about {low}" if low == high else "{low} or {high}" if high == low + 1 else "{low} to {high}",
             low=low,
@@ -84,8 +85,8 @@ class Length(About):
     """A rough number of cards, which prints in words."""
 
     @property
-    def _span(self) -> tuple[int, int]:
-        low, high = super()._span
+    def _whole_ends(self) -> tuple[int, int]:
+        low, high = super()._whole_ends
         return Count(low), Count(high)
 
 
@@ -93,10 +94,10 @@ class Points(About):
     """A rough number of points, which prints with its unit."""
 
     def covers(self, value: float) -> bool:
-        return value < 1.5 if self._span[0] == 0 and self._span[1] <= 1 else super().covers(value)
+        return value < 1.5 if self._whole_ends[0] == 0 and self._whole_ends[1] <= 1 else super().covers(value)
 
     def __str__(self) -> str:
-        low, high = self._span
+        low, high = self._whole_ends
         if low == 0 and high <= 1:
             return say("a point at most" if high else "less than a point")
         if low == high == 1:
@@ -139,7 +140,7 @@ class Sentence(NamedTuple):
 
     @property
     def figures(self) -> list[Odds | About]:
-        """Those that were estimated."""
+        """The details that are estimates: chances and rough numbers."""
         return [detail for detail in self.details.values() if isinstance(detail, Odds | About)]
 
     def __str__(self) -> str:

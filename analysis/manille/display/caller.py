@@ -35,7 +35,7 @@ class LocalisedResult:
 
 
 def frame_of(rows: Iterable[object], columns: Sequence[str] | None = None, index: str | None = None) -> "pd.DataFrame":
-    """A result's table. pandas is imported only now, since that takes longer than most answers."""
+    """Rows as a DataFrame. pandas is imported only now, since that takes longer than most answers."""
     import pandas as pd
 
     frame = pd.DataFrame(list(rows), columns=list(columns) if columns else None)
@@ -43,7 +43,7 @@ def frame_of(rows: Iterable[object], columns: Sequence[str] | None = None, index
 
 
 def public(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
-    """Sees to the function's `lang=`, `progress=` and `stop=`, so that its body needn't."""
+    """Decorate a public function, so that its `lang=`, `progress=` and `stop=` hold while it runs."""
     takes_lang = "lang" in inspect.signature(function).parameters
 
     @functools.wraps(function)

@@ -45,7 +45,7 @@ def figure_of(ax: Axes) -> Figure:
 
 
 def save_chart(ax: Axes, path: Path) -> None:
-    """The file holds no date, so that the same result gives the same file."""
+    """Write a chart to a file, without a date so that the same result gives the same file."""
     undated = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}.get(path.suffix.lower())
     with writing(path) as draft:
         figure_of(ax).savefig(draft, dpi=150, metadata=undated)

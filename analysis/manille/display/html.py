@@ -34,7 +34,7 @@ def _words(text: object) -> str:
 
 
 @functools.cache
-def _environment() -> jinja2.Environment:
+def _jinja_environment() -> jinja2.Environment:
     import jinja2
 
     loaders = {folder.parent.name: jinja2.FileSystemLoader(folder) for folder in _PACKAGE.glob("*/templates")}
@@ -56,7 +56,7 @@ def _environment() -> jinja2.Environment:
 
 
 def rendered(template: str, /, **values: object) -> str:
-    return _environment().get_template(template).render(values)
+    return _jinja_environment().get_template(template).render(values)
 
 
 def screen_html(screen: Screen) -> str:
@@ -72,7 +72,7 @@ class Picture(NamedTuple):
 
 
 def picture_of(ax: Axes, *, narrow: bool = True) -> Picture:
-    """A `narrow` one is drawn as wide as a phone, and leaves its title to the page."""
+    """A chart as an embedded SVG. A `narrow` one is as wide as a phone, and leaves its title to the page."""
     from manille.display.charts import figure_of
 
     title, image = ax.get_title("left"), io.BytesIO()

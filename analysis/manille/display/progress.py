@@ -50,6 +50,7 @@ def bar(label: str) -> Iterator[Report]:
 
 
 def _calls_to(progress: Report, label: str) -> contextlib.nullcontext[Report]:
+    """Open a task that passes its progress to the caller's function, never falling back and never past 1."""
     most = 0.0
 
     def report(share: float) -> None:

@@ -13,7 +13,7 @@ _ROLES = marked("the dealer"), marked("a defender"), marked("the dealer's partne
 _ADVICE = {PASS: marked("Pass"), COINCHE: marked("Coinche"), SURCOINCHE: marked("Surcoinche")}
 
 
-def _standing(question: Question) -> list[str]:
+def _score_lines(question: Question) -> list[str]:
     standing, parts = question.standing, []
     if standing.score:
         us, them = for_seat(standing.score, question.seat)
@@ -28,10 +28,10 @@ def _standing(question: Question) -> list[str]:
 
 
 def situation(question: Question, players: Seating = DEFAULT_SEATING) -> list[str]:
-    """Who I am, and what I know."""
+    """The lines that say who the player is, what he has heard and seen, and what is assumed."""
     who = say("You are {seat}, {role}.", seat=seat_name(question.seat), role=say(_ROLES[question.seat]))
     lines = [f"{who} {what_was_said(question.auction, question.seat)}"]
-    lines += [*(what_was_played(question.history) if question.history else []), *_standing(question)]
+    lines += [*(what_was_played(question.history) if question.history else []), *_score_lines(question)]
     if not players.is_plain:
         lines += who_was_assumed({seat_name(seat): player for seat, player in enumerate(players)})
     if question.rules.dealing != SHUFFLED:
@@ -42,7 +42,7 @@ def situation(question: Question, players: Seating = DEFAULT_SEATING) -> list[st
 
 
 def action(choice: str) -> str:
-    """A choice as advice."""
+    """A choice in the words of advice, such as `Name hearts`."""
     if choice in CONTRACTS:
         return say("Name {contract}", contract=choice)
     return say(_ADVICE.get(choice, marked("Play {card}")), card=choice)

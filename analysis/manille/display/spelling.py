@@ -12,11 +12,12 @@ _PLAIN = {"±": "+/-", "·": "|", "×": "x", "–": "-", "œ": "oe", "«": '"', 
 
 
 def _suit_name(symbol: str) -> str:
-    """Suit names, unlike suit letters, read back in every language."""
+    """The name of a symbol's suit which, unlike its letter, reads back in every language."""
     return terms(SUITS[SYMBOLS.index(symbol)])
 
 
 def _plainly(error: UnicodeError) -> tuple[str, int]:
+    """A codec's error handler, which spells a character that the stream lacks in ASCII."""
     assert isinstance(error, UnicodeEncodeError)
     symbol = error.object[error.start]
     words = _suit_name(symbol) if symbol in SYMBOLS else symbol

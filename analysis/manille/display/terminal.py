@@ -21,24 +21,24 @@ _GLUE = "\x7f"
 _STYLES = {"bold": "bold", "headline": "bold", "warning": "yellow", "small": "dim"}
 
 
-def _text(console: Console, words: str, style: str = "") -> Text:
+def _styled_text(console: Console, words: str, style: str = "") -> Text:
     text = Text(spelt_for(console.encoding, words), style=style)
     text.highlight_regex("[♥♦]", "red")
     return text
 
 
 def _wrapped(console: Console, lines: Lines) -> Iterator[Text]:
-    """Wrapped here, since rich would break a line inside a number or its interval."""
+    """Wrap lines to the console's width. rich itself would break one inside a number or its interval."""
     margin = "  " * (lines.style == "indented")
     wrapper = textwrap.TextWrapper(console.width, margin, margin, break_on_hyphens=False)
     for line in lines.texts:
         for row in wrapper.wrap(spelt_for(console.encoding, line.replace(" ± ", f"{_GLUE}±{_GLUE}"))):
-            yield _text(console, row.replace(_GLUE, " "), _STYLES.get(lines.style, ""))
+            yield _styled_text(console, row.replace(_GLUE, " "), _STYLES.get(lines.style, ""))
 
 
 def _tables(console: Console, grid: Grid) -> Iterator[RenderableType]:
-    """Columns that don't fit go on in another table, under the same first column."""
-    headings, *rows = ([_text(console, cell) for cell in row] for row in (grid.headings, *grid.rows))
+    """A grid as rich's tables. Columns that don't fit go on in another table, under the same first column."""
+    headings, *rows = ([_styled_text(console, cell) for cell in row] for row in (grid.headings, *grid.rows))
     widths, parts = [max(map(len, column)) for column in zip(headings, *rows, strict=True)], [[0]]
     for column in range(1, len(headings)):
         if parts[-1][1:] and sum(widths[c] + _BETWEEN_COLUMNS for c in parts[-1]) + widths[column] > console.width:
@@ -54,10 +54,10 @@ def _tables(console: Console, grid: Grid) -> Iterator[RenderableType]:
         yield table if columns is parts[0] else Group(Text(), table)
 
 
-def _parts(console: Console, paragraph: Paragraph) -> Iterator[RenderableType]:
+def _renderables(console: Console, paragraph: Paragraph) -> Iterator[RenderableType]:
     for block in paragraph:
         if isinstance(block, Folded):
-            yield from _parts(console, [Lines([block.summary], "bold"), *itertools.chain(*block.screen)])
+            yield from _renderables(console, [Lines([block.summary], "bold"), *itertools.chain(*block.screen)])
             continue
         if isinstance(block, HandOfCards):
             block = Lines([hand_text(block.cards)], "bold")
@@ -65,12 +65,12 @@ def _parts(console: Console, paragraph: Paragraph) -> Iterator[RenderableType]:
 
 
 def draw(screen: Screen, console: Console) -> None:
-    """With an empty line between the paragraphs that have anything in them."""
-    paragraphs = filter(None, (list(_parts(console, paragraph)) for paragraph in screen))
+    """Print a screen, with an empty line between the paragraphs that have anything in them."""
+    paragraphs = filter(None, (list(_renderables(console, paragraph)) for paragraph in screen))
     console.print(Group(*[part for parts in paragraphs for part in (Text(), *parts)][1:]))
 
 
 def screen_text(screen: Screen) -> str:
-    """A screen without its colours."""
+    """A screen as plain text, without its colours."""
     draw(screen, Console(file=(text := io.StringIO()), width=100, color_system=None, force_jupyter=False))
     return "\n".join(line.rstrip() for line in text.getvalue().splitlines())

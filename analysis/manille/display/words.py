@@ -49,6 +49,7 @@ def hand_text(hand: int) -> str:
 
 
 def label(choice: str) -> str:
+    """A call or card as a table names it, with a suit's symbol before its name."""
     return terms(f"{SYMBOLS[SUITS.index(choice)]} {choice}" if choice in SUITS else choice)
 
 
@@ -79,7 +80,7 @@ def who_was_assumed(players: Mapping[str, Player]) -> list[str]:
 
 
 def run_line(rules: Rules, play: str | None, *others: str, seed: int | str | None) -> str:
-    """All that it takes to get the same figures again."""
+    """The footer's line with all that it takes to get the same figures again: rules, players, effort and seed."""
     parts = [say("Rules {rules}", rules=rules_name(rules))]
     parts += [] if play is None else [say("simulated players: {play}", play=player_title(play))]
     return " · ".join([*parts, *others, *([] if seed is None else [say("seed {seed}", seed=seed)])])
@@ -94,7 +95,7 @@ def what_was_said(auction: Auction, own_seat: int | None) -> str:
 
 
 def contract_text(auction: Auction) -> str:
-    """`♥ hearts, coinched`"""
+    """The contract in words, such as `♥ hearts, coinched`; empty before there is one."""
     if auction.contract is None:
         return ""
     messages = marked("{contract}"), marked("{contract}, coinched"), marked("{contract}, surcoinched")
@@ -122,7 +123,7 @@ class TrickRow(NamedTuple):
 
 
 def trick_rows(deal: DealState) -> list[TrickRow]:
-    """Every table of tricks is made from these. The trick under way has no winner yet."""
+    """A row for each trick of a deal, for any table of tricks. The trick under way has no winner yet."""
     rows, tricks = [], deal.tricks
     for number, start in enumerate(range(0, len(deal.played), len(SEATS))):
         assert deal.history is not None
@@ -133,7 +134,7 @@ def trick_rows(deal: DealState) -> list[TrickRow]:
 
 
 def how_it_ended(deal: DealState, own_seat: int | None = None) -> str:
-    """The count of a finished deal."""
+    """Sentences on a finished deal: the points taken, a slam or a capot, and who scores what."""
     assert deal.result is not None
     parts = [say("The declarers took {points} of {total} points.", points=deal.points, total=total_points(deal.rules))]
     if deal.auction.contract == NO_TRUMP and deal.rules.no_trump == "slam":

@@ -25,7 +25,7 @@ PATTERNS = int(PATTERN_OF.max()) + 1
 
 
 def holdings(hands: Array) -> Array:
-    """[..., suit]: each suit's byte."""
+    """Split each hand into its four suits' bytes, [..., suit]."""
     return np.ascontiguousarray(hands, np.uint32).view(np.uint8).reshape(*hands.shape, len(SUITS))
 
 
@@ -34,7 +34,7 @@ def suit_lengths(hands: Array) -> Array:
 
 
 def suit_strengths(hands: Array) -> Array:
-    """[..., suit]: ranks suits by length, and equally long ones by their highest cards."""
+    """A number for each [..., suit] that ranks suits by length, and equally long ones by their highest cards."""
     return suit_lengths(hands).astype(np.uint16) << SUIT_SIZE | holdings(hands)  # type: ignore[no-any-return]
 
 
@@ -65,7 +65,7 @@ def dotted_hands(hands: Array) -> Array:
 
 
 def hands_of(spelt: Iterable[str]) -> Array:
-    """The inverse of `dotted_hands`."""
+    """Turn dotted hands, as `dotted_hands` spells them, back into sets of cards."""
     numbers = {holding: number for number, holding in enumerate(_spelt_holdings())}
     suits = np.array([[numbers[holding] for holding in hand.split(".")] for hand in spelt], np.uint8)
     return suits.reshape(-1, len(SUITS)).view(np.uint32).ravel()

@@ -29,6 +29,7 @@ np.empty(1 << 24, np.uint8)
 
 
 def result_of(future: Future[Result], between_waits: Callable[[], None]) -> Result:
+    """Wait for a future's result, calling `between_waits` every few hundredths of a second."""
     between_waits()
     while not wait([future], SECONDS_A_WAIT).done:
         between_waits()
@@ -65,7 +66,7 @@ def results_in_order(
 def in_order(
     work: Callable[[Piece], Result], pieces: Iterable[Piece], threads: int, *, inline: bool = False
 ) -> Iterator[Iterator[Result]]:
-    """`results_in_order` from threads, which stop when the block is left; or `inline`, from this one."""
+    """Open the results of the work on each piece, in order: from threads that stop with the block, or `inline`."""
     # On some pool's thread, nobody is waiting for an interrupt.
     if inline or (threads == 1 and watcher().in_worker):
         yield map(work, pieces)
@@ -102,7 +103,7 @@ def keep_results(
 
 
 def all_results(label: str, work: Callable[[Piece], Result], pieces: Sequence[Piece], threads: int) -> list[Result]:
-    """For work of which a part is no use."""
+    """The results of the work on every piece, with a progress bar. An interrupt is raised, since a part is no use."""
     results: list[Result] = []
     if keep_results(label, work, pieces, threads, results.append) < len(pieces):
         raise KeyboardInterrupt

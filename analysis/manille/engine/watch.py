@@ -20,6 +20,7 @@ Opener = Callable[[str], AbstractContextManager[Report]]
 
 
 def unseen(label: str) -> AbstractContextManager[Report]:
+    """Open a task whose progress nobody sees."""
     return contextlib.nullcontext(lambda share: None)
 
 
@@ -37,6 +38,7 @@ _current = contextvars.ContextVar("watcher", default=_NOBODY)
 
 
 def watcher() -> Watcher:
+    """Whoever is watching the work under way."""
     return _current.get()
 
 
@@ -45,10 +47,11 @@ def watched_by(new: Watcher) -> AbstractContextManager[None]:
 
 
 def task(label: str) -> AbstractContextManager[Report]:
+    """Open a labelled stage of the work, which gives the function to report its progress to."""
     return (watcher().open_task or unseen)(label)
 
 
 def stop_if_asked() -> None:
-    """Slow work calls this often. A worker gives its piece up, and the thread that waits for it is interrupted."""
+    """Raise if the caller has asked to stop: a worker gives its piece up, and any other thread is interrupted."""
     if any(stop.is_set() for stop in watcher().stops):
         raise CancelledError if watcher().in_worker else KeyboardInterrupt

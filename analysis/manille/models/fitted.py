@@ -37,16 +37,18 @@ _RULES_IN_MEMORY = 8
 
 
 def _deal_rules(rules: Rules) -> Rules:
+    """The rules without the switches that only say how deals follow each other."""
     return dataclasses.replace(rules, **{key: getattr(Rules(), key) for key in _MATCH_SWITCHES})
 
 
 def _play_changes(rules: Rules, preset: Rules) -> set[str]:
+    """The switches in which the rules differ from a preset's, of those that change how the cards are played."""
     changes = set(differences(rules, preset)) - {*_MATCH_SWITCHES, *_AUCTION_SWITCHES}
     return changes - {"no_trump"} if rules.no_trump == "off" else changes
 
 
 def _bids_much_alike(rules: Rules, preset: Rules) -> bool:
-    """Another leader or kind of no-trump changes what hands are worth by points, and a pass may be new."""
+    """Whether the preset's bidding is nearly right here: not with another leader or no-trump, or a new pass."""
     return not _play_changes(rules, preset) & {"leader", "no_trump"} and preset.may_pass >= rules.may_pass
 
 
@@ -58,6 +60,7 @@ class _Slot:
         self._model: object = None
 
     def filled(self, make: Callable[[], Model]) -> Model:
+        """The model in this slot, which `make` provides the first time."""
         while self._model is None:
             if not self._lock.acquire(timeout=SECONDS_A_WAIT):
                 stop_if_asked()
@@ -70,7 +73,7 @@ class _Slot:
 
 
 @functools.lru_cache(maxsize=_RULES_IN_MEMORY)
-def _loaded(rules: Rules) -> dict[str, _Slot]:
+def _slots_for(rules: Rules) -> dict[str, _Slot]:
     return {part: _Slot() for part in ("club", "auction", "manche", "pack")}
 
 
@@ -98,9 +101,11 @@ class Models:
         return recipes.Fitter(self.rules, _SEED, self.threads)
 
     def _once(self, part: str, make: Callable[[], Model]) -> Model:
-        return _loaded(self.rules)[part].filled(make)
+        return _slots_for(self.rules)[part].filled(make)
 
     def club(self) -> Club:
+        """The default card player for these rules: a preset's, tuned briefly if the play differs."""
+
         def tuned() -> store.Arrays:
             club = self._fitter.train(shipped_club(self._preset), None, recipes.BRIEF_COURSE)
             return {"rows": club.rows, "heads": club.heads}
@@ -113,6 +118,8 @@ class Models:
         return self._once("club", make)
 
     def bidder(self) -> FittedBidder:
+        """The fitted bidder for these rules: a preset's, fitted again if a deal differs."""
+
         def refitted() -> store.Arrays:
             is_near = _bids_much_alike(self.rules, PRESETS[self._preset])
             schedule = recipes.NEAR_SCHEDULE if is_near else recipes.BRIEF_SCHEDULE
@@ -126,6 +133,7 @@ class Models:
         return self._once("auction", make)
 
     def manche(self) -> Manche:
+        """The fitted model of the manche for these rules."""
         # The number of manches changes nothing within one, and the dealing little.
         rules = dataclasses.replace(self.rules, manches=PRESETS[self._preset].manches, dealing=SHUFFLED)
 
@@ -142,7 +150,7 @@ class Models:
         return self._once("manche", make)
 
     def pack(self) -> Pack | None:
-        """None if it is shuffled."""
+        """The fitted model of the unshuffled pack, or None if the rules shuffle."""
         if self.rules.dealing == SHUFFLED:
             return None
         rules = dataclasses.replace(_deal_rules(self.rules), dealing=self.rules.dealing)
@@ -153,11 +161,11 @@ class Models:
         return self._once("pack", lambda: Pack(**store.cached("pack", rules, fitted)))
 
     def digest(self) -> str:
-        """Tells these players from those of another fit."""
+        """A digest of the card play and the bidding, which tells these players from those of another fit."""
         return digest_of(array.tobytes() for array in (self.club().rows, self.club().heads, self.bidder().tables))
 
     def styles(self, score: Pair | None = None) -> BidderFactory:
-        """The manche's model is loaded only for bidding at a score."""
+        """The maker of bidders in any style. The manche's model is loaded only for bidding at a score."""
         return BidderFactory(self.rules, self.bidder(), self.manche() if score else None)
 
 

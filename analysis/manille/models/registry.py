@@ -12,7 +12,7 @@ from manille.models.fitted import Models
 
 
 def _file(name: str) -> Any:
-    """Imported only when such a player is made, since most answers need none."""
+    """The module of a slow player, imported only now since most answers need none."""
     return importlib.import_module(f"manille.engine.players.{name}")
 
 

@@ -36,6 +36,7 @@ def shipped_path(part: str, preset: str) -> Path:
 
 
 def shipped(part: str, preset: str) -> Arrays:
+    """The arrays of one of a preset's models, as they come with the package."""
     return _load(shipped_path(part, preset))
 
 

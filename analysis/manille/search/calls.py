@@ -46,10 +46,11 @@ class _CallPlayOuts:
         return replay(auction, ())
 
     def _partners_pick(self, auction: Auction, deals: Deals) -> Array:
-        """North's contract is drawn, since each would need a play-out of its own."""
+        """Draw the contract that North names in each deal, since each of his would need a play-out of its own."""
         return drawn(self.bidders[auction.seat].chances(deals.hands[auction.seat], auction), deals.uniforms)
 
     def _outcomes(self, onward: Sequence[Auction], deals: Deals, contracts: Array) -> Array:
+        """Play the deals out in the contract that each call leads to, [choice, deal]."""
         namers = np.array([[after.namer] for after in onward], np.uint8)
 
         def played(lines: slice) -> Array:
@@ -75,6 +76,7 @@ def call_play_outs(
     player: CardPlayer,
     club: CardPlayer,
 ) -> PlayOuts:
+    """The way to play deals out after each call of a question, with a bidder for each seat."""
     bidders, own = styles.bidders(players, question.standing, question.seat), players[question.seat]
     may_call_again = question.auction.contract is None and own.style is None and bids_as_fitted(own)
     if may_call_again and not all(map(bids_as_fitted, players)):

@@ -50,6 +50,7 @@ class Clues:
         return Tally.of(rows.reshape(-1, len(weights)), weights, deals_a_round)
 
     def read(self, tally: Tally | None) -> tuple[Clue, ...]:
+        """Turn the tally into a clue for each hidden seat and subject."""
         if tally is None:
             return ()
         clues: list[Clue] = []

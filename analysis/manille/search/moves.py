@@ -24,14 +24,14 @@ def call_chances(question: Question, player: Player) -> dict[str, float]:
 
 
 def choose_card(question: Question, player: Player, seed: int, others: Seating = DEFAULT_SEATING) -> Card:
-    """`others` are those at his table, whom `expert` may know."""
+    """The card that a simulated player picks. `others` are those at his table, whom `expert` may know."""
     mover = table_player(models_for(question.rules), others.with_player(question.seat, player))
     table = table_seen_by(question, random_bits(stream(seed, Purpose.CARD), 1))
     return next(cards_in(int(next_cards(mover, table)[0])))
 
 
 def card_chances(question: Question, player: Player) -> dict[Card, float]:
-    """Exact for the fast models, whose ties fall by one of the orders of the suits. Each order seeds a searcher too."""
+    """How often a simulated player picks each card, over the 24 orders of suits that break ties or seed a search."""
     cards, models = list(map(Card, question.choices)), models_for(question.rules)
     if player.play == "random":
         return dict.fromkeys(cards, 1 / len(cards))

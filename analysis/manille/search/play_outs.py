@@ -24,13 +24,13 @@ class Outcomes(NamedTuple):
 
     @classmethod
     def of_cards(cls, outcomes: Array, doublings: int) -> "Outcomes":
-        """Cards are played once the doubles are known."""
+        """The outcomes of play-outs after an auction that is over, and was doubled so many times."""
         chances = np.zeros((len(outcomes), DOUBLINGS, len(outcomes[0])), np.float32)
         chances[:, doublings] = 1
         return cls(outcomes, chances)
 
     def values(self, payoffs: Array) -> Array:
-        """[choice, deal]: `payoffs[outcome, doublings]`, averaged over the doubles."""
+        """What each deal is worth after each choice: `payoffs[outcome, doublings]`, averaged over the doubles."""
         return self.values_among(len(self.outcomes), np.arange(len(self.outcomes)), payoffs)
 
     def values_among(self, choices: int, rows: Array, payoffs: Array) -> Array:

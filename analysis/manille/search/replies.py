@@ -28,7 +28,7 @@ class ContractValues:
         )
 
     def valued(self, bidder: Bidder) -> Callable[[Auction], tuple[Array, Array]]:
-        """For any point of the auction: his chances [choice, deal], and each choice's worth with him in all seats."""
+        """A function from a point of the auction to his chances and each choice's worth, with him in all seats."""
 
         @functools.cache
         def at(auction: Auction) -> tuple[Array, Array]:
@@ -41,6 +41,7 @@ class ContractValues:
         return at
 
     def at_end(self, auction: Auction) -> Array:
+        """What each deal is worth after this finished auction."""
         return self._worth[self._outcomes(auction.contract, auction.namer), auction.doublings]  # type: ignore[no-any-return]
 
 

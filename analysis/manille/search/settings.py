@@ -21,6 +21,7 @@ _SOLVED_PLAY_OUTS = 72_000
 
 
 def default_deals(play: str, play_outs_a_deal: int, if_fast: int) -> int:
+    """How many deals a model plays unless told: `if_fast`, or a minute's worth. One who searches must be told."""
     if searches(play):
         raise SettingError(
             "{play} takes up to a second a play-out, so say how many deals to play: --deals 100, for one.", play=play
@@ -40,7 +41,7 @@ class Settings:
 
     @property
     def play(self) -> str:
-        """The play model; or, where the seats differ, the slowest."""
+        """The table's play model or, where the seats differ, the slowest."""
         return self.players.slowest_play
 
 
@@ -71,7 +72,7 @@ def read_settings(
 def settings_for_each(
     play: object, deals: object, precision: object, seed: object, threads: object, usual_precision: float
 ) -> Settings:
-    """For a job of many analyses, each of which is played to a precision unless told otherwise."""
+    """Check the settings for a job of many analyses, each played to a precision unless told otherwise."""
     players = play if isinstance(play, Seating) else seating_to_analyse(play)
     if deals is None and precision is None:
         if not is_fast(model := players.slowest_play):
@@ -83,7 +84,7 @@ def settings_for_each(
 
 
 def effort(settings: Settings) -> str:
-    """What each of many hands was given."""
+    """The precision or the number of deals that each of many hands was given, in words."""
     if settings.precision:
         return say("each value within ±{precision:g}", precision=settings.precision)
     return say("{deals:,} deals a hand", deals=settings.deals)

@@ -31,6 +31,7 @@ def declarers_points(deal: DealState) -> int:
 
 
 def solution(deal: DealState) -> Solution:
+    """Solve a position with open cards: the result of best play, that of each legal card, and a best line."""
     if (seat := deal.turn) is None:
         return Solution(deal, deal.points, {}, deal)
     table, line = _table(deal), deal

@@ -19,7 +19,7 @@ _TIMED_SECONDS, _MOST_TIMED = 1.0, 100
 
 
 def seconds_a_play_out(rules: Rules, player: CardPlayer, first_turn: int) -> float:
-    """Timed on random deals, from the given turn on."""
+    """How long a player takes over one deal from the given turn on, timed on random deals."""
     rng = stream(0, Purpose.MEASUREMENT)
 
     def timed(turn: int) -> float:

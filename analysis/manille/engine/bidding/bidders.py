@@ -35,7 +35,7 @@ def valued_calls(auction: Auction) -> tuple[str, ...]:
 
 @functools.lru_cache(maxsize=1024)
 def situations_at(auction: Auction) -> Array:
-    """[call, (situation, contract)], for each of the `valued_calls`."""
+    """The table and the contract that value each of the `valued_calls`, as an array with a row for each."""
     return np.array([situation(auction, call) for call in valued_calls(auction)])
 
 
@@ -43,7 +43,7 @@ class Bidder(Protocol):
     """A bidding strategy: for many hands at once, the chance of each call that the auction allows next."""
 
     def chances(self, hands: Array, auction: Auction) -> Array:
-        """[choice, deal], in the order of `auction.choices`."""
+        """The chance of each call with each hand, [choice, deal], in the order of `auction.choices`."""
 
 
 # One bidder for each seat.
@@ -57,7 +57,7 @@ def soft_chances(values: Array) -> Array:
 
 
 def chances_by_values(values: Array, auction: Auction) -> Array:
-    """Likewise for any decision: a double has a softness of its own."""
+    """Turn the `values` [choice, deal] of any decision into chances, in place. A double has its own softness."""
     if auction.contract is None:
         return soft_chances(values)
     soften_double(values)
@@ -73,6 +73,7 @@ class FittedBidder:
     leanings: Array = field(default_factory=lambda: np.zeros((SITUATIONS, 1), np.float32))
 
     def values(self, hands: Array, auction: Auction) -> Array:
+        """The expected points of each call with each hand, [choice, deal]."""
         values = np.zeros((len(auction.choices), len(hands)), np.float32)
         hands = np.ascontiguousarray(hands, np.uint32)
         value_hands(self.tables.ravel(), self.leanings, situations_at(auction), hands, auction.contract is None, values)

@@ -15,6 +15,7 @@ from manille.kernels.bidding.doubles import DOUBLES, MADE, NOT_MADE, DoubleDecis
 
 @functools.lru_cache(maxsize=256)
 def _doubles(auctions: tuple[Auction, ...]) -> DoubleDecisions:
+    """For each auction: who decides on each double, and by which table, or that it was made or can't be."""
     seats, situations = np.zeros((len(auctions), DOUBLES), np.intp), np.full((len(auctions), DOUBLES, 2), NOT_MADE)
     for number, auction in enumerate(auctions):
         for count, reply in enumerate(auction.replies):
@@ -56,7 +57,7 @@ class Doubling:
         return doublings
 
     def _chances(self, auction: Auction, hands: Array) -> Array:
-        """[double, deal]: the chance that each double is made, if the auction comes to it."""
+        """The chance that each double is made if the auction comes to it, [double, deal]."""
         chances = np.zeros((DOUBLES, hands.shape[1]), np.float32)
         chances[_doubles((auction,)).situations[0, :, 0] == MADE] = 1
         for point in auction.decisions:

@@ -32,6 +32,7 @@ class ScoreChanges:
 
 @functools.cache
 def results(rules: Rules) -> ScoreChanges:
+    """The distinct changes that one deal can make to the score under these rules."""
     scores = score_table(rules).astype(np.int64)
     points = points_taken(rules)[:, None]
     carries = (2 * points == total_points(rules)) & rules.tie_doubles_next
@@ -47,7 +48,7 @@ def bands(rules: Rules) -> Array:
 
 
 def ends_after(rules: Rules, ends: Array, states: Array) -> Array:
-    """[state, result, end]: the chances of each end once the deal at each of `states` [3, state] is scored."""
+    """The chance of each end of the manche, [state, result, end], once the deal at each of `states` is scored."""
     dealers, others, carried = states[:, :, None]
     scores = results(rules).scores << carried
     dealers, others, last = dealers + np.maximum(scores, 0), others + np.maximum(-scores, 0), rules.target - 1
@@ -70,11 +71,11 @@ class Manche:
         return self.leanings[band[states[0]], band[states[1]], states[2]].T  # type: ignore[no-any-return]
 
     def ends_of_outcomes(self, states: Array) -> Array:
-        """[outcome, doublings, ending]: the chance of each ending, after a deal that is played at one given state."""
+        """The chance of each ending, [outcome, doublings, ending], after a deal that is played at one given state."""
         return ends_after(self.rules, self.ends, states)[0][results(self.rules).of_outcome]  # type: ignore[no-any-return]
 
     def match_chances(self, manches: Pair) -> Array:
-        """[end]: the dealing side's chance of the match after each end of this manche."""
+        """The dealing side's chance of the match after each ending of this manche."""
 
         @functools.cache
         def as_dealers(ours: int, theirs: int) -> float:

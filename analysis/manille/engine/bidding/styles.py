@@ -48,12 +48,12 @@ def _chances_by_fancy(choices: int, likes: int) -> Array:
 
 
 def naive_chances(auction: Auction) -> Array:
-    """[choice, set]: his chances, by which of the first calls he fancies. With none, he makes the last."""
+    """The naive bidder's chances [choice, set], by the set of first calls he fancies. With none, he makes the last."""
     return _chances_by_fancy(len(auction.choices), len(SUITS) if auction.contract is None else 1)
 
 
 def naive_needs(auction: Auction) -> tuple[int, int]:
-    """The trumps, and how many of them he needs to double."""
+    """The trumps, and how many of them the naive bidder needs to double."""
     if auction.contract is None:
         return 0, NAMING
     to_surcoinche = _TRUMPS_TO_SURCOINCHE if auction.seat == auction.namer else _TRUMPS_TO_BACK_PARTNER
@@ -95,7 +95,7 @@ class _UsersBidder:
 
 @functools.cache
 def _a_point_of_each_leaning(rules: Rules) -> Array:
-    """[situation, leaning]: what one point of naming, of doubling and of no-trump adds to a call's value."""
+    """What one point of naming, of doubling and of no-trump adds to a call's value, [situation, leaning]."""
     points = np.zeros((SITUATIONS, len(LEANINGS)), np.float32)
     points[PASSING, _NAMING] = -1
     for auction in Auction(rules).decisions:
@@ -109,12 +109,12 @@ def _a_point_of_each_leaning(rules: Rules) -> Array:
 
 @functools.lru_cache(maxsize=64)
 def _points_added(rules: Rules, leanings: tuple[float, ...]) -> Array:
-    """[situation, 1]"""
+    """What these leanings add to the value of each situation's call, as a column."""
     return _a_point_of_each_leaning(rules) @ np.array(leanings, np.float32)[:, None]
 
 
 def leaning_effects(auction: Auction) -> Array:
-    """[choice, leaning]: what one point of each leaning adds to the value of each choice at this decision."""
+    """What one point of each leaning adds to the value of each choice at this decision, [choice, leaning]."""
     effects, calls = np.zeros((len(auction.choices), len(LEANINGS)), np.float32), valued_calls(auction)
     effects[: len(calls)] = _a_point_of_each_leaning(auction.rules)[[situation(auction, call)[0] for call in calls]]
     return effects
@@ -129,7 +129,7 @@ class BidderFactory:
     manche: Manche | None = None
 
     def bidder(self, player: Player, states: Array | None = None) -> Bidder:
-        """`states` is [3, deal] or [3, 1], as `Manche` has them; without it the bidder plays for points."""
+        """The bidder for one player, at the scores `states` as `Manche` has them; without any, he bids for points."""
         if callable(player.style):
             return _UsersBidder(player.style, states)
         if player.style == "naive":
@@ -141,7 +141,7 @@ class BidderFactory:
         return FittedBidder(self.fitted.tables, np.ascontiguousarray(leanings))
 
     def bidders(self, players: Seating, standing: Standing, own_seat: int | None = None) -> list[Bidder]:
-        """By seat. Whoever asks for advice has the score in mind, but now and then the others forget it."""
+        """A bidder for each seat. Whoever asks for advice has the score in mind, but the others sometimes forget it."""
         states = states_of(standing)
         bidders = [self.bidder(player, states) for player in players]
         for seat, style in enumerate(player.style for player in players):

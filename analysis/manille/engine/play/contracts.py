@@ -26,13 +26,13 @@ class Contracts(NamedTuple):
 
     @classmethod
     def of(cls, auction: Auction) -> "Contracts":
-        """For deals that all had this auction."""
+        """The contract of deals that all had this auction."""
         assert auction.contract is not None
         return cls(auction.rules, auction.contract, auction.namer, *auction.doublers)
 
     @classmethod
     def of_each(cls, auctions: Sequence[Auction], ends: Array) -> "Contracts":
-        """For deals of which each had the auction at its place in `ends`."""
+        """The contracts of deals of which each had the auction at its place in `ends`."""
         by_auction = np.array([cls.of(auction)[1:] for auction in auctions])
         return cls(auctions[0].rules, *by_auction.T.take(ends, axis=1))
 

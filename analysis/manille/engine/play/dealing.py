@@ -20,22 +20,23 @@ class Purpose(IntEnum):
 
 
 def stream(seed: int, purpose: Purpose, *numbers: int) -> np.random.Generator:
+    """The random generator for one seed, one purpose and, within that, one numbered block."""
     return np.random.Generator(np.random.PCG64(np.random.SeedSequence(seed, spawn_key=(int(purpose), *numbers))))
 
 
 def random_bits(rng: np.random.Generator, count: int) -> Array:
-    """`count` words of 32 bits."""
+    """So many random words of 32 bits."""
     return rng.bit_generator.random_raw(-(-count // 2)).view(np.uint32)[:count]
 
 
 @functools.lru_cache(maxsize=64)
-def _pack(cards: int) -> Array:
+def _bits_of_cards(cards: int) -> Array:
     return np.array([1 << card for card in range(PACK_SIZE) if cards >> card & 1], np.int64)
 
 
 def filled_up(rng: np.random.Generator, hands: Array, cards: int, seats: Sequence[int]) -> Array:
     """Deal the `cards` at random to fill up the `seats`' hands in `hands[seat, deal]`, and return that array."""
-    pack = _pack(cards).copy()
+    pack = _bits_of_cards(cards).copy()
     deals, draws = hands.shape[1], min(len(pack), HAND_SIZE * (len(seats) - 1))
     shuffle(random_bits(rng, deals * draws).reshape(deals, draws), pack, np.array(seats), hands)
     return hands

@@ -38,7 +38,7 @@ def dealt_again(played: Array, declarers_won: Array, cuts: Array, dealing: str) 
 
 
 def hands_after(deal: DealState, rng: random.Random) -> list[int]:
-    """The same for one finished deal."""
+    """The next deal's four hands, from gathering, cutting and dealing the cards of one finished deal."""
     played = np.array([[bit(card)] for card in deal.played], np.uint32)
     declarers_won = np.array([[trick.winner % 2 == 0] for trick in deal.tricks])
     cut = random_cuts(np.random.default_rng(rng.getrandbits(64)), 1)
@@ -46,12 +46,12 @@ def hands_after(deal: DealState, rng: random.Random) -> list[int]:
 
 
 def split_numbers(lengths: Array) -> Array:
-    """From a suit's `lengths[..., seat]`."""
+    """The number of the way in which a suit is split, from its `lengths[..., seat]`."""
     return lengths @ SPLIT_DIGITS
 
 
 def splits_in(hands: Array) -> Array:
-    """[deal, suit]: the number of each suit's split."""
+    """The number of each suit's split, [deal, suit]."""
     return split_numbers(np.stack([suit_lengths(of_seat) for of_seat in hands], axis=-1))
 
 
@@ -62,10 +62,10 @@ class Pack:
     factors: Array  # by the split's number
 
     def odds(self, hands: Array) -> Array:
-        """Of each layout of `hands` [seat, deal], against a shuffled pack."""
+        """How many times likelier each layout of `hands` [seat, deal] is than after a shuffle."""
         return self.factors.take(splits_in(hands)).prod(axis=1)  # type: ignore[no-any-return]
 
 
 def pack_at(standing: Standing, pack: Pack | None) -> Pack | None:
-    """None stands for a shuffled pack. A deal at 0–0 in both score and manches is taken for a match's first."""
+    """The model of the pack at this point of a match; None if it is shuffled, as it is for a first deal at 0–0."""
     return None if pack is None or standing == Standing((0, 0), (0, 0)) else pack

@@ -27,20 +27,20 @@ def score_table(rules: Rules) -> Array:
 
 
 def points_taken(rules: Rules) -> Array:
-    """[outcome]: by the declarers."""
+    """The points that the declarers took, for each outcome."""
     return np.arange(len(score_table(rules))) % (total_points(rules) + 1)
 
 
 @functools.cache
 def slams(rules: Rules) -> Array:
-    """[outcome]: whether the declarers took every trick."""
+    """Whether the declarers took every trick, for each outcome."""
     tricks: Array = np.arange(len(score_table(rules))) // (total_points(rules) + 1) % (TRICKS + 1)
     return np.equal(tricks, TRICKS)
 
 
 @functools.cache
 def declarers_worth(rules: Rules) -> Array:
-    """[outcome]: what a player plays for, which is the score of a finished deal before any multiplier."""
+    """What a simulated player plays for: each outcome's score for the declarers, before any multiplier."""
     in_suits, no_trump = np.split(score_table(rules)[:, 0], 2)
     scores = np.append(in_suits, no_trump / multiplier(rules, True, 0))
     return scores + _POINTS_CREDIT * points_taken(rules)  # type: ignore[no-any-return]

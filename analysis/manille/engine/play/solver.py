@@ -11,24 +11,24 @@ from manille.kernels.solver.search import MEMORY_WORDS
 from manille.kernels.solver.solving import solve_cards, solve_deals, solve_lines, solve_losses
 
 
-def _solved(solve: Callable[..., None], table: Table, answers: Array) -> Array:
+def _run_solver(solve: Callable[..., None], table: Table, answers: Array) -> Array:
     solve(table.hands, table.public, table.turn, table.trick_rules, np.empty(MEMORY_WORDS, np.int64), answers)
     return answers
 
 
 def final_points(table: Table) -> Array:
     """The declarers' final points in each deal, with best play by both sides."""
-    return _solved(solve_deals, table, np.empty(table.size, np.int64))
+    return _run_solver(solve_deals, table, np.empty(table.size, np.int64))
 
 
 def points_after_each_card(table: Table) -> Array:
-    """[deal, card]: the declarers' final points after each legal card, and zero for the others."""
-    return _solved(solve_cards, table, np.zeros((table.size, PACK_SIZE), np.int64))
+    """The declarers' final points after each legal card, [deal, card], and zero for the other cards."""
+    return _run_solver(solve_cards, table, np.zeros((table.size, PACK_SIZE), np.int64))
 
 
 def best_lines(table: Table, cards: int) -> Array:
-    """[deal, step]: the next `cards` cards of best play."""
-    return _solved(solve_lines, table, np.empty((table.size, cards), np.uint32))
+    """The next so many cards of best play, [deal, step]."""
+    return _run_solver(solve_lines, table, np.empty((table.size, cards), np.uint32))
 
 
 def points_lost(table: Table, cards: Sequence[Card]) -> list[int]:

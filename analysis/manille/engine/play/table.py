@@ -22,13 +22,13 @@ from manille.kernels.play.view import list_legal
 from manille.kernels.simd.lanes import LANES, PLANES
 
 
-def _groups(size: int) -> int:
+def _groups_of_lanes(size: int) -> int:
     return -(-size // LANES)
 
 
 def _padded(values: Array | int, size: int) -> Array:
     """The values, padded to a whole group of lanes. The spare columns hold no cards, and play none."""
-    shape, width = getattr(values, "shape", ()), _groups(size) * LANES
+    shape, width = getattr(values, "shape", ()), _groups_of_lanes(size) * LANES
     if shape[-1:] == (width,):
         same: Array = np.ascontiguousarray(values, np.uint32)
         return same if same.flags.writeable else same.copy()
@@ -40,7 +40,7 @@ def _padded(values: Array | int, size: int) -> Array:
 def as_dealt(under: Contracts, hands: Array, tie_breaks: Array) -> rows.InitialDeals:
     """Deals before their lead, laid out for the kernels. `hands` is [seat, deal], and `tie_breaks` 32 bits a deal."""
     size, lines = len(tie_breaks), getattr(under.trumps, "shape", ())[:-1] or (1,)
-    named = np.zeros((2, *lines, _groups(size) * LANES), np.uint8)
+    named = np.zeros((2, *lines, _groups_of_lanes(size) * LANES), np.uint8)
     named[0, :, :size], named[1, :, :size] = under.trumps, under.namer
     leader = first_leader(under.rules)
     return rows.InitialDeals(_padded(hands, size), named[0], named[1], _padded(tie_breaks, size), leader)
@@ -51,7 +51,7 @@ def trick_rules(rules: Rules) -> TrickRules:
 
 
 def as_words(cards: Array) -> Array:
-    """From [group, plane, lane] to a word for each column."""
+    """Turn sets of cards from planes [group, plane, lane] into a 32-bit word for each column."""
     words = np.empty(len(cards) * LANES, np.uint32)
     rows.to_words(np.ascontiguousarray(cards), words)
     return words
@@ -79,6 +79,7 @@ class _PublicRecord:
 
     @property
     def width(self) -> int:
+        """The number of columns, with the spare ones that fill the last group of lanes."""
         return len(self.public) * LANES
 
     @property
@@ -98,18 +99,20 @@ class _PublicRecord:
         return self.row(rows.TRICKS)
 
     def row(self, row: int) -> Array:
+        """One row of the public state, as a number or a set of cards for each deal."""
         if row < rows.NUMBERS:
             return self.public[:, row].astype(np.uint32).ravel()[: self.size]
         return as_words(self.public[:, row : row + PLANES])[: self.size]
 
     def words(self, cards: Array) -> Array:
+        """Sets of cards in planes, as a word for each deal."""
         return as_words(cards)[: self.size]
 
     def cards_played(self, column: int) -> list[Card]:
         return [Card(int(cards[column]).bit_length() - 1) for cards in self.played]
 
     def card_numbers(self) -> Array:
-        """[deal, turn]: each card played, as a byte."""
+        """The number of each card played, [deal, turn]."""
         return np.bitwise_count(np.array(self.played)[:, : self.size] - 1).T  # type: ignore[no-any-return]
 
     def blank_cards(self) -> Array:
@@ -138,8 +141,8 @@ class Table(_PublicRecord):
     @classmethod
     def bare(cls, rules: Rules, size: int) -> "Table":
         """An uninitialised table for `size` deals."""
-        hands = aligned_empty((PLAYERS, _groups(size), PLANES, LANES), np.uint8)
-        return cls(rules, size, aligned_empty((_groups(size), PUBLIC_PLANES, LANES), np.uint8), 0, (), hands)
+        hands = aligned_empty((PLAYERS, _groups_of_lanes(size), PLANES, LANES), np.uint8)
+        return cls(rules, size, aligned_empty((_groups_of_lanes(size), PUBLIC_PLANES, LANES), np.uint8), 0, (), hands)
 
     @classmethod
     def start(cls, under: Contracts, hands: Array, tie_breaks: Array) -> "Table":
@@ -149,6 +152,7 @@ class Table(_PublicRecord):
         return table
 
     def views(self) -> Views:
+        """What the player on turn may see of each deal."""
         # A copy, since a numpy slice would still lead to the other hands.
         own_hands = self.blank_cards()
         own_hands[...] = self.hands[self.turn % PLAYERS]

@@ -45,12 +45,12 @@ class DealBatch(NamedTuple):
         return table
 
     def scores(self, table: Table) -> Array:
-        """The declarers', once the deals are played."""
+        """The declarers' score in each deal, once they are played."""
         return score_table(table.rules)[table.outcomes(), self.contracts.doublings]
 
 
 def auctions_of(rules: Rules, bidders: Bidders | None, hands: Array, uniforms: Array) -> tuple[list[Auction], Array]:
-    """The last two fields of a `DealBatch`. Without bidders, the dealer names his longest suit and nobody doubles."""
+    """Bid the hands, as `final_auctions` does. Without bidders, the dealer's longest suit is played undoubled."""
     if bidders is None:
         return [opening(rules).then(suit).finished() for suit in SUITS], suit_strengths(hands[SOUTH]).argmax(axis=1)
 

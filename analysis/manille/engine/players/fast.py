@@ -65,7 +65,7 @@ def candidates_in(features: Array) -> Array:
 
 
 def _best_cards(views: Views, network: Array) -> Array:
-    """In planes."""
+    """The card that the network scores highest in each deal, in planes."""
     features, cards = features_of(views), views.blank_cards()
     score_candidates(features, views.width, network)
     pick_cards(features, views.public, 0, views.width, False, cards)
@@ -85,7 +85,7 @@ class Club(LanePlayer):
         return views.words(_best_cards(views, self.network))
 
     def scores(self, views: Views) -> tuple[Array, Array]:
-        """[deal, card]: whether each card is a candidate, and the network's score for it where there is a choice."""
+        """Whether each card is a candidate, and the network's score for it where there is a choice, [deal, card]."""
         features, scores = features_of(views), np.zeros((views.width, PACK_SIZE), np.int16)
         score_cards(features, self.network, scores)
         return candidates_in(features)[: views.size, None] & card_bits(np.arange(PACK_SIZE)) != 0, scores[: views.size]
@@ -114,7 +114,7 @@ class _MixedSkills(LanePlayer):
 
 
 def with_skills(club: Club, skills: Sequence[float]) -> LanePlayer:
-    """For a table with these skills, by seat."""
+    """The mover for a table whose seats have these skills."""
     packed = int.from_bytes(bytes(round(skill * FULL_SKILL) for skill in skills), "little")
     return {ALL_CLUBS: club, ALL_NOVICES: NOVICE}.get(packed) or _MixedSkills(club, packed)
 

@@ -34,7 +34,7 @@ class Clairvoyant(_AnyCardPlayer):
     """A simulated card player who sees all four hands. Only `open` is one."""
 
     def line(self, table: Table, cards: int) -> Array:
-        """[deal, step]: the next `cards` cards, with himself in all four seats."""
+        """The next so many cards [deal, step], with himself in all four seats."""
         raise NotImplementedError
 
 
@@ -50,7 +50,7 @@ class Lineup(_AnyCardPlayer):
 
     @classmethod
     def of(cls, by_seat: Sequence["CardPlayer"]) -> "CardPlayer":
-        """The player himself, if he is in all the seats."""
+        """The mover for these four players: a lineup, or the player himself if he is in all the seats."""
         return by_seat[0] if len(set(by_seat)) == 1 else cls(by_seat)
 
 

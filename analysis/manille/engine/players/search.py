@@ -48,5 +48,5 @@ class Searcher(HonestPlayer):
         return views.legal()
 
     def _pick(self, question: Question, cards: Array, rng: np.random.Generator) -> int:
-        """One of the `cards`, which come lowest first."""
+        """Choose one of the `cards`, which come lowest first."""
         raise NotImplementedError

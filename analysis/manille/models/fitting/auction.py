@@ -53,6 +53,7 @@ class AuctionSchedule:
 
     @property
     def sizes(self) -> Array:
+        """The number of chunks in each round."""
         return np.geomspace(self.first_chunks, self.last_chunks, self.rounds).round().astype(int)
 
 
@@ -74,6 +75,7 @@ class _CallSampler:
             self._try_slams(opening(rules), self._dealt(plan.chunks_for_slams, plan.close_dealers))
 
     def _dealt(self, chunks: int, close_dealers: bool) -> Array:
+        """Deal so many chunks; with `close_dealers`, keep mostly those where two of the dealer's calls are close."""
         hands = shuffled(self.rng, chunks * DEALS_A_CHUNK)
         if not close_dealers:
             return hands
@@ -82,7 +84,7 @@ class _CallSampler:
         return hands.take(np.flatnonzero(self.rng.random(len(focus)) < focus), axis=1)
 
     def _try_slams(self, auction: Auction, hands: Array) -> None:
-        """Few dealers are anywhere near a slam, so many more are dealt, and only those are played."""
+        """Record what no-trump is worth to the few dealers among these who are anywhere near a slam."""
         values, call = self.bidder.values(hands[auction.seat], auction), CONTRACTS[NO_TRUMP]
         focus = np.exp((values[NO_TRUMP] - values.max(axis=0)) / _NEAR_SLAM)
         hands = hands.take(np.flatnonzero((focus > _LEAST_FOCUS) & (self.rng.random(len(focus)) < focus)), axis=1)
@@ -94,13 +96,13 @@ class _CallSampler:
         self._record(auction, call, hands, worth, reach, reach[0])
 
     def _record(self, auction: Auction, call: str, hands: Array, targets: Array, reach: Array, focus: Array) -> None:
-        """A seat's own earlier calls tell him nothing, so only the other seats' weigh the deals."""
+        """Keep what a call was worth. Only the other seats' calls weigh a deal, since his own tell a seat nothing."""
         table, contract = situation(auction, call)
         weights = np.delete(reach, auction.seat, axis=0).prod(axis=0) * focus
         self.observations.append((table, Observations(hands[auction.seat], contract, targets, weights)))
 
     def _name(self, auction: Auction, hands: Array, reach: Array) -> Array:
-        """The declarers' expected score in each deal. `reach[seat]` weighs each seat's calls so far."""
+        """Record each naming's worth, and return the declarers' expected scores. `reach` weighs each seat's calls."""
         values = self.bidder.values(hands[auction.seat], auction)
         gaps = values - values.max(axis=0)
         expected = np.zeros(hands.shape[1])
@@ -120,12 +122,13 @@ class _CallSampler:
         return expected
 
     def _play(self, auction: Auction, hands: Array, reach: Array) -> Array:
-        """Card play doesn't heed the doubles, so one play-out serves them all."""
+        """Play a contract out once for all its doubles, record those, and return the declarers' expected scores."""
         tie_breaks = random_bits(self.rng, hands.shape[1])
         outcomes = played_out(self.player, Contracts.of(auction), hands, tie_breaks)
         return self._double(auction, hands, reach, score_table(self.rules).T.take(outcomes, axis=1))
 
     def _double(self, auction: Auction, hands: Array, reach: Array, scores: Array) -> Array:
+        """Record what each remaining double gains, and return the declarers' expected scores."""
         if not auction.choices:
             return scores[auction.doublings]  # type: ignore[no-any-return]
         values = self.bidder.values(hands[auction.seat], auction)

@@ -48,17 +48,18 @@ def _training_state(club: Club) -> TrainingState:
 
 
 def untrained(rng: np.random.Generator) -> Club:
-    """One random table is enough to make the neurons differ. Rows never met stay zero, and compress."""
+    """A `club` with random weights in one table, so that his neurons differ. Rows never met stay zero, and compress."""
     rows = np.zeros((SUBNETS, FEATURES, FEATURE_VALUES, NEURONS))
     rows[:, CHOICES] = rng.normal(_FIRST_ROW, _FIRST_ROW_SPREAD, rows[:, CHOICES].shape)
-    return Club(_in_bytes(rows), _in_bytes(np.resize([_FIRST_HEAD, -_FIRST_HEAD], (SUBNETS, OPTIONS, HALF))))
+    return Club(_quantised(rows), _quantised(np.resize([_FIRST_HEAD, -_FIRST_HEAD], (SUBNETS, OPTIONS, HALF))))
 
 
-def _in_bytes(weights: Array) -> Array:
+def _quantised(weights: Array) -> Array:
     return np.rint(np.clip(weights, -CEILING, CEILING) * WEIGHT_SCALE).astype(np.int8)  # type: ignore[no-any-return]
 
 
 def _examples(club: Club, table: Table, rng: np.random.Generator) -> list[Examples]:
+    """Play a table's deals, and at each turn play every candidate card out, as examples to learn from."""
     batches = []
     while table.turn < LAST_TRICK:
         choices = candidates_in(features := features_of(views := table.views()))
@@ -96,7 +97,7 @@ def train(
         for batches in tables:
             for batch in reversed(batches[place::PLAYERS]):
                 learn(state, batch, learning_rates[number], softnesses[number], activations)
-        return _in_bytes(state.rows[place * SUBNETS_A_PLACE : (place + 1) * SUBNETS_A_PLACE])
+        return _quantised(state.rows[place * SUBNETS_A_PLACE : (place + 1) * SUBNETS_A_PLACE])
 
     def each(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> list[Result]:
         with in_order(work, pieces, threads) as results:
@@ -104,7 +105,7 @@ def train(
 
     for number in range(schedule.rounds):
         tables = each(gather, rng.spawn(TABLES_A_ROUND))
-        club = Club(np.concatenate(each(revise, range(PLAYERS))), _in_bytes(state.heads))
+        club = Club(np.concatenate(each(revise, range(PLAYERS))), _quantised(state.heads))
         for squares in (state.row_squares, state.head_squares):
             squares *= _DECAY
         report((number + 1) / schedule.rounds)

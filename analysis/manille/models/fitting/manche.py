@@ -37,6 +37,7 @@ _DRAW_ITERATIONS = 40
 
 
 def _played_chunk(rules: Rules, player: CardPlayer, bidder: FittedBidder, rng: np.random.Generator) -> PlayedDeals:
+    """Deal one chunk, with the value of each call and the result of each contract that might be named."""
     hands, tie_breaks = shuffled(rng, DEALS_A_CHUNK), random_bits(rng, DEALS_A_CHUNK)
     values = np.full((DEALS_A_CHUNK, SITUATIONS), _NEVER / _STEPS_A_POINT)
     values[:, : PASSING : 2 * A_LINE] = 0
@@ -64,14 +65,14 @@ def _played_chunk(rules: Rules, player: CardPlayer, bidder: FittedBidder, rng: n
     return PlayedDeals(np.ceil(values * _STEPS_A_POINT).astype(np.int16), played, attentive)
 
 
-def _weighed(rules: Rules, pool: PlayedDeals, leanings: Array, worth: Array) -> CallGains:
+def _gains_of_calls(rules: Rules, pool: PlayedDeals, leanings: Array, worth: Array) -> CallGains:
     gains = CallGains(np.zeros((SITUATIONS, STEPS, 2)), np.zeros(len(results(rules).scores)))
     weigh_calls(pool, np.rint(leanings).astype(np.int64), worth, gains)
     return gains
 
 
 def _best_leanings(gains: CallGains) -> Array:
-    """In steps. A leaning of k turns the values from 1 − k up to 0 into a yes; a negative one does the reverse."""
+    """The leaning that gains most in each situation, in steps: k turns the values from 1 − k up to 0 into a yes."""
     # Leaning by `leanings[i]` says yes from step i on.
     leanings = STEPS // 2 + 1 - np.arange(STEPS)
     from_step_on = gains.sums[:, ::-1].cumsum(axis=1)[:, ::-1]
@@ -82,7 +83,7 @@ def _best_leanings(gains: CallGains) -> Array:
 
 
 def _manche_ends(rules: Rules, chances: Array) -> Array:
-    """From `chances[dealers' band, others' band, carried, result]`, working back from the highest scores."""
+    """The chance of each ending from every score, worked back from the `chances[band, band, carried, result]`."""
     band, carrying = bands(rules), chances.shape[2]
     ends = np.zeros((rules.target, rules.target, carrying, ENDINGS))
     scoreless = np.flatnonzero(results(rules).scores == 0)
@@ -100,6 +101,7 @@ def _manche_ends(rules: Rules, chances: Array) -> Array:
 
 
 def _typical_states(rules: Rules, cell: tuple[int, int, int]) -> Array:
+    """A few scores that stand for one pair of bands."""
     spans = (np.flatnonzero(bands(rules) == band) for band in cell[:2])
     dealers, others = (np.unique(np.linspace(span[0], span[-1], _STATES_A_SIDE).round().astype(int)) for span in spans)
     return np.array(list(itertools.product(dealers, others, [cell[2]]))).T
@@ -121,13 +123,17 @@ def fit_manche(
     grid = count, count, 1 + rules.tie_doubles_next
     cells = [(dealers, others, carried) for dealers, others, carried in np.ndindex(grid)]
     leanings = np.zeros((*grid, SITUATIONS))
-    counts = np.tile(_weighed(rules, pool, leanings[cells[0]], np.zeros(len(results(rules).scores))).counts, (*grid, 1))
+    counts = np.tile(
+        _gains_of_calls(rules, pool, leanings[cells[0]], np.zeros(len(results(rules).scores))).counts, (*grid, 1)
+    )
 
     def respond(cell: tuple[int, int, int]) -> None:
         worth = (ends_after(rules, ends, _typical_states(rules, cell)) * WINS).sum(axis=-1).mean(axis=0)
         for _ in range(_RESPONSES_A_SWEEP):
-            leanings[cell] += _DAMPING * (_best_leanings(_weighed(rules, pool, leanings[cell], worth)) - leanings[cell])
-        counts[cell] = _weighed(rules, attentive, leanings[cell], worth).counts
+            leanings[cell] += _DAMPING * (
+                _best_leanings(_gains_of_calls(rules, pool, leanings[cell], worth)) - leanings[cell]
+            )
+        counts[cell] = _gains_of_calls(rules, attentive, leanings[cell], worth).counts
 
     for sweep in range(_SWEEPS):
         ends = _manche_ends(rules, counts / len(pool.values))

@@ -31,7 +31,7 @@ def _seen(rules: Rules, club: Club, bidder: FittedBidder, rng: np.random.Generat
 
 
 def fit_pack(rules: Rules, club: Club, bidder: FittedBidder, rng: np.random.Generator) -> Pack:
-    """Iterative proportional fitting, until the model deals each split of a suit as often as the real pack did."""
+    """Fit the model by iterative proportional fitting, until it deals each split as often as the real pack did."""
     seen, tables = _seen(rules, club, bidder, rng), SplitTables(of_whole_deals())
     of_group, ways = split_numbers(np.bitwise_count(tables.splits[tables.starts[:-1]])), np.diff(tables.starts)
     factors, shapes = np.ones(SPLITS), tables.shapes.astype(np.intp)

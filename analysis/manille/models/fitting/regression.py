@@ -32,7 +32,7 @@ _NOISE = 18.0
 _NEGLIGIBLE = 1e-4
 
 
-def _same(labels: Array) -> Array:
+def _have_same_label(labels: Array) -> Array:
     return (labels[:, None] == labels).astype(float)  # type: ignore[no-any-return]
 
 
@@ -43,13 +43,17 @@ def _prior_precision(side_classes: int, trump_classes: int) -> Array:
     top = ranks[:, -_TOP_CARDS:] @ (1 << np.arange(_TOP_CARDS))
     of_patterns = (
         _CARD_SPREAD**2 * (1 + honours @ honours.T + np.minimum.outer(length, length))
-        + _TOP_SPREAD**2 * (_same(top) * (1 + np.minimum.outer(length, length)) + honours @ honours.T * _same(length))
+        + _TOP_SPREAD**2
+        * (
+            _have_same_label(top) * (1 + np.minimum.outer(length, length))
+            + honours @ honours.T * _have_same_label(length)
+        )
         + _PATTERN_SPREAD**2 * np.eye(PATTERNS)
     )
     classes = np.arange(side_classes + trump_classes)
     is_trump = classes >= side_classes
     steps = classes - side_classes * is_trump
-    of_classes = _same(is_trump) * (1 + _CLASS_SHARE**2 * np.minimum.outer(steps, steps))
+    of_classes = _have_same_label(is_trump) * (1 + _CLASS_SHARE**2 * np.minimum.outer(steps, steps))
     of_classes += _CLASS_SHARE**2 / 4 * np.eye(len(classes))
     return np.kron(np.linalg.inv(of_classes), np.linalg.inv(of_patterns))
 
@@ -90,6 +94,7 @@ class TableRegression:
         self._squared_weight *= share**2
 
     def table(self) -> Array:
+        """The table of hand values that fits the data so far."""
         # The weights are scaled to add up to the effective number of deals.
         scale = self._weight / self._squared_weight / _NOISE**2 if self._squared_weight else 0
         changes = np.linalg.solve(scale * self._gram + self._precision, scale * self._moments)

@@ -22,7 +22,7 @@ _NAMING_CALLS = 2
 
 
 def training_table(rules: Rules, bidder: Bidder | None, rng: np.random.Generator, deals: int) -> Table:
-    """Without a bidder, the longest suit stands in for the auction."""
+    """A table of deals to train on, with a mix of contracts. Without a bidder, the namer picks his longest suit."""
     hands, share = shuffled(rng, deals), rng.random(deals)
     namers = rng.choice([SOUTH, NORTH], deals)
     contracts = suit_strengths(hands[namers, np.arange(deals)]).argmax(axis=1)
