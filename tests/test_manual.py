@@ -30,6 +30,43 @@ def test_python_examples_run(page, capsys, monkeypatch, tmp_path):
     assert capsys.readouterr().out
 
 
+# What makes each command quick, where the example doesn't say otherwise.
+QUICKLY = {
+    "bid": {"--deals": 200},
+    "play": {"--deals": 200},
+    "arena": {"--deals": 20},
+    "review": {"--precision": 20},
+    "survey": {"--hands": 12, "--deals": 20},
+    "chart": {"--deals": 100},
+    "problems": {"--count": 1},
+}
+
+
+def commands_on(page):
+    """The words of each command in a page's blocks, but for those that need a server or a cluster."""
+    for block in re.findall(r"```\w*\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL):
+        for line in re.findall(r"(?:^|&& )(?:scripts/)?manille (.*?)(?= && |$)", block, re.MULTILINE):
+            if "serve" not in line and "--scheduler" not in line:
+                yield shlex.split(line, comments=True)
+
+
+@pytest.mark.parametrize("page", ["README.md", "README.fr.md", "docs/commands.md", "docs/players.md"])
+def test_the_commands_in_the_manual_run(page, cli, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    deals = manille.self_play(2).assign(players="A, B, C, D")
+    for name in ("last-night", "evening", "soiree"):
+        deals.to_excel(f"{name}.xlsx", index=False)
+    Path("bots.py").write_text("def my_maxim(view):\n    return view.choices[0]\n")
+    if page == "docs/players.md":
+        Path("club.toml").write_text(blocks(page, "toml")[0])
+    assert (examples := list(commands_on(page)))
+    for command, *words in examples:
+        for flag, value in QUICKLY.get(command, {}).items():
+            words = [*words[: words.index(flag)], *words[words.index(flag) + 2 :]] if flag in words else words
+            words += [flag, value] * ("--matches" not in words)
+        assert (result := cli(command, *words)).exit_code == 0, (command, words, result.output)
+
+
 @pytest.mark.parametrize("command", ["bid", "play", "solve"])
 def test_the_examples_in_help_run(cli, command):
     examples = re.findall(r"^ +manille (.*)", cli(command, "--help").stdout, re.MULTILINE)

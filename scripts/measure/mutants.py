@@ -41,7 +41,11 @@ class Area(NamedTuple):
 
 AREAS = {
     "review": Area(["reviews/**/*.py"], ["tests/reviews"]),
-    "reasons": Area(["advice/explaining/*.py"], ["tests/advice"]),
+    "advice": Area(["advice/**/*.py"], ["tests/advice"]),
+    "coach": Area(["coach/**/*.py"], ["tests/coach", "tests/advice"]),
+    "search": Area(["search/**/*.py"], ["tests/advice", "tests/reviews"]),
+    "engine": Area(["engine/**/*.py"], ["tests/engine", "tests/advice", "tests/arena"]),
+    "game": Area(["game/**/*.py", "notation/**/*.py"], ["tests/game", "tests/deals", "tests/reviews"]),
     "arena": Area(["arena/**/*.py"], ["tests/arena"]),
     "site": Area(["web/**/*.py"], ["tests/web"]),
 }
@@ -242,7 +246,9 @@ def main(areas: Sequence[str], count: int, seed: int, jobs: int, by_place: bool)
         ]
         # A Pool's workers are daemons, which may not start the processes that some tests need.
         with ProcessPoolExecutor(1, processes) as pool:
-            baseline = pool.submit(baseline_of, tree, [test for area in areas for test in AREAS[area].tests]).result()
+            baseline = pool.submit(
+                baseline_of, tree, list({test: None for area in areas for test in AREAS[area].tests})
+            ).result()
         test = functools.partial(survival, tree=tree, baseline=baseline, new_process=processes.Process)
         killed, start = collections.defaultdict(list), time.perf_counter()
         with ThreadPoolExecutor(jobs) as threads:
