@@ -15,9 +15,10 @@ BOUTS = [
 ]
 
 METHOD = f"""
-A row is `manille arena FIRST SECOND --bidding longest --rules RULES --deals DEALS --seed {SEED}`. Each deal is played twice with the
-sides swapped; the dealer names his longest suit, and nobody doubles. The margin is half the difference between the
-declarers' two totals, in points a deal out of 68 (60 under `manillen`). It is the mean of what the first player
+A row is `manille arena FIRST SECOND --bidding longest --rules RULES --deals DEALS --seed {SEED}`.
+Each deal is played twice with the sides swapped; the dealer names his longest suit, and nobody doubles.
+The margin is half the difference between the declarers' two totals, in points a deal out of 68 (60 under
+`manillen`). It is the mean of what the first player
 gains when declaring and when defending, both measured against the quicker player meeting himself. `open` is
 clairvoyant, and `expert` has [a page of his own](reading.md).
 """

@@ -68,21 +68,18 @@ def _rows(rules: Rules, bid_alike: bool, ours: _Played, theirs: _Played) -> Any:
     )
 
 
-def _frame(rules: Rules, bidding: str, settings: Settings, kept: dict[int, Any]) -> "pd.DataFrame":
-    """A duel's table: the rows that were `kept`, by their first deal, or else those of its deals played again."""
+def _frame(rules: Rules, bidding: str, settings: Settings, kept: dict[int, list[_Played]]) -> "pd.DataFrame":
+    """A duel's table, from the chunks that were `kept` by their first deal, or else by playing its deals again."""
     import pyarrow as pa
 
     count, (first, second) = whole_number("deals", settings.deals, 1, MAX_SAMPLE), settings.players[:2]
-    if kept:
-        parts = [kept[start] for start in sorted(kept) if start < count]
-    else:
-        tables = _Tables(rules, bidding, settings, (first, second), (second, first))
-        step = tables.runs[0].deals_a_chunk
+    tables = _Tables(rules, bidding, settings, (first, second), (second, first))
+    step = len(kept[0][0].cards) if kept else tables.runs[0].deals_a_chunk
 
-        def rows(start: int) -> Any:
-            return _rows(rules, tables.bid_alike, *tables.played(range(start, min(start + step, count))))
+    def rows(start: int) -> Any:
+        return _rows(rules, tables.bid_alike, *kept.get(start) or tables.played(range(start, min(start + step, count))))
 
-        parts = all_results(say("Playing deals"), rows, range(0, count, step), settings.threads)
+    parts = all_results(say("Playing deals"), rows, range(0, count, step), settings.threads)
     return pa.Table.from_batches(parts).to_pandas()  # type: ignore[no-any-return]
 
 
@@ -100,7 +97,7 @@ def duel(rules: Rules, bidding: str, settings: Settings) -> Duel:
     def work(chunk: range) -> Tally:
         played = tables.played(chunk)
         if not can_replay:
-            kept[chunk.start] = _rows(rules, tables.bid_alike, *played[:2])
+            kept[chunk.start] = played[:2]
         ours, theirs, level = (each.points for each in played)
         gains = (ours - level, level - theirs) if second_is_quicker else (level - theirs, ours - level)
         differed = np.mean([(each.cards != played[-1].cards).any(axis=1) for each in played[:-1]], axis=0)
@@ -109,7 +106,8 @@ def duel(rules: Rules, bidding: str, settings: Settings) -> Duel:
     tally = added_up(say("Playing deals"), work, settings.deals, tables.runs[0].deals_a_chunk, tables.runs[0].threads)
     margin, declaring, defending, differed = tally.estimates(range(len(tally.sums) - 1))
     unit = "points of score a deal" if bidding == "fitted" else "points won in tricks a deal"
-    # Without its players, a duel that kept its rows can be pickled even if a bot cannot.
-    listed = replace(settings if can_replay else Settings(), deals=tally.deals)
+    # Without its card players, a duel that kept its cards can be pickled even if a bot cannot.
+    players = settings.players if can_replay else Seating(*map(bidding_of, settings.players))
+    listed = replace(settings, players=players, deals=tally.deals)
     complete, list_deals = tally.deals == settings.deals, partial(_frame, rules, bidding, listed, kept)
     return Duel(*margin, *declaring, *defending, *differed, tally.deals, complete, bidding, unit, list_deals)
