@@ -9,8 +9,9 @@ from manille.display.spelling import spelt_for
 from manille.display.words import hand_text
 from manille.game.cards import dotted
 from manille.notation.calls import read_auction
-from manille.notation.cards import read_cards, read_hand, read_hands
+from manille.notation.cards import read_cards, read_hand, read_hand_and_play
 from manille.notation.facts import read_facts
+from manille.notation.questions import card_question
 from manille.notation.standing import read_standing
 
 HAND = plain.mask(["10♠", "A♠", "K♠", "7♠", "10♥", "8♥", "Q♦", "9♣"])
@@ -64,7 +65,6 @@ def test_voids(hand):
         ("10AR.108.D.9", "has 7"),
         ("10AR87.108.D.9", "has 9"),
         ("", "has 0"),
-        ("AKxx.K7.J7.", "10♠ appears twice.* write _"),
         ("A987_.K7.J.", "No small card is left in spades"),
         ("D9.DK.D8", "four suits"),
         ("10AR7.108.D9", "four suits"),
@@ -93,7 +93,11 @@ def test_whatever_is_printed_reads_back_in_every_language():
 @pytest.mark.parametrize(
     ("read", "write", "words"),
     [
-        (lambda text: read_hand(text, whole=False), dotted, [*plain.RANKS, *"♠♥♦♣SD.-, {}é\0", "...", "hearts"]),
+        (
+            lambda text: read_hand_and_play(text, "", "en")[0].lowest(),
+            dotted,
+            [*plain.RANKS, *"♠♥♦♣SDx.-, {}é\0", "...", "hearts"],
+        ),
         (
             lambda text: read_auction(text, manille.Rules()),
             str,
@@ -128,14 +132,60 @@ def test_a_small_card_is_the_lowest_that_is_named_nowhere_else():
     assert dotted(read_hand("AQ_.K_.J_._")) == "AQ7.K7.J7.7"
     assert dotted(read_hand("_7_.K?8.J.A")) == "987.K87.J.A"
     assert manille.legal_cards("_.A..", "7♠", "hearts") == ["8♠"]
-    hands = read_hands(["10AK_.108.Q.9", "Q_.AK7.A7.J", None, "7.9.98.10KQ7"], "en")
-    assert [dotted(hand).split(".")[0] for hand in hands] == ["10AK8", "Q9", "-", "7"]
+    hands = manille.Deal(["10AK_.108.Q.9", "Q_.AK7.A7.J", None, "7.9.98.10KQ7"]).hands
+    assert [hand.split(".")[0] for hand in hands] == ["10AK8", "Q9", "J", "7"]
 
 
-@pytest.mark.parametrize(("hand", "told"), [("AQx.Kx.Jx.x", True), ("AQ97.K8.K.x", True), ("XAK7.X8.Q.9", False)])
-def test_an_x_that_may_have_meant_a_small_card_gets_a_notice(cli, hand, told):
-    result = cli("bid", hand, "--deals", 10)
-    assert "10" in result.stdout.splitlines()[0] and ("write _" in result.stderr) == told
+@pytest.mark.parametrize(
+    ("hand", "meaning"),
+    [
+        ("10AKx.108.Q.9", "10AK7.108.Q.9"),
+        ("987x.K8.Q.9", "10987.K8.Q.9"),
+        ("9_7x.K8.Q.9", "10987.K8.Q.9"),
+        ("AQxx.K7.J7.", "AQ87.K7.J7.-"),
+        ("XAK7.X8.Q.9", "10AK7.108.Q.9"),
+        ("XS AS KS 7S 10H xH QD 9C", "10AK7.107.Q.9"),
+        ("XAxx.K8.Q.9", "10A87.K8.Q.9"),
+    ],
+)
+def test_an_x_is_read_where_it_has_one_reading(hand, meaning):
+    assert dotted(read_hand(hand)) == meaning
+
+
+def test_other_cards_may_tell_what_an_x_is():
+    def read(hand, played):
+        question = card_question(hand, "spades", played, (), manille.Rules(), "en")
+        return dotted(question.hand), " ".join(question.played)
+
+    assert read("Q9.K87.10J.J", "xD") == ("Q9.K87.10J.J", "7♦")
+    assert read("Q9.K87.Jx.J", "10D") == ("Q9.K87.J7.J", "10♦")
+    assert read("Q9.K8.987.J", "xD") == ("Q9.K8.987.J", "10♦")
+    assert manille.legal_cards("Ax.K..", "10S", "hearts") == ["A♠", "7♠"]
+    assert manille.Deal(after="spades", played="9D 8D 7D XD").played[-1] == "10♦"
+    hands = manille.Deal("AKX7.108.Q.9 Q9.AK7.Ax.J J.QJ.10KJ.A8 8.9.98.10KQ7").hands
+    assert hands[:2] == ("10AK7.108.Q.9", "Q9.AK7.A7.J")
+
+
+@pytest.mark.parametrize(
+    ("read", "suit"),
+    [
+        (lambda: read_hand("AS KS QS 9S xH xD 8C 7C"), "♥"),
+        (lambda: read_hand("AQ9x.Kx.Jx.-"), "♠"),
+        (lambda: read_hand("AQXx.K7.J7."), "♠"),
+        (lambda: read_hand("xQA.7K.7J.8"), "♠"),
+        (lambda: read_hand("xA.xK.xQ.xJ"), "♠"),
+        (lambda: read_hand("A98x.K8.Q.9"), "♠"),
+        (lambda: manille.analyse_play("Q9.K87.AJ.J", "spades", "xD"), "♦"),
+        (lambda: manille.legal_cards("A.K..", "xD", "hearts"), "♦"),
+        (lambda: manille.Deal("10AK7.108.Q.9 ? ? ?", "spades", "xS"), "♠"),
+        (lambda: manille.Deal("AKQx.108.Q.9 ? ? ?"), "♠"),
+        (lambda: read_facts("north has xC", HAND, 0, "en"), "♣"),
+        (lambda: manille.Card("xS"), "♠"),
+    ],
+)
+def test_an_x_with_two_readings_is_refused_with_both(read, suit):
+    with pytest.raises(manille.ManilleError, match=f"x{suit} could be the 10{suit} or a small card"):
+        read()
 
 
 @pytest.mark.parametrize(
@@ -161,11 +211,27 @@ def test_tricks_as_people_number_and_end_them(played, lang):
         ("1. QD 8D 10D JC / 3. 9C QS", "Trick 3 stands where trick 2 should be"),
         ("1. QD 8D 10D / 2. 9C QS", "trick 1 has 3"),
         ("QD 8D 10D JC / ... / 9C QS", "Trick 2: '...' is not a card"),
+        ("1. QD 8D 10D JC 2. 3. 9C QS", "Trick 3 stands where trick 2 should be"),
+        ("QD 8D 10D / JC", "trick 1 has 3"),
+        ("QD / 8D / 10D", "trick 1 has 1"),
+        ("1. QD 2. 8D", "trick 1 has 1"),
+        ("QD\n8D", "trick 1 has 1"),
+        ("QD 8D 10D JC | 9C QS 10C 7C 7H", "trick 2 has 5"),
     ],
 )
-def test_a_gap_among_the_tricks_is_refused(played, message):
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda played: manille.Deal(after="clubs", played=played),
+        lambda played: manille.analyse_play("A9.K87.J.A", "clubs", played),
+        lambda played: manille.choose_card("A9.K87.J.A", "clubs", played),
+        lambda played: manille.legal_cards("A9.K87.J.A", played, "clubs"),
+    ],
+    ids=["Deal", "analyse_play", "choose_card", "legal_cards"],
+)
+def test_a_gap_among_the_tricks_is_refused(read, played, message):
     with pytest.raises(manille.ManilleError, match=message):
-        manille.Deal(after="clubs", played=played)
+        read(played)
 
 
 def test_a_card():
@@ -175,7 +241,8 @@ def test_a_card():
     assert sorted(map(manille.Card, reversed(plain.PACK))) == plain.PACK and card >= manille.Card("A♠")
     result = manille.analyse_play("10AK7.108.Q.9", "spades", deals=100)
     assert result.table.loc[card].name == "10♠" and manille.Card(result.best) == result.best
-    for bad in ("10♠ A♠", "", "11♠", None, 32):
+    assert manille.Card("dame de cœur") == manille.Card("DC", "fr") == manille.Card("harten V", "nl") == "Q♥"
+    for bad in ("10♠ A♠", "_♠", "?", "", "11♠", None, 32):
         with pytest.raises(manille.ManilleError):
             manille.Card(bad)
 

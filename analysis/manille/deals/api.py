@@ -6,7 +6,7 @@ from manille.game.rules import DEFAULT_PRESET
 from manille.game.score import check_result, declarers_score
 from manille.game.trick import playable
 from manille.notation.calls import CallsLike, read_auction, read_contract
-from manille.notation.cards import CardsLike, read_cards, read_hand
+from manille.notation.cards import CardsLike, all_named, read_hand_and_play
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import IllegalError
 
@@ -16,8 +16,9 @@ def legal_cards(
     hand: CardsLike, trick: CardsLike, trump: str, *, rules: RulesLike = DEFAULT_PRESET, lang: str = "en"
 ) -> list[Card]:
     """The cards of `hand` that may be played. `trick` is the cards on the table, in order."""
-    on_table = read_cards(trick, lang)
-    held = read_hand(hand, lang, whole=False, elsewhere=mask_of(on_table))
+    recalled, played = read_hand_and_play(hand, trick, lang)
+    on_table = all_named(played)
+    held = recalled.lowest(elsewhere=mask_of(on_table))
     if len(on_table) >= len(SEATS):
         raise IllegalError("A trick under way has 0 to 3 cards, but this one has {count}.", count=len(on_table))
     if both := held & mask_of(on_table):

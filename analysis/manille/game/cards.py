@@ -5,6 +5,10 @@ import itertools
 import numbers
 from collections.abc import Iterable, Iterator, Sequence
 
+from manille.text.cards import named_cards
+from manille.text.errors import NotationError
+from manille.text.reading import as_text, in_language
+
 SUITS = ("spades", "hearts", "diamonds", "clubs")
 SYMBOLS = "♠♥♦♣"
 _LETTERS = str.maketrans(SYMBOLS, "SHDC")
@@ -38,12 +42,12 @@ def partner(seat: int) -> int:
 
 
 def side_sign(seat: int) -> int:
-    """What turns the declarers' score into this seat's."""
+    """The factor, 1 or -1, that turns the declarers' score into this seat's."""
     return -1 if seat % 2 else 1
 
 
 def suit_cards(suit: int) -> int:
-    """The eight cards of a suit; none for no-trump."""
+    """The mask of a suit's eight cards, which is empty for no-trump."""
     return (ONE_SUIT << SUIT_SIZE * suit) & PACK
 
 
@@ -61,10 +65,9 @@ class Card(str):
             return _CARDS[_NUMBERS[card]]
         if isinstance(card, numbers.Integral) and 0 <= int(card) < PACK_SIZE:
             return _CARDS[int(card)]
-        # The notation is built on this module.
-        from manille.notation.cards import read_card
-
-        return read_card(card, lang)
+        if len(cards := in_language(named_cards, as_text(card), lang)) != 1:
+            raise NotationError("Expected one card, such as 10♠, not {card!r}.", card=card)
+        return _CARDS[_NUMBERS[cards[0]]]
 
     @property
     def suit(self) -> str:
@@ -127,7 +130,7 @@ def mask_of(cards: Iterable[Card]) -> int:
 
 
 def cards_in(mask: int) -> Iterator[Card]:
-    """Suit by suit, highest first."""
+    """The cards of a mask, suit by suit and highest first."""
     return itertools.chain(*map(_cards_of, range(SUIT_COUNT), (int(mask) & PACK).to_bytes(SUIT_COUNT, "little")))
 
 
@@ -142,20 +145,20 @@ def holding(mask: int, suit: int) -> list[str]:
 
 
 def dotted(mask: int) -> str:
-    """`10AK7.108.Q.9`"""
+    """Writes a hand as its four holdings: `10AK7.108.Q.9`."""
     return ".".join("".join(holding(mask, suit)) or "-" for suit in range(len(SUITS)))
 
 
 def listed(cards: Iterable[object]) -> str:
-    """`10♠ A♠ K♠`"""
+    """Writes cards with spaces between them: `10♠ A♠ K♠`."""
     return " ".join(map(str, cards))
 
 
 def with_letters(cards: str) -> str:
-    """`10S AS`, for where a symbol might not survive."""
+    """Spells the suits as letters, `10S AS`, for where a symbol might not survive."""
     return cards.translate(_LETTERS)
 
 
 def by_tricks(cards: Sequence[object]) -> str:
-    """`10♠ 9♠ J♠ 8♠ / A♠`"""
+    """Writes the cards played with a mark between tricks: `10♠ 9♠ J♠ 8♠ / A♠`."""
     return " / ".join(listed(cards[start : start + len(SEATS)]) for start in range(0, len(cards), len(SEATS)))

@@ -18,10 +18,9 @@ from manille.notation.cards import (
     Unnamed,
     all_named,
     each_once,
-    read_card,
+    lowest_hands,
     read_hands,
     read_played,
-    recalled_hand,
     small_cards,
 )
 from manille.notation.recall import Completions
@@ -77,8 +76,8 @@ def read_deal(
         raise NotationError("A deal is four hands, South first, but this one has {count}.", count=len(written))
     auction, cards = read_auction(after, rules), read_played(played, lang)
     given = [hand if hand is not None and as_text(hand).strip(" ?-–—") else None for hand in written]
-    start, auction = dealt(read_hands(given, lang), rules), auction.finished() if cards else auction
-    recalled = [None if hand is None else recalled_hand(hand, lang) for hand in given]
+    recalled = read_hands(given, lang)
+    start, auction = dealt(lowest_hands(recalled), rules), auction.finished() if cards else auction
     if len(cards) > PACK_SIZE:
         raise IllegalError("The deal is over after 32 cards, so {card} is one too many.", card=cards[PACK_SIZE])
     if any(isinstance(card, Unnamed) for card in cards) or (cards and any(hand and hand.small for hand in recalled)):
@@ -110,7 +109,7 @@ def read_move(choice: object, deal: DealState, lang: str) -> str:
         if len(calls := read_calls(text)) == 1:
             return calls[0]
     try:
-        return read_card(text, lang)
+        return Card(text, lang)
     except NotationError:
         if deal.history:
             raise

@@ -5,17 +5,12 @@ import itertools
 import re
 from collections.abc import Iterable
 
-from manille.game.cards import (
-    HAND_SIZE,
-    NO_TRUMP,
-    SEATS,
-    cards_in,
-    mask_of,
-)
+from manille.game.cards import HAND_SIZE, NO_TRUMP, SEATS, SYMBOLS, Card, cards_in, mask_of
 from manille.game.facts import MOST, TOTALS, Fact
-from manille.notation.cards import cards_in_language, in_language, suits_of
+from manille.notation.cards import each_once
+from manille.text.cards import SUITS_IN, named_cards
 from manille.text.errors import IllegalError, NotationError
-from manille.text.reading import any_of, as_text
+from manille.text.reading import any_of, as_text, in_language
 from manille.text.vocabulary import COUNT_WORDS, NEIGHBOUR_WORDS, SEAT_WORDS
 
 FactsLike = str | Iterable[str]
@@ -52,15 +47,15 @@ def _suit_named(word: str, contract: int | None, text: str, lang: str) -> int:
         if contract is None or contract == NO_TRUMP:
             raise IllegalError("No suit is trumps here, so in '{text}' name one, as in spades=5.", text=text)
         return contract
-    if word not in (suits := suits_of(lang)):
+    if word not in SUITS_IN[lang]:
         raise NotationError("'{word}' in '{text}' is not a suit, nor trumps, points or manilles.", word=word, text=text)
-    return suits[word]
+    return SYMBOLS.index(SUITS_IN[lang][word])
 
 
 def _read_fact(own_seat: int, contract: int | None, text: str, lang: str) -> Fact:
     if match := re.fullmatch(r"(\w+)\s+(has|have|a|ai|heeft|heb|lacks?|n['’]ai? pas|mist?)\s+(.+)", text):
         seat = read_seat(match[1], own_seat)
-        if cards := mask_of(cards_in_language(match[3], lang)):
+        if cards := mask_of(each_once(map(Card, named_cards(match[3], lang)))):
             return Fact(seat, lacks=cards) if match[2].startswith(("lack", "n", "mis")) else Fact(seat, has=cards)
     elif match := re.fullmatch(rf"(\w+)\s+([^\s<>=≥≤]+)\s*({any_of(_SIGNS)})\s*([0-9]+)(?:\s*[-–]\s*([0-9]+))?", text):
         seat, bounds = read_seat(match[1], own_seat), (_SIGNS[match[3]], int(match[4]), match[5])

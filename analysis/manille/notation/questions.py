@@ -8,7 +8,7 @@ from manille.game.history import History, check_own_hand, replay
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.notation.calls import CallsLike, read_auction, read_calls, read_decision
-from manille.notation.cards import CardsLike, Unnamed, each_once, read_card, read_cards, read_hand, read_played
+from manille.notation.cards import CardsLike, Unnamed, read_hand, read_hand_and_play
 from manille.notation.facts import FactsLike, read_facts
 from manille.notation.recall import Completions
 from manille.notation.standing import PairLike, read_standing
@@ -27,19 +27,16 @@ def at_score(question: Question, score: PairLike, manches: PairLike = None, carr
 
 
 def _play_and_hand(hand: CardsLike, auction: Auction, played: CardsLike, lang: str) -> tuple[History, int]:
-    """Small cards that are not named are the lowest that make the record possible."""
-    if not {"_", "?"} & set(as_text(played)):
-        gone = read_cards(played, lang)
-        cards = read_hand(hand, lang, whole=False, elsewhere=mask_of(gone))
-        check_own_hand(history := replay(auction, gone), cards)
+    """The play so far and the hand still held. Small cards that are not named are the lowest that fit."""
+    held, recalled = read_hand_and_play(hand, played, lang)
+    if len(named := [card for card in recalled if isinstance(card, Card)]) == len(recalled):
+        check_own_hand(history := replay(auction, named), cards := held.lowest(elsewhere=mask_of(named)))
         return history, cards
-    recalled = read_played(played, lang)
     if any(isinstance(card, Unnamed) and card.is_forgotten for card in recalled):
         raise NotationError("Advice needs every card played so far, so none can be forgotten.")
-    each_once([card for card in recalled if isinstance(card, Card)])
     for history, _ in (completions := Completions(replay(auction, ()), recalled, [None] * len(SEATS))):
         try:
-            check_own_hand(history, cards := read_hand(hand, lang, whole=False, elsewhere=mask_of(history.played)))
+            check_own_hand(history, cards := held.lowest(elsewhere=mask_of(history.played)))
         except IllegalError as fault:
             completions.note(fault, PACK_SIZE)
         else:
@@ -59,7 +56,7 @@ def card_question(
 def read_choice(choice: object, question: Question, lang: str) -> str:
     """One of the question's legal calls or cards."""
     text = as_text(choice)
-    read = str(read_card(text, lang)) if question.history else " ".join(read_calls(text))
+    read = str(Card(text, lang)) if question.history else " ".join(read_calls(text))
     if read not in question.choices:
         raise IllegalError(
             "'{choice:.40}' is not possible here. The choices are {choices}.",

@@ -3,13 +3,18 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
 
-from manille.text.errors import NotationError, SettingError
+from manille.text.errors import ManilleError, NotationError, SettingError
+from manille.text.language import marked
+
+Value = TypeVar("Value")
 
 MAX_TEXT = 1000
 LANGUAGES = {"en": "English", "fr": "French", "nl": "Dutch"}
 OWN_NAMES = {"en": "English", "fr": "Français", "nl": "Nederlands"}
+IN_ANOTHER_LANGUAGE = marked("{cause} It reads in {language}: use --lang {other} (in Python, lang='{other}').")
 # Unicode writes ≠ as = with this mark, which is no accent: without it a fact would say the opposite.
 _NOT = "\N{COMBINING LONG SOLIDUS OVERLAY}"
 
@@ -27,7 +32,7 @@ def check_language(lang: object) -> str:
 
 @functools.lru_cache(maxsize=1024)
 def folded(text: str) -> str:
-    """Lower case, without accents, emoji selectors or invisible marks."""
+    """The text in lower case, without accents, emoji selectors or invisible marks."""
     if len(text) > MAX_TEXT:
         raise NotationError("That text has {count} characters; the limit is {limit}.", count=len(text), limit=MAX_TEXT)
     letters = unicodedata.normalize("NFKD", text).lower().replace("œ", "oe")
@@ -42,3 +47,18 @@ def as_text(words: object) -> str:
     if not isinstance(words, Iterable) or isinstance(words, bytes | Mapping):
         raise NotationError("Expected text or a sequence, not {words!r}.", words=words)
     return " ".join(str(word) for word, _ in zip(words, range(MAX_TEXT), strict=False))
+
+
+def in_language(read: Callable[[str, str], Value], text: str, lang: str) -> Value:
+    """What `read` makes of the folded text in `lang`. If it reads only in another language, the refusal says which."""
+    lang, plain = check_language(lang), folded(text)
+    try:
+        return read(plain, lang)
+    except NotationError as error:
+        for other, language in LANGUAGES.items():
+            try:
+                read(plain, other)
+            except ManilleError:
+                continue
+            raise NotationError(IN_ANOTHER_LANGUAGE, cause=error, language=language, other=other) from None
+        raise

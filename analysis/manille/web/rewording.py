@@ -1,8 +1,8 @@
 """Messages of the command line that name flags, functions or English headings, as the browser says them."""
 
-from manille.notation.cards import IN_ANOTHER_LANGUAGE
 from manille.reviews.sources import NO_HEADINGS, TABLE_OF_CALLS
 from manille.text.language import marked
+from manille.text.reading import IN_ANOTHER_LANGUAGE
 
 FOR_THE_BROWSER = {
     IN_ANOTHER_LANGUAGE: marked("{cause} It reads in {language} ({other}): choose its suit letters, and try again."),
