@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 import manille
+from manille.display.caller import public
+from manille.text.notices import notify
 
 H = "AQ97.108.K.A"
 CALLS = pd.DataFrame({"hand": [H] * 40, "call": "pass"})
@@ -48,8 +50,11 @@ def test_a_stop_that_came_first_still_leaves_a_partial_result():
 
 
 def test_with_progress_not_even_a_notice_is_printed(capsys):
-    manille.analyse("AQx.Kx.Jx.x", "hearts", play="sampler:1", deals=2, progress=[].append)
+    speaks = public(lambda progress=None: notify("A notice."))
+    speaks(progress=[].append)
     assert capsys.readouterr() == ("", "")
+    speaks()
+    assert "A notice." in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("watch", [{"progress": True}, {"stop": True}])
