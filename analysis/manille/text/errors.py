@@ -1,5 +1,7 @@
 """What bad input raises."""
 
+import functools
+
 from manille.text.language import current_language, say, speaking
 
 
@@ -15,6 +17,14 @@ class ManilleError(ValueError):
     def __str__(self) -> str:
         with speaking(self.lang or current_language()):
             return say(self.message, **self.details)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self)!r})"
+
+    @functools.cached_property
+    def args(self) -> tuple[str]:  # type: ignore[override]
+        """The finished message. The base class keeps the template, from which a copy or a pickle is made."""
+        return (str(self),)
 
 
 class NotationError(ManilleError):
