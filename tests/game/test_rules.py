@@ -102,3 +102,15 @@ def test_a_preset_with_changes_and_numpys_numbers():
     assert repr(manille.Rules(preset="Tournoi", target=np.float32(150), may_pass=np.True_)) == repr(expected)
     assert manille.Rules(preset="manillen", may_pass=True).may_pass and not manille.Rules(preset="manillen").may_pass
     assert dataclasses.replace(expected, target=100) == PRESETS["tournoi"]
+
+
+@pytest.mark.parametrize("packets", ["3-3-2", "1-2-5", "8", "1-1-1-1-1-1-1-1"])
+def test_any_packets_that_make_eight(tmp_path, packets):
+    rules = read_rules(f"coinchee dealing={packets}")
+    assert rules.dealing == packets and read(tmp_path, rules_toml(rules)) == rules
+
+
+@pytest.mark.parametrize("packets", ["3-3-3", "4-0-4", "4-4-", "44", "", None, 4])
+def test_other_packets_are_refused(packets):
+    with pytest.raises(manille.ManilleError, match="packets that make eight"):
+        manille.Rules(dealing=packets)

@@ -1,16 +1,18 @@
 """The rules of one table, as a value."""
 
 import difflib
+import re
 from dataclasses import dataclass
 from typing import Final, Literal
 
-from manille.game.cards import PACK_POINTS, SOUTH, WEST
+from manille.game.cards import HAND_SIZE, PACK_POINTS, SOUTH, WEST
 from manille.text.errors import RulesError
 from manille.text.language import marked, say
 from manille.text.numbers import as_python
 
 TRICKS = 8
 SHUFFLED: Final = "shuffled"
+# The usual ways to deal, which menus offer. Any packets that make eight will do.
 DEALINGS = SHUFFLED, "4-4", "3-2-3", "2-2-2-2"
 
 _YES_OR_NO = (True, False)
@@ -42,7 +44,7 @@ MEANINGS = {
     "max_multiplier": marked("cap on no-trump x coinche x surcoinche"),
     "target": marked("points for a manche"),
     "manches": marked("manches needed for the match"),
-    "dealing": marked('"shuffled", or in packets: "4-4", "3-2-3", "2-2-2-2"'),
+    "dealing": marked('"shuffled", or packets that make eight, such as "4-4"'),
 }
 
 
@@ -61,9 +63,21 @@ def _unknown_key(key: str) -> RulesError:
     )
 
 
+def _checked_dealing(dealing: str) -> str:
+    are_packets = re.fullmatch("[1-8](-[1-8])*", dealing) and sum(map(int, dealing.split("-"))) == HAND_SIZE
+    if dealing == SHUFFLED or are_packets:
+        return dealing
+    raise RulesError(
+        'dealing takes "shuffled", or packets that make eight, such as "4-4" or "3-3-2"; not {value:.40}.',
+        value=as_toml(dealing),
+    )
+
+
 def _checked(key: str, value: object) -> object:
     if key not in SWITCHES:
         raise _unknown_key(key)
+    if key == "dealing":
+        return _checked_dealing(str(value))
     allowed = SWITCHES[key]
     if isinstance(value, float) and value.is_integer():
         value = int(value)
@@ -101,7 +115,7 @@ class Rules:
     max_multiplier: int = 8
     target: int = 100
     manches: int = 2
-    dealing: Literal["shuffled", "4-4", "3-2-3", "2-2-2-2"] = "shuffled"
+    dealing: str = SHUFFLED
 
     def __init__(self, /, *, preset: str | None = None, **switches: object) -> None:
         start = type(self) if preset is None else preset_named(preset)
