@@ -82,3 +82,8 @@ def test_the_table_carries_an_unshuffled_pack(visitor):
     packets = [sum(1 << int(card) for card in pack[start : start + 4]) for start in range(32)]
     assert set(stored_match(guest.site.store, 1).deal.hands) <= {sum(two) for two in itertools.combinations(packets, 2)}
     assert parsed(guest.get("/").text).select_one("#dealing [selected]")["value"] == "4-4"
+
+
+def test_the_lobby_offers_unusual_packets_again(visitor):
+    guest = visitor().begin(dealing="3-3-2")
+    assert parsed(guest.get("/").text).select_one("#dealing [selected]").text == "unshuffled, dealt 3-3-2"

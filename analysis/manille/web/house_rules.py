@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from manille.game.rules import (
-    DEALINGS,
     PRESETS,
     SHORT_TARGET,
     SHUFFLED,
@@ -34,9 +33,6 @@ _IN_WORDS: dict[str, dict[object, str]] = {
     "under_ruff": {False: marked("You may not play a trump under a higher one, unless you have nothing else.")},
     "capot_doubles": {True: marked("Taking all eight tricks doubles the score.")},
     "tie_doubles_next": {True: marked("A tie doubles the next deal.")},
-    "dealing": dict.fromkeys(
-        DEALINGS[1:], marked("The pack is gathered, cut and dealt in packets, without a shuffle.")
-    ),
 }
 
 
@@ -52,7 +48,10 @@ def rules_in_words(rules: Rules) -> list[str]:
         target=rules.target,
         manches=rules.manches,
     )
-    return [*filter(None, (rule_in_words(rules, switch) for switch in _IN_WORDS)), goal]
+    lines = [rule_in_words(rules, switch) for switch in _IN_WORDS]
+    if rules.dealing != SHUFFLED:
+        lines.append(say("The pack is gathered, cut and dealt in packets, without a shuffle."))
+    return [*filter(None, lines), goal]
 
 
 def scoring_in_words(rules: Rules) -> str:

@@ -143,7 +143,7 @@ def _lobby(visit: PageRequest) -> str:
         places=PLACES,
         players=players,
         seated=dict(zip(PLACES, seated, strict=True)),
-        dealings=DEALINGS,
+        dealings=dict.fromkeys([*DEALINGS, usual.dealing]),
         dealing=usual.dealing,
         tutor=tutor,
         offered={rules_line(rules): rules for rules in map(house_rules.without_options, offered)},
