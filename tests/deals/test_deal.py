@@ -62,6 +62,52 @@ def test_it_prints_what_it_parses_and_is_frozen():
     assert "The declarers took" in whole._repr_html_() and "West is on turn" in deal._repr_html_()
 
 
+@pytest.mark.parametrize(
+    ("arguments", "printed"),
+    [
+        ({}, f"{FOUR}; ;"),
+        ({"after": "spades", "played": "10S 9S JS 8S AS"}, f"{FOUR}; spades pass pass; 10♠ 9♠ J♠ 8♠ / A♠"),
+        ({"after": "spades", "score": (0, 0)}, f"{FOUR}; spades; ; score 0-0"),
+        ({"rules": Rules(dealing="3-3-2", manches=3)}, f"{FOUR}; ; ; rules coinchee manches=3 dealing=3-3-2"),
+        (
+            {"score": "62-91", "manches": (1, 0), "carried": True, "rules": "tournoi tie_doubles_next=true"},
+            f"{FOUR}; ; ; score 62-91; manches 1-0; carried; rules tournoi tie_doubles_next=true",
+        ),
+        (
+            {"hands": "10AK_.108.Q.9 ? ? ?", "after": "spades", "played": "10S _S JS _S / AS ? ?H 9D", "score": "1-2"},
+            "10AK_.108.Q.9 ? ? ?; spades pass pass; 10♠ _♠ J♠ _♠ / A♠ ? ?♥ 9♦; score 1-2",
+        ),
+    ],
+)
+def test_all_that_it_was_given_is_printed_and_read_back(arguments, printed):
+    deal = Deal(**{"hands": FOUR} | arguments)
+    assert str(deal) == printed
+    for again in (Deal(printed), Deal(printed, lang="nl"), eval(repr(deal)), Deal(printed, rules=deal.rules)):
+        assert again == deal and str(again) == printed
+
+
+def test_keywords_add_to_a_printed_deal():
+    deal = Deal(f"{FOUR}; spades; ; score 62-91", score=(62, 91), rules="tournoi")
+    assert deal == Deal(FOUR, "spades", score="62-91", rules="tournoi")
+
+
+@pytest.mark.parametrize(
+    ("notes", "keywords", "message"),
+    [
+        ("rules tournoi", {"rules": "coinchee"}, "rules is set twice"),
+        ("score 62-91", {"score": (91, 62)}, "score is set twice"),
+        ("score 1-2; score 2-1", {}, "score is set twice"),
+        ("rules house.toml", {}, "preset takes one of"),
+        ("score", {}, "score is two numbers"),
+        ("carried no", {}, "not 'carried no'"),
+        ("AS QS", {}, "not 'as qs'"),
+    ],
+)
+def test_nothing_in_a_printed_deal_is_ignored(notes, keywords, message):
+    with pytest.raises(manille.ManilleError, match=message):
+        Deal(f"{FOUR}; spades; ; {notes}", **keywords)
+
+
 def test_a_view_holds_nothing_hidden():
     south, west, north, east = FOUR.split()
     views = [Deal([south, *others], "spades pass pass").view() for others in ([west, north, east], [east, west, north])]
