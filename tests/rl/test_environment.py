@@ -53,3 +53,16 @@ def test_an_illegal_action_is_refused_and_changes_nothing():
     with pytest.raises(manille.ManilleError, match="not possible here"):
         env.step(0)
     assert manille.Deal(env.render()) == manille.Deal.shuffled(1)
+
+
+def test_a_cards_action_is_eight_times_its_suit_plus_its_rank():
+    (env := manille.env(render_mode="ansi")).reset(seed=1)
+    for call in (32, 37, 37):
+        env.step(call)
+    seen, hand = env.observe("south"), manille.Deal.shuffled(1).view().hand
+    numbers = {
+        8 * "♠♥♦♣".index(card[-1]) + ["7", "8", "9", "J", "Q", "K", "A", "10"].index(card[:-1]): card for card in hand
+    }
+    assert set(np.flatnonzero(seen["action_mask"])) == set(np.flatnonzero(seen["observation"][:32])) == set(numbers)
+    env.step(min(numbers))
+    assert manille.Deal(env.render()).played == (numbers[min(numbers)],)

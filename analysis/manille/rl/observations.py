@@ -5,11 +5,11 @@ import numpy as np
 from manille.deals.view import View
 from manille.engine.bidding.auctions import MOST_CALLS
 from manille.game.auction import CALLS
-from manille.game.cards import PACK, PACK_SIZE, SEATS, SUITS, cards_in
+from manille.game.cards import PACK_SIZE, SEATS, SUITS, Card
 from manille.kernels.arrays import Array
 
-# By their numbers as actions.
-MOVES: tuple[str, ...] = (*cards_in(PACK), *CALLS)
+# Each card and call, at the number that it has as an action.
+MOVES: tuple[str, ...] = (*map(Card, range(PACK_SIZE)), *CALLS)
 _SHAPES = {
     "hand": (PACK_SIZE,),
     "seat": (len(SEATS),),
