@@ -1,4 +1,4 @@
-"""The way in, which needs PettingZoo only when it is called."""
+"""The function that makes an environment. PettingZoo is needed only once it is called."""
 
 import importlib.util
 from typing import Any

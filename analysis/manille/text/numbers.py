@@ -30,12 +30,14 @@ def read_number(text: str) -> Decimal | None:
     return number if number.is_finite() else None
 
 
-def whole_number(name: str, value: object, low: int, high: int) -> int:
-    """`value` as an int. `1e6` is one."""
-    if isinstance(value, numbers.Real) and not isinstance(value, bool):
-        number: float = value  # type: ignore[assignment]
-        if low <= number <= high and number == int(number):
-            return int(number)
+def _is_between(value: Any, low: float, high: float) -> bool:
+    return isinstance(value, numbers.Real) and not isinstance(value, bool) and not value < low and value <= high
+
+
+def whole_number(name: str, value: Any, low: int, high: int) -> int:
+    """The value as an int, which is refused unless it is whole, as `1e6` is, and lies from `low` to `high`."""
+    if _is_between(value := as_python(value), low, high) and value == int(value):
+        return int(value)
     raise SettingError(
         "{name} takes a whole number from {low:,} to {high:,}, not {value!r}.",
         name=name,
@@ -45,8 +47,9 @@ def whole_number(name: str, value: object, low: int, high: int) -> int:
     )
 
 
-def number_between(name: str, value: object, low: float, high: float) -> float:
-    if isinstance(value, numbers.Real) and not isinstance(value, bool) and low <= float(value) <= high:
+def number_between(name: str, value: Any, low: float, high: float) -> float:
+    """The value as a float, which is refused unless it lies from `low` to `high`."""
+    if _is_between(value := as_python(value), low, high):
         return float(value)
     raise SettingError(
         "{name} takes a number from {low} to {high}, not {value!r}.", name=name, low=low, high=high, value=value
