@@ -19,10 +19,10 @@ def as_python(value: Any) -> Any:
 
 def read_number(text: str) -> Decimal | None:
     """The number in a text, or None. Thousands are grouped as the language prints them; any other comma is a point."""
-    sign = ",".translate(number_signs(current_language()))
+    sign, point = ",.".translate(number_signs(current_language()))
     between = r"\s" if sign.isspace() else rf"[\s{sign}]"
-    if re.fullmatch(rf"[1-9][0-9]{{0,2}}({between}[0-9]{{3}})+", text := text.strip()):
-        text = re.sub(between, "", text)
+    if grouped := re.match(rf"[-+−]?[1-9][0-9]{{0,2}}({between}[0-9]{{3}})+(?=[{point}]|$)", text := text.strip()):
+        text = re.sub(between, "", grouped[0]) + text[grouped.end() :]
     try:
         number = Decimal(text.replace(",", ".").replace("−", "-"))
     except ArithmeticError:
@@ -31,7 +31,8 @@ def read_number(text: str) -> Decimal | None:
 
 
 def _is_between(value: Any, low: float, high: float) -> bool:
-    return isinstance(value, numbers.Real) and not isinstance(value, bool) and not value < low and value <= high
+    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    return is_number and bool(low <= value <= high)
 
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
