@@ -116,6 +116,14 @@ def test_a_view_holds_nothing_hidden():
         manille.advise(Deal(FOUR).view("west"))
 
 
+def test_a_view_gives_each_trick_with_who_played_what():
+    assert Deal(FOUR, "spades").view().tricks == Deal(FOUR, "spades pass pass").view().tricks == ()
+    assert Deal(FOUR, "spades", "QD AD 10D 8D / AC 10C").view("south").tricks == (
+        (("south", "Q♦"), ("west", "A♦"), ("north", "10♦"), ("east", "8♦")),
+        (("north", "A♣"), ("east", "10♣")),
+    )
+
+
 def test_an_unknown_hand_may_play_just_the_cards_that_some_layout_allows():
     whole = finished(Deal.shuffled(5), random.Random(5))
     deal = Deal(after=whole.after, played=whole.played[:26])

@@ -2,9 +2,9 @@ import pytest
 
 import manille
 from manille.game.auction import Auction
-from manille.game.cards import SEATS
+from manille.game.cards import NOBODY, SEATS
 from manille.game.rules import PRESETS
-from manille.notation.calls import read_decision
+from manille.notation.calls import read_auction, read_decision
 
 SUITS = ("spades", "hearts", "diamonds", "clubs")
 
@@ -72,3 +72,19 @@ def test_impossible_auctions_say_what_was_possible(after, rules, message):
 def test_the_number_of_decisions():
     # Two namings, and six chances to double for each of five contracts and two namers.
     assert len(list(Auction(manille.Rules()).decisions)) == 2 + 6 * 5 * 2
+
+
+@pytest.mark.parametrize(
+    ("after", "doublers"),
+    [
+        ("hearts pass pass", (None, None)),
+        ("hearts coinche pass pass", ("west", None)),
+        ("hearts pass coinche surcoinche", ("east", "south")),
+        ("hearts coinche pass surcoinche", ("west", "north")),
+        ("pass hearts coinche surcoinche", ("west", "north")),
+        ("pass hearts pass coinche pass surcoinche", ("east", "south")),
+    ],
+)
+def test_who_doubled_and_who_redoubled(after, doublers):
+    seats = read_auction(after, manille.Rules()).doublers
+    assert tuple(None if seat == NOBODY else SEATS[seat] for seat in seats) == doublers

@@ -1,5 +1,7 @@
 """Whatever a rules line or file holds, it is read as written or refused with its cause."""
 
+import json
+
 import pytest
 
 import manille
@@ -37,3 +39,10 @@ def test_a_file_may_hold_no_break_spaces_and_a_quoted_format_is_shown_with_its_q
     assert "target = 150" in cli("rules", file).stdout
     file.write_text('format = "1"')
     assert 'format "1"' in cli("rules", file).stderr
+
+
+def test_a_line_is_taken_wherever_rules_are(cli):
+    rules = manille.Rules(leader="next", no_trump="doubled", target=150)
+    assert manille.Deal(rules="tournoi target=150").rules == rules
+    result = cli("bid", "AQ97.108.K.A", "--rules", "tournoi target=150", "--deals", 10, "--format", "json")
+    assert manille.Rules(**json.loads(result.stdout)["rules"]) == rules
