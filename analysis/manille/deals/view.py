@@ -48,11 +48,12 @@ class View:
 
     @property
     def after(self) -> str:
+        """The calls so far."""
         return str(self._known.auction)
 
     @property
     def played(self) -> tuple[Card, ...]:
-        """Every card so far, in order."""
+        """Every card played so far, in order."""
         return self._known.played
 
     @property
@@ -91,12 +92,12 @@ class View:
 
     @property
     def trump(self) -> str | None:
-        """A suit or `no-trump`, once it is named."""
+        """The contract, which is a suit or `no-trump`; None until it is named."""
         return None if self._known.auction.contract is None else CONTRACTS[self._known.auction.contract]
 
     @property
     def score(self) -> Pair | None:
-        """Us and them, if the deal is played at a score."""
+        """The score of the manche, his side's first; None if the deal is not played at a score."""
         return self._known.standing.score and for_seat(self._known.standing.score, self._seat)
 
     @property

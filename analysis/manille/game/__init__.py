@@ -1,1 +1,1 @@
-"""Cards, rules, auction, tricks and score: frozen values and their notation, without numba or files."""
+"""Cards, rules, auction, tricks and score: frozen values and their validation, without numba or files."""

@@ -29,6 +29,7 @@ class Auction:
         return " ".join(self.calls)
 
     def then(self, call: str) -> "Auction":
+        """The auction after one more call, which must be one of `choices`."""
         return self._onward[call]
 
     @cached_property
@@ -38,7 +39,7 @@ class Auction:
 
     @cached_property
     def namer(self) -> int:
-        """Who named the contract, or is about to."""
+        """The seat that named the contract, or is about to."""
         return NORTH if self.calls[:1] == (PASS,) else SOUTH
 
     @cached_property
@@ -62,7 +63,7 @@ class Auction:
 
     @cached_property
     def choices(self) -> tuple[str, ...]:
-        """What may be called next; nothing once the auction is over."""
+        """The calls that may come next; none once the auction is over."""
         if self.contract is None:
             contracts = SUITS if self.rules.no_trump == "off" else CONTRACTS
             return (*contracts, PASS) if self.rules.may_pass and not self.calls else contracts
@@ -72,7 +73,7 @@ class Auction:
 
     @cached_property
     def seat(self) -> int:
-        """Whose turn it is to call."""
+        """The seat whose turn it is to call."""
         if self.contract is None:
             return self.namer
         first_to_speak = self.calls[-1] != PASS
@@ -99,7 +100,7 @@ class Auction:
         return (self, *later) if self.choices else ()
 
     def finished(self) -> "Auction":
-        """With passes for the doubling calls that are missing."""
+        """The auction brought to its end, with a pass for each doubling call that is missing."""
         if self.contract is None:
             raise IllegalError("No contract is named in the auction: start it with a suit or no-trump.")
         return self.then(PASS).finished() if self.choices else self
@@ -112,7 +113,7 @@ def opening(rules: Rules) -> Auction:
 
 
 def after_call(auction: Auction, call: str) -> Auction:
-    """`Auction.then`, for a call that may be illegal."""
+    """The auction after one more call, which is refused with the cause if it is illegal."""
     if not auction.choices:
         raise IllegalError(
             "The auction is over after '{auction}': no call is possible, so not {call}.", auction=auction, call=call

@@ -25,17 +25,6 @@ class Denial(NamedTuple):
     trick_number: int
     duty: Duty
 
-    def refuse_if_held(self, hand: int) -> None:
-        if held := hand & self.cards:
-            raise IllegalError(
-                "{seat} cannot have played {card} in trick {number} while holding {held}: {rule}.",
-                seat=SEATS[self.seat].title(),
-                card=self.card,
-                number=self.trick_number,
-                held=next(cards_in(held)),
-                rule=IllegalError(self.duty.value),
-            )
-
 
 class Trick(NamedTuple):
     """A finished trick: who led it, its four cards in order, who won it, and its points."""
@@ -59,6 +48,7 @@ class History:
 
     @property
     def trick(self) -> tuple[Card, ...]:
+        """The cards on the table."""
         return self.played[len(self.played) - len(self.played) % _PLAYERS :]
 
     @property
@@ -68,12 +58,12 @@ class History:
 
     @property
     def trick_number(self) -> int:
-        """Of the trick under way, from 1."""
+        """The number of the trick under way, from 1."""
         return len(self.played) // _PLAYERS + 1
 
     @functools.cached_property
     def tricks(self) -> tuple[Trick, ...]:
-        """The whole ones."""
+        """The tricks that are finished."""
         tricks = []
         for number, (leader, winner) in enumerate(itertools.pairwise(self.leaders)):
             cards = self.played[number * _PLAYERS : (number + 1) * _PLAYERS]
@@ -98,12 +88,20 @@ class History:
         return playable(hand, self.trick, self.contract, self.auction.rules)
 
     def refuse_if_denied(self, seat: int, hand: int) -> None:
+        """Refuses a hand with a card that would have made one of this seat's earlier cards illegal."""
         for denial in self.denials:
-            if denial.seat == seat:
-                denial.refuse_if_held(hand)
+            if denial.seat == seat and (held := hand & denial.cards):
+                raise IllegalError(
+                    "{seat} cannot have played {card} in trick {number} while holding {held}: {rule}.",
+                    seat=SEATS[seat].title(),
+                    card=denial.card,
+                    number=denial.trick_number,
+                    held=next(cards_in(held)),
+                    rule=IllegalError(denial.duty.value),
+                )
 
     def at(self, turn: int) -> "History":
-        """As it stood after so many cards."""
+        """The history as it stood after so many cards."""
         played = self.played[:turn]
         gone = set(played)
         denials = tuple([denial for denial in self.denials if denial.card in gone])
@@ -111,6 +109,7 @@ class History:
         return History(self.auction, self.contract, played, self.seats[:turn], denials, on_turn)
 
     def then(self, card: Card) -> "History":
+        """The history after the seat on turn plays this card, which is refused if he has shown that he lacks it."""
         seat, trick = self.on_turn, self.trick
         self.refuse_if_denied(seat, own := bit(card))
         denials: list[Denial] = []
@@ -133,6 +132,7 @@ class History:
 
 
 def replay(auction: Auction, played: Sequence[Card]) -> History:
+    """The history of these cards, played in order after this auction."""
     auction = auction.finished()
     assert auction.contract is not None
     history = History(auction, auction.contract, (), (), (), first_leader(auction.rules))
@@ -142,7 +142,7 @@ def replay(auction: Auction, played: Sequence[Card]) -> History:
 
 
 def check_own_hand(history: History, hand: int) -> None:
-    """Refuse a history that can't be true if the player on turn still holds `hand`."""
+    """Refuses a history that can't be true if the player on turn still holds `hand`."""
     seat, gone = history.on_turn, mask_of(history.played)
     if len(history.played) == PACK_SIZE:
         raise IllegalError("All 32 cards have been played.")
@@ -185,7 +185,7 @@ def possible_cards(history: History, known: Mapping[int, int]) -> dict[int, int]
 
 
 def no_layout_left(before: History, after: History) -> IllegalError:
-    """For the card between two histories."""
+    """The error for the card, played between these two histories, after which no deal fits the cards unseen."""
     fresh = after.denials[len(before.denials) :]
     return IllegalError(
         "{seat} cannot have played {card} in trick {number}: {rule}, and then no deal fits the cards unseen.",

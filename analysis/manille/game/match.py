@@ -31,19 +31,20 @@ class Match:
 
     @property
     def standing(self) -> Standing:
-        """For the next deal."""
+        """The score and manches with which the next deal starts, its declarers' first."""
         return Standing(for_seat(self.score, self.dealer), for_seat(self.manches, self.dealer), self.carried)
 
     def seat_of(self, chair: int) -> int:
         return (chair - self.dealer) % len(SEATS)
 
     def score_after(self, deal: DealState) -> Pair:
-        """Before a won manche wipes it."""
+        """The score with this finished deal added, before a won manche wipes it."""
         assert deal.result is not None
         first, second = for_seat((max(deal.result, 0), max(-deal.result, 0)), self.dealer)
         return self.score[0] + first, self.score[1] + second
 
     def after(self, deal: DealState) -> "Match":
+        """The match after this finished deal."""
         score = self.score_after(deal)
         first, second = (won + (points >= self.rules.target) for won, points in zip(self.manches, score, strict=True))
         return Match(

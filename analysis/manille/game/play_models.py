@@ -38,7 +38,7 @@ def is_model_name(word: str) -> bool:
 
 
 def check_play(play: object) -> str:
-    """A model's name as results and files spell it."""
+    """The play model's name as results and files spell it; anything that names no model is refused."""
     written = folded(str(play))
     match = re.fullmatch(r"([^:]*)(?::([0-9]{1,9}))?", written)
     name, count = (MODEL_WORDS.get(match[1], match[1]), match[2]) if match else ("", None)

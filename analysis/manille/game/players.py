@@ -98,7 +98,7 @@ def words_for(player: Player) -> str:
 
 
 def leanings_of(player: Player) -> tuple[float, float, float]:
-    """His naming, doubling and no-trump, with those of his style."""
+    """A player's leanings in naming, doubling and no-trump, with those of his style added."""
     naming, doubling = _LEANINGS_OF_STYLES.get(str(player.style), (0, 0))
     return player.naming + naming, player.doubling + doubling, player.no_trump
 
@@ -118,7 +118,7 @@ def bids_as_fitted(player: Player) -> bool:
 
 
 def habits_of(player: Player) -> str:
-    """The rest of a sentence about him. Of a player learned from deals, it claims only what they clearly show."""
+    """A player's habits in words, to follow his name. If he was learned from deals, only those they clearly show."""
     record = player.record or Record("")
 
     def is_clear(trait: str, difference: float) -> bool:
@@ -141,6 +141,7 @@ def habits_of(player: Player) -> str:
 
 @functools.cache
 def _slowness(play: str) -> tuple[bool, ...]:
+    """A key that sorts play models from the quickest to the slowest."""
     return searches(play), not is_fast(play), play == DEFAULT_PLAY
 
 

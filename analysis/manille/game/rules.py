@@ -73,7 +73,7 @@ def _checked_dealing(dealing: str) -> str:
     )
 
 
-def _checked(key: str, value: object) -> object:
+def _checked_switch(key: str, value: object) -> object:
     if key not in SWITCHES:
         raise _unknown_key(key)
     if key == "dealing":
@@ -123,7 +123,7 @@ class Rules:
             takes = ", ".join(PRESETS)
             raise RulesError("preset takes one of {takes}, not {value:.40}.", takes=takes, value=as_toml(preset))
         for key, value in ({key: getattr(start, key) for key in SWITCHES} | switches).items():
-            object.__setattr__(self, key, _checked(key, as_python(value)))
+            object.__setattr__(self, key, _checked_switch(key, as_python(value)))
 
 
 # The target that the browser offers to those who have less time.
@@ -169,7 +169,7 @@ def preset_and_changes(rules: Rules) -> tuple[str, dict[str, object]]:
 
 
 def rules_name(rules: Rules) -> str:
-    """The nearest preset's name, and what differs from it."""
+    """The rules in words: the nearest preset's name, and what differs from it."""
     preset, switches = preset_and_changes(rules)
     changes = [f"{key} = {as_toml(value)}" for key, value in switches.items()]
     return say("{preset} with {changes}", preset=preset, changes=", ".join(changes)) if changes else preset

@@ -25,7 +25,7 @@ def declarers_score(rules: Rules, points: int, tricks: int, no_trump: bool, doub
 
 
 def check_result(rules: Rules, points: object, tricks: object) -> tuple[int, int]:
-    """The declarers' points and tricks, if a deal can end so."""
+    """The declarers' points and tricks as ints, which are refused unless a deal can end so."""
     total = total_points(rules)
     won, taken = whole_number("points", points, 0, total), whole_number("tricks", tricks, 0, TRICKS)
     fewest = total if taken == TRICKS else taken * rules.trick_points

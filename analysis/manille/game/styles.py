@@ -1,4 +1,4 @@
-"""Which seat bids in which style."""
+"""The styles of bidding: the built-in ones by name, and functions that users write."""
 
 from collections.abc import Callable, Mapping
 

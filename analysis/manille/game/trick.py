@@ -20,6 +20,7 @@ class Duty(Enum):
 
 @functools.cache
 def _beaters(card: Card, contract: int) -> int:
+    """The mask of the cards that would take a trick from this one."""
     suit = suit_cards(suit_of(card))
     return suit & -2 * bit(card) | suit_cards(contract) & ~suit
 
@@ -34,7 +35,7 @@ def holder(trick: Sequence[Card], contract: int) -> int:
 
 
 def duties(trick: Sequence[Card], contract: int, rules: Rules) -> Sequence[tuple[Duty, int]]:
-    """Sets of cards. The player on turn must play from the first that he holds any of."""
+    """The duties of the player on turn, each with its cards. He must play from the first that he holds any of."""
     if not trick:
         return ()
     best = holder(trick, contract)

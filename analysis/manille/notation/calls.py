@@ -22,6 +22,7 @@ _SUM_TOLERANCE = 0.011
 
 
 def read_calls(calls: CallsLike) -> list[str]:
+    """The English name of each call, whether or not they make a legal auction."""
     text = re.sub(FIRST_PERSON, "", folded(as_text(calls)))
     text = _AS_TRUMP.sub(r"\1", re.sub(FIRST_WORD_OF_CALL, r"\1", text))
     words = [word for word in re.findall(r"[^\s,;/|]+", text) if word.strip("-–—")]
@@ -43,7 +44,7 @@ def read_auction(calls: CallsLike, rules: Rules) -> Auction:
 
 
 def read_decision(calls: CallsLike, rules: Rules) -> Auction:
-    """An auction in which somebody has still to call."""
+    """Reads an auction in which somebody has still to call, and refuses one that is over."""
     auction = read_auction(calls, rules)
     if not auction.choices:
         before, _ = auction.steps[-1]
@@ -58,10 +59,10 @@ def read_decision(calls: CallsLike, rules: Rules) -> Auction:
 
 
 def chances_from(function: BiddingFunction, hand: str, auction: Auction, score: Pair | None) -> list[float]:
-    """Ask a user's function, and check its answer. The chances are in the order of `auction.choices`."""
+    """The chance that a user's bidding function gives to each of `auction.choices`. A bad answer is refused."""
     answer = function(hand, str(auction), score)
     try:
-        return _checked(answer, auction.choices)
+        return _checked_chances(answer, auction.choices)
     except ManilleError as error:
         raise IllegalError(
             "{function}('{hand}', '{after}', {score}) returned {answer!r}. {cause}",
@@ -74,7 +75,7 @@ def chances_from(function: BiddingFunction, hand: str, auction: Auction, score: 
         ) from None
 
 
-def _checked(answer: object, choices: tuple[str, ...]) -> list[float]:
+def _checked_chances(answer: object, choices: tuple[str, ...]) -> list[float]:
     if not isinstance(answer, Mapping):
         raise IllegalError("It must return {{choice: probability}}.")
     chances = dict.fromkeys(choices, 0.0)

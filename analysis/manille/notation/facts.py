@@ -69,6 +69,7 @@ def _read_fact(own_seat: int, contract: int | None, text: str, lang: str) -> Fac
 
 
 def facts_of_any_seat(given: FactsLike, own_seat: int, lang: str, contract: int | None) -> tuple[Fact, ...]:
+    """Reads facts without checking them against a hand, so they may be about the player's own seat too."""
     several = isinstance(given, Iterable) and not isinstance(given, str)
     texts = list(itertools.islice(given, MAX_FACTS + 1)) if several else [given]
     if len(texts) > MAX_FACTS:

@@ -17,6 +17,7 @@ from manille.text.reading import as_text
 
 
 def call_question(hand: CardsLike, after: CallsLike, given: FactsLike, rules: Rules, lang: str) -> Question:
+    """Reads the decision of the player who is to call."""
     cards, auction = read_hand(hand, lang), read_decision(after, rules)
     return Question(cards, auction, read_facts(given, cards, auction.seat, lang, auction.contract))
 
@@ -47,6 +48,7 @@ def _play_and_hand(hand: CardsLike, auction: Auction, played: CardsLike, lang: s
 def card_question(
     hand: CardsLike, after: CallsLike, played: CardsLike, given: FactsLike, rules: Rules, lang: str
 ) -> Question:
+    """Reads the decision of the player who is to play a card."""
     history, cards = _play_and_hand(hand, read_auction(after, rules), played, lang)
     seat = history.on_turn
     facts = read_facts(given, cards | history.played_by(seat), seat, lang, history.contract)
@@ -54,7 +56,7 @@ def card_question(
 
 
 def read_choice(choice: object, question: Question, lang: str) -> str:
-    """One of the question's legal calls or cards."""
+    """Reads a call or a card, which is refused unless it is one of the question's choices."""
     text = as_text(choice)
     read = str(Card(text, lang)) if question.history else " ".join(read_calls(text))
     if read not in question.choices:

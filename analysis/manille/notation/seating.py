@@ -19,7 +19,7 @@ PlayersLike = Mapping[str, PlayerLike] | Iterable[tuple[str, PlayerLike]] | None
 
 
 def _setting(word: str) -> tuple[str, object]:
-    """One word of a description, such as `novice`, `bold` or `doubling=8`, as an argument of `Player`."""
+    """Reads one word, such as `novice`, `bold` or `doubling=8`, into the name and value of an argument of `Player`."""
     trait, sign, text = (part.strip() for part in word.partition("="))
     if sign and (trait := trait.replace("-", "_")) in TRAITS:
         return trait, text if (number := read_number(text)) is None else float(number)
@@ -71,7 +71,7 @@ def refuse_bots(players: Iterable[Player]) -> None:
 
 
 def read_seating(play: object, players: PlayersLike = None, own_seat: int = SOUTH) -> Seating:
-    """Seat the `players` who are named, and the player `play` everywhere else. Any of them may be a bot."""
+    """Seats the `players` who are named, and the player `play` everywhere else. Any of them may be a bot."""
     usual, named = read_player(play), dict[int, Player]()
     for word, written in pairs_in(players):
         player = read_player(written, usual)
@@ -84,7 +84,7 @@ def read_seating(play: object, players: PlayersLike = None, own_seat: int = SOUT
 
 
 def seating_to_analyse(play: object, players: PlayersLike = None, own_seat: int = SOUTH) -> Seating:
-    """`read_seating`, for a table at which no bot may sit."""
+    """Seats the players as `read_seating` does, but refuses a bot."""
     refuse_bots(seating := read_seating(play, players, own_seat))
     return seating
 

@@ -14,7 +14,7 @@ PairLike = str | Sequence[int] | None
 
 
 def two_numbers(pair: object) -> tuple[object, object] | None:
-    """From `62-91` or a sequence; None for anything else."""
+    """The two numbers of a text such as `62-91`, or the two items of a sequence; None for anything else."""
     if isinstance(pair := as_python(pair), str):
         match = re.fullmatch(r"([0-9]+)\s*(?:[-–—−:/, ]|to|a|tegen)\s*([0-9]+)", folded(pair))
         return (int(match[1]), int(match[2])) if match else None
@@ -32,6 +32,7 @@ def _read_pair(name: str, pair: PairLike, goal: int, seat: int) -> Pair | None:
 
 
 def read_standing(score: PairLike, manches: PairLike, carried: bool, seat: int, rules: Rules) -> Standing:
+    """Reads where the match stands, from pairs that give the side of `seat` first."""
     if as_python(carried) not in (True, False, None):
         raise SettingError("carried takes True or False, not {value!r}.", value=carried)
     if carried and not rules.tie_doubles_next:

@@ -62,7 +62,7 @@ def _read_file(path: Path) -> Rules:
 
 
 def rules_line(rules: Rules) -> str:
-    """For a cell or an address: the nearest preset's name, and each switch that differs, as `tournoi target=150`."""
+    """The rules on one line: the nearest preset's name, and each switch that differs, as `tournoi target=150`."""
     preset, changes = preset_and_changes(rules)
     return " ".join([preset, *(f"{key}={str(value).lower()}" for key, value in changes.items())])
 

@@ -1,1 +1,1 @@
-"""Translation, messages and the players' words in each language."""
+"""Translation, messages, and the players' words, cards and numbers in each language."""

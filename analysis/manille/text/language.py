@@ -36,7 +36,7 @@ def current_language() -> str:
 
 
 def speaking(lang: str) -> contextlib.AbstractContextManager[None]:
-    """A language without a catalogue is spoken as English."""
+    """Within the block, messages are in this language; or in English, if it has no catalogue."""
     return set_for_block(_current, lang)
 
 
@@ -95,14 +95,15 @@ class _MessageFormatter(string.Formatter):
 
 
 def figure(template: str, *values: object, **details: object) -> str:
-    """A template without words of its own. Its numbers get the language's decimal and thousands signs."""
+    """Fills in a template without translating it. Its numbers get the language's decimal and thousands signs."""
     return _MessageFormatter().format(template, *values, **details)
 
 
 def say(message: str, /, **details: object) -> str:
+    """Translates a message into the language being spoken, and fills in its details."""
     return figure(translated(message), **details)
 
 
 def in_words(parts: list[str]) -> str:
-    """`a, b and c`"""
+    """Joins the parts as a sentence lists them: `a, b and c`."""
     return say("{first} and {last}", first=", ".join(parts[:-1]), last=parts[-1]) if parts[1:] else parts[0]

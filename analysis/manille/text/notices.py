@@ -14,4 +14,5 @@ def notify(text: str) -> None:
 
 
 def listening(listener: Callable[[str], None]) -> contextlib.AbstractContextManager[None]:
+    """Within the block, notices go to this function."""
     return set_for_block(_listener, listener)

@@ -74,7 +74,7 @@ def check_seed(seed: object) -> int:
 
 
 def check_threads(threads: object) -> int:
-    """All the cores that this process may use, unless told otherwise."""
+    """The number of threads that was asked for; or for None, all the cores that this process may use."""
     if threads is None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         return min(cores or 1, MAX_THREADS)
