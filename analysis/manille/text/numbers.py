@@ -19,7 +19,7 @@ def as_python(value: Any) -> Any:
 
 def read_number(text: str) -> Decimal | None:
     """The number in a text, or None. Thousands are grouped as the language prints them; any other comma is a point."""
-    sign, point = ",.".translate(number_signs(current_language()))
+    sign, point = (each.translate(number_signs(current_language())) for each in ",.")
     between = r"\s" if sign.isspace() else rf"[\s{sign}]"
     if grouped := re.match(rf"[-+−]?[1-9][0-9]{{0,2}}({between}[0-9]{{3}})+(?=[{point}]|$)", text := text.strip()):
         text = re.sub(between, "", grouped[0]) + text[grouped.end() :]

@@ -164,7 +164,7 @@ def _others(visit: PageRequest) -> list[Pick]:
 
 def _begin(visit: PageRequest) -> Response:
     rules = replace(visit.rules(), target=SHORT_TARGET) if visit.text("short") else visit.rules()
-    rules = replace(rules, dealing=visit.text("dealing") or rules.dealing)  # type: ignore[arg-type]
+    rules = replace(rules, dealing=visit.text("dealing") or rules.dealing)
     match = Match(rules, dealer=visit.site.rng.randrange(len(SEATS)))
     deal, seat = matches.new_deal(match, visit.site.rng)
     return go_to(f"/play/{matches.begin(visit.store, deal, seat, _others(visit), bool(visit.text('tutor')))}")
