@@ -196,6 +196,7 @@ def test_an_x_with_two_readings_is_refused_with_both(read, suit):
         ("1) QD 8D 10D JC\n2) 9C QS …", "en"),
         ("(1) QD 8D 10D JC. | 2 - 9C QS.", "en"),
         ("QD 8D 10D JC / 9C QS / ...", "en"),
+        ("QD 8D 10D JC /\n\f\n 9C QS", "en"),
         ("Pli 1 : DK 8K 10K VT ; pli 2 : 9T dame de pique", "fr"),
         ("slag 1 ruiten vrouw, ruiten 8, ruiten 10, klaveren boer slag 2 klaveren 9, schoppen vrouw", "nl"),
     ],

@@ -148,7 +148,10 @@ def _between_marks(text: str) -> Iterator[tuple[int | None, str]]:
     """Each run of words between two trick marks, with the trick's number if that was written before it."""
     parts = _TRICK_NUMBER.split(_ELLIPSIS.sub("", text))
     for number, part in zip([None, *map(int, parts[1::2])], parts[::2], strict=True):
-        runs = (words.strip(f" \t,;{_VOIDS}") for words in re.split(_BETWEEN_TRICKS, _FULL_STOP.sub("", part)))
+        runs = (
+            " ".join(words.split()).strip(f" ,;{_VOIDS}")
+            for words in re.split(_BETWEEN_TRICKS, _FULL_STOP.sub("", part))
+        )
         yield from zip(itertools.chain([number], itertools.repeat(None)), filter(None, runs), strict=False)
 
 
