@@ -213,6 +213,7 @@ def test_tricks_as_people_number_and_end_them(played, lang):
         ("1. QD 8D 10D / 2. 9C QS", "trick 1 has 3"),
         ("QD 8D 10D JC / ... / 9C QS", "Trick 2: '...' is not a card"),
         ("1. QD 8D 10D JC 2. 3. 9C QS", "Trick 3 stands where trick 2 should be"),
+        ("QD 8D 10D JC / 9C 8.", "Trick 8 stands where"),
         ("QD 8D 10D / JC", "trick 1 has 3"),
         ("QD / 8D / 10D", "trick 1 has 1"),
         ("1. QD 2. 8D", "trick 1 has 1"),

@@ -92,16 +92,16 @@ def _recalled_card(card: TypedCard) -> Card | Unnamed:
         return Unnamed(small_cards(SYMBOLS.index(card.suit)), is_forgotten=False)
     if card.rank == FORGOTTEN:
         return Unnamed(suit_cards(SYMBOLS.index(card.suit)) if card.suit else PACK, is_forgotten=True)
-    return Card(str(card))
+    return Card(card.rank + card.suit)
 
 
 def _recalled_hand(cards: Sequence[TypedCard], *, whole: bool = True) -> RecalledHand:
-    named = each_once(Card(str(card)) for card in cards if card.rank != SMALL)
+    named = each_once([Card(rank + suit) for rank, suit in cards if rank != SMALL])
     if whole and len(cards) != HAND_SIZE:
         raise NotationError("A hand has 8 cards, but this one has {count}.", count=len(cards))
     if not 1 <= len(cards) <= HAND_SIZE:
         raise NotationError("A player on turn holds 1 to 8 cards, but this hand has {count}.", count=len(cards))
-    return RecalledHand(mask_of(named), tuple(SYMBOLS.index(card.suit) for card in cards if card.rank == SMALL))
+    return RecalledHand(mask_of(named), tuple(SYMBOLS.index(suit) for rank, suit in cards if rank == SMALL))
 
 
 def read_cards(cards: CardsLike, lang: str = "en") -> tuple[Card, ...]:

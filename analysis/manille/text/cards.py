@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from manille.text.errors import NotationError
 from manille.text.language import marked
-from manille.text.reading import any_of, as_text, in_language
+from manille.text.reading import any_of, as_text, folded, in_language
 from manille.text.vocabulary import RANK_WORDS, SUIT_WORDS, TRICK_WORD
 
 # Ranks that name no card. Some players write an x for the 10, and others for a small card.
@@ -40,6 +40,8 @@ _DOTTED = re.compile(r"(?!\.+$)[^\s.]*(\.[^\s.]*){3}")
 # `2.`, `2)`, `2:` or `2 -`; or `trick 2`, which needs no sign after it.
 _TRICK_NUMBER = re.compile(rf"(?<![^\s,;/|])(?:{TRICK_WORD}\s*|\(?(?=[1-8](?:\.|\s*[:)–-])))([1-8])\s*[.:)–-]?")
 _FULL_STOP = re.compile(rf"(?<![\s.])\. *(?={_BETWEEN_TRICKS}|$)")
+# Only small cards come several to a suit. The case counts here, since `Xx` may be the 10 and a small card.
+_SEVERAL_X = re.compile("xx+|XX+")
 _ELLIPSIS = re.compile(r"\.{2,}$")
 
 
@@ -147,20 +149,25 @@ def _read_any_form(text: str, lang: str, is_hand: bool = False) -> list[TypedCar
 def _between_marks(text: str) -> Iterator[tuple[int | None, str]]:
     """Each run of words between two trick marks, with the trick's number if that was written before it."""
     parts = _TRICK_NUMBER.split(_ELLIPSIS.sub("", text))
-    for number, part in zip([None, *map(int, parts[1::2])], parts[::2], strict=True):
-        runs = (
-            " ".join(words.split()).strip(f" ,;{_VOIDS}")
-            for words in re.split(_BETWEEN_TRICKS, _FULL_STOP.sub("", part))
-        )
-        yield from zip(itertools.chain([number], itertools.repeat(None)), filter(None, runs), strict=False)
+    numbers = list(map(int, parts[1::2]))
+    for due, written in enumerate(numbers, 1):
+        _check_trick_number(written, due)
+    for number, part in zip([None, *numbers], parts[::2], strict=True):
+        for run in re.split(_BETWEEN_TRICKS, _FULL_STOP.sub("", part)):
+            if words := " ".join(run.split()).strip(f" ,;{_VOIDS}"):
+                yield number, words
+                number = None
+
+
+def _check_trick_number(number: int | None, due: int) -> None:
+    if number not in (None, due):
+        raise NotationError("Trick {number} stands where trick {due} should be.", number=number, due=due)
 
 
 def _read_tricks(text: str, lang: str) -> list[TypedCard]:
     cards, runs = list[TypedCard](), list(_between_marks(text))
     for place, (number, words) in enumerate(runs, 1):
-        due = len(cards) // _TRICK_SIZE + 1
-        if number not in (None, due):
-            raise NotationError("Trick {number} stands where trick {due} should be.", number=number, due=due)
+        _check_trick_number(number, due := len(cards) // _TRICK_SIZE + 1)
         try:
             run = _read_any_form(words, lang)
         except NotationError as error:
@@ -197,11 +204,9 @@ def _with_leading_tens(hand: Sequence[TypedCard]) -> list[TypedCard]:
 
 def typed_hand(hand: object, lang: str) -> list[TypedCard]:
     """The cards of a hand, in which a `?` is a small card too."""
-    # Only small cards come several to a suit. The case counts here, since `Xx` may be the 10 and a small card.
-    text = re.sub("xx+|XX+", lambda run: SMALL * len(run[0]), as_text(hand))
-    cards = in_language(functools.partial(_read_any_form, is_hand=True), text, lang)
-    cards = [card._replace(rank=SMALL) if card.rank == FORGOTTEN else card for card in cards]
-    return _with_leading_tens(cards) if any(card.rank == _X for card in cards) else cards
+    text = _SEVERAL_X.sub(lambda run: SMALL * len(run[0]), as_text(hand))
+    cards = in_language(functools.partial(_read_any_form, is_hand=True), folded(text).replace(FORGOTTEN, SMALL), lang)
+    return _with_leading_tens(cards) if _X in text.lower() else cards
 
 
 def without_x(cards: Sequence[TypedCard], others: Sequence[TypedCard] = ()) -> list[TypedCard]:
