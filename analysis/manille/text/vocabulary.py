@@ -2,6 +2,7 @@
 
 
 def _meanings(spellings: dict[str, str]) -> dict[str, str]:
+    """Turn each English name's spellings into a table from every spelling, and the name itself, to the name."""
     return {word: name for name, words in spellings.items() for word in (name, *words.split())}
 
 
@@ -26,16 +27,19 @@ RANK_WORDS = _meanings(
     }
 )
 # These four are patterns. The first matches the start of a call of two words, which is looked up as one word.
-FIRST_WORD_OF_CALL = r"\b(no|sans|zonder|geen|sur|re|en|ga)[\s_‐–-]+"
+FIRST_WORD_OF_CALL = r"\b(no|sans|zonder|geen|sur|re|en|ga|(?:tegen|mee)(?=\W+(?:klop|gaan|ge)))[\s_‐–-]+"
 FIRST_PERSON = r"\b(?:i|je|ik)\s+(?=\w)"
 TRUMP_WORD = "(?:trumps?|atouts?|troef)"
 TRICK_WORD = "(?:trick|pli|levee|slag)"
 CALL_WORDS = SUIT_WORDS | _meanings(
     {
-        "no-trump": "notrump notrumps nt sansatout sansatouts sa envoiture zondertroef geentroef",
-        "pass": "passe enface pas",
-        "coinche": "coinchee contre contree double meegaan gamee kloppen klop",
-        "surcoinche": "surcoinchee surcontre recoinche redouble tegengaan gategen",
+        "no-trump": "notrump notrumps nt sansatout sansatouts sa envoiture zondertroef geentroef zt",
+        "pass": "passes passed passe passer enface parole pas passen gepast",
+        "coinche": "coinches coinched double doubles doubled coinchee coincher contre contree contrer "
+        "meegaan meegegaan gamee kloppen klop klopt geklopt dubbel gedubbeld",
+        "surcoinche": "surcoinches surcoinched redouble redoubles redoubled surcoinchee surcoincher surcontre "
+        "surcontree surcontrer recoinche recoinchee recontre tegengaan tegengegaan gategen tegenkloppen tegenklop "
+        "tegengeklopt",
     }
 )
 SEAT_WORDS = _meanings({"south": "sud zuid", "west": "ouest", "north": "nord noord", "east": "est oost"})
