@@ -13,7 +13,7 @@ from typing import Any
 from manille.storage.files import MAX_ROWS, MAX_TITLE_ROWS, cause_of, decoded, read_at_most, refuse_if_long
 from manille.storage.workbooks import workbook_rows
 from manille.text.errors import ManilleError, NotationError
-from manille.text.language import say
+from manille.text.language import marked, say
 from manille.text.notices import notify
 
 MAX_SHEET_BYTES = 10_000_000
@@ -47,7 +47,7 @@ class Sheet:
 
 
 def _filled_rows(rows: Iterable[list[str]]) -> Iterator[tuple[int, list[str]]]:
-    """With their numbers, and without the blank cells at their ends: spreadsheets pad some rows to 16,384 cells."""
+    """Each row that isn't blank, with its number. Its blank end is cut off: some are padded to 16,384 cells."""
     for number, cells in enumerate(rows, 1):
         if "".join(cells).strip():
             backwards = itertools.dropwhile(operator.not_, reversed(cells))
@@ -55,13 +55,14 @@ def _filled_rows(rows: Iterable[list[str]]) -> Iterator[tuple[int, list[str]]]:
 
 
 def _headings(rows: Iterator[tuple[int, list[str]]], is_header: IsHeader) -> list[str]:
-    return next((cells for _, cells in itertools.islice(rows, MAX_TITLE_ROWS) if is_header(cells)), [])
+    """Skip the titles, and return the headings; or nothing, if they don't come in time."""
+    return next((cells for _, cells in itertools.islice(rows, MAX_TITLE_ROWS + 1) if is_header(cells)), [])
 
 
-def _sheet(rows: Iterable[list[str]], is_header: IsHeader, *names: str) -> Sheet | None:
-    if not (headings := _headings(filled := _filled_rows(rows), is_header)):
-        return None
-    within_limit, width = itertools.islice(filled, MAX_ROWS + 1), len(headings)
+def _sheet(rows: Iterable[list[str]], is_header: IsHeader, *names: str) -> Sheet:
+    """The table in these rows. If no headings are found, it has only the first row that was not searched for them."""
+    width = len(headings := _headings(filled := _filled_rows(rows), is_header))
+    within_limit = itertools.islice(filled, MAX_ROWS + 1 if headings else 1)
     return Sheet([*headings], {number: [*row, *[""] * (width - len(row))] for number, row in within_limit}, names)
 
 
@@ -69,7 +70,8 @@ def _csv_rows(text: str, separator: str, strict: bool) -> Iterator[list[str]]:
     # Typed by hand, a cell such as `"Bof" dit-il` starts with a quote that is part of its text.
     plain = f'[^"{separator}\n]'
     opens_with_quote = re.compile(f'(?<![^{separator}\n])"{plain}+"{plain}+(?![^{separator}\n])')
-    lines = (opens_with_quote.sub(_quoted, line) if '"' in line else line for line in io.StringIO(text, newline=None))
+    typed = io.StringIO(text, newline=None)
+    lines = (opens_with_quote.sub(_quoted_whole, line) if '"' in line else line for line in typed)
     number = 1
     try:
         for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
@@ -80,13 +82,15 @@ def _csv_rows(text: str, separator: str, strict: bool) -> Iterator[list[str]]:
             raise NotationError("it is not sound CSV: look for a stray quote in row {number}.", number=number) from None
 
 
-def _quoted(cell: re.Match[str]) -> str:
+def _quoted_whole(cell: re.Match[str]) -> str:
     words = cell[0].rstrip()
     return words if words.endswith('"') else '"' + words.replace('"', '""') + '"'
 
 
-def _read_csv(content: bytes, is_header: IsHeader) -> Sheet | None:
+def _read_csv(content: bytes, is_header: IsHeader) -> Sheet:
+    """Read CSV by the separator that gives the most headings."""
     text = decoded(content)
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
 
     def width(separator: str) -> int:
         return len(_headings(_filled_rows(_csv_rows(text, separator, strict=False)), is_header))
@@ -94,20 +98,20 @@ def _read_csv(content: bytes, is_header: IsHeader) -> Sheet | None:
     return _sheet(_csv_rows(text, max(_SEPARATORS, key=width), strict=True), is_header)
 
 
-def _read_parquet(content: bytes, is_header: IsHeader) -> Sheet | None:
+def _read_parquet(content: bytes, is_header: IsHeader) -> Sheet:
     import pyarrow as pa
     from pyarrow import parquet
 
     try:
         file = parquet.ParquetFile(pa.BufferReader(content))
         refuse_if_long(file.metadata.num_rows)
-        return Sheet.of_frame(file.read().to_pandas()) if is_header(file.schema_arrow.names) else None
+        return Sheet.of_frame(file.read().to_pandas()) if is_header(file.schema_arrow.names) else Sheet([], {})
     except pa.ArrowException:
         raise NotationError("it is not a sound Parquet file.") from None
 
 
-def _sheets(content: bytes, is_header: IsHeader) -> dict[str, Sheet | None]:
-    """By name, with None for one that is hidden or has no headings. Only a workbook's sheets have names."""
+def _sheets(content: bytes, is_header: IsHeader) -> dict[str, Sheet]:
+    """Read a file's sheets, by name. Only a workbook's have names, and a hidden one comes out empty."""
     if content.startswith(_XLS):
         raise NotationError("it is an old .xls workbook, or is locked by a password. Save it as .xlsx, without one.")
     if content.startswith(_ZIP):
@@ -123,15 +127,18 @@ def read_sheet(
     content: bytes | None = None,
     join: Callable[[list[Sheet]], Sheet] = operator.itemgetter(0),
 ) -> Sheet:
-    """The table in a file, or in an upload's `content`. `if_none` is the cause to give if no row is the headings.
+    """Read the table in a file, or in an upload's `content`.
 
+    `if_none` is the cause to give if no row is the headings.
     `join` makes one table of a workbook's visible sheets that have headings and rows.
     """
     try:
         sheets = _sheets(read_at_most(path, MAX_SHEET_BYTES) if content is None else content, is_header)
-        if not any(sheets.values()):
-            raise if_none
-        if not (filled := [sheet for sheet in sheets.values() if sheet and sheet.rows]):
+        if not any(sheet.headings for sheet in sheets.values()):
+            message = marked("The headings must come after at most {limit:,} rows of titles. {cause}")
+            is_long = any(sheet.rows for sheet in sheets.values())
+            raise NotationError(message, limit=MAX_TITLE_ROWS, cause=if_none) if is_long else if_none
+        if not (filled := [sheet for sheet in sheets.values() if sheet.headings and sheet.rows]):
             raise NotationError("There are no rows under the headings.")
         table = join(filled)
     except (OSError, NotationError) as error:
