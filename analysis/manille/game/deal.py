@@ -37,6 +37,7 @@ class DealState:
     history: History | None = None  # once the auction is over
     standing: Standing = field(default_factory=Standing)
     recollection: Recollection | None = field(default=None, compare=False)
+    other_auctions: tuple[Auction, ...] = ()  # what else it may have been, where the record doesn't say who doubled
 
     @property
     def rules(self) -> Rules:
@@ -178,8 +179,26 @@ class DealState:
             state = self.at(done) if state.history and all(self.hands) else state.then(move)
 
     def choices_faced(self) -> list["DealState"]:
-        """The deal as it stood before each move that was a real choice."""
-        return [state for state, _ in self.steps() if state.has_choice]
+        """The deal as it stood before each move that was a real choice, and that is known to have been made."""
+        return [state for state, _ in self.steps() if state.has_choice and self.is_sure_of(len(state.moves))]
+
+    def is_sure_of(self, step: int) -> bool:
+        """Whether the move at this step was made by that seat, whichever auction was the true one."""
+        return all(self.step_under(auction, step) is not None for auction in self.other_auctions)
+
+    def step_under(self, auction: Auction, step: int) -> int | None:
+        """The step at which this step's move comes after another auction; None if that auction lacks the call."""
+        own, other = (
+            [*((at.seat, at.contract, at.doublings, call) for at, call in each.steps), *self.played]
+            for each in (self.auction, auction)
+        )
+        return other.index(own[step]) if own[step] in other else None
+
+    def under(self, auction: Auction) -> "DealState":
+        """The same cards after another auction for the same contract."""
+        recalled = self.recollection
+        recalled = recalled and recalled._replace(others=tuple(other.under(auction) for other in recalled.others))
+        return DealState(self.hands, auction, self.history and replay(auction, self.played), self.standing, recalled)
 
 
 def dealt(hands: Sequence[int], rules: Rules, standing: Standing | None = None) -> DealState:

@@ -26,8 +26,8 @@ def _calls_by_name(records: Sequence[RecordedDeal]) -> dict[str, list[Call]]:
     calls = collections.defaultdict(list)
     for record in records:
         deal, names = record.deal, _known_seats(record)
-        for before, call in deal.auction.steps:
-            if before.seat in names:
+        for step, (before, call) in enumerate(deal.auction.steps):
+            if before.seat in names and deal.is_sure_of(step):
                 calls[names[before.seat]].append(
                     (Question(deal.hands[before.seat], before, standing=deal.standing), call)
                 )

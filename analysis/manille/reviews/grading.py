@@ -39,6 +39,9 @@ def _versions(deal: DealState, before: DealState) -> Iterator[tuple[Question | N
     for other in deal.recollection.others if deal.recollection else ():
         state = replace(other, standing=deal.standing).at(step)
         yield state.question() if state.has_choice and state.turn == before.turn else None, other.moves[step]
+    for auction in deal.other_auctions:
+        if (same_step := deal.step_under(auction, step)) is not None:
+            yield from _versions(other := deal.under(auction), other.at(same_step))
 
 
 def grade_move(deal: DealState, settings: Settings, before: DealState) -> GradedChoice:

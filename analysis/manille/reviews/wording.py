@@ -193,6 +193,9 @@ def warnings(grading: GradedRows) -> list[str]:
     if unknown := sum(not all(deal.deal.hands) for deal in grading.deals):
         message = marked("In {count} {count:|deal|deals} some hands are not known. Those seats are not graded.")
         lines.append(say(message, count=unknown))
+    if unsure := sum(bool(deal.deal.other_auctions) for deal in grading.deals):
+        message = marked("In {count} {count:|deal|deals} it is not known who doubled. Those calls are not graded.")
+        lines.append(say(message, count=unsure))
     return lines
 
 

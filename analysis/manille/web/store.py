@@ -14,6 +14,7 @@ from manille.deals.table import RecordedDeal
 from manille.game.cards import SOUTH, listed
 from manille.game.deal import DealState
 from manille.game.rules import Rules
+from manille.notation.calls import read_auction
 from manille.notation.deals import read_deal
 from manille.notation.standing import read_standing
 from manille.storage.files import cause_of
@@ -48,6 +49,7 @@ class StoredDeal(NamedTuple):
 def deal_text(deal: DealState) -> str:
     hands, played, _ = deal.as_written
     moves = {"hands": hands, "after": str(deal.auction), "played": listed(played)}
+    moves |= {"or_after": list(map(str, deal.other_auctions))} if deal.other_auctions else {}
     return json.dumps({**moves, **vars(deal.standing), "rules": vars(deal.rules)}, ensure_ascii=False)
 
 
@@ -55,6 +57,7 @@ def deal_text(deal: DealState) -> str:
 def _deal_in(text: str) -> DealState:
     saved = json.loads(text)
     deal = read_deal(saved["hands"], saved["after"], saved["played"], Rules(**saved["rules"]), ENGLISH)
+    deal = replace(deal, other_auctions=tuple(read_auction(calls, deal.rules) for calls in saved.get("or_after", ())))
     return replace(deal, standing=read_standing(saved["score"], saved["manches"], saved["carried"], SOUTH, deal.rules))
 
 

@@ -134,6 +134,8 @@ def _values(visit: PageRequest) -> str:
     state = _position(visit, kept)
     if not state.has_choice or not (moves := kept.deal.moves[len(state.moves) :]):
         return ""
+    if not kept.deal.is_sure_of(len(state.moves)):
+        return ""
     (decision,) = grader.choices(kept.id, kept.deal, [state])
     findings, insight = grader.answer(kept.id, state, moves[0])
     # A wrong choice has its lesson above.
