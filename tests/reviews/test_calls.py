@@ -3,6 +3,7 @@ import io
 import json
 import re
 import threading
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -116,9 +117,9 @@ def test_the_usual_headings_are_read(cli, tmp_path, headings, form):
     assert "missed a coinche" in result.stdout and "Columns used: " in result.stdout and not result.stderr
 
 
-def test_a_column_that_is_left_out_is_named_if_it_reads_as_calls(cli, tmp_path):
+def test_an_unknown_column_that_reads_as_calls_is_refused(cli, tmp_path):
     result = cli("review", sheet(tmp_path, [["hand", "said", "call", "note"], [*DEFENDER, "bof"]]), "--deals", 200)
-    assert result.stderr == "The column 'said' seems to hold calls, but is not used.\n"
+    assert result.exit_code == 2 and "The column 'said' could change the grades" in result.stderr and not result.stdout
 
 
 def test_notes_with_quotes_and_a_dash_for_no_calls(cli, tmp_path):
@@ -133,14 +134,14 @@ def test_an_encoding_that_is_not_read_is_named(cli, tmp_path):
     assert "Mac Roman" in cli("review", sheet(tmp_path, encoding="mac-roman")).stderr
 
 
-def test_a_score_column_grades_by_the_manche(capsys):
+def test_a_score_column_grades_by_the_manche():
     calls = pd.DataFrame({"hand": "AQ97.108.K.A", "after": "hearts pass", "call": ["coinche", "pass", "coinche"]})
     graded = manille.analyse_many(calls.assign(score=["40-99", "40-99", ""]), deals=4000)
     assert graded.mistake.fillna("").tolist() == ["", "missed a coinche", "coinched too lightly"]
     table = manille.analyse("AQ97.108.K.A", "hearts pass", score="40-99", deals=4000).table
     assert graded.manche_cost[1] == table.manche_gap["pass"] and graded.cost[1] > 0 == graded.cost[0]
     kept = manille.analyse_many(calls.assign(score=[4, -8, 12]), deals=200)
-    assert kept.score.tolist() == [4, -8, 12] and "doesn't hold scores" in capsys.readouterr().err
+    assert kept.score.tolist() == [4, -8, 12] and kept.problem.str.contains("two numbers").all()
 
 
 STRONG, WEAK = "10AKQJ.10A.10.-", "987.98.87.7"
@@ -200,11 +201,11 @@ def test_no_column_of_the_users_is_lost_to_one_of_the_same_name():
     assert graded[["best_1", "best_2", "note", "note_1", "best"]].tolist() == [1, 2, 3, 4, "pass"]
 
 
-def test_two_calls_in_a_cell_and_a_score_past_the_target(capsys):
+def test_two_calls_in_a_cell_and_a_score_past_the_target():
     frame = pd.DataFrame({"hand": WEAK, "call": ["pass spades", "pass", "pass"], "score": ["", "1-2", "10-400"]})
     graded = manille.analyse_many(frame, deals=100)
-    assert "not a possible call" in graded.problem[0] and graded.best[1:].notna().all()
-    assert graded.manche_cost.notna().tolist() == [False, True, False] and "points alone" in capsys.readouterr().err
+    assert "not a possible call" in graded.problem[0] and "400" in graded.problem[2]
+    assert graded.best.notna().tolist() == graded.manche_cost.notna().tolist() == [False, True, False]
 
 
 def test_an_interrupt_keeps_the_rows_graded_and_the_causes_of_bad_ones():
@@ -226,3 +227,74 @@ def test_a_score_in_words_is_not_taken_for_a_date():
     rows = pd.DataFrame({"hand": "10A.10K8.7.Q9", "after": "hearts", "call": "pass", "score": ["62-91", "62 tegen 91"]})
     first, second = manille.analyse_many(rows, deals=300).cost
     assert first == second
+
+
+HAND = "10A.10K8.7.Q9"
+NOVICE = manille.Player("novice", "bold")
+
+
+@pytest.mark.parametrize(
+    ("cells", "asked"),
+    [
+        ({"atout": "hearts"}, {"after": "hearts"}),
+        ({"atout": "hearts", "preneur": "Nord", "seat": "east"}, {"after": "pass hearts pass"}),
+        ({"troef": "harten", "geklopt": "oost"}, {"after": "hearts pass coinche"}),
+        ({"atout": "hearts", "preneur": "Nord", "call": "hearts"}, {"after": "pass"}),
+        ({"after": "hearts", "annonce": "pass", "atout": "cœur", "donneur": "Est"}, {"after": "hearts"}),
+        ({"after": "hearts", "rules": "tournoi"}, {"after": "hearts", "rules": "tournoi"}),
+        ({"rules": "manillen", "carried": "oui"}, {"rules": "manillen", "carried": True}),
+        ({"after": "hearts", "manches": "1-0"}, {"after": "hearts", "manches": "1-0"}),
+        ({"given": "north has 10D, AD, west spades>=3"}, {"given": ["north has 10D AD", "west spades>=3"]}),
+        ({"given": ["north has 10D"]}, {"given": ["north has 10D"]}),
+        (
+            {"after": "hearts", "players": "them=novice,bold partner=doubling=8"},
+            {"after": "hearts", "players": {"them": NOVICE, "partner": "doubling=8"}},
+        ),
+        ({"players": {"west": NOVICE}}, {"players": {"west": NOVICE}}),
+    ],
+    ids=str,
+)
+def test_each_column_asks_what_that_argument_of_analyse_does(cells, asked):
+    graded = manille.analyse_many(pd.DataFrame([{"hand": HAND, **cells}]), deals=300, threads=1).iloc[0]
+    assert graded.value == manille.analyse(HAND, **asked, deals=300, threads=1).table.value[graded.best]
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        ({"atout": "hearts", "coinche": "oui"}, "who doubled"),
+        ({"after": "", "atout": "hearts", "call": "pass"}, "No auction fits"),
+        ({"after": "hearts", "coinche": "east", "call": "pass"}, "No auction fits"),
+        ({"after": "hearts", "seat": "east"}, "No auction fits"),
+        ({"given": "north has 10D; west has 10D"}, "10♦"),
+        ({"players": "west=wizard"}, "does not describe a player"),
+        ({"players": "Anne, Bruno"}, "four different names"),
+    ],
+    ids=str,
+)
+def test_a_row_that_leaves_the_question_open_or_impossible_is_refused(cells, cause):
+    graded = manille.analyse_many(pd.DataFrame([{"hand": HAND, **cells}, {"hand": WEAK}]), deals=20)
+    assert cause in graded.problem[0] and graded.best.notna().tolist() == [False, True]
+
+
+def test_players_are_found_by_name_and_by_their_place_beside_the_caller(cli, tmp_path):
+    rows = [["hand", "after", "players"], [HAND, "hearts", "Zoé, B, C, D"], [HAND, "", ""]]
+    players = {"zoe": NOVICE, "partner": "timid"}
+    graded = manille.analyse_many(pd.DataFrame(rows[1:], columns=rows[0]), players=players, deals=300)
+    seated = [("hearts", {"south": NOVICE, "east": "timid"}), ("", {"north": "timid"})]
+    for row, (after, who) in zip(graded.itertuples(), seated, strict=True):
+        assert row.value == manille.analyse(HAND, after, players=who, deals=300).table.value[row.best]
+    command = ["review", sheet(tmp_path, rows), "--deals", 300, "--player", "Zoé=novice,bold"]
+    assert re.search("Rows 2: Assumed: Zoé [^.]*novice", one_line(cli(*command).stdout))
+    assert json.loads(cli(*command, "--format", "json").stdout)["assumed"]["2"]["Zoé"]["play"] == "novice"
+
+
+def test_the_screen_names_the_rules_of_the_rows_and_the_player_of_every_seat(cli, tmp_path):
+    path = sheet(tmp_path, [["hand", "rules"], [HAND, "tournoi"]])
+    screen = one_line(cli("review", path, "--deals", 20, "--play", "bold").stdout)
+    assert "Rules tournoi" in screen and "coinchee" not in screen and "Assumed: West is quick to name" in screen
+
+
+def test_a_surveys_table_is_a_table_of_calls():
+    table = manille.load_survey(Path(__file__).parents[1] / "data/release-16a3dc3/survey").table.head(2)
+    assert manille.analyse_many(table, deals=20).problem.isna().all()

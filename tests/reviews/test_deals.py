@@ -1,4 +1,3 @@
-import datetime
 import gc
 import io
 import itertools
@@ -170,13 +169,6 @@ def test_a_workbook_reads_like_the_deal_itself(deal, graded, tmp_path, name):
     tricks = str(deal).split("; ")[2].replace(" / ", "\n")
     path = write_workbook(tmp_path / name, [{"bieding": deal.after, "slagen": tricks, "punten": deal.points}])
     assert manille.review(path, precision=0.5).table.equals(graded.table)
-
-
-def test_a_score_that_became_a_date_is_named(tmp_path, capsys):
-    path = write_workbook(
-        tmp_path / "a.xlsx", [{"after": "spades", "south": "10AK7.108.Q.9", "score": datetime.date(2026, 10, 12)}]
-    )
-    assert len(manille.review(path, precision=5).table) == 1 and "is a date" in capsys.readouterr().err
 
 
 def test_what_the_product_writes_reads_back_whole(tmp_path):

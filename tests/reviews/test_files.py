@@ -1,8 +1,11 @@
 """Tables as people keep them: what is read from each, and what the user is told."""
 
+import datetime
 import io
 import json
+import zipfile
 
+import odf.number
 import odf.opendocument
 import odf.style
 import odf.table
@@ -12,6 +15,7 @@ import pandas as pd
 import pytest
 
 import manille
+from manille.notation.calls import read_calls
 from manille.reviews.sources import read_source, sheet_in
 from manille.text.notices import listening
 
@@ -130,7 +134,7 @@ def test_every_visible_sheet_with_rows_is_read_and_named(workbook):
     rows, screen, notices = read(workbook(sheets, hidden=["Old"]))
     assert list(rows) == ["2 (12.03)", "3 (19.03)", "4 (19.03)"]
     assert rows["2 (12.03)"].deal == rows["3 (19.03)"].deal == DEAL and "where trick 1" in rows["4 (19.03)"]
-    assert screen.startswith("Sheets read: 12.03, 19.03.") and screen.endswith("Columns not used: Note, Troef.")
+    assert screen.startswith("Sheets read: 12.03, 19.03.") and screen.endswith("Columns not used: Note.")
     assert notices[0].endswith(": Old, Template, Quiz.")
 
 
@@ -163,8 +167,8 @@ def test_too_many_rows_are_refused_as_the_limit_is_passed(table, workbook, monke
 
 
 def test_every_column_that_is_not_used_is_named_on_the_screen(cli, table):
-    deals = table("enchères;;plis;contre;south", f"pique;3;{PLAYED};oui;{HAND}")
-    assert "Columns not used: B, contre." in " ".join(cli("review", deals, "--precision", 5).stdout.split())
+    deals = table("enchères;;plis;revu;south", f"pique;3;{PLAYED};oui;{HAND}")
+    assert "Columns not used: B, revu." in " ".join(cli("review", deals, "--precision", 5).stdout.split())
     calls = table("main;joueur", f"{HAND};Anne")
     assert "Columns not used: joueur." in " ".join(cli("review", calls, "--deals", 200).stdout.split())
 
@@ -187,6 +191,14 @@ def test_the_products_own_columns_raise_no_notice():
 def test_accents_survive_in_a_small_file(table, note, encoding):
     path = table("main;annonce;joueur;note", f"9.108.A9.J9A;pique;{note}", encoding=encoding)
     assert sheet_in(path).rows[2][2:] == note.split(";")
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells"),
+    [("after", "pass,spades"), ("after,note", "pass,spades,bof"), ("after,rules", "spades,tournoi,target=150")],
+)
+def test_a_row_whose_cell_was_split_is_refused(table, headings, cells):
+    assert "under no heading" in read(table(f"played,{headings}", f"{PLAYED},{cells}"))[0][2]
 
 
 def test_a_note_beside_a_row_costs_only_a_notice(cli, table):
@@ -218,9 +230,10 @@ def test_hands_beside_a_count_of_tricks_are_still_a_table_of_calls(cli, table):
     assert graded[0]["mistake"] == "named instead of passing"
 
 
-def test_two_columns_that_could_be_the_auction_are_refused(table):
-    with pytest.raises(manille.ManilleError, match="two columns for 'after'"):
-        read(table("Atout;Annonce;Plis", f"pique;contre;{PLAYED}"))
+def test_two_columns_of_one_meaning_must_agree(table):
+    assert read(table("after;played;plis", f"spades;{PLAYED};{PLAYED}"))[0][2].deal == DEAL
+    with pytest.raises(manille.ManilleError, match="two columns for 'played'"):
+        read(table("after;played;plis", f"spades;{PLAYED};{TRICKS[0]}"))
 
 
 def test_names_under_the_seats_are_the_players_but_a_mistyped_hand_is_not(table):
@@ -257,3 +270,87 @@ def test_an_old_or_a_damaged_workbook_is_named(cli, workbook, tmp_path):
 
 def test_plain_text_that_is_no_table_is_not_blamed_on_its_encoding(cli, table):
     assert "No column is headed" in cli("review", table("x", "x", "")).stderr
+
+
+@pytest.mark.parametrize(
+    ("renamed", "old", "new"),
+    [
+        (str.upper, "", ""),
+        (lambda name: name.replace("/", "\\"), "", ""),
+        (str, "workbook.xml", "book.xml"),
+        (str, "xl/", "parts/"),
+    ],
+    ids=["case", "backslashes", "main part", "folder"],
+)
+def test_a_workbooks_parts_are_found_under_any_name(tmp_path, renamed, old, new):
+    rows = [["after", "played"], ["spades", PLAYED], ["", PLAYED]]
+    write_xlsx(usual := io.BytesIO(), {"Friday": rows}, (), {(2, 1): 2}, None)
+    with zipfile.ZipFile(usual) as parts, zipfile.ZipFile(path := tmp_path / "odd.xlsx", "w") as odd:
+        for name in parts.namelist():
+            odd.writestr(renamed(name.replace(old, new)), parts.read(name).decode().replace(old, new))
+    assert [row.deal for row in read(path)[0].values()] == [DEAL, DEAL]
+
+
+def test_a_thousand_titles_are_skipped_and_more_are_named(table):
+    assert read(table(*["Friday"] * 1000, "after;played", f"spades;{PLAYED}"))[0][1002].deal == DEAL
+    with pytest.raises(manille.ManilleError, match="at most 1,000 rows of titles"):
+        read(table(*["Friday"] * 1001, "after;played", f"spades;{PLAYED}"))
+
+
+def test_a_huge_cell_is_kept_as_a_note_and_named_anywhere_else(table):
+    huge = "z" * 140_000
+    rows, *_ = read(table("after;played;story", f"spades;{PLAYED};{huge}", f"spades;{huge}"))
+    assert rows[2].deal == DEAL and "140000 characters" in rows[3]
+
+
+@pytest.mark.parametrize(
+    ("date", "shown_as", "score"),
+    [
+        ((1998, 12, 1), "mmm-yy", (12, 98)),
+        ((2015, 3, 1), "[$-40C]mmm\\-yy;@", (3, 15)),
+        ((2026, 10, 12), "m-d", (10, 12)),
+        ((2026, 10, 12), "dd-mm", (12, 10)),
+        ((2026, 7, 7), "d-mmm", (7, 7)),
+        ((2026, 10, 12), "d-mmm", None),
+        ((1998, 12, 5), "mmm-yy", None),
+        ((1998, 12, 1), "yyyy-mm-dd", None),
+    ],
+)
+def test_a_score_that_became_a_date_is_recovered_where_its_format_tells_it(tmp_path, date, shown_as, score):
+    book = openpyxl.Workbook()
+    book.active.append(["after", "score", "played"])
+    book.active.append(["spades", datetime.date(*date)])
+    book.active["B2"].number_format = shown_as
+    book.save(path := tmp_path / "evening.xlsx")
+    row = read(path)[0][2]
+    assert row.deal.standing.score == score if score else "is a date" in row
+
+
+def test_a_score_that_became_a_date_is_recovered_from_ods(tmp_path):
+    book = odf.opendocument.OpenDocumentSpreadsheet()
+    book.automaticstyles.addElement(shown_as := odf.number.DateStyle(name="N1"))
+    shown_as.addElement(odf.number.Month(textual="true"))
+    shown_as.addElement(odf.number.Year())
+    book.automaticstyles.addElement(odf.style.Style(name="ce1", family="table-cell", datastylename="N1"))
+    book.spreadsheet.addElement(page := odf.table.Table(name="Friday"))
+    for texts in (["after", "played", "score"], ["spades", PLAYED]):
+        page.addElement(row := odf.table.TableRow())
+        for text in texts:
+            row.addElement(odf.table.TableCell(valuetype="string", stringvalue=text))
+    row.addElement(odf.table.TableCell(valuetype="date", datevalue="1998-12-01", stylename="ce1"))
+    book.save(path := tmp_path / "evening.ods")
+    assert read(path)[0][2].deal.standing.score == (12, 98)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "passen, harten, kloppen, tegenkloppen",
+        "gepast harten geklopt tegen kloppen",
+        "pas harten mee gaan tegen gaan",
+        "parole cœur contrer surcontré",
+        "passed hearts doubled redoubled",
+    ],
+)
+def test_the_usual_spellings_of_calls_are_read(said):
+    assert read_calls(said) == ["pass", "hearts", "coinche", "surcoinche"]

@@ -1,4 +1,4 @@
-"""Which column of a user's table holds what."""
+"""Which column of a user's table holds what, be it a table of calls or of deals."""
 
 import functools
 import itertools
@@ -8,9 +8,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from manille.game.cards import HAND_SIZE
+from manille.game.auction import COINCHE, SURCOINCHE
+from manille.game.cards import HAND_SIZE, SEATS, SOUTH
 from manille.notation.calls import read_calls
 from manille.notation.cards import read_cards
+from manille.notation.facts import facts_of_any_seat
 from manille.notation.standing import two_numbers
 from manille.storage.sheets import RowLabel, Sheet
 from manille.storage.workbooks import column_letters
@@ -18,72 +20,93 @@ from manille.text.errors import ManilleError, NotationError
 from manille.text.language import marked, say
 from manille.text.notices import listening, notify
 from manille.text.reading import folded
-from manille.text.vocabulary import HEADING_WORDS, TRICK_WORD
+from manille.text.vocabulary import HEADING_WORDS, MARK_WORDS, SEAT_WORDS, TRICK_WORD, WEIGHTY_HEADING, WHO_HEADING
 
 Value = TypeVar("Value")
+# A row's cells that aren't blank, by their columns' English names.
+Cells = Mapping[str, Any]
 
 TRICKS = tuple(f"trick {number}" for number in range(1, HAND_SIZE + 1))
+_AUCTION = ("after", "call", "contract")
+_WHO = ("dealer", "namer", COINCHE, SURCOINCHE, "players", *SEATS)
+_OF_BOTH = (*_AUCTION, *_WHO, "score", "manches", "carried", "rules", "given")
+_OF_CALLS = ("hand", *_OF_BOTH, "seat")
+_OF_DEALS = (*_OF_BOTH, "or_after", "played", "points", "result", "format")
+# What such a column holds has no bearing on a grade, where it isn't read.
+_HARMLESS = {"note", "points", "result", "seat"}
+# What a heading stands for once `by` or `who` is added to it.
+_WHO_MADE = {"namer": "namer", "call": "namer", "contract": "namer", COINCHE: COINCHE, SURCOINCHE: SURCOINCHE}
 # `Pli 3`, `3e pli`, `T3` or `3`, as `_keys` spells them.
 _TRICK_HEADING = re.compile(rf"(?:{TRICK_WORD}(?:n|no|nr)?|t)?([1-8])(?:[a-z]{{0,4}}{TRICK_WORD})?")
+_NOTE_HEADING = re.compile(r"note.*|(?:best|parcontract)[0-9]*")
 _LONGEST_HEADING = 40
-# The first release knew only these, so they win over any other heading of the same meaning.
-_FIRST_CHOICES = {*HEADING_WORDS.values(), "main", "après", "annonce"}
-# The product writes calls under these headings, in a table that may be graded again.
-_OWN_OUTPUT = re.compile("(best|par_contract)(_[0-9]+)?")
 _CELLS_TRIED, _LONGEST_LIST = 30, 200
-_DATE = re.compile(r"[0-9]{1,4}[-/. ]([^\W\d_]{3,}\.?|[0-9]{1,2}[-/.][0-9]{2,4}).*|[^\W\d_]{3,}\.?[- ][0-9]{1,4}")
 
 
 def _keys(heading: str) -> list[str]:
-    """Its letters without their accents, and without the accented ones, which a DOS file garbles."""
+    """A heading's letters without their accents; and without the accented ones, which a DOS file garbles."""
     return [re.sub("[^a-z0-9]", "", text) for text in (folded(heading), heading.lower())]
 
 
-_MEANINGS = HEADING_WORDS | dict(zip(TRICKS, TRICKS, strict=True))
-_WORD_OF_KEY = {key: word for word in _MEANINGS for key in _keys(word)}
+_NAME_OF_KEY = {key: name for word, name in HEADING_WORDS.items() for key in _keys(word)}
 
 
 @functools.lru_cache(maxsize=1024)
-def _word(heading: str) -> str | None:
-    keys = _keys(heading) if len(heading) <= _LONGEST_HEADING else []
-    keys += [f"trick{trick[1]}" for key in keys if (trick := _TRICK_HEADING.fullmatch(key))]
-    return next((_WORD_OF_KEY[key] for key in keys if key in _WORD_OF_KEY), None)
+def name_of(heading: str) -> str | None:
+    """The English name of what a heading stands for, or None if it isn't known."""
+    for key in _keys(heading.strip()) if len(heading.strip()) <= _LONGEST_HEADING else ():
+        if name := _NAME_OF_KEY.get(key) or _WHO_MADE.get(_NAME_OF_KEY.get(re.sub(WHO_HEADING, "", key), "")):
+            return name
+        if trick := _TRICK_HEADING.fullmatch(key):
+            return TRICKS[int(trick[1]) - 1]
+        if _NOTE_HEADING.fullmatch(key):
+            return "note"
+    return None
 
 
-def names_in(headings: Iterable[object]) -> set[str]:
-    """The English names of the headings that mean something."""
-    return {_MEANINGS[word] for heading in headings if (word := _word(str(heading).strip()))}
+def holds_calls(headings: Iterable[str]) -> bool:
+    return "hand" in map(name_of, headings)
 
 
-def places_of(headings: Sequence[object], names: Iterable[str]) -> dict[str, int]:
-    """The index of the column that has each of these English names, where there is one."""
-    words = {place: word for place, heading in enumerate(headings) if (word := _word(str(heading).strip()))}
-    places = {}
-    for name in names:
-        fitting = [place for place, word in words.items() if _MEANINGS[word] == name]
-        fitting = [place for place in fitting if words[place] in _FIRST_CHOICES] or fitting
-        if len(fitting) > 1:
-            raise NotationError("There are two columns for '{name}'. Rename one of them.", name=name)
-        if fitting:
-            places[name] = fitting[0]
-    return places
+def holds_deals(headings: Iterable[str]) -> bool:
+    names = set(map(name_of, headings))
+    return "hand" not in names and bool(names & {*_AUCTION}) and bool(names & {"played", TRICKS[0], *SEATS})
 
 
 def _typed(cell: object) -> object:
-    # A spreadsheet needs an apostrophe before text that it would take for a formula or a date.
-    return cell.strip().removeprefix("'") if isinstance(cell, str) else cell
+    """A cell without the apostrophe that keeps a spreadsheet's text from being a formula or a date; None if blank."""
+    return cell.strip().removeprefix("'") or None if isinstance(cell, str) else cell
 
 
 def filled_cells(sheet: Sheet, place: int) -> Iterator[object]:
-    return (cell for cells in sheet.rows.values() if (cell := _typed(cells[place])) != "")
+    return (cell for cells in sheet.rows.values() if (cell := _typed(cells[place])) is not None)
 
 
 def reads(read: Callable[[Any], object], cell: object) -> bool:
+    """Whether `read` makes something of the cell."""
     try:
         with listening(lambda notice: None):
             return bool(read(cell))
     except ManilleError:
         return False
+
+
+def _places_in(sheet: Sheet, wanted: Sequence[str]) -> dict[str, int]:
+    """The index of the column for each of these English names that has one. Of two that agree, it is the first."""
+    places: dict[str, int] = {}
+    for place, heading in enumerate(sheet.headings):
+        if (name := name_of(heading) or "") not in wanted or _is_a_figure(heading, sheet):
+            continue
+        if (first := places.setdefault(name, place)) != place and any(
+            str(row[place]).strip() not in ("", str(row[first]).strip()) for row in sheet.rows.values()
+        ):
+            raise NotationError("There are two columns for '{name}'. Rename one of them.", name=name)
+    return places
+
+
+def _is_a_figure(heading: str, sheet: Sheet) -> bool:
+    """Whether the column is a value that the product worked out, such as a survey's `coinche`, or its interval."""
+    return heading.endswith("_error") or f"{heading}_error" in sheet.headings
 
 
 @dataclass(frozen=True)
@@ -92,39 +115,63 @@ class Columns:
 
     sheet: Sheet
     places: dict[str, int]
+    lang: str  # whose suit letters the cells have
 
     @classmethod
-    def of(cls, sheet: Sheet, places: Mapping[str, int], lang: str) -> "Columns":
-        """Leaves out a `score` that holds no scores. Gives a notice for any column left out that seems to matter."""
-        columns = cls(sheet, dict(places))
-        scores = list(filled_cells(sheet, places["score"])) if "score" in places else []
-        if scores and not any(reads(two_numbers, cell) or _DATE.fullmatch(str(cell)) for cell in scores):
-            message = marked("The column '{heading}' doesn't hold scores such as 62-91. It is kept, but not used.")
-            notify(say(message, heading=sheet.headings[columns.places.pop("score")]))
-        readers: dict[str, Callable[[Any], object]] = {
-            marked("The column '{heading}' seems to hold calls, but is not used."): read_calls,
-            marked("The column '{heading}' seems to hold cards, but is not used."): lambda cell: read_cards(cell, lang),
-            marked("The column '{heading}' seems to hold scores, but is not used."): two_numbers,
-        }
+    def of(cls, sheet: Sheet, lang: str) -> "Columns":
+        """Find the columns of a table of calls or of deals. It is refused if one that isn't known could matter."""
+        places = _places_in(sheet, _OF_CALLS if holds_calls(sheet.headings) else _OF_DEALS)
+        # Beside a column `played` that is full, a heading such as 1 or T1 means something else.
+        is_full = "played" in places and len(list(filled_cells(sheet, places["played"]))) == len(sheet.rows)
+        columns = cls(sheet, places if is_full or "hand" in places else places | _places_in(sheet, TRICKS), lang)
         for place, heading in columns._unused().items():
-            cells = list(itertools.islice(filled_cells(sheet, place), _CELLS_TRIED))
-            for message, read in readers.items():
-                if 2 * sum(reads(read, cell) for cell in cells) > len(cells) and not _OWN_OUTPUT.fullmatch(heading):
-                    notify(say(message, heading=heading))
+            if columns._could_matter(place):
+                raise NotationError(
+                    "The column '{heading:.60}' could change the grades, but is not understood. "
+                    "Head it as one of {names}; or start its heading with 'note' to leave it out.",
+                    heading=heading,
+                    names=", ".join(_OF_CALLS if "hand" in places else _OF_DEALS),
+                )
         return columns
 
     def _unused(self) -> dict[int, str]:
-        """Their headings by index. A column without one goes by its letter, unless it is empty."""
+        """The headings of the other columns, by index. A column without one goes by its letter, unless it is empty."""
         return {
-            place: heading or column_letters(place + 1)
-            for place, heading in enumerate(str(heading).strip() for heading in self.sheet.headings)
-            if place not in self.places.values() and (heading or any(map(str, filled_cells(self.sheet, place))))
+            place: heading.strip() or column_letters(place + 1)
+            for place, heading in enumerate(self.sheet.headings)
+            if place not in self.places.values() and (heading.strip() or any(map(str, filled_cells(self.sheet, place))))
         }
+
+    def _could_matter(self, place: int) -> bool:
+        """Whether a column that isn't read seems to tell something of the game, by its heading or by its cells."""
+        heading = self.sheet.headings[place]
+        if name_of(heading) in _HARMLESS | self.places.keys() or _is_a_figure(heading, self.sheet):
+            return False
+        cells = list(itertools.islice(filled_cells(self.sheet, place), _CELLS_TRIED))
+        is_weighty = re.search(WEIGHTY_HEADING, folded(heading[:_LONGEST_HEADING]))
+        return 2 * sum(bool(is_weighty) or self._is_notation(cell) for cell in cells) > len(cells)
+
+    def _is_notation(self, cell: object) -> bool:
+        """Whether a cell reads as calls, cards or facts, or as something else that the columns in use leave open."""
+        readers: list[Callable[[Any], object]] = [
+            read_calls,
+            lambda cell: read_cards(cell, self.lang),
+            lambda cell: facts_of_any_seat(cell, SOUTH, self.lang, None),
+        ]
+        if "score" not in self.places:
+            readers.append(two_numbers)
+        if "after" not in self.places:
+            readers.append(lambda cell: folded(str(cell)) in SEAT_WORDS)
+        if self.places.keys().isdisjoint({"after", COINCHE}) and (
+            "contract" in self.places or "hand" not in self.places
+        ):
+            readers.append(lambda cell: str(cell).isalpha() and folded(str(cell)) in MARK_WORDS)
+        return any(reads(read, cell) for read in readers)
 
     @property
     def used(self) -> str:
-        """For the screen: which sheets and columns were read, and which columns were not."""
-        names = {str(self.sheet.headings[place]).strip(): name for name, place in self.places.items()}
+        """A line for the screen: which sheets and columns were read, and which columns were not."""
+        names = {self.sheet.headings[place].strip(): name for name, place in self.places.items()}
         columns = [heading if heading.lower() == name else f"{heading} = {name}" for heading, name in names.items()]
         lists = {
             marked("Sheets read: {columns}."): self.sheet.names,
@@ -133,19 +180,22 @@ class Columns:
         }
         return " ".join(say(message, columns=", ".join(items)) for message, items in lists.items() if items)
 
-    def _cells(self, row: Sequence[object]) -> dict[str, Any]:
-        """A row's cells in the columns in use, where they aren't blank."""
+    def _cells(self, row: Sequence[object]) -> Cells:
+        """A row's cells in the columns in use. One that is longer than the headings may only have a note added."""
         if beyond := " ".join(map(str, row[len(self.sheet.headings) :])).strip():
-            message = marked(
-                "'{cell:.60}' stands under no heading, and is not used. "
-                "If it is the rest of a cell that holds the separator, put that cell in quotes."
-            )
-            notify(say(message, cell=beyond))
-        typed = {name: _typed(row[place]) for name, place in self.places.items()}
-        return {name: cell for name, cell in typed.items() if not (isinstance(cell, str) and not cell)}
+            # A cell that was split in two pushes the later ones along, into other columns or beyond them all.
+            others = (_typed(cell) for place, cell in enumerate(row) if place not in self.places.values())
+            if "=" in beyond or any(self._is_notation(cell) for cell in others if cell is not None):
+                raise NotationError(
+                    "'{cell:.60}' stands under no heading. Give it one; "
+                    "or, if it is the rest of a cell that holds the separator, put that cell in quotes.",
+                    cell=beyond,
+                )
+            notify(say("'{cell:.60}' stands under no heading, and is taken for a note.", cell=beyond))
+        return {name: cell for name, place in self.places.items() if (cell := _typed(row[place])) is not None}
 
-    def read_rows(self, read: Callable[[dict[str, Any]], Value]) -> dict[RowLabel, Value | str]:
-        """By row: what `read` makes of its cells, or what is wrong with it. Notices get the row's label."""
+    def read_rows(self, read: Callable[[Cells], Value]) -> dict[RowLabel, Value | str]:
+        """What `read` makes of each row's cells, or else what is wrong with the row. Notices get the row's label."""
         rows: dict[RowLabel, Value | str] = {}
         for label, row in self.sheet.rows.items():
             notices: list[str] = []
@@ -159,27 +209,20 @@ class Columns:
         return rows
 
 
-def with_score(read: Callable[[Any], Value], cell: object) -> Value:
-    """What `read` makes of a row's score. A bad score costs only a notice: `read` then gets None."""
-    try:
-        if _DATE.fullmatch(str(cell)) and not two_numbers(cell):
-            raise NotationError(
-                "The score '{cell}' is a date: a spreadsheet turns 10-12 into one. Type it again as '10-12, "
-                "with the apostrophe.",
-                cell=cell,
-            )
-        return read(cell)
-    except ManilleError as error:
-        without = read(None)
-        notify(say("{cause} The row is graded on points alone.", cause=error))
-        return without
+def row_problems(rows: Mapping[RowLabel, object]) -> list[str]:
+    """A line for each row that has its problem, a text, in its place."""
+    faulty = ((label, row) for label, row in rows.items() if isinstance(row, str))
+    return [say("Row {number}: {problem}", number=label, problem=problem) for label, problem in faulty]
+
+
+def shortened(rows: str) -> str:
+    return textwrap.shorten(rows, _LONGEST_LIST, placeholder="…")
 
 
 def tell_of_repeats(deals: Mapping[RowLabel, object]) -> None:
-    """One notice for all the rows whose deal, given as any hashable value, is in another row too."""
+    """Give one notice for all the rows whose deal, given as any hashable value, is in another row too."""
     rows: dict[object, list[str]] = {}
     for label, deal in deals.items():
         rows.setdefault(deal, []).append(str(label))
     if repeats := "; ".join(" = ".join(same) for same in rows.values() if same[1:]):
-        rows_shown = textwrap.shorten(repeats, _LONGEST_LIST, placeholder="…")
-        notify(say("The same deal is in several rows, and counts each time: {rows}.", rows=rows_shown))
+        notify(say("The same deal is in several rows, and counts each time: {rows}.", rows=shortened(repeats)))

@@ -1,65 +1,41 @@
 """The table of deals, which has a row for each deal played: reading it as people type it, and writing it."""
 
-import re
-import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from manille.deals.columns import TRICKS, Columns, filled_cells, names_in, places_of, reads, with_score
+from manille.deals.cells import (
+    Names,
+    auctions_in,
+    disagreement,
+    names_in,
+    rules_in,
+    seats_hold_names,
+    standing_in,
+)
+from manille.deals.columns import TRICKS, Cells, Columns
+from manille.game.auction import Auction
 from manille.game.cards import SEATS, SOUTH, by_tricks, with_letters
 from manille.game.deal import DealState
-from manille.game.rules import Rules, rules_name
-from manille.game.standing import Standing
-from manille.notation.cards import read_hand
+from manille.game.rules import Rules
+from manille.notation.calls import read_auction
 from manille.notation.deals import read_deal
-from manille.notation.standing import read_standing
 from manille.storage.formats import as_csv
-from manille.storage.rules_file import rules_in_line, rules_line
-from manille.storage.sheets import RowLabel, Sheet
+from manille.storage.rules_file import rules_line
+from manille.storage.sheets import RowLabel
 from manille.text.errors import IllegalError, NotationError
-from manille.text.language import ENGLISH, marked, say
+from manille.text.language import ENGLISH, say
 from manille.text.notices import notify
-from manille.text.reading import as_text, folded
+from manille.text.reading import as_text
 
 TABLE_FORMAT = 1
-_NAMES = ("after", "played", *SEATS, "score", "carried", "players", "rules", "points", "result", "format")
-# Without a column `after`, one of these is the auction.
-_FOR_AFTER = ("call", "contract")
-_LONGEST_NAME = 40
-# Signs of a hand, even a mistyped one, that a player's name lacks.
-_HAND_SIGNS = re.compile(r"[789♠♥♦♣]|10|(\..*){3}|(\b\w\w\b.*){4}")
-_YES, _NO = (
-    ("true", "yes", "1", "x", "vrai", "oui", "waar", "ja"),
-    ("false", "no", "0", "-", "faux", "non", "onwaar", "nee"),
-)
 
 
 class RecordedDeal(NamedTuple):
     """A deal that was played, as far as it was written down, and the players' names if they are known."""
 
     deal: DealState
-    players: tuple[str, ...] | None = None  # by seat
-
-
-def holds_deals(headings: Iterable[object]) -> bool:
-    names = names_in(headings)
-    return "hand" not in names and bool(names & {"after", *_FOR_AFTER}) and bool(names & {"played", TRICKS[0], *SEATS})
-
-
-def deal_places(sheet: Sheet) -> dict[str, int]:
-    if not holds_deals(sheet.headings):
-        raise NotationError("A table of deals has the columns after and played, or after and the seats' hands.")
-    places = places_of(sheet.headings, _NAMES)
-    if "after" not in places:
-        after, *others = places_of(sheet.headings, _FOR_AFTER).values()
-        if others:
-            raise NotationError("There are two columns for '{name}'. Rename one of them.", name="after")
-        places = {"after": after} | places
-    # Beside a column `played` that is full, a heading such as 1 or T1 means something else.
-    if "played" not in places or len(list(filled_cells(sheet, places["played"]))) < len(sheet.rows):
-        places |= places_of(sheet.headings, TRICKS)
-    return places
+    players: Names = None
 
 
 def _number_in(name: str, cell: object) -> float:
@@ -69,39 +45,8 @@ def _number_in(name: str, cell: object) -> float:
         raise NotationError("{name} takes a number, not '{cell:.40}'.", name=name, cell=str(cell)) from None
 
 
-def _standing_in(cells: Mapping[str, Any], rules: Rules) -> Standing:
-    if (word := folded(str(cells.get("carried", False))).removesuffix(".0")) not in _YES + _NO:
-        raise NotationError("carried takes True or False, not {value!r}.", value=cells["carried"])
-    return with_score(lambda score: read_standing(score, None, word in _YES, SOUTH, rules), cells.get("score"))
-
-
-def players_in(cell: object) -> tuple[str, ...] | None:
-    text = unicodedata.normalize(
-        "NFC", cell if isinstance(cell, str) else ",".join(map(str, cell)) if isinstance(cell, Iterable) else str(cell)
-    )
-    for between in (r"[,;/|\n]", r"\s[-–]\s", r"\s", "-"):
-        if len(names := [" ".join(name.split()) for name in re.split(between, text) if name.strip()]) > 1:
-            break
-    if (
-        len(names) == len(SEATS)
-        and max(map(len, names)) <= _LONGEST_NAME
-        and len(set(map(folded, names))) == len(SEATS)
-    ):
-        return tuple(names)
-    message = marked(
-        "players takes four different names of up to {limit} letters, with commas between them, not '{cell:.60}'. "
-        "The row counts for its seats."
-    )
-    notify(say(message, limit=_LONGEST_NAME, cell=text))
-    return None
-
-
-def _is_name(cell: object, lang: str) -> bool:
-    has_letters = isinstance(cell, str) and any(map(str.isalpha, cell))
-    return has_letters and not _HAND_SIGNS.search(str(cell)) and not reads(lambda hand: read_hand(hand, lang), cell)
-
-
-def _check_outcome(cells: Mapping[str, Any], deal: DealState) -> None:
+def _check_outcome(cells: Cells, deal: DealState) -> None:
+    """Refuse a row whose points or result are not what its cards make them."""
     for name, counted in (("points", deal.points), ("result", deal.result)):
         if name in cells and deal.turn is not None:
             notify(say("The cards stop early, so {name} cannot be checked.", name=name))
@@ -114,7 +59,16 @@ def _check_outcome(cells: Mapping[str, Any], deal: DealState) -> None:
             )
 
 
-def _record_in(cells: Mapping[str, Any], rules: Rules, lang: str) -> RecordedDeal:
+def _other_auctions(cells: Cells, deal: DealState, fitting: list[Auction]) -> tuple[Auction, ...]:
+    """The other auctions that fit the row or that it lists, which differ from the deal's only in who doubled."""
+    listed = [read_auction(calls, deal.rules) for calls in str(cells.get("or_after", "")).split("/") if calls]
+    others = [auction.finished() if deal.history else auction for auction in (*fitting, *listed)]
+    if len({(each.namer, each.contract, each.doublings, bool(each.choices)) for each in (deal.auction, *others)}) > 1:
+        raise disagreement(cells)
+    return tuple(others)
+
+
+def _record_in(cells: Cells, rules: Rules, lang: str) -> RecordedDeal:
     if "format" in cells:
         if _number_in("format", cells["format"]) != TABLE_FORMAT:
             raise NotationError(
@@ -122,28 +76,29 @@ def _record_in(cells: Mapping[str, Any], rules: Rules, lang: str) -> RecordedDea
             )
         # The product writes English letters.
         lang = ENGLISH
-    if "rules" in cells:
-        asked, rules = rules, rules_in_line(str(cells["rules"]))
-        if asked not in (rules, Rules()):
-            notify(say("It is read under its own rules, {rules}.", rules=rules_name(rules)))
-    if cells.keys().isdisjoint({"after", "played", *TRICKS, *SEATS}):
+    if cells.keys().isdisjoint({"after", "call", "contract", "played", *TRICKS, *SEATS}):
         raise NotationError("It has neither calls nor cards.")
-    hands, players = [cells.get(seat) for seat in SEATS], cells.get("players")
-    seated = [cell for cell in hands if cell is not None]
-    if players is None and seated and all(_is_name(cell, lang) for cell in seated):
-        hands, players = [None] * len(SEATS), seated
+    if "given" in cells:
+        raise NotationError(
+            "Facts under 'given' are for a table of calls. In a deal, each seat knows only what it saw."
+        )
+    rules, names = rules_in(cells, rules), names_in(cells, lang)
+    hands = None if seats_hold_names(cells, lang) else [cells.get(seat) for seat in SEATS]
     tricks = " ".join(f"{trick}: {as_text(cells[trick])}" for trick in TRICKS if trick in cells)
-    deal = read_deal(hands, cells.get("after", ""), cells.get("played", tricks), rules, lang)
-    _check_outcome(cells, deal := replace(deal, standing=_standing_in(cells, rules)))
-    return RecordedDeal(deal, None if players is None else players_in(players))
+    auction, *others = auctions_in(cells, names, rules)
+    deal = read_deal(hands, auction.calls, cells.get("played", tricks), rules, lang)
+    deal = replace(deal, standing=standing_in(cells, SOUTH, rules), other_auctions=_other_auctions(cells, deal, others))
+    _check_outcome(cells, deal)
+    return RecordedDeal(deal, names)
 
 
-def records_in(columns: Columns, rules: Rules, lang: str) -> dict[RowLabel, RecordedDeal | str]:
-    """By row: its deal, or what is wrong with it."""
-    return columns.read_rows(lambda cells: _record_in(cells, rules, lang))
+def records_in(columns: Columns, rules: Rules) -> dict[RowLabel, RecordedDeal | str]:
+    """Read each row's deal, or else what is wrong with the row."""
+    return columns.read_rows(lambda cells: _record_in(cells, rules, columns.lang))
 
 
 def record_row(record: RecordedDeal) -> dict[str, object]:
+    """A deal as a row of a table of deals, which reads back the same."""
     deal, score = record.deal, record.deal.standing.score
     return {
         "after": str(deal.auction),
@@ -157,11 +112,12 @@ def record_row(record: RecordedDeal) -> dict[str, object]:
         "points": None if deal.turn is not None else deal.points,
         "result": deal.result,
         "format": TABLE_FORMAT,
+        "or_after": " / ".join(map(str, deal.other_auctions)) or None,
     }
 
 
 def rows_csv(rows: Iterable[dict[str, object]], *, first: bool = True) -> bytes:
-    """The `first` rows come with the headings, and the byte-order mark that makes Excel read them as UTF-8."""
+    """Write rows as CSV. The `first` get the headings, and the byte-order mark that makes Excel read UTF-8."""
     # A spreadsheet that saves in Windows-1252 would turn the symbols into question marks.
     text = as_csv([row | {"played": with_letters(str(row["played"]))} for row in rows])
     return text.encode("utf-8-sig") if first else text.partition("\n")[2].encode()

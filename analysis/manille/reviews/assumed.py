@@ -1,12 +1,14 @@
 """Who is assumed to sit at each deal of a review: people by their names, and others by their seats."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from manille.deals.call_table import RecordedCall
 from manille.deals.table import RecordedDeal
 from manille.game.cards import SOUTH
 from manille.game.players import Player, Seating
 from manille.notation.seating import (
+    PlayerLike,
     PlayersLike,
     pairs_in,
     read_player,
@@ -25,13 +27,16 @@ from manille.text.reading import folded
 class AssumedPlayers:
     """The players that a user gave to a review. A name goes round the table with its owner, and outranks a seat."""
 
-    by_seat: Seating
+    usual: Player
+    by_seat: Sequence[tuple[str, PlayerLike]]
     by_name: Mapping[str, Player]  # in folded letters
 
-    def at(self, record: RecordedDeal) -> Seating:
+    def at(self, record: RecordedDeal | RecordedCall, own_seat: int = SOUTH) -> Seating:
+        """Who sits at a deal or a call, with words such as `partner` as they are meant from `own_seat`."""
+        seating = seating_to_analyse(self.usual, self.by_seat, own_seat)
         if not record.players:
-            return self.by_seat
-        seats = zip(record.players, self.by_seat, strict=True)
+            return seating
+        seats = zip(record.players, seating, strict=True)
         return Seating(*(self.by_name.get(folded(name), usual) for name, usual in seats))
 
 
@@ -42,14 +47,16 @@ def _is_a_seat(word: str) -> bool:
         return False
 
 
-def read_assumed(players: PlayersLike, usual: Player, rows: Iterable[RecordedDeal | str]) -> AssumedPlayers | None:
+def read_assumed(
+    players: PlayersLike, usual: Player, rows: Iterable[RecordedDeal | RecordedCall | str]
+) -> AssumedPlayers | None:
     """Who is to sit at these deals, or None if a play model's name says it all.
 
     A file of players may hold people who were not there. Any other unknown name is refused as a slip.
     """
     if not (pairs := pairs_in(players)) and Seating.of(usual).is_plain:
         return None
-    names = {folded(name) for row in rows if isinstance(row, RecordedDeal) for name in row.players or ()}
+    names = {folded(name) for row in rows if not isinstance(row, str) for name in row.players or ()}
     by_name, by_seat, absent = {}, [], []
     for word, written in pairs:
         player = read_player(written, usual)
@@ -63,7 +70,6 @@ def read_assumed(players: PlayersLike, usual: Player, rows: Iterable[RecordedDea
             raise SettingError("'{word:.40}' is neither a seat nor a player in these deals.", word=str(word))
     if absent:
         notify(say("Not in these deals: {names}.", names=", ".join(absent)))
-    assumed = AssumedPlayers(seating_to_analyse(usual, by_seat), by_name)
     refuse_bots(by_name.values())
-    refuse_slow([*assumed.by_seat, *by_name.values()])
-    return assumed
+    refuse_slow([*seating_to_analyse(usual, by_seat), *by_name.values()])
+    return AssumedPlayers(usual, by_seat, by_name)

@@ -2,19 +2,25 @@
 
 import contextlib
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
+from manille.deals.call_table import RecordedCall
 from manille.engine.runner import keep_results
 from manille.engine.stats.estimate import Estimate
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
+from manille.game.cards import SEATS
+from manille.game.players import Player, Seating
 from manille.game.question import Question
 from manille.models.fitted import fit_beforehand
-from manille.reviews.calls import Row
+from manille.notation.seating import PlayersLike, read_seats, refuse_slow, seating_to_analyse
+from manille.reviews.assumed import AssumedPlayers, read_assumed
 from manille.reviews.grades import INTERRUPTED, GradedChoice
 from manille.search.costs import CostSearch
 from manille.search.settings import Settings
 from manille.search.simulation import simulation
 from manille.storage.sheets import RowLabel
+from manille.text.errors import ManilleError
 from manille.text.language import marked, say
 
 _DOUBLING_MISTAKES = {
@@ -32,6 +38,7 @@ class GradedCallRow(NamedTuple):
     best: str
     value: Estimate
     made: GradedChoice | None  # None if the row doesn't say
+    assumed: dict[str, Player]  # by name or by seat; empty if the play model's name says it all
 
     @property
     def mistake(self) -> str | None:
@@ -45,17 +52,36 @@ class GradedCallRow(NamedTuple):
         return marked("named the wrong contract")
 
 
-def grade_table(rows: Mapping[RowLabel, Row], settings: Settings) -> dict[RowLabel, GradedCallRow | str]:
-    """A grade or a problem for each row. After an interrupt, the rows not reached have that as their problem."""
-    fit_beforehand((row[0] for row in rows.values() if not isinstance(row, str)), settings.threads)
+def _seating_at(row: RecordedCall, usual: Seating, assumed: AssumedPlayers | None) -> Seating:
+    """Who sits at a row's table. Those whom the row itself describes outrank those given for all rows."""
+    own_seat = row.question.seat
+    seating = assumed.at(row, own_seat) if assumed else usual
+    described = seating_to_analyse(usual.south, row.described, own_seat)
+    for seat in (seat for word, _ in row.described for seat in read_seats(word, own_seat)):
+        refuse_slow([described[seat]])
+        seating = seating.with_player(seat, described[seat])
+    return seating
 
-    def grade(row: Row) -> GradedCallRow | str:
+
+def grade_table(
+    rows: Mapping[RowLabel, RecordedCall | str], settings: Settings, players: PlayersLike
+) -> dict[RowLabel, GradedCallRow | str]:
+    """Find a grade or a problem for each row. After an interrupt, the rows not reached have that as their problem."""
+    assumed = read_assumed(players, settings.players.south, rows.values())
+    fit_beforehand((row.question for row in rows.values() if not isinstance(row, str)), settings.threads)
+
+    def grade(row: RecordedCall | str) -> GradedCallRow | str:
         if isinstance(row, str):
             return row
-        question, call = row
-        cost = (search := CostSearch(simulation(question, settings), call)).cost()
-        made = GradedChoice.of(question, call, cost) if call else None
-        return GradedCallRow(question, cost.best, search.best_value(), made)
+        try:
+            seating = _seating_at(row, settings.players, assumed)
+            search = CostSearch(simulation(row.question, replace(settings, players=seating, threads=1)), row.call)
+            cost = search.cost()
+        except ManilleError as error:
+            return str(error)
+        made = GradedChoice.of(row.question, row.call, cost) if row.call else None
+        seated = dict(zip(row.players or SEATS, seating, strict=True)) if assumed or row.described else {}
+        return GradedCallRow(row.question, cost.best, search.best_value(), made, seated)
 
     grades: list[GradedCallRow | str] = []
     with contextlib.suppress(KeyboardInterrupt):

@@ -4,18 +4,19 @@ import collections
 import math
 from collections.abc import Mapping, Sequence
 
-from manille.deals.columns import Columns
+from manille.deals.columns import Columns, shortened
 from manille.display.screen import CommandResult, Grid, Lines, Screen
-from manille.display.words import INTERVALS, run_line
+from manille.display.words import INTERVALS, run_line, who_was_assumed
 from manille.engine.stats.estimate import Estimate
 from manille.game.cards import dotted
 from manille.game.rules import Rules
 from manille.reviews.call_grades import GradedCallRow
 from manille.reviews.grades import INTERRUPTED
-from manille.reviews.wording import COST_AT_A_SCORE, cost_effort, scale_line
+from manille.reviews.wording import COST_AT_A_SCORE, cost_effort, player_name, scale_line
 from manille.search.findings import cost_cells
 from manille.search.settings import Settings
 from manille.storage.formats import rules_record
+from manille.storage.players_file import player_record
 from manille.storage.sheets import RowLabel
 from manille.text.language import figure, say, terms, translated
 
@@ -26,11 +27,12 @@ _COST = "{:.1f} ± {:.1f}"
 
 
 def grade_columns(columns: Columns) -> tuple[str, ...]:
-    return COLUMNS + _AT_A_SCORE if "score" in columns.places else COLUMNS
+    """The names of the columns that grading adds to this table."""
+    return COLUMNS + _AT_A_SCORE if columns.places.keys() & {"score", "manches"} else COLUMNS
 
 
 def grade_cells(grade: GradedCallRow | str) -> dict[str, object]:
-    """By column, where there is something to say."""
+    """A row's cells in the added columns, without those that stay blank."""
     if isinstance(grade, str):
         return {"problem": say(INTERRUPTED) if grade == INTERRUPTED else grade}
     cells: dict[str, object] = {"best": grade.best, "value": grade.value.value, "error": grade.value.error}
@@ -67,9 +69,20 @@ def _row(number: RowLabel, grade: GradedCallRow) -> list[str]:
     return [str(number), *map(terms, (dotted(grade.question.hand), grade.question.auction, call, grade.best)), cost]
 
 
-def _screen(
-    grades: Mapping[RowLabel, GradedCallRow | str], columns: Columns, rules: Rules, settings: Settings
-) -> Screen:
+def _assumed_lines(grades: Mapping[RowLabel, GradedCallRow]) -> list[str]:
+    """Who was assumed, and in which rows if that is not the same in all."""
+    rows = collections.defaultdict(list)
+    for label, grade in grades.items():
+        by_title = {player_name(name): grade.assumed[name] for name in sorted(grade.assumed)}
+        rows[" ".join(who_was_assumed(by_title))].append(str(label))
+    return [
+        say("Rows {rows}: {assumed}", rows=shortened(", ".join(labels)), assumed=line) if len(rows) > 1 else line
+        for line, labels in rows.items()
+        if line
+    ]
+
+
+def _screen(grades: Mapping[RowLabel, GradedCallRow | str], columns: Columns, settings: Settings) -> Screen:
     good = {number: grade for number, grade in grades.items() if isinstance(grade, GradedCallRow)}
     mistakes = collections.defaultdict(list)
     for grade in good.values():
@@ -82,19 +95,23 @@ def _screen(
     headings = [say("row"), say("hand"), say("after"), say("call"), say("best"), say("cost")]
     kinds = sorted(mistakes.items(), key=lambda kind: -sum(_cost(grade).value for grade in kind[1]))
     by_kind = [[translated(kind), str(len(some)), _total(some)] for kind, some in kinds]
-    run = run_line(rules, settings.play, cost_effort(settings), seed=settings.seed)
+    play = None if (assumed := _assumed_lines(good)) else settings.play
+    all_rules = dict.fromkeys(grade.question.rules for grade in good.values())
+    runs = [run_line(rules, play, cost_effort(settings), seed=settings.seed) for rules in all_rules]
     at_a_score = any(grade.question.standing.score for grade in good.values())
     return [
         [Lines([count + cost], "bold")],
+        [Lines(assumed)],
         [Grid(headings, [_row(*entry) for entry in worst_first], text_columns=5)] if good else [],
         [Grid([say("mistake"), say("times"), say("points lost")], by_kind)] if mistakes else [],
-        [Lines([scale_line(), columns.used, *[say(COST_AT_A_SCORE)] * at_a_score, run, say(INTERVALS)], "small")],
+        [Lines([scale_line(), columns.used, *[say(COST_AT_A_SCORE)] * at_a_score, *runs, say(INTERVALS)], "small")],
     ]
 
 
 def calls_result(
     grades: Mapping[RowLabel, GradedCallRow | str], columns: Columns, rules: Rules, settings: Settings
 ) -> CommandResult:
+    """The graded table in each of the command's formats. `rules` are those of the rows that have none of their own."""
     sheet, own = columns.sheet, grade_columns(columns)
     # Cells beyond the headings get columns of their own, so that nothing is lost.
     width = max(map(len, sheet.rows.values()))
@@ -104,5 +121,8 @@ def calls_result(
         padded = [*cells, *[""] * (width - len(cells))]
         rows.append(dict(zip(names, [*padded, *map(grade_cells(grades[number]).get, own)], strict=True)))
     record: dict[str, object] = {"rules": rules_record(rules), "play": settings.play, "seed": settings.seed}
+    seated = {str(label): grade.assumed for label, grade in grades.items() if not isinstance(grade, str)}
+    assumed = {label: {name: player_record(who[name]) for name in who} for label, who in seated.items() if who}
+    record |= {"assumed": assumed} if assumed else {}
     record |= {"complete": INTERRUPTED not in grades.values(), "rows": rows}
-    return CommandResult(_screen(grades, columns, rules, settings), record, rows)
+    return CommandResult(_screen(grades, columns, settings), record, rows)

@@ -7,15 +7,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from manille.deals.columns import Columns, filled_cells, names_in, places_of, tell_of_repeats
+from manille.deals.columns import (
+    Columns,
+    filled_cells,
+    holds_calls,
+    holds_deals,
+    name_of,
+    row_problems,
+    tell_of_repeats,
+)
 from manille.deals.deal import Deal
-from manille.deals.table import RecordedDeal, deal_places, holds_deals, records_in
+from manille.deals.table import RecordedDeal, records_in
 from manille.game.cards import HAND_SIZE
 from manille.game.rules import Rules
-from manille.reviews.calls import CALL_COLUMNS
 from manille.storage.sheets import RowLabel, Sheet, read_sheet
 from manille.text.errors import NotationError, SettingError
-from manille.text.language import marked, say
+from manille.text.language import marked
 from manille.text.notices import notify
 from manille.text.reading import folded
 
@@ -24,11 +31,6 @@ NO_HEADINGS = marked(
     "No column is headed 'hand'. A table of calls has the columns hand, after (optional) and call (optional); "
     "a table of deals has after and played."
 )
-# The columns of a duel's table that hold cards, and who sat where for each.
-_DUEL_PLAYS = {
-    "played_first": "first 1, second 1, first 2, second 2",
-    "played_second": "second 1, first 1, second 2, first 2",
-}
 TABLE_OF_CALLS = marked("With a column 'hand' this is a table of calls, which analyse_many and manille review grade.")
 
 
@@ -41,19 +43,18 @@ class DealsToReview(NamedTuple):
     @property
     def problems(self) -> list[str]:
         """A line for each row that could not be read."""
-        faulty = ((label, row) for label, row in self.rows.items() if isinstance(row, str))
-        return [say("Row {number}: {problem}", number=label, problem=problem) for label, problem in faulty]
+        return row_problems(self.rows)
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    return "hand" in names_in(cells) or holds_deals(cells)
+    return holds_calls(cells) or holds_deals(cells)
 
 
 def _with_numbers_marked(sheet: Sheet) -> Sheet:
-    """In a table of deals, `Hand` may head their numbers, which are too short for hands. It becomes `Hand n°`."""
+    """Rename `Hand` as `Hand n°` where it heads the numbers of deals, which are too short for hands."""
     headings = [
         f"{heading} n°"
-        if names_in([heading]) == {"hand"} and all(len(str(cell)) <= HAND_SIZE for cell in filled_cells(sheet, place))
+        if name_of(heading) == "hand" and all(len(str(cell)) <= HAND_SIZE for cell in filled_cells(sheet, place))
         else heading
         for place, heading in enumerate(sheet.headings)
     ]
@@ -66,28 +67,22 @@ def _joined(sheets: list[Sheet]) -> Sheet:
     sheets = [sheet for sheet in sheets if holds_deals(sheet.headings) == holds_deals(sheets[0].headings)]
     if len(sheets) == 1:
         return sheets[0]
-    headings: dict[object, object] = {}
-    cells: dict[RowLabel, tuple[dict[object, object], list[object]]] = {}
+    headings: dict[tuple[str, int], str] = {}
+    cells: dict[RowLabel, tuple[dict[tuple[str, int], object], list[object]]] = {}
     for sheet in sheets:
-        keys = _column_keys(sheet)
+        names = [name if (name := name_of(heading)) and name != "note" else heading for heading in sheet.headings]
+        keys = [(name, names[:place].count(name)) for place, name in enumerate(names)]
         for key, heading in zip(keys, sheet.headings, strict=True):
             # Where the sheets' words for a column differ, it gets its English name.
-            headings[key] = heading if headings.get(key, heading) == heading else key
+            headings[key] = heading if headings.get(key, heading) == heading else key[0]
         for number, row in sheet.rows.items():
             cells[f"{number} ({sheet.names[0]})"] = dict(zip(keys, row, strict=False)), row[len(keys) :]
     rows = {label: [*(own.get(key, "") for key in headings), *beyond] for label, (own, beyond) in cells.items()}
     return Sheet(list(headings.values()), rows, tuple(sheet.names[0] for sheet in sheets))
 
 
-def _column_keys(sheet: Sheet) -> list[object]:
-    """A column in use is known by its English name; any other by its heading, and how often that has come before."""
-    places = deal_places(sheet) if holds_deals(sheet.headings) else places_of(sheet.headings, CALL_COLUMNS)
-    names = {place: name for name, place in places.items()}
-    return [names.get(place, (key, sheet.headings[:place].count(key))) for place, key in enumerate(sheet.headings)]
-
-
 def sheet_in(path: Path, content: bytes | None = None) -> Sheet:
-    """A table of calls or of deals. With its `content`, the path only names it."""
+    """Read the table of calls or of deals in a file. With its `content`, the path only names it."""
     return read_sheet(path, _is_header, NotationError(NO_HEADINGS), content, _joined)
 
 
@@ -97,6 +92,7 @@ def _refuse_if_many(count: int, limit: int = MAX_REVIEWED) -> None:
 
 
 def _source(rows: dict[RowLabel, RecordedDeal | str], columns_used: str = "") -> DealsToReview:
+    """Tell of the deals that repeat, and give each player's name one spelling."""
     deals = {label: row.deal for label, row in rows.items() if isinstance(row, RecordedDeal)}
     # Rows that have only an auction may well be alike by chance.
     tell_of_repeats({label: (deal.hands, deal.moves) for label, deal in deals.items() if any(deal.hands)})
@@ -108,31 +104,42 @@ def _source(rows: dict[RowLabel, RecordedDeal | str], columns_used: str = "") ->
     return DealsToReview(rows, columns_used)
 
 
-def source_in(sheet: Sheet, rules: Rules, lang: str, limit: int = MAX_REVIEWED) -> DealsToReview:
-    if "hand" in names_in(sheet.headings):
-        raise NotationError(TABLE_OF_CALLS)
-    _refuse_if_many(len(sheet.rows), limit)
-    columns = Columns.of(sheet, deal_places(sheet), lang)
-    return _source(records_in(columns, rules, lang), columns.used)
-
-
-def _both_plays(duel: Any) -> Any:
+def _both_plays(duel: Sheet) -> Sheet:
     """A duel's table as a table of deals: each row with the first player declaring, and then with the second."""
-    import pandas as pd
+    plays: list[dict[str, object]] = []
+    for row in duel.rows.values():
+        cells = dict(zip(duel.headings, row, strict=False))
+        first, second = cells.pop("played_first"), cells.pop("played_second")
+        after = cells.pop("after_second", cells.get("after"))
+        cells.pop("margin", None)
+        plays.append(cells | {"played": first, "players": "first 1, second 1, first 2, second 2"})
+        plays.append(cells | {"after": after, "played": second, "players": "second 1, first 1, second 2, first 2"})
+    return Sheet([*plays[0]], {number: [*play.values()] for number, play in enumerate(plays, 1)}, duel.names)
 
-    rest = duel.reset_index(drop=True).drop(columns=[*_DUEL_PLAYS, "margin"], errors="ignore")
-    plays = (rest.assign(played=duel[column].to_numpy(), players=names) for column, names in _DUEL_PLAYS.items())
-    return pd.concat(plays).sort_index(kind="stable").reset_index(drop=True)
+
+def source_in(sheet: Sheet, rules: Rules, lang: str, limit: int = MAX_REVIEWED) -> DealsToReview:
+    """Read the deals of a table of deals, or of a duel's table."""
+    if holds_calls(sheet.headings):
+        raise NotationError(TABLE_OF_CALLS)
+    if not holds_deals(sheet.headings):
+        raise NotationError("A table of deals has the columns after and played, or after and the seats' hands.")
+    if (
+        sheet.rows
+        and {"after", "played_first", "played_second"} <= {*sheet.headings}
+        and "played" not in sheet.headings
+    ):
+        sheet = _both_plays(sheet)
+    _refuse_if_many(len(sheet.rows), limit)
+    columns = Columns.of(sheet, lang)
+    return _source(records_in(columns, rules), columns.used)
 
 
 def read_source(deals: object, rules: Rules, lang: str) -> DealsToReview:
+    """Read the deals of a file, of a frame, or of one `Deal` or several."""
     if isinstance(deals, str | os.PathLike):
         return source_in(sheet_in(Path(deals)), rules, lang)
     if hasattr(deals, "columns") and hasattr(deals, "notna"):
         _refuse_if_many(len(deals))  # type: ignore[arg-type]
-        deals = (
-            _both_plays(deals) if set(_DUEL_PLAYS) <= set(deals.columns) and "played" not in deals.columns else deals
-        )
         return source_in(_with_numbers_marked(Sheet.of_frame(deals)), rules, lang)
     listed: list[Any] = list(itertools.islice(deals, MAX_REVIEWED + 1)) if isinstance(deals, Iterable) else [deals]
     _refuse_if_many(len(listed))
@@ -147,6 +154,7 @@ def read_source(deals: object, rules: Rules, lang: str) -> DealsToReview:
 
 
 def tell_of_problems(source: DealsToReview) -> None:
+    """Give a notice for each row that could not be read, and refuse a source without rows."""
     if not source.rows:
         raise SettingError("There are no deals to review.")
     for problem in source.problems:

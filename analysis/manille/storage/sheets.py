@@ -32,7 +32,7 @@ RowLabel = int | str
 class Sheet:
     """A user's table, from a file or a DataFrame: its headings and its rows of cells, not yet interpreted."""
 
-    headings: list[object]
+    headings: list[str]
     rows: dict[RowLabel, list[object]]  # each as long as the headings, or longer if it has cells beyond them
     names: tuple[str, ...] = ()  # of the workbook's sheets that it comes from
 
@@ -43,7 +43,7 @@ class Sheet:
     def of_frame(cls, frame: Any) -> "Sheet":
         refuse_if_long(len(frame))
         table = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
-        return cls(list(frame.columns), dict(enumerate(table, 1)))
+        return cls(list(map(str, frame.columns)), dict(enumerate(table, 1)))
 
 
 def _filled_rows(rows: Iterable[list[str]]) -> Iterator[tuple[int, list[str]]]:
@@ -63,7 +63,7 @@ def _sheet(rows: Iterable[list[str]], is_header: IsHeader, *names: str) -> Sheet
     """The table in these rows. If no headings are found, it has only the first row that was not searched for them."""
     width = len(headings := _headings(filled := _filled_rows(rows), is_header))
     within_limit = itertools.islice(filled, MAX_ROWS + 1 if headings else 1)
-    return Sheet([*headings], {number: [*row, *[""] * (width - len(row))] for number, row in within_limit}, names)
+    return Sheet(headings, {number: [*row, *[""] * (width - len(row))] for number, row in within_limit}, names)
 
 
 def _csv_rows(text: str, separator: str, strict: bool) -> Iterator[list[str]]:

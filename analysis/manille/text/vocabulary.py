@@ -74,20 +74,45 @@ MODEL_WORDS = _meanings(
     }
 )
 
-# The columns of a table of calls or of deals.
+# What a cell of a table may hold for yes and no, and for a seat. An O is oui, and in any case no seat: ouest or oost?
+MARK_WORDS = _meanings(
+    {"yes": "y true 1 x ✓ ✔ √ v oui o vrai ja j waar", "no": "n false 0 - – — / non faux nee neen onwaar"}
+)
+SEAT_LETTERS = {"s": "south", "z": "south", "w": "west", "n": "north", "e": "east"}
+
+# The columns of a table of calls or of deals. Their headings keep their accents here.
 HEADING_WORDS = SEAT_WORDS | _meanings(
     {
         "hand": "main hands mains handen",
         "after": "après auction bidding calls enchères annonces bieding biedingen biedverloop na",
+        "or_after": "",
         "call": "annonce bid enchère bod",
         "contract": "trump trumps contrat atout troef",
-        "score": "marque stand",
+        "namer": "named declarer maker taker bidder preneur preneuse pris déclarant annonceur demandeur "
+        "troefmaker troefkiezer kiezer gekozen gemaakt nemer bieder leider",
+        "coinche": "coinched coinches coinché coinchée coincheur contré contrée contreur doublé doubled doubler "
+        "kloppen klop klopt klopper geklopt meegaan meegegaan mee dubbel gedubbeld",
+        "surcoinche": "surcoinched surcoinches surcoinché surcoinchée surcoincheur surcontré surcontrée recoinché "
+        "redoublé redoubled redoubler tegengaan tegengegaan tegenkloppen tegenklop tegengeklopt",
+        "seat": "siège zitplaats",
+        "dealer": "donneur donneuse deler gever",
+        "score": "scores marque stand",
+        "manches": "",
         "played": "play cards tricks jouées jeu cartes plis levées cartesjouées cardsplayed gespeeld kaarten slagen",
         "players": "joueurs joueuses spelers",
+        "given": "facts sachant faits gegeven feiten",
         "points": "punten",
         "result": "résultat resultaat uitslag",
         "carried": "report overgedragen",
-        "rules": "règles regels",
+        "rules": "règles règlement regels spelregels",
         "format": "",
+        "note": "comment comments remark remarks commentaire commentaires remarque remarques opmerking opmerkingen "
+        "commentaar notitie date day time jour heure datum dag tijd uur deal row donne spel table tafel manche "
+        "lead entame uitkomst winner won gagnant gagné winnaar gewonnen capot "
+        "player name joueur joueuse nom speler naam",
     }
 )
+# Patterns. The first is what stands round a heading's word in `doubled by` or `qui a pris`, without the spaces.
+WHO_HEADING = "^(?:who|quia|qui|wieheeft|wie)|(?<=...)(?:by|par|door)$"
+# The second finds a heading that isn't known, but speaks of the auction or the score: `score nous`.
+WEIGHTY_HEADING = r"coinch|klop|doubl(?!et|on)|preneur|^(?:score|marque|stand)(?![a-z])"

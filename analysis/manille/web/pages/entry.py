@@ -8,7 +8,8 @@ from urllib.parse import urlencode
 
 from starlette.responses import Response
 
-from manille.deals.table import RecordedDeal, players_in
+from manille.deals.cells import players_in
+from manille.deals.table import RecordedDeal
 from manille.display.words import seat_name
 from manille.game.cards import HAND_SIZE, PACK_SIZE, SEATS, dotted, with_letters
 from manille.game.deal import DealState
