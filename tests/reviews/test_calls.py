@@ -285,7 +285,7 @@ def test_players_are_found_by_name_and_by_their_place_beside_the_caller(cli, tmp
     for row, (after, who) in zip(graded.itertuples(), seated, strict=True):
         assert row.value == manille.analyse(HAND, after, players=who, deals=300).table.value[row.best]
     command = ["review", sheet(tmp_path, rows), "--deals", 300, "--player", "Zoé=novice,bold"]
-    assert re.search("Rows 2: Assumed: Zoé [^.]*novice", one_line(cli(*command).stdout))
+    assert re.search("Row 2: Assumed: Zoé [^.]*novice", one_line(cli(*command).stdout))
     assert json.loads(cli(*command, "--format", "json").stdout)["assumed"]["2"]["Zoé"]["play"] == "novice"
 
 

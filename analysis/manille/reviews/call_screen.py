@@ -18,7 +18,7 @@ from manille.search.settings import Settings
 from manille.storage.formats import rules_record
 from manille.storage.players_file import player_record
 from manille.storage.sheets import RowLabel
-from manille.text.language import figure, say, terms, translated
+from manille.text.language import figure, marked, say, terms, translated
 
 COLUMNS = ("best", "value", "error", "cost", "cost_error", "mistake", "problem")
 _AT_A_SCORE = ("manche_cost", "manche_cost_error")
@@ -75,8 +75,9 @@ def _assumed_lines(grades: Mapping[RowLabel, GradedCallRow]) -> list[str]:
     for label, grade in grades.items():
         by_title = {player_name(name): grade.assumed[name] for name in sorted(grade.assumed)}
         rows[" ".join(who_was_assumed(by_title))].append(str(label))
+    message = marked("{count:|Row|Rows} {rows}: {assumed}")
     return [
-        say("Rows {rows}: {assumed}", rows=shortened(", ".join(labels)), assumed=line) if len(rows) > 1 else line
+        say(message, count=len(labels), rows=shortened(", ".join(labels)), assumed=line) if len(rows) > 1 else line
         for line, labels in rows.items()
         if line
     ]
