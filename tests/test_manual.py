@@ -59,12 +59,13 @@ def test_the_commands_in_the_manual_run(page, cli, monkeypatch, tmp_path):
     Path("bots.py").write_text("def my_maxim(view):\n    return view.choices[0]\n")
     if page == "docs/players.md":
         Path("club.toml").write_text(blocks(page, "toml")[0])
-    assert (examples := list(commands_on(page)))
-    for command, *words in examples:
+    assert list(commands_on(page))
+    for command, *words in commands_on(page):
         for flag, value in QUICKLY.get(command, {}).items():
             words = [*words[: words.index(flag)], *words[words.index(flag) + 2 :]] if flag in words else words
             words += [flag, value] * ("--matches" not in words)
-        assert (result := cli(command, *words)).exit_code == 0, (command, words, result.output)
+        result = cli(command, *words)
+        assert result.exit_code == 0, (command, words, result.output)
 
 
 @pytest.mark.parametrize("command", ["bid", "play", "solve"])
