@@ -3,6 +3,7 @@
 import contextlib
 import os
 import secrets
+import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -64,32 +65,64 @@ def cannot_write(path: object, error: OSError) -> SettingError:
 
 
 @contextlib.contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A temporary file that takes the place of `path` once it is whole. A reader finds the old file or the new one."""
-    # Beside it, to get the folder's own permissions; and hidden, so that one left by a crash is not read as Parquet.
-    draft = path.parent / f".{secrets.token_hex(4)}-{path.name}"
+def _draft(folder: Path, name: str) -> Iterator[Path]:
+    """A name for a temporary file in `folder`. Whatever still has that name after the block is deleted."""
+    # Hidden, so that one left by a crash is not read as Parquet.
+    draft = folder / f".{secrets.token_hex(4)}-{name}"
     try:
         yield draft
-        draft.replace(path)
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
 
 
 @contextlib.contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary file that takes the place of `path` once it is whole. A reader finds the old file or the new one."""
+    with _draft(path.parent, path.name) as draft:
+        yield draft
+        draft.replace(path)
+
+
+def behind_links(path: Path) -> Path:
+    """The path with every symbolic link followed. Unlike `Path.resolve`, it raises nothing on a loop."""
+    return Path(os.path.realpath(path))
+
+
+def _put_in_place(draft: Path, target: Path) -> None:
+    """Gives `target` the draft's content: by renaming, unless that would part it from its owner or its other names."""
+    if not target.exists():
+        draft.replace(target)
+    elif target.is_file() and _links_and_owner(target) == _links_and_owner(draft):
+        shutil.copymode(target, draft)
+        draft.replace(target)
+    else:
+        shutil.copyfile(draft, target)
+
+
+def _links_and_owner(path: Path) -> tuple[int, int, int]:
+    status = path.stat()
+    return status.st_nlink, status.st_uid, status.st_gid
+
+
+@contextlib.contextmanager
 def writing(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """`replacing`, for a file that a user asked for."""
+    """A temporary file that becomes the user's file once it is whole. An old file keeps its mode, owner and links."""
+    target = behind_links(given := as_path(path))
     try:
-        with replacing(as_path(path)) as draft:
+        with _draft(target.parent, given.name) as draft:
+            # The old file may be private.
+            draft.touch(0o600 if target.exists() else 0o666)
             yield draft
+            _put_in_place(draft, target)
     except OSError as error:
         raise cannot_write(path, error) from None
 
 
 def check_writable(path: Path) -> None:
-    """Tries a byte beside `path`, which also finds a full disk."""
+    """Refuses a path whose folder takes no new file. It tries writing a byte, which also finds a full disk."""
     try:
-        with tempfile.TemporaryFile(dir=path.parent, buffering=0) as probe:
+        with tempfile.TemporaryFile(dir=behind_links(path).parent, buffering=0) as probe:
             probe.write(b"\0")
     except OSError as error:
         raise cannot_write(path, error) from None
