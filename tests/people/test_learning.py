@@ -1,6 +1,7 @@
 """Learning people from their deals, keeping them in a file, and reviewing among them."""
 
 import json
+import tomllib
 
 import pandas as pd
 import pytest
@@ -73,6 +74,62 @@ def test_a_file_written_by_hand(tmp_path):
     assert dict(own) == {"A": Player(doubling=8, no_trump=-10), 'B "b"': Player("novice")}
     own.save(path)
     assert dict(manille.load_players(path)) == dict(own)
+
+
+EDITED = """# Thursdays
+[Players.Absent]  # away until May
+doubling = 12.5
+doubling_error = 1
+
+[Players.a]
+play = "random"
+Doubling = -3  # last year's
+doubling_error = 9
+No-Trump = 20
+
+[Players.ZOE]
+style = "naive"
+"""
+
+
+def test_learning_again_keeps_absent_people_and_what_was_set_by_hand(known, tmp_path):
+    (path := tmp_path / "club.toml").write_text(EDITED)
+    known.save(path)
+    assert dict(manille.load_players(path)) == {
+        "Absent": Player(doubling=12.5),
+        "a": Player("random", naming=known["A"].naming, doubling=known["A"].doubling, no_trump=20),
+        "ZOE": Player(style="naive", skill=known["Zoé"].skill),
+        "B": known["B"],
+        "D": known["D"],
+    }
+    text = path.read_text("utf-8")
+    assert text.startswith(EDITED[: EDITED.index("Doubling")]) and "# last year's" in text
+    known.save(path)
+    assert path.read_text("utf-8") == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[players]\nA = {naming = 7}\nE = {}",
+        "[players]\nA.naming = 7\nE.skill = 1",
+        "players.A.naming = 7\nplayers.E.skill = 1\nformat = 1",
+        "players = {A = {naming = 7}, E = {}}",
+    ],
+)
+def test_people_are_added_to_a_file_however_it_is_laid_out(known, tmp_path, text):
+    (path := tmp_path / "club.toml").write_text(text)
+    known.save(path)
+    after = manille.load_players(path)
+    assert set(after) == {*known, "E"} and after["B"] == known["B"]
+    assert (after["A"].naming, after["A"].doubling) == (7, known["A"].doubling)
+
+
+def test_a_player_who_was_not_learned_is_saved_as_he_is(known, tmp_path):
+    known.save(path := tmp_path / "club.toml")
+    (own := tmp_path / "own.toml").write_text('[players.A]\nplay = "novice"')
+    manille.load_players(own).save(path)
+    assert tomllib.loads(path.read_text("utf-8"))["players"]["A"] == {"play": "novice"}
 
 
 @pytest.mark.parametrize(

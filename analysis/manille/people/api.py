@@ -14,8 +14,8 @@ from manille.game.players import Player, habits_of
 from manille.game.rules import DEFAULT_PRESET
 from manille.people.screen import COLUMNS, player_rows, players_screen
 from manille.reviews.sources import DealsToReview, read_source, tell_of_problems
-from manille.storage.files import as_path, writing
-from manille.storage.players_file import players_toml, read_players
+from manille.storage.files import as_path
+from manille.storage.players_file import read_players, write_players
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError
 from manille.text.language import say
@@ -56,9 +56,11 @@ class Players(DrawnResult, Mapping[str, Player]):
 
     @public
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a TOML file, for `load_players` and `--players`. It may be edited by hand."""
-        with writing(path) as draft:
-            draft.write_text(players_toml(self._by_name), encoding="utf-8")
+        """Write a TOML file, for `load_players` and `--players`. It may be edited by hand.
+
+        If there is a file of players already, its other people, its comments and what was set by hand all stay.
+        """
+        write_players(self._by_name, as_path(path))
 
     def _screen(self) -> Screen:
         return players_screen(self._by_name)

@@ -9,17 +9,25 @@ from manille.storage.files import decoded
 from manille.text.errors import NotationError
 
 
+def toml_text(content: bytes) -> str:
+    """A file's text with plain spaces and line ends. TOML doesn't know the no-break space of French typing."""
+    return "".join(re.sub(r"[^\S\t]", " ", line) + "\n" for line in decoded(content).splitlines())
+
+
 def toml_in(content: bytes, change: Callable[[str], str] = str) -> dict[str, Any]:
-    # TOML doesn't know every kind of line end, or the no-break space that French typing puts around a sign.
-    return tomllib.loads("\n".join(re.sub(r"\s", " ", line) for line in change(decoded(content)).splitlines()))
+    """Parses a file's bytes as TOML, after `change` has been applied to its text."""
+    return tomllib.loads(change(toml_text(content)))
+
+
+def plain_key(spelt: str) -> str:
+    return spelt.strip().lower().replace("-", "_")
 
 
 def keys_of(written: Iterable[tuple[str, object]]) -> dict[str, Any]:
     """The keys in lower case and with underscores, and their values without spaces around them."""
     settings: dict[str, object] = {}
     for spelt, value in written:
-        key = spelt.strip().lower().replace("-", "_")
-        if key in settings:
+        if (key := plain_key(spelt)) in settings:
             raise NotationError("{key} is set twice.", key=key)
         settings[key] = value.strip() if isinstance(value, str) else value
     return settings
