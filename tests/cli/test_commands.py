@@ -122,9 +122,25 @@ def test_bad_input_gets_one_message_and_status_2(cli, arguments, cause):
     assert cause in result.stderr and result.stderr.count("Error:") == 1
 
 
-def test_an_option_given_twice_gets_a_notice(cli):
-    result = cli("bid", H, "--after", "hearts", "--after=pass", "--given", "west has 7♣", "--given", "", "--deals", 200)
-    assert result.stderr == "--after is given 2 times. Only the last counts.\n" and "You are North" in result.stdout
+@pytest.mark.parametrize(
+    ("arguments", "option"),
+    [
+        (["bid", H, "--after", "pass", "--after=hearts"], "--after"),
+        (["bid", H, "--score", "1-2", "--score", "1-2", "--score", "2-1"], "--score"),
+        (["arena", "club", "novice", "--seed", 1, "--seed", 2], "--seed"),
+        (["rules", "--lang", "fr", "--lang", "en"], "--lang"),
+        (["--lang", "fr", "rules", "--lang", "en"], "--lang"),
+    ],
+)
+def test_two_values_for_one_option_are_refused(cli, arguments, option):
+    result = cli(*arguments)
+    assert (result.exit_code, result.stdout) == (2, "") and f"{option} is given twice" in result.stderr
+
+
+def test_one_value_may_be_given_twice_and_facts_may_be_many(cli):
+    twice = ["--after", "pass", "--after=pass", "--deals", "200", "--deals", "2e2", "--lang", "en", "--lang", "EN"]
+    result = cli("bid", H, *twice, "--given", "west has 7♣", "--given", "east has 8♣")
+    assert (result.exit_code, result.stderr) == (0, "") and "You are North" in result.stdout
 
 
 def test_the_interval_of_a_few_matches_stays_within_0_and_100(cli):
@@ -136,7 +152,11 @@ def test_manille_lang_sets_the_default_language(cli, monkeypatch):
     assert "Vous êtes Sud" in cli("bid", "AP DP 9P 7P 10C 8C RK AT", "--deals", 10, "--play", "débutant").stdout
     assert "You are South" in cli("bid", H, "--deals", 10, "--lang", "en").stdout
     monkeypatch.setenv("MANILLE_LANG", "de")
-    assert "MANILLE_LANG is ignored" in cli("rules").stderr
+    refused = cli("bid", H, "--deals", 10)
+    assert (refused.exit_code, refused.stdout) == (2, "") and "MANILLE_LANG takes" in refused.stderr
+    assert [cli(*words.split()).exit_code for words in ("rules --lang en", "--lang en rules", "rules --help")] == [
+        0
+    ] * 3
 
 
 def test_the_main_help_in_french(cli):

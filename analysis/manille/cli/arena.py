@@ -15,6 +15,7 @@ from manille.game.players import words_for
 from manille.game.styles import STYLES
 from manille.notation.seating import read_player
 from manille.search.settings import MAX_DEALS
+from manille.storage.overwriting import note_as_simulated
 from manille.storage.rules_file import read_rules
 from manille.text.errors import SettingError
 from manille.text.language import current_language, say
@@ -94,5 +95,6 @@ def deal(out: Path, deals: int, play: str, rules: str, **table: Any) -> None:
     from manille.arena.self_play import into_file
 
     count = into_file(chosen, settings, out)
+    note_as_simulated(out)
     click.echo(say("{count:,} {count:|deal is|deals are} in {path}.", count=count, path=out))
     exit_if_partial(count == deals)

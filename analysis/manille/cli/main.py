@@ -13,6 +13,7 @@ import manille
 from manille.cli import options
 from manille.cli.advice import bid, play, show, solve
 from manille.cli.arena import arena, deal
+from manille.cli.command import refuse_two_values, words_typed
 from manille.cli.interrupts import exit_on_interrupted_compile
 from manille.cli.output import BAD_INPUT, INTERRUPTED, print_result, warn
 from manille.cli.players import players
@@ -20,15 +21,13 @@ from manille.cli.problems import problems
 from manille.cli.review import review
 from manille.cli.serve import serve
 from manille.cli.survey import chart, survey
-from manille.cli.translation import language_of, translate_click, usual_language, with_translated_help
+from manille.cli.translation import language_of, translate_click, with_translated_help
 from manille.display.progress import shown
 from manille.display.screen import CommandResult
 from manille.display.spelling import PLAINLY, spelt_for
 from manille.game.rules import DEFAULT_PRESET
 from manille.storage.rules_file import read_rules, rules_toml
-from manille.text.language import marked, say, speaking
-from manille.text.notices import notify
-from manille.text.reading import LANGUAGES
+from manille.text.language import say, speaking
 
 # Importing numba makes a great many objects and little garbage. Python's usual threshold is 700.
 _OBJECTS_A_COLLECTION = 50_000
@@ -46,6 +45,10 @@ class _Commands(click.Group):
     def main(self, args: Sequence[str] | None = None, *others: Any, **settings: Any) -> Any:
         with speaking(language_of(sys.argv[1:] if args is None else args)), shown():
             return super().main(args, *others, **settings)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        refuse_two_values(ctx, words_typed(self, ctx, args))
+        return super().parse_args(ctx, args)
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         click.Group.format_help(cast(click.Group, with_translated_help(self)), ctx, formatter)
@@ -87,9 +90,6 @@ def rules(source: str, output_format: str) -> None:
 @options.screen_lang
 def commands() -> None:
     """What each choice is worth in manille, from millions of simulated deals."""
-    if (lang := usual_language()) not in LANGUAGES:
-        ignored = marked("MANILLE_LANG is ignored: it takes one of {takes}, not {lang!r}.")
-        notify(say(ignored, takes=", ".join(LANGUAGES), lang=lang))
 
 
 def main() -> None:

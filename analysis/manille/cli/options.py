@@ -1,24 +1,22 @@
 """The options that mean the same on every command."""
 
-import collections
 import functools
 import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
 
 import manille
 from manille.arena.bots import bot_in_file
+from manille.cli.command import Command as Command
+from manille.cli.command import OutputFile
 from manille.game.play_models import DEFAULT_PLAY, PLAY_MODELS
 from manille.game.rules import DEFAULT_PRESET, PRESETS
 from manille.notation.seating import PlayerLike
 from manille.search.settings import DEFAULT_DEALS, DEFAULT_SEED
-from manille.storage.files import check_writable
 from manille.text.errors import SettingError
 from manille.text.language import current_language, say
-from manille.text.notices import notify
 from manille.text.numbers import read_number
 from manille.text.reading import LANGUAGES
 
@@ -47,22 +45,6 @@ def _points(value: str | float) -> float:
 
 WHOLE_NUMBER, POINTS = click.types.convert_type(_whole_number), click.types.convert_type(_points)
 WHOLE_NUMBER.name, POINTS.name = "N", "POINTS"
-
-
-class Command(click.Command):
-    """A click command that accepts a hand starting with a dash (void in spades), and warns of a repeated option."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        takes_hands = any(param.name in ("hand", "hands") for param in self.params)
-        # With a leading space, which the notation ignores, click doesn't take the hand for an option.
-        args = [f" {arg}" if arg.startswith(("-.", "- ")) and takes_hands else arg for arg in args]
-        *_, given = self.make_parser(ctx).parse_args(list(args))
-        for option, count in collections.Counter(given).items():
-            if count > 1 and not option.multiple:
-                notify(
-                    say("{option} is given {count} times. Only the last counts.", option=option.opts[0], count=count)
-                )
-        return super().parse_args(ctx, args)
 
 
 given = click.option(
@@ -166,17 +148,8 @@ def many_analyses(usual_precision: float) -> Decorator:
 
 
 def file_to_write(flag: str, endings: tuple[str, ...], purpose: str, *, required: bool = False) -> Decorator:
-    """An option that names an output file. It is checked at once, so that a long run isn't lost to a typing slip."""
-
-    def check(ctx: click.Context, param: click.Parameter, path: Path | None) -> Path | None:
-        if path and path.suffix.lower() not in endings:
-            raise click.BadParameter(say("the file's name must end in one of {endings}.", endings=", ".join(endings)))
-        if path:
-            check_writable(path)
-        return path
-
-    kind = click.Path(dir_okay=False, writable=True, path_type=Path)
-    return click.option(flag, type=kind, callback=check, required=required, help=f"{purpose} ({', '.join(endings)}).")
+    """An option that names an output file, which must have one of these endings."""
+    return click.option(flag, type=OutputFile(endings), required=required, help=f"{purpose} ({', '.join(endings)}).")
 
 
 standing = _together(

@@ -15,6 +15,7 @@ from manille.game.rules import DEFAULT_PRESET
 from manille.people.screen import COLUMNS, player_rows, players_screen
 from manille.reviews.sources import DealsToReview, read_source, tell_of_problems
 from manille.storage.files import as_path
+from manille.storage.overwriting import check_replaceable
 from manille.storage.players_file import read_players, write_players
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError
@@ -59,7 +60,9 @@ class Players(DrawnResult, Mapping[str, Player]):
         """Write a TOML file, for `load_players` and `--players`. It may be edited by hand.
 
         If there is a file of players already, its other people, its comments and what was set by hand all stay.
+        Any other file is refused.
         """
+        check_replaceable(as_path(path), ".toml")
         write_players(self._by_name, as_path(path))
 
     def _screen(self) -> Screen:
