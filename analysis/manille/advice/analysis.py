@@ -19,6 +19,7 @@ from manille.notation.questions import read_choice
 from manille.search.findings import Findings
 from manille.search.settings import MAX_SAMPLE
 from manille.storage.files import as_path, writing
+from manille.storage.overwriting import check_replaceable
 from manille.text.errors import SettingError
 
 if TYPE_CHECKING:
@@ -174,6 +175,7 @@ class Analysis(DrawnResult):
         """Write the result as JSON, for `load` and `manille show`."""
         from manille.advice.saved import saved_text
 
+        check_replaceable(as_path(path), ".json")
         with writing(path) as draft:
             draft.write_text(saved_text(self.findings, self.insight_to_show(*EVERY_PART)), encoding="utf-8")
 
