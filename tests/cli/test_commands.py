@@ -92,6 +92,25 @@ def test_arena_between_styles(cli):
     assert "optimal wins" in cli("arena", "optimal", "naive", "--matches", 100).stdout
 
 
+def test_the_better_pair_wins_most_matches(cli):
+    for pair, is_better in (("club", "novice"), True), (("novice,bold", "club"), False):
+        record = json.loads(cli("arena", *pair, "--matches", 200, "--format", "json").stdout)
+        assert record["matches"] == 200 and abs(record["won"] - 0.5) > record["error"]
+        assert (record["won"] > 0.5) == is_better
+
+
+def test_a_duel_is_bid_by_its_players_unless_told_otherwise(cli):
+    record = json.loads(cli("arena", "club", "skill=0.5,timid", "--deals", 500, "--format", "json").stdout)
+    duel = manille.duel("club", manille.Player(style="timid", skill=0.5), 500)
+    assert (record["bidding"], record["margin"]) == ("fitted", duel.margin)
+
+
+def test_play_takes_what_player_does(cli):
+    bid = "bid", H, "--deals", 500, "--format", "csv"
+    by_sides = cli(*bid, "--player", "us=novice,bold", "--player", "them=novice,bold").stdout
+    assert cli(*bid, "--play", "novice,bold").stdout == by_sides != cli(*bid, "--play", "novice").stdout
+
+
 def test_rules(cli):
     assert "target = 101" in cli("rules", "manillen").stdout
     assert json.loads(cli("rules", "--format", "json").stdout)["no_trump"] == "slam"
@@ -111,8 +130,9 @@ def test_rules(cli):
         (["bid", H, "--play", "expert"], "--deals"),
         (["play", H, "--after", "pass"], "No contract"),
         (["solve", *DEAL[:3], "--after", "hearts"], "four hands"),
-        (["arena", "club", "bold"], "two styles"),
-        (["arena", "bold", "timid", "--deals", "10"], "--matches"),
+        (["arena", "club", "bold", "--bidding", "longest"], "bid differently"),
+        (["arena", "bold", "timid", "--deals", "10", "--matches", "10"], "--matches"),
+        (["arena", "club", "expert", "--matches", "10"], "is slow"),
     ],
     ids=lambda value: " ".join(value) if isinstance(value, list) else "",
 )

@@ -38,17 +38,7 @@ from manille.text.language import current_language, say
 @options.threads
 @options.screen_lang
 @options.output_format
-def arena(
-    first: str,
-    second: str,
-    deals: int | None,
-    matches: int | None,
-    bidding: str | None,
-    rules: str,
-    seed: int,
-    threads: int | None,
-    output_format: str,
-) -> None:
+def arena(first: str, second: str, rules: str, output_format: str, **settings: Any) -> None:
     """Match two players, over duplicate deals or whole matches.
 
     Each is described as for --player. Two styles of bidding play matches, and any others deals, unless told otherwise.
@@ -60,8 +50,9 @@ def arena(
       manille arena optimal naive
     """
     one, other = (read_player(options.player_named(name)) for name in (first, second))
-    pairing = Pairing(words_for(one), words_for(other), read_rules(rules), seed)
-    settings: dict[str, Any] = {"seed": seed, "threads": threads, "rules": pairing.rules}
+    deals, matches, bidding = map(settings.pop, ("deals", "matches", "bidding"))
+    settings["rules"] = read_rules(rules)
+    pairing = Pairing(words_for(one), words_for(other), settings["rules"], settings["seed"])
     if matches is None and deals is None and not bidding and {pairing.first, pairing.second} <= set(STYLES):
         matches = DEFAULT_MATCHES
     if matches is None:

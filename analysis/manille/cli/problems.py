@@ -2,6 +2,7 @@
 
 import functools
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -21,23 +22,13 @@ from manille.practice.kinds import KINDS
 @options.file_to_write("--out", options.PAGES, "Write a sheet to print, with the answers on their own page")
 @options.rules
 @options.run
-def problems(
-    count: int,
-    theme: str | None,
-    kind: str | None,
-    out: Path | None,
-    rules: str,
-    seed: int,
-    threads: int | None,
-    lang: str,
-    output_format: str,
-) -> None:
+def problems(count: int, out: Path | None, seed: int, lang: str, output_format: str, **wanted: Any) -> None:
     """Set problems, each with one clearly best choice and a tempting wrong one.
 
     \b
       manille problems --count 12 --theme load --out sheet.html
     """
-    found = found_problems(count, theme, kind, seed, threads, rules)
+    found = found_problems(count, seed=seed, **wanted)
     from manille.practice.sheet import problems_result, write_sheet
 
     files = [(out, functools.partial(write_sheet, found, seed))]
