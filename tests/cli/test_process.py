@@ -1,11 +1,15 @@
 """What only a process of its own can show."""
 
+import contextlib
 import json
+import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import manille
@@ -67,6 +71,57 @@ def test_ctrl_c_gives_the_partial_result(python, play, share):
     record = json.loads(result.stdout)
     assert record["complete"] is False and 0 < record["deals"] < 100_000
     assert "partial result" in result.stderr and result.returncode == 128 + signal.SIGINT
+
+
+posix = pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+
+
+@contextlib.contextmanager
+def dealing(file, deals="1e9", hangup="SIG_DFL", **streams):
+    """A process that has begun to write deals to the file."""
+    command = [sys.executable, "-m", "manille", "deal", "--deals", deals, "--threads", "1", "--out", file]
+    with subprocess.Popen(
+        command, preexec_fn=lambda: signal.signal(signal.SIGHUP, getattr(signal, hangup)), **streams
+    ) as process:
+        try:
+            while not any(draft.stat().st_size > 2_000_000 for draft in file.parent.iterdir()):
+                assert process.poll() is None
+                time.sleep(0.01)
+            yield process
+            process.wait(240)
+        finally:
+            process.kill()
+
+
+@posix
+@pytest.mark.slow
+def test_kill_keeps_the_deals_that_were_finished(tmp_path):
+    with dealing(file := tmp_path / "a.csv", stdout=subprocess.PIPE, text=True) as process:
+        process.terminate()
+        time.sleep(0.001)
+        process.terminate()
+        said = process.stdout.read()
+    assert process.returncode == 130 and [*tmp_path.iterdir()] == [file]
+    assert said.startswith(f"{len(pd.read_csv(file)):,} deals")
+
+
+@posix
+@pytest.mark.slow
+def test_a_closed_terminal_keeps_them_too(tmp_path):
+    window, terminal = os.openpty()
+    with dealing(file := tmp_path / "a.parquet", stdout=terminal, stderr=terminal) as process:
+        os.close(terminal)
+        os.close(window)
+        process.send_signal(signal.SIGHUP)
+    assert process.returncode == 130 and [*tmp_path.iterdir()] == [file] and len(pd.read_parquet(file)) > 1000
+
+
+@posix
+@pytest.mark.slow
+def test_under_nohup_a_command_goes_on(tmp_path):
+    with dealing(file := tmp_path / "a.csv", "50000", hangup="SIG_IGN") as process:
+        process.send_signal(signal.SIGHUP)
+    assert process.returncode == 0 and len(pd.read_csv(file)) == 50_000
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")

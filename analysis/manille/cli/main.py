@@ -14,7 +14,7 @@ from manille.cli import options
 from manille.cli.advice import bid, play, show, solve
 from manille.cli.arena import arena, deal
 from manille.cli.command import refuse_two_values, words_typed
-from manille.cli.interrupts import exit_on_interrupted_compile
+from manille.cli.interrupts import handle_interrupts
 from manille.cli.output import BAD_INPUT, INTERRUPTED, print_result, warn
 from manille.cli.players import players
 from manille.cli.problems import problems
@@ -98,7 +98,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=PLAINLY)
     translate_click(lang := language_of(sys.argv[1:]))
-    exit_on_interrupted_compile(lang)
+    handle_interrupts(lang)
     try:
         commands(prog_name="manille")
     finally:

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 import click
 
@@ -29,6 +29,11 @@ Files = Sequence[tuple[Path | None, Callable[[Path], object]]]
 
 def warn(text: str) -> None:
     click.echo(spelt_for(sys.stderr.encoding, text), err=True)
+
+
+def silence(stream: TextIO) -> None:
+    """Sends all that is still written to this stream to the null device."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _print(output_format: str, result: CommandResult) -> None:
@@ -53,7 +58,7 @@ def _print(output_format: str, result: CommandResult) -> None:
             draw(result.screen, PipedConsole())
     except OSError as error:
         # Or Python would meet the same error again, as it flushes on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        silence(sys.stdout)
         if not isinstance(error, BrokenPipeError):
             raise cannot_write(say("the result"), error) from None
 

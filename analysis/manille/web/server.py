@@ -139,9 +139,9 @@ def serve(
         }
         server = _Server(uvicorn.Config(application(site, host, token), **settings))  # type: ignore[arg-type]
         server.site = site
-        # These would end the process before the store is closed. One that is ignored, as under nohup, stays so.
+        # These close the server in good order, even during a compile. One that is ignored, as under nohup, stays so.
         for number in signal.Signals:
-            if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:
+            if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, server.handle_exit)
         threading.Thread(target=site.workers.run_inline, args=(lambda: _warm_up(site),), daemon=True).start()
         ready(f"http://{_host_to_print(host)}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else ""))
