@@ -2,6 +2,8 @@
 
 import itertools
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, cast
 
@@ -50,8 +52,8 @@ def _rows_of_carried_packs(deals: SelfPlay, chunk: range) -> Any:
     return pa.Table.from_batches(itertools.starmap(_table_rows, steps)).take(order).combine_chunks().to_batches()[0]
 
 
-def _play_deals(rules: Rules, settings: Settings, keep: Callable[[Any], object]) -> int:
-    """Hands each batch to `keep`, in order, and returns the number of deals. An interrupt ends it early."""
+def _play_deals(rules: Rules, settings: Settings, keep: Callable[[Any], object]) -> None:
+    """Hands each batch to `keep`, in order. An interrupt ends it early."""
     deals, is_shuffled = SelfPlay(rules, settings, Purpose.SELF_PLAY), rules.dealing == SHUFFLED
     size = deals.deals_a_chunk if is_shuffled or deals.deals_a_chunk == BLOCK else DEALS_A_PACK
 
@@ -61,8 +63,7 @@ def _play_deals(rules: Rules, settings: Settings, keep: Callable[[Any], object])
             return _rows_of_carried_packs(deals, chunk)
         return _table_rows(batch := deals.batch(chunk), batch.played(deals.player))
 
-    batches = keep_results(say("Playing deals"), work, range(0, settings.deals, size), deals.threads, keep)
-    return min(batches * size, settings.deals)
+    keep_results(say("Playing deals"), work, range(0, settings.deals, size), deals.threads, keep)
 
 
 def as_frame(rules: Rules, settings: Settings) -> pd.DataFrame:
@@ -74,10 +75,23 @@ def as_frame(rules: Rules, settings: Settings) -> pd.DataFrame:
 
 def into_file(rules: Rules, settings: Settings, path: Path) -> int:
     """Play the deals into a CSV or Parquet file, and return how many were written."""
-    with writing(path) as draft, draft.open("wb") as file:
-        if path.suffix.lower() == ".csv":
-            return _play_deals(
-                rules, settings, lambda batch: file.write(rows_csv(batch.to_pylist(), first=not file.tell()))
-            )
-        with parquet.ParquetWriter(file, SCHEMA, write_statistics=False) as writer:
-            return _play_deals(rules, settings, writer.write_batch)
+    count = 0
+
+    def write(batch: Any) -> None:
+        nonlocal count
+        if table:
+            table.write_batch(batch)
+        else:
+            file.write(rows_csv(batch.to_pylist(), first=not count))
+        count += batch.num_rows
+
+    is_csv = path.suffix.lower() == ".csv"
+    with (
+        writing(path) as draft,
+        draft.open("wb") as file,
+        nullcontext() if is_csv else parquet.ParquetWriter(file, SCHEMA, write_statistics=False) as table,
+        # An interrupt reaches only the main thread. In the middle of a write, it would spoil the file.
+        ThreadPoolExecutor(1) as writer,
+    ):
+        _play_deals(rules, settings, lambda batch: writer.submit(write, batch).result())
+    return count
