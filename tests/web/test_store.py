@@ -73,6 +73,64 @@ def test_damage_that_a_page_finds_names_the_file_and_stops_all_writing(visitor, 
     assert file.read_bytes() == damaged and guest.get("/advice").is_success
 
 
+def names(store):
+    return [row[0] for row in store.all("SELECT name FROM collections ORDER BY id")]
+
+
+@pytest.fixture
+def killed(file, python):
+    """The store as a kill leaves it, with a change in its log; and a backup that is one change older than the file."""
+    store = Store(file.parent)
+    store.all("UPDATE collections SET name = 'backup'")
+    store.close()
+    backup = shutil.copy(file, file.parents[1] / "backup")
+    program = """
+import os, pathlib, sys
+from manille.web.store import Store
+store = Store(pathlib.Path(sys.argv[1]))
+store.all("UPDATE collections SET name = 'file'")
+store.checkpoint()
+store.all("UPDATE collections SET name = 'log'")
+os._exit(0)
+"""
+    assert python("-c", program, file.parent).returncode == 0
+    return backup
+
+
+def test_the_next_start_takes_in_what_a_kill_left_in_the_log(file, killed, tmp_path):
+    moved = shutil.copytree(file.parent, tmp_path / "moved #1 ? 100%")
+    assert set(names(Store(moved))) == set(names(Store(file.parent))) == {"log"}
+
+
+def test_the_log_is_taken_in_after_a_kill_in_the_middle_of_a_checkpoint(file, killed):
+    first_frame = Path(f"{file}-wal").read_bytes()[32 : 32 + 24 + PAGE_BYTES]
+    with file.open("r+b") as content:
+        content.write(first_frame[24:])
+    assert first_frame[:4] == b"\0\0\0\1" and set(names(Store(file.parent))) == {"log"}
+
+
+@pytest.mark.parametrize("damage", [None, "first page", "last page"])
+def test_a_backup_opens_as_it_was_and_the_damaged_file_keeps_its_bytes(file, killed, damage):
+    if damage:
+        zero_page(file, 1 if damage == "first page" else file.stat().st_size // PAGE_BYTES)
+        damaged = file.read_bytes()
+        with pytest.raises(manille.ManilleError, match="is damaged"):
+            Store(file.parent)
+        assert file.read_bytes() == damaged
+    shutil.copy(killed, file)
+    assert set(names(Store(file.parent))) == {"backup"}
+
+
+def test_closing_writes_nothing_to_a_file_that_was_found_damaged(file):
+    store = Store(file.parent)
+    store.all("UPDATE collections SET name = 'log'")
+    file.write_bytes(damaged := file.read_bytes().replace(b'"hands"', bytes(7)))
+    with pytest.raises(manille.ManilleError, match="is damaged"):
+        store.deal(1)
+    store.close()
+    assert file.read_bytes() == damaged
+
+
 def a_copy_holds_a_match(file):
     with other_program(shutil.copy(file, file.parents[1] / "copy")) as copy:
         return copy.execute("SELECT count(*) FROM matches").fetchone() == (1,)

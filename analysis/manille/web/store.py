@@ -3,12 +3,14 @@
 import contextlib
 import functools
 import json
+import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
+from urllib.parse import quote
 
 from manille.deals.table import RecordedDeal
 from manille.game.cards import SOUTH, listed
@@ -22,6 +24,7 @@ from manille.storage.formats import check_format
 from manille.text.errors import ManilleError, NotationError, SettingError
 from manille.text.language import ENGLISH, marked
 from manille.web.schema import MIGRATIONS, SCHEMA_VERSION
+from manille.web.store_log import count_commit, has_changes_in_log, set_foreign_log_aside
 
 Value = TypeVar("Value")
 
@@ -70,21 +73,41 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self._path, self._thread, self._is_damaged = folder / FILE_NAME, threading.local(), False
+        self._uri = f"file:{quote(os.fsencode(self._path), safe='')}"
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            with self._connected() as connection:
-                version = self.one("PRAGMA user_version")[0]
-                check_format(max(version, SCHEMA_VERSION), SCHEMA_VERSION)
-                if self.one("PRAGMA quick_check(1)")[0] != "ok":
-                    raise self._damage_found()
-                connection.execute("PRAGMA journal_mode = WAL")
-                if version < SCHEMA_VERSION:
-                    self._migrate(connection)
-                # The last connection to close copies the log into the file, which is too slow to do at every move.
-                self._lasting_connection = sqlite3.connect(self._path, timeout=0)
-                self.checkpoint()
+            set_foreign_log_aside(self._path)
+            sqlite3.connect(self._path).close()  # which creates it
+            # The last connection to close copies the log into the file, unless it may only read. That is too slow to
+            # do at every move, and must never be done to a damaged file.
+            self._reader = sqlite3.connect(f"{self._uri}?mode=ro", uri=True)
+            try:
+                self._check_and_update()
+            except BaseException:
+                self.close()
+                raise
         except (OSError, sqlite3.Error, NotationError) as error:
             raise SettingError("Cannot read {path}: {cause}", path=self._path, cause=cause_of(error)) from None
+
+    def _hold_log_open(self) -> None:
+        """Has the reader open the log, which takes a query. Any fault is met again by the next connection."""
+        with contextlib.suppress(sqlite3.DatabaseError):
+            self._reader.execute("PRAGMA user_version").fetchall()
+
+    def _check_and_update(self) -> None:
+        """Refuses a file that is damaged or of a later format, and brings any other up to date."""
+        self._hold_log_open()
+        with self._connected(begin="") as connection:
+            version = self.one("PRAGMA user_version")[0]
+            check_format(max(version, SCHEMA_VERSION), SCHEMA_VERSION)
+            if self.one("PRAGMA quick_check(1)")[0] != "ok":
+                raise self._damage_found()
+            connection.execute("PRAGMA journal_mode = WAL")
+            if version < SCHEMA_VERSION:
+                self._migrate(connection)
+            # A new file has a log only now.
+            self._hold_log_open()
+        self.checkpoint()
 
     def _migrate(self, connection: sqlite3.Connection) -> None:
         """All at once or not at all. Another server may have done it first."""
@@ -95,14 +118,19 @@ class Store:
         connection.execute("COMMIT")
 
     def checkpoint(self) -> None:
-        """Copies the log into the file. If that can't be done now, the log keeps the changes until it can."""
-        if not self._is_damaged:
-            with contextlib.suppress(sqlite3.DatabaseError):
-                self._lasting_connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        """Copies the log into the file, unless that is damaged. If it can't be done now, the log keeps the changes."""
+        if self._is_damaged and has_changes_in_log(self._path):
+            return
+        with (
+            contextlib.suppress(sqlite3.DatabaseError),
+            contextlib.closing(sqlite3.connect(f"{self._uri}?mode=rw", timeout=0, uri=True)) as connection,
+        ):
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
     def close(self) -> None:
+        """Leaves everything in the one file, unless that is damaged."""
+        self._reader.close()
         self.checkpoint()
-        self._lasting_connection.close()
 
     def _damage_found(self) -> SettingError:
         """Nothing is written from now on, since that could spoil what can still be recovered."""
@@ -113,7 +141,7 @@ class Store:
         )
 
     @contextlib.contextmanager
-    def _connected(self, begin: str = "") -> Iterator[sqlite3.Connection]:
+    def _connected(self, begin: str = "BEGIN") -> Iterator[sqlite3.Connection]:
         """The connection that this thread has open, or else a new one that commits when the block ends well."""
         if connection := getattr(self._thread, "connection", None):
             yield connection
@@ -124,6 +152,8 @@ class Store:
                 connection.executescript(f"{_PRAGMAS} PRAGMA query_only = {self._is_damaged}; {begin}")
                 self._thread.connection = connection
                 yield connection
+                if connection.total_changes:
+                    count_commit(connection)
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             # The subclasses of DatabaseError stand for other causes, such as a full disk or a lock.
             if self._is_damaged or type(error) in (sqlite3.DatabaseError, UnicodeDecodeError):
@@ -138,7 +168,7 @@ class Store:
 
     def reading(self) -> contextlib.AbstractContextManager[object]:
         """The block's queries see the store as it was at one moment, and wait for no writer."""
-        return self._connected("BEGIN")
+        return self._connected()
 
     def all(self, query: str, *values: object) -> list[sqlite3.Row]:
         with self._connected() as connection:
