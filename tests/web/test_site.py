@@ -3,6 +3,7 @@ import datetime
 import functools
 import itertools
 import re
+import socket
 import sqlite3
 import time
 from pathlib import Path
@@ -13,7 +14,7 @@ import pytest
 import manille
 from manille.game.cards import cards_in, mask_of
 from manille.game.deal import DealState, dealt
-from manille.web import matches, workers
+from manille.web import matches, server, workers
 from pages import CARD, parsed, words_in
 
 DATA = Path(__file__).parents[1] / "data"
@@ -329,3 +330,13 @@ def test_advice_is_for_the_chosen_seat_has_its_own_title_and_stops_at_an_impossi
     assert parsed(guest.get(question).text).div["data-title"].startswith("♠ A Q 9 7")
     page = parsed(guest.get(f"{question}&played=AS+7H+8S+9D+KS+JS").text)
     assert page.select_one("#played")["data-changing"] == "4" and not page.select("[data-load]")
+
+
+@pytest.mark.parametrize(
+    ("host", "family", "loopback", "printed"),
+    [("0.0.0.0", socket.AF_INET, "127.0.0.1", "127.0.0.1"), ("::", socket.AF_INET6, "::1", "[::1]")],
+)
+def test_the_printed_address_is_of_the_family_that_is_listened_on(monkeypatch, host, family, loopback, printed):
+    connect = socket.socket.connect
+    monkeypatch.setattr(socket.socket, "connect", lambda probe, address: connect(probe, (loopback, address[1])))
+    assert server._host_to_print(host, family) == printed

@@ -40,8 +40,8 @@ _USUAL_PORT = 8734
 _SECONDS_TO_CLOSE = 2
 # uvicorn ticks ten times a second.
 _TICKS_A_CHECKPOINT = 10
-# Asking for a route to this address, which is reserved for examples, tells our own. Nothing is sent to it.
-_NOWHERE = "192.0.2.1", 9
+# By the address that stands for every interface: one that is reserved for examples, and the loopback.
+_ELSEWHERE_AND_HERE = {"0.0.0.0": ("192.0.2.1", LOOPBACK), "::": ("2001:db8::1", "::1")}
 
 
 def _nothing_here(visit: PageRequest) -> str:
@@ -78,14 +78,15 @@ def _listener(host: str, port: int | None) -> socket.socket:
         ) from None
 
 
-def _host_to_print(host: str) -> str:
-    """A server that listens on every interface prints this machine's address on the network, for a phone to use."""
-    if host not in ("0.0.0.0", "::"):
-        return f"[{host}]" if ":" in host else host
-    with contextlib.suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
-        probe.connect(_NOWHERE)
-        return str(probe.getsockname()[0])
-    return LOOPBACK
+def _host_to_print(host: str, family: socket.AddressFamily) -> str:
+    """The host as an address spells it. For every interface, it is this machine's on the network, for a phone."""
+    if host in _ELSEWHERE_AND_HERE:
+        elsewhere, host = _ELSEWHERE_AND_HERE[host]
+        # Asking for a route tells our own address. Nothing is sent.
+        with contextlib.suppress(OSError), socket.socket(family, socket.SOCK_DGRAM) as probe:
+            probe.connect((elsewhere, _USUAL_PORT))
+            host = probe.getsockname()[0]
+    return f"[{host}]" if ":" in host else host
 
 
 def _warm_up(site: Site) -> None:
@@ -144,6 +145,9 @@ def serve(
             if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, server.handle_exit)
         threading.Thread(target=site.workers.run_inline, args=(lambda: _warm_up(site),), daemon=True).start()
-        ready(f"http://{_host_to_print(host)}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else ""))
+        ready(
+            f"http://{_host_to_print(host, listener.family)}:{listener.getsockname()[1]}/"
+            + (f"?token={token}" if token else "")
+        )
         with listening(lambda notice: None), contextlib.suppress(KeyboardInterrupt):
             server.run([listener])
