@@ -129,7 +129,7 @@ _deals = click.option("--deals", type=WHOLE_NUMBER, help=f"Deals to play.  [defa
 
 
 def _together(*options: Decorator) -> Decorator:
-    """Several options as one decorator, in the order of the help."""
+    """Joins several options into one decorator, in the order of the help."""
     return lambda command: functools.reduce(lambda so_far, option: option(so_far), reversed(options), command)
 
 

@@ -28,6 +28,7 @@ Files = Sequence[tuple[Path | None, Callable[[Path], object]]]
 
 
 def warn(text: str) -> None:
+    """Prints a line on standard error."""
     click.echo(spelt_for(sys.stderr.encoding, text), err=True)
 
 
@@ -37,6 +38,7 @@ def silence(stream: TextIO) -> None:
 
 
 def _print(output_format: str, result: CommandResult) -> None:
+    """Prints the result on standard output. A closed pipe is no error."""
     from rich.console import Console
 
     from manille.display.terminal import draw
@@ -64,7 +66,7 @@ def _print(output_format: str, result: CommandResult) -> None:
 
 
 def print_result(output_format: str, result: CommandResult, files: Files = ()) -> None:
-    """Print, and write each of the `files` that has a path, whatever befell the others."""
+    """Prints the result, and writes each of the `files` that has a path. A failure of one stops none of the others."""
     outputs: list[Callable[[], object]] = [functools.partial(_print, output_format, result)]
     outputs += [functools.partial(write, path) for path, write in files if path]
     failures = []

@@ -1,4 +1,4 @@
-"""`manille players`, and the option that says who sits in a seat."""
+"""`manille players`"""
 
 from pathlib import Path
 

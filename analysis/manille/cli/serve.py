@@ -1,6 +1,7 @@
 """`manille serve`"""
 
 import importlib.util
+import random
 import threading
 import webbrowser
 from pathlib import Path
@@ -42,6 +43,9 @@ def serve(port: int | None, host: str, data: Path | None, no_browser: bool, seed
     if not all(map(importlib.util.find_spec, ("starlette", "uvicorn"))):
         raise SettingError("The table needs Starlette and uvicorn. In manille's folder, run: pip install '.[web]'")
     from manille.web import server
+    from manille.web.store import Store
+    from manille.web.visits import Site
+    from manille.web.workers import JobRunner
 
     def ready(address: str) -> None:
         click.echo(say("The table is open at {address} (Ctrl-C closes it).", address=address))
@@ -51,13 +55,10 @@ def serve(port: int | None, host: str, data: Path | None, no_browser: bool, seed
     def was_told(option: str) -> bool:
         return click.get_current_context().get_parameter_source(option) is click.core.ParameterSource.COMMANDLINE
 
-    server.serve(
-        data or platformdirs.user_data_path("manille"),
-        chosen,
-        seed,
-        host or "0.0.0.0",
-        port,
-        ready,
-        follows_browser=current_language() == ENGLISH and not was_told("lang"),
-        remembers_rules=not was_told("rules"),
-    )
+    lang, rng = current_language(), random.Random(seed)
+    follows_browser, remembers_rules = lang == ENGLISH and not was_told("lang"), not was_told("rules")
+
+    def site_with(store: Store) -> Site:
+        return Site(store, JobRunner(), chosen, lang, rng, follows_browser, remembers_rules)
+
+    server.serve(data or platformdirs.user_data_path("manille"), site_with, host or "0.0.0.0", port, ready)

@@ -14,19 +14,19 @@ from manille.text.reading import LANGUAGES
 
 
 def language_of(arguments: Sequence[str]) -> str:
-    """Found before the arguments are parsed, so that a mistake in them is already told in it."""
+    """The language that the arguments ask for. It is found before they are parsed, to tell of a mistake in them."""
     words = [word for argument in arguments for word in argument.lower().split("=", 1)]
     asked = [usual_language(), *(value for flag, value in itertools.pairwise(words) if flag == "--lang")][-1]
     return asked if asked in LANGUAGES else ENGLISH
 
 
 def usual_language() -> str:
-    """Not the system's locale, since suit letters clash between languages."""
+    """The language that MANILLE_LANG sets, or English. The locale has no say, since suit letters clash."""
     return os.environ.get("MANILLE_LANG", "").strip().lower() or ENGLISH
 
 
 def translate_click(lang: str) -> None:
-    """click speaks through the process's own gettext settings."""
+    """Puts click's own messages into the language, through the process's gettext settings."""
     gettext.bindtextdomain(DOMAIN, CATALOGUES)
     gettext.textdomain(DOMAIN)
     os.environ["LANGUAGE"] = lang

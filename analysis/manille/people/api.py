@@ -36,7 +36,7 @@ class Players(DrawnResult, Mapping[str, Player]):
         self._by_name = dict(by_name)
 
     def __getitem__(self, name: str) -> Player:
-        """Neither case nor accents matter."""
+        """The player of this name. Neither case nor accents matter."""
         if name in self._by_name:
             return self._by_name[name]
         for spelt, player in self._by_name.items():
@@ -70,17 +70,20 @@ class Players(DrawnResult, Mapping[str, Player]):
 
 
 def players_result(players: Players) -> CommandResult:
+    """What `manille players` prints, in each format."""
     rows = [row | {"habits": habits_of(who)} for row, who in zip(player_rows(players), players.values(), strict=True)]
     return CommandResult(players._screen(), {"players": rows}, rows)
 
 
 def with_whole_hands(records: Iterable[RecordedDeal]) -> list[RecordedDeal]:
+    """The deals that show at least one whole hand. Having none is refused."""
     if not (kept := [record for record in records if any(record.deal.hands)]):
         raise SettingError("No deal shows a whole hand, so there is nothing to learn from.")
     return kept
 
 
 def players_of(source: DealsToReview, threads: int | None) -> Players:
+    """Learns the players of the rows that could be read, and tells of the other rows."""
     tell_of_problems(source)
     records = with_whole_hands(row for row in source.rows.values() if isinstance(row, RecordedDeal))
     if not any(record.players for record in records):

@@ -18,7 +18,7 @@ _DECIMALS = 2
 
 
 def _known_seats(record: RecordedDeal) -> dict[int, str]:
-    """Only a hand that is known tells anything of its owner."""
+    """The name in each seat whose hand is known, since only such a hand tells anything of its owner."""
     return {seat: name for seat, name in enumerate(record.players or SEATS) if record.deal.hands[seat]}
 
 
@@ -45,6 +45,7 @@ def _regrets_by_name(records: Sequence[RecordedDeal]) -> dict[str, list[Regrets]
 
 
 def learn_players(records: Sequence[RecordedDeal], threads: int = 1) -> dict[str, Player]:
+    """Fits a `Player` to the calls and cards of each name in the deals."""
     fit_beforehand((record.deal for record in records), threads)
     counts = collections.Counter(name for record in records for name in _known_seats(record).values())
     calls, regrets = _calls_by_name(records), _regrets_by_name(records)

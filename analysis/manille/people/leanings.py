@@ -37,7 +37,7 @@ Call = tuple[Question, str]
 
 
 def _log_chances(call: Call, leanings: Array) -> Array:
-    """[roughness, point]: of the call that was made, for each point of `leanings[leaning, point]`."""
+    """The log chance of the call that was made, as [roughness, point], at each point of `leanings[leaning, point]`."""
     (question, made), auction = call, call[0].auction
     bidder = Models(question.rules).styles(question.standing.score).bidder(Player(), states_of(question.standing))
     assert isinstance(bidder, FittedBidder)
@@ -55,7 +55,7 @@ def _estimate(chances: Array, prior: _Prior) -> Estimate:
 
 
 def _fitted(calls: Iterable[Call], traits: Sequence[str]) -> dict[str, Estimate]:
-    """For the leanings that bear on the same calls, and so are found together."""
+    """Estimates together the leanings that bear on the same calls."""
     grids = np.meshgrid(*(_PRIORS[trait].grid for trait in traits), indexing="ij")
     leanings = np.zeros((len(LEANINGS), grids[0].size), np.float32)
     logs = np.log([*_ROUGHNESS.values()])[:, None].repeat(grids[0].size, axis=1)
@@ -72,7 +72,7 @@ def _fitted(calls: Iterable[Call], traits: Sequence[str]) -> dict[str, Estimate]
 
 
 def fit_leanings(calls: Sequence[Call]) -> dict[str, Estimate]:
-    """From each call that he made, with what he could see. Few calls leave a leaning near zero."""
+    """Estimates a person's three leanings from his calls and what he could see. Few calls leave a leaning near zero."""
     namings = (call for call in calls if call[0].auction.contract is None)
     doubles = (call for call in calls if call[0].auction.contract is not None)
     return _fitted(namings, ("naming", "no_trump")) | _fitted(doubles, ("doubling",))

@@ -12,6 +12,7 @@ COLUMNS = ("name", "deals", *(column for trait in TRAITS for column in (trait, f
 
 
 def player_rows(players: Mapping[str, Player]) -> list[dict[str, object]]:
+    """A row for each player, with the `COLUMNS`."""
     rows: list[dict[str, object]] = []
     for name, player in players.items():
         record, figures = player.record or Record(name), (*leanings_of(player), skill_of(player))
@@ -21,6 +22,7 @@ def player_rows(players: Mapping[str, Player]) -> list[dict[str, object]]:
 
 
 def _cell(row: Mapping[str, object], trait: str) -> str:
+    """One trait of a row as text, with its error if it has one."""
     value, error = row[trait], row[f"{trait}_error"]
     if value is None:
         return ""

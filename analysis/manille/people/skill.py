@@ -35,7 +35,7 @@ class Regrets(NamedTuple):
 
 
 def _regret_of_each_card(club: Club, views: Views) -> Array:
-    """[deal, card]"""
+    """How far each card's score is below the best card's by `club`'s judgement, as [deal, card]."""
     is_candidate, scores = club.scores(views)
     liking = np.where(is_candidate, (scores >> COARSE << COARSE) / SCORE_SCALE, -np.inf)
     # `club` scores only the lowest of blanks that are alike.
@@ -46,7 +46,7 @@ def _regret_of_each_card(club: Club, views: Views) -> Array:
 
 
 def regrets_in(deals: Sequence[DealState], club: Club) -> Array:
-    """[deal, seat, field of `Regrets`], for deals under the same rules whose auctions are over."""
+    """Each seat's `Regrets` as [deal, seat, field], for deals under the same rules whose auctions are over."""
     sums, numbers = np.zeros((len(deals), len(SEATS), len(Regrets._fields))), np.arange(len(deals))
     lengths, hands = np.array([len(deal.played) for deal in deals]), np.array([deal.hands for deal in deals], np.uint32)
     under = Contracts.of_each([deal.auction for deal in deals], numbers)
@@ -64,7 +64,10 @@ def regrets_in(deals: Sequence[DealState], club: Club) -> Array:
 
 
 def fit_skill(by_deal: Sequence[Regrets]) -> Estimate:
-    """A player who makes a share of `novice`'s choices has, on average, that share of his regret."""
+    """Estimates a person's skill from his regrets in each deal.
+
+    A player who makes a share of `novice`'s choices has, on average, that share of `novice`'s regret.
+    """
     own, novices, squares, differences = np.reshape(by_deal, (-1, len(Regrets._fields))).T
     looseness, variance = 0.0, _PRIOR_DEVIATION**2
     if total := novices.sum():

@@ -39,6 +39,7 @@ def read_at_most(path: Path, limit: int) -> bytes:
 
 
 def decoded(content: bytes) -> str:
+    """The text in a file's bytes, in whichever of the usual encodings it was saved."""
     import chardet
 
     found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1, no_match_encoding=None)

@@ -15,6 +15,7 @@ FORMAT = 1
 
 
 def check_format(found: object, known: int = FORMAT) -> None:
+    """Refuses a file whose format is not the one that this release reads."""
     if found != known:
         # As JSON, a number in quotes keeps them, and so is seen to differ.
         shown = json.dumps(found, default=str)
@@ -22,11 +23,12 @@ def check_format(found: object, known: int = FORMAT) -> None:
 
 
 def as_json(record: Mapping[str, object]) -> str:
+    """The record as JSON text, headed by its format."""
     return json.dumps({"format": FORMAT, **record}, indent=2, allow_nan=False) + "\n"
 
 
 def _kept_as_text(cell: object) -> object:
-    """An apostrophe stops a spreadsheet from running text as a formula. Plain numbers need none."""
+    """Puts an apostrophe before text that a spreadsheet would take for a formula or a number."""
     is_formula = isinstance(cell, str) and re.match(r"\s*[=+\-@]", cell) and not re.fullmatch(r"[+-][0-9.,]+", cell)
     # Where dots group thousands, a hand such as 9.108.107.987 would become a number.
     is_misread = is_formula or (isinstance(cell, str) and re.fullmatch(r"[0-9]{1,3}(\.[0-9]{3}){3}", cell))
@@ -41,5 +43,5 @@ def as_csv(rows: Sequence[Mapping[str, object]]) -> str:
 
 
 def rules_record(rules: Rules) -> str | dict[str, object]:
-    """A preset's name, or else every switch."""
+    """The rules as plain data: a preset's name, or else every switch."""
     return next((name for name, preset in PRESETS.items() if preset == rules), dataclasses.asdict(rules))

@@ -35,7 +35,7 @@ def _is_simulated(table: Path) -> bool:
 
 def _is_saved_analysis(path: Path) -> bool:
     try:
-        return {"format", "release", "options"} <= json.loads(path.read_bytes()).keys()
+        return {"format", "release", "options"}.issubset(json.loads(path.read_bytes()).keys())
     except (OSError, ValueError, AttributeError, RecursionError):
         return False
 

@@ -33,7 +33,7 @@ _HEADER = (
 
 
 def player_record(player: Player) -> dict[str, Any]:
-    """As plain data, in which a bidding function leaves only its name."""
+    """A player as plain data, in which a bidding function leaves only its name."""
     table = settings_of(player) | ({"style": style_name(player.style)} if player.style else {})
     if record := player.record:
         table = {"name": record.name} | dict.fromkeys(LEANINGS, 0.0) | table
@@ -43,7 +43,7 @@ def player_record(player: Player) -> dict[str, Any]:
 
 
 def player_in(table: Mapping[str, Any]) -> Player:
-    """The inverse of `player_record`."""
+    """The player that plain data from `player_record` stands for."""
     settings = dict(table)
     name, deals = str(settings.pop("name", "")), whole_number("deals", settings.pop("deals", 0), 0, _MOST_DEALS)
     errors = {
@@ -90,6 +90,7 @@ def players_toml(players: Mapping[str, Player], old_text: str = "") -> str:
 
 
 def _named_player(name: str, table: object) -> Player:
+    """Reads one player's table of a file, and names him in any error."""
     try:
         if not isinstance(table, dict):
             raise NotationError("Give each player a heading, such as [players.A], with his lines below it.")

@@ -24,7 +24,7 @@ def plain_key(spelt: str) -> str:
 
 
 def keys_of(written: Iterable[tuple[str, object]]) -> dict[str, Any]:
-    """The keys in lower case and with underscores, and their values without spaces around them."""
+    """The settings with their keys in lower case and with underscores, and their values trimmed. No key may repeat."""
     settings: dict[str, object] = {}
     for spelt, value in written:
         if (key := plain_key(spelt)) in settings:

@@ -26,6 +26,7 @@ def title_of(collection: sqlite3.Row) -> str:
 
 
 def numbered_deals(store: Store, collection: int) -> dict[int, StoredDeal]:
+    """A collection's open deals, by the numbers that the user knows them by."""
     return {kept.number or place: kept for place, kept in enumerate(store.open_deals(collection), 1)}
 
 
@@ -35,17 +36,19 @@ def own_name(collection: sqlite3.Row) -> str | None:
 
 
 def own_seat(collection: sqlite3.Row, kept: StoredDeal) -> int | None:
+    """The user's seat in a deal, or None if it is not known who he was."""
     names = record_of(kept).players or SEATS
     return names.index(name) if (name := own_name(collection)) in names else None
 
 
 def ungraded(store: Store, deals: Iterable[StoredDeal]) -> list[int]:
+    """The ids of those deals that still have choices to grade."""
     graded = store.reviewed_deals()
     return [kept.id for kept in deals if kept.id not in graded]
 
 
 def grade_some(grader: Grader, deal_ids: Sequence[int]) -> int:
-    """Grades the first few, and returns how many are left."""
+    """Grades deals for about as long as a request may take, and returns how many are left."""
     deadline, left = time.monotonic() + _SECONDS_A_REQUEST, len(deal_ids)
     for deal_id in deal_ids:
         grader.review(deal_id)

@@ -40,6 +40,7 @@ class AccessGuard:
     lang: str
 
     def _is_foreign(self, request: Request) -> bool:
+        """Whether the request was made by another site's page, or to another site's name."""
         host = request.headers.get("host", "")
         name = re.sub(r":[0-9]+$", "", host).strip("[]").lower()
         # Another site can point its own host name at this machine (DNS rebinding), but it cannot pose as an IP address.
@@ -53,7 +54,7 @@ class AccessGuard:
         return self.token is None or secrets.compare_digest((given or "").encode(), self.token.encode())
 
     def _own_response(self, request: Request) -> Response | None:
-        """A refusal, or a redirect that moves the token into a cookie. None lets the request through."""
+        """The guard's answer: a refusal, or a redirect that moves the token into a cookie. None lets the request in."""
         with speaking(self.lang):
             if self._is_foreign(request):
                 return PlainTextResponse(say("This request comes from another site, and is refused."), 403)

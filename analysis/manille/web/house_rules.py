@@ -42,7 +42,7 @@ def rule_in_words(rules: Rules, switch: str) -> str:
 
 
 def rules_in_words(rules: Rules) -> list[str]:
-    """What sets one table's rules apart from another's."""
+    """A sentence for each rule in which tables differ."""
     goal = say(
         "A manche goes to {target} points, and {manches} {manches:|manche wins|manches win} the match.",
         target=rules.target,
@@ -64,7 +64,7 @@ def scoring_in_words(rules: Rules) -> str:
 
 
 def without_options(rules: Rules) -> Rules:
-    """Without what the lobby asks for apart: short manches, and the dealing."""
+    """The rules without what the lobby asks for apart: short manches, and the dealing."""
     rules = replace(rules, dealing=SHUFFLED)
     return replace(rules, target=PRESETS[nearest_preset(rules)].target) if rules.target == SHORT_TARGET else rules
 
@@ -74,7 +74,7 @@ def dealing_label(dealing: str) -> str:
 
 
 def rules_label(rules: Rules) -> str:
-    """A name for a menu or a page, without the names of switches."""
+    """The rules' name for a menu or a page, without the names of switches."""
     preset, changes = preset_and_changes(rules)
     name = say("{preset}, with house rules", preset=preset) if changes.keys() - {"target", "dealing"} else preset
     name += f", {dealing_label(rules.dealing)}" if "dealing" in changes else ""

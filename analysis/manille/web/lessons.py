@@ -22,7 +22,7 @@ def _capitalised(text: str) -> str:
 
 
 def mistake_note(decision: GradedChoice, *circumstances: str, link: str = "") -> MistakeNote:
-    """The `circumstances`, such as the trick and the player, come first in its title."""
+    """The note on a wrong choice. The `circumstances`, such as the trick and the player, come first in its title."""
     title = _capitalised(say("{choice}: {grade}", choice=label(decision.choice), grade=translated(decision.grade)))
     lines = [
         f"{_capitalised(what_was_better(decision.cost))}.",

@@ -44,7 +44,7 @@ class StoredMatch:
 
     @property
     def match(self) -> Match | None:
-        """Before this deal. None for a deal that is played on from a review, which stands alone."""
+        """The match as it stood before this deal; None for a lone deal that is played on from a review."""
         standing, dealer = self.deal.standing, -self.seat % len(SEATS)
         if standing.score is None or standing.manches is None:
             return None
@@ -85,12 +85,13 @@ def stored_match(store: Store, number: int) -> StoredMatch:
 
 
 def new_deal(match: Match, rng: random.Random, last: DealState | None = None) -> tuple[DealState, int]:
-    """The deal of a match that follows the `last`, and the user's seat in it."""
+    """Deals the cards that follow the `last` deal of a match, and returns the deal with the user's seat in it."""
     hands = hands_after(last, rng) if last and match.rules.dealing != SHUFFLED else shuffled_pack(rng)
     return dealt(hands, match.rules, match.standing), match.seat_of(0)
 
 
 def begin(store: Store, deal: DealState, seat: int, others: Sequence[Pick], tutor: bool) -> int:
+    """Stores a new match that starts from this deal, and returns its id."""
     opponents = ", ".join(dict.fromkeys(pick.player.name or pick.choice for pick in others[::2]))
     with store.transaction():
         number = store.insert("collections", kind="match" if deal.standing.manches else "position", title=opponents)
@@ -100,7 +101,7 @@ def begin(store: Store, deal: DealState, seat: int, others: Sequence[Pick], tuto
 
 
 def _store_change(store: Store, old: StoredMatch, new: StoredMatch, also: Callable[[], object] = lambda: None) -> None:
-    """It is dropped if another request has changed the match since `old` was read."""
+    """Stores `new` and runs `also` in one transaction, unless another request has changed the match since `old`."""
     with store.transaction():
         if store.one("SELECT version FROM matches WHERE id = ?", old.id)[0] == old.version:
             store.all(
@@ -114,6 +115,7 @@ def _store_change(store: Store, old: StoredMatch, new: StoredMatch, also: Callab
 
 
 def users_move(store: Store, now: StoredMatch, text: str) -> None:
+    """Makes the user's call or plays his card, if it is his turn."""
     if now.is_users_turn:
         phase = Phase.JUDGING if now.deal.has_choice else Phase.PLAYING
         _store_change(store, now, replace(now, deal=now.deal.then(checked_move(now.deal, text)), phase=phase))
@@ -127,6 +129,7 @@ def _simulated_move(now: StoredMatch) -> str:
 
 
 def _judge(store: Store, grader: Grader, now: StoredMatch) -> None:
+    """Grades the user's last move, and calls the tutor if it was a real mistake."""
     graded = grader.last_move(now.deal_id, now.deal)
 
     def note() -> None:
@@ -142,7 +145,7 @@ def note_hint(store: Store, now: StoredMatch) -> None:
 
 
 def go_on(store: Store, grader: Grader, now: StoredMatch) -> None:
-    """One step that needs nothing from the user."""
+    """Takes one step that needs nothing from the user: a grade, or a simulated player's move."""
     if now.phase is Phase.JUDGING:
         _judge(store, grader, now)
     elif now.goes_on_by_itself:
@@ -164,6 +167,7 @@ def switch_tutor(store: Store, now: StoredMatch) -> None:
 
 
 def deal_again(store: Store, now: StoredMatch, rng: random.Random) -> None:
+    """Starts the next deal, if this one is over and the match is not."""
     if now.deal.turn is None and now.match and (match := now.match.after(now.deal)).winner is None:
         deal, seat = new_deal(match, rng, now.deal)
         _store_change(store, now, now, lambda: store.add_deal(now.id, RecordedDeal(deal), seat))

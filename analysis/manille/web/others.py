@@ -35,6 +35,7 @@ def all_of_level(level: str) -> list[Pick]:
 
 
 def picked(store: Store, choice: str) -> Pick:
+    """The built-in player or the stored person that a form's choice stands for."""
     if choice in BUILT_IN:
         return Pick(choice, BUILT_IN[choice])
     if not (rows := store.all("SELECT player FROM people WHERE id = ?", choice)):
@@ -43,7 +44,7 @@ def picked(store: Store, choice: str) -> Pick:
 
 
 def keep_people(store: Store, collection: int, players: Mapping[str, Player]) -> None:
-    """One who was learned before keeps his choice, so that an address that names him still works."""
+    """Stores the people of an upload. One who was there before keeps his id, so that addresses still name him."""
     with store.transaction():
         for name, player in players.items():
             store.all(
@@ -56,15 +57,17 @@ def keep_people(store: Store, collection: int, players: Mapping[str, Player]) ->
 
 
 def picks_text(picks: Sequence[Pick]) -> str:
-    """A match keeps its own copy of each player, and so goes on if an upload is deleted."""
+    """The picks as JSON. A match keeps its own copy of each player, and so goes on if an upload is deleted."""
     return json.dumps([(choice, player_record(player)) for choice, player in picks])
 
 
 def picks_in(text: str) -> list[Pick]:
+    """The picks in the JSON of `picks_text`."""
     return [Pick(choice, player_in(record)) for choice, record in json.loads(text)]
 
 
 def seating_around(own_seat: int, picks: Sequence[Pick]) -> Seating:
+    """Seats the picks from the user's left on, and the default player in his own seat."""
     by_chair = [Player(), *(pick.player for pick in picks)]
     return Seating(*(by_chair[(seat - own_seat) % len(SEATS)] for seat in range(len(SEATS))))
 

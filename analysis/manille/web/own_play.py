@@ -17,7 +17,7 @@ class OwnPlay(NamedTuple):
 
     @property
     def mistakes(self) -> list[GradedChoice]:
-        """Those that he took back too, since they were his. Costliest first."""
+        """His wrong choices, costliest first, including those that he took back."""
         wrong = [each for each in (*self.stood, *self.hinted, *self.taken_back) if each.is_wrong]
         return sorted(wrong, key=lambda each: -each.cost.points.value)
 
@@ -27,7 +27,7 @@ class OwnPlay(NamedTuple):
 
 
 def own_play(store: Store, grader: Grader, kept: StoredDeal, seat: int) -> OwnPlay:
-    """As far as it has been graded."""
+    """Sorts one seat's choices in a deal, as far as they have been graded."""
     hints = {row["line"] for row in store.all("SELECT line FROM hints WHERE deal = ?", kept.id)}
     play, moves = OwnPlay([], [], [], {}), kept.deal.moves
     for line, row in grader.rows(kept.id).items():

@@ -69,7 +69,7 @@ class PickedFields:
             self.errors["score"] = message
 
     def read(self, name: str, reader: Callable[[], Value]) -> Value | None:
-        """The field's value; or None, and its error is kept to be shown beside it."""
+        """Returns what `reader` makes of a field; or None, and keeps its error to be shown beside the field."""
         try:
             return reader()
         except ManilleError as error:
@@ -94,6 +94,7 @@ class PickedFields:
         return self.read("played", lambda: build(self.played[: self.legal_cards]))
 
     def _place(self, name: str, count: int) -> int | None:
+        """The index that a field holds, or None unless it is one below `count`."""
         text = self._visit.text(name)
         return int(text) if text in map(str, range(count)) else None
 
@@ -112,14 +113,14 @@ class PickedFields:
 
     @property
     def call_buttons(self) -> list[CallButton]:
-        """The later calls stay as far as they are still legal."""
+        """A button for each call that can be picked next. The later calls stay as far as they are still legal."""
         before, later = self.call_point.calls, self.calls[len(self.call_point.calls) + 1 :]
         return [
             CallButton(call, str(legal_part([*before, call, *later], self.rules))) for call in self.call_point.choices
         ]
 
     def query(self, *kept: str, **others: str) -> str:
-        """With the fields named in `kept` as they came."""
+        """The fields as an address's query, with those named in `kept` as they came, and with the `others`."""
         values = {"hand": in_letters(cards_in(self.hand)), "seat": "" if self.seat is None else SEATS[self.seat]}
         values |= {"after": " ".join(self.calls), "played": in_letters(self.played), "score": self.score}
         values |= {name: self._visit.text(name) for name in kept} | others

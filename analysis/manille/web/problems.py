@@ -21,12 +21,12 @@ ORDER BY own DESC, (SELECT max(id) FROM attempts WHERE problem = problems.id), i
 
 
 def is_real_mistake(graded: GradedChoice) -> bool:
-    """Such a choice is one that the tutor speaks of, and that comes back as a problem."""
+    """Whether a choice costs enough for the tutor to speak of it, and for it to come back as a problem."""
     return graded.cost.is_at_least(SCALE["mistake"])
 
 
 def _add_problem(store: Store, position: DealState, theme: str | None, *, own: bool) -> int:
-    """A position is kept once, however often it is met."""
+    """Stores a position as a problem, unless it is one already, and returns its id."""
     with store.transaction():
         if same := store.all("SELECT id FROM deals WHERE collection IS NULL AND deal = ?", deal_text(position)):
             store.all("UPDATE problems SET theme = coalesce(theme, ?) WHERE id = ?", theme, same[0]["id"])
@@ -36,13 +36,13 @@ def _add_problem(store: Store, position: DealState, theme: str | None, *, own: b
 
 
 def keep_as_problem(store: Store, deal: DealState, graded: GradedChoice) -> None:
-    """If this choice of the user's was a real mistake, also at the default table, where problems are set."""
+    """Makes a problem of the user's choice if it was a real mistake, also at the default table."""
     if is_real_mistake(graded) and is_real_mistake(graded._replace(cost=graded.at_default_table or graded.cost)):
         _add_problem(store, deal.at(graded.step), graded.lesson.theme if graded.lesson else None, own=True)
 
 
 def next_problem(store: Store, kind: str | None, theme: str | None, rules: Rules, rng: random.Random) -> int:
-    """One that he has still to get right, his own mistakes first; or else a new one."""
+    """The id of the problem to set: one that he has still to get right, his own mistakes first; or else a new one."""
     if due := store.all(_DUE, kind or "%", theme or "%", _BETWEEN_TRIES):
         return int(due[0]["id"])
     deal, lesson = find_problem(wanted_problems(1, theme, [kind] if kind else kinds_with(theme), rng)[0], rules)

@@ -1,7 +1,7 @@
 """The user's record over all his deals: what each kind of decision and each theme has cost him."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from manille.coach.themes import OTHER
@@ -14,7 +14,6 @@ from manille.web.problems import keep_as_problem
 from manille.web.store import Store, StoredDeal
 
 _MISTAKES_FOR_A_TREND = 4
-_OWN_COLLECTIONS = "SELECT * FROM collections WHERE kind = 'match' OR me IS NOT NULL ORDER BY id"
 _PRACTICE = "SELECT theme, total(correct), count(*) FROM attempts JOIN problems ON problem = problems.id GROUP BY theme"
 
 
@@ -27,26 +26,31 @@ class OwnDeal(NamedTuple):
     is_graded: bool
 
 
-def own_deals(store: Store, grader: Grader) -> list[OwnDeal]:
-    """Oldest first."""
-    deals, reviewed = [], store.reviewed_deals()
-    for collection in store.all(_OWN_COLLECTIONS):
+def _seats_held(store: Store, condition: str) -> Iterator[tuple[StoredDeal, int]]:
+    """Each deal with the user's seat, where that and his hand are known, of the collections that meet the condition."""
+    for collection in store.all(f"SELECT * FROM collections WHERE {condition} ORDER BY id"):
         for kept in store.open_deals(collection["id"]):
-            if (seat := own_seat(collection, kept)) is None or not kept.deal.hands[seat]:
-                continue
-            play, lost = own_play(store, grader, kept, seat), dict[str, float]()
-            costs = {each.step: (play.kinds[each.step], each.cost.points.value) for each in play.stood}
-            # What format 1 recorded stays as the user saw it then.
-            old = store.all("SELECT step, kind, points FROM costs WHERE deal = ?", kept.id)
-            for kind, points in (costs | {step: (kind, points) for step, kind, points in old}).values():
-                lost[kind] = lost.get(kind, 0) + points
-            # At the table each of his choices is graded as he makes it.
-            deals.append(OwnDeal(kept, play, lost, kept.id in reviewed or (kept.seat is not None and not old)))
+            if (seat := own_seat(collection, kept)) is not None and kept.deal.hands[seat]:
+                yield kept, seat
+
+
+def own_deals(store: Store, grader: Grader) -> list[OwnDeal]:
+    """The deals of the user's matches, and of the uploads in which he said who he was, oldest first."""
+    deals, reviewed = [], store.reviewed_deals()
+    for kept, seat in _seats_held(store, "kind = 'match' OR me IS NOT NULL"):
+        play, lost = own_play(store, grader, kept, seat), dict[str, float]()
+        costs = {each.step: (play.kinds[each.step], each.cost.points.value) for each in play.stood}
+        # What format 1 recorded stays as the user saw it then.
+        old = store.all("SELECT step, kind, points FROM costs WHERE deal = ?", kept.id)
+        for kind, points in (costs | {step: (kind, points) for step, kind, points in old}).values():
+            lost[kind] = lost.get(kind, 0) + points
+        # At the table each of his choices is graded as he makes it.
+        deals.append(OwnDeal(kept, play, lost, kept.id in reviewed or (kept.seat is not None and not old)))
     return deals
 
 
 def counted(deals: Sequence[OwnDeal]) -> list[OwnDeal]:
-    """Those that show what he loses in a whole deal, on his own."""
+    """The deals that count for his rates: those that are finished and graded, and that he played mostly unaided."""
     return [
         deal
         for deal in deals
@@ -66,7 +70,7 @@ class ThemeRecord(NamedTuple):
 
 
 def _trend(deals: Sequence[Sequence[GradedChoice]]) -> int | None:
-    """The later half of his deals against the earlier."""
+    """Compares his losses in the later half of his deals with the earlier, as `ThemeRecord.trend` gives it."""
     half = len(deals) // 2
     earlier, later = points_a_deal(deals[:half]), points_a_deal(deals[half:])
     if half < FEW_DEALS or not (earlier and later):
@@ -76,7 +80,7 @@ def _trend(deals: Sequence[Sequence[GradedChoice]]) -> int | None:
 
 
 def theme_records(store: Store, deals: Sequence[OwnDeal]) -> list[ThemeRecord]:
-    """Costliest habit first. Themes that he has only practised come last."""
+    """A record for each theme, the costliest first. Themes that he has only practised come last."""
     mistakes = [deal.play.mistakes for deal in deals if deal.is_graded]
     practice = {theme: (int(solved), tried) for theme, solved, tried in store.all(_PRACTICE)}
     records = []
@@ -91,8 +95,6 @@ def theme_records(store: Store, deals: Sequence[OwnDeal]) -> list[ThemeRecord]:
 
 def keep_uploaded_mistakes(store: Store, grader: Grader) -> None:
     """Makes problems of his mistakes in deals that were graded away from the table."""
-    for collection in store.all("SELECT * FROM collections WHERE me IS NOT NULL"):
-        for kept in store.open_deals(collection["id"]):
-            if (seat := own_seat(collection, kept)) is not None:
-                for mistake in own_play(store, grader, kept, seat).mistakes:
-                    keep_as_problem(store, kept.deal, mistake)
+    for kept, seat in _seats_held(store, "me IS NOT NULL"):
+        for mistake in own_play(store, grader, kept, seat).mistakes:
+            keep_as_problem(store, kept.deal, mistake)

@@ -51,11 +51,12 @@ class Scene(NamedTuple):
 
 
 def chair_names(own_seat: int) -> tuple[str, ...]:
-    """By seat."""
+    """What the user calls the player in each seat: You, Left, Partner or Right."""
     return tuple(say(CHAIRS[(seat - own_seat) % len(SEATS)]) for seat in range(len(SEATS)))
 
 
 def _sorted(hand: int, trump: str | None) -> list[Card]:
+    """A hand's cards in the order of the screen: trumps first, and black and red by turns."""
     first = _SUIT_ORDER.index(trump) if trump in _SUIT_ORDER else 0
     return sorted(cards_in(hand), key=lambda card: (_SUIT_ORDER.index(card.suit) - first) % len(SUITS))
 
@@ -63,7 +64,10 @@ def _sorted(hand: int, trump: str | None) -> list[Card]:
 def scene_of(
     deal: DealState, bottom: int, shown: Collection[int], names: Sequence[str] | None = None, *, choosing: bool = False
 ) -> Scene:
-    """`names` go by seat. Without them, the chairs are named from the bottom one."""
+    """Shows a deal from the seat `bottom`, with the hands of the seats `shown` face up.
+
+    `names` go by seat. Without them, the chairs are named from the bottom one.
+    """
     players, auction, history, tricks = len(SEATS), deal.auction, deal.history, deal.tricks
     names = names or chair_names(bottom)
     trump = None if auction.contract is None else CONTRACTS[auction.contract]
@@ -114,7 +118,7 @@ def scene_of(
 
 
 def checked_move(deal: DealState, text: str) -> str:
-    """A move by the seat on turn. An illegal card is refused with its rule."""
+    """Reads a move by the seat on turn. An illegal card is refused with its rule."""
     move = read_move(text, deal, ENGLISH)
     if move in deal.choices:
         return move

@@ -22,19 +22,16 @@ from manille.advice.answers import STAGES, quick_answer
 from manille.game.auction import PASS
 from manille.game.deal import dealt, shuffled_pack
 from manille.game.match import Match
-from manille.game.rules import Rules
 from manille.search.moves import choose_card
 from manille.search.settings import DEFAULT_SEED
 from manille.storage.files import cause_of
 from manille.text.errors import SettingError
-from manille.text.language import current_language
 from manille.text.notices import listening
 from manille.web.guard import LOOPBACK, AccessGuard
 from manille.web.others import LEVELS
 from manille.web.pages import advice, entry, kinds, learn, library, people, play, practice, progress, review
 from manille.web.store import NOTHING_HERE, NotFoundError, Store
 from manille.web.visits import PageRequest, Site, route
-from manille.web.workers import JobRunner
 
 _USUAL_PORT = 8734
 _SECONDS_TO_CLOSE = 2
@@ -49,6 +46,7 @@ def _nothing_here(visit: PageRequest) -> str:
 
 
 def application(site: Site, host: str = LOOPBACK, token: str | None = None) -> Starlette:
+    """The site's pages behind its guard, as an ASGI application."""
     routes = [
         *(
             each
@@ -65,7 +63,7 @@ def application(site: Site, host: str = LOOPBACK, token: str | None = None) -> S
 
 
 def _listener(host: str, port: int | None) -> socket.socket:
-    """A socket on that port. Without one it takes the usual port, or any free one if that is in use."""
+    """Opens a socket on the port. Without one it takes the usual port, or any free one if that is in use."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     if port is None:
         with contextlib.suppress(OSError):
@@ -91,7 +89,7 @@ def _host_to_print(host: str, family: socket.AddressFamily) -> str:
 
 def _warm_up(site: Site) -> None:
     """Compiles or loads the kernels while the user reads the first page."""
-    with contextlib.suppress(CancelledError):
+    with contextlib.suppress(CancelledError), site.workers.to_the_end():
         site.workers.prepare(deal := dealt(shuffled_pack(random.Random(0)), site.rules, Match(site.rules).standing))
         for move in ("spades", PASS, PASS, None, None):
             quick_answer(deal.question(), STAGES[0])
@@ -101,7 +99,13 @@ def _warm_up(site: Site) -> None:
 class _Server(uvicorn.Server):
     """The site's web server. It keeps the store's file up to date, and stops the analyses when told to exit."""
 
-    site: Site
+    def __init__(self, site: Site, host: str, token: str | None) -> None:
+        app, self.site = application(site, host, token), site
+        super().__init__(
+            uvicorn.Config(
+                app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=_SECONDS_TO_CLOSE
+            )
+        )
 
     async def on_tick(self, counter: int) -> bool:
         # A process that is killed outright, as Windows does when it closes a terminal, can't close the store.
@@ -115,36 +119,18 @@ class _Server(uvicorn.Server):
 
 
 def serve(
-    folder: Path,
-    rules: Rules,
-    seed: int | None,
-    host: str,
-    port: int | None,
-    ready: Callable[[str], None],
-    *,
-    follows_browser: bool,
-    remembers_rules: bool,
+    folder: Path, site_with: Callable[[Store], Site], host: str, port: int | None, ready: Callable[[str], None]
 ) -> None:
     """Serves the site until it is told to exit. `ready` is called with its address once it can be opened."""
     token = None if host in (LOOPBACK, "localhost") else secrets.token_urlsafe(12)
     with _listener(host, port) as listener, contextlib.closing(Store(folder)) as store:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        site = Site(
-            store, JobRunner(), rules, current_language(), random.Random(seed), follows_browser, remembers_rules
-        )
-        settings = {
-            "log_level": "warning",
-            "lifespan": "off",
-            "ws": "none",
-            "timeout_graceful_shutdown": _SECONDS_TO_CLOSE,
-        }
-        server = _Server(uvicorn.Config(application(site, host, token), **settings))  # type: ignore[arg-type]
-        server.site = site
+        server = _Server(site := site_with(store), host, token)
         # These close the server in good order, even during a compile. One that is ignored, as under nohup, stays so.
         for number in signal.Signals:
             if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, server.handle_exit)
-        threading.Thread(target=site.workers.run_inline, args=(lambda: _warm_up(site),), daemon=True).start()
+        threading.Thread(target=_warm_up, args=(site,), daemon=True).start()
         ready(
             f"http://{_host_to_print(host, listener.family)}:{listener.getsockname()[1]}/"
             + (f"?token={token}" if token else "")

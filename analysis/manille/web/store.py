@@ -50,6 +50,7 @@ class StoredDeal(NamedTuple):
 
 
 def deal_text(deal: DealState) -> str:
+    """A deal as the JSON that the store keeps."""
     hands, played, _ = deal.as_written
     moves = {"hands": hands, "after": str(deal.auction), "played": listed(played)}
     moves |= {"or_after": list(map(str, deal.other_auctions))} if deal.other_auctions else {}
@@ -110,7 +111,7 @@ class Store:
         self.checkpoint()
 
     def _migrate(self, connection: sqlite3.Connection) -> None:
-        """All at once or not at all. Another server may have done it first."""
+        """Brings the tables up to today's format, in one transaction. Another server may have done it first."""
         connection.execute("BEGIN IMMEDIATE")
         for statement in "".join(MIGRATIONS[self.one("PRAGMA user_version")[0] :]).split(";"):
             connection.execute(statement)
@@ -133,7 +134,7 @@ class Store:
         self.checkpoint()
 
     def _damage_found(self) -> SettingError:
-        """Nothing is written from now on, since that could spoil what can still be recovered."""
+        """Stops all writing, which could spoil what can still be recovered, and returns the error to raise."""
         self._is_damaged = True
         return SettingError(
             "{path} is damaged, and is left as it is. Put a backup in its place or move it away, then start again.",
@@ -163,18 +164,20 @@ class Store:
             self._thread.connection = None
 
     def transaction(self) -> contextlib.AbstractContextManager[object]:
-        """The block's changes are all made or none, and nobody else writes meanwhile."""
+        """Makes the block's changes all or none, while nobody else writes."""
         return self._connected("BEGIN IMMEDIATE")
 
     def reading(self) -> contextlib.AbstractContextManager[object]:
-        """The block's queries see the store as it was at one moment, and wait for no writer."""
+        """Shows the block's queries the store as it was at one moment. They wait for no writer."""
         return self._connected()
 
     def all(self, query: str, *values: object) -> list[sqlite3.Row]:
+        """Runs a statement, and returns its rows."""
         with self._connected() as connection:
             return connection.execute(query, values).fetchall()
 
     def one(self, query: str, *values: object) -> sqlite3.Row:
+        """The first row of a query. Having none raises `NotFoundError`."""
         if not (rows := self.all(query, *values)):
             raise NotFoundError(NOTHING_HERE)
         return rows[0]
@@ -183,6 +186,7 @@ class Store:
         return self.one("SELECT * FROM collections WHERE id = ?", number)
 
     def reviewed_deals(self) -> set[int]:
+        """The ids of the deals whose choices are all graded."""
         return {row["deal"] for row in self.all("SELECT deal FROM reviews")}
 
     def attempts(self) -> sqlite3.Row:
@@ -205,7 +209,7 @@ class Store:
         self.all("UPDATE deals SET deal = ?, finished = ? WHERE id = ?", deal_text(deal), deal.turn is None, number)
 
     def decoded(self, decode: Callable[[Any], Value], cell: object) -> Value:
-        """SQLite checks how its pages fit together, but not the text in them."""
+        """Decodes a cell, and takes a failure for damage. SQLite checks its pages, but not the text in them."""
         try:
             return decode(cell)
         except (ValueError, KeyError, TypeError):

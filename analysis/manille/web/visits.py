@@ -20,8 +20,8 @@ from manille.text.errors import ManilleError, SettingError
 from manille.text.language import reworded, say, speaking
 from manille.text.numbers import whole_number
 from manille.text.reading import LANGUAGES, OWN_NAMES
+from manille.web import house_rules
 from manille.web.grades import Grader
-from manille.web.house_rules import rules_label
 from manille.web.rewording import FOR_THE_BROWSER
 from manille.web.store import NOTHING_HERE, NotFoundError, Store
 from manille.web.workers import BusyError, JobRunner
@@ -52,13 +52,13 @@ class Site:
 
     @property
     def usual_rules(self) -> Rules:
-        """Those of the user's last match, unless the server was told its rules."""
+        """The rules to offer first: those of the user's last match, unless the server was told its rules."""
         latest = self.store.all("SELECT max(id) FROM collections WHERE kind = 'match'")[0][0]
         return self.store.last_deal(latest).deal.rules if latest and self.remembers_rules else self.rules
 
     def rules_on_offer(self, *others: Rules) -> dict[str, str]:
         """The choices of a menu of rules: each one's line, which a form sends, and the name that is shown."""
-        return {rules_line(rules): rules_label(rules) for rules in (self.rules, *PRESETS.values(), *others)}
+        return {rules_line(rules): house_rules.rules_label(rules) for rules in (self.rules, *PRESETS.values(), *others)}
 
 
 @dataclass(frozen=True)
@@ -76,9 +76,11 @@ class PageRequest:
         return self.site.store
 
     def text(self, name: str) -> str:
+        """A field's text, which is empty if it was not sent."""
         return self.values.get(name, "").strip()
 
     def number(self, name: str, most: int = _LARGEST, usual: int | None = None) -> int:
+        """A field's whole number, up to `most`. If it was not sent, `usual` stands in where there is one."""
         if not (text := self.text(name)) and usual is not None:
             return usual
         return whole_number(name, int(text) if re.fullmatch("[0-9]{1,18}", text) else text[:40], 0, most)
@@ -89,17 +91,24 @@ class PageRequest:
     def page(self, template: str, **values: object) -> str:
         """Renders a template as a whole page, or as its main part if that is all that was asked for."""
         frame = "web/bare.html" if self.wants_fragment else "web/base.html"
-        return rendered(f"web/{template}.html", frame=frame, visit=self, languages=OWN_NAMES, **values)
+        return rendered(
+            f"web/{template}.html", frame=frame, visit=self, languages=OWN_NAMES, house_rules=house_rules, **values
+        )
 
 
 def go_to(address: str) -> Response:
     return RedirectResponse(address, 303)
 
 
+def download(content: str | bytes, name: str, media_type: str) -> Response:
+    return Response(content, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'})
+
+
 Handler = Callable[[PageRequest], str | Response]
 
 
 async def _body(request: Request) -> bytes:
+    """Reads a request's body, and refuses one that is too large."""
     body = bytearray()
     async for part in request.stream():
         body += part
@@ -109,6 +118,7 @@ async def _body(request: Request) -> bytes:
 
 
 def _language(request: Request, site: Site) -> str:
+    """The language of a request: that of its address, its cookie, its browser or else the server."""
     # Browsers list their languages in the order of preference.
     browsers = re.findall(r"(?:^|,)\s*([a-z]+)", request.headers.get("accept-language", "").lower())
     wishes = request.query_params.get("lang"), request.cookies.get(_LANGUAGE_COOKIE), *browsers * site.follows_browser
@@ -116,6 +126,7 @@ def _language(request: Request, site: Site) -> str:
 
 
 async def _respond(handler: Handler, analyses: bool, request: Request, site: Site) -> Response:
+    """Runs the handler on a thread, and turns an error into a page with the right status."""
     visit = PageRequest(site, request.url.path, {}, b"", "x-fragment" in request.headers)
     try:
         body = await _body(request)

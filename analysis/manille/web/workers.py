@@ -58,18 +58,17 @@ class JobRunner:
         with watched_by(Watcher(self._fit_progress, (self.closing,), in_worker=True)):
             fit_beforehand([position])
 
-    def to_the_end(self) -> contextlib.AbstractContextManager[None]:
-        """Work in this block goes on if the user leaves the page. Only the server's closing stops it."""
-        return watched_by(Watcher(unseen, (self.closing,), in_worker=True))
+    def to_the_end(self, *stops: threading.Event) -> contextlib.AbstractContextManager[None]:
+        """Lets the block's work go on, even if the user leaves, until the server closes or one of `stops` is set."""
+        return watched_by(Watcher(unseen, (self.closing, *stops), in_worker=True))
 
-    def run_inline(self, job: Callable[[], Result], *stops: threading.Event) -> Result:
-        """Runs a job on this thread, until it is done, the server closes or one of the `stops` is set."""
-        with watched_by(Watcher(unseen, (self.closing, *stops), in_worker=True)):
+    def _run(self, job: Callable[[], Result], *stops: threading.Event) -> Result:
+        with self.to_the_end(*stops):
             return job()
 
     async def quick(self, job: Callable[[], Result]) -> Result:
         """Runs a short job, such as a move or a page, which never queues behind analyses."""
-        return await anyio.to_thread.run_sync(self.run_inline, job)
+        return await anyio.to_thread.run_sync(self._run, job)
 
     async def analysis(self, job: Callable[[], Result], given_up: Callable[[], Awaitable[object]]) -> Result:
         """Runs a slow job when its turn comes. If `given_up` returns first, the job stops with `CancelledError`."""
@@ -79,7 +78,7 @@ class JobRunner:
         watch.add_done_callback(lambda done: stop.set())
         self._admitted += 1
         try:
-            return await anyio.to_thread.run_sync(self.run_inline, job, stop, limiter=self._limiter)
+            return await anyio.to_thread.run_sync(self._run, job, stop, limiter=self._limiter)
         finally:
             self._admitted -= 1
             watch.cancel()

@@ -26,7 +26,10 @@ def _seated(visit: PageRequest) -> dict[str, str]:
 
 
 def _asked(visit: PageRequest) -> tuple[PickedFields, Question | str | None, Seating]:
-    """The fields; the question or what it still lacks, and after a fault neither; and who sits at the table."""
+    """Reads the form into its fields, the question, and who sits at the table.
+
+    In the question's place comes a sentence on what it still lacks, or None after a fault.
+    """
     fields = PickedFields(visit)
 
     def question(played: Sequence[Picked]) -> Question | str:
@@ -62,6 +65,7 @@ def _form(visit: PageRequest) -> str:
 
 
 def _answer(visit: PageRequest) -> str:
+    """The answer at one stage of its precision, with the address of the next."""
     fields, asked, players = _asked(visit)
     if not isinstance(asked, Question):
         return ""

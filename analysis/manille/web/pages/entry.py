@@ -26,6 +26,7 @@ _KEPT = "deal", "name", "players", "others", "carried", "uploaded"
 
 
 def _editable(visit: PageRequest, number: int) -> StoredDeal:
+    """A stored deal that was entered or uploaded. Any other is refused."""
     if (kept := visit.store.deal(number)).collection is None or kept.seat is not None:
         raise NotFoundError(marked("A deal that was played here cannot be edited."))
     return kept
@@ -39,7 +40,7 @@ def _players(visit: PageRequest, fields: PickedFields) -> tuple[str, ...] | None
 
 
 def _entered(visit: PageRequest) -> tuple[PickedFields, RecordedDeal | None, str]:
-    """The fields, the deal as far as it is legal, and why it cannot be reviewed yet."""
+    """Reads the form into its fields, the deal as far as it is legal, and why it cannot be reviewed yet."""
     fields = PickedFields(visit)
     hands = visit.text("others").split() or ["?"] * len(SEATS)
     has_hand = fields.seat is not None and fields.hand.bit_count() == HAND_SIZE
@@ -57,15 +58,10 @@ def _entered(visit: PageRequest) -> tuple[PickedFields, RecordedDeal | None, str
         )
     elif not deal.moves:
         lacks = say("Pick the calls first.")
+    elif not any(deal.hands) and (missing := PACK_SIZE - len(fields.played)) > 0:
+        lacks = say("No hand is known yet. Add your own hand, or the other {count} cards.", count=missing)
     elif not any(deal.hands):
-        lacks = say(
-            "No hand is known yet. Add your own hand, or the other {count} cards.", count=PACK_SIZE - len(fields.played)
-        )
-        lacks = (
-            lacks
-            if len(fields.played) < PACK_SIZE
-            else say("Too many cards are forgotten to tell a hand. Add your own.")
-        )
+        lacks = say("Too many cards are forgotten to tell a hand. Add your own.")
     standing = replace(fields.standing, carried=bool(visit.text("carried")) and fields.rules.tie_doubles_next)
     return fields, RecordedDeal(replace(deal, standing=standing), players) if deal else None, lacks
 
@@ -73,13 +69,13 @@ def _entered(visit: PageRequest) -> tuple[PickedFields, RecordedDeal | None, str
 def _form(visit: PageRequest) -> str:
     fields, record, lacks = _entered(visit)
     deal = record and record.deal
-    is_known = deal and deal.turn is not None and deal.history and len(deal.played) == len(fields.played)
+    turn = deal.turn if deal and deal.history and len(deal.played) == len(fields.played) else None
     return visit.page(
         "enter",
         **fields.for_template(),
         query=fields.query("card", "call", *_KEPT),
         record=record,
-        turn=seat_name(deal.turn) if is_known and deal and deal.turn is not None else None,
+        turn=None if turn is None else seat_name(turn),
         unnamed=UNNAMED,
         lacks=lacks,
         has_name=not visit.text("uploaded"),
@@ -109,6 +105,7 @@ def _save(visit: PageRequest) -> str | Response:
 
 
 def _edit(visit: PageRequest) -> Response:
+    """Sends the user to the form for entering a deal, filled in with a stored one."""
     kept = _editable(visit, visit.number("id"))
     deal, (hands, played, _) = kept.deal, kept.deal.as_written
     collection = visit.store.collection(kept.collection)

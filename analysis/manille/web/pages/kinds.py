@@ -23,7 +23,7 @@ _HANDS_TO_NAME, _HANDS_TO_DOUBLE = 100, 200
 
 
 def facts_picked(visit: PageRequest, fields: PickedFields) -> tuple[Fact, ...]:
-    """Those that were typed, and that he has the cards that were clicked."""
+    """The facts that describe a kind of hand: those that were typed, and that it has the cards that were clicked."""
     auction = fields.auction
     if (
         fields.played

@@ -21,7 +21,7 @@ from manille.text.reading import check_language
 from manille.web.collections import PLAYED_HERE, grade_some, numbered_deals, own_name, title_of, ungraded
 from manille.web.grades import GRADING, record_of
 from manille.web.picking import LONGEST_NAME
-from manille.web.visits import MAX_UPLOAD_BYTES, PageRequest, go_to, route
+from manille.web.visits import MAX_UPLOAD_BYTES, PageRequest, download, go_to, route
 
 MAX_UPLOADED_DEALS = 500
 _LISTED = 100
@@ -51,7 +51,7 @@ def _collection(visit: PageRequest) -> sqlite3.Row:
 
 
 def _summary(visit: PageRequest) -> str:
-    """Until all its deals are graded, it lists them and asks for more grading."""
+    """The page of a match or an upload. Until all its deals are graded, it lists them and asks for more grading."""
     row = _collection(visit)
     deals, own = numbered_deals(visit.store, row["id"]), own_name(row)
     titles = {
@@ -89,8 +89,7 @@ def _grade(visit: PageRequest) -> str:
 def _download(visit: PageRequest) -> Response:
     if not (deals := visit.store.open_deals(number := visit.number("id"))):
         raise SettingError("There are no deals to review.")
-    headers = {"Content-Disposition": f'attachment; filename="manille-{number}.csv"'}
-    return Response(table_csv(map(record_of, deals)), media_type="text/csv", headers=headers)
+    return download(table_csv(map(record_of, deals)), f"manille-{number}.csv", "text/csv")
 
 
 def _upload(visit: PageRequest) -> Response:
@@ -111,7 +110,7 @@ def _upload(visit: PageRequest) -> Response:
 
 
 def _describe(visit: PageRequest) -> Response:
-    """Gives it a name, and says which of its players the user is."""
+    """Names a collection, and notes which of its players the user is."""
     row = _collection(visit)
     if len(name := visit.text("name")) > LONGEST_NAME:
         raise SettingError("A name has at most {limit} letters.", limit=LONGEST_NAME)

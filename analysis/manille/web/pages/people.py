@@ -12,7 +12,7 @@ from manille.web.collections import title_of
 from manille.web.grades import record_of
 from manille.web.others import keep_people
 from manille.web.store import Store
-from manille.web.visits import PageRequest, route
+from manille.web.visits import PageRequest, download, route
 
 _DESCRIPTIONS = {
     "novice": marked("rules of thumb"),
@@ -24,7 +24,7 @@ _DESCRIPTIONS = {
 
 
 def on_offer(store: Store) -> dict[str, str]:
-    """Each choice with its label: the built-in players, and then the people, from the latest upload back."""
+    """The players of a menu, each with his label: the built-in ones, and then the people, latest upload first."""
     offered = {choice: f"{terms(choice).capitalize()} – {say(text)}" for choice, text in _DESCRIPTIONS.items()}
     query = """SELECT collections.*, people.id AS person, people.name AS called FROM people
         JOIN collections ON collections.id = collection ORDER BY collection DESC, person"""
@@ -32,7 +32,7 @@ def on_offer(store: Store) -> dict[str, str]:
 
 
 def _learned(visit: PageRequest) -> dict[str, Player]:
-    """Afresh each time, since a deal may have been edited."""
+    """Learns and stores the people of an upload. That is done afresh each time, since a deal may have been edited."""
     row = visit.store.one("SELECT id FROM collections WHERE id = ? AND kind = 'upload'", visit.number("id"))
     records = with_whole_hands(map(record_of, visit.store.open_deals(row["id"])))
     keep_people(visit.store, row["id"], players := learn_players(records))
@@ -46,8 +46,7 @@ def _people(visit: PageRequest) -> str:
 
 
 def _download(visit: PageRequest) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="players-{visit.number("id")}.toml"'}
-    return Response(players_toml(_learned(visit)), media_type="application/toml", headers=headers)
+    return download(players_toml(_learned(visit)), f"players-{visit.number('id')}.toml", "application/toml")
 
 
 ROUTES = [

@@ -62,7 +62,7 @@ def _deal_end(now: StoredMatch) -> _DealEnd:
 
 
 def _last_move(now: StoredMatch) -> str:
-    """For screen readers."""
+    """Says who made the last move and what it was, for screen readers."""
     if not now.deal.moves:
         return ""
     seat = now.deal.history.seats[-1] if now.deal.history and now.deal.played else now.deal.auction.steps[-1][0].seat
@@ -70,7 +70,10 @@ def _last_move(now: StoredMatch) -> str:
 
 
 def _take_back_label(now: StoredMatch) -> str:
-    """It names the choice, and its trick if forced cards have followed. Empty if there is nothing to take back."""
+    """The text of the button that takes a choice back, or nothing if there is none to take back.
+
+    It names the choice, and its trick if forced cards have followed.
+    """
     if not (before := now.before_users_choice):
         return ""
     choice, seats = now.deal.moves[len(before.moves)], now.deal.history.seats if now.deal.history else ()
@@ -82,6 +85,7 @@ def _take_back_label(now: StoredMatch) -> str:
 
 
 def _table(visit: PageRequest, now: StoredMatch, *, moved: bool = False, problem: str = "") -> str:
+    """Draws the table. With `moved`, the newest card is shown being laid."""
     scene = scene_of(now.deal, now.seat, {now.seat}, choosing=now.is_users_turn)
     pause = _BEFORE_JUDGING if now.phase is Phase.JUDGING else _AFTER_A_TRICK if scene.trick_is_over else _THINKING
     if count := _deal_end(now) if now.deal.turn is None else None:
@@ -93,7 +97,6 @@ def _table(visit: PageRequest, now: StoredMatch, *, moved: bool = False, problem
         version=now.version,
         others=", ".join(pick.name for pick in now.others) if len(set(now.others)) > 1 else now.others[0].name,
         rules=now.deal.rules,
-        house_rules=house_rules,
         tutor=now.tutor,
         is_belle=bool(now.match and now.match.is_belle),
         tutoring=now.phase is Phase.TUTORING,
@@ -112,12 +115,13 @@ def _stored_match(visit: PageRequest) -> StoredMatch:
 
 
 def _prepared(visit: PageRequest, now: StoredMatch) -> StoredMatch:
+    """Fits the models that the match's deal needs, and returns the match."""
     visit.site.workers.prepare(now.deal)
     return now
 
 
 def _offer(visit: PageRequest, now: StoredMatch) -> tuple[int, str] | None:
-    """An unfinished match, with the score that it would go on from."""
+    """The id of an unfinished match, and a line with the score that it would go on from; None if it is over."""
     match = now.match and (now.match.after(now.deal) if now.deal.turn is None else now.match)
     if now.deal.turn is None and (match is None or match.winner is not None):
         return None
@@ -150,13 +154,12 @@ def _lobby(visit: PageRequest) -> str:
         chosen=chosen,
         is_short=usual.target != chosen.target,
         short_target=SHORT_TARGET,
-        house_rules=house_rules,
         unfinished=list(filter(None, (_offer(visit, now) for now in stored))),
     )
 
 
 def _others(visit: PageRequest) -> list[Pick]:
-    """A `level` stands for all three."""
+    """The three players that the lobby's form picks. A `level` stands for all three."""
     if "level" in visit.values:
         return all_of_level(visit.text("level"))
     return [picked(visit.store, visit.text(place) or usual) for place, usual in zip(PLACES, _USUAL_OTHERS, strict=True)]
@@ -171,7 +174,7 @@ def _begin(visit: PageRequest) -> Response:
 
 
 def _act(visit: PageRequest) -> str:
-    """A request that was made from an older state changes nothing, and gets the table as it is now."""
+    """Does what a button asks, and draws the table. A request that was made from an older state changes nothing."""
     now, store = _stored_match(visit), visit.store
     actions: dict[str, Callable[[], None]] = {
         "move": lambda: matches.users_move(store, now, visit.text("move")),
@@ -201,6 +204,7 @@ def _hint(visit: PageRequest) -> str:
 
 
 def _lesson(visit: PageRequest) -> str:
+    """The tutor's note on the move at which he stopped the user."""
     if (now := _prepared(visit, _stored_match(visit))).phase is not Phase.TUTORING:
         return ""
     return visit.page("mistakes", notes=[mistake_note(visit.site.grader.last_move(now.deal_id, now.deal))], remarks=[])

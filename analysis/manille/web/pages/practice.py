@@ -37,10 +37,10 @@ def _problem(visit: PageRequest, number: int) -> StoredDeal:
 
 
 def _problem_page(visit: PageRequest, number: int, refusal: str = "") -> str:
-    """With `attempt` in its address, it shows that answer."""
+    """Draws a problem; or, with `attempt` in its address, that answer and its verdict."""
     store, kept, attempt, verdict = visit.store, _problem(visit, number), None, None
     deal, question = kept.deal, kept.deal.question()
-    address = {**_wanted(visit)}
+    address = _wanted(visit)
     if visit.text("attempt"):
         address["attempt"] = str(visit.number("attempt"))
         attempt = store.one("SELECT * FROM attempts WHERE problem = ? AND number = ?", number, visit.number("attempt"))
@@ -72,6 +72,7 @@ def _next(visit: PageRequest) -> str:
 
 
 def _answer(visit: PageRequest) -> str | Response:
+    """Grades and stores the user's answer to a problem."""
     deal, tries = _problem(visit, number := visit.number("id")).deal, visit.number("version")
     try:
         choice = checked_move(deal, visit.text("move"))

@@ -23,6 +23,7 @@ _RECENT = 20
 
 
 def _chart(losses: Mapping[str, Array]) -> Picture:
+    """Draws the moving average of the points lost a deal, for each kind of decision."""
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
 
@@ -42,13 +43,14 @@ def _chart(losses: Mapping[str, Array]) -> Picture:
 
 
 def _rate(lost: Array) -> str:
-    """A kind of decision that has cost nothing yet has no interval to show."""
+    """The mean loss a deal, as text. A kind of decision that has cost nothing yet has no interval to show."""
     return figure("{:.1f}", mean_of(lost)) if lost.any() else say("nothing yet")
 
 
 def _rates(losses: Mapping[str, Array], deals: int) -> Grid:
-    spans = {say("all {count:,} deals", count=deals): deals, say("the last {count}", count=_RECENT): _RECENT}
-    spans = dict(list(spans.items())[: 1 + (deals > _RECENT)])
+    spans = {say("all {count:,} deals", count=deals): deals}
+    if deals > _RECENT:
+        spans[say("the last {count}", count=_RECENT)] = _RECENT
     rows = {say(KINDS[kind]): lost for kind, lost in losses.items()}
     rows[say("In all")] = np.sum(list(losses.values()), axis=0)
     cells = [[name, *(_rate(lost[-span:]) for span in spans.values())] for name, lost in rows.items()]
@@ -56,7 +58,7 @@ def _rates(losses: Mapping[str, Array], deals: int) -> Grid:
 
 
 def _remarks(deals: Sequence[OwnDeal]) -> list[str]:
-    """On hints and take-backs."""
+    """Says how many hints and take-backs there were, and how they count."""
     taken_back = [each for deal in deals for each in deal.play.taken_back if each.is_wrong]
     hinted, remarks = sum(len(deal.play.hinted) for deal in deals), []
     if taken_back:
