@@ -16,9 +16,11 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 
 
 def as_path(path: object) -> Path:
+    """The path that a user gave, with `~` for his home folder as in a shell."""
     if not isinstance(path, str | os.PathLike):
         raise SettingError("Expected the name of a file or a folder, not {path!r}.", path=path)
-    return Path(path)
+    # `Path.expanduser` would raise on a name such as `~notes`, which is no user's.
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def refuse_if_large(size: int, limit: int) -> None:
