@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -90,14 +91,14 @@ def test_an_interrupted_survey_of_all_hands_is_weighted_and_says_so(cli, tmp_pat
 
 
 def test_a_full_disk_keeps_finished_work_and_the_survey_goes_on(whole, tmp_path, monkeypatch):
-    def fill_up(table, path, write=shards.parquet.write_table):
+    def fill_up(path, content, write=Path.write_bytes):
         if path.name.endswith("00001.parquet"):
-            path.write_bytes(b"PAR1 half")
+            write(path, content[:100])
             raise OSError(28, "No space left on device")
-        write(table, path)
+        write(path, content)
 
     with monkeypatch.context() as patch, pytest.raises(manille.ManilleError, match="No space left"):
-        patch.setattr(shards.parquet, "write_table", fill_up)
+        patch.setattr(Path, "write_bytes", fill_up)
         manille.survey(folder=tmp_path, hands=230, **QUICK)
     assert not manille.load_survey(tmp_path).complete and len(pd.read_parquet(tmp_path)) == 200
     written = (tmp_path / "hands-00000.parquet").stat().st_mtime_ns
@@ -205,3 +206,40 @@ def test_a_scheduler_that_is_killed_costs_one_message(tmp_path):
         finally:
             server.kill()
     assert "is gone" in message
+
+
+def test_a_smaller_survey_that_finishes_last_shrinks_nothing(whole, tmp_path, monkeypatch):
+    def write_after_the_larger(self, *shard, write=shards.StoredSurvey.write):
+        shutil.copytree(whole[0], tmp_path, dirs_exist_ok=True)
+        write(self, *shard)
+
+    monkeypatch.setattr(shards.StoredSurvey, "write", write_after_the_larger)
+    manille.survey(folder=tmp_path, hands=5, **QUICK)
+    assert (both := manille.load_survey(tmp_path)).complete and both.table.equals(whole[1])
+
+
+def test_the_larger_survey_restores_its_number_of_hands(tmp_path, monkeypatch):
+    def write_after_the_smaller_plan(self, *shard, write=shards.StoredSurvey.write):
+        plan = tmp_path / "_survey.json"
+        plan.write_text(json.dumps(json.loads(plan.read_text()) | {"hands": 3}))
+        write(self, *shard)
+
+    monkeypatch.setattr(shards.StoredSurvey, "write", write_after_the_smaller_plan)
+    manille.survey(folder=tmp_path, hands=6, **QUICK)
+    assert json.loads((tmp_path / "_survey.json").read_text())["hands"] == 6
+
+
+@pytest.mark.parametrize(
+    ("name", "place"),
+    [
+        pytest.param("run-12:30", "run-12:30", marks=pytest.mark.skipif(os.name == "nt", reason="no colons")),
+        ("~/surveys", "home/surveys"),
+    ],
+)
+def test_a_folder_may_have_any_name(whole, tmp_path, monkeypatch, name, place):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path / "home"))
+    assert manille.survey(folder=name, hands=3, **QUICK).complete
+    assert manille.load_survey(name).table.equals(whole[1][:3])
+    assert [path.parent for path in tmp_path.rglob("*.parquet")] == [tmp_path / place]

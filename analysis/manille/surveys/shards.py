@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import io
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -56,28 +57,47 @@ class StoredSurvey:
     def _path(self, shard: int) -> Path:
         return self.folder / f"hands-{shard:05}.parquet"
 
+    @contextlib.contextmanager
+    def _opened(self, shard: int) -> Iterator[parquet.ParquetFile]:
+        # Given a name, pyarrow would take `run-12:30` for a URI.
+        with self._path(shard).open("rb") as file:
+            yield parquet.ParquetFile(file)
+
     def _rows_in(self, shard: int) -> int:
-        """Zero for a file that is missing or damaged, which is then made again."""
+        """How many rows a shard has on disk; zero if its file is missing or damaged, so that it is made again."""
         try:
-            return int(parquet.read_metadata(self._path(shard)).num_rows)
+            with self._opened(shard) as file:
+                return int(file.metadata.num_rows)
         except (OSError, pa.ArrowException):
             return 0
 
     def missing(self) -> list[int]:
+        """The numbers of the shards that lack some of their hands."""
         return [shard for shard in self.plan.shards if self._rows_in(shard) < len(self.plan.numbers(shard))]
 
     def write(self, shard: int, rows: Sequence[Row]) -> None:
+        """Store a shard's rows, unless another run of this survey has meanwhile stored as many."""
         table = pa.Table.from_pylist(rows)
         # A card that none of these hands holds still gets a column of numbers.
         fields = [field.with_type(pa.float64()) if pa.types.is_null(field.type) else field for field in table.schema]
-        with writing(self._path(shard)) as draft:
-            parquet.write_table(table.cast(pa.schema(fields, {"format": str(FORMAT)})), draft)
+        parquet.write_table(table.cast(pa.schema(fields, {"format": str(FORMAT)})), content := io.BytesIO())
+        if self._rows_in(shard) < len(rows):
+            with writing(self._path(shard)) as draft:
+                draft.write_bytes(content.getvalue())
+        # Of two runs that raised the number of hands at one moment, the smaller may have written last.
+        self.raise_planned_hands()
+
+    def raise_planned_hands(self) -> None:
+        """Raise the number of hands in the plan on disk to this one's. It is never lowered."""
+        if open_survey(self.folder).plan.hands < self.plan.hands:
+            with writing(self.folder / PLAN_FILE) as draft:
+                draft.write_text(_plan_text(self), encoding="utf-8")
 
     def tables(self) -> Iterator[pa.Table]:
         columns = ["hand", "weight", "seed", "deals", "effective_deals", "best", *self.plan.choice_columns]
         for shard in filter(self._rows_in, self.plan.shards):
             try:
-                with parquet.ParquetFile(self._path(shard)) as file:
+                with self._opened(shard) as file:
                     yield file.read(use_threads=False).select(columns)
             except (OSError, KeyError, pa.ArrowException) as error:
                 raise NotationError(
@@ -157,7 +177,5 @@ def begin_survey(new: StoredSurvey) -> StoredSurvey:
                 path=new.folder,
             )
         notify(say("Release {release} began this survey. Its players may differ from today's.", release=old.release))
-    if grown.plan.hands > old.plan.hands:
-        with writing(new.folder / PLAN_FILE) as draft:
-            draft.write_text(_plan_text(grown), encoding="utf-8")
+    grown.raise_planned_hands()
     return grown
