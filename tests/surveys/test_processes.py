@@ -34,3 +34,11 @@ def test_workers_end_with_a_parent_that_is_killed_without_warning():
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(parent.pid, signal.SIGKILL)
             raise
+
+
+@pytest.mark.slow
+def test_workers_are_ended_without_psutil_or_pgrep(tmp_path):
+    script = "import sys; sys.modules['psutil'] = None" + PARENT.replace("pass", "break")
+    bare = os.environ | {"PATH": str(tmp_path)}
+    ended = subprocess.run([sys.executable, "-c", script], env=bare, capture_output=True, timeout=60)
+    assert (ended.returncode, ended.stderr) == (0, b"")
