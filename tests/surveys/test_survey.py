@@ -12,13 +12,14 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import grimp
 import numpy as np
 import pandas as pd
 import pytest
 
 import manille
 from manille.models.fitted import Models
-from manille.surveys import processes, shards
+from manille.surveys import cluster, processes, running, shards
 from manille.surveys.hand_classes import class_sizes, hand_classes
 
 QUICK = {"after": "hearts", "deals": 60, "seed": 3}
@@ -147,11 +148,11 @@ def test_the_summary_is_of_the_rows(cli, whole):
 def test_dask_gives_the_same_numbers_though_a_worker_is_killed(whole, tmp_path):
     from distributed import Client, LocalCluster
 
-    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster, Client(cluster) as client:
-        worker = [sys.executable, "-m", "dask", "worker", cluster.scheduler_address, "--host", "127.0.0.1"]
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as local, Client(local) as client:
+        worker = [sys.executable, "-m", "dask", "worker", local.scheduler_address, "--host", "127.0.0.1"]
         worker += ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--local-directory", tmp_path / "dask"]
         survey = [sys.executable, "-m", "manille", "survey", "--after", "hearts", "--deals", "60", "--seed", "3"]
-        survey += ["--hands", "230", "--out", tmp_path / "survey", "--scheduler", cluster.scheduler_address]
+        survey += ["--hands", "230", "--out", tmp_path / "survey", "--scheduler", local.scheduler_address]
         processes = [subprocess.Popen(worker, stderr=subprocess.DEVNULL), subprocess.Popen(survey)]
         try:
             deadline = time.monotonic() + 120
@@ -243,3 +244,29 @@ def test_a_folder_may_have_any_name(whole, tmp_path, monkeypatch, name, place):
     assert manille.survey(folder=name, hands=3, **QUICK).complete
     assert manille.load_survey(name).table.equals(whole[1][:3])
     assert [path.parent for path in tmp_path.rglob("*.parquet")] == [tmp_path / place]
+
+
+@pytest.mark.slow
+def test_a_piece_that_dask_gives_up_on_costs_one_message_and_no_finished_shard(tmp_path, monkeypatch):
+    from distributed import LocalCluster
+
+    first_shard = str(tmp_path / "hands-00000.parquet")
+
+    def die_in_the_second_shard(plan, batch):
+        while batch.shard and not Path(first_shard).exists():
+            time.sleep(0.05)
+        return os._exit(1) if batch.shard else (0, [{"seed": 0}] * len(batch.hands))
+
+    monkeypatch.setattr(running, "valued", die_in_the_second_shard)
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"allowed_failures": 0}}
+    with (
+        LocalCluster(n_workers=1, threads_per_worker=2, local_directory=tmp_path / "_dask", **settings) as local,
+        pytest.raises(manille.ManilleError, match="Dask gave up"),
+    ):
+        manille.survey(folder=tmp_path, hands=202, scheduler=local.scheduler_address, **QUICK)
+    assert len(pd.read_parquet(first_shard)) == 200
+
+
+def test_workers_are_compared_on_all_the_code_that_values_a_hand():
+    imported = grimp.build_graph("manille", cache_dir=None).find_upstream_modules("manille.surveys.surveyor")
+    assert {name.split(".")[1] for name in imported - {"manille"}} <= set(cluster.VALUING_CODE)

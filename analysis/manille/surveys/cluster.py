@@ -17,20 +17,19 @@ from manille.text.notices import notify
 _SECONDS_TO_CONNECT = 10
 # Enough for workers that join later, and few enough that an interrupt loses little.
 _LEAST_AHEAD, _AHEAD_A_THREAD = 64, 4
-
-
-@functools.cache
-def _program() -> str:
-    return code_digest("game", "kernels", "engine", "models", "search", "surveys")
+# Every folder that the valuing of a hand imports from.
+VALUING_CODE = ("display", "engine", "game", "kernels", "models", "notation", "search", "storage", "surveys", "text")
 
 
 def _if_same_program(program: str, work: Callable[[Piece], Result], piece: Piece) -> Result:
-    if program != _program():
+    """On a worker, do the piece, unless his code has another digest than the caller's `program`."""
+    if program != code_digest(*VALUING_CODE):
         raise SettingError("A Dask worker has another version of manille than this one. Install the same on all.")
     return work(piece)
 
 
 def _connect(address: str) -> Any:
+    """A Dask client of the scheduler at this address."""
     try:
         from distributed import Client
     except ImportError:
@@ -42,7 +41,7 @@ def _connect(address: str) -> Any:
 
 
 def _check_versions(client: Any) -> None:
-    """Dask's messages change from one version to the next, so a mismatch would only fail later, and obscurely."""
+    """Refuse a cluster that runs another version of Dask, which would only fail later, and obscurely."""
     versions = client.get_versions()
     own = versions["client"]["packages"]["distributed"]
     for node in (versions["scheduler"], *versions["workers"].values()):
@@ -54,7 +53,7 @@ def _check_versions(client: Any) -> None:
 
 @contextlib.contextmanager
 def _dask_kept_quiet() -> Iterator[None]:
-    """Its client logs a traceback for each piece that a lost scheduler takes with it."""
+    """Silence Dask's client, which logs a traceback for each piece that a lost scheduler takes with it."""
     with warnings.catch_warnings(), contextlib.ExitStack() as restore:
         warnings.filterwarnings("ignore", module="distributed")
         for logger in map(logging.getLogger, ("distributed", "distributed.client", "tornado.application")):
@@ -67,6 +66,8 @@ def _dask_kept_quiet() -> Iterator[None]:
 def on_cluster(work: Callable[[Piece], Result], pieces: Iterable[Piece], address: str) -> Iterator[Iterator[Result]]:
     """The results in the pieces' order, from Dask's workers. The scheduler gives a lost worker's pieces to another."""
     client = _connect(address)
+    from distributed import KilledWorker
+
     with _dask_kept_quiet(), client:
         _check_versions(client)
 
@@ -77,9 +78,14 @@ def on_cluster(work: Callable[[Piece], Result], pieces: Iterable[Piece], address
         try:
             if not (threads := sum(client.nthreads().values())):
                 notify(say("Waiting for a Dask worker to join."))
-            checked = functools.partial(_if_same_program, _program(), work)
+            checked = functools.partial(_if_same_program, code_digest(*VALUING_CODE), work)
             submit = functools.partial(client.get_executor(pure=False).submit, checked)
             yield results_in_order(submit, pieces, max(_LEAST_AHEAD, _AHEAD_A_THREAD * threads), check_scheduler)
+        except KilledWorker:
+            raise SettingError(
+                "Dask gave up after its workers kept dying, perhaps for lack of memory. "
+                "The finished hands are kept: run the same survey to go on."
+            ) from None
         except Exception as error:
             is_gone = client.status != "running" or isinstance(error, CancelledError)
             if isinstance(error, ManilleError) or not is_gone:
