@@ -24,12 +24,16 @@ def test_its_saved_analyses_open_whole(cli, name):
 
 
 @pytest.mark.slow
-def test_its_survey_opens_whole_and_goes_on_with_a_notice(tmp_path, capsys):
+def test_its_survey_opens_whole_and_is_never_mixed_with_todays_rows(tmp_path):
     rows = pd.read_parquet(shutil.copytree(DATA / "survey-format-1", tmp_path / "survey"))
     survey = manille.load_survey(tmp_path)
-    assert survey.complete and len(rows) == 12 and survey.table.drop(columns="after").equals(rows)
-    assert len(manille.survey("hearts", tmp_path / "survey", hands=13).table) == 13
-    assert "Release 0.1.0 began this survey" in capsys.readouterr().err
+    assert survey.complete and len(rows) == 12 and survey.table[rows.columns].equals(rows)
+    with pytest.raises(manille.ManilleError, match="fitted again"):
+        manille.survey("hearts", tmp_path / "survey", hands=13)
+    assert manille.survey("hearts", tmp_path / "survey", hands=12).table[rows.columns].equals(rows)
+    manille.survey("pass", tmp_path / "today", hands=2, deals=10)
+    with pytest.raises(manille.ManilleError, match="fitted again"):
+        manille.load_survey(tmp_path).crib_sheet()
 
 
 def test_its_rules_file_opens_whole(cli):

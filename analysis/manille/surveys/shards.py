@@ -20,8 +20,6 @@ from manille.storage.files import cannot_write, cause_of, read_at_most, writing
 from manille.storage.formats import FORMAT, as_json, check_format
 from manille.surveys.plan import OF_A_KIND, Row, SurveyPlan, decider, read_plan
 from manille.text.errors import NotationError, SettingError
-from manille.text.language import say
-from manille.text.notices import notify
 
 # Parquet readers skip a name that starts with an underscore, so the folder opens as one table anywhere.
 PLAN_FILE = "_survey.json"
@@ -51,7 +49,7 @@ class StoredSurvey:
     plan: SurveyPlan
     chance: float  # how often self-play comes to the decision
     release: str  # that began it
-    players: str | None  # a digest of the fitted models that valued its hands; the first release kept none
+    fit: str | None  # a digest of the fitted models that valued its hands; None for the first release's
     share: Estimate  # of the deals that come to the decision, those that fit its facts
 
     def _path(self, shard: int) -> Path:
@@ -135,7 +133,7 @@ def surveys_in(folder: Path) -> list[StoredSurvey]:
 
 
 def _plan_text(stored: StoredSurvey) -> str:
-    begun = {"hands": stored.plan.hands, "chance": stored.chance, "release": stored.release, "players": stored.players}
+    begun = {"hands": stored.plan.hands, "chance": stored.chance, "release": stored.release, "players": stored.fit}
     return as_json(_record(stored.plan) | begun | with_errors(share=stored.share))
 
 
@@ -169,13 +167,11 @@ def begin_survey(new: StoredSurvey) -> StoredSurvey:
             keys=", ".join(changed),
         )
     grown = dataclasses.replace(old, plan=dataclasses.replace(new.plan, hands=max(new.plan.hands, old.plan.hands)))
-    if old.players != new.players and grown.missing():
-        if old.players is not None:
-            raise SettingError(
-                "The survey in {path} was begun by simulated players who have since been fitted again. "
-                "Its rows still open, but to value more hands give another folder to --out.",
-                path=new.folder,
-            )
-        notify(say("Release {release} began this survey. Its players may differ from today's.", release=old.release))
+    if old.fit != new.fit and grown.missing():
+        raise SettingError(
+            "The survey in {path} was begun by simulated players who have since been fitted again. "
+            "Its rows still open, but to value more hands give another folder to --out.",
+            path=new.folder,
+        )
     grown.raise_planned_hands()
     return grown

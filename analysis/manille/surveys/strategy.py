@@ -60,7 +60,7 @@ def _refuse_unlike(surveys: Sequence[StoredSurvey]) -> None:
             raise SettingError(
                 "{path} and {other} are about different kinds of hand. Name the folders to use.", **paths
             )
-        if one.players and other.players and one.players != other.players:
+        if one.fit != other.fit:
             raise SettingError(
                 "The simulated players were fitted again between {path} and {other}. Name the folders to use.", **paths
             )
