@@ -28,6 +28,7 @@ from manille.text.language import say
     metavar="FOLDER",
     help="Where to keep the survey.  [default: surveys/RULES/CALLS]",
 )
+@options.players
 @options.many_analyses(SURVEY_PRECISION)
 @click.option("--scheduler", metavar="ADDRESS", help="Work on a Dask cluster instead of local threads.")
 def survey(output_format: str, **arguments: Any) -> None:
@@ -41,6 +42,7 @@ def survey(output_format: str, **arguments: Any) -> None:
       manille survey --after hearts
       manille survey --after "hearts pass pass"
       manille survey --after hearts --given "me lacks 10H"
+      manille survey --player them=bold
     """
     result = manille.survey(**arguments)
     print_result(output_format, survey_result(result))

@@ -16,6 +16,7 @@ from manille.game.standing import Pair
 from manille.notation.calls import CallsLike, read_auction, read_decision
 from manille.notation.cards import read_hand
 from manille.notation.facts import FactsLike, facts_of_any_seat
+from manille.notation.seating import PlayerLike, PlayersLike, seating_to_analyse
 from manille.search.settings import DEFAULT_SEED, settings_for_each
 from manille.storage.files import as_path, writing
 from manille.storage.formats import rules_record
@@ -80,14 +81,10 @@ class Survey(DrawnResult):
     @property
     @public
     def table(self) -> pd.DataFrame:
-        """A row for each hand: the calls before it, its weight, the best choice, and each choice's value and error."""
-        import pandas as pd
+        """A row for each hand: its calls, weight and best choice, each choice's value and error, and its survey."""
+        from manille.surveys.strategy import stacked
 
-        from manille.surveys.strategy import frames_of
-
-        pairs = zip(self._surveys, frames_of(self._surveys), strict=True)
-        table = pd.concat([frame.assign(after=str(stored.plan.auction)) for stored, frame in pairs], ignore_index=True)
-        return table[["after", *table.columns.drop("after")]]
+        return stacked(self._surveys)
 
     @functools.cached_property
     def _summary(self) -> SurveySummary:
@@ -173,11 +170,11 @@ class Survey(DrawnResult):
         """Write one self-contained HTML page with a crib sheet and every heat map."""
         from manille.surveys.charts import plot_heat_map
         from manille.surveys.heat_map_tables import READING, share_line
-        from manille.surveys.summary import run_lines
+        from manille.surveys.summary import assumed_lines, run_lines
 
         heat_maps, sheet = self._strategy.heat_maps, (crib_sheet or self.crib_sheet())._sheet
         charts = [(picture_of(plot_heat_map(each, None), narrow=False), share_line(each)) for each in heat_maps]
-        footer = run_lines(self._surveys)
+        footer = [*assumed_lines(self._strategy.plan), *run_lines(self._surveys)]
         page = rendered("surveys/strategy.html", sheet=sheet, reading=READING, charts=charts, footer=footer)
         with writing(path) as draft:
             draft.write_text(page, encoding="utf-8")
@@ -196,7 +193,8 @@ def survey(
     given: FactsLike = (),
     hands: int | None = None,
     every_hand: bool = False,
-    play: str = DEFAULT_PLAY,
+    play: PlayerLike = DEFAULT_PLAY,
+    players: PlayersLike = None,
     deals: int | None = None,
     precision: float | None = None,
     seed: int = DEFAULT_SEED,
@@ -210,12 +208,13 @@ def survey(
     """Value random hands at the decision after `after`, a thousand by default and each within ±0.5, into `folder`.
 
     After a finished auction, the decision is the opening lead. Facts that are `given`, such as `me spades=5`,
-    narrow it to a kind of hand.
+    narrow it to a kind of hand. The hands come as the `players` bid, and are valued at their table.
     An interrupt keeps what is done, and the same call goes on from there. With `scheduler`, the address of a
     Dask scheduler, its workers value the hands.
     """
-    settings = settings_for_each(play, deals, precision, seed, threads, SURVEY_PRECISION)
     auction = read_auction(after, read_rules(rules))
+    seating = seating_to_analyse(play, players, decider(auction))
+    settings = settings_for_each(seating, deals, precision, seed, threads, SURVEY_PRECISION)
     facts = facts_of_any_seat(given, decider(auction), lang, auction.contract)
     plan = read_plan(auction, hands, every_hand, settings, facts)
     from manille.surveys.running import run_survey
@@ -241,13 +240,18 @@ def survey_result(survey: Survey) -> CommandResult:
 
 def strategy_result(survey: Survey, crib_sheet: CribSheet) -> CommandResult:
     from manille.surveys.heat_map_tables import READING, cell_rows, heat_map_paragraph
-    from manille.surveys.summary import run_lines
+    from manille.surveys.summary import assumed_lines, players_record, run_lines
 
+    plan = survey._strategy.plan
     heat_maps, sheet = survey._strategy.heat_maps, crib_sheet._sheet
     rules = [rule for of_section in sheet.sections().values() for rule in of_section]
     record: dict[str, object] = {"rules": rules_record(sheet.rules), "complete": survey.complete, "crib": rules}
     record |= {"cost": crib_sheet.cost, "cost_error": crib_sheet.error, "cells": (cells := cell_rows(heat_maps))}
-    (title, *crib), footer = sheet.lines(), Lines([say(READING), *run_lines(survey._surveys)], "small")
+    record |= {**players_record(plan), "cost_play": sheet.trial.play}
+    (title, *crib), footer = (
+        sheet.lines(),
+        Lines([say(READING), *assumed_lines(plan), *run_lines(survey._surveys)], "small"),
+    )
     screen = [*map(heat_map_paragraph, heat_maps), [Lines([title], "bold"), Lines(crib)], [footer]]
     return CommandResult(screen, record, cells)
 

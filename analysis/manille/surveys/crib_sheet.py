@@ -8,11 +8,12 @@ from manille.display.words import run_line
 from manille.engine.stats.estimate import Estimate
 from manille.game.auction import DECISIONS, PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH
-from manille.game.play_models import DEFAULT_PLAY
 from manille.game.rules import Rules
+from manille.search.settings import Settings
 from manille.surveys.crib import PLAIN, SIDE, TRUMP, PointCountBidder
 from manille.surveys.heat_map_tables import DECIDERS
 from manille.surveys.leads import LeadRule
+from manille.surveys.plan import SurveyPlan
 from manille.text.language import in_words, marked, say
 
 _ENOUGH_HANDS = 5000
@@ -44,12 +45,15 @@ class PrintedCrib:
     """The wording of a crib sheet: a fitted point count and opening leads as numbered rules, with what they cost."""
 
     crib: PointCountBidder
-    rules: Rules
+    plan: SurveyPlan  # of one of the surveys that it was fitted to
     cost: Estimate  # in points a deal, against the built-in bidder
-    deals: int  # that the cost was measured on
-    seed: int
+    trial: Settings  # with which the costs were measured
     fewest_hands: int  # at any decision that it was fitted to
     leads: tuple[LeadRule, ...]
+
+    @property
+    def rules(self) -> Rules:
+        return self.plan.auction.rules
 
     def _points(self, decision: str, no_trump: bool) -> list[Auction]:
         """The decision's first point in the auction under the dealer's contract, and under his partner's."""
@@ -145,8 +149,11 @@ class PrintedCrib:
         if self.fewest_hands < _ENOUGH_HANDS:
             few = marked("Too few hands to trust these weights: a decision has only {hands:,}, and wants {enough:,}.")
             lines.append(say(few, hands=self.fewest_hands, enough=_ENOUGH_HANDS))
-        size = say("measured on {deals:,} fresh deals, each from both sides", deals=self.deals)
-        return [*lines, run_line(self.rules, DEFAULT_PLAY, size, seed=self.seed)]
+        if self.plan.settings.players != self.trial.players:
+            other = marked("These rules are fitted to {players}. Their costs are those at a table of default players.")
+            lines.append(say(other, players=self.plan.players_text))
+        size = say("measured on {deals:,} fresh deals, each from both sides", deals=self.trial.deals)
+        return [*lines, run_line(self.rules, self.trial.play, size, seed=self.trial.seed)]
 
     def lines(self) -> list[str]:
         lines = [self.title]

@@ -1,11 +1,12 @@
 """What a survey is asked to do."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from manille.game.auction import Auction
-from manille.game.cards import PACK_SIZE, Card
+from manille.game.cards import PACK_SIZE, SEATS, Card
 from manille.game.facts import Fact
+from manille.game.players import DEFAULT_PLAYER, words_for
 from manille.game.rules import PRESETS, SHUFFLED, first_leader, nearest_preset
 from manille.search.settings import Settings
 from manille.storage.cache import digest_of
@@ -63,11 +64,23 @@ class SurveyPlan:
         return range(shard * HANDS_A_SHARD, min((shard + 1) * HANDS_A_SHARD, self.hands))
 
     @property
+    def players_text(self) -> str:
+        """The players as a user types them: `novice` if all four are alike, or else as in `west=bold east=bold`."""
+        # Two people may share a name, so each is described by his traits.
+        players = [replace(player, record=None) for player in self.settings.players]
+        if len(set(players)) == 1:
+            return words_for(players[0])
+        seated = zip(SEATS, players, strict=True)
+        return " ".join(f"{seat}={words_for(player)}" for seat, player in seated if player != DEFAULT_PLAYER)
+
+    @property
     def usual_folder(self) -> Path:
-        """Each set of rules has its own folder, since a chart is of one."""
-        preset = nearest_preset(rules := self.auction.rules)
-        name = "all" if self.every_hand else "-".join(self.auction.calls) or "dealer"
-        folder = DEFAULT_FOLDER / (preset if rules == PRESETS[preset] else "own-rules") / name
+        """Where the survey is kept by default. Those of one set of rules and players lie together, for a chart."""
+        preset, players = nearest_preset(rules := self.auction.rules), self.settings.players
+        table = preset if rules == PRESETS[preset] else "own-rules"
+        if not players.is_plain:
+            table += "-players-" + digest_of(repr(player).encode() for player in players)[:8]
+        folder = DEFAULT_FOLDER / table / ("all" if self.every_hand else "-".join(self.auction.calls) or "dealer")
         kind = OF_A_KIND + digest_of(str(fact).encode() for fact in self.facts)[:8]
         return folder / kind if self.facts else folder
 
@@ -75,6 +88,9 @@ class SurveyPlan:
 def read_plan(
     auction: Auction, hands: object, every_hand: bool, settings: Settings, facts: tuple[Fact, ...] = ()
 ) -> SurveyPlan:
+    """Check a user's settings for a survey, and fill in the usual number of hands."""
+    if settings.players.has_bidding_function:
+        raise SettingError("A survey is kept in files, which cannot hold a bidding function. Give a style or leanings.")
     if not every_hand:
         is_a_double = auction.contract is not None and auction.choices
         usual = (HANDS_OF_A_KIND_TO_DOUBLE if is_a_double else HANDS_OF_A_KIND) if facts else DEFAULT_HANDS

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from manille.engine.runner import in_order
 from manille.engine.watch import task
+from manille.game.standing import Standing
 from manille.models.fitted import models_for
 from manille.storage.formats import RELEASE
 from manille.surveys.cluster import on_cluster
@@ -25,14 +26,14 @@ _HANDS_A_BATCH, _HANDS_A_SMALL_BATCH = 10, 2
 def run_survey(plan: SurveyPlan, folder: Path, scheduler: str | None) -> StoredSurvey:
     """Value the hands that the folder still lacks. An interrupt ends the run early, and keeps every whole shard."""
     models = models_for(plan.auction.rules, plan.settings.threads)
-    bidder = models.bidder()
-    chance, share = frequencies(plan, bidder)
+    bidders = models.styles().bidders(plan.settings.players, Standing())
+    chance, share = frequencies(plan, bidders)
     stored = begin_survey(StoredSurvey(folder, plan, chance, RELEASE, models.digest(), share))
     plan, missing = stored.plan, stored.missing()
     to_do, done = sum(len(plan.numbers(shard)) for shard in missing), 0
     work = functools.partial(valued, plan)
     is_long = to_do >= _HANDS_FOR_PROCESSES
-    batches = hand_batches(plan, bidder, missing, _HANDS_A_BATCH if is_long else _HANDS_A_SMALL_BATCH)
+    batches = hand_batches(plan, bidders, missing, _HANDS_A_BATCH if is_long else _HANDS_A_SMALL_BATCH)
     if scheduler is not None:
         workers = on_cluster(work, batches, scheduler)
     elif is_long:

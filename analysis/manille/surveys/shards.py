@@ -12,22 +12,27 @@ import pyarrow as pa
 import pyarrow.parquet as parquet
 
 from manille.engine.stats.estimate import Estimate, with_errors
+from manille.game.cards import SEATS
+from manille.game.players import Seating
 from manille.game.rules import Rules
 from manille.notation.calls import read_auction
 from manille.notation.facts import facts_of_any_seat
 from manille.search.settings import read_settings
 from manille.storage.files import cannot_write, cause_of, read_at_most, writing
 from manille.storage.formats import FORMAT, as_json, check_format
+from manille.storage.players_file import player_in, player_record
 from manille.surveys.plan import OF_A_KIND, Row, SurveyPlan, decider, read_plan
 from manille.text.errors import NotationError, SettingError
 
 # Parquet readers skip a name that starts with an underscore, so the folder opens as one table anywhere.
 PLAN_FILE = "_survey.json"
 _MAX_PLAN_BYTES = 100_000
+# Of a plan with a `seating`. A release that would overlook that key must refuse the file.
+_SEATED_FORMAT = 2
 
 
 def _record(plan: SurveyPlan) -> dict[str, object]:
-    """What must stay the same for a survey to be resumed. The number of hands is not among it, and may grow."""
+    """The settings that, like the players, must stay the same for a survey to go on. Its number of hands may grow."""
     settings = plan.settings
     return {
         "after": str(plan.auction),
@@ -108,9 +113,13 @@ class StoredSurvey:
 def open_survey(folder: Path) -> StoredSurvey:
     try:
         record = json.loads(read_at_most(folder / PLAN_FILE, _MAX_PLAN_BYTES))
-        check_format(record["format"])
+        if record["format"] == FORMAT:
+            players = record["play"]
+        else:
+            check_format(record["format"], _SEATED_FORMAT)
+            players = Seating(*(player_in(record["seating"][seat]) for seat in SEATS))
         auction = read_auction(record["after"], Rules(**record["rules"]))
-        settings = read_settings(record["play"], record["deals"], record["precision"], record["seed"], None)
+        settings = read_settings(players, record["deals"], record["precision"], record["seed"], None)
         facts = facts_of_any_seat(record.get("given", ()), decider(auction), "en", auction.contract)
         share = Estimate(float(record.get("share", 1)), float(record.get("share_error", 0)))
         plan = read_plan(auction, None if record["all"] else record["hands"], record["all"], settings, facts)
@@ -133,7 +142,11 @@ def surveys_in(folder: Path) -> list[StoredSurvey]:
 
 
 def _plan_text(stored: StoredSurvey) -> str:
-    begun = {"hands": stored.plan.hands, "chance": stored.chance, "release": stored.release, "players": stored.fit}
+    """The content of a survey's `_survey.json`."""
+    begun: dict[str, object] = {"hands": stored.plan.hands, "chance": stored.chance}
+    begun |= {"release": stored.release, "players": stored.fit}
+    if not (players := stored.plan.settings.players).is_plain:
+        begun |= {"format": _SEATED_FORMAT, "seating": dict(zip(SEATS, map(player_record, players), strict=True))}
     return as_json(_record(stored.plan) | begun | with_errors(share=stored.share))
 
 
@@ -160,7 +173,8 @@ def begin_survey(new: StoredSurvey) -> StoredSurvey:
     if not (new.folder / PLAN_FILE).exists() and _claim(new):
         return new
     old = open_survey(new.folder)
-    if changed := [key for key, value in _record(old.plan).items() if _record(new.plan)[key] != value]:
+    was, asked = (_record(plan) | {"players": plan.settings.players} for plan in (old.plan, new.plan))
+    if changed := [key for key in was if was[key] != asked[key]]:
         raise SettingError(
             "{path} holds a survey that differs in {keys}. Repeat its settings, or give another folder to --out.",
             path=new.folder,

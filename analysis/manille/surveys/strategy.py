@@ -13,6 +13,7 @@ from manille.game.cards import HAND_SIZE, NO_TRUMP, SEATS
 from manille.game.play_models import DEFAULT_PLAY
 from manille.game.rules import rules_name
 from manille.search.settings import read_settings
+from manille.storage.rules_file import rules_line
 from manille.surveys.crib import fit_crib
 from manille.surveys.crib_sheet import PrintedCrib
 from manille.surveys.heat_maps import HeatMap, heat_maps
@@ -22,7 +23,7 @@ from manille.surveys.survey_data import SurveyData, pooled
 from manille.text.errors import NotationError, SettingError
 
 
-def frames_of(surveys: Sequence[StoredSurvey]) -> list[pd.DataFrame]:
+def _frames_of(surveys: Sequence[StoredSurvey]) -> list[pd.DataFrame]:
     """Each survey's rows. Surveys of one decision with one seed draw the same hands, which count only once."""
     frames, seen = [], dict[object, set[object]]()
     for stored in surveys:
@@ -30,14 +31,26 @@ def frames_of(surveys: Sequence[StoredSurvey]) -> list[pd.DataFrame]:
         frame = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
         if len(frame):
             hands = list(frame["hand"] if plan.every_hand else zip(frame["hand"], frame["seed"], strict=True))
-            earlier = seen.setdefault((plan.auction, plan.facts, plan.settings.play), set())
+            earlier = seen.setdefault((plan.auction, plan.facts, plan.settings.players, stored.fit), set())
             frame = frame[[hand not in earlier for hand in hands]]
             earlier.update(hands)
         frames.append(frame)
     return frames
 
 
+def stacked(surveys: Sequence[StoredSurvey]) -> pd.DataFrame:
+    """The surveys' rows as one table, with columns that say what each row's survey assumed."""
+    frames = []
+    for stored, frame in zip(surveys, _frames_of(surveys), strict=True):
+        plan = stored.plan
+        frame = frame.assign(after=str(plan.auction), rules=rules_line(plan.auction.rules), players=plan.players_text)
+        frames.append(frame.assign(given="; ".join(map(str, plan.facts)), fit=stored.fit or ""))
+    table, assumed = pd.concat(frames, ignore_index=True), ["rules", "players", "given", "fit"]
+    return table[["after", *table.columns.drop(["after", *assumed]), *assumed]]
+
+
 def _refuse_unlike(surveys: Sequence[StoredSurvey]) -> None:
+    """Refuse to pool surveys that differ in their rules, their players, their facts or their fitted models."""
     for one, other in itertools.combinations(surveys, 2):
         paths = {"path": one.folder, "other": other.folder}
         if one.plan.auction.rules != other.plan.auction.rules:
@@ -48,12 +61,12 @@ def _refuse_unlike(surveys: Sequence[StoredSurvey]) -> None:
                 others=rules_name(other.plan.auction.rules),
                 **paths,
             )
-        if one.plan.settings.play != other.plan.settings.play:
+        if one.plan.settings.players != other.plan.settings.players:
             raise SettingError(
-                "A strategy is for one play model, but {path} has {play} and {other} has {others}. "
+                "A strategy is for one play model and one seating, but {path} has {players} and {other} has {others}. "
                 "Name the folders to use.",
-                play=one.plan.settings.play,
-                others=other.plan.settings.play,
+                players=one.plan.players_text,
+                others=other.plan.players_text,
                 **paths,
             )
         if one.plan.facts != other.plan.facts:
@@ -82,9 +95,9 @@ class Strategy:
     """The hands of several compatible surveys, pooled by decision, from which heat maps and a crib sheet are made."""
 
     def __init__(self, surveys: Sequence[StoredSurvey]) -> None:
-        self._rules = surveys[0].plan.auction.rules
+        self.plan = surveys[0].plan  # whose rules and players all share
         _refuse_unlike(surveys)
-        found = [_surveyed(*pair) for pair in zip(surveys, frames_of(surveys), strict=True) if len(pair[1])]
+        found = [_surveyed(*pair) for pair in zip(surveys, _frames_of(surveys), strict=True) if len(pair[1])]
         if not found:
             raise SettingError("{path} holds no hands yet. Run its survey again to go on.", path=surveys[0].folder)
         self._surveyed = pooled(found)
@@ -99,6 +112,6 @@ class Strategy:
 
     def sheet(self, deals: int, seed: int, threads: int | None) -> PrintedCrib:
         settings, crib = read_settings(DEFAULT_PLAY, deals, None, seed, threads), fit_crib(self._calls)
-        *_, in_all = bidding_costs(self._rules, crib, range(len(SEATS)), settings)
+        *_, in_all = bidding_costs(self.plan.auction.rules, crib, range(len(SEATS)), settings)
         leads = lead_rules([survey for survey in self._surveyed if not survey.auction.choices], settings)
-        return PrintedCrib(crib, self._rules, in_all.per_deal, settings.deals, settings.seed, self._fewest_hands, leads)
+        return PrintedCrib(crib, self.plan, in_all.per_deal, settings, self._fewest_hands, leads)

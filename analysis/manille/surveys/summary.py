@@ -7,16 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from manille.display.screen import Grid, Lines, Screen
-from manille.display.words import INTERVALS, label, run_line, seat_name, what_was_said
+from manille.display.words import INTERVALS, label, run_line, seat_name, what_was_said, who_was_assumed
 from manille.engine.stats.estimate import Estimate, with_errors
 from manille.engine.stats.tally import Tally
 from manille.game.cards import PACK, SEATS, cards_in
 from manille.game.rules import Rules
 from manille.search.settings import effort
 from manille.storage.formats import rules_record
+from manille.storage.players_file import player_record
 from manille.surveys.exceptions import Exceptions, exceptions_to
 from manille.surveys.kind_wording import answer, exceptions_record, how_common
-from manille.surveys.plan import decider
+from manille.surveys.plan import SurveyPlan, decider
 from manille.surveys.shards import StoredSurvey
 from manille.text.language import figure, marked, say
 
@@ -80,7 +81,7 @@ class SurveySummary:
         ]
         headings = [say("choice"), say("best on"), say("mean points"), *[say("as a rule it costs")] * bool(facts)]
         return [
-            [Lines([what_was_said(plan.auction, None), *given])],
+            [Lines([what_was_said(plan.auction, None), *assumed_lines(plan), *given])],
             answer(*self._rule, plan.auction.contract) if self._rule else [],
             [Grid(headings, cells)] if cells else [],
         ]
@@ -107,7 +108,7 @@ class SurveySummary:
             "after": str(plan.auction),
             "seat": SEATS[decider(plan.auction)],
             "rules": rules_record(plan.auction.rules),
-            "play": plan.settings.play,
+            **players_record(plan),
             "seed": plan.settings.seed,
             "hands": self.hands,
             "complete": self.complete,
@@ -116,10 +117,24 @@ class SurveySummary:
         }
 
 
+def assumed_lines(plan: SurveyPlan) -> list[str]:
+    """The lines that say who sat where; none if the play model in the footer says it all."""
+    players = plan.settings.players
+    return [] if players.is_plain else who_was_assumed({seat_name(seat): each for seat, each in enumerate(players)})
+
+
+def players_record(plan: SurveyPlan) -> dict[str, object]:
+    """For JSON: the play model, and each seat's player unless that says it all."""
+    players = plan.settings.players
+    seated = {} if players.is_plain else {"players": dict(zip(SEATS, map(player_record, players), strict=True))}
+    return {"play": plan.settings.play, **seated}
+
+
 def run_lines(surveys: Sequence[StoredSurvey]) -> list[str]:
+    """The footer: a line for each set of rules, players and effort among the surveys, and what ± means."""
     seeds: dict[tuple[Rules, str, str], set[int]] = {}
     for plan in (stored.plan for stored in surveys):
-        run = plan.auction.rules, plan.settings.play, effort(plan.settings)
+        run = plan.auction.rules, plan.players_text, effort(plan.settings)
         seeds.setdefault(run, set()).add(plan.settings.seed)
     lines = [run_line(*run, seed=", ".join(map(str, sorted(used)))) for run, used in seeds.items()]
     return [*lines, say(INTERVALS)]

@@ -9,13 +9,13 @@ import numpy as np
 
 from manille.engine.beliefs.belief import STRANGE_CALLS
 from manille.engine.beliefs.layouts import fewest_that_clash, of_whole_deals, random_deals, weight_of
-from manille.engine.bidding.bidders import Bidder, likelihood
+from manille.engine.bidding.bidders import Bidders, likelihood
 from manille.engine.play.dealing import Purpose, random_bits, stream
 from manille.engine.stats.estimate import Estimate
 from manille.engine.stats.tally import mean_of
 from manille.engine.watch import stop_if_asked, watched_by, watcher
 from manille.game.auction import Auction
-from manille.game.cards import SEATS, dotted
+from manille.game.cards import dotted
 from manille.game.facts import Fact
 from manille.game.question import Question
 from manille.kernels.arrays import Array
@@ -43,19 +43,21 @@ class HandBatch(NamedTuple):
     seeds: Array
 
 
-def _deals(auction: Auction, facts: tuple[Fact, ...], bidder: Bidder, rng: np.random.Generator) -> tuple[Array, Array]:
+def _deals(
+    auction: Auction, facts: tuple[Fact, ...], bidders: Bidders, rng: np.random.Generator
+) -> tuple[Array, Array]:
     """The deciding seat's hands in random deals that fit the facts, and each one's chance of coming to that point."""
     count = _DEALS_A_DRAW_WITH_TOTALS if any(fact.total for fact in facts) else _DEALS_A_DRAW
     hands = random_deals(rng, count, Models(auction.rules).pack(), facts)
-    return hands[decider(auction)], likelihood([bidder] * len(SEATS), auction, None, hands)
+    return hands[decider(auction)], likelihood(bidders, auction, None, hands)
 
 
-def _chance_of_calls(auction: Auction, facts: tuple[Fact, ...], bidder: Bidder) -> Estimate:
+def _chance_of_calls(auction: Auction, facts: tuple[Fact, ...], bidders: Bidders) -> Estimate:
     """How often the simulated players come to the decision, in deals that fit the facts."""
     if not auction.calls:
         return Estimate(1.0, 0.0)
     rng = stream(0, Purpose.PILOT)
-    chance = mean_of(np.array([_deals(auction, facts, bidder, rng)[1].mean() for _ in range(_DRAWS_FOR_CHANCE)]))
+    chance = mean_of(np.array([_deals(auction, facts, bidders, rng)[1].mean() for _ in range(_DRAWS_FOR_CHANCE)]))
     if chance.value < STRANGE_CALLS:
         raise IllegalError(
             "The simulated players hardly ever bid '{auction}' in such a deal, so there are no hands to survey."
@@ -66,37 +68,37 @@ def _chance_of_calls(auction: Auction, facts: tuple[Fact, ...], bidder: Bidder) 
     return chance
 
 
-def frequencies(plan: SurveyPlan, bidder: Bidder) -> tuple[float, Estimate]:
+def frequencies(plan: SurveyPlan, bidders: Bidders) -> tuple[float, Estimate]:
     """How often a deal fits the facts and comes to the decision; and the share of those that come to it that fit."""
     if not plan.facts:
-        return _chance_of_calls(plan.auction, (), bidder).value, Estimate(1.0, 0.0)
+        return _chance_of_calls(plan.auction, (), bidders).value, Estimate(1.0, 0.0)
     pack = Models(plan.auction.rules).pack()
     if not (fitting := weight_of(of_whole_deals(plan.facts), pack) / weight_of(of_whole_deals(), pack)):
         raise IllegalError("No deal fits {facts}.", facts=fewest_that_clash(of_whole_deals(plan.facts)))
-    usual, given = (_chance_of_calls(plan.auction, facts, bidder) for facts in ((), plan.facts))
+    usual, given = (_chance_of_calls(plan.auction, facts, bidders) for facts in ((), plan.facts))
     share = min(fitting * given.value / usual.value, 1)
     error = share * math.hypot(usual.error / usual.value, given.error / given.value)
     return fitting * given.value, Estimate(share, error)
 
 
-def _random_hands(plan: SurveyPlan, bidder: Bidder, rng: np.random.Generator) -> Array:
+def _random_hands(plan: SurveyPlan, bidders: Bidders, rng: np.random.Generator) -> Array:
     """A shard's hands, as self-play brings them to the decision: whoever named hearts holds a hand to name them on."""
     met: list[int] = []
     while len(met) < HANDS_A_SHARD:
         stop_if_asked()
-        hands, chances = _deals(plan.auction, plan.facts, bidder, rng)
+        hands, chances = _deals(plan.auction, plan.facts, bidders, rng)
         met += hands[rng.random(len(hands)) < chances][:HANDS_A_SHARD].tolist()
     return np.array(met, np.uint32)
 
 
-def hand_batches(plan: SurveyPlan, bidder: Bidder, shards: Sequence[int], size: int) -> Iterator[HandBatch]:
+def hand_batches(plan: SurveyPlan, bidders: Bidders, shards: Sequence[int], size: int) -> Iterator[HandBatch]:
     # Shuffled, so that an unfinished survey is a fair sample.
     every_hand = stream(plan.settings.seed, Purpose.SURVEY).permutation(hand_classes()) if plan.every_hand else None
     for shard in shards:
         rng, numbers = stream(plan.settings.seed, Purpose.SURVEY, shard), plan.numbers(shard)
         # Each hand has its own seed, so that their errors cancel in an average.
         seeds = random_bits(rng, HANDS_A_SHARD)
-        hands = _random_hands(plan, bidder, rng) if every_hand is None else every_hand[numbers]
+        hands = _random_hands(plan, bidders, rng) if every_hand is None else every_hand[numbers]
         weights = class_sizes(hands) if plan.every_hand else np.ones(len(hands), int)
         for start in range(0, len(numbers), size):
             some = slice(start, min(start + size, len(numbers)))
