@@ -92,7 +92,7 @@ def main(folder: Path) -> None:
     finer = again(table.hand[some].reset_index(drop=True), CHECKING)
     bidders = {
         "the simulated dealer": Models(AUCTION.rules).bidder(),
-        "the crib sheet": survey.crib_sheet(deals=2)._sheet.crib,
+        "the crib sheet": survey.crib_sheet(deals=2).printed.crib,
     }
     chances = {name: bidder.chances(hands, AUCTION).T.astype(float) for name, bidder in bidders.items()}
 

@@ -46,7 +46,7 @@ def leads(folder: Path) -> list[str]:
     rules, images = [], []
     for preset in dict.fromkeys(preset for preset, _, _ in LEADS):
         survey = manille.load_survey(folder / preset)
-        (lines,) = survey.crib_sheet(deals=CRIB_DEALS, seed=SEED)._sheet.sections().values()
+        (lines,) = survey.crib_sheet(deals=CRIB_DEALS, seed=SEED).printed.sections().values()
         rules += [f"- {line} (`{preset}`)" for line in lines]
         images += heat_map_images(survey, RESULTS / "card_play")
     return [

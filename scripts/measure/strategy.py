@@ -87,10 +87,10 @@ def main(folder: Path) -> None:
     crib = survey.crib_sheet(deals=CRIB_DEALS, seed=SEED)
     crib.save(CHARTS / "crib-sheet.pdf")
     with speaking("fr"):
-        manille.CribSheet(crib._sheet).save(CHARTS / "aide-memoire.pdf")
+        manille.CribSheet(crib.printed).save(CHARTS / "aide-memoire.pdf")
     sections = [
         f"**{heading}**\n\n" + "\n".join(f"{number}. {rule}" for number, rule in rules)
-        for heading, rules in crib._sheet.numbered().items()
+        for heading, rules in crib.printed.numbered().items()
     ]
     write_page(
         "strategy",
@@ -98,7 +98,7 @@ def main(folder: Path) -> None:
         "## The crib sheet",
         "To print: [in English](strategy/crib-sheet.pdf), [en français](strategy/aide-memoire.pdf).",
         *sections,
-        " ".join([f"**{crib._sheet.verdict}**", *crib._sheet.small_print]) + ".",
+        " ".join([f"**{crib.printed.verdict}**", *crib.printed.small_print]) + ".",
         "## What the calls are worth",
         READING + " Blue is a gain and orange a loss; a bold figure is above zero by more than its interval.",
         *heat_map_images(survey, CHARTS),

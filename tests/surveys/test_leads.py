@@ -33,7 +33,7 @@ def test_a_cell_is_the_gain_over_the_best_other_suit(folder):
 
 
 def test_the_sheet_has_a_measured_rule_for_each_leader(folder, cli, tmp_path):
-    sheet = manille.load_survey(folder).crib_sheet(deals=5000)._sheet
+    sheet = manille.load_survey(folder).crib_sheet(deals=5000).printed
     assert [rule.leader for rule in sheet.leads] == ["namer leads", "partner leads"]
     assert all(-rule.cost.error < rule.cost.value < 2 for rule in sheet.leads)
     result = cli("chart", folder, "--deals", 500, "--crib", tmp_path / "a.pdf")

@@ -9,7 +9,6 @@ import click
 import manille
 from manille.cli import options
 from manille.cli.output import Files, exit_if_partial, print_result, warn, write_chart
-from manille.surveys.api import plot_strategy, strategy_result, survey_result
 from manille.surveys.plan import CRIB_DEALS, DEFAULT_HANDS, SURVEY_PRECISION
 from manille.text.language import say
 
@@ -45,7 +44,7 @@ def survey(output_format: str, **arguments: Any) -> None:
       manille survey --player them=bold
     """
     result = manille.survey(**arguments)
-    print_result(output_format, survey_result(result))
+    print_result(output_format, result.command_result())
     exit_if_partial(result.complete)
 
 
@@ -76,8 +75,8 @@ def chart(
     if not surveys.complete:
         warn(say("A survey is unfinished. The hands that it has so far are used."))
     files: Files = [
-        (plot, functools.partial(write_chart, lambda: plot_strategy(surveys))),
+        (plot, functools.partial(write_chart, surveys.plot_all)),
         (crib, crib_sheet.save),
         (report, functools.partial(surveys.report, crib_sheet=crib_sheet)),
     ]
-    print_result(output_format, strategy_result(surveys, crib_sheet), files)
+    print_result(output_format, surveys.chart_result(crib_sheet), files)

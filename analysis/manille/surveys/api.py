@@ -8,8 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from manille.display.caller import DrawnResult, LocalisedResult, Progress, Stop, frame_of, public
-from manille.display.html import picture_of, rendered
-from manille.display.screen import CommandResult, Lines, Screen
+from manille.display.screen import CommandResult, Screen
 from manille.game.play_models import DEFAULT_PLAY
 from manille.game.rules import DEFAULT_PRESET
 from manille.game.standing import Pair
@@ -19,11 +18,9 @@ from manille.notation.facts import FactsLike, facts_of_any_seat
 from manille.notation.seating import PlayerLike, PlayersLike, seating_to_analyse
 from manille.search.settings import DEFAULT_SEED, settings_for_each
 from manille.storage.files import as_path, writing
-from manille.storage.formats import rules_record
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.surveys.plan import CRIB_DEALS, DEFAULT_FOLDER, SURVEY_PRECISION, decider, read_plan
 from manille.text.errors import SettingError
-from manille.text.language import say
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,15 +40,15 @@ class CribSheet(LocalisedResult):
 
     __name__ = "crib sheet"
 
-    def __init__(self, sheet: PrintedCrib) -> None:
+    def __init__(self, printed: PrintedCrib) -> None:
         super().__init__()
-        self._sheet = sheet
+        self.printed = printed
         # The points a deal that it loses to the built-in bidder, and the half-width of their 95% interval.
-        self.cost, self.error = sheet.cost
+        self.cost, self.error = printed.cost
 
     def __call__(self, hand: str, after: str = "", score: Pair | None = None) -> dict[str, float]:
-        auction = read_decision(after, self._sheet.rules)
-        return {self._sheet.crib.call(read_hand(hand), auction): 1.0}
+        auction = read_decision(after, self.printed.rules)
+        return {self.printed.crib.call(read_hand(hand), auction): 1.0}
 
     @public
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -59,11 +56,11 @@ class CribSheet(LocalisedResult):
         from manille.display.charts import save_chart
         from manille.surveys.charts import plot_crib
 
-        save_chart(plot_crib(self._sheet), as_path(path))
+        save_chart(plot_crib(self.printed), as_path(path))
 
     @public
     def __repr__(self) -> str:
-        return "\n".join(self._sheet.lines())
+        return "\n".join(self.printed.lines())
 
 
 class Survey(DrawnResult):
@@ -146,6 +143,13 @@ class Survey(DrawnResult):
         raise SettingError("There is no such heat map. By decision and topic, there are: {maps}.", maps=maps)
 
     @public
+    def plot_all(self) -> Axes:
+        """Draw every heat map on one figure, and return the first Axes."""
+        from manille.surveys.charts import plot_heat_maps
+
+        return plot_heat_maps(self._strategy.heat_maps)
+
+    @public
     def crib_sheet(
         self,
         *,
@@ -168,16 +172,17 @@ class Survey(DrawnResult):
         stop: Stop = None,
     ) -> None:
         """Write one self-contained HTML page with a crib sheet and every heat map."""
-        from manille.surveys.charts import plot_heat_map
-        from manille.surveys.heat_map_tables import READING, share_line
-        from manille.surveys.summary import assumed_lines, run_lines
-
-        heat_maps, sheet = self._strategy.heat_maps, (crib_sheet or self.crib_sheet())._sheet
-        charts = [(picture_of(plot_heat_map(each, None), narrow=False), share_line(each)) for each in heat_maps]
-        footer = [*assumed_lines(self._strategy.plan), *run_lines(self._surveys)]
-        page = rendered("surveys/strategy.html", sheet=sheet, reading=READING, charts=charts, footer=footer)
+        page = self._strategy.page((crib_sheet or self.crib_sheet()).printed)
         with writing(path) as draft:
             draft.write_text(page, encoding="utf-8")
+
+    def command_result(self) -> CommandResult:
+        """What `manille survey` prints: a row for each choice."""
+        return self._summary.command_result()
+
+    def chart_result(self, crib_sheet: CribSheet) -> CommandResult:
+        """What `manille chart` prints: every heat map, and this crib sheet."""
+        return self._strategy.command_result(crib_sheet.printed, self.complete)
 
     def _screen(self) -> Screen:
         from manille.surveys.summary import SurveySummary, summaries_screen
@@ -229,34 +234,3 @@ def load_survey(*folders: str | os.PathLike[str], lang: str = "en") -> Survey:
 
     found = (stored for folder in folders or [DEFAULT_FOLDER] for stored in surveys_in(as_path(folder)))
     return Survey(list({stored.folder.resolve(): stored for stored in found}.values()))
-
-
-def survey_result(survey: Survey) -> CommandResult:
-    from manille.surveys.summary import summaries_screen
-
-    summary = survey._summary
-    return CommandResult(summaries_screen([summary]), summary.record(), summary.rows())
-
-
-def strategy_result(survey: Survey, crib_sheet: CribSheet) -> CommandResult:
-    from manille.surveys.heat_map_tables import READING, cell_rows, heat_map_paragraph
-    from manille.surveys.summary import assumed_lines, players_record, run_lines
-
-    plan = survey._strategy.plan
-    heat_maps, sheet = survey._strategy.heat_maps, crib_sheet._sheet
-    rules = [rule for of_section in sheet.sections().values() for rule in of_section]
-    record: dict[str, object] = {"rules": rules_record(sheet.rules), "complete": survey.complete, "crib": rules}
-    record |= {"cost": crib_sheet.cost, "cost_error": crib_sheet.error, "cells": (cells := cell_rows(heat_maps))}
-    record |= {**players_record(plan), "cost_play": sheet.trial.play}
-    (title, *crib), footer = (
-        sheet.lines(),
-        Lines([say(READING), *assumed_lines(plan), *run_lines(survey._surveys)], "small"),
-    )
-    screen = [*map(heat_map_paragraph, heat_maps), [Lines([title], "bold"), Lines(crib)], [footer]]
-    return CommandResult(screen, record, cells)
-
-
-def plot_strategy(survey: Survey) -> Axes:
-    from manille.surveys.charts import plot_heat_maps
-
-    return plot_heat_maps(survey._strategy.heat_maps)

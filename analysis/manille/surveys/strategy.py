@@ -8,19 +8,25 @@ import numpy as np
 import pandas as pd
 
 from manille.arena.costs import bidding_costs
+from manille.display.html import picture_of, rendered
+from manille.display.screen import CommandResult, Lines
 from manille.engine.arrays import hands_of
 from manille.game.cards import HAND_SIZE, NO_TRUMP, SEATS
 from manille.game.play_models import DEFAULT_PLAY
 from manille.game.rules import rules_name
 from manille.search.settings import read_settings
+from manille.storage.formats import rules_record
 from manille.storage.rules_file import rules_line
 from manille.surveys.crib import fit_crib
 from manille.surveys.crib_sheet import PrintedCrib
+from manille.surveys.heat_map_tables import READING, cell_rows, heat_map_paragraph, share_line
 from manille.surveys.heat_maps import HeatMap, heat_maps
 from manille.surveys.leads import lead_rules
 from manille.surveys.shards import StoredSurvey
+from manille.surveys.summary import assumed_lines, players_record, run_lines
 from manille.surveys.survey_data import SurveyData, pooled
 from manille.text.errors import NotationError, SettingError
+from manille.text.language import say
 
 
 def _frames_of(surveys: Sequence[StoredSurvey]) -> list[pd.DataFrame]:
@@ -95,8 +101,8 @@ class Strategy:
     """The hands of several compatible surveys, pooled by decision, from which heat maps and a crib sheet are made."""
 
     def __init__(self, surveys: Sequence[StoredSurvey]) -> None:
-        self.plan = surveys[0].plan  # whose rules and players all share
         _refuse_unlike(surveys)
+        self._stored, self._plan = surveys, surveys[0].plan
         found = [_surveyed(*pair) for pair in zip(surveys, _frames_of(surveys), strict=True) if len(pair[1])]
         if not found:
             raise SettingError("{path} holds no hands yet. Run its survey again to go on.", path=surveys[0].folder)
@@ -112,6 +118,25 @@ class Strategy:
 
     def sheet(self, deals: int, seed: int, threads: int | None) -> PrintedCrib:
         settings, crib = read_settings(DEFAULT_PLAY, deals, None, seed, threads), fit_crib(self._calls)
-        *_, in_all = bidding_costs(self.plan.auction.rules, crib, range(len(SEATS)), settings)
+        *_, in_all = bidding_costs(self._plan.auction.rules, crib, range(len(SEATS)), settings)
         leads = lead_rules([survey for survey in self._surveyed if not survey.auction.choices], settings)
-        return PrintedCrib(crib, self.plan, in_all.per_deal, settings, self._fewest_hands, leads)
+        return PrintedCrib(crib, self._plan, in_all.per_deal, settings, self._fewest_hands, leads)
+
+    def _footer(self) -> list[str]:
+        return [*assumed_lines(self._plan), *run_lines(self._stored)]
+
+    def command_result(self, sheet: PrintedCrib, complete: bool) -> CommandResult:
+        """The heat maps and the sheet as a screen, as JSON and as CSV."""
+        crib, cells = [rule for rules in sheet.sections().values() for rule in rules], cell_rows(self.heat_maps)
+        record = {"rules": rules_record(sheet.rules), **players_record(self._plan), "complete": complete, "crib": crib}
+        record |= {"cost": sheet.cost.value, "cost_error": sheet.cost.error, "cost_play": sheet.trial.play}
+        (title, *lines), footer = sheet.lines(), Lines([say(READING), *self._footer()], "small")
+        screen = [*map(heat_map_paragraph, self.heat_maps), [Lines([title], "bold"), Lines(lines)], [footer]]
+        return CommandResult(screen, record | {"cells": cells}, cells)
+
+    def page(self, sheet: PrintedCrib) -> str:
+        """The sheet and the heat maps as one self-contained HTML page."""
+        from manille.surveys.charts import plot_heat_map
+
+        charts = [(picture_of(plot_heat_map(each, None), narrow=False), share_line(each)) for each in self.heat_maps]
+        return rendered("surveys/strategy.html", sheet=sheet, reading=READING, charts=charts, footer=self._footer())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.display.screen import Grid, Lines, Screen
+from manille.display.screen import CommandResult, Grid, Lines, Screen
 from manille.display.words import INTERVALS, label, run_line, seat_name, what_was_said, who_was_assumed
 from manille.engine.stats.estimate import Estimate, with_errors
 from manille.engine.stats.tally import Tally
@@ -100,10 +100,11 @@ class SurveySummary:
             for choice, best, value, cost in self.estimates()
         ]
 
-    def record(self) -> dict[str, object]:
+    def command_result(self) -> CommandResult:
+        """The summary as a screen, as JSON and as CSV."""
         plan, share = self.stored.plan, with_errors(share=self.stored.share)
         of_a_kind = {"given": list(map(str, plan.facts)), **share, "exceptions": self.exceptions()}
-        return {
+        record = {
             "folder": str(self.stored.folder),
             "after": str(plan.auction),
             "seat": SEATS[decider(plan.auction)],
@@ -115,6 +116,7 @@ class SurveySummary:
             "options": self.rows(),
             **(of_a_kind if plan.facts else {}),
         }
+        return CommandResult(summaries_screen([self]), record, self.rows())
 
 
 def assumed_lines(plan: SurveyPlan) -> list[str]:
