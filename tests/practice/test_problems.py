@@ -3,6 +3,7 @@ import json
 import pytest
 
 import manille
+from manille.practice.kinds import read_theme_and_kinds
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +38,10 @@ def test_a_seed_fixes_the_problems_on_any_threads():
         ({"theme": "finesse"}, "not a theme"),
         ({"kind": "bids"}, "not a kind"),
         ({"theme": "load", "kind": "naming"}, "of the kind cards"),
+        ({"theme": "no-trump", "rules": "tournoi no_trump=off"}, 'with no_trump = "off"'),
+        ({"theme": "short-trumps", "rules": "manillen"}, "with may_pass = false"),
+        ({"theme": "light-double", "rules": "coinchee max_multiplier=1"}, "with max_multiplier = 1"),
+        ({"kind": "doubling", "rules": "coinchee max_multiplier=1"}, "with max_multiplier = 1"),
         ({"count": 0}, "from 1 to 1,000"),
     ],
 )
@@ -52,3 +57,7 @@ def test_the_sheet_has_the_answers_on_their_own_page(cli, tmp_path):
     assert "too few" not in screen + questions and questions.count("Which call?") == 2
     for problem in json.loads(cli(*command, "--format", "json").stdout)["problems"]:
         assert problem["why"] in answers
+
+
+def test_a_mixed_set_has_no_doubles_where_a_double_changes_nothing():
+    assert read_theme_and_kinds(None, None, manille.Rules(max_multiplier=1)) == (None, ["naming", "lead", "cards"])

@@ -26,8 +26,9 @@ def found_problems(
     count: int, theme: object, kind: object, seed: int, threads: int | None, rules: RulesLike
 ) -> list[Problem]:
     """After an interrupt, those that were found."""
-    count, asked = whole_number("count", count, 1, MAX_PROBLEMS), read_theme_and_kinds(theme, kind)
-    rng, threads, chosen = random.Random(check_seed(seed)), check_threads(threads), read_rules(rules)
+    count, chosen = whole_number("count", count, 1, MAX_PROBLEMS), read_rules(rules)
+    asked = read_theme_and_kinds(theme, kind, chosen)
+    rng, threads = random.Random(check_seed(seed)), check_threads(threads)
     from manille.engine.runner import keep_results
     from manille.models.fitted import fitted_models
     from manille.practice.finding import find_problem, wanted_problems

@@ -3,6 +3,7 @@
 from manille.coach.themes import CARD_THEME_TITLES, check_theme
 from manille.game.cards import suit_cards
 from manille.game.question import Question
+from manille.game.rules import Rules, as_toml
 from manille.text.errors import SettingError
 from manille.text.language import marked
 from manille.text.reading import folded
@@ -24,6 +25,12 @@ _KINDS_OF_CALL_THEMES = {
     "light-double": ("doubling",),
     "missed-double": ("doubling",),
     "score": ("naming", "doubling"),
+}
+# By theme or kind: the switch of the rules, and its value, under which there is no such problem.
+_RULED_OUT_BY: dict[str | None, tuple[str, object]] = {
+    "no-trump": ("no_trump", "off"),
+    "short-trumps": ("may_pass", False),
+    "doubling": ("max_multiplier", 1),
 }
 
 
@@ -47,20 +54,31 @@ def kinds_with(theme: str | None) -> tuple[str, ...]:
     return _KINDS_OF_CALL_THEMES[theme] if theme else tuple(KINDS)
 
 
-def read_theme_and_kinds(theme: object, kind: object) -> tuple[str | None, tuple[str, ...]]:
-    """The theme that was asked for, if any, and the kinds to draw from."""
-    name = None if theme is None else check_theme(theme)
-    if kind is None:
-        return name, kinds_with(name)
+def _read_kind(kind: object, theme: str | None) -> str:
+    """The kind of problem that a user named, which must be one that the theme can have."""
     if (wanted := folded(str(kind))) not in KINDS:
         raise SettingError(
             "'{name:.40}' is not a kind of problem. The kinds are {kinds}.", name=wanted, kinds=", ".join(KINDS)
         )
-    if wanted not in kinds_with(name):
+    if wanted not in kinds_with(theme):
         raise SettingError(
             "Problems on {theme} are of the kind {kinds}, not {kind}.",
-            theme=name,
-            kinds=", ".join(kinds_with(name)),
+            theme=theme,
+            kinds=", ".join(kinds_with(theme)),
             kind=wanted,
         )
-    return name, (wanted,)
+    return wanted
+
+
+def read_theme_and_kinds(theme: object, kind: object, rules: Rules) -> tuple[str | None, list[str]]:
+    """The theme that was asked for, if any, and the kinds to draw from. What the rules leave no room for is refused."""
+    name = None if theme is None else check_theme(theme)
+    asked = kinds_with(name) if kind is None else (_read_kind(kind, name),)
+    ruled_out = {what: key for what, (key, value) in _RULED_OUT_BY.items() if getattr(rules, key) == value}
+    kinds = [each for each in asked if each not in ruled_out]
+    if name in ruled_out or not kinds:
+        key = ruled_out.get(name) or ruled_out[asked[0]]
+        raise SettingError(
+            "There are no such problems under rules with {key} = {value}.", key=key, value=as_toml(getattr(rules, key))
+        )
+    return name, kinds

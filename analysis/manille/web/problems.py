@@ -6,7 +6,7 @@ from manille.deals.table import RecordedDeal
 from manille.game.deal import DealState
 from manille.game.rules import Rules
 from manille.practice.finding import find_problem, wanted_problems
-from manille.practice.kinds import kind_of, kinds_with
+from manille.practice.kinds import kind_of, read_theme_and_kinds
 from manille.reviews.grades import SCALE, GradedChoice
 from manille.web.store import Store, deal_text
 
@@ -45,5 +45,5 @@ def next_problem(store: Store, kind: str | None, theme: str | None, rules: Rules
     """The id of the problem to set: one that he has still to get right, his own mistakes first; or else a new one."""
     if due := store.all(_DUE, kind or "%", theme or "%", _BETWEEN_TRIES):
         return int(due[0]["id"])
-    deal, lesson = find_problem(wanted_problems(1, theme, [kind] if kind else kinds_with(theme), rng)[0], rules)
+    deal, lesson = find_problem(wanted_problems(1, *read_theme_and_kinds(theme, kind, rules), rng)[0], rules)
     return _add_problem(store, deal, lesson.theme, own=False)
