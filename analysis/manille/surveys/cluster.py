@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import logging
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
@@ -19,11 +20,15 @@ _SECONDS_TO_CONNECT = 10
 _LEAST_AHEAD, _AHEAD_A_THREAD = 64, 4
 # Every folder that the valuing of a hand imports from.
 VALUING_CODE = ("display", "engine", "game", "kernels", "models", "notation", "search", "storage", "surveys", "text")
+# Python 3.11's parser, which makes the digest, can fail if two threads use it at once.
+_DIGESTING = threading.Lock()
 
 
 def _if_same_program(program: str, work: Callable[[Piece], Result], piece: Piece) -> Result:
     """On a worker, do the piece, unless his code has another digest than the caller's `program`."""
-    if program != code_digest(*VALUING_CODE):
+    with _DIGESTING:
+        own = code_digest(*VALUING_CODE)
+    if own != program:
         raise SettingError("A Dask worker has another version of manille than this one. Install the same on all.")
     return work(piece)
 
