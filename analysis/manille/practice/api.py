@@ -25,7 +25,7 @@ MAX_PROBLEMS, DEFAULT_PROBLEMS = 1000, 12
 def found_problems(
     count: int, theme: object, kind: object, seed: int, threads: int | None, rules: RulesLike
 ) -> list[Problem]:
-    """After an interrupt, those that were found."""
+    """Check a user's settings and find that many problems; after an interrupt, fewer."""
     count, chosen = whole_number("count", count, 1, MAX_PROBLEMS), read_rules(rules)
     asked = read_theme_and_kinds(theme, kind, chosen)
     rng, threads = random.Random(check_seed(seed)), check_threads(threads)
@@ -54,7 +54,7 @@ def problems(
     progress: Progress = None,
     stop: Stop = None,
 ) -> pd.DataFrame:
-    """Positions with one clearly `best` choice and a `tempting` wrong one, with the `theme` and `why`.
+    """Find positions with one clearly `best` choice and a `tempting` wrong one, each with its `theme` and `why`.
 
     `kind` is `naming`, `doubling`, `lead` or `cards`. An interrupt returns those that were found.
     """

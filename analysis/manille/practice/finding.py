@@ -70,7 +70,7 @@ class Wanted(NamedTuple):
 
 
 def wanted_problems(count: int, theme: str | None, kinds: Sequence[str], rng: random.Random) -> list[Wanted]:
-    """The kinds in equal shares, and each kind's sorts of answer too, in a random order."""
+    """Plan `count` problems in a random order, with the kinds in equal shares, and each kind's sorts of answer too."""
     sorts = {kind: itertools.cycle(rng.sample(SORTS_OF_ANSWER[kind], len(SORTS_OF_ANSWER[kind]))) for kind in kinds}
     in_turn = itertools.islice(itertools.cycle(rng.sample(kinds, len(kinds))), count)
     wanted = [Wanted(kind, theme, "" if theme else next(sorts[kind]), rng.getrandbits(64)) for kind in in_turn]
@@ -78,6 +78,7 @@ def wanted_problems(count: int, theme: str | None, kinds: Sequence[str], rng: ra
 
 
 def _sort_of(question: Question, choice: str) -> str:
+    """Which of the `SORTS_OF_ANSWER` this choice is."""
     if question.history:
         card = Card(choice)
         is_highest = card == max(each for each in map(Card, question.choices) if each.suit == card.suit)
@@ -108,6 +109,7 @@ def _leads_by(findings: Findings, worth: float, choice: str, points: float, inte
 
 
 def _problem_in(deal: DealState, wanted: Wanted, sort: str) -> Problem | None:
+    """The problem that this position makes, or None unless it has a clear answer of this sort and a tempting one."""
     if not may_have(question := deal.question(), wanted.theme):
         return None
     best, tempting = _usual_and_tempting(question)
@@ -148,7 +150,7 @@ def _positions(wanted: Wanted, rules: Rules) -> Iterator[tuple[int, DealState]]:
 
 
 def find_problem(wanted: Wanted, rules: Rules) -> Problem:
-    """On the calling thread."""
+    """Search self-play for a problem as it is wanted, on the calling thread."""
     for number, deal in _positions(wanted, rules):
         sort = wanted.sort if number < _DEALS_FOR_A_SORT else wanted.sort.split(",")[0] * (number < _DEALS_FOR_A_SUIT)
         if problem := _problem_in(deal, wanted, sort):

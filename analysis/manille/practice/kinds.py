@@ -35,13 +35,14 @@ _RULED_OUT_BY: dict[str | None, tuple[str, object]] = {
 
 
 def kind_of(question: Question) -> str:
+    """Which of the `KINDS` of problem this position would be."""
     if question.history:
         return "cards" if question.history.played else "lead"
     return "naming" if question.auction.contract is None else "doubling"
 
 
 def may_have(question: Question, theme: str | None) -> bool:
-    """False where the position alone rules a theme out, which spares the search an analysis."""
+    """Whether the position could show this theme at all. Asking that first spares the search an analysis."""
     if not (history := question.history):
         return True
     has_trumps = bool(question.hand & suit_cards(history.contract))
@@ -49,6 +50,7 @@ def may_have(question: Question, theme: str | None) -> bool:
 
 
 def kinds_with(theme: str | None) -> tuple[str, ...]:
+    """The kinds of problem that can have this theme; all of them for no theme."""
     if theme in CARD_THEME_TITLES:
         return ("lead", "cards") if theme in _AT_THE_LEAD else ("cards",)
     return _KINDS_OF_CALL_THEMES[theme] if theme else tuple(KINDS)

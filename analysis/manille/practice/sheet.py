@@ -58,6 +58,7 @@ def problems_result(problems: Sequence[Problem], seed: int, *, with_answers: boo
 
 
 def write_sheet(problems: Sequence[Problem], seed: int, path: Path) -> None:
+    """Write the problems as an HTML sheet to print, with the answers on their own page."""
     questions, answers, footer = _parts(problems, seed)
     with writing(path) as draft:
         page = rendered("practice/sheet.html", questions=questions, answers=answers, footer=footer)

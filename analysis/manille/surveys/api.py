@@ -72,7 +72,7 @@ class Survey(DrawnResult):
 
     @property
     def complete(self) -> bool:
-        """False while some of the hands asked for are still to be valued."""
+        """Whether all the hands that were asked for have been valued."""
         return not any(stored.missing() for stored in self._surveys)
 
     @property
@@ -102,19 +102,19 @@ class Survey(DrawnResult):
     @property
     @public
     def share(self) -> float:
-        """How many of the hands that come to this decision fit the given facts."""
+        """The share of the hands at this decision that fit the given facts."""
         return self._summary.stored.share.value
 
     @property
     @public
     def share_error(self) -> float:
-        """Half of its 95% interval. Before any call the share is exact."""
+        """Half of the 95% interval of `share`, which is exact before any call."""
         return self._summary.stored.share.error
 
     @property
     @public
     def exceptions(self) -> dict[str, object] | None:
-        """For a kind of hand: the `usual` call, the `share` of exceptions, their `feature`, and `examples`."""
+        """Where a kind of hand's `usual` call is wrong: on what `share`, with which `feature`, and `examples`."""
         return self._summary.exceptions()
 
     @functools.cached_property
@@ -133,7 +133,7 @@ class Survey(DrawnResult):
 
     @public
     def plot(self, ax: Axes | None = None, *, decision: str | None = None, topic: str | None = None) -> Axes:
-        """The first heat map, or the first of a `decision` and a `topic` that `summary` lists."""
+        """Draw the first heat map, or the first of a `decision` and a `topic` that `summary` lists."""
         from manille.surveys.charts import plot_heat_map
 
         for heat_map in self._strategy.heat_maps:
@@ -229,7 +229,7 @@ def survey(
 
 @public
 def load_survey(*folders: str | os.PathLike[str], lang: str = "en") -> Survey:
-    """The surveys in these folders or just below them, as one. By default, those under `surveys`."""
+    """Open the surveys in these folders or just below them as one; by default, those under `surveys`."""
     from manille.surveys.shards import surveys_in
 
     found = (stored for folder in folders or [DEFAULT_FOLDER] for stored in surveys_in(as_path(folder)))

@@ -54,7 +54,7 @@ def plot_heat_map(heat_map: HeatMap, ax: Axes | None) -> Axes:
 
 
 def plot_heat_maps(heat_maps: Sequence[HeatMap]) -> Axes:
-    """All on one figure, two abreast. Returns the first Axes."""
+    """Draw the maps on one figure, two abreast, and return the first Axes."""
     abreast, down = min(len(heat_maps), 2), math.ceil(len(heat_maps) / 2)
     size = abreast * _MAP_WIDTH, down * max(map(_height, heat_maps))
     spacing = {"hspace": 0.12, "wspace": 0.06}
@@ -68,6 +68,7 @@ def plot_heat_maps(heat_maps: Sequence[HeatMap]) -> Axes:
 
 
 def plot_crib(sheet: PrintedCrib) -> Axes:
+    """Draw the crib sheet as one A4 page."""
     ax = plt.figure(figsize=_A4).add_axes((0.09, 0.05, 0.82, 0.89))
     ax.set_axis_off()
     y = 1.0

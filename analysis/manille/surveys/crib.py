@@ -55,6 +55,7 @@ class _HandPoints:
 
     @classmethod
     def of(cls, weights: Weights, hands: Array, contract: int | None) -> "_HandPoints":
+        """Count the hands' points for this contract or, without one, for each hand's best suit."""
         tables = np.zeros((len(COUNTS), len(LENGTHS)), np.int16)
         for (count, item), weight in weights.items():
             tables[count] += weight * ITEMS[item]
@@ -69,6 +70,7 @@ class _HandPoints:
         return cls(suit, trump[chosen], side.sum(axis=0) - side[chosen], plain.sum(axis=0))
 
     def for_double(self, auction: Auction) -> Array:
+        """The points by which a double of this auction's contract is decided."""
         return self.plain if auction.contract == NO_TRUMP else self.trump + self.side
 
 
@@ -80,7 +82,10 @@ class PointCountBidder:
     thresholds: Mapping[CallKind, int | None]  # None for a call that he never makes
 
     def threshold(self, auction: Auction, no_trump: bool) -> int | None:
-        """Without a survey, a double borrows its threshold from the other namer's, and the dealer never passes."""
+        """The points that he needs to name or double here, in a suit or at no-trump; None if he never does.
+
+        Without a survey, a double borrows its threshold from the other namer's, and the dealer never passes.
+        """
         decision, passed, _ = situation = _call_kind(auction, no_trump)
         unsurveyed = 0 if auction.contract is None and not no_trump else None
         return self.thresholds.get(situation, self.thresholds.get((decision, not passed, no_trump), unsurveyed))
@@ -89,6 +94,7 @@ class PointCountBidder:
         return auction.choices[self.chances(np.array([hand], np.uint32), auction).argmax()]
 
     def chances(self, hands: Array, auction: Auction) -> Array:
+        """[choice, hand]: 1 for the call that he makes with each hand, and 0 for the others."""
         count = _HandPoints.of(self.weights, hands, auction.contract)
 
         def reaches(points: Array, no_trump: bool) -> Array:
@@ -144,12 +150,13 @@ def _best_bidder(weights: Weights, surveys: Sequence[SurveyData]) -> tuple[float
 
 
 def _follows_the_ranks(weights: Weights) -> bool:
-    """No card outweighs a higher one, whatever the noise in a few hands says."""
+    """Whether no card outweighs a higher one, as the noise in a few hands could make it."""
     pairs = itertools.product(COUNTS, itertools.pairwise(_HONOURS))
     return all(weights.get((count, high), 0) >= weights.get((count, low), 0) for count, (high, low) in pairs)
 
 
 def _neighbours(weights: Weights, changes: int) -> Iterator[Weights]:
+    """Every allowed set of weights that differs from these by one point in so many of them."""
     for keys in itertools.combinations(weights, changes):
         # No-trump points are never added to the others, so changing both at once finds nothing new.
         if len({count == PLAIN for count, _ in keys}) == 1:
@@ -161,12 +168,14 @@ def _neighbours(weights: Weights, changes: int) -> Iterator[Weights]:
 
 
 def _thinned(survey: SurveyData) -> SurveyData:
+    """An even sample of a large survey's hands, with the same total weight."""
     some = slice(None, None, -(-len(survey.hands) // _MOST_HANDS))
     weights = survey.weights[some] * (survey.weights.sum() / survey.weights[some].sum())
     return SurveyData(survey.auction, survey.hands[some].copy(), weights, survey.values[:, some])
 
 
 def fit_crib(surveys: Sequence[SurveyData]) -> PointCountBidder:
+    """Find the point count that scores most on the surveyed hands."""
     surveys = list(map(_thinned, surveys))
     first = {(count, item): weight for count, items in _FIRST_WEIGHTS.items() for item, weight in items.items()}
     (score, crib), changes = _best_bidder(first, surveys), 1

@@ -55,26 +55,27 @@ class PrintedCrib:
     def rules(self) -> Rules:
         return self.plan.auction.rules
 
-    def _points(self, decision: str, no_trump: bool) -> list[Auction]:
+    def _first_auctions(self, decision: str, no_trump: bool) -> list[Auction]:
         """The decision's first point in the auction under the dealer's contract, and under his partner's."""
         points = [point for point in Auction(self.rules).decisions if point.decision == decision]
         points = [point for point in points if point.contract is None or (point.contract == NO_TRUMP) == no_trump]
         return list({point.namer == NORTH: point for point in points}.values())
 
     def _when(self, decision: str, no_trump: bool) -> str:
+        """The threshold for a decision in words, with the other one if it differs after the dealer's pass."""
         first, *others = (
-            _threshold_text(self.crib.threshold(point, no_trump)) for point in self._points(decision, no_trump)
+            _threshold_text(self.crib.threshold(point, no_trump)) for point in self._first_auctions(decision, no_trump)
         )
         if others in ([], [first]):
             return first
         return say("{bar} ({other} if the dealer passed)", bar=first, other=others[0])
 
-    def _count(self, count: int) -> str:
+    def _counting_rule(self, count: int) -> str:
         weights = {item: weight for (of, item), weight in self.crib.weights.items() if of == count and weight}
         items = [say(_ITEMS[item], weight=weight) for item, weight in weights.items()]
         return say(_COUNTS[count], items=in_words(items or [say("nothing")]))
 
-    def _naming(self) -> Iterator[str]:
+    def _naming_rules(self) -> Iterator[str]:
         choices = Auction(self.rules).choices
         if CONTRACTS[NO_TRUMP] in choices:
             yield say(
@@ -92,7 +93,7 @@ class PrintedCrib:
                 "On its trump points, the dealer names it {bars}. If not, he passes.", bars=self._when(_DEALER, False)
             )
 
-    def _no_trump_doubles(self) -> Iterator[str]:
+    def _no_trump_doubling_rules(self) -> Iterator[str]:
         west, east, namer, partner = (self._when(decision, True) for decision in _DOUBLES)
         never = _threshold_text(None)
         yield say(
@@ -113,18 +114,21 @@ class PrintedCrib:
         has_no_trump = self.rules.no_trump != "off"
         doubles = [say(rule, bars=self._when(kind, False)) for rule, kind in zip(_DOUBLING, _DOUBLES, strict=True)]
         sections = {
-            say("Count"): [self._count(count) for count in (TRUMP, SIDE, PLAIN) if has_no_trump or count != PLAIN],
-            say("Name"): list(self._naming()),
+            say("Count"): [
+                self._counting_rule(count) for count in (TRUMP, SIDE, PLAIN) if has_no_trump or count != PLAIN
+            ],
+            say("Name"): list(self._naming_rules()),
             say("Double a suit, on trump points plus side points"): doubles,
         }
         if has_no_trump:
-            sections[say("Double no-trump, on no-trump points")] = list(self._no_trump_doubles())
+            sections[say("Double no-trump, on no-trump points")] = list(self._no_trump_doubling_rules())
         sections = sections if self.crib.thresholds else {}
         if self.leads:
             sections[say("Lead the first that you hold")] = list(map(_lead_text, self.leads))
         return sections
 
     def numbered(self) -> dict[str, list[tuple[int, str]]]:
+        """The rules under their headings, each with its number on the sheet."""
         numbers = itertools.count(1)
         return {heading: [(next(numbers), rule) for rule in rules] for heading, rules in self.sections().items()}
 
@@ -134,6 +138,7 @@ class PrintedCrib:
 
     @property
     def verdict(self) -> str:
+        """The sentence that says what bidding by the sheet costs."""
         if not self.crib.thresholds:
             return say("No call was surveyed, so there are no rules for the auction.")
         return say(
@@ -156,6 +161,7 @@ class PrintedCrib:
         return [*lines, run_line(self.rules, self.trial.play, size, seed=self.trial.seed)]
 
     def lines(self) -> list[str]:
+        """The whole sheet as lines of text."""
         lines = [self.title]
         for heading, rules in self.numbered().items():
             lines += [heading, *(f"{number:3}. {rule}" for number, rule in rules)]

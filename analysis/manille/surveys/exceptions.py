@@ -63,7 +63,7 @@ def _best_feature(hands: Array, seat: int, shortfalls: Array) -> tuple[Fact, Arr
 
 
 def exceptions_to(usual: str, stored: StoredSurvey) -> Exceptions:
-    """For a survey of a call that has some hands."""
+    """Find the hands on which another call clearly beats the `usual` one, what marks them, and typical examples."""
     choices, rows = stored.plan.choices, list[dict[str, object]]()
     for table in stored.tables():
         if len(rows := rows + table.to_pylist()) >= _MOST_HANDS:

@@ -38,6 +38,7 @@ READING = marked(
 
 
 def subject(heat_map: HeatMap) -> str:
+    """The words for what a heat map's figures are."""
     return say(_SUBJECTS[heat_map.topic, heat_map.decision.endswith("surcoinches")])
 
 
@@ -54,6 +55,7 @@ def extent(heat_map: HeatMap) -> tuple[list[int], list[int]]:
 
 
 def share_line(heat_map: HeatMap) -> str:
+    """The sentence that says on what share of the hands a heat map's figure is a gain."""
     by_suit = heat_map.counts_suits
     return say(
         "Above zero on {share:.1%} of {hands:,} suits." if by_suit else "Above zero on {share:.1%} of {hands:,} hands.",
@@ -72,7 +74,7 @@ def cell_rows(heat_maps: Sequence[HeatMap]) -> list[dict[str, object]]:
 
 
 def _grid(heat_map: HeatMap) -> Grid:
-    """Turned on its side, since eight columns with their intervals would not fit a terminal."""
+    """A heat map as a table of text, on its side, since eight columns with intervals would not fit a terminal."""
     (rows, columns), (of_rows, of_columns) = extent(heat_map), axis_names(heat_map)
 
     def text(row: int, column: int) -> str:

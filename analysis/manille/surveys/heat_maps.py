@@ -59,6 +59,7 @@ class HeatMap:
 
     @property
     def by_trumps(self) -> bool:
+        """Whether the axes are a suit's length and top cards, and not manilles and top tricks."""
         return self.topic not in (Topic.GOING_NO_TRUMP, Topic.DOUBLING_NO_TRUMP)
 
     @property
@@ -73,11 +74,13 @@ class HeatMap:
 
 
 def _trump_places(hands: Array, suits: Array | int) -> Array:
+    """Each hand's row and column on a map: the length of this suit, and its top cards."""
     trumps = holdings(hands)[np.arange(len(hands)), suits]
     return np.array([np.bitwise_count(trumps), trumps >> _LOWEST_TOP_CARD])
 
 
 def _no_trump_places(hands: Array) -> Array:
+    """Each hand's row and column on a map of no-trump: its manilles, and its top tricks."""
     held = holdings(hands)
     return np.array([(held >> MANILLE).sum(axis=1), np.minimum(TOP_TRICKS[held].sum(axis=1), _MOST_TOP_TRICKS)], int)
 
@@ -124,7 +127,7 @@ def _heat_map(decision: str, topic: Topic, places: Array, figures: Array, weight
 
 
 def heat_maps(surveys: Sequence[SurveyData]) -> list[HeatMap]:
-    """Situations of one kind of decision share a map, each weighed by how often it comes up."""
+    """Make a map for each kind of decision and topic, weighing its situations by how often they come up."""
     parts: dict[tuple[str, Topic], list[Sequence[Array]]] = {}
     for survey in surveys:
         if survey.auction.choices:

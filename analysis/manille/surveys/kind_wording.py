@@ -31,6 +31,7 @@ def _feature_text(fact: Fact, contract: int | None) -> str:
 
 
 def how_common(share: Estimate) -> str:
+    """The sentence that says what share of the hands are of this kind."""
     if share.value > 0.1:
         return say("At this point {share:.1%} of the hands are of this kind.", share=share)
     once_in = Estimate(1 / share.value, share.error / share.value**2)
@@ -39,7 +40,7 @@ def how_common(share: Estimate) -> str:
 
 
 def answer(usual: str, best: Estimate, cost: Estimate, found: Exceptions, contract: int | None) -> Paragraph:
-    """`best` is how often the usual choice is, and `cost` what always making it loses."""
+    """Say what to call as a rule, how often that is `best`, what always doing so `cost`s, and the exceptions."""
     headline = say("{action}: with such a hand that is right {often}.", action=action(usual), often=Odds(best.value))
     if found.choice is None:
         lines = [say("On none of these hands is another choice clearly better.")]

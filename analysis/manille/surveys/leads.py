@@ -84,11 +84,13 @@ class LeadRule(NamedTuple):
 
 
 def leader_of(auction: Auction) -> str:
+    """Which of the `LEADERS` is on lead after this auction."""
     seat = decider(auction)
     return LEADERS[2 if seat % 2 else seat != auction.namer]
 
 
 def _led(leads: Sequence[LeadKind], hands: Array, contract: int) -> Array:
+    """The card that each hand leads: that of the first of these kinds of lead that it has."""
     # A hand of eight trumps fits no side suit.
     cards = np.bitwise_count((hands & -hands.astype(np.int64)) - 1).astype(np.int64)
     for lead in reversed(leads):
@@ -141,7 +143,7 @@ def _cost(leads: Sequence[LeadKind], auctions: Sequence[Auction], models: Models
 
 
 def lead_rules(surveys: Sequence[SurveyData], settings: Settings) -> tuple[LeadRule, ...]:
-    """A rule for each kind of leader that was surveyed in a suit contract."""
+    """Fit a list of leads, and measure its cost, for each kind of leader that was surveyed in a suit contract."""
     rules = []
     for leader in LEADERS:
         if some := [one for one in surveys if leader_of(one.auction) == leader and one.auction.contract != NO_TRUMP]:

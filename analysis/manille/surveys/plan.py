@@ -32,7 +32,7 @@ Row = dict[str, object]
 
 
 def decider(auction: Auction) -> int:
-    """After a finished auction, the decision is the opening lead."""
+    """The seat whose decision is surveyed: the one to call or, after a finished auction, the one to lead."""
     return auction.seat if auction.choices else first_leader(auction.rules)
 
 
@@ -48,7 +48,7 @@ class SurveyPlan:
 
     @property
     def choices(self) -> tuple[str, ...]:
-        """For a lead, all 32 cards in the order of their numbers. A hand has figures for its own eight."""
+        """The choices that have columns: the calls or, for a lead, all 32 cards in the order of their numbers."""
         return self.auction.choices or _EVERY_CARD
 
     @property

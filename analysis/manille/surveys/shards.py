@@ -97,6 +97,7 @@ class StoredSurvey:
                 draft.write_text(_plan_text(self), encoding="utf-8")
 
     def tables(self) -> Iterator[pa.Table]:
+        """The rows of each shard on disk, one shard at a time."""
         columns = ["hand", "weight", "seed", "deals", "effective_deals", "best", *self.plan.choice_columns]
         for shard in filter(self._rows_in, self.plan.shards):
             try:
@@ -111,6 +112,7 @@ class StoredSurvey:
 
 
 def open_survey(folder: Path) -> StoredSurvey:
+    """Read the plan in a survey's folder, whichever release wrote it."""
     try:
         record = json.loads(read_at_most(folder / PLAN_FILE, _MAX_PLAN_BYTES))
         if record["format"] == FORMAT:
@@ -133,7 +135,7 @@ def open_survey(folder: Path) -> StoredSurvey:
 
 
 def surveys_in(folder: Path) -> list[StoredSurvey]:
-    """The folder's own survey, and those one or two levels below it but for kinds of hand."""
+    """Open the folder's own survey and those one or two levels below it, leaving out kinds of hand below it."""
     found = (path for depth in range(3) for path in folder.glob("*/" * depth + PLAN_FILE))
     plans = sorted(path for path in found if path.parent == folder or not path.parent.name.startswith(OF_A_KIND))
     if not plans:
@@ -151,7 +153,7 @@ def _plan_text(stored: StoredSurvey) -> str:
 
 
 def _claim(new: StoredSurvey) -> bool:
-    """Write the plan, unless the folder has one. Of two surveys that start at once, only one can."""
+    """Write the plan unless the folder has one, and say whether it did. Of two that start at once, only one can."""
     path = new.folder / PLAN_FILE
     if any(new.folder.glob("[!.]*.parquet")) and not path.exists():
         raise SettingError("{path} holds other Parquet files. Give another folder to --out.", path=new.folder)

@@ -1,7 +1,6 @@
 """Puts surveys on disk together with the studies that sum them up."""
 
 import functools
-import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -57,7 +56,8 @@ def stacked(surveys: Sequence[StoredSurvey]) -> pd.DataFrame:
 
 def _refuse_unlike(surveys: Sequence[StoredSurvey]) -> None:
     """Refuse to pool surveys that differ in their rules, their players, their facts or their fitted models."""
-    for one, other in itertools.combinations(surveys, 2):
+    one, *others = surveys
+    for other in others:
         paths = {"path": one.folder, "other": other.folder}
         if one.plan.auction.rules != other.plan.auction.rules:
             raise SettingError(
@@ -86,6 +86,7 @@ def _refuse_unlike(surveys: Sequence[StoredSurvey]) -> None:
 
 
 def _surveyed(stored: StoredSurvey, frame: pd.DataFrame) -> SurveyData:
+    """A survey's rows as arrays. Rows that lack a figure are refused."""
     auction = stored.plan.auction
     try:
         hands, figures = hands_of(frame["hand"]), frame[["weight", *stored.plan.choices]].to_numpy(float).T
@@ -117,6 +118,7 @@ class Strategy:
         return heat_maps(self._surveyed)
 
     def sheet(self, deals: int, seed: int, threads: int | None) -> PrintedCrib:
+        """Fit a crib sheet to the hands, and measure its costs on so many fresh deals among default players."""
         settings, crib = read_settings(DEFAULT_PLAY, deals, None, seed, threads), fit_crib(self._calls)
         *_, in_all = bidding_costs(self._plan.auction.rules, crib, range(len(SEATS)), settings)
         leads = lead_rules([survey for survey in self._surveyed if not survey.auction.choices], settings)

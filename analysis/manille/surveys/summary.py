@@ -34,6 +34,7 @@ class SurveySummary:
 
     @classmethod
     def of(cls, stored: StoredSurvey) -> "SurveySummary":
+        """Add a survey's rows up."""
         totals: dict[str, Tally] = {}
         hands = 0
         for table in stored.tables():
@@ -59,17 +60,18 @@ class SurveySummary:
 
     @functools.cached_property
     def _rule(self) -> tuple[str, Estimate, Estimate, Exceptions] | None:
-        """For a kind of hand: the best call as a rule, how often it is best, its cost and its exceptions."""
+        """The cheapest call as a rule, how often it is best, its cost and its exceptions; None without facts."""
         if not (self.stored.plan.facts and self.stored.plan.auction.choices and self.hands):
             return None
         usual, best, _, cost = min(self.estimates(), key=lambda row: row[-1].value)
         return usual, best, cost, exceptions_to(usual, self.stored)
 
     def exceptions(self) -> dict[str, object] | None:
+        """The usual call and its exceptions as plain data; None unless this is a call with a kind of hand."""
         return self._rule and {"usual": self._rule[0], **exceptions_record(self._rule[-1])}
 
     def answer(self) -> Screen:
-        """The part of the screen that a page shows too."""
+        """The situation, the rule for a kind of hand, and the table of choices: all of the screen but its heading."""
         plan, facts = self.stored.plan, self.stored.plan.facts
         given = (
             [say("Given: {facts}.", facts="; ".join(map(str, facts))), how_common(self.stored.share)] if facts else []

@@ -11,14 +11,6 @@ from manille.game.cards import CONTRACTS, NO_TRUMP, SUIT_SIZE, SUITS
 from manille.kernels.arrays import Array
 
 
-def with_hearts_as_trumps(auction: Auction) -> Auction:
-    """The same calls with hearts for trumps, since no suit is special."""
-    point = Auction(auction.rules)
-    for call in auction.calls:
-        point = point.then("hearts" if call in SUITS else call)
-    return point
-
-
 @dataclass(frozen=True)
 class SurveyData:
     """The hands surveyed at one point of the auction and each choice's value, as arrays. Trumps are renamed hearts."""
@@ -30,19 +22,21 @@ class SurveyData:
 
     @classmethod
     def of(cls, auction: Auction, chance: float, hands: Array, weights: Array, values: Array) -> "SurveyData":
+        """One survey's arrays with its trumps renamed hearts, since no suit is special."""
         if auction.contract is not None and auction.contract != NO_TRUMP:
             turned = np.roll(holdings(hands), CONTRACTS.index("hearts") - auction.contract, axis=1)
             hands, chance = turned.view(np.uint32).ravel(), chance * len(SUITS)
             if not auction.choices:
                 values = np.roll(values, (CONTRACTS.index("hearts") - auction.contract) * SUIT_SIZE, axis=0)
-        return cls(with_hearts_as_trumps(auction), hands, weights * (chance / weights.sum()), values)
+        calls = tuple("hearts" if call in SUITS else call for call in auction.calls)
+        return cls(Auction(auction.rules, calls), hands, weights * (chance / weights.sum()), values)
 
     def value_of(self, choice: str) -> Array:
         return self.values[self.auction.choices.index(choice)]  # type: ignore[no-any-return]
 
 
 def pooled(surveys: Sequence[SurveyData]) -> list[SurveyData]:
-    """One survey for each situation, in the order of the auction. Those of the same situation count by their size."""
+    """Merge the surveys of each situation, which count by their size, and put them in the order of the auction."""
     found = []
     points = Auction(surveys[0].auction.rules).decisions
     for point in dict.fromkeys([*points, *(survey.auction for survey in surveys)]):

@@ -43,7 +43,7 @@ class HandBatch(NamedTuple):
     seeds: Array
 
 
-def _deals(
+def _hands_and_chances(
     auction: Auction, facts: tuple[Fact, ...], bidders: Bidders, rng: np.random.Generator
 ) -> tuple[Array, Array]:
     """The deciding seat's hands in random deals that fit the facts, and each one's chance of coming to that point."""
@@ -57,7 +57,9 @@ def _chance_of_calls(auction: Auction, facts: tuple[Fact, ...], bidders: Bidders
     if not auction.calls:
         return Estimate(1.0, 0.0)
     rng = stream(0, Purpose.PILOT)
-    chance = mean_of(np.array([_deals(auction, facts, bidders, rng)[1].mean() for _ in range(_DRAWS_FOR_CHANCE)]))
+    chance = mean_of(
+        np.array([_hands_and_chances(auction, facts, bidders, rng)[1].mean() for _ in range(_DRAWS_FOR_CHANCE)])
+    )
     if chance.value < STRANGE_CALLS:
         raise IllegalError(
             "The simulated players hardly ever bid '{auction}' in such a deal, so there are no hands to survey."
@@ -82,16 +84,17 @@ def frequencies(plan: SurveyPlan, bidders: Bidders) -> tuple[float, Estimate]:
 
 
 def _random_hands(plan: SurveyPlan, bidders: Bidders, rng: np.random.Generator) -> Array:
-    """A shard's hands, as self-play brings them to the decision: whoever named hearts holds a hand to name them on."""
+    """Draw a shard's hands as the bidders bring them to the decision: who named hearts has a hand to name them on."""
     met: list[int] = []
     while len(met) < HANDS_A_SHARD:
         stop_if_asked()
-        hands, chances = _deals(plan.auction, plan.facts, bidders, rng)
+        hands, chances = _hands_and_chances(plan.auction, plan.facts, bidders, rng)
         met += hands[rng.random(len(hands)) < chances][:HANDS_A_SHARD].tolist()
     return np.array(met, np.uint32)
 
 
 def hand_batches(plan: SurveyPlan, bidders: Bidders, shards: Sequence[int], size: int) -> Iterator[HandBatch]:
+    """Draw the hands of these shards, each with its weight and its seed, and give them out `size` at a time."""
     # Shuffled, so that an unfinished survey is a fair sample.
     every_hand = stream(plan.settings.seed, Purpose.SURVEY).permutation(hand_classes()) if plan.every_hand else None
     for shard in shards:
@@ -105,7 +108,8 @@ def hand_batches(plan: SurveyPlan, bidders: Bidders, shards: Sequence[int], size
             yield HandBatch(shard, hands[some], weights[some], seeds[some])
 
 
-def _values(question: Question, settings: Settings) -> Row:
+def _analysed(question: Question, settings: Settings) -> Row:
+    """Analyse one hand, and give the cells of its row: the deals played, the best choice, and every value."""
     race = (ready := simulation(question, settings)).race()
     race.run(lambda: until_values_are_precise(ready, race))
     row: Row = {"deals": race.deals, "effective_deals": race.total.tallies[VALUE].effective_deals}
@@ -116,7 +120,7 @@ def _values(question: Question, settings: Settings) -> Row:
 
 
 def valued(plan: SurveyPlan, batch: HandBatch) -> tuple[int, list[Row]]:
-    """The batch's shard, and a row for each of its hands."""
+    """Value each hand of the batch, and return the number of its shard with their rows."""
     auction = plan.auction
     facts = tuple(fact for fact in plan.facts if fact.seat != decider(auction))
     rows = []
@@ -125,6 +129,6 @@ def valued(plan: SurveyPlan, batch: HandBatch) -> tuple[int, list[Row]]:
     with watched_by(dataclasses.replace(watcher(), in_worker=True)):
         for hand, weight, seed in zip(*(column.tolist() for column in batch[1:]), strict=True):
             settings = dataclasses.replace(plan.settings, seed=seed, threads=1)
-            values = _values(Question(hand, auction, facts), settings)
+            values = _analysed(Question(hand, auction, facts), settings)
             rows.append({"hand": dotted(hand), "weight": weight, "seed": seed, **blank, **values})
     return batch.shard, rows
