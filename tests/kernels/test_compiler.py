@@ -6,6 +6,7 @@ import pytest
 
 import manille
 from manille.kernels.simd.emit import cpu_has
+from manille.storage.cache import cache_folder
 
 PLAY = """
 import hashlib, numpy as np
@@ -20,6 +21,7 @@ for player in (RANDOM, NOVICE, shipped_club("coinchee")):
     outcomes = played_out(player, Contracts(Rules(), deals % 5, deals & 2), hands, deals)
     print(hashlib.sha256(outcomes.astype(np.uint32)).hexdigest()[:12])
 """
+DEAL = "from manille.engine.play.dealing import *; print(shuffled(np.random.default_rng(1), 1).astype(int).sum())"
 # A change made for speed must leave these alone. Retraining changes the last.
 SIGNATURE = ["83f6ad97ab5a", "1f29bdbf6f75", "8c0ea1dd9898"]
 CPUS = {"native": {}, "no AVX": {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}}
@@ -35,15 +37,12 @@ def test_every_cpu_plays_the_same_cards(python, cpu):
 
 def test_an_edit_to_another_file_never_serves_stale_code(python, tmp_path):
     shutil.copytree(Path(manille.__file__).parent, tmp_path / "manille", ignore=shutil.ignore_patterns("data"))
-    program = (
-        "from manille.engine.play.dealing import *; print(shuffled(np.random.default_rng(1), 1).astype(int).sum())"
-    )
     where = {"PYTHONPATH": str(tmp_path), "MANILLE_CACHE": str(tmp_path / "cache")}
-    assert int(python("-c", program, **where).stdout) == 2**32 - 1
+    assert int(python("-c", DEAL, **where).stdout) == 2**32 - 1
     assert list((tmp_path / "cache").rglob("*.nbc"))
     cards = tmp_path / "manille/game/cards.py"
     cards.write_text(cards.read_text("utf-8").replace("PACK = (1 << PACK_SIZE) - 1", "PACK = 0"), "utf-8")
-    assert int(python("-c", program, **where).stdout) != 2**32 - 1
+    assert int(python("-c", DEAL, **where).stdout) != 2**32 - 1
 
 
 def test_it_runs_without_a_writable_cache(python, tmp_path):
@@ -62,20 +61,40 @@ def test_a_damaged_kernel_is_compiled_again_and_old_folders_go(python, tmp_path)
     for number in range(6):
         (old := tmp_path / "kernels" / f"{number:016}").mkdir(parents=True)
         os.utime(old, (number, number))
-    program = (
-        "from manille.engine.play.dealing import *; print(shuffled(np.random.default_rng(1), 1).astype(int).sum())"
-    )
-    for pattern, damage in (
-        ("nothing", None),
-        ("*.nbc", with_machine_code_zeroed),
-        ("*.nbi", lambda content: content[:100]),
-    ):
-        damaged = {file: damage(file.read_bytes()) for file in tmp_path.rglob(pattern)}
-        for file, content in damaged.items():
-            file.write_bytes(content)
-        assert int(python("-c", program, MANILLE_CACHE=str(tmp_path)).stdout) == 2**32 - 1
-        assert all(file.read_bytes() != content for file, content in damaged.items())
+    assert int(python("-c", DEAL, MANILLE_CACHE=str(tmp_path)).stdout) == 2**32 - 1
+    (file,) = tmp_path.rglob("*.nbc")
+    for damage in (with_machine_code_zeroed, lambda content: content[:100]):
+        file.write_bytes(damaged := damage(file.read_bytes()))
+        assert int(python("-c", DEAL, MANILLE_CACHE=str(tmp_path)).stdout) == 2**32 - 1
+        assert file.read_bytes() != damaged
     assert sorted(int(path.name) for path in tmp_path.glob("kernels/000000*")) == [3, 4, 5]
+
+
+@pytest.mark.slow
+def test_each_cpu_and_version_has_kernels_of_its_own_and_pushes_out_no_others(python, tmp_path):
+    def finds_no_kernel(change="pass", **variables):
+        program = f"import sys, llvmlite, numba; {change}; from manille.kernels import disk_cache; "
+        return python("-c", program + "print(disk_cache.first_compile_ahead())", **usual | variables).stdout == "True\n"
+
+    usual = {"MANILLE_CACHE": str(tmp_path), "NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    python("-c", DEAL, **usual)
+    (file,) = tmp_path.rglob("*.nbc")
+    written = file.stat().st_mtime_ns
+    assert finds_no_kernel(NUMBA_CPU_NAME="nehalem") and finds_no_kernel(NUMBA_CPU_FEATURES="+ssse3")
+    for version in ("numba.__version__", "llvmlite.__version__", "sys.version"):
+        assert finds_no_kernel(f"{version} += '1'")
+    assert int(python("-c", DEAL, **usual).stdout) == 2**32 - 1
+    assert file.stat().st_mtime_ns == written
+
+
+def test_the_folder_used_last_stays_however_long_ago_it_was_made(tmp_path, monkeypatch):
+    monkeypatch.setenv("MANILLE_CACHE", str(tmp_path))
+    digests = [f"{number:016}" for number in range(5)]
+    for number, digest in enumerate(digests[:4]):
+        os.utime(cache_folder("kernels", digest, "target").parent, (number, number))
+    cache_folder("kernels", digests[0], "target")
+    cache_folder("kernels", digests[4], "target")
+    assert {path.name for path in tmp_path.glob("kernels/*")} == {*digests} - {digests[1]}
 
 
 def test_line_ends_stray_files_and_messages_change_no_digest(python, tmp_path):

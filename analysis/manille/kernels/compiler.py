@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numpy as np
+from numba.core import event
 
+from manille.kernels.compiling import COMPILING
 from manille.kernels.disk_cache import with_disk_cache
 from manille.kernels.linking import HelperCompiler, KernelCompiler, KernelDispatcher, Linked
 
@@ -54,3 +56,21 @@ def helper(function: Function) -> Function:
 def routine(function: Function) -> Function:
     """A function that only kernels call, too large or recursive to be inlined."""
     return _linked(function, KernelCompiler)
+
+
+class _CompileListener(event.Listener):  # type: ignore[misc]
+    """Sets `COMPILING` while numba compiles. One compile may start others."""
+
+    depth = 0
+
+    def on_start(self, started: Any) -> None:
+        self.depth += 1
+        COMPILING.set()
+
+    def on_end(self, ended: Any) -> None:
+        self.depth -= 1
+        if not self.depth:
+            COMPILING.clear()
+
+
+event.register("numba:compile", _CompileListener())

@@ -2,5 +2,5 @@
 
 import threading
 
-# `disk_cache` sets and clears it. One flag is enough, because numba compiles in one thread at a time.
+# `compiler` sets and clears it. One flag is enough, because numba compiles in one thread at a time.
 COMPILING = threading.Event()

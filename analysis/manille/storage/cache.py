@@ -18,23 +18,27 @@ _DIGITS = 16
 _FOLDERS_KEPT = 4
 
 
-def cache_folder(kind: str, digest: str) -> Path | None:
-    """A writable folder under the user's cache, or None where there can't be one."""
+def cache_folder(kind: str, digest: str, variant: str = "") -> Path | None:
+    """A writable folder under the user's cache, or None where there can't be one.
+
+    The folders of older digests are removed. Variants lie within their digest's, so that none pushes another out.
+    """
     try:
         folder = Path(os.environ.get("MANILLE_CACHE") or platformdirs.user_cache_dir("manille"), kind, digest)
-        folder.mkdir(parents=True, exist_ok=True)
-        # Writing a file shows that the folder is writable, and also marks it as the one used last.
-        tempfile.NamedTemporaryFile(dir=folder).close()
+        (folder / variant).mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder / variant).close()
     except OSError:
         return None
     with contextlib.suppress(OSError):
+        os.utime(folder)
         latest_first = sorted(folder.parent.glob("[0-9a-f]" * _DIGITS), key=lambda path: -path.stat().st_mtime)
         for old in latest_first[_FOLDERS_KEPT:]:
             shutil.rmtree(old)
-    return folder
+    return folder / variant
 
 
 def digest_of(parts: Iterable[bytes]) -> str:
+    """A hash of the parts, short enough to name a file."""
     return hashlib.sha256(b"".join(parts)).hexdigest()[:_DIGITS]
 
 

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import from_dtype, types
-from numba.core import cgutils, codegen, config
+from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 from manille.kernels.arrays import CACHE_LINE, Array
+from manille.kernels.disk_cache import CPU_FEATURES
 
 BYTE, SHORT, WORD, LONG = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 
@@ -36,8 +37,7 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
 
 def cpu_has(feature: str) -> bool:
     """Whether the CPU that numba compiles for has this instruction set."""
-    features = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
-    return f"+{feature}" in features.split(",")
+    return f"+{feature}" in CPU_FEATURES.split(",")
 
 
 def lowering(emit: Emitter) -> Callable[..., Any]:
