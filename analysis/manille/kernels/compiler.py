@@ -19,8 +19,16 @@ signed = cast(Callable[[Any], int], np.int64)
 unsigned = cast(Callable[[Any], int], np.uint64)
 
 
-# Kernels allocate nothing, so they can do without reference counts, which cost dearly in inner loops.
-_OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {
+    "nopython": True,
+    "nogil": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    # Kernels allocate nothing, so they can do without reference counts, which cost dearly in inner loops.
+    "_nrt": False,
+    # They have no expressions on whole arrays, and looking for some slows a compile.
+    "no_rewrites": True,
+}
 
 
 def _linked(function: Function, compiler: type, **options: object) -> Function:

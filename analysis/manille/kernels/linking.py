@@ -1,14 +1,15 @@
 """Helpers that become machine code only as part of a kernel. Like `disk_cache`, this leans on numba's internals.
 
 Left to itself, numba optimises and assembles every helper, and then again within each function that calls it.
+docs/speed.md says what each override here saves.
 """
 
 import functools
-import inspect
 from typing import Any
 
-from numba.core import codegen, compiler, registry, typed_passes, types, untyped_passes
+from numba.core import codegen, compiler, registry, types
 from numba.core.types.misc import unliteral
+from numba.extending import typeof_impl
 
 from manille.kernels.arrays import CACHE_LINE
 
@@ -45,6 +46,7 @@ class _HelperLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
 
 
 def _callees_first(library: Any, found: dict[Any, None]) -> dict[Any, None]:
+    """Add to `found` the libraries of all that this one calls, directly or through helpers, each after its callees."""
     for callee in library._linking_libraries:
         if callee not in found:
             if isinstance(callee, _HelperLibrary):
@@ -79,7 +81,7 @@ def _signature(context: Any, function: Any, arguments: tuple[Any, ...]) -> Any:
 
 
 class _CachedTyping:
-    """numba's typing context, but it works out each kind of call once. Otherwise that takes a tenth of a compile."""
+    """numba's typing context, but it works out each kind of call once."""
 
     def __init__(self, context: Any) -> None:
         self._context = context
@@ -94,21 +96,12 @@ class _CachedTyping:
         return _signature(self._context, function, tuple(arguments))
 
 
-# Kernels have no expressions on whole arrays to rewrite, no references to release, and no use for a listing of types.
-_IDLE_PASSES = typed_passes.NopythonRewrites, typed_passes.IRLegalization, typed_passes.AnnotateTypes
-
-
 class _Compiler(compiler.Compiler):  # type: ignore[misc]
-    """numba's compiler, without the slow passes that have nothing to do."""
+    """numba's compiler, with `_CachedTyping`."""
 
     def define_pipelines(self) -> Any:
         self.state.typingctx = _CachedTyping(self.state.typingctx)
-        (pipeline,), idle = super().define_pipelines(), [*_IDLE_PASSES]
-        if not any(map(inspect.iscode, self.state.func_id.code.co_consts)):
-            idle.append(untyped_passes.InlineClosureLikes)
-        pipeline.passes = [step for step in pipeline.passes if step[0] not in idle]
-        pipeline.finalize()
-        return [pipeline]
+        return super().define_pipelines()
 
 
 class HelperCompiler(_Compiler):
@@ -140,19 +133,15 @@ class Linked:
         self._function, self._options = function, options
 
     @functools.cached_property
-    def _dispatcher(self) -> _HelperDispatcher:
+    def dispatcher(self) -> _HelperDispatcher:
         return _HelperDispatcher(self._function, **self._options)
-
-    @property
-    def _numba_type_(self) -> Any:
-        return self._dispatcher._numba_type_
 
 
 class KernelDispatcher(registry.CPUDispatcher):  # type: ignore[misc]
     """numba's wrapper of a kernel that Python calls. Other kernels link it `as_helper`, which saves a compile."""
 
-    as_helper: Any
+    as_helper: Linked
 
-    @property
-    def _numba_type_(self) -> Any:
-        return self.as_helper._numba_type_
+
+typeof_impl.register(Linked, lambda linked, context: types.Dispatcher(linked.dispatcher))
+typeof_impl.register(KernelDispatcher, lambda kernel, context: typeof_impl(kernel.as_helper, context))
