@@ -33,6 +33,14 @@ class CallGains(NamedTuple):
     counts: Array  # [result]: how many deals ended so under the present bidding
 
 
+class _Deal(NamedTuple):
+    """One of the `PlayedDeals`, and the leanings by which it is bid."""
+
+    pool: PlayedDeals
+    number: int
+    leanings: Array  # [situation]
+
+
 @helper
 def _add(gains: CallGains, situation: int, value: int, gain: float) -> None:
     step = unsigned(min(max(value + STEPS // 2, 0), STEPS - 1))
@@ -41,84 +49,80 @@ def _add(gains: CallGains, situation: int, value: int, gain: float) -> None:
 
 
 @helper
-def _shifted_value(pool: PlayedDeals, deal: int, leanings: Array, situation: int) -> int:
-    return pool.values[deal, situation] + leanings[situation] * pool.attentive[deal, situation]  # type: ignore[no-any-return]
+def _value(deal: _Deal, situation: int) -> int:
+    return deal.pool.values[deal.number, situation]  # type: ignore[no-any-return]
 
 
 @helper
-def _says_yes(pool: PlayedDeals, deal: int, leanings: Array, situation: int) -> bool:
-    return _shifted_value(pool, deal, leanings, situation) > 0
+def _leaning(deal: _Deal, situation: int) -> int:
+    """What the score adds to a value: nothing, unless the player has the score in mind."""
+    return deal.leanings[situation] * deal.pool.attentive[deal.number, situation]  # type: ignore[no-any-return]
 
 
 @helper
-def _coinched(pool: PlayedDeals, deal: int, leanings: Array, namer: int) -> int:
+def _says_yes(deal: _Deal, situation: int) -> bool:
+    return _value(deal, situation) + _leaning(deal, situation) > 0
+
+
+@helper
+def _coinched(deal: _Deal, namer: int) -> int:
     """The doublings once a defender has coinched, where `namer` is the situation of the first reply."""
-    return 1 + (_says_yes(pool, deal, leanings, namer) | _says_yes(pool, deal, leanings, namer + 1))
+    return 1 + (_says_yes(deal, namer) | _says_yes(deal, namer + 1))
 
 
 @helper
-def _result(pool: PlayedDeals, deal: int, leanings: Array, line: int) -> int:
+def _result(deal: _Deal, line: int) -> int:
+    """The deal's result under one line's contract, with the doubles that the players would make."""
     first, doublings = line * A_LINE, 0
-    if _says_yes(pool, deal, leanings, first + WEST_COINCHES):
-        doublings = _coinched(pool, deal, leanings, first + NAMER_ON_WEST)
-    elif _says_yes(pool, deal, leanings, first + EAST_COINCHES):
-        doublings = _coinched(pool, deal, leanings, first + NAMER_ON_EAST)
-    return pool.results[deal, line, doublings]  # type: ignore[no-any-return]
+    if _says_yes(deal, first + WEST_COINCHES):
+        doublings = _coinched(deal, first + NAMER_ON_WEST)
+    elif _says_yes(deal, first + EAST_COINCHES):
+        doublings = _coinched(deal, first + NAMER_ON_EAST)
+    return deal.pool.results[deal.number, line, doublings]  # type: ignore[no-any-return]
 
 
 @helper
-def _weigh_surcoinches(
-    pool: PlayedDeals, deal: int, leanings: Array, namer: int, gain: float, gains: CallGains
-) -> None:
-    if not _says_yes(pool, deal, leanings, namer + 1):
-        _add(gains, namer, pool.values[deal, namer], gain)
-    if not _says_yes(pool, deal, leanings, namer):
-        _add(gains, namer + 1, pool.values[deal, namer + 1], gain)
+def _weigh_surcoinches(deal: _Deal, namer: int, gain: float, gains: CallGains) -> None:
+    """Credit a surcoinche's gain to the namer and to his partner, each if the other would not make it."""
+    if not _says_yes(deal, namer + 1):
+        _add(gains, namer, _value(deal, namer), gain)
+    if not _says_yes(deal, namer):
+        _add(gains, namer + 1, _value(deal, namer + 1), gain)
 
 
 @helper
-def _weigh_doubles(
-    pool: PlayedDeals,
-    deal: int,
-    leanings: Array,
-    line: int,
-    worth: Array,
-    weight: float,
-    stray: float,
-    gains: CallGains,
-) -> None:
-    first, results = line * A_LINE, pool.results[deal, line]
+def _weigh_doubles(deal: _Deal, line: int, worth: Array, weight: float, stray: float, gains: CallGains) -> None:
+    """Add what each coinche and surcoinche of one line gains. One that is not reached counts `stray` times as much."""
+    first, results = line * A_LINE, deal.pool.results[deal.number, line]
     west, east = first + WEST_COINCHES, first + EAST_COINCHES
     on_west, on_east = first + NAMER_ON_WEST, first + NAMER_ON_EAST
-    west_does, east_does = _says_yes(pool, deal, leanings, west), _says_yes(pool, deal, leanings, east)
-    by_west = worth[results[_coinched(pool, deal, leanings, on_west)]]
-    by_east = worth[results[_coinched(pool, deal, leanings, on_east)]]
+    west_does, east_does = _says_yes(deal, west), _says_yes(deal, east)
+    by_west, by_east = worth[results[_coinched(deal, on_west)]], worth[results[_coinched(deal, on_east)]]
     quiet, redoubling = worth[results[0]], worth[results[2]] - worth[results[1]]
-    _add(gains, west, pool.values[deal, west], weight * ((by_east if east_does else quiet) - by_west))
-    _add(gains, east, pool.values[deal, east], weight * (stray if west_does else 1) * (quiet - by_east))
+    _add(gains, west, _value(deal, west), weight * ((by_east if east_does else quiet) - by_west))
+    _add(gains, east, _value(deal, east), weight * (stray if west_does else 1) * (quiet - by_east))
     if west_does or stray:
-        _weigh_surcoinches(pool, deal, leanings, on_west, weight * (1 if west_does else stray) * redoubling, gains)
+        _weigh_surcoinches(deal, on_west, weight * (1 if west_does else stray) * redoubling, gains)
     if (east_does and not west_does) or stray:
-        reach = 1 if east_does and not west_does else stray
-        _weigh_surcoinches(pool, deal, leanings, on_east, weight * reach * redoubling, gains)
+        _weigh_surcoinches(deal, on_east, weight * (1 if east_does and not west_does else stray) * redoubling, gains)
 
 
 @kernel
 def weigh_calls(pool: PlayedDeals, leanings: Array, worth: Array, gains: CallGains) -> None:
-    """Add every deal to the `gains`. `worth[result]` is the declarers' chance of the manche."""
-    for deal in range(len(pool.values)):
-        stray = _STRAY_WEIGHT * (deal % _STRAY_EVERY == 0)
-        south = SOUTH_SUIT + _says_yes(pool, deal, leanings, SOUTH_NO_TRUMP * A_LINE)
-        north = NORTH_SUIT + _says_yes(pool, deal, leanings, NORTH_NO_TRUMP * A_LINE)
-        passing = pool.values[deal, PASSING] - _shifted_value(pool, deal, leanings, south * A_LINE)
-        passes = passing + leanings[PASSING] * pool.attentive[deal, PASSING] > 0
-        by_south, by_north = _result(pool, deal, leanings, south), _result(pool, deal, leanings, north)
+    """Add what each call gains in each deal to the `gains`. `worth[result]` is the declarers' chance of the manche."""
+    for number in range(len(pool.values)):
+        deal, stray = _Deal(pool, number, leanings), _STRAY_WEIGHT * (number % _STRAY_EVERY == 0)
+        south = SOUTH_SUIT + _says_yes(deal, SOUTH_NO_TRUMP * A_LINE)
+        north = NORTH_SUIT + _says_yes(deal, NORTH_NO_TRUMP * A_LINE)
+        passing = _value(deal, PASSING) - _value(deal, south * A_LINE) - _leaning(deal, south * A_LINE)
+        passes = passing + _leaning(deal, PASSING) > 0
+        by_south, by_north = _result(deal, south), _result(deal, north)
         _add(gains, PASSING, passing, worth[by_north] - worth[by_south])
         gains.counts[by_north if passes else by_south] += 1
 
         named, suit = (north, NORTH_SUIT) if passes else (south, SOUTH_SUIT)
-        gain = worth[_result(pool, deal, leanings, suit + 1)] - worth[_result(pool, deal, leanings, suit)]
-        _add(gains, (suit + 1) * A_LINE, pool.values[deal, (suit + 1) * A_LINE], gain)
+        gain = worth[_result(deal, suit + 1)] - worth[_result(deal, suit)]
+        _add(gains, (suit + 1) * A_LINE, _value(deal, (suit + 1) * A_LINE), gain)
         for line in range(LINES):
             if line == named or stray:
-                _weigh_doubles(pool, deal, leanings, line, worth, 1.0 if line == named else stray, stray, gains)
+                _weigh_doubles(deal, line, worth, 1.0 if line == named else stray, stray, gains)
