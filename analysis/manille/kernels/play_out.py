@@ -1,7 +1,9 @@
 """Playing deals to their end, with `club`, `novice` or a mixture of the two in each seat."""
 
+from typing import NamedTuple
+
 from manille.kernels.arrays import Array
-from manille.kernels.compiler import helper, kernel, signed
+from manille.kernels.compiler import helper, kernel
 from manille.kernels.network.club import pick_cards, score_candidates
 from manille.kernels.network.encoding import write_features
 from manille.kernels.network.features import GROUP_BYTES
@@ -41,25 +43,30 @@ _cards_buffer, _features_buffer = stack_array((RUN // LANES, PLANES, LANES)), st
 _leads_buffer, _no_features = stack_array((_LINES_KEPT, GROUP_BYTES)), stack_array(0)
 
 
+class Policy(NamedTuple):
+    """How the cards of a play-out are chosen: under which rules, with what skill in each seat, and by which network."""
+
+    rules: TrickRules
+    skills: int
+    network: Array
+
+
+class FirstView(NamedTuple):
+    """Whether the first player to move sees the same in every column, so that one group of features serves them all."""
+
+    kind: int  # `VARIED`, `ALIKE` or `AS_BEFORE`
+    features: Array  # where that group is kept; not touched if the view is varied
+
+
 @kernel
 def play_out(
-    hands: Array,
-    public: Array,
-    first_turn: int,
-    stop_turn: int,
-    first_view: int,
-    cards: Array,
-    rules: TrickRules,
-    skills: int,
-    network: Array,
-    shared: Array,
+    hands: Array, public: Array, first_turn: int, stop_turn: int, first_view: FirstView, cards: Array, policy: Policy
 ) -> None:
-    """If the first player to move sees the same in every column, one group of features in `shared` serves them all.
+    """Play the table's deals from `first_turn` up to `stop_turn`. `cards` is scratch space.
 
-    Otherwise it is not touched. Played right to the end, the deals keep only their outcomes: some of their last cards
-    are never laid.
+    Played right to the end, the deals keep only their outcomes: some of their last cards are never laid.
     """
-    features = _features_buffer()
+    (rules, skills, network), features = policy, _features_buffer()
     for start in range(0, len(cards) * LANES, RUN):
         stop = min(start + RUN, len(cards) * LANES)
         for turn in range(first_turn, stop_turn):
@@ -73,14 +80,14 @@ def play_out(
             if skills != ALL_NOVICES:
                 if turn >= FIRST_CLAIM and turn % PLAYERS == 0 and stop_turn == TURNS:
                     claim_tricks(hands, public, (TURNS - turn) // PLAYERS, start, stop)
-                all_alike = first_view != VARIED and turn == first_turn
-                columns, used = (LANES, shared) if all_alike else (stop - start, features)
-                if not (all_alike and first_view == AS_BEFORE):
+                all_alike = first_view.kind != VARIED and turn == first_turn
+                columns, used = (LANES, first_view.features) if all_alike else (stop - start, features)
+                if not (all_alike and first_view.kind == AS_BEFORE):
                     write_features(own_hands, public, turn, start, start + columns, rules, used)
                     score_candidates(used, columns, network)
                 pick_cards(used, public, start, stop, all_alike, cards)
             if skills != ALL_CLUBS:
-                choose_novice(own_hands, public, turn, start, stop, cards, rules, skills)
+                choose_novice(own_hands, public, turn, (start, stop), cards, rules, skills)
             play_cards(hands, public, turn, start, stop, cards, rules)
 
 
@@ -100,7 +107,7 @@ def play_deals(
     """Fill `outcomes[line, deal]`, playing a run of deals at a time."""
     hands, public, cards, leads = _hands_buffer(), _public_buffer(), _cards_buffer(), _leads_buffer()
     hands_before, public_before = _hands_buffer(), _public_buffer()
-    alike = _lines_with_one_lead(dealt, outcomes.shape[1])
+    alike, policy = _lines_with_one_lead(dealt, outcomes.shape[1]), Policy(rules, skills, network)
     for first in range(0, len(dealt.tie_breaks), RUN):
         some = cards[: min(RUN, len(dealt.tie_breaks) - first) // LANES]
         set_table(dealt, first, hands_before, public_before)
@@ -109,44 +116,35 @@ def play_deals(
             copy_planes(public_before, public)
             for column in range(0, len(some) * LANES, LANES):
                 set_contract(dealt, line, first + column, public, column)
-            first_view = (AS_BEFORE if first else ALIKE) if line < _LINES_KEPT and alike >> line & 1 else VARIED
-            shared = leads[line % _LINES_KEPT]
-            play_out(hands, public, signed(0), signed(TURNS), first_view, some, rules, skills, network, shared)
+            kind = (AS_BEFORE if first else ALIKE) if line < _LINES_KEPT and alike >> line & 1 else VARIED
+            play_out(hands, public, 0, TURNS, FirstView(kind, leads[line % _LINES_KEPT]), some, policy)
             read_outcomes(public, most_points, outcomes[line, first : first + RUN])
 
 
 @kernel
 def play_on(
-    dealt: InitialDeals,
-    played: Array,
-    choices: Array,
-    rules: TrickRules,
-    skills: int,
-    network: Array,
-    most_points: int,
-    outcomes: Array,
-    gone: Array,
+    dealt: InitialDeals, played: Array, choices: Array, policy: Policy, most_points: int, outcomes: Array, gone: Array
 ) -> None:
     """Fill `outcomes[choice, deal]` for each of the cards `choices`, after those already `played`.
 
     Unless it is empty, `gone[choice, turn, deal]` gets the cards played before each turn after the choice.
     """
-    hands, public, cards, unused = _hands_buffer(), _public_buffer(), _cards_buffer(), _no_features()
+    hands, public, cards, varied = _hands_buffer(), _public_buffer(), _cards_buffer(), FirstView(VARIED, _no_features())
     hands_before, public_before, now = _hands_buffer(), _public_buffer(), len(played)
     for first in range(0, len(dealt.tie_breaks), RUN):
         some = cards[: min(RUN, len(dealt.tie_breaks) - first) // LANES]
         set_table(dealt, first, hands_before, public_before)
         for turn in range(now):
-            play_in_all(hands_before, public_before, turn, played[turn], some, rules)
+            play_in_all(hands_before, public_before, turn, played[turn], some, policy.rules)
         for choice in range(len(choices)):
             copy_planes(hands_before, hands)
             copy_planes(public_before, public)
-            play_in_all(hands, public, now, choices[choice], some, rules)
+            play_in_all(hands, public, now, choices[choice], some, policy.rules)
             turn = now + 1
             while turn < TURNS:
                 for column in range(0, len(some) * LANES if len(gone) else 0, LANES):
                     store_words(gone[choice, turn], first + column, read(public, GONE, column))
                 stop = turn + 1 if len(gone) else TURNS
-                play_out(hands, public, turn, stop, signed(VARIED), some, rules, skills, network, unused)
+                play_out(hands, public, turn, stop, varied, some, policy)
                 turn = stop
             read_outcomes(public, most_points, outcomes[choice, first : first + RUN])

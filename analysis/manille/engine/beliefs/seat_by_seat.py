@@ -26,7 +26,7 @@ def draw_deals(plan: SamplingPlan, seed: int, block: int, batches: int, wanted: 
     """At least so many deals that follow those of the block's first `batches`, and the batches drawn by then."""
     room = wanted + MOST_A_BATCH
     hands, weights, tie_breaks = np.empty((len(SEATS), room), np.uint32), np.empty(room), np.empty(room, np.uint32)
-    batches, count = draw_batches(plan, _key_of(seed), block, batches, wanted, hands, weights, tie_breaks)
+    batches, count = draw_batches(plan, _key_of(seed), block, batches, wanted, (hands, weights, tie_breaks))
     # The calls are over, so none is left to be drawn.
     return Deals(hands[:, :count], weights[:count], tie_breaks[:count], np.zeros(count, np.float32)), batches
 

@@ -32,10 +32,9 @@ def next_cards(player: CardPlayer, table: Table) -> Array:
 def finish(player: CardPlayer, table: Table) -> None:
     """Play the table's deals to their end, with him in all four seats. Only their outcomes can then be read."""
     if isinstance(player, LanePlayer):
-        turns, cards, unused = (table.turn, TURNS, play_out.VARIED), table.blank_cards(), blank_features(0)
-        play_out.play_out(
-            table.hands, table.public, *turns, cards, table.trick_rules, player.skills, player.network, unused
-        )
+        policy = play_out.Policy(table.trick_rules, player.skills, player.network)
+        varied = play_out.FirstView(play_out.VARIED, blank_features(0))
+        play_out.play_out(table.hands, table.public, table.turn, TURNS, varied, table.blank_cards(), policy)
         table.turn = TURNS
     elif isinstance(player, Clairvoyant):
         for cards in player.line(table, TURNS - table.turn).T:
@@ -88,8 +87,8 @@ def played_on(
         )
     if isinstance(player, LanePlayer):
         played, choices = (np.array(numbers_of(some), np.intp) for some in (history.played, cards))
-        duties, points = trick_rules(rules), total_points(rules)
-        play_out.play_on(dealt, played, choices, duties, player.skills, player.network, points, outcomes, gone)
+        policy = play_out.Policy(trick_rules(rules), player.skills, player.network)
+        play_out.play_on(dealt, played, choices, policy, total_points(rules), outcomes, gone)
     else:
         start = table_at(history, hands, tie_breaks)
         for number, card in enumerate(cards):

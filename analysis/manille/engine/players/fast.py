@@ -27,7 +27,7 @@ class LanePlayer(HonestPlayer):
 
 
 def _with_novices_cards(views: Views, cards: Array, skills: int) -> Array:
-    choose_novice(views.own_hands, views.public, views.turn, 0, views.width, cards, views.trick_rules, skills)
+    choose_novice(views.own_hands, views.public, views.turn, (0, views.width), cards, views.trick_rules, skills)
     return views.words(cards)
 
 

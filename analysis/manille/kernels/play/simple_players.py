@@ -86,10 +86,10 @@ def _plays_as_novice(tie_breaks: Lanes, seat: Lanes, turn: int, skills: int) -> 
 
 @kernel
 def choose_novice(
-    own_hands: Array, public: Array, turn: int, start: int, stop: int, cards: Array, rules: TrickRules, skills: int
+    own_hands: Array, public: Array, turn: int, columns: tuple[int, int], cards: Array, rules: TrickRules, skills: int
 ) -> None:
     """Put `novice`'s card in `cards`, but for the share that each seat's skill leaves as it is."""
-    place = turn % PLAYERS
+    place, (start, stop) = turn % PLAYERS, columns
     for column in range(start, stop, LANES):
         view = view_at(own_hands, public, place, column, rules)
         liked = novice_cards(view, place)

@@ -159,14 +159,14 @@ def _pick_splits(plan: SamplingPlan, batch: _Batch, count: int, key: int) -> Non
 
 @kernel
 def draw_batches(
-    plan: SamplingPlan, key: int, block: int, batches: int, wanted: int, hands: Array, weights: Array, tie_breaks: Array
+    plan: SamplingPlan, key: int, block: int, batches: int, wanted: int, layouts: tuple[Array, Array, Array]
 ) -> tuple[int, int]:
-    """Go on from so many `batches` of a block, until `wanted` more layouts are drawn. Returns both new counts.
+    """Draw batches of a block, after its first `batches`, until there are `wanted` layouts. Returns both new counts.
 
-    `hands[seat, layout]` and the others need room for one batch more.
+    They fill the `layouts`: hands [seat, layout], weights and tie-breaks, which need room for one batch more.
     """
     batch, (first, second, third) = _Batch(_hands_buffer(), _hands_buffer(), _weights_buffer()), plan.cards.seats
-    drawn = 0
+    (hands, weights, tie_breaks), drawn = layouts, 0
     while drawn < wanted:
         own = random_key(random_key(key, block), batches)
         count = _firsts_from_table(plan, batch, own) if len(plan.tables.hands) else _firsts_at_random(plan, batch, own)
@@ -175,11 +175,8 @@ def draw_batches(
             one, other, to = signed(batch.firsts[place]), signed(batch.seconds[place]), unsigned(drawn)
             for seat in range(PLAYERS):
                 hands[seat, to] = plan.cards.held[seat]
-            hands[first, to], hands[second, to], hands[third, to] = (
-                one,
-                other,
-                last_hand(plan.cards, third, one | other),
-            )
+            hands[first, to], hands[second, to] = one, other
+            hands[third, to] = last_hand(plan.cards, third, one | other)
             weights[to], tie_breaks[to] = batch.weights[place], random_key(random_key(own, _TIE_BREAKS), place)
             drawn += 1
         batches += 1
