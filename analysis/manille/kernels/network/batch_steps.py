@@ -30,13 +30,6 @@ _heads = VectorType("Heads", ir.ArrayType(_LONGS, HEAD_ROWS * SUBNETS_A_PLACE //
 _RANKS = np.where(MASKS[1, :, :, 0] == 0, -1, ~MASKS[1, :, :, 0].astype(int) % SUIT_SIZE).T
 
 
-def _end_to_end(builder: Any, vectors: list[Any]) -> Any:
-    while len(vectors) > 1:
-        both = [*range(2 * vectors[0].type.count)]
-        vectors = [shuffle(builder, low, both, high) for low, high in zip(vectors[::2], vectors[1::2], strict=True)]
-    return vectors[0]
-
-
 def _mover(name: str) -> Any:
     @instruction(types.void)
     def move(builder: Any, target: Any, to: Any, source: Any, start: Any, flags: Any) -> None:
@@ -73,7 +66,7 @@ def load_heads(builder: Any, network: Any, first_subnet: Any) -> Any:
     row = ir.VectorType(LONG, NEURONS * BYTE.width // LONG.width)
     starts = (net * SUBNET_BYTES + step * NEURONS for step in range(HEAD_ROWS) for net in range(SUBNETS_A_PLACE))
     rows = [emit.load_vector(builder, network, builder.add(first_subnet, LONG(HEADS_AT + at)), row) for at in starts]
-    registers = [_end_to_end(builder, rows[first : first + _ABREAST]) for first in range(0, len(rows), _ABREAST)]
+    registers = [emit.end_to_end(builder, rows[first : first + _ABREAST]) for first in range(0, len(rows), _ABREAST)]
     return cgutils.pack_array(builder, registers)
 
 
@@ -108,7 +101,7 @@ def _by_option(builder: Any, abreast: list[Any]) -> list[Any]:
     suits = 2 * _ABREAST
     once = [2 * (suit * OPTIONS + option) for option in range(OPTIONS) for suit in range(suits)]
     pairs = zip(abreast[::2], abreast[1::2], strict=True)
-    scores = _end_to_end(builder, [shuffle(builder, low, once, high) for low, high in pairs])
+    scores = emit.end_to_end(builder, [shuffle(builder, low, once, high) for low, high in pairs])
     return [
         shuffle(builder, scores, [suit // suits * BATCH + option * suits + suit % suits for suit in range(BATCH)])
         for option in range(OPTIONS)

@@ -25,10 +25,10 @@ from manille.kernels.network.features import (
     byte_at,
     slots_to_score,
 )
-from manille.kernels.network.neurons import NEURONS, add_neurons, load_neurons, store_neurons
+from manille.kernels.network.neurons import NEURONS, add_neurons, load_neurons
 from manille.kernels.network.weights import SUBNET_BYTES, TABLE_BYTES
 from manille.kernels.simd.bits import count_bits
-from manille.kernels.simd.emit import stack_array
+from manille.kernels.simd.emit import put_vector, stack_array
 from manille.kernels.simd.lanes import LANES
 
 _GROUPS = 4
@@ -85,8 +85,8 @@ def _add_rows(offsets: Array, count: int, network: Array, base: int, hidden: Arr
         for feature in range(2, FEATURES):
             even, odd = odd, _add_two(even, _two_rows(offsets, feature, pair, network, base))
         first, second = _add_two(even, odd)
-        store_neurons(hidden, 2 * pair * NEURONS, first)
-        store_neurons(hidden, (2 * pair + 1) * NEURONS, second)
+        put_vector(hidden, 2 * pair * NEURONS, first)
+        put_vector(hidden, (2 * pair + 1) * NEURONS, second)
 
 
 def evaluate_in_batches(features: Array, columns: int, network: Array) -> None:

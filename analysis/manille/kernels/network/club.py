@@ -23,8 +23,8 @@ from manille.kernels.network.features import (
     SUBNET,
     SUBNETS_A_PLACE,
     byte_at,
-    choices_at,
     first_slot,
+    load_feature,
     slots_to_score,
 )
 from manille.kernels.network.neurons import NEURONS, add_neurons, least_key, load_neurons, option_scores, score_of
@@ -34,16 +34,7 @@ from manille.kernels.play.suits import or_else, top_suits, whole_suits
 from manille.kernels.play.table import SUIT_ORDER, put_cards, read
 from manille.kernels.simd.bits import lowest_bit_number, onward
 from manille.kernels.simd.emit import stack_array
-from manille.kernels.simd.lanes import (
-    FLAGS,
-    LANES,
-    Lanes,
-    any_suit,
-    equal_byte_flags,
-    greatest,
-    load,
-    single_bit,
-)
+from manille.kernels.simd.lanes import FLAGS, LANES, Lanes, any_suit, equal_byte_flags, greatest, single_bit
 
 # The slots to score are found for so many groups at a time. A group's flags fill so many integers.
 _GROUPS, _PARTS = 8, ROW_BYTES // FLAGS
@@ -129,9 +120,9 @@ score_candidates = kernel(evaluate_in_batches if HAS_BATCHES else _evaluate_suit
 
 @helper
 def _best_card(features: Array, at: int, suit_order: Lanes) -> Lanes:
-    choices = choices_at(features, at)
-    suits = top_suits(~load(features, at + KEY_HIGH * ROW_BYTES), whole_suits(choices))
-    low = ~load(features, at + KEY_LOW * ROW_BYTES)
+    choices = load_feature(features, at, CHOICES)
+    suits = top_suits(~load_feature(features, at, KEY_HIGH), whole_suits(choices))
+    low = ~load_feature(features, at, KEY_LOW)
     choices &= top_suits(suit_order, top_suits(low, suits))
     # An only candidate has no key, and may not be of the rank that was read.
     ranks = any_suit(choices)

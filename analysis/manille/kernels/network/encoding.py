@@ -7,7 +7,7 @@ from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel
 from manille.kernels.network import candidates
 from manille.kernels.network import features as rows
-from manille.kernels.network.features import CHOICES, GROUP_BYTES, ROW_BYTES, choices_at, store_choices
+from manille.kernels.network.features import CHOICES, GROUP_BYTES, ROW_BYTES, load_feature, store_feature
 from manille.kernels.play.duties import TrickRules
 from manille.kernels.play.table import LAST_TRICK, PLAYERS
 from manille.kernels.play.view import suits_of_trick, view_at, view_of_suit
@@ -19,8 +19,8 @@ def _narrow_choices(
     own_hands: Array, public: Array, place: int, column: int, rules: TrickRules, features: Array, at: int
 ) -> None:
     """The first step towards the candidates of a player who isn't on lead."""
-    store_choices(features, at, view_at(own_hands, public, place, column, rules).legal)
-    legal, view = choices_at(features, at), view_at(own_hands, public, place, column, rules)
+    store_feature(features, at, CHOICES, view_at(own_hands, public, place, column, rules).legal)
+    legal, view = load_feature(features, at, CHOICES), view_at(own_hands, public, place, column, rules)
     is_lost, can_throw = candidates.falls_short(legal, view), candidates.has_a_blank(legal, view)
     if place == 1:
         is_lost &= ~candidates.partner_may_win(view)
@@ -58,9 +58,9 @@ def write_features(
         _narrow_choices(own_hands, public, place, column, rules, features, at)
     for group in range(groups if place > 1 else 0):
         column, at = start + group * LANES, group * GROUP_BYTES
-        view = view_at(own_hands, public, place, column, rules)
-        store_choices(features, at, candidates.if_the_trick_is_won(choices_at(features, at), view, place))
+        choices, view = load_feature(features, at, CHOICES), view_at(own_hands, public, place, column, rules)
+        store_feature(features, at, CHOICES, candidates.if_the_trick_is_won(choices, view, place))
     for group in range(groups if turn == LAST_TRICK - 1 else 0):
         column, at = start + group * LANES, group * GROUP_BYTES
-        view = view_at(own_hands, public, place, column, rules)
-        store_choices(features, at, candidates.before_partners_last_lead(choices_at(features, at), view))
+        choices, view = load_feature(features, at, CHOICES), view_at(own_hands, public, place, column, rules)
+        store_feature(features, at, CHOICES, candidates.before_partners_last_lead(choices, view))

@@ -146,33 +146,23 @@ def byte_at(features: Array, slot: int, row: int) -> int:
 
 
 @helper
-def choices_at(features: Array, at: int) -> Lanes:
-    return load(features, at + CHOICES * ROW_BYTES)
+def load_feature(features: Array, at: int, row: int) -> Lanes:
+    return load(features, at + row * ROW_BYTES)
 
 
 @helper
-def _shape_at(features: Array, at: int) -> Lanes:
-    return load(features, at + _SHAPE * ROW_BYTES)
+def store_feature(features: Array, at: int, row: int, feature: Lanes) -> None:
+    store(features, at + row * ROW_BYTES, feature)
 
 
 @helper
 def slots_to_score(features: Array, at: int) -> tuple[int, ...]:
     """A bit for each slot of a group that has a candidate card, in a deal where there is more than one."""
-    choices = choices_at(features, at)
+    choices = load_feature(features, at, CHOICES)
     return filled_byte_flags(choices & several(choices))  # type: ignore[no-any-return]
 
 
-@helper
-def _store(features: Array, at: int, row: int, feature: Lanes) -> None:
-    store(features, at + row * ROW_BYTES, feature)
-
-
 # Each of these writes some features of one group, from `features[at]` on. `encode_suit` must come first.
-
-
-@helper
-def store_choices(features: Array, at: int, cards: Lanes) -> None:
-    _store(features, at, CHOICES, cards)
 
 
 @helper
@@ -186,26 +176,28 @@ def encode_suit(suit: SuitView, features: Array, at: int) -> None:
 
 @helper
 def encode_context(view: LaneView, turn: int, features: Array, at: int) -> None:
-    of_trumps = of_suit(_shape_at(features, at), view.trumps)
-    _store(features, at, _TRUMP_SHAPE, where(view.trumps == 0, _race(view), of_trumps))
-    _store(features, at, _PROGRESS, _progress(view, turn // PLAYERS))
+    of_trumps = of_suit(load_feature(features, at, _SHAPE), view.trumps)
+    store_feature(features, at, _TRUMP_SHAPE, where(view.trumps == 0, _race(view), of_trumps))
+    store_feature(features, at, _PROGRESS, _progress(view, turn // PLAYERS))
     # Bits 0-2: the kind of suit; 3-4: my place in the trick.
     kinds = view.trumps & IS_TRUMP | view.trick.led & IS_LED
-    _store(features, at, SUBNET, kinds | (where(view.trumps == 0, IN_NO_TRUMP, 0) | turn % PLAYERS * SUBNETS_A_PLACE))
+    of_deal = where(view.trumps == 0, IN_NO_TRUMP, 0) | turn % PLAYERS * SUBNETS_A_PLACE
+    store_feature(features, at, SUBNET, kinds | of_deal)
 
 
 @helper
 def encode_lead(view: LaneView, features: Array, at: int) -> None:
-    _store(features, at, CHOICES, worth_leading(view.hand))
-    _store(features, at, _DANGER, _ruffs(view, _shape_at(features, at)))
+    store_feature(features, at, CHOICES, worth_leading(view.hand))
+    store_feature(features, at, _DANGER, _ruffs(view, load_feature(features, at, _SHAPE)))
 
 
 @helper
 def encode_side_suits(view: LaneView, features: Array, at: int) -> None:
-    _store(features, at, _OUTLOOK, _side_suits(_shape_at(features, at), masters(view.hand, view.unseen), view.trumps))
+    shape, top = load_feature(features, at, _SHAPE), masters(view.hand, view.unseen)
+    store_feature(features, at, _OUTLOOK, _side_suits(shape, top, view.trumps))
 
 
 @helper
 def encode_trick(view: LaneView, led: SuitOfTrick, trumps: SuitOfTrick, features: Array, at: int) -> None:
-    _store(features, at, _DANGER, _trick_threats(view, led, trumps))
-    _store(features, at, _OUTLOOK, _trick_state(view))
+    store_feature(features, at, _DANGER, _trick_threats(view, led, trumps))
+    store_feature(features, at, _OUTLOOK, _trick_state(view))

@@ -44,11 +44,6 @@ def load_neurons(builder: Any, rows: Any, subnet_start: Any, offset: Any) -> Any
     return emit.load_vector(builder, builder.gep(rows, [subnet_start]), offset, _BYTES)
 
 
-@instruction(types.void)
-def store_neurons(builder: Any, rows: Any, offset: Any, neurons: Any) -> None:
-    emit.store_vector(builder, rows, offset, neurons)
-
-
 def _saturating_sum(builder: Any, left: Any, right: Any) -> Any:
     return call_llvm(builder, f"llvm.sadd.sat.v{left.type.count}{left.type.element}", left.type, left, right)
 

@@ -20,9 +20,9 @@ from manille.kernels.play.simple_players import novice_cards
 from manille.kernels.play.suits import dearest, one_card, whole_suits
 from manille.kernels.play.table import GONE, PLAYERS, InitialDeals, copy_planes, read, set_table
 from manille.kernels.play.view import LaneView, view_at
-from manille.kernels.reading.odds import CARDS_WITH, ODDS_A_SUIT, TEMPERATURES, add_to_totals, option_odds, store_odds
+from manille.kernels.reading.odds import CARDS_WITH, ODDS_A_SUIT, TEMPERATURES, add_to_totals, option_odds
 from manille.kernels.simd.bits import highest_bit_number, lowest_bit_number
-from manille.kernels.simd.emit import stack_array
+from manille.kernels.simd.emit import put_vector, stack_array
 from manille.kernels.simd.lanes import (
     FLAGS,
     LANES,
@@ -110,7 +110,7 @@ def _find_softmax(features: Array, network: Array, sharpness: Array, card: int, 
             slot = part * FLAGS + lowest_bit_number(slots)
             slots &= slots - 1
             of_suit = option_odds(suit_scores(features, slot, network), sharpness)
-            store_odds(odds, slot * ODDS_A_SUIT, of_suit)
+            put_vector(odds, slot * ODDS_A_SUIT, of_suit)
             counts_at = byte_at(features, slot, CHOICES) * ODDS_A_SUIT
             add_to_totals(totals, (slot & LANES - 1) * TEMPERATURES, of_suit, CARDS_WITH, counts_at)
     for lane in range(LANES):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.kernels.arrays import Array
-from manille.kernels.compiler import helper, kernel, signed
+from manille.kernels.compiler import helper, kernel
 from manille.kernels.reading.calls import CallReading, weigh_calls
 from manille.kernels.reading.cards import MOST_KINDS, PRIOR, CardReading, weigh_cards
 from manille.kernels.simd.emit import stack_array
@@ -52,6 +52,6 @@ def weigh_hands(reading: Reading, seat: int, by_calls: bool, by_cards: bool, han
                 chances[0, hand] = 1
         share_among_kinds(reading, seat, chances, 0, len(some))
         if by_cards:
-            weigh_cards(reading.cards, seat, signed(0), some, chances, signed(0), len(some))
+            weigh_cards(reading.cards, seat, 0, some, chances, 0, len(some))
         for hand in range(len(some)):
             own[hand] *= over_kinds(chances, hand)

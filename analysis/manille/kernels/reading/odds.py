@@ -56,11 +56,6 @@ def option_odds(builder: Any, scores: Any, sharpness: Any) -> Any:
 
 
 @instruction(types.void)
-def store_odds(builder: Any, array: Any, offset: Any, odds: Any) -> None:
-    emit.store_vector(builder, array, offset, odds)
-
-
-@instruction(types.void)
 def add_to_totals(builder: Any, totals: Any, offset: Any, odds: Any, counts: Any, counts_at: Any) -> None:
     """Add the odds of all the suit's cards to the pair of totals at `offset`."""
     terms = builder.fmul(odds, emit.load_vector(builder, counts, counts_at, _FLOATS))

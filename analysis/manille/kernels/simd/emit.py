@@ -78,6 +78,13 @@ def shuffle(builder: Any, vector: Any, places: list[int], following: Any = None)
     return builder.shuffle_vector(vector, vector if following is None else following, mask)
 
 
+def end_to_end(builder: Any, vectors: list[Any]) -> Any:
+    while len(vectors) > 1:
+        both = [*range(2 * vectors[0].type.count)]
+        vectors = [shuffle(builder, low, both, high) for low, high in zip(vectors[::2], vectors[1::2], strict=True)]
+    return vectors[0]
+
+
 def splat(builder: Any, value: Any, count: int) -> Any:
     single = builder.insert_element(ir.Constant(ir.VectorType(value.type, 1), None), value, WORD(0))
     # A mask of zeros has a short spelling, and a kernel has hundreds of these to write out and parse.
@@ -96,6 +103,11 @@ def store_vector(builder: Any, array: Any, offset: Any, *values: Any) -> None:
     pointers = [builder.gep(first, [WORD(number)]) for number in range(len(values))]
     for value, pointer in zip(values, pointers, strict=True):
         builder.store(value, pointer, align=1)
+
+
+@instruction(types.void)
+def put_vector(builder: Any, array: Any, offset: Any, vector: Any) -> None:
+    store_vector(builder, array, offset, vector)
 
 
 def stack_array(shape: int | tuple[int, ...], dtype: type = np.uint8) -> Callable[[], Any]:

@@ -219,11 +219,9 @@ def single_bit(builder: Any, lanes: Any) -> Any:
 @instruction(types.UniTuple(types.int64, LANES_BYTES // FLAGS))
 def filled_byte_flags(builder: Any, lanes: Any) -> Any:
     """A bit for each byte that isn't zero, in the order of memory, as a tuple of integers."""
-    planes = _planes(builder, lanes)
-    while (count := planes[0].type.count) < FLAGS:
-        pairs = zip(planes[::2], planes[1::2], strict=True)
-        planes = [shuffle(builder, low, [*range(2 * count)], high) for low, high in pairs]
-    flags = [builder.bitcast(builder.icmp_unsigned("!=", part, part.type(None)), LONG) for part in planes]
+    planes, count = _planes(builder, lanes), FLAGS // LANES
+    parts = (emit.end_to_end(builder, planes[first : first + count]) for first in range(0, PLANES, count))
+    flags = [builder.bitcast(builder.icmp_unsigned("!=", part, part.type(None)), LONG) for part in parts]
     return cgutils.pack_array(builder, flags)
 
 

@@ -2,7 +2,7 @@
 
 from manille.game.cards import HAND_SIZE, ONE_SUIT, PACK_SIZE, SUIT_COUNT, SUIT_SIZE
 from manille.kernels.arrays import Array
-from manille.kernels.compiler import helper, kernel, signed
+from manille.kernels.compiler import helper, kernel
 from manille.kernels.play import table as rows
 from manille.kernels.play.duties import TrickRules
 from manille.kernels.play.table import LAST_TRICK, PLAYERS, read_one, word_at
@@ -55,7 +55,7 @@ def solve_deals(hands: Array, public: Array, turn: int, rules: TrickRules, memor
     """Fill `points[column]` with the declarers' final points."""
     for column in range(len(points)):
         position, trumps = _position_at(hands, public, turn, column, rules, memory)
-        value = value_of(position, signed(0), trumps, rules, pointer_to(memory), count_bits(position.hand))
+        value = value_of(position, 0, trumps, rules, pointer_to(memory), count_bits(position.hand))
         points[column] = _declarers_total(public, column, position, value)
 
 
@@ -81,9 +81,9 @@ def solve_losses(hands: Array, public: Array, rules: TrickRules, memory: Array, 
 
     All searches share one memory, and each starts from the value before it, so the later ones cost little.
     """
-    position, trumps = _position_at(hands, public, signed(0), signed(0), rules, memory)
+    position, trumps = _position_at(hands, public, 0, 0, rules, memory)
     tricks, words = count_bits(position.hand), pointer_to(memory)
-    value = value_of(position, signed(0), trumps, rules, words, tricks)
+    value = value_of(position, 0, trumps, rules, words, tricks)
     for turn in range(min(len(cards), LAST_TRICK)):
         child = after(position, cards[turn], trumps, rules)
         found = value_of(child, _for_child(value, position, child), trumps, rules, words, tricks)
@@ -110,7 +110,7 @@ def solve_lines(hands: Array, public: Array, turn: int, rules: TrickRules, memor
     for column in range(len(lines)):
         position, trumps = _position_at(hands, public, turn, column, rules, memory)
         tricks, words = count_bits(position.hand), pointer_to(memory)
-        value = value_of(position, signed(0), trumps, rules, words, tricks)
+        value = value_of(position, 0, trumps, rules, words, tricks)
         for step in range(lines.shape[1]):
             untried = playable(position, trumps, rules)
             while True:
