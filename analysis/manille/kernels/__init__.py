@@ -1,1 +1,1 @@
-"""numba on integers and arrays. Nothing here checks its input."""
+"""The inner loops, which numba compiles. They work on integers and arrays, and none checks its input."""

@@ -32,23 +32,25 @@ _OPTIONS = {
 
 
 def _linked(function: Function, compiler: type, **options: object) -> Function:
+    """Wrap a function so that kernels can call it, and Python cannot."""
     options |= {"no_cpython_wrapper": True, **_OPTIONS}
     return cast(Function, Linked(function, targetoptions=options, pipeline_class=compiler))
 
 
 def _cached(function: Function, **options: object) -> Function:
+    """Wrap a function so that both Python and kernels can call it, and its machine code is kept on disk."""
     compiled = KernelDispatcher(function, targetoptions=_OPTIONS | options, pipeline_class=KernelCompiler)
     compiled.as_helper = _linked(function, HelperCompiler, **options)
     return cast(Function, with_disk_cache(compiled))
 
 
 def kernel(function: Function) -> Function:
-    """A function that Python calls: compiled on first use, cached on disk, and run without the GIL."""
+    """Make a function a kernel, which Python calls: compiled on first use, cached on disk, and run without the GIL."""
     return _cached(function)
 
 
 def float_kernel(function: Function) -> Function:
-    """A kernel whose floating-point sums may be reordered, so that they vectorise.
+    """Make a function a kernel whose floating-point sums may be reordered, so that they vectorise.
 
     A helper inherits that setting from whichever kernel compiles it first, so share none that computes with
     floats with a plain kernel.
@@ -57,12 +59,12 @@ def float_kernel(function: Function) -> Function:
 
 
 def helper(function: Function) -> Function:
-    """A function that only kernels call, and that is inlined into them."""
+    """Make a function a helper: only kernels call it, and it is inlined into them."""
     return _linked(function, HelperCompiler, forceinline=True)
 
 
 def routine(function: Function) -> Function:
-    """A function that only kernels call, too large or recursive to be inlined."""
+    """Make a function one that only kernels call, but that is too large or recursive to be inlined."""
     return _linked(function, KernelCompiler)
 
 

@@ -14,13 +14,13 @@ _MANTISSA_BITS = 53
 
 @helper
 def word(bits: int) -> int:
-    """The low 32 bits. Where every step of a loop is cut down so, a vector holds twice as many."""
+    """The low 32 bits of an integer. Where every step of a loop is cut down so, a vector holds twice as many."""
     return signed(np.uint32(bits))
 
 
 @helper
 def random_below(limit: int, seed: int, counter: int) -> int:
-    """From a 32-bit seed, for a limit of at most 256."""
+    """A random integer from 0 up to `limit`, which is at most 256, from a 32-bit seed and a counter."""
     bits = word(seed + counter * _STEP)
     bits = word((bits ^ bits >> 16) * _FIRST_MIX)
     bits = word((bits ^ bits >> 13) * _SECOND_MIX)
@@ -38,5 +38,5 @@ def random_key(key: int, counter: int) -> int:
 
 @helper
 def random_share(key: int, counter: int) -> float:
-    """Uniform from 0 up to 1."""
+    """A uniform random number from 0 up to 1, from a key and a counter."""
     return (random_key(key, counter) & (1 << _MANTISSA_BITS) - 1) * (1 / (1 << _MANTISSA_BITS))

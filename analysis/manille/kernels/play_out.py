@@ -93,7 +93,7 @@ def play_out(
 
 @helper
 def _lines_with_one_lead(dealt: InitialDeals, count: int) -> int:
-    """A bit for each line in which the leader sees the same in all deals."""
+    """A bit for each line of contracts in which the leader sees the same in all deals, and so scores his lead once."""
     lines = 0
     for line in range(min(len(dealt.contracts), _LINES_KEPT) if all_equal(dealt.hands[dealt.leader, :count]) else 0):
         lines |= (all_equal(dealt.contracts[line, :count]) and all_equal(dealt.namers[line, :count])) << line
@@ -104,7 +104,7 @@ def _lines_with_one_lead(dealt: InitialDeals, count: int) -> int:
 def play_deals(
     dealt: InitialDeals, rules: TrickRules, skills: int, network: Array, most_points: int, outcomes: Array
 ) -> None:
-    """Fill `outcomes[line, deal]`, playing a run of deals at a time."""
+    """Play each deal to its end under each line of contracts, and fill `outcomes[line, deal]`."""
     hands, public, cards, leads = _hands_buffer(), _public_buffer(), _cards_buffer(), _leads_buffer()
     hands_before, public_before = _hands_buffer(), _public_buffer()
     alike, policy = _lines_with_one_lead(dealt, outcomes.shape[1]), Policy(rules, skills, network)
@@ -125,7 +125,7 @@ def play_deals(
 def play_on(
     dealt: InitialDeals, played: Array, choices: Array, policy: Policy, most_points: int, outcomes: Array, gone: Array
 ) -> None:
-    """Fill `outcomes[choice, deal]` for each of the cards `choices`, after those already `played`.
+    """Play each deal to its end after the cards `played` and each of the `choices`, and fill `outcomes[choice, deal]`.
 
     Unless it is empty, `gone[choice, turn, deal]` gets the cards played before each turn after the choice.
     """

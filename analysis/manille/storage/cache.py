@@ -19,7 +19,7 @@ _FOLDERS_KEPT = 4
 
 
 def cache_folder(kind: str, digest: str, variant: str = "") -> Path | None:
-    """A writable folder under the user's cache, or None where there can't be one.
+    """Make and return a writable folder under the user's cache, or None where there can't be one.
 
     The folders of older digests are removed. Variants lie within their digest's, so that none pushes another out.
     """

@@ -50,7 +50,7 @@ def end_doubles(chances: Array, doublings: Array) -> None:
 
 @helper
 def _decide(tables: Array, leanings: Array, situation: int, contract: int, hands: Array, chances: Array) -> None:
-    """One seat's chance of one double, in deals that all have the same contract."""
+    """Fill `chances` with one seat's chance of making one double, in deals that all have the same contract."""
     if situation < 0:
         shared = _SURE if situation == MADE else _NEVER
     else:
@@ -70,7 +70,7 @@ def _decide(tables: Array, leanings: Array, situation: int, contract: int, hands
 def _decide_mixed(
     tables: Array, leanings: Array, situations: Array, contracts: Array, hands: Array, chances: Array
 ) -> None:
-    """Likewise where North names, and the contracts differ."""
+    """Fill `chances` with one seat's chance of making one double, in deals whose contracts differ."""
     in_suit, no_trump = situations[0], situations[1]
     if max(in_suit, no_trump) >= 0:
         value_doubles(tables, max(in_suit, 0), max(no_trump, 0), hands, contracts, chances)
@@ -88,7 +88,7 @@ def _decide_mixed(
 def end_fitted_doubles(
     tables: Array, leanings: Array, doubles: DoubleDecisions, hands: Array, contracts: Array, doublings: Array
 ) -> None:
-    """Fill `doublings[auction, doublings, deal]`, where all four bid by the same tables.
+    """Fill `doublings[auction, doublings, deal]` with the chance of each ending, where all bid by the same tables.
 
     `tables` is flat, `leanings` [seat, situation] and `contracts` [auction, deal].
     """

@@ -47,7 +47,7 @@ _WINNERS = np.array([_winners(holding) for holding in range(HOLDINGS)], np.uint8
 
 @helper
 def _trumps_first(hands: Array, deal: int, contract: int) -> _Holdings:
-    """A hand's four holdings, turned so that every contract reads alike. No-trump is a whole turn."""
+    """A hand's four holdings, rotated so that the trumps come first. At no-trump they keep their order."""
     held, first = bytes_of(hands), unsigned(deal * SUIT_COUNT)
 
     def holding(suit: int) -> int:
@@ -58,7 +58,7 @@ def _trumps_first(hands: Array, deal: int, contract: int) -> _Holdings:
 
 @helper
 def _rows(held: _Holdings, contract: int, naming: bool) -> tuple[int, int]:
-    """The row of the first holding, and that of the other three."""
+    """The row of a table of values from which the first holding is read, and that for the other three."""
     first, second, third, fourth = held
     winners = signed(_WINNERS[second]) + signed(_WINNERS[third]) + signed(_WINNERS[fourth]) if naming else 0
     if contract != NO_TRUMP:
@@ -69,7 +69,7 @@ def _rows(held: _Holdings, contract: int, naming: bool) -> tuple[int, int]:
 
 
 @helper
-def _value(table: Array, hands: Array, deal: int, contract: int, naming: bool) -> float:
+def _hand_value(table: Array, hands: Array, deal: int, contract: int, naming: bool) -> float:
     first, second, third, fourth = held = _trumps_first(hands, deal, contract)
     first_row, side_row = _rows(held, contract, naming)
     side = onward(table, side_row * HOLDINGS)
@@ -78,19 +78,23 @@ def _value(table: Array, hands: Array, deal: int, contract: int, naming: bool) -
 
 @helper
 def value_call(tables: Array, situation: int, contract: int, naming: bool, hands: Array, values: Array) -> None:
+    """Fill `values` with each hand's value for one call, from the table of that situation."""
     table = tables[situation * _TABLE_SIZE :]
     # Written out, so that neither loop asks what the contract is.
     if contract == NO_TRUMP:
         for deal in range(len(hands)):
-            values[deal] = _value(table, hands, deal, NO_TRUMP, naming)
+            values[deal] = _hand_value(table, hands, deal, NO_TRUMP, naming)
     else:
         for deal in range(len(hands)):
-            values[deal] = _value(table, hands, deal, contract % SUIT_COUNT, naming)
+            values[deal] = _hand_value(table, hands, deal, contract % SUIT_COUNT, naming)
 
 
 @kernel
 def value_hands(tables: Array, leanings: Array, calls: Array, hands: Array, naming: bool, values: Array) -> None:
-    """Fill `values[call, deal]`. `calls` has each one's situation and contract. There is one leaning, or one a deal."""
+    """Fill `values[call, deal]` with each hand's value for each call, plus a leaning: one for all, or one a deal.
+
+    `calls` has each call's situation and contract.
+    """
     for call in range(len(calls)):
         situation, contract, own = calls[call, 0], calls[call, 1], values[call]
         if naming:
@@ -108,13 +112,13 @@ def value_hands(tables: Array, leanings: Array, calls: Array, hands: Array, nami
 
 @helper
 def value_doubles(tables: Array, in_suit: int, no_trump: int, hands: Array, contracts: Array, values: Array) -> None:
-    """Each deal's contract decides which of the two situations applies."""
+    """Fill `values` with each hand's value for a double, in the one of two situations that fits its deal's contract."""
     of_suits, of_no_trump = tables[in_suit * _TABLE_SIZE :], tables[no_trump * _TABLE_SIZE :]
     for deal in range(len(hands)):
         if contracts[deal] == NO_TRUMP:
-            values[deal] = _value(of_no_trump, hands, deal, NO_TRUMP, False)
+            values[deal] = _hand_value(of_no_trump, hands, deal, NO_TRUMP, False)
         else:
-            values[deal] = _value(of_suits, hands, deal, contracts[deal] % SUIT_COUNT, False)
+            values[deal] = _hand_value(of_suits, hands, deal, contracts[deal] % SUIT_COUNT, False)
 
 
 class Observations(NamedTuple):
@@ -160,7 +164,7 @@ def _odds(shortfall: float, a_point: np.float32) -> float:
 
 @kernel
 def soften(values: Array, best: Array) -> None:
-    """Turn `values[choice, deal]` into chances. `best` is scratch space, a number for each deal."""
+    """Turn `values[choice, deal]` into the chances of the choices, by a softmax. `best` is scratch space."""
     choices, deals = values.shape
     for deal in range(deals):
         best[deal] = values[0, deal]
@@ -183,7 +187,7 @@ def soften(values: Array, best: Array) -> None:
 
 @helper
 def chances_of_double(value: float) -> tuple[float, float]:
-    """The chances of doubling and of passing. They are computed as in `soften`, with a double's own softness."""
+    """The chances of doubling and of passing, from the double's value: as in `soften`, but with its own softness."""
     other = _odds(abs(value), _A_POINT)
     share = _ONE / (_BEST_ODDS + other)
     return (_BEST_ODDS if value > 0 else other) * share, (other if value > 0 else _BEST_ODDS) * share  # type: ignore[return-value]

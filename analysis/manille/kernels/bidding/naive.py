@@ -11,14 +11,14 @@ NAMING = 0
 
 @helper
 def _strength(hand: int, suit: int) -> int:
-    """Ranks suits by length, and equally long ones by their highest cards."""
+    """A number that ranks a hand's suits by length, and equally long ones by their highest cards."""
     holding = hand >> suit * SUIT_SIZE & ONE_SUIT
     return signed(count_bits(holding)) << SUIT_SIZE | holding
 
 
 @kernel
 def fancied_calls(hands: Array, trumps: int, enough: int, fancied: Array) -> None:
-    """Give each hand a bit for each choice that he fancies."""
+    """Give each hand a bit for each call that a beginner fancies: his best suit, or a double with `enough` trumps."""
     if enough != NAMING:
         for deal in range(len(hands)):
             fancied[deal] = count_bits(signed(hands[deal]) & trumps) >= enough

@@ -42,7 +42,7 @@ class _Deal(NamedTuple):
 
 
 @helper
-def _add(gains: CallGains, situation: int, value: int, gain: float) -> None:
+def _add_gain(gains: CallGains, situation: int, value: int, gain: float) -> None:
     step = unsigned(min(max(value + STEPS // 2, 0), STEPS - 1))
     gains.sums[situation, step, 0] += gain
     gains.sums[situation, step, 1] += gain * gain
@@ -85,9 +85,9 @@ def _result(deal: _Deal, line: int) -> int:
 def _weigh_surcoinches(deal: _Deal, namer: int, gain: float, gains: CallGains) -> None:
     """Credit a surcoinche's gain to the namer and to his partner, each if the other would not make it."""
     if not _says_yes(deal, namer + 1):
-        _add(gains, namer, _value(deal, namer), gain)
+        _add_gain(gains, namer, _value(deal, namer), gain)
     if not _says_yes(deal, namer):
-        _add(gains, namer + 1, _value(deal, namer + 1), gain)
+        _add_gain(gains, namer + 1, _value(deal, namer + 1), gain)
 
 
 @helper
@@ -99,8 +99,8 @@ def _weigh_doubles(deal: _Deal, line: int, worth: Array, weight: float, stray: f
     west_does, east_does = _says_yes(deal, west), _says_yes(deal, east)
     by_west, by_east = worth[results[_coinched(deal, on_west)]], worth[results[_coinched(deal, on_east)]]
     quiet, redoubling = worth[results[0]], worth[results[2]] - worth[results[1]]
-    _add(gains, west, _value(deal, west), weight * ((by_east if east_does else quiet) - by_west))
-    _add(gains, east, _value(deal, east), weight * (stray if west_does else 1) * (quiet - by_east))
+    _add_gain(gains, west, _value(deal, west), weight * ((by_east if east_does else quiet) - by_west))
+    _add_gain(gains, east, _value(deal, east), weight * (stray if west_does else 1) * (quiet - by_east))
     if west_does or stray:
         _weigh_surcoinches(deal, on_west, weight * (1 if west_does else stray) * redoubling, gains)
     if (east_does and not west_does) or stray:
@@ -117,12 +117,12 @@ def weigh_calls(pool: PlayedDeals, leanings: Array, worth: Array, gains: CallGai
         passing = _value(deal, PASSING) - _value(deal, south * A_LINE) - _leaning(deal, south * A_LINE)
         passes = passing + _leaning(deal, PASSING) > 0
         by_south, by_north = _result(deal, south), _result(deal, north)
-        _add(gains, PASSING, passing, worth[by_north] - worth[by_south])
+        _add_gain(gains, PASSING, passing, worth[by_north] - worth[by_south])
         gains.counts[by_north if passes else by_south] += 1
 
         named, suit = (north, NORTH_SUIT) if passes else (south, SOUTH_SUIT)
         gain = worth[_result(deal, suit + 1)] - worth[_result(deal, suit)]
-        _add(gains, (suit + 1) * A_LINE, _value(deal, (suit + 1) * A_LINE), gain)
+        _add_gain(gains, (suit + 1) * A_LINE, _value(deal, (suit + 1) * A_LINE), gain)
         for line in range(LINES):
             if line == named or stray:
                 _weigh_doubles(deal, line, worth, 1.0 if line == named else stray, stray, gains)

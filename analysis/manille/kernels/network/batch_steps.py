@@ -31,6 +31,8 @@ _RANKS = np.where(MASKS[1, :, :, 0] == 0, -1, ~MASKS[1, :, :, 0].astype(int) % S
 
 
 def _mover(name: str) -> Any:
+    """The AVX-512 instruction `compress` or `expand`, from one array of bytes to another."""
+
     @instruction(types.void)
     def move(builder: Any, target: Any, to: Any, source: Any, start: Any, flags: Any) -> None:
         plane = emit.load_vector(builder, source, start, _REGISTER)
@@ -46,7 +48,7 @@ compress, expand = _mover("compress"), _mover("expand")
 
 
 def _widened(builder: Any, packed: Any, offset: Any) -> Any:
-    """A batch of bytes, as 16-bit numbers."""
+    """Load a batch of bytes as 16-bit numbers."""
     return builder.zext(emit.load_vector(builder, packed, offset, _BATCH_BYTES), _SHORTS)
 
 
@@ -97,7 +99,7 @@ def _looked_up(builder: Any, table: list[int], places: Any) -> Any:
 
 
 def _by_option(builder: Any, abreast: list[Any]) -> list[Any]:
-    """From registers of four suits, in which each score stands twice, to a register for each option."""
+    """Regroup the scores into a register for each option, from registers of four suits in which each stands twice."""
     suits = 2 * _ABREAST
     once = [2 * (suit * OPTIONS + option) for option in range(OPTIONS) for suit in range(suits)]
     pairs = zip(abreast[::2], abreast[1::2], strict=True)
@@ -109,7 +111,7 @@ def _by_option(builder: Any, abreast: list[Any]) -> list[Any]:
 
 
 def _least_keys(builder: Any, scores: list[Any], choices: Any) -> Any:
-    """The same keys as `least_key` gives."""
+    """The sort key of each suit's best option, for a whole batch. They are the same keys as `least_key` gives."""
     least = _SHORTS(-1)
     for score, table in zip(scores, _RANKS.tolist(), strict=True):
         key = builder.and_(builder.xor(score, _SHORTS(SIGN - 1)), _SHORTS(-SUIT_SIZE))
@@ -120,7 +122,7 @@ def _least_keys(builder: Any, scores: list[Any], choices: Any) -> Any:
 
 @instruction(types.void)
 def find_keys(builder: Any, packed: Any, rows: Any, hidden: Any, heads: Any) -> None:
-    """The output layer for a batch. `rows` locates its choices and its subnets, and its keys' high and low bytes."""
+    """Run the output layer on a batch, and store each suit's key. `rows` locates its choices, subnets and key bytes."""
     choices_at, subnets_at, high_at, low_at = cgutils.unpack_tuple(builder, rows)
     subnets, abreast = _widened(builder, packed, subnets_at), []
     for first in range(0, BATCH, _ABREAST):

@@ -43,6 +43,7 @@ _offset_buffer = stack_array(FEATURES * _PAIRS, np.uint32)
 
 @helper
 def _pack(features: Array, start: int, stop: int, packed: Array) -> int:
+    """Copy the features of the suits to be scored side by side into `packed`, and return how many there are."""
     count = 0
     for at in range(start, stop, GROUP_BYTES):
         for suit, flags in enumerate(slots_to_score(features, at)):
@@ -64,7 +65,7 @@ def _unpack_keys(packed: Array, features: Array, start: int, stop: int) -> None:
 
 @helper
 def _two_rows(offsets: Array, feature: int, pair: int, network: Array, base: int) -> tuple[Any, Any]:
-    """Two suits' embeddings of one feature. Loads are the bottleneck, so their offsets come in one word."""
+    """Load two suits' embeddings of one feature. Loads are the bottleneck, so their offsets come in one word."""
     word, table = signed(offsets[unsigned(feature * _PAIRS + pair)]), feature * TABLE_BYTES
     return (
         load_neurons(network, base, table + (word & _AN_OFFSET) * OFFSET_STEP),
@@ -79,7 +80,7 @@ def _add_two(sums: tuple[Any, Any], rows: tuple[Any, Any]) -> tuple[Any, Any]:
 
 @helper
 def _add_rows(offsets: Array, count: int, network: Array, base: int, hidden: Array) -> None:
-    """Fill the `hidden` layer. Saturating sums depend on their order, so it is the same as in `suit_scores`."""
+    """Fill a batch's `hidden` layer. Saturating sums depend on their order, so that is the one of `suit_scores`."""
     for pair in range((count + 1) >> 1):
         even, odd = _two_rows(offsets, 0, pair, network, base), _two_rows(offsets, 1, pair, network, base)
         for feature in range(2, FEATURES):

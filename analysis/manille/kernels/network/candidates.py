@@ -13,12 +13,13 @@ _MANILLES = 1 << MANILLE
 
 @helper
 def worth_leading(hand: Lanes) -> Lanes:
-    """Of blanks that touch, only the lowest."""
+    """The cards of a hand that are candidates for a lead: all, but of blanks that touch only the lowest."""
     return hand & ~(hand << 1 & _EIGHTS_AND_NINES)
 
 
 @helper
 def falls_short(cards: Lanes, view: LaneView) -> Lanes:
+    """Whether an opponent holds the trick, and none of the `cards` can take it."""
     return view.trick.opponent_holds & (cards & view.trick.beaters == 0)
 
 
@@ -29,15 +30,16 @@ def partner_may_win(view: LaneView) -> Lanes:
 
 @helper
 def has_a_blank(cards: Lanes, view: LaneView) -> Lanes:
-    """Other than a trump."""
+    """Whether the `cards` include a blank other than a trump."""
     return any_suit(cards & ~view.trumps) & BLANKS != 0
 
 
 @helper
 def worth_following_with(legal: Lanes, suit: SuitView, is_lost: Lanes, can_throw_a_blank: Lanes) -> Lanes:
-    """A blank above the lowest of its suit must take the trick, and not touch a lower one.
+    """The legal cards of one suit that are candidates for a player who isn't on lead.
 
-    To a lost trick goes the lowest of a suit; and with a blank to throw, neither a manille nor a trump.
+    A blank above the lowest of its suit must take the trick, and not touch a lower one. To a lost trick goes the lowest
+    of a suit; and with a blank to throw, neither a manille nor a trump.
     """
     only_if_lowest = (legal << 1 | ~suit.beaters) & _EIGHTS_AND_NINES | is_lost
     return legal & ~(only_if_lowest & legal - 1 | (suit.trumps | _MANILLES) & (is_lost & can_throw_a_blank))
@@ -58,9 +60,9 @@ def _run_below(cards: Lanes, passable: Lanes) -> Lanes:
 
 @helper
 def if_the_trick_is_won(cards: Lanes, view: LaneView, place: int) -> Lanes:
-    """Of cards that no rival separates, the highest, which banks most; and no blank trump wasted on partner's trick.
+    """The candidates that remain where the trick is surely ours, which only the last two players can know.
 
-    Only the last two players can know that it is won.
+    Of cards that no rival separates only the highest stays, which banks most; and no blank trump is wasted.
     """
     (_, beaters, opponent_holds), trumps = view.trick, view.trumps
     if place == PLAYERS - 1:
@@ -73,7 +75,7 @@ def if_the_trick_is_won(cards: Lanes, view: LaneView, place: int) -> Lanes:
 
 @helper
 def before_partners_last_lead(cards: Lanes, view: LaneView) -> Lanes:
-    """The dearer of my two cards goes to his trick, unless it could take the last one."""
+    """The candidates for partner's seventh trick: only the dearer of two cards, unless it could take the last one."""
     may_win = view.trumps | masters(view.hand, view.unseen) & whole_suits(view.may_hold.partner)
     is_his = ~view.trick.opponent_holds & (cards & view.trick.beaters == 0)
     return where(is_his, or_else(dearest(cards) & ~(BLANKS | may_win), cards), cards)

@@ -57,18 +57,20 @@ def _hidden_layer(features: Array, slot: int, network: Array, subnet: int) -> An
 
 
 @helper
-def _heads(network: Array, subnet: int) -> tuple[Any, Any]:
+def _output_weights(network: Array, subnet: int) -> tuple[Any, Any]:
     return load_neurons(network, subnet, HEADS_AT), load_neurons(network, subnet, HEADS_AT + NEURONS)
 
 
 @helper
 def suit_scores(features: Array, slot: int, network: Array) -> Any:
+    """The network's scores for the four options of one suit of one deal."""
     subnet = byte_at(features, slot, SUBNET) * SUBNET_BYTES
-    return option_scores(_hidden_layer(features, slot, network, subnet), _heads(network, subnet))
+    return option_scores(_hidden_layer(features, slot, network, subnet), _output_weights(network, subnet))
 
 
 @helper
 def _write_key(features: Array, slot: int, network: Array, subnet: int, heads: tuple[Any, Any]) -> None:
+    """Score one suit of one deal, and store the sort key of its best card with its features."""
     masks_at = byte_at(features, slot, CHOICES) * MASK_ITEMS
     key = least_key(_hidden_layer(features, slot, network, subnet), heads, MASKS, masks_at)
     features[unsigned(slot + KEY_HIGH * ROW_BYTES)] = key >> SUIT_SIZE
@@ -81,17 +83,17 @@ def _score_slots(features: Array, slots: int, network: Array) -> None:
         slot = lowest_bit_number(slots)
         slots &= slots - 1
         subnet = byte_at(features, slot, SUBNET) * SUBNET_BYTES
-        _write_key(features, slot, network, subnet, _heads(network, subnet))
+        _write_key(features, slot, network, subnet, _output_weights(network, subnet))
 
 
 @helper
 def _score_by_subnet(features: Array, slots: int, network: Array) -> None:
-    """As `_score_slots`, but finds each subnet only once. That pays for leads: many slots, and few subnets."""
+    """Write a key for each of the `slots`, a subnet at a time. That pays for leads: many slots, and few subnets."""
     while slots:
         number = byte_at(features, lowest_bit_number(slots), SUBNET)
         some = slots & equal_byte_flags(features, SUBNET * ROW_BYTES, number)
         slots ^= some
-        own, heads = onward(network, number * SUBNET_BYTES), _heads(network, number * SUBNET_BYTES)
+        own, heads = onward(network, number * SUBNET_BYTES), _output_weights(network, number * SUBNET_BYTES)
         while some:
             slot = lowest_bit_number(some)
             some &= some - 1
@@ -120,6 +122,7 @@ score_candidates = kernel(evaluate_in_batches if HAS_BATCHES else _evaluate_suit
 
 @helper
 def _best_card(features: Array, at: int, suit_order: Lanes) -> Lanes:
+    """The candidate card with the best key in each deal of a group. Ties go by `suit_order`."""
     choices = load_feature(features, at, CHOICES)
     suits = top_suits(~load_feature(features, at, KEY_HIGH), whole_suits(choices))
     low = ~load_feature(features, at, KEY_LOW)

@@ -18,7 +18,7 @@ from manille.kernels.simd.lanes import LANES, PLANES, load_number, store_number
 def _narrow_choices(
     own_hands: Array, public: Array, place: int, column: int, rules: TrickRules, features: Array, at: int
 ) -> None:
-    """The first step towards the candidates of a player who isn't on lead."""
+    """Store a first set of candidates for a player who isn't on lead: the legal cards worth following with."""
     store_feature(features, at, CHOICES, view_at(own_hands, public, place, column, rules).legal)
     legal, view = load_feature(features, at, CHOICES), view_at(own_hands, public, place, column, rules)
     is_lost, can_throw = candidates.falls_short(legal, view), candidates.has_a_blank(legal, view)
@@ -34,7 +34,7 @@ def _narrow_choices(
 def write_features(
     own_hands: Array, public: Array, turn: int, start: int, stop: int, rules: TrickRules, features: Array
 ) -> None:
-    """Fill `features` for the columns from `start` to `stop`."""
+    """Fill `features` with the network's inputs and the candidate cards, for the columns from `start` to `stop`."""
     groups, place = (stop - start) // LANES, turn % PLAYERS
     for group in range(groups):
         column, at = start + group * LANES, group * GROUP_BYTES

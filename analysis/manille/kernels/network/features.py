@@ -48,40 +48,40 @@ _LENGTH, _UNSEEN_LENGTH = 0b111, 0b111000
 
 
 @helper
-def _count(cards: Lanes, most: int) -> Lanes:
+def _count_up_to(cards: Lanes, most: int) -> Lanes:
     return byte_minimum(byte_counts(cards), most)
 
 
 @helper
-def _total(cards: Lanes, most: int) -> Lanes:
+def _total_up_to(cards: Lanes, most: int) -> Lanes:
     return byte_minimum(sum_suits(byte_counts(cards)), most)
 
 
 @helper
-def _any(cards: Lanes) -> Lanes:
+def _one_if_any(cards: Lanes) -> Lanes:
     return byte_minimum(cards, 1)
 
 
 @helper
-def _flag(condition: Lanes) -> Lanes:
+def _one_if(condition: Lanes) -> Lanes:
     return where(condition, 1, 0)
 
 
 @helper
 def _progress(view: LaneView, tricks_done: int) -> Lanes:
-    """Who I am, how far the deal is, and whether a side can still take every trick.
+    """The feature that says who I am, how far the deal is, and whether a side can still take every trick.
 
     Bits 0-1: my places after the namer; 2: North named; 3, 4: the declarers, the defenders have every trick;
     5-7: the tricks played.
     """
     role = (view.seat - view.namer) & (PLAYERS - 1)
-    all_tricks = _flag(view.tricks == tricks_done) | _flag(view.tricks == 0) << 1
+    all_tricks = _one_if(view.tricks == tricks_done) | _one_if(view.tricks == 0) << 1
     return role | view.namer << 1 | all_tricks << 3 | tricks_done << 5
 
 
 @helper
 def _race(view: LaneView) -> Lanes:
-    """Where no-trump is a slam the score is not linear, so the declarers' points matter there.
+    """The feature for the declarers' points and tricks at no-trump, where a slam makes the score non-linear.
 
     Bits 0-3: a quarter of their points; 4-6: their tricks; 7: I defend.
     """
@@ -90,48 +90,52 @@ def _race(view: LaneView) -> Lanes:
 
 @helper
 def _shape(suit: SuitView) -> Lanes:
-    """Bits 0-2: my length; 3-5: the unseen cards' length; 6-7: my masters."""
-    return _count(suit.hand, 7) | _count(suit.unseen, 7) << 3 | _count(masters(suit.hand, suit.unseen), 3) << 6
+    """The feature for a suit's shape. Bits 0-2: my length; 3-5: the unseen cards' length; 6-7: my masters."""
+    top = masters(suit.hand, suit.unseen)
+    return _count_up_to(suit.hand, 7) | _count_up_to(suit.unseen, 7) << 3 | _count_up_to(top, 3) << 6
 
 
 @helper
 def _ruffs(view: LaneView, shape: Lanes) -> Lanes:
-    """Bits 0-2: left, partner, right may hold a trump; 3-5: they may follow to the suit; 6-7: its cards out."""
+    """The feature for the danger that a lead is ruffed.
+
+    Bits 0-2: left, partner, right may hold a trump; 3-5: they may follow to the suit; 6-7: its cards out.
+    """
     left, partner, right = view.may_hold
-    may_follow = _any(left) | _any(partner) << 1 | _any(right) << 2
+    may_follow = _one_if_any(left) | _one_if_any(partner) << 1 | _one_if_any(right) << 2
     out = byte_minimum(shape & _UNSEEN_LENGTH, 3 << 3)
     return any_suit(may_follow & view.trumps) | (may_follow | out) << 3
 
 
 @helper
 def _side_suits(shape: Lanes, top: Lanes, trumps: Lanes) -> Lanes:
-    """The rest of the hand. Bits 0-2: its side masters; 3-4: its voids; 5-7: its singletons."""
-    voids = equal_bytes(shape & _LENGTH, 0) & _any(shape)
+    """The feature for the hand's side suits. Bits 0-2: their masters; 3-4: their voids; 5-7: their singletons."""
+    voids = equal_bytes(shape & _LENGTH, 0) & _one_if_any(shape)
     singletons = equal_bytes(shape & _LENGTH, 1) & 1 << 2
-    return _total(top & ~trumps, 7) | sum_suits((voids | singletons) & ~trumps) << 3
+    return _total_up_to(top & ~trumps, 7) | sum_suits((voids | singletons) & ~trumps) << 3
 
 
 @helper
 def _trick_state(view: LaneView) -> Lanes:
-    """Bits 0-3: the points in the trick; 4-5: the place that holds it; 6: by a ruff; 7: trumps were led."""
+    """The feature for the trick so far. Bits 0-3: its points; 4-5: who holds it; 6: by a ruff; 7: trumps were led."""
     return byte_minimum(view.pot, 15) | (view.holder | view.trumped << 2) << 4
 
 
 @helper
 def _trick_threats(view: LaneView, led: SuitOfTrick, trumps: SuitOfTrick) -> Lanes:
-    """What the next two players could do to this trick, and how many cards of the suit are out.
+    """The feature for what the next two players could do to this trick, and how many cards of the suit are out.
 
     Bits 0-1, 2-3: the higher cards that left, partner may hold (3 if he may ruff); 4-6: the cards out in the suit
     led; 7: left may hold a trump.
     """
 
     def threat(follows: Lanes, ruffs: Lanes) -> Lanes:
-        return _count(follows & led.beaters, 2) | (follows == 0) & (ruffs & trumps.beaters != 0) & 0b11
+        return _count_up_to(follows & led.beaters, 2) | (follows == 0) & (ruffs & trumps.beaters != 0) & 0b11
 
     left = threat(led.left_may_hold, trumps.left_may_hold)
     partner = threat(led.partner_may_hold, trumps.partner_may_hold)
-    has_trump = _flag((view.trumps != 0) & (trumps.left_may_hold != 0))
-    return left | partner << 2 | _count(led.unseen, 7) << 4 | has_trump << 7
+    has_trump = _one_if((view.trumps != 0) & (trumps.left_may_hold != 0))
+    return left | partner << 2 | _count_up_to(led.unseen, 7) << 4 | has_trump << 7
 
 
 @helper
@@ -142,6 +146,7 @@ def first_slot(column: int) -> int:
 
 @helper
 def byte_at(features: Array, slot: int, row: int) -> int:
+    """One feature of one suit of one deal, as a plain integer."""
     return signed(features[unsigned(slot + row * ROW_BYTES)])
 
 
@@ -167,7 +172,7 @@ def slots_to_score(features: Array, at: int) -> tuple[int, ...]:
 
 @helper
 def encode_suit(suit: SuitView, features: Array, at: int) -> None:
-    """Here `at` is the slot of the group's first column in that suit."""
+    """Write the features that depend on one suit alone. `at` is the slot of the group's first column in that suit."""
     # Bits 0-3: the unseen queen, king, ace and 10; 4-7: mine.
     store_number(features, at + _HONOURS * ROW_BYTES, suit.hand & _HIGH_FOUR | suit.unseen >> 4)
     store_number(features, at + _SHAPE * ROW_BYTES, _shape(suit))
@@ -176,6 +181,7 @@ def encode_suit(suit: SuitView, features: Array, at: int) -> None:
 
 @helper
 def encode_context(view: LaneView, turn: int, features: Array, at: int) -> None:
+    """Write the features for the trumps and the progress of the deal, and which subnet scores each suit."""
     of_trumps = of_suit(load_feature(features, at, _SHAPE), view.trumps)
     store_feature(features, at, _TRUMP_SHAPE, where(view.trumps == 0, _race(view), of_trumps))
     store_feature(features, at, _PROGRESS, _progress(view, turn // PLAYERS))

@@ -61,6 +61,7 @@ def _half_for(option: int) -> int:
 
 @helper
 def _forward(state: TrainingState, features: Array, slot: int, scratch: Activations) -> None:
+    """Fill `scratch` with one suit's hidden layer and the scores of its candidate cards."""
     subnet, suit = byte_at(features, slot, SUBNET), slot // LANES % PLANES
     neurons = scratch.neurons[suit]
     for neuron in range(NEURONS):
@@ -84,7 +85,7 @@ def _forward(state: TrainingState, features: Array, slot: int, scratch: Activati
 
 @helper
 def _score_gradients(cards: Array, worth: Array, softness: float, scratch: Activations) -> None:
-    """The gradient, on each card's score, of the expected worth plus `softness` × the entropy."""
+    """Fill `scratch` with the gradient, on each card's score, of the expected worth plus `softness` × the entropy."""
     top = scratch.scores[cards[0]]
     for card in cards:
         top = max(top, scratch.scores[card])
@@ -99,6 +100,7 @@ def _score_gradients(cards: Array, worth: Array, softness: float, scratch: Activ
 
 @helper
 def _backward(state: TrainingState, features: Array, slot: int, learning_rate: float, scratch: Activations) -> None:
+    """Take an Adagrad step on the weights that scored one suit, by the gradients in `scratch`."""
     subnet, suit = byte_at(features, slot, SUBNET), slot // LANES % PLANES
     neurons, neuron_gradients = scratch.neurons[suit], scratch.neuron_gradients
     activity = _ZERO

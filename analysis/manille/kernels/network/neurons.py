@@ -40,7 +40,7 @@ def pack_heads(heads: Array) -> Array:
 
 @instruction(_neurons)
 def load_neurons(builder: Any, rows: Any, subnet_start: Any, offset: Any) -> Any:
-    """The row at `subnet_start + offset`. Given apart, a subnet's address is worked out once for all its rows."""
+    """Load the row of weights at `subnet_start + offset`. Given apart, a subnet's address is worked out only once."""
     return emit.load_vector(builder, builder.gep(rows, [subnet_start]), offset, _BYTES)
 
 
@@ -52,7 +52,7 @@ add_neurons = instruction(_neurons)(_saturating_sum)
 
 
 def _multiply_pairs(builder: Any, active: Any, weights: Any) -> Any:
-    """Products of bytes, added in pairs. Active neurons stay under 128, so nothing overflows."""
+    """Multiply bytes by weights, and add the products in pairs. Neurons stay under 128, so nothing overflows."""
     count = active.type.count
     if cpu_has("ssse3"):
         name = "ssse3.pmadd.ub.sw.128" if count == NEURONS else "avx512.pmaddubs.w.512"
@@ -82,13 +82,13 @@ def _both_parts(builder: Any, parts: Any) -> Any:
 
 
 def emit_output_layer(builder: Any, neurons: Any, heads: Sequence[Any]) -> Any:
-    """The options' scores, each of them twice, for one suit or for several side by side."""
+    """Write the instructions that give the options' scores, each twice, for one suit or for several side by side."""
     return _both_parts(builder, _part_sums(builder, neurons, heads))
 
 
 @instruction(_scores)
 def option_scores(builder: Any, neurons: Any, heads: Any) -> Any:
-    """`heads` are the subnet's rows of output weights."""
+    """The scores of a suit's four options, from its hidden layer and its subnet's rows of output weights."""
     return emit_output_layer(builder, neurons, cgutils.unpack_tuple(builder, heads))
 
 

@@ -15,7 +15,7 @@ HEADS_AT = FEATURE_VALUES * NEURONS
 
 
 def packed_network(rows: Array, heads: Array) -> Array:
-    """`rows` are the embeddings [subnet, feature, value, neuron], and `heads` the output weights."""
+    """The bytes that kernels read, from the embeddings [subnet, feature, value, neuron] and the output weights."""
     network = aligned_empty((SUBNETS, FEATURES, _TABLE_ROWS, NEURONS), np.int8)
     network[:, :, :FEATURE_VALUES], network[:, :, FEATURE_VALUES:] = rows, 0
     network[:, 0, FEATURE_VALUES : FEATURE_VALUES + HEAD_ROWS] = pack_heads(heads)

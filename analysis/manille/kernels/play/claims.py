@@ -18,14 +18,14 @@ def _trumps_of(own_hands: Array, trumps: Lanes, column: int) -> Lanes:
 
 @helper
 def _wins_by_trumps(one: Lanes, partner: Lanes, theirs: Lanes, cards_left: int) -> Lanes:
-    """From their trumps: whether either of two partners has nothing else, and the opponents can beat none."""
+    """Whether either of two partners holds only trumps that the opponents cannot beat. All three sets are trumps."""
     above = ~filled_down(theirs)
     return (byte_counts(one & above) == cards_left) | (byte_counts(partner & above) == cards_left)
 
 
 @helper
 def _keeps_the_lead(hands: Array, trumps: Lanes, column: int) -> Lanes:
-    """The opponents can neither beat nor ruff the leader's cards. Nor can his partner, or else his are as good."""
+    """Whether the opponents can neither beat nor ruff any card of the leader's, nor of a partner who may overtake."""
     theirs = cards_at(hands[1], column) | cards_at(hands[3], column)
     own, partners, beatable = cards_at(hands[0], column), cards_at(hands[2], column), filled_down(theirs)
     never_overtakes = partners & trumps | own & filled_down(partners) == 0
@@ -34,9 +34,9 @@ def _keeps_the_lead(hands: Array, trumps: Lanes, column: int) -> Lanes:
 
 @kernel
 def claim_tricks(hands: Array, public: Array, cards_left: int, start: int, stop: int) -> None:
-    """Between two tricks. Such a side gets the lead and the points of all the cards, and the hands are emptied.
+    """Between two tricks, give a side that must take all the rest the lead and the points of all cards still held.
 
-    Each trick without cards then goes to its leader.
+    The hands are emptied, and each trick without cards then goes to its leader.
     """
     for column in range(start, stop, LANES):
         trumps = read(public, rows.TRUMPS, column)

@@ -63,7 +63,7 @@ def shuffle(random: Array, cards: Array, seats: Array, hands: Array) -> None:
 
 @kernel
 def fill_alias_tables(shares: Array, tables: AliasTables, light: Array, heavy: Array) -> None:
-    """Vose's method. In each table `shares` average 1; they are used up."""
+    """Fill the alias tables by Vose's method. The `shares` average 1 in each table, and are used up."""
     for table in range(len(tables.starts) - 1):
         lights = heavies = 0
         for item in range(tables.starts[table], tables.starts[table + 1]):
@@ -87,6 +87,7 @@ def fill_alias_tables(shares: Array, tables: AliasTables, light: Array, heavy: A
 
 @helper
 def _draw(tables: AliasTables, table: int, random: int) -> int:
+    """Draw an item from one of the alias tables, by a 32-bit random word."""
     start = tables.starts[unsigned(table)]
     spot = signed(random) * (tables.starts[unsigned(table + 1)] - start)
     item = unsigned(start + (spot >> _RANDOM_BITS))
@@ -98,7 +99,7 @@ def _draw(tables: AliasTables, table: int, random: int) -> int:
 
 @kernel
 def draw_layouts(random: Array, tables: LayoutTables, hands: Array, bias: Array) -> None:
-    """Fill `hands[seat, deal]`, and `bias` with the product of the four splits' biases.
+    """Deal the hidden cards into `hands[seat, deal]`, and fill `bias` with the product of the four splits' biases.
 
     Each deal draws a shape, then a split from each of the shape's tables. Short loops let the processor overlap
     the look-ups of several deals. `random[LAYOUT_DRAWS, deal]` is used up: a draw's result takes its place.

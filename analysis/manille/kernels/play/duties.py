@@ -37,6 +37,7 @@ def _must_take(trick: LaneTrick, rules: TrickRules) -> Lanes:
 
 @helper
 def _under_trumps(trick: LaneTrick, trumps: Lanes) -> Lanes:
+    """The trumps that would under-ruff: those too low to take a trick in which another suit was led."""
     return where(trick.led != 0, trumps & ~(trick.beaters | trick.led), 0)
 
 
@@ -60,6 +61,6 @@ def denied_by_duties(is_void: Lanes, falls_short: Lanes, trick: LaneTrick, rules
 
 @helper
 def denied_by_under_ruff(card: Lanes, trick: LaneTrick, trumps: Lanes) -> Lanes:
-    """Where under-ruffing is forbidden, one who does it has no other kind of card."""
+    """The cards that a player cannot hold if his `card` is a forbidden under-ruff: all but the other low trumps."""
     under_trumps = _under_trumps(trick, trumps)
     return ~under_trumps & (card & under_trumps != 0)

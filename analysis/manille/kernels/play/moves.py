@@ -28,29 +28,30 @@ HAS_LED, HAS_DISCARDED = 1, 2
 
 @helper
 def _history_from(history: Lanes, place: int) -> Lanes:
-    """Rotated so that the bits of the player at `place` come first."""
+    """A suit's history of leads and discards, rotated so that the bits of the player at `place` come first."""
     shift = place * _HISTORY_BITS
     return history >> shift | history << SUIT_SIZE - shift
 
 
 @helper
-def _mark(public: Array, row: int, column: int, bits: Lanes) -> None:
+def _set_bits(public: Array, row: int, column: int, bits: Lanes) -> None:
     write(public, row, column, read(public, row, column) | bits)
 
 
 @helper
-def _mark_suit(public: Array, row: int, column: int, suit: int, bits: Lanes) -> None:
+def _set_suit_bits(public: Array, row: int, column: int, suit: int, bits: Lanes) -> None:
     write_suit(public, row, column, suit, read_suit(public, row, column, suit) | bits)
 
 
 @helper
 def _lay_card(own_hands: Array, public: Array, column: int, suit: int, card: Lanes) -> None:
     put_suit(own_hands, column, suit, suit_at(own_hands, column, suit) & ~card)
-    _mark_suit(public, rows.GONE, column, suit, card)
+    _set_suit_bits(public, rows.GONE, column, suit, card)
 
 
 @helper
 def _lead(own_hands: Array, public: Array, column: int, cards: Array) -> None:
+    """Lead `cards` in one group of columns, and start the record of the trick."""
     card = cards_at(cards, column)
     rank, is_trump = any_suit(card), card & read(public, rows.TRUMPS, column) != 0
     write(public, rows.POT, column, card_points(rank))
@@ -60,26 +61,27 @@ def _lead(own_hands: Array, public: Array, column: int, cards: Array) -> None:
         _lay_card(own_hands, public, column, suit, card)
         led = whole_suits(card)
         write_suit(public, rows.LED, column, suit, led)
-        _mark_suit(public, rows.SUIT_HISTORY, column, suit, led & HAS_LED)
+        _set_suit_bits(public, rows.SUIT_HISTORY, column, suit, led & HAS_LED)
         beaters = beaters_of(rank, led, read_suit(public, rows.TRUMPS, column, suit))
         write_suit(public, rows.BEATERS, column, suit, beaters)
 
 
 @helper
 def _follow(own_hands: Array, public: Array, place: int, column: int, cards: Array, rules: TrickRules) -> None:
+    """Play `cards` to the trick in one group of columns, and record who holds it and what the player has shown."""
     card, (led, beaters, opponent_holds) = cards_at(cards, column), trick_at(public, place, column)
     rank, is_void, takes = any_suit(card), card & led == 0, card & beaters != 0
     write(public, rows.POT, column, read(public, rows.POT, column) + card_points(rank))
     write(public, rows.HOLDER, column, where(takes, place, read(public, rows.HOLDER, column)))
-    _mark(public, rows.TRUMPED, column, takes & is_void & rows.RUFFED)
+    _set_bits(public, rows.TRUMPED, column, takes & is_void & rows.RUFFED)
     for suit in range(PLANES):
         card = suit_at(cards, column, suit)
         _lay_card(own_hands, public, column, suit, card)
         led, beaters = read_suit(public, rows.LED, column, suit), read_suit(public, rows.BEATERS, column, suit)
         denied = denied_by_duties(is_void, ~takes, LaneTrick(led, beaters, opponent_holds), rules)
-        _mark_suit(public, denied_row(place), column, suit, denied)
+        _set_suit_bits(public, denied_row(place), column, suit, denied)
         discarded = whole_suits(card) & ~led & HAS_DISCARDED << place * _HISTORY_BITS
-        _mark_suit(public, rows.SUIT_HISTORY, column, suit, discarded)
+        _set_suit_bits(public, rows.SUIT_HISTORY, column, suit, discarded)
         its_beaters = beaters_of(rank, whole_suits(card), read_suit(public, rows.TRUMPS, column, suit))
         write_suit(public, rows.BEATERS, column, suit, where(takes, its_beaters, beaters))
 
@@ -93,6 +95,8 @@ def _winner_first(a: Lanes, b: Lanes, c: Lanes, d: Lanes, winner: Lanes) -> tupl
 
 @helper
 def _pass_the_lead(hands: Array, public: Array, column: int, suit: int, winner: Lanes) -> None:
+    """Rotate one suit of all that belongs to the players, so that the trick's winner comes first."""
+
     def held(place: int) -> Lanes:
         return suit_at(hands[place], column, suit)
 
@@ -110,7 +114,7 @@ def _pass_the_lead(hands: Array, public: Array, column: int, suit: int, winner: 
 
 @helper
 def _gather_trick(public: Array, column: int, rules: TrickRules) -> Lanes:
-    """Returns the place of its winner."""
+    """Credit the finished trick to its winner, give him the lead, and return his place in that trick."""
     winner = read(public, rows.HOLDER, column)
     leader = (read(public, rows.LEADER, column) + winner) & (PLAYERS - 1)
     declarers_win = leader & 1 == 0
@@ -135,7 +139,7 @@ def play_cards(hands: Array, public: Array, turn: int, start: int, stop: int, ca
     if not rules.under_ruff:
         for column in columns:
             trick, trumps = trick_at(public, place, column), read(public, rows.TRUMPS, column)
-            _mark(public, denied_row(place), column, denied_by_under_ruff(cards_at(cards, column), trick, trumps))
+            _set_bits(public, denied_row(place), column, denied_by_under_ruff(cards_at(cards, column), trick, trumps))
     for column in columns:
         _follow(hands[place], public, place, column, cards, rules)
     if place == PLAYERS - 1:
@@ -147,7 +151,7 @@ def play_cards(hands: Array, public: Array, turn: int, start: int, stop: int, ca
 
 @helper
 def settle_last_trick(hands: Array, public: Array, start: int, stop: int, rules: TrickRules) -> None:
-    """Count it for its winner. Nobody has a choice, so its cards are not recorded."""
+    """Credit the last trick to its winner. Nobody has a choice, so its cards are not recorded."""
     for column in range(start, stop, LANES):
         card, trumps = cards_at(hands[0], column), read(public, rows.TRUMPS, column)
         beaters = beaters_of(card, whole_suits(card), trumps)

@@ -32,7 +32,7 @@ def _ruffed_by(may_hold: Lanes, trumps: Lanes) -> Lanes:
 
 @helper
 def _novice_lead(view: LaneView) -> Lanes:
-    """Draw trumps when declaring, then cash a safe master, else give up the cheapest card."""
+    """`novice`'s leads: he draws trumps when declaring, then cashes a safe master, else gives up the cheapest card."""
     left, _, right = view.may_hold
     side_cards = view.hand & ~view.trumps
     top = masters(view.hand, view.unseen)
@@ -44,7 +44,7 @@ def _novice_lead(view: LaneView) -> Lanes:
 
 @helper
 def _novice_follow(view: LaneView, place: int) -> Lanes:
-    """Load a trick that our side is sure of, take one with a master, else play the cheapest card."""
+    """`novice`'s cards after the lead: he loads a trick that is surely ours, takes one with a master, or plays low."""
     led, beaters, opponent_holds = view.trick
     last = place == PLAYERS - 1
     danger = where(last, 0, view.may_hold.left)
@@ -60,6 +60,7 @@ def _novice_follow(view: LaneView, place: int) -> Lanes:
 def choose_random(
     own_hands: Array, public: Array, turn: int, start: int, stop: int, cards: Array, rules: TrickRules
 ) -> None:
+    """Put a random legal card in `cards`, for each column from `start` to `stop`."""
     for column in range(start, stop, LANES):
         put_cards(cards, column, view_at(own_hands, public, turn % PLAYERS, column, rules).legal)
     for column in range(start, stop):
@@ -70,7 +71,7 @@ def choose_random(
 
 @helper
 def novice_cards(view: LaneView, place: int) -> Lanes:
-    """The cards that he likes equally, at most one in each suit."""
+    """The cards that `novice` would play and likes equally, at most one in each suit."""
     return _novice_lead(view) if place == 0 else _novice_follow(view, place)
 
 
@@ -88,7 +89,7 @@ def _plays_as_novice(tie_breaks: Lanes, seat: Lanes, turn: int, skills: int) -> 
 def choose_novice(
     own_hands: Array, public: Array, turn: int, columns: tuple[int, int], cards: Array, rules: TrickRules, skills: int
 ) -> None:
-    """Put `novice`'s card in `cards`, but for the share that each seat's skill leaves as it is."""
+    """Put `novice`'s card in a range of columns of `cards`, but leave the share that each seat plays as `club`."""
     place, (start, stop) = turn % PLAYERS, columns
     for column in range(start, stop, LANES):
         view = view_at(own_hands, public, place, column, rules)

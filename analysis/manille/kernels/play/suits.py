@@ -36,7 +36,7 @@ def masters(hand: Lanes, unseen: Lanes) -> Lanes:
 
 @helper
 def several(cards: Lanes) -> Lanes:
-    """Whether there is more than one card: then the suits add up to more than the lowest rank."""
+    """Whether a set has more than one card. If so, its suits' bytes add up to more than its lowest rank."""
     ranks = any_suit(cards)
     return capped_sum(cards) != ranks & (0 - ranks)
 
@@ -50,6 +50,7 @@ def cheapest(cards: Lanes) -> Lanes:
 
 @helper
 def dearest(cards: Lanes) -> Lanes:
+    """The cards of the highest rank among `cards`."""
     return cards & ~(filled_down(any_suit(cards)) >> 1)
 
 
@@ -62,10 +63,11 @@ def top_suits(numbers: Lanes, among: Lanes) -> Lanes:
 
 @helper
 def or_else(cards: Lanes, fallback: Lanes) -> Lanes:
+    """The `cards`, or the `fallback` in each deal where there are none."""
     return where(cards != 0, cards, fallback)
 
 
 @helper
 def card_points(rank: Lanes) -> Lanes:
-    """Of a card with this rank, which is given as a bit. A lane without a card gets 0."""
+    """The points of a card with this rank, which is given as a bit. A lane without a card gets 0."""
     return byte_counts(byte_minimum(rank - 1, rank) >> (BLANK_RANKS - 1))

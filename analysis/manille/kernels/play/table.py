@@ -88,12 +88,14 @@ def put_cards(cards: Array, column: int, lanes: Lanes) -> None:
 
 @helper
 def read(public: Array, row: int, column: int) -> Lanes:
+    """One row of `public`, for the group of columns that starts at `column`."""
     at = column * PUBLIC_PLANES + row * LANES
     return load_number(public, at) if row < NUMBERS else load(public, at)
 
 
 @helper
 def write(public: Array, row: int, column: int, lanes: Lanes) -> None:
+    """Set one row of `public`, for the group of columns that starts at `column`."""
     at = column * PUBLIC_PLANES + row * LANES
     if row < NUMBERS:
         store_number(public, at, lanes)
@@ -127,7 +129,7 @@ def write_suit(public: Array, row: int, column: int, suit: int, lanes: Lanes) ->
 
 @helper
 def word_at(planes: Array, first: int, column: int) -> int:
-    """One column's four bytes, from the plane `first` on."""
+    """One column's four bytes as a 32-bit word, from the plane `first` on."""
     word = 0
     for suit in range(PLANES):
         word |= signed(planes[unsigned(column // LANES), first + suit, unsigned(column % LANES)]) << suit * SUIT_SIZE
@@ -136,11 +138,13 @@ def word_at(planes: Array, first: int, column: int) -> int:
 
 @helper
 def read_one(public: Array, row: int, column: int) -> int:
+    """One row of `public` for a single column, as a plain integer."""
     return signed(public[column // LANES, row, column % LANES]) if row < NUMBERS else word_at(public, row, column)
 
 
 @helper
 def denied_row(place: int) -> int:
+    """The row of `public` with the cards that the player at `place` has shown he doesn't hold."""
     return DENIED + (place & PLAYERS - 1) * PLANES
 
 

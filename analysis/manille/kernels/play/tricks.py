@@ -18,8 +18,9 @@ def _suit_of(card: int) -> int:
 
 @helper
 def _find_trick(gone: Array, before: Array, trumps: int, cards: Array, holders: Array, is_ruffed: Array) -> None:
-    """`gone` has the trick's four turns. Each loop fills one array, which keeps it simple enough to vectorise."""
+    """Fill in one trick's cards, its winner's place and whether it was ruffed. `gone` starts after its lead."""
     first, second, third, last = gone[0], gone[1], gone[2], gone[3]
+    # Each loop fills one array, which keeps it simple enough to vectorise.
     for deal in range(len(cards)):
         cards[deal] = last[deal] ^ before[deal]
     for deal in range(len(cards)):
@@ -37,7 +38,7 @@ def _find_trick(gone: Array, before: Array, trumps: int, cards: Array, holders: 
 
 @kernel
 def find_tricks(gone: Array, trumps: int, leader: int, cards: Array, winners: Array, is_ruffed: Array) -> None:
-    """Fill the last three [trick, deal]. `gone[turn, deal]` is the set of all cards played before each turn."""
+    """Fill `cards`, `winners` and `is_ruffed`, all [trick, deal], from the cards `gone[turn, deal]` before a turn."""
     for trick in range(len(cards)):
         turn = trick * PLAYERS
         _find_trick(gone[turn + 1 :], gone[turn], trumps, cards[trick], winners[trick], is_ruffed[trick])

@@ -70,6 +70,7 @@ def _may_hold(public: Array, unseen: Lanes, place: int, column: int) -> Lanes:
 
 @helper
 def view_at(own_hands: Array, public: Array, place: int, column: int, rules: TrickRules) -> LaneView:
+    """All that the player on turn knows, in the group of columns that starts at `column`."""
     hand = cards_at(own_hands, column)
     unseen = ~(hand | read(public, rows.GONE, column))
     trumps = read(public, rows.TRUMPS, column)
@@ -108,7 +109,7 @@ def view_of_suit(own_hands: Array, public: Array, column: int, suit: int) -> Sui
 
 @helper
 def suits_of_trick(own_hands: Array, public: Array, place: int, column: int) -> tuple[SuitOfTrick, SuitOfTrick]:
-    """The suit led and the trumps. Without trumps, spades stand in."""
+    """What the player on turn knows of the suit led and of the trumps. Without trumps, spades stand in."""
     led, trumps = read(public, rows.LED, column), read(public, rows.TRUMPS, column)
 
     def in_both(cards: Lanes) -> tuple[Lanes, Lanes]:

@@ -51,7 +51,7 @@ def _add_fitted(reading: CallReading, number: int, bidder: int, hands: Array, va
 
 @routine
 def weigh_calls(reading: CallReading, seat: int, hands: Array, chances: Array) -> None:
-    """Fill `chances` with the chance of all his calls, for each of the `hands` as dealt."""
+    """Fill `chances` with the chance that a seat makes the calls that he made, with each of the `hands` as dealt."""
     values, fancied, mixed = _values_buffer(), _fancied_buffer(), _mixed_buffer()
     # `soften` goes through whole rows, and leftovers on the stack could slow it down.
     for choice in range(MOST_CHOICES):

@@ -69,7 +69,7 @@ class CardReading(NamedTuple):
 
 @kernel
 def record_positions(start: InitialDeals, reading: CardReading) -> None:
-    """Fill the `positions`. The hands of `start` don't matter."""
+    """Fill the reading's `positions` with what was public before each card. The hands of `start` don't matter."""
     hands, cards, positions = _table_buffer(), _cards_buffer(), reading.positions
     set_table(start, 0, hands, positions[0])
     for turn in range(len(reading.cards)):
@@ -78,25 +78,28 @@ def record_positions(start: InitialDeals, reading: CardReading) -> None:
 
 
 @helper
-def _count(cards: Lanes) -> Lanes:
+def _card_count(cards: Lanes) -> Lanes:
     return sum_suits(byte_counts(cards))
 
 
 @helper
 def _find_facts(view: LaneView, place: int, card: int, features: Array, facts: Array) -> None:
-    """The simulated players pick a suit's lowest blank, where a person might play any: those share its chance."""
+    """Fill `facts` with whether `club`, `novice` and `random` could play the card, and how many share its chance.
+
+    The simulated players pick a suit's lowest blank, where a person might play any of them.
+    """
     rank, own = card % SUIT_SIZE, one_card(card)
     alike = whole_suits(own) & BLANKS if rank < BLANK_RANKS else own
     candidates = load(features, CHOICES * ROW_BYTES)
     scored = dearest(candidates & alike & (2 << rank) - 1)
     unscored = view.legal & ~candidates & alike & 0 - scored
     store_number(facts, _SCORED, any_suit(scored))
-    store_number(facts, _AS_CLUB, where(scored != 0, _count(unscored) + 1, 0))
+    store_number(facts, _AS_CLUB, where(scored != 0, _card_count(unscored) + 1, 0))
     # The network isn't asked about a hand with which `club` would never think of the card.
     store(features, CHOICES * ROW_BYTES, where(scored != 0, candidates, 0))
     liked, alike = novice_cards(view, place), view.legal & alike
-    store_number(facts, _AS_NOVICE, where(liked & alike != 0, _count(alike) * _count(liked), 0))
-    store_number(facts, _AT_RANDOM, _count(view.legal))
+    store_number(facts, _AS_NOVICE, where(liked & alike != 0, _card_count(alike) * _card_count(liked), 0))
+    store_number(facts, _AT_RANDOM, _card_count(view.legal))
 
 
 @helper
@@ -131,7 +134,7 @@ def _one_in(count: int) -> np.float32:
 
 
 @helper
-def _multiply(kinds: Array, facts: Array, softmax: Array, chances: Array, first: int, count: int) -> None:
+def _multiply_chances(kinds: Array, facts: Array, softmax: Array, chances: Array, first: int, count: int) -> None:
     """Multiply one group's chances by the chance that a player of each kind plays the card."""
     for kind in range(MOST_KINDS):
         as_club, as_novice, at_random = kinds[CLUB_SHARE, kind], kinds[NOVICE_SHARE, kind], kinds[RANDOM_SHARE, kind]
@@ -150,7 +153,7 @@ def _multiply(kinds: Array, facts: Array, softmax: Array, chances: Array, first:
 def weigh_cards(
     reading: CardReading, seat: int, first_turn: int, hands: Array, chances: Array, start: int, stop: int
 ) -> None:
-    """Multiply `chances[kind, start:stop]` by the chance of his cards from `first_turn` on. `hands` are as dealt."""
+    """Multiply `chances[kind, start:stop]` by the chance of a seat's cards from `first_turn` on, by hand as dealt."""
     words, hand, features, facts = _words_buffer(), _hand_buffer(), _features_buffer(), _facts_buffer()
     softmax, kinds = _softmax_buffer(), reading.kinds[seat]
     for first in range(start, stop, LANES):
@@ -166,4 +169,4 @@ def weigh_cards(
             write_features(hand, public, turn, 0, LANES, reading.rules, features)
             _find_facts(view_at(hand, public, place, 0, reading.rules), place, card, features, facts)
             _find_softmax(features, reading.network, kinds[SHARPNESS], card, facts, softmax)
-            _multiply(kinds, facts, softmax, chances, first, len(some))
+            _multiply_chances(kinds, facts, softmax, chances, first, len(some))

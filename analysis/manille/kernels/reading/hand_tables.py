@@ -57,7 +57,7 @@ def _list_hands(cards: OpenCards, seat: int, hands: Array) -> None:
 
 @helper
 def _carry_hands(cards: OpenCards, seat: int, earlier: HandTables, tables: HandTables) -> None:
-    """Keep the hands that are still possible, with their chances so far."""
+    """Copy a seat's hands that are still possible from the `earlier` tables, with their chances so far."""
     held, settled, place = cards.held[seat], ~cards.free[seat], tables.starts[seat]
     for old in range(earlier.starts[seat], earlier.starts[seat + 1]):
         if earlier.hands[unsigned(old)] & settled == held:
@@ -69,6 +69,7 @@ def _carry_hands(cards: OpenCards, seat: int, earlier: HandTables, tables: HandT
 
 @helper
 def _add_up(cards: OpenCards, seat: int, second: int, third: int, tables: HandTables) -> None:
+    """Fill in the likelihoods of a seat's hands, their running sum, and his sums over all layouts."""
     total = layouts = squares = 0.0
     for each in range(tables.starts[seat], tables.starts[seat + 1]):
         place = unsigned(each)
@@ -82,7 +83,7 @@ def _add_up(cards: OpenCards, seat: int, second: int, third: int, tables: HandTa
 
 @kernel
 def tabulate(reading: Reading, cards: OpenCards, earlier: HandTables, turns_read: int, tables: HandTables) -> None:
-    """Fill the tables. If the `earlier` ones have read some turns, only the cards since then are weighed."""
+    """List and weigh each hidden seat's hands. If the `earlier` tables have read some turns, it goes on from there."""
     for place in range(HIDDEN):
         seat = cards.seats[place]
         start, stop = tables.starts[seat], tables.starts[seat + 1]

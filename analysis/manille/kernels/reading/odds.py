@@ -36,7 +36,7 @@ _BEND = 0.34375
 
 
 def _powers_of_two(builder: Any, powers: Any) -> Any:
-    """The whole part of a power becomes the float's exponent, and a parabola does the rest."""
+    """Approximate 2ˣ for a vector of powers. The whole part becomes the exponent, and a parabola does the rest."""
     biased = builder.fadd(powers, _FLOATS(float(_EXPONENT_BIAS)))
     for sign, limit in ((">", _FLOATS(float(_LEAST_EXPONENT))), ("<", _FLOATS(float(_MOST_EXPONENT)))):
         biased = builder.select(builder.fcmp_ordered(sign, biased, limit), biased, limit)
@@ -49,7 +49,7 @@ def _powers_of_two(builder: Any, powers: Any) -> Any:
 
 @instruction(_odds)
 def option_odds(builder: Any, scores: Any, sharpness: Any) -> Any:
-    """`sharpness` has the two inverse temperatures, in doublings a score."""
+    """The odds of each option at both temperatures. `sharpness` has their inverses, in doublings a score."""
     pair = emit.load_vector(builder, sharpness, WORD(0), _PAIR)
     factors = shuffle(builder, pair, [*range(TEMPERATURES)] * OPTIONS)
     return _powers_of_two(builder, builder.fmul(builder.sitofp(scores, _FLOATS), factors))

@@ -53,6 +53,7 @@ class _Batch(NamedTuple):
 
 @routine
 def _weigh(plan: SamplingPlan, seat: int, by_calls: bool, by_cards: bool, hands: Array, weights: Array) -> None:
+    """Multiply the weights by the likelihood of a seat's `hands`: from his table, or else by his calls or cards."""
     if len(plan.tables.hands):
         for place in range(len(hands)):
             weights[place] *= likelihood_of(plan.tables, plan.cards, seat, signed(hands[place]))
@@ -62,7 +63,7 @@ def _weigh(plan: SamplingPlan, seat: int, by_calls: bool, by_cards: bool, hands:
 
 @helper
 def _thin(batch: _Batch, count: int, key: int) -> int:
-    """Rejection control: a layout under the threshold is kept by chance, and then raised to it. Returns the count."""
+    """Drop light layouts by chance, raise those that stay to a threshold (rejection control), and return the count."""
     firsts, seconds, weights = batch
     total = squares = 0.0
     for place in range(count):
@@ -79,6 +80,7 @@ def _thin(batch: _Batch, count: int, key: int) -> int:
 
 @helper
 def _firsts_from_table(plan: SamplingPlan, batch: _Batch, key: int) -> int:
+    """Start a batch with hands drawn from the first seat's table, and return how many."""
     seat, tables = plan.cards.seats[0], plan.tables
     start, stop, own_key = tables.starts[seat], tables.starts[seat + 1], random_key(key, _FIRST_HANDS)
     for place in range(_FROM_A_TABLE):
@@ -98,6 +100,7 @@ def _firsts_from_table(plan: SamplingPlan, batch: _Batch, key: int) -> int:
 
 @helper
 def _firsts_at_random(plan: SamplingPlan, batch: _Batch, key: int) -> int:
+    """Start a batch with random hands for the first seat, weighed and thinned, and return how many are left."""
     (seat, second, third), cards, free = plan.cards.seats, plan.cards, _run_buffer()
     for first in range(0, MOST_A_BATCH, RUN):
         some = batch.firsts[first : first + RUN]
@@ -116,7 +119,7 @@ def _firsts_at_random(plan: SamplingPlan, batch: _Batch, key: int) -> int:
 
 @helper
 def _try_splits(plan: SamplingPlan, firsts: Array, key: int, seconds: Array, weights: Array) -> None:
-    """Fill `seconds` and `weights` with all the splits of one of the `firsts` after another."""
+    """For each of the `firsts`, split the other cards a few times: fill `seconds`, and `weights` with their fit."""
     (seat, second, third), cards, shared, thirds = plan.cards.seats, plan.cards, _run_buffer(), _run_buffer()
     count = len(firsts) * _SPLITS_A_HAND
     for place in range(len(firsts)):
@@ -141,6 +144,7 @@ def _try_splits(plan: SamplingPlan, firsts: Array, key: int, seconds: Array, wei
 
 @helper
 def _pick_splits(plan: SamplingPlan, batch: _Batch, count: int, key: int) -> None:
+    """Give each layout of the batch a second hand, picked by its likelihood from a few random splits."""
     seconds, weights, picks_key = _run_buffer(), _run_weights_buffer(), random_key(key, _PICKS)
     for first in range(0, count, RUN // _SPLITS_A_HAND):
         firsts = batch.firsts[first : min(first + RUN // _SPLITS_A_HAND, count)]

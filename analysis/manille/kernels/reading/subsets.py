@@ -31,24 +31,26 @@ class OpenCards(NamedTuple):
 
 @helper
 def missing(hand: int) -> int:
+    """How many cards a hand is short of a full one."""
     return HAND_SIZE - signed(count_bits(hand))
 
 
 @helper
 def ways_to_fill(hand: int, cards: int) -> int:
-    """A hand that is already too long has none."""
+    """The number of ways to fill up a hand from the `cards`. A hand that is already too long has none."""
     return where(missing(hand) < 0, 0, _BINOMIALS[unsigned(count_bits(cards)), unsigned(max(missing(hand), 0))])  # type: ignore[no-any-return]
 
 
 @helper
 def left_over(cards: OpenCards, hand: int, second: int, third: int) -> tuple[int, int]:
-    """Once one hidden `hand` is known: what the second seat then holds for sure, and what he shares with the third."""
+    """What the second seat holds for sure once one hidden `hand` is known, and what he or the third may hold."""
     rest = cards.free[second] & ~hand
     return cards.held[second] | rest & ~cards.free[third], rest & cards.free[third]
 
 
 @helper
 def last_hand(cards: OpenCards, seat: int, taken: int) -> int:
+    """The hand that is left for a seat once the others have `taken` theirs."""
     return cards.held[seat] | cards.free[seat] & ~taken
 
 
@@ -69,7 +71,7 @@ def next_subset(subset: int, cards: int) -> int:
 
 @helper
 def fill_numbering(cards: int, numbering: Array) -> None:
-    """The combinatorial number system, summed up for each suit's holding."""
+    """Fill the table by which `number_of` numbers the subsets of the `cards`, in the combinatorial number system."""
     for suit in range(SUIT_COUNT):
         own = cards >> suit * SUIT_SIZE & ONE_SUIT
         for before in range(HAND_SIZE + 1):
@@ -88,7 +90,7 @@ def fill_numbering(cards: int, numbering: Array) -> None:
 
 @helper
 def number_of(subset: int, numbering: Array) -> int:
-    """How many subsets of its size come before it."""
+    """A subset's place among those of its size, in numerical order."""
     number = 0
     for suit in range(SUIT_COUNT):
         before = count_bits(subset & (1 << suit * SUIT_SIZE) - 1)

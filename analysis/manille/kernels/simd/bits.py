@@ -18,13 +18,13 @@ def count_bits(builder: Any, integer: Any) -> Any:
 
 @instruction(types.int64)
 def lowest_bit_number(builder: Any, integer: Any) -> Any:
-    """64 for zero."""
+    """The position of the lowest bit that is set, or 64 if none is."""
     return builder.cttz(integer, cgutils.false_bit)
 
 
 @instruction(types.int64)
 def highest_bit_number(builder: Any, integer: Any) -> Any:
-    """Undefined for zero."""
+    """The position of the highest bit that is set. At least one must be."""
     return builder.sub(LONG(LONG.width - 1), builder.ctlz(integer, cgutils.true_bit))
 
 
@@ -41,7 +41,7 @@ def all_equal(values: Array) -> bool:
 
 @instruction(types.CPointer(types.int64))
 def pointer_to(builder: Any, array: Any) -> Any:
-    """A bare pointer to 64-bit integers, which costs a recursive call one argument where an array costs seven."""
+    """A bare pointer to an array of 64-bit integers. It costs a recursive call one argument, and an array seven."""
     return array
 
 

@@ -41,7 +41,7 @@ def cpu_has(feature: str) -> bool:
 
 
 def lowering(emit: Emitter) -> Callable[..., Any]:
-    """The emitter in the form that numba calls. It gets each array as a pointer to the first item."""
+    """Wrap an emitter in the form that numba calls. It gets each array as a pointer to the first item."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         def bare(kind: Any, value: Any) -> Any:
@@ -74,6 +74,7 @@ def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
 
 
 def shuffle(builder: Any, vector: Any, places: list[int], following: Any = None) -> Any:
+    """A vector of the items at these `places` of `vector`, or of `vector` and `following` end to end."""
     mask = ir.Constant(ir.VectorType(WORD, len(places)), places)
     return builder.shuffle_vector(vector, vector if following is None else following, mask)
 
@@ -86,6 +87,7 @@ def end_to_end(builder: Any, vectors: list[Any]) -> Any:
 
 
 def splat(builder: Any, value: Any, count: int) -> Any:
+    """A vector of `count` copies of a value."""
     single = builder.insert_element(ir.Constant(ir.VectorType(value.type, 1), None), value, WORD(0))
     # A mask of zeros has a short spelling, and a kernel has hundreds of these to write out and parse.
     return builder.shuffle_vector(single, single, ir.Constant(ir.VectorType(WORD, count), None))
@@ -111,7 +113,7 @@ def put_vector(builder: Any, array: Any, offset: Any, vector: Any) -> None:
 
 
 def stack_array(shape: int | tuple[int, ...], dtype: type = np.uint8) -> Callable[[], Any]:
-    """An instruction that gives an array on the kernel's stack, starting on a cache line."""
+    """Make an instruction that gives an uninitialised array on the kernel's stack, starting on a cache line."""
     like: Array = np.empty(shape, dtype)
     kind = types.Array(item := from_dtype(like.dtype), like.ndim, "C")
     sizes = {"shape": [*map(LONG, like.shape)], "strides": [*map(LONG, like.strides)], "itemsize": like.itemsize}

@@ -37,6 +37,7 @@ _lanes = VectorType("Lanes", ir.ArrayType(_PLANE, PLANES))
 
 
 def _joined(builder: Any, planes: Iterable[Any]) -> Any:
+    """The `Lanes` that is made of four planes."""
     lanes = ir.Constant(_lanes.llvm, None)
     for suit, plane in enumerate(planes):
         lanes = builder.insert_value(lanes, plane, suit)
@@ -44,7 +45,7 @@ def _joined(builder: Any, planes: Iterable[Any]) -> Any:
 
 
 def _planes(builder: Any, value: Any) -> list[Any]:
-    """A scalar stands for the same byte everywhere, and True for all ones."""
+    """The four planes of a `Lanes`. A scalar stands for the same byte everywhere, and True for all ones."""
     if value.type == _lanes.llvm:
         return [builder.extract_value(value, suit) for suit in range(PLANES)]
     byte = builder.sext(value, BYTE) if value.type == cgutils.bool_t else builder.trunc(value, BYTE)
@@ -62,21 +63,21 @@ def _across(operation: Emitter, builder: Any, lanes: Any) -> Any:
     return _joined(builder, [functools.reduce(functools.partial(operation, builder), _planes(builder, lanes))] * PLANES)
 
 
-def _flags(sign: str) -> Emitter:
+def _comparison(sign: str) -> Emitter:
     return lambda builder, left, right=_NOTHING: builder.sext(builder.icmp_unsigned(sign, left, right), _PLANE)
 
 
 def _compare_deals(sign: str, builder: Any, left: Any, right: Any) -> Any:
-    """As for plain integers, two sets of cards differ if any suit does."""
+    """Compare each deal's four bytes as a whole: as for plain integers, two sets of cards differ if any suit does."""
     differences = map(builder.xor, _planes(builder, left), _planes(builder, right))
-    return _joined(builder, [_flags(sign)(builder, functools.reduce(builder.or_, differences))] * PLANES)
+    return _joined(builder, [_comparison(sign)(builder, functools.reduce(builder.or_, differences))] * PLANES)
 
 
 def _select(builder: Any, flags: Any, then: Any, otherwise: Any) -> Any:
     return builder.select(builder.icmp_signed("<", flags, _NOTHING), then, otherwise)
 
 
-def _named(name: str) -> Emitter:
+def _intrinsic(name: str) -> Emitter:
     return lambda builder, *planes: emit.call_llvm(builder, f"llvm.{name}.v{LANES}i8", _PLANE, *planes)
 
 
@@ -120,17 +121,17 @@ def where(builder: Any, condition: Any, then: Any, otherwise: Any) -> Any:
 @instruction(_lanes)
 def byte_counts(builder: Any, lanes: Any) -> Any:
     """The number of bits set in each byte. For a set of cards, that is each suit's length."""
-    return _bytewise(_named("ctpop"), builder, lanes)
+    return _bytewise(_intrinsic("ctpop"), builder, lanes)
 
 
 @instruction(_lanes)
 def byte_minimum(builder: Any, left: Any, right: Any) -> Any:
-    return _bytewise(_named("umin"), builder, left, right)
+    return _bytewise(_intrinsic("umin"), builder, left, right)
 
 
 @instruction(_lanes)
 def shifted_down(builder: Any, lanes: Any, places: Any) -> Any:
-    """As `>>`, but any bits may come in at the top of a byte. On x86 that saves the instruction that clears them."""
+    """Shift each byte right, letting any bits come in at its top. On x86 that is an instruction less than `>>`."""
     pairs = ir.VectorType(SHORT, LANES // 2)
     amounts = emit.splat(builder, builder.trunc(places, SHORT), pairs.count)
     shifted = (builder.lshr(builder.bitcast(plane, pairs), amounts) for plane in _planes(builder, lanes))
@@ -139,8 +140,8 @@ def shifted_down(builder: Any, lanes: Any, places: Any) -> Any:
 
 @instruction(_lanes)
 def equal_bytes(builder: Any, left: Any, right: Any) -> Any:
-    """All ones in each byte that is the same in both."""
-    return _bytewise(_flags("=="), builder, left, right)
+    """Compare two values byte by byte: all ones in each byte that is the same in both, and zero in the others."""
+    return _bytewise(_comparison("=="), builder, left, right)
 
 
 @instruction(_lanes)
@@ -156,18 +157,19 @@ def sum_suits(builder: Any, lanes: Any) -> Any:
 
 @instruction(_lanes)
 def capped_sum(builder: Any, lanes: Any) -> Any:
-    """As `sum_suits`, but it stops at 255."""
-    return _across(_named("uadd.sat"), builder, lanes)
+    """The sum of a deal's four bytes, or 255 if that is less."""
+    return _across(_intrinsic("uadd.sat"), builder, lanes)
 
 
 @instruction(_lanes)
 def greatest(builder: Any, lanes: Any) -> Any:
-    return _across(_named("umax"), builder, lanes)
+    """The greatest of a deal's four bytes."""
+    return _across(_intrinsic("umax"), builder, lanes)
 
 
 @instruction(_lanes)
 def of_suit(builder: Any, lanes: Any, suit: Any) -> Any:
-    """The byte of one whole `suit`, given to all four. Where there is no suit, it is that of the first."""
+    """Each deal's byte of one whole `suit`, copied to all four suits. Where there is no suit, spades stand in."""
     (_, second, third, fourth), planes = _planes(builder, suit), _planes(builder, lanes)
     pairs = (_select(builder, builder.or_(second, fourth), odd, even) for even, odd in (planes[:2], planes[2:]))
     return _joined(builder, [_select(builder, builder.or_(third, fourth), *reversed(list(pairs)))] * PLANES)
@@ -175,7 +177,7 @@ def of_suit(builder: Any, lanes: Any, suit: Any) -> Any:
 
 @instruction(_lanes)
 def suit_numbers(builder: Any) -> Any:
-    """0 for spades, up to 3 for clubs."""
+    """Lanes in which each byte is the number of its suit: 0 for spades, up to 3 for clubs."""
     return _joined(builder, [_PLANE(suit) for suit in range(PLANES)])
 
 
@@ -212,7 +214,7 @@ def _single_bit(builder: Any, plane: Any) -> Any:
 
 @instruction(_lanes)
 def single_bit(builder: Any, lanes: Any) -> Any:
-    """The bit that the lowest three bits of each byte name."""
+    """In each byte, the one bit whose position is given by that byte's lowest three bits."""
     return _bytewise(_single_bit, builder, lanes)
 
 
@@ -258,12 +260,14 @@ def equal_byte_flags(builder: Any, array: Any, offset: Any, value: Any) -> Any:
 
 @instruction(_lanes)
 def load_words(builder: Any, array: Any, offset: Any) -> Any:
+    """Load a group's sets of cards from an array with a 32-bit word for each deal."""
     words = emit.load_vector(builder, array, offset, _WORDS)
     return _joined(builder, [shuffle(builder, words, [*range(suit, LANES_BYTES, PLANES)]) for suit in range(PLANES)])
 
 
 @instruction(types.void)
 def store_words(builder: Any, array: Any, offset: Any, lanes: Any) -> None:
+    """Store a group's sets of cards in an array with a 32-bit word for each deal."""
     planes = _planes(builder, lanes)
     halves = (shuffle(builder, low, [*range(2 * LANES)], high) for low, high in (planes[:2], planes[2:]))
     places = [suit * LANES + lane for lane in range(LANES) for suit in range(PLANES)]

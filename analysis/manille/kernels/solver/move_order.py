@@ -15,6 +15,7 @@ _WINNING_CARD = 40
 
 @helper
 def _replies(hand: int, suit: int, trumps: int) -> int:
+    """Roughly how many cards a hand can answer a lead with: those of the suit, or else its trumps, or else all."""
     return count_bits(hand & suit or hand & trumps or hand)  # type: ignore[no-any-return]
 
 

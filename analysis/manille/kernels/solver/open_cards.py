@@ -40,6 +40,7 @@ def suit_around(card: int) -> int:
 
 @helper
 def above(card: int) -> int:
+    """The cards of the same suit that outrank this one."""
     return suit_around(card) & -2 << card
 
 
@@ -79,6 +80,7 @@ def playable(position: Position, trumps: int, rules: TrickRules) -> int:
 
 @helper
 def after(position: Position, card: int, trumps: int, rules: TrickRules) -> Position:
+    """The position after the player on turn plays this card."""
     hand, left, partner, right, seat, place, led, beaters, holder, pot, stake = position
     hand ^= 1 << card
     pot += worth(card)
@@ -103,7 +105,7 @@ def _takers(hand: int, led: int, beaters: int) -> int:
 
 @helper
 def fate(position: Position, card: int, trumps: int) -> int:
-    """Whose trick this will be after `card`, however the others play. Whoever can beat an opponent must."""
+    """Whose trick this will be after `card`, however the others play: `OURS`, `THEIRS` or `UNSURE`."""
     place, ours = position.place, takes(position, card) or not opponent_holds(position)
     led = position.led or suit_around(card)
     beaters = _beaters(card, trumps) if takes(position, card) else position.beaters

@@ -29,7 +29,7 @@ _HASH, _HASH_SHIFT = 0x2545F4914F6CDD1D, 40
 
 @helper
 def _table_bits(tricks: int) -> int:
-    """Endgames use a small corner of the table, so that clearing it for a new deal is quick."""
+    """The binary logarithm of the table's size. Endgames use a small corner of it, which is quick to clear."""
     return min(2 * tricks, _TABLE_BITS)
 
 
@@ -40,6 +40,7 @@ def _slot(key: int, tricks: int) -> int:
 
 @helper
 def _last_trick(position: Position, trumps: int, rules: TrickRules) -> int:
+    """The points that the side on lead wins in the last trick."""
     end = position
     for _ in range(PLAYERS):
         end = after(end, lowest_bit_number(end.hand), trumps, rules)
@@ -48,7 +49,10 @@ def _last_trick(position: Position, trumps: int, rules: TrickRules) -> int:
 
 @helper
 def _bound_from_touching(position: Position, memory: Any, first: int, move: int, need: int) -> int:
-    """A card can't beat a touching one by more than their difference in points. −1 if that settles nothing."""
+    """An upper bound under `need` on a move's value, from a touching card that was already searched; or else −1.
+
+    A card can't beat a touching one by more than their difference in points.
+    """
     card = memory[move] % PACK_SIZE
     for earlier in range(first, move):
         other = memory[earlier] % PACK_SIZE
@@ -60,8 +64,9 @@ def _bound_from_touching(position: Position, memory: Any, first: int, move: int,
 
 @routine
 def search(position: Position, need: int, trumps: int, rules: TrickRules, memory: Any, first_tricks: int) -> int:
-    """Can the side on turn win `need` of the stake? An answer of `need` or more is a lower bound on what
-    it wins; a smaller one is an upper bound.
+    """Search whether the side on turn can win `need` of the stake, and return a bound on what it wins.
+
+    An answer of `need` or more is a lower bound, and a smaller one an upper bound.
     """
     hand, left, partner, right, seat, place, _, _, _, _, stake = position
     tricks = count_bits(hand)

@@ -35,13 +35,13 @@ def _position_at(
 
 @helper
 def _for_parent(value: int, position: Position, child: Position) -> int:
-    """From what the side on turn in `child` wins, to what the side that just played wins."""
+    """What the side that just played wins, given the `value` that the side on turn in `child` wins."""
     return child.stake - value if (child.seat ^ position.seat) & 1 else position.stake - child.stake + value
 
 
 @helper
 def _for_child(value: int, position: Position, child: Position) -> int:
-    """The inverse of `_for_parent`."""
+    """What the side on turn in `child` wins, given the `value` that the side that just played wins."""
     return child.stake - value if (child.seat ^ position.seat) & 1 else value - position.stake + child.stake
 
 
@@ -52,7 +52,7 @@ def _declarers_total(public: Array, column: int, position: Position, value: int)
 
 @kernel
 def solve_deals(hands: Array, public: Array, turn: int, rules: TrickRules, memory: Array, points: Array) -> None:
-    """Fill `points[column]` with the declarers' final points."""
+    """Fill `points[column]` with the declarers' final points, if all play their best with open cards."""
     for column in range(len(points)):
         position, trumps = _position_at(hands, public, turn, column, rules, memory)
         value = value_of(position, 0, trumps, rules, pointer_to(memory), count_bits(position.hand))
@@ -93,7 +93,7 @@ def solve_losses(hands: Array, public: Array, rules: TrickRules, memory: Array, 
 
 @helper
 def _cheapest(cards: int, suit_order: int) -> int:
-    """The lowest rank, and of equal ranks the suit that wins ties."""
+    """The card of the lowest rank among `cards`; of equal ranks, that of the suit that wins ties."""
     best, best_cost = 0, 1 << PACK_SIZE
     while cards:
         card = lowest_bit_number(cards)
