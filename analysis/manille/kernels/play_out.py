@@ -24,7 +24,7 @@ from manille.kernels.play.table import (
     set_contract,
     set_table,
 )
-from manille.kernels.simd.bits import all_equal
+from manille.kernels.simd.bits import all_equal, smaller
 from manille.kernels.simd.emit import stack_array
 from manille.kernels.simd.lanes import LANES, PLANES, store_words
 
@@ -68,7 +68,7 @@ def play_out(
     """
     (rules, skills, network), features = policy, _features_buffer()
     for start in range(0, len(cards) * LANES, RUN):
-        stop = min(start + RUN, len(cards) * LANES)
+        stop = smaller(start + RUN, len(cards) * LANES)
         for turn in range(first_turn, stop_turn):
             own_hands = hands[turn % PLAYERS]
             if turn == LAST_TRICK and stop_turn == TURNS:
@@ -94,8 +94,8 @@ def play_out(
 @helper
 def _lines_with_one_lead(dealt: InitialDeals, count: int) -> int:
     """A bit for each line of contracts in which the leader sees the same in all deals, and so scores his lead once."""
-    lines = 0
-    for line in range(min(len(dealt.contracts), _LINES_KEPT) if all_equal(dealt.hands[dealt.leader, :count]) else 0):
+    lines, same_hand = 0, all_equal(dealt.hands[dealt.leader, :count])
+    for line in range(smaller(len(dealt.contracts), _LINES_KEPT) if same_hand else 0):
         lines |= (all_equal(dealt.contracts[line, :count]) and all_equal(dealt.namers[line, :count])) << line
     return lines
 
@@ -109,7 +109,7 @@ def play_deals(
     hands_before, public_before = _hands_buffer(), _public_buffer()
     alike, policy = _lines_with_one_lead(dealt, outcomes.shape[1]), Policy(rules, skills, network)
     for first in range(0, len(dealt.tie_breaks), RUN):
-        some = cards[: min(RUN, len(dealt.tie_breaks) - first) // LANES]
+        some = cards[: smaller(RUN, len(dealt.tie_breaks) - first) // LANES]
         set_table(dealt, first, hands_before, public_before)
         for line in range(len(outcomes)):
             copy_planes(hands_before, hands)
@@ -132,7 +132,7 @@ def play_on(
     hands, public, cards, varied = _hands_buffer(), _public_buffer(), _cards_buffer(), FirstView(VARIED, _no_features())
     hands_before, public_before, now = _hands_buffer(), _public_buffer(), len(played)
     for first in range(0, len(dealt.tie_breaks), RUN):
-        some = cards[: min(RUN, len(dealt.tie_breaks) - first) // LANES]
+        some = cards[: smaller(RUN, len(dealt.tie_breaks) - first) // LANES]
         set_table(dealt, first, hands_before, public_before)
         for turn in range(now):
             play_in_all(hands_before, public_before, turn, played[turn], some, policy.rules)

@@ -8,7 +8,7 @@ from manille.game.cards import NO_TRUMP
 from manille.kernels.arrays import Array
 from manille.kernels.bidding.hand_values import chances_of_double, value_call, value_doubles
 from manille.kernels.compiler import helper, kernel, signed, unsigned
-from manille.kernels.simd.bits import all_equal
+from manille.kernels.simd.bits import all_equal, larger, smaller
 from manille.kernels.simd.emit import stack_array
 
 # West's, East's, and the namer's and his partner's after each of those.
@@ -72,13 +72,13 @@ def _decide_mixed(
 ) -> None:
     """Fill `chances` with one seat's chance of making one double, in deals whose contracts differ."""
     in_suit, no_trump = situations[0], situations[1]
-    if max(in_suit, no_trump) >= 0:
-        value_doubles(tables, max(in_suit, 0), max(no_trump, 0), hands, contracts, chances)
-        for_suit, for_no_trump = leanings[max(in_suit, 0)], leanings[max(no_trump, 0)]
+    if larger(in_suit, no_trump) >= 0:
+        value_doubles(tables, larger(in_suit, 0), larger(no_trump, 0), hands, contracts, chances)
+        for_suit, for_no_trump = leanings[larger(in_suit, 0)], leanings[larger(no_trump, 0)]
         for deal in range(len(hands)):
             leaning = for_no_trump if contracts[deal] == NO_TRUMP else for_suit
             chances[deal] = chances_of_double(chances[deal] + leaning)[0]
-    if min(in_suit, no_trump) < 0:
+    if smaller(in_suit, no_trump) < 0:
         for deal in range(len(hands)):
             situation = no_trump if contracts[deal] == NO_TRUMP else in_suit
             chances[deal] = chances[deal] if situation >= 0 else _SURE if situation == MADE else _NEVER

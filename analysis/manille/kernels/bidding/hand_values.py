@@ -14,7 +14,7 @@ import numpy as np
 from manille.game.cards import HAND_SIZE, NO_TRUMP, ONE_SUIT, SUIT_COUNT, SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, signed, unsigned
-from manille.kernels.simd.bits import bytes_of, count_bits, onward
+from manille.kernels.simd.bits import bytes_of, count_bits, larger, onward
 
 # Rows for side suits come first, then as many for the trump suit.
 FIRST_TRUMP_ROW = HAND_SIZE + 1
@@ -63,8 +63,8 @@ def _rows(held: _Holdings, contract: int, naming: bool) -> tuple[int, int]:
     winners = signed(_WINNERS[second]) + signed(_WINNERS[third]) + signed(_WINNERS[fourth]) if naming else 0
     if contract != NO_TRUMP:
         return FIRST_TRUMP_ROW + winners, count_bits(first)
-    has_long_suit = max(count_bits(first), count_bits(second), count_bits(third), count_bits(fourth)) >= _LONG_SUIT
-    row = winners + signed(_WINNERS[first]) + FIRST_TRUMP_ROW * has_long_suit if naming else 0
+    longest = larger(larger(count_bits(first), count_bits(second)), larger(count_bits(third), count_bits(fourth)))
+    row = winners + signed(_WINNERS[first]) + FIRST_TRUMP_ROW * (longest >= _LONG_SUIT) if naming else 0
     return row, row
 
 
@@ -155,7 +155,7 @@ def add_observations(
 def _odds(shortfall: float, a_point: np.float32) -> float:
     """The odds of a call that is worth `shortfall` points less than the best, against the best."""
     # (1 − x/64)⁶⁴ stands in for exp(−x), because it vectorises.
-    soft = max(_ONE - shortfall * a_point, _LEAST_BASE)
+    soft = larger(_ONE - shortfall * a_point, _LEAST_BASE)
     for _ in range(_SQUARINGS):
         soft *= soft
     tail = _ONE + shortfall * shortfall * _A_SQUARED_POINT
@@ -170,7 +170,7 @@ def soften(values: Array, best: Array) -> None:
         best[deal] = values[0, deal]
     for choice in range(1, choices):
         for deal in range(deals):
-            best[deal] = max(best[deal], values[choice, deal])
+            best[deal] = larger(best[deal], values[choice, deal])
     for choice in range(choices):
         for deal in range(deals):
             values[choice, deal] = _odds(best[deal] - values[choice, deal], _A_POINT_IN_NAMING)

@@ -27,7 +27,7 @@ from manille.kernels.network.features import (
 )
 from manille.kernels.network.neurons import NEURONS, add_neurons, load_neurons
 from manille.kernels.network.weights import SUBNET_BYTES, TABLE_BYTES
-from manille.kernels.simd.bits import count_bits
+from manille.kernels.simd.bits import count_bits, smaller
 from manille.kernels.simd.emit import put_vector, stack_array
 from manille.kernels.simd.lanes import LANES
 
@@ -98,12 +98,12 @@ def evaluate_in_batches(features: Array, columns: int, network: Array) -> None:
     base, end = (byte_at(features, 0, SUBNET) & -SUBNETS_A_PLACE) * SUBNET_BYTES, columns // LANES * GROUP_BYTES
     heads = steps.load_heads(network, base)
     for start in range(0, end, _GROUPS * GROUP_BYTES):
-        stop = min(start + _GROUPS * GROUP_BYTES, end)
+        stop = smaller(start + _GROUPS * GROUP_BYTES, end)
         count = _pack(features, start, stop, packed)
         for first in range(0, count, BATCH):
             for feature in range(FEATURES):
                 steps.find_rows(offsets, feature * _PAIRS, packed, feature * _ROW + first, SUBNET * _ROW + first)
-            _add_rows(offsets, min(count - first, BATCH), network, base, hidden)
+            _add_rows(offsets, smaller(count - first, BATCH), network, base, hidden)
             rows = CHOICES * _ROW + first, SUBNET * _ROW + first, KEY_HIGH * _ROW + first, KEY_LOW * _ROW + first
             steps.find_keys(packed, rows, hidden, heads)
         _unpack_keys(packed, features, start, stop)

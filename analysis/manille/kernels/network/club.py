@@ -32,7 +32,7 @@ from manille.kernels.network.options import MASK_ITEMS, MASKS, OPTION_OF
 from manille.kernels.network.weights import HEADS_AT, SUBNET_BYTES, TABLE_BYTES
 from manille.kernels.play.suits import or_else, top_suits, whole_suits
 from manille.kernels.play.table import SUIT_ORDER, put_cards, read
-from manille.kernels.simd.bits import lowest_bit_number, onward
+from manille.kernels.simd.bits import lowest_bit_number, onward, smaller
 from manille.kernels.simd.emit import stack_array
 from manille.kernels.simd.lanes import FLAGS, LANES, Lanes, any_suit, equal_byte_flags, greatest, single_bit
 
@@ -104,7 +104,7 @@ def _evaluate_suit_by_suit(features: Array, columns: int, network: Array) -> Non
     flags, end = _flags_buffer(), columns // LANES * GROUP_BYTES
     is_lead = columns > 0 and byte_at(features, 0, SUBNET) < SUBNETS_A_PLACE
     for start in range(0, end, _GROUPS * GROUP_BYTES):
-        groups = min(end - start, _GROUPS * GROUP_BYTES) // GROUP_BYTES
+        groups = smaller(end - start, _GROUPS * GROUP_BYTES) // GROUP_BYTES
         for group in range(groups):
             for part, slots in enumerate(slots_to_score(features, start + group * GROUP_BYTES)):
                 flags[unsigned(group * _PARTS + part)] = slots

@@ -16,6 +16,7 @@ import numpy as np
 from manille.game.cards import SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, signed, unsigned
+from manille.kernels.simd.bits import smaller
 from manille.kernels.simd.lanes import (
     LANES,
     PLANES,
@@ -175,7 +176,7 @@ def set_contract(dealt: InitialDeals, line: int, deal: int, public: Array, colum
 @kernel
 def set_table(dealt: InitialDeals, first: int, hands: Array, public: Array) -> None:
     """Fill the table with the deals from `first` on, as far as there are any, under the first line's contracts."""
-    for column in range(0, min(len(public) * LANES, len(dealt.tie_breaks) - first), LANES):
+    for column in range(0, smaller(len(public) * LANES, len(dealt.tie_breaks) - first), LANES):
         deal = first + column
         for place in range(PLAYERS):
             put_cards(hands[place], column, load_words(dealt.hands[(dealt.leader + place) % PLAYERS], deal))

@@ -28,6 +28,18 @@ def highest_bit_number(builder: Any, integer: Any) -> Any:
     return builder.sub(LONG(LONG.width - 1), builder.ctlz(integer, cgutils.true_bit))
 
 
+@instruction(lambda left, right: left(left, left))
+def smaller(builder: Any, left: Any, right: Any) -> Any:
+    """The `min` of two integers. numba compiles the built-in anew for each kind of caller, which slows a first run."""
+    return builder.select(builder.icmp_signed("<", right, left), right, left)
+
+
+@instruction(lambda left, right: left(left, left))
+def larger(builder: Any, left: Any, right: Any) -> Any:
+    compare = builder.icmp_signed if left.type == LONG else builder.fcmp_ordered
+    return builder.select(compare(">", right, left), right, left)
+
+
 @helper
 def all_equal(values: Array) -> bool:
     if len(values) and values[0] != values[-1]:
