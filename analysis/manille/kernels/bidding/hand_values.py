@@ -91,17 +91,14 @@ def value_call(tables: Array, situation: int, contract: int, naming: bool, hands
 
 @kernel
 def value_hands(tables: Array, leanings: Array, calls: Array, hands: Array, naming: bool, values: Array) -> None:
-    """Fill `values[call, deal]` with each hand's value for each call, plus a leaning: one for all, or one a deal.
-
-    `calls` has each call's situation and contract.
-    """
+    """Fill `values[call, deal]` with each hand's value for each (situation, contract) in `calls`, plus its leaning."""
     for call in range(len(calls)):
         situation, contract, own = calls[call, 0], calls[call, 1], values[call]
         if naming:
             value_call(tables, situation, contract, True, hands, own)
         else:
             value_call(tables, situation, contract, False, hands, own)
-        if leanings.shape[1] == 1:
+        if leanings.shape[1] == 1:  # one for all deals
             leaning = leanings[situation, 0]
             for deal in range(len(hands)):
                 own[deal] += leaning

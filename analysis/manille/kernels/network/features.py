@@ -9,7 +9,7 @@ A slot is one suit of one deal, and is named by the offset of its first feature 
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, signed, unsigned
 from manille.kernels.network.candidates import worth_leading
-from manille.kernels.play.suits import masters, several
+from manille.kernels.play.suits import card_count, masters, several
 from manille.kernels.play.table import PLAYERS
 from manille.kernels.play.view import LaneView, SuitOfTrick, SuitView
 from manille.kernels.simd.lanes import (
@@ -53,18 +53,8 @@ def _count_up_to(cards: Lanes, most: int) -> Lanes:
 
 
 @helper
-def _total_up_to(cards: Lanes, most: int) -> Lanes:
-    return byte_minimum(sum_suits(byte_counts(cards)), most)
-
-
-@helper
 def _one_if_any(cards: Lanes) -> Lanes:
     return byte_minimum(cards, 1)
-
-
-@helper
-def _one_if(condition: Lanes) -> Lanes:
-    return where(condition, 1, 0)
 
 
 @helper
@@ -75,7 +65,7 @@ def _progress(view: LaneView, tricks_done: int) -> Lanes:
     5-7: the tricks played.
     """
     role = (view.seat - view.namer) & (PLAYERS - 1)
-    all_tricks = _one_if(view.tricks == tricks_done) | _one_if(view.tricks == 0) << 1
+    all_tricks = where(view.tricks == tricks_done, 1, 0) | where(view.tricks == 0, 1, 0) << 1
     return role | view.namer << 1 | all_tricks << 3 | tricks_done << 5
 
 
@@ -97,10 +87,7 @@ def _shape(suit: SuitView) -> Lanes:
 
 @helper
 def _ruffs(view: LaneView, shape: Lanes) -> Lanes:
-    """The feature for the danger that a lead is ruffed.
-
-    Bits 0-2: left, partner, right may hold a trump; 3-5: they may follow to the suit; 6-7: its cards out.
-    """
+    """The feature for ruffs. Bits 0-2: left, partner, right may hold a trump; 3-5: may follow; 6-7: cards out."""
     left, partner, right = view.may_hold
     may_follow = _one_if_any(left) | _one_if_any(partner) << 1 | _one_if_any(right) << 2
     out = byte_minimum(shape & _UNSEEN_LENGTH, 3 << 3)
@@ -112,7 +99,7 @@ def _side_suits(shape: Lanes, top: Lanes, trumps: Lanes) -> Lanes:
     """The feature for the hand's side suits. Bits 0-2: their masters; 3-4: their voids; 5-7: their singletons."""
     voids = equal_bytes(shape & _LENGTH, 0) & _one_if_any(shape)
     singletons = equal_bytes(shape & _LENGTH, 1) & 1 << 2
-    return _total_up_to(top & ~trumps, 7) | sum_suits((voids | singletons) & ~trumps) << 3
+    return byte_minimum(card_count(top & ~trumps), 7) | sum_suits((voids | singletons) & ~trumps) << 3
 
 
 @helper
@@ -134,7 +121,7 @@ def _trick_threats(view: LaneView, led: SuitOfTrick, trumps: SuitOfTrick) -> Lan
 
     left = threat(led.left_may_hold, trumps.left_may_hold)
     partner = threat(led.partner_may_hold, trumps.partner_may_hold)
-    has_trump = _one_if((view.trumps != 0) & (trumps.left_may_hold != 0))
+    has_trump = where((view.trumps != 0) & (trumps.left_may_hold != 0), 1, 0)
     return left | partner << 2 | _count_up_to(led.unseen, 7) << 4 | has_trump << 7
 
 

@@ -12,6 +12,7 @@ from manille.kernels.simd.lanes import (
     filled_down,
     greatest,
     suit_numbers,
+    sum_suits,
     where,
 )
 
@@ -26,6 +27,11 @@ def one_card(card: int) -> Lanes:
 def whole_suits(cards: Lanes) -> Lanes:
     """All eight cards of each suit that `cards` touch."""
     return ~equal_bytes(cards, 0)
+
+
+@helper
+def card_count(cards: Lanes) -> Lanes:
+    return sum_suits(byte_counts(cards))
 
 
 @helper

@@ -17,7 +17,7 @@ from manille.kernels.network.options import OPTION_OF
 from manille.kernels.play.duties import TrickRules
 from manille.kernels.play.moves import play_in_all
 from manille.kernels.play.simple_players import novice_cards
-from manille.kernels.play.suits import dearest, one_card, whole_suits
+from manille.kernels.play.suits import card_count, dearest, one_card, whole_suits
 from manille.kernels.play.table import GONE, PLAYERS, InitialDeals, copy_planes, read, set_table
 from manille.kernels.play.view import LaneView, view_at
 from manille.kernels.reading.odds import CARDS_WITH, ODDS_A_SUIT, TEMPERATURES, add_to_totals, option_odds
@@ -28,14 +28,11 @@ from manille.kernels.simd.lanes import (
     LANES,
     LANES_BYTES,
     PLANES,
-    Lanes,
     any_suit,
-    byte_counts,
     load,
     load_words,
     store,
     store_number,
-    sum_suits,
     where,
 )
 
@@ -78,28 +75,21 @@ def record_positions(start: InitialDeals, reading: CardReading) -> None:
 
 
 @helper
-def _card_count(cards: Lanes) -> Lanes:
-    return sum_suits(byte_counts(cards))
-
-
-@helper
 def _find_facts(view: LaneView, place: int, card: int, features: Array, facts: Array) -> None:
-    """Fill `facts` with whether `club`, `novice` and `random` could play the card, and how many share its chance.
-
-    The simulated players pick a suit's lowest blank, where a person might play any of them.
-    """
+    """Fill `facts` with whether `club`, `novice` and `random` could play the card, and how many share its chance."""
+    # The simulated players pick a suit's lowest blank, where a person might play any of them.
     rank, own = card % SUIT_SIZE, one_card(card)
     alike = whole_suits(own) & BLANKS if rank < BLANK_RANKS else own
     candidates = load(features, CHOICES * ROW_BYTES)
     scored = dearest(candidates & alike & (2 << rank) - 1)
     unscored = view.legal & ~candidates & alike & 0 - scored
     store_number(facts, _SCORED, any_suit(scored))
-    store_number(facts, _AS_CLUB, where(scored != 0, _card_count(unscored) + 1, 0))
+    store_number(facts, _AS_CLUB, where(scored != 0, card_count(unscored) + 1, 0))
     # The network isn't asked about a hand with which `club` would never think of the card.
     store(features, CHOICES * ROW_BYTES, where(scored != 0, candidates, 0))
     liked, alike = novice_cards(view, place), view.legal & alike
-    store_number(facts, _AS_NOVICE, where(liked & alike != 0, _card_count(alike) * _card_count(liked), 0))
-    store_number(facts, _AT_RANDOM, _card_count(view.legal))
+    store_number(facts, _AS_NOVICE, where(liked & alike != 0, card_count(alike) * card_count(liked), 0))
+    store_number(facts, _AT_RANDOM, card_count(view.legal))
 
 
 @helper

@@ -51,12 +51,6 @@ def all_equal(values: Array) -> bool:
     return equal
 
 
-@instruction(types.CPointer(types.int64))
-def pointer_to(builder: Any, array: Any) -> Any:
-    """A bare pointer to an array of 64-bit integers. It costs a recursive call one argument, and an array seven."""
-    return array
-
-
 @instruction(lambda _: types.CPointer(types.uint8)(types.Array(types.uint32, 1, "C", readonly=True)))
 def bytes_of(builder: Any, array: Any) -> Any:
     """A bare pointer to the bytes of a contiguous array of 32-bit words. Any other array is refused."""
@@ -67,7 +61,7 @@ def bytes_of(builder: Any, array: Any) -> Any:
 def onward(builder: Any, array: Any, offset: Any) -> Any:
     """`array[offset:]` as a bare pointer, which LLVM can't take apart again. So it is worked out once for all its uses.
 
-    That also keeps a loop of look-ups off the slower gathers.
+    That also keeps a loop of look-ups off the slower gathers, and costs a call one argument where an array costs seven.
     """
     pointer = builder.gep(array, [offset])
     return builder.asm(ir.FunctionType(pointer.type, [pointer.type]), "", "=r,0", [pointer], side_effect=False)

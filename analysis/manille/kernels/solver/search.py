@@ -49,13 +49,11 @@ def _last_trick(position: Position, trumps: int, rules: TrickRules) -> int:
 
 @helper
 def _bound_from_touching(position: Position, memory: Any, first: int, move: int, need: int) -> int:
-    """An upper bound under `need` on a move's value, from a touching card that was already searched; or else −1.
-
-    A card can't beat a touching one by more than their difference in points.
-    """
+    """An upper bound under `need` on a move's value, from a touching card that was already searched; or else −1."""
     card = memory[move] % PACK_SIZE
     for earlier in range(first, move):
         other = memory[earlier] % PACK_SIZE
+        # A card can't beat a touching one by more than their difference in points.
         bound = memory[earlier + _VALUES] + abs(worth(card) - worth(other))
         if bound < need and touching(position, min(card, other)) >> max(card, other) & 1:
             return bound  # type: ignore[no-any-return]

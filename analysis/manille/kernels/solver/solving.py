@@ -6,7 +6,7 @@ from manille.kernels.compiler import helper, kernel
 from manille.kernels.play import table as rows
 from manille.kernels.play.duties import TrickRules
 from manille.kernels.play.table import LAST_TRICK, PLAYERS, read_one, word_at
-from manille.kernels.simd.bits import count_bits, lowest_bit_number, pointer_to
+from manille.kernels.simd.bits import count_bits, lowest_bit_number, onward
 from manille.kernels.solver.open_cards import Position, after, playable, points_in
 from manille.kernels.solver.search import clear_memory, search, value_of
 
@@ -55,7 +55,7 @@ def solve_deals(hands: Array, public: Array, turn: int, rules: TrickRules, memor
     """Fill `points[column]` with the declarers' final points, if all play their best with open cards."""
     for column in range(len(points)):
         position, trumps = _position_at(hands, public, turn, column, rules, memory)
-        value = value_of(position, 0, trumps, rules, pointer_to(memory), count_bits(position.hand))
+        value = value_of(position, 0, trumps, rules, onward(memory, 0), count_bits(position.hand))
         points[column] = _declarers_total(public, column, position, value)
 
 
@@ -70,7 +70,7 @@ def solve_cards(hands: Array, public: Array, turn: int, rules: TrickRules, memor
             legal &= legal - 1
             child = after(position, card, trumps, rules)
             guess = _for_child(value, position, child)
-            found = value_of(child, guess, trumps, rules, pointer_to(memory), count_bits(position.hand))
+            found = value_of(child, guess, trumps, rules, onward(memory, 0), count_bits(position.hand))
             value = _for_parent(found, position, child)
             points[column, card] = _declarers_total(public, column, position, value)
 
@@ -82,7 +82,7 @@ def solve_losses(hands: Array, public: Array, rules: TrickRules, memory: Array, 
     All searches share one memory, and each starts from the value before it, so the later ones cost little.
     """
     position, trumps = _position_at(hands, public, 0, 0, rules, memory)
-    tricks, words = count_bits(position.hand), pointer_to(memory)
+    tricks, words = count_bits(position.hand), onward(memory, 0)
     value = value_of(position, 0, trumps, rules, words, tricks)
     for turn in range(min(len(cards), LAST_TRICK)):
         child = after(position, cards[turn], trumps, rules)
@@ -109,7 +109,7 @@ def solve_lines(hands: Array, public: Array, turn: int, rules: TrickRules, memor
     """Fill `lines[column]` with the next cards of best play: each time the cheapest that keeps the value."""
     for column in range(len(lines)):
         position, trumps = _position_at(hands, public, turn, column, rules, memory)
-        tricks, words = count_bits(position.hand), pointer_to(memory)
+        tricks, words = count_bits(position.hand), onward(memory, 0)
         value = value_of(position, 0, trumps, rules, words, tricks)
         for step in range(lines.shape[1]):
             untried = playable(position, trumps, rules)
