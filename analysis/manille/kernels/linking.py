@@ -140,7 +140,7 @@ class Linked:
 class KernelDispatcher(registry.CPUDispatcher):  # type: ignore[misc]
     """numba's wrapper of a kernel that Python calls. Other kernels link it `as_helper`, which saves a compile."""
 
-    as_helper: Linked
+    as_helper: Any
 
 
 typeof_impl.register(Linked, lambda linked, context: types.Dispatcher(linked.dispatcher))

@@ -156,7 +156,7 @@ def _odds(shortfall: float, a_point: np.float32) -> float:
     for _ in range(_SQUARINGS):
         soft *= soft
     tail = _ONE + shortfall * shortfall * _A_SQUARED_POINT
-    return soft + _SLIP / (tail * tail)  # type: ignore[return-value]
+    return soft + _SLIP / (tail * tail)  # type: ignore[no-any-return]
 
 
 @kernel
