@@ -3,7 +3,9 @@
 import contextlib
 import functools
 import itertools
+import operator
 import random
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -17,7 +19,7 @@ from manille.game.score import declarers_score, multiplier
 from manille.game.standing import Standing
 from manille.text.errors import IllegalError
 
-_Steps = Iterator[tuple["DealState", str]]
+_SMALL_CARD = re.compile("[789]([♠♥♦♣])")
 
 
 class Recollection(NamedTuple):
@@ -25,7 +27,7 @@ class Recollection(NamedTuple):
 
     hands: tuple[str | None, ...]  # dotted, with `_` for a small card
     played: tuple[str, ...]  # with `_♠` and `?`, and with the cards after the first `?`
-    others: tuple["DealState", ...]  # some other deals that fit, which differ in their small cards
+    others: tuple["DealState", ...]  # all the other deals that fit, which differ only in their small cards
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class DealState:
 
     @property
     def moves(self) -> tuple[str, ...]:
+        """The calls and then the cards so far."""
         return (*self.auction.calls, *self.played)
 
     @property
@@ -57,17 +60,19 @@ class DealState:
 
     @property
     def turn(self) -> int | None:
+        """The seat that calls or plays next, or None once the deal is over."""
         if len(self.played) == PACK_SIZE:
             return None
         return self.history.on_turn if self.history else self.auction.seat
 
     @property
     def points(self) -> int:
-        """The declarers', in the tricks so far."""
+        """The points that the declarers have taken in the tricks so far."""
         return sum(trick.points for trick in self.tricks if trick.winner in (SOUTH, NORTH))
 
     @property
     def tricks_won(self) -> int:
+        """How many tricks the declarers have taken so far."""
         return sum(trick.winner in (SOUTH, NORTH) for trick in self.tricks)
 
     @property
@@ -78,7 +83,7 @@ class DealState:
 
     @property
     def result(self) -> int | None:
-        """The declarers' signed score, once the deal is over."""
+        """The declarers' signed score, or None until the deal is over."""
         if self.turn is not None:
             return None
         no_trump = self.auction.contract == NO_TRUMP
@@ -87,20 +92,44 @@ class DealState:
 
     @property
     def stops_at_a_forgotten_card(self) -> bool:
+        """Whether the record has more cards than could be worked out."""
         return len(self.as_written.played) > len(self.played)
 
     @property
     def as_written(self) -> Recollection:
-        """What to write down, so that no card that was only supposed is later taken for a fact."""
+        """The hands and cards as they were written down, so that no guessed card is saved as a fact."""
         hands = tuple(dotted(hand) if hand else None for hand in self.hands)
         return self.recollection or Recollection(hands, self.played, ())
 
+    @property
+    def completions(self) -> tuple["DealState", ...]:
+        """This deal, and every other that its record fits by naming the small cards differently."""
+        return self, *(self.recollection.others if self.recollection else ())
+
+    @functools.cached_property
+    def guessed(self) -> int:
+        """The small cards that are not in the same hand, or not played at the same moment, in every completion."""
+        if not self.recollection:
+            return 0
+        places = zip(*((*deal.hands, *map(bit, deal.played)) for deal in self.completions), strict=True)
+        return functools.reduce(operator.or_, (cards ^ first for first, *others in places for cards in others), 0)
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether its record also fits other small cards or another auction."""
+        return bool(self.guessed or self.other_auctions)
+
+    def shown(self, text: str) -> str:
+        """A move or a sentence, with `_♥` in place of each card that is only guessed."""
+        return _SMALL_CARD.sub(lambda card: f"_{card[1]}" if bit(Card(card[0])) & self.guessed else card[0], text)
+
     def held(self, seat: int) -> int:
+        """The cards that a seat still holds, or 0 if his hand isn't known."""
         return self.hands[seat] & ~mask_of(self.played)
 
     @property
     def choices(self) -> tuple[str, ...]:
-        """For a hand that isn't known, every card that it may yet play."""
+        """The legal calls or cards. For a hand that isn't known, they are all the cards that it may yet play."""
         if not self.history:
             return self.auction.choices
         if self.hands[seat := self.history.on_turn]:
@@ -125,6 +154,7 @@ class DealState:
         return Question(self.held(self.turn), self.auction, standing=self.standing)
 
     def then(self, move: str) -> "DealState":
+        """The deal after one more move, which is refused if it is illegal."""
         if self.recollection:
             return replace(self, recollection=None).then(move)
         if not isinstance(move, Card):
@@ -138,12 +168,9 @@ class DealState:
         history.refuse_if_denied(seat, self.held(seat) & ~bit(move))
         if all(self.hands):
             return DealState(self.hands, self.auction, history, self.standing)
-        known = {seat: hand for seat, hand in enumerate(self.hands) if hand}
-        if (possible := possible_cards(history, known)) is None:
+        if (hands := hands_told_by(history, self.hands)) is None:
             raise no_layout_left(self.history, history)
-        for seat, cards in possible.items():
-            known[seat] = cards | history.played_by(seat) if cards.bit_count() == history.cards_left(seat) else 0
-        return replace(self, hands=tuple(known[seat] for seat in range(len(SEATS))), history=history)
+        return replace(self, hands=hands, history=history)
 
     def _refuse_if_not_his(self, history: History, card: Card) -> None:
         if self.turn is None:
@@ -160,7 +187,7 @@ class DealState:
             raise IllegalError("{seat} is on turn in trick {number} and doesn't hold {card}.", **where)
 
     def at(self, moves: int) -> "DealState":
-        """As it stood after so many moves, with the hands that are known by now."""
+        """The deal as it stood after so many moves, with the hands that are known by now."""
         if self.history and all(self.hands) and (turn := moves - len(self.auction.calls)) >= 0:
             return DealState(self.hands, self.auction, self.history.at(turn), self.standing)
         # Going through the moves again may also tell a hand that isn't known.
@@ -171,7 +198,7 @@ class DealState:
         """The cards that a seat still held after so many moves."""
         return self.hands[seat] & ~mask_of(self.played[: max(moves - len(self.auction.calls), 0)])
 
-    def steps(self) -> _Steps:
+    def steps(self) -> Iterator[tuple["DealState", str]]:
         """Each move, with the deal as it stood before it."""
         state = self.at(0)
         for done, move in enumerate(self.moves, 1):
@@ -180,7 +207,9 @@ class DealState:
 
     def choices_faced(self) -> list["DealState"]:
         """The deal as it stood before each move that was a real choice, and that is known to have been made."""
-        return [state for state, _ in self.steps() if state.has_choice and self.is_sure_of(len(state.moves))]
+        faced = (state for state, _ in self.steps() if state.has_choice and self.is_sure_of(len(state.moves)))
+        # On the way, guessed cards may seem to tell a hand that isn't known.
+        return [state for state in faced if state.turn is not None and self.hands[state.turn]]
 
     def is_sure_of(self, step: int) -> bool:
         """Whether the move at this step was made by that seat, whichever auction was the true one."""
@@ -194,11 +223,15 @@ class DealState:
         )
         return other.index(own[step]) if own[step] in other else None
 
-    def under(self, auction: Auction) -> "DealState":
-        """The same cards after another auction for the same contract."""
-        recalled = self.recollection
-        recalled = recalled and recalled._replace(others=tuple(other.under(auction) for other in recalled.others))
-        return DealState(self.hands, auction, self.history and replay(auction, self.played), self.standing, recalled)
+
+def hands_told_by(history: History, hands: Sequence[int]) -> tuple[int, ...] | None:
+    """These hands, with each unknown one filled in if the play leaves it no doubt; None if no deal fits the play."""
+    known = {seat: hand for seat, hand in enumerate(hands) if hand}
+    if (possible := possible_cards(history, known)) is None:
+        return None
+    for seat, cards in possible.items():
+        known[seat] = cards | history.played_by(seat) if cards.bit_count() == history.cards_left(seat) else 0
+    return tuple(known[seat] for seat in range(len(SEATS)))
 
 
 def dealt(hands: Sequence[int], rules: Rules, standing: Standing | None = None) -> DealState:
@@ -216,6 +249,6 @@ def dealt(hands: Sequence[int], rules: Rules, standing: Standing | None = None) 
 
 
 def shuffled_pack(rng: random.Random) -> list[int]:
-    """Four hands."""
+    """Shuffle the pack and deal it into four hands."""
     pack = rng.sample(list(cards_in(PACK)), PACK_SIZE)
     return [mask_of(pack[seat :: len(SEATS)]) for seat in range(len(SEATS))]

@@ -1,15 +1,23 @@
 """Half-remembered play: finding the cards that `_` and `?` can stand for."""
 
+import functools
 import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from manille.game.cards import PACK, Card, bit, cards_in, mask_of, suit_of
-from manille.game.history import History
+from manille.game.auction import Auction, opening
+from manille.game.cards import PACK, PACK_SIZE, SUITS, Card, bit, cards_in, mask_of, suit_of
+from manille.game.deal import DealState, Recollection, dealt, hands_told_by
+from manille.game.history import History, replay
 from manille.notation.cards import RecalledHand, Unnamed, small_cards
 from manille.text.errors import IllegalError
 
-# A record with many gaps has too many completions to list. This many cards are tried, which takes about a second.
-_MOST_STEPS = 30_000
+# The three small cards of each suit can be named in six ways. So only a record with a `?` goes beyond these limits.
+_MOST_COMPLETIONS: int = 6 ** len(SUITS)
+_MOST_STEPS = _MOST_COMPLETIONS * PACK_SIZE
+
+_Cards = Sequence[Card | Unnamed]
+_Hands = Sequence[RecalledHand | None]
 
 
 class Completions:
@@ -18,23 +26,29 @@ class Completions:
     After a search that found nothing, `fault` is what stopped the attempt that got furthest.
     """
 
-    def __init__(self, start: History, cards: Sequence[Card | Unnamed], hands: Sequence[RecalledHand | None]) -> None:
+    def __init__(self, start: History, cards: _Cards, hands: _Hands) -> None:
         self._start, self._cards, self._hands = start, cards, hands
         self._named = mask_of({card for card in cards if isinstance(card, Card)})
+        # A `?` is none of a suit's small cards if each of those is named, or needed for a `_`.
+        unnamed = [card.candidates for card in cards if isinstance(card, Unnamed)]
+        smalls = map(small_cards, range(len(SUITS)))
+        self._needed = sum(small for small in smalls if unnamed.count(small) == (small & ~self._named).bit_count())
         self._in_hands = sum(hand.named for hand in hands if hand)
         self._steps, self._furthest = 0, -1
         self.fault = IllegalError("The small and forgotten cards cannot be chosen so that the record is possible.")
 
     @property
     def was_cut_short(self) -> bool:
+        """Whether the search gave up before it had found them all."""
         return self._steps > _MOST_STEPS
 
     def note(self, fault: IllegalError, cards_played: int) -> None:
+        """Keep this as the `fault` if no attempt got further."""
         if cards_played > self._furthest:
             self.fault, self._furthest = fault, cards_played
 
     def __iter__(self) -> Iterator[tuple[History, tuple[int, ...]]]:
-        """Each is the whole play, and each seat's hand or 0. Hands are not checked against the duties of play."""
+        """Yield each whole play with each seat's hand or 0, without checking that unknown hands can hold the rest."""
         for history in self._plays(self._start):
             yield from ((history, hands) for hands in self._filled_hands(history, ()))
 
@@ -46,12 +60,17 @@ class Completions:
         open_suits = {suit for suit in hand.small if hand.small.count(suit) > used.count(suit)}
         return hand.named | sum(map(small_cards, open_suits)) & ~self._in_hands
 
+    def _candidates(self, card: Card | Unnamed) -> int:
+        if isinstance(card, Card):
+            return bit(card)
+        return card.candidates & ~self._named & ~(self._needed if card.is_forgotten else 0)
+
     def _plays(self, history: History) -> Iterator[History]:
+        """Each legal way to go on from this history to the end of the record."""
         if (count := len(history.played)) == len(self._cards):
             yield history
             return
-        card = self._cards[count]
-        candidates = bit(card) if isinstance(card, Card) else card.candidates & ~self._named
+        candidates = self._candidates(self._cards[count])
         for each in sorted(cards_in(candidates & self._may_hold(history) & ~mask_of(history.played))):
             self._steps += 1
             if self.was_cut_short:
@@ -66,7 +85,7 @@ class Completions:
                 yield from self._plays(after)
 
     def _filled_hands(self, history: History, so_far: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-        """With each way to name the small cards that were written in a hand but not played."""
+        """The four hands, for each way to name the small cards that were written in a hand but not played."""
         if (seat := len(so_far)) == len(self._hands):
             yield so_far
             return
@@ -84,3 +103,64 @@ class Completions:
         ]
         for picks in itertools.product(*by_suit):
             yield from self._filled_hands(history, (*so_far, known | mask_of(itertools.chain(*picks))))
+
+
+def _deals_that_fit(hands: _Hands, auction: Auction, cards: _Cards) -> list[DealState] | None:
+    """Every deal that a record fits, or None if they are too many to list. A record that fits none is refused."""
+    # Before the first card, the contract has no bearing on the hands.
+    completions = Completions(replay(auction if cards else opening(auction.rules).then(SUITS[0]), ()), cards, hands)
+    found = list(itertools.islice(completions, _MOST_COMPLETIONS + 1))
+    if len(found) > _MOST_COMPLETIONS or completions.was_cut_short:
+        return None
+    if not found:
+        raise completions.fault
+    start = None if auction.choices else replay(auction, ())
+    deals = [
+        DealState(told, auction, history if cards else start)
+        for history, given in found
+        if (told := hands_told_by(history, given))
+    ]
+    # If none is left, going through one move by move refuses the very card that is at fault.
+    history, given = found[0]
+    return deals or [functools.reduce(DealState.then, (*auction.calls, *history.played), dealt(given, auction.rules))]
+
+
+@functools.lru_cache(maxsize=256)
+def _shape(cards: int) -> tuple[int, ...]:
+    """Some cards, with the small ones of each suit only counted."""
+    smalls = list(map(small_cards, range(len(SUITS))))
+    return cards & ~sum(smalls), *((cards & small).bit_count() for small in smalls)
+
+
+def _cards_agreed(deals: Sequence[DealState]) -> int:
+    """For how many cards the deals agree on who played what, but for which small card of its suit it was."""
+    plays = (zip(deal.history.seats, deal.played, strict=True) for deal in deals if deal.history)
+    for count, ways in enumerate(zip(*plays, strict=True)):
+        if len({(seat, _shape(bit(card))) for seat, card in set(ways)}) > 1:
+            return count
+    return len(deals[0].played)
+
+
+def _deals_so_far(hands: _Hands, auction: Auction, cards: _Cards) -> list[DealState]:
+    """The deals that fit a record with too many gaps, read from one `?` to the next for as long as they agree."""
+    deals: list[DealState] = []
+    for gap in (place for place, card in enumerate(cards) if isinstance(card, Unnamed) and card.is_forgotten):
+        deals = _deals_that_fit(hands, auction, cards[:gap]) or deals
+        if _cards_agreed(deals) < gap:
+            break
+    return deals
+
+
+def recalled_deal(hands: _Hands, auction: Auction, cards: _Cards) -> DealState:
+    """A half-remembered deal, for as long as all its completions agree up to small cards.
+
+    The cards after that still count: a hand is known if they all give it the same shape.
+    """
+    deals = _deals_that_fit(hands, auction, cards) or _deals_so_far(hands, auction, cards)
+    stop = _cards_agreed(deals)
+    is_told = [len(set(map(_shape, held))) == 1 for held in zip(*(deal.hands for deal in deals), strict=True)]
+    if stop < len(cards) or not all(is_told):
+        cut = ((tuple(map(int.__mul__, deal.hands, is_told)), deal.history and deal.history.at(stop)) for deal in deals)
+        deals = [DealState(told, auction, history) for told, history in dict.fromkeys(cut)]
+    written = tuple(hand and str(hand) for hand in hands), tuple(map(str, cards))
+    return replace(deals[0], recollection=Recollection(*written, tuple(deals[1:])))
