@@ -121,9 +121,8 @@ def test_every_display_leads_with_the_count_and_the_five_costliest(evening, text
     cost = f"{wrong.cost.sum():.1f} ± {math.hypot(*wrong.cost_error):.1f}"
     headline = f"3 deals and {len(evening.table)} decisions: {len(wrong)} were wrong, at a cost of {cost} points."
     lines = [f"Deal {row.deal}, {mistake_line(row)}" for row in wrong.itertuples()]
-    assert in_order([headline, *lines[:3], "Points lost a deal"], texts.report)
     for text in texts:
-        assert text is texts.report or (in_order([headline, *lines[:5]], text) and lines[5] not in text)
+        assert in_order([headline, *lines[:5]], top := text.split("Points lost a deal")[0]) and lines[5] not in top
         assert not re.search("Interrupted|could not be read|not known|At a score|default rules", text)
         assert "each cost within ±1 · seed 1" in text and "Columns used: after, played, players." in text
     assert f"have the other {len(wrong) - 5}." in texts.screen and "See the deal" not in texts.notebook
@@ -146,14 +145,17 @@ def test_the_worst_of_the_right_cards_that_lost_are_called_unlucky(evening, text
         f"As the cards lay, it lost {row.hindsight:.0f} "
         for row in unlucky.itertuples()
     ]
-    assert all(in_order(lines[:3], text) and lines[3] not in text for text in texts[:2])
+    assert all(
+        in_order(lines[:3], text) and lines[3] not in text
+        for text in [*texts[:2], texts.report.split("Deal by deal")[0]]
+    )
 
 
 def test_each_deal_is_listed_with_its_result_and_par(evening, pages, texts):
     contracts = ["♠ spades", "♦ diamonds, coinched", "♥ hearts, coinched"]
     for (number, row), contract in zip(evening.deals.iterrows(), contracts, strict=True):
         par = f"{row.par:+.1f} ± {row.par_error:.1f}"
-        for text in texts[:2]:
+        for text in texts:
             assert in_order(["The result against par", f"{number} {contract} {row.result:+.0f} ", par], text)
         story = [f"Deal {number} · {contract}", f"took {row.points:.0f} of 68", f"score {abs(row.result):.0f}.", par]
         assert in_order(story, texts.report)
@@ -260,26 +262,62 @@ def test_what_is_missing_from_a_review_is_said(tmp_path):
     pages = shown(review, tmp_path)
     for text in (pages.screen, words_in(pages.notebook), words_in(pages.report)):
         assert "1 row could not be read. In 1 deal some hands are not known." in text
-        assert "2 deals and 4 decisions: none was wrong." in text and "have the other" not in text
+        assert (
+            "2 deals and 4 decisions: none was wrong. Graded: 4 calls and 0 cards." in text
+            and "have the other" not in text
+        )
         assert text.count("under the default rules") == text.count("Rules tournoi") == text.count("Rules coinchee") == 1
     assert in_order(["Row 1: ", "Deal 2", "stops before the end", "Deal 3", "stops", "Par"], words_in(pages.report))
     assert review.deals.par.notna().tolist() == [False, False, True] and review.deals.row.tolist() == [1, 2, 3]
     assert review.complete and not drawn(review, kind="par").patches and pages.report.count("<img") == 1
 
 
+def test_every_display_splits_each_sides_lead_into_par_errors_and_luck(evening, texts):
+    # Anne and Chloé declare the first deal and the last.
+    luck, result = (evening.deals[column] @ [1, -1, 1] for column in ("luck", "result"))
+    error = math.hypot(*evening.deals.luck_error)
+    row = f"luck in the play {luck:+.1f} ± {error:.1f} {-luck:+.1f} ± {error:.1f}"
+    for text in texts:
+        assert in_order(
+            ["Errors and luck", "Anne and Chloé Bruno and Didier", row, f"{result:+.0f} {-result:+.0f}"], text
+        )
+
+
+def test_one_unfinished_deal_says_what_was_graded_and_has_no_empty_table(tmp_path):
+    review = manille.review(Deal([None, DEALS[1].hands[1], None, None], "spades", DEALS[1].played[:9]), precision=2)
+    pages = shown(review, tmp_path)
+    for text in (pages.screen, words_in(pages.notebook), words_in(pages.report)):
+        assert "the record stops before the end" in text and "Graded: 1 call and 1 card." in text
+        assert not re.search("against par|No choice was wrong|Points lost a deal", text)
+
+
+def test_a_review_warns_of_the_auctions_that_advice_warns_of(cli, tmp_path):
+    cases = [("987.98.87.7", "spades pass"), ("10A.10A.10A.10A", "no-trump coinche")]
+    assert ["hardly ever" in one_line(manille.analyse(hand, after.split()[0], deals=200)) for hand, after in cases] == [
+        False,
+        True,
+    ]
+    review = manille.review([Deal([None, hand, None, None], after) for hand, after in cases], precision=2)
+    pages = shown(review, tmp_path)
+    for text in (pages.screen, words_in(pages.notebook), words_in(pages.report)):
+        assert "Warning: in deal 2 the simulated players would hardly ever call like this." in text
+    data = cli("review", "--after", cases[1][1], "--hand", f"west={cases[1][0]}", "--format", "json")
+    assert json.loads(data.stdout)["strange_calls"] == [1]
+
+
 def test_a_review_with_nothing_to_grade_keeps_its_columns(cli, evening):
     review = manille.review(Deal(None, "spades"))
     assert review.table.empty and list(review.table) == list(evening.table)
-    assert "none was wrong" in str(review) and "Points lost a deal" not in str(review)
+    assert "Nothing could be graded." in str(review) and not re.search("was wrong|Points lost a|par", str(review))
     assert cli("review", "--after", "spades", "--format", "csv").stdout.startswith(",".join(evening.table))
 
 
 def test_a_long_review_lists_its_first_deals_and_says_so():
     shares, screens = [], []
     for count in (30, 31):
-        screens.append(one_line(manille.review([Deal(None, "spades")] * count, progress=shares.append)))
+        screens.append(one_line(manille.review([Deal(DEALS[1].hands)] * count, progress=shares.append)))
     assert "The first" not in screens[0] and "The first 30 deals" in screens[1]
-    assert "30 ♠ spades" in screens[1] and "31 ♠ spades" not in screens[1]
+    assert "30 – " in screens[1] and "31 – " not in screens[1]
     assert max(shares) == 1 and any(0 < share < 1 for share in shares)
 
 

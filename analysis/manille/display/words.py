@@ -44,8 +44,10 @@ def seat_name(seat: int) -> str:
     return terms(SEATS[seat].title())
 
 
-def hand_text(hand: int) -> str:
-    return terms("  ".join(f"{symbol} {' '.join(holding(hand, suit)) or '-'}" for suit, symbol in enumerate(SYMBOLS)))
+def hand_text(hand: int, guessed: int = 0) -> str:
+    """A hand suit by suit, with `_` for each of its `guessed` cards."""
+    suits = (holding(hand & ~guessed, suit) + ["_"] * len(holding(hand & guessed, suit)) for suit in range(len(SUITS)))
+    return terms("  ".join(f"{symbol} {' '.join(ranks) or '-'}" for symbol, ranks in zip(SYMBOLS, suits, strict=True)))
 
 
 def label(choice: str) -> str:

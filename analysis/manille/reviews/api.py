@@ -28,7 +28,6 @@ from manille.reviews.records import (
     review_record,
     theme_rows,
 )
-from manille.reviews.screen import review_screen
 from manille.reviews.sources import DealsToReview, read_source, tell_of_problems
 from manille.search.settings import DEFAULT_SEED, Settings, settings_for_each
 from manille.storage.files import writing
@@ -79,7 +78,7 @@ class Review(DrawnResult):
 
     @property
     def complete(self) -> bool:
-        """False if an interrupt cut the review short."""
+        """Whether every deal was graded, which it isn't after an interrupt."""
         return self._grading.complete
 
     @public
@@ -98,23 +97,23 @@ class Review(DrawnResult):
 
         with writing(path) as draft:
             grading = self._explained()
-            losses = picture_of(plot_losses(grading, None)) if grading.players else None
+            losses = picture_of(plot_losses(grading, None)) if any(deal.decisions for deal in grading.deals) else None
             with_par = sum(bool(deal.par) and deal.deal.turn is None for deal in grading.deals)
             par = picture_of(plot_par(grading, None)) if with_par > 1 else None
-            screen = summary.page_summary(grading, lambda deal, decision: f"#deal-{deal.number}")
+            screen = summary.review_summary(grading, lambda deal, decision: f"#deal-{deal.number}")
             values = {"grading": grading, "wording": wording, "summary": summary, "losses": losses, "par": par}
             page = rendered("reviews/report.html", screen=screen, **values)
             draft.write_text(page, encoding="utf-8")
 
     def _explained(self) -> GradedRows:
-        """The lessons are found once, when they are first needed."""
+        """The grades with their lessons, which are found once, when they are first needed."""
         from manille.reviews.grading import with_lessons
 
         self._grading = with_lessons(self._grading)
         return self._grading
 
     def _screen(self) -> Screen:
-        return review_screen(self._explained())
+        return summary.review_summary(self._explained())
 
 
 def review_result(graded: Review, *, as_data: bool) -> CommandResult:

@@ -19,16 +19,17 @@ _MOST_NAMED = 8
 
 
 def _as_typed(name: str) -> str:
-    """matplotlib takes dollar signs for a formula."""
+    """A player's name with its dollar signs escaped, since matplotlib takes them for a formula."""
     return player_name(name).replace("$", r"\$")
 
 
 def plot_losses(grading: GradedRows, ax: Axes | None) -> Axes:
+    """Draw a line for each player that climbs by what his choices cost, with a dot for each mistake."""
     ax, lines = axes_for(ax, say("Points lost, as play went on"), height=4.0), {}
     alone = len(grading.rows) == 1
 
     def moment(deal: GradedDeal, step: int) -> float:
-        """In tricks for one deal, and else in deals. Each spans the half steps around its number."""
+        """Where a move lies on the axis, in tricks for one deal and else in deals, each centred on its number."""
         if alone:
             calls = len(deal.deal.auction.calls)
             return -0.5 + step / max(calls, 1) if step < calls else 0.5 + (step - calls) / len(SEATS)
@@ -53,6 +54,7 @@ def plot_losses(grading: GradedRows, ax: Axes | None) -> Axes:
 
 
 def plot_par(grading: GradedRows, ax: Axes | None) -> Axes:
+    """Draw each finished deal's result as a bar, with a mark for its par."""
     ax = axes_for(ax, say("The result against par"), height=4.0)
     rows = [
         (deal.number, deal.deal.result, *deal.par.score)

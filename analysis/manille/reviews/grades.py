@@ -6,7 +6,7 @@ import json
 import math
 import statistics
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,8 +14,8 @@ from manille.coach.lesson import Lesson
 from manille.coach.themes import OTHER
 from manille.deals.table import RecordedDeal
 from manille.engine.stats.estimate import DECIMALS, Estimate, quantile_95, sum_of
-from manille.game.auction import Auction
-from manille.game.cards import PACK_SIZE, SEATS, Card
+from manille.game.auction import CALLS, Auction
+from manille.game.cards import PACK_SIZE, SEATS, listed
 from manille.game.deal import DealState
 from manille.game.players import Player, Seating
 from manille.game.question import Question
@@ -48,12 +48,13 @@ class GradedChoice(NamedTuple):
 
     step: int  # how many moves came before it
     seat: int
-    choice: str
+    choice: str  # `_♥` for a small card that is only guessed, as in all that follows
     cost: Cost
     hindsight: int | None = None  # the points that a card lost with all four hands open
     lesson: Lesson | None = None  # for a wrong choice, once it has been explained
     at_default_table: Cost | None = None  # its cost there, if other players were assumed
     layouts: KeptLayouts | None = None  # for a wrong card, until it has been explained
+    has_gaps: bool = False  # whether its deal's record has some, so that it may be good only for want of proof
 
     @classmethod
     def of(cls, question: Question, choice: str, cost: Cost) -> "GradedChoice":
@@ -61,11 +62,20 @@ class GradedChoice(NamedTuple):
         return cls(step, question.seat, choice, cost)
 
     def explained(self, lesson: Lesson | None) -> "GradedChoice":
+        """The same with its lesson, and without the layouts that were kept for it."""
         return self._replace(lesson=lesson, layouts=None)
+
+    def as_shown_in(self, deal: DealState) -> "GradedChoice":
+        """The same with `_♥` in place of each card that is only guessed in this deal."""
+        if not deal.has_gaps:
+            return self
+        cost, lesson = replace(self.cost, best=listed(dict.fromkeys(deal.shown(self.cost.best).split()))), self.lesson
+        lesson = lesson and replace(lesson, texts={lang: deal.shown(text) for lang, text in lesson.texts.items()})
+        return self._replace(choice=deal.shown(self.choice), cost=cost, lesson=lesson, has_gaps=True)
 
     @property
     def is_card(self) -> bool:
-        return isinstance(self.choice, Card)
+        return self.choice not in CALLS
 
     @property
     def grade(self) -> str:
@@ -83,15 +93,15 @@ class GradedChoice(NamedTuple):
 
     @property
     def mark(self) -> str:
-        """As in chess: `?!`, `?` or `??`, and nothing for a good choice."""
+        """Its grade's mark as in chess: `?!`, `?` or `??`, and nothing for a good choice."""
         return _MARKS.get(self.grade, "")
 
     @property
     def luck(self) -> str | None:
-        """A right card that lost, or a wrong one that didn't."""
+        """`unlucky` for a right card that lost points as the cards lay, and `lucky` for a wrong one that lost none."""
         if self.hindsight is None or self.is_wrong == bool(self.hindsight):
             return None
-        return UNLUCKY if self.hindsight else LUCKY
+        return LUCKY if self.is_wrong else None if self.has_gaps else UNLUCKY
 
 
 def total_cost(choices: Iterable[GradedChoice]) -> Estimate:
@@ -115,6 +125,7 @@ class GradedDeal:
     decisions: tuple[GradedChoice, ...]
     par: Par | None  # if all four hands are known
     assumed: Seating | None = None  # if the players were named one by one
+    has_strange_calls: bool = False  # whether the simulated players would hardly ever have called like this
 
     @property
     def deal(self) -> DealState:
@@ -125,6 +136,7 @@ class GradedDeal:
         return {graded.step: graded for graded in self.decisions}
 
     def player(self, seat: int) -> str:
+        """The name of whoever sat in a seat, or else the seat's own."""
         return (self.record.players or SEATS)[seat]
 
     def lost_by(self, side: int) -> Estimate:
@@ -155,9 +167,10 @@ class Losses(NamedTuple):
 
 
 def points_a_deal(deals: Sequence[Sequence[GradedChoice]]) -> Estimate | None:
-    """Its interval is that between deals, which counts the sampling too; or the sampling's alone, if that is wider.
+    """The mean cost a deal of these choices, or None without a deal.
 
-    A few deals say nothing of a player's others. Then it is the rate in those deals, with the sampling's interval.
+    Its interval is that between deals, which counts the sampling too; or the sampling's alone, if that is wider.
+    A few deals say nothing of a player's others, so then it is the sampling's.
     """
     if not deals:
         return None
@@ -168,7 +181,7 @@ def points_a_deal(deals: Sequence[Sequence[GradedChoice]]) -> Estimate | None:
 
 
 def losses_of(deals: Sequence[tuple[GradedDeal, Sequence[GradedChoice]]]) -> Losses:
-    """From one player's choices in each of his deals. A rate counts only the deals that could show it."""
+    """Add up one player's choices in each of his deals. A rate counts only the deals that could show it."""
     bid, played = [], []
     for graded, choices in deals:
         calls = [each for each in choices if not each.is_card]
@@ -192,7 +205,7 @@ class Weakness(NamedTuple):
 
 
 def weaknesses_of(player: str, deals: Sequence[Sequence[GradedChoice]]) -> list[Weakness]:
-    """From his choices in each of his deals, costliest theme first."""
+    """Group a player's mistakes by theme, costliest first, from his choices in each of his deals."""
     found = []
     for theme in dict.fromkeys(each.lesson.theme for deal in deals for each in deal if each.lesson):
         made = [[each for each in deal if each.lesson and each.lesson.theme == theme] for deal in deals]
@@ -203,7 +216,7 @@ def weaknesses_of(player: str, deals: Sequence[Sequence[GradedChoice]]) -> list[
 
 
 def to_work_on(weaknesses: Iterable[Weakness]) -> list[Weakness]:
-    """Those that have a name, habits first. One blunder in a doubled deal can cost more than an evening of a habit."""
+    """The weaknesses that have a name, habits first: one blunder can cost more than an evening of a habit."""
     return sorted(
         (each for each in weaknesses if each.theme != OTHER), key=lambda each: -round(each.as_a_habit, DECIMALS)
     )
@@ -220,20 +233,22 @@ class GradedRows:
 
     @property
     def complete(self) -> bool:
+        """Whether every row that could be read was graded."""
         return len(self.deals) + len(self.problems) == len(self.rows)
 
     @property
     def problems(self) -> dict[RowLabel, str]:
+        """What is wrong with each row that could not be read."""
         return {row: problem for row, problem in self.rows.items() if isinstance(problem, str)}
 
     @property
     def mistakes(self) -> list[tuple[GradedDeal, GradedChoice]]:
-        """Costliest first."""
+        """Every wrong choice with its deal, costliest first."""
         found = [(deal, decision) for deal in self.deals for decision in deal.decisions if decision.is_wrong]
         return sorted(found, key=lambda mistake: -mistake[1].cost.points.value)
 
     def by_player(self) -> dict[str, list[tuple[GradedDeal, list[GradedChoice]]]]:
-        """His decisions in each deal in which his hand is known."""
+        """Each player's decisions in each deal in which his hand is known."""
         found = collections.defaultdict(list)
         for deal in self.deals:
             for seat in filter(deal.deal.hands.__getitem__, range(len(SEATS))):
@@ -256,12 +271,13 @@ class GradedRows:
 
     @property
     def weaknesses(self) -> list[Weakness]:
-        """Every player's, costliest first."""
+        """All the players' weaknesses, costliest first."""
         each = (weaknesses_of(name, [choices for _, choices in deals]) for name, deals in self.by_player().items())
         return sorted(itertools.chain(*each), key=lambda weakness: -weakness.cost.value)
 
     @property
     def players(self) -> dict[str, Losses]:
+        """What each player lost, by his name."""
         return {name: losses_of(deals) for name, deals in self.by_player().items()}
 
 

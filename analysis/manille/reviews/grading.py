@@ -1,20 +1,21 @@
 """Grading choices and whole deals. A cost is worked out from a `Question`, which holds only what its seat could see."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 from manille.coach.coaching import kept_for_a_lesson, lesson_against, second_look
 from manille.coach.lesson import Lesson
 from manille.deals.table import RecordedDeal
+from manille.engine.beliefs.belief import are_calls_strange
 from manille.engine.runner import in_order, keep_results
 from manille.engine.stats.estimate import Estimate
 from manille.game.deal import DealState
 from manille.game.players import DEFAULT_SEATING, Seating
-from manille.game.question import Question
-from manille.models.fitted import fit_beforehand
+from manille.models.fitted import Models, fit_beforehand
 from manille.reviews.assumed import AssumedPlayers
+from manille.reviews.doubt import kindest_grade, versions_of
 from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows, KeptLayouts
 from manille.reviews.par import par_of
 from manille.search.costs import CostSearch
@@ -29,38 +30,20 @@ from manille.text.language import say
 _DEALS_WITH_LAYOUTS = 60
 
 
-def _versions(deal: DealState, before: DealState) -> Iterator[tuple[Question | None, str]]:
-    """The question and the move at this point of the deal, and then of each other deal that its record fits.
-
-    A version in which the player had no choice to make has no question.
-    """
-    step = len(before.moves)
-    yield before.question(), deal.moves[step]
-    for other in deal.recollection.others if deal.recollection else ():
-        state = replace(other, standing=deal.standing).at(step)
-        yield state.question() if state.has_choice and state.turn == before.turn else None, other.moves[step]
-    for auction in deal.other_auctions:
-        if (same_step := deal.step_under(auction, step)) is not None:
-            yield from _versions(other := deal.under(auction), other.at(same_step))
-
-
 def grade_move(deal: DealState, settings: Settings, before: DealState) -> GradedChoice:
-    """Grade the deal's next move from the position `before`. A half-remembered deal gets the benefit of the doubt."""
-    graded = None
-    for question, move in _versions(deal, before):
-        cost, layouts = Cost(str(move), Estimate(0.0, 0.0), 0), None
-        if question and len(set(question.lowest_equals.values())) != 1:
-            cost = CostSearch(layouts := simulation(question, settings), move).cost()
-        if graded:
-            graded = graded._replace(cost=replace(graded.cost, points=min(graded.cost.points, cost.points)))
-        else:
-            assert question is not None
-            graded = GradedChoice.of(question, move, cost)
-            if layouts and graded.is_card and graded.is_wrong:
-                graded = graded._replace(layouts=KeptLayouts(kept_for_a_lesson(layouts)))
-        if not graded.is_wrong:
+    """Grade the deal's next move from the position `before`. A record with gaps gets the benefit of the doubt."""
+    costs = {}
+    for version in versions_of(deal, before):
+        question, move = version
+        are_all_equal = len(set(question.lowest_equals.values())) == 1
+        layouts = None if are_all_equal else simulation(question, settings)
+        costs[version] = CostSearch(layouts, move).cost() if layouts else Cost(str(move), Estimate(0.0, 0.0), 0)
+        if not (graded := GradedChoice.of(question, move, costs[version])).is_wrong:
             break
-    assert graded is not None
+    if deal.has_gaps:
+        return kindest_grade(deal, costs, settings)
+    if layouts and graded.is_card and graded.is_wrong:
+        return graded._replace(layouts=KeptLayouts(kept_for_a_lesson(layouts)))
     return graded
 
 
@@ -73,23 +56,40 @@ def also_at_default_table(deal: DealState, settings: Settings, graded: GradedCho
 
 
 def lesson_for(deal: DealState, graded: GradedChoice, settings: Settings, assumed: Seating | None = None) -> Lesson:
-    """Why a choice was wrong. Its cost is left out, since every screen gives that with the grade."""
+    """Find why a choice was wrong. The lesson leaves out its cost, since every screen gives that with the grade."""
     settings = replace(settings, players=assumed or settings.players)
     look = graded.layouts.simulation if graded.layouts else second_look(deal.at(graded.step).question(), settings)
     return lesson_against(look, graded.cost.best, graded.choice, with_cost=False)
 
 
+def has_strange_calls(deal: DealState, choices: Iterable[GradedChoice], players: Seating) -> bool:
+    """Whether some player chose after calls that the simulated players would hardly ever make against his hand."""
+    styles = Models(deal.rules).styles(deal.standing.score)
+    auctions = [*(before for before, _ in deal.auction.steps), deal.auction]
+    heard_last = {each.seat: auctions[min(each.step, len(deal.auction.calls))] for each in choices}
+    return any(
+        auction.calls and are_calls_strange(auction, seat, deal.hands[seat], deal.standing, players, styles)
+        for seat, auction in heard_last.items()
+    )
+
+
 def _with_hindsight(deal: DealState, choices: Iterable[GradedChoice]) -> Iterator[GradedChoice]:
-    lost = lost_in_hindsight(deal) if deal.played else []
+    """Add what each card lost with all hands open, where that is the same in every completion of the deal."""
+    by_card = zip(*map(lost_in_hindsight, deal.completions), strict=True) if deal.played else ()
+    lost = [first if set(others) <= {first} else None for first, *others in by_card]
     for graded in choices:
         yield graded._replace(hindsight=lost[graded.step - len(deal.auction.calls)]) if graded.is_card else graded
 
 
-def graded_deal(number: int, record: RecordedDeal, choices: Iterable[GradedChoice], seed: int) -> GradedDeal:
-    """A deal with its graded choices, and with what takes all four hands: hindsight and par."""
-    if not all((deal := record.deal).hands):
-        return GradedDeal(number, record, tuple(choices), None)
-    return GradedDeal(number, record, tuple(_with_hindsight(deal, choices)), par_of(deal, seed))
+def graded_deal(
+    number: int, record: RecordedDeal, choices: Sequence[GradedChoice], settings: Settings, assumed: Seating | None
+) -> GradedDeal:
+    """Put a deal's graded choices together with what takes all four hands: hindsight and par."""
+    deal, par = record.deal, None
+    if all(deal.hands):
+        choices, par = list(_with_hindsight(deal, choices)), par_of(deal, settings.seed)
+    is_strange = has_strange_calls(deal, choices, assumed or settings.players)
+    return GradedDeal(number, record, tuple(choices), par, assumed, is_strange)
 
 
 def grade_deal(
@@ -104,7 +104,7 @@ def grade_deal(
     if players:
         with in_order(partial(also_at_default_table, record.deal, among), choices, settings.threads) as results:
             choices = list(results)
-    return replace(graded_deal(number, record, choices, settings.seed), assumed=players)
+    return graded_deal(number, record, choices, settings, players)
 
 
 def grade_deals(
@@ -127,7 +127,7 @@ def grade_deals(
 
 
 def with_lessons(grading: GradedRows) -> GradedRows:
-    """With a lesson for each wrong choice that lacks one. An interrupt costs those not yet found, and nothing else."""
+    """Add a lesson to each wrong choice that lacks one. An interrupt costs those not yet found, and nothing else."""
     wanted = [(deal, decision) for deal, decision in grading.mistakes if not decision.lesson]
     lessons: list[Lesson] = []
 

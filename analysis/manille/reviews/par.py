@@ -1,5 +1,6 @@
 """Par: what the simulated players score with a deal's four hands, when they bid and play them afresh."""
 
+import statistics
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -10,6 +11,7 @@ from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, random_bits, stream
 from manille.engine.play.referee import played_out
 from manille.engine.play.scoring import score_table
+from manille.engine.stats.estimate import Estimate
 from manille.engine.stats.tally import mean_of
 from manille.game.auction import Auction, opening
 from manille.game.cards import SEATS
@@ -44,11 +46,11 @@ def _likeliest(auction: Auction, chances: _Chances) -> tuple[Auction, float]:
     return auction, reach
 
 
-def par_of(deal: DealState, seed: int) -> Par:
-    """`club` plays each contract, and the fitted bidders weigh them."""
+def _par_of_hands(deal: DealState, dealt: tuple[int, ...], seed: int) -> Par:
+    """The par of these hands: `club` plays each contract, and the fitted bidders weigh the contracts."""
     models, tie_breaks = models_for(deal.rules), random_bits(stream(seed, Purpose.CARD), _PLAYS)
     bidder = models.styles(deal.standing.score).bidder(Player(), states_of(deal.standing))
-    hands = np.array(deal.hands, np.uint32)[:, None].repeat(_PLAYS, axis=1)
+    hands = np.array(dealt, np.uint32)[:, None].repeat(_PLAYS, axis=1)
 
     def chances(auction: Auction) -> list[float]:
         return bidder.chances(hands[auction.seat, :1], auction)[:, 0].tolist()  # type: ignore[no-any-return]
@@ -60,3 +62,12 @@ def par_of(deal: DealState, seed: int) -> Par:
     outcomes = Outcomes(ends, Doubling([bidder] * len(SEATS))(named, hands, contracts))
     scores = np.array(reaches) @ outcomes.values(score_table(deal.rules)) * (1 + deal.standing.carried)
     return Par(mean_of(scores), *_likeliest(opening(deal.rules), chances))
+
+
+def par_of(deal: DealState, seed: int) -> Par:
+    """The par of a deal's four hands. If small cards are guessed, its interval covers every way that they may lie."""
+    pars = [_par_of_hands(deal, hands, seed) for hands in dict.fromkeys(each.hands for each in deal.completions)]
+    mean = statistics.fmean(par.score.value for par in pars)
+    score = Estimate(mean, max(abs(par.score.value - mean) + par.score.error for par in pars))
+    auction = statistics.mode(par.auction for par in pars)
+    return Par(score, auction, statistics.fmean(par.chance * (par.auction == auction) for par in pars))

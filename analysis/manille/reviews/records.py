@@ -2,9 +2,10 @@
 
 from manille.deals.table import RecordedDeal, record_row
 from manille.engine.stats.estimate import with_errors
-from manille.game.cards import CONTRACTS, SEATS, dotted
-from manille.game.deal import dealt
+from manille.game.cards import CONTRACTS, SEATS, cards_in, suit_of
+from manille.game.deal import DealState, dealt
 from manille.game.rules import Rules
+from manille.notation.cards import RecalledHand
 from manille.reviews.grades import INTERRUPTED, GradedChoice, GradedDeal, GradedRows
 from manille.search.findings import cost_cells
 from manille.storage.players_file import player_record
@@ -31,12 +32,19 @@ SPLIT_COLUMNS = tuple(with_errors(par=None, declarers_lost=None, defenders_lost=
 PLAYER_COLUMNS = ("player", "deals", "decisions", "mistakes", "calls", "calls_error", "cards", "cards_error")
 
 
-def _at_default_table(decision: GradedChoice) -> dict[str, object]:
+def _default_table_cells(decision: GradedChoice) -> dict[str, object]:
     usual = decision.at_default_table
     return {"default_best": usual.best, **with_errors(default_cost=usual.points)} if usual else {}
 
 
+def _hand_held(deal: DealState, decision: GradedChoice) -> str:
+    """The cards that the player still held, dotted, with `_` for each that is only guessed."""
+    held = deal.held_at(decision.step, decision.seat)
+    return str(RecalledHand(held & ~deal.guessed, tuple(map(suit_of, cards_in(held & deal.guessed)))))
+
+
 def decision_rows(grading: GradedRows) -> list[dict[str, object]]:
+    """A row for each graded choice, in the order played."""
     at_a_score = any(deal.deal.standing.score for deal in grading.deals)
     blank = dict.fromkeys(DECISION_COLUMNS + ("manche_cost", "manche_cost_error") * at_a_score)
     return [
@@ -48,21 +56,21 @@ def decision_rows(grading: GradedRows) -> list[dict[str, object]]:
             **cost_cells(decision.cost, deal.deal.standing.score is not None),
         }
         | {"grade": decision.grade, "hindsight": decision.hindsight, "luck": decision.luck}
-        | {"hand": dotted(deal.deal.held_at(decision.step, decision.seat))}
+        | {"hand": _hand_held(deal.deal, decision)}
         | ({"theme": decision.lesson.theme, "why": str(decision.lesson)} if decision.lesson else {})
-        | _at_default_table(decision)
+        | _default_table_cells(decision)
         for deal in grading.deals
         for decision in deal.decisions
     ]
 
 
-def _split(deal: GradedDeal | None) -> dict[str, float | None]:
+def _errors_and_luck(deal: GradedDeal | None) -> dict[str, float | None]:
     lost = (deal.lost_by(0), deal.lost_by(1)) if deal else (None, None)
     return with_errors(declarers_lost=lost[0], defenders_lost=lost[1], luck=deal.luck if deal else None)
 
 
 def deal_rows(grading: GradedRows) -> list[dict[str, object]]:
-    """They make a table of deals. One that was not graded has its `problem`."""
+    """A table of deals with each one's par, errors and luck. A row that was not graded has its `problem`."""
     graded, rows = {deal.number: deal for deal in grading.deals}, []
     blank = dict.fromkeys(record_row(RecordedDeal(dealt([0] * len(SEATS), Rules()))))
     for number, (row, record) in enumerate(grading.rows.items(), 1):
@@ -70,7 +78,7 @@ def deal_rows(grading: GradedRows) -> list[dict[str, object]]:
         problem = record if isinstance(record, str) else None if number in graded else say(INTERRUPTED)
         cells = blank if isinstance(record, str) else record_row(record)
         of_par = with_errors(par=par and par.score) | {"par_contract": par and CONTRACTS[par.auction.contract or 0]}
-        split = _split(graded.get(number))
+        split = _errors_and_luck(graded.get(number))
         rows.append({"deal": number, "row": row, **cells, **of_par, "problem": problem, **split})
     return rows
 
@@ -87,12 +95,14 @@ def theme_rows(grading: GradedRows) -> list[dict[str, object]]:
 
 
 def review_record(grading: GradedRows) -> dict[str, object]:
+    """The whole review, as its JSON has it."""
     assumed = grading.assumed
     return {
         "play": grading.settings.play,
         **({"assumed": {name: player_record(who) for name, who in assumed.items()}} if assumed else {}),
         "seed": grading.settings.seed,
         "complete": grading.complete,
+        "strange_calls": [deal.number for deal in grading.deals if deal.has_strange_calls],
         "players": player_rows(grading),
         "themes": theme_rows(grading),
         "deals": deal_rows(grading),

@@ -14,7 +14,7 @@ Side = frozenset[str]
 
 
 def sides_of(deal: GradedDeal) -> tuple[Side, Side]:
-    """The declarers, and the defenders."""
+    """The two sides of a deal: the declarers, and the defenders."""
     declarers, defenders = (frozenset(map(deal.player, range(first, len(SEATS), 2))) for first in (0, 1))
     return declarers, defenders
 
@@ -30,6 +30,7 @@ class SideTotals(NamedTuple):
 
 
 def side_totals(grading: GradedRows) -> dict[Side, SideTotals]:
+    """Add up each side's finished deals."""
     deals = collections.defaultdict(list)
     for deal in grading.deals:
         if deal.par and (luck := deal.luck):
@@ -69,7 +70,7 @@ class BestPlayer(NamedTuple):
 
 
 def best_player(grading: GradedRows) -> BestPlayer | None:
-    """None without two players who each finished enough deals."""
+    """Find the player who lost least a deal, or None unless two named players each finished enough deals."""
     rates = {}
     for name, deals in grading.by_player().items():
         finished = [choices for deal, choices in deals if deal.deal.turn is None and deal.record.players]

@@ -1,48 +1,43 @@
-"""The summary of a review on a page. The browser and the evening's report share it, and it opens on the answer."""
+"""The summary of a review, for the terminal, Jupyter, the report and the site. It opens on the answer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from manille.coach.themes import TITLES
 from manille.display.screen import Folded, Grid, Lines, Paragraph, Screen
-from manille.display.words import contract_text
+from manille.display.words import INTERVALS, contract_text, deals_text, partial_result, run_line, who_was_assumed
+from manille.game.rules import Rules
 from manille.game.standing import Pair, for_seat
 from manille.reviews import wording
-from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows, Weakness, to_work_on
-from manille.reviews.standings import Side, running_scores, side_totals, sides_of
-from manille.text.language import figure, in_words, say
+from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows, to_work_on
+from manille.reviews.standings import Side, best_player, running_scores, side_totals, sides_of
+from manille.reviews.wording import COST_AT_A_SCORE, DEALS_SHOWN, cost_effort, player_name, rate_text, scale_line
+from manille.text.language import figure, in_words, marked, say
 
-Mistake = tuple[GradedDeal, GradedChoice]
 # The address of a mistake on the page or the site.
 Link = Callable[[GradedDeal, GradedChoice], str]
-_WORST_SHOWN = 3
+_MISTAKES_SHOWN, _MISTAKES_A_PLAYER, _THEMES_A_PLAYER = 5, 3, 2
 
 
-def mistake_paragraph(mistake: Mistake, link: str, *, with_deal: bool) -> Paragraph:
-    return [
-        Lines([wording.mistake_line(*mistake, with_deal)], "bold", link),
-        Lines(wording.mistake_details(*mistake), "indented"),
-    ]
+def _side_name(side: Side) -> str:
+    return in_words(sorted(map(player_name, side), key=lambda name: (name != say("You"), name)))
 
 
-def side_name(side: Side) -> str:
-    return in_words(sorted(map(wording.player_name, side), key=lambda name: (name != say("You"), name)))
-
-
-def first_side(grading: GradedRows, own: str | None) -> Side:
-    """The one whose figures come first: the user's, or else the first deal's declarers."""
+def _first_side(grading: GradedRows, own: str | None) -> Side:
+    """The side whose figures come first: the user's, or else the first deal's declarers."""
     sides = sides_of(grading.deals[0])
     return next((side for side in sides if own in side), sides[0])
 
 
 def scores_after_deals(grading: GradedRows, own: str | None) -> dict[int, Pair]:
-    return running_scores(grading, first_side(grading, own)) if grading.deals else {}
+    """The running score by each deal's number, with the user's side first."""
+    return running_scores(grading, _first_side(grading, own)) if grading.deals else {}
 
 
 def deal_title(deal: GradedDeal, scores: dict[int, Pair]) -> str:
     """One line for a list of deals: its contract, who scored what, the running score and its mistakes."""
     parts, result = [say("Deal {number}", number=deal.number), contract_text(deal.deal.auction)], deal.deal.result
     if result:
-        parts.append(figure("{} {:+}", side_name(sides_of(deal)[result < 0]), abs(result)))
+        parts.append(figure("{} {:+}", _side_name(sides_of(deal)[result < 0]), abs(result)))
     elif result == 0:
         parts.append(say("Nobody scores.").rstrip("."))
     parts.append(figure("{}–{}", *scores[deal.number]) if deal.number in scores else "")
@@ -51,12 +46,13 @@ def deal_title(deal: GradedDeal, scores: dict[int, Pair]) -> str:
     return " · ".join(filter(None, [*parts, *counts]))
 
 
-def _score_line(grading: GradedRows, own: str | None) -> list[str]:
+def _score_lines(grading: GradedRows, own: str | None) -> list[str]:
+    """The score after the last deal, and the manches won, if the same two sides played throughout."""
     if not (scores := scores_after_deals(grading, own)):
         return []
-    first = first_side(grading, own)
+    first = _first_side(grading, own)
     (second,) = set(sides_of(grading.deals[0])) - {first}
-    points, names = scores[max(scores)], {"first": side_name(first), "second": side_name(second)}
+    points, names = scores[max(scores)], {"first": _side_name(first), "second": _side_name(second)}
     lines = [say("After the last deal: {first} {ours}, {second} {theirs}.", ours=points[0], theirs=points[1], **names)]
     last = next(deal for deal in grading.deals if deal.number == max(scores))
     if manches := last.deal.standing.manches:
@@ -66,51 +62,171 @@ def _score_line(grading: GradedRows, own: str | None) -> list[str]:
     return [" ".join(lines)]
 
 
-def _luck(grading: GradedRows, own: str | None) -> Paragraph:
-    """Two sides mirror each other, so then one says it all."""
-    if not (totals := side_totals(grading)):
+def _best_player_lines(grading: GradedRows) -> list[str]:
+    if (best := best_player(grading)) is None:
         return []
-    sides = [first_side(grading, own)] if len(totals) == 2 and first_side(grading, own) in totals else list(totals)
-    rows = [
-        [say("the cards, at par"), *(figure("{:+z.1f}", totals[side].cards) for side in sides)],
+    message = marked(
+        "Best player: {name}, who gave away clearly the fewest points."
+        if best.is_clear
+        else "Fewest points given away: {name}. But these deals are too few to tell who is the best player."
+    )
+    return [say(message, name=player_name(best.name))]
+
+
+def _assumed_lines(grading: GradedRows) -> list[str]:
+    """Who was assumed, and how many verdicts hang on that."""
+    if not (lines := who_was_assumed({player_name(name): player for name, player in grading.assumed.items()})):
+        return []
+    turned = [each.is_wrong for deal in grading.deals for each in deal.decisions if each.hangs_on_the_players]
+    if not turned:
+        return [*lines, say("At the default table the same choices would be wrong.")]
+    message = marked(
+        "At the default table, {excused} of the wrong choices would be good, and {blamed} of the good ones wrong."
+    )
+    return [*lines, say(message, excused=turned.count(True), blamed=turned.count(False))]
+
+
+def _row_warnings(grading: GradedRows) -> list[str]:
+    """Whether rows were left out, by an interrupt or because they could not be read."""
+    lines = [] if grading.complete else [partial_result(deals_text(len(grading.deals)))]
+    if problems := len(grading.problems):
+        lines.append(say("{count} {count:|row|rows} could not be read.", count=problems))
+    return lines
+
+
+def _titled(title: str, grid: Grid) -> Paragraph:
+    """A table under its title, or nothing if it has no rows."""
+    return [Lines([title], "bold"), grid] if grid.rows else []
+
+
+def _costliest_mistakes(grading: GradedRows, link: Link, own: str | None) -> Screen:
+    """The few costliest mistakes in full: the user's own if he made any, and else everybody's."""
+    his = [(deal, each) for deal, each in grading.mistakes if deal.player(each.seat) == own]
+    shown = (his or grading.mistakes)[:_MISTAKES_SHOWN]
+    paragraphs = [
         [
-            say("own errors"),
-            *(figure("{:+z.1f} ± {:.1f}", -totals[s].errors.value, totals[s].errors.error) for s in sides),
-        ],
-        [say("the opponents' errors"), *(figure("{:+z.1f}", totals[side].their_errors) for side in sides)],
-        [say("luck in the play"), *(figure("{:+z.1f}", totals[side].luck) for side in sides)],
-        [say("points ahead"), *(figure("{:+}", totals[side].result) for side in sides)],
+            Lines([wording.mistake_line(*mistake, len(grading.rows) > 1)], "bold", link(*mistake)),
+            Lines(wording.mistake_details(*mistake), "indented"),
+        ]
+        for mistake in shown
     ]
-    return [Lines([say("Errors and luck")], "bold"), Grid(["", *map(side_name, sides)], rows)]
+    title = say("Your costliest mistakes" if his else "The costliest mistakes")
+    return [[Lines([title], "headline")], *paragraphs] if his or (shown and len(grading.rows) > 1) else paragraphs
 
 
-def _player(name: str, weaknesses: Sequence[Weakness], his: Sequence[Paragraph]) -> Folded:
-    themes = to_work_on(each for each in weaknesses if each.player == name)[:_WORST_SHOWN]
-    rows = [[say(TITLES[theme]), str(times), wording.rate_text(cost)] for _, theme, times, cost, _ in themes]
-    title = " · ".join([wording.player_name(name), *(row[0] for row in rows[:1])])
-    grid = [Grid([say("idea"), say("times"), say("points a deal")], rows)] if rows else []
-    return Folded(title, [grid, *his] if his else [[Lines([say("No choice was wrong.")])]])
+def _each_players_mistakes(grading: GradedRows, link: Link) -> Paragraph:
+    """Each player's costliest few, a line each, folded under his name. One deal needs no such list."""
+    by_player: dict[str, list[Paragraph]] = {name: [] for name in grading.by_player()}
+    for deal, each in grading.mistakes if len(grading.rows) > 1 else ():
+        if len(his := by_player[deal.player(each.seat)]) < _MISTAKES_A_PLAYER:
+            his.append([Lines([wording.mistake_line(deal, each)], "indented", link(deal, each))])
+    folded = [Folded(player_name(name), his) for name, his in by_player.items() if his]
+    return [Lines([say("Each player's costliest mistakes")], "bold"), *folded] if folded else []
 
 
-def page_summary(grading: GradedRows, link: Link, own: str | None = None) -> Screen:
-    """With the user's `own` name, his costliest mistakes come first."""
-    mistakes, several = grading.mistakes, len(grading.rows) > 1
+def _losses_grid(grading: GradedRows) -> Grid:
+    """The points lost a deal by each player who had a choice to make, beside the simulated players'."""
+    headings, simulated, *_ = wording.yardsticks_grid()
+    rows = [
+        [player_name(name), rate_text(calls), rate_text(cards), figure("{:,} / {:,}", mistakes, decisions)]
+        for name, (_, decisions, mistakes, calls, cards) in grading.players.items()
+        if decisions
+    ]
+    return Grid([*headings, say("wrong")], rows and rows + [[*row, ""] for row in simulated])
 
-    def worst(name: str | None) -> list[Paragraph]:
-        his = [(deal, each) for deal, each in mistakes if name in (None, deal.player(each.seat))]
-        return [mistake_paragraph(mistake, link(*mistake), with_deal=several) for mistake in his[:_WORST_SHOWN]]
 
-    title = say("Your costliest mistakes" if own and worst(own) else "The costliest mistakes")
-    weaknesses = grading.weaknesses
-    players = [_player(name, weaknesses, worst(name)) for name in grading.players]
+def _themes_grid(grading: GradedRows) -> Grid:
+    """What each player should work on."""
+    rows, named = [], to_work_on(grading.weaknesses)
+    for name in grading.players:
+        his = [each for each in named if each.player == name]
+        for place, (_, theme, times, cost, _) in enumerate(his[:_THEMES_A_PLAYER]):
+            rows.append([player_name(name) * (not place), say(TITLES[theme]), str(times), rate_text(cost)])
+    return Grid([say("player"), say("idea"), say("times"), say("points a deal")], rows, text_columns=2)
+
+
+def _sides_grid(grading: GradedRows, own: str | None) -> Grid:
+    """Each side's lead over its opponents, split into its cards, both sides' errors and luck. The user's is first."""
+    totals = sorted(side_totals(grading).items(), key=lambda entry: own not in entry[0])
+    rows = [
+        [
+            _side_name(side),
+            figure("{:+z.1f}", cards),
+            figure("{:+z.1f} ± {:.1f}", -errors.value, errors.error),
+            figure("{:+z.1f}", their_errors),
+            figure("{:+z.1f}", luck),
+            figure("{:+}", result),
+        ]
+        for side, (result, cards, errors, their_errors, luck) in totals
+    ]
+    parts = [say("the cards, at par"), say("own errors"), say("the opponents' errors"), say("luck in the play")]
+    headings, *by_part = map(list, zip(["", *parts, say("points ahead")], *rows, strict=True))
+    return Grid(headings, by_part if rows else [])
+
+
+def _results(grading: GradedRows) -> Screen:
+    """Each deal's result against its par and then its errors and luck, folded. A deal without a par has no row."""
+    deals, against_par, split = [deal for deal in grading.deals if deal.par], [], []
+    for graded in deals[:DEALS_SHOWN]:
+        assert graded.par is not None
+        number, result = str(graded.number), graded.deal.result
+        scored = "–" if result is None else figure("{:+}" if result else "0", result)
+        par = figure("{:+z.1f}", graded.par.score), wording.par_contract(graded.par)
+        against_par.append([number, contract_text(graded.deal.auction), scored, *par])
+        if luck := graded.luck:
+            split.append([number, *(rate_text(graded.lost_by(side)) for side in (0, 1)), figure("{:+z.1f}", luck)])
+    headings = [say("deal"), say("contract"), say("result"), say("par"), say("par's contract")]
+    parts = [say("deal"), say("declarers lost"), say("defenders lost"), say("declarers' luck")]
+    title = say("The first {count} deals" if len(deals) > DEALS_SHOWN else "The result against par", count=DEALS_SHOWN)
     return [
-        [Lines(wording.warnings(grading), "warning"), Lines([wording.headline(grading)], "headline")],
-        [Lines([*_score_line(grading, own), *wording.best_player_lines(grading)])],
-        [Lines(wording.assumed_lines(grading), "small")],
-        [Lines([title], "headline")] if mistakes else [],
-        *(worst(own) or worst(None)),
-        [Lines([say("Points lost a deal")], "bold"), wording.players_grid(grading)] if players else [],
-        [Lines([say("Each player's mistakes, and what to work on")], "bold"), *players] if players else [],
-        [Lines(wording.habits_note(len(grading.deals)), "small")] if mistakes else [],
-        _luck(grading, own),
+        [Folded(title, [[Grid(headings, against_par, text_columns=2)]])] if deals else [],
+        # The sides' totals say it all for one deal.
+        [Folded(say("Errors and luck, deal by deal"), [[Grid(parts, split)]])] if len(split) > 1 else [],
+    ]
+
+
+def _method_lines(grading: GradedRows) -> list[str]:
+    """How the figures are to be read, and all that it takes to get them again."""
+    settings, rules = grading.settings, dict.fromkeys(deal.deal.rules for deal in grading.deals)
+    unfinished = any(deal.deal.turn is not None for deal in grading.deals)
+    return [
+        scale_line(),
+        *[say("Results are the declarers'. Par is what simulated players score, bidding and playing the same hands.")]
+        * any(deal.par for deal in grading.deals),
+        say("A default player whose cards look like a novice's is taken to go on that way for the rest of the deal."),
+        *[say("Points lost on cards count only the deals that were played to the end.")] * unfinished,
+        *[say(COST_AT_A_SCORE)] * any(deal.deal.standing.score for deal in grading.deals),
+        *[say("The simulated players' losses are those under the default rules.")] * (list(rules) != [Rules()]),
+        *filter(None, [grading.columns_used]),
+        *(
+            run_line(each, None if grading.assumed else settings.play, cost_effort(settings), seed=settings.seed)
+            for each in rules
+        ),
+        say(INTERVALS),
+    ]
+
+
+def review_summary(grading: GradedRows, link: Link = lambda deal, decision: "", own: str | None = None) -> Screen:
+    """All that a review says about its deals together. With the user's `own` name, his mistakes and side come first."""
+    others = len(grading.mistakes[_MISTAKES_SHOWN:])
+    has_rates = len(grading.deals) > 1 or any(deal.deal.turn is None for deal in grading.deals)
+    return [
+        [
+            Lines([*_row_warnings(grading), *wording.warnings(grading.deals)], "warning"),
+            Lines([wording.headline(grading.deals)], "headline"),
+        ],
+        [Lines([*_score_lines(grading, own), *_best_player_lines(grading)])],
+        [Lines(_assumed_lines(grading))],
+        *_costliest_mistakes(grading, link, own),
+        [Lines([say("The report and the table have the other {count:,}.", count=others)])]
+        if others and not link(*grading.mistakes[0])
+        else [],
+        [Lines(wording.unlucky_lines(grading.deals, len(grading.rows) > 1))],
+        _titled(say("Points lost a deal"), _losses_grid(grading)) if has_rates else [],
+        _titled(say("What to work on"), _themes_grid(grading)),
+        [Lines(wording.habits_note(len(grading.deals)), "small")] if grading.weaknesses else [],
+        _each_players_mistakes(grading, link),
+        _titled(say("Errors and luck"), _sides_grid(grading, own)),
+        *_results(grading),
+        [Folded(say("How this was graded"), [[Lines(_method_lines(grading), "small")]])],
     ]

@@ -1,29 +1,22 @@
 """A review of deals in words, for the terminal, the notebook and the page alike."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from manille.coach.sentences import Points
-from manille.coach.themes import TITLES
 from manille.display.screen import Grid
 from manille.display.words import (
-    INTERVALS,
     contract_text,
-    deals_text,
     doing,
     hand_text,
     how_it_ended,
-    partial_result,
     percent,
-    run_line,
     score_worked_out,
     what_was_said,
-    who_was_assumed,
 )
 from manille.engine.stats.estimate import Estimate
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
-from manille.game.cards import CONTRACTS, SEATS, Card, listed
+from manille.game.cards import CONTRACTS, SEATS, listed
 from manille.game.deal import DealState
-from manille.game.rules import Rules
 from manille.reviews.grades import (
     DEALS_FOR_HABITS,
     LUCKY,
@@ -31,14 +24,10 @@ from manille.reviews.grades import (
     UNLUCKY,
     GradedChoice,
     GradedDeal,
-    GradedRows,
-    Losses,
     Par,
-    to_work_on,
     total_cost,
     yardsticks,
 )
-from manille.reviews.standings import best_player
 from manille.search.findings import Cost
 from manille.search.settings import Settings, effort
 from manille.text.language import figure, marked, say, terms, translated
@@ -53,13 +42,25 @@ _DID = {
     SURCOINCHE: (marked("{who} surcoinched"), marked("You surcoinched")),
 }
 _NAMED = marked("{named}."), marked("{named}, and it was coinched."), marked("{named}, and it was surcoinched.")
+_UNFINISHED = marked("In {count} {count:|deal|deals} the record stops before the end.")
+_UNKNOWN_HANDS = marked("In {count} {count:|deal|deals} some hands are not known. Those seats are not graded.")
+_UNKNOWN_DOUBLER = marked("In {count} {count:|deal|deals} it is not known who doubled. Those calls are not graded.")
+_GUESSED_CARDS = marked(
+    "In {count} {count:|deal|deals} some small cards are not known, and are shown as _. "
+    "A choice is charged the least that it can have cost."
+)
+_STRANGE_CALLS = marked(
+    "Warning: in {count:|deal|deals} {numbers} the simulated players would hardly ever call like this. "
+    "The grades rest on a guess at why they did, and are less sure than their intervals say."
+)
 _UNLUCKY_SHOWN = 3
-MISTAKES_SHOWN, THEMES_SHOWN, DEALS_SHOWN = 5, 2, 30
+DEALS_SHOWN = 30
 # Par names its contract without a share when the simulated players bid it this often.
 _NEARLY_ALWAYS = 0.95
 
 
 def player_name(name: str) -> str:
+    """A person's name as he typed it, or a seat's in the user's language."""
     return terms(name.title()) if name in SEATS else figure("{}", name)
 
 
@@ -68,6 +69,7 @@ def name_at(deal: GradedDeal, seat: int) -> str:
 
 
 def moment_of(deal: GradedDeal, decision: GradedChoice, with_deal: bool) -> str:
+    """When a choice was made, such as `Deal 2, trick 7` or `Auction`."""
     trick = deal.trick_of(decision)
     if with_deal:
         return say("Deal {deal}, trick {trick}" if trick else "Deal {deal}, auction", deal=deal.number, trick=trick)
@@ -75,28 +77,27 @@ def moment_of(deal: GradedDeal, decision: GradedChoice, with_deal: bool) -> str:
 
 
 def what_he_did(who: str, choice: str) -> str:
-    """The user of the browser is spoken to."""
+    """A move in words, such as `West played K♠`. The user of the browser is spoken to."""
     other = (
-        (marked("{who} played {choice}"), marked("You played {choice}"))
-        if isinstance(choice, Card)
-        else (marked("{who} named {choice}"), marked("You named {choice}"))
+        (marked("{who} named {choice}"), marked("You named {choice}"))
+        if choice in CONTRACTS
+        else (marked("{who} played {choice}"), marked("You played {choice}"))
     )
     return say(_DID.get(choice, other)[who == say("You")], who=who, choice=choice)
 
 
-def cost_text(cost: Cost) -> str:
-    """As a person would say it. The tables have its interval."""
-    points = str(Points(*cost.points))
-    return (
-        say("{words}, or {manche:.1%} of the manche", words=points, manche=cost.manche.value) if cost.manche else points
-    )
-
-
 def what_was_better(cost: Cost) -> str:
-    return say("{best} was better by {amount}", best=doing(cost.best), amount=cost_text(cost))
+    """The better choice and its lead, as a person would say it. Where guessed cards decide which, it names each."""
+    *others, best = map(doing, cost.best.split())
+    best = say("{low} or {high}", low=", ".join(others), high=best) if others else best
+    amount = str(Points(*cost.points))
+    if cost.manche:
+        amount = say("{words}, or {manche:.1%} of the manche", words=amount, manche=cost.manche.value)
+    return say("{best} was better by {amount}", best=best, amount=amount)
 
 
 def mistake_line(deal: GradedDeal, decision: GradedChoice, with_deal: bool = True) -> str:
+    """One sentence on a wrong choice: when it was made, what was better, and its grade."""
     return say(
         "{when}: {did}, but {better} ({grade}).",
         when=moment_of(deal, decision, with_deal),
@@ -107,8 +108,9 @@ def mistake_line(deal: GradedDeal, decision: GradedChoice, with_deal: bool = Tru
 
 
 def _what_he_saw(deal: GradedDeal, decision: GradedChoice) -> str:
+    """The player's hand, the auction and the trick under way, as he made a choice."""
     state = deal.deal.at(decision.step)
-    parts = [say("Holding {hand}.", hand=hand_text(state.held(decision.seat)))]
+    parts = [say("Holding {hand}.", hand=hand_text(state.held(decision.seat), deal.deal.guessed))]
     if not (history := state.history):
         calls = [f"{what_he_did(name_at(deal, before.seat), call)}." for before, call in state.auction.steps]
         return " ".join([*parts, *(calls or [what_was_said(state.auction, None)])])
@@ -116,11 +118,12 @@ def _what_he_saw(deal: GradedDeal, decision: GradedChoice) -> str:
     parts.append(say(_NAMED[state.auction.doublings], named=named))
     if not history.trick:
         return " ".join([*parts, say("On lead.")])
-    leader = name_at(deal, history.leaders[-1])
-    return " ".join([*parts, say("On the table: {cards}, led by {name}.", cards=listed(history.trick), name=leader)])
+    leader, cards = name_at(deal, history.leaders[-1]), deal.deal.shown(listed(history.trick))
+    return " ".join([*parts, say("On the table: {cards}, led by {name}.", cards=cards, name=leader)])
 
 
 def default_table_lines(decision: GradedChoice) -> list[str]:
+    """A line for a wrong choice that is so only among the players assumed."""
     return [say("At the default table it would be a good choice.")] * decision.hangs_on_the_players
 
 
@@ -135,6 +138,7 @@ def mistake_details(deal: GradedDeal, decision: GradedChoice) -> list[str]:
 
 
 def hindsight_lines(decision: GradedChoice) -> list[str]:
+    """A line on what a wrong card lost as the cards lay, if that is known."""
     if decision.luck == LUCKY:
         return [say("Lucky: as the cards lay, it lost nothing.")]
     if decision.hindsight:
@@ -143,7 +147,7 @@ def hindsight_lines(decision: GradedChoice) -> list[str]:
 
 
 def unlucky_lines(deals: Iterable[GradedDeal], with_deal: bool = True) -> list[str]:
-    """The worst few."""
+    """A line for each of the few right cards that lost most as the cards lay."""
     unlucky = [(deal, decision) for deal in deals for decision in deal.decisions if decision.luck == UNLUCKY]
     return [
         say(
@@ -156,46 +160,48 @@ def unlucky_lines(deals: Iterable[GradedDeal], with_deal: bool = True) -> list[s
     ]
 
 
-def headline(grading: GradedRows) -> str:
-    costs = [decision for _, decision in grading.mistakes]
-    return say(
+def what_was_graded(choices: Sequence[GradedChoice]) -> str:
+    """How many calls and cards were graded, for a record that doesn't have them all."""
+    cards = sum(each.is_card for each in choices)
+    message = marked("Graded: {calls:,} {calls:|call|calls} and {cards:,} {cards:|card|cards}.")
+    return say(message, calls=len(choices) - cards, cards=cards)
+
+
+def headline(deals: Sequence[GradedDeal]) -> str:
+    """How many choices were graded in these deals, and how many of them were wrong."""
+    if not (choices := [each for deal in deals for each in deal.decisions]):
+        return say("Nothing could be graded.")
+    wrong = [each for each in choices if each.is_wrong]
+    count = say(
         "{deals} {deals:|deal|deals} and {decisions:,} {decisions:|decision|decisions}: "
         "{count:,} {count:|was|were} wrong, at a cost of {cost:,.1f} points."
-        if costs
+        if wrong
         else "{deals} {deals:|deal|deals} and {decisions:,} {decisions:|decision|decisions}: none was wrong.",
-        deals=len(grading.deals),
-        decisions=sum(len(deal.decisions) for deal in grading.deals),
-        count=len(costs),
-        cost=total_cost(costs),
+        deals=len(deals),
+        decisions=len(choices),
+        count=len(wrong),
+        cost=total_cost(wrong),
     )
+    return count if all(deal.deal.turn is None for deal in deals) else f"{count} {what_was_graded(choices)}"
 
 
-def best_player_lines(grading: GradedRows) -> list[str]:
-    if (best := best_player(grading)) is None:
-        return []
-    message = marked(
-        "Best player: {name}, who gave away clearly the fewest points."
-        if best.is_clear
-        else "Fewest points given away: {name}. But these deals are too few to tell who is the best player."
-    )
-    return [say(message, name=player_name(best.name))]
-
-
-def warnings(grading: GradedRows) -> list[str]:
-    lines = [] if grading.complete else [partial_result(deals_text(len(grading.deals)))]
-    if problems := len(grading.problems):
-        lines.append(say("{count} {count:|row|rows} could not be read.", count=problems))
-    lines += [
-        say("Deal {number}: {problem}", number=deal.number, problem=where_it_stops(deal.deal))
-        for deal in grading.deals
+def warnings(deals: Sequence[GradedDeal]) -> list[str]:
+    """What could not be graded in these deals, and what makes their grades less sure."""
+    lines = [
+        say("Deal {number}: {problem}", number=deal.number, problem=_where_it_stops(deal.deal))
+        for deal in deals
         if deal.deal.stops_at_a_forgotten_card
     ][:DEALS_SHOWN]
-    if unknown := sum(not all(deal.deal.hands) for deal in grading.deals):
-        message = marked("In {count} {count:|deal|deals} some hands are not known. Those seats are not graded.")
-        lines.append(say(message, count=unknown))
-    if unsure := sum(bool(deal.deal.other_auctions) for deal in grading.deals):
-        message = marked("In {count} {count:|deal|deals} it is not known who doubled. Those calls are not graded.")
-        lines.append(say(message, count=unsure))
+    for message, count in (
+        (_UNKNOWN_HANDS, sum(not all(deal.deal.hands) for deal in deals)),
+        (_UNFINISHED, sum(deal.deal.turn is not None and not deal.deal.stops_at_a_forgotten_card for deal in deals)),
+        (_UNKNOWN_DOUBLER, sum(bool(deal.deal.other_auctions) for deal in deals)),
+        (_GUESSED_CARDS, sum(bool(deal.deal.guessed) for deal in deals)),
+    ):
+        lines += [say(message, count=count)] if count else []
+    if strange := [str(deal.number) for deal in deals if deal.has_strange_calls]:
+        numbers = strange[:DEALS_SHOWN] + ["…"] * (len(strange) > DEALS_SHOWN)
+        lines.append(say(_STRANGE_CALLS, count=len(strange), numbers=", ".join(numbers)))
     return lines
 
 
@@ -203,62 +209,49 @@ def rate_text(rate: Estimate | None) -> str:
     return figure("{:.1f}", rate) if rate else "–"
 
 
-def _rates(lost: Losses) -> list[str]:
-    return [rate_text(lost.calls), rate_text(lost.cards)]
-
-
 def yardsticks_grid() -> Grid:
-    rows = [[say("simulated {model}", model=model), *_rates(lost)] for model, lost in yardsticks().items()]
+    """The points that each simulated player loses a deal, on calls and on cards."""
+    rows = [
+        [say("simulated {model}", model=model), rate_text(lost.calls), rate_text(lost.cards)]
+        for model, lost in yardsticks().items()
+    ]
     return Grid([say("player"), say("on calls"), say("on cards")], rows)
 
 
-def players_grid(grading: GradedRows) -> Grid:
-    headings, simulated, *_ = yardsticks_grid()
-    rows = [
-        [player_name(name), *_rates(lost), figure("{:,} / {:,}", lost.mistakes, lost.decisions)]
-        for name, lost in grading.players.items()
-    ]
-    return Grid([*headings, say("wrong")], rows + [[*row, ""] for row in simulated])
-
-
-def themes_grid(grading: GradedRows) -> Grid:
-    """What each player should work on."""
-    rows, named = [], to_work_on(grading.weaknesses)
-    for name in grading.players:
-        his = [each for each in named if each.player == name]
-        for place, (_, theme, times, cost, _) in enumerate(his[:THEMES_SHOWN]):
-            rows.append([player_name(name) * (not place), say(TITLES[theme]), str(times), rate_text(cost)])
-    return Grid([say("player"), say("idea"), say("times"), say("points a deal")], rows, text_columns=2)
-
-
 def habits_note(deals: int) -> list[str]:
+    """A line on how themes are ranked, once there are enough deals for habits."""
     habits_first = say("Habits come first: the one deal in which an idea cost most doesn't count for its place.")
     return [habits_first] if deals >= DEALS_FOR_HABITS else []
 
 
-def _par_contract(par: Par) -> str:
+def par_contract(par: Par) -> str:
+    """The contract that the simulated players most often bid, with its chance unless they nearly always do."""
     return contract_text(par.auction) + (f" ({percent(par.chance)})" if par.chance < _NEARLY_ALWAYS else "")
 
 
-def where_it_stops(deal: DealState) -> str:
+def _where_it_stops(deal: DealState) -> str:
+    """Why a deal was not reviewed to its end."""
     if not deal.stops_at_a_forgotten_card:
         return say("The record stops before the end.")
-    message = marked("A card is forgotten in trick {trick}, so the review stops there.")
-    return say(message, trick=len(deal.played) // len(SEATS) + 1)
+    tricks, written = len(deal.played) // len(SEATS), deal.as_written.played
+    if not written[len(deal.played)].startswith("?"):
+        return say("Who took trick {trick} hangs on its small cards, so the review stops there.", trick=tricks)
+    return say("A card is forgotten in trick {trick}, so the review stops there.", trick=tricks + 1)
 
 
 def deal_story(graded: GradedDeal) -> list[str]:
+    """One paragraph on how a deal went: the score before it, its result, its par, and errors against luck."""
     deal, lines = graded.deal, []
     if score := deal.standing.score:
         lines.append(
             say("Before it the declarers had {first} and the defenders {second}.", first=score[0], second=score[1])
         )
-    lines.append(how_it_ended(deal) if deal.turn is None else where_it_stops(deal))
+    lines.append(how_it_ended(deal) if deal.turn is None else _where_it_stops(deal))
     if deal.result:
         lines.append(f"{score_worked_out(deal)}.")
     if par := graded.par:
         message = marked("Par for the declarers is {par:+z.1f}, with the simulated players' contract: {contract}.")
-        lines.append(say(message, par=par.score, contract=_par_contract(par)))
+        lines.append(say(message, par=par.score, contract=par_contract(par)))
     if luck := graded.luck:
         message = marked(
             "Their errors cost the declarers {declarers:.0f} and the defenders {defenders:.0f}. "
@@ -270,31 +263,8 @@ def deal_story(graded: GradedDeal) -> list[str]:
     return [" ".join(lines)]
 
 
-def deals_title(grading: GradedRows) -> str:
-    many = len(grading.deals) > DEALS_SHOWN
-    return say("The first {count} deals" if many else "The result against par", count=DEALS_SHOWN)
-
-
-def deals_grid(grading: GradedRows) -> Grid:
-    rows = []
-    for graded in grading.deals[:DEALS_SHOWN]:
-        result = "" if graded.deal.result is None else figure("{:+}" if graded.deal.result else "0", graded.deal.result)
-        par = [figure("{:+z.1f}", graded.par.score), _par_contract(graded.par)] if graded.par else ["", ""]
-        rows.append([str(graded.number), contract_text(graded.deal.auction), result, *par])
-    return Grid([say("deal"), say("contract"), say("result"), say("par"), say("par's contract")], rows, text_columns=2)
-
-
-def luck_grid(grading: GradedRows) -> Grid:
-    """Each result, split into par, the two sides' errors and luck."""
-    rows = [
-        [str(graded.number), *(figure("{:.1f}", graded.lost_by(side)) for side in (0, 1)), figure("{:+z.1f}", luck)]
-        for graded in grading.deals[:DEALS_SHOWN]
-        if (luck := graded.luck)
-    ]
-    return Grid([say("deal"), say("declarers lost"), say("defenders lost"), say("declarers' luck")], rows)
-
-
 def scale_line() -> str:
+    """What each grade means."""
     return say(
         "Each choice is judged from what its seat could see. An inaccuracy costs {inaccuracy:g} points or more, "
         "a mistake {mistake:g} and a blunder {blunder:g}. What is within its interval is not wrong.",
@@ -303,38 +273,7 @@ def scale_line() -> str:
 
 
 def cost_effort(settings: Settings) -> str:
+    """How precisely, or on how many deals, each cost was found."""
     return (
         say("each cost within ±{precision:g}", precision=settings.precision) if settings.precision else effort(settings)
     )
-
-
-def assumed_lines(grading: GradedRows) -> list[str]:
-    """Who was assumed, and how many verdicts hang on that."""
-    if not (lines := who_was_assumed({player_name(name): player for name, player in grading.assumed.items()})):
-        return []
-    turned = [each.is_wrong for deal in grading.deals for each in deal.decisions if each.hangs_on_the_players]
-    if not turned:
-        return [*lines, say("At the default table the same choices would be wrong.")]
-    message = marked(
-        "At the default table, {excused} of the wrong choices would be good, and {blamed} of the good ones wrong."
-    )
-    return [*lines, say(message, excused=turned.count(True), blamed=turned.count(False))]
-
-
-def footer(grading: GradedRows) -> list[str]:
-    settings, rules = grading.settings, dict.fromkeys(deal.deal.rules for deal in grading.deals)
-    unfinished = any(deal.deal.turn is not None for deal in grading.deals)
-    return [
-        scale_line(),
-        say("Results are the declarers'. Par is what simulated players score, bidding and playing the same hands."),
-        say("A default player whose cards look like a novice's is taken to go on that way for the rest of the deal."),
-        *[say("Points lost on cards count only the deals that were played to the end.")] * unfinished,
-        *[say(COST_AT_A_SCORE)] * any(deal.deal.standing.score for deal in grading.deals),
-        *[say("The simulated players' losses are those under the default rules.")] * (list(rules) != [Rules()]),
-        *filter(None, [grading.columns_used]),
-        *(
-            run_line(each, None if grading.assumed else settings.play, cost_effort(settings), seed=settings.seed)
-            for each in rules
-        ),
-        say(INTERVALS),
-    ]

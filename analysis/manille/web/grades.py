@@ -18,11 +18,11 @@ from manille.engine.stats.estimate import Estimate
 from manille.game.auction import CALLS, legal_part
 from manille.game.cards import Card
 from manille.game.deal import DealState
-from manille.game.players import DEFAULT_SEATING, Seating
+from manille.game.players import DEFAULT_SEATING
 from manille.practice.kinds import kind_of
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import GradedChoice, GradedDeal, Par
-from manille.reviews.grading import also_at_default_table, grade_move, graded_deal, lesson_for
+from manille.reviews.grading import also_at_default_table, grade_move, graded_deal, has_strange_calls, lesson_for
 from manille.search.findings import Cost, Findings
 from manille.search.settings import Settings
 from manille.web.others import assumed_at
@@ -34,14 +34,17 @@ GRADING = Settings(precision=REVIEW_PRECISION)
 _JSON = cattrs.Converter(detailed_validation=False)
 # Deals share this many locks.
 _LOCKS = 64
+# A review keeps this beside each step's hindsight. Release 16a3dc3 didn't, and compared at most so many completions.
+_STRANGE_CALLS, _COMPLETIONS_ONCE_COMPARED = "strange calls", 12
 
 
 def line_of(moves: Sequence[str]) -> str:
+    """The key of a position in the store: all the moves that lead to it."""
     return " ".join(moves)
 
 
 def record_of(kept: StoredDeal) -> RecordedDeal:
-    """At the table the players are called by their chairs, which they keep while the seats turn."""
+    """A stored deal with its players' names. At the table those are the chairs', which stay while the seats turn."""
     if kept.seat is None:
         return RecordedDeal(kept.deal, kept.players)
     return RecordedDeal(kept.deal, chair_names(kept.seat))
@@ -49,13 +52,20 @@ def record_of(kept: StoredDeal) -> RecordedDeal:
 
 @functools.lru_cache(maxsize=4096)
 def _stored_parts(text: str) -> tuple[Cost, Lesson | None, Cost | None]:
-    """A choice's cost, its lesson, and its cost at the default table."""
+    """Read a stored grade: the choice's cost, its lesson, and its cost at the default table."""
     cost, lesson, usual = json.loads(text)
     return (
         _JSON.structure(cost, Cost),
         lesson and _JSON.structure(lesson, Lesson),
         usual and _JSON.structure(usual, Cost),
     )
+
+
+def _was_graded_in_part(deal: DealState) -> bool:
+    """Whether an older release left some of this deal's completions out, or stopped at another card."""
+    written = deal.as_written.played
+    first_gap = next((place for place, card in enumerate(written) if card.startswith("?")), len(written))
+    return len(deal.completions) > _COMPLETIONS_ONCE_COMPARED or first_gap != len(deal.played)
 
 
 class Grader:
@@ -67,16 +77,17 @@ class Grader:
         self._locks = [threading.RLock() for _ in range(_LOCKS)]
 
     def lock(self, deal_id: int) -> threading.RLock:
+        """The lock to hold while a deal is graded or edited."""
         return self._locks[deal_id % _LOCKS]
 
     def choice_in(self, row: sqlite3.Row) -> GradedChoice:
-        """From a row of `grades`."""
+        """Read the graded choice in a row of `grades`."""
         *before, move = row["line"].split()
         cost, lesson, usual = self._store.decoded(_stored_parts, row["grade"])
         return GradedChoice(len(before), row["seat"], move if move in CALLS else Card(move), cost, None, lesson, usual)
 
     def rows(self, deal_id: int) -> dict[str, sqlite3.Row]:
-        """By line."""
+        """A deal's rows of `grades`, by their line."""
         return {row["line"]: row for row in self._store.all("SELECT * FROM grades WHERE deal = ?", deal_id)}
 
     def choices(self, deal_id: int, deal: DealState, positions: Iterable[DealState]) -> list[GradedChoice]:
@@ -90,15 +101,13 @@ class Grader:
                 for line, before in lines.items()
             ]
 
-    def _assumed(self, deal_id: int) -> Seating | None:
-        return assumed_at(self._store, self._store.deal(deal_id))
-
     def _graded_now(self, deal_id: int, deal: DealState, before: DealState, line: str) -> GradedChoice:
-        assumed = self._assumed(deal_id)
+        """Grade the deal's next move from a position, and store that."""
+        assumed = assumed_at(self._store, self._store.deal(deal_id))
         graded = grade_move(deal, among := replace(GRADING, players=assumed or GRADING.players), before)
         if assumed:
             graded = also_at_default_table(deal, among, graded)
-        if graded.is_wrong:
+        if graded.is_wrong and not graded.lesson:
             graded = graded.explained(lesson_for(deal, graded, GRADING, assumed))
         text = json.dumps(_JSON.unstructure([graded.cost, graded.lesson, graded.at_default_table]), ensure_ascii=False)
         cells = deal_id, line, graded.seat, kind_of(before.question()), text
@@ -106,42 +115,53 @@ class Grader:
         return graded
 
     def last_move(self, deal_id: int, deal: DealState) -> GradedChoice:
+        """The grade of the move that was made last."""
         return self.choices(deal_id, deal, [deal.at(len(deal.moves) - 1)])[0]
 
     def stored_review(self, kept: StoredDeal, number: int = 1) -> GradedDeal | None:
-        """None until the whole deal has been graded."""
+        """A deal's review as it was stored, or None until the whole deal has been graded."""
         with self._store.reading():
             if not (reviews := self._store.all("SELECT * FROM reviews WHERE deal = ?", kept.id)):
                 return None
-            rows, moves = self.rows(kept.id), kept.deal.moves
+            rows, deal = self.rows(kept.id), kept.deal
         par, hindsight = (self._store.decoded(json.loads, reviews[0][name]) for name in ("par", "hindsight"))
-        lines = [line_of(moves[: step + 1]) for step in range(len(moves))]
-        graded = (self.choice_in(rows[line]) for line in lines if line in rows)
+        lines = [line_of(deal.moves[: step + 1]) for step in range(len(deal.moves))]
+        graded = (self.choice_in(rows[line]).as_shown_in(deal) for line in lines if line in rows)
         decisions = tuple(each._replace(hindsight=hindsight.get(str(each.step))) for each in graded)
-        par = par and Par(Estimate(*par[0]), legal_part(par[1], kept.deal.rules), par[2])
-        return GradedDeal(number, record_of(kept), decisions, par, assumed_at(self._store, kept))
+        record, assumed = record_of(kept), assumed_at(self._store, kept)
+        if (is_strange := hindsight.get(_STRANGE_CALLS)) is None:
+            self._workers.prepare(deal)
+            if deal.recollection:
+                return None if _was_graded_in_part(deal) else graded_deal(number, record, decisions, GRADING, assumed)
+            is_strange = has_strange_calls(deal, decisions, assumed or GRADING.players)
+        par = par and Par(Estimate(*par[0]), legal_part(par[1], deal.rules), par[2])
+        return GradedDeal(number, record, decisions, par, assumed, is_strange)
 
     def review(self, deal_id: int, number: int = 1) -> GradedDeal:
+        """A deal's review, which is worked out and stored if it isn't there yet."""
         with self.lock(deal_id):
             # It is read under the lock, since it may just have been edited.
             if stored := self.stored_review(kept := self._store.deal(deal_id), number):
                 return stored
+            if kept.deal.recollection:
+                # Any grades that it has may be an older release's.
+                self.forget(deal_id)
             choices = self.choices(deal_id, kept.deal, kept.deal.choices_faced())
             with self._workers.to_the_end():
-                graded = graded_deal(number, record_of(kept), choices, GRADING.seed)
+                graded = graded_deal(number, record_of(kept), choices, GRADING, assumed_at(self._store, kept))
             par = graded.par and [graded.par.score, graded.par.auction.calls, graded.par.chance]
-            hindsight = {each.step: each.hindsight for each in graded.decisions}
-            self._store.all(
-                "INSERT OR IGNORE INTO reviews VALUES (?, ?, ?)", deal_id, *map(json.dumps, (par, hindsight))
-            )
-            return replace(graded, assumed=assumed_at(self._store, kept))
+            hindsight = {str(each.step): each.hindsight for each in graded.decisions}
+            cells = json.dumps(par), json.dumps(hindsight | {_STRANGE_CALLS: graded.has_strange_calls})
+            self._store.all("INSERT OR IGNORE INTO reviews VALUES (?, ?, ?)", deal_id, *cells)
+            return graded
 
     def forget(self, deal_id: int) -> None:
-        """For a deal that is edited, within its lock and a transaction."""
+        """Delete all that was worked out for a deal. The caller holds its lock."""
         for table in ("grades", "reviews", "answers"):
             self._store.all(f"DELETE FROM {table} WHERE deal = ?", deal_id)
 
     def stored_answer(self, deal_id: int, before: DealState, move: str) -> tuple[Findings, Insight] | None:
+        """The `answer` for this move, if it has been worked out."""
         rows = self._store.all(
             "SELECT saved FROM answers WHERE deal = ? AND line = ?", deal_id, line_of([*before.moves, move])
         )
@@ -153,7 +173,8 @@ class Grader:
         with self.lock(deal_id), self._workers.to_the_end():
             if stored := self.stored_answer(deal_id, before, move):
                 return stored
-            answer = quick_answer(before.question(), made=str(move), players=self._assumed(deal_id) or DEFAULT_SEATING)
+            players = assumed_at(self._store, self._store.deal(deal_id)) or DEFAULT_SEATING
+            answer = quick_answer(before.question(), made=str(move), players=players)
             cells = deal_id, line_of([*before.moves, move]), saved_text(*answer)
             self._store.all("INSERT OR IGNORE INTO answers VALUES (?, ?, ?)", *cells)
             return answer

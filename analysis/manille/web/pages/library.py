@@ -62,7 +62,7 @@ def _summary(visit: PageRequest) -> str:
     if deals and not left:
         graded = tuple(visit.site.grader.review(kept.id, number) for number, kept in deals.items())
         grading = GradedRows(graded, {deal.number: deal.record for deal in graded}, GRADING)
-        screen = summary.page_summary(
+        screen = summary.review_summary(
             grading, lambda deal, each: f"/review/deal/{deals[deal.number].id}?step={each.step}", own
         )
         scores = summary.scores_after_deals(grading, own)

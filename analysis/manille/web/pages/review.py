@@ -3,6 +3,8 @@
 import operator
 import random
 from dataclasses import replace
+from itertools import islice
+from typing import cast
 
 from starlette.responses import Response
 
@@ -11,10 +13,11 @@ from manille.advice.screen import verdict_html
 from manille.display.words import seat_name
 from manille.engine.beliefs.layouts import Knowledge, Layouts
 from manille.engine.play.dealing import Purpose, stream
-from manille.game.cards import SEATS, SOUTH
+from manille.game.cards import SEATS, SOUTH, SUITS, SYMBOLS, Card, bit
 from manille.game.deal import DealState
 from manille.game.play_models import DEFAULT_PLAY
 from manille.reviews import wording
+from manille.reviews.doubt import versions_of
 from manille.reviews.grades import GradedChoice, GradedDeal
 from manille.reviews.wording import moment_of, unlucky_lines, what_he_did
 from manille.search.simulation import belief_of
@@ -26,7 +29,7 @@ from manille.web.grades import GRADING, record_of
 from manille.web.lessons import MistakeNote, mistake_note
 from manille.web.others import LEVELS, all_of_level
 from manille.web.own_play import own_play
-from manille.web.scene import scene_of
+from manille.web.scene import Scene, scene_of
 from manille.web.store import NOTHING_HERE, NotFoundError, StoredDeal
 from manille.web.visits import PageRequest, go_to, route
 
@@ -34,7 +37,7 @@ _LAYOUTS_TO_DRAW_FROM = 2000
 
 
 def _open_deal(visit: PageRequest) -> StoredDeal:
-    """Neither a problem nor a deal that the user is still playing, whose hands are not his to see."""
+    """The deal in the address. A problem or a deal in play is refused, since its hands are not the user's to see."""
     kept = visit.store.deal(visit.number("id"))
     if kept.collection is None or (kept.seat is not None and kept.deal.turn is not None):
         raise NotFoundError(marked("This deal can be reviewed once it is over."))
@@ -42,14 +45,16 @@ def _open_deal(visit: PageRequest) -> StoredDeal:
 
 
 def _position(visit: PageRequest, kept: StoredDeal) -> DealState:
+    """The deal as it stood at the step in the address."""
     return kept.deal.at(visit.number("step", len(kept.deal.moves), usual=0))
 
 
-def _hands(visit: PageRequest) -> str:
+def _open_or_closed(visit: PageRequest) -> str:
     return "closed" if visit.text("hands") == "closed" else "open"
 
 
 def _note(graded: GradedDeal, kept: StoredDeal, decision: GradedChoice, *circumstances: str) -> MistakeNote:
+    """The note on a mistake, with its moment and a link to that step."""
     link = f"/review/deal/{kept.id}?step={decision.step}"
     return mistake_note(decision, moment_of(graded, decision, with_deal=False), *circumstances, link=link)
 
@@ -66,48 +71,75 @@ def _own_mistakes(visit: PageRequest, kept: StoredDeal, graded: GradedDeal, seat
     if play.hinted:
         message = marked("You had a hint for {count} of your {all} choices.")
         remarks.append(say(message, count=len(play.hinted), all=len(play.hinted) + len(play.stood)))
-    if not notes and not play.is_mostly_hinted:
-        remarks.insert(0, say("Well played: none of your choices was wrong."))
+    if play.stood and not notes and not play.is_mostly_hinted:
+        so_far = f"{say('None of your choices was wrong.')} {wording.what_was_graded(play.stood)}"
+        remarks.insert(0, say("Well played: none of your choices was wrong.") if kept.deal.turn is None else so_far)
     return {"notes": notes, "remarks": remarks}
 
 
-def _answer(visit: PageRequest, kept: StoredDeal) -> str:
-    """The mistakes by cost, the user's first."""
+def _mistakes_page(visit: PageRequest, kept: StoredDeal) -> str:
+    """The page on which a deal opens: its mistakes by cost, the user's first."""
     collection = visit.store.collection(kept.collection)
     earlier = visit.store.one("SELECT count(*) FROM deals WHERE collection = ? AND id <= ?", kept.collection, kept.id)
-    values: dict[str, object] = {"kept": kept, "title": title_of(collection), "number": kept.number or earlier[0]}
-    if (graded := visit.site.grader.stored_review(kept)) is None:
+    number = kept.number or earlier[0]
+    values: dict[str, object] = {"kept": kept, "title": title_of(collection), "number": number}
+    if (graded := visit.site.grader.stored_review(kept, number)) is None:
         return visit.page("deal", graded=None, **values)
     seat = own_seat(collection, kept)
     wrong = [each for each in graded.decisions if each.is_wrong and each.seat != seat and each.step >= kept.first_step]
     wrong.sort(key=lambda decision: -decision.cost.points.value)
+    has_chosen = any(each.seat == seat for each in graded.decisions)
     return visit.page(
         "deal",
         graded=graded,
-        own=None if seat is None or not kept.deal.hands[seat] else _own_mistakes(visit, kept, graded, seat),
+        own=_own_mistakes(visit, kept, graded, seat) if seat is not None and has_chosen else None,
         others=[_note(graded, kept, each, wording.name_at(graded, each.seat)) for each in wrong],
         wording=wording,
         **values,
     )
 
 
+class _SmallCard(str):
+    """`_♥`, which the table draws as a card with a suit and no rank."""
+
+    rank = "_"
+
+    @property
+    def suit(self) -> str:
+        return SUITS[SYMBOLS.index(self[-1])]
+
+
+def _without_guesses(scene: Scene, deal: DealState) -> Scene:
+    """The same scene, with no rank on the cards that are only guessed in this deal."""
+
+    def shown(card: Card) -> Card:
+        return cast(Card, _SmallCard(deal.shown(card))) if bit(card) & deal.guessed else card
+
+    chairs = [
+        chair._replace(cards=list(map(shown, chair.cards)), laid=chair.laid and shown(chair.laid))
+        for chair in scene.chairs
+    ]
+    return scene._replace(chairs=chairs)
+
+
 def _deal(visit: PageRequest) -> str:
+    """The deal at one step, on the table; or without a step, its mistakes."""
     kept = _open_deal(visit)
     if not visit.text("step"):
-        return _answer(visit, kept)
+        return _mistakes_page(visit, kept)
     deal, state, graded = kept.deal, _position(visit, kept), visit.site.grader.stored_review(kept)
     bottom, step = SOUTH if kept.seat is None else kept.seat, len(state.moves)
-    shown = range(len(SEATS)) if _hands(visit) == "open" else {bottom if state.turn is None else state.turn}
+    shown = range(len(SEATS)) if _open_or_closed(visit) == "open" else {bottom if state.turn is None else state.turn}
     names = record_of(kept).players or [seat_name(seat) for seat in range(len(SEATS))]
     has_next = state.turn is not None and step < len(deal.moves)
     return visit.page(
         "review",
-        scene=scene_of(state, bottom, shown, names),
+        scene=_without_guesses(scene_of(state, bottom, shown, names), deal),
         kept=kept,
         graded=graded,
         step=step,
-        hands=_hands(visit),
-        did=what_he_did(names[state.turn], deal.moves[step]) if has_next and state.turn is not None else "",
+        hands=_open_or_closed(visit),
+        did=what_he_did(names[state.turn], deal.shown(deal.moves[step])) if has_next and state.turn is not None else "",
         has_choice=has_next and state.has_choice,
         verdict=_verdict(graded, step),
         may_play_on=state.turn is not None,
@@ -116,6 +148,7 @@ def _deal(visit: PageRequest) -> str:
 
 
 def _verdict(graded: GradedDeal | None, step: int) -> MistakeNote | None:
+    """The note on the choice at this step, right or wrong, if it was graded."""
     if not graded or not (decision := graded.by_step.get(step)):
         return None
     if decision.is_wrong:
@@ -125,16 +158,18 @@ def _verdict(graded: GradedDeal | None, step: int) -> MistakeNote | None:
 
 
 def _grade(visit: PageRequest) -> str:
+    """Grade the deal, and tell the waiting page that it is done."""
     visit.site.grader.review(_open_deal(visit).id)
     return visit.page("grading", left=0)
 
 
 def _values(visit: PageRequest) -> str:
+    """The value of every choice at one step, unless those would rest on a guess at what the player knew."""
     kept, grader = _open_deal(visit), visit.site.grader
     state = _position(visit, kept)
     if not state.has_choice or not (moves := kept.deal.moves[len(state.moves) :]):
         return ""
-    if not kept.deal.is_sure_of(len(state.moves)):
+    if not kept.deal.is_sure_of(len(state.moves)) or any(islice(versions_of(kept.deal, state), 1, None)):
         return ""
     (decision,) = grader.choices(kept.id, kept.deal, [state])
     findings, insight = grader.answer(kept.id, state, moves[0])
@@ -143,13 +178,14 @@ def _values(visit: PageRequest) -> str:
 
 
 def _mistakes_at_the_table(visit: PageRequest) -> str:
+    """The user's mistakes in a deal that he has just played."""
     if (kept := _open_deal(visit)).seat is None:
         raise NotFoundError(NOTHING_HERE)
     return visit.page("mistakes", **_own_mistakes(visit, kept, visit.site.grader.review(kept.id), kept.seat or 0))
 
 
 def _with_all_hands(deal: DealState, rng: random.Random) -> DealState:
-    """The hands that aren't known are drawn as advice would draw them: to fit the calls and the cards of the record."""
+    """Draw the hands that aren't known as advice would: to fit the calls and the cards of the record."""
     if all(deal.hands):
         return deal
     known = Knowledge.of(question := deal.question())
@@ -160,6 +196,7 @@ def _with_all_hands(deal: DealState, rng: random.Random) -> DealState:
 
 
 def _play_on(visit: PageRequest) -> Response:
+    """Seat the user at the table, in the place of whoever is on turn at this step."""
     kept = _open_deal(visit)
     visit.site.workers.prepare(kept.deal)
     position = _position(visit, kept._replace(deal=_with_all_hands(kept.deal, visit.site.rng)))
