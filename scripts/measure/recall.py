@@ -1,32 +1,55 @@
-"""Whether a review of half-remembered deals finds the same mistakes as one of the true deals."""
+"""Whether a review of half-remembered deals charges no more than one of the true deals, and finds the same mistakes."""
 
 import random
+from typing import NamedTuple
 
+import pandas as pd
 from common import SEED, deals_between, in_processes, markdown_table, write_page
 
 import manille
-from manille.deals.table import RecordedDeal
 from manille.reviews.grades import SCALE
-from manille.reviews.grading import grade_deal
-from manille.web.grades import GRADING
 
-DEALS, UNNAMED = 200, 4
+DEALS, UNNAMED = 200, (4, 6, 8, 10, 12)
 
 
-def compared(piece: tuple[int, manille.Deal]) -> tuple[bool, int, int, int]:
-    """Whether several deals fit; and the true mistakes, those found, and those invented."""
+class Counts(NamedTuple):
+    """How the review of a half-remembered deal compares with that of its full record."""
+
+    unnamed: int
+    stops_early: bool
+    graded: int
+    overcharged: int
+    invented: int
+    mistakes: int
+    found: int
+
+
+def costs_in(deal: manille.Deal) -> pd.DataFrame:
+    """Each choice's cost by its trick, its seat, and its place among that seat's calls."""
+    table = manille.review(deal, threads=1, progress=lambda share: None).table.fillna({"trick": 0})
+    table["is_mistake"] = (table.cost >= SCALE["mistake"]) & (table.grade != "good")
+    return table.set_index(["trick", "seat", table.groupby(["trick", "seat"]).cumcount()])
+
+
+def compared(piece: tuple[int, manille.Deal]) -> Counts:
     number, true = piece
-    hidden = random.Random(SEED + number).sample([card for card in true.played if not card.points], UNNAMED)
-    blurred = manille.Deal(None, true.after, [f"_{card[-1]}" if card in hidden else card for card in true.played]).state
-    real, found = (
-        {
-            (each.step, each.seat)
-            for each in grade_deal((1, RecordedDeal(deal)), GRADING).decisions
-            if each.cost.is_at_least(SCALE["mistake"])
-        }
-        for deal in (true.state, blurred)
-    )
-    return bool(blurred.as_written.others), len(real), len(real & found), len(found - real)
+    unnamed = UNNAMED[number % len(UNNAMED)]
+    hidden = random.Random(SEED + number).sample([card for card in true.played if not card.points], unnamed)
+    blurred = manille.Deal(None, true.after, [f"_{card[-1]}" if card in hidden else card for card in true.played])
+    full, half = costs_in(true), costs_in(blurred)
+    # A card that was forced in the true deal cost nothing.
+    truth = full[["cost", "cost_error", "is_mistake"]].astype(float).reindex(half.index, fill_value=0)
+    overcharged = half.cost - truth.cost - half.cost_error - truth.cost_error > 1
+    found = int((half.is_mistake * truth.is_mistake).sum())
+    invented = int(half.is_mistake.sum()) - found
+    return Counts(unnamed, bool(blurred.turn), len(half), overcharged.sum(), invented, full.is_mistake.sum(), found)
+
+
+def row_of(title: object, some: pd.DataFrame) -> list[object]:
+    total = Counts(*some.sum().astype(int))
+    share = total.found / total.mistakes
+    found = f"{share:.1%} ± {1.96 * (share * (1 - share) / total.mistakes) ** 0.5:.1%}"
+    return [title, len(some), *total[1:-1], found]
 
 
 def main() -> None:
@@ -34,20 +57,20 @@ def main() -> None:
         *deals_between("novice", "novice", range(DEALS // 2)),
         *deals_between("random", "club", range(DEALS // 2, DEALS)),
     ]
-    several, real, found, invented = map(sum, zip(*in_processes(compared, enumerate(deals), "deals"), strict=True))
-    share = found / real
+    counts = pd.DataFrame(in_processes(compared, enumerate(deals), "deals"))
+    headings = ["unnamed", "deals", "stop early", "choices graded", "overcharged", "invented", "true mistakes", "found"]
     write_page(
         "recall",
         "What do unnamed small cards cost a review?",
-        f"""
-Half the deals are between `novice`s, and in the others `random` declares against `club`. In each, {UNNAMED} of the
-twelve small cards are written as `_`.
-A mistake is a choice that is graded as costing two points or more.
+        """
+Half the deals are between `novice`s, and in the others `random` declares against `club`. In each, some of the
+twelve small cards are written as `_`, and its review is compared with that of the full record.
+
+A choice is overcharged if it costs over a point more than in the full record, beyond the two intervals. A mistake is a
+choice that is graded as costing two points or more, and it is invented if the full record doesn't have it. A deal stops
+early where the unnamed cards leave open who took a trick.
 """,
-        markdown_table(
-            ["deals", "that more than one deal fits", "true mistakes", "found", "invented"],
-            [[DEALS, several, real, f"{share:.1%} ± {1.96 * (share * (1 - share) / real) ** 0.5:.1%}", invented]],
-        ),
+        markdown_table(headings, [*(row_of(*group) for group in counts.groupby("unnamed")), row_of("all", counts)]),
     )
 
 
