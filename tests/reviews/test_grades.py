@@ -60,15 +60,14 @@ def test_none_of_three_equal_cards_is_wrong():
         assert (last.grade, last.cost) == ("good", 0)
 
 
-def test_points_grade_a_card_on_which_the_manche_no_longer_hangs():
-    deal = manille.Deal(after="pass spades", played=AT_95_20, score=(95, 20))
-    graded = manille.review(deal).table.set_index("choice")
-    advice = manille.advise(manille.Deal(deal.hands, deal.after, deal.played[:26], score=(95, 20)).view()).table
-    ace = graded.loc["A♣"]
-    assert (ace.best, ace.grade, ace.manche_cost) == ("10♦", "blunder", 0) and pd.isna(ace.luck)
-    assert ace.cost == pytest.approx(advice.gap["A♣"], abs=0.1)
-    # Earlier in the same deal it still does.
-    assert graded.manche_cost["7♦"] > 0.005
+def test_no_card_is_charged_for_points_beyond_the_end_of_the_manche():
+    # By the time of the A♣, the declarers are sure of enough to go out from 95, but not from 85.
+    won, still_open = (
+        manille.review(manille.Deal(after="pass spades", played=AT_95_20, score=score)).table.set_index("choice")
+        for score in ((95, 20), (85, 5))
+    )
+    assert (won.grade["A♣"], won.cost["A♣"]) == ("good", 0) and won.manche_cost["7♦"] > 0.005
+    assert (still_open.best["A♣"], still_open.grade["A♣"]) == ("10♦", "blunder")
 
 
 @pytest.mark.parametrize("score", [None, (88, 60)])
@@ -111,18 +110,11 @@ def test_a_duel_says_how_it_was_bid_and_what_it_counts(cli):
     duel = manille.duel("novice", deals=100)
     assert "bidding='fitted'" in repr(duel) and "points of score" in repr(duel)
     assert "won in tricks" in repr(manille.duel("novice", deals=100, bidding="longest"))
-    usual, fitted = (
-        cli("arena", "novice", "club", "--deals", 100, *more).stdout for more in ([], ["--bidding", "fitted"])
+    fitted, longest = (
+        cli("arena", "novice", "club", "--deals", 100, *more).stdout for more in ([], ["--bidding", "longest"])
     )
-    assert "Bidding: longest" in usual and "points won in tricks" in usual
+    assert "Bidding: longest" in longest and "points won in tricks" in longest
     assert "Bidding: fitted" in fitted and "points of score" in fitted
-
-
-def test_noise_in_the_manche_does_not_excuse_a_card_that_only_loses_points():
-    played = "7♦ J♦ 10♦ 9♦ / 10♣ 9♣ J♣ 8♣ / 10♥ 7♥ 9♥ J♥ / 7♣"
-    deal = manille.Deal([None, None, "9.10K.10K8.107", None], "spades", played, score=(97, 6))
-    last = manille.review(deal, players={"south": "skill=1", "them": "skill=1"}, seed=61803).table.iloc[-1]
-    assert (last.choice, last.grade) == ("7♣", "mistake")
 
 
 def test_a_lesson_on_the_layouts_that_graded_the_card_is_the_one_that_drawing_again_gives(monkeypatch):
