@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from manille.coach.lesson import Lesson
 from manille.coach.themes import OTHER
+from manille.deals.columns import row_problems
 from manille.deals.table import RecordedDeal
 from manille.engine.stats.estimate import DECIMALS, Estimate, quantile_95, sum_of
 from manille.game.auction import CALLS, Auction
@@ -237,9 +238,9 @@ class GradedRows:
         return len(self.deals) + len(self.problems) == len(self.rows)
 
     @property
-    def problems(self) -> dict[RowLabel, str]:
-        """What is wrong with each row that could not be read."""
-        return {row: problem for row, problem in self.rows.items() if isinstance(problem, str)}
+    def problems(self) -> list[str]:
+        """A line for each row that could not be read."""
+        return row_problems(self.rows)
 
     @property
     def mistakes(self) -> list[tuple[GradedDeal, GradedChoice]]:
