@@ -257,9 +257,9 @@ def deal_story(graded: GradedDeal) -> list[str]:
             "Their errors cost the declarers {declarers:.0f} and the defenders {defenders:.0f}. "
             "The rest, {luck:+z.0f} for the declarers, is luck."
         )
-        lines.append(
-            say(message, declarers=graded.lost_by(0).value, defenders=graded.lost_by(1).value, luck=luck.value)
-        )
+        lost = {"declarers": graded.lost_by(0).value, "defenders": graded.lost_by(1).value}
+        # Guessed cards can make its interval wide.
+        lines.append(say(message, luck=luck if deal.guessed else luck.value, **lost))
     return [" ".join(lines)]
 
 
