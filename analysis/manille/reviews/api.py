@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from manille.deals.deal import Deal
@@ -96,7 +97,7 @@ class Review(DrawnResult):
         from manille.reviews.charts import plot_losses, plot_par
 
         with writing(path) as draft:
-            grading = self._explained()
+            grading = self._checked()
             losses = picture_of(plot_losses(grading, None)) if any(deal.decisions for deal in grading.deals) else None
             with_par = sum(bool(deal.par) and deal.deal.turn is None for deal in grading.deals)
             par = picture_of(plot_par(grading, None)) if with_par > 1 else None
@@ -112,15 +113,23 @@ class Review(DrawnResult):
         self._grading = with_lessons(self._grading)
         return self._grading
 
+    def _checked(self) -> GradedRows:
+        """The same with each auction checked for strange calls, which the tables don't need."""
+        from manille.reviews.grading import with_calls_checked
+
+        grading = self._explained()
+        self._grading = replace(grading, deals=tuple(map(with_calls_checked, grading.deals)))
+        return self._grading
+
     def _screen(self) -> Screen:
-        return summary.review_summary(self._explained())
+        return summary.review_summary(self._checked())
 
 
 def review_result(graded: Review, *, as_data: bool) -> CommandResult:
     """For the command line. Only one form is made: the rows need much memory."""
     if not as_data:
         return CommandResult(graded._screen(), {})
-    grading = graded._explained()
+    grading = graded._checked()
     rows = decision_rows(grading) or [dict.fromkeys(DECISION_COLUMNS)]
     return CommandResult([], review_record(grading), [row | {"format": FORMAT} for row in rows])
 

@@ -126,7 +126,7 @@ class GradedDeal:
     decisions: tuple[GradedChoice, ...]
     par: Par | None  # if all four hands are known
     assumed: Seating | None = None  # if the players were named one by one
-    has_strange_calls: bool = False  # whether the simulated players would hardly ever have called like this
+    has_strange_calls: bool | None = None  # whether the simulated players hardly ever call so; None until checked
 
     @property
     def deal(self) -> DealState:

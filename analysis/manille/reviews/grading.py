@@ -62,15 +62,19 @@ def lesson_for(deal: DealState, graded: GradedChoice, settings: Settings, assume
     return lesson_against(look, graded.cost.best, graded.choice, with_cost=False)
 
 
-def has_strange_calls(deal: DealState, choices: Iterable[GradedChoice], players: Seating) -> bool:
-    """Whether some player chose after calls that the simulated players would hardly ever make against his hand."""
+def with_calls_checked(graded: GradedDeal) -> GradedDeal:
+    """Add whether a player chose after calls that the simulated players would hardly ever make against his hand."""
+    if graded.has_strange_calls is not None:
+        return graded
+    deal, players = graded.deal, graded.assumed or DEFAULT_SEATING
     styles = Models(deal.rules).styles(deal.standing.score)
     auctions = [*(before for before, _ in deal.auction.steps), deal.auction]
-    heard_last = {each.seat: auctions[min(each.step, len(deal.auction.calls))] for each in choices}
-    return any(
+    heard_last = {each.seat: auctions[min(each.step, len(deal.auction.calls))] for each in graded.decisions}
+    is_strange = any(
         auction.calls and are_calls_strange(auction, seat, deal.hands[seat], deal.standing, players, styles)
         for seat, auction in heard_last.items()
     )
+    return replace(graded, has_strange_calls=is_strange)
 
 
 def _with_hindsight(deal: DealState, choices: Iterable[GradedChoice]) -> Iterator[GradedChoice]:
@@ -88,8 +92,7 @@ def graded_deal(
     deal, par = record.deal, None
     if all(deal.hands):
         choices, par = list(_with_hindsight(deal, choices)), par_of(deal, settings.seed)
-    is_strange = has_strange_calls(deal, choices, assumed or settings.players)
-    return GradedDeal(number, record, tuple(choices), par, assumed, is_strange)
+    return GradedDeal(number, record, tuple(choices), par, assumed)
 
 
 def grade_deal(

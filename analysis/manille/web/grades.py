@@ -22,7 +22,7 @@ from manille.game.players import DEFAULT_SEATING
 from manille.practice.kinds import kind_of
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import GradedChoice, GradedDeal, Par
-from manille.reviews.grading import also_at_default_table, grade_move, graded_deal, has_strange_calls, lesson_for
+from manille.reviews.grading import also_at_default_table, grade_move, graded_deal, lesson_for, with_calls_checked
 from manille.search.findings import Cost, Findings
 from manille.search.settings import Settings
 from manille.web.others import assumed_at
@@ -129,13 +129,14 @@ class Grader:
         graded = (self.choice_in(rows[line]).as_shown_in(deal) for line in lines if line in rows)
         decisions = tuple(each._replace(hindsight=hindsight.get(str(each.step))) for each in graded)
         record, assumed = record_of(kept), assumed_at(self._store, kept)
-        if (is_strange := hindsight.get(_STRANGE_CALLS)) is None:
-            self._workers.prepare(deal)
-            if deal.recollection:
-                return None if _was_graded_in_part(deal) else graded_deal(number, record, decisions, GRADING, assumed)
-            is_strange = has_strange_calls(deal, decisions, assumed or GRADING.players)
         par = par and Par(Estimate(*par[0]), legal_part(par[1], deal.rules), par[2])
-        return GradedDeal(number, record, decisions, par, assumed, is_strange)
+        stored = GradedDeal(number, record, decisions, par, assumed, hindsight.get(_STRANGE_CALLS))
+        if stored.has_strange_calls is None:
+            if _was_graded_in_part(deal):
+                return None
+            self._workers.prepare(deal)
+            stored = graded_deal(number, record, decisions, GRADING, assumed) if deal.guessed else stored
+        return with_calls_checked(stored)
 
     def review(self, deal_id: int, number: int = 1) -> GradedDeal:
         """A deal's review, which is worked out and stored if it isn't there yet."""
@@ -149,6 +150,7 @@ class Grader:
             choices = self.choices(deal_id, kept.deal, kept.deal.choices_faced())
             with self._workers.to_the_end():
                 graded = graded_deal(number, record_of(kept), choices, GRADING, assumed_at(self._store, kept))
+                graded = with_calls_checked(graded)
             par = graded.par and [graded.par.score, graded.par.auction.calls, graded.par.chance]
             hindsight = {str(each.step): each.hindsight for each in graded.decisions}
             cells = json.dumps(par), json.dumps(hindsight | {_STRANGE_CALLS: graded.has_strange_calls})
