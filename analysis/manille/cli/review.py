@@ -15,7 +15,7 @@ from manille.game.cards import SEATS, SOUTH
 from manille.game.rules import Rules
 from manille.notation.facts import read_seat
 from manille.notation.seating import PlayersLike
-from manille.reviews.api import review_of, review_result
+from manille.reviews.api import Review
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import INTERRUPTED
 from manille.reviews.sources import DealsToReview, read_source, sheet_in, source_in
@@ -62,9 +62,11 @@ def _review_deals(
     report: Path | None,
 ) -> bool:
     """Print the review of some deals and write its files. It returns whether every row could be read."""
-    graded = review_of(source, settings, players)
+    from manille.reviews.grading import grade_deals
+
+    graded = Review(grade_deals(source, settings, players))
     files: Files = [(plot, functools.partial(write_chart, graded.plot)), (report, graded.report)]
-    print_result(output_format, review_result(graded, as_data=output_format != "table"), files)
+    print_result(output_format, graded.command_result(as_data=output_format != "table"), files)
     exit_if_partial(graded.complete)
     return not source.problems
 

@@ -15,7 +15,6 @@ from manille.game.play_models import DEFAULT_PLAY
 from manille.game.rules import DEFAULT_PRESET
 from manille.notation.seating import PlayerLike, PlayersLike, refuse_slow
 from manille.reviews import summary, wording
-from manille.reviews.assumed import read_assumed
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import GradedRows
 from manille.reviews.records import (
@@ -29,8 +28,8 @@ from manille.reviews.records import (
     review_record,
     theme_rows,
 )
-from manille.reviews.sources import DealsToReview, read_source, tell_of_problems
-from manille.search.settings import DEFAULT_SEED, Settings, settings_for_each
+from manille.reviews.sources import read_source
+from manille.search.settings import DEFAULT_SEED, settings_for_each
 from manille.storage.files import writing
 from manille.storage.formats import FORMAT
 from manille.storage.rules_file import RulesLike, read_rules
@@ -124,22 +123,12 @@ class Review(DrawnResult):
     def _screen(self) -> Screen:
         return summary.review_summary(self._checked())
 
-
-def review_result(graded: Review, *, as_data: bool) -> CommandResult:
-    """For the command line. Only one form is made: the rows need much memory."""
-    if not as_data:
-        return CommandResult(graded._screen(), {})
-    grading = graded._checked()
-    rows = decision_rows(grading) or [dict.fromkeys(DECISION_COLUMNS)]
-    return CommandResult([], review_record(grading), [row | {"format": FORMAT} for row in rows])
-
-
-def review_of(source: DealsToReview, settings: Settings, players: PlayersLike = None) -> Review:
-    tell_of_problems(source)
-    assumed = read_assumed(players, settings.players.south, source.rows.values())
-    from manille.reviews.grading import grade_deals
-
-    return Review(GradedRows(grade_deals(source.rows, settings, assumed), source.rows, settings, source.columns_used))
+    def command_result(self, *, as_data: bool) -> CommandResult:
+        """What the command prints: the screen, or else JSON's record and CSV's rows, which need much memory."""
+        if not as_data:
+            return CommandResult(self._screen(), {})
+        rows = decision_rows(grading := self._checked()) or [dict.fromkeys(DECISION_COLUMNS)]
+        return CommandResult([], review_record(grading), [row | {"format": FORMAT} for row in rows])
 
 
 @public
@@ -164,4 +153,7 @@ def review(
     """
     settings = settings_for_each(play, None, precision, seed, threads, REVIEW_PRECISION)
     refuse_slow(settings.players)
-    return review_of(read_source(deals, read_rules(rules), check_language(lang)), settings, players)
+    source = read_source(deals, read_rules(rules), check_language(lang))
+    from manille.reviews.grading import grade_deals
+
+    return Review(grade_deals(source, settings, players))

@@ -1,7 +1,7 @@
 """Grading choices and whole deals. A cost is worked out from a `Question`, which holds only what its seat could see."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -14,16 +14,17 @@ from manille.engine.stats.estimate import Estimate
 from manille.game.deal import DealState
 from manille.game.players import DEFAULT_SEATING, Seating
 from manille.models.fitted import Models, fit_beforehand
-from manille.reviews.assumed import AssumedPlayers
+from manille.notation.seating import PlayersLike
+from manille.reviews.assumed import AssumedPlayers, read_assumed
 from manille.reviews.doubt import kindest_grade, versions_of
 from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows, KeptLayouts
 from manille.reviews.par import par_of
+from manille.reviews.sources import DealsToReview, tell_of_problems
 from manille.search.costs import CostSearch
 from manille.search.findings import Cost
 from manille.search.settings import Settings
 from manille.search.simulation import simulation
 from manille.search.solution import lost_in_hindsight
-from manille.storage.sheets import RowLabel
 from manille.text.language import say
 
 # The layouts of mistakes are kept for an evening of deals, which takes some 25 MB. Later lessons draw theirs again.
@@ -110,11 +111,11 @@ def grade_deal(
     return graded_deal(number, record, choices, settings, players)
 
 
-def grade_deals(
-    rows: Mapping[RowLabel, RecordedDeal | str], settings: Settings, assumed: AssumedPlayers | None = None
-) -> tuple[GradedDeal, ...]:
+def grade_deals(source: DealsToReview, settings: Settings, players: PlayersLike = None) -> GradedRows:
     """Grade the deals of all sound rows, on all threads. After an interrupt, it returns those that were finished."""
-    records = [(number, row) for number, row in enumerate(rows.values(), 1) if isinstance(row, RecordedDeal)]
+    tell_of_problems(source)
+    assumed = read_assumed(players, settings.players.south, source.rows.values())
+    records = [(number, row) for number, row in enumerate(source.rows.values(), 1) if isinstance(row, RecordedDeal)]
     fit_beforehand((record.deal for _, record in records), settings.threads)
     for_each = replace(settings, threads=max(settings.threads // max(len(records), 1), 1))
     grade = partial(grade_deal, settings=for_each, assumed=assumed)
@@ -126,7 +127,7 @@ def grade_deals(
 
     graded: list[GradedDeal] = []
     keep_results(say("Reviewing deals"), grade, records, settings.threads, keep)
-    return tuple(graded)
+    return GradedRows(tuple(graded), source.rows, settings, source.columns_used)
 
 
 def with_lessons(grading: GradedRows) -> GradedRows:
