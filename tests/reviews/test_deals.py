@@ -234,7 +234,7 @@ def test_what_is_no_deal_is_refused_with_its_cause(deal):
         ([deal, 3], {}, "not int"),
         (3, {}, "not int"),
         (deal, {"rules": "tournoi"}, "keeps its own rules"),
-        (deal, {"play": "expert"}, "expert"),
+        (deal, {"play": "expert"}, "fast play model"),
         (pd.DataFrame({"hand": ["AQ97.108.K.A"]}), {}, "table of calls"),
         (pd.DataFrame({"after": ["spades"] * 5001}), {}, "at most 5,000"),
     ]:

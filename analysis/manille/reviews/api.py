@@ -13,7 +13,7 @@ from manille.display.html import picture_of, rendered
 from manille.display.screen import CommandResult, Screen
 from manille.game.play_models import DEFAULT_PLAY
 from manille.game.rules import DEFAULT_PRESET
-from manille.notation.seating import PlayerLike, PlayersLike, refuse_slow
+from manille.notation.seating import PlayerLike, PlayersLike, refuse_slow, seating_to_analyse
 from manille.reviews import summary, wording
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import GradedRows
@@ -151,8 +151,8 @@ def review(
     A bad row is left out, with its cause in `deals.problem`. An interrupt returns the deals that were finished.
     `players` maps names in the deals, or seats, to who sits there.
     """
-    settings = settings_for_each(play, None, precision, seed, threads, REVIEW_PRECISION)
-    refuse_slow(settings.players)
+    refuse_slow(usual := seating_to_analyse(play))
+    settings = settings_for_each(usual, None, precision, seed, threads, REVIEW_PRECISION)
     source = read_source(deals, read_rules(rules), check_language(lang))
     from manille.reviews.grading import grade_deals
 
