@@ -60,3 +60,11 @@ def test_a_card_gets_the_warning_that_a_call_gets_after_the_same_auction(hand, i
     call = manille.analyse(hand, "spades", deals=200)
     card = manille.analyse_play(hand, "spades pass pass", "10♣", deals=200)
     assert ["hardly ever call like this" in " ".join(str(each).split()) for each in (call, card)] == [is_strange] * 2
+
+
+def test_advice_that_hangs_on_a_guessed_small_card_is_refused():
+    """Named, these cards make 7♠ best by over a point. With the lowest small cards that fit, it is 7♣."""
+    played = "_C _C JC 10C / AC _D QC KC / _H 10H AH QH / _H _D _D _H"
+    with pytest.raises(manille.ManilleError, match="depends on which small cards"):
+        manille.analyse_play("AJ7...7", "pass diamonds", played, deals=4000)
+    assert manille.analyse_play("Q9.K87.J.J", "spades", "_D AD _D _D", deals=20_000).best == "J♣"

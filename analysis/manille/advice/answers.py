@@ -2,7 +2,7 @@
 
 import functools
 import operator
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,8 +18,10 @@ from manille.search.costs import CostSearch
 from manille.search.findings import SAME_CHANCE, Cost, Findings
 from manille.search.settings import Settings
 from manille.search.values import analyse_quietly
+from manille.text.errors import IllegalError
 
 _OPINION_PRECISION = 0.4
+_VERSIONS_TRIED, _HANGS_ON_A_GUESS = 48, 1.0
 # An answer comes at once, and then again from more and more deals.
 STAGES = (3840, 61_440, 491_520)
 # For an answer that is given only once.
@@ -43,6 +45,16 @@ def _cost_at(findings: Findings, question: Question, players: Seating) -> Cost:
     """What the advised choice loses at another table."""
     look = second_look(question, replace(findings.settings, players=players), _OPINION_PRECISION)
     return CostSearch(look, findings.options[0].choice).cost()
+
+
+def refuse_if_guessed(findings: Findings, others: Sequence[Question]) -> None:
+    """Refuse a verdict that loses a point in another way to name the small cards played."""
+    some = others[:: len(others) // _VERSIONS_TRIED + 1] if findings.complete else ()
+    best, players = findings.options[0].choice, findings.settings.players
+    if any(
+        _cost_at(findings, other, players).is_at_least(_HANGS_ON_A_GUESS) for other in some if best in other.choices
+    ):
+        raise IllegalError("The best card depends on which small cards were played. Name them instead of _.")
 
 
 def insight_into(findings: Findings, parts: Collection[Part], known: Insight, made: str | None = None) -> Insight:

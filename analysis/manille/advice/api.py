@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import importlib.util
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +19,7 @@ from manille.notation.calls import CallsLike, read_auction
 from manille.notation.cards import CardsLike, read_hand
 from manille.notation.deals import read_open_deal
 from manille.notation.facts import FactsLike, read_facts
-from manille.notation.questions import at_score, call_question, card_question
+from manille.notation.questions import at_score, call_question, card_question, card_questions
 from manille.notation.seating import (
     PlayerLike,
     PlayersLike,
@@ -51,10 +51,12 @@ def _honest_player(written: PlayerLike) -> Player:
     return player
 
 
-def _run_analysis(question: Question, settings: Settings) -> Analysis:
+def _run_analysis(question: Question, settings: Settings, other_versions: Sequence[Question] = ()) -> Analysis:
+    from manille.advice.answers import refuse_if_guessed
     from manille.search.values import value_choices
 
-    return Analysis(value_choices(question, settings))
+    refuse_if_guessed(findings := value_choices(question, settings), other_versions)
+    return Analysis(findings)
 
 
 @public
@@ -195,10 +197,11 @@ def analyse_play(
     stop: Stop = None,
 ) -> Analysis:
     """What each legal card is worth to the player on turn, who still holds `hand`. The rest is as for `analyse`."""
-    question = card_question(hand, after, played, given, read_rules(rules), lang)
+    versions = card_questions(hand, after, played, given, read_rules(rules), lang)
+    question, *others = (at_score(each, score, manches, carried) for each in versions)
     seating = seating_to_analyse(play, players, question.seat)
     settings = read_settings(seating, deals, precision, seed, threads, question.play_outs_a_deal)
-    return _run_analysis(at_score(question, score, manches, carried), settings)
+    return _run_analysis(question, settings, others)
 
 
 @public

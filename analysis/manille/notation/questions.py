@@ -1,10 +1,10 @@
 """Reading one player's decision from the hand, calls and cards that he typed."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from manille.game.auction import Auction
 from manille.game.cards import PACK_SIZE, SEATS, Card, mask_of
-from manille.game.history import History, check_own_hand, replay
+from manille.game.history import check_own_hand, replay
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.notation.calls import CallsLike, read_auction, read_calls, read_decision
@@ -27,32 +27,33 @@ def at_score(question: Question, score: PairLike, manches: PairLike = None, carr
     return replace(question, standing=read_standing(score, manches, carried, question.seat, question.rules))
 
 
-def _play_and_hand(hand: CardsLike, auction: Auction, played: CardsLike, lang: str) -> tuple[History, int]:
-    """The play so far and the hand still held. Small cards that are not named are the lowest that fit."""
-    held, recalled = read_hand_and_play(hand, played, lang)
-    if len(named := [card for card in recalled if isinstance(card, Card)]) == len(recalled):
-        check_own_hand(history := replay(auction, named), cards := held.lowest(elsewhere=mask_of(named)))
-        return history, cards
+def card_questions(
+    hand: CardsLike, after: CallsLike, played: CardsLike, given: FactsLike, rules: Rules, lang: str
+) -> Iterator[Question]:
+    """Reads the decision of the player who is to play a card: once for each way to name the small cards played."""
+    auction, (held, recalled) = read_auction(after, rules), read_hand_and_play(hand, played, lang)
     if any(isinstance(card, Unnamed) and card.is_forgotten for card in recalled):
         raise NotationError("Advice needs every card played so far, so none can be forgotten.")
-    for history, _ in (completions := Completions(replay(auction, ()), recalled, [None] * len(SEATS))):
+    completions, fits = Completions(replay(auction, ()), recalled, [None] * len(SEATS)), False
+    for history, _ in completions:
         try:
             check_own_hand(history, cards := held.lowest(elsewhere=mask_of(history.played)))
+            seat = history.on_turn
+            facts = read_facts(given, cards | history.played_by(seat), seat, lang, history.contract)
         except IllegalError as fault:
             completions.note(fault, PACK_SIZE)
         else:
-            return history, cards
-    raise completions.fault
+            fits = True
+            yield Question(cards, history.auction, facts, history.played)
+    if not fits:
+        raise completions.fault
 
 
 def card_question(
     hand: CardsLike, after: CallsLike, played: CardsLike, given: FactsLike, rules: Rules, lang: str
 ) -> Question:
-    """Reads the decision of the player who is to play a card."""
-    history, cards = _play_and_hand(hand, read_auction(after, rules), played, lang)
-    seat = history.on_turn
-    facts = read_facts(given, cards | history.played_by(seat), seat, lang, history.contract)
-    return Question(cards, history.auction, facts, history.played)
+    """The first of the `card_questions`, in which the small cards are the lowest that fit."""
+    return next(card_questions(hand, after, played, given, rules, lang))
 
 
 def read_choice(choice: object, question: Question, lang: str) -> str:
