@@ -6,7 +6,7 @@ import numpy as np
 
 from manille.engine.beliefs.layouts import Knowledge, Layouts, TrumpTilt
 from manille.engine.beliefs.posterior import Evidence, NumberedDeals, Posterior, thinned
-from manille.engine.bidding.bidders import Bidder, likelihood
+from manille.engine.bidding.bidders import Bidder, Bidders, likelihood
 from manille.engine.bidding.styles import BidderFactory
 from manille.engine.play.dealing import Purpose, filled_up, stream
 from manille.game.auction import Auction
@@ -69,16 +69,13 @@ class Belief:
     def deals(self, seed: int, *, may_enumerate: bool = False) -> NumberedDeals:
         """As many weighted deals as are asked for. With `may_enumerate`, late in the play all layouts are listed."""
         question, held = self._question, self.layouts.knowledge.held
-        speakers = self._others & {before.seat for before, _ in question.auction.steps}
-        unknown = {seat for seat in self._others if not held[seat]} - speakers - {fact.seat for fact in question.facts}
+        evidence = _evidence_of_calls(self._bidders, question.auction, self._own_seat, self._tilt)
+        unknown = {seat for seat in self._others if not held[seat]} - {fact.seat for fact in question.facts}
+        unknown.difference_update(evidence.seats)
         # Luck cancels when cards change sides. Between two opponents it would only repeat.
         # An unshuffled pack gives neighbours the cards that lay together, so its hands can't be swapped at all.
         may_rotate = question.hand and partner(question.seat) in unknown and len(unknown) > 1 and not self.layouts.pack
-        ring = tuple(sorted(unknown)) if may_rotate else ()
-        evidence = Evidence(
-            self.likelihood, speakers, _DRAWS_A_PLAY_OUT, thorough=True, trump_tilt=self._tilt, ring=ring
-        )
-        return Posterior(self.layouts, evidence, seed)
+        return Posterior(self.layouts, evidence._replace(ring=tuple(sorted(unknown)) if may_rotate else ()), seed)
 
     def sample(self, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
         """At most about `count` layouts [seat, layout] in random order, and their weights."""
@@ -90,6 +87,26 @@ class Belief:
         return hands.take(order, axis=1), weights[order]
 
 
+def _chance_of_calls(bidder: Bidder, auction: Auction, seat: int, hands: Array) -> Array:
+    """For each of the hands, the chance that this bidder would have made the seat's calls with it."""
+    chances = np.ones(len(hands))
+    for before, call in auction.steps:
+        if before.seat == seat:
+            chances *= bidder.chances(hands, before)[before.choices.index(call)]
+    return chances
+
+
+def _evidence_of_calls(bidders: Bidders, auction: Auction, own_seat: int | None, tilt: TrumpTilt | None) -> Evidence:
+    """What the calls of all seats but `own_seat` say about their hands."""
+
+    def of_hands(seat: int, hands: Array) -> Array:
+        return _chance_of_calls(bidders[seat], auction, seat, hands)
+
+    speakers = {before.seat for before, _ in auction.steps if before.seat != own_seat}
+    of_layouts = functools.partial(likelihood, bidders, auction, own_seat)
+    return Evidence(of_layouts, speakers, _DRAWS_A_PLAY_OUT, tilt, (), None if own_seat is None else of_hands)
+
+
 @functools.lru_cache(maxsize=256)
 def _trump_tilt(auction: Auction, own_seat: int, bidder: Bidder) -> TrumpTilt | None:
     """Favours the trump holdings on which the others would call as they did, whatever my own hand."""
@@ -98,9 +115,8 @@ def _trump_tilt(auction: Auction, own_seat: int, bidder: Bidder) -> TrumpTilt | 
     rng, hands = stream(0, Purpose.PILOT), np.zeros((2, HOLDINGS * _HANDS_A_HOLDING), np.uint32)
     hands[0] = np.arange(HOLDINGS).repeat(_HANDS_A_HOLDING) << suit * SUIT_SIZE
     some, fits = filled_up(rng, hands, PACK ^ suit_cards(suit), (0, 1))[0], np.ones((len(SEATS), hands.shape[1]))
-    for before, call in auction.steps:
-        if before.seat != own_seat:
-            fits[before.seat] *= bidder.chances(some, before)[before.choices.index(call)]
+    for seat in set(range(len(SEATS))) - {own_seat}:
+        fits[seat] = _chance_of_calls(bidder, auction, seat, some)
     means = fits.reshape(len(SEATS), HOLDINGS, -1).mean(axis=-1)
     return TrumpTilt(suit, (means / means.max(axis=1, keepdims=True) + _LEAST_FIT) ** _TILT_POWER)
 
@@ -111,12 +127,9 @@ def are_calls_strange(
 ) -> bool:
     """Whether the other three would hardly ever have called like this, against the eight cards of this seat."""
     layouts = Layouts(Knowledge(tuple(hand * (each == seat) for each in range(len(SEATS))), (0,) * len(SEATS)))
-    fit = functools.partial(likelihood, styles.bidders(players, standing, seat), auction, seat)
     tilt = _trump_tilt(auction, seat, styles.fitted)
+    evidence = _evidence_of_calls(styles.bidders(players, standing, seat), auction, seat, tilt)
     # Most auctions show themselves to be common in a few draws, without the search for a rare explanation.
     hands, odds = layouts.quick_proposal(tilt)(stream(0, Purpose.PILOT), _DRAWS_AT_A_GLANCE)
-    if np.mean(fit(hands) / odds) > _SURELY_COMMON:
-        return False
-    speakers = {before.seat for before, _ in auction.steps} - {seat}
-    evidence = Evidence(fit, speakers, _DRAWS_A_PLAY_OUT, thorough=True, trump_tilt=tilt)
-    return Posterior(layouts, evidence, 0).chance < STRANGE_CALLS
+    is_common = np.mean(evidence.likelihood(hands) / odds) > _SURELY_COMMON
+    return not is_common and Posterior(layouts, evidence, 0).chance < STRANGE_CALLS

@@ -132,6 +132,5 @@ class PlayBelief(Belief):
             return EveryLayout(*self._few_layouts, seed)
         if self._is_seat_by_seat:
             return SeatBySeat(self._plan, self._plan_for_long_runs, seed)
-        # Any long run of cards is unlikely, so a low likelihood is no sign of a rare explanation to search for.
-        evidence = Evidence(self.likelihood, self._others, _DRAWS_A_PLAY_OUT, thorough=False, trump_tilt=self._tilt)
+        evidence = Evidence(self.likelihood, self._others, _DRAWS_A_PLAY_OUT, self._tilt)
         return Posterior(self.layouts, evidence, seed)

@@ -5,7 +5,7 @@ likelihood over its odds of being drawn. Light layouts are not worth a play-out 
 rejection control, and the survivors carry their weight. Neither step biases an estimate, and neither can stall.
 
 Fitting such a proposal takes longer than a short analysis. So the first block makes do, where it can, with one
-that biases the trumps alone, which depends only on the auction.
+that biases the trumps alone, which depends only on the auction. Rare calls get an exact proposal instead.
 
 Seats that nothing is known of are exchangeable, so each layout is played again with their hands rotated. Such an
 antithetic group is called a round. Within it, the luck of who got which card largely cancels.
@@ -19,7 +19,8 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.engine.arrays import PATTERN_OF, PATTERNS, holdings
-from manille.engine.beliefs.layouts import Layouts, Proposal, SplitTables, TrumpTilt
+from manille.engine.beliefs.layouts import Draw, Layouts, Proposal, SplitTables, TrumpTilt
+from manille.engine.beliefs.rare_calls import ExactProposal, HandLikelihood
 from manille.engine.play.dealing import Purpose, random_bits, stream
 from manille.game.cards import SEATS
 from manille.kernels.arrays import Array
@@ -28,15 +29,15 @@ from manille.kernels.arrays import Array
 BLOCK = 3840
 _PILOT_DRAWS = 8192
 # The first block is drawn in such batches from the quick proposal, if the first has this many effective layouts.
-_QUICK_DRAWS, _ENOUGH_IF_QUICK = 3072, 200
+_QUICK_DRAWS, _ENOUGH_UNFITTED = 3072, 200
 # With a precision, so many deals come before the first look at the intervals, and further ones in such steps.
 _FIRST_LOOK, _LEAST_STEP = 1152, 192
 # Where every layout is played, at least so many deals show what the tie-breaks can do.
 _DEALS_FOR_TIE_BREAKS = 256
-# Pilots stop once this share of the layouts drawn is effective, or after a few.
-_GOOD_ENOUGH, _USUAL_PILOTS = 0.3, 4
-# Calls rarer than this may have their best explanation in a corner that only many large pilots find.
-_RARE, _MOST_PILOTS, _MOST_PILOT_DRAWS = 1e-4, 10, 8 * _PILOT_DRAWS
+# Pilots stop once this share of the layouts drawn is effective, or after a few. Barren ones go on, and grow.
+_GOOD_ENOUGH, _USUAL_PILOTS, _MOST_PILOTS, _MOST_PILOT_DRAWS = 0.3, 4, 10, 8 * _PILOT_DRAWS
+# Calls rarer than this may have an explanation in a corner that no pilot finds.
+_RARE = 1e-3
 # A proposal fitted to fewer effective layouts would chase one explanation of the calls and lose the others.
 _ENOUGH_TO_FIT = 400
 _TEMPERINGS = (1, 0.8, 0.65, 0.5, 0.4, 0.3, 0.2)
@@ -57,9 +58,9 @@ class Evidence(NamedTuple):
     likelihood: Callable[[Array], Array]  # of hands [seat, deal]
     seats: Collection[int]  # those that it tells anything about
     deal_cost: float  # how many layouts can be drawn and weighed in the time it takes to play one
-    thorough: bool  # whether a low likelihood is worth long pilots
     trump_tilt: TrumpTilt | None
     ring: tuple[int, ...] = ()  # seats that neither the likelihood nor the constraints tell apart
+    hand_likelihood: HandLikelihood | None = None  # if only calls were made, and just three hands are hidden
 
 
 class Deals(NamedTuple):
@@ -236,34 +237,46 @@ def _tie_breaks(seed: int, block: int) -> Array:
     return random_bits(stream(seed, Purpose.LAYOUTS, block), EveryLayout.LEAST_ROUNDS * EveryLayout.MOST_LAYOUTS)
 
 
-class _FittedSampler:
-    """An importance sampler of layouts, whose proposal and thinning threshold are fitted to the evidence by pilots."""
+def _weighed(draw: Draw, evidence: Evidence, rng: np.random.Generator, count: int) -> _Weighted:
+    """Draw so many layouts, and weigh them by the evidence."""
+    hands, odds = draw(rng, count)
+    return hands, evidence.likelihood(hands) / odds
 
-    def __init__(self, layouts: Layouts, evidence: Evidence, round_cost: float, rng: np.random.Generator) -> None:
-        self._likelihood, tables, draws = evidence.likelihood, layouts.splits, _PILOT_DRAWS
-        self._proposal = layouts.proposal
-        for pilot in range(1, _MOST_PILOTS + 1):
-            hands, bias = self._proposal.draw(rng, draws)
-            likelihoods = self._likelihood(hands)
-            weights = likelihoods / bias
-            effective, rare = effective_number(weights), evidence.thorough and weights.mean() < _RARE
-            settled = effective >= _GOOD_ENOUGH * draws or (pilot >= _USUAL_PILOTS and effective >= _ENOUGH_TO_FIT)
-            if pilot == _MOST_PILOTS or (settled and not rare):
-                break
-            flatter = _tempered(likelihoods, bias)
-            self._proposal = _refitted(tables, self._proposal.biases, hands, flatter, sorted(evidence.seats))
-            if rare or effective < _ENOUGH_TO_FIT:
-                draws = min(2 * draws, _MOST_PILOT_DRAWS)
-        self._threshold, self._share_kept = _cheapest_threshold(weights, round_cost)
-        self.chance = float(weights.mean())
+
+def _fitted_proposal(layouts: Layouts, evidence: Evidence, rng: np.random.Generator) -> tuple[Draw, Array]:
+    """Fit a proposal to the evidence by pilots, and return it with the weights of the last one."""
+    proposal, draws = layouts.proposal, _PILOT_DRAWS
+    for pilot in range(1, _MOST_PILOTS + 1):
+        hands, bias = proposal.draw(rng, draws)
+        likelihoods = evidence.likelihood(hands)
+        effective = effective_number(weights := likelihoods / bias)
+        settled = effective >= _GOOD_ENOUGH * draws or (pilot >= _USUAL_PILOTS and effective >= _ENOUGH_TO_FIT)
+        if settled or pilot == _MOST_PILOTS:
+            break
+        flatter = _tempered(likelihoods, bias)
+        proposal = _refitted(layouts.splits, proposal.biases, hands, flatter, sorted(evidence.seats))
+        if effective < _ENOUGH_TO_FIT:
+            draws = min(2 * draws, _MOST_PILOT_DRAWS)
+    return proposal.draw, weights
+
+
+class _Sampler:
+    """Draws layouts from a proposal, weighs them, and thins them at the threshold that suits a pilot's weights."""
+
+    def __init__(self, evidence: Evidence, draw: Draw, pilot_weights: Array) -> None:
+        self._evidence, self._draw, self.chance = evidence, draw, float(pilot_weights.mean())
+        round_cost = evidence.deal_cost * (len(evidence.ring) or 1)
+        self.threshold, self._share_kept = _cheapest_threshold(pilot_weights, round_cost)
+
+    def batch(self, rng: np.random.Generator, draws: int) -> _Weighted:
+        """The layouts that are kept of so many draws."""
+        return thinned(*_weighed(self._draw, self._evidence, rng, draws), self.threshold, rng)
 
     def layouts(self, rng: np.random.Generator, count: int) -> _Weighted:
+        """Draw until so many layouts are kept."""
         kept: list[_Weighted] = []
         while (missing := count - _count_of(kept)) > 0:
-            hands, bias = self._proposal.draw(
-                rng, min(int((missing + _SPARE_LAYOUTS) / self._share_kept), _PILOT_DRAWS)
-            )
-            kept.append(thinned(hands, self._likelihood(hands) / bias, self._threshold, rng))
+            kept.append(self.batch(rng, min(int((missing + _SPARE_LAYOUTS) / self._share_kept), _PILOT_DRAWS)))
         return _first(count, kept)
 
 
@@ -273,35 +286,42 @@ class Posterior(NumberedDeals):
     def __init__(self, layouts: Layouts, evidence: Evidence, seed: int) -> None:
         super().__init__(seed, len(evidence.ring) or 1, BLOCK)
         self._layouts, self._evidence = layouts, evidence
-        self._round_cost = evidence.deal_cost * self.deals_a_round
         self._quick_batches: list[_Weighted] = []
-        self._fitted: _FittedSampler | None = None
+        self._sampler: _Sampler | None = None
         self._lock = threading.Lock()
         if not evidence.seats:
             return
-        self._rng, self._quick_draw = stream(seed, Purpose.LAYOUTS), layouts.quick_proposal(evidence.trump_tilt)
-        hands, weights = self._quick_batch()
-        if effective_number(weights) >= _ENOUGH_IF_QUICK:
-            self._threshold, self.chance = _cheapest_threshold(weights, self._round_cost)[0], float(weights.mean())
-            self._quick_batches.append(thinned(hands, weights, self._threshold, self._rng))
-        else:
-            self.chance = self._fitted_sampler().chance
+        self._rng, quick_draw = stream(seed, Purpose.LAYOUTS), layouts.quick_proposal(evidence.trump_tilt)
+        hands, weights = _weighed(quick_draw, evidence, self._rng, _QUICK_DRAWS)
+        is_quick = effective_number(weights) >= _ENOUGH_UNFITTED
+        if evidence.hand_likelihood:
+            # A few lucky draws can make rare calls look common, so the pilots get a say too.
+            is_rare = weights.mean() < _RARE or (not is_quick and self._main_sampler().chance < _RARE)
+            self._sampler = (is_rare and self._exact_sampler(evidence.hand_likelihood)) or self._sampler
+        if is_quick and not self._sampler:
+            self._quick = _Sampler(evidence, quick_draw, weights)
+            self._quick_batches.append(thinned(hands, weights, self._quick.threshold, self._rng))
+        self.chance = (self._quick if self._quick_batches else self._main_sampler()).chance
 
-    def _quick_batch(self) -> _Weighted:
-        hands, odds = self._quick_draw(self._rng, _QUICK_DRAWS)
-        return hands, self._evidence.likelihood(hands) / odds
+    def _exact_sampler(self, hand_likelihood: HandLikelihood) -> _Sampler | None:
+        """The sampler for rare calls, or None if facts about the third seat leave too few of its layouts."""
+        draw = ExactProposal(self._layouts, hand_likelihood).draw
+        _, weights = _weighed(draw, self._evidence, stream(self._seed, Purpose.PILOT), _PILOT_DRAWS)
+        serves = weights.any() and effective_number(weights) >= _ENOUGH_UNFITTED
+        return _Sampler(self._evidence, draw, weights) if serves else None
 
-    def _fitted_sampler(self) -> _FittedSampler:
+    def _main_sampler(self) -> _Sampler:
+        """The sampler of all but a quick first block. Its proposal is fitted when it is first needed."""
         with self._lock:
-            if self._fitted is None:
+            if self._sampler is None:
                 rng = stream(self._seed, Purpose.PILOT)
-                self._fitted = _FittedSampler(self._layouts, self._evidence, self._round_cost, rng)
-            return self._fitted
+                self._sampler = _Sampler(self._evidence, *_fitted_proposal(self._layouts, self._evidence, rng))
+            return self._sampler
 
     def _first_layouts(self, count: int) -> _Weighted:
         with self._lock:
             while _count_of(self._quick_batches) < count:
-                self._quick_batches.append(thinned(*self._quick_batch(), self._threshold, self._rng))
+                self._quick_batches.append(self._quick.batch(self._rng, _QUICK_DRAWS))
             return _first(BLOCK // self.deals_a_round, self._quick_batches)
 
     def spare_deals(self) -> Deals:
@@ -318,7 +338,7 @@ class Posterior(NumberedDeals):
         elif self._quick_batches and number == 0:
             hands, weights = self._first_layouts(-(-count // self.deals_a_round))
         else:
-            hands, weights = self._fitted_sampler().layouts(rng, rounds)
+            hands, weights = self._main_sampler().layouts(rng, rounds)
         if seats := self._evidence.ring:
             hands, weights = _rotated(hands, weights, seats)
         tie_breaks, uniforms = random_bits(rng, self.block), rng.random(self.block, np.float32)

@@ -23,7 +23,7 @@ def simple_facts(seat: int) -> Iterator[Fact]:
 
 
 def where_true(fact: Fact, hands: Array) -> Array:
-    """For each of the hands, whether one of the `simple_facts` holds for it."""
+    """For each of the hands, whether the fact holds for it."""
     if fact.has or fact.lacks:
         return hands & (fact.has | fact.lacks) == fact.has  # type: ignore[no-any-return]
     if fact.total:
