@@ -71,8 +71,9 @@ def gains(piece: tuple[int, Question]) -> list[float]:
     left = 1 / regressed(np.array(fitted, float))
     two_levels = (np.sqrt(left * (drawing + valuing + playing)) + np.sqrt((1 - left) * (drawing + valuing))) ** 2
     needs = errors**2 if question.play_outs_a_deal > 1 else np.full(len(errors), errors.max() ** 2)
-    exact = np.empty((0, DEALS // size)) if question.auction.calls else Controls(question.hand)(deals.hands, size)
-    controlled = Tally.of(values, deals.weights, size, exact).net_of(len(exact))
+    controlled = (
+        tally if question.auction.calls else Controls(question.hand).folds(values, deals.hands, size).corrected()
+    )
     return [
         (Tally.of(values, deals.weights).estimate(best).error / errors[best]) ** 2,
         (errors[best] / controlled.estimate(best).error) ** 2,
@@ -85,12 +86,11 @@ def gains(piece: tuple[int, Question]) -> list[float]:
 
 
 def shift_by_controls(piece: tuple[int, int]) -> float:
-    """On the fewest deals that a precision plays, where it is greatest. It is averaged over the dealer's choices."""
+    """How far the controls move a dealer's values on average, on the fewest deals that a precision plays."""
     number, hand = piece
     ready = simulation(Question(hand, Auction(Rules())), Settings(seed=SEED + number))
     deals, size = ready.posterior.deals(0, ready.posterior.first_look), ready.deals_a_round
-    values, controls = ready.values(deals), Controls(hand)(deals.hands, size)
-    net = Tally.of(values, deals.weights, size, controls).net_of(len(controls))
+    net = Controls(hand).folds(values := ready.values(deals), deals.hands, size).corrected()
     return float(np.mean([net.mean(choice) for choice in range(len(values))]) - values.mean())
 
 
@@ -98,9 +98,9 @@ def bias_line() -> str:
     hands = shuffled(stream(SEED, Purpose.MEASUREMENT), HANDS_FOR_BIAS)[0].tolist()
     bias = mean_of(np.array(in_processes(shift_by_controls, enumerate(hands), "bias")))
     return (
-        "The exact controls' slopes are fitted on the very deals that they correct, which biases a value slightly. "
-        f"On {HANDS_FOR_BIAS:,} random hands, with the fewest deals that a precision plays, it is {bias:+.3f} points. "
-        "It shrinks in proportion as the deals grow."
+        "The exact controls' slopes are fitted on other deals than those that they correct, so they add no bias. "
+        f"On {HANDS_FOR_BIAS:,} random hands, with the fewest deals that a precision plays, they move a value by "
+        f"{bias:+z.3f} points on average."
     )
 
 

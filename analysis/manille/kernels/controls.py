@@ -1,13 +1,14 @@
-"""Control variates: measuring them on each layout, and taking the luck that they show out of a tally's sums."""
+"""Control variates: measuring them on each layout, adding them up in folds, and taking out the luck that they show."""
 
 import numpy as np
 
 from manille.kernels.arrays import Array
-from manille.kernels.compiler import helper, kernel
+from manille.kernels.compiler import float_kernel, helper, kernel
 from manille.kernels.simd.bits import count_bits
+from manille.kernels.sums import add_products, add_rounds
 
-# A control with less variance than this, once the others are allowed for, tells nothing new.
-_REDUNDANT = 1e-9
+# A control whose squares add up to less than this, once the others are allowed for, tells nothing new.
+_REDUNDANT = 1e-6
 
 
 @kernel
@@ -23,38 +24,56 @@ def write_controls(hands: Array, pairs: Array, means: Array, rows: Array) -> Non
                 row[layout] += np.int32(count_bits(hand & first) * count_bits(hand & second))
 
 
-@helper
-def _centre(sums: Array, products: Array, means: Array, centred: Array) -> None:
-    for row in range(len(means)):
-        means[row] = sums[row] / sums[-1]
-        for other in range(row + 1):
-            with_weight = means[row] * products[other, -1] + means[other] * products[row, -1]
-            square = products[row, other] - with_weight + means[row] * means[other] * products[-1, -1]
-            centred[row, other] = centred[other, row] = square
+@float_kernel
+def tally_folds(values: Array, size: int, rounds: Array, products: Array) -> None:
+    """Cut the rounds of `size` deals into folds, and fill `products[fold]` as a `Tally`'s.
 
-
-@kernel
-def regress(sums: Array, products: Array, means: Array, centred: Array, net_sums: Array, net_products: Array) -> None:
-    """From a `Tally`'s sums and products with controls, fill those of the residuals after a regression on them.
-
-    The controls are taken out one at a time, the last first. `means` and `centred` are scratch space.
+    `rounds[row, round]` comes with the controls and then the weights, after a row for each of the `values`.
     """
-    _centre(sums, products, means, centred)
-    quantities, squared_weight = len(net_sums) - 1, products[-1, -1]
-    rounds = free_rounds = sums[-1] ** 2 / squared_weight
-    for control in range(len(means) - 1, quantities - 1, -1):
-        if centred[control, control] > _REDUNDANT * squared_weight:
-            free_rounds -= 1
-            for row in range(control):
-                slope = centred[row, control] / centred[control, control]
-                means[row] -= slope * means[control]
-                for other in range(control):
-                    centred[row, other] -= slope * centred[control, other]
-    # Once because fitted slopes leave residuals too small, and once for the noise in the slopes themselves.
-    widening = (rounds / free_rounds) ** 2
-    net_sums[-1], net_products[-1, -1] = sums[-1], squared_weight
-    for row in range(quantities):
-        net_sums[row] = means[row] * sums[-1]
-        net_products[row, -1] = net_products[-1, row] = means[row] * squared_weight
-        for other in range(quantities):
-            net_products[row, other] = widening * centred[row, other] + means[row] * means[other] * squared_weight
+    for row in range(len(values)):
+        add_rounds(values[row], size, rounds[row])
+    count = rounds.shape[1]
+    for fold in range(len(products)):
+        add_products(rounds, count * fold // len(products), count * (fold + 1) // len(products), products[fold])
+
+
+@helper
+def _correct(others: Array, own: Array, choices: int) -> None:
+    """Turn a fold's `own` products into those of its residuals, by a regression on the products of the `others`.
+
+    The controls follow the `choices`, and are taken out one at a time, the last first. `others` is used up.
+    """
+    weight = len(own) - 1
+    for pivot in range(weight, choices - 1, -1):
+        if others[pivot, pivot] <= _REDUNDANT:
+            continue
+        for row in range(pivot):
+            slope = others[row, pivot] / others[pivot, pivot]
+            for other in range(pivot):
+                others[row, other] -= slope * others[pivot, other]
+            # The weight is the intercept, which stays in the residuals.
+            if pivot < weight:
+                for other in range(len(own)):
+                    own[row, other] -= slope * own[pivot, other]
+                for other in range(len(own)):
+                    own[other, row] -= slope * own[other, pivot]
+
+
+@float_kernel
+def cross_fit(folds: Array, others: Array, own: Array, net: Array) -> None:
+    """Correct each of the `folds` by the rest, and add its products without the controls' rows to `net`.
+
+    `others` and `own` are scratch space.
+    """
+    for fold in range(len(folds)):
+        for row in range(len(own)):
+            for other in range(len(own)):
+                total = 0.0
+                for each in range(len(folds)):
+                    total += folds[each, row, other] * (each != fold)
+                others[row, other], own[row, other] = total, folds[fold, row, other]
+        _correct(others, own, len(net) - 1)
+        # Place −1 is the weight's in both.
+        for row in range(-1, len(net) - 1):
+            for other in range(-1, len(net) - 1):
+                net[row, other] += own[row, other]

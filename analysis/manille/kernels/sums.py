@@ -24,7 +24,7 @@ def _add_rounds_of(size: int, terms: Array, sums: Array) -> None:
 
 
 @helper
-def _add_rounds(terms: Array, size: int, sums: Array) -> None:
+def add_rounds(terms: Array, size: int, sums: Array) -> None:
     """Fill `sums` for each round of `size` deals, of which the last may be short."""
     sums[-1] = 0
     # Written out, so that the short inner loops have a known length.
@@ -46,23 +46,27 @@ def _sum(terms: Array) -> float:
     return total
 
 
+@helper
+def add_products(rows: Array, start: int, stop: int, products: Array) -> None:
+    """Fill `products[row, other]` with the dot product of each two rows, over the columns from `start` to `stop`."""
+    for row in range(len(rows)):
+        for other in range(row + 1):
+            products[row, other] = products[other, row] = _dot(rows[row][start:stop], rows[other][start:stop])
+
+
 @float_kernel
 def tally_rounds(
     values: Array, weights: Array, size: int, terms: Array, rounds: Array, sums: Array, products: Array
 ) -> float:
-    """Fill a `Tally`'s sums and products, and return its squared weight.
-
-    `terms` is scratch space. So is `rounds`, but for any rows of controls, which follow those of the values.
-    """
+    """Fill a `Tally`'s sums and products, and return its squared weight. `terms` and `rounds` are scratch space."""
     for row in range(len(values)):
         for deal in range(len(weights)):
             terms[deal] = weights[deal] * values[row, deal]
-        _add_rounds(terms, size, rounds[row])
-    _add_rounds(weights, size, rounds[-1])
+        add_rounds(terms, size, rounds[row])
+    add_rounds(weights, size, rounds[-1])
     for row in range(len(rounds)):
         sums[row] = _sum(rounds[row])
-        for other in range(row + 1):
-            products[row, other] = products[other, row] = _dot(rounds[row], rounds[other])
+    add_products(rounds, 0, rounds.shape[1], products)
     return _dot(weights, weights)
 
 

@@ -2,15 +2,19 @@
 
 Rotating the hidden hands cancels the luck of who holds each card. It leaves the luck of which cards lie together: a bad
 split, or two manilles in one hand. Each control measures some of that, as the product of a hand's counts of two sets
-of cards, summed over the hidden hands. A tally then corrects its values for how far the controls
-have strayed from their means.
+of cards, summed over the hidden hands. The values are then corrected for how far the controls have strayed from their
+means. Slopes that were fitted on the very deals that they correct would bias them, so the rounds are cut into folds,
+and each is corrected by the slopes of the others (cross-fitting).
 """
+
+from dataclasses import dataclass
 
 import numpy as np
 
+from manille.engine.stats.tally import Tally
 from manille.game.cards import HAND_SIZE, PACK, SUIT_COUNT, WEST, cards_in, mask_of, suit_cards
 from manille.kernels.arrays import Array
-from manille.kernels.controls import write_controls
+from manille.kernels.controls import cross_fit, tally_folds, write_controls
 
 _MANILLES, _HIGH_CARDS = (
     mask_of(card for card in cards_in(PACK) if card.rank in ranks) for ranks in (["10"], ["10", "A", "K"])
@@ -21,6 +25,32 @@ _PAIRS = np.array(
     [(_MANILLES, _MANILLES), *((suit, other) for suit in _SUITS for other in (suit, suit & _HIGH_CARDS, _MANILLES))],
     np.uint32,
 )
+# On fewer deals, a regression fits mostly noise.
+_FEWEST_DEALS = 60 * len(_PAIRS)
+_FOLDS = 4
+
+
+@dataclass(frozen=True)
+class Folds:
+    """The running sums of some values and of the controls, over deals of equal weight, kept apart in a few folds."""
+
+    deals: int
+    deals_a_round: int
+    products: Array  # [fold, row, row]: as in a `Tally`, with the controls after the values
+
+    def __add__(self, other: "Folds") -> "Folds":
+        return Folds(self.deals + other.deals, self.deals_a_round, self.products + other.products)
+
+    def corrected(self) -> Tally:
+        """The tally of the values, without the luck that the controls show."""
+        rows = self.products.shape[1]
+        net = np.zeros((rows - len(_PAIRS),) * 2)
+        if self.deals >= _FEWEST_DEALS:
+            cross_fit(self.products, np.empty((rows, rows)), np.empty((rows, rows)), net)
+        else:
+            kept = [*range(len(net) - 1), -1]
+            net += self.products.sum(axis=0)[np.ix_(kept, kept)]
+        return Tally(self.deals, self.deals, net[-1] / self.deals_a_round, net)
 
 
 class Controls:
@@ -35,7 +65,15 @@ class Controls:
         self._means = shared + (pairs - shared) * together
 
     def __call__(self, hands: Array, deals_a_round: int) -> Array:
-        """[control, round], less their means. The deals of a round have the same hidden hands in other seats."""
+        """Measure the controls [control, round], less their means. A round's deals have the same hidden hands."""
         hidden = np.ascontiguousarray(hands[WEST:, ::deals_a_round])
         write_controls(hidden, _PAIRS, self._means, rows := np.empty((len(_PAIRS), hidden.shape[1])))
         return rows
+
+    def folds(self, values: Array, hands: Array, deals_a_round: int) -> Folds:
+        """Add up the `values` [choice, deal] of whole rounds, with the controls of their `hands`."""
+        rows = len(values) + len(_PAIRS) + 1
+        rounds, products = np.empty((rows, hands.shape[1] // deals_a_round)), np.empty((_FOLDS, rows, rows))
+        rounds[len(values) : -1], rounds[-1] = self(hands, deals_a_round), deals_a_round
+        tally_folds(values, deals_a_round, rounds, products)
+        return Folds(hands.shape[1], deals_a_round, products)

@@ -108,10 +108,12 @@ class Simulation:
         if in_full:
             counts = np.zeros((len(choices), RESULTS))
             count_results(values[VALUE], outcomes.doublings, deals.weights, placed, counts)
-        controls = self.controls(deals.hands, size) if self.controls else None
-        tallies = [Tally.of(of_measure, deals.weights, size, controls) for of_measure in values]
+        sums = [
+            self.controls.folds(each, deals.hands, size) if self.controls else Tally.of(each, deals.weights, size)
+            for each in values
+        ]
         clue_tally = clues.tally(deals.hands, deals.weights, size) if clues else None
-        return Totals(tallies, counts, clue_tally, 0 if controls is None else len(controls))
+        return Totals(sums, counts, clue_tally)
 
     def race(self, clues: Clues | None = None, *, in_full: bool = False) -> Race[Totals]:
         """A race of all the choices, before any deal is played.

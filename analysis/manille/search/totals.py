@@ -1,8 +1,10 @@
 """What the deals played so far add up to."""
 
+import functools
 import math
+import operator
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,38 +17,36 @@ from manille.game.cards import Card, bit, rank_of
 from manille.game.question import Question
 from manille.kernels.arrays import Array
 from manille.kernels.sums import COINCHED, LOSS, WIN
+from manille.search.controls import Folds
 from manille.search.findings import NEAR_TIE, SAME_CHANCE, Option
 from manille.search.stakes import COUNTED, MANCHE, MATCH, VALUE, counted, goal
 
 # Of a choice that is surely this many points behind, nobody needs a finer interval than this.
 _HOPELESS, _ENOUGH_IF_HOPELESS = 1, 0.05
-# On fewer deals for each control variate, a regression fits mostly noise.
-_DEALS_A_CONTROL = 60
 
 
 @dataclass(frozen=True)
 class Totals:
     """The running sums of an analysis over the deals played so far, with a row for each choice."""
 
-    sums: list[Tally]  # by measure
+    sums: list[Tally | Folds]  # by measure
     counts: Array | None  # [choice, result]: if wanted, the weight of its wins, its losses and its doubled deals
     clues: Tally | None
-    controls: int = 0  # so many further rows of each tally are control variates
-    tallies: list[Tally] = field(init=False)  # the sums, net of those
 
-    def __post_init__(self) -> None:
-        is_enough = self.controls and self.deals >= _DEALS_A_CONTROL * self.controls
-        vars(self)["tallies"] = [each.net_of(self.controls) for each in self.sums] if is_enough else self.sums
+    @functools.cached_property
+    def tallies(self) -> list[Tally]:
+        """The sums for each measure, net of any control variates."""
+        return [each.corrected() if isinstance(each, Folds) else each for each in self.sums]
 
     @property
     def deals(self) -> int:
         return self.sums[VALUE].deals
 
     def __add__(self, other: "Totals") -> "Totals":
-        sums = list(map(Tally.__add__, self.sums, other.sums))
+        sums = list(map(operator.add, self.sums, other.sums))
         clues = self.clues and other.clues and self.clues + other.clues
         counts = None if self.counts is None else self.counts + other.counts
-        return Totals(sums, counts, clues, self.controls)
+        return Totals(sums, counts, clues)
 
 
 def value_of(race: Race[Totals], choice: int, measure: int = VALUE) -> Estimate:

@@ -8,7 +8,6 @@ import numpy as np
 
 from manille.engine.stats.estimate import Estimate, quantile_95
 from manille.kernels.arrays import Array
-from manille.kernels.controls import regress
 from manille.kernels.sums import tally_rounds
 
 _UNSEEN = 3
@@ -27,25 +26,13 @@ class Tally:
     products: Array  # Σ [X, W] [X, W]ᵀ
 
     @classmethod
-    def of(
-        cls, rows: Sequence[Array] | Array, weights: Array, deals_a_round: int = 1, controls: Array | None = None
-    ) -> "Tally":
-        """`rows` are [quantity, deal]. Any `controls` [control, round] become further quantities, for `net_of`."""
-        values = np.ascontiguousarray(rows, float).reshape(-1, len(weights))
-        count = len(rows) + (0 if controls is None else len(controls)) + 1
+    def of(cls, rows: Sequence[Array] | Array, weights: Array, deals_a_round: int = 1) -> "Tally":
+        """Add up the quantities in `rows` [quantity, deal]."""
+        values, count = np.ascontiguousarray(rows, float).reshape(-1, len(weights)), len(rows) + 1
         terms, rounds = np.empty(len(weights)), np.empty((count, -(-len(weights) // deals_a_round)))
-        if controls is not None:
-            rounds[len(rows) : -1] = controls
         sums, products = np.empty(count), np.empty((count, count))
         squared_weight = tally_rounds(values, weights, deals_a_round, terms, rounds, sums, products)
         return cls(len(weights), squared_weight, sums, products)
-
-    def net_of(self, controls: int) -> "Tally":
-        """Without its last so many quantities, whose true means are zero, and without the noise that they explain."""
-        count = len(self.sums) - 1
-        sums, products = np.empty(kept := count - controls + 1), np.empty((kept, kept))
-        regress(self.sums, self.products, np.empty(count), np.empty((count, count)), sums, products)
-        return Tally(self.deals, self.squared_weight, sums, products)
 
     def __add__(self, other: "Tally") -> "Tally":
         squared_weight, products = self.squared_weight + other.squared_weight, self.products + other.products
