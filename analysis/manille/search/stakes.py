@@ -7,9 +7,10 @@ import numpy as np
 from manille.engine.bidding.manche import WINS, Manche
 from manille.engine.bidding.styles import states_of
 from manille.engine.play.scoring import score_table
-from manille.game.cards import side_sign
+from manille.game.cards import NO_TRUMP, side_sign
 from manille.game.question import Question
-from manille.game.rules import Rules
+from manille.game.rules import TRICKS, Rules, total_points
+from manille.game.score import DOUBLINGS
 from manille.game.standing import Standing
 from manille.kernels.arrays import Array
 
@@ -39,6 +40,22 @@ def _payoffs(rules: Rules, standing: Standing, sign: int, manche: Manche | None)
         measures += [chance_of(WINS), sign * scores.clip(defenders - rules.target, rules.target - declarers)]
         measures += [chance_of(manche.match_chances(standing.manches))] if standing.manches else []
     return np.stack(measures) + 0.0  # type: ignore[no-any-return]
+
+
+def spans(question: Question, payoff: Array) -> list[float]:
+    """For each measure, how far apart the best and the worst end of the deal still lie.
+
+    A call is taken to be the first on offer: a suit, or the double.
+    """
+    history, total = question.history, total_points(question.rules)
+    auction = question.auction if history else question.auction.then(question.choices[0])
+    tricks, points = [0, 0], [0, 0]
+    for trick in history.tricks if history else ():
+        tricks[trick.winner % 2] += 1
+        points[trick.winner % 2] += trick.points
+    by_result = payoff.reshape(len(payoff), -1, TRICKS + 1, total + 1, DOUBLINGS)
+    ends = by_result[:, int(auction.contract == NO_TRUMP), :, :, auction.doublings]
+    return abs(ends[:, TRICKS - tricks[1], total - points[1]] - ends[:, tricks[0], points[0]]).tolist()  # type: ignore[no-any-return]
 
 
 def goal(question: Question) -> int:
