@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -107,9 +105,3 @@ def test_the_cards_played_are_weighed_as_a_plain_softmax_would():
     found = PlayBelief(question, Layouts(Knowledge.of(question)), players, styles, club).likelihood(hands)
     found /= likelihood(bidders, question.auction, question.seat, hands)
     assert found == pytest.approx(expected, rel=0.03) and np.ptp(np.log(found)) > 2
-
-
-def test_few_effective_deals_come_with_a_warning():
-    findings = manille.analyse("10A.10K8.7.Q9", "hearts", deals=3000).findings
-    assert "intervals are rough" not in str(manille.Analysis(findings))
-    assert "intervals are rough" in str(manille.Analysis(replace(findings, effective_deals=900)))

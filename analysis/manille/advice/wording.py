@@ -96,15 +96,8 @@ def clues(findings: Findings) -> Grid:
 
 
 def warnings(findings: Findings) -> list[str]:
+    """Say that a run was interrupted, that the calls are all but unheard of, or that the players see every hand."""
     lines = [] if findings.complete else [partial_result(deals_text(findings.deals))]
-    if findings.few_effective_deals:
-        message = marked(
-            "Warning: few layouts fit what is known. The {deals:,} deals count as only "
-            "{effective:,.0f} effective deals, so the intervals are rough."
-        )
-        lines.append(say(message, deals=findings.deals, effective=findings.effective_deals))
-    elif findings.too_few_deals:
-        lines.append(say("Warning: so few deals can miss a rare layout, and the intervals may then be too narrow."))
     if findings.strange_calls:
         message = marked(
             "Warning: against your hand the simulated players would hardly ever call like this. "

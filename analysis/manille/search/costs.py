@@ -20,7 +20,7 @@ _POINTS_THAT_MATTER, _DEALS_TO_TELL = 0.5, 60_000
 
 
 def cost_of_gaps(best: str, points: Estimate, manche: tuple[Estimate, float] | None, worth: float) -> Cost:
-    """A choice's cost from its gaps: the chance of the manche lost or, where that doesn't hang on it, the `points`.
+    """Turn a choice's gaps into its cost: the chance of the manche lost or, where that is level, the `points`.
 
     `manche` has the gap in that chance and the chance itself, and `worth` is what one point adds to it.
     """
@@ -42,8 +42,8 @@ class CostSearch:
         self._worth = point_worth(simulation.payoffs)
         self._race = simulation.race()
 
-    def _look(self) -> None:
-        """Finds the best choice so far, and each one's cost.
+    def _update_costs(self) -> None:
+        """Find the best choice so far, and each one's cost.
 
         Of equals, the best is the one made, or else the quiet call or the lower card.
         """
@@ -53,9 +53,10 @@ class CostSearch:
         manches: Iterable[tuple[Estimate, float] | None] = itertools.repeat(None)
         if goal(question) == MANCHE:
             manches = zip(tallies[MANCHE].leads(best, running), map(tallies[MANCHE].mean, running), strict=True)
-        gaps = zip(running, tallies[counted(question)].leads(best, running), manches, strict=False)
+        leads = race.total.widened(tallies[counted(question)].leads(best, running), best, running, counted(question))
         self._costs = {
-            choice: cost_of_gaps(self._choices[best], points, manche, self._worth) for choice, points, manche in gaps
+            choice: cost_of_gaps(self._choices[best], points, manche, self._worth)
+            for choice, points, manche in zip(running, leads, manches, strict=False)
         }
 
     def _gaps(self) -> dict[int, Estimate]:
@@ -85,7 +86,7 @@ class CostSearch:
         """The stopping rule of a cost: how many deals to have played before the next look, or 0 to stop."""
         race, precision = self._race, self.simulation.settings.precision
         if race.deals:
-            self._look()
+            self._update_costs()
         if not (precision and race.deals):
             return self.simulation.next_look(0)
         race.drop_trailing(gaps := self._gaps(), _OUT_OF_THE_RUNNING, spared=self._made)
@@ -106,7 +107,7 @@ class CostSearch:
         return Cost(self._choices[best], Estimate(0.0, max(gap.error - gap.value for gap in self._gaps().values())), 0)
 
     def best_value(self) -> Estimate:
-        """The best choice's own value. Once the cost is found, it is played on until that is precise too."""
+        """Play the best choice on, once the cost is found, until its own value is precise too, and return that."""
         self._race.keep([best := self._best])
         self._race.run(lambda: until_values_are_precise(self.simulation, self._race))
         return value_of(self._race, best)

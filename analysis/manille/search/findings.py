@@ -15,9 +15,6 @@ NEAR_TIE_AT_EVENS = 0.0005
 SAME_CHANCE = 0.0001
 # In points: what a card must lose to have an idea worth showing.
 _WORTH_A_LESSON = 0.5
-FEW_EFFECTIVE_DEALS = 1000
-# Fewer deals than these can miss the rare layouts that a value hangs on. Late in the play most values do.
-_ENOUGH_FOR_A_CALL, _ENOUGH_FOR_A_CARD = 100, 1000
 
 
 def manche_margin(chance: float) -> float:
@@ -38,6 +35,7 @@ class Cost:
 
     @property
     def manche(self) -> Estimate | None:
+        """The chance of the manche that it loses, or None if the cost is in plain points."""
         return Estimate(*(figure * self.point_worth for figure in self.points)) if self.point_worth else None
 
     def is_at_least(self, points: float) -> bool:
@@ -82,6 +80,7 @@ class Option:
 
     @property
     def ties_with_best(self) -> bool:
+        """Whether it trails the best by less than its interval, or by too little to mind."""
         margin = NEAR_TIE if self.manche is None else manche_margin(self.manche)
         return self.behind.value <= max(self.behind.error, margin)
 
@@ -149,21 +148,11 @@ class Findings:
     def option(self, choice: str) -> Option:
         return next(option for option in self.options if option.choice == choice)
 
-    @property
-    def few_effective_deals(self) -> bool:
-        """Few, and not merely because few were asked for."""
-        few = self.effective_deals < min(FEW_EFFECTIVE_DEALS, self.deals / 2) or self.effective_deals < self.deals / 20
-        return few and not self.every_layout
-
-    @property
-    def too_few_deals(self) -> bool:
-        enough = _ENOUGH_FOR_A_CARD if self.question.history else _ENOUGH_FOR_A_CALL
-        return self.deals < enough and not self.every_layout
-
 
 TRUMPS_HELD, POINTS_HELD = marked("trumps"), marked("card points")
 
 
 def cost_cells(cost: Cost, at_a_score: bool) -> dict[str, object]:
+    """Spread a cost over the columns of a table: the best choice, the points and, at a score, the manche."""
     manche = with_errors(manche_cost=cost.manche or Estimate(0.0, 0.0)) if at_a_score else {}
     return {"best": cost.best, **with_errors(cost=cost.points), **manche}

@@ -27,7 +27,7 @@ from manille.search.clues import Clues
 from manille.search.controls import Controls
 from manille.search.play_outs import CardPlayOuts, PlayOuts
 from manille.search.settings import Settings
-from manille.search.stakes import VALUE, payoffs
+from manille.search.stakes import VALUE, payoffs, spans
 from manille.search.totals import Totals
 
 _DEALS_FOR_ROUNDS = 20
@@ -72,8 +72,15 @@ class Simulation:
         styles = Models(asked.rules).styles(asked.standing.score)
         return are_calls_strange(asked.auction, asked.seat, asked.dealt, asked.standing, players, styles)
 
+    @functools.cached_property
+    def _spans(self) -> list[float]:
+        """For each measure, how much a layout that no sample has shown yet could differ from those that it has."""
+        return (
+            [0] * len(self.payoffs) if isinstance(self.posterior, EveryLayout) else spans(self.question, self.payoffs)
+        )
+
     def limited_to(self, deals: int) -> "Simulation":
-        """The same, for just so many deals; or for a few more, where every layout is played equally often."""
+        """Copy this for just so many deals; or for a few more, where every layout is played equally often."""
         deals = self.posterior.whole_rounds(deals) if isinstance(self.posterior, EveryLayout) else deals
         return replace(self, settings=replace(self.settings, deals=deals, precision=None), controls=None)
 
@@ -96,7 +103,7 @@ class Simulation:
         return min(wanted + -wanted % step, self.settings.deals)
 
     def values(self, deals: Deals, choices: Sequence[str] = ()) -> Array:
-        """Each choice's score on each of the deals [choice, deal], averaged over the doubles."""
+        """Play the deals out, and give each choice's score on each [choice, deal], averaged over the doubles."""
         return self.play_outs(deals, choices or self.question.choices).values(self.payoffs[VALUE])
 
     def _totals_of(self, rows: list[int], clues: Clues | None, in_full: bool, chunk: range) -> Totals:
@@ -113,10 +120,10 @@ class Simulation:
             for each in values
         ]
         clue_tally = clues.tally(deals.hands, deals.weights, size) if clues else None
-        return Totals(sums, counts, clue_tally)
+        return Totals(sums, counts, clue_tally, self.question, self._spans)
 
     def race(self, clues: Clues | None = None, *, in_full: bool = False) -> Race[Totals]:
-        """A race of all the choices, before any deal is played.
+        """Set up a race of all the choices. No deal is played yet.
 
         It tallies only their values, on the calling thread. `in_full`, it also counts results, and uses all threads.
         """
@@ -131,7 +138,7 @@ class Simulation:
 
 
 def belief_of(question: Question, settings: Settings, layouts: Layouts | None = None) -> Belief:
-    """What the seat on turn should believe about the hidden hands. Facts that clash are refused first."""
+    """Work out what the seat on turn should believe about the hidden hands. Facts that clash are refused first."""
     layouts, models = layouts or possible_layouts(question), models_for(question.rules, settings.threads)
     if pack := pack_at(question.standing, models.pack()):
         layouts = Layouts(layouts.knowledge, pack)
@@ -146,7 +153,7 @@ def belief_of(question: Question, settings: Settings, layouts: Layouts | None = 
 
 @functools.lru_cache(maxsize=64)
 def _table_player(models: Models, players: Seating, novices: tuple[int, ...]) -> CardPlayer:
-    """The mover for this table, at which the seats `novices` play like `novice`."""
+    """Make the card player for all four seats of this table, of which the `novices` play like `novice`."""
     for seat in novices:
         players = players.with_player(seat, replace(players[seat], skill=0))
     return table_player(models, players)

@@ -32,6 +32,8 @@ class Totals:
     sums: list[Tally | Folds]  # by measure
     counts: Array | None  # [choice, result]: if wanted, the weight of its wins, its losses and its doubled deals
     clues: Tally | None
+    question: Question
+    spans: Sequence[float]  # by measure: how far apart two deals can end, if some layouts may go unseen
 
     @functools.cached_property
     def tallies(self) -> list[Tally]:
@@ -46,24 +48,46 @@ class Totals:
         sums = list(map(operator.add, self.sums, other.sums))
         clues = self.clues and other.clues and self.clues + other.clues
         counts = None if self.counts is None else self.counts + other.counts
-        return Totals(sums, counts, clues)
+        return Totals(sums, counts, clues, self.question, self.spans)
+
+    def _least_error(self, measure: int) -> float:
+        """What one more deal could move a mean by.
+
+        No interval is narrower, since a sample that has missed a rare layout shows too little spread, or none at all.
+        """
+        return self.spans[measure] / self.tallies[measure].effective_deals
+
+    def values(self, choices: Sequence[int], measure: int = VALUE) -> list[Estimate]:
+        """The mean of each of these choices."""
+        least = self._least_error(measure)
+        return [Estimate(value, max(error, least)) for value, error in self.tallies[measure].estimates(choices)]
+
+    def widened(self, leads: list[Estimate], choice: int, others: Sequence[int], measure: int) -> list[Estimate]:
+        """Give a choice's `leads` over the `others` the least error, unless nothing can tell the two apart."""
+        least, names, are_equal = self._least_error(measure), self.question.choices, self.question.are_equal
+        return [
+            lead if lead.error >= least or are_equal(names[choice], names[other]) else Estimate(lead.value, least)
+            for lead, other in zip(leads, others, strict=True)
+        ]
 
 
 def value_of(race: Race[Totals], choice: int, measure: int = VALUE) -> Estimate:
-    return race.total_of(choice).tallies[measure].estimate(choice)
+    """A choice's mean, over the deals on which it was played."""
+    return race.total_of(choice).values([choice], measure)[0]
 
 
 def lead_of(race: Race[Totals], choice: int, other: int, measure: int = VALUE) -> Estimate:
-    """One choice's lead over another, although one of them may have been dropped earlier."""
-    mine, theirs = race.total_of(choice).tallies[measure], race.total_of(other).tallies[measure]
-    if mine.deals >= theirs.deals:
-        return mine.lead(choice, theirs, other)
-    value, error = theirs.lead(other, mine, choice)
-    return Estimate(-value, error)
+    """Estimate one choice's lead over another, of which one may have been dropped earlier."""
+    mine, theirs = race.total_of(choice), race.total_of(other)
+    if mine.deals < theirs.deals:
+        value, error = lead_of(race, other, choice, measure)
+        return Estimate(-value, error)
+    lead = mine.tallies[measure].lead(choice, theirs.tallies[measure], other)
+    return theirs.widened([lead], choice, [other], measure)[0]
 
 
 def shares_done(race: Race[Totals], question: Question, precision: float) -> dict[int, float]:
-    """For each choice still running, the deals played as a share of those that its precision needs."""
+    """For each choice still running, give the deals played as a share of those that its precision needs."""
     hopeless_below = -math.inf
     if precision < _ENOUGH_IF_HOPELESS and goal(question) == VALUE:
         best = max(value_of(race, choice) for choice in range(len(question.choices)))
@@ -72,12 +96,12 @@ def shares_done(race: Race[Totals], question: Question, precision: float) -> dic
     def share(value: float, error: float) -> float:
         return ((_ENOUGH_IF_HOPELESS if value + error < hopeless_below else precision) / error) ** 2 if error else 1
 
-    values = race.total.tallies[VALUE].estimates(race.running)
+    values = race.total.values(race.running)
     return {choice: share(*value) for choice, value in zip(race.running, values, strict=True)}
 
 
 def merits(race: Race[Totals], choices: Sequence[int], question: Question) -> dict[int, tuple[float, ...]]:
-    """What ranks the choices, in advice and in review: their goal, and then points where the manche is level."""
+    """Give each choice the key that ranks it, in advice and in review: its goal, and then its points."""
 
     def means(measure: int) -> dict[int, float]:
         return {choice: round(race.total_of(choice).tallies[measure].mean(choice), DECIMALS) for choice in choices}
@@ -99,6 +123,7 @@ def _ties(race: Race[Totals], question: Question, best: int, choice: int) -> boo
 
 
 def _option(race: Race[Totals], question: Question, choice: int, best: int) -> Option:
+    """Make a choice's row of the analysis."""
     totals = race.total_of(choice)
     assert totals.counts is not None
     chances = [
@@ -124,13 +149,13 @@ def _option(race: Race[Totals], question: Question, choice: int, best: int) -> O
 
 
 def _natural_order(question: Question) -> list[str]:
-    """The legal cards, as a person would pick among equals: one that is worth a thought, and then the lowest."""
+    """Sort the legal cards as a person would pick among equals: those worth a thought first, and then the lowest."""
     sensible = int(candidate_cards(table_seen_by(question, np.zeros(1, np.uint32)).views())[0])
     return sorted(question.choices, key=lambda card: (not sensible & bit(Card(card)), rank_of(Card(card))))
 
 
 def ranking(race: Race[Totals], question: Question) -> list[int]:
-    """The choices, best first."""
+    """Rank the choices' numbers, best first. Of cards that tie with the best, the most natural comes first."""
     merit = merits(race, range(len(question.choices)), question)
     # Of equal choices the later comes first: the quiet call, or the lower card.
     order = sorted(merit, key=lambda choice: (merit[choice], choice), reverse=True)
@@ -142,5 +167,6 @@ def ranking(race: Race[Totals], question: Question) -> list[int]:
 
 
 def ranked(race: Race[Totals], question: Question) -> tuple[Option, ...]:
+    """Make the rows of the analysis, best first."""
     order = ranking(race, question)
     return tuple(_option(race, question, choice, order[0]) for choice in order)
