@@ -60,14 +60,14 @@ class Belief:
         return likelihood(self._bidders, self._question.auction, self._own_seat, hands)
 
     def every_layout(self, most: int) -> tuple[Array, Array] | None:
-        """Each layout once [seat, layout], with its weight; or None, if there are more than `most`."""
+        """List each layout once [seat, layout] with its weight, or return None if there are more than `most`."""
         if self.layouts.count_to_list > most:
             return None
         hands, odds = self.layouts.every()
         return hands, odds * self.likelihood(hands)
 
     def deals(self, seed: int, *, may_enumerate: bool = False) -> NumberedDeals:
-        """As many weighted deals as are asked for. With `may_enumerate`, late in the play all layouts are listed."""
+        """Make an endless run of weighted deals. With `may_enumerate`, late in the play it lists all layouts."""
         question, held = self._question, self.layouts.knowledge.held
         evidence = _evidence_of_calls(self._bidders, question.auction, self._own_seat, self._tilt)
         unknown = {seat for seat in self._others if not held[seat]} - {fact.seat for fact in question.facts}
@@ -78,7 +78,7 @@ class Belief:
         return Posterior(self.layouts, evidence._replace(ring=tuple(sorted(unknown)) if may_rotate else ()), seed)
 
     def sample(self, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
-        """At most about `count` layouts [seat, layout] in random order, and their weights."""
+        """Draw at most about `count` layouts [seat, layout] in random order, with their weights."""
         if not (every := self.every_layout(_LISTED_A_LAYOUT * count)):
             deals = self.deals(int(rng.integers(1 << 63))).deals(0, count)
             return deals.hands, deals.weights
@@ -109,7 +109,7 @@ def _evidence_of_calls(bidders: Bidders, auction: Auction, own_seat: int | None,
 
 @functools.lru_cache(maxsize=256)
 def _trump_tilt(auction: Auction, own_seat: int, bidder: Bidder) -> TrumpTilt | None:
-    """Favours the trump holdings on which the others would call as they did, whatever my own hand."""
+    """Make a tilt towards the trump holdings on which the others would call as they did, or None without trumps."""
     if (suit := auction.contract) is None or suit == NO_TRUMP:
         return None
     rng, hands = stream(0, Purpose.PILOT), np.zeros((2, HOLDINGS * _HANDS_A_HOLDING), np.uint32)

@@ -35,7 +35,7 @@ _MOST_CARRIED = 8
 
 
 def open_cards(knowledge: Knowledge, own_seat: int) -> OpenCards:
-    """A card that only one seat may hold is his for sure."""
+    """Split each seat's possible cards into those that are his for sure, and those that another may hold too."""
     hidden = knowledge.hidden
     allowed = [
         hidden & ~barred if held.bit_count() < HAND_SIZE else 0
@@ -52,7 +52,7 @@ def open_cards(knowledge: Knowledge, own_seat: int) -> OpenCards:
 
 
 def table_sizes(cards: OpenCards) -> list[int]:
-    """By seat."""
+    """Count, for each seat, the hands that he may hold. The player's own seat has none."""
     return [
         math.comb(cards.free[seat].bit_count(), HAND_SIZE - cards.held[seat].bit_count()) if seat in cards.seats else 0
         for seat in _SEATS
@@ -102,12 +102,16 @@ _LAST = _LastDecisions()
 
 
 def fresh_tables(reading: Reading, cards: OpenCards) -> HandTables:
+    """List every hand that each hidden seat may hold, and weigh it by all his calls and cards."""
     tabulate(reading, cards, NO_TABLES, 0, tables := _blank_tables(table_sizes(cards)))
     return tables
 
 
 def carried_tables(reading: Reading, cards: OpenCards, reader: Hashable) -> HandTables:
-    """`reader` names all that stays the same through a deal: the seat, his hand, the auction, and who is assumed."""
+    """Make the same tables as `fresh_tables`, from those of this reader's last decision if the play went on from it.
+
+    `reader` names all that stays the same through a deal: the seat, his hand, the auction, and who is assumed.
+    """
     played, earlier = reading.cards.cards.tolist(), _LAST.carried.pop(reader, None)
     if earlier and earlier.leads_to(played, cards):
         tabulate(reading, cards, earlier.tables, len(earlier.played), tables := _blank_tables(table_sizes(cards)))
@@ -124,7 +128,7 @@ def count_layouts(tables: HandTables, cards: OpenCards) -> int:
 
 
 def every_layout(tables: HandTables, cards: OpenCards) -> tuple[Array, Array]:
-    """Each layout once [seat, layout], and its likelihood."""
+    """List each layout once [seat, layout], with its likelihood."""
     count = count_layouts(tables, cards)
     hands, weights = np.array(cards.held, np.uint32)[:, None].repeat(count, axis=1), np.empty(count)
     list_layouts(tables, cards, hands, weights)
@@ -132,13 +136,13 @@ def every_layout(tables: HandTables, cards: OpenCards) -> tuple[Array, Array]:
 
 
 def likeliest_kinds(tables: HandTables, cards: OpenCards, hands: Array, weights: Array) -> list[int]:
-    """By seat, over these weighted layouts."""
+    """Find, for each seat, the number of the kind of player that he most likely is, over these weighted layouts."""
     weigh_kinds(tables, cards, np.ascontiguousarray(hands), weights, posterior := np.zeros((len(SEATS), MOST_KINDS)))
     return posterior.argmax(axis=1).tolist()  # type: ignore[no-any-return]
 
 
 def most_telling_first(tables: HandTables, cards: OpenCards) -> OpenCards:
-    """The seats in the order of the effective number of layouts that their own likelihoods leave."""
+    """Sort the hidden seats by how few effective layouts their own likelihoods leave."""
     sums = tables.sums.tolist()
     seats = sorted(cards.seats, key=lambda seat: sums[seat][TOTAL] ** 2 / sums[seat][SQUARES])
     return cards._replace(seats=tuple(seats))

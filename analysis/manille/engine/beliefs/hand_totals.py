@@ -27,17 +27,19 @@ _Counts = tuple[Array, Array]
 
 
 def _added_up(keys: Array, weights: Array) -> _Counts:
+    """Add up the weights of equal keys."""
     order = np.argsort(keys)
     distinct, starts = np.unique(keys[order], return_index=True)
     return distinct, np.add.reduceat(weights[order], starts)
 
 
 def _fields(keys: Array, count: int) -> Array:
-    """[field, key]: the lowest ones."""
+    """Unpack the lowest `count` fields of each key, as [field, key]."""
     return keys >> _BITS * np.arange(count)[:, None] & (1 << _BITS) - 1
 
 
 def _two_suits(one: _Counts, other: _Counts) -> _Counts:
+    """Combine two suits' counts into those of both together: keys add, and weights multiply."""
     rows = max(_PAIRS_AT_ONCE // len(other[0]), 1)
     parts = [
         _added_up(
@@ -63,21 +65,22 @@ class TotalBounds:
         return len(self._tables)
 
     def in_splits(self, splits: Array) -> Array:
-        """[split, bound]: what each of one suit's `splits[split, seat]` adds to each total."""
+        """Look up what each of one suit's `splits[split, seat]` adds to each total, as [split, bound]."""
         return np.array([table[splits[:, seat]] for seat, table in self._tables], int).reshape(-1, len(splits)).T
 
     def _in_hands(self, hands: Array) -> Array:
+        """Add up each bounded total in each layout, as [deal, bound]."""
         return np.transpose([table[holdings(hands[seat])].sum(axis=1) for seat, table in self._tables])
 
     def _are_met(self, totals: Array) -> Array:
         return ((self._lows <= totals) & (totals <= self._highs)).all(axis=-1)  # type: ignore[no-any-return]
 
     def fit(self, hands: Array) -> Array:
-        """Whether each layout of `hands` [seat, deal] is within them."""
+        """Whether each layout of `hands` [seat, deal] is within the bounds."""
         return self._are_met(self._in_hands(hands))
 
     def weight_within(self, splits: Sequence[Array], weights: Sequence[Array]) -> float:
-        """The product of a layout's four splits' weights, summed over those within them. Integers stay exact."""
+        """Sum the product of the four splits' weights over all layouts within the bounds. Integers stay exact."""
         if not all(map(len, splits)):
             return 0
         places, lengths_at = 1 << _BITS * np.arange(len(self) + len(SEATS)), _BITS * len(self)
@@ -96,15 +99,16 @@ class TotalBounds:
         return total
 
     def _nearest_ends(self, tilts: Array) -> Array:
+        """The end of each range that its tilt pushes the total towards from outside."""
         return np.asarray(np.where(tilts > 0, self._lows, self._highs))
 
     def chances_to_keep(self, hands: Array, tilts: Array) -> Array:
-        """For layouts that were favoured by `exp(totals @ tilts)`: the chances that leave all those within equal."""
+        """Give each layout the chance of being kept that undoes a tilt of `exp(totals @ tilts)`; 0 if out of bounds."""
         totals = self._in_hands(hands)
         return self._are_met(totals) * np.exp(np.minimum((self._nearest_ends(tilts) - totals) @ tilts, 0))  # type: ignore[no-any-return]
 
     def fitted_tilts(self, draw: Callable[[Array], Array]) -> Array:
-        """Newton's method brings each total's mean to the nearest end of its range. `draw` deals with some tilts."""
+        """Find the tilts that bring each total's mean into its range, by Newton's method. `draw` deals with some."""
         tilts = np.zeros(len(self))
         for _ in range(_MOST_ROUNDS):
             if self.chances_to_keep(hands := draw(tilts), tilts).mean() >= _KEPT_ENOUGH:

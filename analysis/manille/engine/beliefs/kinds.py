@@ -35,7 +35,7 @@ _OUT_OF_CHARACTER = 0.1
 
 
 def kinds_of(player: Player) -> Kinds:
-    """How he is read. Only a skill on record takes the doubt out of the default player."""
+    """List the kinds that a player may be. Only a skill on record takes the doubt out of the default player."""
     if player.play == DEFAULT_PLAY and player.skill is None:
         return STRANGER
     if (skill := skill_of(player)) in (None, 1):
@@ -48,7 +48,7 @@ def kinds_of(player: Player) -> Kinds:
 
 @functools.lru_cache(maxsize=16)
 def kind_table(by_seat: tuple[Kinds, ...]) -> Array:
-    """The `kinds` of a `CardReading`."""
+    """Lay each seat's kinds out as the table [seat, row, kind] that a `CardReading` holds."""
     table = np.zeros((len(by_seat), rows.KIND_ROWS, rows.MOST_KINDS), np.float32)
     for seat, kinds in enumerate(by_seat):
         for number, (prior, skill, inverse_temperature, epsilon) in enumerate(kinds):

@@ -75,7 +75,7 @@ class Knowledge:
         return bool(seats) and not self.facts and not any(self.barred[seat] & self.hidden for seat in seats)
 
     def splits(self, suit: int) -> Array:
-        """[split, seat]: every way that the suit can have been dealt."""
+        """List every way that the suit can have been dealt, as holdings [split, seat]."""
 
         def part(cards: int) -> int:
             return cards >> suit * SUIT_SIZE & ONE_SUIT
@@ -108,6 +108,7 @@ def weight_of(knowledge: Knowledge, pack: Pack | None = None) -> float:
 
 
 def _alias_tables(weights: Array, starts: Array) -> AliasTables:
+    """Make an alias table for each run of the `weights`, from one of the `starts` to the next."""
     sizes = np.diff(starts)
     shares = weights / np.repeat(np.add.reduceat(weights, starts[:-1]) / sizes, sizes)
     tables = AliasTables(starts, np.empty((len(weights), 2), np.uint32))
@@ -140,7 +141,7 @@ class SplitTables:
         self._pack, self._bounds = pack, TotalBounds(knowledge.facts)
 
     def every(self) -> Array:
-        """[seat, layout]: each layout once."""
+        """List each layout once, as hands [seat, layout]."""
         shapes, hands = np.arange(self.shapes.shape[1]), np.zeros((self.shapes.shape[1], len(SEATS)), np.uint32)
         for suit, groups in enumerate(self.shapes):
             # Each layout so far goes on with each split of its shape's group.
@@ -152,18 +153,20 @@ class SplitTables:
 
     @functools.cached_property
     def _tilts(self) -> Array:
+        """The exponential tilts that make the facts about points and manilles common."""
         if not self._bounds:
             return np.zeros(0)
         rng = stream(0, Purpose.PILOT)
         return self._bounds.fitted_tilts(lambda tilts: self._tilted(None, tilts).draw(rng, _DRAWS_FOR_A_TILT)[0])
 
     def proposal(self, biases: Array | None = None) -> "Proposal":
-        """Favours a layout by the product of its four splits' `biases`; without any, it draws as the pack deals."""
+        """Make a proposal that favours a layout by the product of its four splits' `biases`, or that favours none."""
         tilted = self._tilted(biases, self._tilts)
         keep = functools.partial(self._bounds.chances_to_keep, tilts=self._tilts)
         return dataclasses.replace(tilted, chances_to_keep=keep) if self._bounds else tilted
 
     def _tilted(self, biases: Array | None, tilts: Array) -> "Proposal":
+        """Make the proposal for these `biases` and `tilts`, without the rejection that undoes the tilts."""
         priors, total = np.ones(len(self.splits)), float(self.count)
         if self._pack or self._bounds:
             priors = _factors(self._pack, self.splits) * np.exp(self._bounds.in_splits(self.splits) @ tilts)
@@ -191,7 +194,7 @@ class SplitTables:
 
 
 def _shapes(lengths: Sequence[Array]) -> Array:
-    """[suit, shape]: the groups, numbered through all suits, that give every seat eight cards."""
+    """List the choices of one group a suit that give every seat eight cards, as the groups' numbers [suit, shape]."""
     full_hands = int.from_bytes(bytes([HAND_SIZE] * len(SEATS)))
     missing = full_hands - (lengths[0][:, None, None] + lengths[1][:, None] + lengths[2])
     last = np.searchsorted(lengths[3], missing).clip(max=len(lengths[3]) - 1)
@@ -210,7 +213,7 @@ class Proposal:
     chances_to_keep: Callable[[Array], Array] | None = None  # of hands, where some draws must be rejected
 
     def draw(self, rng: np.random.Generator, count: int) -> tuple[Array, Array]:
-        """Hands [seat, deal], and how many times likelier each layout was than the pack makes it."""
+        """Draw hands [seat, deal], with how many times likelier each layout was than the pack makes it."""
         if self.chances_to_keep is None:
             return self._unrejected(rng, count)
         parts: list[tuple[Array, Array]] = []
@@ -238,7 +241,7 @@ class TrumpTilt:
 
 @functools.lru_cache(maxsize=128)
 def _tilted_splits(tilt: TrumpTilt, held: tuple[int, ...], sizes: tuple[int, ...]) -> tuple[Array, Array, Array]:
-    """Each way to deal the trumps [seat, split], the odds by which it is favoured, and its chance of being drawn.
+    """List each way to deal the trumps [seat, split], the odds by which it is favoured, and its chance of being drawn.
 
     The seats are known to have so many cards, with these trumps among them. Most hands share that with many others.
     """
@@ -269,7 +272,7 @@ class Layouts:
 
     @functools.cached_property
     def count_to_list(self) -> int:
-        """Listing them takes going through so many, of which those outside the bounds are then dropped."""
+        """The number of layouts if the facts about points and manilles are ignored, which listing goes through."""
         if not self.knowledge.is_unconstrained:
             return self.splits.count
         sizes = [HAND_SIZE - cards.bit_count() for cards in self.knowledge.held]
@@ -285,17 +288,17 @@ class Layouts:
 
     @functools.cached_property
     def proposal(self) -> Proposal:
-        """The one that favours nothing."""
+        """The proposal that favours no layout."""
         return self.splits.proposal()
 
     def every(self) -> tuple[Array, Array]:
-        """Each layout once [seat, layout], and how likely the pack makes it."""
+        """List each layout once [seat, layout], with how likely the pack makes it."""
         hands = self.splits.every()
         hands = hands.compress(self._bounds.fit(hands), axis=1) if self._bounds else hands
         return hands, self.pack.odds(hands) if self.pack else np.ones(hands.shape[1])
 
     def draw(self, rng: np.random.Generator, count: int) -> Array:
-        """Hands as dealt [seat, deal], each layout as often as the pack brings it."""
+        """Draw hands as dealt [seat, deal], each layout as often as the pack brings it."""
         if not self._can_be_shuffled:
             return self.proposal.draw(rng, count)[0]
         # A shuffle does as well here as the tables, which take longer to make.
@@ -303,7 +306,7 @@ class Layouts:
         return filled_up(rng, hands, self.knowledge.hidden, self.knowledge.open_seats)
 
     def quick_proposal(self, bias: TrumpTilt | None) -> Draw:
-        """A proposal that takes no time to make. It applies the bias only if the other suits can simply be shuffled."""
+        """Make a proposal without pilots. It applies the bias only if the other suits can simply be shuffled."""
         known = self.knowledge
         if bias is None or not self._can_be_shuffled:
             return lambda rng, count: (self.draw(rng, count), np.ones(count))
@@ -320,7 +323,7 @@ class Layouts:
 
 
 def of_whole_deals(facts: tuple[Fact, ...] = ()) -> Knowledge:
-    """When no card has been seen."""
+    """What is known of a deal of which no card has been seen: these facts alone."""
     return Knowledge((0,) * len(SEATS), (0,) * len(SEATS), facts)
 
 
@@ -330,12 +333,12 @@ def _whole_deals(pack: Pack | None, facts: tuple[Fact, ...]) -> Layouts:
 
 
 def random_deals(rng: np.random.Generator, count: int, pack: Pack | None, facts: tuple[Fact, ...] = ()) -> Array:
-    """The hands [seat, deal] of independent deals that fit the facts, from a shuffled pack or the model of another."""
+    """Draw the hands [seat, deal] of independent deals that fit the facts, from a shuffled pack or another's model."""
     return _whole_deals(pack, facts).draw(rng, count) if pack or facts else shuffled(rng, count)
 
 
 def fewest_that_clash(knowledge: Knowledge) -> str:
-    """Of facts that no layout fits, in words."""
+    """Name, of facts that no layout fits, some that still clash and of which none can be left out."""
     clash = list(dict.fromkeys(knowledge.facts))
     for fact in list(clash):
         others = [other for other in clash if other != fact]
@@ -345,7 +348,7 @@ def fewest_that_clash(knowledge: Knowledge) -> str:
 
 
 def possible_layouts(question: Question) -> Layouts:
-    """The layouts of a question, or a refusal that names the fewest facts that clash."""
+    """Find the layouts of a question, or refuse it and name the facts that clash."""
     layouts = Layouts(Knowledge.of(question))
     if not question.facts or layouts.count:
         return layouts

@@ -37,7 +37,7 @@ _SHUFFLED = np.zeros(0)
 
 
 def _told_by_each(history: History) -> list[int]:
-    """Roughly how much each seat's moves say of his hand."""
+    """Score, roughly, how much each seat's moves say of his hand."""
     told = [0] * len(SEATS)
     for turn, seat in enumerate(history.seats):
         told[seat] += 1 if turn % len(SEATS) else _A_FREE_CHOICE
@@ -81,7 +81,7 @@ class PlayBelief(Belief):
         self.seeming = self._likeliest_kinds()
 
     def _likeliest_kinds(self) -> list[Kind]:
-        """By seat. Until all hands can be listed, too little has been seen to change what was thought beforehand."""
+        """Find each seat's likeliest kind. Until all hands can be listed, it is the one that was so beforehand."""
         usual = [max(kinds, key=lambda kind: kind.prior) for kinds in self._kinds]
         if self._tables is None:
             return usual
@@ -115,6 +115,7 @@ class PlayBelief(Belief):
         return hands, weights * self.layouts.pack.odds(hands) if self.layouts.pack else weights
 
     def _plan_by(self, tables: HandTables | None) -> SamplingPlan:
+        """Plan to draw the hands seat by seat, the most telling first: from these tables, or at random."""
         pack = self.layouts.pack.factors if self.layouts.pack else _SHUFFLED
         if tables:
             return SamplingPlan(self._reading, hand_tables.most_telling_first(tables, self._cards), tables, pack)
@@ -123,6 +124,7 @@ class PlayBelief(Belief):
         return SamplingPlan(self._reading, self._cards._replace(seats=seats), hand_tables.NO_TABLES, pack)
 
     def _plan_for_long_runs(self) -> SamplingPlan:
+        """Plan with tables that are too large to pay off in a short run, if there are any such."""
         if self._tables is None and sum(hand_tables.table_sizes(self._cards)) <= _FEW_HANDS_FOR_A_LONG_RUN:
             return self._plan_by(hand_tables.fresh_tables(self._reading, self._cards))
         return self._plan

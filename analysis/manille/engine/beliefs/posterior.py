@@ -82,21 +82,22 @@ def joined(parts: Sequence[Deals]) -> Deals:
 
 @functools.cache
 def _rotations(seats: tuple[int, ...]) -> Array:
-    """[step, seat]: whose hand he gets."""
+    """List whose hand each seat gets at each step of a rotation among these seats, as [step, seat]."""
     orders = np.tile(np.arange(len(SEATS)), (len(seats), 1))
     orders[:, seats] = [np.roll(seats, step) for step in range(len(seats))]
     return orders
 
 
 def _rotated(hands: Array, weights: Array, seats: tuple[int, ...]) -> tuple[Array, Array]:
-    """Each layout, followed by its copies with these seats' hands rotated among them."""
+    """Follow each layout with its copies in which these seats' hands are rotated among them."""
     copies = np.empty((*hands.shape, len(seats)), hands.dtype)
     for step, order in enumerate(_rotations(seats)):
         copies[:, :, step] = hands.take(order, axis=0)
     return copies.reshape(len(hands), -1), weights.repeat(len(seats))
 
 
-def effective_number(weights: Array) -> float:
+def _effective_number(weights: Array) -> float:
+    """How many layouts of equal weight would tell as much as those with these weights."""
     return float(weights.sum() ** 2 / np.square(weights).sum())
 
 
@@ -107,9 +108,9 @@ def thinned(hands: Array, weights: Array, threshold: float, rng: np.random.Gener
 
 
 def _refitted(tables: SplitTables, biases: Array, hands: Array, weights: Array, seats: Iterable[int]) -> Proposal:
-    """One round of iterative proportional fitting of each seat's holdings to their weighted shares."""
+    """Refit a proposal so that each seat gets each holding by its weighted share (iterative proportional fitting)."""
     wanted, dealt = weights / weights.sum(), np.full(len(weights), 1 / len(weights))
-    smoothing, biases = _SMOOTHING / effective_number(weights), biases.copy()
+    smoothing, biases = _SMOOTHING / _effective_number(weights), biases.copy()
     suits = list(zip(np.split(biases, tables.suit_starts), np.split(tables.splits, tables.suit_starts), strict=True))
     for seat in seats:
         for held, (suit_biases, splits) in zip(holdings(hands[seat]).T, suits, strict=True):
@@ -126,15 +127,15 @@ def _refitted(tables: SplitTables, biases: Array, hands: Array, weights: Array, 
 
 
 def _tempered(likelihoods: Array, bias: Array) -> Array:
-    """Weights for a flatter likelihood, if the real one leaves too few effective layouts to fit a proposal to."""
+    """Weigh the layouts by the likelihood, flattened until enough of them are effective to fit a proposal to."""
     for power in _TEMPERINGS:
-        if effective_number(weights := likelihoods**power / bias) >= _ENOUGH_TO_FIT:
+        if _effective_number(weights := likelihoods**power / bias) >= _ENOUGH_TO_FIT:
             break
     return weights
 
 
 def _cheapest_threshold(weights: Array, deal_cost: float) -> tuple[float, float]:
-    """The threshold at which an effective deal costs least, and the share of draws that it keeps."""
+    """Find the threshold for thinning at which an effective deal costs least, and the share of draws that it keeps."""
     ranked = np.sort(weights)
     thresholds = _THRESHOLDS * ranked.mean()
     lighter = np.searchsorted(ranked, thresholds)
@@ -154,6 +155,7 @@ def _count_of(parts: Iterable[_Weighted]) -> int:
 
 
 def _first(count: int, parts: Iterable[_Weighted]) -> _Weighted:
+    """Join the parts, and keep their first `count` layouts."""
     hands, weights = (np.concatenate(arrays, axis=-1)[..., :count] for arrays in zip(*parts, strict=True))
     return hands, weights
 
@@ -221,7 +223,7 @@ class EveryLayout(NumberedDeals):
         self._hands, self._weights = hands, weights * (count / weights.sum())
 
     def whole_rounds(self, deals: int) -> int:
-        """The deals to play when so many are asked for."""
+        """Round a number of deals up, so that every layout is played equally often, and often enough."""
         return max(deals + -deals % self.deals_a_round, self.first_look)
 
     def _block(self, number: int, count: int) -> Deals:
@@ -233,7 +235,7 @@ class EveryLayout(NumberedDeals):
 
 @functools.lru_cache(maxsize=8)
 def _tie_breaks(seed: int, block: int) -> Array:
-    """Enough for the longest block of `EveryLayout`. All the decisions of a review have the same seed."""
+    """Draw tie-breaks for the longest block of `EveryLayout`. All the decisions of a review share them."""
     return random_bits(stream(seed, Purpose.LAYOUTS, block), EveryLayout.LEAST_ROUNDS * EveryLayout.MOST_LAYOUTS)
 
 
@@ -249,7 +251,7 @@ def _fitted_proposal(layouts: Layouts, evidence: Evidence, rng: np.random.Genera
     for pilot in range(1, _MOST_PILOTS + 1):
         hands, bias = proposal.draw(rng, draws)
         likelihoods = evidence.likelihood(hands)
-        effective = effective_number(weights := likelihoods / bias)
+        effective = _effective_number(weights := likelihoods / bias)
         settled = effective >= _GOOD_ENOUGH * draws or (pilot >= _USUAL_PILOTS and effective >= _ENOUGH_TO_FIT)
         if settled or pilot == _MOST_PILOTS:
             break
@@ -293,7 +295,7 @@ class Posterior(NumberedDeals):
             return
         self._rng, quick_draw = stream(seed, Purpose.LAYOUTS), layouts.quick_proposal(evidence.trump_tilt)
         hands, weights = _weighed(quick_draw, evidence, self._rng, _QUICK_DRAWS)
-        is_quick = effective_number(weights) >= _ENOUGH_UNFITTED
+        is_quick = _effective_number(weights) >= _ENOUGH_UNFITTED
         if evidence.hand_likelihood:
             # A few lucky draws can make rare calls look common, so the pilots get a say too.
             is_rare = weights.mean() < _RARE or (not is_quick and self._main_sampler().chance < _RARE)
@@ -307,7 +309,7 @@ class Posterior(NumberedDeals):
         """The sampler for rare calls, or None if facts about the third seat leave too few of its layouts."""
         draw = ExactProposal(self._layouts, hand_likelihood).draw
         _, weights = _weighed(draw, self._evidence, stream(self._seed, Purpose.PILOT), _PILOT_DRAWS)
-        serves = weights.any() and effective_number(weights) >= _ENOUGH_UNFITTED
+        serves = weights.any() and _effective_number(weights) >= _ENOUGH_UNFITTED
         return _Sampler(self._evidence, draw, weights) if serves else None
 
     def _main_sampler(self) -> _Sampler:
@@ -319,19 +321,21 @@ class Posterior(NumberedDeals):
             return self._sampler
 
     def _first_layouts(self, count: int) -> _Weighted:
+        """Extend the first block to at least `count` layouts from the quick proposal, and return it."""
         with self._lock:
             while _count_of(self._quick_batches) < count:
                 self._quick_batches.append(self._quick.batch(self._rng, _QUICK_DRAWS))
             return _first(BLOCK // self.deals_a_round, self._quick_batches)
 
     def spare_deals(self) -> Deals:
-        """Deals that are in none of the numbered blocks."""
+        """Draw two blocks of deals that are none of the numbered ones."""
         return joined([self._drawn(stream(self._seed, Purpose.PILOT, number), -1, BLOCK) for number in range(2)])
 
     def _block(self, number: int, count: int) -> Deals:
         return self._drawn(stream(self._seed, Purpose.LAYOUTS, number), number, count)
 
     def _drawn(self, rng: np.random.Generator, number: int, count: int) -> Deals:
+        """Draw a block of deals: whole or, if it is the quick first one, at least `count` of them."""
         rounds = BLOCK // self.deals_a_round
         if not self._evidence.seats:
             hands, weights = self._layouts.draw(rng, rounds), np.ones(rounds)

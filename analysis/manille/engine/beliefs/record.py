@@ -29,10 +29,12 @@ _MOST_FITTED = 2
 
 
 def leniently(bidder: Bidder) -> Bidder:
+    """Mix some naive and some random calls into a bidder's, as his calls are read during the play."""
     return MixedBidder(((_OWN_SHARE, bidder), (_NAIVE_SHARE, NAIVE)))
 
 
 def _parts(bidder: Bidder, share: float = 1) -> Iterator[tuple[float, Bidder]]:
+    """Flatten a mixture into its plain bidders, each with its share."""
     if isinstance(bidder, MixedBidder):
         for own, part in bidder.parts:
             yield from _parts(part, share * own)
@@ -42,7 +44,10 @@ def _parts(bidder: Bidder, share: float = 1) -> Iterator[tuple[float, Bidder]]:
 
 @functools.lru_cache(maxsize=32)
 def call_reading(auction: Auction, standing: Standing, players: Seating, styles: BidderFactory) -> CallReading:
-    """No kernel can ask a user's function, so the calls of a seat that bids by one are left out."""
+    """Lay the calls out for the kernels that weigh hands by them.
+
+    No kernel can ask a user's function, so the calls of a seat that bids by one are left out.
+    """
     steps = [(before, call) for before, call in auction.steps if not callable(players[before.seat].style)]
     reading = CallReading(
         np.array(
@@ -73,6 +78,7 @@ def _start_without_hands(auction: Auction) -> InitialDeals:
 
 
 def card_reading(history: History, kinds: tuple[Kinds, ...], club: Club) -> CardReading:
+    """Lay the cards played out for the kernels that weigh hands by them, with the table as it stood before each."""
     reading = CardReading(
         np.array(numbers_of(history.played), np.intp),
         np.array(history.seats, np.intp),

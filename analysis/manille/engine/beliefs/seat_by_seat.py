@@ -23,7 +23,7 @@ def _key_of(seed: int) -> int:
 
 
 def draw_deals(plan: SamplingPlan, seed: int, block: int, batches: int, wanted: int) -> tuple[Deals, int]:
-    """At least so many deals that follow those of the block's first `batches`, and the batches drawn by then."""
+    """Draw at least `wanted` deals that follow the block's first `batches`, and count the batches drawn by then."""
     room = wanted + MOST_A_BATCH
     hands, weights, tie_breaks = np.empty((len(SEATS), room), np.uint32), np.empty(room), np.empty(room, np.uint32)
     batches, count = draw_batches(plan, _key_of(seed), block, batches, wanted, (hands, weights, tie_breaks))
@@ -32,7 +32,7 @@ def draw_deals(plan: SamplingPlan, seed: int, block: int, batches: int, wanted: 
 
 
 def _with_mean(plan: SamplingPlan, seed: int) -> tuple[SamplingPlan, float]:
-    """Each plan has its own scale of weights. All are brought to about 1, so that all blocks count alike."""
+    """Pair a plan with its mean weight, by which its weights are divided so that all blocks count alike."""
     return plan, float(draw_deals(plan, seed, -1, 0, BLOCK)[0].weights.mean())
 
 
@@ -61,6 +61,7 @@ class SeatBySeat(NumberedDeals):
         return deals._replace(weights=deals.weights / mean)
 
     def _early_block(self, number: int, count: int) -> Deals:
+        """Extend one of the first blocks to at least `count` deals, and return it."""
         deals, batches = self._begun.get(number, (None, 0))
         if deals is None or len(deals.weights) < count:
             more, batches = draw_deals(

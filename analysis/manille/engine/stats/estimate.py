@@ -29,13 +29,13 @@ class Estimate(NamedTuple):
 
 
 def sum_of(estimates: Iterable[Estimate]) -> Estimate:
-    """Of estimates whose errors are independent."""
+    """Add up estimates whose errors are independent."""
     terms = list(estimates)
     return Estimate(math.fsum(term.value for term in terms), math.hypot(*(term.error for term in terms)))
 
 
 def with_errors(**estimates: Estimate | None) -> dict[str, float | None]:
-    """Each estimate as two columns of a table: `cost` and `cost_error`."""
+    """Spread each estimate over two columns of a table, such as `cost` and `cost_error`."""
     pairs = (zip((name, f"{name}_error"), both or (None, None), strict=True) for name, both in estimates.items())
     return dict(itertools.chain(*pairs))
 

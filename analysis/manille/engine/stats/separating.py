@@ -11,7 +11,7 @@ from manille.kernels.arrays import Array
 
 
 def simple_facts(seat: int) -> Iterator[Fact]:
-    """Each bound on a suit's length, each card held or lacked, and each bound on the points and the manilles."""
+    """List the facts about a seat: each bound on a length, the points or the manilles, and each card held or lacked."""
     for suit in range(SUIT_COUNT):
         for count in range(1, HAND_SIZE + 1):
             yield from (Fact(seat, suit=suit, lengths=each) for each in (range(count, HAND_SIZE + 1), range(count)))

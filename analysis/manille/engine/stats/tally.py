@@ -10,6 +10,7 @@ from manille.engine.stats.estimate import Estimate, quantile_95
 from manille.kernels.arrays import Array
 from manille.kernels.sums import tally_rounds
 
+# What was never seen in n tries may still have a chance of so many in n.
 _UNSEEN = 3
 
 
@@ -44,22 +45,25 @@ class Tally:
 
     @property
     def effective_deals(self) -> float:
+        """How many deals of equal weight would tell as much."""
         return self.weight**2 / self.squared_weight
 
     def mean(self, row: int) -> float:
         return self.sums.item(row) / self.sums.item(-1)  # type: ignore[no-any-return]
 
     def estimate(self, row: int, minus: int | None = None) -> Estimate:
-        """A quantity's mean or, from paired differences, its lead over another's."""
+        """Estimate a quantity's mean or, from paired differences, its lead over the quantity `minus`."""
         return (self.estimates([row]) if minus is None else self.leads(row, [minus]))[0]
 
     # A short analysis asks for dozens, so these work in plain floats, and on several rows at a time.
 
     def estimates(self, rows: Iterable[int]) -> list[Estimate]:
+        """Estimate the mean of each of these quantities."""
         total, at = self.sums.item, self.products.item
         return self._from_moments([(total(row), at(row, row), at(row, -1)) for row in rows])
 
     def leads(self, row: int, others: Iterable[int]) -> list[Estimate]:
+        """Estimate a quantity's lead over each of the `others`, from paired differences."""
         total, at = self.sums.item, self.products.item
         own, square, with_weight = total(row), at(row, row), at(row, -1)
         return self._from_moments(
@@ -70,7 +74,7 @@ class Tally:
         )
 
     def _from_moments(self, moments: list[tuple[float, float, float]]) -> list[Estimate]:
-        """Each quantity is given by its Σ X, Σ X² and Σ X W."""
+        """Estimate the mean of each quantity from its Σ X, Σ X² and Σ X W."""
         weight, squared = self.sums.item(-1), self.products.item(-1)
         rounds, found = weight**2 / squared, []
         quantile, freedom = quantile_95(rounds), max(rounds - 1, 1)
@@ -82,12 +86,12 @@ class Tally:
         return found
 
     def share(self, row: int) -> Estimate:
-        """The mean of a yes-or-no quantity. What was never seen in n tries may still have a chance of 3 in n."""
+        """Estimate the chance of a yes-or-no quantity, with an interval even if all deals agree."""
         value, error = self.estimate(row)
         return Estimate(value, min(max(error, _UNSEEN / self.effective_deals), 1))
 
     def lead(self, row: int, earlier: "Tally", minus: int) -> Estimate:
-        """A quantity's lead over one that was measured on the first of these deals only, which `earlier` holds."""
+        """Estimate a quantity's lead over one that was measured only on the first deals, which `earlier` holds."""
         if self.deals == earlier.deals:
             return self.estimate(row, minus)
         mine, theirs = self.estimate(row), earlier.estimate(minus)
@@ -98,5 +102,5 @@ class Tally:
 
 
 def mean_of(values: Array) -> Estimate:
-    """The mean of independent values."""
+    """Estimate the mean of independent values."""
     return Tally.of([values], np.ones(len(values))).estimate(0)
