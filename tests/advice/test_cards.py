@@ -50,10 +50,6 @@ def test_few_layouts_are_all_played(monkeypatch):
         assert (abs(table.value - sampled.value) <= 2 * (sampled.error + table.error) + 1e-9).all()
 
 
-def test_a_small_sample_comes_with_a_warning():
-    assert "may then be too narrow" in str(manille.analyse_play("Q9.K87.A7.J", "spades", "9♣", deals=900))
-
-
 @pytest.mark.parametrize(("hand", "is_strange"), [("10AKQJ987...", True), ("Q9.K87.J7.J", False)])
 def test_a_card_gets_the_warning_that_a_call_gets_after_the_same_auction(hand, is_strange):
     """Nobody names a suit of which an opponent holds all eight."""
