@@ -17,7 +17,7 @@ from manille.search.controls import Controls
 from manille.search.settings import Settings
 from manille.search.simulation import simulation
 
-HANDS, DEALS, HANDS_FOR_BIAS = 60, 7680, 20_000
+HANDS, DEALS, RUNS_FOR_BIAS = 60, 7680, 120
 HOPELESS = 1
 
 METHOD = f"""
@@ -88,19 +88,24 @@ def gains(piece: tuple[int, Question]) -> list[float]:
 def shift_by_controls(piece: tuple[int, int]) -> float:
     """How far the controls move a dealer's values on average, on the fewest deals that a precision plays."""
     number, hand = piece
-    ready = simulation(Question(hand, Auction(Rules())), Settings(seed=SEED + number))
-    deals, size = ready.posterior.deals(0, ready.posterior.first_look), ready.deals_a_round
-    net = Controls(hand).folds(values := ready.values(deals), deals.hands, size).corrected()
-    return float(np.mean([net.mean(choice) for choice in range(len(values))]) - values.mean())
+    ready, controls = simulation(Question(hand, Auction(Rules())), Settings(seed=SEED + number)), Controls(hand)
+    count, size, shifts, columns = ready.posterior.first_look, ready.deals_a_round, [], []
+    for run in range(RUNS_FOR_BIAS):
+        values = ready.values(deals := ready.posterior.deals(run * count, (run + 1) * count))
+        net = controls.folds(values, deals.hands, size).corrected()
+        shifts.append(np.mean([net.mean(choice) for choice in range(len(values))]) - values.mean())
+        columns.append([*controls(deals.hands, size).mean(axis=1), 1])
+    # The controls average zero, so what they explain of the shifts is only noise.
+    return np.linalg.lstsq(np.array(columns), shifts)[0][-1]
 
 
 def bias_line() -> str:
-    hands = shuffled(stream(SEED, Purpose.MEASUREMENT), HANDS_FOR_BIAS)[0].tolist()
+    hands = shuffled(stream(SEED, Purpose.MEASUREMENT), HANDS)[0].tolist()
     bias = mean_of(np.array(in_processes(shift_by_controls, enumerate(hands), "bias")))
     return (
         "The exact controls' slopes are fitted on other deals than those that they correct, so they add no bias. "
-        f"On {HANDS_FOR_BIAS:,} random hands, with the fewest deals that a precision plays, they move a value by "
-        f"{bias:+z.3f} points on average."
+        f"On {HANDS} random hands, in {RUNS_FOR_BIAS} runs each of the fewest deals that a precision plays, they move "
+        f"a value by {bias:+.4f} points on average."
     )
 
 
