@@ -59,8 +59,12 @@ def test_two_rare_calls_and_facts_about_every_seat_agree_with_weighing_each_layo
 
 
 def test_facts_that_the_exact_draws_hardly_ever_fit_are_still_answered():
-    given = ["south spades=5", "west hearts=6", "east diamonds=6"]
-    result = manille.analyse("987.98.87.7", "clubs coinche pass", given, deals=1000)
+    given = [
+        "south lacks 10♠ A♠ K♠ Q♠ J♠ 10♣ A♣ K♣",
+        "west lacks 10♥ A♥ K♥ Q♥ J♥ 7♥ Q♣ J♣",
+        "east lacks 10♦ A♦ K♦ Q♦ J♦ 9♦ 9♣ 8♣",
+    ]
+    result = manille.analyse("987.98.87.7", "no-trump coinche pass", given, deals=1000)
     assert np.isfinite(result.table.value).all() and result.effective_deals > 500
 
 
