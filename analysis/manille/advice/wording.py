@@ -15,7 +15,7 @@ from manille.display.words import (
     seat_name,
 )
 from manille.engine.stats.estimate import quantile_95
-from manille.game.play_models import play_model
+from manille.game.play_models import CLAIRVOYANT
 from manille.search.findings import POINTS_HELD, TRUMPS_HELD, Clue, Findings, Option
 from manille.text.language import figure, in_words, marked, say, terms, translated
 
@@ -104,7 +104,7 @@ def warnings(findings: Findings) -> list[str]:
             "The answer rests on a guess at why they did, and is less sure than its intervals say."
         )
         lines.append(say(message))
-    if all(play_model(str(player.play)).clairvoyant for player in findings.settings.players):
+    if all(player.play == CLAIRVOYANT for player in findings.settings.players):
         message = marked(
             "open is clairvoyant: all four players see every hand. It is slow too, and {deals:,} deals "
             "leave intervals of up to ±{widest:.2f} points."

@@ -17,6 +17,7 @@ from manille.game.cards import (
 )
 from manille.game.deal import DealState
 from manille.game.history import History
+from manille.game.play_models import CLAIRVOYANT
 from manille.game.players import Player, habits_of
 from manille.game.rules import TRICKS, Rules, rules_name, total_points
 from manille.game.score import multiplier
@@ -68,7 +69,7 @@ def chance_text(chance: float, error: float) -> str:
 
 def player_title(words: str) -> str:
     """A player's description in the user's language, with a label if he sees all four hands."""
-    return say("{play} (clairvoyant)", play=words) if "open" in words.split(",") else terms(words)
+    return say("{play} (clairvoyant)", play=words) if CLAIRVOYANT in words.split(",") else terms(words)
 
 
 def who_was_assumed(players: Mapping[str, Player]) -> list[str]:

@@ -2,7 +2,6 @@
 
 import functools
 import re
-from dataclasses import dataclass
 
 from manille.text.errors import SettingError
 from manille.text.numbers import whole_number
@@ -10,27 +9,11 @@ from manille.text.reading import folded
 from manille.text.vocabulary import MODEL_WORDS
 
 MAX_LAYOUTS = 10_000
-
-
-@dataclass(frozen=True)
-class PlayModel:
-    """What one of the simulated card players that a user can name is like: whether he searches, and what he sees."""
-
-    searches: bool = False  # on the N layouts of `name:N`, so slowly that the user must say how many deals to play
-    usual_layouts: int | None = None  # if his name spells them out even when the user didn't
-    clairvoyant: bool = False
-
-
-_MODELS = {
-    "random": PlayModel(),
-    "novice": PlayModel(),
-    "club": PlayModel(),
-    "expert": PlayModel(searches=True),
-    "sampler": PlayModel(searches=True, usual_layouts=30),
-    "open": PlayModel(clairvoyant=True),
-}
-DEFAULT_PLAY = "club"
-PLAY_MODELS = tuple(f"{name}:N" if model.searches else name for name, model in _MODELS.items())
+DEFAULT_PLAY, CLAIRVOYANT = "club", "open"
+_MODELS = "random", "novice", DEFAULT_PLAY, "expert", "sampler", CLAIRVOYANT
+# Those who search on the N layouts of `name:N`, each with the N that his name gets if the user gives none.
+_SEARCHERS = {"expert": None, "sampler": 30}
+PLAY_MODELS = tuple(f"{name}:N" if name in _SEARCHERS else name for name in _MODELS)
 
 
 def is_model_name(word: str) -> bool:
@@ -42,29 +25,26 @@ def check_play(play: object) -> str:
     written = folded(str(play))
     match = re.fullmatch(r"([^:]*)(?::([0-9]{1,9}))?", written)
     name, count = (MODEL_WORDS.get(match[1], match[1]), match[2]) if match else ("", None)
-    if name not in _MODELS or (count and not _MODELS[name].searches):
+    if name not in _MODELS or (count and name not in _SEARCHERS):
         raise SettingError(
             "'{play:.40}' is not a play model. The models are {models}.", play=written, models=", ".join(PLAY_MODELS)
         )
-    if layouts := count or _MODELS[name].usual_layouts:
+    if layouts := count or _SEARCHERS.get(name):
         return f"{name}:{whole_number(f'{name}:N', int(layouts), 1, MAX_LAYOUTS)}"
     return name
 
 
-def play_model(play: str) -> PlayModel:
-    return _MODELS[play.partition(":")[0]]
+def searches(play: str) -> bool:
+    """Whether he searches over layouts, which is so slow that the user must say how many deals to play."""
+    return play.partition(":")[0] in _SEARCHERS
 
 
 @functools.cache
 def is_fast(play: str) -> bool:
     """Whether he plays millions of deals in seconds. The solver, which `open` uses, plays thousands in a minute."""
-    return not (play_model(play).searches or play_model(play).clairvoyant)
-
-
-def searches(play: str) -> bool:
-    return play_model(play).searches
+    return not searches(play) and play != CLAIRVOYANT
 
 
 def refuse_clairvoyant(play: str) -> None:
-    if play_model(play).clairvoyant:
+    if play == CLAIRVOYANT:
         raise SettingError("open sees all four hands, so it cannot choose from one. Use solve.")

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, NamedTuple
 
 from manille.game.cards import SEATS, SOUTH
-from manille.game.play_models import DEFAULT_PLAY, check_play, is_fast, play_model, searches
+from manille.game.play_models import CLAIRVOYANT, DEFAULT_PLAY, check_play, is_fast, searches
 from manille.game.styles import OPTIMAL, Style, check_style, style_name
 from manille.text.errors import SettingError
 from manille.text.language import in_words, marked, say, terms
@@ -129,8 +129,7 @@ def habits_of(player: Player) -> str:
     if player.style and player.style not in (OPTIMAL, *_LEANINGS_OF_STYLES):
         habits.append(say("bids in the style {style}", style=terms(style_name(player.style))))
     if (skill := skill_of(player)) is None:
-        sees_all = isinstance(player.play, str) and play_model(player.play).clairvoyant
-        message = marked("sees all four hands" if sees_all else "plays like {play}")
+        message = marked("sees all four hands" if player.play == CLAIRVOYANT else "plays like {play}")
         habits.append(say(message, play=terms(getattr(player.play, "__name__", player.play))))
     elif is_clear("skill", 1 - skill):
         habits.append(say("plays like a novice" if skill < _NOVICE_SKILL else "lets some cards slip"))
