@@ -29,8 +29,22 @@ class Auction:
         return " ".join(self.calls)
 
     def then(self, call: str) -> "Auction":
-        """The auction after one more call, which must be one of `choices`."""
-        return self._onward[call]
+        """The auction after one more call, which is refused with the cause if it is illegal."""
+        if call in self._onward:
+            return self._onward[call]
+        if not self.choices:
+            raise IllegalError(
+                "The auction is over after '{auction}': no call is possible, so not {call}.", auction=self, call=call
+            )
+        raise IllegalError(
+            "After '{auction}', {seat} cannot call {call}. The possible calls are {choices}."
+            if self.calls
+            else "Under these rules {seat} cannot open with {call}. The possible calls are {choices}.",
+            auction=self,
+            seat=SEATS[self.seat].title(),
+            call=call,
+            choices=", ".join(self.choices),
+        )
 
     @cached_property
     def _onward(self) -> dict[str, "Auction"]:
@@ -110,25 +124,6 @@ class Auction:
 def opening(rules: Rules) -> Auction:
     """The auction before any call. Deals share one, and so share the cached properties of all that follow it."""
     return Auction(rules)
-
-
-def after_call(auction: Auction, call: str) -> Auction:
-    """The auction after one more call, which is refused with the cause if it is illegal."""
-    if not auction.choices:
-        raise IllegalError(
-            "The auction is over after '{auction}': no call is possible, so not {call}.", auction=auction, call=call
-        )
-    if call not in auction.choices:
-        raise IllegalError(
-            "After '{auction}', {seat} cannot call {call}. The possible calls are {choices}."
-            if auction.calls
-            else "Under these rules {seat} cannot open with {call}. The possible calls are {choices}.",
-            auction=auction,
-            seat=SEATS[auction.seat].title(),
-            call=call,
-            choices=", ".join(auction.choices),
-        )
-    return auction.then(call)
 
 
 def legal_part(calls: Iterable[str], rules: Rules) -> Auction:

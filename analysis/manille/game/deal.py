@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from manille.game.auction import Auction, after_call, opening
+from manille.game.auction import Auction, opening
 from manille.game.cards import NO_TRUMP, NORTH, PACK, PACK_SIZE, SEATS, SOUTH, Card, bit, cards_in, dotted, mask_of
 from manille.game.history import History, Trick, no_layout_left, possible_cards, replay
 from manille.game.question import Question
@@ -158,7 +158,7 @@ class DealState:
         if self.recollection:
             return replace(self, recollection=None).then(move)
         if not isinstance(move, Card):
-            auction = after_call(self.auction, move)
+            auction = self.auction.then(move)
             return replace(self, auction=auction, history=None if auction.choices else replay(auction, ()))
         if not self.history:
             caller = SEATS[self.auction.seat].title()

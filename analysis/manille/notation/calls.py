@@ -6,7 +6,7 @@ import numbers
 import re
 from collections.abc import Iterable, Mapping
 
-from manille.game.auction import CALLS, Auction, after_call, opening
+from manille.game.auction import CALLS, Auction, opening
 from manille.game.cards import CONTRACTS
 from manille.game.rules import Rules
 from manille.game.standing import Pair
@@ -40,7 +40,7 @@ def read_contract(trump: str) -> int:
 
 
 def read_auction(calls: CallsLike, rules: Rules) -> Auction:
-    return functools.reduce(after_call, read_calls(calls), opening(rules))
+    return functools.reduce(Auction.then, read_calls(calls), opening(rules))
 
 
 def read_decision(calls: CallsLike, rules: Rules) -> Auction:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 from urllib.parse import urlencode
 
-from manille.game.auction import Auction, after_call, legal_part
+from manille.game.auction import Auction, legal_part
 from manille.game.cards import PACK, SEATS, SOUTH, SUITS, Card, cards_in, listed, mask_of, with_letters
 from manille.game.standing import Standing
 from manille.notation.calls import read_calls
@@ -54,7 +54,7 @@ class PickedFields:
         self.calls = tuple(self.read("after", lambda: read_calls(visit.text("after"))) or ())
         self.auction = legal_part(self.calls, self.rules)
         if refused := self.calls[len(self.auction.calls) :]:
-            self.read("after", lambda: after_call(self.auction, refused[0]))
+            self.read("after", lambda: self.auction.then(refused[0]))
         elif self.played and self.auction.contract is not None:
             self.auction = self.auction.finished()
             self.calls = self.auction.calls
