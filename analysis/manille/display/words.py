@@ -20,7 +20,6 @@ from manille.game.history import History
 from manille.game.play_models import CLAIRVOYANT
 from manille.game.players import Player, habits_of
 from manille.game.rules import TRICKS, Rules, rules_name, total_points
-from manille.game.score import multiplier
 from manille.text.language import figure, marked, say, terms
 from manille.text.numbers import duration
 
@@ -106,11 +105,10 @@ def contract_text(auction: Auction) -> str:
 
 
 def what_was_played(history: History) -> list[str]:
-    played, players = history.played, len(SEATS)
-    tricks = [listed(played[start : start + players]) for start in range(0, len(played) - len(history.trick), players)]
+    tricks = [listed(trick.cards) for trick in history.tricks]
     lines = [say("Played: {tricks}.", tricks=", ".join(tricks))] if tricks else []
     if history.trick:
-        leader = seat_name(history.seats[-len(history.trick)])
+        leader = seat_name(history.leaders[-1])
         lines.append(say("On the table: {cards}, led by {seat}.", cards=listed(history.trick), seat=leader))
     return lines
 
@@ -163,7 +161,7 @@ def score_worked_out(deal: DealState) -> str:
         return ""
     total, auction = total_points(deal.rules), deal.auction
     taken = deal.points if deal.result > 0 else total - deal.points
-    stake = multiplier(deal.rules, auction.contract == NO_TRUMP, auction.doublings)
+    stake = deal.stake >> deal.standing.carried
     for_no_trump = min(1 + (auction.contract == NO_TRUMP), stake)
     factors = {
         marked("× {factor} for no-trump"): for_no_trump,

@@ -162,7 +162,9 @@ def check_own_hand(history: History, hand: int) -> None:
         )
     history.refuse_if_denied(seat, hand)
     if possible_cards(history, {seat: hand}) is None:
-        _refuse_first_impossible_card(history, seat, hand)
+        dealt = {seat: hand | history.played_by(seat)}
+        first = next(turn for turn in itertools.count(1) if possible_cards(history.at(turn), dealt) is None)
+        raise no_layout_left(history.at(first - 1), history.at(first))
 
 
 def possible_cards(history: History, known: Mapping[int, int]) -> dict[int, int] | None:
@@ -194,12 +196,3 @@ def no_layout_left(before: History, after: History) -> IllegalError:
         number=before.trick_number,
         rule=IllegalError(fresh[0].duty.value if fresh else "it must be another player's"),
     )
-
-
-def _refuse_first_impossible_card(history: History, seat: int, hand: int) -> None:
-    dealt = hand | history.played_by(seat)
-    so_far = replay(history.auction, ())
-    for card in history.played:
-        before, so_far = so_far, so_far.then(card)
-        if possible_cards(so_far, {seat: dealt}) is None:
-            raise no_layout_left(before, so_far)

@@ -59,8 +59,7 @@ class GradedChoice(NamedTuple):
 
     @classmethod
     def of(cls, question: Question, choice: str, cost: Cost) -> "GradedChoice":
-        step = len(question.auction.calls) + len(question.history.played if question.history else ())
-        return cls(step, question.seat, choice, cost)
+        return cls(len(question.auction.calls) + len(question.played), question.seat, choice, cost)
 
     def explained(self, lesson: Lesson | None) -> "GradedChoice":
         """The same with its lesson, and without the layouts that were kept for it."""

@@ -11,6 +11,7 @@ from manille.deals.table import RecordedDeal
 from manille.engine.beliefs.belief import are_calls_strange
 from manille.engine.runner import in_order, keep_results
 from manille.engine.stats.estimate import Estimate
+from manille.game.auction import legal_part
 from manille.game.deal import DealState
 from manille.game.players import DEFAULT_SEATING, Seating
 from manille.models.fitted import Models, fit_beforehand
@@ -69,8 +70,7 @@ def with_calls_checked(graded: GradedDeal) -> GradedDeal:
         return graded
     deal, players = graded.deal, graded.assumed or DEFAULT_SEATING
     styles = Models(deal.rules).styles(deal.standing.score)
-    auctions = [*(before for before, _ in deal.auction.steps), deal.auction]
-    heard_last = {each.seat: auctions[min(each.step, len(deal.auction.calls))] for each in graded.decisions}
+    heard_last = {each.seat: legal_part(deal.auction.calls[: each.step], deal.rules) for each in graded.decisions}
     is_strange = any(
         auction.calls and are_calls_strange(auction, seat, deal.hands[seat], deal.standing, players, styles)
         for seat, auction in heard_last.items()
