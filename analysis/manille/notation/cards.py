@@ -1,5 +1,7 @@
 """Reading hands and the cards played, some of which may be half-remembered."""
 
+import functools
+import operator
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -33,6 +35,8 @@ from manille.text.errors import NotationError
 from manille.text.reading import as_text, in_language
 
 CardsLike = str | Iterable[Card | str]
+# The mask of each suit's 7, 8 and 9.
+SMALL_CARDS = tuple(BLANKS << SUIT_SIZE * suit for suit in range(len(SUITS)))
 
 
 class Unnamed(NamedTuple):
@@ -56,19 +60,19 @@ class RecalledHand(NamedTuple):
         holdings = ("".join(holding(self.named, suit)) + SMALL * self.small.count(suit) for suit in range(len(SUITS)))
         return ".".join(each or "-" for each in holdings)
 
+    def small_left(self, played: int) -> dict[int, int]:
+        """How many of its unnamed small cards are left in each suit, once its holder has played these cards."""
+        gone = played & ~self.named
+        return {suit: self.small.count(suit) - (gone & SMALL_CARDS[suit]).bit_count() for suit in sorted(self.small)}
+
     def lowest(self, elsewhere: int = 0) -> int:
         """The hand's mask, with each small card as the lowest that is neither in it nor `elsewhere`."""
         hand = self.named
         for suit in self.small:
-            if not (free := small_cards(suit) & ~hand & ~elsewhere):
+            if not (free := SMALL_CARDS[suit] & ~hand & ~elsewhere):
                 raise NotationError("No small card is left in {suit}: _ is a 7, an 8 or a 9.", suit=SUITS[suit])
             hand |= bit(min(cards_in(free)))
         return hand
-
-
-def small_cards(suit: int) -> int:
-    """The mask of a suit's 7, 8 and 9."""
-    return BLANKS << SUIT_SIZE * suit
 
 
 def each_once(cards: Iterable[Card]) -> tuple[Card, ...]:
@@ -89,7 +93,7 @@ def all_named(cards: Sequence[Card | Unnamed]) -> tuple[Card, ...]:
 
 def _recalled_card(card: TypedCard) -> Card | Unnamed:
     if card.rank == SMALL:
-        return Unnamed(small_cards(SYMBOLS.index(card.suit)), is_forgotten=False)
+        return Unnamed(SMALL_CARDS[SYMBOLS.index(card.suit)], is_forgotten=False)
     if card.rank == FORGOTTEN:
         return Unnamed(suit_cards(SYMBOLS.index(card.suit)) if card.suit else PACK, is_forgotten=True)
     return Card(card.rank + card.suit)
@@ -147,5 +151,5 @@ def lowest_hands(hands: Sequence[RecalledHand | None]) -> list[int]:
     masks = [hand.named if hand else 0 for hand in hands]
     for seat, hand in enumerate(hands):
         if hand and hand.small:
-            masks[seat] = hand.lowest(elsewhere=mask_of({card for mask in masks for card in cards_in(mask)}))
+            masks[seat] = hand.lowest(elsewhere=functools.reduce(operator.or_, masks))
     return masks

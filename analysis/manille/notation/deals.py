@@ -9,16 +9,9 @@ from manille.game.cards import PACK_SIZE, SEATS, Card
 from manille.game.deal import DealState, dealt
 from manille.game.rules import Rules
 from manille.notation.calls import CallsLike, read_auction, read_calls
-from manille.notation.cards import (
-    CardsLike,
-    Unnamed,
-    all_named,
-    each_once,
-    lowest_hands,
-    read_hands,
-    read_played,
-)
+from manille.notation.cards import CardsLike, each_once, lowest_hands, read_hands, read_played
 from manille.notation.recall import recalled_deal
+from manille.text.cards import NOT_ALL_NAMED
 from manille.text.errors import IllegalError, NotationError
 from manille.text.reading import as_text
 
@@ -40,10 +33,11 @@ def read_deal(
     start, auction = dealt(lowest_hands(recalled), rules), auction.finished() if cards else auction
     if len(cards) > PACK_SIZE:
         raise IllegalError("The deal is over after 32 cards, so {card} is one too many.", card=cards[PACK_SIZE])
-    if any(isinstance(card, Unnamed) for card in cards) or any(hand and hand.small for hand in recalled):
-        each_once([card for card in cards if isinstance(card, Card)])
+    named = [card for card in cards if isinstance(card, Card)]
+    if len(named) < len(cards) or any(hand and hand.small for hand in recalled):
+        each_once(named)
         return recalled_deal(recalled, auction, cards)
-    return functools.reduce(DealState.then, (*auction.calls, *all_named(cards)), start)
+    return functools.reduce(DealState.then, (*auction.calls, *named), start)
 
 
 def read_open_deal(
@@ -52,7 +46,7 @@ def read_open_deal(
     """Read a deal whose auction is over, and whose four hands are known."""
     deal = read_deal(hands, read_auction(after, rules).finished().calls, played, rules, lang)
     if deal.stops_at_a_forgotten_card:
-        raise NotationError("Here every card must be named: _ and ? cannot stand for one.")
+        raise NotationError(NOT_ALL_NAMED)
     if not all(deal.hands):
         raise NotationError(
             "A deal is four hands, South first, but this one has {count}.", count=sum(map(bool, deal.hands))

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from manille.game.auction import Auction, opening
-from manille.game.cards import PACK, PACK_SIZE, SUITS, Card, bit, cards_in, mask_of, suit_of
+from manille.game.cards import PACK, PACK_SIZE, SUITS, Card, bit, cards_in, mask_of
 from manille.game.deal import DealState, Recollection, dealt, hands_told_by
 from manille.game.history import History, replay
-from manille.notation.cards import RecalledHand, Unnamed, small_cards
+from manille.notation.cards import SMALL_CARDS, RecalledHand, Unnamed
 from manille.text.errors import IllegalError
 
 # The three small cards of each suit can be named in six ways. So only a record with a `?` goes beyond these limits.
@@ -31,8 +31,7 @@ class Completions:
         self._named = mask_of({card for card in cards if isinstance(card, Card)})
         # A `?` is none of a suit's small cards if each of those is named, or needed for a `_`.
         unnamed = [card.candidates for card in cards if isinstance(card, Unnamed)]
-        smalls = map(small_cards, range(len(SUITS)))
-        self._needed = sum(small for small in smalls if unnamed.count(small) == (small & ~self._named).bit_count())
+        self._needed = sum(suit for suit in SMALL_CARDS if unnamed.count(suit) == (suit & ~self._named).bit_count())
         self._in_hands = sum(hand.named for hand in hands if hand)
         self._steps, self._furthest = 0, -1
         self.fault = IllegalError("The small and forgotten cards cannot be chosen so that the record is possible.")
@@ -56,9 +55,8 @@ class Completions:
         """The cards that the seat on turn may have been dealt."""
         if (hand := self._hands[history.on_turn]) is None:
             return PACK & ~self._in_hands
-        used = [suit_of(card) for card in cards_in(history.played_by(history.on_turn) & ~hand.named)]
-        open_suits = {suit for suit in hand.small if hand.small.count(suit) > used.count(suit)}
-        return hand.named | sum(map(small_cards, open_suits)) & ~self._in_hands
+        left = hand.small_left(history.played_by(history.on_turn))
+        return hand.named | sum(SMALL_CARDS[suit] for suit in left if left[suit]) & ~self._in_hands
 
     def _candidates(self, card: Card | Unnamed) -> int:
         if isinstance(card, Card):
@@ -93,13 +91,10 @@ class Completions:
             yield from self._filled_hands(history, (*so_far, 0))
             return
         known = hand.named | history.played_by(seat)
-        used = [suit_of(card) for card in cards_in(known & ~hand.named)]
         free = ~(self._in_hands | mask_of(history.played) | sum(so_far) | history.denied(seat))
         by_suit = [
-            itertools.combinations(
-                sorted(cards_in(small_cards(suit) & free)), hand.small.count(suit) - used.count(suit)
-            )
-            for suit in sorted(set(hand.small))
+            itertools.combinations(sorted(cards_in(SMALL_CARDS[suit] & free)), count)
+            for suit, count in hand.small_left(known).items()
         ]
         for picks in itertools.product(*by_suit):
             yield from self._filled_hands(history, (*so_far, known | mask_of(itertools.chain(*picks))))
@@ -128,8 +123,7 @@ def _deals_that_fit(hands: _Hands, auction: Auction, cards: _Cards) -> list[Deal
 @functools.lru_cache(maxsize=256)
 def _shape(cards: int) -> tuple[int, ...]:
     """Some cards, with the small ones of each suit only counted."""
-    smalls = list(map(small_cards, range(len(SUITS))))
-    return cards & ~sum(smalls), *((cards & small).bit_count() for small in smalls)
+    return cards & ~sum(SMALL_CARDS), *((cards & small).bit_count() for small in SMALL_CARDS)
 
 
 def _cards_agreed(deals: Sequence[DealState]) -> int:

@@ -9,10 +9,10 @@ from typing import NamedTuple, TypeVar
 from urllib.parse import urlencode
 
 from manille.game.auction import Auction, legal_part
-from manille.game.cards import PACK, SEATS, SOUTH, SUITS, Card, cards_in, listed, mask_of, with_letters
+from manille.game.cards import PACK, SEATS, SOUTH, Card, cards_in, listed, mask_of, with_letters
 from manille.game.standing import Standing
 from manille.notation.calls import read_calls
-from manille.notation.cards import Unnamed, read_cards, read_played, small_cards
+from manille.notation.cards import SMALL_CARDS, Unnamed, read_cards, read_played
 from manille.notation.standing import read_standing
 from manille.storage.rules_file import rules_line
 from manille.text.errors import ManilleError, SettingError
@@ -23,7 +23,7 @@ Value = TypeVar("Value")
 Picked = Card | Unnamed
 
 LONGEST_NAME = 100
-UNNAMED = [*(Unnamed(small_cards(suit), False) for suit in range(len(SUITS))), Unnamed(PACK, True)]
+UNNAMED = [*(Unnamed(small, False) for small in SMALL_CARDS), Unnamed(PACK, True)]
 
 
 def in_letters(cards: Iterable[Picked]) -> str:
