@@ -10,7 +10,6 @@ from manille.game.cards import PACK_SIZE, Card, bit, listed, mask_of
 from manille.game.deal import DealState
 from manille.game.question import Question
 from manille.reviews.grades import GradedChoice
-from manille.search.findings import Cost
 from manille.search.settings import Settings
 from manille.text.language import marked, say, speaking
 
@@ -50,27 +49,26 @@ def versions_of(deal: DealState, before: DealState) -> Iterator[Version]:
     question, step = before.question(), len(before.moves)
     yield Version(question, deal.moves[step])
     for auction in (deal.auction, *deal.other_auctions) if deal.has_gaps else ():
-        calls = auction if question.history else list(auction.steps)[deal.step_under(auction, step) or 0][0]
+        calls = auction if question.history else auction.steps[deal.step_under(auction, step) or 0][0]
         for other in _most_different_first(deal.completions, question.seat, step):
             if other is not deal or auction != deal.auction:
                 played, hand = other.played[: len(before.played)], other.held_at(step, question.seat)
                 yield Version(Question(hand, calls, (), played, deal.standing), other.moves[step])
 
 
-def kindest_grade(deal: DealState, costs: dict[Version, Cost], settings: Settings) -> GradedChoice:
+def kindest_grade(deal: DealState, grades: dict[Version, GradedChoice], settings: Settings) -> GradedChoice:
     """Grade a choice by the version that cleared it, or else by the one in which it cost least.
 
     A wrong choice gets its lesson at once, and its `best` lists each card that is the best in some version.
     """
-    grades = {version: GradedChoice.of(*version, cost) for version, cost in costs.items()}
     first, *_ = grades.values()
-    question, move = kindest = min(grades, key=lambda version: (grades[version].is_wrong, costs[version].points))
-    graded = first._replace(cost=(cost := costs[kindest]))
+    (question, move), kindest = min(grades.items(), key=lambda entry: (entry[1].is_wrong, entry[1].cost.points))
+    graded = first._replace(cost=(cost := kindest.cost))
     if graded.is_wrong:
         lesson = lesson_against(second_look(question, settings), cost.best, move, with_cost=False)
-        for lang in lesson.texts if len(costs) > 1 else ():
+        for lang in lesson.texts if len(grades) > 1 else ():
             with speaking(lang):
                 lesson.texts[lang] += f" {say(_ONE_VERSION)}"
-        best = listed(dict.fromkeys(each.best for each in (cost, *costs.values())))
+        best = listed(dict.fromkeys(each.cost.best for each in (kindest, *grades.values())))
         graded = graded._replace(cost=replace(cost, best=best), lesson=lesson)
     return graded.as_shown_in(deal)

@@ -6,7 +6,7 @@ import json
 import math
 import statistics
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -37,13 +37,6 @@ FEW_DEALS, DEALS_FOR_HABITS = 5, 10
 YARDSTICKS = Path(__file__).with_name("yardsticks.json")
 
 
-@dataclass(frozen=True)
-class KeptLayouts:
-    """The layouts on which a card was graded, so that its lesson need not draw them again."""
-
-    simulation: "Simulation" = field(compare=False, repr=False)
-
-
 class GradedChoice(NamedTuple):
     """A call or card that a player chose, and what it cost against the best choice, from what he could see."""
 
@@ -54,7 +47,7 @@ class GradedChoice(NamedTuple):
     hindsight: int | None = None  # the points that a card lost with all four hands open
     lesson: Lesson | None = None  # for a wrong choice, once it has been explained
     at_default_table: Cost | None = None  # its cost there, if other players were assumed
-    layouts: KeptLayouts | None = None  # for a wrong card, until it has been explained
+    layouts: "Simulation | None" = None  # those that graded a wrong card, so that its lesson need not draw them again
     has_gaps: bool = False  # whether its deal's record has some, so that it may be good only for want of proof
 
     @classmethod

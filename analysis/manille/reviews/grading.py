@@ -18,7 +18,7 @@ from manille.models.fitted import Models, fit_beforehand
 from manille.notation.seating import PlayersLike
 from manille.reviews.assumed import AssumedPlayers, read_assumed
 from manille.reviews.doubt import kindest_grade, versions_of
-from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows, KeptLayouts
+from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows
 from manille.reviews.par import par_of
 from manille.reviews.sources import DealsToReview, tell_of_problems
 from manille.search.costs import CostSearch
@@ -34,18 +34,19 @@ _DEALS_WITH_LAYOUTS = 60
 
 def grade_move(deal: DealState, settings: Settings, before: DealState) -> GradedChoice:
     """Grade the deal's next move from the position `before`. A record with gaps gets the benefit of the doubt."""
-    costs = {}
+    grades = {}
     for version in versions_of(deal, before):
         question, move = version
         are_all_equal = len(set(question.lowest_equals.values())) == 1
         layouts = None if are_all_equal else simulation(question, settings)
-        costs[version] = CostSearch(layouts, move).cost() if layouts else Cost(str(move), Estimate(0.0, 0.0), 0)
-        if not (graded := GradedChoice.of(question, move, costs[version])).is_wrong:
+        cost = CostSearch(layouts, move).cost() if layouts else Cost(str(move), Estimate(0.0, 0.0), 0)
+        graded = grades[version] = GradedChoice.of(question, move, cost)
+        if not graded.is_wrong:
             break
     if deal.has_gaps:
-        return kindest_grade(deal, costs, settings)
+        return kindest_grade(deal, grades, settings)
     if layouts and graded.is_card and graded.is_wrong:
-        return graded._replace(layouts=KeptLayouts(kept_for_a_lesson(layouts)))
+        return graded._replace(layouts=kept_for_a_lesson(layouts))
     return graded
 
 
@@ -60,7 +61,7 @@ def also_at_default_table(deal: DealState, settings: Settings, graded: GradedCho
 def lesson_for(deal: DealState, graded: GradedChoice, settings: Settings, assumed: Seating | None = None) -> Lesson:
     """Find why a choice was wrong. The lesson leaves out its cost, since every screen gives that with the grade."""
     settings = replace(settings, players=assumed or settings.players)
-    look = graded.layouts.simulation if graded.layouts else second_look(deal.at(graded.step).question(), settings)
+    look = graded.layouts or second_look(deal.at(graded.step).question(), settings)
     return lesson_against(look, graded.cost.best, graded.choice, with_cost=False)
 
 
