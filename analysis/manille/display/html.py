@@ -75,14 +75,14 @@ def picture_of(ax: Axes, *, narrow: bool = True) -> Picture:
     """A chart as an embedded SVG. A `narrow` one is as wide as a phone, and leaves its title to the page."""
     from manille.display.charts import figure_of
 
-    title, image = ax.get_title("left"), io.BytesIO()
+    drawing, title, image = figure_of(ax), ax.get_title("left"), io.BytesIO()
     if narrow:
         ax.set_title("", loc="left")
         ax.set_xlabel(textwrap.fill(ax.get_xlabel(), _PHONE_LETTERS))
-        figure_of(ax).set_figwidth(_PHONE_INCHES)
+        drawing.set_figwidth(_PHONE_INCHES)
         # Laid out here, since `savefig` would draw the whole chart an extra time for that.
-        if layout := figure_of(ax).get_layout_engine():
-            layout.execute(figure_of(ax))
-            figure_of(ax).set_layout_engine(None)
-    figure_of(ax).savefig(image, format="svg", metadata={"Date": None})
+        if layout := drawing.get_layout_engine():
+            layout.execute(drawing)
+            drawing.set_layout_engine(None)
+    drawing.savefig(image, format="svg", metadata={"Date": None})
     return Picture(title, f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}", narrow)

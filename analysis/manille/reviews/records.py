@@ -50,11 +50,8 @@ def decision_rows(grading: GradedRows) -> list[dict[str, object]]:
     return [
         blank
         | {"deal": deal.number, "trick": deal.trick_of(decision), "seat": SEATS[decision.seat]}
-        | {
-            "player": deal.player(decision.seat),
-            "choice": str(decision.choice),
-            **cost_cells(decision.cost, deal.deal.standing.score is not None),
-        }
+        | {"player": deal.player(decision.seat), "choice": str(decision.choice)}
+        | cost_cells(decision.cost, deal.deal.standing.score is not None)
         | {"grade": decision.grade, "hindsight": decision.hindsight, "luck": decision.luck}
         | {"hand": _hand_held(deal.deal, decision)}
         | ({"theme": decision.lesson.theme, "why": str(decision.lesson)} if decision.lesson else {})
@@ -65,8 +62,8 @@ def decision_rows(grading: GradedRows) -> list[dict[str, object]]:
 
 
 def _errors_and_luck(deal: GradedDeal | None) -> dict[str, float | None]:
-    lost = (deal.lost_by(0), deal.lost_by(1)) if deal else (None, None)
-    return with_errors(declarers_lost=lost[0], defenders_lost=lost[1], luck=deal.luck if deal else None)
+    declarers, defenders, luck = (deal.lost_by(0), deal.lost_by(1), deal.luck) if deal else (None, None, None)
+    return with_errors(declarers_lost=declarers, defenders_lost=defenders, luck=luck)
 
 
 def deal_rows(grading: GradedRows) -> list[dict[str, object]]:
