@@ -29,6 +29,7 @@ from manille.reviews.records import (
     theme_rows,
 )
 from manille.reviews.sources import read_source
+from manille.reviews.standings import running_scores
 from manille.search.settings import DEFAULT_SEED, settings_for_each
 from manille.storage.files import writing
 from manille.storage.formats import FORMAT
@@ -102,7 +103,7 @@ class Review(DrawnResult):
             par = picture_of(plot_par(grading, None)) if with_par > 1 else None
             screen = summary.review_summary(grading, lambda deal, decision: f"#deal-{deal.number}")
             values = {"grading": grading, "wording": wording, "summary": summary, "losses": losses, "par": par}
-            page = rendered("reviews/report.html", screen=screen, **values)
+            page = rendered("reviews/report.html", screen=screen, scores=running_scores(grading), **values)
             draft.write_text(page, encoding="utf-8")
 
     def _explained(self) -> GradedRows:

@@ -44,14 +44,21 @@ def side_totals(grading: GradedRows) -> dict[Side, SideTotals]:
     }
 
 
-def running_scores(grading: GradedRows, first: Side) -> dict[int, Pair]:
+def first_side(grading: GradedRows, own: str | None) -> Side:
+    """The side whose figures come first: the user's, or else the first deal's declarers."""
+    sides = sides_of(grading.deals[0])
+    return next((side for side in sides if own in side), sides[0])
+
+
+def running_scores(grading: GradedRows, own: str | None = None) -> dict[int, Pair]:
     """The score after each finished deal, by its number, if the same two named sides played them all.
 
-    A deal that gives the score before it is taken at its word, so that a new manche starts from nothing.
+    The side of the user's `own` name comes first. A deal that gives the score before it is taken at its word, so that
+    a new manche starts from nothing.
     """
     if len({frozenset(sides_of(deal)) for deal in grading.deals}) != 1 or not grading.deals[0].record.players:
         return {}
-    scores, (ours, theirs) = {}, (0, 0)
+    first, scores, (ours, theirs) = first_side(grading, own), {}, (0, 0)
     for deal in grading.deals:
         declares = sides_of(deal)[0] == first
         if before := deal.deal.standing.score:

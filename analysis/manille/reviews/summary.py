@@ -9,7 +9,7 @@ from manille.game.rules import Rules
 from manille.game.standing import Pair, for_seat
 from manille.reviews import wording
 from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows, to_work_on
-from manille.reviews.standings import Side, best_player, running_scores, side_totals, sides_of
+from manille.reviews.standings import Side, best_player, first_side, running_scores, side_totals, sides_of
 from manille.reviews.wording import COST_AT_A_SCORE, DEALS_SHOWN, cost_effort, player_name, rate_text, scale_line
 from manille.text.language import figure, in_words, marked, say
 
@@ -20,17 +20,6 @@ _MISTAKES_SHOWN, _MISTAKES_A_PLAYER, _THEMES_A_PLAYER = 5, 3, 2
 
 def _side_name(side: Side) -> str:
     return in_words(sorted(map(player_name, side), key=lambda name: (name != say("You"), name)))
-
-
-def _first_side(grading: GradedRows, own: str | None) -> Side:
-    """The side whose figures come first: the user's, or else the first deal's declarers."""
-    sides = sides_of(grading.deals[0])
-    return next((side for side in sides if own in side), sides[0])
-
-
-def scores_after_deals(grading: GradedRows, own: str | None) -> dict[int, Pair]:
-    """The running score by each deal's number, with the user's side first."""
-    return running_scores(grading, _first_side(grading, own)) if grading.deals else {}
 
 
 def deal_title(deal: GradedDeal, scores: dict[int, Pair]) -> str:
@@ -48,16 +37,16 @@ def deal_title(deal: GradedDeal, scores: dict[int, Pair]) -> str:
 
 def _score_lines(grading: GradedRows, own: str | None) -> list[str]:
     """The score after the last deal, and the manches won, if the same two sides played throughout."""
-    if not (scores := scores_after_deals(grading, own)):
+    if not (scores := running_scores(grading, own)):
         return []
-    first = _first_side(grading, own)
+    first = first_side(grading, own)
     (second,) = set(sides_of(grading.deals[0])) - {first}
     points, names = scores[max(scores)], {"first": _side_name(first), "second": _side_name(second)}
     lines = [say("After the last deal: {first} {ours}, {second} {theirs}.", ours=points[0], theirs=points[1], **names)]
     last = next(deal for deal in grading.deals if deal.number == max(scores))
     if manches := last.deal.standing.manches:
         before = for_seat(manches, sides_of(last).index(first))
-        us, them = (won + (own >= last.deal.rules.target) for won, own in zip(before, points, strict=True))
+        us, them = (won + (score >= last.deal.rules.target) for won, score in zip(before, points, strict=True))
         lines.append(say("The manches stand {us}–{them}.", us=us, them=them))
     return [" ".join(lines)]
 

@@ -13,6 +13,7 @@ from manille.game.cards import SEATS
 from manille.reviews import summary, wording
 from manille.reviews.grades import GradedRows
 from manille.reviews.sources import sheet_in, source_in
+from manille.reviews.standings import running_scores
 from manille.storage.rules_file import rules_line
 from manille.text.errors import NotationError, SettingError
 from manille.text.language import current_language, say
@@ -65,7 +66,7 @@ def _summary(visit: PageRequest) -> str:
         screen = summary.review_summary(
             grading, lambda deal, each: f"/review/deal/{deals[deal.number].id}?step={each.step}", own
         )
-        scores = summary.scores_after_deals(grading, own)
+        scores = running_scores(grading, own)
         titles = {deal.number: summary.deal_title(deal, scores) for deal in graded}
     names = dict.fromkeys(name for kept in deals.values() for name in kept.players or SEATS)
     return visit.page(
