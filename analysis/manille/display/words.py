@@ -4,17 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from manille.game.auction import COINCHE, PASS, SURCOINCHE, Auction
-from manille.game.cards import (
-    CONTRACTS,
-    NO_TRUMP,
-    SEATS,
-    SUITS,
-    SYMBOLS,
-    Card,
-    holding,
-    listed,
-    side_sign,
-)
+from manille.game.cards import CONTRACTS, NO_TRUMP, SEATS, SUITS, SYMBOLS, Card, holding, listed, side_sign
 from manille.game.deal import DealState
 from manille.game.history import History
 from manille.game.play_models import CLAIRVOYANT

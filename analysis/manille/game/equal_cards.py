@@ -2,17 +2,7 @@
 
 from collections.abc import Hashable
 
-from manille.game.cards import (
-    PACK,
-    RANK_POINTS,
-    SUIT_SIZE,
-    Card,
-    bit,
-    cards_in,
-    mask_of,
-    numbers_of,
-    suit_cards,
-)
+from manille.game.cards import PACK, RANK_POINTS, SUIT_SIZE, Card, bit, cards_in, mask_of, numbers_of, suit_cards
 from manille.game.history import History
 from manille.game.trick import holder
 
