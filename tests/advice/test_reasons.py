@@ -1,4 +1,5 @@
 import copy
+import dataclasses
 import functools
 import itertools
 import json
@@ -77,6 +78,14 @@ def test_reasons_are_worked_out_only_when_asked_for_and_a_saved_result_keeps_the
     loaded = manille.load(tmp_path / "kept.json")
     assert loaded.why == dealer.why and loaded.reasons.equals(dealer.reasons)
     assert loaded.other_tables.equals(dealer.other_tables)
+
+
+def test_a_file_never_keeps_only_a_part_of_the_explanation(dealer, tmp_path):
+    partial = manille.Analysis(dataclasses.replace(dealer.findings, complete=False))
+    assert partial.why == dealer.why
+    partial.save(tmp_path / "kept.json")
+    loaded = manille.load(tmp_path / "kept.json")
+    assert loaded.reasons.equals(dealer.reasons) and loaded.other_tables.equals(dealer.other_tables)
 
 
 # Each is a hand as it is now, the calls, the cards played, and the seat on turn.

@@ -49,7 +49,6 @@ class Analysis(DrawnResult):
     @property
     def table(self) -> pd.DataFrame:
         """A row for each choice, best first."""
-
         return frame_of(option_rows(self.findings), index="choice")
 
     @property
@@ -81,11 +80,11 @@ class Analysis(DrawnResult):
         return self._insight
 
     def insight_to_show(self, *parts: Part) -> Insight:
-        """Its insight, with these parts if it is a fresh and whole result. An interrupt costs those, and no more."""
+        """Its insight with all these parts, or an empty one if it is not to be explained or an interrupt comes."""
         with contextlib.suppress(KeyboardInterrupt):
-            if self._explains_unasked:
+            if self._explains_unasked or self._insight:
                 return self._worked_out(*parts)
-        return self._insight
+        return Insight()
 
     @property
     @public
@@ -108,14 +107,12 @@ class Analysis(DrawnResult):
     @public
     def reasons(self) -> pd.DataFrame:
         """The facts on which the best choice's lead over its rival turns, strongest first."""
-
         return frame_of(reason_rows(self._worked_out("reasons").reasons), REASON_COLUMNS)
 
     @property
     @public
     def other_tables(self) -> pd.DataFrame:
         """The best choice at a novice table and against bold and timid opponents, and the advised one's cost there."""
-
         return frame_of(other_table_rows(self.findings, self._worked_out("other_tables")), index="table")
 
     @functools.cached_property
@@ -180,7 +177,6 @@ class Analysis(DrawnResult):
             draft.write_text(saved_text(self.findings, self.insight_to_show(*EVERY_PART)), encoding="utf-8")
 
     def _screen(self) -> Screen:
-
         return analysis_screen(self.findings, self.insight_to_show(*ON_A_SCREEN))
 
 
