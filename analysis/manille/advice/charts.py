@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from manille.advice import wording
 from manille.display.charts import GREY, INK, PALETTE, axes_for, number_ticks
-from manille.display.words import chance_text, hand_text, label
+from manille.display.words import hand_text, label
 from manille.search.findings import Findings
 from manille.text.language import marked, say
 
@@ -34,12 +34,10 @@ def plot_choices(findings: Findings, ax: Axes | None) -> Axes:
     title = f"{hand_text(findings.question.hand)}{partial}\n{verdict}"
     ax = axes_for(ax, title, _HEIGHT_AROUND + _HEIGHT_A_ROW * len(options))
     for_manche = options[0].manche is not None
-    if for_manche:
-        figures = [(100 * (option.manche or 0), 100 * option.manche_error) for option in options]
-        labels = [chance_text(option.manche or 0, option.manche_error) for option in options]
-    else:
-        figures = [(option.value, option.error) for option in options]
-        labels = [wording.points_text(option) for option in options]
+    figures = [
+        (100 * (each.manche or 0), 100 * each.manche_error) if for_manche else (each.value, each.error)
+        for each in options
+    ]
     values, errors = np.array(figures).T
     ax.barh(
         [label(option.choice) for option in options],
@@ -53,8 +51,9 @@ def plot_choices(findings: Findings, ax: Axes | None) -> Axes:
         error_kw={"ecolor": INK, "capsize": 3, "elinewidth": 1},
     )
     # Every label stands to the right of its bar and of zero, well clear of the choices' names.
-    for row, (end, text) in enumerate(zip(np.maximum(values + errors, 0), labels, strict=True)):
-        ax.annotate(text.replace("-", "−"), (end, row), (6, 0), textcoords="offset points", va="center")
+    for row, end in enumerate(np.maximum(values + errors, 0)):
+        text = wording.worth_text(options[row]).replace("-", "−")
+        ax.annotate(text, (end, row), (6, 0), textcoords="offset points", va="center")
     ax.axvline(0, color=INK, linewidth=0.8)
     low, high = min(0, *(values - errors)), max(0, *(values + errors))
     ax.set_xlim(low - _MARGIN * (high - low) * (low < 0), high + (_LABEL_ROOM * (high - low) or 1))

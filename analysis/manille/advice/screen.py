@@ -1,6 +1,6 @@
 """An analysis as the command, Jupyter and the report show it, and in brief for the browser and the explorer."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from manille.advice import wording
 from manille.advice.insight import Insight
@@ -8,8 +8,7 @@ from manille.advice.reason_wording import second_opinion, why
 from manille.display.html import rendered
 from manille.display.screen import HandOfCards, Lines, Screen
 from manille.display.situation import situation
-from manille.display.words import chance_text, label
-from manille.search.findings import Findings
+from manille.search.findings import Findings, Option
 from manille.text.language import say
 
 
@@ -29,32 +28,13 @@ def analysis_screen(findings: Findings, insight: Insight) -> Screen:
     ]
 
 
-class _Bar(NamedTuple):
-    """One choice's bar in the small HTML chart under a verdict."""
-
-    choice: str
-    label: str
-    start: float  # in percent of the chart's width
-    width: float
-    worth: str
-    is_best: bool
-
-
-def _bars(findings: Findings) -> list[_Bar]:
-    """A bar for each choice, from zero to its value, scaled to the chart's width."""
-    options = findings.options
+def _bars(options: Sequence[Option]) -> list[tuple[Option, float, float]]:
+    """Each choice with the start and the width of its bar, from zero to its value, in percent of the chart's width."""
     spans = [sorted((0, option.value if option.manche is None else option.manche)) for option in options]
     low, high = min(start for start, _ in spans), max(end for _, end in spans)
     scale = 100 / (high - low or 1)
     return [
-        _Bar(
-            option.choice,
-            label(option.choice),
-            (start - low) * scale,
-            (end - start) * scale,
-            wording.points_text(option) if option.manche is None else chance_text(option.manche, option.manche_error),
-            option.ties_with_best,
-        )
+        (option, (start - low) * scale, (end - start) * scale)
         for option, (start, end) in zip(options, spans, strict=True)
     ]
 
@@ -63,5 +43,5 @@ def verdict_html(findings: Findings, insight: Insight, made: str | None = None) 
     """The verdict in brief, with its lesson and a bar for each choice. `made` marks the choice really made."""
     reasons = {"why": why(findings, insight), "second_opinion": second_opinion(insight)}
     return rendered(
-        "advice/verdict.html", findings=findings, wording=wording, bars=_bars(findings), made=made, **reasons
+        "advice/verdict.html", findings=findings, wording=wording, bars=_bars(findings.options), made=made, **reasons
     )

@@ -28,8 +28,13 @@ def seeming_novices(findings: Findings) -> list[str]:
     return [say(message, seat=seat_name(seat)) for seat in findings.seeming_novices]
 
 
-def points_text(option: Option) -> str:
+def _points_text(option: Option) -> str:
     return figure("{:+z.2f} ± {:.2f}", option.value, option.error)
+
+
+def worth_text(option: Option) -> str:
+    """The figure that ranks a choice, with its interval: its points or, at a score, its chance of the manche."""
+    return _points_text(option) if option.manche is None else chance_text(option.manche, option.manche_error)
 
 
 def verdict(findings: Findings) -> str:
@@ -58,13 +63,13 @@ def disagreement(findings: Findings) -> list[str]:
 def _option_cells(option: Option, is_best: bool) -> dict[str, str]:
     cells = {say("choice"): label(option.choice)}
     if option.manche is None:
-        cells[say("points")] = points_text(option)
+        cells[say("points")] = _points_text(option)
         cells[say("behind")] = "" if is_best else figure("{:z.2f} ± {:.2f}", option.gap, option.gap_error)
     else:
-        cells[say("manche")] = chance_text(option.manche, option.manche_error)
+        cells[say("manche")] = worth_text(option)
         if option.match is not None:
             cells[say("match")] = chance_text(option.match, option.match_error)
-        cells[say("points")] = points_text(option)
+        cells[say("points")] = _points_text(option)
     cells[say("win")] = percent(option.win)
     # Eighty columns can't hold these and the match too.
     if option.match is None:
