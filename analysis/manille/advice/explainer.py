@@ -11,8 +11,7 @@ from manille.advice import flips
 from manille.advice import report_charts as charts
 from manille.advice.breakdown import Breakdown
 from manille.advice.charts import colours_of, plot_choices
-from manille.advice.example_screen import line_story
-from manille.advice.explanation import Explanation
+from manille.advice.explanation import Explanation, line_story
 from manille.advice.insight import Insight
 from manille.advice.reason_wording import what_it_turns_on
 from manille.advice.screen import analysis_screen
