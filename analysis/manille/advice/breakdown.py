@@ -1,6 +1,5 @@
 """Why an analysis came out as it did: the first of its deals, looked at in other ways."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -29,25 +28,16 @@ class Split(NamedTuple):
     values: dict[str, Estimate]
 
 
-@dataclass(frozen=True)
 class Breakdown:
-    """An analysis's deals, played again and kept one by one for its charts of spread, trump splits and convergence."""
+    """An analysis's best choice and its rival, played again and kept deal by deal for the charts that explain it."""
 
-    findings: Findings
-    run: PairedRun
-    contenders: dict[str, Array]  # the best choice and its rival, with what each is worth on each deal
-
-    @classmethod
-    def of(cls, findings: Findings, settings: Settings) -> "Breakdown":
-        """Play the best choice and its rival again, with these settings."""
-        best = findings.options[0]
-        ready, rival = simulation(findings.question, settings), findings.rival or best
-        run = PairedRun.of(ready, best.choice, rival.choice, record=False)
-        return cls(findings, run, dict(zip(run.choices, run.values(goal(findings.question)), strict=True)))
-
-    @property
-    def by_manche(self) -> bool:
-        return goal(self.findings.question) == MANCHE
+    def __init__(self, findings: Findings, settings: Settings) -> None:
+        question, best = findings.question, findings.options[0]
+        ready, rival = simulation(question, settings), findings.rival or best
+        self.findings, self.by_manche = findings, goal(question) == MANCHE
+        self.run = PairedRun.of(ready, best.choice, rival.choice, record=False)
+        # What each of the two is worth on each deal.
+        self.contenders = dict(zip(self.run.choices, self.run.values(goal(question)), strict=True))
 
     def _estimates(self, weights: Array) -> dict[str, Estimate]:
         """The contenders' values over the first deals, under these weights."""

@@ -45,7 +45,7 @@ class Explainer:
 
     @functools.cached_property
     def _breakdown(self) -> Breakdown:
-        return Breakdown.of(self._findings, self._settings)
+        return Breakdown(self._findings, self._settings)
 
     @property
     def _settings_for_variations(self) -> Settings:

@@ -89,7 +89,7 @@ class Survey(DrawnResult):
 
         if len(self._surveys) > 1:
             raise SettingError("These are {count} surveys. Open one folder for its choices.", count=len(self._surveys))
-        return SurveySummary.of(self._surveys[0])
+        return SurveySummary(self._surveys[0])
 
     @property
     @public
@@ -187,7 +187,7 @@ class Survey(DrawnResult):
     def _screen(self) -> Screen:
         from manille.surveys.summary import SurveySummary, summaries_screen
 
-        return summaries_screen(list(map(SurveySummary.of, self._surveys)))
+        return summaries_screen(list(map(SurveySummary, self._surveys)))
 
 
 @public

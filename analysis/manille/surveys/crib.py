@@ -44,30 +44,23 @@ def _call_kind(auction: Auction, no_trump: bool) -> CallKind:
     return auction.decision, auction.namer == NORTH, no_trump
 
 
-@dataclass(frozen=True)
 class _HandPoints:
     """The trump points, side points and no-trump points of many hands, under one set of point-count weights."""
 
-    suit: Array  # the contract, or before there is one the suit with most trump points
-    trump: Array
-    side: Array
-    plain: Array
-
-    @classmethod
-    def of(cls, weights: Weights, hands: Array, contract: int | None) -> "_HandPoints":
-        """Count the hands' points for this contract or, without one, for each hand's best suit."""
+    def __init__(self, weights: Weights, hands: Array, contract: int | None) -> None:
+        """Count the hands' points for this contract or, without one, for each hand's suit with most trump points."""
         tables = np.zeros((len(COUNTS), len(LENGTHS)), np.int16)
         for (count, item), weight in weights.items():
             tables[count] += weight * ITEMS[item]
         # [suit, hand], which numpy adds up far faster than the other way round.
         held = np.ascontiguousarray(holdings(hands).T, np.intp)
         trump, side, plain = (table.take(held) for table in tables)
-        suit = np.full(len(hands), (contract or 0) % NO_TRUMP)
+        self.suit = np.full(len(hands), (contract or 0) % NO_TRUMP)
         if contract is None:
             # Of suits with equal points, the longer, and then the higher.
-            suit = (trump.astype(int) << 16 | suit_strengths(hands).T).argmax(axis=0)
-        chosen = suit, np.arange(len(hands))
-        return cls(suit, trump[chosen], side.sum(axis=0) - side[chosen], plain.sum(axis=0))
+            self.suit = (trump.astype(int) << 16 | suit_strengths(hands).T).argmax(axis=0)
+        chosen = self.suit, np.arange(len(hands))
+        self.trump, self.side, self.plain = (trump[chosen], side.sum(axis=0) - side[chosen], plain.sum(axis=0))
 
     def for_double(self, auction: Auction) -> Array:
         """The points by which a double of this auction's contract is decided."""
@@ -95,7 +88,7 @@ class PointCountBidder:
 
     def chances(self, hands: Array, auction: Auction) -> Array:
         """[choice, hand]: 1 for the call that he makes with each hand, and 0 for the others."""
-        count = _HandPoints.of(self.weights, hands, auction.contract)
+        count = _HandPoints(self.weights, hands, auction.contract)
 
         def reaches(points: Array, no_trump: bool) -> Array:
             threshold = self.threshold(auction, no_trump)
@@ -137,7 +130,7 @@ def _best_bidder(weights: Weights, surveys: Sequence[SurveyData]) -> tuple[float
     total, thresholds = 0.0, dict[CallKind, int | None]()
     for survey in surveys:
         auction = survey.auction
-        count = _HandPoints.of(weights, survey.hands, auction.contract)
+        count = _HandPoints(weights, survey.hands, auction.contract)
         if auction.contract is None:
             total += _fit_naming(survey, count, thresholds)
         else:

@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -24,46 +23,35 @@ from manille.text.language import figure, marked, say
 CHOICE_COLUMNS = ("choice", "best", "best_error", "value", "error", "cost", "cost_error")
 
 
-@dataclass(frozen=True)
 class SurveySummary:
     """For each choice in one survey: on what share of the hands it is best, and its mean value."""
 
-    stored: StoredSurvey
-    hands: int
-    tallies: dict[str, Tally]  # of whether a choice is best, its value and its cost, over the hands that have it
-
-    @classmethod
-    def of(cls, stored: StoredSurvey) -> "SurveySummary":
-        """Add a survey's rows up."""
+    def __init__(self, stored: StoredSurvey) -> None:
+        self.stored, self.hands = stored, 0
         totals: dict[str, Tally] = {}
-        hands = 0
         for table in stored.tables():
             best, weights = np.array(table["best"].to_pylist()), np.array(table["weight"].to_pylist(), float)
-            hands += len(best)
+            self.hands += len(best)
             by_choice = {choice: np.array(table[choice].to_pylist(), float) for choice in stored.plan.choices}
             highest = np.nanmax([*by_choice.values()], axis=0)
             for choice, values in by_choice.items():
                 if (held := np.isfinite(values)).any():
                     tally = Tally.of([best[held] == choice, values[held], (highest - values)[held]], weights[held])
                     totals[choice] = totals[choice] + tally if choice in totals else tally
-        return cls(stored, hands, totals)
-
-    @property
-    def complete(self) -> bool:
-        return self.hands >= self.stored.plan.hands
-
-    def estimates(self) -> list[tuple[str, Estimate, Estimate, Estimate]]:
-        """Each choice, how often it is best, its mean value, and what always making it costs."""
-        choices = self.stored.plan.auction.choices or map(str, cards_in(PACK))
-        tallies = [(name, self.tallies[name]) for name in choices if name in self.tallies]
-        return [(name, tally.share(0), tally.estimate(1), tally.estimate(2)) for name, tally in tallies]
+        self.complete = self.hands >= stored.plan.hands
+        # Each choice, how often it is best, its mean value, and what always making it costs.
+        self._estimates = [
+            (choice, totals[choice].share(0), totals[choice].estimate(1), totals[choice].estimate(2))
+            for choice in stored.plan.auction.choices or map(str, cards_in(PACK))
+            if choice in totals
+        ]
 
     @functools.cached_property
     def _rule(self) -> tuple[str, Estimate, Estimate, Exceptions] | None:
         """The cheapest call as a rule, how often it is best, its cost and its exceptions; None without facts."""
         if not (self.stored.plan.facts and self.stored.plan.auction.choices and self.hands):
             return None
-        usual, best, _, cost = min(self.estimates(), key=lambda row: row[-1].value)
+        usual, best, _, cost = min(self._estimates, key=lambda row: row[-1].value)
         return usual, best, cost, exceptions_to(usual, self.stored)
 
     def exceptions(self) -> dict[str, object] | None:
@@ -79,7 +67,7 @@ class SurveySummary:
         cells = [
             [label(choice), figure("{:.1%} ± {:.1%}", *best), figure("{:+z.2f} ± {:.2f}", *value)]
             + [figure("{:.2f}", cost)] * bool(facts)
-            for choice, best, value, cost in self.estimates()
+            for choice, best, value, cost in self._estimates
         ]
         headings = [say("choice"), say("best on"), say("mean points"), *[say("as a rule it costs")] * bool(facts)]
         return [
@@ -99,7 +87,7 @@ class SurveySummary:
     def rows(self) -> list[dict[str, object]]:
         return [
             dict(zip(CHOICE_COLUMNS, (choice, *best, *value, *cost), strict=True))
-            for choice, best, value, cost in self.estimates()
+            for choice, best, value, cost in self._estimates
         ]
 
     def command_result(self) -> CommandResult:

@@ -49,7 +49,7 @@ def _answer(visit: PageRequest) -> str:
     hands = _HANDS_TO_NAME if auction.contract is None else _HANDS_TO_DOUBLE
     plan = read_plan(auction, hands, False, Settings(precision=SURVEY_PRECISION), facts)
     with tempfile.TemporaryDirectory() as folder:
-        screen = SurveySummary.of(run_survey(plan, Path(folder), None)).answer()
+        screen = SurveySummary(run_survey(plan, Path(folder), None)).answer()
     (headline,) = (part.texts[0] for part in screen[1] if isinstance(part, Lines) and part.style == "headline")
     return visit.page("answer", verdict=screen_html(screen), headline=headline, sharper=None)
 
