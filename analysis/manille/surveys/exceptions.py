@@ -7,7 +7,6 @@ import numpy as np
 from manille.engine.arrays import hands_of
 from manille.engine.stats.estimate import DECIMALS, Estimate
 from manille.engine.stats.separating import separation, simple_facts, where_true
-from manille.engine.stats.tally import Tally
 from manille.game.facts import Fact
 from manille.kernels.arrays import Array
 from manille.search.findings import NEAR_TIE
@@ -30,36 +29,23 @@ class Example(NamedTuple):
     lead: Estimate
 
 
-class Separation(NamedTuple):
-    """The feature of a hand that best tells the exceptions from the rest, and their share with it and without."""
-
-    feature: Fact
-    share_with: Estimate
-    share_without: Estimate
-    hands_with: int
-    hands_without: int
-
-
 class Exceptions(NamedTuple):
     """The surveyed hands of a kind on which the usual choice is clearly not the best."""
 
-    share: Estimate
+    flags: Array  # for each hand, whether it is one
     choice: str | None  # the one that is best on most of them; None if there are none
-    separation: Separation | None
+    feature: Fact | None  # that best tells them from the rest
+    has_feature: Array  # for each hand
     examples: tuple[Example, ...]  # one that keeps to the rule and one that doesn't, where there are such
 
 
-def _share(flags: Array) -> Estimate:
-    return Tally.of([flags], np.ones(len(flags))).share(0)
-
-
-def _best_feature(hands: Array, seat: int, shortfalls: Array) -> tuple[Fact, Array] | None:
-    """The fact that best marks the hands on which another choice falls least short, and the hands that have it."""
+def _best_feature(hands: Array, seat: int, shortfalls: Array) -> Fact | None:
+    """The fact that best marks the hands on which another choice falls least short."""
     nearness, shares = np.exp(-shortfalls.clip(0) / _NEARLY), np.full(len(hands), 1 / len(hands))
     fewest = max(_FEWEST_ON_A_SIDE, _LEAST_SHARE * len(hands))
-    features = ((fact, where_true(fact, hands)) for fact in simple_facts(seat))
-    common = (feature for feature in features if fewest <= feature[1].sum() <= len(hands) - fewest)
-    return max(common, key=lambda feature: round(separation(feature[1], nearness, shares), DECIMALS), default=None)
+    holds = {fact: where_true(fact, hands) for fact in simple_facts(seat)}
+    common = (fact for fact in holds if fewest <= holds[fact].sum() <= len(hands) - fewest)
+    return max(common, key=lambda fact: round(separation(holds[fact], nearness, shares), DECIMALS), default=None)
 
 
 def exceptions_to(usual: str, stored: StoredSurvey) -> Exceptions:
@@ -83,16 +69,9 @@ def exceptions_to(usual: str, stored: StoredSurvey) -> Exceptions:
     are_exceptions, (leads, lead_errors) = loss > np.maximum(error, NEAR_TIE), lead_over(ranked[:, 1])
     shortfalls = values[:, choices.index(usual)] - np.delete(values, choices.index(usual), axis=1).max(axis=1)
     feature = _best_feature(hands, decider(stored.plan.auction), shortfalls) if are_exceptions.any() else None
-    if feature and are_exceptions[feature[1]].mean() <= are_exceptions.mean():
+    if feature and are_exceptions[where_true(feature, hands)].mean() <= are_exceptions.mean():
         feature = None
-    has_it = feature[1] if feature else are_exceptions
-    apart = feature and Separation(
-        feature[0],
-        _share(are_exceptions[has_it]),
-        _share(are_exceptions[~has_it]),
-        int(has_it.sum()),
-        int((~has_it).sum()),
-    )
+    has_it = where_true(feature, hands) if feature else are_exceptions
 
     def typical(among: Array) -> Example:
         number = numbers[among][np.argsort(leads[among])[among.sum() // 2]]
@@ -100,4 +79,4 @@ def exceptions_to(usual: str, stored: StoredSurvey) -> Exceptions:
 
     examples = tuple(typical(among) for among in ((loss == 0) & ~has_it, are_exceptions & has_it) if among.any())
     commonest = choices[np.bincount(ranked[are_exceptions, 0]).argmax()] if are_exceptions.any() else None
-    return Exceptions(_share(are_exceptions), commonest, apart, examples)
+    return Exceptions(are_exceptions, commonest, feature, has_it, examples)

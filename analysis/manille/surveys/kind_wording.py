@@ -1,16 +1,24 @@
 """The answer about a kind of hand, in sentences that a player can repeat."""
 
+import numpy as np
+
 from manille.coach.sentences import Odds, Points
 from manille.display.screen import Lines, Paragraph
 from manille.display.situation import action
 from manille.display.words import CARDS_OF, doing, hand_text
 from manille.engine.stats.estimate import Estimate, with_errors
+from manille.engine.stats.tally import Tally
 from manille.game.cards import cards_in, dotted
 from manille.game.facts import Fact
+from manille.kernels.arrays import Array
 from manille.surveys.exceptions import Exceptions
 from manille.text.language import marked, say
 
 _COUNTED = {"points": marked("{count:|point|points}"), "manilles": marked("{count:|manille|manilles}")}
+
+
+def _share(flags: Array) -> Estimate:
+    return Tally.of([flags], np.ones(len(flags))).share(0)
 
 
 def _feature_text(fact: Fact, contract: int | None) -> str:
@@ -46,16 +54,17 @@ def answer(usual: str, best: Estimate, cost: Estimate, found: Exceptions, contra
         lines = [say("On none of these hands is another choice clearly better.")]
     else:
         message = marked("But on {share:.1%} of them another choice is clearly better, most often {choice}.")
-        lines = [say(message, share=found.share, choice=doing(found.choice))]
-    if apart := found.separation:
+        lines = [say(message, share=_share(found.flags), choice=doing(found.choice))]
+    if found.feature:
+        with_it, without = found.flags[found.has_feature], found.flags[~found.has_feature]
         lines.append(
             say(
                 "That happened most {feature}: on {some} of {hands} such hands, and {others} of the other {rest}.",
-                feature=_feature_text(apart.feature, contract),
-                some=round(apart.share_with.value * apart.hands_with),
-                hands=apart.hands_with,
-                others=round(apart.share_without.value * apart.hands_without),
-                rest=apart.hands_without,
+                feature=_feature_text(found.feature, contract),
+                some=with_it.sum(),
+                hands=len(with_it),
+                others=without.sum(),
+                rest=len(without),
             )
         )
     lines.append(say("Never making an exception costs {cost:.2f} points a hand.", cost=cost))
@@ -67,7 +76,8 @@ def answer(usual: str, best: Estimate, cost: Estimate, found: Exceptions, contra
 
 
 def exceptions_record(found: Exceptions) -> dict[str, object]:
-    feature, with_it, without = found.separation[:3] if found.separation else (None, None, None)
+    feature = found.feature
+    with_it, without = (feature and _share(found.flags[some]) for some in (found.has_feature, ~found.has_feature))
     examples = [{"hand": dotted(hand), "best": best, **with_errors(lead=lead)} for hand, best, lead in found.examples]
-    shares = with_errors(share=found.share, share_with=with_it, share_without=without)
+    shares = with_errors(share=_share(found.flags), share_with=with_it, share_without=without)
     return {"choice": found.choice, "feature": feature and str(feature), **shares, "examples": examples}
