@@ -62,7 +62,7 @@ def literals(node: ast.expr) -> list[str]:
 def messages() -> Iterator[str]:
     for path in sorted(CATALOGUES.parents[1].rglob("*.py")):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Call) and SPEAKERS.fullmatch(getattr(node.func, "id", "")):
+            if isinstance(node, ast.Call) and SPEAKERS.fullmatch(ast.unparse(node.func).split(".")[-1]):
                 yield from literals(node.args[0])
     for path in sorted(CATALOGUES.parents[1].rglob("*.html")):
         for call in jinja2.Environment().parse(path.read_text("utf-8")).find_all(jinja2.nodes.Call):
