@@ -6,7 +6,7 @@ A theme must be what the ledger shows, and not only what the position looks like
 from collections.abc import Callable
 
 from manille.coach.position import CardChoice
-from manille.coach.sentences import About, Idea, Odds, Points, Sentence, contrast, sentence
+from manille.coach.sentences import About, Idea, Odds, Points, Sentence, sentence
 from manille.game.cards import CONTRACTS, MANILLE, SUITS, Card, bit, cards_in, rank_of, suit_cards, suit_of
 from manille.text.language import marked
 
@@ -75,12 +75,8 @@ def draw_trumps(play: CardChoice) -> Idea | None:
         else "Partner named {suit}: lead him your trump. He can draw theirs before they ruff.",
         suit=CONTRACTS[play.contract],
     )
-    ruffs = contrast(
-        "After {choice} they get a ruff {more}; after {best}, {less}.",
-        bad.they_ruff_later,
-        good.they_ruff_later,
-        best=best,
-        choice=choice,
+    ruffs = play.contrast(
+        "After {choice} they get a ruff {more}; after {best}, {less}.", bad.they_ruff_later, good.they_ruff_later
     )
     return Idea(advice, ruffs) if ruffs else play.borne_out(advice)
 
@@ -243,7 +239,7 @@ def play_low(play: CardChoice) -> Idea | None:
         return None
     if not (advice := _why_it_is_lost(play)):
         return None
-    fates = contrast(
+    fates = play.contrast(
         "If you play {card} now, you lose it {more}; if you wait, it is safe."
         if good.taken[card] > _SURELY
         else "If you play {card} now, you lose it {more}; if you wait, {less}.",
@@ -280,11 +276,10 @@ def lead_to_partner(play: CardChoice) -> Idea | None:
     """Advise leading a suit in which partner takes the trick."""
     if play.trick or play.is_same_suit or not play.turns_on_this_trick:
         return None
-    wins = contrast(
+    wins = play.contrast(
         "He takes the trick {more}; after {choice}, {less}.",
         play.after_best.partner_wins_trick,
         play.after_choice.partner_wins_trick,
-        choice=play.choice,
     )
     if not wins or play.after_best.we_win_trick <= play.after_choice.we_win_trick:
         return None
@@ -350,12 +345,8 @@ def keep_trumps(play: CardChoice) -> Idea | None:
         else "Don't lead trumps: keep yours to ruff {suit}.",
         suit=SUITS[void or 0],
     )
-    ruffs = contrast(
-        "After {best} your side gets a ruff {more}; after {choice}, {less}.",
-        good.we_ruff_later,
-        bad.we_ruff_later,
-        best=play.best,
-        choice=play.choice,
+    ruffs = play.contrast(
+        "After {best} your side gets a ruff {more}; after {choice}, {less}.", good.we_ruff_later, bad.we_ruff_later
     )
     return Idea(advice, ruffs) if ruffs else play.borne_out(advice)
 
@@ -456,12 +447,8 @@ def make_void(play: CardChoice) -> Idea | None:
     if not is_short or play.is_same_suit or good.own_ruffs - bad.own_ruffs < _MORE_RUFFS:
         return None
     advice = sentence("Get rid of your {suit}, so that you can ruff that suit.", suit=play.best.suit)
-    ruffs = contrast(
-        "After {best} you get a ruff {more}; after {choice}, {less}.",
-        good.i_ruff_later,
-        bad.i_ruff_later,
-        best=play.best,
-        choice=play.choice,
+    ruffs = play.contrast(
+        "After {best} you get a ruff {more}; after {choice}, {less}.", good.i_ruff_later, bad.i_ruff_later
     )
     return Idea(advice, ruffs) if ruffs else play.borne_out(advice)
 

@@ -80,8 +80,8 @@ def _play_for_the_slam(both: Comparison, play: CardChoice) -> Idea | None:
         return None
     names = {"best": both.best, "choice": both.choice}
     if not question.seat % 2:
-        made = contrast(
-            "After {best} your side takes all eight {more}; after {choice}, {less}.", good.slam, bad.slam, **names
+        made = play.contrast(
+            "After {best} your side takes all eight {more}; after {choice}, {less}.", good.slam, bad.slam
         )
         advice = sentence(
             "At no-trump you need every trick: keep {choice}, which may have to win one."
@@ -101,10 +101,8 @@ def _play_for_the_slam(both: Comparison, play: CardChoice) -> Idea | None:
         suit=play.choice.suit,
         **names,
     )
-    return Idea(
-        advice,
-        contrast("After {choice} they take all eight {more}; after {best}, {less}.", bad.slam, good.slam, **names),
-    )
+    made = play.contrast("After {choice} they take all eight {more}; after {best}, {less}.", bad.slam, good.slam)
+    return Idea(advice, made)
 
 
 def theme_and_idea(both: Comparison) -> tuple[str, Idea]:

@@ -90,11 +90,15 @@ class CardChoice:
     def saved_in_suit_of(self, card: Card) -> Card | None:
         return self.most_saved(suit_cards(suit_of(card)))
 
+    def contrast(self, message: str, more: float, less: float, **details: object) -> Sentence | None:
+        """A sentence that sets one chance against another as `contrast` does, and may name `best` and `choice`."""
+        return contrast(message, more, less, best=self.best, choice=self.choice, **details)
+
     def taken_more(self, card: Card | None) -> Sentence | None:
         """One line of the ledger, in words."""
         if card is None:
             return None
-        return contrast(
+        return self.contrast(
             "If you play {card} now, it goes to your side {more}; if you play {choice}, {less}."
             if card == self.best
             else "If you keep {card}, you save it {more}; if you play it now, {less}."
@@ -104,19 +108,15 @@ class CardChoice:
             else "If you play {best}, {card} goes to your side {more}; if you play {choice}, {less}.",
             self.after_best.taken[card],
             self.after_choice.taken[card],
-            best=self.best,
-            choice=self.choice,
             card=card,
         )
 
     def wins_more(self) -> Sentence | None:
         """A sentence on how much more often the best card takes this trick; None if it hardly does."""
-        return contrast(
+        return self.contrast(
             "With {best} your side takes this trick {more}; with {choice}, {less}.",
             self.after_best.we_win_trick,
             self.after_choice.we_win_trick,
-            best=self.best,
-            choice=self.choice,
         )
 
     def borne_out(self, advice: Sentence, saved: Card | None = None) -> Idea:
