@@ -93,7 +93,7 @@ def short_trumps(call: Comparison) -> Idea | None:
         count=count,
         suit=call.choice,
     )
-    odds = Odds(call.trumps.outnumbered[SUITS.index(call.choice)])
+    odds = Odds(call.outnumbered[SUITS.index(call.choice)])
     outnumbered = sentence("{odds} the opponents have at least as many trumps as you and partner together.", odds=odds)
     what_if = sentence(_WITH_ONE_MORE[SUITS.index(call.choice)])
     return Idea(advice, outnumbered, remark=what_if if call.lacks_one_trump else None)
@@ -110,7 +110,7 @@ def long_trumps(call: Comparison) -> Idea | None:
         count=count,
         suit=call.best,
     )
-    odds = Odds(1 - call.trumps.outnumbered[SUITS.index(call.best)])
+    odds = Odds(1 - call.outnumbered[SUITS.index(call.best)])
     majority = sentence("Your side has more trumps than the opponents {odds}.", odds=odds)
     return Idea(advice, _wins_more(call) or (majority if odds.value > _EVEN_CHANCE else None))
 
@@ -185,7 +185,7 @@ def _trumps_against(call: Comparison) -> Sentence:
         trumps=" ".join(holding(call.question.hand, suit)),
         manilles=manilles,
         seat=Translated(_HOLDERS[rival]),
-        theirs=Length(call.trumps.lengths[rival][suit], _LENGTH_ERROR),
+        theirs=Length(call.lengths[rival][suit], _LENGTH_ERROR),
     )
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from manille.coach.ledger import Fates, chances_of_cards
 from manille.coach.paired_run import PairedRun
 from manille.engine.arrays import suit_lengths
-from manille.engine.beliefs.posterior import Deals
 from manille.engine.play.scoring import slams
 from manille.engine.stats.estimate import Estimate
 from manille.game.auction import PASS
@@ -40,14 +39,6 @@ class Chances:
 
 
 @dataclass(frozen=True)
-class TrumpCounts:
-    """What the hidden hands hold in each suit, should it be trumps."""
-
-    outnumbered: list[float]  # by suit: the chance that the opponents have as many as the player's side, or more
-    lengths: list[list[float]]  # [seat, suit], on average
-
-
-@dataclass(frozen=True)
 class Comparison:
     """The best choice and another, played out on the same layouts. Each pair has the best choice's figure first."""
 
@@ -57,7 +48,8 @@ class Comparison:
     cost: Cost
     gap: Estimate  # in the points that count, whatever the chance of the manche
     chances: tuple[Chances, ...]
-    trumps: TrumpCounts
+    outnumbered: list[float]  # by suit: the chance that the opponents have as many as the player's side, or more
+    lengths: list[list[float]]  # [seat, suit], on average
     partner_has: list[float]  # for cards only: the chance that he was dealt each
     fates: tuple[Fates, ...]  # for cards only
     lacks_one_trump: bool  # the choice is a suit that should be passed, but with a fourth card would be the best call
@@ -75,12 +67,6 @@ def _chances(ready: Simulation, outcomes: Outcomes, weights: Array) -> tuple[Cha
     ]
     means = np.tensordot(ends, events, axes=((1, 2), (2, 1))) / weights.sum()
     return tuple(Chances(*of_choice) for of_choice in means.tolist())
-
-
-def _trump_counts(deals: Deals, seat: int) -> TrumpCounts:
-    lengths, shares = suit_lengths(deals.hands), deals.weights / deals.weights.sum()
-    outnumbered = shares @ (lengths[seat] + lengths[partner(seat)] <= SUIT_SIZE // 2)
-    return TrumpCounts(outnumbered.tolist(), (shares @ lengths.astype(float)).tolist())
 
 
 def _is_best_with_one_more(ready: Simulation, suit: str) -> bool:
@@ -102,6 +88,8 @@ def compare(run: PairedRun) -> Comparison:
     gap, manche = run.tally(run.values(counted(question))).estimate(0, 1), None
     if goal(question) == MANCHE:
         manche = (aims := run.tally(run.values(MANCHE))).estimate(0, 1), aims.mean(1)
+    lengths, shares = suit_lengths(deals.hands), deals.weights / deals.weights.sum()
+    are_outnumbered = lengths[question.seat] + lengths[partner(question.seat)] <= SUIT_SIZE // 2
     return Comparison(
         question,
         best,
@@ -109,7 +97,8 @@ def compare(run: PairedRun) -> Comparison:
         cost_of_gaps(best, gap, manche, point_worth(ready.payoffs)),
         gap,
         _chances(ready, run.outcomes, deals.weights),
-        _trump_counts(deals, question.seat),
+        (shares @ are_outnumbered).tolist(),
+        (shares @ lengths.astype(float)).tolist(),
         chances_of_cards(deals.hands[partner(question.seat)], deals.weights) if history else [],
         tuple(Fates.of(of_card, deals.weights, history, Card(choice)) for of_card in run.tricks if history),
         best == PASS and choice in SUITS and _is_best_with_one_more(ready, choice),

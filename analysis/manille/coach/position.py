@@ -28,7 +28,7 @@ class CardChoice:
         # How many trumps each side still holds, on average.
         left = [
             lengths[self.contract] - (history.played_by(seat) & self.trumps).bit_count() if self.trumps else 0
-            for seat, lengths in enumerate(comparison.trumps.lengths)
+            for seat, lengths in enumerate(comparison.lengths)
         ]
         self.our_trumps, self.their_trumps = (sum(left[(question.seat + side) % 2 :: 2]) for side in (0, 1))
         self.gap = self.after_best.points - self.after_choice.points
