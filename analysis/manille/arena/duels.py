@@ -51,33 +51,27 @@ class _Tables:
         return found
 
 
-def _rows(rules: Rules, bid_alike: bool, ours: _Played, theirs: _Played) -> Any:
-    """A chunk of a duel's table, from the tables at which the first player declared and defended."""
+def _frame(rules: Rules, bidding: str, settings: Settings, kept: dict[int, list[_Played]]) -> "pd.DataFrame":
+    """A duel's table, from the chunks that were `kept` by their first deal, or else by playing its deals again."""
     # These take longer to import than many a duel takes to play.
     import pyarrow as pa
 
     from manille.arena.columns import auction_column, hand_columns, played_column
-
-    return pa.record_batch(
-        dict(zip(SEATS, hand_columns(ours.batch), strict=True))
-        | {"after": auction_column(ours.batch)}
-        | ({} if bid_alike else {"after_second": auction_column(theirs.batch)})
-        | {"margin": (ours.points - theirs.points) / 2}
-        | {"played_first": played_column(ours.cards), "played_second": played_column(theirs.cards)}
-        | {"rules": pa.repeat(rules_line(rules), len(ours.cards))}
-    )
-
-
-def _frame(rules: Rules, bidding: str, settings: Settings, kept: dict[int, list[_Played]]) -> "pd.DataFrame":
-    """A duel's table, from the chunks that were `kept` by their first deal, or else by playing its deals again."""
-    import pyarrow as pa
 
     count, (first, second) = whole_number("deals", settings.deals, 1, MAX_SAMPLE), settings.players[:2]
     tables = _Tables(rules, bidding, settings, (first, second), (second, first))
     step = len(kept[0][0].cards) if kept else tables.runs[0].deals_a_chunk
 
     def rows(start: int) -> Any:
-        return _rows(rules, tables.bid_alike, *kept.get(start) or tables.played(range(start, min(start + step, count))))
+        ours, theirs = kept.get(start) or tables.played(range(start, min(start + step, count)))
+        return pa.record_batch(
+            dict(zip(SEATS, hand_columns(ours.batch), strict=True))
+            | {"after": auction_column(ours.batch)}
+            | ({} if tables.bid_alike else {"after_second": auction_column(theirs.batch)})
+            | {"margin": (ours.points - theirs.points) / 2}
+            | {"played_first": played_column(ours.cards), "played_second": played_column(theirs.cards)}
+            | {"rules": pa.repeat(rules_line(rules), len(ours.cards))}
+        )
 
     parts = all_results(say("Playing deals"), rows, range(0, count, step), settings.threads)
     return pa.Table.from_batches(parts).to_pandas()  # type: ignore[no-any-return]
