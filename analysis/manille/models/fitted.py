@@ -5,7 +5,7 @@ import functools
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from manille.engine.bidding.bidders import FittedBidder
 from manille.engine.bidding.manche import Manche
@@ -52,29 +52,30 @@ def _bids_much_alike(rules: Rules, preset: Rules) -> bool:
     return not _play_changes(rules, preset) & {"leader", "no_trump"} and preset.may_pass >= rules.may_pass
 
 
-class _Slot:
-    """Holds one model. Only a thread that needs this very model waits while it is fitted."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._model: object = None
-
-    def filled(self, make: Callable[[], Model]) -> Model:
-        """The model in this slot, which `make` provides the first time."""
-        while self._model is None:
-            if not self._lock.acquire(timeout=SECONDS_A_WAIT):
-                stop_if_asked()
-                continue
-            try:
-                self._model = self._model or make()
-            finally:
-                self._lock.release()
-        return cast(Model, self._model)
-
-
 @functools.lru_cache(maxsize=_RULES_IN_MEMORY)
-def _slots_for(rules: Rules) -> dict[str, _Slot]:
-    return {part: _Slot() for part in ("club", "auction", "manche", "pack")}
+def _in_memory(rules: Rules) -> tuple[dict[object, Any], dict[object, threading.Lock]]:
+    """The models made so far for these rules, and the lock for making each. Both go by the method that makes it."""
+    return {}, {}
+
+
+def _once(make: Callable[["Models"], Model]) -> Callable[["Models"], Model]:
+    """Decorate a method so that it runs once for a set of rules. Only threads that need this very model wait for it."""
+
+    @functools.wraps(make)
+    def model(models: "Models") -> Model:
+        made, locks = _in_memory(models.rules)
+        if make not in made:
+            lock = locks.setdefault(make, threading.Lock())
+            while not lock.acquire(timeout=SECONDS_A_WAIT):
+                stop_if_asked()
+            try:
+                if make not in made:
+                    made[make] = make(models)
+            finally:
+                lock.release()
+        return cast(Model, made[make])
+
+    return model
 
 
 @dataclass(frozen=True)
@@ -100,9 +101,7 @@ class Models:
     def _fitter(self) -> recipes.Fitter:
         return recipes.Fitter(self.rules, _SEED, self.threads)
 
-    def _once(self, part: str, make: Callable[[], Model]) -> Model:
-        return _slots_for(self.rules)[part].filled(make)
-
+    @_once
     def club(self) -> Club:
         """The default card player for these rules: a preset's, tuned briefly if the play differs."""
 
@@ -110,13 +109,11 @@ class Models:
             club = self._fitter.train(shipped_club(self._preset), None, recipes.BRIEF_COURSE)
             return {"rows": club.rows, "heads": club.heads}
 
-        def make() -> Club:
-            if not _play_changes(self.rules, PRESETS[self._preset]):
-                return shipped_club(self._preset)
-            return Club(**store.cached("club", _deal_rules(self.rules), tuned))
+        if not _play_changes(self.rules, PRESETS[self._preset]):
+            return shipped_club(self._preset)
+        return Club(**store.cached("club", _deal_rules(self.rules), tuned))
 
-        return self._once("club", make)
-
+    @_once
     def bidder(self) -> FittedBidder:
         """The fitted bidder for these rules: a preset's, fitted again if a deal differs."""
 
@@ -125,13 +122,11 @@ class Models:
             schedule = recipes.NEAR_SCHEDULE if is_near else recipes.BRIEF_SCHEDULE
             return {"tables": self._fitter.fit_auction(self.club(), shipped_bidder(self._preset), schedule).tables}
 
-        def make() -> FittedBidder:
-            if not self._deal_changes(self._preset):
-                return shipped_bidder(self._preset)
-            return FittedBidder(**store.cached("auction", _deal_rules(self.rules), refitted))
+        if not self._deal_changes(self._preset):
+            return shipped_bidder(self._preset)
+        return FittedBidder(**store.cached("auction", _deal_rules(self.rules), refitted))
 
-        return self._once("auction", make)
-
+    @_once
     def manche(self) -> Manche:
         """The fitted model of the manche for these rules."""
         # The number of manches changes nothing within one, and the dealing little.
@@ -141,14 +136,12 @@ class Models:
             manche = self._fitter.fit_manche(self.club(), self.bidder(), recipes.BRIEF_BANK)
             return {"ends": manche.ends, "leanings": manche.leanings}
 
-        def make() -> Manche:
-            preset = PRESETS[self._preset]
-            part = {preset: "manche", dataclasses.replace(preset, target=SHORT_TARGET): "short-manche"}.get(rules)
-            arrays = store.shipped(part, self._preset) if part else store.cached("manche", rules, fitted)
-            return Manche(self.rules, **arrays)
+        preset = PRESETS[self._preset]
+        part = {preset: "manche", dataclasses.replace(preset, target=SHORT_TARGET): "short-manche"}.get(rules)
+        arrays = store.shipped(part, self._preset) if part else store.cached("manche", rules, fitted)
+        return Manche(self.rules, **arrays)
 
-        return self._once("manche", make)
-
+    @_once
     def pack(self) -> Pack | None:
         """The fitted model of the unshuffled pack, or None if the rules shuffle."""
         if self.rules.dealing == SHUFFLED:
@@ -158,7 +151,7 @@ class Models:
         def fitted() -> store.Arrays:
             return {"factors": fit_pack(rules, self.club(), self.bidder(), stream(_SEED, Purpose.PACK_FIT)).factors}
 
-        return self._once("pack", lambda: Pack(**store.cached("pack", rules, fitted)))
+        return Pack(**store.cached("pack", rules, fitted))
 
     def digest(self) -> str:
         """A digest of the card play and the bidding, which tells these players from those of another fit."""
