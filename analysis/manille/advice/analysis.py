@@ -123,7 +123,7 @@ class Analysis(DrawnResult):
             raise SettingError(
                 "outcomes holds at most {limit:,} deals. Analyse fewer with the same seed.", limit=MAX_SAMPLE
             )
-        from manille.advice.frames import deals_frame
+        from manille.advice.breakdown import deals_frame
 
         settings, choices = replace(self.findings.settings, deals=self.deals), list(self.table.index)
         return deals_frame(self.findings.question, settings, choices)

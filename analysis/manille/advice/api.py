@@ -112,7 +112,7 @@ def sample(
     question = at_score(call_question(hand, after, given, read_rules(rules), lang), score, manches, carried)
     seating = seating_to_analyse(DEFAULT_PLAY, players, question.seat)
     settings = Settings(seating, whole_number("deals", deals, 1, MAX_SAMPLE), seed=check_seed(seed))
-    from manille.advice.frames import deals_frame
+    from manille.advice.breakdown import deals_frame
 
     return deals_frame(question, settings)
 

@@ -1,22 +1,45 @@
-"""Why an analysis came out as it did: the first of its deals, looked at in other ways."""
+"""An analysis's deals played again and kept one by one: as a frame, or to show why it came out as it did."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from manille.coach.paired_run import PairedRun
-from manille.engine.arrays import suit_lengths, suit_strengths
+from manille.engine.arrays import dotted_hands, suit_lengths, suit_strengths
+from manille.engine.beliefs.posterior import Deals, joined
+from manille.engine.runner import all_results
 from manille.engine.stats.estimate import MIN_DEALS, Estimate
 from manille.engine.stats.tally import Tally
-from manille.game.cards import NO_TRUMP, SUITS, partner
+from manille.game.cards import NO_TRUMP, SEATS, SUITS, partner
+from manille.game.question import Question
 from manille.kernels.arrays import Array
 from manille.search.findings import Findings
 from manille.search.settings import Settings
 from manille.search.simulation import simulation
 from manille.search.stakes import MANCHE, VALUE, goal
+from manille.text.language import say
 
 _RAREST_SPLIT = 0.01
 _FIRST_STEP, _STEPS = 30, 40
+
+
+def deals_frame(question: Question, settings: Settings, choices: Sequence[str] = ()) -> pd.DataFrame:
+    """The layouts that an analysis plays, with their weights and rounds, and the score after each of the `choices`."""
+    ready = simulation(question, replace(settings, precision=None))
+
+    def work(chunk: range) -> tuple[Deals, Array]:
+        deals = ready.posterior.deals(chunk.start, chunk.stop)
+        return deals, ready.values(deals, choices) if choices else np.empty((0, len(chunk)))
+
+    chunks = list(ready.chunks(range(ready.settings.deals)))
+    parts, scores = zip(*all_results(say("Playing deals"), work, chunks, settings.threads), strict=True)
+    deals = joined(parts)
+    columns = {name: dotted_hands(hands) for name, hands in zip(SEATS, deals.hands, strict=True)}
+    columns |= {"weight": deals.weights} | dict(zip(choices, np.hstack(scores), strict=True))
+    return pd.DataFrame(columns | {"round": np.arange(len(deals.weights)) // ready.posterior.deals_a_round})
 
 
 class Split(NamedTuple):
