@@ -102,11 +102,6 @@ def _trick_sentences(reasons: Reasons) -> list[str]:
     ]
 
 
-def _reason_sentences(reasons: Reasons, question: Question) -> list[str]:
-    facts = [_fact_sentence(reason, reasons, question, not place) for place, reason in enumerate(reasons.facts[:2])]
-    return [*_trick_sentences(reasons), *facts]
-
-
 def _what_the_calls_tell(findings: Findings) -> list[str]:
     """A sentence on the trumps that the calls give a seat, where nothing but the calls can have told it."""
     question = findings.question
@@ -123,9 +118,10 @@ def _what_the_calls_tell(findings: Findings) -> list[str]:
 
 def what_it_turns_on(findings: Findings, insight: Insight) -> list[str]:
     """The facts about the hidden hands that move the gap most."""
-    if not insight.reasons:
+    if not (reasons := insight.reasons):
         return []
-    lines = [*_reason_sentences(insight.reasons, findings.question), *_what_the_calls_tell(findings)][:_MOST_SENTENCES]
+    facts = (_fact_sentence(one, reasons, findings.question, not place) for place, one in enumerate(reasons.facts[:2]))
+    lines = [*_trick_sentences(reasons), *facts, *_what_the_calls_tell(findings)][:_MOST_SENTENCES]
     if lines and not is_fast(findings.settings.play):
         lines.append(say("These reasons come from a table that plays like {play}.", play=DEFAULT_PLAY))
     return lines
