@@ -60,7 +60,9 @@ class _HandPoints:
             # Of suits with equal points, the longer, and then the higher.
             self.suit = (trump.astype(int) << 16 | suit_strengths(hands).T).argmax(axis=0)
         chosen = self.suit, np.arange(len(hands))
-        self.trump, self.side, self.plain = (trump[chosen], side.sum(axis=0) - side[chosen], plain.sum(axis=0))
+        self.trump: Array = trump[chosen]
+        self.side: Array = side.sum(axis=0) - side[chosen]
+        self.plain: Array = plain.sum(axis=0)
 
     def for_double(self, auction: Auction) -> Array:
         """The points by which a double of this auction's contract is decided."""

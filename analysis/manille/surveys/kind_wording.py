@@ -76,8 +76,8 @@ def answer(usual: str, best: Estimate, cost: Estimate, found: Exceptions, contra
 
 
 def exceptions_record(found: Exceptions) -> dict[str, object]:
-    feature = found.feature
-    with_it, without = (feature and _share(found.flags[some]) for some in (found.has_feature, ~found.has_feature))
+    feature, has_it = found.feature, found.has_feature
+    with_it, without = (_share(found.flags[some]) if feature else None for some in (has_it, ~has_it))
     examples = [{"hand": dotted(hand), "best": best, **with_errors(lead=lead)} for hand, best, lead in found.examples]
     shares = with_errors(share=_share(found.flags), share_with=with_it, share_without=without)
     return {"choice": found.choice, "feature": feature and str(feature), **shares, "examples": examples}
