@@ -29,12 +29,12 @@ def brief_fits(monkeypatch, tmp_path):
     monkeypatch.setattr(recipes, "NEAR_SCHEDULE", AuctionSchedule(2, 2, 2, spread=0.3))
     monkeypatch.setattr(recipes, "BRIEF_BANK", 1)
     yield
-    fitted._loaded.cache_clear()
+    fitted._in_memory.cache_clear()
 
 
 def test_other_rules_get_their_own_fit_once_and_a_damaged_one_is_redone(tmp_path, capsys):
     def analysed():
-        fitted._loaded.cache_clear()
+        fitted._in_memory.cache_clear()
         table = manille.analyse(H, rules=manille.Rules(beat_partner=True, no_trump="off"), deals=2000).table
         return table, capsys.readouterr().err
 
