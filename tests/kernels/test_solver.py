@@ -44,3 +44,10 @@ def test_on_full_deals_best_play_keeps_the_value_at_every_turn():
         assert (final_points(table) == value).all()
         table.play(next_cards(Open(), table))
     assert (table.points == value).all()
+
+
+def test_a_result_that_hangs_on_a_guessed_small_card_is_refused():
+    with pytest.raises(manille.ManilleError, match="depends on which small cards"):
+        manille.solve(["J.AK_.-.10A__", "KQ_.10.10KQ.K", "A__._.A__.J", "10.QJ_.J_.Q_"], "spades")
+    # Whoever holds all the trumps takes every trick, however the other small cards lie.
+    assert manille.solve(["10AKQJ987...", ".10AKQJ__._.", "._.10AKQJ__.", "...10AKQJ987"], "spades") == 68
