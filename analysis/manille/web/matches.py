@@ -1,7 +1,7 @@
 """A match against three simulated players, one stored change at a time. The user has chair 0."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
@@ -100,25 +100,22 @@ def begin(store: Store, deal: DealState, seat: int, others: Sequence[Pick], tuto
     return number
 
 
-def _store_change(store: Store, old: StoredMatch, new: StoredMatch, also: Callable[[], object] = lambda: None) -> None:
-    """Stores `new` and runs `also` in one transaction, unless another request has changed the match since `old`."""
+def _store_change(store: Store, changed: StoredMatch) -> bool:
+    """Stores a changed match and returns True, unless another request has changed it since it was read."""
     with store.transaction():
-        if store.one("SELECT version FROM matches WHERE id = ?", old.id)[0] == old.version:
-            store.all(
-                "UPDATE matches SET version = version + 1, tutor = ?, phase = ? WHERE id = ?",
-                new.tutor,
-                new.phase,
-                old.id,
-            )
-            store.update_deal(old.deal_id, new.deal)
-            also()
+        if store.one("SELECT version FROM matches WHERE id = ?", changed.id)[0] != changed.version:
+            return False
+        update = "UPDATE matches SET version = version + 1, tutor = ?, phase = ? WHERE id = ?"
+        store.all(update, changed.tutor, changed.phase, changed.id)
+        store.update_deal(changed.deal_id, changed.deal)
+        return True
 
 
 def users_move(store: Store, now: StoredMatch, text: str) -> None:
     """Makes the user's call or plays his card, if it is his turn."""
     if now.is_users_turn:
         phase = Phase.JUDGING if now.deal.has_choice else Phase.PLAYING
-        _store_change(store, now, replace(now, deal=now.deal.then(checked_move(now.deal, text)), phase=phase))
+        _store_change(store, replace(now, deal=now.deal.then(checked_move(now.deal, text)), phase=phase))
 
 
 def _simulated_move(now: StoredMatch) -> str:
@@ -131,13 +128,11 @@ def _simulated_move(now: StoredMatch) -> str:
 def _judge(store: Store, grader: Grader, now: StoredMatch) -> None:
     """Grades the user's last move, and calls the tutor if it was a real mistake."""
     graded = grader.last_move(now.deal_id, now.deal)
-
-    def note() -> None:
-        store.all("UPDATE grades SET tried = 1 WHERE deal = ? AND line = ?", now.deal_id, line_of(now.deal.moves))
-        keep_as_problem(store, now.deal, graded)
-
     phase = Phase.TUTORING if is_real_mistake(graded) and now.tutor else Phase.PLAYING
-    _store_change(store, now, replace(now, phase=phase), note)
+    with store.transaction():
+        if _store_change(store, replace(now, phase=phase)):
+            store.all("UPDATE grades SET tried = 1 WHERE deal = ? AND line = ?", now.deal_id, line_of(now.deal.moves))
+            keep_as_problem(store, now.deal, graded)
 
 
 def note_hint(store: Store, now: StoredMatch) -> None:
@@ -149,25 +144,27 @@ def go_on(store: Store, grader: Grader, now: StoredMatch) -> None:
     if now.phase is Phase.JUDGING:
         _judge(store, grader, now)
     elif now.goes_on_by_itself:
-        _store_change(store, now, replace(now, deal=now.deal.then(_simulated_move(now))))
+        _store_change(store, replace(now, deal=now.deal.then(_simulated_move(now))))
 
 
 def keep_the_move(store: Store, now: StoredMatch) -> None:
     if now.phase is Phase.TUTORING:
-        _store_change(store, now, replace(now, phase=Phase.PLAYING))
+        _store_change(store, replace(now, phase=Phase.PLAYING))
 
 
 def take_back(store: Store, now: StoredMatch) -> None:
     if before := now.before_users_choice:
-        _store_change(store, now, replace(now, deal=before, phase=Phase.PLAYING))
+        _store_change(store, replace(now, deal=before, phase=Phase.PLAYING))
 
 
 def switch_tutor(store: Store, now: StoredMatch) -> None:
-    _store_change(store, now, replace(now, tutor=not now.tutor))
+    _store_change(store, replace(now, tutor=not now.tutor))
 
 
 def deal_again(store: Store, now: StoredMatch, rng: random.Random) -> None:
     """Starts the next deal, if this one is over and the match is not."""
     if now.deal.turn is None and now.match and (match := now.match.after(now.deal)).winner is None:
         deal, seat = new_deal(match, rng, now.deal)
-        _store_change(store, now, now, lambda: store.add_deal(now.id, RecordedDeal(deal), seat))
+        with store.transaction():
+            if _store_change(store, now):
+                store.add_deal(now.id, RecordedDeal(deal), seat)
