@@ -103,7 +103,7 @@ class Grader:
 
     def _graded_now(self, deal_id: int, deal: DealState, before: DealState, line: str) -> GradedChoice:
         """Grade the deal's next move from a position, and store that."""
-        assumed = assumed_at(self._store, self._store.deal(deal_id))
+        assumed = assumed_at(self._store, deal_id)
         graded = grade_move(deal, among := replace(GRADING, players=assumed or GRADING.players), before)
         if assumed:
             graded = also_at_default_table(deal, among, graded)
@@ -128,7 +128,7 @@ class Grader:
         lines = [line_of(deal.moves[: step + 1]) for step in range(len(deal.moves))]
         graded = (self.choice_in(rows[line]).as_shown_in(deal) for line in lines if line in rows)
         decisions = tuple(each._replace(hindsight=hindsight.get(str(each.step))) for each in graded)
-        record, assumed = record_of(kept), assumed_at(self._store, kept)
+        record, assumed = record_of(kept), assumed_at(self._store, kept.id)
         par = par and Par(Estimate(*par[0]), legal_part(par[1], deal.rules), par[2])
         stored = GradedDeal(number, record, decisions, par, assumed, hindsight.get(_STRANGE_CALLS))
         if stored.has_strange_calls is None:
@@ -149,7 +149,7 @@ class Grader:
                 self.forget(deal_id)
             choices = self.choices(deal_id, kept.deal, kept.deal.choices_faced())
             with self._workers.to_the_end():
-                graded = graded_deal(number, record_of(kept), choices, GRADING, assumed_at(self._store, kept))
+                graded = graded_deal(number, record_of(kept), choices, GRADING, assumed_at(self._store, kept.id))
                 graded = with_calls_checked(graded)
             par = graded.par and [graded.par.score, graded.par.auction.calls, graded.par.chance]
             hindsight = {str(each.step): each.hindsight for each in graded.decisions}
@@ -162,21 +162,14 @@ class Grader:
         for table in ("grades", "reviews", "answers"):
             self._store.all(f"DELETE FROM {table} WHERE deal = ?", deal_id)
 
-    def stored_answer(self, deal_id: int, before: DealState, move: str) -> tuple[Findings, Insight] | None:
-        """The `answer` for this move, if it has been worked out."""
-        rows = self._store.all(
-            "SELECT saved FROM answers WHERE deal = ? AND line = ?", deal_id, line_of([*before.moves, move])
-        )
-        return self._store.decoded(parse_saved, rows[0]["saved"]) if rows else None
-
     def answer(self, deal_id: int, before: DealState, move: str) -> tuple[Findings, Insight]:
         """What every choice in a position is worth, with the lesson on the move that was made."""
         self._workers.prepare(before)
         with self.lock(deal_id), self._workers.to_the_end():
-            if stored := self.stored_answer(deal_id, before, move):
-                return stored
-            players = assumed_at(self._store, self._store.deal(deal_id)) or DEFAULT_SEATING
+            line = line_of([*before.moves, move])
+            if rows := self._store.all("SELECT saved FROM answers WHERE deal = ? AND line = ?", deal_id, line):
+                return self._store.decoded(parse_saved, rows[0]["saved"])
+            players = assumed_at(self._store, deal_id) or DEFAULT_SEATING
             answer = quick_answer(before.question(), made=str(move), players=players)
-            cells = deal_id, line_of([*before.moves, move]), saved_text(*answer)
-            self._store.all("INSERT OR IGNORE INTO answers VALUES (?, ?, ?)", *cells)
+            self._store.all("INSERT OR IGNORE INTO answers VALUES (?, ?, ?)", deal_id, line, saved_text(*answer))
             return answer

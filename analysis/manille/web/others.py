@@ -9,7 +9,7 @@ from manille.game.players import BEGINNER, DEFAULT_SEATING, Player, Seating
 from manille.storage.players_file import player_in, player_record
 from manille.text.errors import SettingError
 from manille.text.language import marked, terms
-from manille.web.store import Store, StoredDeal
+from manille.web.store import Store
 
 LEVELS = {"novice": BEGINNER, "club": Player("club"), "expert": Player("expert")}
 BUILT_IN = LEVELS | {style: Player(style=style) for style in ("bold", "timid")}
@@ -72,10 +72,10 @@ def seating_around(own_seat: int, picks: Sequence[Pick]) -> Seating:
     return Seating(*(by_chair[(seat - own_seat) % len(SEATS)] for seat in range(len(SEATS))))
 
 
-def assumed_at(store: Store, kept: StoredDeal) -> Seating | None:
+def assumed_at(store: Store, deal_id: int) -> Seating | None:
     """Whom a deal's hints and grades assume, with `club` standing in for `expert`; None for the default table."""
-    rows = store.all("SELECT others FROM matches WHERE id = ? AND others IS NOT NULL", kept.collection)
-    if not rows or kept.seat is None:
+    query = "SELECT seat, others FROM deals JOIN matches ON matches.id = collection WHERE deals.id = ?"
+    if not (rows := store.all(query, deal_id)) or not rows[0]["others"]:
         return None
-    players = seating_around(kept.seat, store.decoded(picks_in, rows[0]["others"])).with_fast_play()
+    players = seating_around(rows[0]["seat"], store.decoded(picks_in, rows[0]["others"])).with_fast_play()
     return None if players == DEFAULT_SEATING else players

@@ -197,7 +197,7 @@ def _act(visit: PageRequest) -> str:
 def _hint(visit: PageRequest) -> str:
     if not (now := _prepared(visit, _stored_match(visit))).is_users_turn:
         return ""
-    players = assumed_at(visit.store, visit.store.deal(now.deal_id)) or DEFAULT_SEATING
+    players = assumed_at(visit.store, now.deal_id) or DEFAULT_SEATING
     said = verdict_html(*hint(now.deal.question(), players))
     matches.note_hint(visit.store, now)
     return said
