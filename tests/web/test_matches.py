@@ -21,6 +21,7 @@ import manille
 import plain
 from manille.coach.sentences import Points
 from manille.coach.themes import TITLES
+from manille.web.grades import choice_in
 from pages import CARD, figures_in, in_order, parsed, rows_in, words_in
 
 SEATS = ["south", "west", "north", "east"]
@@ -412,7 +413,7 @@ def test_the_end_of_a_match_leads_to_his_costliest_mistake_of_all_its_deals(matc
         for row in guest.site.store.all(
             "SELECT * FROM grades JOIN deals ON grades.deal = id WHERE tried AND collection = 1"
         )
-        for graded in [guest.site.grader.choice_in(row)]
+        for graded in [choice_in(guest.site.store, row)]
     }
     assert link["href"] == max(costs, key=lambda address: costs[address].cost.points)
     assert words_in(page).index(str(costs[link["href"]].lesson)) < words_in(page).index("Points lost a deal")

@@ -15,6 +15,7 @@ import manille
 from manille.game.cards import cards_in, mask_of
 from manille.game.deal import DealState, dealt
 from manille.web import matches, server, workers
+from manille.web.grades import choice_in
 from pages import CARD, parsed, words_in
 
 DATA = Path(__file__).parents[1] / "data"
@@ -76,8 +77,8 @@ def test_the_tutor_speaks_only_after_real_mistakes_which_come_back_until_right(v
     guest = visitor().begin(tutor="on").until('value="stand"')
     state = now(guest)
     question = state.deal.at(len(state.deal.moves) - 1)
-    grader = guest.site.grader
-    costs = [grader.choice_in(row).cost.points.value for row in guest.site.store.all("SELECT * FROM grades")]
+    store, grader = guest.site.store, guest.site.grader
+    costs = [choice_in(store, row).cost.points.value for row in store.all("SELECT * FROM grades")]
     assert costs[-1] >= 2 > max(costs[:-1], default=0)
 
     def answer(pick):

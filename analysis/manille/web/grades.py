@@ -61,6 +61,18 @@ def _stored_parts(text: str) -> tuple[Cost, Lesson | None, Cost | None]:
     )
 
 
+def choice_in(store: Store, row: sqlite3.Row) -> GradedChoice:
+    """Read the graded choice in a row of `grades`."""
+    *before, move = row["line"].split()
+    cost, lesson, usual = store.decoded(_stored_parts, row["grade"])
+    return GradedChoice(len(before), row["seat"], move if move in CALLS else Card(move), cost, None, lesson, usual)
+
+
+def grade_rows(store: Store, deal_id: int) -> dict[str, sqlite3.Row]:
+    """A deal's rows of `grades`, by their line."""
+    return {row["line"]: row for row in store.all("SELECT * FROM grades WHERE deal = ?", deal_id)}
+
+
 def _was_graded_in_part(deal: DealState) -> bool:
     """Whether an older release left some of this deal's completions out, or stopped at another card."""
     written = deal.as_written.played
@@ -80,24 +92,14 @@ class Grader:
         """The lock to hold while a deal is graded or edited."""
         return self._locks[deal_id % _LOCKS]
 
-    def choice_in(self, row: sqlite3.Row) -> GradedChoice:
-        """Read the graded choice in a row of `grades`."""
-        *before, move = row["line"].split()
-        cost, lesson, usual = self._store.decoded(_stored_parts, row["grade"])
-        return GradedChoice(len(before), row["seat"], move if move in CALLS else Card(move), cost, None, lesson, usual)
-
-    def rows(self, deal_id: int) -> dict[str, sqlite3.Row]:
-        """A deal's rows of `grades`, by their line."""
-        return {row["line"]: row for row in self._store.all("SELECT * FROM grades WHERE deal = ?", deal_id)}
-
     def choices(self, deal_id: int, deal: DealState, positions: Iterable[DealState]) -> list[GradedChoice]:
         """The grades of the deal's moves from these positions, each with its lesson if it was wrong."""
         self._workers.prepare(deal)
         with self.lock(deal_id), self._workers.to_the_end():
             lines = {line_of(deal.moves[: len(before.moves) + 1]): before for before in positions}
-            known = self.rows(deal_id)
+            known = grade_rows(self._store, deal_id)
             return [
-                self.choice_in(known[line]) if line in known else self._graded_now(deal_id, deal, before, line)
+                choice_in(self._store, known[line]) if line in known else self._graded_now(deal_id, deal, before, line)
                 for line, before in lines.items()
             ]
 
@@ -123,10 +125,10 @@ class Grader:
         with self._store.reading():
             if not (reviews := self._store.all("SELECT * FROM reviews WHERE deal = ?", kept.id)):
                 return None
-            rows, deal = self.rows(kept.id), kept.deal
+            rows, deal = grade_rows(self._store, kept.id), kept.deal
         par, hindsight = (self._store.decoded(json.loads, reviews[0][name]) for name in ("par", "hindsight"))
         lines = [line_of(deal.moves[: step + 1]) for step in range(len(deal.moves))]
-        graded = (self.choice_in(rows[line]).as_shown_in(deal) for line in lines if line in rows)
+        graded = (choice_in(self._store, rows[line]).as_shown_in(deal) for line in lines if line in rows)
         decisions = tuple(each._replace(hindsight=hindsight.get(str(each.step))) for each in graded)
         record, assumed = record_of(kept), assumed_at(self._store, kept.id)
         par = par and Par(Estimate(*par[0]), legal_part(par[1], deal.rules), par[2])

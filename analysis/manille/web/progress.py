@@ -1,4 +1,4 @@
-"""The user's record over all his deals: what each kind of decision and each theme has cost him."""
+"""The user's own choices in each deal, and what each kind of decision and each theme has cost him over all of them."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -8,13 +8,46 @@ from manille.coach.themes import OTHER
 from manille.engine.stats.estimate import Estimate
 from manille.reviews.grades import FEW_DEALS, GradedChoice, points_a_deal, to_work_on, total_cost, weaknesses_of
 from manille.web.collections import own_seat
-from manille.web.grades import Grader
-from manille.web.own_play import OwnPlay, own_play
+from manille.web.grades import choice_in, grade_rows, line_of
 from manille.web.problems import keep_as_problem
 from manille.web.store import Store, StoredDeal
 
 _MISTAKES_FOR_A_TREND = 4
 _PRACTICE = "SELECT theme, total(correct), count(*) FROM attempts JOIN problems ON problem = problems.id GROUP BY theme"
+
+
+class OwnPlay(NamedTuple):
+    """The graded choices of one seat in a stored deal, from where the user took over."""
+
+    stood: list[GradedChoice]  # made without a hint
+    hinted: list[GradedChoice]  # these stood too
+    taken_back: list[GradedChoice]
+    kinds: dict[int, str]  # the kind of each decision that stood, by its step
+
+    @property
+    def mistakes(self) -> list[GradedChoice]:
+        """His wrong choices, costliest first, including those that he took back."""
+        wrong = [each for each in (*self.stood, *self.hinted, *self.taken_back) if each.is_wrong]
+        return sorted(wrong, key=lambda each: -each.cost.points.value)
+
+    @property
+    def is_mostly_hinted(self) -> bool:
+        return len(self.hinted) > len(self.stood)
+
+
+def own_play(store: Store, kept: StoredDeal, seat: int) -> OwnPlay:
+    """Sorts one seat's choices in a deal, as far as they have been graded."""
+    hints = {row["line"] for row in store.all("SELECT line FROM hints WHERE deal = ?", kept.id)}
+    play, moves = OwnPlay([], [], [], {}), kept.deal.moves
+    for line, row in grade_rows(store, kept.id).items():
+        if row["seat"] != seat or (graded := choice_in(store, row)).step < kept.first_step:
+            continue
+        if line == line_of(moves[: graded.step + 1]):
+            (play.hinted if line_of(moves[: graded.step]) in hints else play.stood).append(graded)
+            play.kinds[graded.step] = row["kind"]
+        elif row["tried"]:
+            play.taken_back.append(graded)
+    return play
 
 
 class OwnDeal(NamedTuple):
@@ -34,11 +67,11 @@ def _seats_held(store: Store, condition: str) -> Iterator[tuple[StoredDeal, int]
                 yield kept, seat
 
 
-def own_deals(store: Store, grader: Grader) -> list[OwnDeal]:
+def own_deals(store: Store) -> list[OwnDeal]:
     """The deals of the user's matches, and of the uploads in which he said who he was, oldest first."""
     deals, reviewed = [], store.reviewed_deals()
     for kept, seat in _seats_held(store, "kind = 'match' OR me IS NOT NULL"):
-        play, lost = own_play(store, grader, kept, seat), dict[str, float]()
+        play, lost = own_play(store, kept, seat), dict[str, float]()
         costs = {each.step: (play.kinds[each.step], each.cost.points.value) for each in play.stood}
         # What format 1 recorded stays as the user saw it then.
         old = store.all("SELECT step, kind, points FROM costs WHERE deal = ?", kept.id)
@@ -93,8 +126,8 @@ def theme_records(store: Store, deals: Sequence[OwnDeal]) -> list[ThemeRecord]:
     return records
 
 
-def keep_uploaded_mistakes(store: Store, grader: Grader) -> None:
+def keep_uploaded_mistakes(store: Store) -> None:
     """Makes problems of his mistakes in deals that were graded away from the table."""
     for kept, seat in _seats_held(store, "me IS NOT NULL"):
-        for mistake in own_play(store, grader, kept, seat).mistakes:
+        for mistake in own_play(store, kept, seat).mistakes:
             keep_as_problem(store, kept.deal, mistake)

@@ -67,7 +67,7 @@ def _problem_page(visit: PageRequest, number: int, refusal: str = "") -> str:
 def _next(visit: PageRequest) -> str:
     site, wanted = visit.site, _wanted(visit)
     site.workers.prepare(Question(0, opening(rules := without_options(site.usual_rules))))
-    keep_uploaded_mistakes(visit.store, site.grader)
+    keep_uploaded_mistakes(visit.store)
     return _problem_page(visit, next_problem(visit.store, wanted.get("kind"), wanted.get("theme"), rules, site.rng))
 
 

@@ -75,7 +75,7 @@ def _remarks(deals: Sequence[OwnDeal]) -> list[str]:
 
 
 def _progress(visit: PageRequest) -> str:
-    deals = own_deals(visit.store, visit.site.grader)
+    deals = own_deals(visit.store)
     whole = counted(deals)
     kinds = [kind for kind in KINDS if any(kind in deal.lost for deal in whole)]
     losses = {kind: np.array([deal.lost.get(kind, 0.0) for deal in whole]) for kind in kinds}
@@ -103,7 +103,7 @@ def _progress(visit: PageRequest) -> str:
 
 
 def _grade(visit: PageRequest) -> str:
-    waiting = [deal.kept.id for deal in own_deals(visit.store, visit.site.grader) if not deal.is_graded]
+    waiting = [deal.kept.id for deal in own_deals(visit.store) if not deal.is_graded]
     return visit.page("grading", left=grade_some(visit.site.grader, waiting), address=visit.path)
 
 

@@ -28,7 +28,7 @@ from manille.web.collections import own_seat, title_of
 from manille.web.grades import GRADING, record_of
 from manille.web.lessons import MistakeNote, mistake_note
 from manille.web.others import LEVELS, all_of_level
-from manille.web.own_play import own_play
+from manille.web.progress import own_play
 from manille.web.scene import Scene, scene_of
 from manille.web.store import NOTHING_HERE, NotFoundError, StoredDeal
 from manille.web.visits import PageRequest, go_to, route
@@ -61,7 +61,7 @@ def _note(graded: GradedDeal, kept: StoredDeal, decision: GradedChoice, *circums
 
 def _own_mistakes(visit: PageRequest, kept: StoredDeal, graded: GradedDeal, seat: int) -> dict[str, object]:
     """The notes on his mistakes from where he took over, and what is to be said of hints and take-backs."""
-    play, notes, by_step = own_play(visit.store, visit.site.grader, kept, seat), [], graded.by_step
+    play, notes, by_step = own_play(visit.store, kept, seat), [], graded.by_step
     for decision in play.mistakes:
         if decision in play.taken_back:
             notes.append(_note(graded, kept, decision, say("taken back"))._replace(link=""))
