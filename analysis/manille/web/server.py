@@ -29,7 +29,7 @@ from manille.text.errors import SettingError
 from manille.text.notices import listening
 from manille.web.guard import LOOPBACK, AccessGuard
 from manille.web.others import LEVELS
-from manille.web.pages import advice, entry, kinds, learn, library, people, play, practice, progress, review
+from manille.web.pages import advice, entry, kinds, library, people, play, practice, progress, review
 from manille.web.store import NOTHING_HERE, NotFoundError, Store
 from manille.web.visits import PageRequest, Site, route
 
@@ -47,12 +47,9 @@ def _nothing_here(visit: PageRequest) -> str:
 
 def application(site: Site, host: str = LOOPBACK, token: str | None = None) -> Starlette:
     """The site's pages behind its guard, as an ASGI application."""
+    parts = play, advice, kinds, entry, library, people, review, progress, practice
     routes = [
-        *(
-            each
-            for part in (play, learn, advice, kinds, entry, library, people, review, progress, practice)
-            for each in part.ROUTES
-        ),
+        *(each for part in parts for each in part.ROUTES),
         route("/status", lambda visit: JSONResponse(site.workers.status())),
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
         route("/{anything:path}", _nothing_here),

@@ -45,8 +45,8 @@ class StoredDeal(NamedTuple):
     deal: DealState
     players: tuple[str, ...] | None
     seat: int | None
-    number: int | None = None  # in its upload
-    first_step: int = 0  # the moves that were made before the user took over
+    number: int | None  # in its upload
+    first_step: int  # the moves that were made before the user took over
 
 
 def deal_text(deal: DealState) -> str:
@@ -189,9 +189,9 @@ class Store:
         """The ids of the deals whose choices are all graded."""
         return {row["deal"] for row in self.all("SELECT deal FROM reviews")}
 
-    def attempts(self) -> sqlite3.Row:
-        """How many answers were given to problems, and how many of them were right."""
-        return self.one("SELECT count(*), total(correct) FROM attempts")
+    def tally(self) -> sqlite3.Row:
+        """How many answers to problems were right, and how many were given."""
+        return self.one("SELECT coalesce(sum(correct), 0), count(*) FROM attempts")
 
     def insert(self, table: str, **cells: object) -> int:
         """Adds a row, and returns its id."""

@@ -32,13 +32,6 @@ def _editable(visit: PageRequest, number: int) -> StoredDeal:
     return kept
 
 
-def _players(visit: PageRequest, fields: PickedFields) -> tuple[str, ...] | None:
-    players = players_in(visit.text("players")) if visit.text("players") else None
-    if visit.text("players") and not players:
-        fields.errors["players"] = say("Give four different names with commas between them, the dealer first.")
-    return players
-
-
 def _entered(visit: PageRequest) -> tuple[PickedFields, RecordedDeal | None, str]:
     """Reads the form into its fields, the deal as far as it is legal, and why it cannot be reviewed yet."""
     fields = PickedFields(visit)
@@ -49,7 +42,9 @@ def _entered(visit: PageRequest) -> tuple[PickedFields, RecordedDeal | None, str
     def build(played: Sequence[Picked]) -> DealState:
         return read_deal(hands, fields.auction.calls, in_letters(played), fields.rules, ENGLISH)
 
-    deal, players, lacks = fields.longest_legal(build), _players(visit, fields), ""
+    deal, players, lacks = fields.longest_legal(build), players_in(visit.text("players")), ""
+    if visit.text("players") and not players:
+        fields.errors["players"] = say("Give four different names with commas between them, the dealer first.")
     if fields.errors or deal is None:
         lacks = say("Mend what is marked in red first.")
     elif fields.hand and not has_hand:

@@ -1,4 +1,4 @@
-"""Play: a match at the table."""
+"""Play: a match at the table, and how the game is played."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,7 +13,7 @@ from manille.game.cards import SEATS
 from manille.game.match import Match
 from manille.game.play_models import DEFAULT_PLAY
 from manille.game.players import DEFAULT_SEATING
-from manille.game.rules import DEALINGS, SHORT_TARGET
+from manille.game.rules import DEALINGS, PRESETS, SHORT_TARGET
 from manille.game.standing import Pair, for_seat
 from manille.reviews.wording import what_he_did
 from manille.storage.rules_file import rules_in_line, rules_line
@@ -212,6 +212,7 @@ def _lesson(visit: PageRequest) -> str:
 
 ROUTES = [
     route("/", _lobby),
+    route("/rules", lambda visit: visit.page("rules", rules=visit.rules(), presets=PRESETS)),
     route("/play", _lobby),
     route("/play", _begin, "POST"),
     route("/play/{id}", lambda visit: _table(visit, _stored_match(visit))),

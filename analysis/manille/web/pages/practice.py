@@ -45,7 +45,6 @@ def _problem_page(visit: PageRequest, number: int, refusal: str = "") -> str:
         address["attempt"] = str(visit.number("attempt"))
         attempt = store.one("SELECT * FROM attempts WHERE problem = ? AND number = ?", number, visit.number("attempt"))
         verdict = verdict_html(*visit.site.grader.answer(number, deal, attempt["choice"]), attempt["choice"])
-    tried, correct = store.attempts()
     return _page(
         visit,
         "problem",
@@ -59,7 +58,7 @@ def _problem_page(visit: PageRequest, number: int, refusal: str = "") -> str:
         rules=rules_label(deal.rules),
         attempt=attempt,
         verdict=verdict,
-        tally=(int(correct), tried),
+        tally=store.tally(),
         problem=refusal,
     )
 

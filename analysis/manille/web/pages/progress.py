@@ -80,7 +80,6 @@ def _progress(visit: PageRequest) -> str:
     kinds = [kind for kind in KINDS if any(kind in deal.lost for deal in whole)]
     losses = {kind: np.array([deal.lost.get(kind, 0.0) for deal in whole]) for kind in kinds}
     has_rates = len(whole) >= FEW_DEALS
-    tried, correct = visit.store.attempts()
     return visit.page(
         "progress",
         left=sum(not deal.is_graded for deal in deals),
@@ -96,7 +95,7 @@ def _progress(visit: PageRequest) -> str:
         recent=_RECENT,
         remarks=_remarks(deals),
         simulated=yardsticks_grid(),
-        tally=(int(correct), tried),
+        tally=visit.store.tally(),
         kinds=KINDS,
         wanted={"kind": "progress"},
     )

@@ -49,10 +49,6 @@ def _position(visit: PageRequest, kept: StoredDeal) -> DealState:
     return kept.deal.at(visit.number("step", len(kept.deal.moves), usual=0))
 
 
-def _open_or_closed(visit: PageRequest) -> str:
-    return "closed" if visit.text("hands") == "closed" else "open"
-
-
 def _note(graded: GradedDeal, kept: StoredDeal, decision: GradedChoice, *circumstances: str) -> MistakeNote:
     """The note on a mistake, with its moment and a link to that step."""
     link = f"/review/deal/{kept.id}?step={decision.step}"
@@ -129,7 +125,8 @@ def _deal(visit: PageRequest) -> str:
         return _mistakes_page(visit, kept)
     deal, state, graded = kept.deal, _position(visit, kept), visit.site.grader.stored_review(kept)
     bottom, step = SOUTH if kept.seat is None else kept.seat, len(state.moves)
-    shown = range(len(SEATS)) if _open_or_closed(visit) == "open" else {bottom if state.turn is None else state.turn}
+    is_closed = visit.text("hands") == "closed"
+    shown = {bottom if state.turn is None else state.turn} if is_closed else range(len(SEATS))
     names = record_of(kept).players or [seat_name(seat) for seat in range(len(SEATS))]
     has_next = state.turn is not None and step < len(deal.moves)
     return visit.page(
@@ -138,7 +135,7 @@ def _deal(visit: PageRequest) -> str:
         kept=kept,
         graded=graded,
         step=step,
-        hands=_open_or_closed(visit),
+        hands="closed" if is_closed else "open",
         did=what_he_did(names[state.turn], deal.shown(deal.moves[step])) if has_next and state.turn is not None else "",
         has_choice=has_next and state.has_choice,
         verdict=_verdict(graded, step),
@@ -179,9 +176,10 @@ def _values(visit: PageRequest) -> str:
 
 def _mistakes_at_the_table(visit: PageRequest) -> str:
     """The user's mistakes in a deal that he has just played."""
-    if (kept := _open_deal(visit)).seat is None:
+    kept = _open_deal(visit)
+    if kept.seat is None:
         raise NotFoundError(NOTHING_HERE)
-    return visit.page("mistakes", **_own_mistakes(visit, kept, visit.site.grader.review(kept.id), kept.seat or 0))
+    return visit.page("mistakes", **_own_mistakes(visit, kept, visit.site.grader.review(kept.id), kept.seat))
 
 
 def _with_all_hands(deal: DealState, rng: random.Random) -> DealState:
