@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 
-from manille.deals.columns import Cells, reads
+from manille.deals.columns import Cells
 from manille.game.auction import COINCHE, PASS, SURCOINCHE, Auction
 from manille.game.cards import CONTRACTS, EAST, NOBODY, NORTH, SEATS, SOUTH, WEST
 from manille.game.rules import Rules, rules_name
@@ -16,7 +16,7 @@ from manille.storage.rules_file import rules_in_line
 from manille.text.errors import IllegalError, NotationError
 from manille.text.language import say
 from manille.text.notices import notify
-from manille.text.reading import folded
+from manille.text.reading import folded, reads
 from manille.text.vocabulary import CALL_WORDS, MARK_WORDS, SEAT_LETTERS, SEAT_WORDS, SIDE_WORDS
 
 # The four players' names by seat, if a row gives them.

@@ -19,7 +19,7 @@ from manille.storage.workbooks import column_letters
 from manille.text.errors import ManilleError, NotationError
 from manille.text.language import marked, say
 from manille.text.notices import listening, notify
-from manille.text.reading import folded
+from manille.text.reading import folded, reads
 from manille.text.vocabulary import HEADING_WORDS, MARK_WORDS, SEAT_WORDS, TRICK_WORD, WEIGHTY_HEADING, WHO_HEADING
 
 Value = TypeVar("Value")
@@ -80,15 +80,6 @@ def _typed(cell: object) -> object:
 
 def filled_cells(sheet: Sheet, place: int) -> Iterator[object]:
     return (cell for cells in sheet.rows.values() if (cell := _typed(cells[place])) is not None)
-
-
-def reads(read: Callable[[Any], object], cell: object) -> bool:
-    """Whether `read` makes something of the cell."""
-    try:
-        with listening(lambda notice: None):
-            return bool(read(cell))
-    except ManilleError:
-        return False
 
 
 def _places_in(sheet: Sheet, wanted: Sequence[str]) -> dict[str, int]:

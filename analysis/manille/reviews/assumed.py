@@ -17,10 +17,10 @@ from manille.notation.seating import (
     refuse_slow,
     seating_to_analyse,
 )
-from manille.text.errors import NotationError, SettingError
+from manille.text.errors import SettingError
 from manille.text.language import say
 from manille.text.notices import notify
-from manille.text.reading import folded
+from manille.text.reading import folded, reads
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,6 @@ class AssumedPlayers:
         return Seating(*(self.by_name.get(folded(name), usual) for name, usual in seats))
 
 
-def _is_a_seat(word: str) -> bool:
-    try:
-        return bool(read_seats(word, SOUTH))
-    except NotationError:
-        return False
-
-
 def read_assumed(
     players: PlayersLike, usual: Player, rows: Iterable[RecordedDeal | RecordedCall | str]
 ) -> AssumedPlayers | None:
@@ -62,7 +55,7 @@ def read_assumed(
         player = read_player(written, usual)
         if folded(str(word)) in names:
             by_name[folded(str(word))] = player
-        elif _is_a_seat(word):
+        elif reads(lambda seat: read_seats(seat, SOUTH), word):
             by_seat.append((word, player))
         elif player.name == word:
             absent.append(word)

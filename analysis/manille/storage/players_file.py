@@ -13,7 +13,7 @@ from manille.storage.toml import keys_of, plain_key, toml_in, toml_text
 from manille.text.errors import NotationError
 from manille.text.language import marked, say
 from manille.text.numbers import number_between, whole_number
-from manille.text.reading import folded
+from manille.text.reading import folded, reads
 
 FILE_FORMAT = 1
 MAX_FILE_BYTES = 4_000_000
@@ -133,10 +133,7 @@ def read_players(path: Path) -> dict[str, Player]:
 
 
 def holds_players(path: Path) -> bool:
-    try:
-        return bool(read_players(path))
-    except NotationError:
-        return False
+    return reads(read_players, path)
 
 
 def write_players(players: Mapping[str, Player], path: Path) -> None:

@@ -4,10 +4,11 @@ import functools
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from manille.text.errors import ManilleError, NotationError, SettingError
 from manille.text.language import marked
+from manille.text.notices import listening
 
 Value = TypeVar("Value")
 
@@ -47,6 +48,15 @@ def as_text(words: object) -> str:
     if not isinstance(words, Iterable) or isinstance(words, bytes | Mapping):
         raise NotationError("Expected text or a sequence, not {words!r}.", words=words)
     return " ".join(str(word) for word, _ in zip(words, range(MAX_TEXT), strict=False))
+
+
+def reads(read: Callable[[Any], object], written: object) -> bool:
+    """Whether `read` makes something of what is written, instead of refusing it. Its notices are dropped."""
+    try:
+        with listening(lambda notice: None):
+            return bool(read(written))
+    except ManilleError:
+        return False
 
 
 def in_language(read: Callable[[str, str], Value], text: str, lang: str) -> Value:

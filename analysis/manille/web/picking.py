@@ -17,6 +17,7 @@ from manille.notation.standing import read_standing
 from manille.storage.rules_file import rules_line
 from manille.text.errors import ManilleError, SettingError
 from manille.text.language import ENGLISH, say
+from manille.text.reading import reads
 from manille.web.visits import PageRequest
 
 Value = TypeVar("Value")
@@ -80,11 +81,7 @@ class PickedFields:
         """What `build` makes of the cards, up to the first that it refuses. That one is marked, with the reason."""
 
         def is_refused(count: int) -> bool:
-            try:
-                build(self.played[:count])
-            except ManilleError:
-                return True
-            return False
+            return not reads(build, self.played[:count])
 
         if self.auction.choices:
             self.legal_cards = 0
