@@ -9,7 +9,7 @@ from manille.game.players import LEANINGS, MAX_LEANING, TRAITS, Player, Record, 
 from manille.game.styles import style_name
 from manille.storage.files import cause_of, read_at_most, writing
 from manille.storage.formats import check_format
-from manille.storage.toml import keys_of, plain_key, toml_in, toml_text
+from manille.storage.toml import keys_of, plain_key, toml_text
 from manille.text.errors import NotationError
 from manille.text.language import marked, say
 from manille.text.numbers import number_between, whole_number
@@ -104,7 +104,7 @@ def _named_player(name: str, table: object) -> Player:
 
 def _players_in(content: bytes) -> dict[str, Player]:
     try:
-        settings = keys_of(toml_in(content).items())
+        settings = keys_of(tomllib.loads(toml_text(content)).items())
     except tomllib.TOMLDecodeError as error:
         raise NotationError(
             'it is not TOML, with lines such as skill = 0.5 or play = "novice": {cause}.', cause=error

@@ -8,7 +8,7 @@ from pathlib import Path
 from manille.game.rules import MEANINGS, PRESETS, Rules, as_toml, preset_and_changes, preset_named, rules_name
 from manille.storage.files import cause_of, read_at_most
 from manille.storage.formats import check_format
-from manille.storage.toml import keys_of, toml_in
+from manille.storage.toml import keys_of, toml_text
 from manille.text.errors import RulesError
 from manille.text.language import say
 from manille.text.reading import folded
@@ -45,7 +45,8 @@ def read_rules(source: RulesLike) -> Rules:
 def _read_file(path: Path) -> Rules:
     try:
         # TOML knows only true and false in lower case, and nothing in a rules file depends on case.
-        if not (settings := keys_of(toml_in(read_at_most(path, MAX_FILE_BYTES), str.lower).items())):
+        text = toml_text(read_at_most(path, MAX_FILE_BYTES)).lower()
+        if not (settings := keys_of(tomllib.loads(text).items())):
             raise RulesError('it sets nothing. For the default rules, write preset = "coinchee".')
         check_format(settings.pop("format", FILE_FORMAT), FILE_FORMAT)
         return Rules(**settings)

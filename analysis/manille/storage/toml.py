@@ -1,8 +1,7 @@
 """TOML as people type it."""
 
 import re
-import tomllib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from manille.storage.files import decoded
@@ -12,11 +11,6 @@ from manille.text.errors import NotationError
 def toml_text(content: bytes) -> str:
     """A file's text with plain spaces and line ends. TOML doesn't know the no-break space of French typing."""
     return "".join(re.sub(r"[^\S\t]", " ", line) + "\n" for line in decoded(content).splitlines())
-
-
-def toml_in(content: bytes, change: Callable[[str], str] = str) -> dict[str, Any]:
-    """Parses a file's bytes as TOML, after `change` has been applied to its text."""
-    return tomllib.loads(change(toml_text(content)))
 
 
 def plain_key(spelt: str) -> str:
