@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import manille
-from manille.storage.sheets import read_sheet
+from manille.reviews.sources import sheet_in
 from pages import figures_in, in_order, one_line
 
 ROWS = [
@@ -40,7 +40,7 @@ def sheet(tmp_path, rows=ROWS, separator=";", encoding="utf-8", before="", endin
     ids=str,
 )
 def test_sheets_as_spreadsheets_save_them(tmp_path, form):
-    found = read_sheet(sheet(tmp_path, **form), lambda cells: "hand" in cells, None)
+    found = sheet_in(sheet(tmp_path, **form))
     assert [found.headings, *found.rows.values()] == ROWS
 
 

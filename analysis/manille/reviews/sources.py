@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,13 +20,15 @@ from manille.deals.deal import Deal
 from manille.deals.table import RecordedDeal, records_in
 from manille.game.cards import HAND_SIZE
 from manille.game.rules import Rules
-from manille.storage.sheets import RowLabel, Sheet, read_sheet
+from manille.storage.files import MAX_TITLE_ROWS, cause_of, read_at_most
+from manille.storage.sheets import RowLabel, Sheet, sheets_in
 from manille.text.errors import NotationError, SettingError
-from manille.text.language import marked
+from manille.text.language import marked, say
 from manille.text.notices import notify
 from manille.text.reading import folded
 
 MAX_REVIEWED = 5_000
+_MAX_FILE_BYTES = 10_000_000
 NO_HEADINGS = marked(
     "No column is headed 'hand'. A table of calls has the columns hand, after (optional) and call (optional); "
     "a table of deals has after and played."
@@ -81,9 +83,28 @@ def _joined(sheets: list[Sheet]) -> Sheet:
     return Sheet(list(headings.values()), rows, tuple(sheet.names[0] for sheet in sheets))
 
 
+def _with_headings_and_rows(sheets: Collection[Sheet]) -> list[Sheet]:
+    """Those of a file's sheets that hold a table. Having none is refused, with the cause."""
+    if filled := [sheet for sheet in sheets if sheet.headings and sheet.rows]:
+        return filled
+    if any(sheet.headings for sheet in sheets):
+        raise NotationError("There are no rows under the headings.")
+    if any(sheet.rows for sheet in sheets):
+        message = marked("The headings must come after at most {limit:,} rows of titles. {cause}")
+        raise NotationError(message, limit=MAX_TITLE_ROWS, cause=NotationError(NO_HEADINGS))
+    raise NotationError(NO_HEADINGS)
+
+
 def sheet_in(path: Path, content: bytes | None = None) -> Sheet:
     """Read the table of calls or of deals in a file. With its `content`, the path only names it."""
-    return read_sheet(path, _is_header, NotationError(NO_HEADINGS), content, _joined)
+    try:
+        sheets = sheets_in(read_at_most(path, _MAX_FILE_BYTES) if content is None else content, _is_header)
+        table = _joined(_with_headings_and_rows(sheets.values()))
+    except (OSError, NotationError) as error:
+        raise NotationError("Cannot read {path}: {cause}", path=path, cause=cause_of(error)) from None
+    if unread := ", ".join(name for name in sheets if name and name not in table.names):
+        notify(say("Sheets not read, since they are hidden or hold no rows of this table: {names}.", names=unread))
+    return table
 
 
 def _refuse_if_many(count: int, limit: int = MAX_REVIEWED) -> None:

@@ -7,16 +7,12 @@ import operator
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from manille.storage.files import MAX_ROWS, MAX_TITLE_ROWS, cause_of, decoded, read_at_most, refuse_if_long
+from manille.storage.files import MAX_ROWS, MAX_TITLE_ROWS, decoded, refuse_if_long
 from manille.storage.workbooks import workbook_rows
-from manille.text.errors import ManilleError, NotationError
-from manille.text.language import marked, say
-from manille.text.notices import notify
+from manille.text.errors import NotationError
 
-MAX_SHEET_BYTES = 10_000_000
 # How each kind of file starts. An old .xls and a locked .xlsx start alike.
 _ZIP, _PARQUET, _XLS = b"PK\3\4", b"PAR1", b"\xd0\xcf\x11\xe0"
 # The semicolon comes first: in a file of one column, it leaves a hand written with commas whole.
@@ -110,7 +106,7 @@ def _read_parquet(content: bytes, is_header: IsHeader) -> Sheet:
         raise NotationError("it is not a sound Parquet file.") from None
 
 
-def _sheets(content: bytes, is_header: IsHeader) -> dict[str, Sheet]:
+def sheets_in(content: bytes, is_header: IsHeader) -> dict[str, Sheet]:
     """Read a file's sheets, by name. Only a workbook's have names, and a hidden one comes out empty."""
     if content.startswith(_XLS):
         raise NotationError("it is an old .xls workbook, or is locked by a password. Save it as .xlsx, without one.")
@@ -118,31 +114,3 @@ def _sheets(content: bytes, is_header: IsHeader) -> dict[str, Sheet]:
         pages = workbook_rows(content).items()
         return {name: _sheet(rows or [], is_header, name) for name, rows in pages if rows is None or any(rows)}
     return {"": (_read_parquet if content.startswith(_PARQUET) else _read_csv)(content, is_header)}
-
-
-def read_sheet(
-    path: Path,
-    is_header: IsHeader,
-    if_none: ManilleError,
-    content: bytes | None = None,
-    join: Callable[[list[Sheet]], Sheet] = operator.itemgetter(0),
-) -> Sheet:
-    """Read the table in a file, or in an upload's `content`.
-
-    `if_none` is the cause to give if no row is the headings.
-    `join` makes one table of a workbook's visible sheets that have headings and rows.
-    """
-    try:
-        sheets = _sheets(read_at_most(path, MAX_SHEET_BYTES) if content is None else content, is_header)
-        if not any(sheet.headings for sheet in sheets.values()):
-            message = marked("The headings must come after at most {limit:,} rows of titles. {cause}")
-            is_long = any(sheet.rows for sheet in sheets.values())
-            raise NotationError(message, limit=MAX_TITLE_ROWS, cause=if_none) if is_long else if_none
-        if not (filled := [sheet for sheet in sheets.values() if sheet.headings and sheet.rows]):
-            raise NotationError("There are no rows under the headings.")
-        table = join(filled)
-    except (OSError, NotationError) as error:
-        raise NotationError("Cannot read {path}: {cause}", path=path, cause=cause_of(error)) from None
-    if unread := ", ".join(name for name in sheets if name and name not in table.names):
-        notify(say("Sheets not read, since they are hidden or hold no rows of this table: {names}.", names=unread))
-    return table
