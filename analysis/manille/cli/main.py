@@ -16,9 +16,8 @@ from manille.cli.arena import arena, deal
 from manille.cli.command import refuse_two_values, words_typed
 from manille.cli.interrupts import handle_interrupts
 from manille.cli.output import BAD_INPUT, INTERRUPTED, print_result, warn
-from manille.cli.players import players
 from manille.cli.problems import problems
-from manille.cli.review import review
+from manille.cli.review import learn, review
 from manille.cli.serve import serve
 from manille.cli.survey import chart, survey
 from manille.cli.translation import language_of, translate_click, with_translated_help
@@ -83,7 +82,7 @@ def rules(source: str, output_format: str) -> None:
 
 @click.group(
     cls=_Commands,
-    commands=[serve, bid, play, solve, arena, deal, review, players, problems, survey, chart, show, rules],
+    commands=[serve, bid, play, solve, arena, deal, review, learn, problems, survey, chart, show, rules],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(manille.__version__, prog_name="manille")

@@ -1,4 +1,4 @@
-"""`manille review`"""
+"""`manille review` and `manille players`"""
 
 import functools
 from pathlib import Path
@@ -15,6 +15,7 @@ from manille.game.cards import SEATS, SOUTH
 from manille.game.rules import Rules
 from manille.notation.facts import read_seat
 from manille.notation.seating import PlayersLike
+from manille.people.api import players_of, players_result
 from manille.reviews.api import Review
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import INTERRUPTED
@@ -39,8 +40,14 @@ def _one_deal(
     return read_source(manille.Deal(by_seat, after, played, score=score, rules=rules, lang=lang), rules, lang)
 
 
-def _review_calls(columns: Columns, rules: Rules, settings: Settings, players: PlayersLike, output_format: str) -> bool:
-    """Print the review of a table of calls. It returns whether every row could be read."""
+def _exit_if_any(problems: list[str]) -> None:
+    """End with the exit code for bad input if some rows could not be read."""
+    if problems:
+        raise click.exceptions.Exit(BAD_INPUT)
+
+
+def _review_calls(columns: Columns, rules: Rules, settings: Settings, players: PlayersLike, output_format: str) -> None:
+    """Print the review of a table of calls."""
     from manille.reviews.call_grades import grade_table
     from manille.reviews.call_screen import calls_result
 
@@ -50,25 +57,7 @@ def _review_calls(columns: Columns, rules: Rules, settings: Settings, players: P
         warn(problem)
     print_result(output_format, calls_result(grades, columns, rules, settings))
     exit_if_partial(INTERRUPTED not in grades.values())
-    return not problems
-
-
-def _review_deals(
-    source: DealsToReview,
-    settings: Settings,
-    players: PlayersLike,
-    output_format: str,
-    plot: Path | None,
-    report: Path | None,
-) -> bool:
-    """Print the review of some deals and write its files. It returns whether every row could be read."""
-    from manille.reviews.grading import grade_deals
-
-    graded = Review(grade_deals(source, settings, players))
-    files: Files = [(plot, functools.partial(write_chart, graded.plot)), (report, graded.report)]
-    print_result(output_format, graded.command_result(as_data=output_format != "table"), files)
-    exit_if_partial(graded.complete)
-    return not source.problems
+    _exit_if_any(problems)
 
 
 @click.command(cls=options.Command)
@@ -105,9 +94,34 @@ def review(
     if sheet and holds_calls(sheet.headings):
         if plot or report:
             raise SettingError("--plot and --report are for a table of deals, and this is a table of calls.")
-        all_read = _review_calls(Columns.of(sheet, lang), chosen, settings, players, output_format)
-    else:
-        source = source_in(sheet, chosen, lang) if sheet else _one_deal(chosen, lang, **deal)
-        all_read = _review_deals(source, settings, players, output_format, plot, report)
-    if not all_read:
-        raise click.exceptions.Exit(BAD_INPUT)
+        _review_calls(Columns.of(sheet, lang), chosen, settings, players, output_format)
+        return
+    source = source_in(sheet, chosen, lang) if sheet else _one_deal(chosen, lang, **deal)
+    from manille.reviews.grading import grade_deals
+
+    graded = Review(grade_deals(source, settings, players))
+    files: Files = [(plot, functools.partial(write_chart, graded.plot)), (report, graded.report)]
+    print_result(output_format, graded.command_result(as_data=output_format != "table"), files)
+    exit_if_partial(graded.complete)
+    _exit_if_any(source.problems)
+
+
+@click.command("players", cls=options.Command)
+@click.argument("file", type=click.Path(path_type=Path))
+@options.file_to_write("--out", (".toml",), "Keep the players, for --players and --player")
+@options.rules
+@options.threads
+@options.lang
+@options.output_format
+def learn(file: Path, out: Path | None, rules: str, threads: int | None, lang: str, output_format: str) -> None:
+    """Learn how each person bids and plays.
+
+    FILE is a table of deals, as for manille review. Its column players names them, the dealer first.
+
+    \b
+      manille players evening.xlsx --out club.toml
+      manille review evening.xlsx --players club.toml
+    """
+    known = players_of(source := read_source(file, read_rules(rules), lang), threads)
+    print_result(output_format, players_result(known), [(out, known.save)])
+    _exit_if_any(source.problems)
