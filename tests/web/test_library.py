@@ -1,6 +1,7 @@
 """Deals that are uploaded or entered: their lists, and their review move by move."""
 
 import collections
+import csv
 import functools
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -270,6 +271,21 @@ def test_a_saved_deal_is_edited_in_place_and_graded_anew(visitor):
     saved = guest.post("/review/enter?" + urlencode(query | {"after": "pass diamonds", "name": "Tuesday"}))
     assert saved.url.path == "/review/deal/1" and "Grading" in saved.text and "Tuesday" in saved.text
     assert "coinche?" not in words_in(guest.graded("/review/deal/1")) and "Monday" not in guest.words_at("/review")
+
+
+def test_an_edit_that_leaves_the_calls_alone_makes_no_fact_of_a_guessed_doubler(visitor):
+    guest = visitor()
+    guest.upload("contract,coinche,played", f"diamonds,yes,{PLAYED}")
+    query = dict(parse_qsl(parsed(guest.get("/review/deal/1/edit").text).div["data-query"]))
+
+    def calls_after_saving(**changes):
+        assert guest.post("/review/enter?" + urlencode(query | changes)).url.path == "/review/deal/1"
+        (row,) = csv.DictReader(guest.get("/review/deals/1/download").text.lstrip("\ufeff").splitlines())
+        return row["after"], row["or_after"]
+
+    by_west, by_east = "diamonds coinche pass pass", "diamonds pass coinche pass pass"
+    assert calls_after_saving(players=", ".join(NAMES)) == (by_west, by_east)
+    assert calls_after_saving(after=by_east) == (by_east, "")
 
 
 def test_other_rules_or_calls_keep_every_card_that_was_entered(visitor):

@@ -90,7 +90,9 @@ def _save(visit: PageRequest) -> str | Response:
             number = store.add_deal(store.insert("collections", kind="entered", title="", name=name, me=me), record)
         else:
             grader.forget(number := edited.id)
-            store.update_deal(number, record.deal)
+            # The form shows one auction, and saving it unchanged doesn't tell who doubled.
+            doubt = edited.deal.other_auctions if record.deal.auction == edited.deal.auction else ()
+            store.update_deal(number, replace(record.deal, other_auctions=doubt))
             store.all(
                 "UPDATE deals SET players = ? WHERE id = ?", record.players and json.dumps(record.players), number
             )
