@@ -295,6 +295,13 @@ def test_the_screen_names_the_rules_of_the_rows_and_the_player_of_every_seat(cli
     assert "Rules tournoi" in screen and "coinchee" not in screen and "Assumed: West is quick to name" in screen
 
 
+def test_one_player_in_a_rows_cell_sits_in_all_four_seats():
+    table = pd.DataFrame({"hand": ["10A.10K8.7.Q9"], "after": "hearts"})
+    by_cell = manille.analyse_many(table.assign(players="novice,bold"), deals=200).value
+    assert by_cell.equals(manille.analyse_many(table, play="novice,bold", deals=200).value)
+    assert not by_cell.equals(manille.analyse_many(table, deals=200).value)
+
+
 def test_a_surveys_table_is_a_table_of_calls():
     table = manille.load_survey(Path(__file__).parents[1] / "data/release-16a3dc3/survey").table.head(2)
     assert manille.analyse_many(table, deals=20).problem.isna().all()

@@ -8,14 +8,15 @@ from typing import NamedTuple
 from manille.deals.cells import Names, auctions_in, disagreement, names_in, rules_in, seat_in, standing_in
 from manille.deals.columns import Cells, Columns, tell_of_repeats
 from manille.game.auction import PASS, Auction
+from manille.game.cards import SEATS
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.notation.calls import read_calls
 from manille.notation.questions import call_question
-from manille.notation.seating import PlayerLike
+from manille.notation.seating import PlayerLike, read_player
 from manille.storage.sheets import RowLabel
 from manille.text.errors import IllegalError, NotationError
-from manille.text.reading import any_of, folded
+from manille.text.reading import any_of, folded, reads
 from manille.text.vocabulary import NEIGHBOUR_WORDS, SEAT_WORDS, SIDE_WORDS
 
 _WHO = any_of([*SEAT_WORDS, *NEIGHBOUR_WORDS, *SIDE_WORDS])
@@ -33,9 +34,11 @@ class RecordedCall(NamedTuple):
 
 
 def _described_in(cell: object) -> tuple[tuple[str, PlayerLike], ...]:
-    """The pairs of a cell such as `west=novice,bold partner=timid`, or of a mapping; none if it is neither."""
+    """Whom a cell seats where: a mapping, `west=novice,bold partner=timid`, or `novice` for all four; else nobody."""
     if isinstance(cell, Mapping):
         return tuple(cell.items())
+    if reads(read_player, cell):
+        return tuple((seat, read_player(cell)) for seat in SEATS)
     before, *parts = _SEAT_AND_SIGN.split(folded(str(cell)))
     return () if before else tuple(zip(parts[::2], parts[1::2], strict=True))
 
