@@ -20,7 +20,7 @@ from manille.deals.deal import Deal
 from manille.deals.table import RecordedDeal, records_in
 from manille.game.cards import HAND_SIZE
 from manille.game.rules import Rules
-from manille.storage.files import MAX_TITLE_ROWS, cause_of, read_at_most
+from manille.storage.files import MAX_TITLE_ROWS, as_path, cause_of, read_at_most
 from manille.storage.sheets import RowLabel, Sheet, sheets_in
 from manille.text.errors import NotationError, SettingError
 from manille.text.language import marked, say
@@ -158,7 +158,7 @@ def source_in(sheet: Sheet, rules: Rules, lang: str, limit: int = MAX_REVIEWED) 
 def read_source(deals: object, rules: Rules, lang: str) -> DealsToReview:
     """Read the deals of a file, of a frame, or of one `Deal` or several."""
     if isinstance(deals, str | os.PathLike):
-        return source_in(sheet_in(Path(deals)), rules, lang)
+        return source_in(sheet_in(as_path(deals)), rules, lang)
     if hasattr(deals, "columns") and hasattr(deals, "notna"):
         _refuse_if_many(len(deals))  # type: ignore[arg-type]
         return source_in(_with_numbers_marked(Sheet.of_frame(deals)), rules, lang)

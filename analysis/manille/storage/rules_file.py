@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 
 from manille.game.rules import MEANINGS, PRESETS, Rules, as_toml, preset_and_changes, preset_named, rules_name
-from manille.storage.files import cause_of, read_at_most
+from manille.storage.files import as_path, cause_of, read_at_most
 from manille.storage.formats import check_format
 from manille.storage.toml import keys_of, toml_text
 from manille.text.errors import RulesError
@@ -39,7 +39,7 @@ def read_rules(source: RulesLike) -> Rules:
     first, *changes = str(source).split() or [""]
     if isinstance(source, str) and preset_named(first) and all("=" in change for change in changes):
         return rules_in_line(source)
-    return _read_file(Path(source))
+    return _read_file(as_path(source))
 
 
 def _read_file(path: Path) -> Rules:
