@@ -258,3 +258,9 @@ def test_a_review_frees_its_layouts_without_waiting_for_a_collection():
         assert not [kept for kept in gc.get_objects() if type(kept) in (SeatBySeat, PlayBelief)]
     finally:
         gc.enable()
+
+
+def test_the_manches_of_a_deal_read_back_from_its_review():
+    deal = manille.Deal.shuffled(1, score=(10, 20), manches=(1, 0)).then("spades")
+    again = manille.review(manille.review(deal, precision=20).deals, precision=20)
+    assert list(again.deals.manches) == ["1–0"]

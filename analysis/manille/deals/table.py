@@ -99,7 +99,7 @@ def records_in(columns: Columns, rules: Rules) -> dict[RowLabel, RecordedDeal | 
 
 def record_row(record: RecordedDeal) -> dict[str, object]:
     """A deal as a row of a table of deals, which reads back the same."""
-    deal, score = record.deal, record.deal.standing.score
+    deal, score, manches = record.deal, record.deal.standing.score, record.deal.standing.manches
     return {
         "after": str(deal.auction),
         "played": by_tricks(deal.as_written.played),
@@ -113,6 +113,7 @@ def record_row(record: RecordedDeal) -> dict[str, object]:
         "result": deal.result,
         "format": TABLE_FORMAT,
         "or_after": " / ".join(map(str, deal.other_auctions)) or None,
+        "manches": manches and "{}–{}".format(*manches),
     }
 
 
