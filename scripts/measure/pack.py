@@ -8,11 +8,11 @@ from common import SEED, in_processes, markdown_table, write_page
 
 from manille.engine.arrays import suit_lengths, suit_strengths
 from manille.engine.bidding.doubles import Doubling
+from manille.engine.bidding.whole_deals import carried_packs
 from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, random_bits, stream
 from manille.engine.play.referee import played_out
 from manille.engine.play.scoring import score_table
-from manille.engine.play.whole_deals import carried_packs
 from manille.engine.stats.estimate import Estimate
 from manille.engine.stats.tally import mean_of
 from manille.game.auction import opening

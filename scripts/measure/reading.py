@@ -9,8 +9,8 @@ from simple_bots import BOTS
 
 import manille
 from manille.arena.dealing import SelfPlay
+from manille.engine.play.card_players import Lineup
 from manille.engine.play.dealing import Purpose
-from manille.engine.players.player import Lineup
 from manille.engine.stats.estimate import Estimate
 from manille.engine.stats.tally import mean_of
 from manille.game.players import Player, Seating

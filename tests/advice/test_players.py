@@ -10,9 +10,9 @@ import manille
 from manille import Player
 from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.play.fast_players import NOVICE, with_skills
 from manille.engine.play.referee import finish
 from manille.engine.play.table import Table
-from manille.engine.players.fast import NOVICE, with_skills
 from manille.models.fitted import Models
 from pages import one_line
 

@@ -8,8 +8,8 @@ from manille.engine.beliefs.play_belief import PlayBelief
 from manille.engine.beliefs.record import leniently
 from manille.engine.bidding.bidders import likelihood
 from manille.engine.play.contracts import Contracts
+from manille.engine.play.fast_players import candidates_in, features_of
 from manille.engine.play.table import Table
-from manille.engine.players.fast import candidates_in, features_of
 from manille.game.players import Seating
 from manille.game.rules import Rules
 from manille.kernels.network.club import score_cards

@@ -12,7 +12,7 @@ PLAY = """
 import hashlib, numpy as np
 from manille.engine.play.contracts import Contracts
 from manille import Rules
-from manille.engine.players.fast import NOVICE, RANDOM
+from manille.engine.play.fast_players import NOVICE, RANDOM
 from manille.engine.play.dealing import shuffled
 from manille.engine.play.referee import played_out
 from manille.models.fitted import shipped_club

@@ -6,9 +6,9 @@ import pytest
 import manille
 import plain
 from manille.engine.play.contracts import Contracts
+from manille.engine.play.fast_players import NOVICE, RANDOM
 from manille.engine.play.referee import finish, next_cards
 from manille.engine.play.table import Table
-from manille.engine.players.fast import NOVICE, RANDOM
 from manille.kernels.play.claims import claim_tricks
 from manille.kernels.play.table import DENIED
 from manille.models.fitted import shipped_club

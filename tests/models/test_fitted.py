@@ -9,9 +9,9 @@ import pytest
 
 import manille
 from manille.arena.dealing import SelfPlay
+from manille.engine.play.card_players import Lineup
 from manille.engine.play.dealing import Purpose, shuffled
-from manille.engine.players.fast import RANDOM
-from manille.engine.players.player import Lineup
+from manille.engine.play.fast_players import RANDOM
 from manille.game.auction import Auction
 from manille.models import fitted, recipes
 from manille.models.fitting.auction import AuctionSchedule

@@ -6,9 +6,9 @@ import numpy as np
 
 from manille.arena.bots import Bot, cards_from
 from manille.deals.view import View
+from manille.engine.play.card_players import HonestPlayer
+from manille.engine.play.fast_players import Club
 from manille.engine.play.table import Views
-from manille.engine.players.fast import Club
-from manille.engine.players.player import HonestPlayer
 from manille.engine.watch import stop_if_asked
 from manille.game.cards import PACK_SIZE, Card, cards_in
 from manille.game.question import Question

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from manille.engine.arrays import holdings
-from manille.engine.play.whole_deals import DealBatch
+from manille.engine.bidding.whole_deals import DealBatch
 from manille.game.cards import ONE_SUIT, PACK_SIZE, SEATS, SUITS, Card, dotted
 from manille.kernels.arrays import Array
 

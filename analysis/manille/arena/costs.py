@@ -16,8 +16,8 @@ from manille.engine.bidding.auctions import MOST_CALLS, stages
 from manille.engine.bidding.bidders import Bidder
 from manille.engine.play.dealing import Purpose, random_bits, stream
 from manille.engine.play.scoring import score_table
-from manille.engine.runner import added_up
 from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.racing import added_up
 from manille.engine.stats.tally import Tally
 from manille.game.auction import DECISIONS, Auction
 from manille.game.cards import side_sign

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from manille.arena.bot_player import BotPlayer
 from manille.engine.beliefs.layouts import random_deals
 from manille.engine.bidding.auctions import MOST_CALLS
+from manille.engine.bidding.whole_deals import DealBatch, auctions_of, carried_packs
+from manille.engine.play.card_players import DEALS_A_CHUNK
 from manille.engine.play.dealing import Purpose, random_bits, stream
 from manille.engine.play.table import Table
-from manille.engine.play.whole_deals import DealBatch, auctions_of, carried_packs
-from manille.engine.players.player import DEALS_A_CHUNK
 from manille.game.deal import DealState, dealt
 from manille.game.rules import Rules
 from manille.game.standing import Standing

@@ -8,9 +8,10 @@ import numpy as np
 
 from manille.arena.dealing import SelfPlay
 from manille.arena.outcomes import Duel
+from manille.engine.bidding.whole_deals import DealBatch
 from manille.engine.play.dealing import Purpose
-from manille.engine.play.whole_deals import DealBatch
-from manille.engine.runner import added_up, all_results
+from manille.engine.runner import all_results
+from manille.engine.stats.racing import added_up
 from manille.engine.stats.tally import Tally
 from manille.game.cards import SEATS
 from manille.game.play_models import is_fast

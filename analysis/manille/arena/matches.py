@@ -11,7 +11,7 @@ from manille.engine.bidding.manche import results
 from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, random_bits, stream
 from manille.engine.play.referee import played_out
-from manille.engine.runner import added_up
+from manille.engine.stats.racing import added_up
 from manille.engine.stats.tally import Tally
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import Auction

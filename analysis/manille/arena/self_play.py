@@ -15,9 +15,9 @@ from pyarrow import parquet
 from manille.arena.columns import auction_column, hand_columns, played_column
 from manille.arena.dealing import BLOCK, DEALS_A_PACK, SelfPlay
 from manille.deals.table import TABLE_FORMAT, rows_csv
+from manille.engine.bidding.whole_deals import DealBatch
 from manille.engine.play.dealing import Purpose
 from manille.engine.play.table import Table
-from manille.engine.play.whole_deals import DealBatch
 from manille.engine.runner import keep_results
 from manille.game.cards import SEATS
 from manille.game.rules import SHUFFLED, Rules

@@ -7,11 +7,10 @@ import itertools
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
-from typing import Protocol, Self, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
-from manille.engine.stats.estimate import MIN_DEALS
 from manille.engine.watch import Watcher, stop_if_asked, task, unseen, watched_by, watcher
 
 Piece = TypeVar("Piece")
@@ -108,30 +107,3 @@ def all_results(label: str, work: Callable[[Piece], Result], pieces: Sequence[Pi
     if keep_results(label, work, pieces, threads, results.append) < len(pieces):
         raise KeyboardInterrupt
     return results
-
-
-class _Summable(Protocol):
-    """Statistics of some deals, which can be added to those of other deals."""
-
-    @property
-    def deals(self) -> int: ...
-
-    def __add__(self, other: Self) -> Self: ...
-
-
-Total = TypeVar("Total", bound=_Summable)
-
-
-def added_up(label: str, work: Callable[[range], Total], deals: int, deals_a_chunk: int, threads: int) -> Total:
-    """The sum of the work on each chunk of the deals. After an interrupt, it is over fewer deals."""
-    total: Total | None = None
-
-    def add(part: Total) -> None:
-        nonlocal total
-        total = total + part if total else part
-
-    starts = range(0, deals, deals_a_chunk)
-    keep_results(label, lambda start: work(range(start, min(start + deals_a_chunk, deals))), starts, threads, add)
-    if total is None or total.deals < MIN_DEALS:
-        raise KeyboardInterrupt
-    return total

@@ -11,8 +11,8 @@ from manille.engine.bidding.bidders import FittedBidder
 from manille.engine.bidding.manche import Manche
 from manille.engine.bidding.styles import BidderFactory
 from manille.engine.play.dealing import Purpose, stream
+from manille.engine.play.fast_players import Club
 from manille.engine.play.pack import Pack
-from manille.engine.players.fast import Club
 from manille.engine.runner import SECONDS_A_WAIT
 from manille.engine.watch import stop_if_asked
 from manille.game.deal import DealState

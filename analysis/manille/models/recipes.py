@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from manille.engine.bidding.bidders import FittedBidder
 from manille.engine.bidding.manche import Manche
 from manille.engine.play.dealing import Purpose, stream
-from manille.engine.players.fast import Club
+from manille.engine.play.fast_players import Club
 from manille.engine.watch import Report, task
 from manille.game.rules import Rules
 from manille.models.fitting.auction import AuctionSchedule, fit_auction

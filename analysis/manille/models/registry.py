@@ -4,8 +4,8 @@ import importlib
 from collections.abc import Callable
 from typing import Any
 
-from manille.engine.players.fast import NOVICE, RANDOM, with_skills
-from manille.engine.players.player import CardPlayer, Lineup
+from manille.engine.play.card_players import CardPlayer, Lineup
+from manille.engine.play.fast_players import NOVICE, RANDOM, with_skills
 from manille.game.play_models import MAX_LAYOUTS
 from manille.game.players import DEFAULT_SEATING, Seating, skill_of
 from manille.models.fitted import Models

@@ -9,8 +9,8 @@ import numpy as np
 from manille.engine.arrays import card_bits
 from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, random_bits, stream
+from manille.engine.play.fast_players import NOVICE, Club
 from manille.engine.play.table import Table, Views
-from manille.engine.players.fast import NOVICE, Club
 from manille.engine.stats.estimate import Estimate, quantile_95
 from manille.game.cards import BLANK_RANKS, PACK_SIZE, SEATS, SUIT_SIZE
 from manille.game.deal import DealState

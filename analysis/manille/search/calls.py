@@ -8,10 +8,10 @@ from manille.engine.beliefs.posterior import Deals, NumberedDeals, Posterior
 from manille.engine.bidding.bidders import Bidders, FittedBidder, OneHand
 from manille.engine.bidding.doubles import Doubling
 from manille.engine.bidding.styles import BidderFactory
+from manille.engine.play.card_players import CardPlayer
 from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import drawn
 from manille.engine.play.referee import played_out
-from manille.engine.players.player import CardPlayer
 from manille.game.auction import Auction
 from manille.game.history import History, replay
 from manille.game.players import Seating, bids_as_fitted

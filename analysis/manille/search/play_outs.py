@@ -7,8 +7,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from manille.engine.beliefs.posterior import Deals
+from manille.engine.play.card_players import CardPlayer
 from manille.engine.play.referee import played_on
-from manille.engine.players.player import CardPlayer
 from manille.game.cards import Card
 from manille.game.history import History
 from manille.game.score import DOUBLINGS

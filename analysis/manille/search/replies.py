@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from manille.engine.bidding.bidders import Bidder, Bidders
+from manille.engine.play.card_players import CardPlayer
 from manille.engine.play.contracts import Contracts
 from manille.engine.play.referee import played_out
-from manille.engine.players.player import CardPlayer
 from manille.game.auction import Auction
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array

@@ -10,8 +10,8 @@ import numpy as np
 from manille.engine.beliefs.belief import STRANGE_CALLS, Belief, are_calls_strange
 from manille.engine.beliefs.layouts import Layouts, possible_layouts
 from manille.engine.beliefs.posterior import Deals, EveryLayout, NumberedDeals
+from manille.engine.play.card_players import CardPlayer
 from manille.engine.play.pack import pack_at
-from manille.engine.players.player import CardPlayer
 from manille.engine.runner import in_order
 from manille.engine.stats.racing import Race
 from manille.engine.stats.tally import Tally

@@ -5,12 +5,12 @@ import time
 import numpy as np
 
 from manille.engine.arrays import suit_strengths
+from manille.engine.play.card_players import CardPlayer
 from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, random_bits, shuffled, stream
+from manille.engine.play.fast_players import NOVICE
 from manille.engine.play.referee import finish, next_cards
 from manille.engine.play.table import Table
-from manille.engine.players.fast import NOVICE
-from manille.engine.players.player import CardPlayer
 from manille.game.cards import SOUTH
 from manille.game.rules import Rules
 from manille.kernels.play.table import LAST_TRICK, PLAYERS

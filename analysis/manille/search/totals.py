@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from manille.engine.play.fast_players import candidate_cards
 from manille.engine.play.table import table_seen_by
-from manille.engine.players.fast import candidate_cards
 from manille.engine.stats.estimate import DECIMALS, Estimate
 from manille.engine.stats.racing import Race
 from manille.engine.stats.tally import Tally

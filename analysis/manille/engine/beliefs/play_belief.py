@@ -13,7 +13,7 @@ from manille.engine.beliefs.record import call_reading, card_reading, leniently
 from manille.engine.beliefs.seat_by_seat import SeatBySeat, draw_deals
 from manille.engine.bidding.bidders import Bidder
 from manille.engine.bidding.styles import BidderFactory
-from manille.engine.players.fast import Club
+from manille.engine.play.fast_players import Club
 from manille.game.auction import PASS
 from manille.game.cards import SEATS
 from manille.game.history import History

@@ -9,8 +9,8 @@ from manille.engine.beliefs.kinds import Kinds, kind_table
 from manille.engine.bidding.bidders import SITUATIONS, Bidder, FittedBidder, MixedBidder, situations_at
 from manille.engine.bidding.styles import NAIVE, BidderFactory, naive_chances, naive_needs
 from manille.engine.play.contracts import Contracts
+from manille.engine.play.fast_players import Club
 from manille.engine.play.table import as_dealt, trick_rules
-from manille.engine.players.fast import Club
 from manille.game.auction import Auction
 from manille.game.cards import SEATS, SUITS, numbers_of
 from manille.game.history import History

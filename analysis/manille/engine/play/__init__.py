@@ -1,1 +1,1 @@
-"""Dealing, and running many deals through their tricks at once."""
+"""Dealing, the fast card players, and running many deals through their tricks at once."""

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from manille.engine.play.card_players import CardPlayer, Clairvoyant, Lineup
 from manille.engine.play.contracts import Contracts
+from manille.engine.play.fast_players import LanePlayer
 from manille.engine.play.table import Table, as_dealt, table_at, trick_rules
-from manille.engine.players.fast import LanePlayer
-from manille.engine.players.player import CardPlayer, Clairvoyant, Lineup
 from manille.game.cards import PACK, Card, bit, numbers_of
 from manille.game.history import History
 from manille.game.rules import total_points

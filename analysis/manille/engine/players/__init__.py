@@ -1,1 +1,1 @@
-"""The simulated card players."""
+"""The slow simulated card players, who search: `expert`, `sampler` and `open`."""

@@ -12,12 +12,12 @@ from manille.engine.beliefs.play_belief import PlayBelief
 from manille.engine.bidding.manche import WINS
 from manille.engine.bidding.styles import BidderFactory, states_of
 from manille.engine.play.dealing import random_bits
+from manille.engine.play.fast_players import Club, candidate_cards, with_skills
 from manille.engine.play.pack import Pack, pack_at
 from manille.engine.play.referee import played_on
 from manille.engine.play.scoring import declarers_worth
 from manille.engine.play.table import Views
-from manille.engine.players.fast import Club, candidate_cards, with_skills
-from manille.engine.players.search import Searcher
+from manille.engine.players.searcher import Searcher
 from manille.engine.stats.estimate import ROUNDING, Estimate
 from manille.engine.stats.racing import Race
 from manille.engine.stats.tally import Tally

@@ -1,8 +1,8 @@
 """`open`"""
 
+from manille.engine.play.card_players import Clairvoyant
 from manille.engine.play.solver import best_lines
 from manille.engine.play.table import Table
-from manille.engine.players.player import Clairvoyant
 from manille.kernels.arrays import Array
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from manille.engine.beliefs.layouts import Knowledge, Layouts
 from manille.engine.play.solver import points_after_each_card
 from manille.engine.play.table import table_at
-from manille.engine.players.search import Searcher
+from manille.engine.players.searcher import Searcher
 from manille.engine.watch import stop_if_asked
 from manille.game.cards import side_sign
 from manille.game.question import Question

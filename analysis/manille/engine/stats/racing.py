@@ -1,12 +1,27 @@
-"""The one loop that plays choices out until they are settled. Advice, review and `expert` each hand it a rule."""
+"""The one loop that plays choices out until they are settled. Advice, review and `expert` each hand it a rule.
+
+Where nothing is compared, `added_up` plays a fixed number of deals.
+"""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import AbstractContextManager
-from typing import Generic
+from typing import Generic, Protocol, Self, TypeVar
 
-from manille.engine.runner import Total
-from manille.engine.stats.estimate import ROUNDING, Estimate
+from manille.engine.runner import keep_results
+from manille.engine.stats.estimate import MIN_DEALS, ROUNDING, Estimate
 from manille.engine.watch import Report, stop_if_asked
+
+
+class _Summable(Protocol):
+    """Statistics of some deals, which can be added to those of other deals."""
+
+    @property
+    def deals(self) -> int: ...
+
+    def __add__(self, other: Self) -> Self: ...
+
+
+Total = TypeVar("Total", bound=_Summable)
 
 
 class Race(Generic[Total]):
@@ -50,3 +65,18 @@ class Race(Generic[Total]):
     def drop_trailing(self, gaps: Mapping[int, Estimate], intervals: float, spared: int | None = None) -> None:
         """Drop the choices whose gap to the best is wider than so many of its intervals."""
         self.keep([c for c, gap in gaps.items() if c == spared or gap.value <= intervals * gap.error + ROUNDING])
+
+
+def added_up(label: str, work: Callable[[range], Total], deals: int, deals_a_chunk: int, threads: int) -> Total:
+    """The sum of the work on each chunk of the deals. After an interrupt, it is over fewer deals."""
+    total: Total | None = None
+
+    def add(part: Total) -> None:
+        nonlocal total
+        total = total + part if total else part
+
+    starts = range(0, deals, deals_a_chunk)
+    keep_results(label, lambda start: work(range(start, min(start + deals_a_chunk, deals))), starts, threads, add)
+    if total is None or total.deals < MIN_DEALS:
+        raise KeyboardInterrupt
+    return total

@@ -12,11 +12,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from manille.engine.bidding.bidders import SITUATIONS, FittedBidder, situation, soft_chances, valued_calls
+from manille.engine.play.card_players import CardPlayer
 from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import random_bits, shuffled
 from manille.engine.play.referee import played_out
 from manille.engine.play.scoring import score_table
-from manille.engine.players.player import CardPlayer
 from manille.engine.runner import in_order
 from manille.game.auction import PASS, Auction, opening
 from manille.game.cards import CONTRACTS, NO_TRUMP, SOUTH, side_sign

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from manille.engine.arrays import card_bits, each_card
+from manille.engine.play.fast_players import RANDOM, Club, candidates_in, features_of
 from manille.engine.play.referee import finish
 from manille.engine.play.scoring import declarers_worth
 from manille.engine.play.table import Table
-from manille.engine.players.fast import RANDOM, Club, candidates_in, features_of
 from manille.engine.runner import Piece, Result, in_order
 from manille.kernels.arrays import Array
 from manille.kernels.network.features import CHOICES, FEATURE_VALUES, FEATURES, SUBNETS, SUBNETS_A_PLACE

@@ -13,10 +13,10 @@ import numpy as np
 from manille.engine.bidding.bidders import SITUATIONS, FittedBidder, situation, soft_chances
 from manille.engine.bidding.manche import ENDINGS, WINS, Manche, bands, ends_after, results
 from manille.engine.bidding.styles import FORGOTTEN_SHARE
+from manille.engine.play.card_players import CardPlayer
 from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import drawn, random_bits, shuffled
 from manille.engine.play.referee import played_out
-from manille.engine.players.player import CardPlayer
 from manille.engine.runner import in_order
 from manille.game.auction import PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, SUITS

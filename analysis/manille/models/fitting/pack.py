@@ -7,9 +7,9 @@ import numpy as np
 
 from manille.engine.beliefs.layouts import SplitTables, of_whole_deals
 from manille.engine.bidding.bidders import FittedBidder
+from manille.engine.bidding.whole_deals import carried_packs
+from manille.engine.play.fast_players import Club
 from manille.engine.play.pack import SPLITS, Pack, split_numbers, splits_in
-from manille.engine.play.whole_deals import carried_packs
-from manille.engine.players.fast import Club
 from manille.game.cards import SEATS, SUITS
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array

@@ -8,13 +8,13 @@ import numpy as np
 from manille.engine.arrays import suit_strengths
 from manille.engine.bidding.auctions import MOST_CALLS, by_seats, final_auctions
 from manille.engine.bidding.bidders import Bidders
+from manille.engine.play.card_players import CardPlayer
 from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import random_bits, shuffled
 from manille.engine.play.pack import dealt_again, random_cuts
 from manille.engine.play.referee import play_card_by_card
 from manille.engine.play.scoring import score_table
 from manille.engine.play.table import DealContext, Table
-from manille.engine.players.player import CardPlayer
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import Auction, opening
 from manille.game.cards import NORTH, SEATS, SOUTH, SUITS

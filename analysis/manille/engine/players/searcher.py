@@ -3,9 +3,9 @@
 import numpy as np
 
 from manille.engine.arrays import each_card
+from manille.engine.play.card_players import HonestPlayer
 from manille.engine.play.dealing import Purpose, stream
 from manille.engine.play.table import Views
-from manille.engine.players.player import HonestPlayer
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import PASS, Auction
 from manille.game.cards import CONTRACTS, NORTH, SUIT_SIZE, suit_cards

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from manille.engine.arrays import card_bits
+from manille.engine.play.card_players import HonestPlayer
 from manille.engine.play.table import Views, as_words
-from manille.engine.players.player import HonestPlayer
 from manille.game.cards import PACK_SIZE, SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.network.club import blank_features, pick_cards, score_candidates, score_cards
