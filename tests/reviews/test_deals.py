@@ -197,7 +197,7 @@ def test_the_command_leads_with_mistakes_and_writes_its_files(cli, deal, tmp_pat
     one = ["review", "--after", deal.after, "--played", " ".join(deal.played), "--precision", 1]
     lines = cli(*one, "--report", tmp_path / "a.html", "--plot", tmp_path / "a.png").stdout.splitlines()
     assert (
-        "were wrong" in lines[0] and "was better by" in lines[2] and any("simulated expert" in line for line in lines)
+        "were wrong" in lines[0] and "was better by" in lines[4] and any("simulated expert" in line for line in lines)
     )
     page = (tmp_path / "a.html").read_text("utf-8")
     assert (

@@ -116,13 +116,14 @@ def test_a_players_losses_are_the_means_of_his_deals(evening, pages):
     assert novice[2] > club[2] > expert[2] > expert[0]
 
 
-def test_every_display_leads_with_the_count_and_the_five_costliest(evening, texts):
+def test_every_display_leads_with_the_count_and_the_few_costliest(evening, texts):
     wrong = mistakes_of(evening)
     cost = f"{wrong.cost.sum():.1f} ± {math.hypot(*wrong.cost_error):.1f}"
     headline = f"3 deals and {len(evening.table)} decisions: {len(wrong)} were wrong, at a cost of {cost} points."
     lines = [f"Deal {row.deal}, {mistake_line(row)}" for row in wrong.itertuples()]
     for text in texts:
-        assert in_order([headline, *lines[:5]], top := text.split("Points lost a deal")[0]) and lines[5] not in top
+        shown, top = 3 if text is texts.report else 5, text.split("Points lost a deal")[0]
+        assert in_order([headline, *lines[:shown]], top) and lines[shown] not in top
         assert not re.search("Interrupted|could not be read|not known|At a score|default rules", text)
         assert "each cost within ±1 · seed 1" in text and "Columns used: after, played, players." in text
     assert f"have the other {len(wrong) - 5}." in texts.screen and "See the deal" not in texts.notebook

@@ -15,7 +15,9 @@ from manille.text.language import figure, in_words, marked, say
 
 # The address of a mistake on the page or the site.
 Link = Callable[[GradedDeal, GradedChoice], str]
-_MISTAKES_SHOWN, _MISTAKES_A_PLAYER, _THEMES_A_PLAYER = 5, 3, 2
+# A page leads with fewer mistakes, since each of the others is a click away.
+_MISTAKES_SHOWN, _MISTAKES_ON_A_PAGE = 5, 3
+_MISTAKES_A_PLAYER, _THEMES_A_PLAYER = 3, 2
 
 
 def _side_name(side: Side) -> str:
@@ -88,10 +90,14 @@ def _titled(title: str, grid: Grid) -> Paragraph:
     return [Lines([title], "bold"), grid] if grid.rows else []
 
 
+def _no_link(deal: GradedDeal, decision: GradedChoice) -> str:
+    return ""
+
+
 def _costliest_mistakes(grading: GradedRows, link: Link, own: str | None) -> Screen:
     """The few costliest mistakes in full: the user's own if he made any, and else everybody's."""
     his = [(deal, each) for deal, each in grading.mistakes if deal.player(each.seat) == own]
-    shown = (his or grading.mistakes)[:_MISTAKES_SHOWN]
+    shown = (his or grading.mistakes)[: _MISTAKES_SHOWN if link is _no_link else _MISTAKES_ON_A_PAGE]
     paragraphs = [
         [
             Lines([wording.mistake_line(*mistake, len(grading.rows) > 1)], "bold", link(*mistake)),
@@ -100,7 +106,7 @@ def _costliest_mistakes(grading: GradedRows, link: Link, own: str | None) -> Scr
         for mistake in shown
     ]
     title = say("Your costliest mistakes" if his else "The costliest mistakes")
-    return [[Lines([title], "headline")], *paragraphs] if his or (shown and len(grading.rows) > 1) else paragraphs
+    return [[Lines([title], "headline")], *paragraphs] if shown else []
 
 
 def _each_players_mistakes(grading: GradedRows, link: Link) -> Paragraph:
@@ -195,7 +201,7 @@ def _method_lines(grading: GradedRows) -> list[str]:
     ]
 
 
-def review_summary(grading: GradedRows, link: Link = lambda deal, decision: "", own: str | None = None) -> Screen:
+def review_summary(grading: GradedRows, link: Link = _no_link, own: str | None = None) -> Screen:
     """All that a review says about its deals together. With the user's `own` name, his mistakes and side come first."""
     others = len(grading.mistakes[_MISTAKES_SHOWN:])
     has_rates = len(grading.deals) > 1 or any(deal.deal.turn is None for deal in grading.deals)
@@ -208,7 +214,7 @@ def review_summary(grading: GradedRows, link: Link = lambda deal, decision: "", 
         [Lines(_assumed_lines(grading))],
         *_costliest_mistakes(grading, link, own),
         [Lines([say("The report and the table have the other {count:,}.", count=others)])]
-        if others and not link(*grading.mistakes[0])
+        if others and link is _no_link
         else [],
         [Lines(wording.unlucky_lines(grading.deals, len(grading.rows) > 1))],
         _titled(say("Points lost a deal"), _losses_grid(grading)) if has_rates else [],
