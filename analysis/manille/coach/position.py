@@ -125,7 +125,7 @@ class CardChoice:
         return Idea(advice, self.taken_more(saved), saved)
 
     def lost_if_kept(self) -> Sentence:
-        """What becomes of the best card if it stays in the hand."""
+        """Say how often the best card is lost if it stays in the hand, and whether mostly to a ruff."""
         lost, ruffed = self.after_choice.lost[self.best], self.after_choice.ruffed[self.best]
         return sentence(
             "If you keep it, you lose it {odds}, mostly to a ruff."

@@ -20,9 +20,10 @@ _POINTS_THAT_MATTER, _DEALS_TO_TELL = 0.5, 60_000
 
 
 def cost_of_gaps(best: str, points: Estimate, manche: tuple[Estimate, float] | None, worth: float) -> Cost:
-    """Turn a choice's gaps into its cost: the chance of the manche lost or, where that is level, the `points`.
+    """Turn a choice's gaps into its cost in points: the chance of the manche lost over `worth`, or else `points`.
 
     `manche` has the gap in that chance and the chance itself, and `worth` is what one point adds to it.
+    The gap in `points` counts where there is no score, or where the chance is level.
     """
     if manche and max(manche[0]) > manche_margin(manche[1]):
         worth = max(worth, SAME_CHANCE)

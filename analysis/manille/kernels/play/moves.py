@@ -44,7 +44,7 @@ def _set_suit_bits(public: Array, row: int, column: int, suit: int, bits: Lanes)
 
 
 @helper
-def _lay_card(own_hands: Array, public: Array, column: int, suit: int, card: Lanes) -> None:
+def _move_card_to_gone(own_hands: Array, public: Array, column: int, suit: int, card: Lanes) -> None:
     put_suit(own_hands, column, suit, suit_at(own_hands, column, suit) & ~card)
     _set_suit_bits(public, rows.GONE, column, suit, card)
 
@@ -58,7 +58,7 @@ def _lead(own_hands: Array, public: Array, column: int, cards: Array) -> None:
     write(public, rows.TRUMPED, column, is_trump & rows.TRUMPS_LED)
     for suit in range(PLANES):
         card = suit_at(cards, column, suit)
-        _lay_card(own_hands, public, column, suit, card)
+        _move_card_to_gone(own_hands, public, column, suit, card)
         led = whole_suits(card)
         write_suit(public, rows.LED, column, suit, led)
         _set_suit_bits(public, rows.SUIT_HISTORY, column, suit, led & HAS_LED)
@@ -76,7 +76,7 @@ def _follow(own_hands: Array, public: Array, place: int, column: int, cards: Arr
     _set_bits(public, rows.TRUMPED, column, takes & is_void & rows.RUFFED)
     for suit in range(PLANES):
         card = suit_at(cards, column, suit)
-        _lay_card(own_hands, public, column, suit, card)
+        _move_card_to_gone(own_hands, public, column, suit, card)
         led, beaters = read_suit(public, rows.LED, column, suit), read_suit(public, rows.BEATERS, column, suit)
         denied = denied_by_duties(is_void, ~takes, LaneTrick(led, beaters, opponent_holds), rules)
         _set_suit_bits(public, denied_row(place), column, suit, denied)
