@@ -1,6 +1,7 @@
 """The grades of a deal's decisions, as plain data."""
 
 import collections
+import functools
 import itertools
 import json
 import math
@@ -262,7 +263,7 @@ class GradedRows:
             for deal, seat, player in seated
         }
 
-    @property
+    @functools.cached_property
     def weaknesses(self) -> list[Weakness]:
         """All the players' weaknesses, costliest first."""
         each = (weaknesses_of(name, [choices for _, choices in deals]) for name, deals in self.by_player().items())

@@ -127,9 +127,10 @@ def are_calls_strange(
 ) -> bool:
     """Whether the other three would hardly ever have called like this, against the eight cards of this seat."""
     layouts = Layouts(Knowledge(tuple(hand * (each == seat) for each in range(len(SEATS))), (0,) * len(SEATS)))
-    tilt = _trump_tilt(auction, seat, styles.fitted)
-    evidence = _evidence_of_calls(styles.bidders(players, standing, seat), auction, seat, tilt)
+    bidders = styles.bidders(players, standing, seat)
     # Most auctions show themselves to be common in a few draws, without the search for a rare explanation.
-    hands, odds = layouts.quick_proposal(tilt)(stream(0, Purpose.PILOT), _DRAWS_AT_A_GLANCE)
-    is_common = np.mean(evidence.likelihood(hands) / odds) > _SURELY_COMMON
-    return not is_common and Posterior(layouts, evidence, 0).chance < STRANGE_CALLS
+    hands = layouts.draw(stream(0, Purpose.PILOT), _DRAWS_AT_A_GLANCE)
+    if likelihood(bidders, auction, seat, hands).mean() > _SURELY_COMMON:
+        return False
+    evidence = _evidence_of_calls(bidders, auction, seat, _trump_tilt(auction, seat, styles.fitted))
+    return Posterior(layouts, evidence, 0).chance < STRANGE_CALLS
