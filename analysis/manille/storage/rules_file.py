@@ -36,6 +36,8 @@ def read_rules(source: RulesLike) -> Rules:
         return source
     if not isinstance(source, str | os.PathLike):
         raise RulesError("Rules are a preset's name, a file or a Rules, not {source!r}.", source=source)
+    if preset := preset_named(source):
+        return preset
     first, *changes = str(source).split() or [""]
     if isinstance(source, str) and preset_named(first) and all("=" in change for change in changes):
         return rules_in_line(source)

@@ -50,9 +50,8 @@ def play_card_by_card(player: CardPlayer, table: Table) -> None:
 
 def played_out(player: CardPlayer, under: Contracts, hands: Array, tie_breaks: Array) -> Array:
     """Play whole deals with him in all four seats, and return the outcome of each [deal], or of each [line, deal]."""
-    shape = np.broadcast_shapes(np.shape(under.trumps), tie_breaks.shape)
-    outcomes = np.empty(shape, np.uint16)
-    by_line = np.atleast_2d(outcomes)
+    outcomes = np.empty((*np.shape(under.trumps)[:-1], len(tie_breaks)), np.uint16)
+    by_line = outcomes if outcomes.ndim > 1 else outcomes[None]
     if isinstance(player, LanePlayer):
         dealt, duties, points = as_dealt(under, hands, tie_breaks), trick_rules(under.rules), total_points(under.rules)
         play_out.play_deals(dealt, duties, player.skills, player.network, points, by_line)
