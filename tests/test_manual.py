@@ -17,12 +17,14 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
+@pytest.mark.slow
 def test_the_readmes_run_is_real(cli):
     command, *shown = blocks("README.md", "console")[0].splitlines()
     printed = cli(*shlex.split(command)[2:]).stdout.splitlines()
     assert [line.rstrip() for line in printed] == shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/players.md"])
 def test_python_examples_run(page, capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
@@ -50,6 +52,7 @@ def commands_on(page):
                 yield shlex.split(line, comments=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ["README.md", "README.fr.md", "docs/commands.md", "docs/players.md"])
 def test_the_commands_in_the_manual_run(page, cli, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
@@ -90,6 +93,7 @@ def run_small(name, folder):
     return [output for cell in notebook.cells for output in cell.get("outputs", [])]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["first-hand", "when-to-coinche", "an-evening", "a-maxim"])
 def test_the_notebook_runs_and_draws(name, tmp_path):
     outputs = run_small(name, tmp_path)

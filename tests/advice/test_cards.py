@@ -13,6 +13,7 @@ def test_a_row_for_each_legal_card():
     assert result.layouts == 3_155_170_590  # 23! / (7! 8! 8!)
 
 
+@pytest.mark.slow
 def test_with_every_card_known_open_play_gives_the_solved_score():
     hands = plain.shuffled(random.Random(1))
     deal = plain.Deal(hands, "♣", manille.Rules()).played_at_random(16, random.Random(2))

@@ -13,6 +13,7 @@ from manille.search.simulation import simulation
 HAND = "AQ97.108.K.A"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hand", [HAND, "10AKQJ987.-.-.-", "107.107.107.107"])
 def test_each_control_averages_zero_over_shuffled_deals(hand):
     layouts = manille.sample(hand, deals=24_000, seed=3)
@@ -54,6 +55,7 @@ def test_the_controls_shift_no_value_on_average():
     assert abs(slopes[-1]) < 3 * (shifts - means @ slopes[:-1]).std() / np.sqrt(200)
 
 
+@pytest.mark.slow
 def test_a_precision_takes_fewer_deals_and_its_intervals_still_cover():
     plain = manille.analyse(HAND, deals=400_000)
     runs = [manille.analyse(HAND, precision=0.5, seed=seed, threads=1) for seed in range(2, 102)]

@@ -48,6 +48,7 @@ def test_a_score_of_nothing_has_a_bar_of_its_own():
     assert heights[edges.searchsorted(0) - 1] == pytest.approx(result.table.tie.iloc[0])
 
 
+@pytest.mark.slow
 def test_a_narrow_terminal_breaks_no_number(python):
     wide, narrow = (
         python("-m", "manille", "bid", H, "--deals", "300", COLUMNS=width).stdout for width in ("200", "40")

@@ -53,6 +53,7 @@ def test_the_grid_of_scores_flips_at_the_corners():
     assert (calls[6, 0], calls[0, 6]) == ("coin.", "pass")
 
 
+@pytest.mark.slow
 def test_each_what_if_really_flips_the_verdict(defender):
     flips = defender.what_if()
     assert ("10♥", "7♥") in zip(flips.removed, flips.added, strict=True)
@@ -77,6 +78,7 @@ def test_replays_are_legal_and_in_order(dealer):
     assert scores[0] < 0 < scores[1] < scores[2]
 
 
+@pytest.mark.slow
 def test_the_report_needs_nothing_outside_itself(defender, tmp_path):
     card = manille.analyse_play("Q9.K87.J.J", "spades", "9♦ A♦ 8♦ 7♦", deals=300)
     for result, charts in ((defender, 5), (card, 4)):

@@ -40,6 +40,7 @@ def replayed(hands, calls, seed, known):
     return manille.deal_score(known[naming].points, known[naming].tricks, calls)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hand", "after", "deals"),
     [("AQ97.108.K.A", "", 60), ("10A.10K8.7.Q9", "hearts", 200), ("98.K.10AJ8.10", "diamonds coinche", 200)],
@@ -59,6 +60,7 @@ def test_deals_replayed_card_by_card_give_the_reported_value(hand, after, deals)
     assert (abs(values - table.value) <= allowed).all(), (values, table)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hand", "after"), [("AQ97.108.K.A", ""), ("10A.10K8.7.Q9", "hearts"), ("98.K.AJ8.107", "pass diamonds coinche")]
 )
@@ -75,6 +77,7 @@ def test_intervals_cover_about_95_percent(hand, after):
     assert 0.91 < np.mean(np.concatenate(gaps_covered)) < 0.985
 
 
+@pytest.mark.slow
 def test_intervals_cover_as_well_when_choices_stop_apart():
     hand, play = "AQ97.108.K.A", {"play": "novice", "threads": 1}
     truth, covered = manille.analyse(hand, deals=1_000_000, seed=0, **play).table.value, []

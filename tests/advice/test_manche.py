@@ -54,6 +54,7 @@ def test_a_carried_tie_doubles_the_deal():
     assert double.value.tolist() == pytest.approx((2 * single.value).tolist())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("preset", "score"), [("coinchee", (0, 0)), ("coinchee", (50, 90)), ("tournoi", (95, 95)), ("manillen", (70, 40))]
 )
@@ -92,6 +93,7 @@ def test_a_partner_is_not_trusted_to_coinche_for_me():
     assert result.best == "coinche" and "A tie" not in str(result)
 
 
+@pytest.mark.slow
 def test_a_manche_that_is_decided_is_a_tie_that_the_points_settle(monkeypatch):
     sure = np.zeros((100, 100, 1, 4), np.float32)
     sure[..., 0], sure[np.triu_indices(100)] = 1, [0, 0, 0, 1]

@@ -55,6 +55,7 @@ def test_names_mean_what_play_and_styles_do():
     assert values(players={"others": Player()}).equals(values())
 
 
+@pytest.mark.slow
 def test_weak_opponents_are_worth_points_and_a_weak_partner_costs_them():
     def value(players):
         return manille.analyse(CLOSE_PASS, players=players, deals=20_000).table.value["spades"]
@@ -80,6 +81,7 @@ def test_each_leaning_moves_its_own_call(trait, seat, happens):
     assert shares[0] < shares[1] < shares[2]
 
 
+@pytest.mark.slow
 def test_each_seat_plays_its_share_of_cards_as_club_and_the_kernel_agrees():
     rng, club, skills = stream(1, Purpose.MEASUREMENT), Models(manille.Rules()).club(), (1, 0.25, 0, 0.75)
     table = Table.start(Contracts(manille.Rules(), 0, 0), shuffled(rng, 2000), random_bits(rng, 2000))
@@ -111,6 +113,7 @@ def test_a_known_novice_is_read_as_one():
     assert chance_of_the_manille({"south": "novice"}) < 0.6 * chance_of_the_manille(None)
 
 
+@pytest.mark.slow
 def test_the_screen_says_who_was_assumed_and_what_he_changes(cli, tmp_path):
     asked = "bid", "J9.10K8.A7.Q", "--after", "hearts", "--deals", 20_000, "--save", tmp_path / "kept.json"
     screen = one_line(cli(*asked, "--player", "them=random", "--player", "partner=doubling=-3").stdout)

@@ -39,6 +39,7 @@ def test_a_reason_comes_true_when_its_fact_is_given(ask):
     )
 
 
+@pytest.mark.slow
 def test_the_screen_gives_the_idea_and_the_report_the_facts_that_it_turns_on(dealer, tmp_path):
     dealer.report(tmp_path / "page.html")
     assert "When partner has no spade (17% of deals), passing is better by 1" in (tmp_path / "page.html").read_text(
@@ -48,6 +49,7 @@ def test_the_screen_gives_the_idea_and_the_report_the_facts_that_it_turns_on(dea
     assert str(dealer).splitlines()[4].startswith("With four trumps") and dealer.why in dealer._repr_html_()
 
 
+@pytest.mark.slow
 def test_noise_gives_no_reason(monkeypatch):
     rng = np.random.default_rng(0)
     monkeypatch.setattr(Outcomes, "values", lambda outcomes, payoffs: 30 * rng.standard_normal(outcomes.outcomes.shape))
@@ -124,6 +126,7 @@ def facts_about(deals, seats):
     return facts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("position", [*CALLS, *CARDS[:3], CARDS[4]], ids=str)
 def test_reasons_are_true_of_the_deals_and_leave_out_no_stronger_fact(position):
     result = analysed(*position)
@@ -172,6 +175,7 @@ def saved(result, folder):
     return json.loads((folder / "saved.json").read_text("utf-8"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("position", CARDS[1:], ids=str)
 def test_what_is_said_of_this_trick_is_what_happens_when_club_plays_it_out(position, tmp_path):
     result, (_, after, played, seat) = analysed(*position), position

@@ -53,6 +53,7 @@ def test_a_damaged_file_is_refused(cli, tmp_path, damage, cause):
     assert result.exit_code == 2 and cause in result.stderr
 
 
+@pytest.mark.slow
 def test_the_command_writes_its_files(cli, tmp_path):
     shown = cli("bid", H, "--deals", 100, "--save", tmp_path / "a.json", "--plot", tmp_path / "a.PNG").stdout
     assert cli("show", tmp_path / "a.json", "--plot", tmp_path / "a.pdf").stdout == shown

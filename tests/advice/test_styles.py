@@ -32,6 +32,7 @@ def test_bold_defenders_coinche_more_than_timid_ones():
     assert timid.coinched["spades"] < optimal.coinched["spades"] < bold.coinched["spades"]
 
 
+@pytest.mark.slow
 def test_the_advice_is_the_best_reply_to_a_users_function():
     """Against a West who always coinches, a fair hand surcoinches, which it wouldn't against a sound one."""
     hand = "AK97.108.K.A"
@@ -86,6 +87,7 @@ def test_a_function_in_one_seat_is_charged_for_that_seat_alone():
     assert costs.cost["all"] > costs.error["all"]
 
 
+@pytest.mark.slow
 def test_whole_matches():
     assert manille.play_matches("optimal", "optimal", matches=200) == manille.MatchRecord(0.5, 0, 200, True)
     for first, second in (("optimal", "points"), ("points", "naive"), ("optimal", always_doubles)):

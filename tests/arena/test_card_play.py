@@ -43,6 +43,7 @@ def test_an_interrupt_keeps_the_first_rows():
     assert 0 < len(frame) < 100_000 and frame.head(9).equals(manille.self_play(9))
 
 
+@pytest.mark.slow
 def test_the_command_writes_what_a_review_reads(cli, tmp_path):
     assert cli("deal", "--deals", 9000, "--out", tmp_path / "a.parquet").exit_code == 0
     assert pd.read_parquet(tmp_path / "a.parquet").equals(manille.self_play(9000))
@@ -77,6 +78,7 @@ def test_a_bot_that_leaves_all_to_club_is_club():
     assert (duel.margin, duel.error, duel.declaring, duel.differed, duel.deals) == (0, 0, 0, 0, 500)
 
 
+@pytest.mark.slow
 def test_a_bot_that_asks_novice_gets_his_margin():
     def novice(view):
         return manille.choose_card(view.hand, view.after, view.played, play="novice")
@@ -111,6 +113,7 @@ def test_the_arena_loads_a_bot_from_its_file(cli, tmp_path):
     assert "has no function other" in cli("arena", f"{path}:other", "club").stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["coinchee", "manillen"])
 def test_last_to_a_lost_trick_club_gives_his_lowest(rules):
     lost = 0
@@ -138,6 +141,7 @@ def test_of_cards_that_tie_the_natural_one_is_listed_first():
         assert manille.analyse_play("A987.10.K9.A", "hearts", "10♠", deals=2000, seed=seed).best == "7♠"
 
 
+@pytest.mark.slow
 def test_club_chooses_among_the_cards_that_a_bot_allows():
     assert manille.duel(lambda view: view.choices, deals=200).differed == 0
     frame = manille.self_play(

@@ -148,6 +148,7 @@ def played_by_club(deal, seed):
     return plain.score(table.points, table.tricks, False, deal.after.count("coinche"), deal.rules)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rules", "count", "pairs"), [("coinchee", 4, 2), ("manillen", 5, 3)])
 def test_matches_are_scored_as_the_rules_say(rules, count, pairs):
     """Two styles note what they are asked. That tells every deal and every score, and so who should have won."""
@@ -200,6 +201,7 @@ def test_matches_are_scored_as_the_rules_say(rules, count, pairs):
     assert first_hands[0] == first_hands[1] and len(first_hands[0]) == pairs
 
 
+@pytest.mark.slow
 def test_a_share_of_the_matches_has_an_interval_that_more_matches_bear_out():
     few, many = (manille.play_matches("optimal", "naive", matches=count, seed=count) for count in (200, 3200))
     assert many.won - many.error > 0.5 and few.won == pytest.approx(many.won, abs=1.5 * few.error)
@@ -261,6 +263,7 @@ def test_the_screen_of_a_duel_and_its_record_hold_the_librarys_figures(cli, bidd
     assert all(record[name] == value for name, value in figures.items() if name != "error")
 
 
+@pytest.mark.slow
 def test_a_result_within_its_interval_is_called_level(cli):
     assert "level" in cli("arena", "club", "club", "--deals", 50).stdout
     assert "level" not in cli("arena", "novice", "club", "--deals", 200).stdout
@@ -332,6 +335,7 @@ def test_a_duel_lets_each_player_bid_for_himself():
         manille.duel("bold", "club", bidding="longest")
 
 
+@pytest.mark.slow
 def test_matches_seat_each_players_own_cards():
     assert manille.play_matches("club", "novice", matches=400).interval[0] > 0.55
     assert manille.play_matches(manille.Player("random"), matches=400).interval[1] < 0.3

@@ -25,6 +25,7 @@ def test_the_screen(cli):
         assert part in screen
 
 
+@pytest.mark.slow
 def test_equal_suits_are_called_a_tie(cli):
     # One run in twenty tells them apart by chance.
     bid = ["bid", "-.KQJ9.KQJ9.-", "--rules", "manillen", "--deals", "4_000", "--seed"]
@@ -69,6 +70,7 @@ def test_score_and_styles(cli):
     assert "choice manche match points" in " ".join(screen.split())
 
 
+@pytest.mark.slow
 def test_slow_models_say_what_they_are(cli):
     assert "clairvoyant" in cli("bid", H, "--play", "open", "--deals", 8).stdout
     assert "should take roughly" in cli("bid", H, "--after", "hearts", "--play", "sampler:1", "--deals", 2).stderr

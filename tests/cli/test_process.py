@@ -14,6 +14,8 @@ import pytest
 
 import manille
 
+pytestmark = pytest.mark.slow
+
 H = "AQ97.108.K.A"
 BID = ["-m", "manille", "bid", H, "--after", "hearts", "--deals", "9000"]
 
@@ -94,7 +96,6 @@ def dealing(file, deals="1e9", hangup="SIG_DFL", **streams):
 
 
 @posix
-@pytest.mark.slow
 def test_kill_keeps_the_deals_that_were_finished(tmp_path):
     with dealing(file := tmp_path / "a.csv", stdout=subprocess.PIPE, text=True) as process:
         process.terminate()
@@ -106,7 +107,6 @@ def test_kill_keeps_the_deals_that_were_finished(tmp_path):
 
 
 @posix
-@pytest.mark.slow
 def test_a_closed_terminal_keeps_them_too(tmp_path):
     window, terminal = os.openpty()
     with dealing(file := tmp_path / "a.parquet", stdout=terminal, stderr=terminal) as process:
@@ -117,7 +117,6 @@ def test_a_closed_terminal_keeps_them_too(tmp_path):
 
 
 @posix
-@pytest.mark.slow
 def test_under_nohup_a_command_goes_on(tmp_path):
     with dealing(file := tmp_path / "a.csv", "50000", hangup="SIG_IGN") as process:
         process.send_signal(signal.SIGHUP)

@@ -23,6 +23,7 @@ LONG = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LONG)
 def test_progress_rises_to_one_and_nothing_is_printed(name, tmp_path, capsys):
     shares = []

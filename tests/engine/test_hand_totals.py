@@ -35,6 +35,7 @@ KINDS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("given", KINDS)
 def test_a_kind_of_hand_is_counted_exactly_and_drawn_evenly(given):
     cards, fits = KINDS[given]

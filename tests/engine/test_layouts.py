@@ -74,6 +74,7 @@ def layouts_by_replay(deal, dealt):
                 yield tuple(map(plain.mask, hands))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("switches", plain.PLAY_SWITCHES[:8])
 def test_deduction_leaves_exactly_the_layouts_that_replay_legally_and_draws_them_evenly(switches):
     rules, rng = manille.Rules(**switches), random.Random(str(switches))

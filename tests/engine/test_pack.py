@@ -47,6 +47,7 @@ def test_more_deals_and_a_slower_player_start_with_the_same_rows():
     assert manille.self_play(63, lambda view: None, rules=UNSHUFFLED).equals(many[:63])
 
 
+@pytest.mark.slow
 def test_layouts_are_drawn_as_the_real_pack_brings_them():
     def lengths(hands):
         return np.array([[len(held.replace("10", "T").strip("-")) for held in hand.split(".")] for hand in hands])
@@ -82,6 +83,7 @@ def test_a_late_card_weighs_the_listed_layouts_by_the_pack():
     assert usual.west.equals(weighted.west) and np.ptp(np.log(weighted.weight / usual.weight)) > 0.3
 
 
+@pytest.mark.slow
 def test_a_survey_draws_its_hands_from_the_pack(tmp_path):
     hands = manille.survey("", tmp_path, hands=200, deals=2, rules=UNSHUFFLED).table.hand
     assert hands.str.contains("-").mean() > 0.36

@@ -7,6 +7,7 @@ import manille
 import plain
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("first", "second", "bar"), [("club", "random", 7), ("club", "novice", 2), ("novice", "random", 5.5)]
 )
@@ -27,6 +28,7 @@ def test_each_preset_has_a_strong_club(cli, rules):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("play", "deals"), [("expert", 10), ("sampler:4", 20), ("open", 20)])
 def test_the_searchers_beat_random(cli, play, deals):
     duel = json.loads(cli("arena", play, "random", "--deals", deals, "--format", "json").stdout)
@@ -54,6 +56,7 @@ def last_to_partners_trick(deals):
             deal = deal.play(card)
 
 
+@pytest.mark.slow
 def test_club_withholds_no_points_for_nothing_from_partners_trick():
     chances = 0
     for deal, card in last_to_partners_trick(1000):

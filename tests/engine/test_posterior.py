@@ -17,6 +17,7 @@ from manille.models.fitted import Models, shipped_bidder
 from manille.notation.questions import call_question
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hand", "after"), [("10A.10K8.7.Q9", "hearts"), ("98.K.AJ8.107", "pass diamonds coinche pass")]
 )

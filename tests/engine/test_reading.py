@@ -46,6 +46,7 @@ def test_the_kernel_reads_calls_as_the_bidders_make_them(after, score):
     assert found == pytest.approx(likelihood(bidders, auction, None, hands), rel=1e-4, abs=0)
 
 
+@pytest.mark.slow
 def test_the_tables_list_every_layout_once_with_its_likelihood():
     for question in questions("random", 6, range(15, 28, 2)):
         believed = belief_of(question, Settings())
@@ -84,6 +85,7 @@ def test_nothing_is_carried_into_another_line_of_play():
     assert np.sort(believed.every_layout(10**6)[1]) == pytest.approx(np.sort(by_whole_layouts(believed)[1]), rel=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["tables", "no tables", "tables later", "pack"])
 def test_drawn_layouts_hold_each_card_as_often_as_all_layouts_do(way, monkeypatch):
     if way in ("no tables", "tables later"):

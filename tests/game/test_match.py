@@ -18,6 +18,7 @@ from manille.game.rules import PRESETS
 from manille.models.fitted import Models
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", ["coinchee", "manillen"])
 def test_whole_matches_agree_with_the_vectorised_ones(preset, monkeypatch):
     rules, deals = PRESETS[preset], []

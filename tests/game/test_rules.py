@@ -59,6 +59,7 @@ def test_printed_rules_read_back(tmp_path, rules):
     assert read(tmp_path, rules_toml(rules)) == rules
 
 
+@pytest.mark.slow
 def test_any_file_reads_and_prints_back_or_is_refused(tmp_path):
     keys = ["target", "Leader", "preset", "may-pass", "format", "[table]", "a.b", '"{0}"', "#", "\0"]
     values = [

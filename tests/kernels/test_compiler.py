@@ -8,6 +8,8 @@ import manille
 from manille.kernels.simd.emit import cpu_has
 from manille.storage.cache import cache_folder
 
+pytestmark = pytest.mark.slow
+
 PLAY = """
 import hashlib, numpy as np
 from manille.engine.play.contracts import Contracts
@@ -70,7 +72,6 @@ def test_a_damaged_kernel_is_compiled_again_and_old_folders_go(python, tmp_path)
     assert sorted(int(path.name) for path in tmp_path.glob("kernels/000000*")) == [3, 4, 5]
 
 
-@pytest.mark.slow
 def test_each_cpu_and_version_has_kernels_of_its_own_and_pushes_out_no_others(python, tmp_path):
     def finds_no_kernel(change="pass", **variables):
         program = f"import sys, llvmlite, numba; {change}; from manille.kernels import disk_cache; "

@@ -15,6 +15,7 @@ from manille.notation.deals import read_open_deal
 from manille.search.solution import solution
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("switches", plain.PLAY_SWITCHES, ids=lambda switches: "-".join(map(str, switches.values())))
 def test_the_solver_equals_plain_minimax(switches):
     rules, rng = manille.Rules(**switches), random.Random(str(switches))

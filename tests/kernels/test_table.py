@@ -25,6 +25,7 @@ def dealt(rules, count, seed):
     return deals, Table.start(Contracts(rules, np.array(contracts), 2 * (np.arange(count) % 2)), hands, tie_breaks)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("player", PLAYERS)
 @pytest.mark.parametrize("switches", plain.PLAY_SWITCHES, ids=lambda switches: "-".join(map(str, switches.values())))
 def test_kernels_play_by_the_plain_rules(switches, player):
@@ -46,6 +47,7 @@ def test_kernels_play_by_the_plain_rules(switches, player):
         ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("switches", plain.PLAY_SWITCHES[::5])
 def test_a_claim_holds_however_the_rest_is_played(switches):
     deals, table = dealt(manille.Rules(**switches), 400, seed=6)

@@ -32,6 +32,7 @@ def brief_fits(monkeypatch, tmp_path):
     fitted._in_memory.cache_clear()
 
 
+@pytest.mark.slow
 def test_other_rules_get_their_own_fit_once_and_a_damaged_one_is_redone(tmp_path, capsys):
     def analysed():
         fitted._in_memory.cache_clear()
@@ -50,6 +51,7 @@ def test_other_rules_get_their_own_fit_once_and_a_damaged_one_is_redone(tmp_path
     assert third.equals(first) and "Fitting the auction" in notices and "card play" not in notices
 
 
+@pytest.mark.slow
 def test_the_fit_follows_the_rules():
     """Without a pass to fall back on, the dealer names weak hands too, so defenders coinche him with less."""
     hand = "10A.A87.K9.10"
@@ -57,6 +59,7 @@ def test_the_fit_follows_the_rules():
     assert forced["coinche"] > 0.9 > 0.1 > manille.call_chances(hand, "hearts")["coinche"]
 
 
+@pytest.mark.slow
 def test_a_few_deals_leave_a_presets_values_alone_only_where_they_still_hold():
     hands, start = shuffled(np.random.default_rng(0), 2000), Auction(manille.Rules())
     usual = fitted.shipped_bidder("coinchee").values(hands[0], start)
@@ -68,6 +71,7 @@ def test_a_few_deals_leave_a_presets_values_alone_only_where_they_still_hold():
     assert moved(max_multiplier=4) < 0.45 and moved(no_trump="doubled") > 0.8
 
 
+@pytest.mark.slow
 def test_another_target_refits_only_the_manche(capsys):
     short = manille.Rules(target=21)
     assert manille.analyse(H, rules=short, deals=500).table.equals(manille.analyse(H, deals=500).table)
@@ -76,6 +80,7 @@ def test_another_target_refits_only_the_manche(capsys):
     assert re.fullmatch(r"Fitting the manche to these rules\. .* roughly \d+ seconds\.\n", capsys.readouterr().err)
 
 
+@pytest.mark.slow
 def test_training_learns_and_is_the_same_on_any_threads():
     rules, schedule = manille.Rules(), TrainingSchedule(3, (0.15, 0.05), (1, 1))
     blank = untrained(np.random.default_rng(1))

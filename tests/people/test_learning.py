@@ -30,6 +30,7 @@ def known():
     return manille.fit_players(evening(200))
 
 
+@pytest.mark.slow
 def test_planted_traits_are_found(known):
     table = known.table
     assert list(table.index) == list(PEOPLE) and set(table.deals) == {200}
@@ -150,6 +151,7 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, text, cause):
         manille.load_players(path)
 
 
+@pytest.mark.slow
 def test_a_review_seats_people_by_name_as_the_deal_goes_round():
     deals = evening(4)[2:]
     deals["played"] = deals.played.str.split(" / ").str[:2].str.join(" / ")
@@ -165,6 +167,7 @@ def test_a_review_seats_people_by_name_as_the_deal_goes_round():
         manille.review(deals, players={"E": "novice"})
 
 
+@pytest.mark.slow
 def test_the_commands(cli, tmp_path):
     evening(40).to_csv(deals := tmp_path / "evening.csv", index=False)
     club = tmp_path / "club.toml"

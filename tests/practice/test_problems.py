@@ -11,6 +11,7 @@ def mixed():
     return manille.problems(8, seed=2)
 
 
+@pytest.mark.slow
 def test_a_problem_has_a_clear_best_and_a_tempting_choice_that_loses(mixed):
     assert mixed.kind.value_counts().tolist() == [2] * 4
     for row in mixed.itertuples():
@@ -19,6 +20,7 @@ def test_a_problem_has_a_clear_best_and_a_tempting_choice_that_loses(mixed):
         assert result.table.gap[row.best] < 0.1 and result.table.gap[row.tempting] > 1.2 and row.why
 
 
+@pytest.mark.slow
 def test_doubling_problems_are_not_all_passes_nor_leads_all_trumps():
     assert (manille.problems(4, kind="doubling").best == "pass").sum() == 2
     leads = manille.problems(4, kind="lead")
@@ -26,6 +28,7 @@ def test_doubling_problems_are_not_all_passes_nor_leads_all_trumps():
     assert sum(trumps) == 2 and (leads.played == "").all()
 
 
+@pytest.mark.slow
 def test_a_seed_fixes_the_problems_on_any_threads():
     one, two = (manille.problems(3, theme="Load", threads=threads) for threads in (1, 2))
     assert one.equals(two) and (one.theme == "load").all() and one.played.nunique() == 3

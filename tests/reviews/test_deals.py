@@ -48,6 +48,7 @@ def positions(deal):
         before = before.then(move)
 
 
+@pytest.mark.slow
 def test_each_real_choice_has_the_cost_that_an_analysis_gives_it(deal, graded):
     faced = list(positions(deal))
     assert list(zip(graded.table.seat, graded.table.choice, strict=True)) == [(at.turn, move) for at, move in faced]
@@ -193,6 +194,7 @@ def test_a_table_of_format_1_opens_whole():
     ]
 
 
+@pytest.mark.slow
 def test_the_command_leads_with_mistakes_and_writes_its_files(cli, deal, tmp_path):
     one = ["review", "--after", deal.after, "--played", " ".join(deal.played), "--precision", 1]
     lines = cli(*one, "--report", tmp_path / "a.html", "--plot", tmp_path / "a.png").stdout.splitlines()
@@ -248,6 +250,7 @@ def test_too_many_deals_are_refused_at_once(deal):
         manille.review(itertools.repeat(deal))
 
 
+@pytest.mark.slow
 def test_a_review_frees_its_layouts_without_waiting_for_a_collection():
     deals = manille.self_play(2, "novice", seed=5)
     manille.review(deals, threads=1)

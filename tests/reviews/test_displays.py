@@ -76,6 +76,7 @@ def mistake_line(row):
     return f"{what_happened(row)}, but {best} was better by {Points(row.cost, row.cost_error)} ({row.grade})."
 
 
+@pytest.mark.slow
 def test_grades_follow_the_scale_that_the_screen_states(evening, texts):
     assert "An inaccuracy costs 0.5 points or more, a mistake 2 and a blunder 5." in texts.screen
     costs = evening.table.groupby("grade").cost
@@ -232,6 +233,7 @@ def test_the_chart_of_par_has_a_bar_and_a_mark_for_each_deal(evening):
         evening.plot(kind="pie")
 
 
+@pytest.mark.slow
 def test_one_deal_is_told_by_tricks_and_seats_and_at_a_score_by_the_manche(tmp_path):
     review = manille.review(Deal(None, EVENING.after[2], EVENING.played[2], score=(30, 55)), precision=2)
     ax, pages, worst = drawn(review), shown(review, tmp_path), mistakes_of(review).iloc[0]

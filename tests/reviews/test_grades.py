@@ -39,6 +39,7 @@ def test_a_fact_about_one_of_two_like_suits_tells_them_apart():
     assert table.value["K♥"] > table.value["K♦"] + 1
 
 
+@pytest.mark.slow
 def test_equal_cards_come_to_the_same_with_open_cards_on_any_layout():
     rng, pairs = random.Random(5), 0
     for deal in whole_deals(60, 5):
@@ -60,6 +61,7 @@ def test_none_of_three_equal_cards_is_wrong():
         assert (last.grade, last.cost) == ("good", 0)
 
 
+@pytest.mark.slow
 def test_no_card_is_charged_for_points_beyond_the_end_of_the_manche():
     # By the time of the A♣, the declarers are sure of enough to go out from 95, but not from 85.
     won, still_open = (
@@ -70,6 +72,7 @@ def test_no_card_is_charged_for_points_beyond_the_end_of_the_manche():
     assert (still_open.best["A♣"], still_open.grade["A♣"]) == ("10♦", "blunder")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("score", [None, (88, 60)])
 def test_a_call_has_the_same_grade_in_a_deal_and_in_a_table_of_calls(score):
     deals = [manille.Deal(deal.hands, deal.after, score=score) for deal in whole_deals(8, 2)]
@@ -117,6 +120,7 @@ def test_a_duel_says_how_it_was_bid_and_what_it_counts(cli):
     assert "Bidding: fitted" in fitted and "points of score" in fitted
 
 
+@pytest.mark.slow
 def test_a_lesson_on_the_layouts_that_graded_the_card_is_the_one_that_drawing_again_gives(monkeypatch):
     deals = manille.self_play(3, "novice", seed=21)
     kept = manille.review(deals, threads=1)

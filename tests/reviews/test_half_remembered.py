@@ -80,6 +80,7 @@ def test_the_only_card_that_is_missing_is_deduced(card):
     assert (deal.played, deal.hands, deal.result) == (DEAL.played, DEAL.hands, DEAL.result)
 
 
+@pytest.mark.slow
 def test_forgotten_cards_that_the_rules_tell_apart_are_deduced_and_the_review_goes_on():
     # The A♥ must follow suit, and the last trick can then only have the K♦.
     review = manille.review(manille.Deal(None, AFTER, written({"A♥": "?", "K♦": "?"})), precision=2)
@@ -92,6 +93,7 @@ def test_a_forgotten_card_that_can_only_be_a_small_one_is_taken_for_that():
     assert forgotten.turn is None and forgotten.state.completions == small.state.completions
 
 
+@pytest.mark.slow
 def test_forced_cards_are_deduced_among_too_many_gaps():
     # South has only the A♥ in the suit led.
     assert manille.Deal(DEAL.hands, AFTER, [*DEAL.played[:5], *"?" * 27]).played == DEAL.played[:6]

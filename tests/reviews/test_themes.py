@@ -20,6 +20,7 @@ def graded():
     return manille.review(deals.assign(players="A, B, A2, B2"), precision=0.6)
 
 
+@pytest.mark.slow
 def test_each_wrong_choice_has_its_theme_and_each_choice_its_hand(graded):
     table = graded.table
     wrong = table.grade != "good"

@@ -112,6 +112,7 @@ def test_its_survey_of_a_kind_of_hand_opens_whole():
     assert len(printed) == 7 and in_order(printed, one_line(survey))
 
 
+@pytest.mark.slow
 def test_every_deal_of_its_matches_uploads_and_entries_opens_whole(page, stored):
     assert stored("PRAGMA user_version") == [(2,)]
     checks.check_every_deal_opens(page, stored)

@@ -33,6 +33,7 @@ def test_what_its_reviews_printed_can_be_reviewed_again(cli):
     assert result.exit_code == 0 and cells(read, columns) == cells(pd.read_csv(DATA / "review-calls.csv"), columns)
 
 
+@pytest.mark.slow
 def test_its_addresses_lead_to_their_pages(page):
     for address, words in {
         "/": "expert",
@@ -56,6 +57,7 @@ def test_its_downloads_come_out_the_same_from_its_store_and_after_an_upload(page
     checks.check_download(page, number, DATA / name)
 
 
+@pytest.mark.slow
 def test_its_costs_add_up_to_the_same_progress(page, stored):
     counted = "SELECT id FROM deals WHERE finished AND collection IN (SELECT id FROM collections WHERE kind = 'match')"
     losses = stored(f"SELECT sum(points) FROM costs WHERE deal IN ({counted}) GROUP BY kind")

@@ -33,6 +33,7 @@ def test_a_rare_kind_is_as_common_as_its_hands_are_many(tmp_path):
         manille.survey("", tmp_path, given=given[:2], hands=10, precision=2)
 
 
+@pytest.mark.slow
 def test_the_calls_so_far_shape_the_share_and_the_hands(tmp_path):
     deals = manille.self_play(150_000).query("after.str.startswith('hearts')")
     trumps = length(deals.west, 1)
@@ -47,6 +48,7 @@ def test_facts_about_the_others_go_into_each_hands_value(tmp_path):
     assert again.table.value["spades"] == row.spades
 
 
+@pytest.mark.slow
 def test_costs_and_exceptions_are_those_of_the_rows(weak_trumps):
     table, choices, found = weak_trumps.table, weak_trumps.choices, weak_trumps.exceptions
     losses = table[choices.index].rsub(table[choices.index].max(axis=1), axis=0)
@@ -58,6 +60,7 @@ def test_costs_and_exceptions_are_those_of_the_rows(weak_trumps):
     assert all(table.set_index("hand").best[each["hand"]] == each["best"] for each in found["examples"])
 
 
+@pytest.mark.slow
 def test_the_command_keeps_a_kind_apart_and_names_facts_that_clash(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     quick = "survey", "--hands", 4, "--deals", 50

@@ -12,6 +12,7 @@ def folder(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_a_row_is_what_an_analysis_of_the_lead_gives(folder):
     row = manille.load_survey(folder / "spades pass pass").table.iloc[7].dropna()
     table = manille.analyse_play(row.hand, "spades", precision=1, seed=row.seed).table
@@ -32,6 +33,7 @@ def test_a_cell_is_the_gain_over_the_best_other_suit(folder):
     assert cell.points == pytest.approx(sum(gains) / len(gains)) and cell.decision == "namer leads"
 
 
+@pytest.mark.slow
 def test_the_sheet_has_a_measured_rule_for_each_leader(folder, cli, tmp_path):
     sheet = manille.load_survey(folder).crib_sheet(deals=5000).printed
     assert [rule.leader for rule in sheet.leads] == ["namer leads", "partner leads"]

@@ -21,6 +21,7 @@ def test_a_row_is_the_analysis_at_that_table(tmp_path):
     assert "Assumed: East doubles boldly and plays like a novice." in one_line(manille.load_survey(tmp_path))
 
 
+@pytest.mark.slow
 def test_hands_come_as_those_players_bring_them(tmp_path):
     def chances_of_passing(players):
         folder = tmp_path / str(len(players))
@@ -33,6 +34,7 @@ def test_hands_come_as_those_players_bring_them(tmp_path):
     assert usual < 0.15 and eager > 0.3 and reached > 1.5 * usually_reached
 
 
+@pytest.mark.slow
 def test_another_table_has_its_own_folder_and_format(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     command = "survey", "--hands", 3, "--deals", 20, "--format", "json"
@@ -66,6 +68,7 @@ def test_a_bidding_function_is_refused(tmp_path):
     assert not any(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_a_chart_names_the_table_of_its_hands_and_that_of_its_cost(cli, tmp_path):
     manille.survey("hearts", tmp_path, players=BOLD, **QUICK)
     screen = one_line(cli("chart", tmp_path, "--deals", 200).stdout)

@@ -21,6 +21,7 @@ with in_processes(who, itertools.count(), 2) as workers:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="uses a POSIX process group")
 def test_workers_end_with_a_parent_that_is_killed_without_warning():
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}

@@ -40,6 +40,7 @@ def test_a_row_is_the_analysis_of_its_hand_with_its_seed(tmp_path):
         assert max(row[f"{choice}_error"] for choice in alone.index) <= 1
 
 
+@pytest.mark.slow
 def test_a_long_survey_uses_processes_and_goes_on_when_one_is_killed():
     # Defined here, it is sent by value: a worker could not import this file.
     def who(piece):
@@ -52,6 +53,7 @@ def test_a_long_survey_uses_processes_and_goes_on_when_one_is_killed():
         assert set(list(itertools.islice(workers, 30))[-10:]) == {os.getpid()}
 
 
+@pytest.mark.slow
 def test_processes_give_the_rows_of_one_thread(tmp_path):
     one, two = (
         manille.survey("", tmp_path / str(threads), hands=600, deals=1500, threads=threads) for threads in (1, 2)
@@ -59,6 +61,7 @@ def test_processes_give_the_rows_of_one_thread(tmp_path):
     pd.testing.assert_frame_equal(one.table, two.table, check_exact=True)
 
 
+@pytest.mark.slow
 def test_the_folder_is_plain_parquet(whole):
     folder, table = whole
     assert len(table) == 230 and pd.read_parquet(folder).equals(table.loc[:, "hand":"pass_error"])
@@ -79,6 +82,7 @@ def test_the_classes_are_every_hand_once():
         assert class_sizes(np.array([hand])).tolist() == [len(renamed)]
 
 
+@pytest.mark.slow
 def test_an_interrupted_survey_of_all_hands_is_weighted_and_says_so(cli, tmp_path, monkeypatch):
     def write_and_stop(self, *shard, write=shards.StoredSurvey.write):
         write(self, *shard)
@@ -91,6 +95,7 @@ def test_an_interrupted_survey_of_all_hands_is_weighted_and_says_so(cli, tmp_pat
         assert row.weight == len(set(itertools.permutations(row.hand.split("."))))
 
 
+@pytest.mark.slow
 def test_a_full_disk_keeps_finished_work_and_the_survey_goes_on(whole, tmp_path, monkeypatch):
     def fill_up(path, content, write=Path.write_bytes):
         if path.name.endswith("00001.parquet"):
@@ -145,6 +150,7 @@ def test_the_summary_is_of_the_rows(cli, whole):
     )
 
 
+@pytest.mark.slow
 def test_dask_gives_the_same_numbers_though_a_worker_is_killed(whole, tmp_path):
     from distributed import Client, LocalCluster
 
@@ -190,6 +196,7 @@ def test_of_two_surveys_that_start_at_once_one_is_refused(tmp_path, monkeypatch)
     assert sorted(isinstance(run.exception(), manille.ManilleError) for run in runs) == [False, True]
 
 
+@pytest.mark.slow
 def test_a_scheduler_that_is_killed_costs_one_message(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

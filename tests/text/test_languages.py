@@ -15,6 +15,7 @@ BID = ["bid", "10A.10R8.7.D9", "--after", "cœur", "--deals", 2000]
 ENGLISH = re.compile(r"\b(the|and|you|is|not|of|with|deals?|hearts|spades|pass|south|west|north|east)\b", re.IGNORECASE)
 
 
+@pytest.mark.slow
 def test_every_message_is_translated_and_compiled(python):
     result = python(ROOT / "scripts/translate.py", "--check")
     assert (result.returncode, result.stderr) == (0, "")
@@ -73,6 +74,7 @@ def test_data_is_the_same_in_every_language(cli):
     assert records[0] == records[1]
 
 
+@pytest.mark.slow
 def test_a_result_keeps_its_language_and_leaves_others_alone(tmp_path):
     french, english = (manille.analyse(BID[1], "hearts", deals=300, lang=lang) for lang in ("fr", "en"))
     assert "Vous êtes Ouest" in str(pickle.loads(pickle.dumps(french))) and "You are West" in str(english)
@@ -90,6 +92,7 @@ def test_click_and_a_plain_terminal_speak_french_too(python):
     assert "--after coeur" in python("-m", "manille", "bid", "--help", "--lang", "fr", PYTHONIOENCODING="cp850").stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

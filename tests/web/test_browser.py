@@ -18,6 +18,8 @@ from playwright.sync_api import expect, sync_playwright
 import manille
 from walk import random_walk
 
+pytestmark = pytest.mark.slow
+
 PATIENCE_MS, DOUBLE_TAP_MS = 60_000, 450
 expect.set_options(timeout=PATIENCE_MS)
 

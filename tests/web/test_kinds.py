@@ -1,8 +1,11 @@
 """Asking the advice page about a kind of hand."""
 
+import pytest
+
 from pages import parsed, words_in
 
 
+@pytest.mark.slow
 def test_typed_facts_and_clicked_cards_make_the_kind(visitor):
     guest = visitor()
     page = guest.get("/advice", params={"given": "me spades=5; me hearts=0;", "hand": "9S 8S"}).text

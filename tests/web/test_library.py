@@ -40,6 +40,7 @@ def cards_in(part):
     return [face["aria-label"] for face in part.select("svg.card")]
 
 
+@pytest.mark.slow
 def test_the_table_shows_each_step_of_a_deal_as_it_was(guest):
     table, tricks, taken = plain.Deal(map(plain.from_dotted, DEAL.hands), "♦", DEAL.rules), [[]], [0, 0]
     for step in range(len(MOVES) + 1):
@@ -110,6 +111,7 @@ def test_playing_on_seats_the_user_with_the_last_trick_and_the_points_from_his_s
     assert "This deal 17–0" in words_in(page.dl) and "simulated players: novice" in words_in(page)
 
 
+@pytest.mark.slow
 def test_the_moves_and_their_values_are_graded_as_the_library_grades_them(guest):
     review = manille.review(DEAL)
     rows = {MOVES.index(row.choice) if pd.notna(row.trick) else row.Index: row for row in review.table.itertuples()}
@@ -153,6 +155,7 @@ def test_delete_removes_one_collection_with_its_deals_and_no_other(visitor):
     assert guest.get("/play/3").status_code == 404 and "Go on with" not in guest.words_at("/")
 
 
+@pytest.mark.slow
 def test_a_long_list_goes_on_over_pages_that_miss_nothing(visitor):
     guest = visitor()
 
@@ -211,6 +214,7 @@ def test_a_deal_opens_on_its_mistakes_by_cost_with_the_better_choice_and_why(gue
         assert MOVES[int(note.a["href"].split("=")[1])] == row.choice
 
 
+@pytest.mark.slow
 def test_nothing_is_graded_twice_by_two_tabs_by_stepping_or_after_a_restart(visitor, monkeypatch):
     guest, work = visitor(), collections.Counter()
     for name in ("grade_move", "quick_answer", "graded_deal"):
@@ -234,6 +238,7 @@ def test_rows_keep_their_numbers_and_a_refused_one_its_reason(visitor):
     assert "Deal 3" in guest.words_at("/review/deal/2")
 
 
+@pytest.mark.slow
 def test_an_upload_counts_for_progress_once_he_says_who_he_was_and_deleting_says_so(visitor):
     guest = visitor()
     guest.upload("after;played;players", f"{AFTER};{PLAYED};{', '.join(NAMES)}")
@@ -256,6 +261,7 @@ def test_an_upload_counts_for_progress_once_he_says_who_he_was_and_deleting_says
     assert re.search("Problems right: . of 1", guest.words_at("/practice/progress"))
 
 
+@pytest.mark.slow
 def test_a_saved_deal_is_edited_in_place_and_graded_anew(visitor):
     guest = visitor()
     half = PLAYED.replace("7♥", "_♥").replace("9♥", "_♥")

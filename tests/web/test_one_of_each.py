@@ -1,5 +1,7 @@
 """The browser reads hidden hands, seats its players and explains a choice as the rest of the product does."""
 
+import pytest
+
 from manille.game.cards import NORTH, SOUTH, SUITS, suit_cards
 from manille.web import matches
 from pages import parsed, words_in
@@ -9,6 +11,7 @@ def stored(guest, reply):
     return matches.stored_match(guest.site.store, int(reply.url.path.split("/")[-1]))
 
 
+@pytest.mark.slow
 def test_playing_on_deals_hands_that_fit_the_calls(visitor):
     guest = visitor()
     guest.post("/review/upload?name=a.csv", content=b"after;played;west\nspades pass pass;;Q9.AK7.A7.J")

@@ -48,6 +48,7 @@ def test_a_title_translates_the_built_in_players_and_leaves_names_alone():
         assert title_of({"name": None, "kind": "match", "title": "K, bold"}) == "Partie contre K, " + terms("bold")
 
 
+@pytest.mark.slow
 def test_people_are_learned_from_an_upload_and_can_be_played_with(host, tmp_path):
     assert "<i>B plays like a novice." in host.words_at("/review/deals/1/people")
     (path := tmp_path / "club.toml").write_bytes(host.get("/review/deals/1/people/download").content)
@@ -73,6 +74,7 @@ def test_advice_assumes_those_who_are_picked(visitor):
     )
 
 
+@pytest.mark.slow
 def test_the_table_carries_an_unshuffled_pack(visitor):
     guest = visitor().begin(dealing="4-4").until("Next deal")
     last = stored_match(guest.site.store, 1).deal

@@ -29,6 +29,7 @@ def now(guest):
     return matches.stored_match(guest.site.store, int(guest.address.split("/")[-1]))
 
 
+@pytest.mark.slow
 def test_hints_and_lessons_do_not_depend_on_the_hidden_hands(visitor):
     guest = visitor().begin(tutor="on")
     for words, part in (('class="legal"', "hint"), ('value="stand"', "lesson")):
@@ -73,6 +74,7 @@ def test_an_illegal_card_gets_its_rule_and_a_take_back_undoes_a_choice(visitor):
     assert now(guest).deal == before
 
 
+@pytest.mark.slow
 def test_the_tutor_speaks_only_after_real_mistakes_which_come_back_until_right(visitor):
     guest = visitor().begin(tutor="on").until('value="stand"')
     state = now(guest)
@@ -228,6 +230,7 @@ def test_a_fit_shows_its_progress(visitor, monkeypatch):
     assert seen[0]["share"] == 0.25 and "Fitting" in seen[0]["label"] and guest.get("/status").json() == {}
 
 
+@pytest.mark.slow
 def test_a_store_of_format_1_opens_whole_and_a_later_one_is_left_alone(visitor, tmp_path):
     (tmp_path / "data").mkdir()
     with sqlite3.connect(tmp_path / "data/manille.sqlite3") as file:

@@ -150,6 +150,7 @@ def server_with_a_match(file):
             server.kill()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 @pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM", "SIGKILL"])
 def test_the_one_file_holds_everything_however_the_server_ends(tmp_path, name):
