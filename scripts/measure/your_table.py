@@ -78,7 +78,7 @@ def batch_at(piece: tuple[str, int]) -> list[tuple[list, list | None]]:
     """For each deal: the gains and changes of his calls, and of his cards if they were looked at."""
     (table, batch), seat = piece, piece[1] % len(SEATS)
     players, rules = TABLES[table]
-    settings = Settings(read_seating("club", None, players, seat), precision=REVIEW_PRECISION, seed=SEED)
+    settings = Settings(read_seating("club", players, seat), precision=REVIEW_PRECISION, seed=SEED)
     deals = SelfPlay(rules, settings, Purpose.MEASUREMENT).deals(
         range(batch * DEALS_A_BATCH, (batch + 1) * DEALS_A_BATCH)
     )
