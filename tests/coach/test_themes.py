@@ -1,5 +1,7 @@
 """Each theme holds where a coach would name it, and not where the position only looks like it."""
 
+import re
+
 import pytest
 
 import manille
@@ -199,6 +201,25 @@ def test_a_theme_holds_for_its_example_and_not_the_other_way_round(theme):
 )
 def test_a_position_that_only_looks_like_a_theme_does_not_get_it(theme, position):
     assert not holds(theme, *position) and found(*position)[0] != theme
+
+
+def test_a_richer_trick_is_told_by_the_points_of_that_one_trick():
+    played = "10C QC KC 8C 7H 8H 7S 9H 10S JC QS 9S"
+    said = manille.analyse_play("AK.-.K.97", "pass spades", played, deals=5000).why_not("A♠")
+    assert "it will take a richer trick later" in said
+    later, *_, now = map(int, re.findall(r"\d+", said.partition("Kept")[2]))
+    # The master trump brings its own 4 points and the trick's 1, and no more than three aces can fall to it.
+    assert 4 + 1 <= now < later <= 4 + 1 + 3 * 4
+
+
+@pytest.mark.parametrize(
+    ("hand", "after", "played", "best", "choice"),
+    [("KQ8.7.J9.A9", "hearts", "", "7♥", "8♠"), ("Q8.107.J9.A", "pass hearts", "7C 10C 8C 9C", "10♥", "8♠")],
+    ids=["he named it himself", "an opponent named it"],
+)
+def test_nobody_else_is_told_that_his_partner_named(hand, after, played, best, choice):
+    assert not CardChoice(compared(hand, after, played, best, choice)).partner_named
+    assert "Partner named" not in found(hand, after, played, best, choice)[1]
 
 
 def test_a_partner_who_named_is_led_a_trump():
