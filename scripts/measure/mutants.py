@@ -43,7 +43,7 @@ AREAS = {
     "review": Area(["reviews/**/*.py"], ["tests/reviews"]),
     "advice": Area(["advice/**/*.py"], ["tests/advice"]),
     "coach": Area(["coach/**/*.py"], ["tests/coach", "tests/advice"]),
-    "search": Area(["search/**/*.py"], ["tests/advice", "tests/reviews"]),
+    "search": Area(["search/**/*.py"], ["tests/search", "tests/advice", "tests/reviews"]),
     "engine": Area(["engine/**/*.py"], ["tests/engine", "tests/advice", "tests/arena"]),
     "game": Area(["game/**/*.py", "notation/**/*.py"], ["tests/game", "tests/deals", "tests/reviews"]),
     "arena": Area(["arena/**/*.py"], ["tests/arena"]),

@@ -222,6 +222,25 @@ def test_nobody_else_is_told_that_his_partner_named(hand, after, played, best, c
     assert "Partner named" not in found(hand, after, played, best, choice)[1]
 
 
+@pytest.mark.parametrize(
+    ("hand", "best", "choice"), [("J98.7.AKQ.7", "diamonds", "spades"), ("AKQ.7.7.J98", "spades", "clubs")]
+)
+def test_of_two_suits_as_long_the_richer_is_named(hand, best, choice):
+    assert f"more points in {best} than in {choice}" in found(hand, "pass", None, best, choice)[1]
+    assert "more points" not in found(hand, "pass", None, choice, best)[1]
+
+
+@pytest.mark.parametrize(("rules", "is_slam"), [("coinchee", True), ("tournoi", False)])
+def test_only_a_slam_is_said_to_promise_all_eight_tricks(rules, is_slam):
+    said = manille.analyse("KQJ98.7.7.8", deals=3000, rules=rules).why_not("no-trump")
+    assert "not enough for no-trump" in said and ("promises all eight tricks" in said) == is_slam
+
+
+def test_a_jack_is_worth_keeping_where_it_is_all_that_differs():
+    theme, said = found("K8.10AJ9.10.A", "clubs", "QH 10C", "9♥", "J♥")
+    assert theme == "play-low" and "keep your J♥" in said
+
+
 def test_a_partner_who_named_is_led_a_trump():
     assert found("KQ8.7.J9.A9", "pass hearts", "", "7♥", "8♠")[1].startswith(
         "Partner named hearts: lead him your trump"
