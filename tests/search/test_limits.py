@@ -1,10 +1,13 @@
-"""The limits of a search: the precisions that are taken, and the timing of a slow player."""
+"""The limits of a search: the precisions that are taken, the pieces of work, and the timing of a slow player."""
 
 import pytest
 
 import manille
 from manille.engine.play.card_players import HonestPlayer
 from manille.engine.play.fast_players import NOVICE
+from manille.notation.questions import call_question
+from manille.search.settings import read_settings
+from manille.search.simulation import simulation
 from manille.search.timing import seconds_a_play_out
 
 
@@ -30,3 +33,13 @@ def test_a_player_is_timed_on_the_rest_of_the_deal_alone():
     # One short deal warms him up, and then at most a hundred are timed.
     timed = turns[turns.index(31) + 1 :]
     assert timed == [27, 28, 29, 30, 31] * (len(timed) // 5) and 5 <= len(timed) <= 500
+
+
+@pytest.mark.parametrize("play", ["club", "open", "expert"])
+def test_no_piece_of_work_parts_the_deals_that_share_their_cards(play):
+    question = call_question("10A.10K8.7.Q9", "", (), manille.Rules(), "en")
+    ready = simulation(question, read_settings(play, 60_000, None, 1, 1))
+    pieces = list(ready.chunks(range(60_000)))
+    assert [deal for piece in pieces for deal in piece] == list(range(60_000))
+    # The dealer's three hidden hands go round the table.
+    assert {len(piece) % 3 for piece in pieces} == {0}
