@@ -88,3 +88,16 @@ def test_the_number_of_decisions():
 def test_who_doubled_and_who_redoubled(after, doublers):
     seats = read_auction(after, manille.Rules()).doublers
     assert tuple(None if seat == NOBODY else SEATS[seat] for seat in seats) == doublers
+
+
+@pytest.mark.parametrize(
+    ("calls", "decision"),
+    [
+        ("hearts coinche", "namer surcoinches"),
+        ("hearts coinche pass", "partner surcoinches"),
+        ("pass hearts coinche", "namer surcoinches"),
+        ("pass hearts pass coinche pass", "partner surcoinches"),
+    ],
+)
+def test_the_namer_is_the_first_to_be_asked_for_a_surcoinche(calls, decision):
+    assert read_decision(calls, manille.Rules()).decision == decision
