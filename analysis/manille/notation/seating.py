@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from manille.game.cards import EAST, NORTH, SEATS, SOUTH, WEST, partner
-from manille.game.play_models import PLAY_MODELS, is_fast, is_model_name
+from manille.game.play_models import DEFAULT_PLAY, PLAY_MODELS, is_fast, is_model_name
 from manille.game.players import DEFAULT_PLAYER, TRAITS, Player, Seating
 from manille.game.styles import STYLES
 from manille.notation.facts import read_seat
@@ -43,6 +43,8 @@ def read_player(written: object, usual: Player = DEFAULT_PLAYER) -> Player:
         return written
     if callable(written):
         return Player(written)
+    if isinstance(written, str) and written == DEFAULT_PLAY:
+        return DEFAULT_PLAYER
     settings: dict[str, Any] = {}
     # No word starts with a digit, so a comma before one is part of a number.
     for key, value in (_setting(word.strip()) for word in re.split(",(?![0-9])", folded(str(written)))):

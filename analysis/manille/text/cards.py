@@ -55,11 +55,13 @@ class TypedCard(NamedTuple):
         return self.rank + self.suit
 
 
-def _read_holding(text: str, suit: str, lang: str) -> list[TypedCard]:
+# A suit has only 256 holdings, so a table of hands has the same ones again and again.
+@functools.lru_cache(maxsize=1024)
+def _read_holding(text: str, suit: str, lang: str) -> tuple[TypedCard, ...]:
     """Reads the ranks that a hand has in one suit."""
     words, ranks = re.findall(rf"{_RANK_WORD}|[^\s,;:/|]", text), _RANKS_IN[lang]
     if len(words) == 1 and words[0] in _VOIDS:
-        return []
+        return ()
     for word in words:
         if word not in ranks:
             raise NotationError(
@@ -67,7 +69,7 @@ def _read_holding(text: str, suit: str, lang: str) -> list[TypedCard]:
                 word=word.upper(),
                 text=text.strip().upper(),
             )
-    return [TypedCard(ranks[word], suit) for word in words]
+    return tuple(TypedCard(ranks[word], suit) for word in words)
 
 
 def _read_holdings(holdings: Sequence[str], lang: str) -> list[TypedCard]:
