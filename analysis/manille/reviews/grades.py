@@ -77,7 +77,7 @@ class GradedChoice(NamedTuple):
 
     @property
     def is_wrong(self) -> bool:
-        return self.grade != GOOD
+        return self.cost.is_at_least(SCALE["inaccuracy"])
 
     @property
     def hangs_on_the_players(self) -> bool:
@@ -235,7 +235,7 @@ class GradedRows:
         """A line for each row that could not be read."""
         return row_problems(self.rows)
 
-    @property
+    @functools.cached_property
     def mistakes(self) -> list[tuple[GradedDeal, GradedChoice]]:
         """Every wrong choice with its deal, costliest first."""
         found = [(deal, decision) for deal in self.deals for decision in deal.decisions if decision.is_wrong]
@@ -269,7 +269,7 @@ class GradedRows:
         each = (weaknesses_of(name, [choices for _, choices in deals]) for name, deals in self.by_player().items())
         return sorted(itertools.chain(*each), key=lambda weakness: -weakness.cost.value)
 
-    @property
+    @functools.cached_property
     def players(self) -> dict[str, Losses]:
         """What each player lost, by his name."""
         return {name: losses_of(deals) for name, deals in self.by_player().items()}
