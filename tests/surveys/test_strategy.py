@@ -13,6 +13,9 @@ from manille.notation.calls import read_decision
 from manille.surveys.crib import fit_crib
 from manille.surveys.survey_data import SurveyData
 
+# Their shared fixtures take seconds.
+pytestmark = pytest.mark.slow
+
 DECISIONS = ["", "pass", "spades", "hearts pass", "hearts coinche", "hearts coinche pass"]
 
 
@@ -31,7 +34,6 @@ def crib(folder):
     return manille.load_survey(folder).crib_sheet(deals=3000, seed=5)
 
 
-@pytest.mark.slow
 def test_a_cell_is_the_mean_of_its_hands(folder):
     survey = manille.load_survey(folder / "spades")
     rows = survey.table
@@ -53,7 +55,6 @@ def test_the_fit_recovers_a_count_that_is_exactly_right():
     assert (crib.chances(hands, auction)[0] == (gain > 0)).mean() > 0.995
 
 
-@pytest.mark.slow
 def test_the_printed_cost_is_that_of_the_sheet_as_a_bidding_function(crib):
     measured = manille.bidding_cost(crib, deals=3000, seed=5).loc["all"]
     assert (measured.cost, measured.error) == pytest.approx((crib.cost, crib.error), abs=1e-3)
@@ -82,7 +83,6 @@ def test_a_player_who_reads_the_sheet_bids_as_its_function_does(crib):
     assert len(calls) == 2
 
 
-@pytest.mark.slow
 def test_chart_writes_every_output(cli, folder, tmp_path):
     files = ["--plot", tmp_path / "maps.svg", "--crib", tmp_path / "crib.pdf", "--report", tmp_path / "page.html"]
     result = cli("chart", folder, "--deals", 500, "--lang", "fr", *files)
@@ -106,7 +106,6 @@ def test_surveys_of_two_games_are_not_mixed(cli, folder, tmp_path):
     assert "crib sheet" in screen and "passes" not in screen
 
 
-@pytest.mark.slow
 def test_a_hand_counts_once_and_unlike_models_are_refused(folder, tmp_path):
     manille.survey("spades", tmp_path / "again", hands=130, deals=20)
     assert len(manille.load_survey(folder / "spades", tmp_path / "again").table) == 130

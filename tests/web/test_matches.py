@@ -24,6 +24,9 @@ from manille.coach.themes import TITLES
 from manille.web.grades import choice_in
 from pages import CARD, figures_in, in_order, parsed, rows_in, words_in
 
+# Their shared fixtures take seconds.
+pytestmark = pytest.mark.slow
+
 SEATS = ["south", "west", "north", "east"]
 
 
@@ -75,7 +78,6 @@ def standing_on(page):
     return dict(re.findall(r"<dt>(\w+)[^<]*</dt><dd>(.*?)</dd>", page))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["coinchee", "manillen"])
 def test_a_match_adds_up_and_says_who_takes_each_manche(matches, rules):
     deals, score, won, carried = matches[1][rules], [0, 0], [0, 0], False
@@ -192,7 +194,6 @@ def test_progress_over_many_deals_sets_the_last_twenty_beside_them_all(visitor, 
         assert line.get_ydata() == pytest.approx(column.rolling(20, 1).mean().to_numpy())
 
 
-@pytest.mark.slow
 def test_the_tutor_stops_after_the_real_mistakes_and_the_end_lists_them_all_by_cost(matches):
     guest, stops = matches[0], 0
     for played in matches[1]["coinchee"][:1]:
@@ -216,7 +217,6 @@ def test_the_tutor_stops_after_the_real_mistakes_and_the_end_lists_them_all_by_c
     assert stops and not any('value="stand"' in page for played in matches[1]["manillen"] for page in played.pages)
 
 
-@pytest.mark.slow
 def test_finished_matches_are_listed_and_none_is_offered_to_go_on_with(matches):
     guest, deals, _ = matches
     lobby = parsed(guest.get("/").text)
@@ -234,7 +234,6 @@ def test_finished_matches_are_listed_and_none_is_offered_to_go_on_with(matches):
     assert words_in(bottom).startswith(f"You {SEATS[deals['coinchee'][1].seat].title()}")
 
 
-@pytest.mark.slow
 def test_an_unfinished_match_is_offered_and_its_deal_cannot_be_looked_at(visitor):
     guest = visitor()
     assert offered(guest) == ["club", "expert", "club", "coinchee", "shuffled", None]
@@ -387,7 +386,6 @@ def test_playing_on_starts_where_he_took_over_and_keeps_a_problem_once(tempted):
     assert tempted.words_at("/").count("Go on with your game") == 3
 
 
-@pytest.mark.slow
 def test_a_hinted_deal_is_not_called_flawless_and_does_not_count(visitor):
     guest = visitor().begin()
     while "Next deal" not in guest.page:
