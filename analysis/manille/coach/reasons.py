@@ -13,13 +13,12 @@ from manille.coach.paired_run import PairedRun
 from manille.engine.arrays import points_held
 from manille.engine.stats.estimate import Estimate
 from manille.engine.stats.separating import separation, simple_facts, where_true
-from manille.game.cards import PACK, SEATS, SUIT_SIZE, cards_in, mask_of
+from manille.game.cards import HIGH_CARDS, SEATS, SUIT_SIZE
 from manille.game.facts import Fact
 from manille.kernels.arrays import Array
 from manille.search.simulation import Simulation
 from manille.search.stakes import MANCHE, counted, point_worth
 
-_HIGH_CARDS = mask_of(card for card in cards_in(PACK) if card.rank in ("10", "A", "K"))
 # A fact that is rarer, or that moves the gap by fewer points or by a smaller share of it, is not worth a sentence.
 _RAREST, _LEAST_SWING, _LEAST_SHARE = 0.05, 1.0, 0.5
 # In intervals: about four standard errors.
@@ -39,7 +38,7 @@ def _promising(run: PairedRun, gains: Array) -> list[Fact]:
     shares, holds = run.deals.weights / run.deals.weights.sum(), {}
     for seat in sorted(set(range(len(SEATS))) - {run.simulation.question.seat}):
         for fact in simple_facts(seat):
-            if not (fact.total or fact.lacks or fact.has & ~_HIGH_CARDS):
+            if not (fact.total or fact.lacks or fact.has & ~HIGH_CARDS):
                 chance = shares[(where := where_true(fact, run.deals.hands[seat]))].sum()
                 # Of `at least` and `at most`, a length takes the rarer.
                 if _RAREST <= chance <= (1 - _RAREST if fact.has else 0.5):

@@ -103,6 +103,7 @@ class Card(str):
 _CARDS = tuple(str.__new__(Card, rank + symbol) for symbol in SYMBOLS for rank in RANKS)
 _NUMBERS: dict[str, int] = {card: number for number, card in enumerate(_CARDS)}
 _BITS = {card: 1 << number for card, number in _NUMBERS.items()}
+HIGH_CARDS = sum(bit for card, bit in _BITS.items() if card[:-1] in ("10", "A", "K"))
 
 
 def suit_of(card: Card) -> int:

@@ -12,17 +12,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from manille.engine.stats.tally import Tally
-from manille.game.cards import HAND_SIZE, PACK, SUIT_COUNT, WEST, cards_in, mask_of, suit_cards
+from manille.game.cards import HAND_SIZE, HIGH_CARDS, PACK, SUIT_COUNT, WEST, cards_in, mask_of, suit_cards
 from manille.kernels.arrays import Array
 from manille.kernels.controls import cross_fit, tally_folds, write_controls
 
-_MANILLES, _HIGH_CARDS = (
-    mask_of(card for card in cards_in(PACK) if card.rank in ranks) for ranks in (["10"], ["10", "A", "K"])
-)
+_MANILLES = mask_of(card for card in cards_in(PACK) if card.rank == "10")
 _SUITS = [suit_cards(suit) for suit in range(SUIT_COUNT)]
 # Further pairs were tried, and each group of them saved under 2% of the deals.
 _PAIRS = np.array(
-    [(_MANILLES, _MANILLES), *((suit, other) for suit in _SUITS for other in (suit, suit & _HIGH_CARDS, _MANILLES))],
+    [(_MANILLES, _MANILLES), *((suit, other) for suit in _SUITS for other in (suit, suit & HIGH_CARDS, _MANILLES))],
     np.uint32,
 )
 # On fewer deals, a regression fits mostly noise.
