@@ -32,6 +32,7 @@ class Cost:
     best: str
     points: Estimate  # where the manche hangs on the choice, the points that would lose as much of it
     point_worth: float  # the chance of the manche that one of them stands for; 0 where they are plain points
+    model_error: float = 0  # how far another training of `club` may put the points
 
     @property
     def manche(self) -> Estimate | None:
@@ -64,6 +65,13 @@ class Option:
     match_error: float = 0
     counted_gap: float | None = None  # at a score: the gap without any points beyond the end of the manche
     counted_gap_error: float = 0
+    # Each `error` above is of the sampling alone. These say how far another training of `club` may put the figure.
+    model_error: float = 0
+    gap_model_error: float = 0
+    manche_model_error: float = 0
+    manche_gap_model_error: float = 0
+    match_model_error: float = 0
+    counted_gap_model_error: float = 0
 
     @property
     def points_behind(self) -> Estimate:
