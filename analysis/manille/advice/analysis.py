@@ -118,7 +118,7 @@ class Analysis(DrawnResult):
     @functools.cached_property
     @public
     def outcomes(self) -> pd.DataFrame:
-        """A row for each deal: its hands, its weight, and each choice's score, averaged over the doubles."""
+        """A row for each deal: its hands, its weight, and the score that each choice came to."""
         if self.deals > MAX_SAMPLE:
             raise SettingError(
                 "outcomes holds at most {limit:,} deals. Analyse fewer with the same seed.", limit=MAX_SAMPLE

@@ -88,7 +88,7 @@ def analyse(
     """
     question = at_score(call_question(hand, after, given, read_rules(rules), lang), score, manches, carried)
     seating = seating_to_analyse(play, players, question.seat)
-    return _run_analysis(question, read_settings(seating, deals, precision, seed, threads, question.play_outs_a_deal))
+    return _run_analysis(question, read_settings(seating, deals, precision, seed, threads, len(question.choices)))
 
 
 @public
@@ -200,7 +200,7 @@ def analyse_play(
     versions = card_questions(hand, after, played, given, read_rules(rules), lang)
     question, *others = (at_score(each, score, manches, carried) for each in versions)
     seating = seating_to_analyse(play, players, question.seat)
-    settings = read_settings(seating, deals, precision, seed, threads, question.play_outs_a_deal)
+    settings = read_settings(seating, deals, precision, seed, threads, len(question.choices))
     return _run_analysis(question, settings, others)
 
 
@@ -223,7 +223,7 @@ def advise(
     question = _question_of(view)
     facts = read_facts(given, question.dealt, question.seat, lang, question.auction.contract)
     seating = seating_to_analyse(play, players, question.seat)
-    settings = read_settings(seating, deals, precision, seed, threads, question.play_outs_a_deal)
+    settings = read_settings(seating, deals, precision, seed, threads, len(question.choices))
     return _run_analysis(replace(question, facts=facts), settings)
 
 

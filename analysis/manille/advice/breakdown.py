@@ -75,7 +75,7 @@ class Breakdown:
         scores, index = np.unique(payoffs.ravel(), return_inverse=True)
         index, shares = index.reshape(payoffs.shape), deals.weights / deals.weights.sum()
         chances = {
-            choice: np.bincount(index[outcomes].ravel(), (doublings * shares).T.ravel(), len(scores))
+            choice: np.bincount(index[outcomes, doublings], shares, len(scores))
             for choice, outcomes, doublings in zip(self.run.choices, *self.run.outcomes, strict=True)
         }
         return scores, chances

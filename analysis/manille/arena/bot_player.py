@@ -27,7 +27,7 @@ class BotPlayer(HonestPlayer):
 
     deals_a_chunk = 256
     cost = 500
-    uses_namer = uses_context = True
+    hears_auction = uses_context = True
 
     def __init__(self, bot: Bot, club: Club) -> None:
         self._bot, self._club = bot, club

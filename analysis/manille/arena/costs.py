@@ -2,7 +2,7 @@
 
 Each deal is bid twice: with the style declaring, and with it defending. At each of its decisions, its
 chances and the built-in ones are valued on the same cards, with built-in bidding afterwards. These
-differences add up exactly to what the style loses over the whole auction.
+differences add up, on average, to what the style loses over the whole auction.
 """
 
 import functools
@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.engine.beliefs.layouts import random_deals
+from manille.engine.beliefs.posterior import Deals
 from manille.engine.bidding.auctions import MOST_CALLS, stages
 from manille.engine.bidding.bidders import Bidder
 from manille.engine.play.dealing import Purpose, random_bits, stream
@@ -20,11 +21,11 @@ from manille.engine.stats.estimate import Estimate
 from manille.engine.stats.racing import added_up
 from manille.engine.stats.tally import Tally
 from manille.game.auction import DECISIONS, Auction
-from manille.game.cards import side_sign
+from manille.game.cards import SEATS, side_sign
 from manille.game.rules import Rules
 from manille.kernels.arrays import Array
 from manille.models.fitted import models_for
-from manille.search.replies import ContractValues
+from manille.search.calls import CallPlayOuts
 from manille.search.settings import Settings
 from manille.text.language import say
 
@@ -49,7 +50,7 @@ def bidding_costs(rules: Rules, tried: Bidder, seats: Collection[int], settings:
     def work(chunk: range) -> Tally:
         count, rng = len(chunk), stream(settings.seed, Purpose.ARENA, chunk.start)
         hands, uniforms = random_deals(rng, count, models.pack()), rng.random((MOST_CALLS, count))
-        valued = ContractValues(rules, club, hands, random_bits(rng, count), score_table(rules)).valued(built_in)
+        dealt = Deals(hands, np.ones(count), random_bits(rng, count), rng.random(count, np.float32))
 
         def chances_at(styled: Collection[int], auction: Auction, deals: Array) -> Array:
             return (tried if auction.seat in styled else built_in).chances(hands[auction.seat, deals], auction)
@@ -59,7 +60,9 @@ def bidding_costs(rules: Rules, tried: Bidder, seats: Collection[int], settings:
             styled = [seat for seat in seats if seat % 2 == side]
             for auction, deals, chances in stages(Auction(rules), functools.partial(chances_at, styled), uniforms):
                 if auction.choices and auction.seat in styled:
-                    usual, worths = (part[:, deals] for part in valued(auction))
+                    play_outs = CallPlayOuts(auction, [built_in] * len(SEATS), club)
+                    worths = play_outs(dealt.part(deals), auction.choices).values(score_table(rules))
+                    usual = built_in.chances(hands[auction.seat, deals], auction)
                     of_kind = rows[DECISIONS.index(auction.decision)]
                     of_kind[_COST, deals] = side_sign(side) * ((usual - chances) * worths).sum(axis=0) / len(sides)
                     of_kind[_MET, deals], of_kind[_DIFFERS, deals] = 1, np.abs(usual - chances).sum(axis=0) / 2

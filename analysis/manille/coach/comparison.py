@@ -61,11 +61,7 @@ def _chances(ready: Simulation, outcomes: Outcomes, weights: Array) -> tuple[Cha
     ours, theirs = for_seat(question.standing.score or (0, 0), question.seat)
     target, is_slam = question.rules.target, slams(question.rules)[:, None].repeat(DOUBLINGS, axis=1)
     events = scores > 0, scores < 0, scores == 0, is_slam, ours + scores >= target, theirs - scores >= target
-    ends = [
-        [np.bincount(ended, weights * chance, len(scores)) for chance in doublings]
-        for ended, doublings in zip(*outcomes, strict=True)
-    ]
-    means = np.tensordot(ends, events, axes=((1, 2), (2, 1))) / weights.sum()
+    means = np.average(np.array(events)[:, outcomes.outcomes, outcomes.doublings], axis=-1, weights=weights).T
     return tuple(Chances(*of_choice) for of_choice in means.tolist())
 
 

@@ -40,7 +40,7 @@ class PairedRun(NamedTuple):
         return cls(simulation, (best, choice), deals, Outcomes.of_cards(ends, history.auction.doublings), tricks)
 
     def values(self, measure: int) -> Array:
-        """What each deal is worth after each choice [choice, deal], averaged over the doubles."""
+        """What each deal is worth after each choice [choice, deal]."""
         return self.outcomes.values(self.simulation.payoffs[measure])
 
     def tally(self, rows: Sequence[Array] | Array, among: Array | bool = True) -> Tally:
@@ -52,7 +52,7 @@ class PairedRun(NamedTuple):
         return [tricks.winners % 2 == self.simulation.question.seat % 2 for tricks in self.tricks]
 
     def line(self, choice: str, number: int) -> DealState:
-        """The deal with this number, played to its end after a choice, with the likeliest doubles."""
+        """The deal with this number, played to its end after a choice."""
         deal, play_outs = self.deals.part(slice(number, number + 1)), self.simulation.play_outs
         history = play_outs.start_of_play(choice, deal)
         play_card_by_card(play_outs.player, table := table_at(history, deal.hands, deal.tie_breaks))

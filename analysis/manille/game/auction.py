@@ -12,6 +12,11 @@ from manille.text.errors import IllegalError
 PASS, COINCHE, SURCOINCHE = "pass", "coinche", "surcoinche"
 CALLS = (*CONTRACTS, PASS, COINCHE, SURCOINCHE)
 DECISIONS = ("south names", "north names", "west coinches", "east coinches", "namer surcoinches", "partner surcoinches")
+# The replies to a contract that come before each possible double: West's coinche, East's, and after each of those the
+# surcoinche of the namer and that of his partner.
+REPLIES = ((), (PASS,), (COINCHE,), (COINCHE, PASS), (PASS, COINCHE), (PASS, COINCHE, PASS))
+# An auction's ending is a number: 0 if nobody doubled, or else one more than the last double's place in `REPLIES`.
+DOUBLES_BY_ENDING = ((), *((*before, SURCOINCHE if COINCHE in before else COINCHE) for before in REPLIES))
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,11 @@ class Auction:
         return (COINCHE in self.calls) + (SURCOINCHE in self.calls)
 
     @cached_property
+    def ending(self) -> int:
+        """The ending if nobody doubles further: a number for who coinched, who let it pass, and who surcoinched."""
+        return max(number for number, made in enumerate(DOUBLES_BY_ENDING) if self.replies[: len(made)] == made)
+
+    @cached_property
     def doublers(self) -> tuple[int, int]:
         """The seat that coinched and the seat that surcoinched, each of which may be `NOBODY`."""
         seats = {call: before.seat for before, call in self.steps}
@@ -118,6 +128,11 @@ class Auction:
         if self.contract is None:
             raise IllegalError("No contract is named in the auction: start it with a suit or no-trump.")
         return self.then(PASS).finished() if self.choices else self
+
+    def ended(self, ending: int) -> "Auction":
+        """The finished auction that has the same contract and namer, and this ending."""
+        naming = self.calls[: len(self.calls) - len(self.replies)]
+        return legal_part((*naming, *DOUBLES_BY_ENDING[ending]), self.rules).finished()
 
 
 @functools.lru_cache(maxsize=16)

@@ -62,11 +62,6 @@ class Question:
         """Whether nothing can tell two choices apart."""
         return self.lowest_equals.get(one, one) == self.lowest_equals.get(other, other)
 
-    @property
-    def play_outs_a_deal(self) -> int:
-        """How many play-outs one layout needs: one for each choice, but a double and a pass share theirs."""
-        return 1 if self.auction.contract is not None and not self.history else len(self.choices)
-
 
 def after_a_shuffle(question: Question) -> Question:
     """The same decision, had the pack been shuffled."""

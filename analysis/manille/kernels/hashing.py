@@ -19,12 +19,23 @@ def word(bits: int) -> int:
 
 
 @helper
-def random_below(limit: int, seed: int, counter: int) -> int:
-    """A random integer from 0 up to `limit`, which is at most 256, from a 32-bit seed and a counter."""
+def _random_bits(seed: int, counter: int) -> int:
+    """24 random bits, from a 32-bit seed and a counter."""
     bits = word(seed + counter * _STEP)
     bits = word((bits ^ bits >> 16) * _FIRST_MIX)
-    bits = word((bits ^ bits >> 13) * _SECOND_MIX)
-    return word((bits >> 8) * limit) >> 24
+    return word((bits ^ bits >> 13) * _SECOND_MIX) >> 8
+
+
+@helper
+def random_below(limit: int, seed: int, counter: int) -> int:
+    """A random integer from 0 up to `limit`, which is at most 256, from a 32-bit seed and a counter."""
+    return word(_random_bits(seed, counter) * limit) >> 24
+
+
+@helper
+def random_fraction(seed: int, counter: int) -> np.float32:
+    """A uniform random number from 0 up to 1 in single precision, from a 32-bit seed and a counter."""
+    return np.float32(np.int32(_random_bits(seed, counter))) * np.float32(1 / (1 << 24))
 
 
 @helper

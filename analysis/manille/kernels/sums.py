@@ -4,6 +4,7 @@ import numpy as np
 
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import float_kernel, helper, kernel, unsigned
+from manille.kernels.play.table import member_of
 
 
 @helper
@@ -74,31 +75,34 @@ WIN, LOSS, COINCHED, RESULTS = range(4)
 
 
 @kernel
-def expect(outcomes: Array, doublings: Array, payoffs: Array, rows: Array, values: Array) -> None:
-    """Fill each choice's row of `values` with `payoffs[outcome, doublings]`, averaged over the deal's doublings."""
+def look_up(outcomes: Array, doublings: Array, payoffs: Array, rows: Array, values: Array) -> None:
+    """Fill each choice's row of `values` with `payoffs[outcome, doublings]`."""
     for choice in range(len(outcomes)):
-        chances, own = doublings[choice], values[rows[choice]]
+        own = values[rows[choice]]
         for deal in range(outcomes.shape[1]):
-            outcome = outcomes[choice, deal]
-            quiet = payoffs[outcome, 0]
-            # As steps from the undoubled payoff, so that a sure thing comes out exact.
-            coinched, surcoinched = payoffs[outcome, 1] - quiet, payoffs[outcome, 2] - quiet
-            own[deal] = quiet + chances[1, deal] * coinched + chances[2, deal] * surcoinched
+            own[deal] = payoffs[outcomes[choice, deal], doublings[choice, deal]]
+
+
+@kernel
+def sum_by_member(values: Array, weights: Array, tie_breaks: Array, sums: Array) -> None:
+    """Add each deal's weighted `values` [row, deal], and then its weight, to the `sums` of the member who played it."""
+    for deal in range(len(weights)):
+        own = sums[member_of(tie_breaks[deal])]
+        for row in range(len(values)):
+            own[row] += weights[deal] * values[row, deal]
+        own[len(values)] += weights[deal]
 
 
 @float_kernel
 def count_results(values: Array, doublings: Array, weights: Array, rows: Array, counts: Array) -> None:
-    """Fill each choice's row of `counts` with the weight of its wins, its losses and its doubled deals.
-
-    Doubling never changes who scores, so the sign of the score in `values` tells.
-    """
+    """Fill each choice's row of `counts` with the weight of its wins, its losses and its doubled deals."""
     for choice in range(len(doublings)):
         row = rows[choice]
         won = lost = coinched = 0.0
         for deal in range(len(weights)):
             won += weights[deal] * (values[row, deal] > 0)
             lost += weights[deal] * (values[row, deal] < 0)
-            coinched += weights[deal] * (doublings[choice, 1, deal] + doublings[choice, 2, deal])
+            coinched += weights[deal] * (doublings[choice, deal] > 0)
         counts[row, WIN], counts[row, LOSS], counts[row, COINCHED] = won, lost, coinched
 
 

@@ -35,14 +35,17 @@ class Regrets(NamedTuple):
 
 
 def _regret_of_each_card(club: Club, views: Views) -> Array:
-    """How far each card's score is below the best card's by `club`'s judgement, as [deal, card]."""
+    """How far each card's score is below the best card's by `club`'s judgement, as [deal, card].
+
+    The member who likes the card best is the judge, since any of them may be `club` in a deal.
+    """
     is_candidate, scores = club.scores(views)
     liking = np.where(is_candidate, (scores >> COARSE << COARSE) / SCORE_SCALE, -np.inf)
     # `club` scores only the lowest of blanks that are alike.
     for card in (card for card in range(PACK_SIZE) if 0 < card % SUIT_SIZE < BLANK_RANKS):
-        liking[:, card] = np.where(is_candidate[:, card], liking[:, card], liking[:, card - 1])
-    best = np.nan_to_num(liking.max(axis=1, keepdims=True), neginf=0)
-    return np.minimum(best - liking, _MOST_REGRET)  # type: ignore[no-any-return]
+        liking[..., card] = np.where(is_candidate[:, card], liking[..., card], liking[..., card - 1])
+    best = np.nan_to_num(liking.max(axis=-1, keepdims=True), neginf=0)
+    return np.minimum((best - liking).min(axis=0), _MOST_REGRET)  # type: ignore[no-any-return]
 
 
 def regrets_in(deals: Sequence[DealState], club: Club) -> Array:

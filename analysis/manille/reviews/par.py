@@ -21,8 +21,8 @@ from manille.models.fitted import models_for
 from manille.reviews.grades import Par
 from manille.search.play_outs import Outcomes
 
-# Plays of the same four hands, which differ in how the players break ties.
-_PLAYS = 64
+# Plays of the same four hands, which differ in the doubles, the member of `club` who plays, and his tie-breaks.
+_PLAYS = 96
 
 # The chance of each choice at a point of the auction.
 _Chances = Callable[[Auction], list[float]]
@@ -58,8 +58,10 @@ def _par_of_hands(deal: DealState, dealt: tuple[int, ...], seed: int) -> Par:
     named, reaches = zip(*_namings(opening(deal.rules), chances), strict=True)
     contracts = np.array([[auction.contract] for auction in named], np.uint8).repeat(_PLAYS, axis=1)
     namers = np.array([[auction.namer] for auction in named], np.uint8)
-    ends = played_out(models.club(), Contracts(deal.rules, contracts, namers), hands, tie_breaks)
-    outcomes = Outcomes(ends, Doubling([bidder] * len(SEATS))(named, hands, contracts))
+    under = Contracts(
+        deal.rules, contracts, namers, Doubling([bidder] * len(SEATS))(named, hands, contracts, tie_breaks)
+    )
+    outcomes = Outcomes(played_out(models.club(), under, hands, tie_breaks), under.doublings)
     scores = np.array(reaches) @ outcomes.values(score_table(deal.rules)) * (1 + deal.standing.carried)
     return Par(mean_of(scores), *_likeliest(opening(deal.rules), chances))
 

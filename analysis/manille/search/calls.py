@@ -1,71 +1,87 @@
 """What each call is worth, with all that the other seats may say and play after it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.beliefs.posterior import Deals, NumberedDeals, Posterior
-from manille.engine.bidding.bidders import Bidders, FittedBidder, OneHand
+from manille.engine.beliefs.posterior import Deals, NumberedDeals, Posterior, thinned
+from manille.engine.bidding.bidders import Bidder, Bidders, FittedBidder, OneHand, likelihood
 from manille.engine.bidding.doubles import Doubling
 from manille.engine.bidding.styles import BidderFactory
 from manille.engine.play.card_players import CardPlayer
 from manille.engine.play.contracts import Contracts
-from manille.engine.play.dealing import drawn
+from manille.engine.play.dealing import Purpose, drawn, stream
 from manille.engine.play.referee import played_out
 from manille.game.auction import Auction
+from manille.game.cards import CONTRACTS
 from manille.game.history import History, replay
 from manille.game.players import Seating, bids_as_fitted
 from manille.game.question import Question
 from manille.kernels.arrays import Array
 from manille.search.play_outs import Outcomes, PlayOuts
-from manille.search.replies import ContractValues, best_reply
 from manille.search.stakes import goal, payoffs
 
+# About so many deals settle whether to surcoinche.
+_DEALS_FOR_A_REPLY = 1500
 
-class _CallPlayOuts:
-    """Finishes the auction of sampled deals after each possible call, and then plays their cards to the end."""
+
+class CallPlayOuts:
+    """Bids sampled deals to the end after each possible call, and then plays their cards under that very auction."""
 
     def __init__(self, auction: Auction, bidders: Bidders, player: CardPlayer) -> None:
         self.auction, self.bidders, self.player, self._doubling = auction, bidders, player, Doubling(bidders)
 
     def __call__(self, deals: Deals, choices: Sequence[str]) -> Outcomes:
-        onward = [self.auction.then(call) for call in choices]
-        named = np.array([[after.contract or 0] for after in onward], np.uint8)
-        contracts = named.repeat(len(deals.tie_breaks), axis=1)
-        for row, after in enumerate(onward):
-            if after.contract is None:
-                contracts[row] = self._partners_pick(after, deals)
-        return Outcomes(self._outcomes(onward, deals, contracts), self._doubling(onward, deals.hands, contracts))
+        under = self._contracts(deals, choices)
+        if self.auction.contract is not None and not self.player.hears_auction:
+            # To him, the deal is the same with the double and without.
+            outcomes = played_out(self.player, Contracts.of(self.auction), deals.hands, deals.tie_breaks)
+            return Outcomes(np.tile(outcomes, (len(choices), 1)), under.doublings)
+        return Outcomes(played_out(self.player, under, deals.hands, deals.tie_breaks), under.doublings)
 
     def start_of_play(self, choice: str, deal: Deals) -> History:
-        auction = self.auction.then(choice)
-        while auction.choices:
-            chances = self.bidders[auction.seat].chances(deal.hands[auction.seat], auction)
-            picks = drawn(chances, deal.uniforms) if auction.contract is None else chances.argmax(axis=0)
-            auction = auction.then(auction.choices[picks[0]])
-        return replay(auction, ())
+        _, trumps, _, ending = self._contracts(deal, [choice])
+        if (auction := self.auction.then(choice)).contract is None:
+            auction = auction.then(CONTRACTS[np.ravel(trumps)[0]])
+        return replay(auction.ended(np.ravel(ending)[0]), ())
 
-    def _partners_pick(self, auction: Auction, deals: Deals) -> Array:
-        """Draw the contract that North names in each deal, since each of his would need a play-out of its own."""
-        return drawn(self.bidders[auction.seat].chances(deals.hands[auction.seat], auction), deals.uniforms)
+    def _contracts(self, deals: Deals, choices: Sequence[str]) -> Contracts:
+        """Draw the rest of the auction in each deal after each call, as a line of contracts for each."""
+        onward = [self.auction.then(call) for call in choices]
+        trumps = np.empty((len(onward), len(deals.tie_breaks)), np.uint8)
+        for row, after in enumerate(onward):
+            if after.contract is None:
+                trumps[row] = drawn(self.bidders[after.seat].chances(deals.hands[after.seat], after), deals.uniforms)
+            else:
+                trumps[row] = after.contract
+        endings = self._doubling(onward, deals.hands, trumps, deals.tie_breaks)
+        return Contracts(self.auction.rules, trumps, np.array([[after.namer] for after in onward]), endings)
 
-    def _outcomes(self, onward: Sequence[Auction], deals: Deals, contracts: Array) -> Array:
-        """Play the deals out in the contract that each call leads to, [choice, deal]."""
-        namers = np.array([[after.namer] for after in onward], np.uint8)
 
-        def played(lines: slice) -> Array:
-            under = Contracts(self.auction.rules, contracts[lines], namers[lines])
-            return played_out(self.player, under, deals.hands, deals.tie_breaks)
+@dataclass(frozen=True)
+class _PlannedBidder:
+    """A bidder for one known hand, whose call at each point of the auction is fixed in advance."""
 
-        if self.auction.contract is not None:
-            # Card play doesn't heed the doubles, so one play-out serves both doubling and passing.
-            return played(slice(1)).repeat(len(onward), axis=0)
-        has_all = tuple(after.calls[-1] for after in onward) == self.auction.choices
-        if has_all and onward[-1].contract is None and not self.player.uses_namer:
-            # To this player, North's contract is the very deal that was just played as mine.
-            mine = played(slice(-1))
-            return np.concatenate([mine, np.take_along_axis(mine, contracts[-1:], axis=0)])
-        return played(slice(None))
+    picks: Mapping[Auction, int]
+
+    def chances(self, hands: Array, auction: Auction) -> Array:
+        chances = np.zeros((len(auction.choices), len(hands)), np.float32)
+        chances[self.picks[auction]] = 1
+        return chances
+
+
+def _best_replies(auction: Auction, bidders: Bidders, player: CardPlayer, deals: Deals, payoff: Array) -> Bidder:
+    """Settle each surcoinche that the seat on turn may face later, as is best with his hand over these deals."""
+    picks, seat, rng = {}, auction.seat, stream(0, Purpose.PILOT)
+    before_the_calls = deals.weights / likelihood(bidders, auction, seat, deals.hands)
+    for point in (point for point in auction.decisions[1:] if point.seat == seat):
+        reach = before_the_calls * likelihood(bidders, point, seat, deals.hands)
+        (kept,), weights = thinned(np.arange(len(reach))[None], reach, reach.sum() / _DEALS_FOR_A_REPLY, rng)
+        outcomes = CallPlayOuts(point, bidders, player)(deals.part(kept), point.choices)
+        redoubled, passed = (outcomes.values(payoff) * weights).sum(axis=1)
+        picks[point] = int(passed >= redoubled)
+    return _PlannedBidder(picks)
 
 
 def call_play_outs(
@@ -82,10 +98,11 @@ def call_play_outs(
     if may_call_again and not all(map(bids_as_fitted, players)):
         # My fitted surcoinche answers fitted opponents. Against others it is settled first, on deals of its own.
         assert isinstance(posterior, Posterior)
-        pilot, quick = posterior.spare_deals(), min(player, club, key=lambda player: player.cost)
-        payoff = payoffs(question, styles.manche)[goal(question)]
-        contracts = ContractValues(question.rules, quick, pilot.hands, pilot.tie_breaks, payoff)
-        bidders[question.seat] = best_reply(question.auction, bidders, contracts, pilot.weights)
+        quick, payoff = (
+            min(player, club, key=lambda player: player.cost),
+            payoffs(question, styles.manche)[goal(question)],
+        )
+        bidders[question.seat] = _best_replies(question.auction, bidders, quick, posterior.spare_deals(), payoff)
     if not isinstance(bidders[question.seat], FittedBidder):
         bidders[question.seat] = OneHand(bidders[question.seat], question.hand)
-    return _CallPlayOuts(question.auction, bidders, player)
+    return CallPlayOuts(question.auction, bidders, player)

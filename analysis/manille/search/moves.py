@@ -1,6 +1,5 @@
 """What one simulated player does with one hand."""
 
-import math
 import random
 
 import numpy as np
@@ -9,9 +8,10 @@ from manille.engine.bidding.styles import states_of
 from manille.engine.play.dealing import Purpose, random_bits, stream
 from manille.engine.play.referee import next_cards
 from manille.engine.play.table import table_seen_by
-from manille.game.cards import SUITS, Card, bit, cards_in
+from manille.game.cards import Card, bit, cards_in
 from manille.game.players import DEFAULT_SEATING, Player, Seating, skill_of
 from manille.game.question import Question
+from manille.kernels.play.table import MEMBERS, SUIT_ORDERS
 from manille.models.fitted import models_for
 from manille.models.registry import card_player, table_player
 
@@ -31,11 +31,13 @@ def choose_card(question: Question, player: Player, seed: int, others: Seating =
 
 
 def card_chances(question: Question, player: Player) -> dict[Card, float]:
-    """How often a simulated player picks each card, over the 24 orders of suits that break ties or seed a search."""
+    """How often a simulated player picks each card, over `club`'s members and the orders of suits that break ties."""
     cards, models = list(map(Card, question.choices)), models_for(question.rules)
     if player.play == "random":
         return dict.fromkeys(cards, 1 / len(cards))
-    skill, table = skill_of(player), table_seen_by(question, np.arange(math.factorial(len(SUITS)), dtype=np.uint32))
+    # One who searches heeds no member, and takes the tie-breaks as his seeds.
+    skill = skill_of(player)
+    table = table_seen_by(question, np.arange(SUIT_ORDERS * (1 if skill is None else MEMBERS), dtype=np.uint32))
     chances = dict.fromkeys(cards, 0.0)
     for play, share in ({str(player.play): 1} if skill is None else {"club": skill, "novice": 1 - skill}).items():
         chosen = next_cards(card_player(models, play), table)

@@ -11,31 +11,28 @@ from manille.engine.play.card_players import CardPlayer
 from manille.engine.play.referee import played_on
 from manille.game.cards import Card
 from manille.game.history import History
-from manille.game.score import DOUBLINGS
 from manille.kernels.arrays import Array
-from manille.kernels.sums import expect
+from manille.kernels.sums import look_up
 
 
 class Outcomes(NamedTuple):
-    """How a batch of simulated deals ended after each of some choices: the tricks' result, and the odds of doubles."""
+    """How a batch of simulated deals ended after each of some choices: the tricks' result, and the doubles."""
 
     outcomes: Array  # [choice, deal]: rows of the `score_table`
-    doublings: Array  # [choice, doublings, deal]: the chance that the deal is undoubled, coinched or surcoinched
+    doublings: Array  # [choice, deal]: 0 if the deal is undoubled, 1 if it is coinched, and 2 if surcoinched
 
     @classmethod
     def of_cards(cls, outcomes: Array, doublings: int) -> "Outcomes":
         """The outcomes of play-outs after an auction that is over, and was doubled so many times."""
-        chances = np.zeros((len(outcomes), DOUBLINGS, len(outcomes[0])), np.float32)
-        chances[:, doublings] = 1
-        return cls(outcomes, chances)
+        return cls(outcomes, np.full(outcomes.shape, doublings, np.uint8))
 
     def values(self, payoffs: Array) -> Array:
-        """What each deal is worth after each choice: `payoffs[outcome, doublings]`, averaged over the doubles."""
+        """What each deal is worth after each choice: its entry of `payoffs[outcome, doublings]`."""
         return self.values_among(len(self.outcomes), np.arange(len(self.outcomes)), payoffs)
 
     def values_among(self, choices: int, rows: Array, payoffs: Array) -> Array:
         """Write the values into `rows` of a zeroed [choice, deal] array, which has room for all the `choices`."""
-        expect(self.outcomes, self.doublings, payoffs, rows, values := np.zeros((choices, self.outcomes.shape[1])))
+        look_up(self.outcomes, self.doublings, payoffs, rows, values := np.zeros((choices, self.outcomes.shape[1])))
         return values
 
 

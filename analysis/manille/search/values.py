@@ -34,9 +34,6 @@ def until_values_are_precise(ready: Simulation, race: Race[Totals]) -> int:
     if not (unsettled := {choice: share for choice, share in shares.items() if share < 1}):
         return 0
     race.expected_deals = race.deals / min(unsettled.values())
-    # Choices that share a play-out might as well go on together.
-    if ready.question.play_outs_a_deal == 1:
-        return ready.next_look(race.deals, min(unsettled.values()))
     race.keep(unsettled)
     return ready.next_look(race.deals, max(unsettled.values()))
 
@@ -72,7 +69,7 @@ def value_choices(question: Question, settings: Settings) -> Findings:
     if searches(settings.play):
         seconds = seconds_a_play_out(question.rules, ready.play_outs.player, len(question.played))
         cores = min(settings.threads, check_threads(None), settings.deals)
-        notify(time_estimate(settings.deals, seconds * question.play_outs_a_deal * settings.deals / cores))
+        notify(time_estimate(settings.deals, seconds * len(question.choices) * settings.deals / cores))
     with task(say("Playing deals")) as report:
         return _findings(ready, report, Clues(question))
 

@@ -66,13 +66,16 @@ class PlayBelief(Belief):
         assert question.history is not None
         self._history, self._kinds = question.history, kinds or tuple(map(kinds_of, players))
         assumed = question.auction, question.standing, players, styles
-        self._reading = Reading(call_reading(*assumed), card_reading(question.history, self._kinds, club))
         self._cards = hand_tables.open_cards(layouts.knowledge, question.seat)
+        has_tables = question.hand and sum(hand_tables.table_sizes(self._cards)) <= _FEW_HANDS
+        # Until the hands can be listed, reading takes long and rests on few cards, so one member reads for all.
+        readers = club.networks[question.auction.ending % len(club.networks), : None if has_tables else 1]
+        self._reading = Reading(call_reading(*assumed), card_reading(question.history, self._kinds, readers))
         self._has_function = players.has_bidding_function
         # Facts can tie the hands too tightly to draw them seat by seat, and no kernel can ask a user's function.
         self._is_seat_by_seat = bool(question.hand) and not (question.facts or self._has_function)
         self._tables: HandTables | None = None
-        if question.hand and sum(hand_tables.table_sizes(self._cards)) <= _FEW_HANDS:
+        if has_tables:
             reader = question.seat, question.dealt, *assumed, self._kinds, club
             self._tables = hand_tables.carried_tables(self._reading, self._cards, reader)
         # These take long, so they are no cached properties: in Python 3.11 all threads would queue for those.

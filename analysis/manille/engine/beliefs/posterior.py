@@ -21,9 +21,10 @@ import numpy as np
 from manille.engine.arrays import PATTERN_OF, PATTERNS, holdings
 from manille.engine.beliefs.layouts import Draw, Layouts, Proposal, SplitTables, TrumpTilt
 from manille.engine.beliefs.rare_calls import ExactProposal, HandLikelihood
-from manille.engine.play.dealing import Purpose, random_bits, stream
+from manille.engine.play.dealing import Purpose, for_members, random_bits, stream
 from manille.game.cards import SEATS
 from manille.kernels.arrays import Array
+from manille.kernels.play.table import MEMBERS
 
 # A whole number of rounds, whether two hands go round or three.
 BLOCK = 3840
@@ -33,7 +34,7 @@ _QUICK_DRAWS, _ENOUGH_UNFITTED = 3072, 200
 # With a precision, so many deals come before the first look at the intervals, and further ones in such steps.
 _FIRST_LOOK, _LEAST_STEP = 1152, 192
 # Where every layout is played, at least so many deals show what the tie-breaks can do.
-_DEALS_FOR_TIE_BREAKS = 256
+_DEALS_FOR_TIE_BREAKS = 768
 # Pilots stop once this share of the layouts drawn is effective, or after a few. Barren ones go on, and grow.
 _GOOD_ENOUGH, _USUAL_PILOTS, _MOST_PILOTS, _MOST_PILOT_DRAWS = 0.3, 4, 10, 8 * _PILOT_DRAWS
 # Calls rarer than this may have an explanation in a corner that no pilot finds.
@@ -71,7 +72,7 @@ class Deals(NamedTuple):
     tie_breaks: Array  # 32 random bits for the card play
     uniforms: Array  # a uniform number for a call that must be drawn
 
-    def part(self, which: slice) -> "Deals":
+    def part(self, which: slice | Array) -> "Deals":
         hands, weights, tie_breaks, uniforms = self
         return Deals(*map(np.ascontiguousarray, (hands[:, which], weights[which], tie_breaks[which], uniforms[which])))
 
@@ -208,26 +209,28 @@ class KeptDeals(NumberedDeals):
 class EveryLayout(NumberedDeals):
     """Deals that enumerate every possible layout of the hidden cards, over and over, where there are only a few.
 
-    A round has each layout once, weighted by its likelihood. Rounds differ only in how the players break ties.
+    A round has each layout once for each member of `club`'s ensemble, weighted by its likelihood. Rounds differ only
+    in how the players break ties.
     """
 
-    # All that three cards in each hidden hand can make.
-    MOST_LAYOUTS = 1680
-    LEAST_ROUNDS = 4
+    # All that three cards in each hidden hand can make, and all that they can with a fourth in one hand.
+    MOST_LAYOUTS, MOST_LISTED = 1680, 4200
+    LEAST_ROUNDS = 2
 
     def __init__(self, hands: Array, weights: Array, seed: int) -> None:
-        count = len(weights)
+        count = len(weights) * MEMBERS
         super().__init__(seed, count, max(BLOCK // count, self.LEAST_ROUNDS) * count)
         self.least_step = count
         self.first_look = max(-(-_DEALS_FOR_TIE_BREAKS // count), self.LEAST_ROUNDS) * count
-        self._hands, self._weights = hands, weights * (count / weights.sum())
+        self._hands, self._weights = hands, weights * (len(weights) / weights.sum())
 
     def whole_rounds(self, deals: int) -> int:
         """Round a number of deals up, so that every layout is played equally often, and often enough."""
         return max(deals + -deals % self.deals_a_round, self.first_look)
 
     def _block(self, number: int, count: int) -> Deals:
-        layouts, tie_breaks = np.arange(count) % self.deals_a_round, _tie_breaks(self._seed, number)[:count]
+        members, layouts = np.divmod(np.arange(count, dtype=np.uint32), len(self._weights))
+        tie_breaks = for_members(_tie_breaks(self._seed, number)[:count], members % MEMBERS)
         # The calls are over, so none is left to be drawn.
         hands, uniforms = self._hands.take(layouts, axis=1), np.zeros(count, np.float32)
         return Deals(hands, self._weights.take(layouts), tie_breaks, uniforms)
@@ -236,7 +239,14 @@ class EveryLayout(NumberedDeals):
 @functools.lru_cache(maxsize=8)
 def _tie_breaks(seed: int, block: int) -> Array:
     """Draw tie-breaks for the longest block of `EveryLayout`. All the decisions of a review share them."""
-    return random_bits(stream(seed, Purpose.LAYOUTS, block), EveryLayout.LEAST_ROUNDS * EveryLayout.MOST_LAYOUTS)
+    return random_bits(
+        stream(seed, Purpose.LAYOUTS, block), EveryLayout.LEAST_ROUNDS * MEMBERS * EveryLayout.MOST_LISTED
+    )
+
+
+@functools.cache
+def _members_by_round(deals_a_round: int) -> Array:
+    return np.arange(BLOCK, dtype=np.uint32) // deals_a_round % MEMBERS
 
 
 def _weighed(draw: Draw, evidence: Evidence, rng: np.random.Generator, count: int) -> _Weighted:
@@ -346,4 +356,6 @@ class Posterior(NumberedDeals):
         if seats := self._evidence.ring:
             hands, weights = _rotated(hands, weights, seats)
         tie_breaks, uniforms = random_bits(rng, self.block), rng.random(self.block, np.float32)
+        # A whole round goes to one member, so that its luck cancels in his own mean too.
+        tie_breaks = for_members(tie_breaks, _members_by_round(self.deals_a_round))
         return Deals(hands, weights, tie_breaks[: len(weights)], uniforms[: len(weights)])

@@ -9,14 +9,13 @@ from manille.engine.beliefs.kinds import Kinds, kind_table
 from manille.engine.bidding.bidders import SITUATIONS, Bidder, FittedBidder, MixedBidder, situations_at
 from manille.engine.bidding.styles import NAIVE, BidderFactory, naive_chances, naive_needs
 from manille.engine.play.contracts import Contracts
-from manille.engine.play.fast_players import Club
 from manille.engine.play.table import as_dealt, trick_rules
 from manille.game.auction import Auction
 from manille.game.cards import SEATS, SUITS, numbers_of
 from manille.game.history import History
 from manille.game.players import Seating
 from manille.game.standing import Standing
-from manille.kernels.arrays import aligned_empty
+from manille.kernels.arrays import Array, aligned_empty
 from manille.kernels.play.table import PUBLIC_PLANES, InitialDeals
 from manille.kernels.reading.calls import MOST_CHOICES, CallReading
 from manille.kernels.reading.cards import CardReading, record_positions
@@ -73,19 +72,22 @@ def call_reading(auction: Auction, standing: Standing, players: Seating, styles:
 
 @functools.lru_cache(maxsize=32)
 def _start_without_hands(auction: Auction) -> InitialDeals:
-    nothing = np.zeros((len(SEATS), LANES), np.uint32)
+    nothing = np.zeros((len(SEATS), 1), np.uint32)
     return as_dealt(Contracts.of(auction), nothing, nothing[0])
 
 
-def card_reading(history: History, kinds: tuple[Kinds, ...], club: Club) -> CardReading:
-    """Lay the cards played out for the kernels that weigh hands by them, with the table as it stood before each."""
+def card_reading(history: History, kinds: tuple[Kinds, ...], networks: Array) -> CardReading:
+    """Lay the cards played out for the kernels that weigh hands by them, with the table as it stood before each.
+
+    The `networks` [member, byte] are those that read them.
+    """
     reading = CardReading(
         np.array(numbers_of(history.played), np.intp),
         np.array(history.seats, np.intp),
         aligned_empty((len(history.played) + 1, 1, PUBLIC_PLANES, LANES), np.uint8),
         kind_table(kinds),
-        club.network,
+        networks,
         trick_rules(history.auction.rules),
     )
-    record_positions(_start_without_hands(history.auction), reading)
+    record_positions(_start_without_hands(history.auction), np.zeros(LANES, np.intp), reading)
     return reading

@@ -7,15 +7,14 @@ from typing import Protocol
 
 import numpy as np
 
-from manille.game.auction import COINCHE, PASS, Auction
+from manille.game.auction import PASS, REPLIES, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH
 from manille.kernels.arrays import Array
 from manille.kernels.bidding.hand_values import soften, soften_double, value_hands
 from manille.kernels.bidding.thresholds import A_LINE, PASSING
 
 # A situation is a kind of call, and has one table of values. For each namer and for suits and no-trump
-# there is the naming itself, then a double after each of these replies. South's pass comes last.
-REPLIES = ((), (PASS,), (COINCHE,), (COINCHE, PASS), (PASS, COINCHE), (PASS, COINCHE, PASS))
+# there is the naming itself, then a double after each of the `REPLIES`. South's pass comes last.
 SITUATIONS = PASSING + 1
 
 

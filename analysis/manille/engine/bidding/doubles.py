@@ -1,14 +1,13 @@
-"""How auctions that have come as far as a contract may end, deal by deal."""
+"""How auctions that have come as far as a contract end, deal by deal."""
 
 import functools
 from collections.abc import Sequence
 
 import numpy as np
 
-from manille.engine.bidding.bidders import REPLIES, Bidders, FittedBidder, situation
-from manille.game.auction import PASS, Auction
+from manille.engine.bidding.bidders import Bidders, FittedBidder, situation
+from manille.game.auction import PASS, REPLIES, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP
-from manille.game.score import DOUBLINGS
 from manille.kernels.arrays import Array
 from manille.kernels.bidding.doubles import DOUBLES, MADE, NOT_MADE, DoubleDecisions, end_doubles, end_fitted_doubles
 
@@ -29,7 +28,7 @@ def _doubles(auctions: tuple[Auction, ...]) -> DoubleDecisions:
 
 
 class Doubling:
-    """Gives, for each deal, the chances that four bidders leave a contract undoubled, coinche it, or surcoinche it."""
+    """Draws, for each deal, whether four bidders leave a contract undoubled, and who coinches and surcoinches it."""
 
     def __init__(self, bidders: Bidders) -> None:
         self._bidders, self._fitted = bidders, None
@@ -38,23 +37,23 @@ class Doubling:
         if len(fitted) == len(bidders) and all(each.tables is fitted[0].tables for each in fitted):
             self._fitted = fitted[0].tables.ravel(), np.array([each.leanings[:, 0] for each in fitted])
 
-    def __call__(self, auctions: Sequence[Auction], hands: Array, contracts: Array) -> Array:
-        """[auction, doublings, deal]. Where North is about to name, `contracts[auction, deal]` says what."""
-        doublings = np.empty((len(auctions), DOUBLINGS, hands.shape[1]), np.float32)
+    def __call__(self, auctions: Sequence[Auction], hands: Array, contracts: Array, tie_breaks: Array) -> Array:
+        """Draw the endings [auction, deal]. Where North is about to name, `contracts[auction, deal]` says what."""
+        endings = np.empty(contracts.shape, np.uint8)
         if self._fitted:
             hands = np.ascontiguousarray(hands)
-            end_fitted_doubles(*self._fitted, _doubles(tuple(auctions)), hands, contracts, doublings)
-            return doublings
-        for auction, named, ends in zip(auctions, contracts, doublings, strict=True):
+            end_fitted_doubles(*self._fitted, _doubles(tuple(auctions)), hands, contracts, tie_breaks, endings)
+            return endings
+        for auction, named, ends in zip(auctions, contracts, endings, strict=True):
             if auction.contract is not None:
-                end_doubles(self._chances(auction, hands).ravel(), ends)
+                end_doubles(self._chances(auction, hands).ravel(), tie_breaks, ends)
                 continue
             chances = np.empty((DOUBLES, hands.shape[1]), np.float32)
             for call in auction.choices:
                 if len(which := np.flatnonzero(named == CONTRACTS.index(call))):
                     chances[:, which] = self._chances(auction.then(call), hands.take(which, axis=1))
-            end_doubles(chances.ravel(), ends)
-        return doublings
+            end_doubles(chances.ravel(), tie_breaks, ends)
+        return endings
 
     def _chances(self, auction: Auction, hands: Array) -> Array:
         """The chance that each double is made if the auction comes to it, [double, deal]."""

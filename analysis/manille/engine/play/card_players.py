@@ -16,8 +16,10 @@ class _AnyCardPlayer:
     deals_a_chunk = DEALS_A_CHUNK
     # Roughly what a play-out costs, in `club`'s.
     cost = 1
-    # Whether it matters to him who named the contract.
-    uses_namer = False
+    # Whether it matters to him who named the contract, and who doubled it.
+    hears_auction = False
+    # Whether his cards depend on which member of `club`'s ensemble plays the deal.
+    uses_members = False
     # Whether he makes use of a table's `contexts`.
     uses_context = False
 
@@ -45,7 +47,8 @@ class Lineup(_AnyCardPlayer):
         self.by_seat = by_seat
         self.deals_a_chunk = math.gcd(*(player.deals_a_chunk for player in by_seat))
         self.cost = max(player.cost for player in by_seat)
-        self.uses_namer = any(player.uses_namer for player in by_seat)
+        self.hears_auction = any(player.hears_auction for player in by_seat)
+        self.uses_members = any(player.uses_members for player in by_seat)
         self.uses_context = any(player.uses_context for player in by_seat)
 
     @classmethod

@@ -10,6 +10,7 @@ from manille.game.cards import HAND_SIZE, PACK, PACK_SIZE, SEATS
 from manille.kernels.arrays import Array
 from manille.kernels.bidding.hand_values import draw_calls
 from manille.kernels.play.dealing import shuffle
+from manille.kernels.play.table import MEMBERS, SUIT_ORDERS
 
 
 class Purpose(IntEnum):
@@ -27,6 +28,17 @@ def stream(seed: int, purpose: Purpose, *numbers: int) -> np.random.Generator:
 def random_bits(rng: np.random.Generator, count: int) -> Array:
     """So many random words of 32 bits."""
     return rng.bit_generator.random_raw(-(-count // 2)).view(np.uint32)[:count]
+
+
+def members_of(tie_breaks: Array) -> Array:
+    """The member of `club`'s ensemble who plays each deal, as the kernels draw him from its tie-breaks."""
+    return tie_breaks // np.uint32(SUIT_ORDERS) % np.uint32(MEMBERS)
+
+
+def for_members(tie_breaks: Array, members: Array | int) -> Array:
+    """Change the tie-breaks just so that these members play the deals."""
+    others = tie_breaks // np.uint32(2 * SUIT_ORDERS * MEMBERS) * np.uint32(MEMBERS)
+    return ((others + members) * SUIT_ORDERS + tie_breaks % np.uint32(SUIT_ORDERS)).astype(np.uint32)
 
 
 @functools.lru_cache(maxsize=64)

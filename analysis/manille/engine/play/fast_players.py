@@ -12,7 +12,7 @@ from manille.kernels.arrays import Array
 from manille.kernels.network.club import blank_features, pick_cards, score_candidates, score_cards
 from manille.kernels.network.encoding import write_features
 from manille.kernels.network.features import CHOICES, FEATURE_ROWS
-from manille.kernels.network.weights import packed_network
+from manille.kernels.network.weights import packed_networks
 from manille.kernels.play.simple_players import ALL_CLUBS, ALL_NOVICES, FULL_SKILL, choose_novice, choose_random
 from manille.kernels.simd.lanes import LANES, PLANES
 
@@ -23,7 +23,7 @@ class LanePlayer(HonestPlayer):
     """A simulated card player who is also built into the SIMD kernel `play_out`, which knows him by his `skills`."""
 
     skills: int
-    network = np.zeros(0, np.int8)
+    networks = np.zeros((0, 0, 0), np.int8)
 
 
 def _with_novices_cards(views: Views, cards: Array, skills: int) -> Array:
@@ -64,31 +64,37 @@ def candidates_in(features: Array) -> Array:
     return as_words(features.reshape(-1, FEATURE_ROWS, PLANES, LANES)[:, CHOICES])
 
 
-def _best_cards(views: Views, network: Array) -> Array:
-    """The card that the network scores highest in each deal, in planes."""
+def _best_cards(views: Views, networks: Array) -> Array:
+    """The card that its network scores highest in each deal, in planes."""
     features, cards = features_of(views), views.blank_cards()
-    score_candidates(features, views.width, network)
+    score_candidates(features, views.public, networks)
     pick_cards(features, views.public, 0, views.width, False, cards)
     return cards
 
 
 class Club(LanePlayer):
-    """The default simulated card player: a small trained neural network scores his cards, and he plays the best."""
+    """The default simulated card player: a small trained neural network scores his cards, and he plays the best.
+
+    He is an ensemble. Each deal is played by one of its members, who has a network for each ending of the auction.
+    The weights are those of `packed_networks`.
+    """
 
     skills = ALL_CLUBS
-    uses_namer = True
+    hears_auction = uses_members = True
 
-    def __init__(self, rows: Array, heads: Array) -> None:
-        self.rows, self.heads, self.network = rows, heads, packed_network(rows, heads)
+    def __init__(self, used: Array, rows: Array, heads: Array) -> None:
+        self.used, self.rows, self.heads, self.networks = used, rows, heads, packed_networks(used, rows, heads)
 
     def choose(self, views: Views) -> Array:
-        return views.words(_best_cards(views, self.network))
+        return views.words(_best_cards(views, self.networks))
 
     def scores(self, views: Views) -> tuple[Array, Array]:
-        """Whether each card is a candidate, and the network's score for it where there is a choice, [deal, card]."""
-        features, scores = features_of(views), np.zeros((views.width, PACK_SIZE), np.int16)
-        score_cards(features, self.network, scores)
-        return candidates_in(features)[: views.size, None] & card_bits(np.arange(PACK_SIZE)) != 0, scores[: views.size]
+        """Whether each card is a candidate [deal, card], and its scores [member, deal, card] if he has a choice."""
+        features, scores = features_of(views), np.zeros((self.networks.shape[1], views.width, PACK_SIZE), np.int16)
+        score_cards(features, views.public, self.networks, scores)
+        return candidates_in(features)[: views.size, None] & card_bits(np.arange(PACK_SIZE)) != 0, scores[
+            :, : views.size
+        ]
 
     def choose_among(self, views: Views, allowed: Array) -> Array:
         """His own card if it is allowed; else the allowed candidate that scores best, or failing that the lowest."""
@@ -96,7 +102,8 @@ class Club(LanePlayer):
         if len(columns := np.flatnonzero(cards & allowed == 0)):
             (is_candidate, scores), numbers = self.scores(views), np.arange(PACK_SIZE)
             is_allowed = allowed[columns, None] & card_bits(numbers) != 0
-            liking = np.where(is_candidate[columns], scores[columns], _BELOW_ANY_SCORE - numbers % SUIT_SIZE)
+            means = scores[:, columns].mean(axis=0)
+            liking = np.where(is_candidate[columns], means, _BELOW_ANY_SCORE - numbers % SUIT_SIZE)
             cards[columns] = card_bits(np.where(is_allowed, liking, -np.inf).argmax(axis=1))
         return cards
 
@@ -104,13 +111,13 @@ class Club(LanePlayer):
 class _MixedSkills(LanePlayer):
     """Moves for four players of whom each plays a share of his cards as `club` would, and the rest as `novice`."""
 
-    uses_namer = True
+    hears_auction = uses_members = True
 
     def __init__(self, club: Club, skills: int) -> None:
-        self.network, self.skills = club.network, skills
+        self.networks, self.skills = club.networks, skills
 
     def choose(self, views: Views) -> Array:
-        return _with_novices_cards(views, _best_cards(views, self.network), self.skills)
+        return _with_novices_cards(views, _best_cards(views, self.networks), self.skills)
 
 
 def with_skills(club: Club, skills: Sequence[float]) -> LanePlayer:

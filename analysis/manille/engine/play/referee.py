@@ -7,13 +7,13 @@ import numpy as np
 from manille.engine.play.card_players import CardPlayer, Clairvoyant, Lineup
 from manille.engine.play.contracts import Contracts
 from manille.engine.play.fast_players import LanePlayer
+from manille.engine.play.plans import PlanFollower
 from manille.engine.play.table import Table, as_dealt, table_at, trick_rules
 from manille.game.cards import PACK, Card, bit, numbers_of
 from manille.game.history import History
-from manille.game.rules import total_points
+from manille.game.rules import Rules, total_points
 from manille.kernels import play_out
 from manille.kernels.arrays import Array
-from manille.kernels.network.club import blank_features
 from manille.kernels.play.table import TURNS
 
 
@@ -29,12 +29,20 @@ def next_cards(player: CardPlayer, table: Table) -> Array:
     return cards
 
 
+def _policy(rules: Rules, player: LanePlayer) -> play_out.Policy:
+    return play_out.Policy(trick_rules(rules), player.skills, player.networks)
+
+
 def finish(player: CardPlayer, table: Table) -> None:
     """Play the table's deals to their end, with him in all four seats. Only their outcomes can then be read."""
+    if isinstance(player, PlanFollower):
+        while table.turn <= player.last_turn:
+            table.play(next_cards(player, table))
+        player = player.usual
     if isinstance(player, LanePlayer):
-        policy = play_out.Policy(table.trick_rules, player.skills, player.network)
-        varied = play_out.FirstView(play_out.VARIED, blank_features(0))
-        play_out.play_out(table.hands, table.public, table.turn, TURNS, varied, table.blank_cards(), policy)
+        play_out.play_out(
+            table.hands, table.public, table.turn, TURNS, False, table.blank_cards(), _policy(table.rules, player)
+        )
         table.turn = TURNS
     elif isinstance(player, Clairvoyant):
         for cards in player.line(table, TURNS - table.turn).T:
@@ -48,13 +56,17 @@ def play_card_by_card(player: CardPlayer, table: Table) -> None:
         table.play(next_cards(player, table))
 
 
+def _room_to_sort(hands: Array) -> Array:
+    return np.empty(hands.shape[1], np.intp)
+
+
 def played_out(player: CardPlayer, under: Contracts, hands: Array, tie_breaks: Array) -> Array:
     """Play whole deals with him in all four seats, and return the outcome of each [deal], or of each [line, deal]."""
-    outcomes = np.empty((*np.shape(under.trumps)[:-1], len(tie_breaks)), np.uint16)
+    outcomes = np.empty((*under.lines, len(tie_breaks)), np.uint16)
     by_line = outcomes if outcomes.ndim > 1 else outcomes[None]
     if isinstance(player, LanePlayer):
-        dealt, duties, points = as_dealt(under, hands, tie_breaks), trick_rules(under.rules), total_points(under.rules)
-        play_out.play_deals(dealt, duties, player.skills, player.network, points, by_line)
+        policy, order = _policy(under.rules, player), _room_to_sort(hands)
+        play_out.play_deals(as_dealt(under, hands, tie_breaks), policy, total_points(under.rules), order, by_line)
         return outcomes
     for line, *named in zip(by_line, *(np.broadcast_to(each, by_line.shape) for each in under[1:]), strict=True):
         finish(player, table := Table.start(Contracts(under.rules, *named), hands, tie_breaks))
@@ -76,24 +88,24 @@ def played_on(
     With `record`, the second array [card, turn, deal] is the set of all cards played before each turn, or the end.
     """
     rules, size, now = history.auction.rules, len(tie_breaks), len(history.played)
-    dealt = as_dealt(Contracts.of(history.auction), hands, tie_breaks)
     outcomes = np.empty((len(cards), size), np.uint16)
-    gone = np.empty((len(cards) if record else 0, TURNS + 1, len(dealt.tie_breaks)), np.uint32)
+    gone = np.empty((len(cards) if record else 0, TURNS + 1, size), np.uint32)
     if record:
-        gone[:, : now + 1], gone[:, -1] = (
-            np.cumsum([0, *map(bit, history.played)])[:, None],
-            PACK,
-        )
-    if isinstance(player, LanePlayer):
-        played, choices = (np.array(numbers_of(some), np.intp) for some in (history.played, cards))
-        policy = play_out.Policy(trick_rules(rules), player.skills, player.network)
-        play_out.play_on(dealt, played, choices, policy, total_points(rules), outcomes, gone)
-    else:
+        gone[:, : now + 1], gone[:, -1] = np.cumsum([0, *map(bit, history.played)])[:, None], PACK
+    usual, planned = (player.usual, player.first_cards) if isinstance(player, PlanFollower) else (player, ())
+    one_by_one = [card for card in cards if card in planned or not isinstance(usual, LanePlayer)]
+    if isinstance(usual, LanePlayer) and len(one_by_one) < len(cards):
+        numbers = [play_out.SKIPPED if card in planned else int(card) for card in cards]
+        moves = np.array(numbers_of(history.played), np.intp), np.array(numbers, np.intp)
+        dealt, policy = as_dealt(Contracts.of(history.auction), hands, tie_breaks), _policy(rules, usual)
+        play_out.play_on(dealt, moves, policy, total_points(rules), _room_to_sort(hands), (outcomes, gone))
+    if one_by_one:
         start = table_at(history, hands, tie_breaks)
         for number, card in enumerate(cards):
-            (table := start.copy()).play(bit(card))
-            (play_card_by_card if record else finish)(player, table)
-            outcomes[number] = table.outcomes()
-            if record:
-                gone[number, 1:] = np.bitwise_or.accumulate(table.played)
-    return outcomes, gone[..., :size]
+            if card in one_by_one:
+                (table := start.copy()).play(bit(card))
+                (play_card_by_card if record else finish)(player, table)
+                outcomes[number] = table.outcomes()
+                if record:
+                    gone[number, 1:] = np.bitwise_or.accumulate(table.played)[:, :size]
+    return outcomes, gone

@@ -39,11 +39,11 @@ def _padded(values: Array | int, size: int) -> Array:
 
 def as_dealt(under: Contracts, hands: Array, tie_breaks: Array) -> rows.InitialDeals:
     """Deals before their lead, laid out for the kernels. `hands` is [seat, deal], and `tie_breaks` 32 bits a deal."""
-    size, lines = len(tie_breaks), getattr(under.trumps, "shape", ())[:-1] or (1,)
-    named = np.zeros((2, *lines, _groups_of_lanes(size) * LANES), np.uint8)
-    named[0, :, :size], named[1, :, :size] = under.trumps, under.namer
-    leader = first_leader(under.rules)
-    return rows.InitialDeals(_padded(hands, size), named[0], named[1], _padded(tie_breaks, size), leader)
+    named = np.empty((3, *(under.lines or (1,)), len(tie_breaks)), np.uint8)
+    named[0], named[1], named[2] = under[1:]
+    # Arrays that are read-only or strided would each have the kernels compiled again.
+    hands, tie_breaks = (np.require(words, np.uint32, "CW") for words in (hands, tie_breaks))
+    return rows.InitialDeals(hands, named[0], named[1], named[2], tie_breaks, first_leader(under.rules))
 
 
 def trick_rules(rules: Rules) -> TrickRules:
@@ -74,7 +74,7 @@ class _PublicRecord:
     public: Array
     turn: int
     played: tuple[Array, ...]  # a row a turn
-    # For each deal. Without them, a player knows the contract and its namer, but no doubles and no score.
+    # For each deal. Without them, a player knows the auction, but no score.
     contexts: Sequence[DealContext] | None = field(default=None, kw_only=True)
 
     @property
@@ -148,7 +148,7 @@ class Table(_PublicRecord):
     def start(cls, under: Contracts, hands: Array, tie_breaks: Array) -> "Table":
         """A table of these deals before their opening lead."""
         table = cls.bare(under.rules, len(tie_breaks))
-        rows.set_table(as_dealt(under, hands, tie_breaks), 0, table.hands, table.public)
+        rows.set_table(as_dealt(under, hands, tie_breaks), 0, np.arange(table.size), table.hands, table.public)
         return table
 
     def views(self) -> Views:
@@ -178,9 +178,18 @@ class Table(_PublicRecord):
     def copies(self, columns: Array) -> "Table":
         """A new table of the given deals, which may repeat. Spare lanes repeat the first deal."""
         table, padded = Table.bare(self.rules, len(columns)), _padded(columns, len(columns))
-        rows.copy_columns(self.hands, self.public, padded, table.hands, table.public)
+        rows.copy_columns(self.hands, self.public, padded, 0, table.hands, table.public)
         table.turn, table.played = self.turn, tuple(cards.take(columns) for cards in self.played)
         table.contexts = self.contexts and [self.contexts[column] for column in columns.tolist()]
+        return table
+
+    def with_copies(self, columns: Array) -> "Table":
+        """A new table of all these deals, followed by the given ones again. It has no record of the cards so far."""
+        table, groups = Table.bare(self.rules, self.size + len(columns)), len(self.public)
+        table.hands[:, :groups], table.public[:groups], table.turn = self.hands, self.public, self.turn
+        padded = np.zeros(table.width - self.size, np.uint32)
+        padded[: len(columns)] = columns
+        rows.copy_columns(self.hands, self.public, padded, self.size, table.hands, table.public)
         return table
 
 

@@ -47,7 +47,7 @@ class Expert(Searcher):
     layouts: int
     players: Seating  # of whom he knows only those that have a skill on record
 
-    uses_namer = uses_context = True
+    hears_auction = uses_context = True
 
     @property
     def cost(self) -> int:  # type: ignore[override]

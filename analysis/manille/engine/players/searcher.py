@@ -24,7 +24,7 @@ def _question(views: Views, column: int) -> Question:
     else:
         contract = CONTRACTS[_TRUMP_CARDS.index(views.row(rows.TRUMPS)[column])]
         calls = (PASS, contract) if views.row(rows.NAMER)[column] == NORTH else (contract,)
-        auction, standing = Auction(views.rules, calls), Standing()
+        auction, standing = Auction(views.rules, calls).ended(views.row(rows.ENDING)[column]), Standing()
     hand = int(views.words(views.own_hands)[column])
     return Question(hand, auction.finished(), (), tuple(views.cards_played(column)), standing)
 

@@ -1,4 +1,4 @@
-"""How the doubles end in each deal: the chances that it is undoubled, coinched and surcoinched."""
+"""How the auction ends in each deal, drawn by the bidders' chances of each coinche and surcoinche."""
 
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from manille.game.cards import NO_TRUMP
 from manille.kernels.arrays import Array
 from manille.kernels.bidding.hand_values import chances_of_double, value_call, value_doubles
 from manille.kernels.compiler import helper, kernel, signed, unsigned
+from manille.kernels.hashing import random_fraction
 from manille.kernels.simd.bits import all_equal, larger, smaller
 from manille.kernels.simd.emit import stack_array
 
@@ -16,6 +17,8 @@ DOUBLES = 6
 # In place of a situation, for a double that is no longer to be decided.
 NOT_MADE, MADE = -1, -2
 _NEVER, _SURE = np.float32(0), np.float32(1)
+# Sets the random number for the doubles apart from those that a deal's tie-breaks give at each turn of play.
+_FOR_DOUBLES = 32
 # So many deals are taken together.
 _RUN = 512
 _chance_buffer = stack_array(DOUBLES * _RUN, np.float32)
@@ -29,23 +32,28 @@ class DoubleDecisions(NamedTuple):
 
 
 @helper
-def _fill_doublings(chances: Array, stride: int, count: int, doublings: Array, first: int) -> None:
+def _draw_endings(chances: Array, stride: int, tie_breaks: Array, endings: Array) -> None:
+    """Draw each deal's ending by one random number, so that every choice of a question meets the same luck."""
+
     def chance(double: int, deal: int) -> np.float32:
         return chances[unsigned(double * stride + deal)]  # type: ignore[no-any-return]
 
-    for deal in range(count):
-        west, east = chance(0, deal), (_SURE - chance(0, deal)) * chance(1, deal)
-        left_on_west = west * (_SURE - chance(2, deal)) * (_SURE - chance(3, deal))
-        left_on_east = east * (_SURE - chance(4, deal)) * (_SURE - chance(5, deal))
-        doublings[0, unsigned(first + deal)] = _SURE - west - east
-        doublings[1, unsigned(first + deal)] = left_on_west + left_on_east
-        doublings[2, unsigned(first + deal)] = west - left_on_west + (east - left_on_east)
+    for deal in range(len(endings)):
+        luck, west = random_fraction(tie_breaks[deal], _FOR_DOUBLES), chance(0, deal)
+        by_west = luck < west
+        # Each coinche has a stretch of the numbers from 0 to 1, and its surcoinches have the start of that stretch.
+        start, length = (_NEVER, west) if by_west else (west, (_SURE - west) * chance(1, deal))
+        namer, partner = (chance(2, deal), chance(3, deal)) if by_west else (chance(4, deal), chance(5, deal))
+        ending = (1 if by_west else 2) if luck < start + length else 0
+        if luck < start + length * (namer + (_SURE - namer) * partner):
+            ending = 2 * ending + (1 if luck < start + length * namer else 2)
+        endings[deal] = ending
 
 
 @kernel
-def end_doubles(chances: Array, doublings: Array) -> None:
-    """Fill `doublings[doublings, deal]` from the chance of each double: a flat row of deals for each."""
-    _fill_doublings(chances, doublings.shape[1], doublings.shape[1], doublings, 0)
+def end_doubles(chances: Array, tie_breaks: Array, endings: Array) -> None:
+    """Draw each deal's ending from the chance of each double: a flat row of deals for each."""
+    _draw_endings(chances, len(endings), tie_breaks, endings)
 
 
 @helper
@@ -86,9 +94,15 @@ def _decide_mixed(
 
 @kernel
 def end_fitted_doubles(
-    tables: Array, leanings: Array, doubles: DoubleDecisions, hands: Array, contracts: Array, doublings: Array
+    tables: Array,
+    leanings: Array,
+    doubles: DoubleDecisions,
+    hands: Array,
+    contracts: Array,
+    tie_breaks: Array,
+    endings: Array,
 ) -> None:
-    """Fill `doublings[auction, doublings, deal]` with the chance of each ending, where all bid by the same tables.
+    """Draw the `endings[auction, deal]`, where all bid by the same tables.
 
     `tables` is flat, `leanings` [seat, situation] and `contracts` [auction, deal].
     """
@@ -104,4 +118,4 @@ def end_fitted_doubles(
                     _decide(tables, leanings[seat], situations[signed(some[0] == NO_TRUMP)], signed(some[0]), held, row)
                 else:
                     _decide_mixed(tables, leanings[seat], situations, some, held, row)
-            _fill_doublings(chances, _RUN, len(some), doublings[auction], first)
+            _draw_endings(chances, _RUN, tie_breaks[first : first + _RUN], endings[auction, first : first + _RUN])

@@ -11,6 +11,7 @@ from manille.kernels.compiler import helper, kernel, unsigned
 
 SOUTH_SUIT, SOUTH_NO_TRUMP, NORTH_SUIT, NORTH_NO_TRUMP, LINES = range(5)
 # A line's situations: naming it, then the doubles. South's pass follows all the lines.
+# An auction's ending has the number of its last double, or 0.
 NAMING, WEST_COINCHES, EAST_COINCHES, NAMER_ON_WEST, PARTNER_ON_WEST, NAMER_ON_EAST, PARTNER_ON_EAST, A_LINE = range(8)
 PASSING = LINES * A_LINE
 STEPS = 1024
@@ -22,7 +23,7 @@ class PlayedDeals(NamedTuple):
     """Deals played out beforehand under each likely contract, so that any bidding can be scored without more play."""
 
     values: Array  # [deal, situation]; a naming's value is counted from the namer's best suit
-    results: Array  # [deal, line, doublings]
+    results: Array  # [deal, line, ending of the auction]
     attentive: Array  # [deal, situation]: 1 if the player has the score in mind, else 0
 
 
@@ -65,46 +66,53 @@ def _says_yes(deal: _Deal, situation: int) -> bool:
 
 
 @helper
-def _coinched(deal: _Deal, namer: int) -> int:
-    """The doublings once a defender has coinched, where `namer` is the situation of the first reply."""
-    return 1 + (_says_yes(deal, namer) | _says_yes(deal, namer + 1))
+def _coinched(deal: _Deal, line: int, coinche: int, by_namer: int) -> int:
+    """The deal's result under one line's contract, once a defender has made this `coinche`."""
+    ending, first = coinche, line * A_LINE
+    if _says_yes(deal, first + by_namer):
+        ending = by_namer
+    elif _says_yes(deal, first + by_namer + 1):
+        ending = by_namer + 1
+    return deal.pool.results[deal.number, line, ending]  # type: ignore[no-any-return]
 
 
 @helper
 def _result(deal: _Deal, line: int) -> int:
     """The deal's result under one line's contract, with the doubles that the players would make."""
-    first, doublings = line * A_LINE, 0
-    if _says_yes(deal, first + WEST_COINCHES):
-        doublings = _coinched(deal, first + NAMER_ON_WEST)
-    elif _says_yes(deal, first + EAST_COINCHES):
-        doublings = _coinched(deal, first + NAMER_ON_EAST)
-    return deal.pool.results[deal.number, line, doublings]  # type: ignore[no-any-return]
+    if _says_yes(deal, line * A_LINE + WEST_COINCHES):
+        return _coinched(deal, line, WEST_COINCHES, NAMER_ON_WEST)
+    if _says_yes(deal, line * A_LINE + EAST_COINCHES):
+        return _coinched(deal, line, EAST_COINCHES, NAMER_ON_EAST)
+    return deal.pool.results[deal.number, line, 0]  # type: ignore[no-any-return]
 
 
 @helper
-def _weigh_surcoinches(deal: _Deal, namer: int, gain: float, gains: CallGains) -> None:
-    """Credit a surcoinche's gain to the namer and to his partner, each if the other would not make it."""
-    if not _says_yes(deal, namer + 1):
-        _add_gain(gains, namer, _value(deal, namer), gain)
+def _weigh_surcoinches(
+    deal: _Deal, line: int, coinche: int, by_namer: int, worth: Array, weight: float, gains: CallGains
+) -> None:
+    """Add what a surcoinche of this `coinche` gains for the namer and, if he would pass, for his partner."""
+    results, namer = deal.pool.results[deal.number, line], line * A_LINE + by_namer
+    if_namer, if_partner, if_neither = worth[results[by_namer]], worth[results[by_namer + 1]], worth[results[coinche]]
+    if_he_passes = if_partner if _says_yes(deal, namer + 1) else if_neither
+    _add_gain(gains, namer, _value(deal, namer), weight * (if_namer - if_he_passes))
     if not _says_yes(deal, namer):
-        _add_gain(gains, namer + 1, _value(deal, namer + 1), gain)
+        _add_gain(gains, namer + 1, _value(deal, namer + 1), weight * (if_partner - if_neither))
 
 
 @helper
 def _weigh_doubles(deal: _Deal, line: int, worth: Array, weight: float, stray: float, gains: CallGains) -> None:
     """Add what each coinche and surcoinche of one line gains. One that is not reached counts `stray` times as much."""
-    first, results = line * A_LINE, deal.pool.results[deal.number, line]
-    west, east = first + WEST_COINCHES, first + EAST_COINCHES
-    on_west, on_east = first + NAMER_ON_WEST, first + NAMER_ON_EAST
+    west, east = line * A_LINE + WEST_COINCHES, line * A_LINE + EAST_COINCHES
     west_does, east_does = _says_yes(deal, west), _says_yes(deal, east)
-    by_west, by_east = worth[results[_coinched(deal, on_west)]], worth[results[_coinched(deal, on_east)]]
-    quiet, redoubling = worth[results[0]], worth[results[2]] - worth[results[1]]
+    quiet = worth[deal.pool.results[deal.number, line, 0]]
+    by_west = worth[_coinched(deal, line, WEST_COINCHES, NAMER_ON_WEST)]
+    by_east = worth[_coinched(deal, line, EAST_COINCHES, NAMER_ON_EAST)]
     _add_gain(gains, west, _value(deal, west), weight * ((by_east if east_does else quiet) - by_west))
     _add_gain(gains, east, _value(deal, east), weight * (stray if west_does else 1) * (quiet - by_east))
-    if west_does or stray:
-        _weigh_surcoinches(deal, on_west, weight * (1 if west_does else stray) * redoubling, gains)
-    if (east_does and not west_does) or stray:
-        _weigh_surcoinches(deal, on_east, weight * (1 if east_does and not west_does else stray) * redoubling, gains)
+    if reach := 1 if west_does else stray:
+        _weigh_surcoinches(deal, line, WEST_COINCHES, NAMER_ON_WEST, worth, weight * reach, gains)
+    if reach := 1 if east_does and not west_does else stray:
+        _weigh_surcoinches(deal, line, EAST_COINCHES, NAMER_ON_EAST, worth, weight * reach, gains)
 
 
 @kernel

@@ -1,7 +1,8 @@
 """`club`: a small network scores the cards of each suit that he could play, and he plays the best.
 
 Features are encoded for all lanes at once. Most suits hold no candidate card and many turns leave no choice, so
-the network is evaluated only for the suits that remain.
+the network is evaluated only for the suits that remain. Which network that is depends on the deal: on the member of
+the ensemble who plays it, and on how its auction ended.
 """
 
 from typing import Any
@@ -23,7 +24,6 @@ from manille.kernels.network.features import (
     SUBNET,
     SUBNETS_A_PLACE,
     byte_at,
-    first_slot,
     load_feature,
     slots_to_score,
 )
@@ -31,8 +31,8 @@ from manille.kernels.network.neurons import NEURONS, add_neurons, least_key, loa
 from manille.kernels.network.options import MASK_ITEMS, MASKS, OPTION_OF
 from manille.kernels.network.weights import HEADS_AT, SUBNET_BYTES, TABLE_BYTES
 from manille.kernels.play.suits import or_else, top_suits, whole_suits
-from manille.kernels.play.table import SUIT_ORDER, put_cards, read
-from manille.kernels.simd.bits import lowest_bit_number, onward, smaller
+from manille.kernels.play.table import ENDING, MEMBER, SUIT_ORDER, put_cards, read
+from manille.kernels.simd.bits import larger, lowest_bit_number, onward, smaller
 from manille.kernels.simd.emit import stack_array
 from manille.kernels.simd.lanes import FLAGS, LANES, Lanes, any_suit, equal_byte_flags, greatest, single_bit
 
@@ -117,7 +117,49 @@ def _evaluate_suit_by_suit(features: Array, columns: int, network: Array) -> Non
 
 
 # Writes a key for the best card of each slot to score: its score and its rank. Both ways give the same bytes.
-score_candidates = kernel(evaluate_in_batches if HAS_BATCHES else _evaluate_suit_by_suit)
+_evaluate = helper(evaluate_in_batches if HAS_BATCHES else _evaluate_suit_by_suit)
+
+
+@helper
+def _which_network(rows: Array, lane: int, networks: Array) -> tuple[int, int]:
+    """The ending and member whose network plays a lane of a group's `public`. In training, one stands for all."""
+    return rows[ENDING, lane] % len(networks), rows[MEMBER, lane] % networks.shape[1]
+
+
+@helper
+def _share_a_network(rows: Array, first: Array) -> bool:
+    """Whether all lanes of a group's `public` are played by the network of the first lane of the group `first`."""
+    differences = np.uint8(0)
+    for lane in range(LANES):
+        differences |= rows[ENDING, lane] ^ first[ENDING, 0] | rows[MEMBER, lane] ^ first[MEMBER, 0]
+    return not differences
+
+
+@helper
+def _evaluate_mixed_group(features: Array, rows: Array, networks: Array) -> None:
+    for part, slots in enumerate(slots_to_score(features, 0)):
+        while slots:
+            slot = part * FLAGS + lowest_bit_number(slots)
+            slots &= slots - 1
+            network = networks[_which_network(rows, slot % LANES, networks)]
+            subnet = byte_at(features, slot, SUBNET) * SUBNET_BYTES
+            _write_key(features, slot, network, subnet, _output_weights(network, subnet))
+
+
+@kernel
+def score_candidates(features: Array, public: Array, networks: Array) -> None:
+    """Write the keys into the features of each group of `public`. Neighbours that share a network are quickest."""
+    first = 0
+    while first < len(public):
+        stop = first
+        while stop < len(public) and _share_a_network(public[stop], public[first]):
+            stop += 1
+        if stop == first:
+            _evaluate_mixed_group(features[first * GROUP_BYTES :], public[first], networks)
+        else:
+            network = networks[_which_network(public[first], 0, networks)]
+            _evaluate(features[first * GROUP_BYTES :], (stop - first) * LANES, network)
+        first = larger(stop, first + 1)
 
 
 @helper
@@ -142,15 +184,18 @@ def pick_cards(features: Array, public: Array, start: int, stop: int, all_alike:
 
 
 @kernel
-def score_cards(features: Array, network: Array, scores: Array) -> None:
-    """Fill `scores[column, card]` for the suits in which there is a candidate card, if the player has a choice."""
-    for first in range(0, len(scores), LANES):
-        at = first_slot(first)
+def score_cards(features: Array, public: Array, networks: Array, scores: Array) -> None:
+    """Fill `scores[member, column, card]` for the suits that hold a candidate card, if the player has a choice."""
+    for group in range(len(public)):
+        at = group * GROUP_BYTES
         for part, slots in enumerate(slots_to_score(features, at)):
             while slots:
                 place = part * FLAGS + lowest_bit_number(slots)
                 slots &= slots - 1
-                of_options, choices = suit_scores(features, at + place, network), byte_at(features, at + place, CHOICES)
-                of_cards = scores[first + place % LANES, place // LANES * SUIT_SIZE :]
-                for rank in range(SUIT_SIZE):
-                    of_cards[rank] = score_of(of_options, OPTION_OF[choices, rank])
+                lane, choices = place % LANES, byte_at(features, at + place, CHOICES)
+                for member in range(len(scores)):
+                    network = networks[public[group, ENDING, lane] % len(networks), member]
+                    of_options = suit_scores(features, at + place, network)
+                    of_cards = scores[member, group * LANES + lane, place // LANES * SUIT_SIZE :]
+                    for rank in range(SUIT_SIZE):
+                        of_cards[rank] = score_of(of_options, OPTION_OF[choices, rank])

@@ -1,4 +1,4 @@
-"""How `club`'s network lies in memory: one subnet after another, each with a table of rows for each feature."""
+"""How `club`'s networks lie in memory: one subnet after another, each with a table of rows for each feature."""
 
 import numpy as np
 
@@ -14,9 +14,16 @@ SUBNET_BYTES = FEATURES * TABLE_BYTES
 HEADS_AT = FEATURE_VALUES * NEURONS
 
 
-def packed_network(rows: Array, heads: Array) -> Array:
-    """The bytes that kernels read, from the embeddings [subnet, feature, value, neuron] and the output weights."""
-    network = aligned_empty((SUBNETS, FEATURES, _TABLE_ROWS, NEURONS), np.int8)
-    network[:, :, :FEATURE_VALUES], network[:, :, FEATURE_VALUES:] = rows, 0
-    network[:, 0, FEATURE_VALUES : FEATURE_VALUES + HEAD_ROWS] = pack_heads(heads)
-    return network.ravel()
+def packed_networks(used: Array, rows: Array, heads: Array) -> Array:
+    """The bytes [ending, member, byte] that kernels read, from the networks' embeddings and output weights.
+
+    `rows` [ending, member, row, neuron] has only the embeddings that are `used` [subnet, feature, value].
+    """
+    networks = aligned_empty((*heads.shape[:2], SUBNETS, FEATURES, _TABLE_ROWS, NEURONS), np.int8, zeroed=True)
+    places = np.flatnonzero(np.pad(used, ((0, 0), (0, 0), (0, _TABLE_ROWS - FEATURE_VALUES))))
+    # Rows are copied as whole items, which is several times as quick as byte by byte.
+    whole_row = np.dtype((np.void, NEURONS))
+    for number in np.ndindex(heads.shape[:2]):
+        networks[number].view(whole_row).put(places, np.ascontiguousarray(rows[number]).view(whole_row))
+        networks[number][:, 0, FEATURE_VALUES : FEATURE_VALUES + HEAD_ROWS] = pack_heads(heads[number])
+    return networks.reshape(*heads.shape[:2], -1)

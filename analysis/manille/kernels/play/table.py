@@ -16,7 +16,8 @@ import numpy as np
 from manille.game.cards import SUIT_SIZE
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, signed, unsigned
-from manille.kernels.simd.bits import smaller
+from manille.kernels.simd.bits import onward, smaller
+from manille.kernels.simd.emit import stack_array
 from manille.kernels.simd.lanes import (
     LANES,
     PLANES,
@@ -40,6 +41,8 @@ _TRICK_COUNTS = TURNS // PLAYERS + 1
 # The rows of `public`, each named by its first plane. These have one plane,
 (
     NAMER,  # the seat that named the contract
+    ENDING,  # the ending of the auction: who doubled
+    MEMBER,  # which member of `club`'s ensemble plays the deal
     LEADER,  # the seat that leads this trick
     POINTS,  # the declarers' points and tricks so far
     TRICKS,
@@ -48,7 +51,7 @@ _TRICK_COUNTS = TURNS // PLAYERS + 1
     TRUMPED,  # `RUFFED`, `TRUMPS_LED` or 0, for this trick
     GATHERED,  # the card points in all earlier tricks
     NUMBERS,
-) = range(9)
+) = range(11)
 # and these have a plane for each suit.
 (
     TRUMPS,  # the eight trumps, or none
@@ -64,14 +67,20 @@ PUBLIC_PLANES = DENIED + PLAYERS * PLANES
 RUFFED, TRUMPS_LED = 1, 2
 
 _SUIT_ORDERS = np.array(list(itertools.permutations(range(PLANES))), np.uint8)
+SUIT_ORDERS = len(_SUIT_ORDERS)
+# `club` is an ensemble of so many members. Each has a network for each of the ways that an auction can end.
+MEMBERS, ENDINGS = 6, 7
+
+_words_buffer = stack_array((PLAYERS + 1, LANES), np.uint32)
 
 
 class InitialDeals(NamedTuple):
-    """Many deals with their contracts, before the first card is played. The arrays are padded to whole SIMD groups."""
+    """Many deals with their contracts, before the first card is played."""
 
     hands: Array  # [seat, deal], words
-    contracts: Array  # bytes [line, deal], as are the namers; each line plays the same deals under other contracts
+    contracts: Array  # bytes [line, deal], as are the next two; each line plays the same deals after other auctions
     namers: Array
+    endings: Array
     tie_breaks: Array
     leader: int
 
@@ -168,27 +177,34 @@ def to_words(cards: Array, words: Array) -> None:
 
 
 @helper
-def set_contract(dealt: InitialDeals, line: int, deal: int, public: Array, column: int) -> None:
-    write(public, TRUMPS, column, equal_bytes(load_number(dealt.contracts[line], deal), suit_numbers()))
-    write(public, NAMER, column, load_number(dealt.namers[line], deal))
+def member_of(tie_breaks: int) -> int:
+    """The member of the ensemble who plays a deal. Like the order of its suits, he is drawn by its random bits."""
+    return signed(np.uint32(tie_breaks) // np.uint32(SUIT_ORDERS) % np.uint32(MEMBERS))
 
 
 @kernel
-def set_table(dealt: InitialDeals, first: int, hands: Array, public: Array) -> None:
-    """Fill the table with the deals from `first` on, as far as there are any, under the first line's contracts."""
-    for column in range(0, smaller(len(public) * LANES, len(dealt.tie_breaks) - first), LANES):
-        deal = first + column
-        for place in range(PLAYERS):
-            put_cards(hands[place], column, load_words(dealt.hands[(dealt.leader + place) % PLAYERS], deal))
+def set_table(dealt: InitialDeals, line: int, deals: Array, hands: Array, public: Array) -> None:
+    """Fill the table with the deals that have these numbers, under one line's contracts. Spare lanes get no cards."""
+    words, contracts, namers, endings = _words_buffer(), dealt.contracts[line], dealt.namers[line], dealt.endings[line]
+    for column in range(0, len(deals), LANES):
+        rows, count = public[column // LANES], smaller(len(deals) - column, LANES)
         for plane in range(PUBLIC_PLANES):
-            store_number(public, column * PUBLIC_PLANES + plane * LANES, 0)
-        set_contract(dealt, 0, deal, public, column)
-        write(public, LEADER, column, dealt.leader)
-        write(public, TIE_BREAKS, column, load_words(dealt.tie_breaks, deal))
+            store_number(rows, plane * LANES, 0)
         for lane in range(LANES):
-            order = _SUIT_ORDERS[dealt.tie_breaks[unsigned(deal + lane)] % np.uint32(len(_SUIT_ORDERS))]
+            # Spare lanes repeat the last deal's auction, so that they need no network of their own.
+            deal = unsigned(deals[unsigned(column + smaller(lane, count - 1))])
+            for seat in range(PLAYERS):
+                words[seat, lane] = dealt.hands[seat, deal] * (lane < count)
+            words[PLAYERS, lane] = tie_breaks = dealt.tie_breaks[deal]
+            rows[TRUMPS, lane], rows[NAMER, lane], rows[ENDING, lane] = contracts[deal], namers[deal], endings[deal]
+            rows[MEMBER, lane], order = member_of(tie_breaks), _SUIT_ORDERS[tie_breaks % np.uint32(SUIT_ORDERS)]
             for suit in range(PLANES):
-                public[unsigned(column // LANES), SUIT_ORDER + suit, lane] = order[suit]
+                rows[SUIT_ORDER + suit, lane] = order[suit]
+        for place in range(PLAYERS):
+            put_cards(hands[place], column, load_words(words[(dealt.leader + place) % PLAYERS], 0))
+        write(public, TRUMPS, column, equal_bytes(load_number(rows, TRUMPS * LANES), suit_numbers()))
+        write(public, LEADER, column, dealt.leader)
+        write(public, TIE_BREAKS, column, load_words(words[PLAYERS], 0))
 
 
 @kernel
@@ -202,12 +218,18 @@ def read_outcomes(public: Array, most_points: int, outcomes: Array) -> None:
             some[lane] = row * (most_points + 1) + signed(rows[POINTS, lane])
 
 
+@helper
+def _copy_lane(source: Array, lane: int, target: Array, new_lane: int, planes: int) -> None:
+    old, new = onward(source, lane), onward(target, new_lane)
+    for plane in range(planes):
+        new[plane * LANES] = old[plane * LANES]
+
+
 @kernel
-def copy_columns(hands: Array, public: Array, columns: Array, new_hands: Array, new_public: Array) -> None:
-    for new in range(len(columns)):
-        group, lane = unsigned(columns[new] // LANES), unsigned(columns[new] % LANES)
+def copy_columns(hands: Array, public: Array, columns: Array, first: int, new_hands: Array, new_public: Array) -> None:
+    """Copy these columns of a table into another, from its column `first` on."""
+    for new, column in enumerate(columns, first):
+        group, lane = unsigned(column // LANES), column % LANES
         for place in range(PLAYERS):
-            for suit in range(PLANES):
-                new_hands[place, new // LANES, suit, new % LANES] = hands[place, group, suit, lane]
-        for plane in range(PUBLIC_PLANES):
-            new_public[new // LANES, plane, new % LANES] = public[group, plane, lane]
+            _copy_lane(hands[place, group], lane, new_hands[place, new // LANES], new % LANES, PLANES)
+        _copy_lane(public[group], lane, new_public[new // LANES], new % LANES, PUBLIC_PLANES)

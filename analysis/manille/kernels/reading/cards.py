@@ -60,15 +60,15 @@ class CardReading(NamedTuple):
     seats: Array  # [turn]
     positions: Array  # [turn]: the `public` of one group of lanes, before that card
     kinds: Array  # [seat, row, kind]
-    network: Array
+    networks: Array  # [member, byte]: those that the cards are read by
     rules: TrickRules
 
 
 @kernel
-def record_positions(start: InitialDeals, reading: CardReading) -> None:
-    """Fill the reading's `positions` with what was public before each card. The hands of `start` don't matter."""
+def record_positions(start: InitialDeals, lanes: Array, reading: CardReading) -> None:
+    """Fill the reading's `positions` with what was public before each card. `start` has a deal for all `lanes`."""
     hands, cards, positions = _table_buffer(), _cards_buffer(), reading.positions
-    set_table(start, 0, hands, positions[0])
+    set_table(start, 0, lanes, hands, positions[0])
     for turn in range(len(reading.cards)):
         copy_planes(positions[turn], positions[turn + 1])
         play_in_all(hands, positions[turn + 1], turn, reading.cards[turn], cards, reading.rules)
@@ -93,9 +93,9 @@ def _find_facts(view: LaneView, place: int, card: int, features: Array, facts: A
 
 
 @helper
-def _find_softmax(features: Array, network: Array, sharpness: Array, card: int, facts: Array, softmax: Array) -> None:
-    """Fill `softmax[temperature, lane]` with the card's share of the odds of all candidates."""
-    odds, totals = _odds_buffer(), _totals_buffer()
+def _add_softmax(features: Array, network: Array, sharpness: Array, card: int, facts: Array, softmax: Array) -> None:
+    """Add the card's share of the odds of all candidates to `softmax[temperature, lane]`."""
+    odds, totals, own = _odds_buffer(), _totals_buffer(), _softmax_buffer()
     for at in range(len(totals)):
         totals[at] = 0
     for part, slots in enumerate(slots_to_score(features, 0)):
@@ -110,12 +110,25 @@ def _find_softmax(features: Array, network: Array, sharpness: Array, card: int, 
         slot, rank = card // SUIT_SIZE * LANES + lane, highest_bit_number(signed(facts[_SCORED + lane]) | 1)
         option = signed(OPTION_OF[unsigned(byte_at(features, slot, CHOICES)), unsigned(rank)])
         for each in range(TEMPERATURES):
-            softmax[each, lane] = odds[unsigned(slot * ODDS_A_SUIT + option * TEMPERATURES + each)]
+            own[each, lane] = odds[unsigned(slot * ODDS_A_SUIT + option * TEMPERATURES + each)]
     for each in range(TEMPERATURES):
         for lane in range(LANES):
             # With one candidate the network wasn't asked.
             total = totals[lane * TEMPERATURES + each]
-            softmax[each, lane] = softmax[each, lane] / total if total > 0 else _ONE
+            softmax[each, lane] += own[each, lane] / total if total > 0 else _ONE
+
+
+@helper
+def _find_softmax(features: Array, networks: Array, sharpness: Array, card: int, facts: Array, softmax: Array) -> None:
+    """Fill `softmax[temperature, lane]` with the chance that the networks give the card, on average."""
+    for each in range(TEMPERATURES):
+        for lane in range(LANES):
+            softmax[each, lane] = 0
+    for member in range(len(networks)):
+        _add_softmax(features, networks[member], sharpness, card, facts, softmax)
+    for each in range(TEMPERATURES):
+        for lane in range(LANES):
+            softmax[each, lane] /= np.float32(len(networks))
 
 
 @helper
@@ -158,5 +171,5 @@ def weigh_cards(
             store(hand, 0, dealt & ~read(public, GONE, 0))
             write_features(hand, public, turn, 0, LANES, reading.rules, features)
             _find_facts(view_at(hand, public, place, 0, reading.rules), place, card, features, facts)
-            _find_softmax(features, reading.network, kinds[SHARPNESS], card, facts, softmax)
+            _find_softmax(features, reading.networks, kinds[SHARPNESS], card, facts, softmax)
             _multiply_chances(kinds, facts, softmax, chances, first, len(some))

@@ -11,7 +11,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.bidding.bidders import SITUATIONS, FittedBidder, situation, soft_chances, valued_calls
+from manille.engine.bidding.bidders import (
+    SITUATIONS,
+    FittedBidder,
+    chances_by_values,
+    situation,
+    soft_chances,
+    valued_calls,
+)
 from manille.engine.play.card_players import CardPlayer
 from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import random_bits, shuffled
@@ -122,25 +129,30 @@ class _CallSampler:
         return expected
 
     def _play(self, auction: Auction, hands: Array, reach: Array) -> Array:
-        """Play a contract out once for all its doubles, record those, and return the declarers' expected scores."""
-        tie_breaks = random_bits(self.rng, hands.shape[1])
-        outcomes = played_out(self.player, Contracts.of(auction), hands, tie_breaks)
-        return self._double(auction, hands, reach, score_table(self.rules).T.take(outcomes, axis=1))
+        """Bid a contract to its end and play it, record what the doubles gain, and return the declarers' scores."""
+        return self._double(auction, hands, random_bits(self.rng, hands.shape[1]), reach)
 
-    def _double(self, auction: Auction, hands: Array, reach: Array, scores: Array) -> Array:
-        """Record what each remaining double gains, and return the declarers' expected scores."""
+    def _double(self, auction: Auction, hands: Array, tie_breaks: Array, reach: Array) -> Array:
+        """Record what each remaining double gains, and return the declarers' expected scores.
+
+        Each ending needs a play-out of its own. So both calls are tried only on some hands, mostly those near a double.
+        """
         if not auction.choices:
-            return scores[auction.doublings]  # type: ignore[no-any-return]
+            outcomes = played_out(self.player, Contracts.of(auction), hands, tie_breaks)
+            return score_table(self.rules)[:, auction.doublings].take(outcomes)
         values = self.bidder.values(hands[auction.seat], auction)
         focus = _LEAST_FOCUS + 1 / (1 + np.square(values[0] / (_NEAR_DOUBLING * (1 + auction.doublings))) ** 2)
-        chances, worths = soft_chances(values), []
-        for call, chance in zip(auction.choices, chances, strict=True):
-            onward = reach.copy()
-            onward[auction.seat] *= chance
-            worths.append(self._double(auction.then(call), hands, onward, scores))
+        chances, tries_both = chances_by_values(values, auction), self.rng.random(len(focus)) < focus
+        doubles = self.rng.random(len(focus)) < chances[0]
+        shares, worths = np.where(tries_both, chances, [doubles, ~doubles]), np.zeros(chances.shape)
+        for call, share, worth in zip(auction.choices, shares, worths, strict=True):
+            tried = np.flatnonzero(share)
+            onward = reach.take(tried, axis=1)
+            onward[auction.seat] *= share[tried]
+            worth[tried] = self._double(auction.then(call), hands.take(tried, axis=1), tie_breaks[tried], onward)
         gain = side_sign(auction.seat) * (worths[0] - worths[1])
-        self._record(auction, auction.choices[0], hands, gain, reach, focus)
-        return chances[0] * worths[0] + chances[1] * worths[1]  # type: ignore[no-any-return]
+        self._record(auction, auction.choices[0], hands, gain, reach, tries_both)
+        return (shares * worths).sum(axis=0)  # type: ignore[no-any-return]
 
 
 def blank_bidder() -> FittedBidder:

@@ -21,7 +21,6 @@ from manille.engine.runner import in_order
 from manille.game.auction import PASS, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, SUITS
 from manille.game.rules import Rules
-from manille.game.score import DOUBLINGS
 from manille.kernels.arrays import Array
 from manille.kernels.bidding.thresholds import A_LINE, LINES, PASSING, STEPS, CallGains, PlayedDeals, weigh_calls
 
@@ -41,13 +40,14 @@ def _played_chunk(rules: Rules, player: CardPlayer, bidder: FittedBidder, rng: n
     hands, tie_breaks = shuffled(rng, DEALS_A_CHUNK), random_bits(rng, DEALS_A_CHUNK)
     values = np.full((DEALS_A_CHUNK, SITUATIONS), _NEVER / _STEPS_A_POINT)
     values[:, : PASSING : 2 * A_LINE] = 0
-    played = np.zeros((DEALS_A_CHUNK, LINES, DOUBLINGS), np.uint16)
+    played = np.zeros((DEALS_A_CHUNK, LINES, A_LINE), np.uint16)
 
     def fill_line(auction: Auction, which: Array) -> None:
         some = hands.take(which, axis=1)
         line = situation(auction, auction.choices[0])[0] // A_LINE
-        outcomes = played_out(player, Contracts.of(auction), some, tie_breaks[which])
-        played[which, line] = results(rules).of_outcome[outcomes]
+        under = Contracts.of(auction)._replace(ending=np.arange(A_LINE)[:, None])
+        outcomes = played_out(player, under, some, tie_breaks[which])
+        played[which, line] = results(rules).of_outcome[outcomes, under.doublings].T
         for decision in auction.decisions:
             values[which, situation(decision, decision.choices[0])[0]] = bidder.values(some[decision.seat], decision)[0]
 
