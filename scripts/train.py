@@ -1,13 +1,15 @@
 """Fit the models that ship with the package, into analysis/manille/models/data."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import click
 
 from manille.display.progress import shown
 from manille.engine.play.dealing import Purpose, stream
 from manille.game.rules import DEFAULT_PRESET, PRESETS, SHORT_TARGET
-from manille.models import recipes, store
+from manille.kernels.play.table import ENDINGS, MEMBERS
+from manille.models import recipes, store, weights
 from manille.models.fitted import shipped_bidder, shipped_club
 from manille.models.fitting.auction import blank_bidder
 from manille.models.fitting.card_play import untrained
@@ -19,15 +21,17 @@ SEED = 20_000
 
 
 def fit_club(preset: str, fitter: Fitter) -> None:
-    """Train on the contracts that a rough fit of the auction reaches."""
+    """Train each member on the contracts that a first fit of the auction reaches."""
     if preset == DEFAULT_PRESET:
-        blank = untrained(stream(SEED, Purpose.CARD_PLAY_FIT))
-        club, course = fitter.train(blank, None, recipes.FIRST_COURSE, stage=1), recipes.MAIN_COURSE
+        blanks = [[untrained(rng)] * ENDINGS for rng in stream(fitter.seed, Purpose.CARD_PLAY_FIT).spawn(MEMBERS)]
+        members, course = fitter.train(blanks, None, recipes.FIRST_COURSE, stage=1), recipes.MAIN_COURSE
     else:
-        club, course = shipped_club(DEFAULT_PRESET), recipes.VARIANT_COURSE
-    bidder = fitter.fit_auction(club, blank_bidder(), recipes.ROUGH_SCHEDULE, stage=1)
-    club = fitter.train(club, bidder, course, stage=2)
-    store.save(store.shipped_path("club", preset), {"rows": club.rows, "heads": club.heads})
+        members, course = weights.members_in(shipped_club(DEFAULT_PRESET)), recipes.VARIANT_COURSE
+    club = weights.club_of(members)
+    bidder = fitter.fit_auction(club, blank_bidder(), recipes.ROUGH_SCHEDULE, stage=0)
+    bidder = fitter.fit_auction(club, bidder, recipes.BRIEF_SCHEDULE, stage=1)
+    club = weights.club_of(fitter.train(members, bidder, course, stage=2))
+    store.save(store.shipped_path("club", preset), weights.as_arrays(club))
 
 
 def fit_auction(preset: str, fitter: Fitter) -> None:
@@ -67,11 +71,18 @@ PARTS = {
 @click.option("--preset", "presets", type=click.Choice(PRESETS), multiple=True, default=list(PRESETS))
 @click.option("--part", "parts", type=click.Choice(PARTS), multiple=True, default=list(PARTS))
 @click.option("--threads", type=int)
-def main(presets: list[str], parts: list[str], threads: int | None) -> None:
+@click.option("--seed", default=SEED, help="Another seed gives a twin, to measure how far two trainings differ.")
+@click.option(
+    "--out", type=click.Path(file_okay=False, path_type=Path), help="A folder for the models, if not the package's."
+)
+def main(presets: list[str], parts: list[str], threads: int | None, seed: int, out: Path | None) -> None:
+    if out:
+        out.mkdir(exist_ok=True)
+        store.SHIPPED = out
     for preset in presets:
         for part in parts:
             notify(f"{preset}: {part}")
-            PARTS[part](preset, Fitter(PRESETS[preset], SEED, check_threads(threads)))
+            PARTS[part](preset, Fitter(PRESETS[preset], seed, check_threads(threads)))
 
 
 if __name__ == "__main__":

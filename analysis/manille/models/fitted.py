@@ -20,7 +20,7 @@ from manille.game.question import Question
 from manille.game.rules import PRESETS, SHORT_TARGET, SHUFFLED, Rules, differences
 from manille.game.standing import Pair
 from manille.kernels.disk_cache import first_compile_ahead
-from manille.models import recipes, store
+from manille.models import recipes, store, weights
 from manille.models.fitting.pack import fit_pack
 from manille.storage.cache import digest_of
 from manille.text.language import say
@@ -30,6 +30,8 @@ from manille.text.numbers import check_threads
 Model = TypeVar("Model")
 
 _SEED = 0
+# Raise this when the same models come to give other grades, so that stored ones are made anew.
+_SEARCH_VERSION = 1
 # These switches decide how deals follow each other in a match. The players bid and play alike under any of them.
 _MATCH_SWITCHES = ("tie_doubles_next", "target", "manches", "dealing")
 _AUCTION_SWITCHES = ("may_pass", "max_multiplier")
@@ -106,12 +108,12 @@ class Models:
         """The default card player for these rules: a preset's, tuned briefly if the play differs."""
 
         def tuned() -> store.Arrays:
-            club = self._fitter.train(shipped_club(self._preset), None, recipes.BRIEF_COURSE)
-            return {"rows": club.rows, "heads": club.heads}
+            members = weights.members_in(shipped_club(self._preset))
+            return weights.as_arrays(weights.club_of(self._fitter.train(members, None, recipes.BRIEF_COURSE)))
 
         if not _play_changes(self.rules, PRESETS[self._preset]):
             return shipped_club(self._preset)
-        return Club(**store.cached("club", _deal_rules(self.rules), tuned))
+        return weights.from_arrays(store.cached("club", _deal_rules(self.rules), tuned))
 
     @_once
     def bidder(self) -> FittedBidder:
@@ -153,17 +155,20 @@ class Models:
 
         return Pack(**store.cached("pack", rules, fitted))
 
+    @_once
     def digest(self) -> str:
-        """A digest of the card play and the bidding, which tells these players from those of another fit."""
-        return digest_of(array.tobytes() for array in (self.club().rows, self.club().heads, self.bidder().tables))
+        """A digest of the card play, the bidding and the search, which tells this judge from any other."""
+        fitted = self.club().rows, self.club().heads, self.bidder().tables
+        return digest_of([bytes([_SEARCH_VERSION]), *(array.tobytes() for array in fitted)])
 
     def styles(self, score: Pair | None = None) -> BidderFactory:
         """The maker of bidders in any style. The manche's model is loaded only for bidding at a score."""
         return BidderFactory(self.rules, self.bidder(), self.manche() if score else None)
 
 
+@functools.cache
 def shipped_club(preset: str) -> Club:
-    return Club(**store.shipped("club", preset))
+    return weights.from_arrays(store.shipped("club", preset))
 
 
 def shipped_bidder(preset: str) -> FittedBidder:

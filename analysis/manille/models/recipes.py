@@ -1,28 +1,41 @@
 """Schedules for fitting the models: long ones for the presets, and brief ones that adapt a preset to other rules."""
 
 import contextlib
-import functools
+import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from manille.engine.bidding.bidders import FittedBidder
 from manille.engine.bidding.manche import Manche
 from manille.engine.play.dealing import Purpose, stream
 from manille.engine.play.fast_players import Club
+from manille.engine.runner import in_order
 from manille.engine.watch import Report, task
 from manille.game.rules import Rules
 from manille.models.fitting.auction import AuctionSchedule, fit_auction
-from manille.models.fitting.card_play import TrainingSchedule, train
+from manille.models.fitting.card_play import TrainingSchedule
 from manille.models.fitting.manche import fit_manche
-from manille.models.fitting.training_deals import training_table
+from manille.models.fitting.members import Course, train_member
+from manille.models.weights import Member
 from manille.text.language import say
 from manille.text.notices import notify
 from manille.text.numbers import duration
 
-FIRST_COURSE = TrainingSchedule(rounds=100, learning_rate=(0.3, 0.02), softness=(1.2, 0.6))
-MAIN_COURSE = TrainingSchedule(rounds=900, learning_rate=(0.15, 0.001), softness=(0.7, 0.35))
+FIRST_COURSE = Course(TrainingSchedule(rounds=70, learning_rate=(0.3, 0.02), softness=(1.2, 0.6)))
+MAIN_COURSE = Course(
+    undoubled=TrainingSchedule(rounds=850, learning_rate=(0.15, 0.001), softness=(0.7, 0.35)),
+    coinched=TrainingSchedule(rounds=170, learning_rate=(0.08, 0.001), softness=(0.5, 0.35)),
+    surcoinched=TrainingSchedule(rounds=20, learning_rate=(0.04, 0.001), softness=(0.35, 0.35)),
+    deals_to_bid=64_000_000,
+)
 # For a preset that starts from the default preset's card play.
-VARIANT_COURSE = TrainingSchedule(rounds=200, learning_rate=(0.05, 0.001), softness=(0.5, 0.35))
-BRIEF_COURSE = TrainingSchedule(rounds=26, learning_rate=(0.027, 0.001), softness=(0.35, 0.35))
+VARIANT_COURSE = Course(
+    undoubled=TrainingSchedule(rounds=150, learning_rate=(0.05, 0.001), softness=(0.5, 0.35)),
+    coinched=TrainingSchedule(rounds=60, learning_rate=(0.05, 0.001), softness=(0.4, 0.35)),
+    surcoinched=TrainingSchedule(rounds=8, learning_rate=(0.02, 0.001), softness=(0.35, 0.35)),
+    deals_to_bid=10_000_000,
+)
+BRIEF_COURSE = Course(TrainingSchedule(rounds=14, learning_rate=(0.027, 0.001), softness=(0.35, 0.35)))
 
 ROUGH_SCHEDULE = AuctionSchedule(rounds=14, first_chunks=2, last_chunks=8, fine=False)
 FULL_SCHEDULE = AuctionSchedule(rounds=30, first_chunks=6, last_chunks=100)
@@ -58,10 +71,21 @@ class Fitter:
         notify(say("{task}. That happens once, and takes roughly {wait}.", task=label, wait=duration(seconds)))
         return task(label)
 
-    def train(self, club: Club, bidder: FittedBidder | None, schedule: TrainingSchedule, stage: int = 0) -> Club:
-        deal = functools.partial(training_table, self.rules, bidder)
-        with self._task(say("Fitting the card play to these rules"), _SECONDS_A_ROUND * schedule.rounds) as report:
-            return train(club, deal, schedule, stream(self.seed, Purpose.CARD_PLAY_FIT, stage), self.threads, report)
+    def train(
+        self, members: Sequence[Member], bidder: FittedBidder | None, course: Course, stage: int = 0
+    ) -> list[Member]:
+        """Train the members of an ensemble side by side. Each has deals of his own, so that their errors differ."""
+        rounds, done = len(members) * course.rounds, itertools.count(1)
+
+        def trained(number: int) -> Member:
+            rng = stream(self.seed, Purpose.CARD_PLAY_FIT, stage, number)
+            return train_member(self.rules, members[number], bidder, course, rng, lambda: report(next(done) / rounds))
+
+        with (
+            self._task(say("Fitting the card play to these rules"), _SECONDS_A_ROUND * rounds) as report,
+            in_order(trained, range(len(members)), self.threads) as results,
+        ):
+            return list(results)
 
     def fit_auction(self, club: Club, bidder: FittedBidder, schedule: AuctionSchedule, stage: int = 0) -> FittedBidder:
         rng = stream(self.seed, Purpose.AUCTION_FIT, stage)

@@ -1,11 +1,12 @@
-"""Training `club` by self-play.
+"""Training one of `club`'s networks by self-play.
 
 At every turn of a deal each candidate card is played out by the current network, and the network
 steps towards the cards that did better. It sees its own seat's view only, so the luck of the hidden
 cards averages out.
 """
 
-from collections.abc import Callable, Iterable
+import itertools
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,16 +16,16 @@ from manille.engine.play.fast_players import RANDOM, Club, candidates_in, featur
 from manille.engine.play.referee import finish
 from manille.engine.play.scoring import declarers_worth
 from manille.engine.play.table import Table
-from manille.engine.runner import Piece, Result, in_order
+from manille.engine.watch import stop_if_asked
 from manille.kernels.arrays import Array
-from manille.kernels.network.features import CHOICES, FEATURE_VALUES, FEATURES, SUBNETS, SUBNETS_A_PLACE
+from manille.kernels.network.features import CHOICES, FEATURE_VALUES, FEATURES, SUBNETS
 from manille.kernels.network.gradient import CEILING, Examples, TrainingState, learn, new_activations
 from manille.kernels.network.neurons import HALF, NEURONS, WEIGHT_SCALE
 from manille.kernels.network.options import OPTIONS
 from manille.kernels.play.table import LAST_TRICK, PLAYERS
+from manille.models.weights import Network, club_of
 
-TABLES_A_ROUND = 4
-DEALS_A_TABLE = 2048
+TABLES_A_ROUND, DEALS_A_TABLE = 2, 4096
 # A card is random with this chance. That shows the network positions that its own play would never reach, as people do.
 _EXPLORATION = 0.04
 # What is left each round of the summed squares of gradients, so that steps don't shrink for ever.
@@ -42,16 +43,16 @@ class TrainingSchedule:
     softness: tuple[float, float]  # the weight of the entropy bonus, in points
 
 
-def _training_state(club: Club) -> TrainingState:
-    rows, heads = (weights.astype(np.float32) / WEIGHT_SCALE for weights in (club.rows, club.heads))
+def _training_state(network: Network) -> TrainingState:
+    rows, heads = (weights.astype(np.float32) / WEIGHT_SCALE for weights in network)
     return TrainingState(rows, heads, np.zeros(rows.shape[:-1], np.float32), np.zeros(heads.shape[:-1], np.float32))
 
 
-def untrained(rng: np.random.Generator) -> Club:
-    """A `club` with random weights in one table, so that his neurons differ. Rows never met stay zero, and compress."""
+def untrained(rng: np.random.Generator) -> Network:
+    """A network with random weights in one table, so that its neurons differ. Rows never met stay zero."""
     rows = np.zeros((SUBNETS, FEATURES, FEATURE_VALUES, NEURONS))
     rows[:, CHOICES] = rng.normal(_FIRST_ROW, _FIRST_ROW_SPREAD, rows[:, CHOICES].shape)
-    return Club(_quantised(rows), _quantised(np.resize([_FIRST_HEAD, -_FIRST_HEAD], (SUBNETS, OPTIONS, HALF))))
+    return Network(_quantised(rows), _quantised(np.resize([_FIRST_HEAD, -_FIRST_HEAD], (SUBNETS, OPTIONS, HALF))))
 
 
 def _quantised(weights: Array) -> Array:
@@ -76,37 +77,26 @@ def _examples(club: Club, table: Table, rng: np.random.Generator) -> list[Exampl
 
 
 def train(
-    club: Club,
-    deal: Callable[[np.random.Generator, int], Table],
+    network: Network,
+    tables: Iterator[Table],
     schedule: TrainingSchedule,
     rng: np.random.Generator,
-    threads: int,
-    report: Callable[[float], None],
-) -> Club:
-    """A better `club`, from the tables that `deal` gives. The result doesn't depend on `threads`."""
-    state = _training_state(club)
+    after_round: Callable[[], None],
+) -> Network:
+    """Improve a network by self-play, on `TABLES_A_ROUND` of the `tables` in each round."""
+    state, activations = _training_state(network), new_activations()
     learning_rates = np.linspace(*schedule.learning_rate, schedule.rounds)
-    softnesses = np.geomspace(*schedule.softness, schedule.rounds)
-
-    def gather(rng: np.random.Generator) -> list[Examples]:
-        return _examples(club, deal(rng, DEALS_A_TABLE), rng)
-
-    def revise(place: int) -> Array:
-        # The four places share no weights, so they learn side by side.
-        activations = new_activations()
-        for batches in tables:
-            for batch in reversed(batches[place::PLAYERS]):
-                learn(state, batch, learning_rates[number], softnesses[number], activations)
-        return _quantised(state.rows[place * SUBNETS_A_PLACE : (place + 1) * SUBNETS_A_PLACE])
-
-    def each(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> list[Result]:
-        with in_order(work, pieces, threads) as results:
-            return list(results)
-
-    for number in range(schedule.rounds):
-        tables = each(gather, rng.spawn(TABLES_A_ROUND))
-        club = Club(np.concatenate(each(revise, range(PLAYERS))), _quantised(state.heads))
+    for learning_rate, softness in zip(learning_rates, np.geomspace(*schedule.softness, schedule.rounds), strict=True):
+        stop_if_asked()
+        club = club_of([[network]])
+        for table in itertools.islice(tables, TABLES_A_ROUND):
+            batches = _examples(club, table, rng)
+            # Each place in the trick has its own weights, which stay in cache through its batches.
+            for place in range(PLAYERS):
+                for batch in reversed(batches[place::PLAYERS]):
+                    learn(state, batch, learning_rate, softness, activations)
+        network = Network(_quantised(state.rows), _quantised(state.heads))
         for squares in (state.row_squares, state.head_squares):
             squares *= _DECAY
-        report((number + 1) / schedule.rounds)
-    return club
+        after_round()
+    return network
