@@ -39,16 +39,23 @@ class Folds:
     def __add__(self, other: "Folds") -> "Folds":
         return Folds(self.deals + other.deals, self.deals_a_round, self.products + other.products)
 
+    def _tally(self, products: Array) -> Tally:
+        return Tally(self.deals, self.deals, products[-1] / self.deals_a_round, products)
+
+    def plain(self) -> Tally:
+        """The tally of the values as they came."""
+        kept = [*range(self.products.shape[1] - len(_PAIRS) - 1), -1]
+        return self._tally(self.products.sum(axis=0)[np.ix_(kept, kept)])
+
     def corrected(self) -> Tally:
         """The tally of the values, without the luck that the controls show."""
+        if self.deals < _FEWEST_DEALS:
+            return self.plain()
         rows = self.products.shape[1]
-        net = np.zeros((rows - len(_PAIRS),) * 2)
-        if self.deals >= _FEWEST_DEALS:
-            cross_fit(self.products, np.empty((rows, rows)), np.empty((rows, rows)), net)
-        else:
-            kept = [*range(len(net) - 1), -1]
-            net += self.products.sum(axis=0)[np.ix_(kept, kept)]
-        return Tally(self.deals, self.deals, net[-1] / self.deals_a_round, net)
+        cross_fit(
+            self.products, np.empty((rows, rows)), np.empty((rows, rows)), net := np.zeros((rows - len(_PAIRS),) * 2)
+        )
+        return self._tally(net)
 
 
 class Controls:

@@ -11,6 +11,7 @@ import numpy as np
 from manille.engine.play.fast_players import candidate_cards
 from manille.engine.play.table import table_seen_by
 from manille.engine.stats.estimate import DECIMALS, Estimate
+from manille.engine.stats.members import MemberSums
 from manille.engine.stats.racing import Race
 from manille.engine.stats.tally import Tally
 from manille.game.cards import Card, bit, rank_of
@@ -30,6 +31,7 @@ class Totals:
     """The running sums of an analysis over the deals played so far, with a row for each choice."""
 
     sums: list[Tally | Folds]  # by measure
+    by_member: list[MemberSums]  # the same; empty at a table without `club`
     counts: Array | None  # [choice, result]: if wanted, the weight of its wins, its losses and its doubled deals
     clues: Tally | None
     question: Question
@@ -48,7 +50,8 @@ class Totals:
         sums = list(map(operator.add, self.sums, other.sums))
         clues = self.clues and other.clues and self.clues + other.clues
         counts = None if self.counts is None else self.counts + other.counts
-        return Totals(sums, counts, clues, self.question, self.spans)
+        by_member = list(map(MemberSums.plus, self.by_member, other.by_member))
+        return Totals(sums, by_member, counts, clues, self.question, self.spans)
 
     def _least_error(self, measure: int) -> float:
         """What one more deal could move a mean by.
@@ -61,6 +64,13 @@ class Totals:
         """The mean of each of these choices."""
         least = self._least_error(measure)
         return [Estimate(value, max(error, least)) for value, error in self.tallies[measure].estimates(choices)]
+
+    def model_error(self, choice: int, minus: int | None, measure: int) -> float:
+        """How far another training of `club` may put a choice's mean, or its lead over the choice `minus`."""
+        if not self.by_member:
+            return 0.0
+        sums = self.sums[measure]
+        return self.by_member[measure].model_error(sums.plain() if isinstance(sums, Folds) else sums, choice, minus)
 
     def widened(self, leads: list[Estimate], choice: int, others: Sequence[int], measure: int) -> list[Estimate]:
         """Give a choice's `leads` over the `others` the least error, unless nothing can tell the two apart."""
@@ -84,6 +94,12 @@ def lead_of(race: Race[Totals], choice: int, other: int, measure: int = VALUE) -
         return Estimate(-value, error)
     lead = mine.tallies[measure].lead(choice, theirs.tallies[measure], other)
     return theirs.widened([lead], choice, [other], measure)[0]
+
+
+def model_error_of(race: Race[Totals], choice: int, other: int | None = None, measure: int = VALUE) -> float:
+    """The model's error in a choice's mean or, over the deals on which both were played, in its lead over another."""
+    totals = min((race.total_of(each) for each in (choice, other) if each is not None), key=lambda each: each.deals)
+    return totals.model_error(choice, other, measure)
 
 
 def shares_done(race: Race[Totals], question: Question, precision: float) -> dict[int, float]:
@@ -129,22 +145,28 @@ def _option(race: Race[Totals], question: Question, choice: int, best: int) -> O
     chances = [
         min(round(count / totals.tallies[VALUE].weight, DECIMALS), 1.0) for count in totals.counts[choice].tolist()
     ]
-    at_score: dict[str, float] = {}
+    figures: dict[str, float] = {}
+
+    def add(prefix: str, measure: int, *, gap: bool = False) -> None:
+        estimate = lead_of(race, best, choice, measure) if gap else value_of(race, choice, measure)
+        figures[prefix.removesuffix("_") or "value"], figures[f"{prefix}error"] = estimate
+        figures[f"{prefix}model_error"] = model_error_of(race, choice, best if gap else None, measure)
+
+    add("", VALUE)
+    add("gap_", VALUE, gap=True)
     if len(totals.tallies) > MANCHE:
-        at_score["manche"], at_score["manche_error"] = value_of(race, choice, MANCHE)
-        at_score["manche_gap"], at_score["manche_gap_error"] = lead_of(race, best, choice, MANCHE)
-        at_score["counted_gap"], at_score["counted_gap_error"] = lead_of(race, best, choice, COUNTED)
+        add("manche_", MANCHE)
+        add("manche_gap_", MANCHE, gap=True)
+        add("counted_gap_", COUNTED, gap=True)
     if len(totals.tallies) > MATCH:
-        at_score["match"], at_score["match_error"] = value_of(race, choice, MATCH)
+        add("match_", MATCH)
     return Option(
         question.choices[choice],
-        *value_of(race, choice),
-        *lead_of(race, best, choice),
         win=chances[WIN],
         tie=max(1 - chances[WIN] - chances[LOSS], 0.0),
         loss=chances[LOSS],
         coinched=None if question.history else chances[COINCHED],
-        **at_score,
+        **figures,
     )
 
 

@@ -48,6 +48,11 @@ class Tally:
         """How many deals of equal weight would tell as much."""
         return self.weight**2 / self.squared_weight
 
+    @property
+    def effective_rounds(self) -> float:
+        """The same for rounds, which is how many independent values there are."""
+        return self.weight**2 / self.products.item(-1)  # type: ignore[no-any-return]
+
     def mean(self, row: int) -> float:
         return self.sums.item(row) / self.sums.item(-1)  # type: ignore[no-any-return]
 
