@@ -21,10 +21,9 @@ from manille.reviews.doubt import kindest_grade, versions_of
 from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows
 from manille.reviews.par import par_of
 from manille.reviews.sources import DealsToReview, tell_of_problems
-from manille.search.costs import CostSearch
+from manille.search.costs import checked_cost
 from manille.search.findings import Cost
 from manille.search.settings import Settings
-from manille.search.simulation import simulation
 from manille.search.solution import lost_in_hindsight
 from manille.text.language import say
 
@@ -38,8 +37,9 @@ def grade_move(deal: DealState, settings: Settings, before: DealState) -> Graded
     for version in versions_of(deal, before):
         question, move = version
         are_all_equal = len(set(question.lowest_equals.values())) == 1
-        layouts = None if are_all_equal else simulation(question, settings)
-        cost = CostSearch(layouts, move).cost() if layouts else Cost(str(move), Estimate(0.0, 0.0), 0)
+        cost, layouts = (
+            (Cost(str(move), Estimate(0.0, 0.0), 0), None) if are_all_equal else checked_cost(question, settings, move)
+        )
         graded = grades[version] = GradedChoice.of(question, move, cost)
         if not graded.is_wrong:
             break

@@ -2,12 +2,16 @@
 
 import itertools
 from collections.abc import Iterable
+from dataclasses import replace
 
 from manille.engine.stats.estimate import Estimate
+from manille.game.question import Question
 from manille.search.findings import SAME_CHANCE, Cost, manche_margin
-from manille.search.simulation import Simulation
+from manille.search.later_cards import LARGE_COST
+from manille.search.settings import Settings
+from manille.search.simulation import Simulation, simulation
 from manille.search.stakes import COUNTED, MANCHE, counted, goal, point_worth
-from manille.search.totals import lead_of, merits, value_of
+from manille.search.totals import lead_of, merits, model_error_of, value_of
 from manille.search.values import until_values_are_precise
 
 # A choice that trails by this many intervals, about three standard errors, is played no further.
@@ -17,6 +21,8 @@ _OUT_OF_THE_RUNNING = 1.5
 _WIDEST_SPREAD = 150
 # Where another choice gains these points, it matters whether the manche hangs on the two. So many deals may go to that.
 _POINTS_THAT_MATTER, _DEALS_TO_TELL = 0.5, 60_000
+# Advice finds the cards to check on other deals, so a cost that falls a little short here may be large there.
+_NEARLY_LARGE = 0.8 * LARGE_COST
 
 
 def cost_of_gaps(best: str, points: Estimate, manche: tuple[Estimate, float] | None, worth: float) -> Cost:
@@ -103,7 +109,11 @@ class CostSearch:
         self._race.run(self._until_gaps_are_precise)
         best = self._best
         if self._made is not None and self._made != best:
-            return self._costs[self._made]
+            cost = self._costs[self._made]
+            measure = MANCHE if cost.point_worth else counted(self.simulation.question)
+            return replace(
+                cost, model_error=model_error_of(self._race, best, self._made, measure) / (cost.point_worth or 1)
+            )
         # It may still lose by as much as a rival's interval reaches past it.
         return Cost(self._choices[best], Estimate(0.0, max(gap.error - gap.value for gap in self._gaps().values())), 0)
 
@@ -112,3 +122,13 @@ class CostSearch:
         self._race.keep([best := self._best])
         self._race.run(lambda: until_values_are_precise(self.simulation, self._race))
         return value_of(self._race, best)
+
+
+def checked_cost(question: Question, settings: Settings, made: str) -> tuple[Cost, Simulation]:
+    """Find what a choice costs, and the simulation that says so. A card's large cost is checked with stronger play."""
+    first = simulation(question, settings, suspects=())
+    cost = CostSearch(first, made).cost()
+    if not question.history or cost.points.value < _NEARLY_LARGE or first.has_a_plan:
+        return cost, first
+    checked = simulation(question, settings, suspects=[made])
+    return (CostSearch(checked, made).cost(), checked) if checked.has_a_plan else (cost, first)

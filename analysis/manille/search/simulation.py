@@ -1,7 +1,7 @@
 """A position and a table, made ready to play every choice out on the same deals, chunk by chunk."""
 
 import functools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
@@ -11,12 +11,15 @@ from manille.engine.beliefs.belief import STRANGE_CALLS, Belief, are_calls_stran
 from manille.engine.beliefs.layouts import Layouts, possible_layouts
 from manille.engine.beliefs.posterior import Deals, EveryLayout, NumberedDeals
 from manille.engine.play.card_players import CardPlayer
+from manille.engine.play.fast_players import LanePlayer
 from manille.engine.play.pack import pack_at
+from manille.engine.play.plans import PlanFollower
 from manille.engine.runner import in_order
+from manille.engine.stats.members import MemberSums
 from manille.engine.stats.racing import Race
 from manille.engine.stats.tally import Tally
 from manille.game.play_models import is_fast
-from manille.game.players import Seating
+from manille.game.players import Seating, skill_of
 from manille.game.question import Question
 from manille.kernels.arrays import Array
 from manille.kernels.sums import RESULTS, count_results
@@ -25,9 +28,10 @@ from manille.models.registry import table_player
 from manille.search.calls import call_play_outs
 from manille.search.clues import Clues
 from manille.search.controls import Controls
+from manille.search.later_cards import with_later_cards_planned
 from manille.search.play_outs import CardPlayOuts, PlayOuts
 from manille.search.settings import Settings
-from manille.search.stakes import VALUE, payoffs, spans
+from manille.search.stakes import VALUE, in_points, payoffs, spans
 from manille.search.totals import Totals
 
 _DEALS_FOR_ROUNDS = 20
@@ -62,6 +66,11 @@ class Simulation:
         """How many deals make one piece of work: whole blocks or, for a slow player, whole rounds."""
         most, block = self.play_outs.player.deals_a_chunk, self.posterior.block
         return most - most % block if most >= block else most + -most % self.deals_a_round
+
+    @property
+    def has_a_plan(self) -> bool:
+        """Whether any of the seat's later cards are planned, and not left to `club`."""
+        return isinstance(self.play_outs.player, PlanFollower)
 
     @property
     def has_strange_calls(self) -> bool:
@@ -103,7 +112,7 @@ class Simulation:
         return min(wanted + -wanted % step, self.settings.deals)
 
     def values(self, deals: Deals, choices: Sequence[str] = ()) -> Array:
-        """Play the deals out, and give each choice's score on each [choice, deal], averaged over the doubles."""
+        """Play the deals out, and give each choice's score on each [choice, deal]."""
         return self.play_outs(deals, choices or self.question.choices).values(self.payoffs[VALUE])
 
     def _totals_of(self, rows: list[int], clues: Clues | None, in_full: bool, chunk: range) -> Totals:
@@ -120,7 +129,9 @@ class Simulation:
             for each in values
         ]
         clue_tally = clues.tally(deals.hands, deals.weights, size) if clues else None
-        return Totals(sums, counts, clue_tally, self.question, self._spans)
+        members = self.play_outs.player.uses_members
+        by_member = [MemberSums.of(each, deals.weights, deals.tie_breaks) for each in values if members]
+        return Totals(sums, by_member, counts, clue_tally, self.question, self._spans)
 
     def race(self, clues: Clues | None = None, *, in_full: bool = False) -> Race[Totals]:
         """Set up a race of all the choices. No deal is played yet.
@@ -159,20 +170,25 @@ def _table_player(models: Models, players: Seating, novices: tuple[int, ...]) ->
     return table_player(models, players)
 
 
-def simulation(question: Question, settings: Settings) -> Simulation:
-    """Make a question ready to simulate at the table of the `settings`. No deal is played yet."""
+def simulation(question: Question, settings: Settings, suspects: Collection[str] | None = None) -> Simulation:
+    """Make a question ready to simulate at the table of the `settings`, with the seat's own later cards planned.
+
+    A card that seems to cost much is checked with a plan too. Given some `suspects`, only those are.
+    """
     belief, models = belief_of(question, settings), Models(question.rules, settings.threads)
     styles, novices = belief.styles, belief.seeming_novices
     player = _table_player(models, settings.players, novices)
     posterior = belief.deals(settings.seed, may_enumerate=is_fast(settings.play))
     if isinstance(posterior, EveryLayout):
         settings = replace(settings, deals=posterior.whole_rounds(settings.deals))
-    play_outs: PlayOuts = (
-        CardPlayOuts(question.history, question.lowest_equals, player)
-        if question.history
-        else call_play_outs(question, settings.players, posterior, styles, player, models.club())
-    )
     stakes = payoffs(question, styles.manche)
+    if question.history:
+        if isinstance(player, LanePlayer) and skill_of(settings.players[question.seat]) == 1:
+            suspects = () if settings.players.has_bidding_function else suspects
+            player = with_later_cards_planned(question, belief, player, in_points(question, stakes), suspects)
+        play_outs: PlayOuts = CardPlayOuts(question.history, question.lowest_equals, player)
+    else:
+        play_outs = call_play_outs(question, settings.players, posterior, styles, player, models.club())
     # With a fixed number of deals, a value stays the plain mean of the deals that `outcomes` shows.
     is_even = not (question.auction.calls or question.facts or belief.layouts.pack)
     controls = Controls(question.hand) if is_even and settings.precision else None

@@ -13,11 +13,14 @@ from manille.game.rules import TRICKS, Rules, total_points
 from manille.game.score import DOUBLINGS
 from manille.game.standing import Standing
 from manille.kernels.arrays import Array
+from manille.search.findings import SAME_CHANCE
 
 # The measures: the deal's score; at a score also the chance of the manche, and the points that count, which are those
 # up to the manche's end; and with the manches won, the chance of the match.
 VALUE, MANCHE, COUNTED, MATCH = range(4)
 _USUAL_SWING = 15
+# Beside the chance of the manche the points count for so little, and so settle only what is level for it.
+_POINTS_SHARE = 0.01
 
 
 def payoffs(question: Question, manche: Manche | None = None) -> Array:
@@ -76,3 +79,11 @@ def point_worth(payoff: Array) -> float:
     weights = np.exp(-np.square(scores / _USUAL_SWING) / 2)
     centred = scores - np.average(scores, weights=weights)
     return float((weights * centred * payoff[MANCHE].ravel()[first]).sum() / (weights * centred**2).sum())
+
+
+def in_points(question: Question, payoff: Array) -> Array:
+    """What each outcome of the play is worth, in the points that costs are told in. The manche comes first."""
+    by_measure = payoff[..., question.auction.doublings]
+    if goal(question) == VALUE:
+        return by_measure[VALUE]  # type: ignore[no-any-return]
+    return by_measure[MANCHE] / max(point_worth(payoff), SAME_CHANCE) + _POINTS_SHARE * by_measure[COUNTED]  # type: ignore[no-any-return]

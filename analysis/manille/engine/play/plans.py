@@ -1,0 +1,48 @@
+"""A player who follows a plan: for some courses of the play, the card that one seat is to play next."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from manille.engine.play.card_players import HonestPlayer
+from manille.engine.play.fast_players import LanePlayer
+from manille.engine.play.table import Views
+from manille.game.cards import PACK_SIZE, Card
+from manille.kernels.arrays import Array
+
+
+def extended(courses: Array, cards: Array) -> Array:
+    """Add a card, given as a bit, to each course of play. A course is a number with a digit for each card, up to 12."""
+    return courses * PACK_SIZE + np.bitwise_count(cards - np.uint32(1))  # type: ignore[no-any-return]
+
+
+class Moves(NamedTuple):
+    """The planned cards of one turn."""
+
+    courses: Array  # ascending
+    cards: Array  # for each, as a bit
+
+
+class PlanFollower(HonestPlayer):
+    """Plays like the `usual` player, but where the cards since `first_turn` are a course for which a card is planned.
+
+    The plan is for the known hand of one seat, and is looked up by the cards on the table, so it sees nothing hidden.
+    """
+
+    def __init__(
+        self, usual: LanePlayer, first_turn: int, first_cards: Collection[Card], by_turn: Mapping[int, Moves]
+    ) -> None:
+        self.usual, self.first_cards, self._first_turn, self._by_turn = usual, first_cards, first_turn, by_turn
+        self.hears_auction, self.uses_members = usual.hears_auction, usual.uses_members
+        self.last_turn = max(by_turn)
+
+    def choose(self, views: Views) -> Array:
+        cards = self.usual.choose(views)
+        if moves := self._by_turn.get(views.turn):
+            courses = np.zeros(views.size, np.int64)
+            for played in views.played[self._first_turn :]:
+                courses = extended(courses, played[: views.size])
+            places = moves.courses.searchsorted(courses).clip(max=len(moves.courses) - 1)
+            cards = np.where(moves.courses[places] == courses, moves.cards[places], cards)
+        return cards

@@ -1,0 +1,128 @@
+"""Choosing a seat's own later cards well, so that a card is not blamed for what `club` would do after it.
+
+Deals are played on with every card that the seat might play later. Those in which he has seen the same cards can't be
+told apart, so they must share his choice: he gets the card that does best over them all. That is worked out backwards
+from his last turn, and is a best response to the other three seats.
+
+Late in a deal every likely layout is played, and the plan is exact. Earlier, a sample plans his next card alone, and
+only after a card that seems to cost much. Values never come from that sample, whose luck would flatter them.
+"""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from manille.engine.arrays import card_bits, each_card
+from manille.engine.beliefs.belief import Belief
+from manille.engine.beliefs.posterior import Deals, EveryLayout
+from manille.engine.play.card_players import CardPlayer
+from manille.engine.play.dealing import members_of
+from manille.engine.play.fast_players import LanePlayer, candidate_cards
+from manille.engine.play.plans import Moves, PlanFollower, extended
+from manille.engine.play.referee import finish, played_on
+from manille.engine.play.table import table_at
+from manille.engine.stats.estimate import ROUNDING
+from manille.game.cards import PACK_SIZE, SEATS, Card, numbers_of
+from manille.game.history import History
+from manille.game.question import Question
+from manille.kernels.arrays import Array
+from manille.kernels.play.table import LAST_TRICK
+
+# From the fifth trick on the search is exact, if the layouts are few enough to list. The least likely are left out.
+_FIRST_LATE_TURN, _MOST_LISTED, _SHARE_LEFT_OUT = 4 * len(SEATS), EveryLayout.MOST_LISTED, 0.01
+# Earlier, a card is checked if it trails by so many points on the first of the deals.
+LARGE_COST, _DEALS_FOR_A_GLANCE, _DEALS_FOR_A_CHECK = 4.0, 1024, 6144
+# On a sample, a card replaces `club`'s only if it gains so many standard errors.
+_CAUTION = 1.0
+# No user's seed is this large, so a plan's deals are none of an analysis's. All seeds share the plan.
+_SEED = 1 << 64
+
+
+class _Forks(NamedTuple):
+    """The cards that the seat could play at one turn, in the deals in which he has a choice: an entry for each."""
+
+    turn: int
+    courses: Array  # the cards that he has seen since the decision
+    cards: Array
+    usual: Array  # the column that goes on with the card that `club` picks
+    columns: Array  # the one that goes on with this card
+
+
+def _planned(forks: _Forks, weights: Array, values: Array, caution: float) -> Moves:
+    """Pick a card for each course where one beats `club`'s, and put the `values` of its deals in place of his."""
+    options, option_of = np.unique(forks.courses * PACK_SIZE + forks.cards, return_inverse=True)
+    gains = weights[forks.usual] * (values[forks.columns] - values[forks.usual])
+    merits = np.bincount(option_of, gains) - caution * np.sqrt(np.bincount(option_of, gains**2))
+    gaining = np.flatnonzero(merits > ROUNDING)
+    best_first = gaining[np.argsort(-merits[gaining], kind="stable")]
+    courses, firsts = np.unique(options[best_first] // PACK_SIZE, return_index=True)
+    is_picked = np.zeros(len(options), bool)
+    is_picked[picked := best_first[firsts]] = True
+    values[forks.usual[is_picked[option_of]]] = values[forks.columns[is_picked[option_of]]]
+    return Moves(courses, card_bits(options[picked] % PACK_SIZE))
+
+
+def _plan(
+    player: LanePlayer, history: History, cards: Sequence[Card], deals: Deals, worth: Array, *, exact: bool
+) -> CardPlayer:
+    """Plan the seat's later cards after each of the `cards`: all of them if the deals are `exact`, or else the next."""
+    now, origins = len(history.played), np.tile(np.arange(len(deals.weights)), len(cards))
+    table, weights = table_at(history, deals.hands, deals.tie_breaks).copies(origins), deals.weights[origins]
+    moves, courses = card_bits(np.repeat(numbers_of(cards), len(deals.weights))), np.zeros(len(origins), np.int64)
+    forks: list[_Forks] = []
+    for turn in range(now + 1, LAST_TRICK if exact else now - now % len(SEATS) + 2 * len(SEATS)):
+        table.play(moves)
+        moves, courses = player.choose(views := table.views()), extended(courses, moves)
+        if turn // len(SEATS) == now // len(SEATS):
+            continue
+        choices = candidate_cards(views)
+        usual, numbers = each_card(choices * ((table.on_turn == history.on_turn) & (choices != moves)))
+        is_other = card_bits(numbers) != moves[usual]
+        columns, parents = np.where(is_other, table.size + is_other.cumsum() - 1, usual), usual[is_other]
+        forks.append(_Forks(turn, courses[usual], numbers, usual, columns))
+        table = table.with_copies(parents)
+        moves = np.append(moves, card_bits(numbers[is_other]))
+        courses, weights = np.append(courses, courses[parents]), np.append(weights, weights[parents])
+    table.play(moves)
+    finish(player, table)
+    values = worth.take(table.outcomes())
+    by_turn = {each.turn: _planned(each, weights, values, 0 if exact else _CAUTION) for each in reversed(forks)}
+    by_turn = {turn: planned for turn, planned in by_turn.items() if len(planned.courses)}
+    return PlanFollower(player, now, cards, by_turn) if by_turn else player
+
+
+def _likely_layouts(belief: Belief) -> Deals | None:
+    """Every layout but the least likely, once for each member of `club`'s ensemble; or None if they are too many."""
+    if not (listed := belief.every_layout(_MOST_LISTED)):
+        return None
+    hands, weights = listed
+    lightest_first = np.argsort(weights, kind="stable")
+    kept = lightest_first[weights[lightest_first].cumsum() > _SHARE_LEFT_OUT * weights.sum()]
+    every = EveryLayout(hands[:, kept], weights[kept], _SEED)
+    return every.deals(0, every.deals_a_round)
+
+
+def with_later_cards_planned(
+    question: Question, belief: Belief, player: LanePlayer, worth: Array, suspects: Collection[str] | None
+) -> CardPlayer:
+    """The table's `player`, with a plan for the later cards of the seat on turn. `worth[outcome]` is in points.
+
+    Before the late tricks, only the `suspects` are checked, or any card if that is None.
+    """
+    history, cards = question.history, list(dict.fromkeys(question.lowest_equals.values()))
+    assert history is not None
+    if not 0 < len(history.played) < LAST_TRICK - len(SEATS):
+        return player
+    if len(history.played) >= _FIRST_LATE_TURN and (layouts := _likely_layouts(belief)):
+        return _plan(player, history, cards, layouts, worth, exact=True)
+    if not (may_check := cards if suspects is None else [question.lowest_equals[card] for card in suspects]):
+        return player
+    glance = (source := belief.deals(_SEED)).deals(0, _DEALS_FOR_A_GLANCE)
+    outcomes, _ = played_on(player, history, cards, glance.hands, glance.tie_breaks)
+    means = dict(zip(cards, np.average(worth.take(outcomes), axis=1, weights=glance.weights), strict=True))
+    if not (costly := [card for card in may_check if means[card] <= max(means.values()) - LARGE_COST]):
+        return player
+    deals = source.deals(0, _DEALS_FOR_A_CHECK)
+    by_member = deals.part(np.argsort(members_of(deals.tie_breaks).astype(np.uint8), kind="stable"))
+    return _plan(player, history, costly, by_member, worth, exact=False)
