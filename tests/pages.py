@@ -1,5 +1,6 @@
 """Screens and pages, read as a person reads them: words and figures, whatever their layout."""
 
+import math
 import re
 
 from bs4 import BeautifulSoup
@@ -27,6 +28,13 @@ def rows_in(html):
 
 def figures_in(text):
     return [float(figure.replace(",", "")) for figure in re.findall(r"[-+]?\d[\d,]*(?:\.\d+)?", text)]
+
+
+def as_shown(value, *errors, most=1, sign=""):
+    """A figure with one ± for its errors, in the fewest decimals that show the ±'s first digit, and `most` at most."""
+    error = math.hypot(*errors)
+    decimals = next((count for count in range(most) if error * 10**count >= 0.95), most)
+    return f"{value:{sign}z.{decimals}f} ± {error and max(error, 10**-decimals):.{decimals}f}"
 
 
 def in_order(parts, text):

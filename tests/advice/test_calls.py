@@ -17,7 +17,10 @@ def values(seed):
 def test_the_table():
     result = manille.analyse("AQ97.108.K.A", deals=5000)
     table = result.table
-    assert list(table.columns) == ["value", "error", "gap", "gap_error", "win", "tie", "loss", "coinched"]
+    assert list(table.columns) == [
+        *("value", "error", "model_error", "gap", "gap_error", "gap_model_error"),
+        *("win", "tie", "loss", "coinched"),
+    ]
     assert set(table.index) == {"spades", "hearts", "diamonds", "clubs", "no-trump", "pass"}
     assert table.value.is_monotonic_decreasing and result.best == table.index[0]
     assert table.gap.tolist() == pytest.approx((table.value.iloc[0] - table.value).tolist())

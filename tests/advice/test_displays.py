@@ -5,6 +5,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import manille
+from pages import as_shown, words_in
 
 mpl.use("Agg")
 H = "AQ97.108.K.A"
@@ -15,7 +16,8 @@ def test_the_chart_draws_each_choice_with_its_interval_on_the_axes_given():
     assert result.plot(ax) is ax
     assert [bar.get_width() for bar in ax.patches] == pytest.approx(result.table.value.tolist())
     whiskers = ax.collections[0].get_segments()
-    assert [(right[0] - left[0]) / 2 for left, right in whiskers] == pytest.approx(result.table.error.tolist())
+    errors = (result.table.error**2 + result.table.model_error**2) ** 0.5
+    assert [(right[0] - left[0]) / 2 for left, right in whiskers] == pytest.approx(errors.tolist())
 
 
 def test_with_a_score_the_chart_shows_the_manche():
@@ -30,7 +32,7 @@ def test_a_result_draws_itself_and_users_text_stays_text():
     quiet.__name__ = "<script>"
     result = manille.analyse(H, "hearts", players={"east": manille.Player(style=quiet)}, deals=100)
     html = result._repr_html_()
-    assert "A<br>♠" in html and f"{result.table.value.iloc[0]:+.2f}" in html
+    assert "A<br>♠" in html and as_shown(*result.table.iloc[0][:3], most=2, sign="+") in words_in(html)
     assert "&lt;script&gt;" in html and "<script>" not in html
 
 

@@ -20,7 +20,7 @@ def test_the_screen(cli):
         "(1.67)",
         "Rules coinchee · simulated players: club · 20,000 deals",
         "seed 7",
-        "sampling only",
+        "It covers sampling",
     ):
         assert part in screen
 

@@ -10,7 +10,7 @@ import pytest
 
 import manille
 from manille.reviews.sources import sheet_in
-from pages import figures_in, in_order, one_line
+from pages import as_shown, figures_in, in_order, one_line
 
 ROWS = [
     ["table", "hand", "after", "call"],
@@ -175,15 +175,16 @@ def test_the_screen_adds_up_the_table(cli, tmp_path, mistakes):
     path = sheet(tmp_path, [ROWS[0][1:], *(row[:3] for row in MISTAKES), ["AS", "", ""]])
     lines = [one_line(line) for line in cli("review", path, "--deals", 2000).stdout.splitlines()]
     wrong = mistakes.dropna(subset="mistake")
-    assert figures_in(lines[0])[:4] == pytest.approx([10, 11, 8, wrong.cost.sum()], abs=0.051)
+    figures = ["cost", "cost_error", "cost_model_error"]
+    assert figures_in(lines[0])[:3] == [10, 11, 8] and as_shown(*wrong[figures].sum()) in lines[0]
     rows = [line for line in lines if re.match(r"\d+ \S+\.\S+\.", line)]
     assert [int(row.split()[0]) - 2 for row in rows] == mistakes.cost.sort_values(ascending=False).index.tolist()
     for line in rows:
         row = mistakes.loc[int(line.split()[0]) - 2]
-        cost = f"{row.cost:.1f} ± {row.cost_error:.1f}" if row.cost > 0 else ""
+        cost = as_shown(*row[figures]) if row.cost > 0 else ""
         assert one_line(f"{row.hand} {row.after} {row.call} {row.best} {cost}") in line and ("±" in line) == bool(cost)
-    kinds = wrong.groupby("mistake").cost.agg(["count", "sum"]).sort_values("sum", ascending=False)
-    assert in_order([f"{kind} {count} {lost:.1f} ± " for kind, count, lost in kinds.itertuples()], "\n".join(lines))
+    kinds = sorted(wrong.groupby("mistake"), key=lambda kind: -kind[1].cost.sum())
+    assert in_order([f"{kind} {len(some)} {as_shown(*some[figures].sum())}" for kind, some in kinds], "\n".join(lines))
     assert "At a score" not in " ".join(lines)
 
 

@@ -14,7 +14,7 @@ import manille
 import plain
 from manille import Deal
 from manille.coach.sentences import Points
-from pages import CARD, figures_in, in_order, one_line, parsed, rows_in, words_in
+from pages import CARD, as_shown, figures_in, in_order, one_line, parsed, rows_in, words_in
 
 SEATS = ["south", "west", "north", "east"]
 MARKS = {"good": "", "inaccuracy": "?!", "mistake": "?", "blunder": "??"}
@@ -73,7 +73,8 @@ def what_happened(row):
 
 def mistake_line(row):
     best = DOING.get(row.best, row.best if pd.notna(row.trick) else f"naming {row.best}")
-    return f"{what_happened(row)}, but {best} was better by {Points(row.cost, row.cost_error)} ({row.grade})."
+    points = Points(row.cost, math.hypot(row.cost_error, row.cost_model_error))
+    return f"{what_happened(row)}, but {best} was better by {points} ({row.grade})."
 
 
 @pytest.mark.slow
@@ -109,7 +110,7 @@ def test_a_players_losses_are_the_means_of_his_deals(evening, pages):
             # Three deals are too few for an interval between deals.
             error = math.hypot(*some.cost_error) / 3
             assert lost[f"{kind}_error"] == pytest.approx(error, rel=0.01)
-        cells = [name, *(f"{lost[kind]:.1f} ± {lost[f'{kind}_error']:.1f}" for kind in ("calls", "cards"))]
+        cells = [name, *(as_shown(*lost[kind : f"{kind}_model_error"]) for kind in ("calls", "cards"))]
         cells.append(f"{lost.mistakes:.0f} / {lost.decisions:.0f}")
         assert " ".join(cells) in pages.screen and cells in rows_in(pages.notebook)
     simulated = {row[0]: figures_in(" ".join(row)) for row in rows_in(pages.notebook) if "simulated" in row[0]}
@@ -119,7 +120,7 @@ def test_a_players_losses_are_the_means_of_his_deals(evening, pages):
 
 def test_every_display_leads_with_the_count_and_the_few_costliest(evening, texts):
     wrong = mistakes_of(evening)
-    cost = f"{wrong.cost.sum():.1f} ± {math.hypot(*wrong.cost_error):.1f}"
+    cost = as_shown(wrong.cost.sum(), *wrong.cost_error, *wrong.cost_model_error)
     headline = f"3 deals and {len(evening.table)} decisions: {len(wrong)} were wrong, at a cost of {cost} points."
     lines = [f"Deal {row.deal}, {mistake_line(row)}" for row in wrong.itertuples()]
     for text in texts:
@@ -156,7 +157,7 @@ def test_the_worst_of_the_right_cards_that_lost_are_called_unlucky(evening, text
 def test_each_deal_is_listed_with_its_result_and_par(evening, pages, texts):
     contracts = ["♠ spades", "♦ diamonds, coinched", "♥ hearts, coinched"]
     for (number, row), contract in zip(evening.deals.iterrows(), contracts, strict=True):
-        par = f"{row.par:+.1f} ± {row.par_error:.1f}"
+        par = as_shown(row.par, row.par_error, sign="+")
         for text in texts:
             assert in_order(["The result against par", f"{number} {contract} {row.result:+.0f} ", par], text)
         story = [f"Deal {number} · {contract}", f"took {row.points:.0f} of 68", f"score {abs(row.result):.0f}.", par]
@@ -245,7 +246,8 @@ def test_one_deal_is_told_by_tricks_and_seats_and_at_a_score_by_the_manche(tmp_p
         assert (times[0], times[-1]) == (-0.5, 8.5) and list(times) == sorted(times)
     assert ax.get_xlabel().startswith("Trick") and ax.get_legend().get_texts()[0].get_text().strip() == "South"
     for text in (pages.screen, words_in(pages.notebook), words_in(pages.report)):
-        assert f"points, or {worst.manche_cost:.1%} of the manche ({worst.grade})" in text
+        lost = as_shown(*100 * pd.Series([worst.manche_cost, worst.manche_cost_error, worst.manche_cost_model_error]))
+        assert f"points, or {lost.split()[0]}% of the manche ({worst.grade})" in text
         assert "Deal 1," not in text and "(South)" not in text and text.count("At a score") == 1
         assert worst.why in text
     # A point moves the manche by something like one in a hundred.
@@ -278,8 +280,8 @@ def test_what_is_missing_from_a_review_is_said(tmp_path):
 def test_every_display_splits_each_sides_lead_into_par_errors_and_luck(evening, texts):
     # Anne and Chloé declare the first deal and the last.
     luck, result = (evening.deals[column] @ [1, -1, 1] for column in ("luck", "result"))
-    error = math.hypot(*evening.deals.luck_error)
-    row = f"luck in the play {luck:+.1f} ± {error:.1f} {-luck:+.1f} ± {error:.1f}"
+    errors = *evening.deals.luck_error, *evening.deals.luck_model_error
+    row = f"luck in the play {as_shown(luck, *errors, sign='+')} {as_shown(-luck, *errors, sign='+')}"
     for text in texts:
         assert in_order(
             ["Errors and luck", "Anne and Chloé Bruno and Didier", row, f"{result:+.0f} {-result:+.0f}"], text

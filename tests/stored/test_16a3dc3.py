@@ -92,6 +92,14 @@ def test_its_analyses_still_say_who_sat_where(cli, name, assumed):
         assert all(re.search(habit, said) for habit in habits), (seat, said)
 
 
+@pytest.mark.parametrize("name", ANALYSES)
+def test_its_analyses_have_no_model_error_and_are_shown_the_same_once_saved_again(tmp_path, name):
+    loaded = manille.load(DATA / f"{name}.json")
+    assert (loaded.table[["model_error", "gap_model_error"]] == 0).all(axis=None) and "sampling only" in str(loaded)
+    loaded.save(tmp_path / "again.json")
+    assert str(manille.load(tmp_path / "again.json")) == str(loaded)
+
+
 def test_its_file_of_players_opens_whole(tmp_path):
     written = tomllib.loads((DATA / "players.toml").read_text("utf-8"))["players"]
     known = manille.load_players(DATA / "players.toml")
@@ -105,6 +113,7 @@ def test_its_survey_of_a_kind_of_hand_opens_whole():
     rows, settings = pd.read_parquet(DATA / "survey"), record_of("survey/_survey")
     survey = manille.load_survey(DATA / "survey")
     assert survey.complete and len(rows) == settings["hands"] and survey.table[rows.columns].equals(rows)
+    assert (survey.table[["coinche_model_error", "pass_model_error"]] == 0).all(axis=None)
     assert (survey.share, survey.share_error) == (settings["share"], settings["share_error"])
     assert survey.choices.value.to_dict() == pytest.approx(rows[["coinche", "pass"]].mean().to_dict())
     assert in_order(settings["given"], one_line(survey))

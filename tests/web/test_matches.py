@@ -208,7 +208,7 @@ def test_the_tutor_stops_after_the_real_mistakes_and_the_end_lists_them_all_by_c
             when, text = "Auction" if pd.isna(row.trick) else f"Trick {row.trick}", words_in(lesson)
             assert re.match(f"(?i){when} · (. )?{row.choice}: {row.grade} ", text)
             assert (
-                f"was better by {Points(row.cost, row.cost_error)}" in text
+                f"was better by {Points(row.cost, math.hypot(row.cost_error, row.cost_model_error))}" in text
                 and row.why in text
                 and len(lesson.select("p")) <= 4
             )

@@ -115,10 +115,11 @@ def test_a_problem_shows_only_what_its_player_sees_and_has_one_clearly_best_answ
 def test_advice_is_the_librarys_and_a_fault_stands_beside_its_field(visitor):
     guest = visitor()
     result = manille.analyse("10A.10K8.7.Q9", "hearts", deals=3840, score="20-30")
-    assert (
-        f"{100 * result.table.manche.iloc[0]:.2f}"
-        in guest.get("/advice/answer?hand=10A.10K8.7.Q9&after=hearts&score=20-30").text
-    )
+    shown = words_in(guest.get("/advice/answer?hand=10A.10K8.7.Q9&after=hearts&score=20-30").text)
+    chances = re.findall(r"([\d.]+) ± ([\d.]+)%", shown)
+    assert len(chances) == 2
+    for (chance, error), exact in zip(chances, result.table.manche, strict=True):
+        assert float(chance) == pytest.approx(100 * exact, abs=float(error) / 2)
     for field, query in {
         "score": "score=1-200",
         "hand": "hand=AS+AS",

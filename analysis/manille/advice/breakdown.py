@@ -11,7 +11,7 @@ from manille.coach.paired_run import PairedRun
 from manille.engine.arrays import dotted_hands, suit_lengths, suit_strengths
 from manille.engine.beliefs.posterior import Deals, joined
 from manille.engine.runner import all_results
-from manille.engine.stats.estimate import MIN_DEALS, Estimate
+from manille.engine.stats.estimate import MIN_DEALS, Appraisal, Estimate
 from manille.engine.stats.tally import Tally
 from manille.game.cards import NO_TRUMP, SEATS, SUITS, partner
 from manille.game.question import Question
@@ -63,11 +63,14 @@ class Breakdown:
         self.contenders = dict(zip(self.run.choices, self.run.values(goal(question)), strict=True))
 
     def _estimates(self, weights: Array) -> dict[str, Estimate]:
-        """The contenders' values over the first deals, under these weights."""
+        """The contenders' values over the first deals, under these weights. More deals leave the model error."""
         tally = Tally.of(
             [row[: len(weights)] for row in self.contenders.values()], weights, self.run.simulation.deals_a_round
         )
-        return {choice: tally.estimate(row) for row, choice in enumerate(self.contenders)}
+        return {
+            choice: Appraisal(*tally.estimate(row), self.findings.option(choice).worth.model_error).overall
+            for row, choice in enumerate(self.contenders)
+        }
 
     def spread(self) -> tuple[Array, dict[str, Array]]:
         """Every score that a deal can bring, and for each contender the chance of each."""

@@ -34,11 +34,7 @@ def plot_choices(findings: Findings, ax: Axes | None) -> Axes:
     title = f"{hand_text(findings.question.hand)}{partial}\n{verdict}"
     ax = axes_for(ax, title, _HEIGHT_AROUND + _HEIGHT_A_ROW * len(options))
     for_manche = options[0].manche is not None
-    figures = [
-        (100 * (each.manche or 0), 100 * each.manche_error) if for_manche else (each.value, each.error)
-        for each in options
-    ]
-    values, errors = np.array(figures).T
+    values, errors = np.array([each.worth.overall for each in options]).T * (100 if for_manche else 1)
     ax.barh(
         [label(option.choice) for option in options],
         values,
@@ -51,9 +47,8 @@ def plot_choices(findings: Findings, ax: Axes | None) -> Axes:
         error_kw={"ecolor": INK, "capsize": 3, "elinewidth": 1},
     )
     # Every label stands to the right of its bar and of zero, well clear of the choices' names.
-    for row, end in enumerate(np.maximum(values + errors, 0)):
-        text = wording.worth_text(options[row]).replace("-", "−")
-        ax.annotate(text, (end, row), (6, 0), textcoords="offset points", va="center")
+    for row, (text, end) in enumerate(zip(wording.worth_texts(findings), np.maximum(values + errors, 0), strict=True)):
+        ax.annotate(text.replace("-", "−"), (end, row), (6, 0), textcoords="offset points", va="center")
     ax.axvline(0, color=INK, linewidth=0.8)
     low, high = min(0, *(values - errors)), max(0, *(values + errors))
     ax.set_xlim(low - _MARGIN * (high - low) * (low < 0), high + (_LABEL_ROOM * (high - low) or 1))

@@ -62,6 +62,7 @@ def saved_text(findings: Findings, insight: Insight) -> str:
             "layouts": findings.layouts,
             "strange_calls": findings.strange_calls,
             "every_layout": findings.every_layout,
+            "predates_model_errors": findings.predates_model_errors,
             "clues": clues,
         }
         | ({"insight": _converter(question).unstructure(insight)} if insight else {})
@@ -121,6 +122,7 @@ def _saved_findings(record: dict[str, Any]) -> Findings:
         bool(record["complete"]),
         bool(record.get("every_layout")),
         tuple(map(SEATS.index, record.get("seeming_novices", ()))),
+        bool(record.get("predates_model_errors", "model_error" not in record["options"][0])),
     )
 
 

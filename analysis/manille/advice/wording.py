@@ -1,22 +1,24 @@
 """An analysis in words, for the terminal and the notebook alike."""
 
 import math
+from collections.abc import Sequence
 
+from manille.display.figures import Rounded, rounded, rounded_alike
 from manille.display.screen import Grid
 from manille.display.situation import action
 from manille.display.words import (
-    INTERVALS,
     chance_text,
     deals_text,
+    intervals_line,
     label,
     partial_result,
     percent,
     run_line,
     seat_name,
 )
-from manille.engine.stats.estimate import quantile_95
+from manille.engine.stats.estimate import Appraisal, Estimate, quantile_95
 from manille.game.play_models import CLAIRVOYANT
-from manille.search.findings import POINTS_HELD, TRUMPS_HELD, Clue, Findings, Option
+from manille.search.findings import POINTS_HELD, TRUMPS_HELD, Clue, Findings
 from manille.text.language import figure, in_words, marked, say, terms, translated
 
 CLUES_TITLE = marked("What the others hold on average (in brackets, by chance alone)")
@@ -28,13 +30,28 @@ def seeming_novices(findings: Findings) -> list[str]:
     return [say(message, seat=seat_name(seat)) for seat in findings.seeming_novices]
 
 
-def _points_text(option: Option) -> str:
-    return figure("{:+z.2f} ± {:.2f}", option.value, option.error)
+def _shown(findings: Findings, column: Sequence[Estimate | Appraisal]) -> Sequence[Rounded | Estimate]:
+    """The figures of one column, ready to print."""
+    figures = rounded_alike(column)
+    return [Estimate(each.value, each.error) for each in figures] if findings.predates_model_errors else figures
 
 
-def worth_text(option: Option) -> str:
-    """The figure that ranks a choice, with its interval: its points or, at a score, its chance of the manche."""
-    return _points_text(option) if option.manche is None else chance_text(option.manche, option.manche_error)
+def _column(findings: Findings, name: str) -> list[str]:
+    """Each choice's figure in one column of the table, with its ±."""
+    figures = _shown(findings, [option.appraisal(name) for option in findings.options])
+    if name in ("manche", "match"):
+        return list(map(chance_text, figures))
+    return [figure("{:+z.2f}" if name == "value" else "{:z.2f}", each) for each in figures]
+
+
+def worth_texts(findings: Findings) -> list[str]:
+    """The figure that ranks each choice, with its ±: its points or, at a score, its chance of the manche."""
+    return _column(findings, "value" if findings.options[0].manche is None else "manche")
+
+
+def _quoted(findings: Findings, points: Appraisal) -> Rounded | float:
+    """Points as a sentence gives them, without their ±."""
+    return points.value if findings.predates_model_errors else rounded(points).alone
 
 
 def verdict(findings: Findings) -> str:
@@ -49,55 +66,56 @@ def disagreement(findings: Findings) -> list[str]:
     """A line for when the points settle a tie for the manche, or when they favour another choice than it does."""
     best, *level = findings.level_with_best
     gaps = {other.choice: other.points_behind for other in level}
-    if best.manche is not None and gaps and all(gap.value > gap.error for gap in gaps.values()):
+    if best.manche is not None and gaps and all(gap.exceeds() for gap in gaps.values()):
         message = marked("The points settle it: {choice} scores {gap:.2f} more on average than {other}.")
         next_best = min(gaps, key=gaps.__getitem__)
-        return [say(message, choice=best.choice, gap=gaps[next_best].value, other=next_best)]
+        return [say(message, choice=best.choice, gap=_quoted(findings, gaps[next_best]), other=next_best)]
     for_points = max(findings.options, key=lambda option: option.value)
-    if for_points.ties_with_best or -for_points.gap <= for_points.gap_error:
+    lead = for_points.appraisal("gap").times(-1)
+    if for_points.ties_with_best or not lead.exceeds():
         return []
     message = marked("Points and the manche disagree: {choice} scores {gap:.2f} more on average.")
-    return [say(message, choice=for_points.choice, gap=-for_points.gap)]
-
-
-def _option_cells(option: Option, is_best: bool) -> dict[str, str]:
-    cells = {say("choice"): label(option.choice)}
-    if option.manche is None:
-        cells[say("points")] = _points_text(option)
-        cells[say("behind")] = "" if is_best else figure("{:z.2f} ± {:.2f}", option.gap, option.gap_error)
-    else:
-        cells[say("manche")] = worth_text(option)
-        if option.match is not None:
-            cells[say("match")] = chance_text(option.match, option.match_error)
-        cells[say("points")] = _points_text(option)
-    cells[say("win")] = percent(option.win)
-    # Eighty columns can't hold these and the match too.
-    if option.match is None:
-        cells[say("tie")], cells[say("loss")] = percent(option.tie), percent(option.loss)
-    if option.coinched is not None:
-        cells[say("coinched")] = percent(option.coinched)
-    return cells
+    return [say(message, choice=for_points.choice, gap=_quoted(findings, lead))]
 
 
 def ranking(findings: Findings) -> Grid:
     """The table of all choices, best first."""
-    rows = [_option_cells(option, place == 0) for place, option in enumerate(findings.options)]
-    return Grid(list(rows[0]), [list(row.values()) for row in rows], bold_rows=len(findings.level_with_best))
+    options, best = findings.options, findings.options[0]
+    columns = {say("choice"): [label(option.choice) for option in options]}
+    if best.manche is not None:
+        columns[say("manche")] = _column(findings, "manche")
+    if best.match is not None:
+        columns[say("match")] = _column(findings, "match")
+    columns[say("points")] = _column(findings, "value")
+    if best.manche is None:
+        columns[say("behind")] = ["", *_column(findings, "gap")[1:]]
+    columns[say("win")] = [percent(option.win) for option in options]
+    # Eighty columns can't hold these and the match too.
+    if best.match is None:
+        columns[say("tie")] = [percent(option.tie) for option in options]
+        columns[say("loss")] = [percent(option.loss) for option in options]
+    if best.coinched is not None:
+        columns[say("coinched")] = [percent(option.coinched or 0) for option in options]
+    rows = list(map(list, zip(*columns.values(), strict=True)))
+    return Grid(list(columns), rows, bold_rows=len(findings.level_with_best))
 
 
-def _clue_text(clue: Clue) -> str:
-    if clue.subject in (TRUMPS_HELD, POINTS_HELD):
-        return figure("{:.2f} ({:.2f})", clue.average, clue.by_chance)
-    return f"{percent(clue.average.value)} ({percent(clue.by_chance)})"
+def _clue_texts(findings: Findings, of_seats: Sequence[Clue]) -> list[str]:
+    """The cells of one subject's row."""
+    if of_seats[0].subject not in (TRUMPS_HELD, POINTS_HELD):
+        return [f"{percent(clue.average.value)} ({percent(clue.by_chance)})" for clue in of_seats]
+    averages = _shown(findings, [clue.average for clue in of_seats])
+    return [figure("{:.2f} ({:.2f})", shown, clue.by_chance) for shown, clue in zip(averages, of_seats, strict=True)]
 
 
 def clues(findings: Findings) -> Grid:
     """The table of what each hidden hand holds on average."""
     seats = list(dict.fromkeys(clue.seat for clue in findings.clues))
-    rows: dict[str, list[str]] = {}
+    by_subject: dict[str, list[Clue]] = {}
     for clue in findings.clues:
-        rows.setdefault(clue.subject, [translated(clue.subject)]).append(_clue_text(clue))
-    return Grid(["", *map(seat_name, seats)], list(rows.values()))
+        by_subject.setdefault(clue.subject, []).append(clue)
+    rows = [[translated(subject), *_clue_texts(findings, of_seats)] for subject, of_seats in by_subject.items()]
+    return Grid(["", *map(seat_name, seats)], rows)
 
 
 def warnings(findings: Findings) -> list[str]:
@@ -114,7 +132,8 @@ def warnings(findings: Findings) -> list[str]:
             "open is clairvoyant: all four players see every hand. It is slow too, and {deals:,} deals "
             "leave intervals of up to ±{widest:.2f} points."
         )
-        lines.append(say(message, deals=findings.deals, widest=max(option.error for option in findings.options)))
+        widest = max(option.error for option in findings.options)
+        lines.append(say(message, deals=findings.deals, widest=_quoted(findings, Appraisal(widest, widest))))
     return lines
 
 
@@ -136,6 +155,6 @@ def footer(findings: Findings) -> list[str]:
         run_line(
             findings.question.rules, settings.play if settings.players.is_plain else None, size, seed=settings.seed
         ),
-        say("Points are your side's score for the deal. Chances are ±{error:g}% before rounding.", error=percent_error),
-        say(INTERVALS),
+        say("Points are your side's score for the deal. Chances are sampled to ±{error:g}%.", error=percent_error),
+        intervals_line(any(option.model_error or option.gap_model_error for option in findings.options)),
     ]

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from manille.display.figures import Rounded
+from manille.engine.stats.estimate import Estimate
 from manille.game.auction import COINCHE, PASS, SURCOINCHE, Auction
 from manille.game.cards import CONTRACTS, NO_TRUMP, SEATS, SUITS, SYMBOLS, Card, holding, listed, side_sign
 from manille.game.deal import DealState
@@ -13,7 +15,6 @@ from manille.game.rules import TRICKS, Rules, rules_name, total_points
 from manille.text.language import figure, marked, say, terms
 from manille.text.numbers import duration
 
-INTERVALS = marked("± is a 95% interval. It covers sampling only, not how real players differ.")
 # What I said, and what another did.
 _NAMED = marked("you named {call}"), marked("{seat} named {call}")
 _DOING = {PASS: marked("passing"), COINCHE: marked("coinching"), SURCOINCHE: marked("surcoinching")}
@@ -52,8 +53,18 @@ def doing(choice: str) -> str:
     return say(_DOING[choice]) if choice in _DOING else terms(choice)
 
 
-def chance_text(chance: float, error: float) -> str:
-    return figure("{:z.2f} ± {:.2%}", 100 * chance, error)
+def chance_text(chance: Rounded | Estimate) -> str:
+    """A chance with its ±, which share one percent sign."""
+    return figure("{:z.2%}", chance).replace(figure("{:.0%}", 0).removeprefix("0"), "", 1)
+
+
+def intervals_line(with_model_error: bool) -> str:
+    """The footer's line on what a ± holds."""
+    return say(
+        "± is a 95% interval. It covers sampling and the luck of the simulator's training, not how real players differ."
+        if with_model_error
+        else "± is a 95% interval. It covers sampling only, not how real players differ."
+    )
 
 
 def player_title(words: str) -> str:

@@ -104,7 +104,7 @@ def _usual_and_tempting(question: Question) -> tuple[str, list[str]]:
 
 def _leads_by(findings: Findings, worth: float, choice: str, points: float, intervals: int) -> bool:
     """Whether the best choice leads this one by so many points, with so many intervals to spare."""
-    gap, error = findings.option(choice).behind
+    gap, error = findings.option(choice).behind.overall
     return gap - intervals * error >= points * worth
 
 

@@ -8,7 +8,7 @@ from manille.display.html import rendered
 from manille.display.screen import CommandResult, HandOfCards, Lines, Paragraph
 from manille.display.situation import action, situation
 from manille.display.words import run_line
-from manille.engine.stats.estimate import with_errors
+from manille.engine.stats.estimate import with_both_errors
 from manille.game.cards import dotted, listed
 from manille.game.standing import for_seat
 from manille.practice.finding import Problem
@@ -27,7 +27,7 @@ def problem_rows(problems: Sequence[Problem]) -> list[dict[str, object]]:
             "played": listed(deal.played),
         }
         row |= {"best": lesson.cost.best, "theme": lesson.theme, "why": str(lesson), "kind": kind_of(question)}
-        row |= {"tempting": lesson.choice, **with_errors(cost=lesson.cost.points)}
+        row |= {"tempting": lesson.choice, **with_both_errors(cost=lesson.cost.lost)}
         rows.append(row | ({"score": "{}-{}".format(*for_seat(score, question.seat))} if score else {}))
     return rows
 

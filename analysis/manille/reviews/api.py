@@ -20,6 +20,7 @@ from manille.reviews.grades import GradedRows
 from manille.reviews.records import (
     DECISION_COLUMNS,
     PLAYER_COLUMNS,
+    RATE_COLUMNS,
     SPLIT_COLUMNS,
     THEME_COLUMNS,
     deal_rows,
@@ -68,7 +69,7 @@ class Review(DrawnResult):
     @property
     def players(self) -> pd.DataFrame:
         """A row for each player, or seat: the points that he lost a deal on `calls` and on `cards`."""
-        rates = dict.fromkeys(("calls", "calls_error", "cards", "cards_error"), float)
+        rates = dict.fromkeys(RATE_COLUMNS, float)
         return frame_of(player_rows(self._grading), PLAYER_COLUMNS, "player").astype(rates)
 
     @property

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from manille.deals.call_table import RecordedCall
 from manille.engine.runner import keep_results
-from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.estimate import Appraisal
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
 from manille.game.cards import SEATS
 from manille.game.players import Player, Seating
@@ -36,7 +36,7 @@ class GradedCallRow(NamedTuple):
 
     question: Question
     best: str
-    value: Estimate
+    value: Appraisal
     made: GradedChoice | None  # None if the row doesn't say
     assumed: dict[str, Player]  # by name or by seat; empty if the play model's name says it all
 
@@ -81,7 +81,7 @@ def grade_table(
             return str(error)
         made = GradedChoice.of(row.question, row.call, cost) if row.call else None
         seated = dict(zip(row.players or SEATS, seating, strict=True)) if assumed or row.described else {}
-        return GradedCallRow(row.question, cost.best, search.best_value(), made, seated)
+        return GradedCallRow(row.question, cost.best, Appraisal(*search.best_value()), made, seated)
 
     grades: list[GradedCallRow | str] = []
     with contextlib.suppress(KeyboardInterrupt):

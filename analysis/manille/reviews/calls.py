@@ -39,8 +39,8 @@ def analyse_many(
 ) -> pd.DataFrame:
     """Grade a frame with the columns `hand` and, if wanted, `after`, `call` and `score`; by default within ±0.3.
 
-    The result is a copy with `best`, its `value` and `error`, the call's `cost` and `cost_error`, and the kind
-    of `mistake`. A bad row keeps its place, ungraded, with its cause under `problem`.
+    The result is a copy with `best`, its `value`, the call's `cost`, an `error` and a `model_error` of each, and the
+    kind of `mistake`. A bad row keeps its place, ungraded, with its cause under `problem`.
     A row may have its own `rules`, `manches`, `carried`, `given` and `players`. The argument `players` maps the
     names in that column, or seats as each caller sees them, to who sits there.
     """

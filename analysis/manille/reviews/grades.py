@@ -15,7 +15,7 @@ from manille.coach.lesson import Lesson
 from manille.coach.themes import OTHER
 from manille.deals.columns import row_problems
 from manille.deals.table import RecordedDeal
-from manille.engine.stats.estimate import DECIMALS, Estimate, quantile_95, sum_of
+from manille.engine.stats.estimate import DECIMALS, Appraisal, Estimate, quantile_95, sum_of
 from manille.game.auction import CALLS, Auction
 from manille.game.cards import PACK_SIZE, SEATS, listed
 from manille.game.deal import DealState
@@ -98,8 +98,13 @@ class GradedChoice(NamedTuple):
         return LUCKY if self.is_wrong else None if self.has_gaps else UNLUCKY
 
 
+def _lost_by(choices: Iterable[GradedChoice]) -> Appraisal:
+    return sum_of(choice.cost.lost for choice in choices)
+
+
 def total_cost(choices: Iterable[GradedChoice]) -> Estimate:
-    return sum_of(choice.cost.points for choice in choices)
+    """What these choices cost together, with one interval that has both errors."""
+    return _lost_by(choices).overall
 
 
 class Par(NamedTuple):
@@ -133,18 +138,17 @@ class GradedDeal:
         """The name of whoever sat in a seat, or else the seat's own."""
         return (self.record.players or SEATS)[seat]
 
-    def lost_by(self, side: int) -> Estimate:
+    def lost_by(self, side: int) -> Appraisal:
         """What all the choices of the declarers (0) or the defenders (1) cost them."""
-        return total_cost(decision for decision in self.decisions if decision.seat % 2 == side)
+        return _lost_by(decision for decision in self.decisions if decision.seat % 2 == side)
 
     @property
-    def luck(self) -> Estimate | None:
+    def luck(self) -> Appraisal | None:
         """The part of the declarers' result that neither par nor the two sides' errors explain."""
         if self.par is None or self.deal.result is None:
             return None
-        declarers, defenders = self.lost_by(0), self.lost_by(1)
-        expected = self.par.score.value - declarers.value + defenders.value
-        return Estimate(self.deal.result - expected, math.hypot(self.par.score.error, declarers.error, defenders.error))
+        over_par = Appraisal(self.deal.result - self.par.score.value, self.par.score.error)
+        return sum_of([over_par, self.lost_by(0), self.lost_by(1).times(-1)])
 
     def trick_of(self, decision: GradedChoice) -> int | None:
         return (decision.step - len(self.deal.auction.calls)) // len(SEATS) + 1 if decision.is_card else None
@@ -156,22 +160,27 @@ class Losses(NamedTuple):
     deals: int
     decisions: int
     mistakes: int
-    calls: Estimate | None  # None if no deal could show it
-    cards: Estimate | None
+    calls: Appraisal | None  # None if no deal could show it
+    cards: Appraisal | None
 
 
-def points_a_deal(deals: Sequence[Sequence[GradedChoice]]) -> Estimate | None:
+def _rate_of(deals: Sequence[Sequence[GradedChoice]]) -> Appraisal | None:
     """The mean cost a deal of these choices, or None without a deal.
 
-    Its interval is that between deals, which counts the sampling too; or the sampling's alone, if that is wider.
+    Its `error` is that between deals, which counts the sampling too; or the sampling's alone, if that is wider.
     A few deals say nothing of a player's others, so then it is the sampling's.
     """
     if not deals:
         return None
     lost = [math.fsum(each.cost.points.value for each in deal) for deal in deals]
-    sampling = total_cost(itertools.chain(*deals)).error / len(deals)
+    _, sampling, model_error = _lost_by(itertools.chain(*deals))
     between = quantile_95(len(lost)) * statistics.stdev(lost) / math.sqrt(len(lost)) if len(lost) >= FEW_DEALS else 0
-    return Estimate(statistics.fmean(lost), max(between, sampling))
+    return Appraisal(statistics.fmean(lost), max(between, sampling / len(deals)), model_error / len(deals))
+
+
+def points_a_deal(deals: Sequence[Sequence[GradedChoice]]) -> Estimate | None:
+    """The mean cost a deal of these choices, with one interval that has both errors; or None without a deal."""
+    return rate.overall if (rate := _rate_of(deals)) else None
 
 
 def losses_of(deals: Sequence[tuple[GradedDeal, Sequence[GradedChoice]]]) -> Losses:
@@ -185,7 +194,7 @@ def losses_of(deals: Sequence[tuple[GradedDeal, Sequence[GradedChoice]]]) -> Los
         if len(graded.deal.played) >= PACK_SIZE - len(SEATS):
             played.append([each for each in choices if each.is_card])
     wrong = [each.is_wrong for _, choices in deals for each in choices]
-    return Losses(len(deals), len(wrong), sum(wrong), points_a_deal(bid), points_a_deal(played))
+    return Losses(len(deals), len(wrong), sum(wrong), _rate_of(bid), _rate_of(played))
 
 
 class Weakness(NamedTuple):
@@ -194,7 +203,7 @@ class Weakness(NamedTuple):
     player: str
     theme: str
     times: int
-    cost: Estimate
+    cost: Appraisal
     as_a_habit: float  # its cost a deal without his worst deal for it, if he has played enough to spare one
 
 
@@ -203,7 +212,7 @@ def weaknesses_of(player: str, deals: Sequence[Sequence[GradedChoice]]) -> list[
     found = []
     for theme in dict.fromkeys(each.lesson.theme for deal in deals for each in deal if each.lesson):
         made = [[each for each in deal if each.lesson and each.lesson.theme == theme] for deal in deals]
-        if theme and (cost := points_a_deal(made)):
+        if theme and (cost := _rate_of(made)):
             worst = max(total_cost(deal).value for deal in made) if len(deals) >= DEALS_FOR_HABITS else 0
             found.append(Weakness(player, theme, sum(map(len, made)), cost, cost.value - worst / len(deals)))
     return sorted(found, key=lambda weakness: -weakness.cost.value)
@@ -278,4 +287,4 @@ class GradedRows:
 def yardsticks() -> dict[str, Losses]:
     """What the simulated players lose under the default rules. `scripts/results grades` measures it."""
     measured = json.loads(YARDSTICKS.read_text("utf-8"))
-    return {model: Losses(*row[:3], *(Estimate(*pair) for pair in row[3:])) for model, row in measured.items()}
+    return {model: Losses(*row[:3], *(Appraisal(*figures) for figures in row[3:])) for model, row in measured.items()}

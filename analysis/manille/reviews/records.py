@@ -1,13 +1,13 @@
 """A review of deals as plain records, for JSON, CSV and pandas."""
 
 from manille.deals.table import RecordedDeal, record_row
-from manille.engine.stats.estimate import with_errors
+from manille.engine.stats.estimate import with_both_errors, with_errors
 from manille.game.cards import CONTRACTS, SEATS, cards_in, suit_of
 from manille.game.deal import DealState, dealt
 from manille.game.rules import Rules
 from manille.notation.cards import RecalledHand
 from manille.reviews.grades import INTERRUPTED, GradedChoice, GradedDeal, GradedRows
-from manille.search.findings import cost_cells
+from manille.search.findings import MANCHE_COST_COLUMNS, cost_cells
 from manille.storage.players_file import player_record
 from manille.text.language import say
 
@@ -20,6 +20,7 @@ DECISION_COLUMNS = (
     "best",
     "cost",
     "cost_error",
+    "cost_model_error",
     "grade",
     "hindsight",
     "luck",
@@ -27,14 +28,15 @@ DECISION_COLUMNS = (
     "theme",
     "why",
 )
-THEME_COLUMNS = ("player", "theme", "count", "cost", "cost_error")
-SPLIT_COLUMNS = tuple(with_errors(par=None, declarers_lost=None, defenders_lost=None, luck=None))
-PLAYER_COLUMNS = ("player", "deals", "decisions", "mistakes", "calls", "calls_error", "cards", "cards_error")
+THEME_COLUMNS = ("player", "theme", "count", *with_both_errors(cost=None))
+SPLIT_COLUMNS = (*with_errors(par=None), *with_both_errors(declarers_lost=None, defenders_lost=None, luck=None))
+RATE_COLUMNS = tuple(with_both_errors(calls=None, cards=None))
+PLAYER_COLUMNS = ("player", "deals", "decisions", "mistakes", *RATE_COLUMNS)
 
 
 def _default_table_cells(decision: GradedChoice) -> dict[str, object]:
     usual = decision.at_default_table
-    return {"default_best": usual.best, **with_errors(default_cost=usual.points)} if usual else {}
+    return {"default_best": usual.best, **with_both_errors(default_cost=usual.lost)} if usual else {}
 
 
 def _hand_held(deal: DealState, decision: GradedChoice) -> str:
@@ -46,7 +48,7 @@ def _hand_held(deal: DealState, decision: GradedChoice) -> str:
 def decision_rows(grading: GradedRows) -> list[dict[str, object]]:
     """A row for each graded choice, in the order played."""
     at_a_score = any(deal.deal.standing.score for deal in grading.deals)
-    blank = dict.fromkeys(DECISION_COLUMNS + ("manche_cost", "manche_cost_error") * at_a_score)
+    blank = dict.fromkeys(DECISION_COLUMNS + MANCHE_COST_COLUMNS * at_a_score)
     return [
         blank
         | {"deal": deal.number, "trick": deal.trick_of(decision), "seat": SEATS[decision.seat]}
@@ -63,7 +65,7 @@ def decision_rows(grading: GradedRows) -> list[dict[str, object]]:
 
 def _errors_and_luck(deal: GradedDeal | None) -> dict[str, float | None]:
     declarers, defenders, luck = (deal.lost_by(0), deal.lost_by(1), deal.luck) if deal else (None, None, None)
-    return with_errors(declarers_lost=declarers, defenders_lost=defenders, luck=luck)
+    return with_both_errors(declarers_lost=declarers, defenders_lost=defenders, luck=luck)
 
 
 def deal_rows(grading: GradedRows) -> list[dict[str, object]]:
@@ -82,7 +84,7 @@ def deal_rows(grading: GradedRows) -> list[dict[str, object]]:
 
 def player_rows(grading: GradedRows) -> list[dict[str, object]]:
     return [
-        dict(zip(PLAYER_COLUMNS, (name, *counts), strict=False)) | with_errors(calls=calls, cards=cards)
+        dict(zip(PLAYER_COLUMNS, (name, *counts), strict=False)) | with_both_errors(calls=calls, cards=cards)
         for name, (*counts, calls, cards) in grading.players.items()
     ]
 

@@ -4,7 +4,7 @@ import collections
 import math
 from typing import NamedTuple
 
-from manille.engine.stats.estimate import Estimate, sum_of
+from manille.engine.stats.estimate import Appraisal, sum_of
 from manille.game.cards import SEATS
 from manille.game.standing import Pair
 from manille.reviews.grades import FEW_DEALS, GradedDeal, GradedRows, points_a_deal
@@ -23,10 +23,10 @@ class SideTotals(NamedTuple):
     """One side's lead over its opponents in the finished deals, as `result = cards - errors + their_errors + luck`."""
 
     result: int
-    cards: Estimate  # par
-    errors: Estimate
-    their_errors: Estimate
-    luck: Estimate
+    cards: Appraisal  # par
+    errors: Appraisal
+    their_errors: Appraisal
+    luck: Appraisal
 
 
 def side_totals(grading: GradedRows) -> dict[Side, SideTotals]:
@@ -35,7 +35,7 @@ def side_totals(grading: GradedRows) -> dict[Side, SideTotals]:
     for deal in grading.deals:
         if deal.par and (luck := deal.luck):
             for number, (side, sign) in enumerate(zip(sides_of(deal), (1, -1), strict=True)):
-                par, own_luck = (Estimate(sign * value, error) for value, error in (deal.par.score, luck))
+                par, own_luck = Appraisal(*deal.par.score).times(sign), luck.times(sign)
                 result = sign * (deal.deal.result or 0)
                 deals[side].append(SideTotals(result, par, deal.lost_by(number), deal.lost_by(1 - number), own_luck))
     return {

@@ -4,13 +4,21 @@ from collections.abc import Callable
 
 from manille.coach.themes import TITLES
 from manille.display.screen import Folded, Grid, Lines, Paragraph, Screen
-from manille.display.words import INTERVALS, contract_text, deals_text, partial_result, run_line, who_was_assumed
+from manille.display.words import contract_text, deals_text, intervals_line, partial_result, run_line, who_was_assumed
 from manille.game.rules import Rules
 from manille.game.standing import Pair, for_seat
 from manille.reviews import wording
 from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows, to_work_on
 from manille.reviews.standings import Side, best_player, first_side, running_scores, side_totals, sides_of
-from manille.reviews.wording import COST_AT_A_SCORE, DEALS_SHOWN, cost_effort, player_name, rate_text, scale_line
+from manille.reviews.wording import (
+    COST_AT_A_SCORE,
+    DEALS_SHOWN,
+    cost_effort,
+    lead_text,
+    player_name,
+    points_text,
+    scale_line,
+)
 from manille.text.language import figure, in_words, marked, say
 
 # The address of a mistake on the page or the site.
@@ -123,7 +131,7 @@ def _losses_grid(grading: GradedRows) -> Grid:
     """The points lost a deal by each player who had a choice to make, beside the simulated players'."""
     headings, simulated, *_ = wording.yardsticks_grid()
     rows = [
-        [player_name(name), rate_text(calls), rate_text(cards), figure("{:,} / {:,}", mistakes, decisions)]
+        [player_name(name), points_text(calls), points_text(cards), figure("{:,} / {:,}", mistakes, decisions)]
         for name, (_, decisions, mistakes, calls, cards) in grading.players.items()
         if decisions
     ]
@@ -136,7 +144,7 @@ def _themes_grid(grading: GradedRows) -> Grid:
     for name in grading.players:
         his = [each for each in named if each.player == name]
         for place, (_, theme, times, cost, _) in enumerate(his[:_THEMES_A_PLAYER]):
-            rows.append([player_name(name) * (not place), say(TITLES[theme]), str(times), rate_text(cost)])
+            rows.append([player_name(name) * (not place), say(TITLES[theme]), str(times), points_text(cost)])
     return Grid([say("player"), say("idea"), say("times"), say("points a deal")], rows, text_columns=2)
 
 
@@ -144,14 +152,7 @@ def _sides_grid(grading: GradedRows, own: str | None) -> Grid:
     """Each side's lead over its opponents, split into its cards, both sides' errors and luck. The user's is first."""
     totals = sorted(side_totals(grading).items(), key=lambda entry: own not in entry[0])
     rows = [
-        [
-            _side_name(side),
-            figure("{:+z.1f}", cards),
-            figure("{:+z.1f} ± {:.1f}", -errors.value, errors.error),
-            figure("{:+z.1f}", their_errors),
-            figure("{:+z.1f}", luck),
-            figure("{:+}", result),
-        ]
+        [_side_name(side), *map(lead_text, (cards, errors.times(-1), their_errors, luck)), figure("{:+}", result)]
         for side, (result, cards, errors, their_errors, luck) in totals
     ]
     parts = [say("the cards, at par"), say("own errors"), say("the opponents' errors"), say("luck in the play")]
@@ -166,10 +167,10 @@ def _results(grading: GradedRows) -> Screen:
         assert graded.par is not None
         number, result = str(graded.number), graded.deal.result
         scored = "–" if result is None else figure("{:+}" if result else "0", result)
-        par = figure("{:+z.1f}", graded.par.score), wording.par_contract(graded.par)
+        par = lead_text(graded.par.score), wording.par_contract(graded.par)
         against_par.append([number, contract_text(graded.deal.auction), scored, *par])
         if luck := graded.luck:
-            split.append([number, *(rate_text(graded.lost_by(side)) for side in (0, 1)), figure("{:+z.1f}", luck)])
+            split.append([number, *(points_text(graded.lost_by(side)) for side in (0, 1)), lead_text(luck)])
     headings = [say("deal"), say("contract"), say("result"), say("par"), say("par's contract")]
     parts = [say("deal"), say("declarers lost"), say("defenders lost"), say("declarers' luck")]
     title = say("The first {count} deals" if len(deals) > DEALS_SHOWN else "The result against par", count=DEALS_SHOWN)
@@ -197,7 +198,7 @@ def _method_lines(grading: GradedRows) -> list[str]:
             run_line(each, None if grading.assumed else settings.play, cost_effort(settings), seed=settings.seed)
             for each in rules
         ),
-        say(INTERVALS),
+        intervals_line(any(each.cost.model_error for deal in grading.deals for each in deal.decisions)),
     ]
 
 

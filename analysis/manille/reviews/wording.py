@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from manille.coach.sentences import Points
+from manille.display.figures import rounded
 from manille.display.screen import Grid
 from manille.display.words import (
     contract_text,
@@ -13,7 +14,7 @@ from manille.display.words import (
     score_worked_out,
     what_was_said,
 )
-from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.estimate import Appraisal, Estimate
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
 from manille.game.cards import CONTRACTS, SEATS, listed
 from manille.game.deal import DealState
@@ -90,9 +91,9 @@ def what_was_better(cost: Cost) -> str:
     """The better choice and its lead, as a person would say it. Where guessed cards decide which, it names each."""
     *others, best = map(doing, cost.best.split())
     best = say("{low} or {high}", low=", ".join(others), high=best) if others else best
-    amount = str(Points(*cost.points))
+    amount = str(Points(*cost.lost.overall))
     if cost.manche:
-        amount = say("{words}, or {manche:.1%} of the manche", words=amount, manche=cost.manche.value)
+        amount = say("{words}, or {manche:.1%} of the manche", words=amount, manche=rounded(cost.manche).alone)
     return say("{best} was better by {amount}", best=best, amount=amount)
 
 
@@ -180,7 +181,7 @@ def headline(deals: Sequence[GradedDeal]) -> str:
         deals=len(deals),
         decisions=len(choices),
         count=len(wrong),
-        cost=total_cost(wrong),
+        cost=rounded(total_cost(wrong)),
     )
     return count if all(deal.deal.turn is None for deal in deals) else f"{count} {what_was_graded(choices)}"
 
@@ -205,14 +206,20 @@ def warnings(deals: Sequence[GradedDeal]) -> list[str]:
     return lines
 
 
-def rate_text(rate: Estimate | None) -> str:
-    return figure("{:.1f}", rate) if rate else "–"
+def points_text(points: Appraisal | None) -> str:
+    """Points lost, with their ±; or a dash for none."""
+    return figure("{:.1f}", rounded(points)) if points else "–"
+
+
+def lead_text(points: Estimate | Appraisal) -> str:
+    """Points that may be won or lost, with their sign and their ±."""
+    return figure("{:+z.1f}", rounded(points))
 
 
 def yardsticks_grid() -> Grid:
     """The points that each simulated player loses a deal, on calls and on cards."""
     rows = [
-        [say("simulated {model}", model=model), rate_text(lost.calls), rate_text(lost.cards)]
+        [say("simulated {model}", model=model), points_text(lost.calls), points_text(lost.cards)]
         for model, lost in yardsticks().items()
     ]
     return Grid([say("player"), say("on calls"), say("on cards")], rows)
@@ -251,7 +258,7 @@ def deal_story(graded: GradedDeal) -> list[str]:
         lines.append(f"{score_worked_out(deal)}.")
     if par := graded.par:
         message = marked("Par for the declarers is {par:+z.1f}, with the simulated players' contract: {contract}.")
-        lines.append(say(message, par=par.score, contract=par_contract(par)))
+        lines.append(say(message, par=rounded(par.score), contract=par_contract(par)))
     if luck := graded.luck:
         message = marked(
             "Their errors cost the declarers {declarers:.0f} and the defenders {defenders:.0f}. "
@@ -259,7 +266,7 @@ def deal_story(graded: GradedDeal) -> list[str]:
         )
         lost = {"declarers": graded.lost_by(0).value, "defenders": graded.lost_by(1).value}
         # Guessed cards can make its interval wide.
-        lines.append(say(message, luck=luck if deal.guessed else luck.value, **lost))
+        lines.append(say(message, luck=rounded(luck) if deal.guessed else luck.value, **lost))
     return [" ".join(lines)]
 
 
@@ -275,5 +282,7 @@ def scale_line() -> str:
 def cost_effort(settings: Settings) -> str:
     """How precisely, or on how many deals, each cost was found."""
     return (
-        say("each cost within ±{precision:g}", precision=settings.precision) if settings.precision else effort(settings)
+        say("sampling of each cost within ±{precision:g}", precision=settings.precision)
+        if settings.precision
+        else effort(settings)
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from manille.engine.stats.estimate import Estimate, with_errors
+from manille.engine.stats.estimate import Appraisal, Estimate, with_both_errors
 from manille.game.question import Question
 from manille.search.settings import Settings
 from manille.text.language import marked
@@ -32,16 +32,34 @@ class Cost:
     best: str
     points: Estimate  # where the manche hangs on the choice, the points that would lose as much of it
     point_worth: float  # the chance of the manche that one of them stands for; 0 where they are plain points
-    model_error: float = 0  # how far another training of `club` may put the points
+    model_error: float = 0.0  # how far another training of `club` may put the points
 
     @property
-    def manche(self) -> Estimate | None:
+    def lost(self) -> Appraisal:
+        """The points with both their errors."""
+        return Appraisal(*self.points, self.model_error)
+
+    @property
+    def manche(self) -> Appraisal | None:
         """The chance of the manche that it loses, or None if the cost is in plain points."""
-        return Estimate(*(figure * self.point_worth for figure in self.points)) if self.point_worth else None
+        return self.lost.times(self.point_worth) if self.point_worth else None
 
     def is_at_least(self, points: float) -> bool:
-        """Whether it costs so many points, and more than its interval."""
-        return self.points.value >= points and self.points.value > self.points.error
+        """Whether it costs so many points, and more than its two errors explain."""
+        return self.points.value >= points and self.lost.exceeds()
+
+
+def _with_its_errors(*columns: str) -> list[str]:
+    """The names of these columns of an analysis, each followed by those of its two errors."""
+    prefixes = {column: "" if column == "value" else f"{column}_" for column in columns}
+    return [name for column, prefix in prefixes.items() for name in (column, f"{prefix}error", f"{prefix}model_error")]
+
+
+_OPTION_COLUMNS = (
+    *_with_its_errors("value", "gap"),
+    *("win", "tie", "loss", "coinched"),
+    *_with_its_errors("manche", "manche_gap", "match", "counted_gap"),
+)
 
 
 @dataclass(frozen=True)
@@ -66,41 +84,47 @@ class Option:
     counted_gap: float | None = None  # at a score: the gap without any points beyond the end of the manche
     counted_gap_error: float = 0
     # Each `error` above is of the sampling alone. These say how far another training of `club` may put the figure.
-    model_error: float = 0
-    gap_model_error: float = 0
-    manche_model_error: float = 0
-    manche_gap_model_error: float = 0
-    match_model_error: float = 0
-    counted_gap_model_error: float = 0
+    model_error: float = 0.0
+    gap_model_error: float = 0.0
+    manche_model_error: float = 0.0
+    manche_gap_model_error: float = 0.0
+    match_model_error: float = 0.0
+    counted_gap_model_error: float = 0.0
+
+    def appraisal(self, column: str) -> Appraisal:
+        """One of its figures with both errors, by the name of its column, such as `value` or `manche_gap`."""
+        return Appraisal(*(getattr(self, name) for name in _with_its_errors(column)))
 
     @property
-    def points_behind(self) -> Estimate:
+    def worth(self) -> Appraisal:
+        """What ranks the choices: its points or, at a score, its chance of the manche."""
+        return self.appraisal("value" if self.manche is None else "manche")
+
+    @property
+    def points_behind(self) -> Appraisal:
         """Its gap to the best in the points that count."""
-        if self.counted_gap is None:
-            return Estimate(self.gap, self.gap_error)
-        return Estimate(self.counted_gap, self.counted_gap_error)
+        return self.appraisal("gap" if self.counted_gap is None else "counted_gap")
 
     @property
-    def behind(self) -> Estimate:
+    def behind(self) -> Appraisal:
         """Its gap to the best in what ranks the choices: points or, at a score, the chance of the manche."""
-        by_points = self.manche is None
-        return Estimate(self.gap, self.gap_error) if by_points else Estimate(self.manche_gap, self.manche_gap_error)
+        return self.appraisal("gap" if self.manche is None else "manche_gap")
 
     @property
     def ties_with_best(self) -> bool:
-        """Whether it trails the best by less than its interval, or by too little to mind."""
+        """Whether it trails the best by less than its two errors explain, or by too little to mind."""
         margin = NEAR_TIE if self.manche is None else manche_margin(self.manche)
-        return self.behind.value <= max(self.behind.error, margin)
+        return not self.behind.exceeds(margin)
 
     @property
     def is_worse(self) -> bool:
         """Whether it really loses anything. At a score, a choice that ties for the manche can still lose points."""
-        return not self.ties_with_best or self.points_behind.value > max(self.points_behind.error, NEAR_TIE)
+        return not self.ties_with_best or self.points_behind.exceeds(NEAR_TIE)
 
     def columns(self) -> dict[str, float]:
         """Its figures by column, without those that don't apply: `manche_error` goes with `manche`, and so on."""
         absent = tuple(name for name, value in vars(self).items() if value is None)
-        return {name: value for name, value in vars(self).items() if not name.startswith(("choice", *absent))}
+        return {name: getattr(self, name) for name in _OPTION_COLUMNS if not name.startswith(absent)}
 
 
 @dataclass(frozen=True)
@@ -128,6 +152,7 @@ class Findings:
     complete: bool
     every_layout: bool = False  # each was played, instead of a sample
     seeming_novices: tuple[int, ...] = ()  # seats that were played out as novices, because of their cards so far
+    predates_model_errors: bool = False  # saved by a release that measured none, and so shown with its digits
 
     @property
     def level_with_best(self) -> tuple[Option, ...]:
@@ -150,17 +175,18 @@ class Findings:
 
     def plain_cost(self, choice: str) -> Cost:
         """The points that a choice trails the best by, as a cost."""
-        gap, error = self.option(choice).points_behind
-        return Cost(self.options[0].choice, Estimate(max(gap, 0.0), error), 0)
+        gap, error, model_error = self.option(choice).points_behind
+        return Cost(self.options[0].choice, Estimate(max(gap, 0.0), error), 0, model_error)
 
     def option(self, choice: str) -> Option:
         return next(option for option in self.options if option.choice == choice)
 
 
 TRUMPS_HELD, POINTS_HELD = marked("trumps"), marked("card points")
+MANCHE_COST_COLUMNS = tuple(with_both_errors(manche_cost=None))
 
 
 def cost_cells(cost: Cost, at_a_score: bool) -> dict[str, object]:
     """Spread a cost over the columns of a table: the best choice, the points and, at a score, the manche."""
-    manche = with_errors(manche_cost=cost.manche or Estimate(0.0, 0.0)) if at_a_score else {}
-    return {"best": cost.best, **with_errors(cost=cost.points), **manche}
+    manche = with_both_errors(manche_cost=cost.manche or Appraisal(0.0, 0.0)) if at_a_score else {}
+    return {"best": cost.best, **with_both_errors(cost=cost.lost), **manche}

@@ -13,9 +13,9 @@ from matplotlib.patches import Rectangle
 
 from manille.display.charts import BLUE, GREY, INK, axes_for
 from manille.surveys.crib_sheet import PrintedCrib
-from manille.surveys.heat_map_tables import DECIDERS, axis_names, extent, subject
+from manille.surveys.heat_map_tables import DECIDERS, axis_names, cell_texts, extent, subject
 from manille.surveys.heat_maps import HeatMap
-from manille.text.language import figure, say, terms
+from manille.text.language import say, terms
 
 # Orange is a loss and blue a gain. Small figures matter most, so the scale is steepest around zero.
 _COLOURS = LinearSegmentedColormap.from_list("gain", ["#f0a64a", "#f7f7f7", "#62b2e4"])
@@ -40,8 +40,9 @@ def plot_heat_map(heat_map: HeatMap, ax: Axes | None) -> Axes:
         ax.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, facecolor=_COLOURS(_SCALE(points)), edgecolor="white", lw=2))
         words = {"ha": "center", "color": INK}
         weight = "bold" if points > error else "normal"
-        ax.text(x, y - 0.04, figure("{:+z.1f}", points).replace("-", "−"), words, fontsize=10.5, weight=weight)
-        ax.text(x, y - 0.12, figure("±{:.1f}", error), words, va="top", fontsize=7.5, alpha=0.85)
+        points_text, error_text = cell_texts(cell)
+        ax.text(x, y - 0.04, points_text.replace("-", "−"), words, fontsize=10.5, weight=weight)
+        ax.text(x, y - 0.12, f"±{error_text}", words, va="top", fontsize=7.5, alpha=0.85)
     of_rows, of_columns = (name.capitalize() for name in axis_names(heat_map))
     ax.set(xlabel=of_columns, xlim=(-0.5, max(len(columns), _LEAST_COLUMNS) - 0.5))
     ax.set(ylabel=of_rows, ylim=(-0.5, max(len(rows), 1) - 0.5))

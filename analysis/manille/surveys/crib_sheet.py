@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from manille.display.figures import rounded
 from manille.display.words import run_line
 from manille.engine.stats.estimate import Estimate
 from manille.game.auction import DECISIONS, PASS, Auction
@@ -142,7 +143,8 @@ class PrintedCrib:
         if not self.crib.thresholds:
             return say("No call was surveyed, so there are no rules for the auction.")
         return say(
-            "Bidding by these rules loses {cost:.2f} points a deal to the simulator's own bidding.", cost=self.cost
+            "Bidding by these rules loses {cost:.2f} points a deal to the simulator's own bidding.",
+            cost=rounded(self.cost),
         )
 
     @property
@@ -179,5 +181,5 @@ def _lead_text(rule: LeadRule) -> str:
         "{who}: {leads}. That loses {cost:.2f} points to the simulator's own lead.",
         who=say(DECIDERS[rule.leader]),
         leads=say("; ").join(say(lead.words) for lead in rule.leads),
-        cost=rule.cost,
+        cost=rounded(rule.cost),
     )

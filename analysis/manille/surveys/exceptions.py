@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.engine.arrays import hands_of
-from manille.engine.stats.estimate import DECIMALS, Estimate
+from manille.engine.stats.estimate import DECIMALS, Appraisal
 from manille.engine.stats.separating import separation, simple_facts, where_true
 from manille.game.facts import Fact
 from manille.kernels.arrays import Array
@@ -26,7 +26,7 @@ class Example(NamedTuple):
 
     hand: int
     best: str
-    lead: Estimate
+    lead: Appraisal
 
 
 class Exceptions(NamedTuple):
@@ -55,18 +55,21 @@ def exceptions_to(usual: str, stored: StoredSurvey) -> Exceptions:
         if len(rows := rows + table.to_pylist()) >= _MOST_HANDS:
             break
     hands = hands_of(str(row["hand"]) for row in rows)
-    values, errors = (
-        np.array([[row[choice + end] for choice in choices] for row in rows], float) for end in ("", "_error")
+    values, errors, model_errors = (
+        np.array([[row.get(choice + end, 0) for choice in choices] for row in rows], float)
+        for end in ("", "_error", "_model_error")
     )
     numbers, ranked = np.arange(len(rows)), np.argsort(-values, axis=1)
 
-    def lead_over(others: Array | int) -> tuple[Array, Array]:
-        # The two values share their deals, so this interval is on the wide side.
+    def leads_over(others: Array | int) -> list[Appraisal]:
+        # The two values share their deals and their judge, so these intervals are on the wide side.
         best, other = (numbers, ranked[:, 0]), (numbers, others)
-        return values[best] - values[other], np.hypot(errors[best], errors[other])
+        intervals = (np.hypot(each[best], each[other]).tolist() for each in (errors, model_errors))
+        return list(map(Appraisal, (values[best] - values[other]).tolist(), *intervals))
 
-    loss, error = lead_over(choices.index(usual))
-    are_exceptions, (leads, lead_errors) = loss > np.maximum(error, NEAR_TIE), lead_over(ranked[:, 1])
+    losses, leads = leads_over(choices.index(usual)), leads_over(ranked[:, 1])
+    are_exceptions = np.array([loss.exceeds(NEAR_TIE) for loss in losses])
+    keep_to_the_rule = np.array([loss.value == 0 for loss in losses])
     shortfalls = values[:, choices.index(usual)] - np.delete(values, choices.index(usual), axis=1).max(axis=1)
     feature = _best_feature(hands, decider(stored.plan.auction), shortfalls) if are_exceptions.any() else None
     if feature and are_exceptions[where_true(feature, hands)].mean() <= are_exceptions.mean():
@@ -74,9 +77,9 @@ def exceptions_to(usual: str, stored: StoredSurvey) -> Exceptions:
     has_it = where_true(feature, hands) if feature else are_exceptions
 
     def typical(among: Array) -> Example:
-        number = numbers[among][np.argsort(leads[among])[among.sum() // 2]]
-        return Example(int(hands[number]), choices[ranked[number, 0]], Estimate(leads[number], lead_errors[number]))
+        number = sorted(numbers[among].tolist(), key=leads.__getitem__)[among.sum() // 2]
+        return Example(int(hands[number]), choices[ranked[number, 0]], leads[number])
 
-    examples = tuple(typical(among) for among in ((loss == 0) & ~has_it, are_exceptions & has_it) if among.any())
+    examples = tuple(typical(among) for among in (keep_to_the_rule & ~has_it, are_exceptions & has_it) if among.any())
     commonest = choices[np.bincount(ranked[are_exceptions, 0]).argmax()] if are_exceptions.any() else None
     return Exceptions(are_exceptions, commonest, feature, has_it, examples)

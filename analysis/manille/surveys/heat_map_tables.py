@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from manille.display.figures import rounded
 from manille.display.screen import Grid, Lines, Paragraph
-from manille.surveys.heat_maps import HeatMap, Topic
+from manille.surveys.heat_maps import HeatMap, HeatMapCell, Topic
 from manille.text.language import figure, marked, say, terms
 
 CELL_COLUMNS = ("decision", "topic", "row", "column", "points", "error", "share", "hands")
@@ -59,7 +60,7 @@ def share_line(heat_map: HeatMap) -> str:
     by_suit = heat_map.counts_suits
     return say(
         "Above zero on {share:.1%} of {hands:,} suits." if by_suit else "Above zero on {share:.1%} of {hands:,} hands.",
-        share=heat_map.share_gaining,
+        share=rounded(heat_map.share_gaining),
         hands=heat_map.hands,
     )
 
@@ -73,13 +74,19 @@ def cell_rows(heat_maps: Sequence[HeatMap]) -> list[dict[str, object]]:
     return [dict(zip(CELL_COLUMNS, row, strict=True)) for row in rows]
 
 
+def cell_texts(cell: HeatMapCell) -> tuple[str, str]:
+    """A cell's points, and their ± without its sign."""
+    points, _, error = figure("{:+z.1f}", rounded(cell.points)).partition(" ± ")
+    return points, error
+
+
 def _grid(heat_map: HeatMap) -> Grid:
     """A heat map as a table of text, on its side, since eight columns with intervals would not fit a terminal."""
     (rows, columns), (of_rows, of_columns) = extent(heat_map), axis_names(heat_map)
 
     def text(row: int, column: int) -> str:
         cell = heat_map.cells.get((row, column))
-        return figure("{:+z.1f}±{:.1f}", *cell.points) if cell else ""
+        return "±".join(cell_texts(cell)) if cell else ""
 
     headings = [of_columns, *(f"{of_rows} {row}" if row == rows[0] else str(row) for row in rows)]
     return Grid(headings, [[terms(heat_map.column_name(col)), *(text(row, col) for row in rows)] for col in columns])

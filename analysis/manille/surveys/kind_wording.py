@@ -3,10 +3,11 @@
 import numpy as np
 
 from manille.coach.sentences import Odds, Points
+from manille.display.figures import Rounded, rounded
 from manille.display.screen import Lines, Paragraph
 from manille.display.situation import action
 from manille.display.words import CARDS_OF, doing, hand_text
-from manille.engine.stats.estimate import Estimate, with_errors
+from manille.engine.stats.estimate import Estimate, with_both_errors, with_errors
 from manille.engine.stats.tally import Tally
 from manille.game.cards import cards_in, dotted
 from manille.game.facts import Fact
@@ -41,20 +42,20 @@ def _feature_text(fact: Fact, contract: int | None) -> str:
 def how_common(share: Estimate) -> str:
     """The sentence that says what share of the hands are of this kind."""
     if share.value > 0.1:
-        return say("At this point {share:.1%} of the hands are of this kind.", share=share)
+        return say("At this point {share:.1%} of the hands are of this kind.", share=rounded(share))
     once_in = Estimate(1 / share.value, share.error / share.value**2)
     message = marked("At this point one hand in {count:,.0f} is of this kind.")
     return say(message, count=once_in if once_in.error >= 1 else once_in.value)
 
 
-def answer(usual: str, best: Estimate, cost: Estimate, found: Exceptions, contract: int | None) -> Paragraph:
+def answer(usual: str, best: Estimate, cost: Rounded | Estimate, found: Exceptions, contract: int | None) -> Paragraph:
     """Say what to call as a rule, how often that is `best`, what always doing so `cost`s, and the exceptions."""
     headline = say("{action}: with such a hand that is right {often}.", action=action(usual), often=Odds(best.value))
     if found.choice is None:
         lines = [say("On none of these hands is another choice clearly better.")]
     else:
         message = marked("But on {share:.1%} of them another choice is clearly better, most often {choice}.")
-        lines = [say(message, share=_share(found.flags), choice=doing(found.choice))]
+        lines = [say(message, share=rounded(_share(found.flags)), choice=doing(found.choice))]
     if found.feature:
         with_it, without = found.flags[found.has_feature], found.flags[~found.has_feature]
         lines.append(
@@ -69,7 +70,9 @@ def answer(usual: str, best: Estimate, cost: Estimate, found: Exceptions, contra
         )
     lines.append(say("Never making an exception costs {cost:.2f} points a hand.", cost=cost))
     examples = [
-        say("{hand}: {choice} is best, by {lead}.", hand=hand_text(hand), choice=doing(best), lead=Points(*lead))
+        say(
+            "{hand}: {choice} is best, by {lead}.", hand=hand_text(hand), choice=doing(best), lead=Points(*lead.overall)
+        )
         for hand, best, lead in found.examples
     ]
     return [Lines([headline], "headline"), Lines(lines), Lines(examples, "indented")]
@@ -78,6 +81,8 @@ def answer(usual: str, best: Estimate, cost: Estimate, found: Exceptions, contra
 def exceptions_record(found: Exceptions) -> dict[str, object]:
     feature, has_it = found.feature, found.has_feature
     with_it, without = (_share(found.flags[some]) if feature else None for some in (has_it, ~has_it))
-    examples = [{"hand": dotted(hand), "best": best, **with_errors(lead=lead)} for hand, best, lead in found.examples]
+    examples = [
+        {"hand": dotted(hand), "best": best, **with_both_errors(lead=lead)} for hand, best, lead in found.examples
+    ]
     shares = with_errors(share=_share(found.flags), share_with=with_it, share_without=without)
     return {"choice": found.choice, "feature": feature and str(feature), **shares, "examples": examples}

@@ -10,6 +10,7 @@ from manille.arena.costs import bidding_costs
 from manille.display.html import picture_of, rendered
 from manille.display.screen import CommandResult, Lines
 from manille.engine.arrays import hands_of
+from manille.engine.stats.estimate import with_both_errors
 from manille.game.cards import HAND_SIZE, NO_TRUMP, SEATS
 from manille.game.play_models import DEFAULT_PLAY
 from manille.game.rules import rules_name
@@ -43,12 +44,21 @@ def _frames_of(surveys: Sequence[StoredSurvey]) -> list[pd.DataFrame]:
     return frames
 
 
+def _with_model_errors(frame: pd.DataFrame, choices: Sequence[str]) -> pd.DataFrame:
+    """The rows with each choice's model error beside its error. It is 0 in those of releases that measured none."""
+    figures = list(with_both_errors(**dict.fromkeys(choices)))
+    frame = frame.reindex(columns=[*frame.columns.difference(figures, sort=False), *figures])
+    return frame.fillna({f"{choice}_model_error": 0 * frame[f"{choice}_error"] for choice in choices})
+
+
 def stacked(surveys: Sequence[StoredSurvey]) -> pd.DataFrame:
     """The surveys' rows as one table, with columns that say what each row's survey assumed."""
     frames = []
     for stored, frame in zip(surveys, _frames_of(surveys), strict=True):
         plan = stored.plan
-        frame = frame.assign(after=str(plan.auction), rules=rules_line(plan.auction.rules), players=plan.players_text)
+        frame = _with_model_errors(frame, plan.choices).assign(
+            after=str(plan.auction), rules=rules_line(plan.auction.rules), players=plan.players_text
+        )
         frames.append(frame.assign(given="; ".join(map(str, plan.facts)), fit=stored.fit or ""))
     table, assumed = pd.concat(frames, ignore_index=True), ["rules", "players", "given", "fit"]
     return table[["after", *table.columns.drop(["after", *assumed]), *assumed]]

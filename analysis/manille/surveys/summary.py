@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from manille.display.screen import CommandResult, Grid, Lines, Screen
-from manille.display.words import INTERVALS, label, run_line, seat_name, what_was_said, who_was_assumed
+from manille.display.figures import Rounded, rounded_alike
+from manille.display.screen import CommandResult, Grid, Lines, Paragraph, Screen
+from manille.display.words import intervals_line, label, run_line, seat_name, what_was_said, who_was_assumed
 from manille.engine.stats.estimate import Estimate, with_errors
 from manille.engine.stats.tally import Tally
 from manille.game.cards import PACK, SEATS, cards_in
@@ -28,10 +29,12 @@ class SurveySummary:
 
     def __init__(self, stored: StoredSurvey) -> None:
         self.stored, self.hands = stored, 0
+        self._predates_model_errors = False
         totals: dict[str, Tally] = {}
         for table in stored.tables():
             best, weights = np.array(table["best"].to_pylist()), np.array(table["weight"].to_pylist(), float)
             self.hands += len(best)
+            self._predates_model_errors |= f"{stored.plan.choices[0]}_model_error" not in table.column_names
             by_choice = {choice: np.array(table[choice].to_pylist(), float) for choice in stored.plan.choices}
             highest = np.nanmax([*by_choice.values()], axis=0)
             for choice, values in by_choice.items():
@@ -58,22 +61,36 @@ class SurveySummary:
         """The usual call and its exceptions as plain data; None unless this is a call with a kind of hand."""
         return self._rule and {"usual": self._rule[0], **exceptions_record(self._rule[-1])}
 
+    def _shown(self, column: Sequence[Estimate]) -> Sequence[Rounded | Estimate]:
+        """The figures of one column, ready to print. An earlier release's survey keeps the digits that it showed."""
+        return column if self._predates_model_errors else rounded_alike(column)
+
+    def _cells(self) -> list[list[str]]:
+        """The rows of the table of choices."""
+        formats = ("{:.1%}", "{:+z.2f}", *["{:.2f}"] * bool(self.stored.plan.facts))
+        columns = (
+            [figure(style, each) for each in self._shown(column)]
+            for style, column in zip(formats, zip(*(row[1:] for row in self._estimates), strict=True), strict=False)
+        )
+        return [[label(row[0]), *cells] for row, *cells in zip(self._estimates, *columns, strict=True)]
+
+    def _rule_in_words(self) -> Paragraph:
+        if not self._rule:
+            return []
+        usual, best, cost, exceptions = self._rule
+        return answer(usual, best, self._shown([cost])[0], exceptions, self.stored.plan.auction.contract)
+
     def answer(self) -> Screen:
         """The situation, the rule for a kind of hand, and the table of choices: all of the screen but its heading."""
         plan, facts = self.stored.plan, self.stored.plan.facts
         given = (
             [say("Given: {facts}.", facts="; ".join(map(str, facts))), how_common(self.stored.share)] if facts else []
         )
-        cells = [
-            [label(choice), figure("{:.1%} ± {:.1%}", *best), figure("{:+z.2f} ± {:.2f}", *value)]
-            + [figure("{:.2f}", cost)] * bool(facts)
-            for choice, best, value, cost in self._estimates
-        ]
         headings = [say("choice"), say("best on"), say("mean points"), *[say("as a rule it costs")] * bool(facts)]
         return [
             [Lines([what_was_said(plan.auction, None), *assumed_lines(plan), *given])],
-            answer(*self._rule, plan.auction.contract) if self._rule else [],
-            [Grid(headings, cells)] if cells else [],
+            self._rule_in_words(),
+            [Grid(headings, self._cells())] if self._estimates else [],
         ]
 
     def screen(self) -> Screen:
@@ -129,7 +146,7 @@ def run_lines(surveys: Sequence[StoredSurvey]) -> list[str]:
         run = plan.auction.rules, plan.players_text, effort(plan.settings)
         seeds.setdefault(run, set()).add(plan.settings.seed)
     lines = [run_line(*run, seed=", ".join(map(str, sorted(used)))) for run, used in seeds.items()]
-    return [*lines, say(INTERVALS)]
+    return [*lines, intervals_line(with_model_error=False)]
 
 
 def summaries_screen(summaries: Sequence[SurveySummary]) -> Screen:
