@@ -16,6 +16,7 @@ from manille.advice.insight import Insight
 from manille.advice.reason_wording import what_it_turns_on
 from manille.advice.screen import analysis_screen
 from manille.coach.examples import deal_at_percentile
+from manille.display.figures import rounded_alike
 from manille.display.html import picture_of, rendered
 from manille.display.screen import Grid
 from manille.display.words import label, trick_rows
@@ -71,14 +72,14 @@ class Explainer:
 
     def what_if(self) -> pd.DataFrame:
         rows = [(str(flip.give), str(flip.take), flip.best, *flip.gain) for flip in self._flips]
-        return pd.DataFrame(rows, columns=["removed", "added", "best", "gain", "error"])
+        return pd.DataFrame(rows, columns=["removed", "added", "best", "gain", "error", "model_error"])
 
     def _flips_grid(self, some: Sequence[flips.Flip]) -> Grid:
         best = self._findings.options[0]
-        style = "{:.2f} ± {:.2f}" if best.manche is None else "{:.2%} ± {:.2%}"
+        style = "{:.2f}" if best.manche is None else "{:.2%}"
         rows = [
-            [say("{take} instead of {give}", take=take, give=give), label(call), figure(style, *gain)]
-            for give, take, call, gain in some
+            [say("{take} instead of {give}", take=take, give=give), label(call), figure(style, gain)]
+            for (give, take, call, _), gain in zip(some, rounded_alike([flip.gain for flip in some]), strict=True)
         ]
         return Grid([say("holding"), say("best call"), say("gain over {choice}", choice=best.choice)], rows)
 

@@ -70,6 +70,10 @@ class Explanation(str, LocalisedResult):
         return self._lesson.cost.points.error
 
     @property
+    def cost_model_error(self) -> float:
+        return self._lesson.cost.model_error
+
+    @property
     def theme(self) -> str | None:
         """The idea's name, such as `draw-trumps`; `other` if none fits, and None where the two are level."""
         return self._lesson.theme

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from manille.engine.beliefs.layouts import Knowledge, Layouts
-from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.estimate import Appraisal
 from manille.game.cards import PACK, Card, bit, cards_in, rank_of, suit_of
 from manille.game.question import Question
 from manille.game.standing import Pair, for_seat
@@ -32,7 +32,7 @@ class Flip(NamedTuple):
     give: Card
     take: Card
     best: str
-    gain: Estimate  # over the former best call: in points or, with a score, in the chance of the manche
+    gain: Appraisal  # over the former best call: in points or, with a score, in the chance of the manche
 
 
 def _one_card_swaps(question: Question) -> Iterator[tuple[tuple[Card, Card], Question]]:

@@ -5,6 +5,7 @@ from manille.advice.wording import disagreement
 from manille.coach.lesson import Lesson, Reason, Reasons
 from manille.coach.sentences import Points
 from manille.coach.themes import OTHER
+from manille.display.figures import rounded
 from manille.display.words import CARDS_OF, doing, seat_name
 from manille.engine.stats.estimate import Estimate
 from manille.game.auction import PASS
@@ -26,8 +27,10 @@ def _seat_in_words(seat: int, question: Question) -> str:
 
 def _gain_in_words(gain: Estimate, by_manche: bool) -> str:
     if by_manche:
-        return say("{gain:.1%} of the manche" if gain.error >= 0.0005 else "{gain:.2%} of the manche", gain=gain)
-    return say("{gain:.1f} points", gain=gain)
+        return say(
+            "{gain:.1%} of the manche" if gain.error >= 0.0005 else "{gain:.2%} of the manche", gain=rounded(gain)
+        )
+    return say("{gain:.1f} points", gain=rounded(gain))
 
 
 def _fact_text(fact: Fact, question: Question) -> str:
@@ -149,7 +152,7 @@ def _default_table_sentence(cost: Cost) -> str:
         if cost.manche
         else "Your table changes the verdict: at the default table, {choice} is better by {amount}."
     )
-    return say(message, choice=doing(cost.best), amount=Points(*cost.points))
+    return say(message, choice=doing(cost.best), amount=Points(*cost.lost.overall))
 
 
 def second_opinion(insight: Insight) -> list[str]:
@@ -161,7 +164,7 @@ def second_opinion(insight: Insight) -> list[str]:
             "{where}, {choice} is better" if cost.manche else "{where}, {choice} is better by {amount}",
             where=say(OTHER_TABLES[table]),
             choice=doing(cost.best),
-            amount=Points(*cost.points),
+            amount=Points(*cost.lost.overall),
         )
         for table, cost in insight.other_tables.items()
         if cost.is_at_least(_OTHER_TABLE_POINTS)

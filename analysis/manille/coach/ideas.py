@@ -133,4 +133,4 @@ def cost_sentences(both: Comparison, idea: Idea) -> list[Sentence]:
         or not both.cost.points.value
     ):
         return []
-    return [sentence("{doing} costs {points}.", doing=Doing(both.choice), points=Points(*both.cost.points))]
+    return [sentence("{doing} costs {points}.", doing=Doing(both.choice), points=Points(*both.cost.lost.overall))]
