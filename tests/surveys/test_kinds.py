@@ -72,3 +72,11 @@ def test_the_command_keeps_a_kind_apart_and_names_facts_that_clash(cli, tmp_path
     assert len(pd.read_parquet("surveys/coinchee/dealer")) == 4
     clash = cli(*quick, "--given", "me spades=5", "--given", "west clubs=1", "--given", "me hearts>=4")
     assert "No deal fits 'south spades=5' and 'south hearts>=4'." in one_line(clash.stderr)
+
+
+def test_a_hand_is_no_exception_within_its_model_errors(tmp_path):
+    manille.survey("hearts", tmp_path, given="me hearts>=3", hands=4, deals=20)
+    (shard,) = tmp_path.glob("*.parquet")
+    rows = pd.read_parquet(shard).assign(coinche=[-9.0, -9.0, 2.0, 2.0], coinche_error=0.1, pass_error=0.1)
+    rows.assign(**{"pass": 0.0}, pass_model_error=0.0, coinche_model_error=[0.0, 0.0, 0.0, 3.0]).to_parquet(shard)
+    assert "But on 25% ± " in one_line(repr(manille.load_survey(tmp_path)))

@@ -64,7 +64,7 @@ def test_processes_give_the_rows_of_one_thread(tmp_path):
 @pytest.mark.slow
 def test_the_folder_is_plain_parquet(whole):
     folder, table = whole
-    assert len(table) == 230 and pd.read_parquet(folder).equals(table.loc[:, "hand":"pass_error"])
+    assert len(table) == 230 and pd.read_parquet(folder).equals(table.loc[:, "hand":"pass_model_error"])
 
 
 def test_hands_come_as_self_play_brings_them(tmp_path):

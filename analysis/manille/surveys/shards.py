@@ -102,7 +102,9 @@ class StoredSurvey:
         for shard in filter(self._rows_in, self.plan.shards):
             try:
                 with self._opened(shard) as file:
-                    yield file.read(use_threads=False).select(columns)
+                    table = file.read(use_threads=False)
+                    # Earlier releases measured no model errors.
+                    yield table.select(columns + [name for name in table.column_names if name.endswith("_model_error")])
             except (OSError, KeyError, pa.ArrowException) as error:
                 raise NotationError(
                     "{path} is damaged. Delete it, and run the survey again to replace it. ({cause})",

@@ -11,7 +11,7 @@ from manille.engine.beliefs.belief import STRANGE_CALLS
 from manille.engine.beliefs.layouts import fewest_that_clash, of_whole_deals, random_deals, weight_of
 from manille.engine.bidding.bidders import Bidders, likelihood
 from manille.engine.play.dealing import Purpose, random_bits, stream
-from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.estimate import Appraisal, Estimate, with_both_errors
 from manille.engine.stats.tally import mean_of
 from manille.engine.watch import stop_if_asked, watched_by, watcher
 from manille.game.auction import Auction
@@ -115,7 +115,7 @@ def _analysed(question: Question, settings: Settings) -> Row:
     row: Row = {"deals": race.deals, "effective_deals": race.total.tallies[VALUE].effective_deals}
     row["best"] = question.choices[ranking(race, question)[0]]
     for number, choice in enumerate(question.choices):
-        row[choice], row[f"{choice}_error"] = value_of(race, number)
+        row |= with_both_errors(**{choice: Appraisal(*value_of(race, number))})
     return row
 
 
@@ -124,7 +124,7 @@ def valued(plan: SurveyPlan, batch: HandBatch) -> tuple[int, list[Row]]:
     auction = plan.auction
     facts = tuple(fact for fact in plan.facts if fact.seat != decider(auction))
     rows = []
-    blank = dict.fromkeys(("deals", "effective_deals", "best", *plan.choice_columns))
+    blank = dict.fromkeys(("deals", "effective_deals", "best", *with_both_errors(**dict.fromkeys(plan.choices))))
     # Marked as a worker, this thread does all the work itself, also in a process of its own.
     with watched_by(dataclasses.replace(watcher(), in_worker=True)):
         for hand, weight, seed in zip(*(column.tolist() for column in batch[1:]), strict=True):
