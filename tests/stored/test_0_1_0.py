@@ -28,12 +28,11 @@ def test_its_survey_opens_whole_and_is_never_mixed_with_todays_rows(tmp_path):
     rows = pd.read_parquet(shutil.copytree(DATA / "survey-format-1", tmp_path / "survey"))
     survey = manille.load_survey(tmp_path)
     assert survey.complete and len(rows) == 12 and survey.table[rows.columns].equals(rows)
-    with pytest.raises(manille.ManilleError, match="fitted again"):
-        manille.survey("hearts", tmp_path / "survey", hands=13)
-    assert manille.survey("hearts", tmp_path / "survey", hands=12).table[rows.columns].equals(rows)
     manille.survey("pass", tmp_path / "today", hands=2, deals=10)
     with pytest.raises(manille.ManilleError, match="fitted again"):
         manille.load_survey(tmp_path).crib_sheet()
+    assert len(manille.survey("hearts", tmp_path / "survey", hands=2).table) == 2
+    assert manille.load_survey(tmp_path / "survey/_earlier-1").table[rows.columns].equals(rows)
 
 
 def test_its_rules_file_opens_whole(cli):

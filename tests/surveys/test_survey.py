@@ -180,9 +180,31 @@ def test_dask_gives_the_same_numbers_though_a_worker_is_killed(whole, tmp_path):
 def test_rows_of_retrained_players_are_never_added_to_old_ones(whole, tmp_path, monkeypatch):
     shutil.copytree(whole[0], tmp_path, dirs_exist_ok=True)
     monkeypatch.setattr(Models, "digest", lambda models: "retrained")
-    with pytest.raises(manille.ManilleError, match="fitted again"):
-        manille.survey(folder=tmp_path, hands=240, **QUICK)
-    assert manille.survey(folder=tmp_path, hands=230, **QUICK).table.equals(whole[1])
+    with pytest.raises(manille.ManilleError, match="differs in after"):
+        manille.survey("pass", tmp_path, hands=2, deals=60, seed=3)
+    assert list(manille.survey(folder=tmp_path, hands=3, **QUICK).table.fit) == ["retrained"] * 3
+    monkeypatch.setattr(Models, "digest", lambda models: "once more")
+    assert list(manille.survey("hearts", tmp_path, hands=2, deals=10).table.fit) == ["once more"] * 2
+    assert len(pd.read_parquet(tmp_path)) == len(manille.load_survey(tmp_path).table) == 2
+    assert manille.load_survey(tmp_path / "_earlier-1").table.equals(whole[1])
+    assert list(manille.load_survey(tmp_path / "_earlier-2").table.fit) == ["retrained"] * 3
+
+
+def test_setting_a_survey_aside_goes_on_after_a_failure_and_moves_nothing_else(whole, tmp_path, monkeypatch):
+    shutil.copytree(whole[0], tmp_path, dirs_exist_ok=True)
+    (tmp_path / "notes.txt").touch()
+    monkeypatch.setattr(Models, "digest", lambda models: "retrained")
+
+    def only_once(path, target, rename=Path.rename):
+        if any(target.parent.iterdir()):
+            raise PermissionError
+        rename(path, target)
+
+    with monkeypatch.context() as failing, pytest.raises(manille.ManilleError, match="Cannot write"):
+        failing.setattr(Path, "rename", only_once)
+        manille.survey(folder=tmp_path, hands=2, **QUICK)
+    manille.survey(folder=tmp_path, hands=2, **QUICK)
+    assert manille.load_survey(tmp_path / "_earlier-1").table.equals(whole[1]) and (tmp_path / "notes.txt").exists()
 
 
 def test_of_two_surveys_that_start_at_once_one_is_refused(tmp_path, monkeypatch):

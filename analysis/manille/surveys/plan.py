@@ -16,6 +16,8 @@ from manille.text.numbers import whole_number
 DEFAULT_FOLDER = Path("surveys")
 # A kind of hand must not count among all hands. Charts and Parquet readers skip a folder whose name starts so.
 OF_A_KIND = "_given-"
+# Nor must a survey that was set aside, because the simulated players have since been fitted again.
+SET_ASIDE = "_earlier-"
 DEFAULT_HANDS, MIN_HANDS, MAX_HANDS = 1000, 2, 10_000_000
 # Of a kind of hand, for an answer within seconds. A double is valued faster, and its exceptions are rarer.
 HANDS_OF_A_KIND, HANDS_OF_A_KIND_TO_DOUBLE = 200, 400

@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import io
+import itertools
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -21,14 +22,18 @@ from manille.search.settings import read_settings
 from manille.storage.files import cannot_write, cause_of, read_at_most, writing
 from manille.storage.formats import FORMAT, as_json, check_format
 from manille.storage.players_file import player_in, player_record
-from manille.surveys.plan import OF_A_KIND, Row, SurveyPlan, decider, read_plan
+from manille.surveys.plan import OF_A_KIND, SET_ASIDE, Row, SurveyPlan, decider, read_plan
 from manille.text.errors import NotationError, SettingError
+from manille.text.language import say
+from manille.text.notices import notify
 
 # Parquet readers skip a name that starts with an underscore, so the folder opens as one table anywhere.
 PLAN_FILE = "_survey.json"
 _MAX_PLAN_BYTES = 100_000
 # Of a plan with a `seating`. A release that would overlook that key must refuse the file.
 _SEATED_FORMAT = 2
+# The settings that say how a survey samples, and not what it asks.
+_SAMPLING = {"precision", "deals", "seed"}
 
 
 def _record(plan: SurveyPlan) -> dict[str, object]:
@@ -135,9 +140,10 @@ def open_survey(folder: Path) -> StoredSurvey:
 
 
 def surveys_in(folder: Path) -> list[StoredSurvey]:
-    """Open the folder's own survey and those one or two levels below it, leaving out kinds of hand below it."""
+    """Open the folder's own survey and those one or two levels below it, but for kinds of hand and those set aside."""
     found = (path for depth in range(3) for path in folder.glob("*/" * depth + PLAN_FILE))
-    plans = sorted(path for path in found if path.parent == folder or not path.parent.name.startswith(OF_A_KIND))
+    left_out = OF_A_KIND, SET_ASIDE
+    plans = sorted(path for path in found if path.parent == folder or not path.parent.name.startswith(left_out))
     if not plans:
         raise SettingError("There is no survey in {path}. Make one with manille survey.", path=folder)
     return [open_survey(path.parent) for path in plans]
@@ -170,24 +176,46 @@ def _claim(new: StoredSurvey) -> bool:
     return True
 
 
+def _set_aside(old: StoredSurvey) -> None:
+    """Move a survey's own files into a new folder within its own, and say so. All else in the folder stays."""
+    folders = (old.folder / f"{SET_ASIDE}{number}" for number in itertools.count(1))
+    aside = next(folder for folder in folders if not (folder / PLAN_FILE).exists())
+    try:
+        aside.mkdir(exist_ok=True)
+        # The plan goes last, so that the next run finishes a move that was cut short.
+        for path in (*old.folder.glob("hands-*.parquet"), old.folder / PLAN_FILE):
+            # Another run may be making the same move, and may have begun the new survey.
+            with contextlib.suppress(FileNotFoundError):
+                if not (aside / PLAN_FILE).exists():
+                    path.rename(aside / path.name)
+    except OSError as error:
+        raise cannot_write(aside, error) from None
+    notify(
+        say(
+            "The simulated players have been fitted again since the survey in {path} was begun, so it starts afresh. "
+            "The earlier one is kept in {other}.",
+            path=old.folder,
+            other=aside,
+        )
+    )
+
+
 def begin_survey(new: StoredSurvey) -> StoredSurvey:
-    """Start a survey in its folder, or go on with the same one if it is there."""
+    """Start a survey in its folder, or go on with the same one. One by players of another fit is set aside."""
     if not (new.folder / PLAN_FILE).exists() and _claim(new):
         return new
     old = open_survey(new.folder)
     was, asked = (_record(plan) | {"players": plan.settings.players} for plan in (old.plan, new.plan))
-    if changed := [key for key in was if was[key] != asked[key]]:
+    changed = [key for key in was if was[key] != asked[key]]
+    if old.fit != new.fit and _SAMPLING.issuperset(changed):
+        _set_aside(old)
+        return begin_survey(new)
+    if changed:
         raise SettingError(
             "{path} holds a survey that differs in {keys}. Repeat its settings, or give another folder to --out.",
             path=new.folder,
             keys=", ".join(changed),
         )
     grown = dataclasses.replace(old, plan=dataclasses.replace(new.plan, hands=max(new.plan.hands, old.plan.hands)))
-    if old.fit != new.fit and grown.missing():
-        raise SettingError(
-            "The survey in {path} was begun by simulated players who have since been fitted again. "
-            "Its rows still open, but to value more hands give another folder to --out.",
-            path=new.folder,
-        )
     grown.raise_planned_hands()
     return grown
