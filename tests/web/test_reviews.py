@@ -14,7 +14,8 @@ BLURRED = "10♠ _♠ _♠ 7♦ 10♥ A♥ J♥ _♥ 10♣ 9♣ 7♣ 9♦ _♠ 1
 
 def as_an_older_release_left_it(folder, *changes):
     with closing(sqlite3.connect(folder / "data/manille.sqlite3")) as store, store:
-        for change in ("UPDATE reviews SET hindsight = json_remove(hindsight, '$.\"strange calls\"')", *changes):
+        store.execute("UPDATE reviews SET judge = NULL, hindsight = json_remove(hindsight, '$.\"strange calls\"')")
+        for change in ("UPDATE grades SET judge = NULL", *changes):
             store.execute(change)
 
 
@@ -41,4 +42,4 @@ def test_a_stored_review_warns_of_a_strange_auction_and_praises_only_what_was_gr
     assert "hardly ever" in strange and "Graded: 1 call and 0 cards." in strange and "Well played" not in strange
     assert "Nothing could be graded." in empty and not re.search("was wrong|hardly ever", empty)
     as_an_older_release_left_it(tmp_path)
-    assert "hardly ever" in visitor().words_at("/review/deal/1")
+    assert "hardly ever" in words_in(visitor().graded("/review/deal/1"))

@@ -243,8 +243,8 @@ def test_a_store_of_format_1_opens_whole_and_a_later_one_is_left_alone(visitor, 
     )
     guest.address, guest.page = "/play/1", guest.get("/play/1").text
     guest.until('class="count"')
-    file.execute("PRAGMA user_version = 3")
-    with pytest.raises(manille.ManilleError, match="format 3"):
+    file.execute("PRAGMA user_version = 4")
+    with pytest.raises(manille.ManilleError, match="format 4"):
         visitor()
 
 

@@ -41,10 +41,11 @@ def own_seat(collection: sqlite3.Row, kept: StoredDeal) -> int | None:
     return names.index(name) if (name := own_name(collection)) in names else None
 
 
-def ungraded(store: Store, deals: Iterable[StoredDeal]) -> list[int]:
-    """The ids of those deals that still have choices to grade."""
-    graded = store.reviewed_deals()
-    return [kept.id for kept in deals if kept.id not in graded]
+def ungraded(store: Store, grader: Grader, deals: Iterable[StoredDeal]) -> list[int]:
+    """The ids of those deals that today's judge is not known to have graded whole."""
+    with store.reading():
+        graded = store.reviewed_deals()
+        return [kept.id for kept in deals if kept.id not in graded or not grader.is_current(kept)]
 
 
 def grade_some(grader: Grader, deal_ids: Sequence[int]) -> int:

@@ -132,7 +132,7 @@ def _judge(store: Store, grader: Grader, now: StoredMatch) -> None:
     with store.transaction():
         if _store_change(store, replace(now, phase=phase)):
             store.all("UPDATE grades SET tried = 1 WHERE deal = ? AND line = ?", now.deal_id, line_of(now.deal.moves))
-            keep_as_problem(store, now.deal, graded)
+            keep_as_problem(store, now.deal, graded, grader.judges.today(now.deal.rules))
 
 
 def note_hint(store: Store, now: StoredMatch) -> None:

@@ -8,7 +8,7 @@ from manille.coach.themes import OTHER
 from manille.engine.stats.estimate import Estimate
 from manille.reviews.grades import FEW_DEALS, GradedChoice, points_a_deal, to_work_on, total_cost, weaknesses_of
 from manille.web.collections import own_seat
-from manille.web.grades import choice_in, grade_rows, line_of
+from manille.web.grades import Grader, choice_in, grade_rows, line_of
 from manille.web.problems import keep_as_problem
 from manille.web.store import Store, StoredDeal
 
@@ -57,6 +57,11 @@ class OwnDeal(NamedTuple):
     play: OwnPlay
     lost: dict[str, float]  # by each kind of decision that he faced without a hint
     is_graded: bool
+    is_current: bool | None  # whether all this is from today's judge; None if only a fit could tell
+
+    @property
+    def needs_grading(self) -> bool:
+        return not (self.is_graded and self.is_current)
 
 
 def _seats_held(store: Store, condition: str) -> Iterator[tuple[StoredDeal, int]]:
@@ -67,19 +72,34 @@ def _seats_held(store: Store, condition: str) -> Iterator[tuple[StoredDeal, int]
                 yield kept, seat
 
 
-def own_deals(store: Store) -> list[OwnDeal]:
+def _own_deal(store: Store, grader: Grader, kept: StoredDeal, seat: int, *, is_reviewed: bool) -> OwnDeal:
+    play, is_current, lost = own_play(store, kept, seat), grader.is_current(kept), dict[str, float]()
+    # What format 1 recorded stays as the user saw it, until today's judge has graded the whole deal.
+    query = "SELECT step, kind, points FROM costs WHERE deal = ?"
+    old = [] if is_reviewed and is_current else store.all(query, kept.id)
+    if old and is_current:
+        play, is_current = OwnPlay([], [], [], {}), False
+    costs = {each.step: (play.kinds[each.step], each.cost.points.value) for each in play.stood}
+    for kind, points in (costs | {step: (kind, points) for step, kind, points in old}).values():
+        lost[kind] = lost.get(kind, 0) + points
+    # At the table each of his choices is graded as he makes it.
+    return OwnDeal(kept, play, lost, is_reviewed or (kept.seat is not None and not old), is_current)
+
+
+def own_deals(store: Store, grader: Grader) -> list[OwnDeal]:
     """The deals of the user's matches, and of the uploads in which he said who he was, oldest first."""
-    deals, reviewed = [], store.reviewed_deals()
-    for kept, seat in _seats_held(store, "kind = 'match' OR me IS NOT NULL"):
-        play, lost = own_play(store, kept, seat), dict[str, float]()
-        costs = {each.step: (play.kinds[each.step], each.cost.points.value) for each in play.stood}
-        # What format 1 recorded stays as the user saw it then.
-        old = store.all("SELECT step, kind, points FROM costs WHERE deal = ?", kept.id)
-        for kind, points in (costs | {step: (kind, points) for step, kind, points in old}).values():
-            lost[kind] = lost.get(kind, 0) + points
-        # At the table each of his choices is graded as he makes it.
-        deals.append(OwnDeal(kept, play, lost, kept.id in reviewed or (kept.seat is not None and not old)))
-    return deals
+    with store.reading():
+        held, reviewed = _seats_held(store, "kind = 'match' OR me IS NOT NULL"), store.reviewed_deals()
+        return [_own_deal(store, grader, kept, seat, is_reviewed=kept.id in reviewed) for kept, seat in held]
+
+
+def comparable(deals: Sequence[OwnDeal]) -> list[OwnDeal]:
+    """The deals whose grades may be added up: those of today's judge or, until he has graded one, the earlier ones."""
+    current = [deal for deal in deals if deal.is_current]
+    if any(deal.is_graded and deal.lost for deal in current) or all(deal.is_current is not False for deal in deals):
+        return current
+    # A deal without any grade is no judge's.
+    return [deal for deal in deals if deal.is_current is False or (deal.is_current and not any(deal.play))]
 
 
 def counted(deals: Sequence[OwnDeal]) -> list[OwnDeal]:
@@ -129,5 +149,8 @@ def theme_records(store: Store, deals: Sequence[OwnDeal]) -> list[ThemeRecord]:
 def keep_uploaded_mistakes(store: Store) -> None:
     """Makes problems of his mistakes in deals that were graded away from the table."""
     for kept, seat in _seats_held(store, "me IS NOT NULL"):
-        for mistake in own_play(store, kept, seat).mistakes:
-            keep_as_problem(store, kept.deal, mistake)
+        with store.reading():
+            mistakes, rows = own_play(store, kept, seat).mistakes, grade_rows(store, kept.id)
+        for mistake in mistakes:
+            judge = rows[line_of(kept.deal.moves[: mistake.step + 1])]["judge"]
+            keep_as_problem(store, kept.deal, mistake, judge)

@@ -52,6 +52,16 @@ CREATE TABLE people (
 -- The other three at a match, from the user's left, as a JSON list of [choice, player]. Else all are of its level.
 ALTER TABLE matches ADD COLUMN others TEXT;
 """
+_FORMAT_3 = """
+-- `judge` is the digest of the models that gave a verdict. Those of earlier formats have none.
+ALTER TABLE grades ADD COLUMN judge TEXT;
+ALTER TABLE reviews ADD COLUMN judge TEXT;
+ALTER TABLE answers ADD COLUMN judge TEXT;
+ALTER TABLE attempts ADD COLUMN judge TEXT;
+ALTER TABLE problems ADD COLUMN judge TEXT;
+-- Its judge sees no problem in it, so it isn't set. Its attempts still count.
+ALTER TABLE problems ADD COLUMN withdrawn INTEGER NOT NULL DEFAULT 0;
+"""
 # By the format that each starts from. Statements end at a semicolon, so their comments hold none.
-MIGRATIONS = _FORMAT_1, _FORMAT_2
+MIGRATIONS = _FORMAT_1, _FORMAT_2, _FORMAT_3
 SCHEMA_VERSION = len(MIGRATIONS)

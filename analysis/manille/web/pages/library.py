@@ -52,16 +52,21 @@ def _collection(visit: PageRequest) -> sqlite3.Row:
 
 
 def _summary(visit: PageRequest) -> str:
-    """The page of a match or an upload. Until all its deals are graded, it lists them and asks for more grading."""
+    """The page of a match or an upload. Until one judge has graded all its deals, it only lists them."""
     row = _collection(visit)
     deals, own = numbered_deals(visit.store, row["id"]), own_name(row)
     titles = {
         number: " · ".join(filter(None, [say("Deal {number}", number=number), contract_text(kept.deal.auction)]))
         for number, kept in deals.items()
     }
-    screen, left = None, len(ungraded(visit.store, deals.values()))
-    if deals and not left:
-        graded = tuple(visit.site.grader.review(kept.id, number) for number, kept in deals.items())
+    with visit.store.reading():
+        left = len(ungraded(visit.store, grader := visit.site.grader, deals.values()))
+        are_current = {grader.is_current(kept) for kept in deals.values()}
+        # Two judges' grades are never added up.
+        can_add_up = not left or are_current == {False}
+        graded = tuple(filter(None, (grader.stored_review(kept, n) for n, kept in deals.items() if can_add_up)))
+    screen = None
+    if deals and len(graded) == len(deals):
         grading = GradedRows(graded, {deal.number: deal.record for deal in graded}, GRADING)
         screen = summary.review_summary(
             grading, lambda deal, each: f"/review/deal/{deals[deal.number].id}?step={each.step}", own
@@ -75,6 +80,7 @@ def _summary(visit: PageRequest) -> str:
         title=title_of(row),
         screen=screen,
         left=left,
+        is_earlier=False in are_current,
         deals=[(kept.id, titles[number]) for number, kept in deals.items()],
         notices=visit.store.decoded(json.loads, row["notices"] or "[]"),
         is_played=row["kind"] in PLAYED_HERE,
@@ -83,7 +89,7 @@ def _summary(visit: PageRequest) -> str:
 
 
 def _grade(visit: PageRequest) -> str:
-    waiting = ungraded(visit.store, visit.store.open_deals(_collection(visit)["id"]))
+    waiting = ungraded(visit.store, visit.site.grader, visit.store.open_deals(_collection(visit)["id"]))
     return visit.page("grading", left=grade_some(visit.site.grader, waiting), address=visit.path)
 
 

@@ -207,7 +207,10 @@ def _lesson(visit: PageRequest) -> str:
     """The tutor's note on the move at which he stopped the user."""
     if (now := _prepared(visit, _stored_match(visit))).phase is not Phase.TUTORING:
         return ""
-    return visit.page("mistakes", notes=[mistake_note(visit.site.grader.last_move(now.deal_id, now.deal))], remarks=[])
+    if (graded := visit.site.grader.last_move(now.deal_id, now.deal)).is_wrong:
+        return visit.page("mistakes", notes=[mistake_note(graded)], remarks=[])
+    cleared = say("An earlier version of Manille stopped you here. This one finds nothing wrong with your choice.")
+    return visit.page("mistakes", notes=[], remarks=[cleared])
 
 
 ROUTES = [

@@ -15,7 +15,8 @@ from manille.reviews.grades import FEW_DEALS, total_cost
 from manille.reviews.wording import habits_note, yardsticks_grid
 from manille.text.language import figure, marked, say
 from manille.web.collections import grade_some
-from manille.web.progress import OwnDeal, counted, own_deals, theme_records
+from manille.web.practice import has_earlier_attempts
+from manille.web.progress import OwnDeal, comparable, counted, own_deals, theme_records
 from manille.web.visits import PageRequest, route
 
 # How many deals the chart averages over, and the table calls recent.
@@ -75,14 +76,16 @@ def _remarks(deals: Sequence[OwnDeal]) -> list[str]:
 
 
 def _progress(visit: PageRequest) -> str:
-    deals = own_deals(visit.store)
-    whole = counted(deals)
+    every = own_deals(visit.store, visit.site.grader)
+    whole = counted(deals := comparable(every))
     kinds = [kind for kind in KINDS if any(kind in deal.lost for deal in whole)]
     losses = {kind: np.array([deal.lost.get(kind, 0.0) for deal in whole]) for kind in kinds}
     has_rates = len(whole) >= FEW_DEALS
     return visit.page(
         "progress",
-        left=sum(not deal.is_graded for deal in deals),
+        left=sum(deal.needs_grading for deal in every),
+        earlier=sum(deal.is_current is False for deal in every),
+        shows_earlier=any(not deal.is_current for deal in deals),
         habits_note=habits_note(sum(deal.is_graded for deal in deals)),
         themes=theme_records(visit.store, deals),
         titles=TITLES,
@@ -96,13 +99,15 @@ def _progress(visit: PageRequest) -> str:
         remarks=_remarks(deals),
         simulated=yardsticks_grid(),
         tally=visit.store.tally(),
+        has_earlier_attempts=has_earlier_attempts(visit.store, visit.site.grader.judges),
+        withdrawn=visit.store.one("SELECT count(*) FROM problems WHERE withdrawn")[0],
         kinds=KINDS,
         wanted={"kind": "progress"},
     )
 
 
 def _grade(visit: PageRequest) -> str:
-    waiting = [deal.kept.id for deal in own_deals(visit.store) if not deal.is_graded]
+    waiting = [deal.kept.id for deal in own_deals(visit.store, visit.site.grader) if deal.needs_grading]
     return visit.page("grading", left=grade_some(visit.site.grader, waiting), address=visit.path)
 
 
