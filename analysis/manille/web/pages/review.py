@@ -79,6 +79,7 @@ def _mistakes_page(visit: PageRequest, kept: StoredDeal) -> str:
     earlier = visit.store.one("SELECT count(*) FROM deals WHERE collection = ? AND id <= ?", kept.collection, kept.id)
     number = kept.number or earlier[0]
     values: dict[str, object] = {"kept": kept, "title": title_of(collection), "number": number}
+    values["is_earlier"] = visit.site.grader.is_current(kept) is False
     if (graded := visit.site.grader.stored_review(kept, number)) is None:
         return visit.page("deal", graded=None, **values)
     seat = own_seat(collection, kept)
@@ -123,6 +124,7 @@ def _deal(visit: PageRequest) -> str:
     kept = _open_deal(visit)
     if not visit.text("step"):
         return _mistakes_page(visit, kept)
+    is_earlier = visit.site.grader.is_current(kept) is False
     deal, state, graded = kept.deal, _position(visit, kept), visit.site.grader.stored_review(kept)
     bottom, step = SOUTH if kept.seat is None else kept.seat, len(state.moves)
     is_closed = visit.text("hands") == "closed"
@@ -134,6 +136,7 @@ def _deal(visit: PageRequest) -> str:
         scene=_without_guesses(scene_of(state, bottom, shown, names), deal),
         kept=kept,
         graded=graded,
+        is_earlier=is_earlier,
         step=step,
         hands="closed" if is_closed else "open",
         did=what_he_did(names[state.turn], deal.shown(deal.moves[step])) if has_next and state.turn is not None else "",
