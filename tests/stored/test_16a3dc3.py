@@ -5,6 +5,7 @@ That commit wrote every file read here, but for the player E, who was added by h
 
 import json
 import re
+import shutil
 import tomllib
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import pandas as pd
 import pytest
 
 import manille
+from manille.models.fitted import Models
 from pages import figures_in, in_order, one_line, parsed, words_in
 from stored import checks
 from stored.checks import holds
@@ -113,6 +115,28 @@ def test_its_survey_of_a_kind_of_hand_opens_whole():
 
 
 @pytest.mark.slow
+def test_its_surveys_in_the_usual_folder_block_no_new_survey_or_chart_and_still_open(cli, tmp_path, monkeypatch):
+    """It finished the survey after hearts, and was interrupted in the dealer's."""
+    folder = shutil.copytree(DATA / "surveys", tmp_path / "surveys") / "coinchee"
+    rows = {name: pd.read_parquet(folder / name) for name in ("dealer", "hearts")}
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Models, "digest", lambda models: "retrained")
+    assert len(manille.load_survey().table) == 8 and not manille.load_survey().complete
+
+    survey = cli("survey", "--hands", 3)
+    assert survey.exit_code == 0 and f"kept in {Path('surveys/coinchee/dealer/_earlier-1')}" in one_line(survey.stderr)
+    chart = cli("chart", "--deals", 100)
+    assert chart.exit_code == 0 and "hearts is left out" in one_line(chart.stderr)
+    assert list(manille.load_survey().table.fit) == ["retrained"] * 3
+    assert manille.load_survey(folder / "hearts").table[rows["hearts"].columns].equals(rows["hearts"])
+
+    assert cli("survey", "--after", "hearts", "--hands", 4).exit_code == 0
+    assert list(manille.load_survey(folder).table.fit) == ["retrained"] * 7
+    for name, written in rows.items():
+        assert manille.load_survey(folder / name / "_earlier-1").table[written.columns].equals(written)
+
+
+@pytest.mark.slow
 def test_every_deal_of_its_matches_uploads_and_entries_opens_whole(page, stored):
     assert stored("PRAGMA user_version") == [(2,)]
     checks.check_every_deal_opens(page, stored)
@@ -150,8 +174,6 @@ def test_its_people_can_still_be_picked_and_advice_assumes_their_traits(page, st
 
 
 def test_its_problems_come_back_with_their_attempts(page, stored):
-    for kind in ("doubling", "cards"):
-        checks.check_own_problem_comes_back(page, stored, kind)
     attempts = stored(
         "SELECT problem, number, choice, saved FROM attempts JOIN answers ON deal = problem AND line LIKE '%' || choice"
     )
@@ -161,6 +183,9 @@ def test_its_problems_come_back_with_their_attempts(page, stored):
         assert f"{choice} ← chosen" in shown
         for option in json.loads(saved)["options"]:
             assert (f"{100 * option['manche']:.2f}" if "manche" in option else f"{option['value']:+.2f}") in shown
+        assert "An earlier version of Manille gave these grades" in shown
+    for kind in ("doubling", "cards"):
+        checks.check_own_problem_comes_back(page, stored, kind)
 
 
 def test_its_matches_stand_where_they_were_left_and_go_on(page, stored):

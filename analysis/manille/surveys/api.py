@@ -229,8 +229,16 @@ def survey(
 
 @public
 def load_survey(*folders: str | os.PathLike[str], lang: str = "en") -> Survey:
-    """Open the surveys in these folders or just below them as one; by default, those under `surveys`."""
+    """Open the surveys in these folders or just below them as one; by default, those under `surveys`.
+
+    By default, those of earlier simulated players are left out once today's have made one.
+    """
     from manille.surveys.shards import surveys_in
 
     found = (stored for folder in folders or [DEFAULT_FOLDER] for stored in surveys_in(as_path(folder)))
-    return Survey(list({stored.folder.resolve(): stored for stored in found}.values()))
+    surveys = list({stored.folder.resolve(): stored for stored in found}.values())
+    if not folders and len({stored.fit for stored in surveys}) > 1:
+        from manille.surveys.running import without_outdated
+
+        surveys = without_outdated(surveys)
+    return Survey(surveys)

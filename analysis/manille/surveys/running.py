@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+from collections.abc import Sequence
 from pathlib import Path
 
 from manille.engine.runner import in_order
@@ -15,12 +16,32 @@ from manille.surveys.processes import in_processes
 from manille.surveys.shards import StoredSurvey, begin_survey
 from manille.surveys.surveyor import frequencies, hand_batches, valued
 from manille.text.language import say
+from manille.text.notices import notify
 from manille.text.numbers import check_threads
 
 # A process takes as long to start as a hundred hands do.
 _HANDS_FOR_PROCESSES = 500
 # Work is handed out in smaller pieces than it is stored in, so that even a short survey keeps all threads busy.
 _HANDS_A_BATCH, _HANDS_A_SMALL_BATCH = 10, 2
+
+
+def without_outdated(surveys: Sequence[StoredSurvey]) -> list[StoredSurvey]:
+    """Leave out, with a notice, each survey by players of an earlier fit where today's have one under its rules."""
+    kept = list(surveys)
+    for rules in dict.fromkeys(stored.plan.auction.rules for stored in surveys):
+        alike = [stored for stored in surveys if stored.plan.auction.rules == rules]
+        fits = {stored.fit for stored in alike}
+        if len(fits) > 1 and (fit := models_for(rules).digest()) in fits:
+            for stored in (stored for stored in alike if stored.fit != fit):
+                kept.remove(stored)
+                notify(
+                    say(
+                        "{path} is left out, since the simulated players have been fitted again. "
+                        "Run its survey again, or name its folder to open it.",
+                        path=stored.folder,
+                    )
+                )
+    return kept
 
 
 def run_survey(plan: SurveyPlan, folder: Path, scheduler: str | None) -> StoredSurvey:
