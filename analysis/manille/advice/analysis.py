@@ -21,6 +21,8 @@ from manille.search.settings import MAX_SAMPLE
 from manille.storage.files import as_path, writing
 from manille.storage.overwriting import check_replaceable
 from manille.text.errors import SettingError
+from manille.text.language import say
+from manille.text.notices import notify
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,11 +73,27 @@ class Analysis(DrawnResult):
         """Whether the run went to its end, and no interrupt cut it short."""
         return self.findings.complete
 
+    def _tell_if_by_another_judge(self) -> None:
+        """Say so before deals are played for a result that other simulated players made."""
+        if (judge := self.findings.saved_judge) is None:
+            return
+        from manille.advice.saved import todays_judge
+
+        if judge != todays_judge(self.findings.question):
+            notify(
+                say(
+                    "This result was saved with other simulated players than today's, who play whatever is worked out"
+                    " now. Analyse it again for figures that agree."
+                )
+            )
+
     def _worked_out(self, *parts: Part) -> Insight:
         """Its insight, with at least these parts."""
         if not self._is_as_saved:
             from manille.advice.answers import insight_into
 
+            if not self._insight:
+                self._tell_if_by_another_judge()
             self._insight = insight_into(self.findings, parts, self._insight)
         return self._insight
 
@@ -90,6 +108,7 @@ class Analysis(DrawnResult):
     @public
     def why(self) -> Explanation:
         """The idea behind the best choice, against the nearest one that really differs."""
+        self._tell_if_by_another_judge()
         lesson = lesson_in(self.findings, self._worked_out("lesson"))
         return Explanation(lesson, self.findings.question, self.findings.settings)
 
@@ -100,6 +119,7 @@ class Analysis(DrawnResult):
         legal = read_choice(choice, question, self._lang)
         from manille.coach.coaching import lesson_on, second_look
 
+        self._tell_if_by_another_judge()
         lesson = lesson_on(self.findings, second_look(question, self.findings.settings), legal)
         return Explanation(lesson, question, self.findings.settings)
 
@@ -125,6 +145,7 @@ class Analysis(DrawnResult):
             )
         from manille.advice.breakdown import deals_frame
 
+        self._tell_if_by_another_judge()
         settings, choices = replace(self.findings.settings, deals=self.deals), list(self.table.index)
         return deals_frame(self.findings.question, settings, choices)
 
@@ -132,6 +153,7 @@ class Analysis(DrawnResult):
     def _explainer(self) -> Explainer:
         from manille.advice.explainer import Explainer
 
+        self._tell_if_by_another_judge()
         return Explainer(self.findings)
 
     def __getstate__(self) -> dict[str, object]:

@@ -45,6 +45,14 @@ def _converter(question: Question) -> cattrs.Converter:
     return converter
 
 
+def todays_judge(question: Question) -> str:
+    """The digest of the judge who would answer this question today."""
+    # Opening a file is spared the time that this takes to import.
+    from manille.models.fitted import models_for
+
+    return models_for(question.rules).digest()
+
+
 def saved_text(findings: Findings, insight: Insight) -> str:
     question = findings.question
     # A function's name must never be taken for a built-in style's.
@@ -62,7 +70,7 @@ def saved_text(findings: Findings, insight: Insight) -> str:
             "layouts": findings.layouts,
             "strange_calls": findings.strange_calls,
             "every_layout": findings.every_layout,
-            "predates_model_errors": findings.predates_model_errors,
+            "judge": todays_judge(question) if findings.saved_judge is None else findings.saved_judge,
             "clues": clues,
         }
         | ({"insight": _converter(question).unstructure(insight)} if insight else {})
@@ -122,7 +130,7 @@ def _saved_findings(record: dict[str, Any]) -> Findings:
         bool(record["complete"]),
         bool(record.get("every_layout")),
         tuple(map(SEATS.index, record.get("seeming_novices", ()))),
-        bool(record.get("predates_model_errors", "model_error" not in record["options"][0])),
+        str(record.get("judge", "")),
     )
 
 

@@ -152,7 +152,12 @@ class Findings:
     complete: bool
     every_layout: bool = False  # each was played, instead of a sample
     seeming_novices: tuple[int, ...] = ()  # seats that were played out as novices, because of their cards so far
-    predates_model_errors: bool = False  # saved by a release that measured none, and so shown with its digits
+    saved_judge: str | None = None  # if it comes from a file: the digest of its judge, or "" if the file names none
+
+    @property
+    def predates_model_errors(self) -> bool:
+        """Whether it was saved by a release that measured no model error, and so is shown with that one's digits."""
+        return self.saved_judge == ""
 
     @property
     def level_with_best(self) -> tuple[Option, ...]:
