@@ -31,10 +31,10 @@ Member = Sequence[Network]
 
 def club_of(members: Sequence[Member]) -> Club:
     """The card player who is the ensemble of these members."""
-    rows, heads = (
-        np.array([[member[ending][part] for member in members] for ending in range(len(members[0]))]) for part in (0, 1)
-    )
-    used = rows.view(np.uint64).any(axis=(0, 1, -1))
+    by_ending = list(zip(*members, strict=True))
+    rows = np.array([[network.rows for network in networks] for networks in by_ending])
+    heads = np.array([[network.heads for network in networks] for networks in by_ending])
+    used = np.asarray(rows.view(np.uint64).any(axis=(0, 1, -1)))
     return Club(used, rows[:, :, used], heads)
 
 

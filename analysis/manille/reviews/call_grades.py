@@ -81,7 +81,7 @@ def grade_table(
             return str(error)
         made = GradedChoice.of(row.question, row.call, cost) if row.call else None
         seated = dict(zip(row.players or SEATS, seating, strict=True)) if assumed or row.described else {}
-        return GradedCallRow(row.question, cost.best, Appraisal(*search.best_value()), made, seated)
+        return GradedCallRow(row.question, cost.best, search.best_value(), made, seated)
 
     grades: list[GradedCallRow | str] = []
     with contextlib.suppress(KeyboardInterrupt):

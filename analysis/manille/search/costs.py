@@ -4,14 +4,14 @@ import itertools
 from collections.abc import Iterable
 from dataclasses import replace
 
-from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.estimate import Appraisal, Estimate
 from manille.game.question import Question
 from manille.search.findings import SAME_CHANCE, Cost, manche_margin
 from manille.search.later_cards import LARGE_COST
 from manille.search.settings import Settings
 from manille.search.simulation import Simulation, simulation
 from manille.search.stakes import COUNTED, MANCHE, counted, goal, point_worth
-from manille.search.totals import lead_of, merits, model_error_of, value_of
+from manille.search.totals import appraisal_of, lead_of, merits, model_error_of, value_of
 from manille.search.values import until_values_are_precise
 
 # A choice that trails by this many intervals, about three standard errors, is played no further.
@@ -117,11 +117,11 @@ class CostSearch:
         # It may still lose by as much as a rival's interval reaches past it.
         return Cost(self._choices[best], Estimate(0.0, max(gap.error - gap.value for gap in self._gaps().values())), 0)
 
-    def best_value(self) -> Estimate:
+    def best_value(self) -> Appraisal:
         """Play the best choice on, once the cost is found, until its own value is precise too, and return that."""
         self._race.keep([best := self._best])
         self._race.run(lambda: until_values_are_precise(self.simulation, self._race))
-        return value_of(self._race, best)
+        return appraisal_of(self._race, best)
 
 
 def checked_cost(question: Question, settings: Settings, made: str) -> tuple[Cost, Simulation]:

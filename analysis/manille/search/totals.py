@@ -5,12 +5,13 @@ import math
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from manille.engine.play.fast_players import candidate_cards
 from manille.engine.play.table import table_seen_by
-from manille.engine.stats.estimate import DECIMALS, Estimate
+from manille.engine.stats.estimate import DECIMALS, Appraisal, Estimate, with_both_errors
 from manille.engine.stats.members import MemberSums
 from manille.engine.stats.racing import Race
 from manille.engine.stats.tally import Tally
@@ -102,6 +103,16 @@ def model_error_of(race: Race[Totals], choice: int, other: int | None = None, me
     return totals.model_error(choice, other, measure)
 
 
+def appraisal_of(race: Race[Totals], choice: int, measure: int = VALUE) -> Appraisal:
+    """A choice's mean, with both its errors."""
+    return Appraisal(*value_of(race, choice, measure), model_error_of(race, choice, None, measure))
+
+
+def gap_of(race: Race[Totals], choice: int, best: int, measure: int = VALUE) -> Appraisal:
+    """How far a choice trails the best, with both errors."""
+    return Appraisal(*lead_of(race, best, choice, measure), model_error_of(race, best, choice, measure))
+
+
 def shares_done(race: Race[Totals], question: Question, precision: float) -> dict[int, float]:
     """For each choice still running, give the deals played as a share of those that its precision needs."""
     hopeless_below = -math.inf
@@ -131,7 +142,7 @@ def merits(race: Race[Totals], choices: Sequence[int], question: Question) -> di
 
 def _ties(race: Race[Totals], question: Question, best: int, choice: int) -> bool:
     """Whether a choice trails the best by less than the noise, and too little to mind, in points and for the manche."""
-    points, aim = lead_of(race, best, choice, counted(question)), lead_of(race, best, choice, goal(question))
+    points, aim = (gap_of(race, choice, best, measure(question)).overall for measure in (counted, goal))
     near = NEAR_TIE if goal(question) == VALUE else SAME_CHANCE
     return all(
         round(gap.value - min(gap.error, most), DECIMALS) <= 0 for gap, most in ((points, NEAR_TIE), (aim, near))
@@ -145,23 +156,20 @@ def _option(race: Race[Totals], question: Question, choice: int, best: int) -> O
     chances = [
         min(round(count / totals.tallies[VALUE].weight, DECIMALS), 1.0) for count in totals.counts[choice].tolist()
     ]
-    figures: dict[str, float] = {}
-
-    def add(prefix: str, measure: int, *, gap: bool = False) -> None:
-        estimate = lead_of(race, best, choice, measure) if gap else value_of(race, choice, measure)
-        figures[prefix.removesuffix("_") or "value"], figures[f"{prefix}error"] = estimate
-        figures[f"{prefix}model_error"] = model_error_of(race, choice, best if gap else None, measure)
-
-    add("", VALUE)
-    add("gap_", VALUE, gap=True)
+    at_score = {}
     if len(totals.tallies) > MANCHE:
-        add("manche_", MANCHE)
-        add("manche_gap_", MANCHE, gap=True)
-        add("counted_gap_", COUNTED, gap=True)
+        at_score["manche"] = appraisal_of(race, choice, MANCHE)
+        at_score["manche_gap"] = gap_of(race, choice, best, MANCHE)
+        at_score["counted_gap"] = gap_of(race, choice, best, COUNTED)
     if len(totals.tallies) > MATCH:
-        add("match_", MATCH)
+        at_score["match"] = appraisal_of(race, choice, MATCH)
+    value, error, model_error = appraisal_of(race, choice)
+    figures: dict[str, Any] = with_both_errors(gap=gap_of(race, choice, best), **at_score)
     return Option(
         question.choices[choice],
+        value,
+        error,
+        model_error=model_error,
         win=chances[WIN],
         tie=max(1 - chances[WIN] - chances[LOSS], 0.0),
         loss=chances[LOSS],

@@ -11,7 +11,7 @@ from manille.engine.beliefs.belief import STRANGE_CALLS
 from manille.engine.beliefs.layouts import fewest_that_clash, of_whole_deals, random_deals, weight_of
 from manille.engine.bidding.bidders import Bidders, likelihood
 from manille.engine.play.dealing import Purpose, random_bits, stream
-from manille.engine.stats.estimate import Appraisal, Estimate, with_both_errors
+from manille.engine.stats.estimate import Estimate, with_both_errors
 from manille.engine.stats.tally import mean_of
 from manille.engine.watch import stop_if_asked, watched_by, watcher
 from manille.game.auction import Auction
@@ -23,7 +23,7 @@ from manille.models.fitted import Models
 from manille.search.settings import Settings
 from manille.search.simulation import simulation
 from manille.search.stakes import VALUE
-from manille.search.totals import ranking, value_of
+from manille.search.totals import appraisal_of, ranking
 from manille.search.values import until_values_are_precise
 from manille.surveys.hand_classes import class_sizes, hand_classes
 from manille.surveys.plan import HANDS_A_SHARD, Row, SurveyPlan, decider
@@ -115,7 +115,7 @@ def _analysed(question: Question, settings: Settings) -> Row:
     row: Row = {"deals": race.deals, "effective_deals": race.total.tallies[VALUE].effective_deals}
     row["best"] = question.choices[ranking(race, question)[0]]
     for number, choice in enumerate(question.choices):
-        row |= with_both_errors(**{choice: Appraisal(*value_of(race, number))})
+        row |= with_both_errors(**{choice: appraisal_of(race, number)})
     return row
 
 

@@ -38,7 +38,7 @@ def members_of(tie_breaks: Array) -> Array:
 def for_members(tie_breaks: Array, members: Array | int) -> Array:
     """Change the tie-breaks just so that these members play the deals."""
     others = tie_breaks // np.uint32(2 * SUIT_ORDERS * MEMBERS) * np.uint32(MEMBERS)
-    return ((others + members) * SUIT_ORDERS + tie_breaks % np.uint32(SUIT_ORDERS)).astype(np.uint32)
+    return ((others + members) * SUIT_ORDERS + tie_breaks % np.uint32(SUIT_ORDERS)).astype(np.uint32)  # type: ignore[no-any-return]
 
 
 @functools.lru_cache(maxsize=64)

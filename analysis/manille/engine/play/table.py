@@ -42,7 +42,7 @@ def as_dealt(under: Contracts, hands: Array, tie_breaks: Array) -> rows.InitialD
     named = np.empty((3, *(under.lines or (1,)), len(tie_breaks)), np.uint8)
     named[0], named[1], named[2] = under[1:]
     # Arrays that are read-only or strided would each have the kernels compiled again.
-    hands, tie_breaks = (np.require(words, np.uint32, "CW") for words in (hands, tie_breaks))
+    hands, tie_breaks = (np.require(words, np.uint32, ["C", "W"]) for words in (hands, tie_breaks))
     return rows.InitialDeals(hands, named[0], named[1], named[2], tie_breaks, first_leader(under.rules))
 
 

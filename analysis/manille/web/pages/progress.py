@@ -6,6 +6,7 @@ import numpy as np
 
 from manille.coach.sentences import Points
 from manille.coach.themes import TITLES
+from manille.display.figures import rounded
 from manille.display.html import Picture, picture_of
 from manille.display.screen import Grid
 from manille.engine.stats.tally import mean_of
@@ -45,7 +46,7 @@ def _chart(losses: Mapping[str, Array]) -> Picture:
 
 def _rate(lost: Array) -> str:
     """The mean loss a deal, as text. A kind of decision that has cost nothing yet has no interval to show."""
-    return figure("{:.1f}", mean_of(lost)) if lost.any() else say("nothing yet")
+    return figure("{:.1f}", rounded(mean_of(lost))) if lost.any() else say("nothing yet")
 
 
 def _rates(losses: Mapping[str, Array], deals: int) -> Grid:
