@@ -6,7 +6,7 @@ import numpy as np
 
 from manille.coach.ledger import Fates, chances_of_cards
 from manille.coach.paired_run import PairedRun
-from manille.engine.arrays import suit_lengths
+from manille.engine.arrays import points_held, suit_lengths
 from manille.engine.play.scoring import slams
 from manille.engine.stats.estimate import Estimate
 from manille.game.auction import PASS
@@ -24,6 +24,8 @@ from manille.search.stakes import MANCHE, VALUE, counted, goal, point_worth
 _PRECISION_OF_A_WHAT_IF = 0.4
 # To name a suit with, as a rule.
 ENOUGH_TRUMPS = 4
+# In points.
+_CLOSE = 1.0
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,16 @@ class Comparison:
     chances: tuple[Chances, ...]
     outnumbered: list[float]  # by suit: the chance that the opponents have as many as the player's side, or more
     lengths: list[list[float]]  # [seat, suit], on average
-    partner_has: list[float]  # for cards only: the chance that he was dealt each
+    card_points: list[float]  # that each seat was dealt, on average
+    has: list[list[float]]  # [seat, card]: the chance that he was dealt it
+    suit_gains: list[Estimate]  # for cards only: how many more of each suit's points the best card takes
     fates: tuple[Fates, ...]  # for cards only
     lacks_one_trump: bool  # the choice is a suit that should be passed, but with a fourth card would be the best call
+
+    @property
+    def is_close(self) -> bool:
+        """Whether the worse choice loses so little that advice against it must not sound firm."""
+        return self.cost.points.value < _CLOSE
 
 
 def _chances(ready: Simulation, outcomes: Outcomes, weights: Array) -> tuple[Chances, ...]:
@@ -67,6 +76,13 @@ def _chances(ready: Simulation, outcomes: Outcomes, weights: Array) -> tuple[Cha
     ]
     means = np.tensordot(ends, events, axes=((1, 2), (2, 1))) / weights.sum()
     return tuple(Chances(*of_choice) for of_choice in means.tolist())
+
+
+def _suit_gains(run: PairedRun) -> list[Estimate]:
+    good, bad = (tricks.cards_where(ours) for tricks, ours in zip(run.tricks, run.our_tricks(), strict=True))
+    suits = [np.uint32(suit_cards(suit)) for suit in range(len(SUITS))]
+    tally = run.tally([points_held(good & suit).astype(float) - points_held(bad & suit) for suit in suits])
+    return [tally.estimate(suit) for suit in range(len(SUITS))]
 
 
 def _is_best_with_one_more(ready: Simulation, suit: str) -> bool:
@@ -99,7 +115,9 @@ def compare(run: PairedRun) -> Comparison:
         _chances(ready, run.outcomes, deals.weights),
         (shares @ are_outnumbered).tolist(),
         (shares @ lengths.astype(float)).tolist(),
-        chances_of_cards(deals.hands[partner(question.seat)], deals.weights) if history else [],
-        tuple(Fates.of(of_card, deals.weights, history, Card(choice)) for of_card in run.tricks if history),
+        (points_held(deals.hands) @ shares).tolist(),
+        [chances_of_cards(hands, deals.weights) for hands in deals.hands],
+        _suit_gains(run) if history else [],
+        tuple(Fates.of(of_card, deals, history, Card(choice)) for of_card in run.tricks if history),
         best == PASS and choice in SUITS and _is_best_with_one_more(ready, choice),
     )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.engine.arrays import points_held
+from manille.engine.beliefs.posterior import Deals
 from manille.engine.stats.estimate import Estimate
 from manille.engine.stats.tally import Tally
 from manille.game.cards import PACK_SIZE, RANK_POINTS, SUIT_COUNT, Card, bit, partner, suit_cards
@@ -54,6 +55,11 @@ class Fates:
     taken: list[float]  # the card ends in one of our tricks
     lost: list[float]  # or in one of theirs
     ruffed: list[float]  # and that because they ruffed
+    wins: list[float]  # it is the card that wins a trick for our side, from now on
+    wins_first: list[float]  # and that trick is the first that our side takes from now on
+    wins_for_them: list[float]
+    regains: list[float]  # the player wins a trick with it that another led
+    reaches: list[float]  # partner wins a trick with it that the player led
     points: float  # ours, over the whole deal
     we_win_trick: float  # the one under way
     they_win_trick: float
@@ -71,14 +77,22 @@ class Fates:
     partners_ruffs: float
 
     @classmethod
-    def of(cls, tricks: PlayedTricks, weights: Array, history: History, choice: Card) -> "Fates":
+    def of(cls, tricks: PlayedTricks, deals: Deals, history: History, choice: Card) -> "Fates":
         """Average the played-out tricks into one column of the ledger. `history` is the position before the card."""
+        weights = deals.weights
         seat, now, total = history.on_turn, history.trick_number - 1, weights.sum()
         ours, partners = tricks.winners & 1 == seat % 2, tricks.winners == partner(seat)
         trick_points = history.auction.rules.trick_points
 
         def mean(values: Array) -> float:
             return float(values @ weights / total)
+
+        winners = tricks.winners[now:]
+        winning = tricks.cards[now:] & np.take_along_axis(deals.hands, winners, axis=0)
+        i_led = np.vstack([np.full(len(weights), not history.trick), winners[:-1] == seat])
+
+        def winning_where(marked: Array) -> list[float]:
+            return chances_of_cards(np.bitwise_or.reduce(winning * marked), weights)
 
         theirs, mine, of_partner = (
             (tricks.is_ruffed & by)[now:].sum(axis=0, dtype=np.uint8)
@@ -90,6 +104,11 @@ class Fates:
             taken=taken,
             lost=[1 - chance for chance in taken],
             ruffed=chances_of_cards(tricks.cards_where(tricks.is_ruffed & ~ours), weights),
+            wins=winning_where(ours[now:]),
+            wins_first=winning_where(ours[now:] & (ours[now:].cumsum(axis=0) == 1)),
+            wins_for_them=winning_where(~ours[now:]),
+            regains=winning_where((winners == seat) & ~i_led),
+            reaches=winning_where(partners[now:] & i_led),
             points=sum(map(operator.mul, _POINTS, taken)) + trick_points * mean(ours.sum(axis=0, dtype=np.uint8)),
             we_win_trick=mean(ours[now]),
             they_win_trick=mean(~ours[now]),

@@ -1,14 +1,32 @@
 """What a card player sees at a glance in a position, beside the ledger of two of his cards."""
 
 from manille.coach.comparison import Comparison
-from manille.coach.sentences import Idea, Odds, Sentence, contrast, sentence
-from manille.game.cards import PACK, Card, bit, cards_in, mask_of, partner, suit_cards, suit_of
+from manille.coach.sentences import Idea, Odds, Points, Sentence, contrast, sentence
+from manille.game.cards import (
+    NO_TRUMP,
+    PACK,
+    SEATS,
+    Card,
+    bit,
+    cards_in,
+    mask_of,
+    partner,
+    side_sign,
+    suit_cards,
+    suit_of,
+)
+from manille.game.rules import total_points
+from manille.game.score import multiplier
 from manille.game.trick import holder
 
 # A card bears an idea out if it changes sides this much more often, and if its points make up these shares of the
 # gap and of the ledger's top line.
 _LEAST_SWING, _SHARE_OF_GAP, _SHARE_OF_TOP = 0.1, 0.16, 0.45
 _MOSTLY = 0.6
+# Chances, and differences between two chances, of something in the trick under way.
+SOMETIMES, OFTEN, USUALLY, LIKELY, NEARLY_ALWAYS, SURELY = 0.2, 0.4, 0.5, 0.6, 0.85, 0.999
+# A card that is lost less often than this if it is played now is as good as saved.
+_SELDOM = 0.04
 
 
 class CardChoice:
@@ -19,7 +37,8 @@ class CardChoice:
         assert history is not None
         self.best, self.choice = Card(comparison.best), Card(comparison.choice)
         self.after_best, self.after_choice = comparison.fates
-        self.partner_has = comparison.partner_has
+        self.seat, self.has, self.suit_gains = question.seat, comparison.has, comparison.suit_gains
+        self.partner_has, self.coincher = self.has[partner(question.seat)], question.auction.doublers[0]
         self.hand, self.trick, self.contract = question.hand, history.trick, history.contract
         self.trumps, self.unseen = suit_cards(self.contract), PACK & ~question.hand & ~mask_of(history.played)
         self.partner_named = question.auction.namer == partner(question.seat)
@@ -36,6 +55,18 @@ class CardChoice:
         self.is_same_suit = self.best.suit == self.choice.suit
         # Whether the trick under way makes up a quarter of the gap: `from_trick` counts what changes hands twice.
         self.turns_on_this_trick = self.after_best.from_trick - self.after_choice.from_trick >= self.gap / 2
+        self.slams = good, bad = tuple(chances.slam for chances in comparison.chances)
+        # How much likelier the best card makes it that a no-trump slam goes our way.
+        is_slam = self.contract == NO_TRUMP and question.rules.no_trump == "slam"
+        self.slam_gain = is_slam * side_sign(self.seat) * (good - bad)
+        # A slam is worth so much that a small change in its chance can be the whole gap.
+        worth = total_points(question.rules) / 2 * multiplier(question.rules, True, question.auction.doublings)
+        self.turns_on_slam = self.slam_gain > 0 and self.slam_gain * worth >= comparison.gap.value / 2
+        self.is_against_slam = self.turns_on_slam and bool(self.seat % 2)
+
+    def places_after(self, seat: int) -> int:
+        """How many places after the player this seat plays: 1 on his left, 2 for partner, 3 on his right."""
+        return (seat - self.seat) % len(SEATS)
 
     def is_trump(self, card: Card) -> bool:
         return suit_of(card) == self.contract
@@ -61,6 +92,17 @@ class CardChoice:
     def held_with(self, card: Card) -> int:
         """The player's other cards of its suit."""
         return self.hand & suit_cards(suit_of(card)) & ~bit(card)
+
+    def held_in_suit_of(self, card: Card) -> int:
+        """The player's cards of its suit, itself included."""
+        return self.hand & suit_cards(suit_of(card))
+
+    def unseen_in_suit_of(self, card: Card) -> int:
+        return self.unseen & suit_cards(suit_of(card))
+
+    def tricks_gained(self, cards: int) -> float:
+        """How many more tricks these cards win for our side after the best choice."""
+        return sum(self.after_best.wins[card] - self.after_choice.wins[card] for card in cards_in(cards))
 
     def swing(self, card: Card) -> float:
         """How much more often our side takes this card after the best choice."""
@@ -98,11 +140,11 @@ class CardChoice:
         """One line of the ledger, in words."""
         if card is None:
             return None
+        if card == self.choice:
+            return self.lost_if_played()
         return self.contrast(
             "If you play {card} now, it goes to your side {more}; if you play {choice}, {less}."
             if card == self.best
-            else "If you keep {card}, you save it {more}; if you play it now, {less}."
-            if card == self.choice
             else "That way you save your {card} {more}; after {choice}, {less}."
             if bit(card) & self.hand
             else "If you play {best}, {card} goes to your side {more}; if you play {choice}, {less}.",
@@ -110,6 +152,24 @@ class CardChoice:
             self.after_choice.taken[card],
             card=card,
         )
+
+    def lost_if_played(self) -> Sentence | None:
+        """A sentence on how much more often the worse card is lost if it is played now; None if it hardly is."""
+        return self.contrast(
+            "If you play {card} now, you lose it {more}; if you wait, it is safe."
+            if self.after_best.taken[self.choice] > SURELY
+            else "If you play {card} now, you lose it {more}; if you wait, {less}.",
+            self.after_choice.lost[self.choice],
+            self.after_best.lost[self.choice],
+            card=self.choice,
+        )
+
+    def more_in_suit_of(self, card: Card) -> Sentence | None:
+        """A suit's lines of the ledger together, in words; None unless they come to a point or so."""
+        gain = self.suit_gains[suit_of(card)]
+        if round(gain.value - gain.error) < 1:
+            return None
+        return sentence("That way your side gains {points} in {suit}.", points=Points(*gain), suit=card.suit)
 
     def wins_more(self) -> Sentence | None:
         """A sentence on how much more often the best card takes this trick; None if it hardly does."""
@@ -120,13 +180,16 @@ class CardChoice:
         )
 
     def borne_out(self, advice: Sentence, saved: Card | None = None) -> Idea:
-        """The advice, with the ledger's line on that card, or else its top line."""
+        """The advice, with the ledger's line on that card, or else its top line, or else the line on its suit."""
         saved = saved or self.most_saved()
-        return Idea(advice, self.taken_more(saved), saved)
+        return Idea(advice, self.taken_more(saved) or self.more_in_suit_of(saved or self.top_card), saved)
 
-    def lost_if_kept(self) -> Sentence:
+    def lost_if_kept(self) -> Sentence | None:
         """Say how often the best card is lost if it stays in the hand, and whether mostly to a ruff."""
         lost, ruffed = self.after_choice.lost[self.best], self.after_choice.ruffed[self.best]
+        at_once = self.after_best.lost[self.best]
+        if at_once > _SELDOM and at_once > lost / 4:
+            return self.contrast("If you keep it, you lose it {more}; if you play it now, {less}.", lost, at_once)
         return sentence(
             "If you keep it, you lose it {odds}, mostly to a ruff."
             if ruffed > _MOSTLY * lost and ruffed - self.after_best.ruffed[self.best] > _LEAST_SWING
