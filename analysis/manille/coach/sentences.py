@@ -82,12 +82,18 @@ class About:
 
 
 class Length(About):
-    """A rough number of cards, which prints in words."""
+    """A rough number of trumps, which prints in words and with its noun."""
 
     @property
     def _whole_ends(self) -> tuple[int, int]:
         low, high = super()._whole_ends
         return Count(low), Count(high)
+
+    def __str__(self) -> str:
+        low, high = self._whole_ends
+        if not low:
+            return say("one trump at most" if high else "probably no trump")
+        return say("{amount} {count:|trump|trumps}", amount=super().__str__(), count=high)
 
 
 class Points(About):
@@ -167,7 +173,12 @@ class Idea(NamedTuple):
     evidence: Sentence | None = None
     card: Card | None = None  # the one whose fate shows the idea, if there is one
     remark: Sentence | None = None
+    preface: tuple[Sentence, ...] = ()  # what must be known for the advice to make sense
+
+    def after(self, *preface: Sentence) -> "Idea":
+        """The same idea, with these sentences said first."""
+        return self._replace(preface=(*preface, *self.preface))
 
     @property
     def sentences(self) -> list[Sentence]:
-        return [each for each in (self.advice, self.evidence, self.remark) if each]
+        return [each for each in (*self.preface, self.advice, self.evidence, self.remark) if each]
