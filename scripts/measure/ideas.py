@@ -80,9 +80,42 @@ ABOUT = {
         "Some suits cost points to whoever opens them. With the ace but not the manille, you want to play last. Lead "
         "something else, and wait."
     ),
+    "run-suit": (
+        "At no-trump nobody can ruff, so the seven of a long suit is as good as its manille once the others are out "
+        "of it. Lead it from the top while you have the lead. Each round makes the others throw something."
+    ),
+    "keep-entry": (
+        "Winners are no use in a hand that never gets the lead. While you set up a suit, keep the manille of another "
+        "to get back in with. Keep a card of partner's suit too, or you can't reach his."
+    ),
+    "keep-stopper": (
+        "At no-trump a suit that you can't stop takes every trick that it has cards for. Keep the high card that "
+        "stops it, and the small ones that guard that. Against a slam, one stopper is the whole deal."
+    ),
+    "discard": (
+        "When a long suit is run, you must throw and throw again. Let go of what can never win a trick, even if it "
+        "has points, and keep what may. Partner chooses his own discards by yours."
+    ),
+    "unblock": (
+        "A high card in partner's long suit can be in his way: it wins a trick when you have no small one left to "
+        "lead back. Play it early, under his, and the suit runs."
+    ),
+    "through-coincher": (
+        "A coinche tells you where the high cards are. With the coincher on your left, lead the suit that he holds: "
+        "he must play before your partner, who then knows whether to win, duck or load."
+    ),
+    "into-coincher": (
+        "The coincher has most of the missing manilles, and often good trumps. An ace or a king that you lead goes "
+        "straight to him. Lead something cheap, and let him open those suits."
+    ),
+    "to-coincher": (
+        "Partner's coinche promises high cards. When you are on lead with nothing to cash, lead the suit in which he "
+        "is likeliest to have the master, and let him take over."
+    ),
     "short-trumps": (
         "Three trumps look like a suit, but five are out, and the opponents have two hands to partner's one. He names "
-        "his own best suit if you pass, and that is usually better."
+        "his own best suit if you pass, and that is usually better. Even four small trumps can be passed when your "
+        "strength lies outside them, since it helps in any suit."
     ),
     "long-trumps": (
         "Length beats honours. Four small trumps are worth naming, and between two suits the longer is nearly always "
@@ -90,7 +123,7 @@ ABOUT = {
     ),
     "no-trump": (
         "No-trump counts double, and under the usual rules it promises every trick. It needs manilles, and a long "
-        "suit to run. Against it one trick is all that matters, so keep whatever may win one."
+        "suit to run."
     ),
     "light-double": (
         "Whoever named has about four trumps, and the lead. A coinche needs more than a fair hand: it must win the "
@@ -155,7 +188,7 @@ def main() -> None:
     rows = [[TITLES[theme], f"`{theme}`", f"{costs[theme]:.2f}"] for theme in ranked]
     parts = [
         "# Ideas",
-        "Nearly every mistake at manille is one of twenty. These are the ideas that the coach names, each with a "
+        "Nearly every mistake at manille is one of a few kinds. These are the ideas that the coach names, each with a "
         "position to try before you read on. `manille problems --theme load` sets more of them.",
         "## With the cards",
         *(sections[theme] for theme in ranked if theme in CARD_THEME_TITLES),

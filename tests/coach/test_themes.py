@@ -1,17 +1,19 @@
 """Each theme holds where a coach would name it, and not where the position only looks like it."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
 import manille
+from ledgers import with_fates
 from manille.coach.call_themes import CALL_THEMES
-from manille.coach.card_themes import CARD_THEMES
 from manille.coach.coaching import lesson_run, second_look
 from manille.coach.comparison import compare
 from manille.coach.ideas import theme_and_idea
 from manille.coach.position import CardChoice
 from manille.coach.sentences import About, Odds, Points
+from manille.coach.theme_order import card_themes_for
 from manille.coach.themes import THEMES
 from manille.game.players import Seating
 from manille.notation.questions import at_score, call_question, card_question
@@ -110,16 +112,50 @@ TRUE = {
         "J♣",
         "Don't lead away from your A♣",
     ),
+    "run-suit": ("9.7.8.10AKQ7", "no-trump", "", "10♣", "9♠", "You need every trick. Run your clubs"),
+    "keep-entry": (
+        "-.J.107.10",
+        "no-trump",
+        "AS JS 9S QS 7S 8D QH 7C KS JD 8H 7H 8S QD KH 8C 10S AH",
+        "J♥",
+        "10♣",
+        "Keep your 10♣: it is the entry to your diamonds",
+    ),
+    "keep-stopper": ("10.A8.AKJ9.K", "no-trump", "10H 8D QD", "8♥", "A♥", "keep your A♥: it stops their hearts"),
+    "discard": (
+        "-.-.7.108",
+        "no-trump",
+        "AS 7S JS 9S 10H AH JH 7H KH 8D QC 8H KS 9D KD 7C 8S JD QD 9H QS AD",
+        "8♣",
+        "10♣",
+        "Don't throw a winner: keep your 10♣",
+    ),
+    "unblock": (
+        "A.9.107.-",
+        "no-trump",
+        "AH 7H KH JH 10C 9C KC 7C 10H QH 7S QC 8H JC 8S 8D",
+        "10♦",
+        "7♦",
+        "Unblock: play your 10♦",
+    ),
+    "into-coincher": (
+        "Q9.-.-.A8",
+        "pass spades pass coinche",
+        "10D QD 8D JD QH 10H AH 7H KD 7D AD 9D 7S QC KS AS",
+        "9♠",
+        "A♣",
+        "Don't lead your A♣ into the coincher: he has 10♣",
+    ),
     "short-trumps": ("A8.KQ9.J7.K", "", None, "pass", "hearts", "With a fourth heart you would name hearts"),
     "long-trumps": ("98.QJ98.J.Q", "", None, "hearts", "pass", "With four trumps, name hearts"),
-    "no-trump": ("109.10.10AKJ.Q", "", None, "no-trump", "diamonds", "With five sure tricks"),
+    "no-trump": ("109.10.10AKJ.Q", "", None, "no-trump", "diamonds", "You have five sure tricks"),
     "light-double": (
         "10AQJ8.-.QJ7.-",
         "hearts",
         None,
         "pass",
         "coinche",
-        "You have no trump, and the dealer has about four",
+        "You have no trump, and one side manille; the dealer has about four trumps",
     ),
     "missed-double": (
         "10AK.98.10J.A",
@@ -132,14 +168,21 @@ TRUE = {
     "score": ("10.1098.QJ.108", "pass clubs pass", None, "pass", "coinche", "you need 9, and they need 8"),
 }
 
+# These turn on where the coincher sits. West leads under `tournoi`, and South under `coinchee`. Each has the rules,
+# the calls after which it holds, and calls that seat the coincher elsewhere.
+BY_HAND = {
+    "through-coincher": ("coinchee", "hearts coinche", "hearts pass coinche"),
+    "to-coincher": ("tournoi", "hearts pass coinche", "hearts coinche"),
+}
+
 
 # The examples show their ideas among players who are read leniently, and never taken for novices.
 KNOWN_PLAYERS = Settings(Seating(*[manille.Player(skill=1)] * 4))
 
 
-def compared(hand, after, played, best, choice, score=None):
+def compared(hand, after, played, best, choice, score=None, rules="coinchee"):
     asked = (after, ()) if played is None else (after, played, ())
-    question = (call_question if played is None else card_question)(hand, *asked, manille.Rules(), "en")
+    question = (call_question if played is None else card_question)(hand, *asked, manille.Rules(preset=rules), "en")
     return compare(lesson_run(second_look(at_score(question, score), KNOWN_PLAYERS), best, choice))
 
 
@@ -155,12 +198,12 @@ def holds(theme, *position):
         return bool(CALL_THEMES[theme](both))
     if theme == "score":
         return theme_and_idea(both)[0] == theme
-    assert theme in dict(CARD_THEMES)
-    return any(fits(CardChoice(both)) for name, fits in CARD_THEMES if name == theme)
+    assert theme in THEMES
+    return any(fits(CardChoice(both)) for name, fits in card_themes_for(CardChoice(both)) if name == theme)
 
 
 def test_every_theme_has_an_example():
-    assert TRUE.keys() == set(THEMES)
+    assert TRUE.keys() | BY_HAND.keys() == set(THEMES)
 
 
 @pytest.mark.parametrize("theme", TRUE)
@@ -192,8 +235,12 @@ def test_a_theme_holds_for_its_example_and_not_the_other_way_round(theme):
                 "10♥",
             ),
         ),
-        # Four trumps are not too few, whatever else is better.
-        ("short-trumps", ("J987.10.10.107", "", None, "pass", "spades")),
+        # Four good trumps are neither too few nor too weak.
+        ("short-trumps", ("10AKQ.87.9.7", "", None, "pass", "spades")),
+        # The same long suit is run, but there are trumps.
+        ("run-suit", ("9.7.8.10AKQ7", "hearts", "", "10♣", "9♠")),
+        # An ace is led into a manille, but nobody has coinched.
+        ("into-coincher", ("A8.KQ9.J7.K", "hearts", "", "9♥", "A♠")),
         ("no-trump", ("109.10.10AKJ.Q", "", None, "diamonds", "spades")),
         # Without a score the same coinche is no matter of the manche.
         ("score", ("10.1098.QJ.108", "pass clubs pass", None, "pass", "coinche")),
@@ -234,6 +281,49 @@ def test_of_two_suits_as_long_the_richer_is_named(hand, best, choice):
 def test_only_a_slam_is_said_to_promise_all_eight_tricks(rules, is_slam):
     said = manille.analyse("KQJ98.7.7.8", deals=3000, rules=rules).why_not("no-trump")
     assert "not enough for no-trump" in said and ("promises all eight tricks" in said) == is_slam
+
+
+@pytest.mark.parametrize(
+    ("theme", "position", "words"),
+    [
+        ("keep-entry", ("-.10.QJ8.KQJ8", "pass no-trump", "", "J♣", "10♥"), "keep 10♥ as the entry"),
+        (
+            "keep-stopper",
+            (
+                "-.A9.-.A",
+                "no-trump",
+                "8D KD 7H 7D 10D 9S 7C 9D KS AS 10S 7S 8S 8C JH QS 9C 10C KC QC JS QH QD",
+                "A♣",
+                "9♥",
+            ),
+            "keep 9♥ to guard your A♥",
+        ),
+        ("run-suit", ("K.10AQ98.-.7", "no-trump", "QC 9D 8C 10C", "A♥", "8♥"), "Run your hearts from the top"),
+    ],
+)
+def test_no_trump_has_its_themes_as_an_ordinary_deal_too(theme, position, words):
+    name, said = found(*position, None, "tournoi")
+    assert name == theme and words in said and "slam" not in said and "every trick" not in said
+
+
+@pytest.mark.parametrize("theme", BY_HAND)
+def test_a_lead_is_for_or_through_the_coincher_only_where_he_sits_and_the_ledger_agrees(theme):
+    rules, right, elsewhere = BY_HAND[theme]
+    even = {
+        "taken": dict.fromkeys(map(manille.Card, range(32)), 0.5),
+        "they_ruff_trick": 0.0,
+        "partner_ruffs_trick": 0.0,
+    }
+    wins = even | {"partner_wins_trick": 0.7, "we_win_trick": 0.7, "from_trick": 4.0, "points": 36.0}
+    loses = even | {"partner_wins_trick": 0.2, "we_win_trick": 0.2, "from_trick": -4.0, "points": 34.0}
+
+    def fits(after, good):
+        both = compared("87.98.987.J", after, "", "7♠", "7♦", None, rules)
+        play = with_fates(replace(both, has=[[0.65] * 32] * 4), good, loses)
+        return dict(card_themes_for(play))[theme](play)
+
+    assert "spades" in str(fits(right, wins).advice)
+    assert not fits(elsewhere, wins) and not fits("hearts", wins) and not fits(right, loses)
 
 
 def test_a_jack_is_worth_keeping_where_it_is_all_that_differs():

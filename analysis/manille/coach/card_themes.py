@@ -3,15 +3,11 @@
 A theme must be what the ledger shows, and not only what the position looks like.
 """
 
-from collections.abc import Callable
-
-from manille.coach.position import CardChoice
+from manille.coach.position import LIKELY, NEARLY_ALWAYS, OFTEN, SOMETIMES, SURELY, USUALLY, CardChoice
 from manille.coach.sentences import About, Idea, Odds, Points, Sentence, sentence
 from manille.game.cards import CONTRACTS, MANILLE, SUITS, Card, bit, cards_in, rank_of, suit_cards, suit_of
 from manille.text.language import marked
 
-# Chances, and differences between two chances, of something in the trick under way.
-_SOMETIMES, _OFTEN, _USUALLY, _LIKELY, _NEARLY_ALWAYS, _SURELY = 0.2, 0.4, 0.5, 0.6, 0.85, 0.999
 # Differences in the number of ruffs in a deal.
 _ANY_MORE_RUFFS, _MORE_RUFFS, _MANY_MORE_RUFFS = 0.05, 0.15, 0.3
 # An average number of trumps that most likely means none.
@@ -21,11 +17,15 @@ _CHEAP = 2
 _LONG = 4
 # How many more points a kept card must bring in.
 _RICHER = 1.5
+# The least chance of a trick that is worth playing for, and the least gain in it that is worth a word.
+_A_HOPE, _A_LATE_TRICK = 0.3, 0.03
+# What happens more often than this is said to happen.
+_SAFE = 0.96
 
 
 def _spoils_its_suit(play: CardChoice) -> bool:
     """Whether the worse lead runs into a higher card, or breaks up a tenace."""
-    runs_into = play.top_card == play.choice and play.after_choice.they_win_trick > _OFTEN
+    runs_into = play.top_card == play.choice and play.after_choice.they_win_trick > OFTEN
     return runs_into or (not play.partner_named and bool(_rest_of_tenace(play)))
 
 
@@ -49,7 +49,7 @@ def draw_trumps(play: CardChoice) -> Idea | None:
         return Idea(
             sentence("Draw trumps from the top: your {card} wins the round, and keeps the lead.", card=best), wins
         )
-    if play.is_saved(choice) and bad.they_ruff_trick > _SOMETIMES:
+    if play.is_saved(choice) and bad.they_ruff_trick > max(SOMETIMES, bad.they_win_trick / 2):
         ruffed = sentence(
             "Your {card} is master, but led now it is ruffed {odds}."
             if play.is_master(choice)
@@ -84,7 +84,7 @@ def draw_trumps(play: CardChoice) -> Idea | None:
 def give_a_ruff(play: CardChoice) -> Idea | None:
     """Advise leading a suit that partner can ruff."""
     good, bad = play.after_best, play.after_choice
-    if play.trick or good.partner_ruffs_trick - bad.partner_ruffs_trick < _SOMETIMES:
+    if play.trick or good.partner_ruffs_trick - bad.partner_ruffs_trick < SOMETIMES:
         return None
     if not play.turns_on_this_trick and good.partners_ruffs - bad.partners_ruffs < _MANY_MORE_RUFFS:
         return None
@@ -101,11 +101,14 @@ def give_a_ruff(play: CardChoice) -> Idea | None:
 def load(play: CardChoice) -> Idea | None:
     """Advise putting points on a trick that partner takes."""
     good, card = play.after_best, play.best
-    if not card.points or good.partner_wins_trick < max(_USUALLY, good.we_win_trick - _SOMETIMES):
+    if not card.points or good.partner_wins_trick < max(USUALLY, good.we_win_trick - SOMETIMES):
         return None
     if play.is_same_suit and card < play.choice:
         return None
-    if not (play.trick or play.is_same_suit or play.after_choice.partner_wins_trick > _USUALLY):
+    # Where the other card would load more, and this one is seldom lost, the point is to keep the other.
+    if play.choice.points > card.points and play.swing(card) < _A_HOPE:
+        return None
+    if not (play.trick or play.is_same_suit or play.after_choice.partner_wins_trick > USUALLY):
         return None
     if not play.trick:
         advice = sentence(
@@ -113,7 +116,7 @@ def load(play: CardChoice) -> Idea | None:
             odds=Odds(good.partner_wins_trick),
             card=card,
         )
-    elif good.partner_wins_trick < _SURELY or not play.partner_holds:
+    elif good.partner_wins_trick < SURELY or not play.partner_holds:
         odds = Odds(good.partner_wins_trick)
         advice = sentence("Partner takes this trick {odds}: give him your {card}.", odds=odds, card=card)
     elif play.is_ruff(play.trick[-2]):
@@ -135,17 +138,17 @@ def load(play: CardChoice) -> Idea | None:
 
 
 def _wins_this_trick(play: CardChoice) -> bool:
-    return play.turns_on_this_trick and play.after_best.we_win_trick - play.after_choice.we_win_trick >= _SOMETIMES
+    return play.turns_on_this_trick and play.after_best.we_win_trick - play.after_choice.we_win_trick >= SOMETIMES
 
 
 def cash(play: CardChoice) -> Idea | None:
     """Advise taking a trick with a high card now, since it would be lost if kept."""
     card = play.best
     # With a higher card of the suit as the other choice, the point is to keep that one.
-    if play.after_best.i_win_trick < _USUALLY or (play.is_same_suit and card < play.choice):
+    if play.after_best.i_win_trick < USUALLY or (play.is_same_suit and card < play.choice):
         return None
     # A card that is seldom lost is played now to win this trick, and not to save it.
-    if play.after_choice.lost[card] < (_LIKELY if play.partner_holds else _OFTEN) and _wins_this_trick(play):
+    if play.after_choice.lost[card] < (LIKELY if play.partner_holds else OFTEN) and _wins_this_trick(play):
         return None
     advice = sentence(
         "Ruff with your {card} while it can win a trick."
@@ -164,7 +167,7 @@ def lead_the_master(play: CardChoice) -> Idea | None:
     """Advise leading a suit's master, and not a lower card of it."""
     if play.trick or not play.is_same_suit or not play.is_master(play.best) or play.is_master(play.choice):
         return None
-    if play.after_best.i_win_trick - play.after_choice.i_win_trick < _SOMETIMES:
+    if play.after_best.i_win_trick - play.after_choice.i_win_trick < SOMETIMES:
         return None
     return play.borne_out(sentence("Lead your master, {card}, and not a lower card of the suit.", card=play.best))
 
@@ -173,20 +176,28 @@ def avoid_ruff(play: CardChoice) -> Idea | None:
     """Advise against leading a suit that the opponents can ruff."""
     card, ruffed = play.choice, play.after_choice.they_ruff_trick
     more_often = ruffed - play.after_best.they_ruff_trick
-    if play.trick or more_often < _SOMETIMES:
+    if play.trick or more_often < SOMETIMES:
         return None
     # The ruff must cost something: the card led, or the trick.
-    if not play.is_saved(card) and not (more_often >= _OFTEN and play.turns_on_this_trick):
+    if not play.is_saved(card) and not (more_often >= OFTEN and play.turns_on_this_trick):
         return None
     advice = sentence("Don't lead {suit}, which they can ruff.", suit=card.suit)
     return Idea(advice, sentence("They ruff your {card} {odds}.", card=card, odds=Odds(ruffed)), card)
 
 
+def _has_become_master(play: CardChoice) -> bool:
+    """Whether the worse choice is master, now that the last card above it lies on the table."""
+    card = play.choice
+    return play.is_master(card) and any(each.suit == card.suit and each > card for each in play.trick)
+
+
 def _why_it_is_lost(play: CardChoice) -> Sentence | None:
     """A sentence on how the worse card would be lost to this trick, and what to play instead."""
     card, best, bad = play.choice, play.best, play.after_choice
-    is_ruffed, is_open = bad.they_ruff_trick > bad.they_win_trick / 2, bad.they_win_trick < _NEARLY_ALWAYS
+    is_ruffed, is_open = bad.they_ruff_trick > bad.they_win_trick / 2, bad.they_win_trick < NEARLY_ALWAYS
     higher = None if play.is_master(card) else play.highest_unseen(card)
+    if not play.trick and play.is_same_suit and best > card:
+        return None
     if not play.trick and is_ruffed:
         message = marked(
             "Don't lead your {card} into a ruff."
@@ -204,7 +215,7 @@ def _why_it_is_lost(play: CardChoice) -> Sentence | None:
             else "Don't lead your {card} while higher cards are out."
         )
     elif best.points >= card.points:
-        if play.after_best.we_win_trick - bad.we_win_trick > _SOMETIMES:
+        if play.after_best.we_win_trick - bad.we_win_trick > SOMETIMES:
             return None
         message = marked("Give up {best}, and keep the card that can still be saved: {card}.")
     elif play.is_ruff(card) and play.is_ruff(best):
@@ -217,9 +228,9 @@ def _why_it_is_lost(play: CardChoice) -> Sentence | None:
         message = marked("They may ruff this trick: play {best}, and keep your {card}.")
     elif is_open and higher and play.takes_over(card):
         message = marked("{higher} may be behind you: play {best}, and keep your {card}.")
-    elif bad.they_win_trick < _LIKELY:
+    elif bad.they_win_trick < LIKELY:
         message = marked("This trick isn't safe: play {best}, and keep your {card}.")
-    elif not higher and play.after_best.taken[card] > _USUALLY and rank_of(card) != MANILLE:
+    elif not is_open and _has_become_master(play) and play.after_best.taken[card] > USUALLY:
         message = marked("This trick is theirs: play {best}, and keep your {card}, which is now master.")
     else:
         message = marked("Don't feed their trick: play {best}, and keep your {card}.")
@@ -229,25 +240,17 @@ def _why_it_is_lost(play: CardChoice) -> Sentence | None:
 def play_low(play: CardChoice) -> Idea | None:
     """Advise keeping a card that would only go to the opponents' trick."""
     card, good, bad = play.choice, play.after_best, play.after_choice
-    if not play.is_saved(card) or bad.they_win_trick < (_SOMETIMES if play.is_discard(card) else _OFTEN):
+    if not play.is_saved(card) or bad.they_win_trick < (SOMETIMES if play.is_discard(card) else OFTEN):
         return None
     # The loss of a cheap card must itself be much of the gap.
     if card.points <= _CHEAP and play.gain(card) < play.gap / 4 and not play.is_master(card):
         return None
     # Where the best card does much more for this trick, that is the point.
-    if good.we_win_trick - bad.we_win_trick > _OFTEN and play.trick:
+    if good.we_win_trick - bad.we_win_trick > OFTEN and play.trick:
         return None
     if not (advice := _why_it_is_lost(play)):
         return None
-    fates = play.contrast(
-        "If you play {card} now, you lose it {more}; if you wait, it is safe."
-        if good.taken[card] > _SURELY
-        else "If you play {card} now, you lose it {more}; if you wait, {less}.",
-        bad.lost[card],
-        good.lost[card],
-        card=card,
-    )
-    return Idea(advice, fates, card)
+    return Idea(advice, play.lost_if_played(), card)
 
 
 def guard(play: CardChoice) -> Idea | None:
@@ -259,10 +262,14 @@ def guard(play: CardChoice) -> Idea | None:
         return play.borne_out(sentence("Keep {small} to guard your {card}.", small=small, card=high), high)
     if not (saved := play.saved_in_suit_of(small)) and not play.turns_on_suit_of(small):
         return None
-    high = max(cards_in(play.held_with(small) | bit(small)))
+    high = max(cards_in(held := play.held_in_suit_of(small)))
+    may_win = play.tricks_gained(held) > _A_LATE_TRICK
+    is_guard = bool(high.points) and high != small and not play.is_master(high) and (may_win or play.gain(high) > 0)
+    if not is_guard and not may_win:
+        return None
     advice = sentence(
         "Throw {best}: your {card} needs {small} to guard it."
-        if high.points and high != small and not play.is_master(high)
+        if is_guard
         else "Throw {best}, and keep your {suit}: they may win a late trick.",
         best=play.best,
         small=small,
@@ -281,16 +288,16 @@ def lead_to_partner(play: CardChoice) -> Idea | None:
         play.after_best.partner_wins_trick,
         play.after_choice.partner_wins_trick,
     )
-    if not wins or play.after_best.we_win_trick <= play.after_choice.we_win_trick:
-        return None
     good, suit = play.after_best, play.best.suit
+    if not wins or good.we_win_trick <= play.after_choice.we_win_trick or good.partner_wins_trick < _A_HOPE:
+        return None
     if good.partner_ruffs_trick > good.partner_wins_trick / 2:
         return Idea(sentence("Lead {suit}, which partner may ruff.", suit=suit), wins)
     if play.is_master(play.best):
         return None
     advice = sentence(
         "Lead {suit} to partner: he probably has {master}."
-        if play.partner_has[master := play.highest_unseen(play.best)] > _LIKELY
+        if play.partner_has[master := play.highest_unseen(play.best)] > LIKELY
         else "Your best hope is that partner has {master}: lead {suit}.",
         suit=suit,
         master=master,
@@ -301,7 +308,7 @@ def lead_to_partner(play: CardChoice) -> Idea | None:
 def force_ruff(play: CardChoice) -> Idea | None:
     """Advise leading a card that makes the opponents spend a trump."""
     ruffed, card = play.after_best.they_ruff_trick, play.best
-    if play.trick or ruffed < _OFTEN or ruffed - play.after_choice.they_ruff_trick < _SOMETIMES:
+    if play.trick or ruffed < USUALLY or ruffed - play.after_choice.they_ruff_trick < SOMETIMES:
         return None
     if not (saved := play.most_saved(play.trumps)) and card.points > _CHEAP:
         return None
@@ -317,8 +324,10 @@ def keep_trumps(play: CardChoice) -> Idea | None:
     if play.trick:
         return play.borne_out(
             sentence(
-                "Keep your trump: it is wasted on this trick."
-                if good.we_win_trick < _USUALLY
+                "Let this trick go: your trump is worth more later."
+                if bad.we_win_trick - good.we_win_trick > SOMETIMES
+                else "Keep your trump: it is wasted on this trick."
+                if good.we_win_trick < USUALLY
                 else "Don't spend a trump on partner's trick."
             )
         )
@@ -354,11 +363,13 @@ def keep_trumps(play: CardChoice) -> Idea | None:
 def take_trick(play: CardChoice) -> Idea | None:
     """Advise playing a card that wins the trick under way."""
     good, bad = play.after_best, play.after_choice
-    if good.i_win_trick - bad.i_win_trick < _SOMETIMES:
+    if good.i_win_trick - bad.i_win_trick < SOMETIMES:
         return None
     if _wins_this_trick(play):
         advice = sentence(
             "Lead your winner, {card}, while you have the lead: {choice} may give it away."
+            if not play.trick and play.is_master(play.best) and good.i_win_trick > LIKELY
+            else "Lead {card}: it is your best chance to keep the lead."
             if not play.trick
             else "Ruff: don't count on partner for this trick."
             if play.is_ruff(play.best) and not play.is_same_suit
@@ -366,12 +377,14 @@ def take_trick(play: CardChoice) -> Idea | None:
             if play.is_ruff(play.best)
             else "Partner's card may be beaten: go up with your {card}."
             if play.partner_holds
-            else "Play high enough to win the trick: {card}.",
+            else "Play high enough to win the trick: {card}."
+            if good.i_win_trick > LIKELY
+            else "Play high: {card} has a chance to win the trick.",
             card=play.best,
             choice=play.choice,
         )
         return Idea(advice, play.wins_more())
-    if play.trick and min(good.i_win_trick, bad.partner_wins_trick) > _USUALLY:
+    if play.trick and min(good.i_win_trick, bad.partner_wins_trick) > USUALLY:
         return play.borne_out(sentence("Take this trick yourself: your side does better with you on lead."))
     return None
 
@@ -380,9 +393,9 @@ def keep_master(play: CardChoice) -> Idea | None:
     """Advise keeping a high card for a later and richer trick."""
     card, best, good, bad = play.choice, play.best, play.after_best, play.after_choice
     is_higher = play.is_same_suit and card > best
-    if not (is_higher or (play.is_master(card) and not play.is_same_suit)) or bad.we_win_trick < _USUALLY:
+    if not (is_higher or (play.is_master(card) and not play.is_same_suit)) or bad.we_win_trick < USUALLY:
         return None
-    if play.trick and is_higher and good.i_win_trick > _USUALLY:
+    if play.trick and is_higher and good.i_win_trick > USUALLY:
         advice = sentence(
             "Ruff with {best}, and keep your {card} for another trick."
             if play.is_ruff(card)
@@ -404,10 +417,10 @@ def keep_master(play: CardChoice) -> Idea | None:
         )
         return play.borne_out(advice, saved)
     caught = play.most_saved(play.unseen & suit_cards(suit_of(card)) & bit(card) - 1)
-    if caught and bad.i_win_trick > _USUALLY and good.taken[card] > _USUALLY:
+    if caught and bad.i_win_trick > USUALLY and good.taken[card] > USUALLY:
         advice = sentence(
             "Don't overtake partner. Keep your {card}: later it may catch a high card."
-            if play.partner_holds and good.partner_wins_trick > _NEARLY_ALWAYS
+            if play.partner_holds and good.partner_wins_trick > NEARLY_ALWAYS
             else "Play low, and keep your {card}: later it may catch a high card."
             if play.is_same_suit
             else "Don't cash your {card} yet: later it may catch a high card.",
@@ -420,22 +433,30 @@ def keep_master(play: CardChoice) -> Idea | None:
             later=Points(*good.with_choice),
             now=About(*bad.with_choice),
         )
-        return Idea(sentence("Keep your {card}: it will take a richer trick later.", card=card), brings)
-    if play.trick and min(good.partner_wins_trick, bad.i_win_trick) > _USUALLY:
-        return play.borne_out(sentence("Leave this trick to partner, and keep your {card}.", card=card))
-    if play.trick and is_higher and play.is_master(card) and good.taken[card] > _USUALLY:
         advice = sentence(
-            "Play low: your {card} will still win a trick, and can wait for a better one."
-            if bad.i_win_trick > _USUALLY
-            else "Play low: your {card} is now master, and can win a trick of its own.",
+            "Keep your {card}: it will take a richer trick later."
+            if good.wins[card] > _SAFE
+            else "Keep your {card}: it may take a richer trick later.",
+            card=card,
+        )
+        return Idea(advice, brings)
+    if play.trick and min(good.partner_wins_trick, bad.i_win_trick) > USUALLY:
+        return play.borne_out(sentence("Leave this trick to partner, and keep your {card}.", card=card))
+    if play.trick and is_higher and play.is_master(card) and good.wins[card] > _A_HOPE:
+        advice = sentence(
+            "Play low: your {card} is master, and can win a trick of its own."
+            if bad.i_win_trick < USUALLY
+            else "Play low: your {card} will still win a trick, and can wait for a better one."
+            if good.wins[card] > _SAFE
+            else "Hold up your {card}, although it may never win a trick: your side gains more on the other cards.",
             card=card,
         )
         return play.borne_out(advice)
-    if play.is_discard(card) and play.is_discard(best) and not play.is_master(best) and good.taken[card] > _USUALLY:
+    if play.is_discard(card) and play.is_discard(best) and not play.is_master(best) and good.wins[card] > USUALLY:
         return play.borne_out(
             sentence("Don't throw a winner: keep your {card}, and throw {best}.", card=card, best=best)
         )
-    if bad.i_win_trick < _SOMETIMES and play.trick and (saved := play.saved_in_suit_of(card)):
+    if bad.i_win_trick < SOMETIMES < good.wins[card] and play.trick and (saved := play.saved_in_suit_of(card)):
         return play.borne_out(sentence("Keep your {card}: it can win a trick of its own.", card=card), saved)
     return None
 
@@ -456,7 +477,7 @@ def make_void(play: CardChoice) -> Idea | None:
 def set_up(play: CardChoice) -> Idea | None:
     """Advise forcing out a high card of the opponents', which makes a winner of one's own."""
     card, good = play.best, play.after_best
-    if play.is_master(card) or play.is_discard(card) or good.they_win_trick - good.they_ruff_trick < _OFTEN:
+    if play.is_master(card) or play.is_discard(card) or good.they_win_trick - good.they_ruff_trick < OFTEN:
         return None
     if play.is_same_suit:
         # The higher card is given up for a trick in its suit.
@@ -464,7 +485,7 @@ def set_up(play: CardChoice) -> Idea | None:
         if card < play.choice or is_in_vain or not (saved := play.saved_in_suit_of(card)) or saved == card:
             return None
         advice = sentence(
-            "Play {best} to force out a high card of theirs: that wins your side a later trick.", best=card
+            "Play {best} to force out a high card of theirs: that may win your side a later trick.", best=card
         )
         return play.borne_out(advice, saved)
     saved = play.most_saved(play.held_with(card))
@@ -481,7 +502,7 @@ def lead_away(play: CardChoice) -> Idea | None:
         return None
     advice = sentence(
         "Don't lead a small card from under your {card}: kept for later, it may be ruffed."
-        if play.is_master(high) and play.after_choice.ruffed[high] - play.after_best.ruffed[high] > _SOMETIMES
+        if play.is_master(high) and play.after_choice.ruffed[high] - play.after_best.ruffed[high] > SOMETIMES
         else "Don't lead away from your {card}: let them lead {suit} to you.",
         card=high,
         suit=high.suit,
@@ -495,7 +516,7 @@ def leave_suit(play: CardChoice) -> Idea | None:
         return None
     # Masters gain nothing by waiting, and a player who keeps the lead with nothing else to lead cannot wait.
     has_no_exit = not play.hand & ~bit(play.best) & ~suit_cards(suit_of(play.choice))
-    if (bit(saved) & play.hand and play.is_master(saved)) or (has_no_exit and play.after_best.i_win_trick > _USUALLY):
+    if (bit(saved) & play.hand and play.is_master(saved)) or (has_no_exit and play.after_best.i_win_trick > USUALLY):
         return None
     if (top := max(cards_in(play.held_with(play.choice) | bit(play.choice)))) != play.choice and play.is_master(top):
         advice = sentence("Don't lead away from your {card}: let them lead {suit} to you.", card=top, suit=top.suit)
@@ -509,33 +530,57 @@ def leave_suit(play: CardChoice) -> Idea | None:
     return play.borne_out(advice, saved)
 
 
+def wait_in_suit(play: CardChoice) -> Idea | None:
+    """Advise against leading a suit that gains by waiting, where the gain is spread over several of its cards."""
+    card = play.choice
+    if play.trick or play.is_same_suit or not play.turns_on_suit_of(card) or play.is_master(card):
+        return None
+    advice = sentence(
+        "Leave {suit} alone: your side does better there when someone else leads the suit.", suit=card.suit
+    )
+    return Idea(advice, play.more_in_suit_of(card))
+
+
+def wait_with_master(play: CardChoice) -> Idea | None:
+    """Advise against cashing a master that controls its suit, and that catches more on another player's lead."""
+    card, good, bad = play.choice, play.after_best, play.after_choice
+    if play.trick or play.is_same_suit or not play.is_master(card) or good.regains[card] < _A_HOPE:
+        return None
+    if not play.turns_on_suit_of(card) and good.with_choice.value - bad.with_choice.value < play.gap / 3:
+        return None
+    advice = sentence(
+        "Don't cash your {card} yet: it catches more when someone else leads {suit}.", card=card, suit=card.suit
+    )
+    return Idea(advice, play.more_in_suit_of(card))
+
+
+def open_suit(play: CardChoice) -> Idea | None:
+    """Advise leading a suit in which the opponents' high cards must be forced out."""
+    card, good = play.best, play.after_best
+    if play.trick or play.is_same_suit or play.is_master(card) or good.they_win_trick - good.they_ruff_trick < USUALLY:
+        return None
+    if not play.turns_on_suit_of(card) or play.tricks_gained(suit_cards(suit_of(card))) < _A_LATE_TRICK:
+        return None
+    advice = sentence("Lead {suit} to force out their high cards, and set up your side's.", suit=card.suit)
+    return Idea(advice, play.more_in_suit_of(card))
+
+
+def contest_trick(play: CardChoice) -> Idea | None:
+    """Advise playing the higher card for the chance of the lead, though the trick itself holds few points."""
+    if not play.trick or play.after_best.i_win_trick - play.after_choice.i_win_trick < SOMETIMES:
+        return None
+    advice = sentence("Play {card}, and fight for this trick: your side needs the lead.", card=play.best)
+    return Idea(advice, wins) if (wins := play.wins_more()) else None
+
+
 def top_line(play: CardChoice) -> Idea:
     """What to say where no theme fits: the card on which the ledger gains most."""
     evidence = play.taken_more(card := play.top_card)
     if evidence and play.gain(card) > play.gap / 2:
         advice = sentence("There is no simple rule here. The difference lies mostly in one card: {card}.", card=card)
+    elif play.turns_on_suit_of(card) and (in_suit := play.more_in_suit_of(card)):
+        advice = sentence("There is no simple rule here. The difference lies mostly in {suit}.", suit=card.suit)
+        return Idea(advice, in_suit)
     else:
         advice = sentence("No single card decides it: {best} gains a little on several.", best=play.best)
     return Idea(advice, evidence, card if evidence else None)
-
-
-# Where several hold, the first is the one that a coach would name. A theme may have more than one predicate.
-CARD_THEMES: list[tuple[str, Callable[[CardChoice], Idea | None]]] = [
-    ("draw-trumps", draw_trumps),
-    ("load", load),
-    ("cash", cash),
-    ("avoid-ruff", avoid_ruff),
-    ("lead-to-partner", give_a_ruff),
-    ("play-low", play_low),
-    ("guard", guard),
-    ("leave-suit", lead_away),
-    ("lead-to-partner", lead_to_partner),
-    ("keep-trumps", keep_trumps),
-    ("force-ruff", force_ruff),
-    ("keep-master", keep_master),
-    ("make-void", make_void),
-    ("set-up", set_up),
-    ("leave-suit", leave_suit),
-    ("take-trick", take_trick),
-    ("cash", lead_the_master),
-]

@@ -1,20 +1,21 @@
 """From a comparison of two choices to the one idea that a coach would name."""
 
-from manille.coach.call_themes import CALL_THEMES, NO_TRUMP_CALL, other_call, own_hand
-from manille.coach.card_themes import CARD_THEMES, top_line
+from manille.coach.call_themes import CALL_THEMES, NO_TRUMP_CALL, other_call, own_hand, what_the_facts_say
+from manille.coach.card_themes import top_line
 from manille.coach.comparison import Comparison
+from manille.coach.doubled_themes import what_the_coinche_says
+from manille.coach.no_trump_themes import for_the_slam
 from manille.coach.position import CardChoice
 from manille.coach.sentences import Doing, Idea, Points, Sentence, contrast, sentence
+from manille.coach.theme_order import card_themes_for
 from manille.coach.themes import OTHER
 from manille.game.auction import COINCHE, SURCOINCHE
-from manille.game.cards import NO_TRUMP
-from manille.game.rules import total_points
 from manille.game.standing import for_seat
 
 # With this many estimated figures said, the cost would be one too many.
 _MOST_FIGURES = 2
 # The themes that say what not to lead, and leave open what to lead instead.
-_AGAINST_A_LEAD = ("play-low", "avoid-ruff", "keep-master", "leave-suit")
+_AGAINST_A_LEAD = ("play-low", "avoid-ruff", "keep-master", "leave-suit", "into-coincher")
 # A difference in the chance of ending the manche with this deal.
 _NOTICEABLE = 0.02
 # The calls that raise the stake, and the share of a side's wins that must end the manche for that to be idle.
@@ -69,40 +70,25 @@ def _mind_the_score(both: Comparison) -> Idea | None:
     return Idea(own_hand(both), advice, remark=_why_the_score_matters(both))
 
 
-def _play_for_the_slam(both: Comparison, play: CardChoice) -> Idea | None:
-    """The idea of making or breaking a no-trump slam, if its chance is most of the gap."""
-    question, (good, bad) = both.question, both.chances
-    if question.auction.contract != NO_TRUMP or question.rules.no_trump != "slam":
-        return None
-    # A slam is worth so much that a small change in its chance is the whole gap.
-    worth = total_points(question.rules) << question.auction.doublings
-    if abs(good.slam - bad.slam) * worth < both.gap.value / 2:
-        return None
-    names = {"best": both.best, "choice": both.choice}
-    if not question.seat % 2:
-        made = play.contrast(
-            "After {best} your side takes all eight {more}; after {choice}, {less}.", good.slam, bad.slam
+def _call_idea(call: Comparison) -> tuple[str, Idea]:
+    found = ((theme, idea) for theme, holds in CALL_THEMES.items() if (idea := holds(call)))
+    theme, idea = next(found, None) or (OTHER, other_call(call))
+    return theme, idea.after(*what_the_facts_say(call))
+
+
+def _card_idea(play: CardChoice) -> tuple[str, Idea]:
+    found = next(((theme, idea) for theme, fits in card_themes_for(play) if (idea := fits(play))), None)
+    if play.turns_on_slam:
+        theme, idea = found or (
+            OTHER,
+            Idea(sentence("There is no simple rule here, but play {best}.", best=play.best)),
         )
-        advice = sentence(
-            "At no-trump you need every trick: keep {choice}, which may have to win one."
-            if play.is_discard(play.choice)
-            else "At no-trump you need every trick: play your sure winner, {best}, first."
-            if play.is_master(play.best) and not play.is_master(play.choice) and not play.is_discard(play.best)
-            else "At no-trump you need every trick, and {best} gives you the best chance of that.",
-            **names,
-        )
-        return Idea(advice, made)
-    advice = sentence(
-        "One trick breaks their slam. Throw {best}, and keep {choice}: your best hope is in {suit}."
-        if play.is_discard(play.choice)
-        else "One trick breaks their slam. Play low, and keep {choice} to win it."
-        if play.is_same_suit and play.choice > play.best
-        else "One trick breaks their slam, and {best} gives you the best chance of it.",
-        suit=play.choice.suit,
-        **names,
-    )
-    made = play.contrast("After {choice} they take all eight {more}; after {best}, {less}.", bad.slam, good.slam)
-    return Idea(advice, made)
+        return theme, for_the_slam(play, idea)
+    theme, idea = found or (OTHER, top_line(play)._replace(remark=what_the_coinche_says(play)))
+    leads_to_namer = not play.trick and play.partner_named and play.is_trump(play.best) and not play.is_same_suit
+    if leads_to_namer and theme in _AGAINST_A_LEAD:
+        idea = idea._replace(remark=sentence("Lead trumps instead: they are partner's suit."))
+    return theme, idea
 
 
 def theme_and_idea(both: Comparison) -> tuple[str, Idea]:
@@ -111,18 +97,10 @@ def theme_and_idea(both: Comparison) -> tuple[str, Idea]:
         # The verdict came from more deals or from other players, and these deals don't bear it out.
         return OTHER, Idea(sentence("It is too close for any one idea to explain it."))
     if idea := _mind_the_score(both):
-        return "score", idea
-    if not both.question.history:
-        found = ((theme, idea) for theme, holds in CALL_THEMES.items() if (idea := holds(both)))
-        return next(found, None) or (OTHER, other_call(both))
-    if idea := _play_for_the_slam(both, play := CardChoice(both)):
-        return "no-trump", idea
-    found = ((theme, idea) for theme, fits in CARD_THEMES if (idea := fits(play)))
-    theme, idea = next(found, None) or (OTHER, top_line(play))
-    leads_to_namer = not play.trick and play.partner_named and play.is_trump(play.best) and not play.is_same_suit
-    if leads_to_namer and theme in _AGAINST_A_LEAD:
-        idea = idea._replace(remark=sentence("Lead trumps instead: they are partner's suit."))
-    return theme, idea
+        theme = "score"
+    else:
+        theme, idea = _card_idea(CardChoice(both)) if both.question.history else _call_idea(both)
+    return theme, idea.after(sentence("It is close.")) if both.is_close else idea
 
 
 def cost_sentences(both: Comparison, idea: Idea) -> list[Sentence]:

@@ -6,6 +6,18 @@ from manille.text.reading import folded
 
 # For a choice that really is worse, but that no theme explains.
 OTHER = "other"
+NO_TRUMP_THEME_TITLES = {
+    "run-suit": marked("Run the long suit"),
+    "keep-entry": marked("Keep an entry"),
+    "keep-stopper": marked("Keep a stopper"),
+    "discard": marked("What to throw"),
+    "unblock": marked("Unblock"),
+}
+DOUBLED_THEME_TITLES = {
+    "through-coincher": marked("Lead through the coincher"),
+    "into-coincher": marked("Don't lead into the coincher"),
+    "to-coincher": marked("Lead to partner's coinche"),
+}
 CARD_THEME_TITLES = {
     "draw-trumps": marked("Draw trumps"),
     "keep-trumps": marked("Keep your trumps"),
@@ -21,9 +33,11 @@ CARD_THEME_TITLES = {
     "lead-to-partner": marked("Lead to partner"),
     "set-up": marked("Set up a winner"),
     "leave-suit": marked("Let them open the suit"),
+    **NO_TRUMP_THEME_TITLES,
+    **DOUBLED_THEME_TITLES,
 }
 TITLES = CARD_THEME_TITLES | {
-    "short-trumps": marked("Too few trumps"),
+    "short-trumps": marked("Too few trumps, or too weak"),
     "long-trumps": marked("Name your long suit"),
     "no-trump": marked("No-trump"),
     "light-double": marked("Too light a coinche"),

@@ -1,7 +1,7 @@
 """The kinds of problem, and the themes that each can have."""
 
-from manille.coach.themes import CARD_THEME_TITLES, check_theme
-from manille.game.cards import suit_cards
+from manille.coach.themes import CARD_THEME_TITLES, DOUBLED_THEME_TITLES, NO_TRUMP_THEME_TITLES, check_theme
+from manille.game.cards import NO_TRUMP, NOBODY, SEATS, suit_cards
 from manille.game.question import Question
 from manille.game.rules import Rules, as_toml
 from manille.text.errors import SettingError
@@ -16,8 +16,18 @@ KINDS = {
 }
 # Nothing has been played before the opening lead, so only these ideas show in it often enough to search for.
 _AT_THE_LEAD = {"draw-trumps", "keep-master"}
-_ONLY_ON_LEAD = {"draw-trumps", "avoid-ruff", "force-ruff", "lead-to-partner", "leave-suit"}
+_ONLY_ON_LEAD = {
+    "draw-trumps",
+    "avoid-ruff",
+    "force-ruff",
+    "lead-to-partner",
+    "leave-suit",
+    "run-suit",
+    *DOUBLED_THEME_TITLES,
+}
 _ONLY_WITH_TRUMPS = {"draw-trumps", "keep-trumps", "make-void"}
+# So many places after the player on lead.
+_COINCHER_SITS = {"through-coincher": (1,), "to-coincher": (2,), "into-coincher": (1, 3)}
 _KINDS_OF_CALL_THEMES = {
     "short-trumps": ("naming",),
     "long-trumps": ("naming",),
@@ -28,9 +38,9 @@ _KINDS_OF_CALL_THEMES = {
 }
 # By theme or kind: the switch of the rules, and its value, under which there is no such problem.
 _RULED_OUT_BY: dict[str | None, tuple[str, object]] = {
-    "no-trump": ("no_trump", "off"),
+    **dict.fromkeys(("no-trump", *NO_TRUMP_THEME_TITLES), ("no_trump", "off")),
     "short-trumps": ("may_pass", False),
-    "doubling": ("max_multiplier", 1),
+    **dict.fromkeys(("doubling", *DOUBLED_THEME_TITLES), ("max_multiplier", 1)),
 }
 
 
@@ -45,6 +55,13 @@ def may_have(question: Question, theme: str | None) -> bool:
     """Whether the position could show this theme at all. Asking that first spares the search an analysis."""
     if not (history := question.history):
         return True
+    if theme in NO_TRUMP_THEME_TITLES and history.contract != NO_TRUMP:
+        return False
+    coincher = question.auction.doublers[0]
+    if theme in _COINCHER_SITS and (
+        coincher == NOBODY or (coincher - question.seat) % len(SEATS) not in _COINCHER_SITS[theme]
+    ):
+        return False
     has_trumps = bool(question.hand & suit_cards(history.contract))
     return not (theme in _ONLY_ON_LEAD and history.trick) and (theme not in _ONLY_WITH_TRUMPS or has_trumps)
 
