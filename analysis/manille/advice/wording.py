@@ -16,7 +16,7 @@ from manille.display.words import (
 )
 from manille.engine.stats.estimate import quantile_95
 from manille.game.play_models import CLAIRVOYANT
-from manille.search.findings import POINTS_HELD, TRUMPS_HELD, Clue, Findings, Option
+from manille.search.findings import NEAR_TIE, POINTS_HELD, TRUMPS_HELD, Clue, Findings, Option
 from manille.text.language import figure, in_words, marked, say, terms, translated
 
 CLUES_TITLE = marked("What the others hold on average (in brackets, by chance alone)")
@@ -49,12 +49,12 @@ def disagreement(findings: Findings) -> list[str]:
     """A line for when the points settle a tie for the manche, or when they favour another choice than it does."""
     best, *level = findings.level_with_best
     gaps = {other.choice: other.points_behind for other in level}
-    if best.manche is not None and gaps and all(gap.value > gap.error for gap in gaps.values()):
+    if best.manche is not None and gaps and all(gap.value > max(gap.error, NEAR_TIE) for gap in gaps.values()):
         message = marked("The points settle it: {choice} scores {gap:.2f} more on average than {other}.")
         next_best = min(gaps, key=gaps.__getitem__)
         return [say(message, choice=best.choice, gap=gaps[next_best].value, other=next_best)]
     for_points = max(findings.options, key=lambda option: option.value)
-    if for_points.ties_with_best or -for_points.gap <= for_points.gap_error:
+    if for_points.ties_with_best or -for_points.gap <= max(for_points.gap_error, NEAR_TIE):
         return []
     message = marked("Points and the manche disagree: {choice} scores {gap:.2f} more on average.")
     return [say(message, choice=for_points.choice, gap=-for_points.gap)]
