@@ -3,16 +3,19 @@
 import functools
 import itertools
 import random
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from common import in_processes
 
-from manille.arena.dealing import SelfPlay
+from manille.arena.dealing import BLOCK, SelfPlay
 from manille.engine.play.dealing import Purpose
+from manille.game.auction import Auction
+from manille.game.cards import NO_TRUMP
 from manille.game.players import BEGINNER, Player, Seating
 from manille.game.question import Question
-from manille.game.rules import Rules
+from manille.game.rules import PRESETS, Rules
 from manille.game.standing import Standing
 from manille.reviews.grades import SCALE
 from manille.reviews.grading import grade_move
@@ -33,6 +36,7 @@ KINDS = {
 }
 # One deal in so many is graded at a score.
 _DEALS_A_SCORE, _DEALS_A_GO = 5, 4
+AT_NO_TRUMP, DOUBLED, UNDOUBLED = "no-trump", "a doubled suit", "an undoubled suit"
 
 
 class Mistake(NamedTuple):
@@ -69,3 +73,35 @@ def mistakes(count: int, seed: int) -> list[Mistake]:
             his += itertools.chain(*in_processes(functools.partial(_mistakes_in, kind, seed), numbers, "deals"))
         found += his[: count // len(KINDS)]
     return found
+
+
+def _sort_of(auction: Auction) -> str:
+    return AT_NO_TRUMP if auction.contract == NO_TRUMP else DOUBLED if auction.doublings else UNDOUBLED
+
+
+def _mistakes_in_contracts(sort: str, preset: str, seed: int, number: int) -> Iterator[Mistake]:
+    """Wrong cards in contracts of this sort, as `club` bids them. Each number has its own deals and its player."""
+    kind, side, rng = list(KINDS)[number % len(KINDS)], number // len(KINDS) % 2, random.Random(f"{seed} {number}")
+    players = Seating.by_sides(Player(KINDS[kind].play), Player("club"), side)
+    run = SelfPlay(PRESETS[preset], Settings(players, seed=rng.getrandbits(32)), Purpose.MEASUREMENT)
+    for first in itertools.count(0, BLOCK):
+        batch = run.batch(range(first, first + BLOCK))
+        for place, end in enumerate(batch.ends, first):
+            if _sort_of(batch.auctions[end]) != sort:
+                continue
+            (deal,) = run.deals(range(place, place + 1))
+            his = [step for step in deal.steps() if step[0].history and step[0].has_choice and step[0].turn % 2 == side]
+            for state, move in rng.sample(his, len(his)):
+                cost = grade_move(state.then(move), Settings(precision=0.5, seed=seed), state).cost
+                if cost.is_at_least(SCALE["mistake"]):
+                    yield Mistake(kind, state.question(), move, cost)
+
+
+def _one_mistake(sort: str, presets: Sequence[str], seed: int, number: int) -> Mistake:
+    preset = presets[number // (2 * len(KINDS)) % len(presets)]
+    return next(_mistakes_in_contracts(sort, preset, seed, number))
+
+
+def mistakes_in(sort: str, presets: Sequence[str], count: int, seed: int) -> list[Mistake]:
+    """Wrong cards in contracts of one sort, each from another deal. Players, sides and rules take turns."""
+    return in_processes(functools.partial(_one_mistake, sort, presets, seed), range(count), "mistakes")

@@ -1,17 +1,17 @@
 """How often a mistake has a theme, whether the coach's figures hold, and whether problems and weaknesses are sound.
 
 With `--sample N`, it prints N explanations with their positions and ledgers instead, for someone to read.
+A third are at no-trump, a third in doubled suits, and a third in undoubled suits.
 """
 
 import collections
 import dataclasses
 import functools
-import random
 
 import click
 import pandas as pd
 from common import SEED, in_processes, markdown_table, write_page
-from mistakes import KINDS, Mistake, mistakes
+from mistakes import AT_NO_TRUMP, DOUBLED, KINDS, UNDOUBLED, Mistake, mistakes, mistakes_in
 
 import manille
 from manille.arena.dealing import SelfPlay
@@ -25,8 +25,9 @@ from manille.display.situation import situation
 from manille.display.words import hand_text
 from manille.engine.play.dealing import Purpose
 from manille.engine.stats.estimate import Estimate
-from manille.game.cards import PACK, SUITS, Card, by_tricks, mask_of
+from manille.game.cards import HIGH_CARDS, NO_TRUMP, NOBODY, PACK, SEATS, SUITS, Card, by_tricks, cards_in, mask_of
 from manille.game.players import Player, Seating
+from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.game.trick import holder
 from manille.practice.kinds import KINDS as KINDS_OF_PROBLEM
@@ -36,6 +37,14 @@ from manille.search.simulation import simulation
 from manille.text.language import speaking
 
 MISTAKES, FRESH_DEALS, PROBLEMS, EVENINGS, DEALS_AN_EVENING = 500, 76_800, 100, 20, 30
+MISTAKES_A_SORT = 200
+# No-trump is a slam under the first of these rules, and an ordinary deal under the second.
+PRESETS_OF = {AT_NO_TRUMP: ("coinchee", "tournoi"), DOUBLED: ("coinchee",), UNDOUBLED: ("coinchee",)}
+NO_TRUMP_RULES = {
+    "slam": "No-trump promises all eight tricks. Made, it scores 68. Broken, the declarers score nothing, "
+    "and the defenders twice what they took over 34.",
+    "doubled": "No-trump is an ordinary deal that counts double.",
+}
 
 
 class Twinned(float):
@@ -82,6 +91,26 @@ def themes_table() -> str:
         rows.append([name, len(some), share(len(some), len(found)), len(held), sum(held)])
     table = markdown_table(["theme", "mistakes", "share", "figures", "confirmed"], rows)
     return f"{table}\n\nOf all figures, {share(sum(held), len(held))} are confirmed."
+
+
+def theme_of(mistake: Mistake) -> str:
+    return lesson_against(second_look(mistake.question, Settings(seed=SEED)), mistake.cost.best, mistake.choice).theme
+
+
+def contracts_table() -> str:
+    """Each theme's share of the wrong cards at no-trump, under either rule for it, and in doubled suits."""
+    columns = {
+        f"{sort}, `{preset}`": collections.Counter(
+            in_processes(theme_of, mistakes_in(sort, [preset], MISTAKES_A_SORT, SEED), "themes")
+        )
+        for sort in (AT_NO_TRUMP, DOUBLED)
+        for preset in PRESETS_OF[sort]
+    }
+    rows = [
+        [f"`{theme}`", *(share(counts[theme], MISTAKES_A_SORT) if counts[theme] else "" for counts in columns.values())]
+        for theme, _ in sum(columns.values(), collections.Counter()).most_common()
+    ]
+    return markdown_table(["theme", *columns], rows)
 
 
 def never_draws_trumps(view):
@@ -159,27 +188,34 @@ def problems_table() -> str:
     return markdown_table(["kind", "themes", "the best one-line rule", f"answers, of {PROBLEMS}"], rows)
 
 
+def tricks_by_seat(question: Question) -> list[str]:
+    """Each trick so far, with who played each card."""
+    cards = [
+        f"{SEATS[seat].title()} {card}" for seat, card in zip(question.history.seats, question.played, strict=True)
+    ]
+    return [f"Trick {at // 4 + 1}: {', '.join(cards[at : at + 4])}" for at in range(0, len(cards), 4)]
+
+
 def reading(mistake: Mistake, lang: str) -> str:
     question, pair = mistake.question, (mistake.cost.best, mistake.choice)
     lesson = lesson_against(second_look(question, Settings()), *pair)
-    lines = [f"Hand: {hand_text(question.hand)}", *situation(question)]
-    if question.history:
-        lines.append(f"Not yet seen: {hand_text(PACK & ~question.hand & ~mask_of(question.history.played))}")
+    lines = [f"Hand: {hand_text(question.hand)}", situation(question)[0], *tricks_by_seat(question)]
+    lines.append(f"Not yet seen: {hand_text(PACK & ~question.hand & ~mask_of(question.played))}")
+    if question.auction.contract == NO_TRUMP:
+        lines.append(NO_TRUMP_RULES[question.rules.no_trump])
     lines.append(f"Chosen: {pair[1]}. Best: {pair[0]}. Cost: {mistake.cost.points:.1f}.")
     both = compare(lesson_run(second_look(question, Settings()), *pair))
-    if both.fates:
-        ledger = (
-            pd.DataFrame(example_of(question, Settings(), *pair).ledger).set_index("card").drop(columns="gain_error")
-        )
-        lines.append(ledger.loc[ledger.gain.abs().nlargest(6).index].round(2).to_string())
-        for name, fates in zip(pair, both.fates, strict=True):
-            events = {key: round(value, 2) for key, value in vars(fates).items() if isinstance(value, float)}
-            lines.append(f"After {name}: {events}")
-    else:
-        lines += [
-            f"After {name}: wins {each.wins:.2f}, loses {each.loses:.2f}"
-            for name, each in zip(pair, both.chances, strict=True)
-        ]
+    ledger = pd.DataFrame(example_of(question, Settings(), *pair).ledger).set_index("card").drop(columns="gain_error")
+    lines.append(ledger.loc[ledger.gain.abs().nlargest(6).index].round(2).to_string())
+    telling = sorted(cards_in(PACK), key=lambda card: -abs(both.fates[0].wins[card] - both.fates[1].wins[card]))[:5]
+    for name, fates, chances in zip(pair, both.fates, both.chances, strict=True):
+        events = {key: round(value, 2) for key, value in vars(fates).items() if isinstance(value, float)}
+        wins = ", ".join(f"{card} {fates.wins[card]:.2f}" for card in telling)
+        lines.append(f"After {name}: {events}")
+        lines.append(f"  Wins a trick for our side: {wins}. The declarers take all eight: {chances.slam:.2f}")
+    if (coincher := question.auction.doublers[0]) not in (NOBODY, question.seat):
+        unseen = cards_in(HIGH_CARDS & ~question.hand & ~mask_of(question.played))
+        lines.append(f"The coincher has: {', '.join(f'{card} {both.has[coincher][card]:.2f}' for card in unseen)}")
     with speaking(lang):
         return "\n".join([*lines, f"EXPLANATION [{TITLES[lesson.theme]}]: {lesson}"])
 
@@ -190,9 +226,14 @@ def reading(mistake: Mistake, lang: str) -> str:
 @click.option("--lang", default="en")
 def main(sample: int | None, seed: int, lang: str) -> None:
     if sample:
-        drawn = random.Random(seed).sample(mistakes(sample + -sample % len(KINDS), seed), sample)
-        for number, text in enumerate(in_processes(functools.partial(reading, lang=lang), drawn, "mistakes"), 1):
-            print(f"## {number}\n{text}\n")
+        drawn = [
+            (sort, mistake)
+            for place, (sort, presets) in enumerate(PRESETS_OF.items())
+            for mistake in mistakes_in(sort, presets, len(range(place, sample, len(PRESETS_OF))), seed + place)
+        ]
+        texts = in_processes(functools.partial(reading, lang=lang), [mistake for _, mistake in drawn], "mistakes")
+        for number, ((sort, _), text) in enumerate(zip(drawn, texts, strict=True), 1):
+            print(f"## {number}, {sort}\n{text}\n")
         return
     write_page(
         "themes",
@@ -206,6 +247,13 @@ Each figure in an explanation is measured again on {FRESH_DEALS:,} other layouts
 said in the same words.
 """,
         themes_table(),
+        f"""
+## At no-trump, and doubled
+
+In each column are {MISTAKES_A_SORT} wrong cards of the same players, each from another deal, in contracts that
+`club` bid. Under `coinchee` no-trump promises all eight tricks; under `tournoi` it is an ordinary deal at ×2.
+""",
+        contracts_table(),
         f"""
 ## A planted weakness
 
