@@ -18,7 +18,7 @@ from manille.display.words import (
 )
 from manille.engine.stats.estimate import Appraisal, Estimate, quantile_95
 from manille.game.play_models import CLAIRVOYANT
-from manille.search.findings import POINTS_HELD, TRUMPS_HELD, Clue, Findings
+from manille.search.findings import NEAR_TIE, POINTS_HELD, TRUMPS_HELD, Clue, Findings
 from manille.text.language import figure, in_words, marked, say, terms, translated
 
 CLUES_TITLE = marked("What the others hold on average (in brackets, by chance alone)")
@@ -66,13 +66,13 @@ def disagreement(findings: Findings) -> list[str]:
     """A line for when the points settle a tie for the manche, or when they favour another choice than it does."""
     best, *level = findings.level_with_best
     gaps = {other.choice: other.points_behind for other in level}
-    if best.manche is not None and gaps and all(gap.exceeds() for gap in gaps.values()):
+    if best.manche is not None and gaps and all(gap.exceeds(NEAR_TIE) for gap in gaps.values()):
         message = marked("The points settle it: {choice} scores {gap:.2f} more on average than {other}.")
         next_best = min(gaps, key=gaps.__getitem__)
         return [say(message, choice=best.choice, gap=_quoted(findings, gaps[next_best]), other=next_best)]
     for_points = max(findings.options, key=lambda option: option.value)
     lead = for_points.appraisal("gap").times(-1)
-    if for_points.ties_with_best or not lead.exceeds():
+    if for_points.ties_with_best or not lead.exceeds(NEAR_TIE):
         return []
     message = marked("Points and the manche disagree: {choice} scores {gap:.2f} more on average.")
     return [say(message, choice=for_points.choice, gap=_quoted(findings, lead))]
