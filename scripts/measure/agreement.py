@@ -1,5 +1,6 @@
 """Whether a review agrees with the advice for the same position, and with a table of the same calls."""
 
+import math
 import random
 
 import pandas as pd
@@ -37,7 +38,7 @@ def checked(piece: tuple[str, manille.Deal]) -> list[tuple[str, bool, bool, bool
         cost, error = advised_cost(state, row.choice)
         slack = error + row.cost_error
         # A cost that lies within its own interval is good, however large.
-        most = max(MOST_COSTS[row.grade], row.cost_error)
+        most = max(MOST_COSTS[row.grade], math.hypot(row.cost_error, row.cost_model_error))
         contradicts, differs = not LEAST_COSTS[row.grade] - slack <= cost <= most + slack, False
         if contradicts:
             print(repr(deal), row, cost, error)
@@ -71,7 +72,7 @@ def main() -> None:
         f"""
 `novice` declares against `club`, and each deal is reviewed at ±0.3. Every graded position is then put to `advise`, with
 {ADVICE_DEALS:,} deals. The advice contradicts a grade if the cost that its table shows lies outside that grade's range
-by more than both intervals. Every call is also graded in a table of calls, where its best call, its cost and whether it
+by more than both sampling errors. Every call is also graded in a table of calls, where its best call, its cost and whether it
 was wrong must be exactly the same.
 """,
         markdown_table(["played at", "deals", "choices", "contradicted", "calls", "graded otherwise"], rows),

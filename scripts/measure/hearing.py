@@ -31,13 +31,13 @@ KINDS = {
 MOST_PLAYED = 400_000
 
 METHOD = f"""
-The fitted bidder bids {DEALS_BID:,} deals under the default rules. Each is played twice, with the sides swapped, by `club`
-and by the `club` of {RELEASE}: one network, who plays as if nobody had doubled. The margin is half the difference between the
-declarers' two scores, with their multipliers.
+The fitted bidder bids {DEALS_BID:,} deals under the default rules. Each is played twice, with the sides swapped,
+by `club` and by the `club` of {RELEASE}: one network, who plays as if nobody had doubled. The margin is half the
+difference between the declarers' two scores, with their multipliers.
 """
 METHOD_OF_TUNING = f"""
-One member's networks for the two coinches are then tuned for {TUNING.rounds} more rounds, on coinched suit contracts alone.
-If he had more to learn from a coinche, the declarers' card points would move.
+One member's networks for the two coinches are then tuned for {TUNING.rounds} more rounds, on coinched suit
+contracts alone. If he had more to learn from a coinche, the declarers' card points would move.
 """
 
 

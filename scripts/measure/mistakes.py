@@ -3,7 +3,7 @@
 import functools
 import itertools
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -36,7 +36,7 @@ KINDS = {
 }
 # One deal in so many is graded at a score.
 _DEALS_A_SCORE, _DEALS_A_GO = 5, 4
-AT_NO_TRUMP, DOUBLED, UNDOUBLED = "no-trump", "a doubled suit", "an undoubled suit"
+AT_NO_TRUMP, IN_A_SUIT, DOUBLED, UNDOUBLED = "no-trump", "a suit", "a doubled suit", "an undoubled suit"
 
 
 class Mistake(NamedTuple):
@@ -58,7 +58,7 @@ def _mistakes_in(kind: str, seed: int, number: int) -> list[Mistake]:
     for state, move in deal.steps():
         if state.has_choice and state.turn % 2 == number % 2:
             cost = grade_move(state.then(move), Settings(precision=0.3, seed=seed), state).cost
-            if cost.is_at_least(SCALE["mistake"]):
+            if is_mistake(cost):
                 found.append(Mistake(kind, state.question(), move, cost))
     return found
 
@@ -75,11 +75,17 @@ def mistakes(count: int, seed: int) -> list[Mistake]:
     return found
 
 
-def _sort_of(auction: Auction) -> str:
-    return AT_NO_TRUMP if auction.contract == NO_TRUMP else DOUBLED if auction.doublings else UNDOUBLED
+def _sorts_of(auction: Auction) -> tuple[str, ...]:
+    return (AT_NO_TRUMP,) if auction.contract == NO_TRUMP else (IN_A_SUIT, DOUBLED if auction.doublings else UNDOUBLED)
 
 
-def _mistakes_in_contracts(sort: str, preset: str, seed: int, number: int) -> Iterator[Mistake]:
+def is_mistake(cost: Cost) -> bool:
+    return cost.is_at_least(SCALE["mistake"])
+
+
+def _mistakes_in_contracts(
+    sort: str, preset: str, seed: int, number: int, counts: Callable[[Cost], bool]
+) -> Iterator[Mistake]:
     """Wrong cards in contracts of this sort, as `club` bids them. Each number has its own deals and its player."""
     kind, side, rng = list(KINDS)[number % len(KINDS)], number // len(KINDS) % 2, random.Random(f"{seed} {number}")
     players = Seating.by_sides(Player(KINDS[kind].play), Player("club"), side)
@@ -87,21 +93,23 @@ def _mistakes_in_contracts(sort: str, preset: str, seed: int, number: int) -> It
     for first in itertools.count(0, BLOCK):
         batch = run.batch(range(first, first + BLOCK))
         for place, end in enumerate(batch.ends, first):
-            if _sort_of(batch.auctions[end]) != sort:
+            if sort not in _sorts_of(batch.auctions[end]):
                 continue
             (deal,) = run.deals(range(place, place + 1))
             his = [step for step in deal.steps() if step[0].history and step[0].has_choice and step[0].turn % 2 == side]
             for state, move in rng.sample(his, len(his)):
                 cost = grade_move(state.then(move), Settings(precision=0.5, seed=seed), state).cost
-                if cost.is_at_least(SCALE["mistake"]):
+                if counts(cost):
                     yield Mistake(kind, state.question(), move, cost)
 
 
-def _one_mistake(sort: str, presets: Sequence[str], seed: int, number: int) -> Mistake:
+def _one_mistake(sort: str, presets: Sequence[str], seed: int, counts: Callable[[Cost], bool], number: int) -> Mistake:
     preset = presets[number // (2 * len(KINDS)) % len(presets)]
-    return next(_mistakes_in_contracts(sort, preset, seed, number))
+    return next(_mistakes_in_contracts(sort, preset, seed, number, counts))
 
 
-def mistakes_in(sort: str, presets: Sequence[str], count: int, seed: int) -> list[Mistake]:
+def mistakes_in(
+    sort: str, presets: Sequence[str], count: int, seed: int, counts: Callable[[Cost], bool] = is_mistake
+) -> list[Mistake]:
     """Wrong cards in contracts of one sort, each from another deal. Players, sides and rules take turns."""
-    return in_processes(functools.partial(_one_mistake, sort, presets, seed), range(count), "mistakes")
+    return in_processes(functools.partial(_one_mistake, sort, presets, seed, counts), range(count), "mistakes")

@@ -37,12 +37,12 @@ Their difference is the error of the advice. The model of the pack was fitted wi
 
 
 def scores(hands: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Of naming the longest suit, averaged over the doubles."""
+    """The dealer's score in each deal, if he names his longest suit and the others double as usual."""
     models, suits = Models(Rules()), suit_strengths(hands[SOUTH]).argmax(axis=1)
-    outcomes = played_out(models.club(), Contracts(Rules(), suits, SOUTH), hands, random_bits(rng, len(suits)))
-    doubling = Doubling([models.bidder()] * len(SEATS))
-    doublings = doubling([opening(Rules()).then(SUITS[0])], hands, suits.astype(np.uint8)[None])[0]
-    return (score_table(Rules())[outcomes] * doublings.T).sum(axis=1)
+    doubling, tie_breaks = Doubling([models.bidder()] * len(SEATS)), random_bits(rng, len(suits))
+    (endings,) = doubling([opening(Rules()).then(SUITS[0])], hands, suits.astype(np.uint8)[None], tie_breaks)
+    under = Contracts(Rules(), suits, SOUTH, endings)
+    return score_table(Rules())[played_out(models.club(), under, hands, tie_breaks), under.doublings]
 
 
 def with_the_rest_shuffled(own: np.ndarray, rng: np.random.Generator) -> np.ndarray:

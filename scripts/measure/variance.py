@@ -70,7 +70,7 @@ def gains(piece: tuple[int, Question]) -> list[float]:
     )
     left = 1 / regressed(np.array(fitted, float))
     two_levels = (np.sqrt(left * (drawing + valuing + playing)) + np.sqrt((1 - left) * (drawing + valuing))) ** 2
-    needs = errors**2 if question.play_outs_a_deal > 1 else np.full(len(errors), errors.max() ** 2)
+    needs = errors**2
     controlled = (
         tally if question.auction.calls else Controls(question.hand).folds(values, deals.hands, size).corrected()
     )
@@ -81,7 +81,7 @@ def gains(piece: tuple[int, Question]) -> list[float]:
         1 / left,
         (drawing + playing) / two_levels,
         needs.max() / needs.mean(),
-        needs.sum() / needs[means > means[best] - HOPELESS].sum() if question.play_outs_a_deal > 1 else 1,
+        needs.sum() / needs[means > means[best] - HOPELESS].sum(),
     ]
 
 
