@@ -72,8 +72,8 @@ def main() -> None:
         f"""
 `novice` declares against `club`, and each deal is reviewed at ±0.3. Every graded position is then put to `advise`, with
 {ADVICE_DEALS:,} deals. The advice contradicts a grade if the cost that its table shows lies outside that grade's range
-by more than both sampling errors. Every call is also graded in a table of calls, where its best call, its cost and whether it
-was wrong must be exactly the same.
+by more than both sampling errors. Every call is also graded in a table of calls, where its best call, its cost and
+whether it was wrong must be exactly the same.
 """,
         markdown_table(["played at", "deals", "choices", "contradicted", "calls", "graded otherwise"], rows),
     )

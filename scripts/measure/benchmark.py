@@ -26,7 +26,7 @@ from manille.engine.arrays import dotted_hands
 from manille.engine.beliefs import hand_tables, seat_by_seat
 from manille.engine.play import solver
 from manille.engine.play.contracts import Contracts
-from manille.engine.play.dealing import Purpose, shuffled, stream
+from manille.engine.play.dealing import Purpose, for_members, shuffled, stream
 from manille.engine.play.table import Table
 from manille.game.auction import DECISIONS, Auction
 from manille.game.cards import CONTRACTS, SEATS, SOUTH, SUITS, dotted
@@ -38,7 +38,7 @@ from manille.kernels.network.club import blank_features, pick_cards, score_candi
 from manille.kernels.network.encoding import write_features
 from manille.kernels.play.claims import claim_tricks
 from manille.kernels.play.moves import play_cards
-from manille.kernels.play.table import LAST_TRICK, PLAYERS, TURNS
+from manille.kernels.play.table import LAST_TRICK, MEMBERS, PLAYERS, TURNS
 from manille.kernels.simd.lanes import LANES
 from manille.kernels.solver.search import MEMORY_WORDS
 from manille.models.fitted import Models
@@ -233,7 +233,8 @@ def time_table() -> str:
         if number == 1:
             spent.clear()
         some = deals.deals(number * STEP, (number + 1) * STEP)
-        table = Table.start(Contracts(rules, number % len(CONTRACTS), SOUTH), some.hands, some.tie_breaks)
+        tie_breaks = for_members(some.tie_breaks, number % MEMBERS)
+        table = Table.start(Contracts(rules, number % len(CONTRACTS), SOUTH), some.hands, tie_breaks)
         table.play(club.choose(table.views()))
         features, cards, duties = blank_features(STEP), table.blank_cards(), table.trick_rules
         for turn in range(1, LAST_TRICK):
@@ -242,7 +243,7 @@ def time_table() -> str:
                 charged(spent, "looking for a claim", claim_tricks, table.hands, table.public, cards_left, 0, STEP)
             seen = table.hands[turn % PLAYERS], table.public, turn, 0, STEP, duties
             charged(spent, "describing each suit in eight bytes, legal cards included", write_features, *seen, features)
-            charged(spent, "the network", score_candidates, features, STEP, club.network)
+            charged(spent, "the network", score_candidates, features, table.public, club.networks)
             charged(spent, "picking the best suit", pick_cards, features, table.public, 0, STEP, False, cards)
             charged(
                 spent, "playing the card, and gathering tricks", play_cards, table.hands, *seen[1:-1], cards, duties

@@ -14,6 +14,7 @@ from manille.kernels.play.duties import TrickRules
 from manille.kernels.play.moves import play_cards, play_in_all, settle_last_trick
 from manille.kernels.play.simple_players import ALL_CLUBS, ALL_NOVICES, choose_novice
 from manille.kernels.play.table import (
+    DEAL_BITS,
     ENDINGS,
     GONE,
     LAST_TRICK,
@@ -23,6 +24,7 @@ from manille.kernels.play.table import (
     TURNS,
     InitialDeals,
     copy_planes,
+    line_and_deal,
     member_of,
     read,
     read_outcomes,
@@ -93,29 +95,35 @@ def _network_number(dealt: InitialDeals, line: int, deal: int) -> int:
 
 
 @helper
-def _sort_by_network(dealt: InitialDeals, line: int, order: Array) -> None:
-    """Fill `order` with the deals' numbers, so that those that one network plays are neighbours (a counting sort)."""
-    starts = _starts_buffer()
+def _sort_by_network(dealt: InitialDeals, order: Array) -> None:
+    """Fill `order` with the numbers of all play-outs, so that those of one network are neighbours (a counting sort)."""
+    starts, (lines, deals) = _starts_buffer(), dealt.endings.shape
     for number in range(len(starts)):
         starts[number] = 0
-    for deal in range(len(order)):
-        starts[unsigned(_network_number(dealt, line, deal) + 1)] += 1
+    for line in range(lines):
+        for deal in range(deals):
+            starts[unsigned(_network_number(dealt, line, deal) + 1)] += 1
     for number in range(1, len(starts)):
         starts[number] += starts[number - 1]
-    for deal in range(len(order)):
-        number = unsigned(_network_number(dealt, line, deal))
-        order[unsigned(starts[number])] = deal
-        starts[number] += 1
+    for line in range(lines):
+        for deal in range(deals):
+            number = unsigned(_network_number(dealt, line, deal))
+            order[unsigned(starts[number])] = line << DEAL_BITS | deal
+            starts[number] += 1
 
 
 @helper
-def _have_one_lead(dealt: InitialDeals, line: int, deals: Array) -> bool:
-    """Whether the leader sees the same in all these deals, which are sorted, and asks the same network."""
-    first, hands, contracts, namers = deals[0], dealt.hands[dealt.leader], dealt.contracts[line], dealt.namers[line]
-    for each in deals:
-        if hands[each] != hands[first] or contracts[each] != contracts[first] or namers[each] != namers[first]:
+def _have_one_lead(dealt: InitialDeals, play_outs: Array) -> bool:
+    """Whether the leader sees the same in all these play-outs, which are sorted, and asks the same network."""
+    (line, first), (last_line, last) = line_and_deal(play_outs[0]), line_and_deal(play_outs[-1])
+    if line != last_line or _network_number(dealt, line, first) != _network_number(dealt, line, last):
+        return False
+    hands, contracts, namers = dealt.hands[dealt.leader], dealt.contracts[line], dealt.namers[line]
+    for number in play_outs:
+        _, deal = line_and_deal(number)
+        if hands[deal] != hands[first] or contracts[deal] != contracts[first] or namers[deal] != namers[first]:
             return False
-    return _network_number(dealt, line, first) == _network_number(dealt, line, deals[-1])
+    return True
 
 
 @helper
@@ -128,15 +136,14 @@ def _scatter(values: Array, deals: Array, by_deal: Array) -> None:
 def play_deals(dealt: InitialDeals, policy: Policy, most_points: int, order: Array, outcomes: Array) -> None:
     """Play each deal to its end under each line of contracts, and fill `outcomes[line, deal]`. `order` is scratch."""
     hands, public, cards, ends = _hands_buffer(), _public_buffer(), _cards_buffer(), _outcomes_buffer()
-    for line in range(len(outcomes)):
-        _sort_by_network(dealt, line, order)
-        for first in range(0, len(order), RUN):
-            deals = order[first : first + RUN]
-            set_table(dealt, line, deals, hands, public)
-            some = cards[: -(-len(deals) // LANES)]
-            play_out(hands, public, 0, TURNS, _have_one_lead(dealt, line, deals), some, policy)
-            read_outcomes(public, most_points, ends[: len(deals)])
-            _scatter(ends, deals, outcomes[line])
+    _sort_by_network(dealt, order)
+    for first in range(0, len(order), RUN):
+        some = order[first : first + RUN]
+        set_table(dealt, some, hands, public)
+        play_out(hands, public, 0, TURNS, _have_one_lead(dealt, some), cards[: -(-len(some) // LANES)], policy)
+        read_outcomes(public, most_points, ends[: len(some)])
+        for column in range(len(some)):
+            outcomes[line_and_deal(some[column])] = ends[column]
 
 
 @kernel
@@ -156,11 +163,11 @@ def play_on(
     (played, choices), (outcomes, gone) = moves, found
     hands, public, cards, ends = _hands_buffer(), _public_buffer(), _cards_buffer(), _outcomes_buffer()
     hands_before, public_before, words, now = _hands_buffer(), _public_buffer(), _words_buffer(), len(played)
-    _sort_by_network(dealt, 0, order)
+    _sort_by_network(dealt, order)
     for first in range(0, len(order), RUN):
         deals = order[first : first + RUN]
         some = cards[: -(-len(deals) // LANES)]
-        set_table(dealt, 0, deals, hands_before, public_before)
+        set_table(dealt, deals, hands_before, public_before)
         for turn in range(now):
             play_in_all(hands_before, public_before, turn, played[turn], some, policy.rules)
         for choice in range(len(choices)):

@@ -1,6 +1,7 @@
 """What one seat should believe about the hidden hands once the cards are being played."""
 
 import functools
+import math
 
 import numpy as np
 
@@ -29,6 +30,8 @@ _DRAWS_A_PLAY_OUT = 3
 # All hidden hands are listed if they are no more than these: always from the third trick on, and for a long run
 # from the second.
 _FEW_HANDS, _FEW_HANDS_FOR_A_LONG_RUN = 60_000, 400_000
+# With more hands than these, reading takes long and rests on few cards, so one of `club`'s members reads for all.
+_READ_BY_ALL = 16_000
 # Enough to tell which kind of player a seat most likely is.
 _LAYOUTS_FOR_KINDS = 256
 # A lead, a naming or a double says about so much more than a card that follows, or the dealer's pass.
@@ -67,16 +70,15 @@ class PlayBelief(Belief):
         self._history, self._kinds = question.history, kinds or tuple(map(kinds_of, players))
         assumed = question.auction, question.standing, players, styles
         self._cards = hand_tables.open_cards(layouts.knowledge, question.seat)
-        has_tables = question.hand and sum(hand_tables.table_sizes(self._cards)) <= _FEW_HANDS
-        # Until the hands can be listed, reading takes long and rests on few cards, so one member reads for all.
-        readers = club.networks[question.auction.ending % len(club.networks), : None if has_tables else 1]
+        hands = sum(hand_tables.table_sizes(self._cards)) if question.hand else math.inf
+        readers = club.networks[question.auction.ending % len(club.networks), : None if hands <= _READ_BY_ALL else 1]
         self._reading = Reading(call_reading(*assumed), card_reading(question.history, self._kinds, readers))
         self._has_function = players.has_bidding_function
         # Facts can tie the hands too tightly to draw them seat by seat, and no kernel can ask a user's function.
         self._is_seat_by_seat = bool(question.hand) and not (question.facts or self._has_function)
         self._tables: HandTables | None = None
-        if has_tables:
-            reader = question.seat, question.dealt, *assumed, self._kinds, club
+        if hands <= _FEW_HANDS:
+            reader = question.seat, question.dealt, *assumed, self._kinds, club, len(readers)
             self._tables = hand_tables.carried_tables(self._reading, self._cards, reader)
         # These take long, so they are no cached properties: in Python 3.11 all threads would queue for those.
         self._plan = self._plan_by(self._tables)

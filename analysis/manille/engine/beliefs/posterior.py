@@ -29,6 +29,8 @@ from manille.kernels.play.table import MEMBERS
 # A whole number of rounds, whether two hands go round or three.
 BLOCK = 3840
 _PILOT_DRAWS = 8192
+# `club`'s members take turns of whole rounds, so that a round's luck cancels in each one's own mean too.
+_DEALS_A_TURN = 48
 # The first block is drawn in such batches from the quick proposal, if the first has this many effective layouts.
 _QUICK_DRAWS, _ENOUGH_UNFITTED = 3072, 200
 # With a precision, so many deals come before the first look at the intervals, and further ones in such steps.
@@ -245,8 +247,9 @@ def _tie_breaks(seed: int, block: int) -> Array:
 
 
 @functools.cache
-def _members_by_round(deals_a_round: int) -> Array:
-    return np.arange(BLOCK, dtype=np.uint32) // deals_a_round % MEMBERS
+def _members_in_turn(block: int) -> Array:
+    """The member who plays each deal of a block. The turns run on from one block to the next."""
+    return np.arange(block * BLOCK, (block + 1) * BLOCK, dtype=np.uint32) // _DEALS_A_TURN % MEMBERS
 
 
 def _weighed(draw: Draw, evidence: Evidence, rng: np.random.Generator, count: int) -> _Weighted:
@@ -356,6 +359,5 @@ class Posterior(NumberedDeals):
         if seats := self._evidence.ring:
             hands, weights = _rotated(hands, weights, seats)
         tie_breaks, uniforms = random_bits(rng, self.block), rng.random(self.block, np.float32)
-        # A whole round goes to one member, so that its luck cancels in his own mean too.
-        tie_breaks = for_members(tie_breaks, _members_by_round(self.deals_a_round))
+        tie_breaks = for_members(tie_breaks, _members_in_turn(number % MEMBERS))
         return Deals(hands, weights, tie_breaks[: len(weights)], uniforms[: len(weights)])

@@ -56,16 +56,12 @@ def play_card_by_card(player: CardPlayer, table: Table) -> None:
         table.play(next_cards(player, table))
 
 
-def _room_to_sort(hands: Array) -> Array:
-    return np.empty(hands.shape[1], np.intp)
-
-
 def played_out(player: CardPlayer, under: Contracts, hands: Array, tie_breaks: Array) -> Array:
     """Play whole deals with him in all four seats, and return the outcome of each [deal], or of each [line, deal]."""
     outcomes = np.empty((*under.lines, len(tie_breaks)), np.uint16)
     by_line = outcomes if outcomes.ndim > 1 else outcomes[None]
     if isinstance(player, LanePlayer):
-        policy, order = _policy(under.rules, player), _room_to_sort(hands)
+        policy, order = _policy(under.rules, player), np.empty(outcomes.size, np.int64)
         play_out.play_deals(as_dealt(under, hands, tie_breaks), policy, total_points(under.rules), order, by_line)
         return outcomes
     for line, *named in zip(by_line, *(np.broadcast_to(each, by_line.shape) for each in under[1:]), strict=True):
@@ -98,7 +94,7 @@ def played_on(
         numbers = [play_out.SKIPPED if card in planned else int(card) for card in cards]
         moves = np.array(numbers_of(history.played), np.intp), np.array(numbers, np.intp)
         dealt, policy = as_dealt(Contracts.of(history.auction), hands, tie_breaks), _policy(rules, usual)
-        play_out.play_on(dealt, moves, policy, total_points(rules), _room_to_sort(hands), (outcomes, gone))
+        play_out.play_on(dealt, moves, policy, total_points(rules), np.empty(size, np.int64), (outcomes, gone))
     if one_by_one:
         start = table_at(history, hands, tie_breaks)
         for number, card in enumerate(cards):

@@ -148,7 +148,7 @@ class Table(_PublicRecord):
     def start(cls, under: Contracts, hands: Array, tie_breaks: Array) -> "Table":
         """A table of these deals before their opening lead."""
         table = cls.bare(under.rules, len(tie_breaks))
-        rows.set_table(as_dealt(under, hands, tie_breaks), 0, np.arange(table.size), table.hands, table.public)
+        rows.set_table(as_dealt(under, hands, tie_breaks), np.arange(table.size), table.hands, table.public)
         return table
 
     def views(self) -> Views:

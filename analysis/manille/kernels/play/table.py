@@ -70,6 +70,8 @@ _SUIT_ORDERS = np.array(list(itertools.permutations(range(PLANES))), np.uint8)
 SUIT_ORDERS = len(_SUIT_ORDERS)
 # `club` is an ensemble of so many members. Each has a network for each of the ways that an auction can end.
 MEMBERS, ENDINGS = 6, 7
+# A play-out's number has its deal's in so many bits, and its line's above them.
+DEAL_BITS = 32
 
 _words_buffer = stack_array((PLAYERS + 1, LANES), np.uint32)
 
@@ -177,26 +179,33 @@ def to_words(cards: Array, words: Array) -> None:
 
 
 @helper
+def line_and_deal(play_out: int) -> tuple[int, int]:
+    """Split the number of a play-out, which is one deal under one line's contract."""
+    return unsigned(play_out >> DEAL_BITS), unsigned(play_out & (1 << DEAL_BITS) - 1)
+
+
+@helper
 def member_of(tie_breaks: int) -> int:
     """The member of the ensemble who plays a deal. Like the order of its suits, he is drawn by its random bits."""
     return signed(np.uint32(tie_breaks) // np.uint32(SUIT_ORDERS) % np.uint32(MEMBERS))
 
 
 @kernel
-def set_table(dealt: InitialDeals, line: int, deals: Array, hands: Array, public: Array) -> None:
-    """Fill the table with the deals that have these numbers, under one line's contracts. Spare lanes get no cards."""
-    words, contracts, namers, endings = _words_buffer(), dealt.contracts[line], dealt.namers[line], dealt.endings[line]
-    for column in range(0, len(deals), LANES):
-        rows, count = public[column // LANES], smaller(len(deals) - column, LANES)
+def set_table(dealt: InitialDeals, play_outs: Array, hands: Array, public: Array) -> None:
+    """Fill the table with the play-outs that have these numbers. Spare lanes get no cards."""
+    words = _words_buffer()
+    for column in range(0, len(play_outs), LANES):
+        rows, count = public[column // LANES], smaller(len(play_outs) - column, LANES)
         for plane in range(PUBLIC_PLANES):
             store_number(rows, plane * LANES, 0)
         for lane in range(LANES):
             # Spare lanes repeat the last deal's auction, so that they need no network of their own.
-            deal = unsigned(deals[unsigned(column + smaller(lane, count - 1))])
+            line, deal = line_and_deal(play_outs[unsigned(column + smaller(lane, count - 1))])
             for seat in range(PLAYERS):
                 words[seat, lane] = dealt.hands[seat, deal] * (lane < count)
             words[PLAYERS, lane] = tie_breaks = dealt.tie_breaks[deal]
-            rows[TRUMPS, lane], rows[NAMER, lane], rows[ENDING, lane] = contracts[deal], namers[deal], endings[deal]
+            rows[TRUMPS, lane], rows[NAMER, lane] = dealt.contracts[line, deal], dealt.namers[line, deal]
+            rows[ENDING, lane] = dealt.endings[line, deal]
             rows[MEMBER, lane], order = member_of(tie_breaks), _SUIT_ORDERS[tie_breaks % np.uint32(SUIT_ORDERS)]
             for suit in range(PLANES):
                 rows[SUIT_ORDER + suit, lane] = order[suit]

@@ -68,7 +68,7 @@ class CardReading(NamedTuple):
 def record_positions(start: InitialDeals, lanes: Array, reading: CardReading) -> None:
     """Fill the reading's `positions` with what was public before each card. `start` has a deal for all `lanes`."""
     hands, cards, positions = _table_buffer(), _cards_buffer(), reading.positions
-    set_table(start, 0, lanes, hands, positions[0])
+    set_table(start, lanes, hands, positions[0])
     for turn in range(len(reading.cards)):
         copy_planes(positions[turn], positions[turn + 1])
         play_in_all(hands, positions[turn + 1], turn, reading.cards[turn], cards, reading.rules)
