@@ -7,14 +7,19 @@ import re
 import threading
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import manille
+import plain
 from manille import Deal
 from manille.deals.table import RecordedDeal, table_csv
 from manille.engine.beliefs.play_belief import PlayBelief
 from manille.engine.beliefs.seat_by_seat import SeatBySeat
+from manille.engine.play.referee import play_card_by_card
+from manille.engine.play.table import table_at
+from manille.models.fitted import Models
 from manille.reviews.sources import read_source
 
 SEATS = ["south", "west", "north", "east"]
@@ -91,10 +96,14 @@ def plain_par(hands, **standing):
     """Each auction is weighed by the simulated bidders' chances, and `club` plays the cards one by one."""
 
     def worth(deal, weight):
-        while deal.turn and isinstance(deal.choices[0], manille.Card):
-            deal = deal.then(manille.choose_card(deal.view().hand, deal.after, deal.played, "club"))
-        if not deal.turn:
-            return weight * deal.result
+        if isinstance(deal.choices[0], manille.Card):
+            # These tie-breaks give every member every order of the suits.
+            dealt = np.array(deal.state.hands, np.uint32)[:, None].repeat(144, axis=1)
+            table = table_at(deal.state.history, dealt, np.arange(144, dtype=np.uint32))
+            play_card_by_card(Models(deal.state.rules).club(), table)
+            auction, ends = deal.state.auction, zip(table.points.tolist(), table.tricks.tolist(), strict=True)
+            scores = [plain.score(*end, auction.contract == 4, auction.doublings, auction.rules) for end in ends]
+            return weight * np.mean(scores)
         view = deal.view()
         chances = manille.call_chances(view.hand, view.after, **standing | {"score": view.score})
         return sum(
@@ -119,11 +128,11 @@ def test_par_is_what_club_scores_after_the_simulated_auction(hands, standing):
 
 
 def test_par_counts_a_carried_tie():
-    plain, carried = (
+    single, carried = (
         manille.review(Deal(FOUR, "spades", carried=carried, rules="manillen"), precision=5).deals.par[1]
         for carried in (False, True)
     )
-    assert carried == pytest.approx(2 * plain) and abs(plain) > 1
+    assert carried == pytest.approx(2 * single) and abs(single) > 1
 
 
 def test_par_of_a_sure_slam():

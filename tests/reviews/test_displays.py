@@ -157,7 +157,7 @@ def test_the_worst_of_the_right_cards_that_lost_are_called_unlucky(evening, text
 def test_each_deal_is_listed_with_its_result_and_par(evening, pages, texts):
     contracts = ["♠ spades", "♦ diamonds, coinched", "♥ hearts, coinched"]
     for (number, row), contract in zip(evening.deals.iterrows(), contracts, strict=True):
-        par = as_shown(row.par, row.par_error, sign="+")
+        par = as_shown(row.par, row.par_error, row.par_model_error, sign="+")
         for text in texts:
             assert in_order(["The result against par", f"{number} {contract} {row.result:+.0f} ", par], text)
         story = [f"Deal {number} · {contract}", f"took {row.points:.0f} of 68", f"score {abs(row.result):.0f}.", par]

@@ -125,7 +125,9 @@ def test_the_moves_and_their_values_are_graded_as_the_library_grades_them(guest)
     assert moves.select_one("[aria-current]")["href"].endswith("step=9&hands=open")
     closed = parsed(guest.get("/review/deal/1?step=0&hands=closed").text).select(".moves a")
     assert closed and all(link["href"].endswith("hands=closed") for link in closed)
-    assert as_shown(*review.deals.loc[1, ["par", "par_error"]], sign="+") in guest.words_at("/review/deal/1")
+    assert as_shown(*review.deals.loc[1, ["par", "par_error", "par_model_error"]], sign="+") in guest.words_at(
+        "/review/deal/1"
+    )
     kinds = {(row.grade == "good", str(row.luck)): step for step, row in rows.items() if pd.notna(row.trick)}
     assert len(kinds) == 4
     for step in kinds.values():

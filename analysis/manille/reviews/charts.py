@@ -57,7 +57,7 @@ def plot_par(grading: GradedRows, ax: Axes | None) -> Axes:
     """Draw each finished deal's result as a bar, with a mark for its par."""
     ax = axes_for(ax, say("The result against par"), height=4.0)
     rows = [
-        (deal.number, deal.deal.result, *deal.par.score)
+        (deal.number, deal.deal.result, *deal.par.score.overall)
         for deal in grading.deals
         if deal.par and deal.deal.turn is None
     ]

@@ -110,7 +110,7 @@ def total_cost(choices: Iterable[GradedChoice]) -> Estimate:
 class Par(NamedTuple):
     """What simulated players score for the declarers with a deal's four hands, when they bid them afresh."""
 
-    score: Estimate
+    score: Appraisal
     auction: Auction  # the one that they most often bid, which may not be the one that was played
     chance: float  # of that auction
 
@@ -147,7 +147,7 @@ class GradedDeal:
         """The part of the declarers' result that neither par nor the two sides' errors explain."""
         if self.par is None or self.deal.result is None:
             return None
-        over_par = Appraisal(self.deal.result - self.par.score.value, self.par.score.error)
+        over_par = self.par.score._replace(value=self.deal.result - self.par.score.value)
         return sum_of([over_par, self.lost_by(0), self.lost_by(1).times(-1)])
 
     def trick_of(self, decision: GradedChoice) -> int | None:

@@ -8,21 +8,23 @@ import numpy as np
 from manille.engine.bidding.doubles import Doubling
 from manille.engine.bidding.styles import states_of
 from manille.engine.play.contracts import Contracts
-from manille.engine.play.dealing import Purpose, random_bits, stream
+from manille.engine.play.dealing import Purpose, for_members, random_bits, stream
 from manille.engine.play.referee import played_out
 from manille.engine.play.scoring import score_table
-from manille.engine.stats.estimate import Estimate
-from manille.engine.stats.tally import mean_of
+from manille.engine.stats.estimate import Appraisal
+from manille.engine.stats.members import MemberSums
+from manille.engine.stats.tally import Tally
 from manille.game.auction import Auction, opening
 from manille.game.cards import SEATS
 from manille.game.deal import DealState
 from manille.game.players import Player
+from manille.kernels.play.table import MEMBERS
 from manille.models.fitted import models_for
 from manille.reviews.grades import Par
 from manille.search.play_outs import Outcomes
 
-# Plays of the same four hands, which differ in the doubles, the member of `club` who plays, and his tie-breaks.
-_PLAYS = 96
+# Each member of `club` plays the same four hands many times, with other draws of the doubles and other tie-breaks.
+_PLAYS = 16 * MEMBERS
 
 # The chance of each choice at a point of the auction.
 _Chances = Callable[[Auction], list[float]]
@@ -48,7 +50,10 @@ def _likeliest(auction: Auction, chances: _Chances) -> tuple[Auction, float]:
 
 def _par_of_hands(deal: DealState, dealt: tuple[int, ...], seed: int) -> Par:
     """The par of these hands: `club` plays each contract, and the fitted bidders weigh the contracts."""
-    models, tie_breaks = models_for(deal.rules), random_bits(stream(seed, Purpose.CARD), _PLAYS)
+    models, tie_breaks = (
+        models_for(deal.rules),
+        for_members(random_bits(stream(seed, Purpose.CARD), _PLAYS), np.arange(_PLAYS) % MEMBERS),
+    )
     bidder = models.styles(deal.standing.score).bidder(Player(), states_of(deal.standing))
     hands = np.array(dealt, np.uint32)[:, None].repeat(_PLAYS, axis=1)
 
@@ -63,13 +68,16 @@ def _par_of_hands(deal: DealState, dealt: tuple[int, ...], seed: int) -> Par:
     )
     outcomes = Outcomes(played_out(models.club(), under, hands, tie_breaks), under.doublings)
     scores = np.array(reaches) @ outcomes.values(score_table(deal.rules)) * (1 + deal.standing.carried)
-    return Par(mean_of(scores), *_likeliest(opening(deal.rules), chances))
+    tally = Tally.of([scores], weights := np.ones(_PLAYS), deals_a_round=MEMBERS)
+    model_error = MemberSums.of(scores[None], weights, tie_breaks).model_error(tally, 0)
+    return Par(Appraisal(*tally.estimate(0), model_error), *_likeliest(opening(deal.rules), chances))
 
 
 def par_of(deal: DealState, seed: int) -> Par:
     """The par of a deal's four hands. If small cards are guessed, its interval covers every way that they may lie."""
     pars = [_par_of_hands(deal, hands, seed) for hands in dict.fromkeys(each.hands for each in deal.completions)]
     mean = statistics.fmean(par.score.value for par in pars)
-    score = Estimate(mean, max(abs(par.score.value - mean) + par.score.error for par in pars))
+    error = max(abs(par.score.value - mean) + par.score.error for par in pars)
+    score = Appraisal(mean, error, max(par.score.model_error for par in pars))
     auction = statistics.mode(par.auction for par in pars)
     return Par(score, auction, statistics.fmean(par.chance * (par.auction == auction) for par in pars))

@@ -1,7 +1,7 @@
 """A review of deals as plain records, for JSON, CSV and pandas."""
 
 from manille.deals.table import RecordedDeal, record_row
-from manille.engine.stats.estimate import with_both_errors, with_errors
+from manille.engine.stats.estimate import with_both_errors
 from manille.game.cards import CONTRACTS, SEATS, cards_in, suit_of
 from manille.game.deal import DealState, dealt
 from manille.game.rules import Rules
@@ -29,7 +29,7 @@ DECISION_COLUMNS = (
     "why",
 )
 THEME_COLUMNS = ("player", "theme", "count", *with_both_errors(cost=None))
-SPLIT_COLUMNS = (*with_errors(par=None), *with_both_errors(declarers_lost=None, defenders_lost=None, luck=None))
+SPLIT_COLUMNS = tuple(with_both_errors(par=None, declarers_lost=None, defenders_lost=None, luck=None))
 RATE_COLUMNS = tuple(with_both_errors(calls=None, cards=None))
 PLAYER_COLUMNS = ("player", "deals", "decisions", "mistakes", *RATE_COLUMNS)
 
@@ -76,7 +76,9 @@ def deal_rows(grading: GradedRows) -> list[dict[str, object]]:
         par = graded[number].par if number in graded else None
         problem = record if isinstance(record, str) else None if number in graded else say(INTERRUPTED)
         cells = blank if isinstance(record, str) else record_row(record)
-        of_par = with_errors(par=par and par.score) | {"par_contract": par and CONTRACTS[par.auction.contract or 0]}
+        of_par = with_both_errors(par=par and par.score) | {
+            "par_contract": par and CONTRACTS[par.auction.contract or 0]
+        }
         split = _errors_and_luck(graded.get(number))
         rows.append({"deal": number, "row": row, **cells, **of_par, "problem": problem, **split})
     return rows

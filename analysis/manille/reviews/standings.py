@@ -35,7 +35,7 @@ def side_totals(grading: GradedRows) -> dict[Side, SideTotals]:
     for deal in grading.deals:
         if deal.par and (luck := deal.luck):
             for number, (side, sign) in enumerate(zip(sides_of(deal), (1, -1), strict=True)):
-                par, own_luck = Appraisal(*deal.par.score).times(sign), luck.times(sign)
+                par, own_luck = deal.par.score.times(sign), luck.times(sign)
                 result = sign * (deal.deal.result or 0)
                 deals[side].append(SideTotals(result, par, deal.lost_by(number), deal.lost_by(1 - number), own_luck))
     return {

@@ -14,7 +14,7 @@ from manille.advice.insight import Insight
 from manille.advice.saved import parse_saved, saved_text
 from manille.coach.lesson import Lesson
 from manille.deals.table import RecordedDeal
-from manille.engine.stats.estimate import Estimate
+from manille.engine.stats.estimate import Appraisal
 from manille.game.auction import CALLS, legal_part
 from manille.game.cards import Card
 from manille.game.deal import DealState
@@ -191,7 +191,7 @@ class Grader:
         graded = (choice_in(self._store, rows[line]).as_shown_in(deal) for line in lines if line in rows)
         decisions = tuple(each._replace(hindsight=hindsight.get(str(each.step))) for each in graded)
         record, assumed = record_of(kept), assumed_at(self._store, kept.id)
-        par = par and Par(Estimate(*par[0]), legal_part(par[1], deal.rules), par[2])
+        par = par and Par(Appraisal(*par[0]), legal_part(par[1], deal.rules), par[2])
         return GradedDeal(number, record, decisions, par, assumed, hindsight.get(_STRANGE_CALLS))
 
     def review(self, deal_id: int, number: int = 1) -> GradedDeal:
