@@ -70,7 +70,8 @@ def gains(piece: tuple[int, Question]) -> list[float]:
     )
     left = 1 / regressed(np.array(fitted, float))
     two_levels = (np.sqrt(left * (drawing + valuing + playing)) + np.sqrt((1 - left) * (drawing + valuing))) ** 2
-    needs = errors**2
+    stops_apart = question.auction.contract is None
+    needs = errors**2 if stops_apart else np.full(len(errors), errors.max() ** 2)
     controlled = (
         tally if question.auction.calls else Controls(question.hand).folds(values, deals.hands, size).corrected()
     )
@@ -81,7 +82,7 @@ def gains(piece: tuple[int, Question]) -> list[float]:
         1 / left,
         (drawing + playing) / two_levels,
         needs.max() / needs.mean(),
-        needs.sum() / needs[means > means[best] - HOPELESS].sum(),
+        needs.sum() / needs[means > means[best] - HOPELESS].sum() if stops_apart else 1,
     ]
 
 

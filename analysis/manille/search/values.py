@@ -34,6 +34,9 @@ def until_values_are_precise(ready: Simulation, race: Race[Totals]) -> int:
     if not (unsettled := {choice: share for choice, share in shares.items() if share < 1}):
         return 0
     race.expected_deals = race.deals / min(unsettled.values())
+    # A double and a pass go on together, since the gap between them is all that matters.
+    if ready.question.auction.contract is not None and not ready.question.history:
+        return ready.next_look(race.deals, min(unsettled.values()))
     race.keep(unsettled)
     return ready.next_look(race.deals, max(unsettled.values()))
 
