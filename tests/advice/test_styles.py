@@ -6,7 +6,7 @@ import pytest
 import manille
 from manille.engine.bidding.doubles import Doubling
 from manille.engine.bidding.styles import BidderFactory
-from manille.engine.play.dealing import shuffled
+from manille.engine.play.dealing import random_bits, shuffled
 from manille.game.auction import Auction
 from manille.game.rules import Rules
 from manille.models.fitted import Models
@@ -104,7 +104,7 @@ def test_the_doubles_of_fitted_bidders_end_as_a_walk_through_the_auction_does(ru
 
     def walk(auction):
         if not auction.choices:
-            return np.eye(3)[:, [auction.doublings] * 700]
+            return np.eye(7)[:, [auction.ending] * 700]
         chances = bidders[auction.seat].chances(hands[auction.seat], auction)
         if auction.contract is None:
             chances = [named == row for row in range(5)]
@@ -113,8 +113,12 @@ def test_the_doubles_of_fitted_bidders_end_as_a_walk_through_the_auction_does(ru
     auctions = Auction(rules).decisions[1:]
     contracts = np.array([named if each.contract is None else [each.contract] * 700 for each in auctions], np.uint8)
     disguised = [SimpleNamespace(chances=bidder.chances) for bidder in bidders]
+    expected, rng = np.array([walk(each) for each in auctions]), np.random.default_rng(1)
+    spread = np.sqrt(abs(expected * (1 - expected)) / 30)
     for table in (bidders, disguised):
-        assert np.allclose(Doubling(table)(auctions, hands, contracts), [walk(each) for each in auctions], atol=1e-6)
+        draws = [Doubling(table)(auctions, hands, contracts, random_bits(rng, 700)) for _ in range(30)]
+        seen = (np.array(draws)[:, :, None] == np.arange(7)[:, None]).mean(axis=0)
+        assert np.all(abs(seen - expected) < 0.1 + 5 * spread) and abs((seen - expected).mean(axis=-1)).max() < 0.005
 
 
 @pytest.mark.parametrize("styles", [["bold"], [1], "bold", 3])

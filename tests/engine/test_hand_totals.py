@@ -53,7 +53,7 @@ def test_an_analysis_counts_and_plays_the_layouts_within_other_seats_totals():
     whole = manille.Deal(after=row.after, played=row.played)
     view = manille.Deal(whole.hands, row.after, whole.played[:20]).view()
     left = ["south", "west", "north", "east", "south"][["south", "west", "north", "east"].index(view.seat) + 1]
-    layouts = manille.advise(view, deals=2).outcomes.query("round == 0")
+    layouts = manille.advise(view, deals=2).outcomes.drop_duplicates(["south", "west", "north", "east"])
     held = layouts[left].map(lambda hand: points(manille.Deal([hand, None, None, None]).view().hand))
     found = manille.advise(view, given=f"left points>={(least := int(held.median()))}", deals=2)
     assert 0 < found.layouts == (held >= least).sum() < len(layouts)

@@ -12,7 +12,6 @@ from manille.engine.play.fast_players import candidates_in, features_of
 from manille.engine.play.table import Table
 from manille.game.players import Seating
 from manille.game.rules import Rules
-from manille.kernels.network.club import score_cards
 from manille.models.fitted import Models, shipped_bidder
 from manille.notation.questions import call_question
 
@@ -68,22 +67,22 @@ def test_hands_go_round_among_the_seats_that_nothing_is_known_of(after, given, r
     assert all(set(first_round[seat]) == set(first_round.iloc[0][seats]) for seat in seats)
 
 
-def test_the_cards_played_are_weighed_as_a_plain_softmax_would():
+@pytest.mark.parametrize(("cards", "readers"), [(6, 1), (18, 6)])
+def test_the_cards_played_are_weighed_as_a_plain_softmax_would(cards, readers):
     club, styles = Models(Rules()).club(), Models(Rules()).styles()
     whole = manille.self_play(1, "random", seed=4).iloc[0]
     deal = manille.Deal(after=whole.after, played=whole.played)
-    question = manille.Deal(deal.hands, whole.after, deal.played[:9]).state.question()
+    question = manille.Deal(deal.hands, whole.after, deal.played[:cards]).state.question()
     history, hands = question.history, Layouts(Knowledge.of(question)).draw(np.random.default_rng(0), 300)
     table = Table.start(Contracts.of(history.auction), hands, np.zeros(300, np.uint32))
     expected = np.ones(300)
     for card, seat in zip(map(int, history.played), history.seats, strict=True):
-        scores = np.zeros((table.width, 32), np.int16)
-        score_cards(features := features_of(table.views()), club.network, scores)
+        scores, features = club.scores(table.views())[1][:readers], features_of(table.views())
         for column, (legal, candidates) in enumerate(zip(table.views().legal(), candidates_in(features), strict=False)):
             legal, candidates = (
                 [each for each in range(32) if int(cards) >> each & 1] for cards in (legal, candidates)
             )
-            odds = {each: np.exp(0.7 * scores[column, each] / 1024) for each in candidates}
+            odds = {each: np.exp(0.7 * scores[:, column, each] / 1024) for each in candidates}
 
             def standing_in(card, candidates=candidates):
                 return max(
@@ -98,7 +97,7 @@ def test_the_cards_played_are_weighed_as_a_plain_softmax_would():
             chance = 0
             if (scored := standing_in(card)) is not None:
                 blanks = [each for each in legal if each not in candidates and scored < each < card - card % 8 + 3]
-                chance = odds[scored] / sum(odds.values()) / (1 + len(blanks))
+                chance = np.mean(odds[scored] / sum(odds.values())) / (1 + len(blanks))
             expected[column] *= 1 if seat == history.on_turn else 0.9 * chance + 0.1 / len(legal)
         table.play(1 << card)
     players = Seating(*[manille.Player(skill=1)] * 4)

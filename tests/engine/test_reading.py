@@ -57,7 +57,7 @@ def test_the_tables_list_every_layout_once_with_its_likelihood():
         assert len(found) == len(listed[1]) and found == pytest.approx(wanted, rel=1e-5, abs=0)
 
 
-def test_a_carried_belief_has_the_digits_of_a_fresh_one_and_weighs_no_card_twice(monkeypatch):
+def test_a_carried_belief_has_the_digits_of_a_fresh_one_and_weighs_cards_again_only_for_more_readers(monkeypatch):
     skipped, tabulate = [], hand_tables.tabulate
     monkeypatch.setattr(hand_tables, "tabulate", lambda *given: (skipped.append(given[3]), tabulate(*given)))
     one_deal = list(questions("novice", 1, range(8, 28)))
@@ -68,7 +68,10 @@ def test_a_carried_belief_has_the_digits_of_a_fresh_one_and_weighs_no_card_twice
     for question, expected in zip(one_deal, fresh, strict=True):
         tables = belief_of(question, Settings(seed=3))._tables
         assert np.array_equal(tables.hands, expected.hands) and np.array_equal(tables.chances, expected.chances)
-    assert [turns // 4 for turns in skipped[4:]] == [len(each.history.played) // 4 - 1 for each in one_deal[4:]]
+    carried = [(turns, each) for turns, each in zip(skipped[4:], one_deal[4:], strict=True) if turns]
+    assert all(turns // 4 >= len(each.played) // 4 - 1 for turns, each in carried)
+    # Each seat starts afresh once, when all of `club`'s members begin to read.
+    assert len(carried) >= len(one_deal[4:]) - 4
 
 
 def test_nothing_is_carried_into_another_line_of_play():

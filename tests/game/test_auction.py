@@ -101,3 +101,18 @@ def test_who_doubled_and_who_redoubled(after, doublers):
 )
 def test_the_namer_is_the_first_to_be_asked_for_a_surcoinche(calls, decision):
     assert read_decision(calls, manille.Rules()).decision == decision
+
+
+def test_each_way_of_doubling_has_an_ending_of_its_own():
+    named = read_auction("pass hearts", manille.Rules())
+    ended = [named.ended(ending) for ending in range(7)]
+    assert [" ".join(auction.calls[2:]) for auction in ended] == [
+        "pass pass",
+        "coinche pass pass",
+        "pass coinche pass pass",
+        "coinche surcoinche",
+        "coinche pass surcoinche",
+        "pass coinche surcoinche",
+        "pass coinche pass surcoinche",
+    ]
+    assert [auction.ending for auction in ended] == [*range(7)]

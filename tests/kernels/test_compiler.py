@@ -20,7 +20,7 @@ from manille.engine.play.referee import played_out
 from manille.models.fitted import shipped_club
 hands, deals = shuffled(np.random.default_rng(1), 5000), np.arange(5000, dtype=np.uint32)
 for player in (RANDOM, NOVICE, shipped_club("coinchee")):
-    outcomes = played_out(player, Contracts(Rules(), deals % 5, deals & 2), hands, deals)
+    outcomes = played_out(player, Contracts(Rules(), deals % 5, deals & 2, deals % 7), hands, deals)
     print(hashlib.sha256(outcomes.astype(np.uint32)).hexdigest()[:12])
 """
 DEAL = "from manille.engine.play.dealing import *; print(shuffled(np.random.default_rng(1), 1).astype(int).sum())"

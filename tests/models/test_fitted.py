@@ -14,8 +14,11 @@ from manille.engine.play.dealing import Purpose, shuffled
 from manille.engine.play.fast_players import RANDOM
 from manille.game.auction import Auction
 from manille.models import fitted, recipes
+from manille.models.fitting import members
 from manille.models.fitting.auction import AuctionSchedule
 from manille.models.fitting.card_play import TrainingSchedule, untrained
+from manille.models.fitting.members import Course
+from manille.models.weights import club_of
 from manille.search.settings import Settings
 
 H = "AQ97.108.K.A"
@@ -24,7 +27,8 @@ H = "AQ97.108.K.A"
 @pytest.fixture(autouse=True)
 def brief_fits(monkeypatch, tmp_path):
     monkeypatch.setenv("MANILLE_CACHE", str(tmp_path))
-    monkeypatch.setattr(recipes, "BRIEF_COURSE", TrainingSchedule(1, (0.01, 0.01), (0.35, 0.35)))
+    monkeypatch.setattr(recipes, "BRIEF_COURSE", Course(TrainingSchedule(1, (0.01, 0.01), (0.35, 0.35))))
+    monkeypatch.setattr(members, "DEALS_A_TABLE", 512)
     monkeypatch.setattr(recipes, "BRIEF_SCHEDULE", AuctionSchedule(2, 2, 2))
     monkeypatch.setattr(recipes, "NEAR_SCHEDULE", AuctionSchedule(2, 2, 2, spread=0.3))
     monkeypatch.setattr(recipes, "BRIEF_BANK", 1)
@@ -82,9 +86,11 @@ def test_another_target_refits_only_the_manche(capsys):
 
 @pytest.mark.slow
 def test_training_learns_and_is_the_same_on_any_threads():
-    rules, schedule = manille.Rules(), TrainingSchedule(3, (0.15, 0.05), (1, 1))
+    rules, schedule = manille.Rules(), TrainingSchedule(16, (0.15, 0.05), (1, 1))
     blank = untrained(np.random.default_rng(1))
-    one, two = (recipes.Fitter(rules, 1, threads).train(blank, None, schedule) for threads in (1, 2))
+    fitters = (recipes.Fitter(rules, 1, threads) for threads in (1, 2))
+    one, two = (club_of(fitter.train([[blank] * 7] * 2, None, Course(schedule))) for fitter in fitters)
+    assert (one.rows[0, 0] != one.rows[0, 1]).any() and (one.rows[0] == one.rows[6]).all()
     assert (one.rows == two.rows).all() and (one.heads == two.heads).all()
     deals = SelfPlay(rules, Settings(), Purpose.ARENA, bidding=False).batch(range(5000))
     declaring, defending = (deals.played(Lineup(sides * 2)).points.mean() for sides in ((one, RANDOM), (RANDOM, one)))
