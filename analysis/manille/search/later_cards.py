@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.engine.arrays import card_bits, each_card
-from manille.engine.beliefs.belief import Belief
+from manille.engine.beliefs.play_belief import PlayBelief
 from manille.engine.beliefs.posterior import Deals, EveryLayout
 from manille.engine.play.card_players import CardPlayer
 from manille.engine.play.dealing import members_of
@@ -30,7 +30,7 @@ from manille.kernels.arrays import Array
 from manille.kernels.play.table import LAST_TRICK
 
 # From the fifth trick on the search is exact, if the layouts are few enough to list. The least likely are left out.
-_FIRST_LATE_TURN, _MOST_LISTED, _SHARE_LEFT_OUT = 4 * len(SEATS), EveryLayout.MOST_LISTED, 0.01
+_FIRST_LATE_TURN, _MOST_LISTED, _SHARE_LEFT_OUT = 4 * len(SEATS), 4200, 0.01
 # Earlier, a card is checked if it trails by so many points on the first of the deals.
 LARGE_COST, _DEALS_FOR_A_GLANCE, _DEALS_FOR_A_CHECK = 4.0, 1024, 6144
 # On a sample, a card replaces `club`'s only if it gains so many standard errors.
@@ -92,19 +92,19 @@ def _plan(
     return PlanFollower(player, now, cards, by_turn) if by_turn else player
 
 
-def _likely_layouts(belief: Belief) -> Deals | None:
+def _likely_layouts(belief: PlayBelief) -> Deals | None:
     """Every layout but the least likely, once for each member of `club`'s ensemble; or None if they are too many."""
     if not (listed := belief.every_layout(_MOST_LISTED)):
         return None
     hands, weights = listed
-    lightest_first = np.argsort(weights, kind="stable")
-    kept = lightest_first[weights[lightest_first].cumsum() > _SHARE_LEFT_OUT * weights.sum()]
-    every = EveryLayout(hands[:, kept], weights[kept], _SEED)
-    return every.deals(0, every.deals_a_round)
+    shares = (weights / weights.sum(axis=1, keepdims=True)).mean(axis=0)
+    lightest_first = np.argsort(shares, kind="stable")
+    kept = lightest_first[shares[lightest_first].cumsum() > _SHARE_LEFT_OUT]
+    return EveryLayout(hands[:, kept], weights[:, kept], _SEED).first_round()
 
 
 def with_later_cards_planned(
-    question: Question, belief: Belief, player: LanePlayer, worth: Array, suspects: Collection[str] | None
+    question: Question, belief: PlayBelief, player: LanePlayer, worth: Array, suspects: Collection[str] | None
 ) -> CardPlayer:
     """The table's `player`, with a plan for the later cards of the seat on turn. `worth[outcome]` is in points.
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from manille.engine.beliefs.belief import STRANGE_CALLS, Belief, are_calls_strange
 from manille.engine.beliefs.layouts import Layouts, possible_layouts
+from manille.engine.beliefs.play_belief import PlayBelief
 from manille.engine.beliefs.posterior import Deals, EveryLayout, NumberedDeals
 from manille.engine.play.card_players import CardPlayer
 from manille.engine.play.fast_players import LanePlayer
@@ -154,12 +155,7 @@ def belief_of(question: Question, settings: Settings, layouts: Layouts | None = 
     if pack := pack_at(question.standing, models.pack()):
         layouts = Layouts(layouts.knowledge, pack)
     given = question, layouts, settings.players, models.styles(question.standing.score)
-    if not question.history:
-        return Belief(*given)
-    # An answer about a call is spared the time that this takes to import.
-    from manille.engine.beliefs.play_belief import PlayBelief
-
-    return PlayBelief(*given, models.club())
+    return PlayBelief(*given, models.club()) if question.history else Belief(*given)
 
 
 @functools.lru_cache(maxsize=64)
@@ -183,6 +179,7 @@ def simulation(question: Question, settings: Settings, suspects: Collection[str]
         settings = replace(settings, deals=posterior.whole_rounds(settings.deals))
     stakes = payoffs(question, styles.manche)
     if question.history:
+        assert isinstance(belief, PlayBelief)
         if isinstance(player, LanePlayer) and skill_of(settings.players[question.seat]) == 1:
             suspects = () if settings.players.has_bidding_function else suspects
             player = with_later_cards_planned(question, belief, player, in_points(question, stakes), suspects)

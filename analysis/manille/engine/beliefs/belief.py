@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 from manille.engine.beliefs.layouts import Knowledge, Layouts, TrumpTilt
-from manille.engine.beliefs.posterior import Evidence, NumberedDeals, Posterior, thinned
+from manille.engine.beliefs.posterior import Evidence, NumberedDeals, Posterior
 from manille.engine.bidding.bidders import Bidder, Bidders, likelihood
 from manille.engine.bidding.styles import BidderFactory
 from manille.engine.play.dealing import Purpose, filled_up, stream
@@ -21,8 +21,6 @@ from manille.kernels.bidding.hand_values import HOLDINGS
 _HANDS_A_HOLDING, _LEAST_FIT, _TILT_POWER = 48, 0.003, 0.75
 # How many layouts can be drawn and weighed by the calls in the time of one play-out.
 _DRAWS_A_PLAY_OUT = 8
-# A fixed sample is taken from a list of all layouts, if that is no more than so many times as long.
-_LISTED_A_LAYOUT = 6
 # Calls less likely than this owe much to slips, whose odds are a guess.
 STRANGE_CALLS = 2e-5
 _DRAWS_AT_A_GLANCE, _SURELY_COMMON = 256, 50 * STRANGE_CALLS
@@ -32,7 +30,6 @@ class Belief:
     """One seat's posterior over the hidden hands during the auction, and the sampler that draws from it.
 
     Each of the possible `layouts` is weighted by the chance that the `players` would have called as they did.
-    Advice and review take an endless run of weighted deals, and a player who must move a fixed sample.
     `PlayBelief` goes on from here once the auction is over.
     """
 
@@ -59,13 +56,6 @@ class Belief:
         """For each layout of `hands` [seat, deal], as dealt, the chance of all that the other seats did."""
         return likelihood(self._bidders, self._question.auction, self._own_seat, hands)
 
-    def every_layout(self, most: int) -> tuple[Array, Array] | None:
-        """List each layout once [seat, layout] with its weight, or return None if there are more than `most`."""
-        if self.layouts.count_to_list > most:
-            return None
-        hands, odds = self.layouts.every()
-        return hands, odds * self.likelihood(hands)
-
     def deals(self, seed: int, *, may_enumerate: bool = False) -> NumberedDeals:
         """Make an endless run of weighted deals. With `may_enumerate`, late in the play it lists all layouts."""
         question, held = self._question, self.layouts.knowledge.held
@@ -76,15 +66,6 @@ class Belief:
         # An unshuffled pack gives neighbours the cards that lay together, so its hands can't be swapped at all.
         may_rotate = question.hand and partner(question.seat) in unknown and len(unknown) > 1 and not self.layouts.pack
         return Posterior(self.layouts, evidence._replace(ring=tuple(sorted(unknown)) if may_rotate else ()), seed)
-
-    def sample(self, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
-        """Draw at most about `count` layouts [seat, layout] in random order, with their weights."""
-        if not (every := self.every_layout(_LISTED_A_LAYOUT * count)):
-            deals = self.deals(int(rng.integers(1 << 63))).deals(0, count)
-            return deals.hands, deals.weights
-        hands, weights = thinned(*every, every[1].sum() / count, rng) if len(every[1]) > count else every
-        order = rng.permutation(len(weights))
-        return hands.take(order, axis=1), weights[order]
 
 
 def _chance_of_calls(bidder: Bidder, auction: Auction, seat: int, hands: Array) -> Array:

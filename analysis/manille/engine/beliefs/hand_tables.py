@@ -13,8 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from manille.engine.beliefs.layouts import Knowledge
+from manille.engine.beliefs.posterior import Deals
 from manille.game.cards import HAND_SIZE, SEATS
 from manille.kernels.arrays import Array
+from manille.kernels.play.table import MEMBERS
 from manille.kernels.reading.cards import MOST_KINDS
 from manille.kernels.reading.hand_tables import (
     LAYOUTS,
@@ -64,9 +66,9 @@ def _blank_tables(sizes: list[int]) -> HandTables:
     return HandTables(
         (0, *itertools.accumulate(sizes)),
         np.empty(total, np.uint32),
-        np.empty((MOST_KINDS, total), np.float32),
-        np.empty(total, np.float32),
-        np.empty(total),
+        np.empty((MEMBERS, MOST_KINDS, total), np.float32),
+        np.empty((MEMBERS, total), np.float32),
+        np.empty((MEMBERS, total)),
         np.empty((len(SEATS), *NUMBERING_SHAPE), np.int32),
         np.zeros((len(SEATS), SUMS)),
     )
@@ -128,16 +130,17 @@ def count_layouts(tables: HandTables, cards: OpenCards) -> int:
 
 
 def every_layout(tables: HandTables, cards: OpenCards) -> tuple[Array, Array]:
-    """List each layout once [seat, layout], with its likelihood."""
+    """List each layout once [seat, layout], with its likelihoods [member, layout]."""
     count = count_layouts(tables, cards)
-    hands, weights = np.array(cards.held, np.uint32)[:, None].repeat(count, axis=1), np.empty(count)
+    hands, weights = np.array(cards.held, np.uint32)[:, None].repeat(count, axis=1), np.empty((MEMBERS, count))
     list_layouts(tables, cards, hands, weights)
     return hands, weights
 
 
-def likeliest_kinds(tables: HandTables, cards: OpenCards, hands: Array, weights: Array) -> list[int]:
-    """Find, for each seat, the number of the kind of player that he most likely is, over these weighted layouts."""
-    weigh_kinds(tables, cards, np.ascontiguousarray(hands), weights, posterior := np.zeros((len(SEATS), MOST_KINDS)))
+def likeliest_kinds(tables: HandTables, cards: OpenCards, deals: Deals) -> list[int]:
+    """Find, for each seat, the number of the kind of player that he most likely is, over these deals."""
+    weighted = np.ascontiguousarray(deals.hands), deals.weights, deals.tie_breaks
+    weigh_kinds(tables, cards, weighted, posterior := np.zeros((len(SEATS), MOST_KINDS)))
     return posterior.argmax(axis=1).tolist()  # type: ignore[no-any-return]
 
 

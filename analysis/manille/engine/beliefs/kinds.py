@@ -25,7 +25,8 @@ Kinds = tuple[Kind, ...]
 
 # Real people play far less predictably than `club`.
 _PERSON = Kind(prior=1, skill=1, inverse_temperature=0.7, epsilon=0.1)
-_SHARP = Kind(prior=1, skill=1, inverse_temperature=5.0, epsilon=0.02)
+# At this temperature one of `club`'s members best foretells another's cards. Any sharper, and he would read his whims.
+_SHARP = Kind(prior=1, skill=1, inverse_temperature=2.0, epsilon=0.02)
 _NOVICE = Kind(prior=1, skill=0, inverse_temperature=0, epsilon=0.05)
 # A player whom nothing is known of may be any of the three. `expert`'s partner may think as hard as he does.
 STRANGER = _SHARP._replace(prior=0.65), _PERSON._replace(prior=0.15), _NOVICE._replace(prior=0.2)

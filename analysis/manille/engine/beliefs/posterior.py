@@ -211,39 +211,35 @@ class KeptDeals(NumberedDeals):
 class EveryLayout(NumberedDeals):
     """Deals that enumerate every possible layout of the hidden cards, over and over, where there are only a few.
 
-    A round has each layout once for each member of `club`'s ensemble, weighted by its likelihood. Rounds differ only
-    in how the players break ties.
+    A round has each layout once for each member of `club`'s ensemble, weighted by its likelihood as he reads
+    the cards, `weights[member, layout]`. All members count alike. Rounds differ only in how the players break ties.
     """
 
-    # All that three cards in each hidden hand can make, and all that they can with a fourth in one hand.
-    MOST_LAYOUTS, MOST_LISTED = 1680, 4200
+    # All that three cards in each hidden hand can make.
+    MOST_LAYOUTS = 1680
     LEAST_ROUNDS = 2
 
     def __init__(self, hands: Array, weights: Array, seed: int) -> None:
-        count = len(weights) * MEMBERS
+        count = weights.size
         super().__init__(seed, count, max(BLOCK // count, self.LEAST_ROUNDS) * count)
         self.least_step = count
         self.first_look = max(-(-_DEALS_FOR_TIE_BREAKS // count), self.LEAST_ROUNDS) * count
-        self._hands, self._weights = hands, weights * (len(weights) / weights.sum())
+        self._hands, self._weights = hands, (weights / weights.mean(axis=1, keepdims=True)).ravel()
+
+    def first_round(self) -> Deals:
+        return self._block(0, self.deals_a_round)
 
     def whole_rounds(self, deals: int) -> int:
         """Round a number of deals up, so that every layout is played equally often, and often enough."""
         return max(deals + -deals % self.deals_a_round, self.first_look)
 
     def _block(self, number: int, count: int) -> Deals:
-        members, layouts = np.divmod(np.arange(count, dtype=np.uint32), len(self._weights))
-        tie_breaks = for_members(_tie_breaks(self._seed, number)[:count], members % MEMBERS)
+        places = np.arange(count, dtype=np.uint32) % self.deals_a_round
+        members, layouts = np.divmod(places, self._hands.shape[1])
+        tie_breaks = for_members(random_bits(stream(self._seed, Purpose.LAYOUTS, number), count), members)
         # The calls are over, so none is left to be drawn.
         hands, uniforms = self._hands.take(layouts, axis=1), np.zeros(count, np.float32)
-        return Deals(hands, self._weights.take(layouts), tie_breaks, uniforms)
-
-
-@functools.lru_cache(maxsize=8)
-def _tie_breaks(seed: int, block: int) -> Array:
-    """Draw tie-breaks for the longest block of `EveryLayout`. All the decisions of a review share them."""
-    return random_bits(
-        stream(seed, Purpose.LAYOUTS, block), EveryLayout.LEAST_ROUNDS * MEMBERS * EveryLayout.MOST_LISTED
-    )
+        return Deals(hands, self._weights.take(places), tie_breaks, uniforms)
 
 
 @functools.cache

@@ -79,7 +79,7 @@ def _start_without_hands(auction: Auction) -> InitialDeals:
 def card_reading(history: History, kinds: tuple[Kinds, ...], networks: Array) -> CardReading:
     """Lay the cards played out for the kernels that weigh hands by them, with the table as it stood before each.
 
-    The `networks` [member, byte] are those that read them.
+    The `networks` [member, byte] are `club`'s for this auction.
     """
     reading = CardReading(
         np.array(numbers_of(history.played), np.intp),

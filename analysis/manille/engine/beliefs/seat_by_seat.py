@@ -7,8 +7,9 @@ from collections.abc import Callable
 import numpy as np
 
 from manille.engine.beliefs.posterior import BLOCK, Deals, NumberedDeals, joined
-from manille.engine.play.dealing import Purpose, stream
+from manille.engine.play.dealing import Purpose, members_of, stream
 from manille.game.cards import SEATS
+from manille.kernels.play.table import MEMBERS
 from manille.kernels.reading.sampling import MOST_A_BATCH, SamplingPlan, draw_batches
 
 # There are no pilots to pay for, so the intervals are looked at early.
@@ -31,13 +32,20 @@ def draw_deals(plan: SamplingPlan, seed: int, block: int, batches: int, wanted: 
     return Deals(hands[:, :count], weights[:count], tie_breaks[:count], np.zeros(count, np.float32)), batches
 
 
-def _with_mean(plan: SamplingPlan, seed: int) -> tuple[SamplingPlan, float]:
-    """Pair a plan with its mean weight, by which its weights are divided so that all blocks count alike."""
-    return plan, float(draw_deals(plan, seed, -1, 0, BLOCK)[0].weights.mean())
+def balanced(plan: SamplingPlan, pilot_size: int) -> tuple[SamplingPlan, Deals]:
+    """Scale a plan so that all members count about alike, with weights of about 1. Its pilot's deals come with it.
+
+    Otherwise the one member whose whims happen to explain an odd card would decide alone. The pilot doesn't depend on
+    the seed, so that all seeds answer the same question.
+    """
+    pilot, _ = draw_deals(plan, 0, -1, 0, pilot_size)
+    totals = np.bincount(members := members_of(pilot.tie_breaks), pilot.weights, MEMBERS)
+    scales = len(members) / MEMBERS / np.where(totals > 0, totals, totals.max())
+    return plan._replace(scales=scales), pilot._replace(weights=pilot.weights * scales.take(members))
 
 
 class SeatBySeat(NumberedDeals):
-    """Weighted deals from the posterior of the hidden hands during the play.
+    """Weighted deals from the posterior of the hidden hands during the play, drawn by a `balanced` plan.
 
     `for_long_runs` makes the plan for the later blocks, which may take longer to prepare.
     """
@@ -47,18 +55,15 @@ class SeatBySeat(NumberedDeals):
     def __init__(self, plan: SamplingPlan, for_long_runs: Callable[[], SamplingPlan], seed: int) -> None:
         super().__init__(seed, 1, BLOCK)
         self._plan, self._for_long_runs, self._lock = plan, for_long_runs, threading.Lock()
-        self._later: tuple[SamplingPlan, float] | None = None
-        first, batches = draw_deals(plan, seed, 0, 0, _FIRST_LOOK)
-        self._mean, self._begun = float(first.weights.sum()) / len(first.weights), {0: (first, batches)}
+        self._later: SamplingPlan | None = None
+        self._begun: dict[int, tuple[Deals, int]] = {}
 
     def _numbered_block(self, number: int, count: int) -> Deals:
         if number < _FIRST_BLOCKS:
-            deals, mean = self._early_block(number, count), self._mean
-        else:
-            with self._lock:
-                plan, mean = self._later = self._later or _with_mean(self._for_long_runs(), self._seed)
-            deals = draw_deals(plan, self._seed, number, 0, count)[0]
-        return deals._replace(weights=deals.weights / mean)
+            return self._early_block(number, count)
+        with self._lock:
+            plan = self._later = self._later or self._for_long_runs()
+        return draw_deals(plan, self._seed, number, 0, count)[0]
 
     def _early_block(self, number: int, count: int) -> Deals:
         """Extend one of the first blocks to at least `count` deals, and return it."""

@@ -11,7 +11,6 @@ from manille.engine.beliefs.layouts import Knowledge, Layouts
 from manille.engine.beliefs.play_belief import PlayBelief
 from manille.engine.bidding.manche import WINS
 from manille.engine.bidding.styles import BidderFactory, states_of
-from manille.engine.play.dealing import random_bits
 from manille.engine.play.fast_players import Club, candidate_cards, with_skills
 from manille.engine.play.pack import Pack, pack_at
 from manille.engine.play.referee import played_on
@@ -78,10 +77,10 @@ class Expert(Searcher):
     def _pick(self, question: Question, cards: Array, rng: np.random.Generator) -> int:
         history = question.history
         assert history is not None
-        hands, weights = (belief := self._belief(question)).sample(self.layouts, rng)
+        hands, weights, tie_breaks, _ = (belief := self._belief(question)).sample(self.layouts, rng)
         # Each seat is played out as what he seems to be.
         others = with_skills(self.club, [kind.skill for kind in belief.seeming])
-        tie_breaks, worth = random_bits(rng, len(weights)), self._worth(question)
+        worth = self._worth(question)
         looks = iter([int(share * len(weights)) for share in _LOOKS] if len(weights) > _FEW else [len(weights)])
 
         def play(running: list[int], layouts: range) -> nullcontext[list[Tally]]:

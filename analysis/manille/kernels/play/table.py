@@ -190,6 +190,12 @@ def member_of(tie_breaks: int) -> int:
     return signed(np.uint32(tie_breaks) // np.uint32(SUIT_ORDERS) % np.uint32(MEMBERS))
 
 
+@helper
+def tie_breaks_for(member: int, bits: int) -> int:
+    """Make a deal's tie-breaks from 64 random bits, so that this member plays it."""
+    return ((bits & 0xFFFFFF) * MEMBERS + member) * SUIT_ORDERS + (bits >> 24 & 0xFFFFFF) % SUIT_ORDERS
+
+
 @kernel
 def set_table(dealt: InitialDeals, play_outs: Array, hands: Array, public: Array) -> None:
     """Fill the table with the play-outs that have these numbers. Spare lanes get no cards."""

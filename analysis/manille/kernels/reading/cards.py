@@ -60,7 +60,7 @@ class CardReading(NamedTuple):
     seats: Array  # [turn]
     positions: Array  # [turn]: the `public` of one group of lanes, before that card
     kinds: Array  # [seat, row, kind]
-    networks: Array  # [member, byte]: those that the cards are read by
+    networks: Array  # [member, byte]: `club`'s, for the ending of this auction
     rules: TrickRules
 
 
@@ -93,9 +93,9 @@ def _find_facts(view: LaneView, place: int, card: int, features: Array, facts: A
 
 
 @helper
-def _add_softmax(features: Array, network: Array, sharpness: Array, card: int, facts: Array, softmax: Array) -> None:
-    """Add the card's share of the odds of all candidates to `softmax[temperature, lane]`."""
-    odds, totals, own = _odds_buffer(), _totals_buffer(), _softmax_buffer()
+def _find_softmax(features: Array, network: Array, sharpness: Array, card: int, facts: Array, softmax: Array) -> None:
+    """Fill `softmax[temperature, lane]` with the card's share of the odds of all candidates."""
+    odds, totals = _odds_buffer(), _totals_buffer()
     for at in range(len(totals)):
         totals[at] = 0
     for part, slots in enumerate(slots_to_score(features, 0)):
@@ -110,25 +110,12 @@ def _add_softmax(features: Array, network: Array, sharpness: Array, card: int, f
         slot, rank = card // SUIT_SIZE * LANES + lane, highest_bit_number(signed(facts[_SCORED + lane]) | 1)
         option = signed(OPTION_OF[unsigned(byte_at(features, slot, CHOICES)), unsigned(rank)])
         for each in range(TEMPERATURES):
-            own[each, lane] = odds[unsigned(slot * ODDS_A_SUIT + option * TEMPERATURES + each)]
+            softmax[each, lane] = odds[unsigned(slot * ODDS_A_SUIT + option * TEMPERATURES + each)]
     for each in range(TEMPERATURES):
         for lane in range(LANES):
             # With one candidate the network wasn't asked.
             total = totals[lane * TEMPERATURES + each]
-            softmax[each, lane] += own[each, lane] / total if total > 0 else _ONE
-
-
-@helper
-def _find_softmax(features: Array, networks: Array, sharpness: Array, card: int, facts: Array, softmax: Array) -> None:
-    """Fill `softmax[temperature, lane]` with the chance that the networks give the card, on average."""
-    for each in range(TEMPERATURES):
-        for lane in range(LANES):
-            softmax[each, lane] = 0
-    for member in range(len(networks)):
-        _add_softmax(features, networks[member], sharpness, card, facts, softmax)
-    for each in range(TEMPERATURES):
-        for lane in range(LANES):
-            softmax[each, lane] /= np.float32(len(networks))
+            softmax[each, lane] = softmax[each, lane] / total if total > 0 else _ONE
 
 
 @helper
@@ -154,15 +141,24 @@ def _multiply_chances(kinds: Array, facts: Array, softmax: Array, chances: Array
 
 @routine
 def weigh_cards(
-    reading: CardReading, seat: int, first_turn: int, hands: Array, chances: Array, start: int, stop: int
+    reading: CardReading,
+    networks: Array,
+    seat: int,
+    first_turn: int,
+    hands: Array,
+    chances: Array,
+    some: tuple[int, int],
 ) -> None:
-    """Multiply `chances[kind, start:stop]` by the chance of a seat's cards from `first_turn` on, by hand as dealt."""
+    """Multiply `chances[network, kind, hand]` by the chance of a seat's cards from `first_turn` on.
+
+    That is done for `some` of the `hands` as dealt, from a start up to a stop, as each of the `networks` reads them.
+    """
     words, hand, features, facts = _words_buffer(), _hand_buffer(), _features_buffer(), _facts_buffer()
-    softmax, kinds = _softmax_buffer(), reading.kinds[seat]
+    softmax, kinds, (start, stop) = _softmax_buffer(), reading.kinds[seat], some
     for first in range(start, stop, LANES):
-        some = hands[first : min(first + LANES, stop)]
+        group = hands[first : min(first + LANES, stop)]
         for lane in range(LANES):
-            words[lane] = some[lane] if lane < len(some) else 0
+            words[lane] = group[lane] if lane < len(group) else 0
         dealt = load_words(words, 0)
         for turn in range(first_turn, len(reading.cards)):
             if reading.seats[turn] != seat:
@@ -171,5 +167,6 @@ def weigh_cards(
             store(hand, 0, dealt & ~read(public, GONE, 0))
             write_features(hand, public, turn, 0, LANES, reading.rules, features)
             _find_facts(view_at(hand, public, place, 0, reading.rules), place, card, features, facts)
-            _find_softmax(features, reading.networks, kinds[SHARPNESS], card, facts, softmax)
-            _multiply_chances(kinds, facts, softmax, chances, first, len(some))
+            for number in range(len(networks)):
+                _find_softmax(features, networks[number], kinds[SHARPNESS], card, facts, softmax)
+                _multiply_chances(kinds, facts, softmax, chances[number], first, len(group))

@@ -1,9 +1,10 @@
-"""Every hand that each hidden seat may hold, with its likelihood."""
+"""Every hand that each hidden seat may hold, with its likelihood as each of `club`'s members reads it."""
 
 from typing import NamedTuple
 
 from manille.kernels.arrays import Array
 from manille.kernels.compiler import helper, kernel, signed, unsigned
+from manille.kernels.play.table import MEMBERS, member_of
 from manille.kernels.reading.calls import weigh_calls
 from manille.kernels.reading.cards import MOST_KINDS, weigh_cards
 from manille.kernels.reading.likelihood import Reading, over_kinds, share_among_kinds
@@ -20,7 +21,7 @@ from manille.kernels.reading.subsets import (
 )
 
 HIDDEN = 3
-# A seat's sums over all layouts: of 1, of his likelihood, and of its square.
+# A seat's sums over all layouts, as the last member reads them: of 1, of his likelihood, and of its square.
 LAYOUTS, TOTAL, SQUARES, SUMS = range(4)
 
 
@@ -29,9 +30,9 @@ class HandTables(NamedTuple):
 
     starts: tuple[int, ...]  # a seat's hands lie from `starts[seat]` up to the next start
     hands: Array
-    chances: Array  # [kind, hand]: the prior of that kind times the chance of his moves
-    likelihoods: Array  # their sum over the kinds
-    cumulative: Array  # a seat's running sum of each likelihood times the layouts that have that hand
+    chances: Array  # [member, kind, hand]: the prior of that kind times the chance of his moves
+    likelihoods: Array  # [member, hand]: their sum over the kinds
+    cumulative: Array  # [member, hand]: a seat's running sum of each likelihood times the layouts that have that hand
     numberings: Array  # [seat]: finds a hand
     sums: Array  # [seat, column]
 
@@ -42,8 +43,8 @@ def _place_of(tables: HandTables, cards: OpenCards, seat: int, hand: int) -> int
 
 
 @helper
-def likelihood_of(tables: HandTables, cards: OpenCards, seat: int, hand: int) -> float:
-    return float(tables.likelihoods[_place_of(tables, cards, seat, hand)])
+def likelihood_of(tables: HandTables, cards: OpenCards, member: int, seat: int, hand: int) -> float:
+    return float(tables.likelihoods[member, _place_of(tables, cards, seat, hand)])
 
 
 @helper
@@ -62,23 +63,28 @@ def _carry_hands(cards: OpenCards, seat: int, earlier: HandTables, tables: HandT
     for old in range(earlier.starts[seat], earlier.starts[seat + 1]):
         if earlier.hands[unsigned(old)] & settled == held:
             tables.hands[place] = earlier.hands[old]
-            for kind in range(MOST_KINDS):
-                tables.chances[kind, place] = earlier.chances[kind, old]
+            for member in range(MEMBERS):
+                for kind in range(MOST_KINDS):
+                    tables.chances[member, kind, place] = earlier.chances[member, kind, old]
             place += 1
 
 
 @helper
 def _add_up(cards: OpenCards, seat: int, second: int, third: int, tables: HandTables) -> None:
     """Fill in the likelihoods of a seat's hands, their running sum, and his sums over all layouts."""
-    total = layouts = squares = 0.0
-    for each in range(tables.starts[seat], tables.starts[seat + 1]):
-        place = unsigned(each)
-        ways = float(ways_to_fill(*left_over(cards, signed(tables.hands[place]), second, third)))
-        tables.likelihoods[place] = likelihood = float(over_kinds(tables.chances, place))
-        total += ways * likelihood
-        tables.cumulative[place] = total
-        layouts, squares = layouts + ways, squares + ways * likelihood * likelihood
-    tables.sums[seat, LAYOUTS], tables.sums[seat, TOTAL], tables.sums[seat, SQUARES] = layouts, total, squares
+    start, stop, ways = tables.starts[seat], tables.starts[seat + 1], tables.cumulative[-1]
+    # The last member's row holds the numbers of layouts until its own turn comes.
+    for place in range(start, stop):
+        ways[unsigned(place)] = ways_to_fill(*left_over(cards, signed(tables.hands[unsigned(place)]), second, third))
+    for member in range(MEMBERS):
+        total = layouts = squares = 0.0
+        for each in range(start, stop):
+            place, count = unsigned(each), ways[unsigned(each)]
+            tables.likelihoods[member, place] = likelihood = float(over_kinds(tables.chances[member], place))
+            total += count * likelihood
+            tables.cumulative[member, place] = total
+            layouts, squares = layouts + count, squares + count * likelihood * likelihood
+        tables.sums[seat, LAYOUTS], tables.sums[seat, TOTAL], tables.sums[seat, SQUARES] = layouts, total, squares
 
 
 @kernel
@@ -91,16 +97,18 @@ def tabulate(reading: Reading, cards: OpenCards, earlier: HandTables, turns_read
             _carry_hands(cards, seat, earlier, tables)
         else:
             _list_hands(cards, seat, tables.hands[start:stop])
-            weigh_calls(reading.calls, seat, tables.hands[start:stop], tables.chances[0, start:stop])
+            weigh_calls(reading.calls, seat, tables.hands[start:stop], tables.chances[0, 0, start:stop])
             share_among_kinds(reading, seat, tables.chances, start, stop)
-        weigh_cards(reading.cards, seat, turns_read, tables.hands, tables.chances, start, stop)
+        weigh_cards(
+            reading.cards, reading.cards.networks, seat, turns_read, tables.hands, tables.chances, (start, stop)
+        )
         _add_up(cards, seat, cards.seats[(place + 1) % HIDDEN], cards.seats[(place + 2) % HIDDEN], tables)
         fill_numbering(cards.free[seat], tables.numberings[seat])
 
 
 @kernel
 def list_layouts(tables: HandTables, cards: OpenCards, hands: Array, weights: Array) -> None:
-    """Fill the hidden seats of `hands[seat, layout]` with every layout, and `weights` with its likelihood."""
+    """Fill the hidden `hands[seat, layout]` with every layout, and `weights[member, layout]` with its likelihood."""
     (first, second, third), layout = cards.seats, 0
     for place in range(tables.starts[first], tables.starts[first + 1]):
         hand = signed(tables.hands[place])
@@ -109,17 +117,20 @@ def list_layouts(tables: HandTables, cards: OpenCards, hands: Array, weights: Ar
         for _ in range(ways_to_fill(held, shared)):
             other, last = held | subset, last_hand(cards, third, hand | held | subset)
             hands[first, layout], hands[second, layout], hands[third, layout] = hand, other, last
-            of_others = likelihood_of(tables, cards, second, other) * likelihood_of(tables, cards, third, last)
-            weights[layout] = tables.likelihoods[place] * of_others
+            seconds, thirds = _place_of(tables, cards, second, other), _place_of(tables, cards, third, last)
+            for member in range(MEMBERS):
+                own = tables.likelihoods[member]
+                weights[member, layout] = float(own[place]) * own[seconds] * own[thirds]
             subset, layout = next_subset(subset, shared), layout + 1
 
 
 @kernel
-def weigh_kinds(tables: HandTables, cards: OpenCards, hands: Array, weights: Array, posterior: Array) -> None:
-    """Share the weight of each layout of `hands[seat, layout]` out in `posterior[seat, kind]`."""
+def weigh_kinds(tables: HandTables, cards: OpenCards, deals: tuple[Array, Array, Array], posterior: Array) -> None:
+    """Share each deal's weight out in `posterior[seat, kind]`. The `deals` are hands, weights and tie-breaks."""
+    hands, weights, tie_breaks = deals
     for seat in cards.seats:
-        for layout in range(len(weights)):
-            place = _place_of(tables, cards, seat, signed(hands[seat, layout]))
-            share = weights[layout] / tables.likelihoods[place]
+        for deal in range(len(weights)):
+            member, place = member_of(tie_breaks[deal]), _place_of(tables, cards, seat, signed(hands[seat, deal]))
+            share = weights[deal] / tables.likelihoods[member, place]
             for kind in range(MOST_KINDS):
-                posterior[seat, kind] += share * tables.chances[kind, place]
+                posterior[seat, kind] += share * tables.chances[member, kind, place]

@@ -12,7 +12,6 @@ from manille.advice.insight import Insight
 from manille.advice.screen import verdict_html
 from manille.display.words import seat_name
 from manille.engine.beliefs.layouts import Knowledge, Layouts
-from manille.engine.play.dealing import Purpose, stream
 from manille.game.cards import SEATS, SOUTH, SUITS, SYMBOLS, Card, bit
 from manille.game.deal import DealState
 from manille.game.play_models import DEFAULT_PLAY
@@ -191,8 +190,8 @@ def _with_all_hands(deal: DealState, rng: random.Random) -> DealState:
         return deal
     known = Knowledge.of(question := deal.question())
     layouts = Layouts(replace(known, held=tuple(map(operator.or_, known.held, deal.hands))))
-    belief = belief_of(question, GRADING, layouts)
-    hands, weights = belief.sample(_LAYOUTS_TO_DRAW_FROM, stream(rng.getrandbits(64), Purpose.LAYOUTS))
+    source = belief_of(question, GRADING, layouts).deals(rng.getrandbits(64), may_enumerate=True)
+    hands, weights, *_ = source.deals(0, max(_LAYOUTS_TO_DRAW_FROM, source.deals_a_round))
     return replace(deal, hands=tuple(rng.choices(hands.T.tolist(), weights.tolist())[0]))
 
 
