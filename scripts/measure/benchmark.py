@@ -264,8 +264,8 @@ def time_table() -> str:
 def review_time_table() -> str:
     spent, deals = collections.Counter(), manille.self_play(EVENING, "novice", seed=SEED)
     kernels = {
-        "drawing layouts, and weighing them in the first two tricks": (seat_by_seat, "draw_batches"),
-        "listing and weighing hands from the third trick on": (hand_tables, "tabulate"),
+        "drawing layouts, and weighing them in the first three tricks": (seat_by_seat, "draw_batches"),
+        "listing and weighing hands from the fourth trick on": (hand_tables, "tabulate"),
         "play-outs after cards": (play_out, "play_on"),
         "play-outs after calls, and for par": (play_out, "play_deals"),
         "hindsight": (solver, "solve_losses"),

@@ -28,8 +28,8 @@ def belief(question, of_west):
 
 @pytest.mark.parametrize(("play", "skill"), [("club", 1), ("novice", 0)])
 def test_a_stranger_comes_to_seem_what_he_is(play, skill):
-    seeming = [belief(each, STRANGER).seeming[1].skill for each in late_questions({"them": play}, 40)]
-    assert np.mean(np.equal(seeming, skill)) > 0.7
+    seeming = [belief(each, STRANGER).skills[1] for each in late_questions({"them": play}, 40)]
+    assert np.mean(abs(np.subtract(seeming, skill)) < 0.5) > 0.7 and len(set(seeming)) > 2
 
 
 def test_the_likelihood_is_the_sum_over_each_seats_kinds_and_is_never_zero():

@@ -67,17 +67,16 @@ def test_hands_go_round_among_the_seats_that_nothing_is_known_of(after, given, r
     assert all(set(first_round[seat]) == set(first_round.iloc[0][seats]) for seat in seats)
 
 
-@pytest.mark.parametrize(("cards", "readers"), [(6, 1), (18, 6)])
-def test_the_cards_played_are_weighed_as_a_plain_softmax_would(cards, readers):
+def test_the_cards_played_are_weighed_as_a_plain_softmax_would():
     club, styles = Models(Rules()).club(), Models(Rules()).styles()
     whole = manille.self_play(1, "random", seed=4).iloc[0]
     deal = manille.Deal(after=whole.after, played=whole.played)
-    question = manille.Deal(deal.hands, whole.after, deal.played[:cards]).state.question()
+    question = manille.Deal(deal.hands, whole.after, deal.played[:9]).state.question()
     history, hands = question.history, Layouts(Knowledge.of(question)).draw(np.random.default_rng(0), 300)
     table = Table.start(Contracts.of(history.auction), hands, np.zeros(300, np.uint32))
-    expected = np.ones(300)
+    expected = np.ones((6, 300))
     for card, seat in zip(map(int, history.played), history.seats, strict=True):
-        scores, features = club.scores(table.views())[1][:readers], features_of(table.views())
+        scores, features = club.scores(table.views())[1], features_of(table.views())
         for column, (legal, candidates) in enumerate(zip(table.views().legal(), candidates_in(features), strict=False)):
             legal, candidates = (
                 [each for each in range(32) if int(cards) >> each & 1] for cards in (legal, candidates)
@@ -97,11 +96,11 @@ def test_the_cards_played_are_weighed_as_a_plain_softmax_would(cards, readers):
             chance = 0
             if (scored := standing_in(card)) is not None:
                 blanks = [each for each in legal if each not in candidates and scored < each < card - card % 8 + 3]
-                chance = np.mean(odds[scored] / sum(odds.values())) / (1 + len(blanks))
-            expected[column] *= 1 if seat == history.on_turn else 0.9 * chance + 0.1 / len(legal)
+                chance = odds[scored] / sum(odds.values()) / (1 + len(blanks))
+            expected[:, column] *= 1 if seat == history.on_turn else 0.9 * chance + 0.1 / len(legal)
         table.play(1 << card)
     players = Seating(*[manille.Player(skill=1)] * 4)
     bidders = [leniently(bidder) for bidder in styles.bidders(players, question.standing)]
-    found = PlayBelief(question, Layouts(Knowledge.of(question)), players, styles, club).likelihood(hands)
+    found = PlayBelief(question, Layouts(Knowledge.of(question)), players, styles, club).likelihoods(hands)
     found /= likelihood(bidders, question.auction, question.seat, hands)
     assert found == pytest.approx(expected, rel=0.03) and np.ptp(np.log(found)) > 2

@@ -11,6 +11,7 @@ from manille.engine.beliefs.layouts import Knowledge, Layouts
 from manille.engine.beliefs.posterior import BLOCK
 from manille.engine.beliefs.record import leniently
 from manille.engine.bidding.bidders import likelihood
+from manille.engine.play.dealing import members_of
 from manille.engine.play.pack import SPLITS, Pack
 from manille.engine.stats.tally import Tally
 from manille.game.players import DEFAULT_SEATING, Player, Seating
@@ -31,7 +32,7 @@ def questions(play, deals, turns):
 
 def by_whole_layouts(believed):
     hands, odds = believed.layouts.every()
-    return hands, odds * believed.likelihood(hands)
+    return hands, odds * believed.likelihoods(hands)
 
 
 @pytest.mark.parametrize("after", ["hearts pass pass", "pass no-trump pass coinche pass surcoinche", "clubs coinche"])
@@ -52,15 +53,16 @@ def test_the_tables_list_every_layout_once_with_its_likelihood():
         believed = belief_of(question, Settings())
         listed, expected = believed.every_layout(10**6), by_whole_layouts(believed)
         found, wanted = (
-            dict(zip(map(tuple, hands.T.tolist()), weights, strict=True)) for hands, weights in (listed, expected)
+            dict(zip(map(tuple, hands.T.tolist()), weights.sum(axis=0), strict=True))
+            for hands, weights in (listed, expected)
         )
-        assert len(found) == len(listed[1]) and found == pytest.approx(wanted, rel=1e-5, abs=0)
+        assert len(found) == listed[1].shape[1] and found == pytest.approx(wanted, rel=1e-5, abs=0)
 
 
-def test_a_carried_belief_has_the_digits_of_a_fresh_one_and_weighs_cards_again_only_for_more_readers(monkeypatch):
+def test_a_carried_belief_has_the_digits_of_a_fresh_one_and_weighs_no_card_twice(monkeypatch):
     skipped, tabulate = [], hand_tables.tabulate
     monkeypatch.setattr(hand_tables, "tabulate", lambda *given: (skipped.append(given[3]), tabulate(*given)))
-    one_deal = list(questions("novice", 1, range(8, 28)))
+    one_deal = list(questions("novice", 1, range(12, 28)))
     # Backwards, nothing can be carried.
     fresh = [belief_of(question, Settings(seed=3))._tables for question in reversed(one_deal)][::-1]
     assert not any(skipped[4:])
@@ -68,10 +70,7 @@ def test_a_carried_belief_has_the_digits_of_a_fresh_one_and_weighs_cards_again_o
     for question, expected in zip(one_deal, fresh, strict=True):
         tables = belief_of(question, Settings(seed=3))._tables
         assert np.array_equal(tables.hands, expected.hands) and np.array_equal(tables.chances, expected.chances)
-    carried = [(turns, each) for turns, each in zip(skipped[4:], one_deal[4:], strict=True) if turns]
-    assert all(turns // 4 >= len(each.played) // 4 - 1 for turns, each in carried)
-    # Each seat starts afresh once, when all of `club`'s members begin to read.
-    assert len(carried) >= len(one_deal[4:]) - 4
+    assert [turns // 4 for turns in skipped[4:]] == [len(each.history.played) // 4 - 1 for each in one_deal[4:]]
 
 
 def test_nothing_is_carried_into_another_line_of_play():
@@ -100,6 +99,10 @@ def test_drawn_layouts_hold_each_card_as_often_as_all_layouts_do(way, monkeypatc
         layouts = Layouts(Knowledge.of(question), pack)
         believed = play_belief.PlayBelief(question, layouts, DEFAULT_SEATING, MODELS.styles(), MODELS.club())
         (hands, weights), drawn = by_whole_layouts(believed), believed.deals(seed).deals(0, 2 * BLOCK)
+        # Each member counts for what the sampler's pilot gave him.
+        shares = np.bincount(members_of(drawn.tie_breaks), drawn.weights) / drawn.weights.sum()
+        assert 0.05 < shares.min() < shares.max() < 0.35
+        weights = shares @ (weights / weights.sum(axis=1, keepdims=True))
         assert set(map(tuple, drawn.hands.T.tolist())) <= set(map(tuple, hands.T.tolist()))
         for seat, card in np.ndindex(4, 32):
             if 0.05 < (exact := np.average(hands[seat] >> card & 1, weights=weights)) < 0.95:

@@ -35,6 +35,8 @@ _FIRST_LATE_TURN, _MOST_LISTED, _SHARE_LEFT_OUT = 4 * len(SEATS), 4200, 0.01
 LARGE_COST, _DEALS_FOR_A_GLANCE, _DEALS_FOR_A_CHECK = 4.0, 1024, 6144
 # On a sample, a card replaces `club`'s only if it gains so many standard errors.
 _CAUTION = 1.0
+# Following a plan is slow, and not worth it for fewer points than these.
+_LEAST_GAIN = 0.02
 # No user's seed is this large, so a plan's deals are none of an analysis's. All seeds share the plan.
 _SEED = 1 << 64
 
@@ -87,9 +89,12 @@ def _plan(
     table.play(moves)
     finish(player, table)
     values = worth.take(table.outcomes())
+    unplanned = values[: len(origins)].copy()
     by_turn = {each.turn: _planned(each, weights, values, 0 if exact else _CAUTION) for each in reversed(forks)}
-    by_turn = {turn: planned for turn, planned in by_turn.items() if len(planned.courses)}
-    return PlanFollower(player, now, cards, by_turn) if by_turn else player
+    gains = np.average((values[: len(origins)] - unplanned).reshape(len(cards), -1), axis=1, weights=deals.weights)
+    if not (gaining := [card for card, gain in zip(cards, gains, strict=True) if gain > _LEAST_GAIN]):
+        return player
+    return PlanFollower(player, now, gaining, {turn: moves for turn, moves in by_turn.items() if len(moves.courses)})
 
 
 def _likely_layouts(belief: PlayBelief) -> Deals | None:

@@ -54,7 +54,7 @@ class Simulation:
     posterior: NumberedDeals
     play_outs: PlayOuts
     payoffs: Array  # [measure, outcome, doublings]
-    seeming_novices: tuple[int, ...]  # seats that are played out as novices, because of their cards so far
+    seeming_novices: tuple[int, ...]  # seats that are played out mostly as novices, because of their cards so far
     controls: Controls | None
 
     @property
@@ -159,10 +159,10 @@ def belief_of(question: Question, settings: Settings, layouts: Layouts | None = 
 
 
 @functools.lru_cache(maxsize=64)
-def _table_player(models: Models, players: Seating, novices: tuple[int, ...]) -> CardPlayer:
-    """Make the card player for all four seats of this table, of which the `novices` play like `novice`."""
-    for seat in novices:
-        players = players.with_player(seat, replace(players[seat], skill=0))
+def _table_player(models: Models, players: Seating, doubted: tuple[tuple[int, float], ...]) -> CardPlayer:
+    """Make the card player for all four seats of this table, of which the `doubted` have a lower skill."""
+    for seat, skill in doubted:
+        players = players.with_player(seat, replace(players[seat], skill=skill))
     return table_player(models, players)
 
 
@@ -173,7 +173,7 @@ def simulation(question: Question, settings: Settings, suspects: Collection[str]
     """
     belief, models = belief_of(question, settings), Models(question.rules, settings.threads)
     styles, novices = belief.styles, belief.seeming_novices
-    player = _table_player(models, settings.players, novices)
+    player = _table_player(models, settings.players, belief.doubted_skills)
     posterior = belief.deals(settings.seed, may_enumerate=is_fast(settings.play))
     if isinstance(posterior, EveryLayout):
         settings = replace(settings, deals=posterior.whole_rounds(settings.deals))

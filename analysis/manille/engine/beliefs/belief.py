@@ -40,9 +40,14 @@ class Belief:
         self._others = set(range(len(SEATS))) - {self._own_seat}
 
     @property
-    def seeming_novices(self) -> tuple[int, ...]:
-        """The seats of whose play nothing was known, and whose cards look like a novice's."""
+    def doubted_skills(self) -> tuple[tuple[int, float], ...]:
+        """Each seat of whose play nothing was known and whose cards fall short of `club`'s, with his seeming skill."""
         return ()
+
+    @property
+    def seeming_novices(self) -> tuple[int, ...]:
+        """Those of them who look more like `novice` than like `club`."""
+        return tuple(seat for seat, skill in self.doubted_skills if skill < 1 / 2)
 
     @functools.cached_property
     def _bidders(self) -> list[Bidder]:

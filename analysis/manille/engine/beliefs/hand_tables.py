@@ -137,11 +137,11 @@ def every_layout(tables: HandTables, cards: OpenCards) -> tuple[Array, Array]:
     return hands, weights
 
 
-def likeliest_kinds(tables: HandTables, cards: OpenCards, deals: Deals) -> list[int]:
-    """Find, for each seat, the number of the kind of player that he most likely is, over these deals."""
+def chances_of_kinds(tables: HandTables, cards: OpenCards, deals: Deals) -> list[list[float]]:
+    """Find, for each seat, the chance that he is of each kind of player, over these deals."""
     weighted = np.ascontiguousarray(deals.hands), deals.weights, deals.tie_breaks
     weigh_kinds(tables, cards, weighted, posterior := np.zeros((len(SEATS), MOST_KINDS)))
-    return posterior.argmax(axis=1).tolist()  # type: ignore[no-any-return]
+    return (posterior / deals.weights.sum()).tolist()  # type: ignore[no-any-return]
 
 
 def most_telling_first(tables: HandTables, cards: OpenCards) -> OpenCards:

@@ -29,7 +29,8 @@ _PERSON = Kind(prior=1, skill=1, inverse_temperature=0.7, epsilon=0.1)
 _SHARP = Kind(prior=1, skill=1, inverse_temperature=2.0, epsilon=0.02)
 _NOVICE = Kind(prior=1, skill=0, inverse_temperature=0, epsilon=0.05)
 # A player whom nothing is known of may be any of the three. `expert`'s partner may think as hard as he does.
-STRANGER = _SHARP._replace(prior=0.65), _PERSON._replace(prior=0.15), _NOVICE._replace(prior=0.2)
+_NOVICE_PRIOR = 0.2
+STRANGER = _SHARP._replace(prior=0.65), _PERSON._replace(prior=0.15), _NOVICE._replace(prior=_NOVICE_PRIOR)
 PARTNER = (Kind(prior=1, skill=1, inverse_temperature=1.5, epsilon=0.08),)
 # The chance that a player with a known skill plays this deal as anybody might.
 _OUT_OF_CHARACTER = 0.1
@@ -45,6 +46,17 @@ def kinds_of(player: Player) -> Kinds:
     epsilon = _NOVICE.epsilon + skill * (_PERSON.epsilon - _NOVICE.epsilon)
     himself = _PERSON._replace(prior=1 - _OUT_OF_CHARACTER, skill=skill, epsilon=epsilon)
     return _PERSON._replace(prior=_OUT_OF_CHARACTER), himself
+
+
+def seeming_skill(kinds: Kinds, chances: list[float]) -> float:
+    """The skill that a seat is played out with, given the chance that he is of each of his kinds.
+
+    A stranger's falls gradually as he comes to look like a novice, so that no value jumps when the odds tip over.
+    """
+    if kinds is not STRANGER:
+        return kinds[chances.index(max(chances))].skill
+    doubt = (chances[-1] - _NOVICE_PRIOR) / (1 - 2 * _NOVICE_PRIOR)
+    return round(1 - min(max(doubt, 0), 1), 1)
 
 
 @functools.lru_cache(maxsize=16)

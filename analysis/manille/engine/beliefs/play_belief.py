@@ -7,7 +7,7 @@ import numpy as np
 
 from manille.engine.beliefs import hand_tables
 from manille.engine.beliefs.belief import Belief
-from manille.engine.beliefs.kinds import STRANGER, Kind, Kinds, kinds_of
+from manille.engine.beliefs.kinds import STRANGER, Kinds, kinds_of, seeming_skill
 from manille.engine.beliefs.layouts import Layouts
 from manille.engine.beliefs.posterior import BLOCK, Deals, EveryLayout, Evidence, NumberedDeals, Posterior, thinned
 from manille.engine.beliefs.record import call_reading, card_reading, leniently
@@ -31,7 +31,7 @@ _DRAWS_A_PLAY_OUT = 1
 # All hidden hands are listed if they are no more than these: always from the fourth trick on, and for a long run
 # from the second.
 _FEW_HANDS, _FEW_HANDS_FOR_A_LONG_RUN = 20_000, 400_000
-# Enough to balance the members, and to tell which kind of player a seat most likely is.
+# Enough to balance the members, and to tell what kind of player a seat is.
 _PILOT_LAYOUTS = 256
 # A lead, a naming or a double says about so much more than a card that follows, or the dealer's pass.
 _A_FREE_CHOICE = 3
@@ -81,26 +81,26 @@ class PlayBelief(Belief):
         # These take long, so they are no cached properties: in Python 3.11 all threads would queue for those.
         self._pilot: tuple[SamplingPlan, Deals] | None = None
         self._few_layouts = self.every_layout(EveryLayout.MOST_LAYOUTS)
-        self.seeming = self._likeliest_kinds()
+        self.skills = self._seeming_skills()
 
     def _plan_and_pilot(self) -> tuple[SamplingPlan, Deals]:
         self._pilot = self._pilot or balanced(self._plan_by(self._tables), _PILOT_LAYOUTS)
         return self._pilot
 
-    def _likeliest_kinds(self) -> list[Kind]:
-        """Find each seat's likeliest kind. Until all hands can be listed, it is the one that was so beforehand."""
-        usual = [max(kinds, key=lambda kind: kind.prior) for kinds in self._kinds]
-        if self._tables is None:
-            return usual
-        listed = self._few_layouts if self._is_seat_by_seat else None
-        deals = EveryLayout(*listed, 0).first_round() if listed else self._plan_and_pilot()[1]
-        likeliest = hand_tables.likeliest_kinds(self._tables, self._cards, deals)
-        return [self._kinds[seat][likeliest[seat]] if seat in self._others else kind for seat, kind in enumerate(usual)]
+    def _seeming_skills(self) -> list[float]:
+        """Find the skill that each seat seems to have. Until all hands can be listed, it is what was expected."""
+        chances = [[kind.prior for kind in kinds] for kinds in self._kinds]
+        if self._tables is not None:
+            listed = self._few_layouts if self._is_seat_by_seat else None
+            deals = EveryLayout(*listed, 0).first_round() if listed else self._plan_and_pilot()[1]
+            found = hand_tables.chances_of_kinds(self._tables, self._cards, deals)
+            chances = [found[seat] if seat in self._others else priors for seat, priors in enumerate(chances)]
+        return list(map(seeming_skill, self._kinds, chances))
 
     @property
-    def seeming_novices(self) -> tuple[int, ...]:
-        seats = enumerate(zip(self._kinds, self.seeming, strict=True))
-        return tuple(seat for seat, (kinds, seeming) in seats if kinds is STRANGER and not seeming.skill)
+    def doubted_skills(self) -> tuple[tuple[int, float], ...]:
+        seats = enumerate(zip(self._kinds, self.skills, strict=True))
+        return tuple((seat, skill) for seat, (kinds, skill) in seats if kinds is STRANGER and skill < 1)
 
     @functools.cached_property
     def _bidders(self) -> list[Bidder]:

@@ -1,5 +1,6 @@
 """A player who follows a plan: for some courses of the play, the card that one seat is to play next."""
 
+import functools
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 from manille.engine.play.card_players import HonestPlayer
 from manille.engine.play.fast_players import LanePlayer
 from manille.engine.play.table import Views
-from manille.game.cards import PACK_SIZE, Card
+from manille.game.cards import PACK_SIZE, Card, mask_of
 from manille.kernels.arrays import Array
 
 
@@ -27,6 +28,7 @@ class Moves(NamedTuple):
 class PlanFollower(HonestPlayer):
     """Plays like the `usual` player, but where the cards since `first_turn` are a course for which a card is planned.
 
+    A course starts with one of the `first_cards`.
     The plan is for the known hand of one seat, and is looked up by the cards on the table, so it sees nothing hidden.
     """
 
@@ -35,14 +37,14 @@ class PlanFollower(HonestPlayer):
     ) -> None:
         self.usual, self.first_cards, self._first_turn, self._by_turn = usual, first_cards, first_turn, by_turn
         self.hears_auction, self.uses_members = usual.hears_auction, usual.uses_members
-        self.last_turn = max(by_turn)
+        self.last_turn, self._firsts = max(by_turn), np.uint32(mask_of(first_cards))
 
     def choose(self, views: Views) -> Array:
         cards = self.usual.choose(views)
         if moves := self._by_turn.get(views.turn):
-            courses = np.zeros(views.size, np.int64)
-            for played in views.played[self._first_turn :]:
-                courses = extended(courses, played[: views.size])
+            first, *_ = since = [played[: views.size] for played in views.played[self._first_turn :]]
+            courses = functools.reduce(extended, since, np.zeros(views.size, np.int64))
             places = moves.courses.searchsorted(courses).clip(max=len(moves.courses) - 1)
-            cards = np.where(moves.courses[places] == courses, moves.cards[places], cards)
+            is_planned = (moves.courses[places] == courses) & (first & self._firsts > 0)
+            cards = np.where(is_planned, moves.cards[places], cards)
         return cards

@@ -79,7 +79,7 @@ class Expert(Searcher):
         assert history is not None
         hands, weights, tie_breaks, _ = (belief := self._belief(question)).sample(self.layouts, rng)
         # Each seat is played out as what he seems to be.
-        others = with_skills(self.club, [kind.skill for kind in belief.seeming])
+        others = with_skills(self.club, belief.skills)
         worth = self._worth(question)
         looks = iter([int(share * len(weights)) for share in _LOOKS] if len(weights) > _FEW else [len(weights)])
 
