@@ -25,7 +25,7 @@ for player in (RANDOM, NOVICE, shipped_club("coinchee")):
 """
 DEAL = "from manille.engine.play.dealing import *; print(shuffled(np.random.default_rng(1), 1).astype(int).sum())"
 # A change made for speed must leave these alone. Retraining changes the last.
-SIGNATURE = ["83f6ad97ab5a", "1f29bdbf6f75", "8c0ea1dd9898"]
+SIGNATURE = ["83f6ad97ab5a", "1f29bdbf6f75", "e8aded40f770"]
 CPUS = {"native": {}, "no AVX": {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}}
 # Only a machine with AVX-512 has to be told to use AVX2.
 if cpu_has("avx512bw"):

@@ -2,7 +2,6 @@
 
 import contextlib
 import zipfile
-import zlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -21,7 +20,8 @@ SHIPPED = Path(__file__).parent / "data"
 
 def save(path: Path, arrays: Arrays) -> None:
     with replacing(path) as draft:
-        np.savez_compressed(draft, format=FORMAT, **arrays)  # type: ignore[arg-type]
+        # Git and wheels compress it anyway, and inflating `club` would slow every command down.
+        np.savez(draft, format=FORMAT, **arrays)  # type: ignore[arg-type]
 
 
 def _load(path: Path) -> Arrays:
@@ -46,7 +46,7 @@ def cached(part: str, rules: Rules, fit: Callable[[], Arrays]) -> Arrays:
     if (folder := cache_folder("models", code_digest("game", "kernels", "engine", "models"))) is None:
         return fit()
     path = folder / f"{digest_of([repr(rules).encode()])}-{part}.npz"
-    with contextlib.suppress(OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile, zlib.error):
+    with contextlib.suppress(OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile):
         return _load(path)
     arrays = fit()
     # A full disk costs the next run some time, but needn't cost this one its answer.
