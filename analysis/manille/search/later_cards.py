@@ -8,7 +8,8 @@ Late in a deal every likely layout is played, and the plan is exact. Earlier, a 
 only after a card that seems to cost much. Values never come from that sample, whose luck would flatter them.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -97,6 +98,14 @@ def _plan(
     return PlanFollower(player, now, gaining, {turn: moves for turn, moves in by_turn.items() if len(moves.courses)})
 
 
+def _with_equals(question: Question, cards: Sequence[Card], plan: Callable[[Sequence[Card]], CardPlayer]) -> CardPlayer:
+    """Plan for the `cards` and, where that gains, for their equals too, which a lesson may be asked to play."""
+    if not isinstance(player := plan(cards), PlanFollower):
+        return player
+    alike = [Card(card) for card, lowest in question.lowest_equals.items() if lowest in player.first_cards]
+    return plan(alike) if len(alike) > len(player.first_cards) else player
+
+
 def _likely_layouts(belief: PlayBelief) -> Deals | None:
     """Every layout but the least likely, once for each member of `club`'s ensemble; or None if they are too many."""
     if not (listed := belief.every_layout(_MOST_LISTED)):
@@ -120,7 +129,7 @@ def with_later_cards_planned(
     if not 0 < len(history.played) < LAST_TRICK - len(SEATS):
         return player
     if len(history.played) >= _FIRST_LATE_TURN and (layouts := _likely_layouts(belief)):
-        return _plan(player, history, cards, layouts, worth, exact=True)
+        return _with_equals(question, cards, partial(_plan, player, history, deals=layouts, worth=worth, exact=True))
     if not (may_check := cards if suspects is None else [question.lowest_equals[card] for card in suspects]):
         return player
     glance = (source := belief.deals(_SEED)).deals(0, _DEALS_FOR_A_GLANCE)
@@ -130,4 +139,4 @@ def with_later_cards_planned(
         return player
     deals = source.deals(0, _DEALS_FOR_A_CHECK)
     by_member = deals.part(np.argsort(members_of(deals.tie_breaks).astype(np.uint8), kind="stable"))
-    return _plan(player, history, costly, by_member, worth, exact=False)
+    return _with_equals(question, costly, partial(_plan, player, history, deals=by_member, worth=worth, exact=False))
