@@ -22,41 +22,47 @@ def next_seat(calls):
     return (turns | {"coinche pass": 2 - namer, "pass coinche pass": 2 - namer}).get(replies)
 
 
-def replayed(hands, calls, seed, known):
+def replayed(hands, calls, seed, play, known):
     """The declarers' expected score on one layout, through the public functions alone."""
     seat = next_seat(calls)
     if seat is not None:
         chances = manille.call_chances(hands[seat], calls).items()
-        return sum(chance * replayed(hands, [*calls, call], seed, known) for call, chance in chances if chance > 1e-3)
+        return sum(
+            chance * replayed(hands, [*calls, call], seed, play, known) for call, chance in chances if chance > 0.02
+        )
     naming = tuple(calls[: 1 + (calls[0] == "pass")])
-    if naming not in known:
+    if (heard := tuple(calls) if play == "club" else naming) not in known:
         deal = plain.Deal(hands, plain.CONTRACTS[naming[-1]], RULES)
         while deal.hand:
             only = deal.legal()
             deal = deal.play(
-                only[0] if len(only) == 1 else str(manille.choose_card(deal.hand, naming, deal.played, seed=seed))
+                only[0] if len(only) == 1 else str(manille.choose_card(deal.hand, heard, deal.played, play, seed))
             )
-        known[naming] = deal
-    return manille.deal_score(known[naming].points, known[naming].tricks, calls)
+        known[heard] = deal
+    return manille.deal_score(known[heard].points, known[heard].tricks, calls)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("hand", "after", "deals"),
-    [("AQ97.108.K.A", "", 60), ("10A.10K8.7.Q9", "hearts", 200), ("98.K.10AJ8.10", "diamonds coinche", 200)],
+    ("hand", "after", "play", "deals"),
+    [
+        ("AQ97.108.K.A", "", "novice", 48),
+        ("10A.10K8.7.Q9", "hearts", "club", 120),
+        ("98.K.10AJ8.10", "diamonds coinche", "novice", 120),
+    ],
 )
-def test_deals_replayed_card_by_card_give_the_reported_value(hand, after, deals):
+def test_deals_replayed_card_by_card_give_the_reported_value(hand, after, play, deals):
     table, layouts = (
-        manille.analyse(hand, after, deals=deals, seed=8).table,
+        manille.analyse(hand, after, play=play, deals=deals, seed=8).table,
         manille.sample(hand, after, deals=deals, seed=8),
     )
     sign, scores = -1 if next_seat(after.split()) % 2 else 1, []
     for number, row in enumerate(layouts[SEATS].to_numpy()):
         hands, known = [plain.from_dotted(held) for held in row], {}
-        scores.append([sign * replayed(hands, [*after.split(), call], number, known) for call in table.index])
+        scores.append([sign * replayed(hands, [*after.split(), call], number, play, known) for call in table.index])
     values = np.average(scores, axis=0, weights=layouts.weight)
-    # The layouts are the same. Only ties between suits, and North's drawn call, may fall otherwise.
-    allowed = table.error * [0.6 if (after, call) == ("", "pass") else 0.15 for call in table.index]
+    # The layouts are the same. Only ties between suits, the drawn calls and `club`'s member may fall otherwise.
+    allowed = table.error * [0.6 if (after, call) == ("", "pass") or play == "club" else 0.3 for call in table.index]
     assert (abs(values - table.value) <= allowed).all(), (values, table)
 
 

@@ -20,7 +20,7 @@ def test_east_coinches_when_trailing_and_not_when_leading():
 
 def test_the_other_seats_bid_for_the_score_too():
     assert manille.call_chances(EAST, "hearts pass", score=(0, 99))["coinche"] > 0.99
-    strong = "10A.10K8.7.Q9"
+    strong = "10A.10K87.7.Q"
     assert manille.call_chances(strong, "hearts pass")["coinche"] > 0.99
     assert manille.call_chances(strong, "hearts pass", score=(99, 0))["coinche"] < 0.01
     ahead, behind = (manille.analyse("AQ97.108.K.A", score=score, deals=5000).table for score in ((99, 0), (0, 99)))
@@ -89,7 +89,8 @@ def test_a_coinche_that_the_score_forbids_is_put_down_to_forgetting_it():
 
 
 def test_a_partner_is_not_trusted_to_coinche_for_me():
-    result = manille.analyse("10A.10K8.7.Q9", "hearts", score=(0, 99), deals=20_000)
+    """Nobody here hears who coinched, so the two calls differ only where partner forgets the score."""
+    result = manille.analyse("10A.10K8.7.Q9", "hearts", play="novice", score=(0, 99), deals=20_000)
     assert result.best == "coinche" and "A tie" not in str(result)
 
 
@@ -116,11 +117,13 @@ def test_at_a_score_cards_are_ranked_by_the_manche(cli):
 
 
 def test_no_cost_or_reason_comes_from_points_beyond_the_end_of_the_manche():
-    """Either suit takes the one point that is needed, though only clubs is likely to be coinched and surcoinched."""
+    """Either suit takes the one point that is needed, so the points that a surcoinche adds count for nothing."""
     hand, score = "10A87...10AQ7", (99, 20)
     result = manille.analyse(hand, score=score, deals=20_000)
     suits = result.table.loc[["spades", "clubs"]]
-    assert suits.value.max() - suits.value.min() > 20 and suits.counted_gap.abs().max() < 0.1
+    assert (
+        suits.value.max() - suits.value.min() > 0.5 and suits.value.min() > 40 and suits.counted_gap.abs().max() < 0.1
+    )
     assert all(result.why_not(suit).cost < 0.1 for suit in suits.index) and result.why.cost < 1
     assert (result.other_tables.cost < 0.5).all() and (result.reasons.gain_if.abs() < 1).all()
     for suit in suits.index:

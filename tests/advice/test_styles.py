@@ -35,10 +35,13 @@ def test_bold_defenders_coinche_more_than_timid_ones():
 @pytest.mark.slow
 def test_the_advice_is_the_best_reply_to_a_users_function():
     """Against a West who always coinches, a fair hand surcoinches, which it wouldn't against a sound one."""
-    hand = "AK97.108.K.A"
+    # `novice` plays the same cards whoever doubles.
+    hand, deaf = "AK97.108.K.A", {"play": "novice", "deals": 500}
     assert manille.call_chances(hand, "spades coinche")["surcoinche"] < 0.01
-    never = manille.analyse(hand, players={"them": manille.Player(style=lambda *_: {"pass": 1})}, deals=500).table
-    always = manille.analyse(hand, players={"west": manille.Player(style=always_doubles)}, deals=500).table
+    never = manille.analyse(
+        hand, players={"them": manille.Player("novice", style=lambda *_: {"pass": 1})}, **deaf
+    ).table
+    always = manille.analyse(hand, players={"west": manille.Player("novice", style=always_doubles)}, **deaf).table
     assert always.value["spades"] == pytest.approx(4 * never.value["spades"], rel=1e-3)
 
 

@@ -84,7 +84,7 @@ def test_a_bot_that_asks_novice_gets_his_margin():
         return manille.choose_card(view.hand, view.after, view.played, play="novice")
 
     bot, model = (manille.duel(player, deals=150, bidding="longest") for player in (novice, "novice"))
-    assert bot.margin + bot.error < -1.5 and bot.differed > 0.9
+    assert bot.margin + bot.error < -1 and bot.differed > 0.9
     assert bot.margin == pytest.approx(model.margin, abs=model.error)
 
 

@@ -139,18 +139,20 @@ def test_a_long_run_repeats_no_deal_and_its_table_has_one_heading(cli, tmp_path)
 
 
 @functools.cache
-def played_by_club(deal, seed):
+def played_by_novice(deal, seed):
     """The declarers' score, after the deal's auction."""
     table = plain.Deal(map(plain.from_dotted, deal.hands), plain.CONTRACTS[deal.view().trump], deal.rules)
     while cards := table.legal():
         asked = table.hand, deal.after, table.played
-        table = table.play(manille.choose_card(*asked, seed=seed, rules=deal.rules) if cards[1:] else cards[0])
+        table = table.play(
+            manille.choose_card(*asked, "novice", seed=seed, rules=deal.rules) if cards[1:] else cards[0]
+        )
     return plain.score(table.points, table.tricks, False, deal.after.count("coinche"), deal.rules)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("rules", "count", "pairs"), [("coinchee", 4, 2), ("manillen", 5, 3)])
-def test_matches_are_scored_as_the_rules_say(rules, count, pairs):
+@pytest.mark.parametrize(("rules", "count", "pairs", "seed"), [("coinchee", 4, 2, 2), ("manillen", 5, 3, 3)])
+def test_matches_are_scored_as_the_rules_say(rules, count, pairs, seed):
     """Two styles note what they are asked. That tells every deal and every score, and so who should have won."""
     asked, rules = [], manille.Rules(preset=rules)
 
@@ -165,9 +167,9 @@ def test_matches_are_scored_as_the_rules_say(rules, count, pairs):
             asked.append((side, plain.mask(plain.from_dotted(hand)), after, score))
             return {call_of(side, hand, after): 1}
 
-        return bid
+        return manille.Player("novice", style=bid)
 
-    record = manille.play_matches(style(0), style(1), matches=count, seed=2, rules=rules, threads=1)
+    record = manille.play_matches(style(0), style(1), matches=count, seed=seed, rules=rules, threads=1)
     dealers = [(side, hand, score) for side, hand, after, score in asked if not after]
     defenders = collections.defaultdict(set)
     for side, hand, after, score in asked:
@@ -182,9 +184,9 @@ def test_matches_are_scored_as_the_rules_say(rules, count, pairs):
         while not isinstance(deal.choices[0], manille.Card):
             seat = SEATS.index(deal.turn)
             deal = deal.then(call_of((side + seat) % 2, deal.hands[seat], deal.after))
-        # Now and then club's choice between equal cards changes the result.
-        for seed in range(20):
-            result = played_by_club(deal, seed) * (2 if carried else 1)
+        # Now and then his choice between equal cards changes the result.
+        for tie_break in range(20):
+            result = played_by_novice(deal, tie_break) * (2 if carried else 1)
             points, won, scorers = list(score[:: -1 if side else 1]), list(manches), side ^ (result < 0)
             points[scorers] += abs(result)
             if points[scorers] >= rules.target:

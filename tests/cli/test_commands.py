@@ -11,13 +11,13 @@ DEAL = ["10AK7.108.Q.9", "Q9.AK7.A7.J", "J.QJ.10KJ.A8", "8.9.98.10KQ7"]
 
 
 def test_the_screen(cli):
-    screen = cli("bid", "10a.10r8.7.d9", "--after", "coeur", "--deals", "2e4", "--seed", 7).stdout
+    screen = cli("bid", "10a.10r87.7.d", "--after", "coeur", "--deals", "2e4", "--seed", 7).stdout
     for part in (
-        "♠ 10 A  ♥ 10 K 8  ♦ 7  ♣ Q 9",
+        "♠ 10 A  ♥ 10 K 8 7  ♦ 7  ♣ Q",
         "You are West, a defender. South named hearts.",
-        "Coinche.\nYou have 10 K 8 in trumps",
+        "Coinche.\nYou have 10 K 8 7 in trumps",
         "coinched",
-        "(1.67)",
+        "(1.33)",
         "Rules coinchee · simulated players: club · 20,000 deals",
         "seed 7",
         "It covers sampling",

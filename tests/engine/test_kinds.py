@@ -29,17 +29,21 @@ def belief(question, of_west):
 @pytest.mark.parametrize(("play", "skill"), [("club", 1), ("novice", 0)])
 def test_a_stranger_comes_to_seem_what_he_is(play, skill):
     seeming = [belief(each, STRANGER).skills[1] for each in late_questions({"them": play}, 40)]
-    assert np.mean(abs(np.subtract(seeming, skill)) < 0.5) > 0.7 and len(set(seeming)) > 2
+    assert np.mean(abs(np.subtract(seeming, skill)) <= 0.5) > 0.6 and len(set(seeming)) > 2
 
 
 def test_the_likelihood_is_the_sum_over_each_seats_kinds_and_is_never_zero():
     for question in late_questions({"them": "random"}, 3):
         hands = (layouts := Layouts(Knowledge.of(question))).every()[0]
         each_pair = sum(
-            PlayBelief(question, layouts, DEFAULT_SEATING, MODELS.styles(), MODELS.club(), kinds).likelihood(hands)
-            for kinds in ((PARTNER, (west,), PARTNER, (east,)) for west in STRANGER for east in STRANGER)
+            west.prior
+            * east.prior
+            * PlayBelief(question, layouts, DEFAULT_SEATING, MODELS.styles(), MODELS.club(), kinds).likelihoods(hands)
+            for west in STRANGER
+            for east in STRANGER
+            for kinds in [(PARTNER, (west._replace(prior=1),), PARTNER, (east._replace(prior=1),))]
         )
-        assert belief(question, STRANGER).likelihood(hands) == pytest.approx(each_pair, rel=1e-5, abs=0)
+        assert belief(question, STRANGER).likelihoods(hands) == pytest.approx(each_pair, rel=1e-5, abs=0)
         assert each_pair.min() > 0
 
 

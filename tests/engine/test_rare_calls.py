@@ -29,7 +29,7 @@ def test_the_few_hands_that_explain_a_call_get_their_share():
     hands = every_hand(card for card in plain.PACK if card not in plain.from_dotted(hand))
     chances = shipped_bidder("coinchee").chances(hands, Auction(manille.Rules()).then("pass"))[-1]
     is_likely = chances > chances.max() / 100
-    assert is_likely.sum() < 20
+    assert is_likely.sum() < len(hands) / 5000
     frame = manille.sample(hand, "pass no-trump", deals=4000)
     found = np.average(np.isin(hands_of(frame.north), hands[is_likely]), weights=frame.weight)
     # South's pass, which is left out here, says little about North's hand.

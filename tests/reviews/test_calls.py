@@ -15,7 +15,7 @@ from pages import as_shown, figures_in, in_order, one_line
 ROWS = [
     ["table", "hand", "after", "call"],
     ["près du bar", "987.98.87.7", "", "pique"],
-    ["fenêtre", "10A.10R8.7.D9", "cœur", "passe"],
+    ["fenêtre", "10A.10R87.7.D", "cœur", "passe"],
     ["près du bar", "-.10AR.10AD9.7", "passe", "carreau"],
 ]
 
@@ -98,7 +98,7 @@ def test_analyse_many_grades_each_row_as_analyse_does():
     assert graded[frame.columns].equals(frame)
 
 
-DEFENDER = ["10A.10R8.7.D9", "♥", "passe"]
+DEFENDER = ["10A.10R87.7.D", "♥", "passe"]
 
 
 @pytest.mark.parametrize(

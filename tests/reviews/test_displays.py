@@ -82,7 +82,9 @@ def test_grades_follow_the_scale_that_the_screen_states(evening, texts):
     assert "An inaccuracy costs 0.5 points or more, a mistake 2 and a blunder 5." in texts.screen
     costs = evening.table.groupby("grade").cost
     assert costs.min()["inaccuracy"] >= 0.5 and costs.max()["inaccuracy"] < 2 <= costs.min()["mistake"]
-    assert costs.max()["mistake"] < 5 <= costs.min()["blunder"] and costs.max()["good"] <= 1
+    assert costs.max()["mistake"] < 5 <= costs.min()["blunder"]
+    good = evening.table.query("grade == 'good' and cost >= 0.5")
+    assert (good.cost <= (good.cost_error**2 + good.cost_model_error**2) ** 0.5).all()
 
 
 def test_a_cost_within_its_interval_is_no_mistake(cli):

@@ -112,7 +112,7 @@ def test_a_merged_cell_holds_for_each_of_its_rows(workbook):
 
 
 def test_a_merged_auction_holds_for_each_call(cli, workbook):
-    rows = [["hand", "after"], ["987.98.87.7", "hearts"], ["10A.10K8.7.Q9", ""]]
+    rows = [["hand", "after"], ["987.98.87.7", "hearts"], ["10A.10K87.7.Q", ""]]
     graded, _ = graded_calls(cli, workbook({"Friday": rows}, merged={(2, 2): 2}))
     assert [row["best"] for row in graded] == ["pass", "coinche"]
 

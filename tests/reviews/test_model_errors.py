@@ -32,7 +32,9 @@ def test_every_table_and_sum_of_a_review_carries_both_errors():
     assert review.themes.loc[0, "cost":"cost_model_error"].tolist() == total
     assert review.players.loc["south", ["calls_model_error", "cards_model_error"]].sum() == pytest.approx(0.8)
     luck, error, model_error = review.deals.loc[1, "luck":"luck_model_error"]
-    assert (error, model_error) == pytest.approx((math.hypot(0.6, deal.par.score.error), 0.8))
+    assert (error, model_error) == pytest.approx(
+        (math.hypot(0.6, deal.par.score.error), math.hypot(0.8, deal.par.score.model_error))
+    )
     screen = one_line(review)
     assert "at a cost of 24 ± 1 points" in screen and as_shown(luck, error, model_error, sign="+") in screen
     assert "simulator's training" in screen

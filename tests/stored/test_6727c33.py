@@ -62,7 +62,9 @@ def test_its_costs_add_up_to_the_same_progress(page, stored):
     counted = "SELECT id FROM deals WHERE finished AND collection IN (SELECT id FROM collections WHERE kind = 'match')"
     losses = stored(f"SELECT sum(points) FROM costs WHERE deal IN ({counted}) GROUP BY kind")
     shown = page("/practice/progress")
-    assert len(losses) == 4 and all(f"{lost / len(stored(counted)):.1f} ±" in shown for (lost,) in losses)
+    assert len(losses) == 4 and all(
+        any(f"{lost / len(stored(counted)):.{digits}f} ±" in shown for digits in (0, 1)) for (lost,) in losses
+    )
 
 
 @pytest.mark.parametrize("kind", ["naming", "doubling", "lead", "cards"])

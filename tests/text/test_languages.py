@@ -11,7 +11,7 @@ import manille
 from manille.text.language import CATALOGUES, DOMAIN
 
 ROOT = Path(__file__).parents[2]
-BID = ["bid", "10A.10R8.7.D9", "--after", "cœur", "--deals", 2000]
+BID = ["bid", "10A.10R87.7.D", "--after", "cœur", "--deals", 2000]
 ENGLISH = re.compile(r"\b(the|and|you|is|not|of|with|deals?|hearts|spades|pass|south|west|north|east)\b", re.IGNORECASE)
 
 
@@ -63,7 +63,7 @@ def test_screens_and_errors_hold_no_english(cli, command):
 
 def test_what_a_french_screen_prints_reads_back(cli):
     lines = cli(*BID, "--lang", "fr", "--given", "north lacks RP DP").stdout.splitlines()
-    assert lines[0] == "♠ 10 A  ♥ 10 R 8  ♦ 7  ♣ D 9" and lines[4] == "Coinchez."
+    assert lines[0] == "♠ 10 A  ♥ 10 R 8 7  ♦ 7  ♣ D" and lines[4] == "Coinchez."
     fact = lines[2].split(":")[1].strip(" .")
     again = cli("bid", lines[0], *BID[2:], "--lang", "fr", "--given", fact)
     assert fact == "nord n'a pas R♠ D♠" and again.stdout.splitlines() == lines

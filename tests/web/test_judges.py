@@ -70,7 +70,7 @@ def with_two_passes(guest, rules="coinchee"):
     guest.upload("after;south;rules", *[f"{SILLY_PASS};{rules}"] * 2)
     guest.post("/review/deals/1", data={"me": "south"})
     guest.graded("/review/deals/1")
-    guest.site.store.all("UPDATE grades SET grade = json_replace(grade, '$[0].points[0]', 777)")
+    guest.site.store.all("UPDATE grades SET grade = json_replace(grade, '$[0].points[0]', 777, '$[0].model_error', 0)")
 
 
 @pytest.mark.slow

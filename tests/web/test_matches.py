@@ -138,7 +138,13 @@ def test_the_others_play_at_the_chosen_level(matches, rules, level, other):
         for card in deal.played:
             if table.seat != seat and len(table.legal()) > 1:
                 for play, found in agrees.items():
-                    found.append(card == manille.choose_card(table.hand, deal.after, table.played, play, rules=rules))
+                    # Any of `club`'s members may have played the deal.
+                    found.append(
+                        any(
+                            card == manille.choose_card(table.hand, deal.after, table.played, play, seed, rules=rules)
+                            for seed in range(6 if play == level else 1)
+                        )
+                    )
             table = table.play(card)
     assert statistics.fmean(agrees[level]) > 0.9 > 0.8 > statistics.fmean(agrees[other])
 
@@ -186,7 +192,7 @@ def test_progress_over_many_deals_sets_the_last_twenty_beside_them_all(visitor, 
     for kind, column in lost.assign(**{"In all": lost.sum(axis=1)}).items():
         # Student's quantiles, with 30 and 19 degrees of freedom.
         expected = [column.mean(), 2.042 * column.sem(), column[-20:].mean(), 2.093 * column[-20:].sem()]
-        assert shown[kind] == pytest.approx(expected, abs=0.051)
+        assert shown[kind] == pytest.approx(expected, abs=0.51 if min(expected[1::2]) >= 0.95 else 0.051)
     [ax] = charts[0].axes
     assert [line.get_label() for line in ax.lines] == list(lost) and ax.get_ylim()[0] == 0
     for line, (_, column) in zip(ax.lines, lost.items(), strict=True):
