@@ -92,7 +92,7 @@ def with_range(ratios: Sequence[float]) -> str:
     return f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
 
 
-def against_table(commit: str) -> str:
+def against_table(commit: str, *, brief: bool) -> str:
     with trees(commit) as (old, new):
         (near := old.scratch / "near.toml").write_text(NEAR_RULES)
         (far := old.scratch / "far.toml").write_text(FAR_RULES)
@@ -113,47 +113,60 @@ def against_table(commit: str) -> str:
             return lambda number: tuple(new.python.run(code(number, count)) for count in (1, 2))
 
         small = "[manille.analyse('10A.10K8.7.Q9', 'hearts', deals=2000, threads=1, seed={} + n) for n in range(20)]"
-        # Each job with its rounds. A job of more than three gets one more beforehand, which doesn't count.
+        # Each job with its rounds, and those of a brief run. With more than three, one more beforehand doesn't count.
         jobs = {
-            f"reviewing {EVENING} deals of `novice`'s": (EVENINGS, both(evening)),
-            "the same, with its report": (EVENINGS, both(lambda number: f"{evening(number)}.report('evening.html')")),
+            f"reviewing {EVENING} deals of `novice`'s": (EVENINGS, 4, both(evening)),
+            "the same, with its report": (
+                EVENINGS,
+                0,
+                both(lambda number: f"{evening(number)}.report('evening.html')"),
+            ),
             "that review in this tree, on one thread and then on two": (
                 3 * EVENINGS,
+                0,
                 threads(lambda number, count: evening(number % EVENINGS, count)),
             ),
-            "reviewing one deal": (15, both(reviewing)),
-            "`club` play-outs, through `analyse`": (81, both(lambda _: PLAY_OUTS)),
-            "the same with AVX2 alone": (81, lambda _: (old.with_avx2.run(PLAY_OUTS), new.with_avx2.run(PLAY_OUTS))),
+            "reviewing one deal": (15, 0, both(reviewing)),
+            "`club` play-outs, through `analyse`": (81, 15, both(lambda _: PLAY_OUTS)),
+            "the same with AVX2 alone": (81, 0, lambda _: (old.with_avx2.run(PLAY_OUTS), new.with_avx2.run(PLAY_OUTS))),
             '`analyse("10A.10K8.7.Q9", "hearts", deals=2000)`, twenty times': (
                 41,
+                9,
                 both(lambda number: small.format(20 * number)),
             ),
-            "a dealer's survey of 100 hands at ±0.5": (15, both(lambda number: survey(number, 1))),
+            "a dealer's survey of 100 hands at ±0.5": (15, 4, both(lambda number: survey(number, 1))),
             "that survey in this tree, on one thread and then on two": (
                 31,
+                0,
                 threads(lambda number, count: survey(20 + number, count)),
             ),
             "the same with 3,000 hands, where the second thread gets a process": (
                 3,
+                0,
                 threads(lambda number, count: survey(20 + number, count, 3000)),
             ),
             "`expert` playing three deals": (
                 9,
+                4,
                 both(lambda number: f"manille.self_play(3, 'expert', seed={number}, threads=1)"),
             ),
             "the default `bid` as a whole process, on all cores": (
                 21,
+                9,
                 lambda _: (old.command("bid", HAND), new.command("bid", HAND)),
             ),
-            "the first run ever": (3, first_runs()),
-            "then the first run on new rules of play, `beat_partner`": (3, first_runs("--rules", str(near))),
+            "the first run ever": (3, 1, first_runs()),
+            "then the first run on new rules of play, `beat_partner`": (3, 1, first_runs("--rules", str(near))),
             "then the first with another `leader` too, which refits the auction from scratch": (
                 1,
+                0,
                 first_runs("--rules", str(far)),
             ),
         }
         rows = []
-        for name, (rounds, job) in jobs.items():
+        for name, (usual_rounds, brief_rounds, job) in jobs.items():
+            if not (rounds := brief_rounds if brief else usual_rounds):
+                continue
             times = [job(number) for number in range(rounds + (rounds > 3))][-rounds:]
             ratios = [before / now for before, now in times]
             seconds = (f"{statistics.median(column):.3g}" for column in zip(*times, strict=True))

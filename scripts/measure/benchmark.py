@@ -337,13 +337,14 @@ def rewrite(heading: str, text: str) -> None:
 @click.command(help=__doc__)
 @click.argument("sections", nargs=-1, type=click.Choice(SECTIONS))
 @click.option("--against", metavar="COMMIT", help="Time that commit and this tree in alternation.")
+@click.option("--brief", is_flag=True, help="With --against: only the main jobs, in fewer rounds.")
 @click.option("--target", type=click.Choice(TARGETS), default="host", help="Print figures for narrower vectors.")
-def main(sections: tuple[str, ...], against: str | None, target: str) -> None:
+def main(sections: tuple[str, ...], against: str | None, brief: bool, target: str) -> None:
     # numba reads its target once, as it is imported.
     if not TARGETS[target].items() <= os.environ.items():
         os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | TARGETS[target])
     if against:
-        rewrite("Against an earlier commit", f"{machine()}\n\n{against_table(against)}")
+        rewrite("Against an earlier commit", f"{machine()}\n\n{against_table(against, brief=brief)}")
     for heading, measure in map(SECTIONS.get, sections or ([] if against else SECTIONS)):
         rewrite(heading, measure())
 

@@ -17,6 +17,7 @@ from manille.game.auction import DECISIONS
 from manille.game.question import Question
 from manille.game.rules import DEFAULT_PRESET, Rules
 from manille.models import store
+from manille.models.fitted import Models
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import SCALE
 from manille.search.costs import checked_cost
@@ -25,6 +26,7 @@ from manille.search.settings import Settings
 from manille.search.values import analyse_quietly
 
 TWIN_SEED, HANDS, DEALS, MISTAKES = 20_001, 150, 92_160, 300
+NEAR = 5
 TWIN = Path(os.environ.get("MANILLE_TWIN", RESULTS.parent / "build" / "twin"))
 
 METHOD = f"""
@@ -33,6 +35,9 @@ Both answer the same questions with the same seed. The calls are those of {HANDS
 self-play, on {DEALS:,} deals. The mistakes are {MISTAKES} cards of each sort that cost two points or more,
 whatever their interval, in contracts that are really bid, and each is graded again as a review does. The
 differences include what sampling noise the two don't share.
+
+With most hands a coinche is absurd, and loses some 25 points. How much depends on how often it is surcoinched, which
+two fits of the auction settle differently, above all against a slam. The model error doesn't cover that.
 
 The last column counts how often the twin's figure lies within the ± that a screen shows, which has both errors.
 """
@@ -58,6 +63,12 @@ def by_both(work: Callable, pieces: Sequence, label: str) -> list[tuple]:
 
 def analysed(question: Question) -> Findings:
     return analyse_quietly(question, Settings(deals=DEALS, seed=SEED))
+
+
+def near_a_coinche() -> list[Question]:
+    """Defenders' decisions in which the fitted bidder values a coinche about as he does a pass."""
+    bidder, met = Models(Rules()).bidder(), decisions_met(Rules(), DECISIONS[2:4], 20 * HANDS)[HANDS:]
+    return [each for each in met if abs(bidder.values(np.array([each.hand]), each.auction)[0, 0]) < NEAR][:HANDS]
 
 
 def graded(choice: tuple[Question, str]) -> Appraisal:
@@ -93,8 +104,12 @@ def main() -> None:
     ]
     rows = [
         row("the dealer's lead over his runner-up", [leads(*both) for both in dealers]),
-        row("coinche less pass", [leads(*both) for both in defenders]),
-        row("the best call's value, for all those hands", values),
+        row("coinche less pass, with any hand", [leads(*both) for both in defenders]),
+        row(
+            f"the same where it is within {NEAR} points",
+            [leads(*both) for both in by_both(analysed, near_a_coinche(), "near")],
+        ),
+        row("the best call's value, for the first two rows' hands", values),
     ]
     for sort, where in ((IN_A_SUIT, "in a suit"), (AT_NO_TRUMP, "at no-trump")):
         found = mistakes_in(sort, [DEFAULT_PRESET], MISTAKES, SEED, costs_two_points)
