@@ -35,7 +35,7 @@ VARIANT_COURSE = Course(
     surcoinched=TrainingSchedule(rounds=8, learning_rate=(0.02, 0.001), softness=(0.35, 0.35)),
     deals_to_bid=10_000_000,
 )
-BRIEF_COURSE = Course(TrainingSchedule(rounds=14, learning_rate=(0.027, 0.001), softness=(0.35, 0.35)))
+BRIEF_COURSE = Course(TrainingSchedule(rounds=9, learning_rate=(0.045, 0.001), softness=(0.35, 0.35)))
 
 ROUGH_SCHEDULE = AuctionSchedule(rounds=14, first_chunks=2, last_chunks=8, fine=False)
 FULL_SCHEDULE = AuctionSchedule(rounds=30, first_chunks=6, last_chunks=100)
@@ -51,7 +51,7 @@ NEAR_SCHEDULE = AuctionSchedule(rounds=5, first_chunks=6, last_chunks=24, chunks
 FULL_BANK, BRIEF_BANK = 16, 3
 
 # What the steps of each fit take on one ordinary core, to tell a user how long he will wait.
-_SECONDS_A_ROUND, _SECONDS_A_CHUNK, _SECONDS_A_MANCHE_CHUNK, _USEFUL_THREADS = 0.3, 0.09, 8.0, 4
+_SECONDS_A_ROUND, _SECONDS_A_CHUNK, _SECONDS_A_MANCHE_CHUNK, _USEFUL_THREADS = 0.25, 0.15, 8.0, 4
 
 
 @dataclass(frozen=True)

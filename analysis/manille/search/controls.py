@@ -7,6 +7,7 @@ means. Slopes that were fitted on the very deals that they correct would bias th
 and each is corrected by the slopes of the others (cross-fitting).
 """
 
+import functools
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,6 +43,7 @@ class Folds:
     def _tally(self, products: Array) -> Tally:
         return Tally(self.deals, self.deals, products[-1] / self.deals_a_round, products)
 
+    @functools.cached_property
     def plain(self) -> Tally:
         """The tally of the values as they came."""
         kept = [*range(self.products.shape[1] - len(_PAIRS) - 1), -1]
@@ -50,7 +52,7 @@ class Folds:
     def corrected(self) -> Tally:
         """The tally of the values, without the luck that the controls show."""
         if self.deals < _FEWEST_DEALS:
-            return self.plain()
+            return self.plain
         rows = self.products.shape[1]
         cross_fit(
             self.products, np.empty((rows, rows)), np.empty((rows, rows)), net := np.zeros((rows - len(_PAIRS),) * 2)

@@ -71,7 +71,7 @@ def _plan(
 ) -> CardPlayer:
     """Plan the seat's later cards after each of the `cards`: all of them if the deals are `exact`, or else the next."""
     now, origins = len(history.played), np.tile(np.arange(len(deals.weights)), len(cards))
-    table, weights = table_at(history, deals.hands, deals.tie_breaks).copies(origins), deals.weights[origins]
+    table, weights = table_at(history, deals.hands[:, origins], deals.tie_breaks[origins]), deals.weights[origins]
     moves, courses = card_bits(np.repeat(numbers_of(cards), len(deals.weights))), np.zeros(len(origins), np.int64)
     forks: list[_Forks] = []
     for turn in range(now + 1, LAST_TRICK if exact else now - now % len(SEATS) + 2 * len(SEATS)):

@@ -71,7 +71,7 @@ class Totals:
         if not self.by_member:
             return 0.0
         sums = self.sums[measure]
-        return self.by_member[measure].model_error(sums.plain() if isinstance(sums, Folds) else sums, choice, minus)
+        return self.by_member[measure].model_error(sums.plain if isinstance(sums, Folds) else sums, choice, minus)
 
     def widened(self, leads: list[Estimate], choice: int, others: Sequence[int], measure: int) -> list[Estimate]:
         """Give a choice's `leads` over the `others` the least error, unless nothing can tell the two apart."""

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from manille.engine.arrays import card_bits
 from manille.engine.play.contracts import Contracts
 from manille.game.auction import Auction
-from manille.game.cards import Card, bit
+from manille.game.cards import SUIT_SIZE, Card, numbers_of
 from manille.game.history import History
 from manille.game.question import Question
 from manille.game.rules import Rules, first_leader, total_points
@@ -196,8 +197,14 @@ class Table(_PublicRecord):
 def table_at(history: History, hands: Array, tie_breaks: Array) -> Table:
     """The deals `hands` [seat, deal], with the history's cards played."""
     table = Table.start(Contracts.of(history.auction), hands, tie_breaks)
-    for card in history.played:
-        table.play(bit(card))
+    # Every deal has the same cards, so they go straight into planes, and are recorded without copies.
+    planes, duties, numbers = table.blank_cards(), table.trick_rules, numbers_of(history.played)
+    for turn, card in enumerate(numbers):
+        planes.fill(0)
+        planes[:, card // SUIT_SIZE] = 1 << card % SUIT_SIZE
+        play_cards(table.hands, table.public, turn, 0, table.width, planes, duties)
+    table.turn = len(numbers)
+    table.played = tuple(np.broadcast_to(card_bits(np.array(numbers))[:, None], (len(numbers), table.width)))
     return table
 
 
