@@ -2,7 +2,6 @@ import copy
 import dataclasses
 import functools
 import itertools
-import itertools
 import json
 import pickle
 
