@@ -63,11 +63,17 @@ def draw_trumps(play: CardChoice) -> Idea | None:
     if bad.their_ruffs - good.their_ruffs < (_ANY_MORE_RUFFS if is_plain else _MORE_RUFFS):
         return None
     # A side with few trumps draws none. And if the ledger turns on the suit that was led, the fault lies there.
-    if play.our_trumps < play.their_trumps - 1 or (play.top_card.suit == choice.suit and _spoils_its_suit(play)):
+    has_too_few = play.our_trumps < play.their_trumps - 1 and not play.is_master(best)
+    if has_too_few or (play.top_card.suit == choice.suit and _spoils_its_suit(play)):
         return None
+    can_draw = good.they_ruff_later < LIKELY or any(map(play.is_master, cards_in(play.hand & play.trumps)))
     advice = sentence(
-        "Draw trumps first, before they can ruff."
+        "Lead trumps: each round leaves them fewer to ruff your side's winners with."
+        if not can_draw and not play.partner_named
+        else "Draw trumps first, before they can ruff."
         if not play.partner_named
+        else "Partner named {suit}: lead trumps, so that they have fewer left to ruff with."
+        if not can_draw
         else "Partner named {suit}: lead trumps, and help him to draw theirs before they ruff."
         if play.is_master(best)
         else "Partner named {suit}: lead him a trump. He can draw theirs before they ruff."
@@ -85,6 +91,9 @@ def give_a_ruff(play: CardChoice) -> Idea | None:
     """Advise leading a suit that partner can ruff."""
     good, bad = play.after_best, play.after_choice
     if play.trick or good.partner_ruffs_trick - bad.partner_ruffs_trick < SOMETIMES:
+        return None
+    # Where the opponents mostly ruff it, the lead is no gift to partner.
+    if good.they_ruff_trick > USUALLY:
         return None
     if not play.turns_on_this_trick and good.partners_ruffs - bad.partners_ruffs < _MANY_MORE_RUFFS:
         return None
@@ -185,12 +194,6 @@ def avoid_ruff(play: CardChoice) -> Idea | None:
     return Idea(advice, sentence("They ruff your {card} {odds}.", card=card, odds=Odds(ruffed)), card)
 
 
-def _has_become_master(play: CardChoice) -> bool:
-    """Whether the worse choice is master, now that the last card above it lies on the table."""
-    card = play.choice
-    return play.is_master(card) and any(each.suit == card.suit and each > card for each in play.trick)
-
-
 def _why_it_is_lost(play: CardChoice) -> Sentence | None:
     """A sentence on how the worse card would be lost to this trick, and what to play instead."""
     card, best, bad = play.choice, play.best, play.after_choice
@@ -230,7 +233,7 @@ def _why_it_is_lost(play: CardChoice) -> Sentence | None:
         message = marked("{higher} may be behind you: play {best}, and keep your {card}.")
     elif bad.they_win_trick < LIKELY:
         message = marked("This trick isn't safe: play {best}, and keep your {card}.")
-    elif not is_open and _has_become_master(play) and play.after_best.taken[card] > USUALLY:
+    elif not is_open and play.has_become_master(card) and play.after_best.taken[card] > USUALLY:
         message = marked("This trick is theirs: play {best}, and keep your {card}, which is now master.")
     else:
         message = marked("Don't feed their trick: play {best}, and keep your {card}.")
@@ -258,13 +261,13 @@ def guard(play: CardChoice) -> Idea | None:
     small = play.choice
     if not play.is_discard(small) or not play.is_discard(play.best) or play.is_same_suit or play.is_master(small):
         return None
-    if (high := play.most_saved(play.held_with(small) & -bit(small))) and not play.is_master(high):
+    if (high := play.most_saved(play.held_with(small) & -bit(small))) and play.needs_its_guards(high):
         return play.borne_out(sentence("Keep {small} to guard your {card}.", small=small, card=high), high)
     if not (saved := play.saved_in_suit_of(small)) and not play.turns_on_suit_of(small):
         return None
     high = max(cards_in(held := play.held_in_suit_of(small)))
     may_win = play.tricks_gained(held) > _A_LATE_TRICK
-    is_guard = bool(high.points) and high != small and not play.is_master(high) and (may_win or play.gain(high) > 0)
+    is_guard = bool(high.points) and high != small and play.needs_its_guards(high) and (may_win or play.gain(high) > 0)
     if not is_guard and not may_win:
         return None
     advice = sentence(
@@ -495,24 +498,26 @@ def set_up(play: CardChoice) -> Idea | None:
     return play.borne_out(advice, saved)
 
 
+def _runs_into_a_ruff(play: CardChoice) -> bool:
+    """Whether the opponents often ruff the worse lead, so that the suit's fault is not in who opens it."""
+    return play.after_choice.they_ruff_trick - play.after_best.they_ruff_trick >= SOMETIMES
+
+
 def lead_away(play: CardChoice) -> Idea | None:
     """Advise against leading a small card from under a high one."""
     above = play.held_with(play.choice) & -bit(play.choice)
     if play.trick or play.is_same_suit or play.is_master(play.choice) or not (high := play.most_saved(above)):
         return None
-    advice = sentence(
-        "Don't lead a small card from under your {card}: kept for later, it may be ruffed."
-        if play.is_master(high) and play.after_choice.ruffed[high] - play.after_best.ruffed[high] > SOMETIMES
-        else "Don't lead away from your {card}: let them lead {suit} to you.",
-        card=high,
-        suit=high.suit,
-    )
+    # A card with nothing below it to beat gains nothing by playing last.
+    if _runs_into_a_ruff(play) or not play.unseen_in_suit_of(high) & bit(high) - 1:
+        return None
+    advice = sentence("Don't lead away from your {card}: let them lead {suit} to you.", card=high, suit=high.suit)
     return play.borne_out(advice, high)
 
 
 def leave_suit(play: CardChoice) -> Idea | None:
     """Advise against opening a suit that does better when another player leads it."""
-    if play.trick or play.is_same_suit or not (saved := play.saved_in_suit_of(play.choice)):
+    if play.trick or play.is_same_suit or _runs_into_a_ruff(play) or not (saved := play.saved_in_suit_of(play.choice)):
         return None
     # Masters gain nothing by waiting, and a player who keeps the lead with nothing else to lead cannot wait.
     has_no_exit = not play.hand & ~bit(play.best) & ~suit_cards(suit_of(play.choice))

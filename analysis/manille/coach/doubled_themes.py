@@ -39,7 +39,8 @@ def through_coincher(play: CardChoice) -> Idea | None:
     if not _coincher_sits(play, _ON_THE_LEFT) or play.is_same_suit or play.is_master(card):
         return None
     placed = [each for each in cards_in(out) if each.points and each > card and play.has[play.coincher][each] > USUALLY]
-    if not placed:
+    # A high card that is led to its loss is the plainer fault.
+    if not placed or (play.top_card == play.choice and play.gain(play.choice) > play.gap / 2):
         return None
     good, bad = play.after_best, play.after_choice
     wins = _partner_wins(play) if good.partner_wins_trick - good.partner_ruffs_trick > OFTEN else None
@@ -52,6 +53,11 @@ def through_coincher(play: CardChoice) -> Idea | None:
         suit=card.suit,
     )
     return Idea(advice, wins) if wins_the_trick else _in_suit(play, advice, card)
+
+
+def trump_through_coincher(play: CardChoice) -> Idea | None:
+    """Advise a trump lead through the coincher, where it makes a trump of partner's more than it stops ruffs."""
+    return through_coincher(play) if play.is_trump(play.best) and play.is_trump(play.top_card) else None
 
 
 def into_coincher(play: CardChoice) -> Idea | None:

@@ -54,12 +54,7 @@ def _stops_their_tricks(play: CardChoice, card: Card) -> bool:
 def _shown_by(play: CardChoice, advice: Sentence, cards: int) -> Idea:
     """The advice, with the one of these cards that gains most tricks by it, or else with the points of its suit."""
     card = max(cards_in(cards), key=lambda card: play.tricks_gained(bit(card)))
-    wins = play.contrast(
-        "After {best}, {card} wins a trick for your side {more}; after {choice}, {less}.",
-        play.after_best.wins[card],
-        play.after_choice.wins[card],
-        card=card,
-    )
+    wins = play.wins_a_trick(card)
     if card == play.choice and play.trick and play.after_best.wins[card] > SOMETIMES:
         wins = sentence("Kept, {card} wins a trick {odds}.", card=card, odds=Odds(play.after_best.wins[card]))
     return Idea(advice, wins or play.more_in_suit_of(card), card if play.swing(card) > 0 else None)
@@ -249,7 +244,7 @@ def keep_stopper(play: CardChoice) -> Idea | None:
         return None
     if not _is_much(play, (good.regains[stopper] - play.after_choice.regains[stopper]) / _A_PART):
         return None
-    if stopper > card and not play.is_master(stopper) and not play.is_same_suit:
+    if stopper > card and play.needs_its_guards(stopper) and not play.is_same_suit:
         advice = sentence(
             "Throw {best}, and keep {small} to guard your {card}: it may stop their {suit}.",
             best=play.best,
@@ -307,7 +302,7 @@ def throw_spare(play: CardChoice) -> Idea | None:
         advice = sentence("Don't throw a winner: keep your {card}, and throw {best}.", card=card, best=best)
         return _shown_by(play, advice, bit(card))
     high = max(cards_in(held), key=lambda each: play.tricks_gained(bit(each)))
-    if high > card and high.points and not play.is_master(high) and not play.is_same_suit:
+    if high > card and high.points and play.needs_its_guards(high) and not play.is_same_suit:
         return _shown_by(play, sentence("Keep {small} to guard your {card}.", small=card, card=high), bit(high))
     advice = sentence(
         "Throw the lower card, {best}, and keep {card}, which may win a trick."

@@ -75,6 +75,15 @@ class CardChoice:
         """Whether no unseen card of its suit beats it."""
         return not self.unseen & suit_cards(suit_of(card)) & -bit(card)
 
+    def has_become_master(self, card: Card) -> bool:
+        """Whether it is master, now that the last card above it lies on the table."""
+        return self.is_master(card) and any(each.suit == card.suit and each > card for each in self.trick)
+
+    def needs_its_guards(self, card: Card) -> bool:
+        """Whether the player has no lower card to spare, if this one is to outlast the unseen cards above it."""
+        guards, above = self.held_with(card) & bit(card) - 1, self.unseen_in_suit_of(card) & -bit(card)
+        return 0 < guards.bit_count() <= above.bit_count()
+
     def highest_unseen(self, card: Card) -> Card:
         """The highest unseen card in the suit of a card that isn't master."""
         return max(cards_in(self.unseen & suit_cards(suit_of(card))))
@@ -177,6 +186,15 @@ class CardChoice:
             "With {best} your side takes this trick {more}; with {choice}, {less}.",
             self.after_best.we_win_trick,
             self.after_choice.we_win_trick,
+        )
+
+    def wins_a_trick(self, card: Card) -> Sentence | None:
+        """A sentence on how much more often this card wins a trick after the best choice; None if it hardly does."""
+        return self.contrast(
+            "After {best}, {card} wins a trick for your side {more}; after {choice}, {less}.",
+            self.after_best.wins[card],
+            self.after_choice.wins[card],
+            card=card,
         )
 
     def borne_out(self, advice: Sentence, saved: Card | None = None) -> Idea:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from manille.coach import card_themes as cards
 from manille.coach import doubled_themes as doubled
 from manille.coach import no_trump_themes as no_trump
+from manille.coach import plain_themes as plain
 from manille.coach.position import CardChoice
 from manille.coach.sentences import Idea
 
@@ -19,21 +20,32 @@ _AGAINST_A_COINCHE: Predicates = [
 ]
 # These rest on a whole suit's lines of the ledger, or on less, so they come after all that rest on one card.
 _BROADLY: Predicates = [
+    ("play-low", plain.give_nothing),
+    ("avoid-ruff", plain.keep_off_ruff),
+    ("force-ruff", plain.force_with_master),
     ("keep-master", cards.wait_with_master),
     ("leave-suit", cards.wait_in_suit),
     ("set-up", cards.open_suit),
     ("take-trick", cards.contest_trick),
+    ("set-up", plain.promote),
+    ("lead-to-partner", plain.build_partners_suit),
+    ("lead-to-partner", plain.only_way_to_partner),
 ]
 _IN_A_SUIT: Predicates = [
     ("to-coincher", doubled.to_coincher),
+    ("through-coincher", doubled.trump_through_coincher),
     ("draw-trumps", cards.draw_trumps),
+    ("keep-trumps", plain.spare_partners_master),
     ("load", cards.load),
     ("cash", cards.cash),
     ("avoid-ruff", cards.avoid_ruff),
     ("lead-to-partner", cards.give_a_ruff),
     *_AGAINST_A_COINCHE,
+    ("keep-master", plain.keep_both_masters),
     ("play-low", cards.play_low),
     ("guard", cards.guard),
+    ("cash", plain.cash_before_ruff),
+    ("make-void", plain.ruff_with_weak_trump),
     ("leave-suit", cards.lead_away),
     ("lead-to-partner", cards.lead_to_partner),
     ("keep-trumps", cards.keep_trumps),
@@ -55,6 +67,7 @@ _AT_NO_TRUMP: Predicates = [
     ("to-coincher", doubled.to_coincher),
     ("load", cards.load),
     ("cash", cards.cash),
+    ("keep-master", plain.keep_both_masters),
     ("keep-stopper", no_trump.keep_stopper),
     *_AGAINST_A_COINCHE,
     ("play-low", cards.play_low),
@@ -73,6 +86,7 @@ _AT_NO_TRUMP: Predicates = [
     ("keep-entry", no_trump.keep_way_back),
     *_BROADLY,
     ("discard", no_trump.show_partner),
+    ("discard", plain.show_strength),
     ("discard", no_trump.leave_to_partner),
 ]
 # Where a slam hangs on the card, an idea about points would be beside the point.
@@ -90,6 +104,8 @@ _FOR_A_SLAM: Predicates = [
     ("keep-entry", no_trump.keep_way_back),
     ("run-suit", no_trump.set_up_long_suit),
     ("lead-to-partner", no_trump.reach_partner_first),
+    ("cash", plain.cash_solid_suit),
+    ("lead-to-partner", plain.only_way_to_partner),
     ("discard", no_trump.leave_to_partner),
 ]
 # One trick is enough, so what would follow it, such as an entry, counts for nothing.
@@ -101,6 +117,7 @@ _AGAINST_A_SLAM: Predicates = [
     ("keep-master", no_trump.keep_high_card),
     ("discard", no_trump.show_partner),
     ("discard", no_trump.throw_spare_winner),
+    ("discard", plain.show_strength),
     ("discard", no_trump.leave_to_partner),
 ]
 
