@@ -10,6 +10,7 @@ from manille.coach import card_themes as cards
 from manille.coach import doubled_themes as doubled
 from manille.coach.coaching import lesson_run, second_look
 from manille.coach.comparison import compare
+from manille.coach.position import CardChoice
 from manille.coach.theme_order import card_themes_for
 from manille.notation.questions import card_question
 from manille.search.settings import Settings
@@ -121,3 +122,19 @@ def test_a_solid_suit_is_cashed_before_a_lone_control():
     play = ledger(both, {}, {})
     play.turns_on_slam = True
     assert "10♣ keeps control of clubs" in advice(play)
+
+
+@pytest.mark.parametrize(
+    ("played", "words"),
+    [
+        (("-.10AK97.A.-", "no-trump", "9C QC AC 10C KC JC 7D 7C 8C", "10♥", "A♦"), "You can spare 10♥"),
+        (("7.QJ8.7.10J9", "pass diamonds coinche", "", "8♥", "7♦"), "you will need yours for ruffing"),
+    ],
+)
+def test_the_reason_is_about_the_cards_that_really_make_the_difference(played, words):
+    assert words in advice(CardChoice(position(*played)))
+
+
+def test_cashing_a_manille_is_not_making_a_void_for_one_who_has_a_void():
+    both = position("AKQJ.Q.10.-", "pass spades pass coinche", "8H 7C 10H 7H JH AH 9H 10C", "10♦", "J♠")
+    assert not cards.make_void(with_fates(both, {"own_ruffs": 1.0}, {"own_ruffs": 0.5}))

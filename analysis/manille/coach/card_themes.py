@@ -220,7 +220,12 @@ def _why_it_is_lost(play: CardChoice) -> Sentence | None:
     elif best.points >= card.points:
         if play.after_best.we_win_trick - bad.we_win_trick > SOMETIMES:
             return None
-        message = marked("Give up {best}, and keep the card that can still be saved: {card}.")
+        has_an_equal = any(map(play.is_master, cards_in(play.held_with(best)))) and play.is_master(best)
+        message = marked(
+            "You can spare {best}, since you have another master in its suit: keep your {card}."
+            if has_an_equal
+            else "Give up {best}, and keep the card that can still be saved: {card}."
+        )
     elif play.is_ruff(card) and play.is_ruff(best):
         message = marked(
             "They may over-ruff: ruff with {best}, and keep your {card}."
@@ -351,7 +356,7 @@ def keep_trumps(play: CardChoice) -> Idea | None:
     )
     advice = sentence(
         "Don't lead trumps: partner needs his for ruffing."
-        if partners > mine
+        if partners > 2 * mine
         else "Don't lead trumps: you will need yours for ruffing."
         if void is None
         else "Don't lead trumps: keep yours to ruff {suit}.",
@@ -469,6 +474,13 @@ def make_void(play: CardChoice) -> Idea | None:
     good, bad = play.after_best, play.after_choice
     is_short = not play.is_trump(play.best) and play.held_with(play.best).bit_count() <= 1
     if not is_short or play.is_same_suit or good.own_ruffs - bad.own_ruffs < _MORE_RUFFS:
+        return None
+    # With a void already, a master that is led is being cashed, and the ruff is by the way.
+    if (
+        not play.trick
+        and play.is_master(play.best)
+        and not all(play.hand & suit_cards(suit) for suit in range(len(SUITS)))
+    ):
         return None
     advice = sentence("Get rid of your {suit}, so that you can ruff that suit.", suit=play.best.suit)
     ruffs = play.contrast(
