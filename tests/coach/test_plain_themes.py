@@ -138,3 +138,8 @@ def test_the_reason_is_about_the_cards_that_really_make_the_difference(played, w
 def test_cashing_a_manille_is_not_making_a_void_for_one_who_has_a_void():
     both = position("AKQJ.Q.10.-", "pass spades pass coinche", "8H 7C 10H 7H JH AH 9H 10C", "10♦", "J♠")
     assert not cards.make_void(with_fates(both, {"own_ruffs": 1.0}, {"own_ruffs": 0.5}))
+
+
+def test_an_ace_in_ones_own_long_suit_is_no_stopper():
+    both = position("A9.AJ98.J.10", "no-trump", "10H QH", "J♥", "A♥", "tournoi")
+    assert "stop" not in advice(CardChoice(both))

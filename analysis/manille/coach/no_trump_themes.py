@@ -232,7 +232,8 @@ def keep_way_back(play: CardChoice) -> Idea | None:
 def keep_stopper(play: CardChoice) -> Idea | None:
     """Advise keeping the card that stops the opponents from running a suit, and the small ones that guard it."""
     card, good, held = play.choice, play.after_best, play.held_in_suit_of(play.choice)
-    if not _stops_their_tricks(play, card):
+    # A suit in which he holds far more cards than are still out is not theirs to run.
+    if not _stops_their_tricks(play, card) or held.bit_count() > play.unseen_in_suit_of(card).bit_count() + 1:
         return None
     stopper = max(cards_in(held), key=lambda each: good.regains[each] - play.after_choice.regains[each])
     if not play.trick:
