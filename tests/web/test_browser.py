@@ -159,7 +159,7 @@ def test_advice_follows_clicks_sharpens_and_can_be_bookmarked(page, site):
     page.goto(site + "advice")
     page.evaluate(
         "cards => cards.forEach(card => document.getElementById('hand-' + card).click())",
-        ["10S", "AS", "10H", "KH", "8H", "7D", "QC", "9C"],
+        ["10S", "AS", "10H", "KH", "8H", "7H", "7D", "QC"],
     )
     expect(page.locator(".headline")).to_contain_text(re.compile("Pass|Name"))
     page.dblclick("#call-hearts")
@@ -215,7 +215,7 @@ def test_a_deal_entered_by_clicks_is_reviewed_played_on_and_downloaded(page, sit
     expect(page.locator("main")).to_contain_text("The costliest mistakes")
     is_accessible(page)
     page.click("#people")
-    expect(page.locator("main")).to_contain_text("so far")
+    expect(page.locator("main")).to_contain_text("plays like a novice")
     is_accessible(page)
     page.goto(site + "advice?after=hearts")
     page.click("#kind summary")
