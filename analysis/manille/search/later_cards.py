@@ -79,6 +79,7 @@ def _plan(
         moves, courses = player.choose(views := table.views()), extended(courses, moves)
         if turn // len(SEATS) == now // len(SEATS):
             continue
+        # Each deal goes on with `club`'s card, and a copy of it with every other card that the seat might play.
         choices = candidate_cards(views)
         usual, numbers = each_card(choices * ((table.on_turn == history.on_turn) & (choices != moves)))
         is_other = card_bits(numbers) != moves[usual]
@@ -91,6 +92,7 @@ def _plan(
     finish(player, table)
     values = worth.take(table.outcomes())
     unplanned = values[: len(origins)].copy()
+    # The last turn is planned first, so that each earlier choice is valued with the later ones well made.
     by_turn = {each.turn: _planned(each, weights, values, 0 if exact else _CAUTION) for each in reversed(forks)}
     gains = np.average((values[: len(origins)] - unplanned).reshape(len(cards), -1), axis=1, weights=deals.weights)
     if not (gaining := [card for card, gain in zip(cards, gains, strict=True) if gain > _LEAST_GAIN]):
