@@ -90,7 +90,12 @@ auction, whose doubles multiply every point.
         markdown_table(
             ["one seat, a deal", "on calls", "on cards", "wrong decisions"],
             [
-                [f"`{model}`", f"{lost.calls.overall:.2f}", f"{lost.cards.overall:.2f}", f"{lost.mistakes:,} of {lost.decisions:,}"]
+                [
+                    f"`{model}`",
+                    f"{lost.calls.overall:.2f}",
+                    f"{lost.cards.overall:.2f}",
+                    f"{lost.mistakes:,} of {lost.decisions:,}",
+                ]
                 for model, lost in sticks.items()
             ],
         ),

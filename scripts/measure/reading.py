@@ -8,6 +8,7 @@ from common import SEED, in_processes, markdown_table, write_page
 from simple_bots import BOTS
 
 import manille
+from manille.arena.bot_player import BotPlayer
 from manille.arena.dealing import SelfPlay
 from manille.engine.play.card_players import Lineup
 from manille.engine.play.dealing import Purpose
@@ -46,7 +47,7 @@ def gains(piece: tuple[str, int]) -> np.ndarray:
     deals, models = SelfPlay(Rules(), Settings(seed=SEED), Purpose.ARENA, bidding=False), Models(Rules())
     batch, opponents = (
         deals.batch(range(start, start + DEALS_A_PIECE)),
-        card_player(models, OPPONENTS[name][0]),
+        BotPlayer(play, models.club()) if callable(play := OPPONENTS[name][0]) else card_player(models, play),
     )
     gain = np.zeros(DEALS_A_PIECE)
     for side, sign in enumerate((1, -1)):
