@@ -40,11 +40,13 @@ def test_every_cpu_plays_the_same_cards(python, cpu):
 def test_an_edit_to_another_file_never_serves_stale_code(python, tmp_path):
     shutil.copytree(Path(manille.__file__).parent, tmp_path / "manille", ignore=shutil.ignore_patterns("data"))
     where = {"PYTHONPATH": str(tmp_path), "MANILLE_CACHE": str(tmp_path / "cache")}
-    assert int(python("-c", DEAL, **where).stdout) == 2**32 - 1
+    cards_held = DEAL.replace(".astype(int).sum()", ".item(0).bit_count()")
+    assert int(python("-c", cards_held, **where).stdout) == 8
     assert list((tmp_path / "cache").rglob("*.nbc"))
     cards = tmp_path / "manille/game/cards.py"
-    cards.write_text(cards.read_text("utf-8").replace("PACK = (1 << PACK_SIZE) - 1", "PACK = 0"), "utf-8")
-    assert int(python("-c", DEAL, **where).stdout) != 2**32 - 1
+    # The kernel that deals has this constant compiled into it.
+    cards.write_text(cards.read_text("utf-8") + "\nHAND_SIZE = 7\n", "utf-8")
+    assert int(python("-c", cards_held, **where).stdout) == 7
 
 
 def test_it_runs_without_a_writable_cache(python, tmp_path):
