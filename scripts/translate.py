@@ -15,13 +15,15 @@ from babel.messages import Catalog, mofile, pofile
 from manille.cli.main import commands
 from manille.game.auction import CALLS
 from manille.game.cards import SEATS
+from manille.game.facts import SIDES
 from manille.game.styles import STYLES
 from manille.text.language import CATALOGUES, DOMAIN
 
 SPEAKERS = re.compile(r"say|marked|sentence|contrast|(Manille|Notation|Rules|Illegal|Setting)Error")
 BLANK_CREDITS = re.compile(rb'"(Report-Msgid-Bugs-To|Last-Translator|Language-Team):.*\n')
+FACT_WORDS = ["has", "have", "lacks", "lack", "or", "shape", *SIDES]
 IN_CONTEXT = {
-    "term": [*CALLS, *SEATS, *STYLES, "random", "novice", "open", "k", "q", "j", "has", "lacks", "and"],
+    "term": [*CALLS, *SEATS, *STYLES, "random", "novice", "open", "k", "q", "j", "and", *FACT_WORDS],
     "number": [".", ",", "%"],
 }
 # What click says for itself, in the versions that are supported.

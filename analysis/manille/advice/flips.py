@@ -36,7 +36,9 @@ class Flip(NamedTuple):
 
 
 def _one_card_swaps(question: Question) -> Iterator[tuple[tuple[Card, Card], Question]]:
-    promised = sum({bit(card) for fact in question.facts for card in cards_in(fact.has)})
+    promised = sum(
+        {bit(card) for fact in question.facts if question.seat not in fact.seats for card in cards_in(fact.has)}
+    )
     for give, take in itertools.product(cards_in(question.hand), cards_in(PACK ^ question.hand ^ promised)):
         changed = dataclasses.replace(question, hand=question.hand ^ bit(give) ^ bit(take))
         if not question.facts or Layouts(Knowledge.of(changed)).count:

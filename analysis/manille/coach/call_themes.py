@@ -78,7 +78,7 @@ def _suit_in_question(call: Comparison) -> str | None:
 def what_the_facts_say(call: Comparison) -> list[Sentence]:
     """A sentence on each hand of which the player knows something, in the terms that bear on the call."""
     question, suit, said = call.question, _suit_in_question(call), []
-    for seat in dict.fromkeys(fact.seat for fact in question.facts):
+    for seat in dict.fromkeys(seat for fact in question.facts for seat in fact.seats if seat != question.seat):
         who = Translated(marked("partner")) if seat == partner(question.seat) else SEATS[seat].title()
         points = About(call.card_points[seat], _POINTS_ERROR)
         if suit is None:

@@ -1,7 +1,7 @@
 """Sets of cards in numpy arrays."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -27,6 +27,17 @@ PATTERNS = int(PATTERN_OF.max()) + 1
 def holdings(hands: Array) -> Array:
     """Split each hand into its four suits' bytes, [..., suit]."""
     return np.ascontiguousarray(hands, np.uint32).view(np.uint8).reshape(*hands.shape, len(SUITS))
+
+
+def cards_of(seats: Sequence[int], hands: Array) -> Array:
+    """The cards that these seats have between them, from `hands[seat, ...]`."""
+    return functools.reduce(np.bitwise_or, (hands[seat] for seat in seats))  # type: ignore[no-any-return]
+
+
+@functools.lru_cache(maxsize=1024)
+def holdings_in(allowed: int) -> Array:
+    """For each holding, whether it is in a set of holdings as `game/holding_sets.py` writes them."""
+    return np.array([allowed >> holding & 1 for holding in range(ONE_SUIT + 1)], bool)
 
 
 def suit_lengths(hands: Array) -> Array:

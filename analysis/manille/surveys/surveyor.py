@@ -122,7 +122,7 @@ def _analysed(question: Question, settings: Settings) -> Row:
 def valued(plan: SurveyPlan, batch: HandBatch) -> tuple[int, list[Row]]:
     """Value each hand of the batch, and return the number of its shard with their rows."""
     auction = plan.auction
-    facts = tuple(fact for fact in plan.facts if fact.seat != decider(auction))
+    facts = tuple(fact for fact in plan.facts if fact.seats != (decider(auction),))
     rows = []
     blank = dict.fromkeys(("deals", "effective_deals", "best", *with_both_errors(**dict.fromkeys(plan.choices))))
     # Marked as a worker, this thread does all the work itself, also in a process of its own.

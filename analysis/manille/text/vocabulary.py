@@ -47,14 +47,24 @@ NEIGHBOUR_WORDS = _meanings(
     {"me": "moi ik mij", "left": "gauche links", "partner": "partenaire maat", "right": "droite rechts"}
 )
 # What a fact can count in a hand, besides a suit.
-COUNT_WORDS = _meanings({"trumps": "trump atouts atout troeven troef", "points": "punten", "manilles": "manillen"})
+COUNT_WORDS = _meanings(
+    {
+        "trumps": "trump atouts atout troeven troef",
+        "points": "punten",
+        "manilles": "manillen",
+        "shape": "distribution repartition verdeling",
+    }
+)
+# Patterns for the other words of a fact.
+HAS_WORD, OR_WORD = "has|have|a|ai|avons|ont|heeft|heb|hebben", "or|ou"
+LACKS_WORD = "lacks?|n['’](?:ai?|avons|ont) pas|mist?|missen"
 SIDE_WORDS = _meanings(
     {
-        "us": "nous wij",
-        "them": "opponents eux adversaires zij",
+        "us": "we nous wij",
+        "them": "they opponents eux ils adversaires zij",
         "others": "autres anderen",
-        "declarers": "preneurs north-south ns",
-        "defenders": "defense east-west ew",
+        "declarers": "preneurs troefmakers north-south ns",
+        "defenders": "defense verdedigers east-west ew",
     }
 )
 STYLE_WORDS = _meanings(

@@ -65,8 +65,8 @@ class Belief:
         """Make an endless run of weighted deals. With `may_enumerate`, late in the play it lists all layouts."""
         question, held = self._question, self.layouts.knowledge.held
         evidence = _evidence_of_calls(self._bidders, question.auction, self._own_seat, self._tilt)
-        unknown = {seat for seat in self._others if not held[seat]} - {fact.seat for fact in question.facts}
-        unknown.difference_update(evidence.seats)
+        unknown = {seat for seat in self._others if not held[seat]}
+        unknown.difference_update(evidence.seats, *(fact.seats for fact in question.facts))
         # Luck cancels when cards change sides. Between two opponents it would only repeat.
         # An unshuffled pack gives neighbours the cards that lay together, so its hands can't be swapped at all.
         may_rotate = question.hand and partner(question.seat) in unknown and len(unknown) > 1 and not self.layouts.pack

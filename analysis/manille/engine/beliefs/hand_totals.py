@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from manille.engine.arrays import holdings
+from manille.engine.arrays import cards_of, holdings
 from manille.game.cards import HAND_SIZE, SEATS
-from manille.game.facts import MOST, TOTALS, Fact
+from manille.game.facts import TOTALS, Fact, most_of
 from manille.kernels.arrays import Array
 
 # Each seat's length, and each total, is a field of so many bits in one key.
@@ -51,14 +51,14 @@ def _two_suits(one: _Counts, other: _Counts) -> _Counts:
 
 
 class TotalBounds:
-    """The least and the most that some seats' points or manilles may be. There may be no such bounds."""
+    """The least and the most that some seats' or sides' points or manilles may be. There may be no such bounds."""
 
     def __init__(self, facts: Iterable[Fact]) -> None:
-        limits: dict[tuple[int, str], tuple[int, int]] = {}
+        limits: dict[tuple[tuple[int, ...], str], tuple[int, int]] = {}
         for fact in (fact for fact in facts if fact.total):
-            low, high = limits.get((fact.seat, fact.total), (0, MOST[fact.total]))
-            limits[fact.seat, fact.total] = max(low, fact.amounts[0]), min(high, fact.amounts[-1])
-        self._tables = [(seat, np.array(TOTALS[total])) for seat, total in limits]
+            low, high = limits.get((fact.seats, fact.total), (0, most_of(fact.total, len(fact.seats))))
+            limits[fact.seats, fact.total] = max(low, fact.amounts[0]), min(high, fact.amounts[-1])
+        self._tables = [(seats, np.array(TOTALS[total])) for seats, total in limits]
         self._lows, self._highs = np.array([*limits.values()], int).reshape(-1, 2).T
 
     def __len__(self) -> int:
@@ -66,11 +66,12 @@ class TotalBounds:
 
     def in_splits(self, splits: Array) -> Array:
         """Look up what each of one suit's `splits[split, seat]` adds to each total, as [split, bound]."""
-        return np.array([table[splits[:, seat]] for seat, table in self._tables], int).reshape(-1, len(splits)).T
+        totals = [table[cards_of(seats, splits.T)] for seats, table in self._tables]
+        return np.array(totals, int).reshape(-1, len(splits)).T
 
     def _in_hands(self, hands: Array) -> Array:
         """Add up each bounded total in each layout, as [deal, bound]."""
-        return np.transpose([table[holdings(hands[seat])].sum(axis=1) for seat, table in self._tables])
+        return np.transpose([table[holdings(cards_of(seats, hands))].sum(axis=1) for seats, table in self._tables])
 
     def _are_met(self, totals: Array) -> Array:
         return ((self._lows <= totals) & (totals <= self._highs)).all(axis=-1)  # type: ignore[no-any-return]
@@ -81,8 +82,6 @@ class TotalBounds:
 
     def weight_within(self, splits: Sequence[Array], weights: Sequence[Array]) -> float:
         """Sum the product of the four splits' weights over all layouts within the bounds. Integers stay exact."""
-        if not all(map(len, splits)):
-            return 0
         places, lengths_at = 1 << _BITS * np.arange(len(self) + len(SEATS)), _BITS * len(self)
         suits = [
             _added_up(np.hstack([self.in_splits(of_suit), np.bitwise_count(of_suit)]) @ places, its_weights)

@@ -6,13 +6,14 @@ is known are grouped by their lengths, and a shape is one group a suit that fill
 
 import dataclasses
 import functools
+import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from manille.engine.arrays import holdings
+from manille.engine.arrays import cards_of, holdings, holdings_in
 from manille.engine.beliefs.hand_totals import TotalBounds
 from manille.engine.play.dealing import Purpose, filled_up, random_bits, shuffled, stream
 from manille.engine.play.pack import Pack, split_numbers
@@ -75,7 +76,7 @@ class Knowledge:
         return bool(seats) and not self.facts and not any(self.barred[seat] & self.hidden for seat in seats)
 
     def splits(self, suit: int) -> Array:
-        """List every way that the suit can have been dealt, as holdings [split, seat]."""
+        """List every way that the suit can have been dealt, the facts aside, as holdings [split, seat]."""
 
         def part(cards: int) -> int:
             return cards >> suit * SUIT_SIZE & ONE_SUIT
@@ -86,14 +87,23 @@ class Knowledge:
             takers = [seat for seat in open_seats if not part(self.barred[seat]) & card]
             gifts = np.array([card << seat * SUIT_SIZE for seat in takers], np.uint32)
             words = (words[:, None] | gifts).ravel()
-        splits = holdings(words)
-        for fact in self.facts:
-            cards = splits[:, fact.seat]
-            fits = (cards & part(fact.has) == part(fact.has)) & (cards & part(fact.lacks) == 0)
-            if fact.suit == suit:
-                fits &= np.isin(np.bitwise_count(cards), fact.lengths)
-            splits = splits[fits]
-        return splits
+        return holdings(words)
+
+    def splits_by_case(self) -> list[list[Array]]:
+        """List the splits of each suit that fit the facts, for each of their cases. No layout is in two cases.
+
+        The facts about points and manilles are left aside.
+        """
+        every, facts, found = [self.splits(suit) for suit in range(len(SUITS))], list(dict.fromkeys(self.facts)), []
+        for cases in itertools.product(*(fact.cases for fact in facts)):
+            splits = every
+            for fact, case in zip(facts, cases, strict=True):
+                splits = [
+                    of_suit[holdings_in(allowed)[cards_of(fact.seats, of_suit.T)]]
+                    for of_suit, allowed in zip(splits, case, strict=True)
+                ]
+            found += [splits] if all(map(len, splits)) else []
+        return found
 
 
 def _factors(pack: Pack | None, splits: Array) -> Array:
@@ -103,8 +113,8 @@ def _factors(pack: Pack | None, splits: Array) -> Array:
 
 def weight_of(knowledge: Knowledge, pack: Pack | None = None) -> float:
     """The sum of the odds of all the layouts that fit, which for a shuffled pack is their number."""
-    splits = [knowledge.splits(suit) for suit in range(len(SUITS))]
-    return TotalBounds(knowledge.facts).weight_within(splits, [_factors(pack, of_suit) for of_suit in splits])
+    bounds, cases = TotalBounds(knowledge.facts), knowledge.splits_by_case()
+    return sum(bounds.weight_within(splits, [_factors(pack, of_suit) for of_suit in splits]) for splits in cases)
 
 
 def _alias_tables(weights: Array, starts: Array) -> AliasTables:
@@ -124,19 +134,19 @@ class SplitTables:
     """
 
     def __init__(self, knowledge: Knowledge, pack: Pack | None = None) -> None:
-        splits, lengths, sizes = [], [], []
-        for suit in range(len(SUITS)):
-            of_suit = knowledge.splits(suit)
-            # The four seats' lengths as one number, a byte each, so that lengths add up in one go.
-            packed = np.bitwise_count(of_suit).view(np.uint32).ravel().astype(np.int64)
-            splits.append(of_suit[np.argsort(packed, kind="stable")])
-            group_lengths, group_sizes = np.unique(packed, return_counts=True)
-            lengths.append(group_lengths)
-            sizes.append(group_sizes)
+        cases = knowledge.splits_by_case() or [[np.empty((0, len(SEATS)), np.uint8)] * len(SUITS)]
+        # Each suit's splits lie together, and within those each case's.
+        splits, lengths, sizes = zip(
+            *(_grouped(case[suit]) for suit in range(len(SUITS)) for case in cases), strict=True
+        )
         self.splits = np.concatenate(splits)
-        self.suit_starts = np.cumsum([len(of_suit) for of_suit in splits[:-1]])
+        self.suit_starts = np.cumsum(list(map(len, splits)))[len(cases) - 1 : -1 : len(cases)]
         self.starts = np.concatenate([[0], *sizes]).cumsum()
-        self.shapes = _shapes(lengths) if all(map(len, lengths)) else np.empty((len(SUITS), 0), np.uint16)
+        first_groups = np.cumsum([0, *map(len, lengths[:-1])]).reshape(len(SUITS), len(cases))
+        shapes = [_shapes(lengths[case :: len(cases)]) + first_groups[:, case, None] for case in range(len(cases))]
+        # Small numbers keep the tables in the processor's cache.
+        kind = np.promote_types(np.uint16, np.min_scalar_type(len(_MIXTURE) * len(self.starts)))
+        self.shapes = np.concatenate(shapes, axis=1).astype(kind)
         self.count = int(np.diff(self.starts).take(self.shapes).prod(axis=0).sum())
         self._pack, self._bounds = pack, TotalBounds(knowledge.facts)
 
@@ -193,14 +203,20 @@ class SplitTables:
         )
 
 
+def _grouped(splits: Array) -> tuple[Array, Array, Array]:
+    """Sort one suit's splits into groups of the same lengths, and give each group's lengths and its size."""
+    # The four seats' lengths as one number, a byte each, so that lengths add up in one go.
+    packed = np.bitwise_count(splits).view(np.uint32).ravel().astype(np.int64)
+    return splits[np.argsort(packed, kind="stable")], *np.unique(packed, return_counts=True)
+
+
 def _shapes(lengths: Sequence[Array]) -> Array:
-    """List the choices of one group a suit that give every seat eight cards, as the groups' numbers [suit, shape]."""
+    """List the choices of one group a suit that give every seat eight cards, as the groups' places [suit, shape]."""
     full_hands = int.from_bytes(bytes([HAND_SIZE] * len(SEATS)))
     missing = full_hands - (lengths[0][:, None, None] + lengths[1][:, None] + lengths[2])
     last = np.searchsorted(lengths[3], missing).clip(max=len(lengths[3]) - 1)
     fits = lengths[3][last] == missing
-    first_groups = np.cumsum([0, *map(len, lengths[:-1])])
-    return (np.array([*np.nonzero(fits), last[fits]]) + first_groups[:, None]).astype(np.uint16)  # type: ignore[no-any-return]
+    return np.array([*np.nonzero(fits), last[fits]])
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from manille.engine.arrays import cards_of
 from manille.engine.beliefs.layouts import Layouts
 from manille.engine.play.dealing import Purpose, stream
 from manille.engine.stats.separating import where_true
@@ -77,7 +78,10 @@ class ExactProposal:
         """Whether each of the hands fits the facts about this seat, and has no card that is known to be another's."""
         fit = np.ones(len(hands), bool)
         for fact in self._layouts.knowledge.facts:
-            fit &= where_true(fact, hands) if fact.seat == seat else hands & fact.has == 0
+            if fact.seats == (seat,):
+                fit &= where_true(fact, hands)
+            elif seat not in fact.seats:
+                fit &= hands & fact.has == 0
         return fit
 
     def _two_hands(self, rng: np.random.Generator, count: int) -> tuple[Array, Array, Array]:
@@ -98,6 +102,6 @@ class ExactProposal:
         hands = np.array(layouts.knowledge.held, np.uint32)[:, None].repeat(count, axis=1)
         hands[self._seats] = self._cards(np.array([first, second, first ^ second ^ _ALL]))
         odds = chances * layouts.count
-        for seat in self._seats[1:]:
-            odds[~self._fit_facts(seat, hands[seat])] = np.inf
+        for fact in layouts.knowledge.facts:
+            odds[~where_true(fact, cards_of(fact.seats, hands))] = np.inf
         return hands, odds / layouts.pack.odds(hands) if layouts.pack else odds

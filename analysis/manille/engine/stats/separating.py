@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from manille.engine.arrays import holdings
+from manille.engine.arrays import holdings, holdings_in
 from manille.game.cards import HAND_SIZE, PACK, SUIT_COUNT, bit, cards_in, suit_cards
-from manille.game.facts import MOST, TOTALS, Fact
+from manille.game.facts import TOTALS, Fact, most_of
 from manille.kernels.arrays import Array
 
 
@@ -18,12 +18,18 @@ def simple_facts(seat: int) -> Iterator[Fact]:
     for card in cards_in(PACK):
         yield from (Fact(seat, has=bit(card)), Fact(seat, lacks=bit(card)))
     for total in reversed(TOTALS):
-        for count in range(1, MOST[total] + 1):
-            yield from (Fact(seat, total=total, amounts=each) for each in (range(count, MOST[total] + 1), range(count)))
+        for count in range(1, end := most_of(total) + 1):
+            yield from (Fact(seat, total=total, amounts=each) for each in (range(count, end), range(count)))
 
 
 def where_true(fact: Fact, hands: Array) -> Array:
-    """For each of the hands, whether the fact holds for it."""
+    """For each of the hands, whether the fact holds for it. For a fact about a side, a hand is both their cards."""
+    if fact.shape or fact.any_of:
+        by_suit = holdings(hands).T
+        fits = (
+            [holdings_in(allowed)[held] for allowed, held in zip(case, by_suit, strict=True)] for case in fact.cases
+        )
+        return np.any([np.all(of_case, axis=0) for of_case in fits], axis=0)  # type: ignore[no-any-return]
     if fact.has or fact.lacks:
         return hands & (fact.has | fact.lacks) == fact.has  # type: ignore[no-any-return]
     if fact.total:
