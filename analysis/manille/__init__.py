@@ -18,12 +18,14 @@ from manille.advice.api import (
 from manille.advice.explanation import Explanation
 from manille.arena.api import bidding_cost, duel, play_matches, self_play
 from manille.arena.outcomes import Duel, MatchRecord
+from manille.comparisons.api import Comparison, compare
 from manille.deals.api import deal_score, legal_cards
 from manille.deals.deal import Deal
 from manille.deals.view import View
 from manille.game.cards import Card
 from manille.game.players import Player
 from manille.game.rules import Rules
+from manille.inference.api import Holdings, holdings
 from manille.people.api import Players, fit_players, load_players
 from manille.practice.api import problems
 from manille.reviews.api import Review, review
@@ -38,10 +40,12 @@ __version__ = RELEASE
 __all__ = [
     "Analysis",
     "Card",
+    "Comparison",
     "CribSheet",
     "Deal",
     "Duel",
     "Explanation",
+    "Holdings",
     "ManilleError",
     "MatchRecord",
     "Player",
@@ -58,11 +62,13 @@ __all__ = [
     "call_chances",
     "card_chances",
     "choose_card",
+    "compare",
     "deal_score",
     "duel",
     "env",
     "explorer",
     "fit_players",
+    "holdings",
     "legal_cards",
     "load",
     "load_players",

@@ -146,7 +146,7 @@ def test_points_that_settle_a_tie_for_the_manche_are_more_than_nothing(gap, line
     question = card_question(*HELD_UP, (), manille.Rules(), "en")
     best = Option("Q♠", 3, 0, 0, 0, 1, 0, 0, manche=0.5)
     options = best, replace(best, choice="10♠", value=3 - gap, gap=gap)
-    assert len(disagreement(Findings(question, Settings(), options, (), 1, False, 1, 1, True))) == lines
+    assert len(disagreement(Findings(question, Settings(), options, 1, False, 1, 1, True))) == lines
 
 
 def test_a_lead_that_no_theme_explains_is_told_what_the_coinche_has_to_do_with_it():

@@ -15,6 +15,7 @@ from manille.advice.records import REASON_COLUMNS, option_rows, other_table_rows
 from manille.advice.screen import analysis_screen
 from manille.display.caller import DrawnResult, Progress, Stop, frame_of, public
 from manille.display.screen import Screen
+from manille.display.situation import circumstance_cells
 from manille.notation.questions import read_choice
 from manille.search.findings import Findings
 from manille.search.settings import MAX_SAMPLE
@@ -31,6 +32,17 @@ if TYPE_CHECKING:
     from manille.advice.explainer import Explainer
 
 CHARTS = ("choices", "spread", "split", "convergence", "scores")
+
+
+def _check_kind(kind: str) -> None:
+    if kind not in CHARTS:
+        raise SettingError("A chart is one of {takes}, not {kind!r}.", takes=", ".join(CHARTS), kind=kind)
+
+
+def _labelled(frame: pd.DataFrame, findings: Findings) -> pd.DataFrame:
+    """The frame, with what it is of in its `attrs`."""
+    frame.attrs = circumstance_cells(findings.question, findings.settings.players)  # type: ignore[assignment]
+    return frame
 
 
 class Analysis(DrawnResult):
@@ -51,7 +63,7 @@ class Analysis(DrawnResult):
     @property
     def table(self) -> pd.DataFrame:
         """A row for each choice, best first."""
-        return frame_of(option_rows(self.findings), index="choice")
+        return _labelled(frame_of(option_rows(self.findings), index="choice"), self.findings)
 
     @property
     def deals(self) -> int:
@@ -127,13 +139,14 @@ class Analysis(DrawnResult):
     @public
     def reasons(self) -> pd.DataFrame:
         """The facts on which the best choice's lead over its rival turns, strongest first."""
-        return frame_of(reason_rows(self._worked_out("reasons").reasons), REASON_COLUMNS)
+        return _labelled(frame_of(reason_rows(self._worked_out("reasons").reasons), REASON_COLUMNS), self.findings)
 
     @property
     @public
     def other_tables(self) -> pd.DataFrame:
         """The best choice at a novice table and against bold and timid opponents, and the advised one's cost there."""
-        return frame_of(other_table_rows(self.findings, self._worked_out("other_tables")), index="table")
+        rows = other_table_rows(self.findings, self._worked_out("other_tables"))
+        return _labelled(frame_of(rows, index="table"), self.findings)
 
     @functools.cached_property
     @public
@@ -147,7 +160,7 @@ class Analysis(DrawnResult):
 
         self._tell_if_by_another_judge()
         settings, choices = replace(self.findings.settings, deals=self.deals), list(self.table.index)
-        return deals_frame(self.findings.question, settings, choices)
+        return _labelled(deals_frame(self.findings.question, settings, choices), self.findings)
 
     @functools.cached_property
     def _explainer(self) -> Explainer:
@@ -165,16 +178,21 @@ class Analysis(DrawnResult):
         self, ax: Axes | None = None, *, kind: str = "choices", progress: Progress = None, stop: Stop = None
     ) -> Axes:
         """Chart the `choices`, the `spread` of scores, value by trump `split`, `convergence`, or other `scores`."""
-        if kind not in CHARTS:
-            raise SettingError("A chart is one of {takes}, not {kind!r}.", takes=", ".join(CHARTS), kind=kind)
+        _check_kind(kind)
         from manille.advice.charts import plot_choices
 
         return plot_choices(self.findings, ax) if kind == "choices" else self._explainer.plot(kind, ax)
 
     @public
+    def plot_data(self, kind: str = "choices", *, progress: Progress = None, stop: Stop = None) -> pd.DataFrame:
+        """The figures that `plot` draws for this kind of chart."""
+        _check_kind(kind)
+        return self.table if kind == "choices" else _labelled(self._explainer.data(kind), self._explainer.rerun)
+
+    @public
     def what_if(self, *, progress: Progress = None, stop: Stop = None) -> pd.DataFrame:
         """The changes of one card that would make another call clearly best, smallest first."""
-        return self._explainer.what_if()
+        return _labelled(self._explainer.what_if(), self._explainer.rerun)
 
     @public
     def replay(self, deal: str = "typical", *, progress: Progress = None, stop: Stop = None) -> pd.DataFrame:

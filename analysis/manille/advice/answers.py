@@ -84,7 +84,7 @@ def quick_answer(
     question: Question, deals: int = STEADY_DEALS, made: str | None = None, players: Seating = DEFAULT_SEATING
 ) -> tuple[Findings, Insight]:
     """A verdict with what a screen shows of it, on one thread. `made` is the choice that was really made, if any."""
-    findings = analyse_quietly(question, Settings(players, deals))
+    findings = analyse_quietly(question, Settings(players, deals), with_clues=made is None)
     return findings, insight_into(findings, ON_A_SCREEN, Insight(), made)
 
 

@@ -19,7 +19,7 @@ from manille.kernels.arrays import Array
 from manille.search.findings import Findings
 from manille.search.settings import Settings
 from manille.search.simulation import simulation
-from manille.search.stakes import MANCHE, VALUE, goal
+from manille.search.stakes import VALUE, goal
 from manille.text.language import say
 
 _RAREST_SPLIT = 0.01
@@ -51,13 +51,23 @@ class Split(NamedTuple):
     values: dict[str, Estimate]
 
 
+def key_suit(findings: Findings) -> int:
+    """The trumps, or the best suit to name, or at no-trump the hand's longest."""
+    question = findings.question
+    if question.auction.contract is None:
+        return next(SUITS.index(option.choice) for option in findings.options if option.choice in SUITS)
+    if question.auction.contract == NO_TRUMP:
+        return int(suit_strengths(np.array([question.hand])).argmax())
+    return question.auction.contract
+
+
 class Breakdown:
     """An analysis's best choice and its rival, played again and kept deal by deal for the charts that explain it."""
 
     def __init__(self, findings: Findings, settings: Settings) -> None:
         question, best = findings.question, findings.options[0]
         ready, rival = simulation(question, settings), findings.rival or best
-        self.findings, self.by_manche = findings, goal(question) == MANCHE
+        self.findings = findings
         self.run = PairedRun.of(ready, best.choice, rival.choice, record=False)
         # What each of the two is worth on each deal.
         self.contenders = dict(zip(self.run.choices, self.run.values(goal(question)), strict=True))
@@ -83,20 +93,10 @@ class Breakdown:
         }
         return scores, chances
 
-    @property
-    def key_suit(self) -> int:
-        """The trumps, or the best suit to name, or at no-trump the hand's longest."""
-        question = self.findings.question
-        if question.auction.contract is None:
-            return next(SUITS.index(option.choice) for option in self.findings.options if option.choice in SUITS)
-        if question.auction.contract == NO_TRUMP:
-            return int(suit_strengths(np.array([question.hand])).argmax())
-        return question.auction.contract
-
     def splits(self) -> list[Split]:
         """The contenders' values for each way that the key suit was dealt to the others, but for the rarest."""
         deals, seat = self.run.deals, self.findings.question.seat
-        lengths = suit_lengths(deals.hands)[..., self.key_suit]
+        lengths = suit_lengths(deals.hands)[..., key_suit(self.findings)]
         opponents = np.sort(lengths[(seat + 1) % 2 :: 2], axis=0)[::-1]
         kinds, which = np.unique(np.vstack([lengths[partner(seat)], opponents]), axis=1, return_inverse=True)
         chances = np.bincount(which, deals.weights) / deals.weights.sum()

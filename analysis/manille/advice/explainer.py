@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import pandas as pd
 from matplotlib.axes import Axes
 
-from manille.advice import flips
+from manille.advice import chart_data, flips
 from manille.advice import report_charts as charts
 from manille.advice.breakdown import Breakdown
-from manille.advice.charts import colours_of, plot_choices
+from manille.advice.charts import plot_choices
 from manille.advice.explanation import Explanation, line_story
 from manille.advice.insight import Insight
 from manille.advice.reason_wording import what_it_turns_on
@@ -32,6 +32,17 @@ _EXPLAINED_DEALS, _DEALS_A_VARIATION = 200_000, 8192
 _FLIPS_SHOWN = 10
 # The share of deals that go worse than each example.
 EXAMPLES = {"good": 0.9, "typical": 0.5, "bad": 0.1}
+_FRAMES = {
+    "spread": chart_data.spread_frame,
+    "split": chart_data.split_frame,
+    "convergence": chart_data.convergence_frame,
+}
+_PLOTS = {
+    "spread": charts.plot_spread,
+    "split": charts.plot_splits,
+    "convergence": charts.plot_convergence,
+    "scores": charts.plot_scores,
+}
 
 
 class Explainer:
@@ -58,17 +69,21 @@ class Explainer:
     def _flips(self) -> list[flips.Flip]:
         return flips.one_card_flips(self._findings, self._settings_for_variations)
 
-    def plot(self, kind: str, ax: Axes | None) -> Axes:
+    def data(self, kind: str) -> pd.DataFrame:
+        """The figures of one of the further charts."""
         if kind == "scores":
-            verdicts = flips.verdicts_by_score(self._findings.question, self._settings_for_variations)
-            ax = charts.plot_scores(verdicts, colours_of(self._findings), ax)
-        else:
-            plot = {"spread": charts.plot_spread, "split": charts.plot_splits, "convergence": charts.plot_convergence}
-            ax = plot[kind](self._breakdown, ax)
-        if self._settings.play != self._findings.settings.play:
-            title = say("{title}, as {play} plays", title=ax.get_title("left"), play=self._settings.play)
-            ax.set_title(title, loc="left", fontsize=11)
-        return ax
+            return chart_data.scores_frame(
+                flips.verdicts_by_score(self._findings.question, self._settings_for_variations)
+            )
+        return _FRAMES[kind](self._breakdown)
+
+    @property
+    def rerun(self) -> Findings:
+        """The findings, at the table that plays the deals again."""
+        return dataclasses.replace(self._findings, settings=self._settings)
+
+    def plot(self, kind: str, ax: Axes | None) -> Axes:
+        return _PLOTS[kind](self.data(kind), self.rerun, ax)
 
     def what_if(self) -> pd.DataFrame:
         rows = [(str(flip.give), str(flip.take), flip.best, *flip.gain) for flip in self._flips]
@@ -107,7 +122,7 @@ class Explainer:
         is_call = self._findings.question.history is None
         kinds = ("spread", "split", "convergence", *(["scores"] if is_call else []))
         drawn = {"choices": plot_choices(self._findings, None)} | {kind: self.plot(kind, None) for kind in kinds}
-        drawn["choices"].set_title(say("What each choice is worth"), loc="left")
+        drawn["choices"].set_label(say("What each choice is worth"))
         found = self._flips if is_call else []
         return rendered(
             "advice/report.html",

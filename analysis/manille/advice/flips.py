@@ -2,16 +2,15 @@
 
 import dataclasses
 import itertools
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from manille.engine.beliefs.layouts import Knowledge, Layouts
 from manille.engine.stats.estimate import Appraisal
-from manille.game.cards import PACK, Card, bit, cards_in, rank_of, suit_of
+from manille.game.cards import Card, cards_in, rank_of, suit_of
 from manille.game.question import Question
 from manille.game.standing import Pair, for_seat
 from manille.search.findings import Findings
 from manille.search.settings import Settings
+from manille.search.swaps import with_card_swapped
 from manille.search.values import value_all
 
 _SHARES_OF_TARGET = (0, 0.2, 0.4, 0.6, 0.75, 0.88, 0.97)
@@ -35,19 +34,14 @@ class Flip(NamedTuple):
     gain: Appraisal  # over the former best call: in points or, with a score, in the chance of the manche
 
 
-def _one_card_swaps(question: Question) -> Iterator[tuple[tuple[Card, Card], Question]]:
-    promised = sum(
-        {bit(card) for fact in question.facts if question.seat not in fact.seats for card in cards_in(fact.has)}
-    )
-    for give, take in itertools.product(cards_in(question.hand), cards_in(PACK ^ question.hand ^ promised)):
-        changed = dataclasses.replace(question, hand=question.hand ^ bit(give) ^ bit(take))
-        if not question.facts or Layouts(Knowledge.of(changed)).count:
-            yield (give, take), changed
-
-
 def one_card_flips(findings: Findings, settings: Settings) -> list[Flip]:
     """The swaps after which the best choice is clearly best no longer, smallest change first."""
-    swaps, flips = dict(_one_card_swaps(findings.question)), []
+    question, flips = findings.question, []
+    swaps = {
+        (give, take): each
+        for give in cards_in(question.hand)
+        for take, each in with_card_swapped(question, give).items()
+    }
     for (give, take), changed in zip(swaps, value_all(list(swaps.values()), settings), strict=True):
         former = changed.option(findings.options[0].choice)
         if not former.ties_with_best:

@@ -5,12 +5,11 @@ from manille.advice.wording import disagreement
 from manille.coach.lesson import Lesson, Reason, Reasons
 from manille.coach.sentences import Points
 from manille.coach.themes import OTHER
+from manille.display.facts import fact_text, seat_in_words
 from manille.display.figures import rounded
-from manille.display.words import CARDS_OF, doing, seat_name
+from manille.display.words import doing
 from manille.engine.stats.estimate import Estimate
 from manille.game.auction import PASS
-from manille.game.cards import cards_in, partner, suit_cards
-from manille.game.facts import Fact
 from manille.game.play_models import DEFAULT_PLAY, is_fast
 from manille.game.question import Question
 from manille.search.findings import NEAR_TIE, TRUMPS_HELD, Cost, Findings
@@ -21,33 +20,12 @@ _MOST_SENTENCES = 3
 _TRICK_CHANCE, _TRICK_POINTS, _TRUMPS, _OTHER_TABLE_POINTS = 0.2, 0.5, 0.75, 0.3
 
 
-def _seat_in_words(seat: int, question: Question) -> str:
-    return say("partner") if seat == partner(question.seat) else seat_name(seat)
-
-
 def _gain_in_words(gain: Estimate, by_manche: bool) -> str:
     if by_manche:
         return say(
             "{gain:.1%} of the manche" if gain.error >= 0.0005 else "{gain:.2%} of the manche", gain=rounded(gain)
         )
     return say("{gain:.1f} points", gain=rounded(gain))
-
-
-def _fact_text(fact: Fact, question: Question) -> str:
-    """A fact about a hidden hand in words. In the play it counts the cards left, as people do, and not those dealt."""
-    who = _seat_in_words(fact.seat, question)
-    if fact.has:
-        return say("{who} has {card}", who=who, card=next(cards_in(fact.has)))
-    gone = (question.history.played_by(fact.seat) & suit_cards(fact.suit)).bit_count() if question.history else 0
-    count = (fact.lengths[0] or fact.lengths[-1]) - gone
-    kind = marked("{count:|trump|trumps}") if fact.suit == question.auction.contract else CARDS_OF[fact.suit]
-    if fact.lengths[0]:
-        message = marked("{who} still has at least {count} {cards}" if gone else "{who} has at least {count} {cards}")
-    elif count:
-        message = marked("{who} has at most {count} {cards} left" if gone else "{who} has at most {count} {cards}")
-    else:
-        message = marked("{who} has no {cards} left" if gone else "{who} has no {cards}")
-    return say(message, who=who, count=count, cards=say(kind, count=count or 1))
 
 
 def _choice_ahead(gain: Estimate, reasons: Reasons) -> str | None:
@@ -72,7 +50,7 @@ def _fact_sentence(reason: Reason, reasons: Reasons, question: Question, with_th
         "When {fact} ({chance:.0%} of deals), {lead}; otherwise {other_lead}."
         if with_the_rest
         else "When {fact} ({chance:.0%} of deals), {lead}.",
-        fact=_fact_text(reason.fact, question),
+        fact=fact_text(reason.fact, question),
         chance=reason.chance.value,
         lead=_lead_text(reason.gain_if, reasons, marked("{choice} is better by only {amount}") if by_less else better),
         other_lead=_lead_text(reason.gain_else, reasons, marked("by {amount}") if same_ahead else better),
@@ -116,7 +94,7 @@ def _what_the_calls_tell(findings: Findings) -> list[str]:
     if clue.average.value - clue.average.error - clue.by_chance < _TRUMPS:
         return []
     message = marked("The calls give {who} {count:.1f} trumps on average, where chance alone would give {usual:.1f}.")
-    return [say(message, who=_seat_in_words(clue.seat, question), count=clue.average.value, usual=clue.by_chance)]
+    return [say(message, who=seat_in_words(clue.seat, question), count=clue.average.value, usual=clue.by_chance)]
 
 
 def what_it_turns_on(findings: Findings, insight: Insight) -> list[str]:

@@ -19,7 +19,7 @@ from manille.game.rules import Rules
 from manille.game.styles import Style
 from manille.notation.facts import read_facts
 from manille.notation.questions import at_score, call_question, card_question
-from manille.search.findings import Clue, Findings, Option
+from manille.search.findings import Clue, Findings, Option, Tell
 from manille.search.settings import read_settings
 from manille.storage.files import cause_of, read_at_most
 from manille.storage.formats import RELEASE, as_json, check_format
@@ -72,6 +72,7 @@ def saved_text(findings: Findings, insight: Insight) -> str:
             "every_layout": findings.every_layout,
             "judge": todays_judge(question) if findings.saved_judge is None else findings.saved_judge,
             "clues": clues,
+            "tells": _converter(question).unstructure(findings.tells, tuple[Tell, ...]),
         }
         | ({"insight": _converter(question).unstructure(insight)} if insight else {})
     )
@@ -122,7 +123,6 @@ def _saved_findings(record: dict[str, Any]) -> Findings:
         question,
         settings,
         options,
-        tuple(map(_saved_clue, record["clues"])),
         int(record["layouts"]),
         bool(record["strange_calls"]),
         settings.deals,
@@ -131,6 +131,8 @@ def _saved_findings(record: dict[str, Any]) -> Findings:
         bool(record.get("every_layout")),
         tuple(map(SEATS.index, record.get("seeming_novices", ()))),
         str(record.get("judge", "")),
+        tuple(map(_saved_clue, record["clues"])),
+        _converter(question).structure(record.get("tells", ()), tuple[Tell, ...]),
     )
 
 

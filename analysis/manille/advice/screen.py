@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from manille.advice import wording
 from manille.advice.insight import Insight
 from manille.advice.reason_wording import second_opinion, why
+from manille.coach.tells import tells_title
 from manille.display.html import rendered
 from manille.display.screen import HandOfCards, Lines, Screen
 from manille.display.situation import situation
@@ -23,6 +24,7 @@ def analysis_screen(findings: Findings, insight: Insight) -> Screen:
             Lines(second_opinion(insight), "warning"),
         ],
         [wording.ranking(findings)],
+        [Lines([tells_title(findings.question)], "bold"), Lines(wording.tells(findings))] if findings.tells else [],
         [Lines([say(wording.CLUES_TITLE)]), wording.clues(findings)] if findings.clues else [],
         [Lines(wording.footer(findings), "small")],
     ]
@@ -41,7 +43,8 @@ def _bars(options: Sequence[Option]) -> list[tuple[Option, float, float]]:
 
 def verdict_html(findings: Findings, insight: Insight, made: str | None = None) -> str:
     """The verdict in brief, with its lesson and a bar for each choice. `made` marks the choice really made."""
-    reasons = {"why": why(findings, insight), "second_opinion": second_opinion(insight)}
+    lines = {"why": why(findings, insight), "second_opinion": second_opinion(insight)}
+    lines["tells_title"] = [tells_title(findings.question)] if findings.tells else []
     return rendered(
-        "advice/verdict.html", findings=findings, wording=wording, bars=_bars(findings.options), made=made, **reasons
+        "advice/verdict.html", findings=findings, wording=wording, bars=_bars(findings.options), made=made, **lines
     )

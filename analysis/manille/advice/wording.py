@@ -3,9 +3,10 @@
 import math
 from collections.abc import Sequence
 
+from manille.coach.tells import tell_text
 from manille.display.figures import Rounded, rounded, rounded_alike
 from manille.display.screen import Grid
-from manille.display.situation import action
+from manille.display.situation import STRANGE_CALLS, action
 from manille.display.words import (
     chance_text,
     deals_text,
@@ -100,6 +101,11 @@ def ranking(findings: Findings) -> Grid:
     return Grid(list(columns), rows, bold_rows=len(findings.level_with_best))
 
 
+def tells(findings: Findings) -> list[str]:
+    """A sentence for each of the facts about the hidden hands that the calls and cards have moved most."""
+    return [tell_text(tell, findings.question) for tell in findings.tells]
+
+
 def _clue_texts(findings: Findings, of_seats: Sequence[Clue]) -> list[str]:
     """The cells of one subject's row."""
     if of_seats[0].subject not in (TRUMPS_HELD, POINTS_HELD):
@@ -121,12 +127,7 @@ def clues(findings: Findings) -> Grid:
 def warnings(findings: Findings) -> list[str]:
     """Say that a run was interrupted, that the calls are all but unheard of, or that the players see every hand."""
     lines = [] if findings.complete else [partial_result(deals_text(findings.deals))]
-    if findings.strange_calls:
-        message = marked(
-            "Warning: against your hand the simulated players would hardly ever call like this. "
-            "The answer rests on a guess at why they did, and is less sure than its intervals say."
-        )
-        lines.append(say(message))
+    lines += [say(STRANGE_CALLS)] * findings.strange_calls
     if all(player.play == CLAIRVOYANT for player in findings.settings.players):
         message = marked(
             "open is clairvoyant: all four players see every hand. It is slow too, and {deals:,} deals "

@@ -14,6 +14,7 @@ from manille.cli import options
 from manille.cli.advice import bid, play, show, solve
 from manille.cli.arena import arena, deal
 from manille.cli.command import refuse_two_values, words_typed
+from manille.cli.exploring import compare, holdings
 from manille.cli.interrupts import handle_interrupts
 from manille.cli.output import BAD_INPUT, INTERRUPTED, print_result, warn
 from manille.cli.problems import problems
@@ -82,7 +83,23 @@ def rules(source: str, output_format: str) -> None:
 
 @click.group(
     cls=_Commands,
-    commands=[serve, bid, play, solve, arena, deal, review, learn, problems, survey, chart, show, rules],
+    commands=[
+        serve,
+        bid,
+        play,
+        compare,
+        holdings,
+        solve,
+        arena,
+        deal,
+        review,
+        learn,
+        problems,
+        survey,
+        chart,
+        show,
+        rules,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(manille.__version__, prog_name="manille")

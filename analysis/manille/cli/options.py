@@ -100,7 +100,7 @@ def player_named(written: str) -> PlayerLike:
     return known[in_file[2]]
 
 
-def _seat_and_player(value: str) -> tuple[str, PlayerLike]:
+def seat_and_player(value: str) -> tuple[str, PlayerLike]:
     seat, sign, written = value.partition("=")
     if not sign:
         raise click.BadParameter(
@@ -114,7 +114,7 @@ players = click.option(
     "players",
     multiple=True,
     metavar="SEAT=PLAYER",
-    callback=lambda ctx, param, values: list(map(_seat_and_player, values)),
+    callback=lambda ctx, param, values: list(map(seat_and_player, values)),
     help="Who sits in a seat or on a side: west=novice,bold, them=doubling=8 or north=club.toml:A.",
 )
 play = click.option(

@@ -2,14 +2,13 @@
 
 import bisect
 import math
-import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from manille.display.words import doing
 from manille.game.auction import CALLS
 from manille.game.cards import Card
-from manille.text.language import marked, say
+from manille.text.language import capitalised, marked, say
 
 # Each wording, with the chance up to which it is used. The steps are wide, so that other deals give the same words.
 _HOW_OFTEN = {
@@ -150,9 +149,7 @@ class Sentence(NamedTuple):
         return [detail for detail in self.details.values() if isinstance(detail, Odds | About)]
 
     def __str__(self) -> str:
-        text = say(self.message, **self.details)
-        # Dutch writes "één" as "Eén" at the start of a sentence.
-        return re.sub("^Één", "Eén", text[0].upper() + text[1:])
+        return capitalised(say(self.message, **self.details))
 
 
 def sentence(message: str, /, **details: object) -> Sentence:

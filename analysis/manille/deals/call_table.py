@@ -1,27 +1,22 @@
 """The table of calls, which has a row for each hand and the call that was made with it."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from manille.deals.cells import Names, auctions_in, disagreement, names_in, rules_in, seat_in, standing_in
 from manille.deals.columns import Cells, Columns, tell_of_repeats
 from manille.game.auction import PASS, Auction
-from manille.game.cards import SEATS
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.notation.calls import read_calls
 from manille.notation.questions import call_question
-from manille.notation.seating import PlayerLike, read_player
+from manille.notation.seating import WHO, PlayerLike, described_seats
 from manille.storage.sheets import RowLabel
 from manille.text.errors import IllegalError, NotationError
-from manille.text.reading import any_of, folded, reads
-from manille.text.vocabulary import NEIGHBOUR_WORDS, SEAT_WORDS, SIDE_WORDS
+from manille.text.reading import folded
 
-_WHO = any_of([*SEAT_WORDS, *NEIGHBOUR_WORDS, *SIDE_WORDS])
-_SEAT_AND_SIGN = re.compile(rf"(?:^|[\s,;]+)({_WHO})\s*[=:]\s*")
-_BETWEEN_FACTS = re.compile(rf"\s*(?:[;|\n]|,(?=\s*(?:{_WHO})\s))\s*")
+_BETWEEN_FACTS = re.compile(rf"\s*(?:[;|\n]|,(?=\s*(?:{WHO})\s))\s*")
 
 
 class RecordedCall(NamedTuple):
@@ -31,16 +26,6 @@ class RecordedCall(NamedTuple):
     call: str | None
     players: Names
     described: tuple[tuple[str, PlayerLike], ...]  # seats or sides, each with who sits there
-
-
-def _described_in(cell: object) -> tuple[tuple[str, PlayerLike], ...]:
-    """Whom a cell seats where: a mapping, `west=novice,bold partner=timid`, or `novice` for all four; else nobody."""
-    if isinstance(cell, Mapping):
-        return tuple(cell.items())
-    if reads(read_player, cell):
-        return tuple((seat, read_player(cell)) for seat in SEATS)
-    before, *parts = _SEAT_AND_SIGN.split(folded(str(cell)))
-    return () if before else tuple(zip(parts[::2], parts[1::2], strict=True))
 
 
 def _calls_before(cells: Cells, names: Names, rules: Rules, has_after: bool) -> Auction:
@@ -59,7 +44,7 @@ def _calls_before(cells: Cells, names: Names, rules: Rules, has_after: bool) -> 
 
 def _recorded_call(row: Cells, columns: Columns, usual: Rules) -> RecordedCall:
     cells = dict(row)
-    calls, described = read_calls(cells.pop("call", "")), _described_in(cells.get("players"))
+    calls, described = read_calls(cells.pop("call", "")), described_seats(cells.get("players"))
     # Beside the very call that named it, the contract is no earlier call.
     if calls == read_calls(cells.get("contract", "")):
         cells.pop("contract", None)

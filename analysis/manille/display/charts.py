@@ -1,28 +1,92 @@
 """The style of every chart, in colours that colour-blind readers can tell apart."""
 
+import textwrap
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.colors import LinearSegmentedColormap, SymLogNorm
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 
+from manille.game.cards import MANILLE, RANKS, SUIT_COUNT, SUIT_SIZE, SYMBOLS, Card, rank_of, suit_of
 from manille.storage.files import writing
-from manille.text.language import current_language, figure, speaking
+from manille.text.language import current_language, figure, speaking, terms
 
-BLUE, GREY, INK = "#0072b2", "#b8bec4", "#222222"
+GREY, SLATE, INK = "#b8bec4", "#6f7b86", "#222222"
 # Okabe and Ito's.
-PALETTE = (BLUE, "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
-_WIDTH = 7.0
+PALETTE = BLUE, ORANGE, GREEN, PINK, SKY, RED = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"
+# Orange is a loss and blue a gain. Small figures matter most, so the scale is steepest around zero.
+_GAINS = LinearSegmentedColormap.from_list("gain", ["#f0a64a", "#f7f7f7", "#62b2e4"])
+_GAIN_SCALE = SymLogNorm(linthresh=4, vmin=-30, vmax=30, clip=True)
+_WIDTH, _LINE_HEIGHT, _LETTERS_AN_INCH = 7.0, 0.19, 10.5
+_TITLE_SIZE = 11
 
 
-def axes_for(ax: Axes | None, title: str, height: float) -> Axes:
-    """The Axes given or a new one, in the house style."""
+def gain_colour(points: float) -> Any:
+    """The shade of a cell that stands for a gain, or a loss, of so many points."""
+    return _GAINS(_GAIN_SCALE(points))
+
+
+def as_written(text: str) -> str:
+    """A user's text with its dollar signs escaped, since matplotlib takes them for a formula."""
+    return text.replace("$", r"\$")
+
+
+def _wrapped(lines: Sequence[str], inches: float) -> list[str]:
+    return [part for line in lines for part in textwrap.wrap(as_written(line), int(_LETTERS_AN_INCH * inches))]
+
+
+def new_figure(width: float, height: float) -> Figure:
+    return plt.figure(figsize=(width, height), layout="constrained")
+
+
+def axes_for(ax: Axes | None, title: str, height: float, caption: str) -> Axes:
+    """The Axes given or a new one, in the house style. Under its title, the `caption` says what the chart is of."""
+    lines = _wrapped([*title.splitlines(), caption], _WIDTH - 1)
     if ax is None:
-        _, ax = plt.subplots(figsize=(_WIDTH, height), layout="constrained")
-    ax.set_title(title, loc="left", fontsize=11)
+        ax = new_figure(_WIDTH, height + _LINE_HEIGHT * (len(lines) - 1)).subplots()
+    ax.set_title("\n".join(lines), loc="left", fontsize=_TITLE_SIZE - 1)
+    # A page that says what it is of shows the bare title.
+    ax.set_label(title)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
+
+
+def titled(drawing: Figure, lines: Sequence[str]) -> None:
+    """Give a whole figure a title of several lines, and make it taller by as much."""
+    wrapped = _wrapped(lines, drawing.get_figwidth())
+    drawing.suptitle("\n".join(wrapped), x=0.01, ha="left", fontsize=_TITLE_SIZE, linespacing=1.35)
+    drawing.set_figheight(drawing.get_figheight() + _LINE_HEIGHT * len(wrapped))
+
+
+def panels(count: int, abreast: int, size: tuple[float, float], title: Sequence[str]) -> list[Axes]:
+    """So many Axes of one size on a new figure, under one title."""
+    abreast, down = min(abreast, count), -(-count // abreast)
+    titled(drawing := new_figure(max(abreast * size[0], _WIDTH), down * size[1]), title)
+    axes = [drawing.add_subplot(down, abreast, place + 1) for place in range(count)]
+    for ax in axes:
+        ax.spines[["top", "right"]].set_visible(False)
+    return axes
+
+
+def draw_pack(ax: Axes, cells: Mapping[Card, tuple[str, Any]]) -> None:
+    """Draw the pack as a grid with a row for each suit. Some cards have a text and a colour, and the others a dot."""
+    for card in map(Card, range(SUIT_COUNT * SUIT_SIZE)):
+        x, y, (text, colour) = MANILLE - rank_of(card), suit_of(card), cells.get(card, ("·", "white"))
+        ax.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, facecolor=colour, edgecolor="white", linewidth=2))
+        ax.text(x, y, text, ha="center", va="center", color=INK, fontsize=9)
+    ax.set(xlim=(-0.5, SUIT_SIZE - 0.5), ylim=(SUIT_COUNT - 0.5, -0.5))
+    ax.set_xticks(range(SUIT_SIZE), [terms(rank) for rank in reversed(RANKS)], weight="bold")
+    ax.set_yticks(range(SUIT_COUNT), list(SYMBOLS), fontsize=14)
+    for tick in ax.get_yticklabels():
+        tick.set_color(RED if tick.get_text() in "♥♦" else INK)
+    ax.xaxis.tick_top()
+    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0)
 
 
 def number_ticks(axis: Axis, style: str = "{:g}") -> None:

@@ -75,7 +75,7 @@ def picture_of(ax: Axes, *, narrow: bool = True) -> Picture:
     """A chart as an embedded SVG. A `narrow` one is as wide as a phone, and leaves its title to the page."""
     from manille.display.charts import figure_of
 
-    drawing, title, image = figure_of(ax), ax.get_title("left"), io.BytesIO()
+    drawing, title, image = figure_of(ax), str(ax.get_label()), io.BytesIO()
     if narrow:
         ax.set_title("", loc="left")
         ax.set_xlabel(textwrap.fill(ax.get_xlabel(), _PHONE_LETTERS))

@@ -1,15 +1,22 @@
 """A position in words: who the player is, what he has heard and seen, and what he is advised to do."""
 
-from manille.display.words import seat_name, what_was_played, what_was_said, who_was_assumed
+from collections.abc import Mapping
+
+from manille.display.words import hand_text, player_title, seat_name, what_was_played, what_was_said, who_was_assumed
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
-from manille.game.cards import CONTRACTS
-from manille.game.players import DEFAULT_SEATING, Seating
+from manille.game.cards import CONTRACTS, by_tricks, dotted, listed
+from manille.game.players import DEFAULT_SEATING, Seating, seating_words
 from manille.game.question import Question
-from manille.game.rules import SHUFFLED
+from manille.game.rules import SHUFFLED, rules_name
 from manille.game.standing import for_seat
-from manille.text.language import marked, say
+from manille.storage.rules_file import rules_line
+from manille.text.language import capitalised, marked, say
 
 _ROLES = marked("the dealer"), marked("a defender"), marked("the dealer's partner"), marked("a defender")
+STRANGE_CALLS = marked(
+    "Warning: against your hand the simulated players would hardly ever call like this. "
+    "The answer rests on a guess at why they did, and is less sure than its intervals say."
+)
 _ADVICE = {PASS: marked("Pass"), COINCHE: marked("Coinche"), SURCOINCHE: marked("Surcoinche")}
 
 
@@ -30,7 +37,8 @@ def _score_lines(question: Question) -> list[str]:
 def situation(question: Question, players: Seating = DEFAULT_SEATING) -> list[str]:
     """The lines that say who the player is, what he has heard and seen, and what is assumed."""
     who = say("You are {seat}, {role}.", seat=seat_name(question.seat), role=say(_ROLES[question.seat]))
-    lines = [f"{who} {what_was_said(question.auction, question.seat)}"]
+    said = what_was_said(question.auction, question.seat if question.hand else None)
+    lines = [f"{who} {said}" if question.hand else said]
     lines += [*(what_was_played(question.history) if question.history else []), *_score_lines(question)]
     if not players.is_plain:
         lines += who_was_assumed({seat_name(seat): player for seat, player in enumerate(players)})
@@ -39,6 +47,42 @@ def situation(question: Question, players: Seating = DEFAULT_SEATING) -> list[st
     if question.facts:
         lines.append(say("Given: {facts}.", facts="; ".join(map(str, question.facts))))
     return lines
+
+
+def circumstances(question: Question, players: Seating) -> dict[str, str]:
+    """What a result is of, in a few words for each of its hand, calls, cards, facts, rules, score and players."""
+    calls, standing, facts = question.auction, question.standing, "; ".join(map(str, question.facts))
+    score = standing.score and for_seat(standing.score, question.seat)
+    phrases = {
+        "hand": question.hand and say("with {hand}", hand=hand_text(question.hand)),
+        "after": say("after '{calls}'", calls=calls) if calls.calls else say("before any call"),
+        "played": question.played and say("after the cards {cards}", cards=by_tricks(question.played)),
+        "given": facts and say("given {facts}", facts=facts),
+        "rules": say("under {rules}", rules=rules_name(question.rules)),
+        "score": say("at {us}–{them}", us=score[0], them=score[1]) if score else say("without a score"),
+        "carried": standing.carried and say("after a tie"),
+        "players": say("with the players {players}", players=player_title(seating_words(players))),
+    }
+    return {key: str(words) for key, words in phrases.items() if words}
+
+
+def caption(phrases: Mapping[str, str]) -> str:
+    """The line under a title that says what the chart or table is of."""
+    return capitalised(" · ".join(phrases.values()))
+
+
+def circumstance_cells(question: Question, players: Seating) -> dict[str, str]:
+    """The same for a table's columns, each as the argument of that name reads it."""
+    score = question.standing.score and for_seat(question.standing.score, question.seat)
+    return {
+        "hand": dotted(question.hand) if question.hand else "",
+        "after": str(question.auction),
+        "played": listed(question.played),
+        "given": "; ".join(map(str, question.facts)),
+        "rules": rules_line(question.rules),
+        "score": "{}-{}".format(*score) if score else "",
+        "players": seating_words(players),
+    }
 
 
 def action(choice: str) -> str:

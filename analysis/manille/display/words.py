@@ -1,5 +1,6 @@
 """The table in words: seats, hands, calls, tricks and the size of a run."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from manille.game.history import History
 from manille.game.play_models import CLAIRVOYANT
 from manille.game.players import Player, habits_of
 from manille.game.rules import TRICKS, Rules, rules_name, total_points
-from manille.text.language import figure, marked, say, terms
+from manille.text.language import capitalised, figure, marked, say, terms
 from manille.text.numbers import duration
 
 # What I said, and what another did.
@@ -69,7 +70,7 @@ def intervals_line(with_model_error: bool) -> str:
 
 def player_title(words: str) -> str:
     """A player's description in the user's language, with a label if he sees all four hands."""
-    return say("{play} (clairvoyant)", play=words) if CLAIRVOYANT in words.split(",") else terms(words)
+    return say("{play} (clairvoyant)", play=words) if CLAIRVOYANT in re.split("[,= ]", words) else terms(words)
 
 
 def who_was_assumed(players: Mapping[str, Player]) -> list[str]:
@@ -94,7 +95,7 @@ def what_was_said(auction: Auction, own_seat: int | None) -> str:
         say(_SAID.get(call, _NAMED)[before.seat != own_seat], seat=seat_name(before.seat), call=call)
         for before, call in auction.steps
     )
-    return f"{text[0].upper()}{text[1:]}." if text else say("Nothing has been said yet.")
+    return f"{capitalised(text)}." if text else say("Nothing has been said yet.")
 
 
 def contract_text(auction: Auction) -> str:

@@ -184,6 +184,16 @@ class Seating(NamedTuple):
         return self._replace(**{SEATS[seat]: player})
 
 
+def seating_words(seating: Seating) -> str:
+    """The players as a user types them: `novice` if all four are alike, or else as in `west=bold east=bold`."""
+    # Two people may share a name, so each is described by his traits.
+    players = [replace(player, record=None) for player in seating]
+    if all(player == players[0] for player in players):
+        return words_for(players[0])
+    seated = zip(SEATS, players, strict=True)
+    return " ".join(f"{seat}={words_for(player)}" for seat, player in seated if player != DEFAULT_PLAYER)
+
+
 DEFAULT_PLAYER = Player()
 DEFAULT_SEATING = Seating.of(DEFAULT_PLAYER)
 # The one beginner of the browser, both as an opponent and as the author of a problem's tempting mistake.

@@ -11,11 +11,14 @@ from manille.game.styles import STYLES
 from manille.notation.facts import read_seat
 from manille.text.errors import NotationError, SettingError
 from manille.text.numbers import read_number
-from manille.text.reading import folded
-from manille.text.vocabulary import SIDE_WORDS, STYLE_WORDS
+from manille.text.reading import any_of, folded, reads
+from manille.text.vocabulary import NEIGHBOUR_WORDS, SEAT_WORDS, SIDE_WORDS, STYLE_WORDS
 
 PlayerLike = Player | str | Callable[..., Any]
 PlayersLike = Mapping[str, PlayerLike] | Iterable[tuple[str, PlayerLike]] | None
+# A pattern for any word that names a seat or a side.
+WHO = any_of([*SEAT_WORDS, *NEIGHBOUR_WORDS, *SIDE_WORDS])
+_SEAT_AND_SIGN = re.compile(rf"(?:^|[\s,;]+)({WHO})\s*[=:]\s*")
 
 
 def _setting(word: str) -> tuple[str, object]:
@@ -63,6 +66,16 @@ def pairs_in(players: PlayersLike) -> list[tuple[str, PlayerLike]]:
         if all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
             return pairs
     raise SettingError("Players are given by seat, such as {{'west': 'novice'}}; not {players!r}.", players=players)
+
+
+def described_seats(words: object) -> tuple[tuple[str, PlayerLike], ...]:
+    """Whom the words seat where: a mapping, `west=novice,bold partner=timid`, or `novice` for all four; else nobody."""
+    if isinstance(words, Mapping):
+        return tuple(words.items())
+    if reads(read_player, words):
+        return tuple((seat, read_player(words)) for seat in SEATS)
+    before, *parts = _SEAT_AND_SIGN.split(folded(str(words)))
+    return () if before else tuple(zip(parts[::2], parts[1::2], strict=True))
 
 
 def refuse_bots(players: Iterable[Player]) -> None:

@@ -7,25 +7,30 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from manille.display.charts import BLUE, INK, PALETTE, axes_for, number_ticks
+from manille.display.charts import BLUE, INK, PALETTE, as_written, axes_for, number_ticks
+from manille.display.words import deals_text, player_title
 from manille.game.cards import SEATS
+from manille.game.players import seating_words
+from manille.game.rules import rules_name
 from manille.reviews.grades import SCALE, GradedDeal, GradedRows
 from manille.reviews.wording import player_name
-from manille.text.language import say
+from manille.text.language import in_words, say
 
 _DOTS = dict(zip(SCALE, (70, 32, 9), strict=True))
 _LINES = "-", "--", "-.", ":"
 _MOST_NAMED = 8
 
 
-def _as_typed(name: str) -> str:
-    """A player's name with its dollar signs escaped, since matplotlib takes them for a formula."""
-    return player_name(name).replace("$", r"\$")
+def _caption(grading: GradedRows) -> str:
+    """What a chart of the review is of: how many deals, under which rules, and graded at which table."""
+    rules = in_words(list(dict.fromkeys(rules_name(deal.deal.rules) for deal in grading.deals)) or [""])
+    players = say("with the players {players}", players=player_title(seating_words(grading.settings.players)))
+    return " · ".join([deals_text(len(grading.deals)), say("under {rules}", rules=rules), players])
 
 
 def plot_losses(grading: GradedRows, ax: Axes | None) -> Axes:
     """Draw a line for each player that climbs by what his choices cost, with a dot for each mistake."""
-    ax, lines = axes_for(ax, say("Points lost, as play went on"), height=4.0), {}
+    ax, lines = axes_for(ax, say("Points lost, as play went on"), 4.0, _caption(grading)), {}
     alone = len(grading.rows) == 1
 
     def moment(deal: GradedDeal, step: int) -> float:
@@ -46,7 +51,9 @@ def plot_losses(grading: GradedRows, ax: Axes | None) -> Axes:
         ax.scatter(np.array(times)[dots > 0], lost[dots > 0], dots[dots > 0], color=colour, zorder=3)
     named: dict[str, Line2D] = dict(itertools.islice(lines.items(), _MOST_NAMED))
     if named:
-        ax.legend(named.values(), [f" {_as_typed(name)}" for name in named], frameon=False, loc="upper left")
+        ax.legend(
+            named.values(), [f" {as_written(player_name(name))}" for name in named], frameon=False, loc="upper left"
+        )
     ax.set(xlabel=say("Trick (0 is the auction)" if alone else "Deal"), ylabel=say("Points lost so far"))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     number_ticks(ax.yaxis)
@@ -55,7 +62,7 @@ def plot_losses(grading: GradedRows, ax: Axes | None) -> Axes:
 
 def plot_par(grading: GradedRows, ax: Axes | None) -> Axes:
     """Draw each finished deal's result as a bar, with a mark for its par."""
-    ax = axes_for(ax, say("The result against par"), height=4.0)
+    ax = axes_for(ax, say("The result against par"), 4.0, _caption(grading))
     rows = [
         (deal.number, deal.deal.result, *deal.par.score.overall)
         for deal in grading.deals

@@ -1,8 +1,11 @@
 """What an analysis found, as plain data."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from manille.engine.stats.estimate import Appraisal, Estimate, with_both_errors
+from manille.game.facts import Fact
+from manille.game.players import Seating
 from manille.game.question import Question
 from manille.search.settings import Settings
 from manille.text.language import marked
@@ -138,13 +141,21 @@ class Clue:
 
 
 @dataclass(frozen=True)
+class Tell:
+    """How likely a fact about a hidden hand has become, given the calls and cards, and how likely it is by chance."""
+
+    fact: Fact
+    chance: Estimate
+    by_chance: float
+
+
+@dataclass(frozen=True)
 class Findings:
     """The result of analysing one decision, as plain data: each choice's value, and how many deals it rests on."""
 
     question: Question
     settings: Settings
     options: tuple[Option, ...]  # best first
-    clues: tuple[Clue, ...]
     layouts: int  # how many the rules and the facts allow
     strange_calls: bool
     deals: int
@@ -153,6 +164,8 @@ class Findings:
     every_layout: bool = False  # each was played, instead of a sample
     seeming_novices: tuple[int, ...] = ()  # seats that were played out as novices, because of their cards so far
     saved_judge: str | None = None  # if it comes from a file: the digest of its judge, or "" if the file names none
+    clues: tuple[Clue, ...] = ()
+    tells: tuple[Tell, ...] = ()  # the few that say most
 
     @property
     def predates_model_errors(self) -> bool:
@@ -185,6 +198,28 @@ class Findings:
 
     def option(self, choice: str) -> Option:
         return next(option for option in self.options if option.choice == choice)
+
+
+class Case(NamedTuple):
+    """One version of a question in a comparison, and who sits at the table in it."""
+
+    question: Question
+    players: Seating
+
+
+class Change(NamedTuple):
+    """How much more a choice is worth in one case than in the first: in points, and in the chance of the manche."""
+
+    points: Appraisal
+    manche: Appraisal | None  # None unless both cases have a score
+
+
+class CaseFindings(NamedTuple):
+    """What was found in one case of a comparison."""
+
+    findings: Findings
+    changes: dict[str, Change]  # for each choice that the first case has too
+    change_of_best: Change  # of its best choice, from the first case's best
 
 
 TRUMPS_HELD, POINTS_HELD = marked("trumps"), marked("card points")

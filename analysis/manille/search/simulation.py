@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from manille.engine.beliefs.belief import STRANGE_CALLS, Belief, are_calls_strange
+from manille.engine.beliefs.belief import Belief, are_calls_strange
 from manille.engine.beliefs.layouts import Layouts, possible_layouts
 from manille.engine.beliefs.play_belief import PlayBelief
 from manille.engine.beliefs.posterior import Deals, EveryLayout, NumberedDeals
@@ -16,6 +16,7 @@ from manille.engine.play.fast_players import LanePlayer
 from manille.engine.play.pack import pack_at
 from manille.engine.play.plans import PlanFollower
 from manille.engine.runner import in_order
+from manille.engine.stats.batches import BatchSums
 from manille.engine.stats.members import MemberSums
 from manille.engine.stats.racing import Race
 from manille.engine.stats.tally import Tally
@@ -27,7 +28,6 @@ from manille.kernels.sums import RESULTS, count_results
 from manille.models.fitted import Models, models_for
 from manille.models.registry import table_player
 from manille.search.calls import call_play_outs
-from manille.search.clues import Clues
 from manille.search.controls import Controls
 from manille.search.later_cards import with_later_cards_planned
 from manille.search.play_outs import CardPlayOuts, PlayOuts
@@ -42,6 +42,7 @@ _FIRST_LOOK_IF_SLOW = 200
 _MARGIN, _MOST_GROWTH = 1.04, 8
 # A look at the intervals costs about as much as this many of the least steps.
 _STEPS_A_LOOK = 4
+_NO_CONTROLS = np.empty((0, 1))
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Simulation:
     play_outs: PlayOuts
     payoffs: Array  # [measure, outcome, doublings]
     seeming_novices: tuple[int, ...]  # seats that are played out mostly as novices, because of their cards so far
-    controls: Controls | None
+    controls: Controls | None = None
 
     @property
     def deals_a_round(self) -> int:
@@ -78,7 +79,7 @@ class Simulation:
         """Whether the simulated players would hardly ever call like this against the player's hand."""
         asked, players = self.question, self.settings.players
         if not asked.history:
-            return self.posterior.chance < STRANGE_CALLS
+            return self.posterior.is_strange
         styles = Models(asked.rules).styles(asked.standing.score)
         return are_calls_strange(asked.auction, asked.seat, asked.dealt, asked.standing, players, styles)
 
@@ -93,6 +94,13 @@ class Simulation:
         """Copy this for just so many deals; or for a few more, where every layout is played equally often."""
         deals = self.posterior.whole_rounds(deals) if isinstance(self.posterior, EveryLayout) else deals
         return replace(self, settings=replace(self.settings, deals=deals, precision=None), controls=None)
+
+    def with_controls(self) -> "Simulation":
+        """Copy this with control variates, and for whole rounds, if every layout is equally likely."""
+        if self.question.auction.calls or self.question.facts or self.layouts.pack:
+            return self
+        deals = self.settings.deals + -self.settings.deals % self.deals_a_round
+        return replace(self, settings=replace(self.settings, deals=deals), controls=Controls(self.question.hand))
 
     def chunks(self, deals: range) -> Iterator[range]:
         """Cut a range of deals into pieces of work."""
@@ -116,7 +124,7 @@ class Simulation:
         """Play the deals out, and give each choice's score on each [choice, deal]."""
         return self.play_outs(deals, choices or self.question.choices).values(self.payoffs[VALUE])
 
-    def _totals_of(self, rows: list[int], clues: Clues | None, in_full: bool, chunk: range) -> Totals:
+    def _totals_of(self, rows: list[int], in_full: bool, batched: bool, chunk: range) -> Totals:
         """Draw a chunk of the deals, play the choices with these numbers out on it, and add that up."""
         choices, size, placed = self.question.choices, self.deals_a_round, np.array(rows)
         deals, counts = self.posterior.deals(chunk.start, chunk.stop), None
@@ -129,33 +137,40 @@ class Simulation:
             self.controls.folds(each, deals.hands, size) if self.controls else Tally.of(each, deals.weights, size)
             for each in values
         ]
-        clue_tally = clues.tally(deals.hands, deals.weights, size) if clues else None
         members = self.play_outs.player.uses_members
         by_member = [MemberSums.of(each, deals.weights, deals.tie_breaks) for each in values if members]
-        return Totals(sums, by_member, counts, clue_tally, self.question, self._spans)
+        controls = self.controls(deals.hands, size) if batched and self.controls else _NO_CONTROLS
+        by_batch = [BatchSums.of(each, deals.weights, chunk, controls) for each in values if batched]
+        return Totals(sums, by_member, by_batch, counts, self.question, self._spans)
 
-    def race(self, clues: Clues | None = None, *, in_full: bool = False) -> Race[Totals]:
+    def race(self, *, in_full: bool = False, batched: bool = False) -> Race[Totals]:
         """Set up a race of all the choices. No deal is played yet.
 
         It tallies only their values, on the calling thread. `in_full`, it also counts results, and uses all threads.
+        A `batched` race can be compared with another.
         """
 
         def play(rows: list[int], deals: range) -> AbstractContextManager[Iterable[Totals]]:
             # Starting a thread takes longer than a few thousand deals.
             inline = not in_full or len(deals) <= self.posterior.block <= self.deals_a_chunk
-            work = functools.partial(self._totals_of, rows, clues, in_full)
+            work = functools.partial(self._totals_of, rows, in_full, batched)
             return in_order(work, self.chunks(deals), self.settings.threads, inline=inline)
 
         return Race(len(self.question.choices), play)
 
 
-def belief_of(question: Question, settings: Settings, layouts: Layouts | None = None) -> Belief:
-    """Work out what the seat on turn should believe about the hidden hands. Facts that clash are refused first."""
+def belief_of(
+    question: Question, settings: Settings, layouts: Layouts | None = None, *, calls_alone: bool = False
+) -> Belief:
+    """Work out what the seat on turn should believe about the hidden hands. Facts that clash are refused first.
+
+    With `calls_alone`, a finished auction is still read as the auction is, without allowing for other ways to bid.
+    """
     layouts, models = layouts or possible_layouts(question), models_for(question.rules, settings.threads)
     if pack := pack_at(question.standing, models.pack()):
         layouts = Layouts(layouts.knowledge, pack)
     given = question, layouts, settings.players, models.styles(question.standing.score)
-    return PlayBelief(*given, models.club()) if question.history else Belief(*given)
+    return PlayBelief(*given, models.club()) if question.history and not calls_alone else Belief(*given)
 
 
 @functools.lru_cache(maxsize=64)
@@ -186,7 +201,6 @@ def simulation(question: Question, settings: Settings, suspects: Collection[str]
         play_outs: PlayOuts = CardPlayOuts(question.history, question.lowest_equals, player)
     else:
         play_outs = call_play_outs(question, settings.players, posterior, styles, player, models.club())
+    ready = Simulation(question, settings, belief.layouts, posterior, play_outs, stakes, novices)
     # With a fixed number of deals, a value stays the plain mean of the deals that `outcomes` shows.
-    is_even = not (question.auction.calls or question.facts or belief.layouts.pack)
-    controls = Controls(question.hand) if is_even and settings.precision else None
-    return Simulation(question, settings, belief.layouts, posterior, play_outs, stakes, novices, controls)
+    return ready.with_controls() if settings.precision else ready

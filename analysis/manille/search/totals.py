@@ -11,6 +11,7 @@ import numpy as np
 
 from manille.engine.play.fast_players import candidate_cards
 from manille.engine.play.table import table_seen_by
+from manille.engine.stats.batches import BatchSums
 from manille.engine.stats.estimate import DECIMALS, Appraisal, Estimate, with_both_errors
 from manille.engine.stats.members import MemberSums
 from manille.engine.stats.racing import Race
@@ -33,8 +34,8 @@ class Totals:
 
     sums: list[Tally | Folds]  # by measure
     by_member: list[MemberSums]  # the same; empty at a table without `club`
+    by_batch: list[BatchSums]  # the same; empty unless another run is to be compared with this one
     counts: Array | None  # [choice, result]: if wanted, the weight of its wins, its losses and its doubled deals
-    clues: Tally | None
     question: Question
     spans: Sequence[float]  # by measure: how far apart two deals can end, if some layouts may go unseen
 
@@ -49,10 +50,10 @@ class Totals:
 
     def __add__(self, other: "Totals") -> "Totals":
         sums = list(map(operator.add, self.sums, other.sums))
-        clues = self.clues and other.clues and self.clues + other.clues
         counts = None if self.counts is None else self.counts + other.counts
         by_member = list(map(MemberSums.plus, self.by_member, other.by_member))
-        return Totals(sums, by_member, counts, clues, self.question, self.spans)
+        by_batch = list(map(BatchSums.plus, self.by_batch, other.by_batch))
+        return Totals(sums, by_member, by_batch, counts, self.question, self.spans)
 
     def _least_error(self, measure: int) -> float:
         """What one more deal could move a mean by.
@@ -72,6 +73,10 @@ class Totals:
             return 0.0
         sums = self.sums[measure]
         return self.by_member[measure].model_error(sums.plain if isinstance(sums, Folds) else sums, choice, minus)
+
+    def member_means(self, choice: int, measure: int) -> list[float]:
+        """A choice's mean as each of `club`'s members played it; none at a table without him."""
+        return self.by_member[measure].means(choice) if self.by_member else []
 
     def widened(self, leads: list[Estimate], choice: int, others: Sequence[int], measure: int) -> list[Estimate]:
         """Give a choice's `leads` over the `others` the least error, unless nothing can tell the two apart."""

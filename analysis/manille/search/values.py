@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from manille.display.words import time_estimate
-from manille.engine.beliefs.posterior import EveryLayout
+from manille.engine.beliefs.posterior import BLOCK, EveryLayout
 from manille.engine.runner import all_results
 from manille.engine.stats.estimate import MIN_DEALS
 from manille.engine.stats.racing import Race
@@ -13,8 +13,8 @@ from manille.engine.watch import Report, stop_if_asked, task
 from manille.game.play_models import searches
 from manille.game.question import Question
 from manille.models.fitted import fit_beforehand
-from manille.search.clues import Clues
-from manille.search.findings import Findings
+from manille.search.clues import HiddenHands, worth_saying
+from manille.search.findings import Clue, Findings, Tell
 from manille.search.settings import Settings
 from manille.search.simulation import Simulation, simulation
 from manille.search.stakes import VALUE
@@ -23,6 +23,8 @@ from manille.search.totals import Totals, ranked, shares_done
 from manille.text.language import say
 from manille.text.notices import notify
 from manille.text.numbers import check_threads
+
+_DEALS_FOR_CLUES, _TELLS_SHOWN = 4 * BLOCK, 3
 
 
 def until_values_are_precise(ready: Simulation, race: Race[Totals]) -> int:
@@ -41,21 +43,12 @@ def until_values_are_precise(ready: Simulation, race: Race[Totals]) -> int:
     return ready.next_look(race.deals, max(unsettled.values()))
 
 
-def _findings(ready: Simulation, report: Report, clues: Clues | None) -> Findings:
-    """Play the deals, and rank the choices. An interrupt ends the run early, and gives what was found so far."""
-    race, complete = ready.race(clues, in_full=True), True
-    try:
-        race.run(functools.partial(until_values_are_precise, ready, race), report)
-        report(1)
-    except KeyboardInterrupt:
-        if race.deals < MIN_DEALS:
-            raise
-        complete = False
+def findings_of(ready: Simulation, race: Race[Totals], complete: bool) -> Findings:
+    """Rank the choices by a race that was run in full."""
     return Findings(
         ready.question,
         ready.settings,
         ranked(race, ready.question),
-        clues.read(race.total.clues) if clues else (),
         ready.layouts.count,
         ready.has_strange_calls,
         race.deals,
@@ -66,6 +59,30 @@ def _findings(ready: Simulation, report: Report, clues: Clues | None) -> Finding
     )
 
 
+def _clues(ready: Simulation) -> tuple[tuple[Clue, ...], tuple[Tell, ...]]:
+    """What the first of the deals show of the hidden hands: their averages, and the few facts that say most."""
+    question = ready.question
+    if not (question.auction.calls or question.facts):
+        return (), ()
+    some, hands = ready.limited_to(min(ready.settings.deals, _DEALS_FOR_CLUES)), HiddenHands(question)
+    sums = hands.sums(some.posterior.deals(0, some.settings.deals), some.deals_a_round)
+    return hands.averages(sums), tuple(worth_saying(hands.tells(sums), question)[:_TELLS_SHOWN])
+
+
+def _findings(ready: Simulation, report: Report, with_clues: bool) -> Findings:
+    """Play the deals, and rank the choices. An interrupt ends the run early, and gives what was found so far."""
+    clues, tells = _clues(ready) if with_clues else ((), ())
+    race, complete = ready.race(in_full=True), True
+    try:
+        race.run(functools.partial(until_values_are_precise, ready, race), report)
+        report(1)
+    except KeyboardInterrupt:
+        if race.deals < MIN_DEALS:
+            raise
+        complete = False
+    return replace(findings_of(ready, race, complete), clues=clues, tells=tells)
+
+
 def value_choices(question: Question, settings: Settings) -> Findings:
     """Value every choice, with a progress bar, and with clues to the hidden hands."""
     ready = simulation(question, settings)
@@ -74,12 +91,12 @@ def value_choices(question: Question, settings: Settings) -> Findings:
         cores = min(settings.threads, check_threads(None), settings.deals)
         notify(time_estimate(settings.deals, seconds * len(question.choices) * settings.deals / cores))
     with task(say("Playing deals")) as report:
-        return _findings(ready, report, Clues(question))
+        return _findings(ready, report, with_clues=True)
 
 
-def analyse_quietly(question: Question, settings: Settings) -> Findings:
-    """Value every choice on one thread, without progress or clues."""
-    return _findings(simulation(question, replace(settings, threads=1)), lambda share: stop_if_asked(), None)
+def analyse_quietly(question: Question, settings: Settings, *, with_clues: bool = False) -> Findings:
+    """Value every choice on one thread, without progress."""
+    return _findings(simulation(question, replace(settings, threads=1)), lambda share: stop_if_asked(), with_clues)
 
 
 def value_all(questions: Sequence[Question], settings: Settings) -> list[Findings]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manille.engine.beliefs.belief import STRANGE_CALLS
 from manille.engine.beliefs.layouts import fewest_that_clash, of_whole_deals, random_deals, weight_of
+from manille.engine.beliefs.posterior import STRANGE_CALLS
 from manille.engine.bidding.bidders import Bidders, likelihood
 from manille.engine.play.dealing import Purpose, random_bits, stream
 from manille.engine.stats.estimate import Estimate, with_both_errors

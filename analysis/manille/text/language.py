@@ -107,3 +107,13 @@ def say(message: str, /, **details: object) -> str:
 def in_words(parts: list[str]) -> str:
     """Joins the parts as a sentence lists them: `a, b and c`."""
     return say("{first} and {last}", first=", ".join(parts[:-1]), last=parts[-1]) if parts[1:] else parts[0]
+
+
+def any_in_words(parts: list[str]) -> str:
+    """Joins the parts as a sentence offers them: `a, b or c`."""
+    return say("{first} or {last}", first=", ".join(parts[:-1]), last=parts[-1]) if parts[1:] else parts[0]
+
+
+def capitalised(text: str) -> str:
+    """The text as it starts a sentence. Dutch writes `één` as `Eén` there."""
+    return re.sub("^Één", "Eén", text[:1].upper() + text[1:])

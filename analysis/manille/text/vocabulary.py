@@ -67,6 +67,18 @@ SIDE_WORDS = _meanings(
         "defenders": "defense verdedigers east-west ew",
     }
 )
+# What a comparison can vary.
+VARIED_WORDS = _meanings(
+    {
+        "hand": "hands main",
+        "after": "calls apres na",
+        "rules": "regles regels",
+        "score": "scores stand",
+        "players": "player joueurs spelers",
+        "given": "sachant gegeven",
+        "card": "carte kaart",
+    }
+)
 STYLE_WORDS = _meanings(
     {
         "optimal": "optimale optimaal",

@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 from manille.engine.beliefs.layouts import Knowledge, Layouts, TrumpTilt
-from manille.engine.beliefs.posterior import Evidence, NumberedDeals, Posterior
+from manille.engine.beliefs.posterior import STRANGE_CALLS, Evidence, NumberedDeals, Posterior
 from manille.engine.bidding.bidders import Bidder, Bidders, likelihood
 from manille.engine.bidding.styles import BidderFactory
 from manille.engine.play.dealing import Purpose, filled_up, stream
@@ -21,8 +21,6 @@ from manille.kernels.bidding.hand_values import HOLDINGS
 _HANDS_A_HOLDING, _LEAST_FIT, _TILT_POWER = 48, 0.003, 0.75
 # How many layouts can be drawn and weighed by the calls in the time of one play-out.
 _DRAWS_A_PLAY_OUT = 8
-# Calls less likely than this owe much to slips, whose odds are a guess.
-STRANGE_CALLS = 2e-5
 _DRAWS_AT_A_GLANCE, _SURELY_COMMON = 256, 50 * STRANGE_CALLS
 
 
@@ -61,8 +59,9 @@ class Belief:
         """For each layout of `hands` [seat, deal], as dealt, the chance of all that the other seats did."""
         return likelihood(self._bidders, self._question.auction, self._own_seat, hands)
 
-    def deals(self, seed: int, *, may_enumerate: bool = False) -> NumberedDeals:
-        """Make an endless run of weighted deals. With `may_enumerate`, late in the play it lists all layouts."""
+    @property
+    def evidence(self) -> Evidence:
+        """What the calls say about the hidden hands."""
         question, held = self._question, self.layouts.knowledge.held
         evidence = _evidence_of_calls(self._bidders, question.auction, self._own_seat, self._tilt)
         unknown = {seat for seat in self._others if not held[seat]}
@@ -70,7 +69,11 @@ class Belief:
         # Luck cancels when cards change sides. Between two opponents it would only repeat.
         # An unshuffled pack gives neighbours the cards that lay together, so its hands can't be swapped at all.
         may_rotate = question.hand and partner(question.seat) in unknown and len(unknown) > 1 and not self.layouts.pack
-        return Posterior(self.layouts, evidence._replace(ring=tuple(sorted(unknown)) if may_rotate else ()), seed)
+        return evidence._replace(ring=tuple(sorted(unknown)) if may_rotate else ())
+
+    def deals(self, seed: int, *, may_enumerate: bool = False) -> NumberedDeals:
+        """Make an endless run of weighted deals. With `may_enumerate`, late in the play it lists all layouts."""
+        return Posterior(self.layouts, self.evidence, seed)
 
 
 def _chance_of_calls(bidder: Bidder, auction: Auction, seat: int, hands: Array) -> Array:
@@ -119,4 +122,4 @@ def are_calls_strange(
     if likelihood(bidders, auction, seat, hands).mean() > _SURELY_COMMON:
         return False
     evidence = _evidence_of_calls(bidders, auction, seat, _trump_tilt(auction, seat, styles.fitted))
-    return Posterior(layouts, evidence, 0).chance < STRANGE_CALLS
+    return Posterior(layouts, evidence, 0).is_strange

@@ -40,7 +40,9 @@ _DEALS_FOR_TIE_BREAKS = 768
 # Pilots stop once this share of the layouts drawn is effective, or after a few. Barren ones go on, and grow.
 _GOOD_ENOUGH, _USUAL_PILOTS, _MOST_PILOTS, _MOST_PILOT_DRAWS = 0.3, 4, 10, 8 * _PILOT_DRAWS
 # Calls rarer than this may have an explanation in a corner that no pilot finds.
-_RARE = 1e-3
+RARE = 1e-3
+# Calls less likely than this owe much to slips, whose odds are a guess.
+STRANGE_CALLS = 2e-5
 # A proposal fitted to fewer effective layouts would chase one explanation of the calls and lose the others.
 _ENOUGH_TO_FIT = 400
 _TEMPERINGS = (1, 0.8, 0.65, 0.5, 0.4, 0.3, 0.2)
@@ -177,6 +179,11 @@ class NumberedDeals:
         self._seed, self.deals_a_round, self.block = seed, deals_a_round, block
         self._last: tuple[int, Deals] | None = None
 
+    @property
+    def is_strange(self) -> bool:
+        """Whether the simulated players would hardly ever have called like this."""
+        return self.chance < STRANGE_CALLS
+
     def deals(self, start: int, stop: int) -> Deals:
         """The deals numbered from `start` up to `stop`."""
         parts = []
@@ -307,7 +314,7 @@ class Posterior(NumberedDeals):
         is_quick = _effective_number(weights) >= _ENOUGH_UNFITTED
         if evidence.hand_likelihood:
             # A few lucky draws can make rare calls look common, so the pilots get a say too.
-            is_rare = weights.mean() < _RARE or (not is_quick and self._main_sampler().chance < _RARE)
+            is_rare = weights.mean() < RARE or (not is_quick and self._main_sampler().chance < RARE)
             self._sampler = (is_rare and self._exact_sampler(evidence.hand_likelihood)) or self._sampler
         if is_quick and not self._sampler:
             self._quick = _Sampler(evidence, quick_draw, weights)

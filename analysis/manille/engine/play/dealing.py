@@ -17,7 +17,7 @@ class Purpose(IntEnum):
     """What a random stream is for. One seed gives each purpose its own streams, so no test meets the deals of a fit."""
 
     LAYOUTS, PILOT, CARD, ARENA, CARD_PLAY_FIT, AUCTION_FIT, MANCHE_FIT, MEASUREMENT, SURVEY, SELF_PLAY = range(10)
-    PACK_FIT = 10
+    PACK_FIT, SHARING = 10, 11
 
 
 def stream(seed: int, purpose: Purpose, *numbers: int) -> np.random.Generator:

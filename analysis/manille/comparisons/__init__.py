@@ -1,0 +1,1 @@
+"""One question over several hands, auctions, rules, scores, tables or facts."""

@@ -1,0 +1,1 @@
+"""What the calls and the cards so far say about each hidden hand."""
