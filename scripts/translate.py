@@ -21,7 +21,7 @@ from manille.text.language import CATALOGUES, DOMAIN
 
 SPEAKERS = re.compile(r"say|marked|sentence|contrast|(Manille|Notation|Rules|Illegal|Setting)Error")
 BLANK_CREDITS = re.compile(rb'"(Report-Msgid-Bugs-To|Last-Translator|Language-Team):.*\n')
-FACT_WORDS = ["has", "have", "lacks", "lack", "or", "shape", *SIDES]
+FACT_WORDS = ["has", "have", "lacks", "lack", "or", "shape", *SIDES, "me", "left", "partner", "right", "us", "them"]
 IN_CONTEXT = {
     "term": [*CALLS, *SEATS, *STYLES, "random", "novice", "open", "k", "q", "j", "and", *FACT_WORDS],
     "number": [".", ",", "%"],

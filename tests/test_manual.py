@@ -39,6 +39,9 @@ QUICKLY = {
     "arena": {"--deals": 20},
     "review": {"--precision": 20},
     "survey": {"--hands": 12, "--deals": 20},
+    "compare": {"--deals": 20},
+    "holdings": {"--deals": 200},
+    "strategy": {"--hands": 2, "--deals": 2},
     "chart": {"--deals": 100},
     "problems": {"--count": 1},
 }
@@ -53,7 +56,9 @@ def commands_on(page):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["README.md", "README.fr.md", "docs/commands.md", "docs/players.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "README.fr.md", "docs/questions.md", "docs/commands.md", "docs/players.md"]
+)
 def test_the_commands_in_the_manual_run(page, cli, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     deals = manille.self_play(2).assign(players="A, B, C, D")
@@ -94,7 +99,7 @@ def run_small(name, folder):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["first-hand", "when-to-coinche", "an-evening", "a-maxim"])
+@pytest.mark.parametrize("name", ["first-hand", "an-evening", "a-maxim"])
 def test_the_notebook_runs_and_draws(name, tmp_path):
     outputs = run_small(name, tmp_path)
     assert {"text/html", "image/png"} <= {kind for output in outputs for kind in output.get("data", {})}

@@ -32,7 +32,7 @@ from manille.reviews.api import Review, review
 from manille.reviews.calls import analyse_many
 from manille.rl.api import env
 from manille.storage.formats import RELEASE
-from manille.surveys.api import CribSheet, Survey, load_survey, survey
+from manille.surveys.api import CribSheet, Survey, load_survey, strategy, survey
 from manille.text.errors import ManilleError
 
 __version__ = RELEASE
@@ -79,5 +79,6 @@ __all__ = [
     "sample",
     "self_play",
     "solve",
+    "strategy",
     "survey",
 ]

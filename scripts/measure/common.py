@@ -117,7 +117,7 @@ def heat_map_images(survey: manille.Survey, folder: Path) -> list[str]:
         for topic in of_decision.topic.unique():
             ax, name = survey.plot(decision=decision, topic=topic), f"{decision} {topic}.png".replace(" ", "-")
             figure_of(ax).savefig(folder / name, dpi=100)
-            parts.append(f"![{ax.get_title('left').splitlines()[1]}]({folder.name}/{name})")
+            parts.append(f"![{ax.get_label().splitlines()[1]}]({folder.name}/{name})")
     return parts
 
 

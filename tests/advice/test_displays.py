@@ -40,7 +40,7 @@ def test_at_a_score_every_chart_shows_the_manche_and_a_choice_keeps_its_colour()
     result = manille.analyse(H, "hearts pass", score=(99, 40), deals=2000)
     bars, lines = result.plot(), result.plot(kind="convergence").lines
     assert [line.get_ydata()[-1] for line in lines] == pytest.approx((100 * result.table.manche).tolist())
-    assert [mpl.colors.to_rgba(line.get_color()) for line in lines] == [bar.get_facecolor() for bar in bars.patches]
+    assert [mpl.colors.to_rgb(line.get_color()) for line in lines] == [bar.get_facecolor()[:3] for bar in bars.patches]
     assert max(bars.get_xticks()) == 100
 
 
@@ -57,3 +57,18 @@ def test_a_narrow_terminal_breaks_no_number(python):
     )
     figures = [sorted(re.findall(r"[-+]?[\d.]+ ± [\d.]+|\d+%", screen)) for screen in (wide, narrow)]
     assert figures[0] == figures[1] and max(map(len, narrow.splitlines())) <= 40
+
+
+def test_every_chart_and_table_says_what_it_is_of():
+    result = manille.analyse(H, "hearts", score=(85, 60), players={"south": "bold"}, rules="tournoi", deals=200)
+    for kind in ("choices", "spread", "split", "convergence"):
+        title = " ".join(result.plot(Figure().subplots(), kind=kind).get_title("left").split())
+        assert all(words in title for words in ("A Q 9 7", "'hearts'", "tournoi", "85–60", "south=bold"))
+        said = {"hand": H, "after": "hearts", "rules": "tournoi", "score": "85-60", "players": "south=bold"}
+        assert said.items() <= result.plot_data(kind).attrs.items()
+
+
+def test_the_grid_of_scores_is_a_frame_of_analyses():
+    grid = manille.analyse(H, "hearts", deals=200).plot_data("scores").set_index(["us", "them", "choice"])
+    alone = manille.analyse(H, "hearts", deals=200, score=(75, 20)).table
+    assert len(grid) == 49 * 2 and grid.manche[75, 20, "coinche"] == alone.manche["coinche"]

@@ -1,5 +1,7 @@
 """The explorer's controls, without a browser."""
 
+import threading
+
 import pytest
 
 import manille
@@ -42,3 +44,20 @@ def test_clear_can_be_undone(explorer):
     assert sum(card.value for card in explorer.cards.values()) == 7 and explorer.played.value == "7C"
     explorer.undo.click()
     assert len(calls_of(explorer)) == 4 and not explorer.played.value
+
+
+def test_a_pinned_answer_stays_beside_the_next():
+    def answered(explorer, words):
+        changed = threading.Event()
+        explorer.advice.observe(lambda change: words in change.new and changed.set(), "value")
+        assert words in explorer.advice.value or changed.wait(120)
+
+    explorer = manille.explorer("AQ97.108.K.A", "pass")
+    answered(explorer, "Partner has a suit of 4 cards or more")
+    explorer.pin.value = True
+    explorer.calls.children[0].children[0].value = "hearts"
+    answered(explorer, "South named hearts")
+    assert "South passed" in explorer.pinned.value and "South passed" not in explorer.advice.value
+    explorer.clear.click()
+    explorer.pin.value = False
+    assert not explorer.pinned.value and explorer.pin.disabled

@@ -69,13 +69,15 @@ def test_a_bidding_function_is_refused(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_chart_names_the_table_of_its_hands_and_that_of_its_cost(cli, tmp_path):
+def test_a_chart_names_its_table_and_has_its_cost_there(cli, tmp_path):
     manille.survey("hearts", tmp_path, players=BOLD, **QUICK)
     screen = one_line(cli("chart", tmp_path, "--deals", 200).stdout)
     assert "Assumed: South is quick to name trumps" in screen
-    assert "fitted to south=bold north=bold. Their costs are those at a table of default players." in screen
+    assert "with the players south=bold north=bold" in screen
     crib = manille.load_survey(tmp_path).crib_sheet(deals=200)
-    assert crib.cost == pytest.approx(manille.bidding_cost(crib, deals=200).cost["all"], abs=1e-3)
+    assert crib.cost == pytest.approx(
+        manille.bidding_cost(crib, deals=200, players={"declarers": "bold"}).cost["all"], abs=1e-3
+    )
 
 
 def test_stacked_rows_name_their_rules_and_their_facts(tmp_path):

@@ -57,7 +57,7 @@ def test_the_fit_recovers_a_count_that_is_exactly_right():
 
 
 def test_the_printed_cost_is_that_of_the_sheet_as_a_bidding_function(crib):
-    measured = manille.bidding_cost(crib, deals=3000, seed=5).loc["all"]
+    measured = manille.bidding_cost(lambda *asked: crib(*asked), deals=3000, seed=5).loc["all"]
     assert (measured.cost, measured.error) == pytest.approx((crib.cost, crib.error), abs=1e-3)
     assert f"loses {as_shown(crib.cost, crib.error, most=2)} points a deal" in str(crib)
     assert crib.cost < manille.bidding_cost("naive", deals=3000, seed=5).cost["all"]

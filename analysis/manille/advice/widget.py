@@ -12,7 +12,7 @@ from manille.advice.answers import STAGES, quick_answer
 from manille.advice.draft import Draft
 from manille.advice.screen import verdict_html
 from manille.display.html import rendered, screen_html
-from manille.display.screen import Lines
+from manille.display.screen import HandOfCards, Lines
 from manille.display.situation import situation
 from manille.display.words import seat_name
 from manille.engine.watch import Watcher, unseen, watched_by
@@ -27,6 +27,7 @@ from manille.text.notices import listening
 from manille.text.reading import OWN_NAMES
 
 _FIELD = {"style": {"description_width": "initial"}, "layout": {"width": "auto"}}
+_WRAPPING = {"flex_flow": "row wrap", "grid_gap": "1em"}
 
 
 def _note_html(*lines: str) -> str:
@@ -62,15 +63,23 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
         self.lang = widgets.Dropdown(options={name: code for code, name in OWN_NAMES.items()}, value=lang, **_FIELD)
         self.status, self.advice = widgets.HTML(), widgets.HTML().add_class("advice")
         self.clear, self.undo = widgets.Button(), widgets.Button(disabled=True)
+        self.pin, self.pinned = widgets.ToggleButton(disabled=True), widgets.HTML().add_class("advice")
         self._shown, self._earlier, self._is_being_set = self._current_entry(), list[_Entry](), False
 
         buttons = list(self.cards.values())
         pack = [widgets.HBox(buttons[first : first + SUIT_SIZE]) for first in range(0, PACK_SIZE, SUIT_SIZE)]
-        fields = [self.played, self.score, widgets.HBox([self.rules, self.lang]), widgets.HBox([self.undo, self.clear])]
+        fields = [
+            self.played,
+            self.score,
+            widgets.HBox([self.rules, self.lang]),
+            widgets.HBox([self.undo, self.clear, self.pin]),
+        ]
         style = widgets.HTML(rendered("advice/explorer_style.html"))
         controls = widgets.VBox([*pack, self.calls, *fields, style], layout={"width": "30em", "max_width": "100%"})
         result = widgets.VBox([self.advice, self.status], layout={"flex": "1 1 22em"})
-        super().__init__([controls, result], layout={"flex_flow": "row wrap", "grid_gap": "1em"})
+        self.pinned.layout = {"flex": "1 1 22em", "display": "none", "border": "1px solid #bbb", "padding": "0 .6em"}
+        answers = widgets.HBox([self.pinned, result], layout={"flex": "1 1 22em", **_WRAPPING})
+        super().__init__([controls, answers], layout=_WRAPPING)
 
         for control in (*buttons, self.played, self.score):
             control.observe(lambda change: self._advise(), "value")
@@ -78,6 +87,7 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
         self.rules.observe(self._rules_changed, "value")
         self.clear.on_click(lambda button: self._set(_Entry(0, opening(self.rules.value), "", "", self.lang.value)))
         self.undo.on_click(self._undo)
+        self.pin.observe(self._pin_changed, "value")
         self._redraw_controls(auction)
 
     def _current_entry(self) -> _Entry:
@@ -107,6 +117,13 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
             self._set(last)
             self._earlier, self.undo.disabled = earlier, not earlier
 
+    def _pin_changed(self, change: Any) -> None:
+        """Keep the answer that is shown, so that the next one comes beside it; or take it away again."""
+        with self._showing:
+            self.pinned.value = self.advice.value if change.new else ""
+            self.pinned.layout.display = None if change.new else "none"
+            self.pin.disabled = not (change.new or self._has_answer)
+
     def _redraw_controls(self, auction: Auction) -> None:
         with speaking(self.lang.value):
             for card, button in self.cards.items():
@@ -114,6 +131,7 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
             self.played.description, self.score.description = say("Cards played"), say("Score")
             self.rules.description, self.lang.description = say("Rules"), say("Language")
             self.undo.description, self.clear.description = say("Undo"), say("Clear")
+            self.pin.description, self.pin.tooltip = say("Pin"), say("Keep this answer, to set the next beside it")
         self._show_calls([self._row(before, call) for before, call in auction.steps], auction)
 
     def _row(self, before: Auction, call: str | None) -> Any:
@@ -157,6 +175,7 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
         with speaking(self.lang.value), self._showing:
             self._stop.set()
             self._stop, question = threading.Event(), self._question()
+            self._has_answer, self.pin.disabled = False, not self.pin.value
             if isinstance(question, str):
                 self.advice.value, self.status.value = _note_html(question), ""
                 return
@@ -166,17 +185,22 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
         ).start()
 
     def _show_sharper_answers(self, question: Question, lang: str, stop: threading.Event) -> None:
-        def show(widget: Any, html: str) -> None:
+        def show_status(html: str) -> None:
             with self._showing:
                 if not stop.is_set():
-                    widget.value = html
+                    self.status.value = html
 
         with (
             speaking(lang),
-            listening(lambda notice: show(self.status, _note_html("⏳ " + notice))),
+            listening(lambda notice: show_status(_note_html("⏳ " + notice))),
             watched_by(Watcher(unseen, (stop,), in_worker=True)),
             contextlib.suppress(CancelledError),
         ):
+            rules = say("Rules {rules}", rules=rules_name(question.rules))
+            about = screen_html([[HandOfCards(question.hand), Lines([*situation(question), rules])]])
             for deals in STAGES:
-                show(self.advice, _note_html(*situation(question)) + verdict_html(*quick_answer(question, deals)))
-            show(self.status, "")
+                answer = about + verdict_html(*quick_answer(question, deals))
+                with self._showing:
+                    if not stop.is_set():
+                        self.advice.value, self._has_answer, self.pin.disabled = answer, True, False
+            show_status("")

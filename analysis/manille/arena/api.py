@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, cast
 from manille.arena.outcomes import Duel, MatchRecord
 from manille.display.caller import Progress, Stop, frame_of, public
 from manille.engine.stats.estimate import MIN_DEALS
-from manille.game.cards import SEATS, SOUTH
+from manille.game.auction import opening
+from manille.game.cards import SEATS, SOUTH, WEST
 from manille.game.play_models import DEFAULT_PLAY
 from manille.game.players import Player, Seating, bidding_of
-from manille.game.rules import DEFAULT_PRESET
+from manille.game.question import Question
+from manille.game.rules import DEFAULT_PRESET, Rules
 from manille.game.styles import Style
 from manille.notation.seating import (
     PlayerLike,
@@ -22,7 +24,10 @@ from manille.notation.seating import (
     read_seats,
     refuse_bots,
     refuse_slow,
+    seating_to_analyse,
 )
+from manille.notation.standing import PairLike, read_standing
+from manille.search.findings import Case
 from manille.search.settings import DEFAULT_SEED, MAX_DEALS, MAX_SAMPLE, Settings, default_deals, read_settings
 from manille.storage.rules_file import RulesLike, read_rules
 from manille.text.errors import SettingError
@@ -42,6 +47,12 @@ def _bidder(written: PlayerLike) -> Player:
     """The player that is described, where a bare function stands for his bidding and not for a bot."""
     refuse_bots([player := Player(style=cast(Style, written)) if callable(written) else read_player(written)])
     return player
+
+
+def table_of(seat: int, rules: Rules, play: PlayerLike, players: PlayersLike, score: PairLike) -> Case:
+    """A table before any card is dealt, as the player in this seat describes its score and its people."""
+    question = Question(0, opening(rules), standing=read_standing(score, None, False, seat, rules))
+    return Case(question, seating_to_analyse(play, players, seat))
 
 
 def self_play_settings(
@@ -144,6 +155,8 @@ def bidding_cost(
     deals: int = 100_000,
     seed: int = DEFAULT_SEED,
     threads: int | None = None,
+    players: PlayersLike = None,
+    score: PairLike = None,
     rules: RulesLike = DEFAULT_PRESET,
     progress: Progress = None,
     stop: Stop = None,
@@ -152,16 +165,20 @@ def bidding_cost(
 
     A row gives how often the decision was `met`, the share of those at which the style `differs`, and its
     `cost` with the `error`. The last row, `all`, adds them up. With seats on both sides, the style declares
-    once and defends once on each deal, and the cost is the mean of the two.
+    once and defends once on each deal, and the cost is the mean of the two. `us` and `them` among the `players`,
+    and the `score`, are meant from the style's side. At a score, a cost is the manche lost, in points at its rate.
     """
     player, chosen = _bidder(style), read_rules(rules)
     styled = {seat for word in ([seats] if isinstance(seats, str) else seats) for seat in read_seats(word, SOUTH)}
     if not styled:
         raise SettingError("Name at least one seat to bid in this style.")
     settings = read_settings(DEFAULT_PLAY, deals, None, seed, threads)
+    by_side = [table_of(seat, chosen, DEFAULT_PLAY, players, score) for seat in (SOUTH, WEST)]
     from manille.arena.costs import bidding_costs
+    from manille.engine.bidding.styles import states_of
     from manille.models.fitted import models_for
 
-    tried = models_for(chosen, settings.threads).styles().bidder(player)
-    rows = [(*counts, *cost) for *counts, cost in bidding_costs(chosen, tried, styled, settings)]
+    styles = models_for(chosen, settings.threads).styles(by_side[SOUTH].question.standing.score)
+    tried = [styles.bidder(player, states_of(table.question.standing)) for table in by_side]
+    rows = [(*counts, *cost) for *counts, cost in bidding_costs(by_side, tried, styled, settings)]
     return frame_of(rows, ["decision", "met", "differs", "cost", "error"], "decision")

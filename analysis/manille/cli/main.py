@@ -20,7 +20,7 @@ from manille.cli.output import BAD_INPUT, INTERRUPTED, print_result, warn
 from manille.cli.problems import problems
 from manille.cli.review import learn, review
 from manille.cli.serve import serve
-from manille.cli.survey import chart, survey
+from manille.cli.survey import chart, strategy, survey
 from manille.cli.translation import language_of, translate_click, with_translated_help
 from manille.display.progress import shown
 from manille.display.screen import CommandResult
@@ -95,6 +95,7 @@ def rules(source: str, output_format: str) -> None:
         review,
         learn,
         problems,
+        strategy,
         survey,
         chart,
         show,

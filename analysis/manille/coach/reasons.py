@@ -13,7 +13,7 @@ from manille.coach.paired_run import PairedRun
 from manille.engine.arrays import points_held
 from manille.engine.stats.estimate import Estimate
 from manille.engine.stats.separating import separation, simple_facts, where_true
-from manille.game.cards import HIGH_CARDS, SEATS, SUIT_SIZE
+from manille.game.cards import HIGH_CARDS, SEATS
 from manille.game.facts import Fact
 from manille.kernels.arrays import Array
 from manille.search.simulation import Simulation
@@ -26,11 +26,6 @@ _PROOF = 2
 # A further fact must explain this share of what the first does, and be no more like an earlier one than this.
 _LEAST_STRENGTH, _MOST_CORRELATION = 0.2, 0.4
 _MOST_REASONS = 3
-
-
-def _suit_and_kind(fact: Fact) -> tuple[int, bool]:
-    """The suit that a fact is about, and whether it is about a card there and not a length."""
-    return ((fact.has.bit_length() - 1) // SUIT_SIZE, True) if fact.has else (fact.suit, False)
 
 
 def _promising(run: PairedRun, gains: Array) -> list[Fact]:
@@ -47,7 +42,8 @@ def _promising(run: PairedRun, gains: Array) -> list[Fact]:
 
     def are_alike(one: Fact, other: Fact) -> bool:
         correlation = separation(holds[one], holds[other], shares) / separation(holds[other], holds[other], shares)
-        return _suit_and_kind(one) == _suit_and_kind(other) or abs(correlation) > _MOST_CORRELATION
+        is_same_topic = one.named_suit == other.named_suit and bool(one.has) == bool(other.has)
+        return is_same_topic or abs(correlation) > _MOST_CORRELATION
 
     picked: list[Fact] = []
     for fact in sorted(strengths, key=lambda fact: -strengths[fact]):

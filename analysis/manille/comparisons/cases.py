@@ -84,7 +84,7 @@ def _with_the_questions_own(values: dict[str, list[Any]], asked: Mapping[str, An
 
     found = dict(values)
     for key, some in values.items():
-        own = asked[key] if key in _UNSAID else ()
+        own: Any = asked[key] if key in _UNSAID else ()
         is_said = key in _UNSAID and (read_rules(own) != Rules() if key == "rules" else bool(own))
         is_wanted = is_said or (is_lone and "card" not in values and (key != "hand" or own))
         if key != "card" and is_wanted and case_with(key, own) not in (case_with(key, each) for each in some):

@@ -44,7 +44,7 @@ def new_figure(width: float, height: float) -> Figure:
     return plt.figure(figsize=(width, height), layout="constrained")
 
 
-def axes_for(ax: Axes | None, title: str, height: float, caption: str) -> Axes:
+def axes_for(ax: Axes | None, title: str, height: float, caption: str = "") -> Axes:
     """The Axes given or a new one, in the house style. Under its title, the `caption` says what the chart is of."""
     lines = _wrapped([*title.splitlines(), caption], _WIDTH - 1)
     if ax is None:

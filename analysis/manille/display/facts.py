@@ -4,7 +4,7 @@ from manille.display.words import CARDS_OF, seat_name
 from manille.game.cards import cards_in, partner, suit_cards
 from manille.game.facts import Fact
 from manille.game.question import Question
-from manille.text.language import marked, say
+from manille.text.language import capitalised, marked, say
 
 _TOTALS = {"points": marked("{count:|point|points}"), "manilles": marked("{count:|manille|manilles}")}
 
@@ -37,3 +37,8 @@ def fact_text(fact: Fact, question: Question) -> str:
     else:
         message = marked("{who} has no {cards} left" if gone else "{who} has no {cards}")
     return say(message, who=who, count=count, cards=things_counted(fact, question.auction.contract, count))
+
+
+def fact_label(fact: Fact, question: Question) -> str:
+    """The same words standing alone, as the name of a row. In some languages a clause needs a word before it."""
+    return capitalised(say("{fact}", fact=fact_text(fact, question)))

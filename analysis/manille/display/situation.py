@@ -20,7 +20,7 @@ STRANGE_CALLS = marked(
 _ADVICE = {PASS: marked("Pass"), COINCHE: marked("Coinche"), SURCOINCHE: marked("Surcoinche")}
 
 
-def _score_lines(question: Question) -> list[str]:
+def score_lines(question: Question) -> list[str]:
     standing, parts = question.standing, []
     if standing.score:
         us, them = for_seat(standing.score, question.seat)
@@ -39,7 +39,7 @@ def situation(question: Question, players: Seating = DEFAULT_SEATING) -> list[st
     who = say("You are {seat}, {role}.", seat=seat_name(question.seat), role=say(_ROLES[question.seat]))
     said = what_was_said(question.auction, question.seat if question.hand else None)
     lines = [f"{who} {said}" if question.hand else said]
-    lines += [*(what_was_played(question.history) if question.history else []), *_score_lines(question)]
+    lines += [*(what_was_played(question.history) if question.history else []), *score_lines(question)]
     if not players.is_plain:
         lines += who_was_assumed({seat_name(seat): player for seat, player in enumerate(players)})
     if question.rules.dealing != SHUFFLED:
@@ -53,6 +53,8 @@ def circumstances(question: Question, players: Seating) -> dict[str, str]:
     """What a result is of, in a few words for each of its hand, calls, cards, facts, rules, score and players."""
     calls, standing, facts = question.auction, question.standing, "; ".join(map(str, question.facts))
     score = standing.score and for_seat(standing.score, question.seat)
+    # One who holds a hand has opponents, and `them=bold` is shorter than two seats.
+    seated = min((seating_words(players, seat) for seat in (None, question.seat if question.hand else None)), key=len)
     phrases = {
         "hand": question.hand and say("with {hand}", hand=hand_text(question.hand)),
         "after": say("after '{calls}'", calls=calls) if calls.calls else say("before any call"),
@@ -61,7 +63,7 @@ def circumstances(question: Question, players: Seating) -> dict[str, str]:
         "rules": say("under {rules}", rules=rules_name(question.rules)),
         "score": say("at {us}–{them}", us=score[0], them=score[1]) if score else say("without a score"),
         "carried": standing.carried and say("after a tie"),
-        "players": say("with the players {players}", players=player_title(seating_words(players))),
+        "players": say("with the players {players}", players=player_title(seated)),
     }
     return {key: str(words) for key, words in phrases.items() if words}
 

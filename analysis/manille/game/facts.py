@@ -67,6 +67,13 @@ class Fact:
         return (self.seat, partner(self.seat)) if self.of_side else (self.seat,)
 
     @property
+    def named_suit(self) -> int | None:
+        """The suit of its length, or of the last of its cards; None for a total, a shape, or any of several facts."""
+        if cards := self.has | self.lacks:
+            return (cards.bit_length() - 1) // SUIT_SIZE
+        return None if self.total or self.shape or self.any_of else self.suit
+
+    @property
     def _predicate(self) -> str:
         """Its text after the seat or the side."""
         if self.any_of:

@@ -180,18 +180,28 @@ class Seating(NamedTuple):
         """The same table, with `club` standing in for each slow play model."""
         return Seating(*(each if is_fast(str(each.play)) else replace(each, play=DEFAULT_PLAY) for each in self))
 
+    def turned_to(self, seat: int) -> "Seating":
+        """The same people in the same order, with this seat's player first."""
+        return Seating(*self[seat:], *self[:seat])
+
     def with_player(self, seat: int, player: Player) -> "Seating":
         return self._replace(**{SEATS[seat]: player})
 
 
-def seating_words(seating: Seating) -> str:
-    """The players as a user types them: `novice` if all four are alike, or else as in `west=bold east=bold`."""
+def seating_words(seating: Seating, seen_from: int | None = None) -> str:
+    """The players as a user types them: `novice` if all four are alike, or else as in `west=bold east=bold`.
+
+    `seen_from` a seat, the others go by how they sit from there, as in `them=bold partner=timid`.
+    """
     # Two people may share a name, so each is described by his traits.
-    players = [replace(player, record=None) for player in seating]
+    players = [replace(player, record=None) for player in seating.turned_to(seen_from or 0)]
     if all(player == players[0] for player in players):
         return words_for(players[0])
-    seated = zip(SEATS, players, strict=True)
-    return " ".join(f"{seat}={words_for(player)}" for seat, player in seated if player != DEFAULT_PLAYER)
+    seated = dict(zip(SEATS if seen_from is None else ("me", "left", "partner", "right"), players, strict=True))
+    for side, (one, other) in {"us": ("me", "partner"), "them": ("left", "right")}.items():
+        if seen_from is not None and seated[one] == seated[other]:
+            seated[side], _ = seated.pop(one), seated.pop(other)
+    return " ".join(f"{seat}={words_for(player)}" for seat, player in seated.items() if player != DEFAULT_PLAYER)
 
 
 DEFAULT_PLAYER = Player()

@@ -14,6 +14,9 @@ class Standing:
     carried: bool = False  # the last deal was a tie, which doubles this one
 
 
+NO_SCORE = Standing()
+
+
 def for_seat(pair: Pair, seat: int) -> Pair:
     """Turns declarers–defenders into us–them for a seat, and back."""
     return (pair[1], pair[0]) if seat % 2 else pair

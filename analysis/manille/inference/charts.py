@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 
 from manille.display.charts import BLUE, INK, draw_pack, gain_colour, new_figure, number_ticks, titled
-from manille.display.facts import fact_text, seat_in_words
+from manille.display.facts import fact_label, seat_in_words
 from manille.display.situation import caption, circumstances
 from manille.display.words import percent
 from manille.game.cards import cards_in
@@ -26,7 +26,7 @@ def _draw_facts(ax: Axes, tells: Sequence[Tell], question: Question) -> None:
     rows, (chances, errors) = range(len(tells)), zip(*(tell.chance for tell in tells), strict=True)
     ax.barh(rows, chances, xerr=errors, height=0.6, color=BLUE, alpha=0.75, label=say("now"))
     ax.plot([tell.by_chance for tell in tells], rows, "D", color=INK, label=say("by chance"))
-    ax.set_yticks(rows, [capitalised(fact_text(tell.fact, question)) for tell in tells])
+    ax.set_yticks(rows, [fact_label(tell.fact, question) for tell in tells])
     ax.set(xlim=(0, 1), ylim=(len(tells) - 0.5, -0.5))
     ax.spines[["top", "right"]].set_visible(False)
     ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
@@ -55,7 +55,7 @@ def plot_holdings(found: Inference) -> Axes:
         by_seat.setdefault(tell.fact.seat, []).append(tell)
     heights = [0.5 + _HEIGHT_A_BAR * len(facts), _HEIGHT_A_PACK * max(-(-len(by_seat) // 2), 1)]
     drawing = new_figure(_WIDTH, sum(heights) + 0.9)
-    above, below = drawing.subfigures(2, height_ratios=heights)
+    above, below = map(drawing.add_subfigure, drawing.add_gridspec(2, height_ratios=heights))  # type: ignore[call-overload]
     if facts:
         _draw_facts(above.subplots(), facts, question)
     for place, tells in enumerate(by_seat.values(), 1):

@@ -1,7 +1,7 @@
 """What the hidden hands hold, as a screen and as rows."""
 
 from manille.coach.tells import tell_text
-from manille.display.facts import fact_text
+from manille.display.facts import fact_label
 from manille.display.figures import rounded_alike
 from manille.display.screen import Grid, HandOfCards, Lines, Screen
 from manille.display.situation import STRANGE_CALLS, circumstance_cells, situation
@@ -10,7 +10,7 @@ from manille.game.cards import SEATS
 from manille.search.clues import worth_saying
 from manille.search.findings import Tell
 from manille.search.holdings import Inference
-from manille.text.language import capitalised, say
+from manille.text.language import say
 
 _MOST_SENTENCES, _MOST_ROWS = 3, 10
 
@@ -37,7 +37,7 @@ def sentences(found: Inference) -> list[str]:
 def holdings_screen(found: Inference) -> Screen:
     question, players, tells = found.question, found.settings.players, most_telling(found)
     rows = [
-        [capitalised(fact_text(tell.fact, question)), chance_text(shown), percent(tell.by_chance)]
+        [fact_label(tell.fact, question), chance_text(shown), percent(tell.by_chance)]
         for tell, shown in zip(tells, rounded_alike([tell.chance for tell in tells]), strict=True)
     ]
     warnings = [partial_result(deals_text(found.deals))] * (not found.complete)

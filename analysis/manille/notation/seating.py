@@ -120,4 +120,4 @@ def read_seats(word: object, own_seat: int) -> tuple[int, ...]:
 def refuse_slow(players: Iterable[Player]) -> None:
     for play in (str(player.play) for player in players):
         if not is_fast(play):
-            raise SettingError("Reviews and matches need a fast play model, and {play} is slow.", play=play)
+            raise SettingError("Reviews, matches and strategies need a fast play model, and {play} is slow.", play=play)

@@ -134,7 +134,9 @@ class HiddenHands:
         for seat, share in self._shares.items():
             for subject in self._subjects:
                 average = Tally.estimate(*sums.row(len(self._by_chance) + len(clues)))
-                clues.append(Clue(seat, subject, average, share * int(self._amounts(subject, np.uint32([PACK]))[0])))
+                clues.append(
+                    Clue(seat, subject, average, share * int(self._amounts(subject, np.array([PACK], np.uint32))[0]))
+                )
         return tuple(clues)
 
 
@@ -147,7 +149,7 @@ def _divergence(tell: Tell) -> float:
 def _topics(fact: Fact) -> set[object]:
     """What a fact is about. Two that share a topic say much the same."""
     if fact.has:
-        return {fact.has, (fact.seat, "card", (fact.has.bit_length() - 1) // SUIT_SIZE)}
+        return {fact.has, (fact.seat, "card", fact.named_suit)}
     if fact.total:
         return {(fact.seat, "strength")}
     return {(fact.seat, suit) for suit in (range(SUIT_COUNT) if fact.shape else [fact.suit])}
@@ -156,10 +158,13 @@ def _topics(fact: Fact) -> set[object]:
 def worth_saying(tells: Iterable[Tell], question: Question) -> list[Tell]:
     """The facts that have clearly moved, but for small cards, those that were given, and those that repeat another."""
     picked, said = [], set[object]()
+    # To one who has seen no card the side suits are all alike, so no sentence should single one out.
+    sees_none = not (question.hand or question.played or question.facts)
     for tell in tells:
         fact, (chance, error) = tell.fact, tell.chance
         has_moved = abs(chance - tell.by_chance) > max(_LEAST_SHIFT, _PROOF * error)
-        if has_moved and not fact.has & ~HIGH_CARDS and said.isdisjoint(_topics(fact)):
+        is_arbitrary = sees_none and fact.named_suit not in (None, question.auction.contract)
+        if has_moved and not (fact.has & ~HIGH_CARDS or is_arbitrary) and said.isdisjoint(_topics(fact)):
             said |= _topics(fact)
             picked += [] if fact in question.facts else [tell]
     return picked

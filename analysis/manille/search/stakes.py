@@ -1,6 +1,7 @@
 """What each way that a deal can end means to the hand's own side."""
 
 import functools
+from typing import NamedTuple
 
 import numpy as np
 
@@ -79,6 +80,26 @@ def point_worth(payoff: Array) -> float:
     weights = np.exp(-np.square(scores / _USUAL_SWING) / 2)
     centred = scores - np.average(scores, weights=weights)
     return float((weights * centred * payoff[MANCHE].ravel()[first]).sum() / (weights * centred**2).sum())
+
+
+class Rate(NamedTuple):
+    """How the chance of the manche is told in points at one score."""
+
+    level: float  # the chance if nobody scores in this deal
+    point_worth: float  # what a point adds to it
+
+
+def rate_of(payoff: Array) -> Rate | None:
+    """The rate at the score of these payoffs; None without a score."""
+    if len(payoff) <= MANCHE:
+        return None
+    return Rate(float(payoff[MANCHE][payoff[VALUE] == 0].mean()), max(point_worth(payoff), SAME_CHANCE))
+
+
+def points_table(question: Question, manche: Manche | None) -> Array:
+    """What each [outcome, doublings] is worth to the player's side in points: at a score, the manche at its rate."""
+    rate = rate_of(payoff := payoffs(question, manche))
+    return (payoff[MANCHE] - rate.level) / rate.point_worth if rate else payoff[VALUE]  # type: ignore[no-any-return]
 
 
 def in_points(question: Question, payoff: Array) -> Array:

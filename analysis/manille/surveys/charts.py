@@ -8,18 +8,14 @@ from collections.abc import Sequence
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap, SymLogNorm
 from matplotlib.patches import Rectangle
 
-from manille.display.charts import BLUE, GREY, INK, axes_for
+from manille.display.charts import BLUE, GREY, INK, as_written, axes_for, gain_colour
 from manille.surveys.crib_sheet import PrintedCrib
 from manille.surveys.heat_map_tables import DECIDERS, axis_names, cell_texts, extent, subject
 from manille.surveys.heat_maps import HeatMap
 from manille.text.language import say, terms
 
-# Orange is a loss and blue a gain. Small figures matter most, so the scale is steepest around zero.
-_COLOURS = LinearSegmentedColormap.from_list("gain", ["#f0a64a", "#f7f7f7", "#62b2e4"])
-_SCALE = SymLogNorm(linthresh=4, vmin=-30, vmax=30, clip=True)
 _MAP_WIDTH, _HEIGHT_A_ROW, _HEIGHT_AROUND = 7.0, 0.48, 1.35
 # A map of few cells keeps them a usual size.
 _LEAST_COLUMNS = 4
@@ -32,12 +28,12 @@ def _height(heat_map: HeatMap) -> float:
     return _HEIGHT_AROUND + _HEIGHT_A_ROW * len(extent(heat_map)[0])
 
 
-def plot_heat_map(heat_map: HeatMap, ax: Axes | None) -> Axes:
+def plot_heat_map(heat_map: HeatMap, caption: str, ax: Axes | None) -> Axes:
     title = f"{say(DECIDERS[heat_map.decision])}\n{subject(heat_map)}"
-    ax, (rows, columns) = axes_for(ax, title, _height(heat_map)), extent(heat_map)
+    ax, (rows, columns) = axes_for(ax, title, _height(heat_map), caption), extent(heat_map)
     for (row, column), cell in heat_map.cells.items():
         x, y, (points, error) = columns.index(column), rows.index(row), cell.points
-        ax.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, facecolor=_COLOURS(_SCALE(points)), edgecolor="white", lw=2))
+        ax.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, facecolor=gain_colour(points), edgecolor="white", lw=2))
         words = {"ha": "center", "color": INK}
         weight = "bold" if points > error else "normal"
         points_text, error_text = cell_texts(cell)
@@ -54,15 +50,15 @@ def plot_heat_map(heat_map: HeatMap, ax: Axes | None) -> Axes:
     return ax
 
 
-def plot_heat_maps(heat_maps: Sequence[HeatMap]) -> Axes:
+def plot_heat_maps(heat_maps: Sequence[HeatMap], captions: Sequence[str]) -> Axes:
     """Draw the maps on one figure, two abreast, and return the first Axes."""
     abreast, down = min(len(heat_maps), 2), math.ceil(len(heat_maps) / 2)
-    size = abreast * _MAP_WIDTH, down * max(map(_height, heat_maps))
+    size = abreast * _MAP_WIDTH, down * (max(map(_height, heat_maps)) + _HEIGHT_A_ROW)
     spacing = {"hspace": 0.12, "wspace": 0.06}
     _, grid = plt.subplots(down, abreast, figsize=size, layout="constrained", gridspec_kw=spacing)
     axes: list[Axes] = list(np.ravel(grid))
-    for heat_map, ax in zip(heat_maps, axes, strict=False):
-        plot_heat_map(heat_map, ax)
+    for heat_map, caption, ax in zip(heat_maps, captions, axes, strict=False):
+        plot_heat_map(heat_map, caption, ax)
     for ax in axes[len(heat_maps) :]:
         ax.set_axis_off()
     return axes[0]
@@ -82,7 +78,8 @@ def plot_crib(sheet: PrintedCrib) -> Axes:
             y -= _LINE
         y -= gap * _LINE
 
-    write(sheet.title, gap=0.7, fontsize=22, weight="bold")
+    write(sheet.title, gap=0.2, fontsize=22, weight="bold")
+    write(as_written(sheet.subtitle), gap=0.2)
     for heading, rules in sheet.numbered().items():
         y -= _LINE / 2
         ax.axhline(y - _LINE / 3, color=GREY, linewidth=0.8)

@@ -144,6 +144,27 @@ def _best_bidder(weights: Weights, surveys: Sequence[SurveyData]) -> tuple[float
     return total, PointCountBidder(weights, thresholds)
 
 
+def _by_rule(surveys: Sequence[SurveyData]) -> list[SurveyData]:
+    """Join the surveys that one threshold must serve: a surcoinche is the same whoever coinched."""
+    alike: dict[CallKind, list[SurveyData]] = {}
+    for survey in surveys:
+        alike.setdefault(_call_kind(survey.auction, survey.auction.contract == NO_TRUMP), []).append(survey)
+    return [
+        SurveyData(
+            some[0].auction,
+            np.concatenate([survey.hands for survey in some]),
+            np.concatenate([survey.weights for survey in some]),
+            np.concatenate([survey.values for survey in some], axis=1),
+        )
+        for some in alike.values()
+    ]
+
+
+def best_thresholds(weights: Weights, surveys: Sequence[SurveyData]) -> PointCountBidder:
+    """The bidder who counts by these weights, with the thresholds that score most on the surveyed hands."""
+    return _best_bidder(weights, _by_rule(surveys))[1]
+
+
 def _follows_the_ranks(weights: Weights) -> bool:
     """Whether no card outweighs a higher one, as the noise in a few hands could make it."""
     pairs = itertools.product(COUNTS, itertools.pairwise(_HONOURS))
@@ -171,7 +192,7 @@ def _thinned(survey: SurveyData) -> SurveyData:
 
 def fit_crib(surveys: Sequence[SurveyData]) -> PointCountBidder:
     """Find the point count that scores most on the surveyed hands."""
-    surveys = list(map(_thinned, surveys))
+    surveys = list(map(_thinned, _by_rule(surveys)))
     first = {(count, item): weight for count, items in _FIRST_WEIGHTS.items() for item, weight in items.items()}
     (score, crib), changes = _best_bidder(first, surveys), 1
     while changes <= 2:

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from manille.display.figures import rounded
-from manille.display.words import run_line
+from manille.display.situation import caption, circumstances
+from manille.display.words import player_title, run_line
 from manille.engine.stats.estimate import Estimate
 from manille.game.auction import DECISIONS, PASS, Auction
-from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH
+from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH, SOUTH
+from manille.game.players import seating_words
 from manille.game.rules import Rules
+from manille.search.findings import Case
 from manille.search.settings import Settings
 from manille.surveys.crib import PLAIN, SIDE, TRUMP, PointCountBidder
 from manille.surveys.heat_map_tables import DECIDERS
-from manille.surveys.leads import LeadRule
-from manille.surveys.plan import SurveyPlan
+from manille.surveys.leads import LeadRule, list_text
 from manille.text.language import in_words, marked, say
 
 _ENOUGH_HANDS = 5000
@@ -46,15 +48,15 @@ class PrintedCrib:
     """The wording of a crib sheet: a fitted point count and opening leads as numbered rules, with what they cost."""
 
     crib: PointCountBidder
-    plan: SurveyPlan  # of one of the surveys that it was fitted to
+    by_side: tuple[Case, Case]  # the tables that it is for, when its side deals and when it defends
     cost: Estimate  # in points a deal, against the built-in bidder
     trial: Settings  # with which the costs were measured
-    fewest_hands: int  # at any decision that it was fitted to
+    fewest_hands: int | None  # at any decision that it was fitted to; None if they were shared out by need
     leads: tuple[LeadRule, ...]
 
     @property
     def rules(self) -> Rules:
-        return self.plan.auction.rules
+        return self.by_side[0].question.rules
 
     def _first_auctions(self, decision: str, no_trump: bool) -> list[Auction]:
         """The decision's first point in the auction under the dealer's contract, and under his partner's."""
@@ -138,13 +140,26 @@ class PrintedCrib:
         return say("Manille crib sheet")
 
     @property
+    def subtitle(self) -> str:
+        """What the sheet is for: the rules, the score and the players."""
+        (dealing, players), (defending, others) = self.by_side
+        phrases = {key: words for key, words in circumstances(dealing, players).items() if key != "after"}
+        if players != others:
+            phrases["players"] = say("with the players {players}", players=player_title(seating_words(players, SOUTH)))
+        if (score := dealing.standing.score) and score[0] != score[1] and dealing.standing == defending.standing:
+            phrases["score"] = say("at {us}–{them} for the dealer's side", us=score[0], them=score[1])
+        return caption(phrases)
+
+    @property
     def verdict(self) -> str:
         """The sentence that says what bidding by the sheet costs."""
         if not self.crib.thresholds:
             return say("No call was surveyed, so there are no rules for the auction.")
         return say(
-            "Bidding by these rules loses {cost:.2f} points a deal to the simulator's own bidding.",
-            cost=rounded(self.cost),
+            "Bidding by these rules loses {cost:.2f} points a deal to the simulator's own bidding."
+            if self.cost.value >= 0
+            else "At this table these rules gain {cost:.2f} points a deal on the simulator's own bidding.",
+            cost=rounded(Estimate(abs(self.cost.value), self.cost.error)),
         )
 
     @property
@@ -153,18 +168,17 @@ class PrintedCrib:
         met = {point.decision for point in Auction(self.rules).decisions}
         if self.crib.thresholds and met - {decision for decision, _, _ in self.crib.thresholds} - {_PARTNER}:
             lines.append(say("Some decisions have no survey behind them. Their rules only say never, or always."))
-        if self.fewest_hands < _ENOUGH_HANDS:
+        if self.fewest_hands is not None and self.fewest_hands < _ENOUGH_HANDS:
             few = marked("Too few hands to trust these weights: a decision has only {hands:,}, and wants {enough:,}.")
             lines.append(say(few, hands=self.fewest_hands, enough=_ENOUGH_HANDS))
-        if self.plan.settings.players != self.trial.players:
-            other = marked("These rules are fitted to {players}. Their costs are those at a table of default players.")
-            lines.append(say(other, players=self.plan.players_text))
+        if self.by_side[0].question.standing.score:
+            lines.append(say("At a score, a cost is the chance of the manche that is lost, told in points."))
         size = say("measured on {deals:,} fresh deals, each from both sides", deals=self.trial.deals)
         return [*lines, run_line(self.rules, self.trial.play, size, seed=self.trial.seed)]
 
     def lines(self) -> list[str]:
         """The whole sheet as lines of text."""
-        lines = [self.title]
+        lines = [self.title, self.subtitle]
         for heading, rules in self.numbered().items():
             lines += [heading, *(f"{number:3}. {rule}" for number, rule in rules)]
         return [*lines, self.verdict, *self.small_print]
@@ -177,9 +191,10 @@ def _threshold_text(threshold: int | None) -> str:
 
 
 def _lead_text(rule: LeadRule) -> str:
+    who = say(DECIDERS[rule.leader])
     return say(
         "{who}: {leads}. That loses {cost:.2f} points to the simulator's own lead.",
-        who=say(DECIDERS[rule.leader]),
-        leads=say("; ").join(say(lead.words) for lead in rule.leads),
+        who=say("{who}, at no-trump", who=who) if rule.no_trump else who,
+        leads=list_text(rule.leads),
         cost=rounded(rule.cost),
     )

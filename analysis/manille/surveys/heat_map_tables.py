@@ -1,7 +1,5 @@
 """Heat maps in words and tables."""
 
-from collections.abc import Sequence
-
 from manille.display.figures import rounded
 from manille.display.screen import Grid, Lines, Paragraph
 from manille.surveys.heat_maps import HeatMap, HeatMapCell, Topic
@@ -65,10 +63,9 @@ def share_line(heat_map: HeatMap) -> str:
     )
 
 
-def cell_rows(heat_maps: Sequence[HeatMap]) -> list[dict[str, object]]:
+def cell_rows(heat_map: HeatMap) -> list[dict[str, object]]:
     rows = (
         (heat_map.decision, heat_map.topic.value, row, heat_map.column_name(column), *points, share, hands)
-        for heat_map in heat_maps
         for (row, column), (points, share, hands) in heat_map.cells.items()
     )
     return [dict(zip(CELL_COLUMNS, row, strict=True)) for row in rows]

@@ -10,7 +10,7 @@ import numpy as np
 from manille.engine.arrays import TOP_TRICKS, holdings, suit_lengths, suit_strengths
 from manille.engine.stats.estimate import Estimate
 from manille.engine.stats.tally import Tally
-from manille.game.auction import DECISIONS, PASS
+from manille.game.auction import DECISIONS, PASS, Auction
 from manille.game.cards import CONTRACTS, HAND_SIZE, MANILLE, NO_TRUMP, RANKS, SUIT_SIZE, SUITS
 from manille.kernels.arrays import Array
 from manille.surveys.leads import LEADERS, leader_of
@@ -124,6 +124,11 @@ def _heat_map(decision: str, topic: Topic, places: Array, figures: Array, weight
             tally = Tally.of([figures[there]], weights[there])
             cells[row, column] = HeatMapCell(tally.estimate(0), tally.weight / weights.sum(), count)
     return HeatMap(decision, topic, cells, Tally.of([figures > 0], weights).share(0), len(weights))
+
+
+def decision_of(auction: Auction) -> str:
+    """The kind of decision that is surveyed after these calls: one of the `DECISIONS` or of the `LEADERS`."""
+    return auction.decision if auction.choices else leader_of(auction)
 
 
 def heat_maps(surveys: Sequence[SurveyData]) -> list[HeatMap]:

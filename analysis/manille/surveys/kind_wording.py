@@ -3,19 +3,18 @@
 import numpy as np
 
 from manille.coach.sentences import Odds, Points
+from manille.display.facts import things_counted
 from manille.display.figures import Rounded, rounded
 from manille.display.screen import Lines, Paragraph
-from manille.display.situation import action
-from manille.display.words import CARDS_OF, doing, hand_text
+from manille.display.words import doing, hand_text
 from manille.engine.stats.estimate import Estimate, with_both_errors, with_errors
 from manille.engine.stats.tally import Tally
 from manille.game.cards import cards_in, dotted
 from manille.game.facts import Fact
 from manille.kernels.arrays import Array
+from manille.surveys.answers import Answer
 from manille.surveys.exceptions import Exceptions
-from manille.text.language import marked, say
-
-_COUNTED = {"points": marked("{count:|point|points}"), "manilles": marked("{count:|manille|manilles}")}
+from manille.text.language import any_in_words, marked, say
 
 
 def _share(flags: Array) -> Estimate:
@@ -23,20 +22,24 @@ def _share(flags: Array) -> Estimate:
 
 
 def _feature_text(fact: Fact, contract: int | None) -> str:
+    if fact.any_of and fact.any_of[0].has:
+        return say("with {card}", card=any_in_words([next(cards_in(each.has)) for each in fact.any_of]))
+    if fact.any_of:
+        return any_in_words([_feature_text(each, contract) for each in fact.any_of])
+    if fact.shape:
+        return say("with no suit of more than {count} cards", count=fact.shape[0][-1])
     if cards := fact.has | fact.lacks:
         return say("with {card}" if fact.has else "without {card}", card=next(cards_in(cards)))
     allowed = fact.amounts if fact.total else fact.lengths
     count = allowed[0] or allowed[-1]
-    kind = _COUNTED.get(fact.total) or (
-        marked("{count:|trump|trumps}") if fact.suit == contract else CARDS_OF[fact.suit]
+    message = marked(
+        "with at least {count} {cards}"
+        if allowed[0]
+        else "with at most {count} {cards}"
+        if count
+        else "with no {cards}"
     )
-    if not count:
-        return say("with no {cards}", cards=say(kind, count=1))
-    return say(
-        "with at least {count} {cards}" if allowed[0] else "with at most {count} {cards}",
-        count=count,
-        cards=say(kind, count=count),
-    )
+    return say(message, count=count, cards=things_counted(fact, contract, count))
 
 
 def how_common(share: Estimate) -> str:
@@ -48,14 +51,16 @@ def how_common(share: Estimate) -> str:
     return say(message, count=once_in if once_in.error >= 1 else once_in.value)
 
 
-def answer(usual: str, best: Estimate, cost: Rounded | Estimate, found: Exceptions, contract: int | None) -> Paragraph:
+def answer(
+    usual: Answer, best: Estimate, cost: Rounded | Estimate, found: Exceptions, contract: int | None
+) -> Paragraph:
     """Say what to call as a rule, how often that is `best`, what always doing so `cost`s, and the exceptions."""
-    headline = say("{action}: with such a hand that is right {often}.", action=action(usual), often=Odds(best.value))
-    if found.choice is None:
+    headline = say("{action}: with such a hand that is right {often}.", action=usual.as_advice, often=Odds(best.value))
+    if found.answer is None:
         lines = [say("On none of these hands is another choice clearly better.")]
     else:
         message = marked("But on {share:.1%} of them another choice is clearly better, most often {choice}.")
-        lines = [say(message, share=rounded(_share(found.flags)), choice=doing(found.choice))]
+        lines = [say(message, share=rounded(_share(found.flags)), choice=found.answer.as_subject)]
     if found.feature:
         with_it, without = found.flags[found.has_feature], found.flags[~found.has_feature]
         lines.append(
@@ -85,4 +90,9 @@ def exceptions_record(found: Exceptions) -> dict[str, object]:
         {"hand": dotted(hand), "best": best, **with_both_errors(lead=lead)} for hand, best, lead in found.examples
     ]
     shares = with_errors(share=_share(found.flags), share_with=with_it, share_without=without)
-    return {"choice": found.choice, "feature": feature and str(feature), **shares, "examples": examples}
+    return {
+        "choice": found.answer and found.answer.name,
+        "feature": feature and str(feature),
+        **shares,
+        "examples": examples,
+    }

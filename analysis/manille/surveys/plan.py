@@ -1,19 +1,23 @@
 """What a survey is asked to do."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from manille.game.auction import Auction
-from manille.game.cards import PACK_SIZE, SEATS, Card
+from manille.game.auction import Auction, opening
+from manille.game.cards import PACK_SIZE, Card
 from manille.game.facts import Fact
-from manille.game.players import DEFAULT_PLAYER, words_for
+from manille.game.players import seating_words
+from manille.game.question import Question
 from manille.game.rules import PRESETS, SHUFFLED, first_leader, nearest_preset
+from manille.game.standing import NO_SCORE, Standing, for_seat
+from manille.search.findings import Case
 from manille.search.settings import Settings
 from manille.storage.cache import digest_of
 from manille.text.errors import SettingError
 from manille.text.numbers import whole_number
 
-DEFAULT_FOLDER = Path("surveys")
+DEFAULT_FOLDER, STRATEGIES_FOLDER = Path("surveys"), Path("strategies")
 # A kind of hand must not count among all hands. Charts and Parquet readers skip a folder whose name starts so.
 OF_A_KIND = "_given-"
 # Nor must a survey that was set aside, because the simulated players have since been fitted again.
@@ -22,6 +26,8 @@ DEFAULT_HANDS, MIN_HANDS, MAX_HANDS = 1000, 2, 10_000_000
 # Of a kind of hand, for an answer within seconds. A double is valued faster, and its exceptions are rarer.
 HANDS_OF_A_KIND, HANDS_OF_A_KIND_TO_DOUBLE = 200, 400
 SURVEY_PRECISION = 0.5
+# A crib sheet gains more from further hands than from further deals for each, since their errors cancel.
+STRATEGY_HANDS, STRATEGY_DEALS = 8000, 576
 # The dealer's 10,518,300 hands, where two that differ only in the names of their suits count as one.
 HAND_CLASSES = 472_579
 HANDS_A_SHARD = 200
@@ -47,6 +53,8 @@ class SurveyPlan:
     every_hand: bool
     settings: Settings  # for each hand
     facts: tuple[Fact, ...] = ()  # that narrow it to a kind of hand; they may be about any seat
+    standing: Standing = NO_SCORE
+    focused: bool = False  # whether hands on which the call is in doubt are drawn more often, and weigh less
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -54,8 +62,9 @@ class SurveyPlan:
         return self.auction.choices or _EVERY_CARD
 
     @property
-    def choice_columns(self) -> list[str]:
-        return [name for choice in self.choices for name in (choice, f"{choice}_error")]
+    def figures(self) -> list[str]:
+        """The columns of figures, each of which has others for its errors: points and, at a score, the manche."""
+        return [*self.choices, *(f"{choice}_manche" for choice in self.choices if self.standing.score)]
 
     @property
     def shards(self) -> range:
@@ -66,42 +75,58 @@ class SurveyPlan:
         return range(shard * HANDS_A_SHARD, min((shard + 1) * HANDS_A_SHARD, self.hands))
 
     @property
+    def question(self) -> Question:
+        """The question that each hand is asked, without the hand."""
+        return Question(0, self.auction, self.facts, (), self.standing)
+
+    @property
+    def table(self) -> Case:
+        """The table that it is made at, before any card is dealt."""
+        return Case(Question(0, opening(self.auction.rules), standing=self.standing), self.settings.players)
+
+    @property
     def players_text(self) -> str:
-        """The players as a user types them: `novice` if all four are alike, or else as in `west=bold east=bold`."""
-        # Two people may share a name, so each is described by his traits.
-        players = [replace(player, record=None) for player in self.settings.players]
-        if len(set(players)) == 1:
-            return words_for(players[0])
-        seated = zip(SEATS, players, strict=True)
-        return " ".join(f"{seat}={words_for(player)}" for seat, player in seated if player != DEFAULT_PLAYER)
+        return seating_words(self.settings.players)
+
+    @property
+    def folder_name(self) -> str:
+        return "all" if self.every_hand else "-".join(self.auction.calls) or "dealer"
 
     @property
     def usual_folder(self) -> Path:
-        """Where the survey is kept by default. Those of one set of rules and players lie together, for a chart."""
+        """Where the survey is kept by default. Those of the same rules, players and score lie together."""
         preset, players = nearest_preset(rules := self.auction.rules), self.settings.players
         table = preset if rules == PRESETS[preset] else "own-rules"
         if not players.is_plain:
             table += "-players-" + digest_of(repr(player).encode() for player in players)[:8]
-        folder = DEFAULT_FOLDER / table / ("all" if self.every_hand else "-".join(self.auction.calls) or "dealer")
+        if self.standing.score:
+            table += "-at-{}-{}".format(*for_seat(self.standing.score, decider(self.auction)))
+        folder = DEFAULT_FOLDER / table / self.folder_name
         kind = OF_A_KIND + digest_of(str(fact).encode() for fact in self.facts)[:8]
         return folder / kind if self.facts else folder
 
 
-def read_plan(
-    auction: Auction, hands: object, every_hand: bool, settings: Settings, facts: tuple[Fact, ...] = ()
-) -> SurveyPlan:
-    """Check a user's settings for a survey, and fill in the usual number of hands."""
+def strategy_folder(plans: Sequence[SurveyPlan]) -> Path:
+    """Where the strategy with these surveys is kept by default. Any other rules, score, players or seed get another."""
+    asked = ((plan.table, plan.settings.seed, plan.settings.deals) for plan in plans)
+    digest = digest_of(repr(each).encode() for each in asked)[:8]
+    return STRATEGIES_FOLDER / f"{nearest_preset(plans[0].auction.rules)}-{digest}"
+
+
+def read_plan(asked: Question, hands: object, every_hand: bool, settings: Settings) -> SurveyPlan:
+    """Check a user's settings for a survey of a question without a hand, and fill in the usual number of hands."""
+    auction, facts = asked.auction, asked.facts
     if settings.players.has_bidding_function:
         raise SettingError("A survey is kept in files, which cannot hold a bidding function. Give a style or leanings.")
     if not every_hand:
         is_a_double = auction.contract is not None and auction.choices
         usual = (HANDS_OF_A_KIND_TO_DOUBLE if is_a_double else HANDS_OF_A_KIND) if facts else DEFAULT_HANDS
         count = whole_number("hands", usual if hands is None else hands, MIN_HANDS, MAX_HANDS)
-        return SurveyPlan(auction, count, False, settings, facts)
+        return SurveyPlan(auction, count, False, settings, facts, asked.standing)
     if auction.calls or hands is not None:
         raise SettingError("--all values each of the dealer's hands, so it takes neither --after nor --hands.")
     if facts:
         raise SettingError("--all values each of the dealer's hands, so it takes no --given.")
     if auction.rules.dealing != SHUFFLED:
         raise SettingError("--all weighs each hand as a shuffled pack deals it. For this pack, give --hands.")
-    return SurveyPlan(auction, HAND_CLASSES, True, settings)
+    return SurveyPlan(auction, HAND_CLASSES, True, settings, (), asked.standing)

@@ -1,14 +1,14 @@
-"""Puts a survey's plan together with its folder, its workers and a progress bar."""
+"""Puts surveys' plans together with their folders, their workers and a progress bar."""
 
 import contextlib
-import functools
-from collections.abc import Sequence
+import itertools
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from manille.engine.runner import in_order
 from manille.engine.watch import task
-from manille.game.standing import Standing
-from manille.models.fitted import models_for
+from manille.models.fitted import fitted_models, models_for
+from manille.search.stakes import payoffs, rate_of
 from manille.storage.formats import RELEASE
 from manille.surveys.cluster import on_cluster
 from manille.surveys.plan import Row, SurveyPlan
@@ -44,29 +44,33 @@ def without_outdated(surveys: Sequence[StoredSurvey]) -> list[StoredSurvey]:
     return kept
 
 
-def run_survey(plan: SurveyPlan, folder: Path, scheduler: str | None) -> StoredSurvey:
-    """Value the hands that the folder still lacks. An interrupt ends the run early, and keeps every whole shard."""
-    models = models_for(plan.auction.rules, plan.settings.threads)
-    bidders = models.styles().bidders(plan.settings.players, Standing())
-    chance, share = frequencies(plan, bidders)
-    stored = begin_survey(StoredSurvey(folder, plan, chance, RELEASE, models.digest(), share))
-    plan, missing = stored.plan, stored.missing()
-    to_do, done = sum(len(plan.numbers(shard)) for shard in missing), 0
-    work = functools.partial(valued, plan)
-    is_long = to_do >= _HANDS_FOR_PROCESSES
-    batches = hand_batches(plan, bidders, missing, _HANDS_A_BATCH if is_long else _HANDS_A_SMALL_BATCH)
+def _begun(folder: Path, plan: SurveyPlan) -> StoredSurvey:
+    models = fitted_models(plan.auction.rules, plan.standing.score, plan.settings.threads)
+    rate = rate_of(payoffs(plan.question, models.styles(plan.standing.score).manche))
+    chance, share = frequencies(plan)
+    return begin_survey(StoredSurvey(folder, plan, chance, RELEASE, models.digest(), share, rate))
+
+
+def run_surveys(plans: Mapping[Path, SurveyPlan], scheduler: str | None) -> list[StoredSurvey]:
+    """Value the hands that each plan's folder still lacks. An interrupt ends the run, and keeps every whole shard."""
+    surveys = {stored.plan: stored for stored in itertools.starmap(_begun, plans.items())}
+    missing = {plan: stored.missing() for plan, stored in surveys.items()}
+    to_do, done = sum(len(plan.numbers(shard)) for plan, shards in missing.items() for shard in shards), 0
+    is_long, threads = to_do >= _HANDS_FOR_PROCESSES, next(iter(surveys)).settings.threads
+    size = _HANDS_A_BATCH if is_long else _HANDS_A_SMALL_BATCH
+    batches = (batch for plan, shards in missing.items() for batch in hand_batches(plan, shards, size))
     if scheduler is not None:
-        workers = on_cluster(work, batches, scheduler)
+        workers = on_cluster(valued, batches, scheduler)
     elif is_long:
-        workers = in_processes(work, batches, min(plan.settings.threads, check_threads(None)))
+        workers = in_processes(valued, batches, min(threads, check_threads(None)))
     else:
-        workers = in_order(work, batches, plan.settings.threads)
+        workers = in_order(valued, batches, threads)
     rows: list[Row] = []
     with contextlib.suppress(KeyboardInterrupt), workers as results, task(say("Valuing hands")) as report:
-        for shard, some in results:
+        for plan, shard, some in results:
             rows, done = rows + some, done + len(some)
             if len(rows) == len(plan.numbers(shard)):
-                stored.write(shard, rows)
+                surveys[plan].write(shard, rows)
                 rows = []
             report(done / to_do)
-    return stored
+    return list(surveys.values())

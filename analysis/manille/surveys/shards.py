@@ -13,12 +13,15 @@ import pyarrow as pa
 import pyarrow.parquet as parquet
 
 from manille.engine.stats.estimate import Estimate, with_errors
-from manille.game.cards import SEATS
+from manille.game.cards import SEATS, SOUTH
 from manille.game.players import Seating
+from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.notation.calls import read_auction
 from manille.notation.facts import facts_of_any_seat
+from manille.notation.standing import read_standing
 from manille.search.settings import read_settings
+from manille.search.stakes import Rate
 from manille.storage.files import cannot_write, cause_of, read_at_most, writing
 from manille.storage.formats import FORMAT, as_json, check_format
 from manille.storage.players_file import player_in, player_record
@@ -30,8 +33,9 @@ from manille.text.notices import notify
 # Parquet readers skip a name that starts with an underscore, so the folder opens as one table anywhere.
 PLAN_FILE = "_survey.json"
 _MAX_PLAN_BYTES = 100_000
-# Of a plan with a `seating`. A release that would overlook that key must refuse the file.
-_SEATED_FORMAT = 2
+# Of a plan with a `seating`; and of one with a score, or with focused hands. A release that would overlook such a key
+# must refuse the file.
+_SEATED_FORMAT, _SCORED_FORMAT = 2, 3
 # The settings that say how a survey samples, and not what it asks.
 _SAMPLING = {"precision", "deals", "seed"}
 
@@ -48,6 +52,8 @@ def _record(plan: SurveyPlan) -> dict[str, object]:
         "precision": settings.precision,
         "deals": None if settings.precision else settings.deals,
         "seed": settings.seed,
+        "score": plan.standing.score,
+        "focused": plan.focused,
     }
 
 
@@ -61,6 +67,7 @@ class StoredSurvey:
     release: str  # that began it
     fit: str | None  # a digest of the fitted models that valued its hands; None for the first release's
     share: Estimate  # of the deals that come to the decision, those that fit its facts
+    rate: Rate | None = None  # at a score
 
     def _path(self, shard: int) -> Path:
         return self.folder / f"hands-{shard:05}.parquet"
@@ -103,7 +110,8 @@ class StoredSurvey:
 
     def tables(self) -> Iterator[pa.Table]:
         """The rows of each shard on disk, one shard at a time."""
-        columns = ["hand", "weight", "seed", "deals", "effective_deals", "best", *self.plan.choice_columns]
+        columns = ["hand", "weight", "seed", "deals", "effective_deals", "best"]
+        columns += [name + end for name in self.plan.figures for end in ("", "_error")]
         for shard in filter(self._rows_in, self.plan.shards):
             try:
                 with self._opened(shard) as file:
@@ -125,16 +133,21 @@ def open_survey(folder: Path) -> StoredSurvey:
         if record["format"] == FORMAT:
             players = record["play"]
         else:
-            check_format(record["format"], _SEATED_FORMAT)
+            check_format(record["format"], _SEATED_FORMAT if record["format"] == _SEATED_FORMAT else _SCORED_FORMAT)
             players = Seating(*(player_in(record["seating"][seat]) for seat in SEATS))
         auction = read_auction(record["after"], Rules(**record["rules"]))
         settings = read_settings(players, record["deals"], record["precision"], record["seed"], None)
         facts = facts_of_any_seat(record.get("given", ()), decider(auction), "en", auction.contract)
         share = Estimate(float(record.get("share", 1)), float(record.get("share_error", 0)))
-        plan = read_plan(auction, None if record["all"] else record["hands"], record["all"], settings, facts)
-        if not (0 < record["chance"] <= 1 and 0 < share.value <= 1):
+        asked = Question(0, auction, facts, (), read_standing(record.get("score"), None, False, SOUTH, auction.rules))
+        plan = read_plan(asked, None if record["all"] else record["hands"], record["all"], settings)
+        plan = dataclasses.replace(plan, focused=bool(record.get("focused")))
+        rate = Rate(float(record["level"]), float(record["point_worth"])) if plan.standing.score else None
+        if not (0 < record["chance"] <= 1 and 0 < share.value <= 1 and (not rate or 0 < rate.point_worth <= 1)):
             raise NotationError("A probability is a number from 0 to 1.")
-        return StoredSurvey(folder, plan, float(record["chance"]), str(record["release"]), record.get("players"), share)
+        return StoredSurvey(
+            folder, plan, float(record["chance"]), str(record["release"]), record.get("players"), share, rate
+        )
     except KeyError as error:
         raise NotationError("Cannot open {path} as a survey: it lacks {key}.", path=folder, key=error) from None
     except (OSError, ValueError, TypeError, RecursionError) as error:
@@ -155,8 +168,11 @@ def _plan_text(stored: StoredSurvey) -> str:
     """The content of a survey's `_survey.json`."""
     begun: dict[str, object] = {"hands": stored.plan.hands, "chance": stored.chance}
     begun |= {"release": stored.release, "players": stored.fit}
-    if not (players := stored.plan.settings.players).is_plain:
-        begun |= {"format": _SEATED_FORMAT, "seating": dict(zip(SEATS, map(player_record, players), strict=True))}
+    players, is_scored = stored.plan.settings.players, stored.rate or stored.plan.focused
+    if is_scored or not players.is_plain:
+        begun |= {"format": _SCORED_FORMAT if is_scored else _SEATED_FORMAT}
+        begun |= {"seating": dict(zip(SEATS, map(player_record, players), strict=True))}
+    begun |= stored.rate._asdict() if stored.rate else {}
     return as_json(_record(stored.plan) | begun | with_errors(share=stored.share))
 
 

@@ -1,14 +1,62 @@
-"""Finished surveys, as arrays."""
+"""A survey's rows, as arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from manille.engine.arrays import holdings
+from manille.engine.arrays import hands_of, holdings
 from manille.game.auction import Auction
-from manille.game.cards import CONTRACTS, NO_TRUMP, SUIT_SIZE, SUITS
+from manille.game.cards import CONTRACTS, HAND_SIZE, NO_TRUMP, SUIT_SIZE, SUITS
 from manille.kernels.arrays import Array
+from manille.surveys.shards import StoredSurvey
+from manille.text.errors import NotationError
+
+# The first of a survey's hands are enough to find a rule by, and keep the memory flat.
+_MOST_HANDS = 20_000
+
+
+class Rows(NamedTuple):
+    """Surveyed hands, with what each choice is worth in points: at a score, the chance of the manche at its rate."""
+
+    hands: Array
+    weights: Array
+    best: Array  # the number of each hand's first choice
+    values: Array  # [choice, hand]; for a lead, NaN where the hand lacks the card
+    errors: Array
+    model_errors: Array  # 0 where an earlier release measured none
+
+    @classmethod
+    def of(cls, stored: StoredSurvey, columns: Any) -> "Rows":
+        """Read a frame, or a dictionary of columns. Rows that lack a figure are refused."""
+        plan, (level, rate) = stored.plan, stored.rate or (0, 1)
+        names = [f"{choice}_manche" if stored.rate else choice for choice in plan.choices]
+        try:
+            hands, weights = hands_of(columns["hand"]), np.array(columns["weight"], float)
+            best = np.array(list(map(plan.choices.index, columns["best"])))
+            values, errors = (np.array([columns[name + end] for name in names], float) for end in ("", "_error"))
+            model_errors = np.array([columns.get(f"{name}_model_error", 0 * weights) for name in names], float)
+            # A lead has a figure for each card in the hand.
+            if not (np.isfinite(weights * values).sum(axis=0) == len(plan.auction.choices or range(HAND_SIZE))).all():
+                raise ValueError
+        except (KeyError, ValueError, TypeError, AttributeError):
+            raise NotationError("The rows in {path} are not as a survey wrote them.", path=stored.folder) from None
+        return cls(hands, weights, best, (values - level) / rate, errors / rate, np.nan_to_num(model_errors) / rate)
+
+
+def rows_by_shard(stored: StoredSurvey) -> Iterator[Rows]:
+    return (Rows.of(stored, table.to_pydict()) for table in stored.tables())
+
+
+def first_rows(stored: StoredSurvey) -> Rows:
+    """The rows of a survey that has some, but no more than it takes to find a rule."""
+    parts: list[Rows] = []
+    for rows in rows_by_shard(stored):
+        parts.append(rows)
+        if sum(len(part.hands) for part in parts) >= _MOST_HANDS:
+            break
+    return Rows(*(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)))
 
 
 @dataclass(frozen=True)

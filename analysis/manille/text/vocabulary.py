@@ -64,7 +64,7 @@ SIDE_WORDS = _meanings(
         "them": "they opponents eux ils adversaires zij",
         "others": "autres anderen",
         "declarers": "preneurs troefmakers north-south ns",
-        "defenders": "defense verdedigers east-west ew",
+        "defenders": "defense defenseurs verdedigers east-west ew",
     }
 )
 # What a comparison can vary.

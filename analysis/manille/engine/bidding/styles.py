@@ -2,6 +2,7 @@
 
 import functools
 from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
@@ -71,14 +72,26 @@ class _NaiveBidder:
 NAIVE = _NaiveBidder()
 
 
+@runtime_checkable
+class _HasABidder(Protocol):
+    """A bidding function that can also answer for many hands at once, as a crib sheet can under its own rules."""
+
+    def bidder_under(self, rules: Rules) -> Bidder | None: ...
+
+
 @dataclass(frozen=True)
 class _UsersBidder:
-    """Bids by a function that the user wrote, which is asked about one hand at a time."""
+    """Bids by a function that the user gave, which is mostly asked about one hand at a time."""
 
     function: BiddingFunction
     states: Array | None
 
     def chances(self, hands: Array, auction: Auction) -> Array:
+        own = self.function.bidder_under(auction.rules) if isinstance(self.function, _HasABidder) else None
+        chances = own.chances(hands, auction) if own else self._hand_by_hand(hands, auction)
+        return np.ascontiguousarray(chances * (1 - _USERS_SLIP * len(auction.choices)) + _USERS_SLIP)
+
+    def _hand_by_hand(self, hands: Array, auction: Auction) -> Array:
         scores: list[Pair | None] = [None] * len(hands)
         if self.states is not None:
             pairs = np.broadcast_to(self.states[:2], (2, len(hands))).T.tolist()
@@ -89,8 +102,7 @@ class _UsersBidder:
             stop_if_asked()
             return chances_from(self.function, hand, auction, score)
 
-        chances = np.array(list(map(ask, dotted_hands(hands), scores)), np.float32).reshape(-1, len(auction.choices))
-        return np.ascontiguousarray(chances.T * (1 - _USERS_SLIP * len(auction.choices)) + _USERS_SLIP)
+        return np.array(list(map(ask, dotted_hands(hands), scores)), np.float32).reshape(-1, len(auction.choices)).T
 
 
 @functools.cache

@@ -10,7 +10,7 @@ from manille.game.question import Question
 from manille.notation.facts import facts_of_any_seat
 from manille.search.settings import Settings
 from manille.surveys.plan import SURVEY_PRECISION, decider, read_plan
-from manille.surveys.running import run_survey
+from manille.surveys.running import run_surveys
 from manille.surveys.summary import SurveySummary
 from manille.text.errors import SettingError
 from manille.text.language import current_language
@@ -47,9 +47,9 @@ def _answer(visit: PageRequest) -> str:
         return ""
     visit.site.workers.prepare(Question(0, auction))
     hands = _HANDS_TO_NAME if auction.contract is None else _HANDS_TO_DOUBLE
-    plan = read_plan(auction, hands, False, Settings(precision=SURVEY_PRECISION), facts)
+    plan = read_plan(Question(0, auction, facts), hands, False, Settings(precision=SURVEY_PRECISION))
     with tempfile.TemporaryDirectory() as folder:
-        screen = SurveySummary(run_survey(plan, Path(folder), None)).answer()
+        screen = SurveySummary(*run_surveys({Path(folder): plan}, None)).answer()
     (headline,) = (part.texts[0] for part in screen[1] if isinstance(part, Lines) and part.style == "headline")
     return visit.page("answer", verdict=screen_html(screen), headline=headline, sharper=None)
 
