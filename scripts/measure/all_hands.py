@@ -16,7 +16,7 @@ from manille.game.auction import opening
 from manille.game.cards import MANILLE, RANKS, SUITS
 from manille.models.fitted import Models
 
-PRECISION, FINE, SHOWN = 1, 0.1, 5
+PRECISION, FINE, SHOWN = 2, 0.1, 5
 # Hands valued again with other seeds: at random, to measure what noise does to a figure, and at each extreme.
 CHECKED, CHECKING, EXTREMES = 4000, 0.4, 60
 FEWEST_CLASSES = 40
