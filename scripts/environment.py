@@ -21,22 +21,33 @@ def run(*command, **options):
         sys.exit(1)
 
 
+def _has_pip(python):
+    try:
+        return not subprocess.run([str(python), "-c", "import pip"], capture_output=True).returncode
+    except OSError:
+        return False
+
+
 def install(venv, *requirements):
-    if not python_in(venv).exists():
+    # A venv is left half made where Python lacks ensurepip, and stops working when its Python is removed.
+    if not _has_pip(python_in(venv)):
         python = os.environ.get("PYTHON", sys.executable)
         if subprocess.run([python, "-c", f"import sys; sys.exit(sys.version_info < ({_OLDEST}))"]).returncode:
-            sys.exit("manille needs Python 3.11 or later. Set PYTHON to one.")
-        run(python, "-m", "venv", venv)
+            sys.exit(
+                "manille needs Python 3.11 or later. Set PYTHON to one, or get it from https://www.python.org/downloads/"
+            )
+        run(python, "-m", "venv", "--clear", venv)
     # An older wheel is better than a newer source archive, which for llvmlite would need LLVM to build.
-    pip = "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--prefer-binary"
-    run(python_in(venv), *pip, *requirements, stdout=sys.stderr)
+    pip = "-m", "pip", "install", "--disable-pip-version-check", "--prefer-binary"
+    # Somebody who watches sees each download, and a log is spared them.
+    run(python_in(venv), *pip, *([] if sys.stderr.isatty() else ["--quiet"]), *requirements, stdout=sys.stderr)
 
 
 def prepare(extra=""):
     """Make .venv hold the project and that optional extra, and return its Python."""
     # A copy of pyproject.toml records what was installed, so an edit to it installs again.
     stamp, wanted = VENV / f"installed-{extra or 'base'}.toml", (ROOT / "pyproject.toml").read_bytes()
-    if not stamp.exists() or stamp.read_bytes() != wanted:
+    if not python_in(VENV).exists() or not stamp.exists() or stamp.read_bytes() != wanted:
         print(f"Setting up {VENV} (once; it takes a minute or two)...", file=sys.stderr)
         install(VENV, "--editable", f"{ROOT}[{extra}]" if extra else ROOT)
         stamp.write_bytes(wanted)

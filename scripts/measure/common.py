@@ -18,7 +18,7 @@ from rich.progress import track
 
 import manille
 from manille.arena.dealing import SelfPlay
-from manille.display.charts import figure_of
+from manille.display.charts import figure_of, off_screen
 from manille.engine.beliefs.posterior import Deals
 from manille.engine.bidding.auctions import MOST_CALLS, stages
 from manille.engine.play.dealing import Purpose, shuffled, stream
@@ -115,7 +115,8 @@ def heat_map_images(survey: manille.Survey, folder: Path) -> list[str]:
     for decision, of_decision in survey.summary.groupby("decision", sort=False):
         parts.append(f"### {decision.capitalize()}")
         for topic in of_decision.topic.unique():
-            ax, name = survey.plot(decision=decision, topic=topic), f"{decision} {topic}.png".replace(" ", "-")
+            with off_screen():
+                ax, name = survey.plot(decision=decision, topic=topic), f"{decision} {topic}.png".replace(" ", "-")
             figure_of(ax).savefig(folder / name, dpi=100)
             parts.append(f"![{ax.get_label().splitlines()[1]}]({folder.name}/{name})")
     return parts

@@ -16,6 +16,7 @@ from manille.advice.insight import Insight
 from manille.advice.reason_wording import what_it_turns_on
 from manille.advice.screen import analysis_screen
 from manille.coach.examples import deal_at_percentile
+from manille.display.charts import off_screen
 from manille.display.figures import rounded_alike
 from manille.display.html import picture_of, rendered
 from manille.display.screen import Grid
@@ -121,7 +122,8 @@ class Explainer:
         """The report, as one self-contained HTML page."""
         is_call = self._findings.question.history is None
         kinds = ("spread", "split", "convergence", *(["scores"] if is_call else []))
-        drawn = {"choices": plot_choices(self._findings, None)} | {kind: self.plot(kind, None) for kind in kinds}
+        with off_screen():
+            drawn = {"choices": plot_choices(self._findings, None)} | {kind: self.plot(kind, None) for kind in kinds}
         drawn["choices"].set_label(say("What each choice is worth"))
         found = self._flips if is_call else []
         return rendered(

@@ -3,6 +3,7 @@
 import dataclasses
 import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from typing import Any, cast
@@ -111,6 +112,8 @@ def commands() -> None:
 
 def main() -> None:
     gc.set_threshold(_OBJECTS_A_COLLECTION)
+    # Charts only go into files, and matplotlib can't even be imported with a backend that it doesn't know.
+    os.environ.pop("MPLBACKEND", None)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=PLAINLY)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import functools
 import os
 import sys
@@ -61,7 +62,8 @@ def _print(output_format: str, result: CommandResult) -> None:
     except OSError as error:
         # Or Python would meet the same error again, as it flushes on exit.
         silence(sys.stdout)
-        if not isinstance(error, BrokenPipeError):
+        # Windows calls a closed pipe an invalid argument.
+        if not isinstance(error, BrokenPipeError) and error.errno != errno.EINVAL:
             raise cannot_write(say("the result"), error) from None
 
 
@@ -87,4 +89,4 @@ def exit_if_partial(complete: bool) -> None:
 def write_chart(plot: Callable[[], Axes], path: Path) -> None:
     from manille.display.charts import save_chart
 
-    save_chart(plot(), path)
+    save_chart(plot, path)

@@ -7,9 +7,9 @@ import webbrowser
 from pathlib import Path
 
 import click
-import platformdirs
 
 from manille.cli import options
+from manille.storage.folders import data_folder
 from manille.storage.rules_file import read_rules
 from manille.text.errors import SettingError
 from manille.text.language import ENGLISH, current_language, say
@@ -61,4 +61,4 @@ def serve(port: int | None, host: str, data: Path | None, no_browser: bool, seed
     def site_with(store: Store) -> Site:
         return Site(store, JobRunner(), chosen, lang, rng, follows_browser, remembers_rules)
 
-    server.serve(data or platformdirs.user_data_path("manille"), site_with, host or "0.0.0.0", port, ready)
+    server.serve(data or data_folder(), site_with, host or "0.0.0.0", port, ready)

@@ -24,7 +24,7 @@ from manille.storage.formats import as_csv
 from manille.storage.rules_file import rules_line
 from manille.storage.sheets import RowLabel
 from manille.text.errors import IllegalError, NotationError
-from manille.text.language import ENGLISH, say
+from manille.text.language import ENGLISH, figure, say
 from manille.text.notices import notify
 from manille.text.reading import as_text
 
@@ -117,12 +117,13 @@ def record_row(record: RecordedDeal) -> dict[str, object]:
     }
 
 
-def rows_csv(rows: Iterable[dict[str, object]], *, first: bool = True) -> bytes:
+def rows_csv(rows: Iterable[dict[str, object]], *, first: bool = True, separator: str = ",") -> bytes:
     """Write rows as CSV. The `first` get the headings, and the byte-order mark that makes Excel read UTF-8."""
     # A spreadsheet that saves in Windows-1252 would turn the symbols into question marks.
-    text = as_csv([row | {"played": with_letters(str(row["played"]))} for row in rows])
+    text = as_csv([row | {"played": with_letters(str(row["played"]))} for row in rows], separator)
     return text.encode("utf-8-sig") if first else text.partition("\n")[2].encode()
 
 
 def table_csv(records: Iterable[RecordedDeal]) -> bytes:
-    return rows_csv(map(record_row, records))
+    """A table of deals for a spreadsheet. Where the decimal sign is a comma, Excel splits columns at semicolons."""
+    return rows_csv(map(record_row, records), separator=";" if "," in figure("{:.1f}", 0) else ",")

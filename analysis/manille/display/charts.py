@@ -1,11 +1,12 @@
 """The style of every chart, in colours that colour-blind readers can tell apart."""
 
+import contextvars
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import LinearSegmentedColormap, SymLogNorm
@@ -14,6 +15,7 @@ from matplotlib.patches import Rectangle
 
 from manille.game.cards import MANILLE, RANKS, SUIT_COUNT, SUIT_SIZE, SYMBOLS, Card, rank_of, suit_of
 from manille.storage.files import writing
+from manille.text.context import set_for_block
 from manille.text.language import current_language, figure, speaking, terms
 
 GREY, SLATE, INK = "#b8bec4", "#6f7b86", "#222222"
@@ -24,6 +26,7 @@ _GAINS = LinearSegmentedColormap.from_list("gain", ["#f0a64a", "#f7f7f7", "#62b2
 _GAIN_SCALE = SymLogNorm(linthresh=4, vmin=-30, vmax=30, clip=True)
 _WIDTH, _LINE_HEIGHT, _LETTERS_AN_INCH = 7.0, 0.19, 10.5
 _TITLE_SIZE = 11
+_is_off_screen = contextvars.ContextVar("off screen", default=False)
 
 
 def gain_colour(points: float) -> Any:
@@ -40,8 +43,18 @@ def _wrapped(lines: Sequence[str], inches: float) -> list[str]:
     return [part for line in lines for part in textwrap.wrap(as_written(line), int(_LETTERS_AN_INCH * inches))]
 
 
-def new_figure(width: float, height: float) -> Figure:
-    return plt.figure(figsize=(width, height), layout="constrained")
+def off_screen() -> AbstractContextManager[None]:
+    """Within the block, new figures are for files. They need no window, and so no backend and no main thread."""
+    return set_for_block(_is_off_screen, True)
+
+
+def new_figure(width: float, height: float, layout: Literal["constrained"] | None = "constrained") -> Figure:
+    """A figure that pyplot can show, unless it is drawn `off_screen`."""
+    if _is_off_screen.get():
+        return Figure(figsize=(width, height), layout=layout)
+    from matplotlib import pyplot
+
+    return pyplot.figure(figsize=(width, height), layout=layout)
 
 
 def axes_for(ax: Axes | None, title: str, height: float, caption: str = "") -> Axes:
@@ -101,15 +114,12 @@ def number_ticks(axis: Axis, style: str = "{:g}") -> None:
 
 
 def figure_of(ax: Axes) -> Figure:
-    """An Axes' figure, closed in pyplot so that pyplot neither shows nor keeps it."""
     # The second `figure` leads from a subfigure to the whole figure, and from a whole figure to itself.
-    drawing = ax.figure.figure
-    plt.close(drawing)
-    return drawing
+    return ax.figure.figure
 
 
-def save_chart(ax: Axes, path: Path) -> None:
-    """Write a chart to a file, without a date so that the same result gives the same file."""
+def save_chart(plot: Callable[[], Axes], path: Path) -> None:
+    """Draw a chart into a file, without a date so that the same result gives the same file."""
     undated = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}.get(path.suffix.lower())
-    with writing(path) as draft:
-        figure_of(ax).savefig(draft, dpi=150, metadata=undated)
+    with off_screen(), writing(path) as draft:
+        figure_of(plot()).savefig(draft, dpi=150, metadata=undated)

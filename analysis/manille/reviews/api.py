@@ -95,9 +95,10 @@ class Review(DrawnResult):
     @public
     def report(self, path: str | os.PathLike[str], *, progress: Progress = None, stop: Stop = None) -> None:
         """Write one self-contained HTML page: the summary, with the charts and each deal folded beneath it."""
+        from manille.display.charts import off_screen
         from manille.reviews.charts import plot_losses, plot_par
 
-        with writing(path) as draft:
+        with off_screen(), writing(path) as draft:
             grading = self._checked()
             losses = picture_of(plot_losses(grading, None)) if any(deal.decisions for deal in grading.deals) else None
             with_par = sum(bool(deal.par) and deal.deal.turn is None for deal in grading.deals)

@@ -6,11 +6,11 @@ import functools
 import hashlib
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-import platformdirs
+from manille.storage.files import try_a_file_in
+from manille.storage.folders import cache_root
 
 _PACKAGE = Path(__file__).parents[1]
 _DIGITS = 16
@@ -24,9 +24,9 @@ def cache_folder(kind: str, digest: str, variant: str = "") -> Path | None:
     The folders of older digests are removed. Variants lie within their digest's, so that none pushes another out.
     """
     try:
-        folder = Path(os.environ.get("MANILLE_CACHE") or platformdirs.user_cache_dir("manille"), kind, digest)
+        folder = cache_root() / kind / digest
         (folder / variant).mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder / variant).close()
+        try_a_file_in(folder / variant)
     except OSError:
         return None
     with contextlib.suppress(OSError):
@@ -51,17 +51,24 @@ def sources(*folders: str) -> list[str]:
     return [path.read_text("utf-8") for path in _files(folders, "[!.]*.py")]
 
 
-def _without_prose(source: str) -> str:
-    """The code without its comments, and without any string that holds a space."""
-    tree = ast.parse(source)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Constant) and isinstance(node.value, str) and " " in node.value:
-            node.value = ""
-    return ast.unparse(tree)
+def _without_prose(part: object) -> str:
+    """Spell out a syntax tree without any string that holds a space.
+
+    `ast.unparse` and `ast.dump` write differently from one Python to the next. So do empty fields, which are left out.
+    """
+    if isinstance(part, list):
+        return ",".join(filter(None, map(_without_prose, part)))
+    if isinstance(part, ast.Constant):
+        is_prose = isinstance(part.value, str) and (" " in part.value or not part.value)
+        return "" if is_prose else repr(part.value)
+    if isinstance(part, ast.AST):
+        fields = ((name, _without_prose(value)) for name, value in ast.iter_fields(part))
+        return f"{type(part).__name__}({' '.join(f'{name}={text}' for name, text in fields if text)})"
+    return "" if part is None else str(part)
 
 
 @functools.cache
 def code_digest(*folders: str) -> str:
     """A digest of the folders' code and fitted models. Comments and messages change no figure, and are left out."""
-    code = [_without_prose(source).encode() for source in sources(*folders)]
+    code = [_without_prose(ast.parse(source)).encode() for source in sources(*folders)]
     return digest_of([*code, *(path.read_bytes() for path in _files(folders, "[!.]*.npz"))])

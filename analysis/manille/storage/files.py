@@ -4,15 +4,16 @@ import contextlib
 import os
 import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from manille.text.errors import ManilleError, NotationError, SettingError
+from manille.text.language import marked
 
 MAX_ROWS, MAX_TITLE_ROWS = 100_000, 1_000
 # With Mac Roman on this list, some small Windows-1252 files would be taken for it.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_IN_USE_AND_KEPT = marked("Cannot replace {path}, which may be open in another program. The result is in {kept}.")
 
 
 def as_path(path: object) -> Path:
@@ -117,15 +118,33 @@ def writing(path: str | os.PathLike[str]) -> Iterator[Path]:
             # The old file may be private.
             draft.touch(0o600 if target.exists() else 0o666)
             yield draft
-            _put_in_place(draft, target)
+            try:
+                _put_in_place(draft, target)
+            except PermissionError:
+                # On Windows a spreadsheet may have opened it since. The underscore keeps Parquet readers off.
+                kept = draft.replace(draft.with_name(f"_unsaved{draft.name.replace('.', '-', 1)}"))
+                raise SettingError(_IN_USE_AND_KEPT, path=path, kept=kept) from None
     except OSError as error:
         raise cannot_write(path, error) from None
+
+
+def try_a_file_in(folder: Path) -> None:
+    """Writes a byte to a new file there, which also finds a full disk. On Windows `tempfile` would try for ever."""
+    with _draft(folder, "probe") as probe:
+        probe.write_bytes(b"\0")
 
 
 def check_writable(path: Path) -> None:
-    """Refuses a path whose folder takes no new file. It tries writing a byte, which also finds a full disk."""
+    """Refuses a path whose folder takes no new file, or whose file another program keeps for itself."""
+    target = behind_links(path)
     try:
-        with tempfile.TemporaryFile(dir=behind_links(path).parent, buffering=0) as probe:
-            probe.write(b"\0")
+        try_a_file_in(target.parent)
     except OSError as error:
         raise cannot_write(path, error) from None
+    try:
+        if target.is_file():
+            target.open("r+b").close()
+    except OSError:
+        raise SettingError(
+            "Cannot write {path}. If it is open in another program, close it there.", path=path
+        ) from None

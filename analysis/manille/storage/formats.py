@@ -35,10 +35,10 @@ def _kept_as_text(cell: object) -> object:
     return f"'{cell}" if is_misread else cell
 
 
-def as_csv(rows: Sequence[Mapping[str, object]]) -> str:
+def as_csv(rows: Sequence[Mapping[str, object]], separator: str = ",") -> str:
     text = io.StringIO()
     table: list[list[object]] = [[*rows[0]], *([*row.values()] for row in rows)]
-    csv.writer(text, lineterminator="\n").writerows(map(_kept_as_text, line) for line in table)
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(map(_kept_as_text, line) for line in table)
     return text.getvalue()
 
 

@@ -82,7 +82,7 @@ class CribSheet(LocalisedResult):
         from manille.display.charts import save_chart
         from manille.surveys.charts import plot_crib
 
-        save_chart(plot_crib(self.printed), as_path(path))
+        save_chart(functools.partial(plot_crib, self.printed), as_path(path))
 
     @public
     def __repr__(self) -> str:

@@ -5,12 +5,11 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from manille.display.charts import BLUE, GREY, INK, as_written, axes_for, gain_colour
+from manille.display.charts import BLUE, GREY, INK, as_written, axes_for, gain_colour, new_figure
 from manille.surveys.crib_sheet import PrintedCrib
 from manille.surveys.heat_map_tables import DECIDERS, axis_names, cell_texts, extent, subject
 from manille.surveys.heat_maps import HeatMap
@@ -55,7 +54,7 @@ def plot_heat_maps(heat_maps: Sequence[HeatMap], captions: Sequence[str]) -> Axe
     abreast, down = min(len(heat_maps), 2), math.ceil(len(heat_maps) / 2)
     size = abreast * _MAP_WIDTH, down * (max(map(_height, heat_maps)) + _HEIGHT_A_ROW)
     spacing = {"hspace": 0.12, "wspace": 0.06}
-    _, grid = plt.subplots(down, abreast, figsize=size, layout="constrained", gridspec_kw=spacing)
+    grid = new_figure(*size).subplots(down, abreast, gridspec_kw=spacing)
     axes: list[Axes] = list(np.ravel(grid))
     for heat_map, caption, ax in zip(heat_maps, captions, axes, strict=False):
         plot_heat_map(heat_map, caption, ax)
@@ -66,7 +65,7 @@ def plot_heat_maps(heat_maps: Sequence[HeatMap], captions: Sequence[str]) -> Axe
 
 def plot_crib(sheet: PrintedCrib) -> Axes:
     """Draw the crib sheet as one A4 page."""
-    ax = plt.figure(figsize=_A4).add_axes((0.09, 0.05, 0.82, 0.89))
+    ax = new_figure(*_A4, layout=None).add_axes((0.09, 0.05, 0.82, 0.89))
     ax.set_axis_off()
     y = 1.0
 

@@ -244,11 +244,13 @@ class Strategy:
 
     def page(self, sheet: PrintedCrib) -> str:
         """The sheet and the heat maps as one self-contained HTML page. With rules for the auction, it is a booklet."""
+        from manille.display.charts import off_screen
         from manille.surveys.charts import plot_heat_map
 
+        with off_screen():
+            drawn = [plot_heat_map(each, self.caption(each), None) for each in self.heat_maps]
         charts = [
-            (picture_of(plot_heat_map(each, self.caption(each), None), narrow=False), share_line(each))
-            for each in self.heat_maps
+            (picture_of(ax, narrow=False), share_line(each)) for ax, each in zip(drawn, self.heat_maps, strict=True)
         ]
         chapters = self._chapters(sheet) if self._calls and not self._plan.facts else None
         return rendered(

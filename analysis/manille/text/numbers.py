@@ -1,7 +1,7 @@
 """Checking the numbers that users give, and putting a wait into words."""
 
+import functools
 import numbers
-import os
 import re
 from decimal import Decimal
 from typing import Any
@@ -73,9 +73,15 @@ def check_seed(seed: object) -> int:
     return whole_number("seed", seed, 0, MAX_SEED)
 
 
+@functools.cache
+def _cores() -> int:
+    """The cores that this process may use, within any quota that a container sets."""
+    # A command that is told its threads is spared the time that this takes to import.
+    from loky import cpu_count
+
+    return int(cpu_count())
+
+
 def check_threads(threads: object) -> int:
     """The number of threads that was asked for; or for None, all the cores that this process may use."""
-    if threads is None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        return min(cores or 1, MAX_THREADS)
-    return whole_number("threads", threads, 1, MAX_THREADS)
+    return min(_cores(), MAX_THREADS) if threads is None else whole_number("threads", threads, 1, MAX_THREADS)

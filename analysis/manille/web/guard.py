@@ -19,7 +19,11 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
-_COOKIE = "manille-token"
+
+
+def _cookie_name(request: Request) -> str:
+    """A browser shares a host's cookies between its ports, so two servers each need a name of their own."""
+    return f"manille-token-{request.url.port}"
 
 
 def _is_ip_address(name: str) -> bool:
@@ -61,9 +65,9 @@ class AccessGuard:
             if self.token and self._is_token(request.query_params.get("token")):
                 address = request.url.remove_query_params("token")
                 response = RedirectResponse(address, 303)
-                response.set_cookie(_COOKIE, self.token, httponly=True)
+                response.set_cookie(_cookie_name(request), self.token, httponly=True)
                 return response
-            if not self._is_token(request.cookies.get(_COOKIE)):
+            if not self._is_token(request.cookies.get(_cookie_name(request))):
                 return PlainTextResponse(
                     say("Open the whole address that was printed when the table was started, with its token."), 403
                 )

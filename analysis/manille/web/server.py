@@ -1,6 +1,7 @@
 """Puts the site's pages together, and serves them."""
 
 import contextlib
+import mimetypes
 import random
 import secrets
 import signal
@@ -35,6 +36,7 @@ from manille.web.visits import PageRequest, Site, route
 
 _USUAL_PORT = 8734
 _SECONDS_TO_CLOSE = 2
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 # uvicorn ticks ten times a second.
 _TICKS_A_CHECKPOINT = 10
 # By the address that stands for every interface: one that is reserved for examples, and the loopback.
@@ -47,6 +49,9 @@ def _nothing_here(visit: PageRequest) -> str:
 
 def application(site: Site, host: str = LOOPBACK, token: str | None = None) -> Starlette:
     """The site's pages behind its guard, as an ASGI application."""
+    # Windows' registry may call a script plain text, which a browser then refuses to run.
+    for ending, kind in _STATIC_TYPES.items():
+        mimetypes.add_type(kind, ending)
     parts = play, advice, kinds, entry, library, people, review, progress, practice
     routes = [
         *(each for part in parts for each in part.ROUTES),
