@@ -24,8 +24,10 @@ KINDS = ("no score", "any score", "a side within 15 of the target")
 def advised_cost(state, choice: str) -> tuple[float, float]:
     """What the advice's table says that a choice loses, in a review's unit, and its interval."""
     row = manille.advise(View.of(state, state.turn), deals=ADVICE_DEALS, seed=SEED, threads=1).table.loc[choice]
-    if state.standing.score is None or max(row.manche_gap, row.manche_gap_error) <= manche_margin(row.manche):
+    if state.standing.score is None:
         return max(row.gap, 0), row.gap_error
+    if max(row.manche_gap, row.manche_gap_error) <= manche_margin(row.manche):
+        return max(row.counted_gap, 0), row.counted_gap_error
     worth = max(point_worth(simulation(state.question(), Settings()).payoffs), SAME_CHANCE)
     return max(row.manche_gap, 0) / worth, row.manche_gap_error / worth
 
