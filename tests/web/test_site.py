@@ -14,7 +14,7 @@ import pytest
 import manille
 from manille.game.cards import cards_in, mask_of
 from manille.game.deal import DealState, dealt
-from manille.web import matches, server, workers
+from manille.web import matches, network, workers
 from manille.web.grades import choice_in
 from pages import CARD, parsed, words_in
 
@@ -344,4 +344,4 @@ def test_advice_is_for_the_chosen_seat_has_its_own_title_and_stops_at_an_impossi
 def test_the_printed_address_is_of_the_family_that_is_listened_on(monkeypatch, host, family, loopback, printed):
     connect = socket.socket.connect
     monkeypatch.setattr(socket.socket, "connect", lambda probe, address: connect(probe, (loopback, address[1])))
-    assert server._host_to_print(host, family) == printed
+    assert network._host_to_print(host, family) == printed

@@ -1,11 +1,10 @@
 """Puts the site's pages together, and serves them."""
 
 import contextlib
+import functools
 import mimetypes
 import random
-import secrets
 import signal
-import socket
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError
@@ -25,68 +24,43 @@ from manille.game.deal import dealt, shuffled_pack
 from manille.game.match import Match
 from manille.search.moves import choose_card
 from manille.search.settings import DEFAULT_SEED
-from manille.storage.files import cause_of
-from manille.text.errors import SettingError
 from manille.text.notices import listening
+from manille.web import network
 from manille.web.guard import LOOPBACK, AccessGuard
 from manille.web.others import LEVELS
-from manille.web.pages import advice, entry, kinds, library, people, play, practice, progress, review
+from manille.web.pages import advice, entry, kinds, library, people, phone, play, practice, progress, review
 from manille.web.store import NOTHING_HERE, NotFoundError, Store
 from manille.web.visits import PageRequest, Site, route
 
-_USUAL_PORT = 8734
-_SECONDS_TO_CLOSE = 2
 _STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 # uvicorn ticks ten times a second.
 _TICKS_A_CHECKPOINT = 10
-# By the address that stands for every interface: one that is reserved for examples, and the loopback.
-_ELSEWHERE_AND_HERE = {"0.0.0.0": ("192.0.2.1", LOOPBACK), "::": ("2001:db8::1", "::1")}
 
 
 def _nothing_here(visit: PageRequest) -> str:
     raise NotFoundError(NOTHING_HERE)
 
 
-def application(site: Site, host: str = LOOPBACK, token: str | None = None) -> Starlette:
-    """The site's pages behind its guard, as an ASGI application."""
+def application(site: Site, host: str = LOOPBACK, token: str | None = None, for_phones: str = "") -> Starlette:
+    """The site's pages behind its guard, as an ASGI application. `for_phones` is its address, if they can reach it."""
     # Windows' registry may call a script plain text, which a browser then refuses to run.
     for ending, kind in _STATIC_TYPES.items():
         mimetypes.add_type(kind, ending)
     parts = play, advice, kinds, entry, library, people, review, progress, practice
+
+    def behind_guard(host: str, token: str | None) -> Starlette:
+        app = Starlette(routes=routes, middleware=[Middleware(AccessGuard, host, token, site.lang)])
+        app.state.site = site
+        return app
+
     routes = [
         *(each for part in parts for each in part.ROUTES),
+        *phone.routes(network.PhoneAccess(functools.partial(behind_guard, network.EVERY_INTERFACE), for_phones)),
         route("/status", lambda visit: JSONResponse(site.workers.status())),
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
         route("/{anything:path}", _nothing_here),
     ]
-    app = Starlette(routes=routes, middleware=[Middleware(AccessGuard, host, token, site.lang)])
-    app.state.site = site
-    return app
-
-
-def _listener(host: str, port: int | None) -> socket.socket:
-    """Opens a socket on the port. Without one it takes the usual port, or any free one if that is in use."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    if port is None:
-        with contextlib.suppress(OSError):
-            return socket.create_server((host, _USUAL_PORT), family=family)
-    try:
-        return socket.create_server((host, port or 0), family=family)
-    except OSError as error:
-        raise SettingError(
-            "Cannot listen on {host}, port {port}: {cause}", host=host, port=port or _USUAL_PORT, cause=cause_of(error)
-        ) from None
-
-
-def _host_to_print(host: str, family: socket.AddressFamily) -> str:
-    """The host as an address spells it. For every interface, it is this machine's on the network, for a phone."""
-    if host in _ELSEWHERE_AND_HERE:
-        elsewhere, host = _ELSEWHERE_AND_HERE[host]
-        # Asking for a route tells our own address. Nothing is sent.
-        with contextlib.suppress(OSError), socket.socket(family, socket.SOCK_DGRAM) as probe:
-            probe.connect((elsewhere, _USUAL_PORT))
-            host = probe.getsockname()[0]
-    return f"[{host}]" if ":" in host else host
+    return behind_guard(host, token)
 
 
 def _warm_up(site: Site) -> None:
@@ -101,13 +75,9 @@ def _warm_up(site: Site) -> None:
 class _Server(uvicorn.Server):
     """The site's web server. It keeps the store's file up to date, and stops the analyses when told to exit."""
 
-    def __init__(self, site: Site, host: str, token: str | None) -> None:
-        app, self.site = application(site, host, token), site
-        super().__init__(
-            uvicorn.Config(
-                app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=_SECONDS_TO_CLOSE
-            )
-        )
+    def __init__(self, site: Site, app: Starlette) -> None:
+        super().__init__(network.server_config(app))
+        self.site = site
 
     async def on_tick(self, counter: int) -> bool:
         # A process that is killed outright, as Windows does when it closes a terminal, can't close the store.
@@ -124,18 +94,15 @@ def serve(
     folder: Path, site_with: Callable[[Store], Site], host: str, port: int | None, ready: Callable[[str], None]
 ) -> None:
     """Serves the site until it is told to exit. `ready` is called with its address once it can be opened."""
-    token = None if host in (LOOPBACK, "localhost") else secrets.token_urlsafe(12)
-    with _listener(host, port) as listener, contextlib.closing(Store(folder)) as store:
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        server = _Server(site := site_with(store), host, token)
+    token = None if host in (LOOPBACK, "localhost") else network.new_token()
+    with network.listener(host, port) as listener, contextlib.closing(Store(folder)) as store:
+        address, site = network.address_of(host, listener, token), site_with(store)
+        server = _Server(site, application(site, host, token, address if token else ""))
         # These close the server in good order, even during a compile. One that is ignored, as under nohup, stays so.
         for number in signal.Signals:
             if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, server.handle_exit)
         threading.Thread(target=_warm_up, args=(site,), daemon=True).start()
-        ready(
-            f"http://{_host_to_print(host, listener.family)}:{listener.getsockname()[1]}/"
-            + (f"?token={token}" if token else "")
-        )
+        ready(address)
         with listening(lambda notice: None), contextlib.suppress(KeyboardInterrupt):
             server.run([listener])
