@@ -37,24 +37,13 @@ def install_from_debian(*packages):
         run(*apt, "install", "--yes", "--no-install-recommends", *packages, stdout=subprocess.DEVNULL)
 
 
-def python_from_conda(folder, platform, *packages):
-    """Put another platform's Python into a folder, unless it is there."""
+def python_from_conda(folder, platform, *packages, version="3.11"):
+    """Put a platform's own Python into a folder, unless it is there."""
     if not shutil.which("micromamba"):
-        sys.exit("This check needs micromamba, to fetch the other platform's Python.")
+        sys.exit("This check needs micromamba, to fetch another Python.")
     if not (folder / "conda-meta").exists():
-        run(
-            "micromamba",
-            "create",
-            "-qy",
-            "-p",
-            folder,
-            "--platform",
-            platform,
-            "-c",
-            "conda-forge",
-            "python=3.11",
-            *packages,
-        )
+        where = "--prefix", folder, "--platform", platform, "--channel", "conda-forge"
+        run("micromamba", "create", "--quiet", "--yes", *where, f"python={version}", *packages)
 
 
 def built_wheel(folder):
