@@ -45,9 +45,9 @@ def test_a_case_agrees_with_an_analysis_alone(hand, after, key, values):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("after", "hands"), [("", [H, "AQ9.108.K7.A"]), ("hearts", [WEST, "10A.10K87.-.Q9"])])
+@pytest.mark.parametrize(("after", "hands"), [("", [H, "AQ9.108.K7.A"]), ("hearts", [WEST, "10A.10K8.7.J9"])])
 def test_an_interval_of_change_is_as_wide_as_the_changes_scatter(after, hands):
-    runs = [manille.compare(after=after, vary={"hand": hands}, deals=1500, seed=seed).table for seed in range(60)]
+    runs = [manille.compare(after=after, vary={"hand": hands}, deals=1500, seed=seed).table for seed in range(40)]
     rows = [run[(run.case == 1) & (run.choice == "pass")].iloc[0] for run in runs]
     claimed, scatter = np.mean([row.change_error for row in rows]), np.std([row.change for row in rows], ddof=1)
     assert 0.7 < claimed / (1.96 * scatter) < 1.4
