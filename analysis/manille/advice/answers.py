@@ -89,6 +89,6 @@ def quick_answer(
 
 
 def hint(question: Question, players: Seating) -> tuple[Findings, Insight]:
-    """A verdict at a table whose players are known, so that no other than the default one need be tried."""
+    """A verdict at a table whose players are known, so that no other need be tried."""
     findings = analyse_quietly(question, Settings(players, STEADY_DEALS))
-    return findings, insight_into(findings, ("lesson", "default_table"), Insight())
+    return findings, insight_into(findings, ["lesson"], Insight())

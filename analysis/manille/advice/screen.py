@@ -1,6 +1,6 @@
 """An analysis as the command, Jupyter and the report show it, and in brief for the browser and the explorer."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 from manille.advice import wording
 from manille.advice.insight import Insight
@@ -10,7 +10,10 @@ from manille.display.html import rendered
 from manille.display.screen import HandOfCards, Lines, Screen
 from manille.display.situation import situation
 from manille.search.findings import Findings, Option
-from manille.text.language import say
+from manille.text.language import figure, say
+
+# No smaller loss fills the chart's width, so that a trifle looks like one.
+_FULL_BAR_IN_POINTS, _FULL_BAR_OF_THE_MANCHE = 5, 0.04
 
 
 def analysis_screen(findings: Findings, insight: Insight) -> Screen:
@@ -30,21 +33,45 @@ def analysis_screen(findings: Findings, insight: Insight) -> Screen:
     ]
 
 
-def _bars(options: Sequence[Option]) -> list[tuple[Option, float, float]]:
-    """Each choice with the start and the width of its bar, from zero to its value, in percent of the chart's width."""
-    spans = [sorted((0, option.value if option.manche is None else option.manche)) for option in options]
-    low, high = min(start for start, _ in spans), max(end for _, end in spans)
-    scale = 100 / (high - low or 1)
-    return [
-        (option, (start - low) * scale, (end - start) * scale)
-        for option, (start, end) in zip(options, spans, strict=True)
+class _Bar(NamedTuple):
+    """One choice's bar: what it loses against the best, in words and in percent of the chart's width."""
+
+    option: Option
+    loss: str
+    width: float
+
+
+def _is_by_manche(findings: Findings) -> bool:
+    """Whether the chance of the manche tells the choices apart. Where it doesn't, the points decide."""
+    return findings.options[0].manche is not None and len(findings.level_with_best) < len(findings.options)
+
+
+def _bars(findings: Findings) -> list[_Bar]:
+    by_manche = _is_by_manche(findings)
+    losses = [max((option.behind if by_manche else option.points_behind).value, 0) for option in findings.options]
+    full, style = (_FULL_BAR_OF_THE_MANCHE, "−{:.1%}") if by_manche else (_FULL_BAR_IN_POINTS, "−{:.1f}")
+    texts = [
+        figure(style, loss) if option.is_worse else say("as good" if place else "the best")
+        for place, (option, loss) in enumerate(zip(findings.options, losses, strict=True))
     ]
+    scale = 100 / max(full, *losses)
+    return list(map(_Bar, findings.options, texts, (round(loss * scale, 1) for loss in losses)))
 
 
-def verdict_html(findings: Findings, insight: Insight, made: str | None = None) -> str:
-    """The verdict in brief, with its lesson and a bar for each choice. `made` marks the choice really made."""
-    lines = {"why": why(findings, insight), "second_opinion": second_opinion(insight)}
-    lines["tells_title"] = [tells_title(findings.question)] if findings.tells else []
+def verdict_html(findings: Findings, insight: Insight, made: str | None = None, assumes: str = "") -> str:
+    """The verdict in brief, with its lesson and a bar for what each choice loses against the best.
+
+    `made` marks the choice really made. `assumes` is a line on the players, for a table where they are known.
+    """
     return rendered(
-        "advice/verdict.html", findings=findings, wording=wording, bars=_bars(findings.options), made=made, **lines
+        "advice/verdict.html",
+        findings=findings,
+        wording=wording,
+        bars=_bars(findings),
+        by_manche=_is_by_manche(findings),
+        made=made,
+        assumes=assumes,
+        why=why(findings, insight),
+        second_opinion=second_opinion(insight),
+        tells_title=[tells_title(findings.question)] if findings.tells else [],
     )

@@ -5,12 +5,13 @@ from __future__ import annotations
 import base64
 import functools
 import io
+import re
 import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from manille.display import words
-from manille.display.screen import Screen
+from manille.display.screen import Drawn, Screen
 from manille.game.cards import cards_in
 from manille.text.language import say, terms, translated
 
@@ -20,14 +21,16 @@ if TYPE_CHECKING:
 
 _PACKAGE = Path(__file__).parents[1]
 _PHONE_INCHES, _PHONE_LETTERS = 4.0, 34
-_RED_SUITS, _RED = "♥♦", "#c8321e"
+_RED_SUITS, _RED = "♥♦", "var(--red,#c8321e)"
+# An estimate's ±, or the range that stands in its place.
+_INTERVAL = re.compile(r" ±\u00a0\d+(?:[.,]\d+)*| \(0–[\d.,]+\)")
 
 
 def _words(text: object) -> str:
-    """Text for a page, with its red suits in red, and no line break within an interval."""
+    """Text for a page, with its red suits in red, and each interval in one piece that a page can hide."""
     from markupsafe import Markup, escape
 
-    marked_up = str(escape(text)).replace("± ", "±\u00a0")
+    marked_up = _INTERVAL.sub(r'<span class="interval">\g<0></span>', str(escape(text)).replace("± ", "±\u00a0"))
     for symbol in _RED_SUITS:
         marked_up = marked_up.replace(symbol, f'<span style="color:{_RED}">{symbol}</span>')
     return Markup(marked_up)
@@ -60,7 +63,9 @@ def rendered(template: str, /, **values: object) -> str:
 
 
 def screen_html(screen: Screen) -> str:
-    return rendered("display/screen.html", screen=screen)
+    """A screen for Jupyter, with the style of its drawings if it has any."""
+    has_drawings = any(isinstance(block, Drawn) for paragraph in screen for block in paragraph)
+    return rendered("display/drawing_style.html") * has_drawings + rendered("display/screen.html", screen=screen)
 
 
 class Picture(NamedTuple):

@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from manille.display.drawings import Graph, Note
+
 
 class Lines(NamedTuple):
     """Lines of text in one style."""
 
     texts: Sequence[str]
-    style: Literal["plain", "bold", "headline", "warning", "small", "indented"] = "plain"
+    style: Literal["plain", "bold", "headline", "warning", "small", "indented", "heading"] = "plain"
     link: str = ""  # where a page has more about them
 
 
@@ -34,7 +36,14 @@ class Folded(NamedTuple):
     screen: "Screen"
 
 
-Paragraph = Sequence[Lines | Grid | HandOfCards | Folded]
+class Drawn(NamedTuple):
+    """A drawing for a page, and the lines that the terminal shows in its place."""
+
+    drawing: Note | Graph
+    instead: Sequence[Lines] = ()
+
+
+Paragraph = Sequence[Lines | Grid | HandOfCards | Folded | Drawn]
 Screen = Sequence[Paragraph]
 
 

@@ -11,14 +11,14 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from manille.display.screen import Folded, Grid, HandOfCards, Lines, Paragraph, Screen
+from manille.display.screen import Drawn, Folded, Grid, HandOfCards, Lines, Paragraph, Screen
 from manille.display.spelling import spelt_for
 from manille.display.words import hand_text
 
 _BETWEEN_COLUMNS = 2
 # Stands for a space at which no line may break. It is ASCII, so that every terminal's spelling leaves it alone.
 _GLUE = "\x7f"
-_STYLES = {"bold": "bold", "headline": "bold", "warning": "yellow", "small": "dim"}
+_STYLES = {"bold": "bold", "headline": "bold", "heading": "bold", "warning": "yellow", "small": "dim"}
 
 
 def _styled_text(console: Console, words: str, style: str = "") -> Text:
@@ -58,6 +58,9 @@ def _renderables(console: Console, paragraph: Paragraph) -> Iterator[RenderableT
     for block in paragraph:
         if isinstance(block, Folded):
             yield from _renderables(console, [Lines([block.summary], "bold"), *itertools.chain(*block.screen)])
+            continue
+        if isinstance(block, Drawn):
+            yield from _renderables(console, block.instead)
             continue
         if isinstance(block, HandOfCards):
             block = Lines([hand_text(block.cards)], "bold")

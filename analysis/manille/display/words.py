@@ -1,7 +1,9 @@
 """The table in words: seats, hands, calls, tricks and the size of a run."""
 
+import contextlib
+import contextvars
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from manille.display.figures import Rounded
@@ -13,6 +15,7 @@ from manille.game.history import History
 from manille.game.play_models import CLAIRVOYANT
 from manille.game.players import Player, habits_of
 from manille.game.rules import TRICKS, Rules, rules_name, total_points
+from manille.text.context import set_for_block
 from manille.text.language import capitalised, figure, marked, say, terms
 from manille.text.numbers import duration
 
@@ -30,10 +33,17 @@ CARDS_OF = (
     marked("{count:|diamond|diamonds}"),
     marked("{count:|club|clubs}"),
 )
+_seat_names = contextvars.ContextVar[Sequence[str] | None]("seat_names", default=None)
+
+
+def seats_named(names: Sequence[str] | None) -> contextlib.AbstractContextManager[None]:
+    """Within the block, the seats go by these names, South's first."""
+    return set_for_block(_seat_names, names)
 
 
 def seat_name(seat: int) -> str:
-    return terms(SEATS[seat].title())
+    """A seat's point of the compass, or the name that `seats_named` has given it."""
+    return names[seat] if (names := _seat_names.get()) else terms(SEATS[seat].title())
 
 
 def hand_text(hand: int, guessed: int = 0) -> str:

@@ -14,7 +14,7 @@ from manille.display.screen import CommandResult, Screen
 from manille.game.play_models import DEFAULT_PLAY
 from manille.game.rules import DEFAULT_PRESET
 from manille.notation.seating import PlayerLike, PlayersLike, refuse_slow, seating_to_analyse
-from manille.reviews import summary, wording
+from manille.reviews import mistakes, summary, wording
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import GradedRows
 from manille.reviews.records import (
@@ -102,8 +102,15 @@ class Review(DrawnResult):
             losses = picture_of(plot_losses(grading, None)) if any(deal.decisions for deal in grading.deals) else None
             with_par = sum(bool(deal.par) and deal.deal.turn is None for deal in grading.deals)
             par = picture_of(plot_par(grading, None)) if with_par > 1 else None
-            screen = summary.review_summary(grading, lambda deal, decision: f"#deal-{deal.number}")
-            values = {"grading": grading, "wording": wording, "summary": summary, "losses": losses, "par": par}
+            screen = summary.review_summary(grading, lambda deal, decision: f"#deal-{deal.number}-{decision.step}")
+            values = {
+                "grading": grading,
+                "wording": wording,
+                "summary": summary,
+                "mistakes": mistakes,
+                "losses": losses,
+                "par": par,
+            }
             page = rendered("reviews/report.html", screen=screen, scores=running_scores(grading), **values)
             draft.write_text(page, encoding="utf-8")
 

@@ -2,11 +2,12 @@
 
 import collections
 import math
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from manille.engine.stats.estimate import Appraisal, sum_of
 from manille.game.cards import SEATS
-from manille.game.standing import Pair
+from manille.game.standing import Pair, for_seat
 from manille.reviews.grades import FEW_DEALS, GradedDeal, GradedRows, points_a_deal
 
 # A side is its two players, or its two seats.
@@ -50,23 +51,49 @@ def first_side(grading: GradedRows, own: str | None) -> Side:
     return next((side for side in sides if own in side), sides[0])
 
 
+def has_fixed_sides(deals: Sequence[GradedDeal]) -> bool:
+    """Whether the same two sides played all these deals."""
+    return len({frozenset(sides_of(deal)) for deal in deals}) == 1
+
+
+def _is_one_match(deals: Sequence[GradedDeal]) -> bool:
+    return has_fixed_sides(deals) and bool(deals[0].record.players)
+
+
+class ScoreStep(NamedTuple):
+    """One deal or trick: its number, and two sides' scores before and after it."""
+
+    number: int
+    before: Pair
+    after: Pair
+
+
+def score_steps(deals: Sequence[GradedDeal], first: Mapping[int, int]) -> list[ScoreStep]:
+    """The score through the deals. `first` says by their numbers whether the declarers (0) or defenders come first.
+
+    Between the same two named sides, a deal that gives the score before it is taken at its word, so that a new manche
+    starts from nothing.
+    """
+    steps, score, is_one_match = [], (0, 0), _is_one_match(deals)
+    for deal in deals:
+        if is_one_match and deal.deal.standing.score:
+            score = for_seat(deal.deal.standing.score, first[deal.number])
+        result = deal.deal.result or 0
+        ours, theirs = for_seat((max(result, 0), max(-result, 0)), first[deal.number])
+        steps.append(ScoreStep(deal.number, score, score := (score[0] + ours, score[1] + theirs)))
+    return steps
+
+
 def running_scores(grading: GradedRows, own: str | None = None) -> dict[int, Pair]:
     """The score after each finished deal, by its number, if the same two named sides played them all.
 
-    The side of the user's `own` name comes first. A deal that gives the score before it is taken at its word, so that
-    a new manche starts from nothing.
+    The side of the user's `own` name comes first.
     """
-    if len({frozenset(sides_of(deal)) for deal in grading.deals}) != 1 or not grading.deals[0].record.players:
+    if not _is_one_match(deals := grading.deals):
         return {}
-    first, scores, (ours, theirs) = first_side(grading, own), {}, (0, 0)
-    for deal in grading.deals:
-        declares = sides_of(deal)[0] == first
-        if before := deal.deal.standing.score:
-            ours, theirs = before if declares else before[::-1]
-        if (result := deal.deal.result) is not None:
-            gain = result if declares else -result
-            scores[deal.number] = ours, theirs = ours + max(gain, 0), theirs + max(-gain, 0)
-    return scores
+    first = first_side(grading, own)
+    steps = score_steps(deals, {deal.number: sides_of(deal).index(first) for deal in deals})
+    return {step.number: step.after for step, deal in zip(steps, deals, strict=True) if deal.deal.turn is None}
 
 
 class BestPlayer(NamedTuple):

@@ -31,7 +31,7 @@ from manille.reviews.grades import (
 )
 from manille.search.findings import Cost
 from manille.search.settings import Settings, effort
-from manille.text.language import figure, marked, say, terms, translated
+from manille.text.language import figure, in_words, marked, say, terms, translated
 
 COST_AT_A_SCORE = marked(
     "At a score, a cost is the chance of the manche lost, told in points at that score's rate. "
@@ -67,6 +67,11 @@ def player_name(name: str) -> str:
 
 def name_at(deal: GradedDeal, seat: int) -> str:
     return player_name(deal.player(seat))
+
+
+def side_name(side: Iterable[str]) -> str:
+    """A side by its two players' names, with the user first."""
+    return in_words(sorted(map(player_name, side), key=lambda name: (name != say("You"), name)))
 
 
 def moment_of(deal: GradedDeal, decision: GradedChoice, with_deal: bool) -> str:
@@ -108,7 +113,7 @@ def mistake_line(deal: GradedDeal, decision: GradedChoice, with_deal: bool = Tru
     )
 
 
-def _what_he_saw(deal: GradedDeal, decision: GradedChoice) -> str:
+def what_he_saw(deal: GradedDeal, decision: GradedChoice) -> str:
     """The player's hand, the auction and the trick under way, as he made a choice."""
     state = deal.deal.at(decision.step)
     parts = [say("Holding {hand}.", hand=hand_text(state.held(decision.seat), deal.deal.guessed))]
@@ -123,22 +128,21 @@ def _what_he_saw(deal: GradedDeal, decision: GradedChoice) -> str:
     return " ".join([*parts, say("On the table: {cards}, led by {name}.", cards=cards, name=leader)])
 
 
-def default_table_lines(decision: GradedChoice) -> list[str]:
-    """A line for a wrong choice that is so only among the players assumed."""
-    return [say("At the default table it would be a good choice.")] * decision.hangs_on_the_players
-
-
-def mistake_details(deal: GradedDeal, decision: GradedChoice) -> list[str]:
-    """What follows a mistake's own line: what the player saw, why he was wrong, and how the cards lay."""
+def why_it_was_wrong(deal: GradedDeal, decision: GradedChoice) -> list[str]:
+    """A mistake's lesson, whether it is one only among the players assumed, and how the cards lay."""
+    elsewhere = marked(
+        "Among players of whom nothing is known, it would be a good choice."
+        if say("You") in (deal.record.players or ())
+        else "At the default table it would be a good choice."
+    )
     return [
-        _what_he_saw(deal, decision),
         *([str(decision.lesson)] if decision.lesson else []),
-        *default_table_lines(decision),
-        *hindsight_lines(decision),
+        *[say(elsewhere)] * decision.hangs_on_the_players,
+        *_hindsight_lines(decision),
     ]
 
 
-def hindsight_lines(decision: GradedChoice) -> list[str]:
+def _hindsight_lines(decision: GradedChoice) -> list[str]:
     """A line on what a wrong card lost as the cards lay, if that is known."""
     if decision.luck == LUCKY:
         return [say("Lucky: as the cards lay, it lost nothing.")]
@@ -206,9 +210,15 @@ def warnings(deals: Sequence[GradedDeal]) -> list[str]:
     return lines
 
 
-def points_text(points: Appraisal | None) -> str:
-    """Points lost, with their ±; or a dash for none."""
-    return figure("{:.1f}", rounded(points)) if points else "–"
+def points_text(points: Appraisal | Estimate | None) -> str:
+    """Points lost, with their ±; or a dash for none. An interval that would reach below zero is cut there."""
+    if not points:
+        return "–"
+    lost = rounded(points)
+    value, error = (float(part) for part in format(lost, ".1f").split(" ± "))
+    if error <= value:
+        return figure("{:.1f}", lost)
+    return figure("{:.1f} (0–{:.1f})", lost.alone, lost._replace(value=lost.value + max(error, lost.error)).alone)
 
 
 def lead_text(points: Estimate | Appraisal) -> str:

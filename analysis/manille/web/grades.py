@@ -20,13 +20,14 @@ from manille.game.cards import Card
 from manille.game.deal import DealState
 from manille.game.players import DEFAULT_SEATING
 from manille.practice.kinds import kind_of
+from manille.reviews.at_the_table import PlayedDeal
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import GradedChoice, GradedDeal, Par
 from manille.reviews.grading import also_at_default_table, grade_move, graded_deal, lesson_for, with_calls_checked
 from manille.search.findings import Cost, Findings
 from manille.search.settings import Settings
 from manille.web.judges import Judges
-from manille.web.others import assumed_at
+from manille.web.others import assumed_at, players_at
 from manille.web.problems import keep_as_problem
 from manille.web.scene import chair_names
 from manille.web.store import Store, StoredDeal
@@ -85,6 +86,35 @@ def grade_rows(store: Store, deal_id: int) -> dict[str, sqlite3.Row]:
     return {row["line"]: row for row in store.all("SELECT * FROM grades WHERE deal = ?", deal_id)}
 
 
+def hinted_steps(store: Store, kept: StoredDeal) -> frozenset[int]:
+    """The steps of a deal, as it stands, at which the user asked for a hint."""
+    hints, moves = {row["line"] for row in store.all("SELECT line FROM hints WHERE deal = ?", kept.id)}, kept.deal.moves
+    return frozenset(step for step in range(len(moves) if hints else 0) if line_of(moves[:step]) in hints)
+
+
+def is_taken_back(row: sqlite3.Row, deal: DealState) -> bool:
+    """Whether a row of `grades` is of a move that the user made at the table, and that no longer stands."""
+    return bool(row["tried"]) and row["line"] != line_of(deal.moves[: len(row["line"].split())])
+
+
+def _after(deal: DealState, line: str) -> DealState:
+    """A deal's hands, bid and played along a line."""
+    return functools.reduce(DealState.then, moves_in(line), deal.at(0))
+
+
+def _with_his_help(store: Store, kept: StoredDeal, graded: GradedDeal) -> GradedDeal:
+    """A review with the user's hints and the mistakes that he took back, if he played the deal at the table."""
+    if kept.seat is None:
+        return graded
+    taken_back = tuple(
+        GradedDeal(graded.number, record_of(kept._replace(deal=_after(kept.deal, line))), (choice,), None)
+        for line, row in grade_rows(store, kept.id).items()
+        if is_taken_back(row, kept.deal) and (choice := choice_in(store, row)).is_wrong
+    )
+    hinted = hinted_steps(store, kept)
+    return PlayedDeal(**vars(graded), seat=kept.seat, first_step=kept.first_step, hinted=hinted, taken_back=taken_back)
+
+
 def _was_graded_in_part(deal: DealState) -> bool:
     """Whether an older release left some of this deal's completions out, or stopped at another card."""
     written = deal.as_written.played
@@ -130,7 +160,7 @@ class Grader:
 
     def _graded(self, deal_id: int, deal: DealState, before: DealState) -> GradedChoice:
         """Grade the deal's next move from a position."""
-        assumed = assumed_at(self._store, deal_id)
+        assumed = players_at(self._store, deal_id, before)
         graded = grade_move(deal, among := replace(GRADING, players=assumed or GRADING.players), before)
         if assumed:
             graded = also_at_default_table(deal, among, graded)
@@ -158,7 +188,7 @@ class Grader:
             if line in faced:
                 anew.append((line, tried, deal, self._graded(deal_id, deal, faced[line])))
             elif tried:
-                after = functools.reduce(DealState.then, moves_in(line), deal.at(0))
+                after = _after(deal, line)
                 anew.append((line, tried, after, self._graded(deal_id, after, after.at(len(after.moves) - 1))))
         with store.transaction():
             for line, tried, after, graded in anew:
@@ -192,7 +222,8 @@ class Grader:
         decisions = tuple(each._replace(hindsight=hindsight.get(str(each.step))) for each in graded)
         record, assumed = record_of(kept), assumed_at(self._store, kept.id)
         par = par and Par(Appraisal(*par[0]), legal_part(par[1], deal.rules), par[2])
-        return GradedDeal(number, record, decisions, par, assumed, hindsight.get(_STRANGE_CALLS))
+        review = GradedDeal(number, record, decisions, par, assumed, hindsight.get(_STRANGE_CALLS))
+        return _with_his_help(self._store, kept, review)
 
     def review(self, deal_id: int, number: int = 1) -> GradedDeal:
         """A deal's review by today's judge, which is worked out and stored if it isn't there yet."""
@@ -210,7 +241,7 @@ class Grader:
             hindsight = {str(each.step): each.hindsight for each in graded.decisions}
             cells = json.dumps(par), json.dumps(hindsight | {_STRANGE_CALLS: graded.has_strange_calls}), judge
             self._store.all("INSERT OR REPLACE INTO reviews VALUES (?, ?, ?, ?)", deal_id, *cells)
-            return graded
+            return _with_his_help(self._store, kept, graded)
 
     def forget(self, deal_id: int) -> None:
         """Delete all that was worked out for a deal. The caller holds its lock."""
@@ -231,7 +262,7 @@ class Grader:
         with self.lock(deal_id), self._workers.to_the_end():
             if stored := self.stored_answer(deal_id, before, move, judge := self.judges.today(before.rules)):
                 return stored
-            players = assumed_at(self._store, deal_id) or DEFAULT_SEATING
+            players = players_at(self._store, deal_id, before) or DEFAULT_SEATING
             answer = quick_answer(before.question(), made=str(move), players=players)
             cells = deal_id, line_of([*before.moves, move]), saved_text(*answer), judge
             self._store.all("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?)", *cells)

@@ -11,7 +11,7 @@ from manille.game.cards import SEATS
 from manille.game.deal import DealState, dealt, shuffled_pack
 from manille.game.match import Match
 from manille.game.rules import SHUFFLED
-from manille.game.standing import for_seat
+from manille.game.standing import Pair, for_seat
 from manille.search.moves import simulated_move
 from manille.web.grades import Grader, line_of
 from manille.web.others import Pick, all_of_level, picks_in, picks_text, seating_around
@@ -26,6 +26,21 @@ class Phase(StrEnum):
     PLAYING = auto()
     JUDGING = auto()  # the user's last move has still to be graded
     TUTORING = auto()  # it was a real mistake, and he has to say whether it stands
+
+
+def _match_before(deal: DealState, seat: int) -> Match | None:
+    """The match as it stood before a deal in which the user has this seat; None for a deal played on from a review."""
+    standing, dealer = deal.standing, -seat % len(SEATS)
+    if standing.score is None or standing.manches is None:
+        return None
+    score, manches = (for_seat(pair, dealer) for pair in (standing.score, standing.manches))
+    return Match(deal.rules, dealer, score, manches, standing.carried)
+
+
+def manche_scores(store: Store, number: int) -> list[Pair]:
+    """The final score of each manche of a match that is over, the user's side first."""
+    played = ((kept.deal, _match_before(kept.deal, kept.seat or 0)) for kept in store.open_deals(number))
+    return [match.score_after(deal) for deal, match in played if match and match.after(deal).manches != match.manches]
 
 
 @dataclass(frozen=True)
@@ -44,12 +59,7 @@ class StoredMatch:
 
     @property
     def match(self) -> Match | None:
-        """The match as it stood before this deal; None for a lone deal that is played on from a review."""
-        standing, dealer = self.deal.standing, -self.seat % len(SEATS)
-        if standing.score is None or standing.manches is None:
-            return None
-        score, manches = (for_seat(pair, dealer) for pair in (standing.score, standing.manches))
-        return Match(self.deal.rules, dealer, score, manches, standing.carried)
+        return _match_before(self.deal, self.seat)
 
     @property
     def is_users_turn(self) -> bool:
@@ -92,7 +102,7 @@ def new_deal(match: Match, rng: random.Random, last: DealState | None = None) ->
 
 def begin(store: Store, deal: DealState, seat: int, others: Sequence[Pick], tutor: bool) -> int:
     """Stores a new match that starts from this deal, and returns its id."""
-    opponents = ", ".join(dict.fromkeys(pick.player.name or pick.choice for pick in others[::2]))
+    opponents = ", ".join(dict.fromkeys(pick.title for pick in others[::2]))
     with store.transaction():
         number = store.insert("collections", kind="match" if deal.standing.manches else "position", title=opponents)
         store.insert("matches", id=number, level=opponents, others=picks_text(others), tutor=tutor, phase=Phase.PLAYING)

@@ -2,17 +2,28 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from manille.game.cards import SEATS
+from manille.game.deal import DealState
+from manille.game.play_models import DEFAULT_PLAY
 from manille.game.players import BEGINNER, DEFAULT_SEATING, Player, Seating
+from manille.search.settings import Settings
+from manille.search.simulation import belief_of
 from manille.storage.players_file import player_in, player_record
 from manille.text.errors import SettingError
 from manille.text.language import marked, terms
 from manille.web.store import Store
 
 LEVELS = {"novice": BEGINNER, "club": Player("club"), "expert": Player("expert")}
-BUILT_IN = LEVELS | {style: Player(style=style) for style in ("bold", "timid")}
+STYLES = "bold", "timid"
+# A style alone is `club`'s.
+BUILT_IN = (
+    LEVELS
+    | {style: Player(style=style) for style in STYLES}
+    | {f"{level} ({style})": replace(player, style=style) for level, player in LEVELS.items() for style in STYLES}
+)
 # The fields of a form, from the user's left, with their titles.
 PLACES = {"left": marked("On your left"), "partner": marked("Your partner"), "right": marked("On your right")}
 
@@ -24,8 +35,31 @@ class Pick(NamedTuple):
     player: Player
 
     @property
+    def level(self) -> str:
+        """His level, or the id of the person that he is."""
+        return DEFAULT_PLAY if self.choice in STYLES else self.choice.split()[0]
+
+    @property
+    def style(self) -> str:
+        """The style that he was given; empty if he bids in his own way."""
+        return next((style for style in STYLES if style in self.choice), "")
+
+    @property
+    def title(self) -> str:
+        """What the store calls him: a person's name, or else a key of `BUILT_IN`."""
+        return self.player.name or self.choice
+
+    @property
     def name(self) -> str:
-        return self.player.name or terms(self.choice)
+        """Who he is, in the user's language, such as `novice (bold)`."""
+        name = self.player.name or terms(self.level)
+        return f"{name} ({terms(self.style)})" if self.style else name
+
+    def in_style(self, style: str) -> "Pick":
+        """The same player, made bold or timid; or as he is, without a style."""
+        if style not in ("", *STYLES):
+            raise SettingError("The style is one of {takes}.", takes=", ".join(STYLES))
+        return Pick(f"{self.level} ({style})", replace(self.player, style=style)) if style else self
 
 
 def all_of_level(level: str) -> list[Pick]:
@@ -78,4 +112,19 @@ def assumed_at(store: Store, deal_id: int) -> Seating | None:
     if not (rows := store.all(query, deal_id)) or not rows[0]["others"]:
         return None
     players = seating_around(rows[0]["seat"], store.decoded(picks_in, rows[0]["others"])).with_fast_play()
+    return None if players == DEFAULT_SEATING else players
+
+
+def players_at(store: Store, deal_id: int, position: DealState) -> Seating | None:
+    """Whom the hint and the grade of one choice assume; None for the default table.
+
+    A default player whose cards look weak is usually played out as a novice. At the table it is known that he isn't.
+    """
+    assumed = assumed_at(store, deal_id)
+    if not position.played or (own_seat := store.deal(deal_id).seat) is None:
+        return assumed
+    players = assumed or DEFAULT_SEATING
+    for seat, _ in belief_of(position.question(), Settings(players)).doubted_skills:
+        if seat != own_seat:
+            players = players.with_player(seat, replace(players[seat], skill=1))
     return None if players == DEFAULT_SEATING else players

@@ -8,7 +8,7 @@ from manille.coach.themes import OTHER
 from manille.engine.stats.estimate import Estimate
 from manille.reviews.grades import FEW_DEALS, GradedChoice, points_a_deal, to_work_on, total_cost, weaknesses_of
 from manille.web.collections import own_seat
-from manille.web.grades import Grader, choice_in, grade_rows, line_of
+from manille.web.grades import Grader, choice_in, grade_rows, hinted_steps, is_taken_back, line_of
 from manille.web.problems import keep_as_problem
 from manille.web.store import Store, StoredDeal
 
@@ -37,16 +37,15 @@ class OwnPlay(NamedTuple):
 
 def own_play(store: Store, kept: StoredDeal, seat: int) -> OwnPlay:
     """Sorts one seat's choices in a deal, as far as they have been graded."""
-    hints = {row["line"] for row in store.all("SELECT line FROM hints WHERE deal = ?", kept.id)}
-    play, moves = OwnPlay([], [], [], {}), kept.deal.moves
+    play, hinted = OwnPlay([], [], [], {}), hinted_steps(store, kept)
     for line, row in grade_rows(store, kept.id).items():
         if row["seat"] != seat or (graded := choice_in(store, row)).step < kept.first_step:
             continue
-        if line == line_of(moves[: graded.step + 1]):
-            (play.hinted if line_of(moves[: graded.step]) in hints else play.stood).append(graded)
-            play.kinds[graded.step] = row["kind"]
-        elif row["tried"]:
+        if is_taken_back(row, kept.deal):
             play.taken_back.append(graded)
+        elif line == line_of(kept.deal.moves[: graded.step + 1]):
+            (play.hinted if graded.step in hinted else play.stood).append(graded)
+            play.kinds[graded.step] = row["kind"]
     return play
 
 

@@ -1,10 +1,11 @@
 """A deal as it looks from one chair. The table is drawn from this alone, so it cannot show a hidden card."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from manille.display.words import label, seat_name
-from manille.game.auction import PASS
+from manille.game.auction import CALLS, PASS
 from manille.game.cards import CONTRACTS, HAND_SIZE, SEATS, SOUTH, SUITS, Card, bit, cards_in
 from manille.game.deal import DealState
 from manille.game.standing import Pair, for_seat
@@ -48,6 +49,13 @@ class Scene(NamedTuple):
     newest: Card | None
     trick_is_over: bool
     last_trick: list[tuple[str, Card, bool]]  # who played each card, and whether it won
+    # The choice that was played and the better ones, as `marks_for` gives them.
+    marks: Mapping[str, str] = MappingProxyType({})
+
+    @property
+    def marked_calls(self) -> list[tuple[str, str]]:
+        """The marks that lie on no card."""
+        return [(choice, mark) for choice, mark in self.marks.items() if choice in CALLS]
 
 
 def chair_names(own_seat: int) -> tuple[str, ...]:

@@ -6,37 +6,39 @@ import numpy as np
 
 from manille.coach.sentences import Points
 from manille.coach.themes import TITLES
-from manille.display.figures import rounded
 from manille.display.html import Picture, picture_of
 from manille.display.screen import Grid
 from manille.engine.stats.tally import mean_of
 from manille.kernels.arrays import Array
 from manille.practice.kinds import KINDS
-from manille.reviews.grades import FEW_DEALS, total_cost
-from manille.reviews.wording import habits_note, yardsticks_grid
-from manille.text.language import figure, marked, say
+from manille.reviews.at_the_table import take_back_lines
+from manille.reviews.grades import FEW_DEALS
+from manille.reviews.wording import habits_note, points_text, yardsticks_grid
+from manille.text.language import marked, say
 from manille.web.collections import grade_some
 from manille.web.practice import has_earlier_attempts
 from manille.web.progress import OwnDeal, comparable, counted, own_deals, theme_records
 from manille.web.visits import PageRequest, route
 
-# How many deals the chart averages over, and the table calls recent.
-_RECENT = 20
+# How many deals the table calls recent, and how many the chart shows.
+_RECENT, _CHARTED = 20, 60
 
 
 def _chart(losses: Mapping[str, Array]) -> Picture:
-    """Draws the moving average of the points lost a deal, for each kind of decision."""
+    """Draws a bar for each of the latest deals, of the points lost by each kind of decision.
+
+    Nothing is smoothed, since a moving average would draw one early blunder as steady improvement.
+    """
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
 
     from manille.display.charts import PALETTE, axes_for, number_ticks
 
     # Not through pyplot, which is for one thread.
-    ax = axes_for(Figure(figsize=(1, 3), layout="constrained").subplots(), say("Over time"), 0)
-    for (kind, lost), colour, line in zip(losses.items(), PALETTE, ("-", "--", "-.", ":"), strict=False):
-        numbers = np.arange(1, len(lost) + 1)
-        means = np.convolve(lost, np.ones(_RECENT))[: len(lost)] / np.minimum(numbers, _RECENT)
-        ax.plot(numbers, means, line, color=colour, label=say(KINDS[kind]))
+    ax = axes_for(Figure(figsize=(1, 3), layout="constrained").subplots(), say("Deal by deal"), 0)
+    for (kind, lost), top in zip(losses.items(), np.cumsum(list(losses.values()), axis=0), strict=True):
+        numbers, heights, tops = (each[-_CHARTED:] for each in (np.arange(len(lost)) + 1, lost, top))
+        ax.bar(numbers, heights, bottom=tops - heights, color=PALETTE[list(KINDS).index(kind)], label=say(KINDS[kind]))
     ax.set(xlabel=say("Deal"), ylim=(0, None))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     number_ticks(ax.yaxis)
@@ -46,7 +48,7 @@ def _chart(losses: Mapping[str, Array]) -> Picture:
 
 def _rate(lost: Array) -> str:
     """The mean loss a deal, as text. A kind of decision that has cost nothing yet has no interval to show."""
-    return figure("{:.1f}", rounded(mean_of(lost))) if lost.any() else say("nothing yet")
+    return points_text(mean_of(lost)) if lost.any() else say("nothing yet")
 
 
 def _rates(losses: Mapping[str, Array], deals: int) -> Grid:
@@ -62,12 +64,7 @@ def _rates(losses: Mapping[str, Array], deals: int) -> Grid:
 def _remarks(deals: Sequence[OwnDeal]) -> list[str]:
     """Says how many hints and take-backs there were, and how they count."""
     taken_back = [each for deal in deals for each in deal.play.taken_back if each.is_wrong]
-    hinted, remarks = sum(len(deal.play.hinted) for deal in deals), []
-    if taken_back:
-        message = marked(
-            "Mistakes that you took back: {count}, worth {points}. They count for the ideas, but not as points lost."
-        )
-        remarks.append(say(message, count=len(taken_back), points=Points(*total_cost(taken_back))))
+    hinted, remarks = sum(len(deal.play.hinted) for deal in deals), take_back_lines(taken_back)
     if hinted:
         message = marked(
             "Choices made after a hint: {count}. They don't count as yours, nor does a deal that was mostly hinted."
@@ -96,7 +93,7 @@ def _progress(visit: PageRequest) -> str:
         few_deals=FEW_DEALS,
         grid=_rates(losses, len(whole)) if has_rates else None,
         chart=_chart(losses) if has_rates else None,
-        recent=_RECENT,
+        charted=min(len(whole), _CHARTED),
         remarks=_remarks(deals),
         simulated=yardsticks_grid(),
         tally=visit.store.tally(),

@@ -2,32 +2,36 @@
 
 import operator
 import random
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import cast
+from urllib.parse import urlencode
 
 from starlette.responses import Response
 
 from manille.advice.insight import Insight
 from manille.advice.screen import verdict_html
-from manille.display.words import seat_name
+from manille.display.drawings import BETTER, Note
+from manille.display.words import seat_name, seats_named
 from manille.engine.beliefs.layouts import Knowledge, Layouts
 from manille.game.cards import SEATS, SOUTH, SUITS, SYMBOLS, Card, bit
 from manille.game.deal import DealState
 from manille.game.play_models import DEFAULT_PLAY
 from manille.reviews import wording
+from manille.reviews.at_the_table import PlayedDeal, hint_lines, played_here
 from manille.reviews.doubt import versions_of
-from manille.reviews.grades import GradedChoice, GradedDeal
-from manille.reviews.wording import moment_of, unlucky_lines, what_he_did
+from manille.reviews.grades import GradedDeal
+from manille.reviews.graph import score_graph
+from manille.reviews.mistakes import Link, Mistake, drawn, mistakes_in, note_on
+from manille.reviews.wording import unlucky_lines, what_he_did
 from manille.search.simulation import belief_of
 from manille.text.errors import IllegalError
 from manille.text.language import marked, say, translated
 from manille.web import matches
-from manille.web.collections import own_seat, title_of
+from manille.web.collections import own_name, own_seat, title_of
 from manille.web.grades import GRADING, record_of
-from manille.web.lessons import MistakeNote, mistake_note
 from manille.web.others import LEVELS, all_of_level
-from manille.web.progress import own_play
 from manille.web.scene import Scene, scene_of
 from manille.web.store import NOTHING_HERE, NotFoundError, StoredDeal
 from manille.web.visits import PageRequest, go_to, route
@@ -48,32 +52,25 @@ def _position(visit: PageRequest, kept: StoredDeal) -> DealState:
     return kept.deal.at(visit.number("step", len(kept.deal.moves), usual=0))
 
 
-def _note(graded: GradedDeal, kept: StoredDeal, decision: GradedChoice, *circumstances: str) -> MistakeNote:
-    """The note on a mistake, with its moment and a link to that step."""
-    link = f"/review/deal/{kept.id}?step={decision.step}"
-    return mistake_note(decision, moment_of(graded, decision, with_deal=False), *circumstances, link=link)
+def _link_in(kept: StoredDeal) -> Link:
+    """The addresses of a deal's mistakes."""
+    return lambda deal, decision: f"/review/deal/{kept.id}?step={decision.step}"
 
 
-def _own_mistakes(visit: PageRequest, kept: StoredDeal, graded: GradedDeal, seat: int) -> dict[str, object]:
-    """The notes on his mistakes from where he took over, and what is to be said of hints and take-backs."""
-    play, notes, by_step = own_play(visit.store, kept, seat), [], graded.by_step
-    for decision in play.mistakes:
-        if decision in play.taken_back:
-            notes.append(_note(graded, kept, decision, say("taken back"))._replace(link=""))
-        else:
-            notes.append(_note(graded, kept, by_step.get(decision.step, decision)))
-    remarks = []
-    if play.hinted:
-        message = marked("You had a hint for {count} of your {all} choices.")
-        remarks.append(say(message, count=len(play.hinted), all=len(play.hinted) + len(play.stood)))
-    if play.stood and not notes and not play.is_mostly_hinted:
-        so_far = f"{say('None of your choices was wrong.')} {wording.what_was_graded(play.stood)}"
+def _own_mistakes(kept: StoredDeal, graded: GradedDeal, seat: int) -> dict[str, object]:
+    """The notes on his mistakes from where he took over, and what is to be said of his hints."""
+    notes = [drawn(each, _link_in(kept)) for each in mistakes_in([graded]) if each.decision.seat == seat]
+    remarks, unaided = hint_lines(played_here([graded])), [each for each in graded.decisions if each.seat == seat]
+    if isinstance(graded, PlayedDeal):
+        unaided = [] if graded.is_mostly_hinted else graded.unaided
+    if unaided and not notes:
+        so_far = f"{say('None of your choices was wrong.')} {wording.what_was_graded(unaided)}"
         remarks.insert(0, say("Well played: none of your choices was wrong.") if kept.deal.turn is None else so_far)
     return {"notes": notes, "remarks": remarks}
 
 
 def _mistakes_page(visit: PageRequest, kept: StoredDeal) -> str:
-    """The page on which a deal opens: its mistakes by cost, the user's first."""
+    """The page on which a deal opens: its graph, and its mistakes by cost, the user's first."""
     collection = visit.store.collection(kept.collection)
     earlier = visit.store.one("SELECT count(*) FROM deals WHERE collection = ? AND id <= ?", kept.collection, kept.id)
     number = kept.number or earlier[0]
@@ -82,14 +79,13 @@ def _mistakes_page(visit: PageRequest, kept: StoredDeal) -> str:
     if (graded := visit.site.grader.stored_review(kept, number)) is None:
         return visit.page("deal", graded=None, **values)
     seat = own_seat(collection, kept)
-    wrong = [each for each in graded.decisions if each.is_wrong and each.seat != seat and each.step >= kept.first_step]
-    wrong.sort(key=lambda decision: -decision.cost.points.value)
     has_chosen = any(each.seat == seat for each in graded.decisions)
     return visit.page(
         "deal",
         graded=graded,
-        own=_own_mistakes(visit, kept, graded, seat) if seat is not None and has_chosen else None,
-        others=[_note(graded, kept, each, wording.name_at(graded, each.seat)) for each in wrong],
+        graph=score_graph([graded], _link_in(kept), own_name(collection)),
+        own=_own_mistakes(kept, graded, seat) if seat is not None and has_chosen else None,
+        others=[drawn(each, _link_in(kept)) for each in mistakes_in([graded]) if each.decision.seat != seat],
         wording=wording,
         **values,
     )
@@ -118,42 +114,72 @@ def _without_guesses(scene: Scene, deal: DealState) -> Scene:
     return scene._replace(chairs=chairs)
 
 
+def _names(kept: StoredDeal) -> Sequence[str]:
+    """The name on each seat's chair."""
+    return record_of(kept).players or [seat_name(seat) for seat in range(len(SEATS))]
+
+
 def _deal(visit: PageRequest) -> str:
-    """The deal at one step, on the table; or without a step, its mistakes."""
+    """The deal at one step, on the table; or without a step, its mistakes.
+
+    The table turns to whoever went wrong, and with closed hands to whoever is on turn. Else it stays as `seat` says.
+    """
     kept = _open_deal(visit)
     if not visit.text("step"):
         return _mistakes_page(visit, kept)
     is_earlier = visit.site.grader.is_current(kept) is False
     deal, state, graded = kept.deal, _position(visit, kept), visit.site.grader.stored_review(kept)
-    bottom, step = SOUTH if kept.seat is None else kept.seat, len(state.moves)
-    is_closed = visit.text("hands") == "closed"
-    shown = {bottom if state.turn is None else state.turn} if is_closed else range(len(SEATS))
-    names = record_of(kept).players or [seat_name(seat) for seat in range(len(SEATS))]
+    step, is_closed, names = len(state.moves), visit.text("hands") == "closed", _names(kept)
+    # Where he took a mistake back and made another, the costlier is shown.
+    mistakes = {each.decision.step: each for each in mistakes_in([graded] if graded else [])[::-1] if each.is_reached}
+    is_turned = state.turn is not None and (is_closed or step in mistakes)
+    usual = state.turn if is_turned else own_seat(visit.store.collection(kept.collection), kept) or SOUTH
+    bottom = visit.number("seat", len(SEATS) - 1, usual=usual)
+    scene = _without_guesses(scene_of(state, bottom, {bottom} if is_closed else range(len(SEATS)), names), deal)
     has_next = state.turn is not None and step < len(deal.moves)
+
+    def address(to: int, seat: int | None = None, *, closed: bool = is_closed) -> str:
+        seat = bottom if seat is None and not closed and to not in mistakes else seat
+        turned = {} if seat is None else {"seat": seat}
+        return f"/review/deal/{kept.id}?{urlencode(turned | {'step': to, 'hands': 'closed' if closed else 'open'})}"
+
     return visit.page(
         "review",
-        scene=_without_guesses(scene_of(state, bottom, shown, names), deal),
+        scene=scene._replace(marks=_marks(graded, step, mistakes.get(step))),
         kept=kept,
         graded=graded,
         is_earlier=is_earlier,
         step=step,
-        hands="closed" if is_closed else "open",
+        at=address,
+        is_closed=is_closed,
+        next_seat=(bottom + 1) % len(SEATS),
+        last_mistake=max((each for each in mistakes if each < step), default=None),
+        next_mistake=min((each for each in mistakes if each > step), default=None),
         did=what_he_did(names[state.turn], deal.shown(deal.moves[step])) if has_next and state.turn is not None else "",
         has_choice=has_next and state.has_choice,
-        verdict=_verdict(graded, step),
+        mistake=mistakes.get(step),
+        verdict=note_on(mistakes[step]) if step in mistakes else _verdict(graded, step),
         may_play_on=state.turn is not None,
         levels=LEVELS,
     )
 
 
-def _verdict(graded: GradedDeal | None, step: int) -> MistakeNote | None:
-    """The note on the choice at this step, right or wrong, if it was graded."""
+def _marks(graded: GradedDeal | None, step: int, mistake: Mistake | None) -> dict[str, str]:
+    """What to mark on the felt: a mistake and the better choice, or else a right choice."""
+    if mistake:
+        return mistake.marks
+    decision = graded.by_step.get(step) if graded else None
+    return {decision.choice: BETTER} if decision and not decision.is_wrong else {}
+
+
+def _verdict(graded: GradedDeal | None, step: int) -> Note | None:
+    """The note on the choice at this step, if it was graded."""
     if not graded or not (decision := graded.by_step.get(step)):
         return None
     if decision.is_wrong:
-        return mistake_note(decision)
+        return note_on(Mistake(graded, decision))
     lines = unlucky_lines([replace(graded, decisions=(decision,))], with_deal=False)
-    return MistakeNote(decision.grade, translated(decision.grade).capitalize(), lines, "")
+    return Note(decision.grade, translated(decision.grade).capitalize(), lines)
 
 
 def _grade(visit: PageRequest) -> str:
@@ -173,7 +199,8 @@ def _values(visit: PageRequest) -> str:
     (decision,) = grader.choices(kept.id, kept.deal, [state])
     findings, insight = grader.answer(kept.id, state, moves[0])
     # A wrong choice has its lesson above.
-    return verdict_html(findings, Insight() if decision.is_wrong else insight, moves[0])
+    with seats_named(_names(kept)):
+        return verdict_html(findings, Insight() if decision.is_wrong else insight, moves[0])
 
 
 def _mistakes_at_the_table(visit: PageRequest) -> str:
@@ -181,7 +208,7 @@ def _mistakes_at_the_table(visit: PageRequest) -> str:
     kept = _open_deal(visit)
     if kept.seat is None:
         raise NotFoundError(NOTHING_HERE)
-    return visit.page("mistakes", **_own_mistakes(visit, kept, visit.site.grader.review(kept.id), kept.seat))
+    return visit.page("mistakes", **_own_mistakes(kept, visit.site.grader.review(kept.id), kept.seat))
 
 
 def _with_all_hands(deal: DealState, rng: random.Random) -> DealState:

@@ -35,13 +35,21 @@ function keepAddress() {
   if (title) document.title = `${title} · Manille`;
 }
 
+// What the user has unfolded stays so, when a change replaces it.
+function keepingOpen(change) {
+  const opened = [...main.querySelectorAll("details[id][open]:not([data-pauses])")].map(({ id }) => id);
+  change();
+  opened.forEach((id) => document.getElementById(id)?.setAttribute("open", ""));
+}
+
 async function load(target, address) {
   const { signal } = current;
   const parts = document.createRange().createContextualFragment(await fragment(address, { signal }));
   await released(signal);
-  if (parts.querySelector("[data-redraw]")) return swap(location.href);
+  const redraw = parts.querySelector("[data-redraw]");
+  if (redraw) return swap(redraw.dataset.redraw || location.href);
   const more = parts.querySelectorAll("[data-load]");
-  target.replaceWith(parts);
+  keepingOpen(() => target.replaceWith(parts));
   keepAddress();
   more.forEach(loadPart);
 }
@@ -84,9 +92,7 @@ function restoreFocus(before) {
 function show(html) {
   const focused = document.activeElement;
   const hadFocus = main.contains(focused) || focused === document.body;
-  const opened = [...main.querySelectorAll("details[id][open]:not([data-pauses])")].map(({ id }) => id);
-  main.innerHTML = html;
-  opened.forEach((id) => document.getElementById(id)?.setAttribute("open", ""));
+  keepingOpen(() => (main.innerHTML = html));
   if (hadFocus) restoreFocus(focused);
   const [spoken, words] = [document.getElementById("spoken"), main.firstElementChild?.dataset.say ?? ""];
   if (spoken.textContent !== words) spoken.textContent = words;

@@ -94,13 +94,14 @@ document.addEventListener("change", ({ target }) => {
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 document.addEventListener("keydown", (event) => {
+  if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("input, select, textarea")) return;
+  document.querySelector(`[data-key="${CSS.escape(event.key)}"]`)?.click();
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (!step || event.altKey || event.target.matches("input, select")) return;
+  if (!step) return;
   const choices = [...document.querySelectorAll(".felt [data-next]")];
   // With no choice in focus, the right arrow goes to the first and the left arrow to the last.
   const from = choices.includes(event.target) ? choices.indexOf(event.target) : Math.min(-step, 0);
   choices.at((from + step) % choices.length)?.focus();
-  document.querySelector(`[data-key=${event.key}]`)?.click();
 });
 
 // The language is remembered from here on, and needn't stay in a bookmark.

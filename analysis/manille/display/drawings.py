@@ -1,0 +1,91 @@
+"""What a page draws of a review, as plain data: a mistake in cards, and a graph of the score.
+
+`display/templates/drawings.html` has their macros, and `drawing_style.html` the style that a page needs for them.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from manille.display.words import contract_text
+from manille.game.cards import SEATS, SYMBOLS, cards_in
+from manille.game.deal import DealState
+from manille.game.standing import for_seat
+from manille.text.language import say
+
+PLAYED, BETTER = "played", "better"
+
+
+class Position(NamedTuple):
+    """What one player saw as he made a choice, with that choice and the better ones. A guessed card is `_♥`."""
+
+    facts: list[str]  # the contract and the score
+    name: str
+    hand: list[str]
+    before: list[tuple[str, str]]  # the trick under way, or else the calls so far, each with its player's name
+    marks: Mapping[str, str]  # PLAYED or BETTER, by the call or card
+    in_words: str  # for those who can't see it
+
+
+def marks_for(choice: str, better: Sequence[str]) -> dict[str, str]:
+    """Which calls or cards to mark as played, and which as better."""
+    return {choice: PLAYED} | dict.fromkeys(better, BETTER)
+
+
+def position_of(deal: DealState, step: int, names: Sequence[str], marks: Mapping[str, str], in_words: str) -> Position:
+    """A deal after so many moves, as the player on turn saw it. `names` go by seat."""
+    state, facts = deal.at(step), []
+    assert state.turn is not None
+    if state.auction.contract is not None:
+        contract, namer = contract_text(state.auction), names[state.auction.namer]
+        facts.append(say("Trumps: {contract} ({namer})", contract=contract, namer=namer))
+    if score := state.standing.score:
+        facts.append(say("Score {us}–{them}", **dict(zip(("us", "them"), for_seat(score, state.turn), strict=True))))
+    if history := state.history:
+        seats = ((history.leaders[-1] + place) % len(SEATS) for place in range(len(history.trick)))
+        before = [(names[seat], deal.shown(card)) for seat, card in zip(seats, history.trick, strict=True)]
+    else:
+        before = [(names[auction.seat], call) for auction, call in state.auction.steps]
+    # A guessed card comes last in its suit, so that its place tells nothing.
+    hand = sorted(
+        map(deal.shown, cards_in(state.held(state.turn))), key=lambda card: (SYMBOLS.index(card[-1]), card[0] == "_")
+    )
+    return Position(facts, names[state.turn], hand, before, marks, in_words)
+
+
+class Note(NamedTuple):
+    """A graded choice on a page: its title, its position in cards, and its sentences with the verdict first."""
+
+    grade: str
+    title: str
+    lines: list[str]
+    position: Position | None = None
+    link: str = ""
+
+
+class Spot(NamedTuple):
+    """A place on a graph, in percent of its width from the left and of its height from the top."""
+
+    x: float
+    y: float
+
+
+class Pin(NamedTuple):
+    """A mistake on a graph: its spot on its side's line, and its head, which stands clear of the other pins."""
+
+    spot: Spot
+    head: Spot
+    grade: str
+    mark: str
+    title: str
+    link: str
+
+
+class Graph(NamedTuple):
+    """Two sides' scores as play went on, with the mistakes pinned to them."""
+
+    title: str
+    lines: list[tuple[str, list[Spot]]]  # each side's name and its line
+    levels: list[tuple[float, int]]  # the height of each rule across, and the score that it stands for
+    columns: list[tuple[float, int]]  # the middle of each deal or trick that is numbered, and its number
+    pins: list[Pin]
+    caption: str
