@@ -27,8 +27,11 @@ CLUES_TITLE = marked("What the others hold on average (in brackets, by chance al
 
 def seeming_novices(findings: Findings) -> list[str]:
     """A line for each seat that is taken for a novice because of its cards so far."""
-    message = marked("{seat} has played like a novice so far, and is taken to go on that way.")
-    return [say(message, seat=seat_name(seat)) for seat in findings.seeming_novices]
+    messages = (
+        marked("{seat} has played like a novice so far, and is taken to go on that way."),
+        marked("This player takes you for a novice, from your cards so far."),
+    )
+    return [say(messages[name == say("You")], seat=name) for name in map(seat_name, findings.seeming_novices)]
 
 
 def _shown(findings: Findings, column: Sequence[Estimate | Appraisal]) -> Sequence[Rounded | Estimate]:

@@ -6,7 +6,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from manille.display.words import contract_text
+from manille.display.words import label
+from manille.game.auction import PASS
 from manille.game.cards import SEATS, SYMBOLS, cards_in
 from manille.game.deal import DealState
 from manille.game.standing import for_seat
@@ -35,16 +36,17 @@ def position_of(deal: DealState, step: int, names: Sequence[str], marks: Mapping
     """A deal after so many moves, as the player on turn saw it. `names` go by seat."""
     state, facts = deal.at(step), []
     assert state.turn is not None
-    if state.auction.contract is not None:
-        contract, namer = contract_text(state.auction), names[state.auction.namer]
-        facts.append(say("Trumps: {contract} ({namer})", contract=contract, namer=namer))
+    calls = [(names[auction.seat], call) for auction, call in state.auction.steps]
+    if state.history:
+        said = ", ".join(f"{label(call)} ({name})" for name, call in calls if call != PASS)
+        facts.append(say("Trumps: {calls}", calls=said))
     if score := state.standing.score:
         facts.append(say("Score {us}–{them}", **dict(zip(("us", "them"), for_seat(score, state.turn), strict=True))))
     if history := state.history:
         seats = ((history.leaders[-1] + place) % len(SEATS) for place in range(len(history.trick)))
         before = [(names[seat], deal.shown(card)) for seat, card in zip(seats, history.trick, strict=True)]
     else:
-        before = [(names[auction.seat], call) for auction, call in state.auction.steps]
+        before = calls
     # A guessed card comes last in its suit, so that its place tells nothing.
     hand = sorted(
         map(deal.shown, cards_in(state.held(state.turn))), key=lambda card: (SYMBOLS.index(card[-1]), card[0] == "_")

@@ -146,10 +146,13 @@ def trick_rows(deal: DealState) -> list[TrickRow]:
     return rows
 
 
-def how_it_ended(deal: DealState, own_seat: int | None = None) -> str:
-    """Sentences on a finished deal: the points taken, a slam or a capot, and who scores what."""
+def how_it_ended(deal: DealState, own_seat: int | None = None, declarers: str = "") -> str:
+    """Sentences on a finished deal: the points that the `declarers` took, a slam or a capot, and who scores what."""
     assert deal.result is not None
-    parts = [say("The declarers took {points} of {total} points.", points=deal.points, total=total_points(deal.rules))]
+    took = marked(
+        "{side} took {points} of {total} points." if declarers else "The declarers took {points} of {total} points."
+    )
+    parts = [say(took, side=declarers, points=deal.points, total=total_points(deal.rules))]
     if deal.auction.contract == NO_TRUMP and deal.rules.no_trump == "slam":
         lost = TRICKS - deal.tricks_won
         slam = marked("The slam is broken: they lost {lost} {lost:|trick|tricks}." if lost else "The slam is made.")

@@ -263,7 +263,8 @@ def deal_story(graded: GradedDeal) -> list[str]:
         lines.append(
             say("Before it the declarers had {first} and the defenders {second}.", first=score[0], second=score[1])
         )
-    lines.append(how_it_ended(deal) if deal.turn is None else _where_it_stops(deal))
+    declarers = side_name(graded.record.players[::2]) if graded.record.players else ""
+    lines.append(how_it_ended(deal, declarers=declarers) if deal.turn is None else _where_it_stops(deal))
     if deal.result:
         lines.append(f"{score_worked_out(deal)}.")
     if par := graded.par:

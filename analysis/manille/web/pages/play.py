@@ -20,7 +20,7 @@ from manille.reviews.mistakes import Mistake, note_on
 from manille.reviews.wording import what_he_did
 from manille.storage.rules_file import rules_in_line, rules_line
 from manille.text.errors import IllegalError
-from manille.text.language import figure, say, terms
+from manille.text.language import figure, marked, say, terms
 from manille.web import house_rules, matches
 from manille.web.collections import title_of
 from manille.web.grades import choice_in, grade_rows, line_of, record_of
@@ -35,6 +35,7 @@ _MATCHES_OFFERED = "SELECT id FROM matches ORDER BY id DESC"
 _USUAL_OTHERS = [DEFAULT_PLAY, "expert", DEFAULT_PLAY]
 # In milliseconds, at the usual pace: before a simulated move, after a whole trick, and before the tutor looks.
 _THINKING, _AFTER_A_TRICK, _BEFORE_JUDGING = 750, 1500, 220
+_SIDES = marked("You and Partner"), marked("Left and Right")
 
 
 class _DealEnd(NamedTuple):
@@ -50,7 +51,7 @@ class _DealEnd(NamedTuple):
 
 
 def _deal_end(now: StoredMatch) -> _DealEnd:
-    story = how_it_ended(now.deal, now.seat), score_worked_out(now.deal)
+    story = how_it_ended(now.deal, now.seat, say(_SIDES[now.seat % 2])), score_worked_out(now.deal)
     if (match := now.match) is None:
         return _DealEnd(*story, now.deal.standing.score and for_seat(now.deal.standing.score, now.seat), None)
     after, news = match.after(now.deal), ""
@@ -128,6 +129,7 @@ def _table(visit: PageRequest, now: StoredMatch, *, moved: bool = False, problem
         take_back=_take_back_label(now),
         match_id=now.id if now.match else None,
         count=count,
+        sides=_SIDES,
         manches=matches.manche_scores(visit.store, now.id) if count and count.winner is not None else [],
         deal_id=now.deal_id,
         spoken=_last_move(now),
