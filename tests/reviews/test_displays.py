@@ -6,6 +6,7 @@ import re
 import threading
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
@@ -77,6 +78,17 @@ def mistake_line(row):
     return f"{what_happened(row)}, but {best} was better by {points} ({row.grade})."
 
 
+def verdict_on(row):
+    """The sentence under a drawn mistake."""
+    return mistake_line(row).split(": ", 1)[1].replace(f" ({row.grade})", "")
+
+
+def as_a_loss(value, *errors):
+    """A figure with its ±, unless that reaches below zero."""
+    shown = as_shown(value, *errors)
+    return shown if figures_in(shown)[0] >= figures_in(shown)[1] else f"{shown.split()[0]} (0–"
+
+
 @pytest.mark.slow
 def test_grades_follow_the_scale_that_the_screen_states(evening, texts):
     assert "An inaccuracy costs 0.5 points or more, a mistake 2 and a blunder 5." in texts.screen
@@ -112,12 +124,14 @@ def test_a_players_losses_are_the_means_of_his_deals(evening, pages):
             # Three deals are too few for an interval between deals.
             error = math.hypot(*some.cost_error) / 3
             assert lost[f"{kind}_error"] == pytest.approx(error, rel=0.01)
-        cells = [name, *(as_shown(*lost[kind : f"{kind}_model_error"]) for kind in ("calls", "cards"))]
+        cells = [name, *(as_a_loss(*lost[kind : f"{kind}_model_error"]) for kind in ("calls", "cards"))]
         cells.append(f"{lost.mistakes:.0f} / {lost.decisions:.0f}")
-        assert " ".join(cells) in pages.screen and cells in rows_in(pages.notebook)
-    simulated = {row[0]: figures_in(" ".join(row)) for row in rows_in(pages.notebook) if "simulated" in row[0]}
+        assert any(
+            all(map(str.startswith, row, cells)) and " ".join(row) in pages.screen for row in rows_in(pages.notebook)
+        )
+    simulated = {row[0]: [figures_in(cell)[:1] for cell in row] for row in rows_in(pages.notebook)}
     novice, club, expert = (simulated[f"simulated {model}"] for model in ("novice", "club", "expert"))
-    assert novice[2] > club[2] > expert[2] > expert[0]
+    assert novice[2] > club[2] > expert[2] > expert[1]
 
 
 def test_every_display_leads_with_the_count_and_the_few_costliest(evening, texts):
@@ -125,12 +139,21 @@ def test_every_display_leads_with_the_count_and_the_few_costliest(evening, texts
     cost = as_shown(wrong.cost.sum(), *wrong.cost_error, *wrong.cost_model_error)
     headline = f"3 deals and {len(evening.table)} decisions: {len(wrong)} were wrong, at a cost of {cost} points."
     lines = [f"Deal {row.deal}, {mistake_line(row)}" for row in wrong.itertuples()]
-    for text in texts:
-        shown, top = 3 if text is texts.report else 5, text.split("Points lost a deal")[0]
-        assert in_order([headline, *lines[:shown]], top) and lines[shown] not in top
+    verdicts = [verdict_on(row) for row in wrong.itertuples()]
+    expected = [headline, *lines[:5]], [headline, *verdicts[:5]], ["The score, deal by deal", *verdicts[:3], headline]
+    for text, parts, count in zip(texts, expected, (5, 5, 3), strict=True):
+        top = text.split("Points lost a deal")[0]
+        assert in_order(parts, top) and top.count("was better by") == count
         assert not re.search("Interrupted|could not be read|not known|At a score|default rules", text)
         assert "each cost within ±1 · seed 1" in text and "Columns used: after, played, players." in text
     assert f"have the other {len(wrong) - 5}." in texts.screen and "See the deal" not in texts.notebook
+
+
+def step_of(review, row):
+    """How many moves came before a row's choice. Every call is a choice, so a deal's first rows are its calls."""
+    if pd.isna(row.trick):
+        return row.Index - review.table.index[review.table.deal == row.deal][0]
+    return len(EVENING.after[row.deal - 1].split()) + DEALS[row.deal].played.index(row.choice)
 
 
 def test_the_report_gives_each_players_own_worst_mistakes_and_folds_the_deals(evening, pages):
@@ -138,7 +161,9 @@ def test_the_report_gives_each_players_own_worst_mistakes_and_folds_the_deals(ev
     for name, his in mistakes_of(evening).groupby("player"):
         (folded,) = (each for each in page.select("details") if each.summary.text.startswith(name))
         assert in_order([mistake_line(row) for row in his.head(3).itertuples()], words_in(folded))
-        assert [link["href"] for link in folded.select("a")] == [f"#deal-{number}" for number in his.deal.head(3)]
+        assert [link["href"] for link in folded.select("a")] == [
+            f"#deal-{row.deal}-{step_of(evening, row)}" for row in his.head(3).itertuples()
+        ]
     assert all(section.find_parent("details") for section in page.select("section")) and not page.select("[open]")
     assert [cell.text for cell in page.select_one(".tricks").select("th")][1:5] == evening.deals.players[1].split(", ")
 
@@ -167,23 +192,75 @@ def test_each_deal_is_listed_with_its_result_and_par(evening, pages, texts):
     assert "The evening's deals" in texts.report and pages.report.count("<img") == 2
 
 
-def test_the_report_explains_each_mistake_from_what_its_player_saw(evening, texts):
-    by_deal = re.split(r"Deal \d · ", texts.report)
-    assert mistakes_of(evening).trick.isna().sum() >= 2
-    for row in mistakes_of(evening).itertuples():
-        deal, line = DEALS[row.deal], mistake_line(row)
-        told = re.split(r"(?:Trick \d|Auction): ", by_deal[row.deal].split(line[1:])[1])[0]
+def cards_drawn(part):
+    return ["".join(card.stripped_strings) for card in part.select(".mini, .chip")]
+
+
+def test_the_report_draws_each_mistake_from_what_its_player_saw(evening, pages):
+    page, wrong = parsed(pages.report), mistakes_of(evening)
+    assert wrong.trick.isna().sum() >= 2 and len(page.select("section .position")) == len(wrong)
+    for row in wrong.itertuples():
+        deal, names = DEALS[row.deal], EVENING.players[row.deal - 1].split(", ")
+        note, hands = (
+            page.select_one(f"#deal-{row.deal}-{step_of(evening, row)}"),
+            list(map(plain.from_dotted, deal.hands)),
+        )
         before = deal.played[: deal.played.index(row.choice)] if pd.notna(row.trick) else ()
-        held = [card for card in plain.from_dotted(deal.hands[SEATS.index(row.seat)]) if card not in before]
+        held = [card for card in hands[SEATS.index(row.seat)] if card not in before]
+        assert cards_drawn(note.select_one(".held")) == held
+        told, seen = words_in(note), note.select_one(".position")["aria-label"]
+        assert in_order([row.grade, verdict_on(row), row.why], told)
         suits = (f"{suit} {' '.join(card[:-1] for card in held if card[-1] == suit) or '-'}" for suit in plain.SUITS)
-        assert told.startswith(f" Holding {' '.join(suits)}.")
+        assert one_line(seen).startswith(f"Holding {' '.join(suits)}.")
+        marked = {
+            mark: {"".join(each.stripped_strings) for each in note.select(f".{mark}")} for mark in ("played", "better")
+        }
         if pd.notna(row.trick):
-            table = " ".join(before[4 * (row.trick - 1) :])
-            assert (f"On the table: {table}," if table else "On lead.") in told
+            trick = before[4 * (row.trick - 1) :]
+            holders = [next(name for name, hand in zip(names, hands, strict=True) if card in hand) for card in trick]
+            assert cards_drawn(note.select_one(".laid")) == [*trick, row.choice, row.best]
+            assert [name.text for name in note.select(".laid small")] == [*holders, row.player, "better"]
+            assert (
+                marked == {"played": {row.choice}, "better": {row.best}}
+                and len(note.select(".held .played, .held .better")) == 2
+            )
+            assert (f"On the table: {' '.join(trick)}," if trick else "On lead.") in seen
             assert (f"it lost {row.hindsight:.0f} point" if row.hindsight else "Lucky: ") in told
         else:
-            assert "As the cards lay" not in told and "Lucky" not in told and "On lead" not in told
-    assert texts.report.split("Deal by deal")[1].count("Holding") == len(mistakes_of(evening))
+            assert marked["played"].pop().endswith(row.choice) and marked["better"].pop().endswith(row.best)
+            assert "As the cards lay" not in told and "Lucky" not in told and "On lead" not in seen
+
+
+def test_the_report_opens_on_both_sides_scores_with_each_pin_on_its_deal_and_its_side(evening, pages):
+    graph, wrong = parsed(pages.report).select_one(".graph"), mistakes_of(evening)
+    # Anne and Chloé declare the first deal and the last.
+    gains = evening.deals.result * [1, -1, 1]
+    scores = [[0, *side.clip(lower=0).cumsum()] for side in (gains, -gains)]
+    lines = [np.reshape(figures_in(line["points"].replace(",", " ")), (-1, 2)).T for line in graph.select("polyline")]
+    for (xs, ys), score in zip(lines, scores, strict=True):
+        drawn_scores = (100 - np.interp([0, 100 / 3, 200 / 3, 100], xs, ys)) / 100 * np.max(scores)
+        assert drawn_scores == pytest.approx(score, abs=0.05)
+    assert [name.text for name in graph.select(".legend span")] == ["Anne and Chloé", "Bruno and Didier"]
+    rows = {f"#deal-{row.deal}-{step_of(evening, row)}": row for row in wrong.itertuples()}
+    pins = graph.select(".pin")
+    assert set(list(rows)[:5]) <= {pin["href"] for pin in pins}
+    for pin, stem in zip(pins, graph.select(".stem"), strict=True):
+        row, (x, y, *_) = rows[pin["href"]], figures_in(stem["d"])
+        assert pin.text == MARKS[row.grade] and math.ceil(x * 3 / 100) == row.deal
+        assert y == pytest.approx(np.interp(x, *lines[row.player in ("Bruno", "Didier")]), abs=0.02)
+
+
+def test_one_large_blunder_leaves_no_interval_below_zero(tmp_path):
+    # The dealer passes with all the spades, and then rightly names no-trump four times.
+    deals = [Deal(["10AKQJ987...", None, None, None], call) for call in ("pass", *["no-trump"] * 4)]
+    review = manille.review(deals, precision=2)
+    lost = review.players.loc["south"]
+    assert lost.calls_error > lost.calls > 1
+    pages = shown(review, tmp_path)
+    for text in (pages.screen, words_in(pages.notebook), words_in(pages.report)):
+        mean, most = map(float, re.search(r"South ([\d.]+) \(0–([\d.]+)\)", text).groups())
+        assert (mean, most) == pytest.approx((lost.calls, lost.calls + lost.calls_error), abs=1)
+        assert all(float(value) >= float(error) for value, error in re.findall(r" ([\d.]+) ± (\d+\.?\d*)", text))
 
 
 def test_a_mistakes_reason_speaks_for_the_better_card(texts):
@@ -204,7 +281,7 @@ def test_the_report_lays_out_each_trick_by_seat_with_its_marks(evening, pages, t
             cells = [f"{'▸' * (card == trick[0])}{card}{MARKS[grades.get((number, card), 'good')]}" for card in cards]
             assert [cell.replace(" ", "") for cell in row[:5]] == [str(start // 4 + 1), *cells]
     assert f"Chloé hearts{MARKS[grades[3, 'hearts']]} · Didier coinche{MARKS[grades[3, 'coinche']]} ·" in texts.report
-    assert "South · Bruno ♠ 10 K ♥ A ♦ A 8 ♣ Q J 9" in texts.report
+    assert "Bruno (dealer) ♠ 10 K ♥ A ♦ A 8 ♣ Q J 9" in texts.report
 
 
 def drawn(review, **kind):
@@ -249,8 +326,8 @@ def test_one_deal_is_told_by_tricks_and_seats_and_at_a_score_by_the_manche(tmp_p
     assert ax.get_xlabel().startswith("Trick") and ax.get_legend().get_texts()[0].get_text().strip() == "South"
     for text in (pages.screen, words_in(pages.notebook), words_in(pages.report)):
         lost = as_shown(*100 * pd.Series([worst.manche_cost, worst.manche_cost_error, worst.manche_cost_model_error]))
-        assert f"points, or {lost.split()[0]}% of the manche ({worst.grade})" in text
-        assert "Deal 1," not in text and "(South)" not in text and text.count("At a score") == 1
+        assert f"points, or {lost.split()[0]}% of the manche" in text and worst.grade in text
+        assert "Deal 1," not in text and "South (South)" not in text and text.count("At a score") == 1
         assert worst.why in text
     # A point moves the manche by something like one in a hundred.
     assert 0.002 < worst.manche_cost / worst.cost < 0.02

@@ -12,97 +12,19 @@ from pathlib import Path
 
 import httpx
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import manille
+from browsing import PHONE, after_change, go_on, is_accessible, on_both, press, serving
 from walk import random_walk
 
 pytestmark = pytest.mark.slow
-
-PATIENCE_MS, DOUBLE_TAP_MS = 60_000, 450
-expect.set_options(timeout=PATIENCE_MS)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = os.environ.get("MANILLE_BROWSER") or shutil.which("chromium") or shutil.which("chromium-browser")
-    if not path:
-        (pytest.fail if os.environ.get("MANILLE_NO_SKIP") else pytest.skip)("No browser: install Chromium.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@contextlib.contextmanager
-def serving(folder, port=0, host="127.0.0.1"):
-    options = "--no-browser", "--seed", "3", "--data", folder, "--port", str(port), "--host", host
-    command = [sys.executable, "-m", "manille", "serve", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield re.search(r"http\S+", process.stdout.readline())[0]
-        finally:
-            process.kill()
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     with serving(tmp_path_factory.mktemp("data")) as address:
         yield address
-
-
-DESKTOP = {"viewport": {"width": 1366, "height": 650}}
-PHONE = {"viewport": {"width": 375, "height": 553}, "has_touch": True, "is_mobile": True}
-on_both = pytest.mark.parametrize("page", [DESKTOP, PHONE], ids=["desktop", "phone"], indirect=True)
-
-
-@pytest.fixture
-def page(browser, request):
-    page, faults = browser.new_page(**getattr(request, "param", DESKTOP), reduced_motion="reduce"), []
-    page.set_default_timeout(PATIENCE_MS)
-    page.add_init_script("localStorage.pace = 0")
-    page.on("pageerror", lambda error: faults.append(error) if "/lab" not in page.url else None)
-    page.on(
-        "request",
-        lambda request: (
-            faults.append(request.url)
-            if re.match(r"http(?!://127\.0\.0\.)", request.url) and "/lab" not in page.url
-            else None
-        ),
-    )
-    yield page
-    page.close()
-    assert not faults
-
-
-def is_accessible(page):
-    expect(page.locator("[data-load], [data-redraw]")).to_have_count(0)
-    faults = Axe().run(page).response["violations"]
-    assert [
-        (fault["id"], fault["nodes"][0]["html"]) for fault in faults if fault["impact"] in ("serious", "critical")
-    ] == []
-
-
-def press(page, selector, **how):
-    """With a finger on a phone."""
-    control = page.locator(selector).first
-    if page.viewport_size["width"] > 900:
-        return control.click(**how)
-    # Each control is scrolled to the same spot, where a quicker tap would be the second of a double tap.
-    page.wait_for_timeout(DOUBLE_TAP_MS)
-    return control.tap(**how)
-
-
-def after_change(page, act):
-    version = page.input_value("[name=version]")
-    act()
-    expect(page.locator("[name=version]")).not_to_have_value(version)
-    page.wait_for_selector("[data-next]")
-
-
-def go_on(page):
-    """Lets a mistake stand, or else takes the first choice. Taps this quick would be taken for double taps."""
-    choice = page.locator("[value=stand], .felt [data-next]").first
-    after_change(page, lambda: choice.click(position={"x": 9, "y": 15}))
 
 
 def test_a_deal_is_played_by_keyboard_alone_and_ends_with_its_review(page, site):
@@ -337,15 +259,15 @@ def test_a_phone_gets_in_by_the_printed_address_and_always_sees_the_hand_the_tri
 
 @pytest.mark.parametrize("page", [PHONE], indirect=True)
 def test_the_evenings_report_is_a_few_screens_and_opens_a_deal_from_a_mistake(page, tmp_path):
-    deals = manille.self_play(6, "novice", seed=3).assign(players="Anne, Bruno, Chloé, Didier")
+    deals = manille.self_play(6, "novice", seed=3).assign(players="A, B, C, D")
     manille.review(deals, precision=1).report(tmp_path / "evening.html")
     page.set_viewport_size({"width": 390, "height": 750})
     page.goto((tmp_path / "evening.html").as_uri())
-    assert page.evaluate("document.documentElement.scrollHeight") <= 3 * 750
+    assert page.evaluate("document.documentElement.scrollHeight") <= 4 * 750
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     is_accessible(page)
-    press(page, "text=See the deal")
-    expect(page.locator("section:target")).to_be_in_viewport()
+    press(page, ".pin.blunder")
+    expect(page.locator(":target .position")).to_be_in_viewport()
 
 
 def test_a_random_walk_meets_no_fault(page, tmp_path):

@@ -28,6 +28,7 @@ from pages import CARD, figures_in, in_order, parsed, rows_in, words_in
 pytestmark = pytest.mark.slow
 
 SEATS = ["south", "west", "north", "east"]
+SIDES = "You and Partner", "Left and Right"
 
 
 class Played(NamedTuple):
@@ -48,7 +49,7 @@ def played_out(guest, pick):
     pages = [guest.page]
     while guest.step(pick):
         pages.append(guest.page)
-        if 'class="count"' in guest.page:
+        if 'class="count' in guest.page:
             row = downloaded(guest)[-1]
             deal = manille.Deal(None, row["after"], row["played"], rules=row["rules"])
             yield Played(deal, row["players"].split(", ").index("You"), row["score"], pages)
@@ -80,7 +81,7 @@ def standing_on(page):
 
 @pytest.mark.parametrize("rules", ["coinchee", "manillen"])
 def test_a_match_adds_up_and_says_who_takes_each_manche(matches, rules):
-    deals, score, won, carried = matches[1][rules], [0, 0], [0, 0], False
+    deals, score, won, carried, manches = matches[1][rules], [0, 0], [0, 0], False, []
     for number, (deal, seat, _, pages) in enumerate(deals):
         assert seat == (deals[0].seat - number) % 4 and max(won) < deal.rules.manches
         before = standing_on(pages[0])
@@ -94,13 +95,15 @@ def test_a_match_adds_up_and_says_who_takes_each_manche(matches, rules):
         assert [after["Score"], after["Manches"]] == ["{}–{}".format(*pair) for pair in (score, won)]
         assert not points or f"{['Your side', 'The other side'][scorers]} scores {points}." in count
         is_over = won[scorers] == deal.rules.manches
-        assert (f"{['You', 'They'][scorers]} win the match" in count) == is_over == ("Next deal" not in count)
-        assert (
-            (f"{['You', 'They'][scorers]} take the manche" in count) == (is_home and not is_over) == ("manche" in count)
-        )
+        assert (f"{SIDES[scorers]} win the match" in count) == is_over == ("Next deal" not in count)
+        assert (f"{SIDES[scorers]} take the manche" in count) == (is_home and not is_over) == ("manche" in count)
+        assert f"{SIDES[seat % 2]} took {deal.points} of" in count
+        manches += [list(score)] * is_home
         assert ("belle" in count) == (is_home and won == [1, 1]) and ("tie doubles" in count) == carried
         score = [0, 0] if is_home else score
-    assert is_over
+    finale = parsed(pages[-1]).select_one(".finale")
+    assert is_over and rows_in(finale)[1:] == [[SIDES[side], *(str(each[side]) for each in manches)] for side in (0, 1)]
+    assert sum("finale" in page for played in deals for page in played.pages) == 1
 
 
 def test_no_page_shows_a_hidden_card_or_a_card_before_it_is_played(matches):
@@ -194,10 +197,11 @@ def test_progress_over_many_deals_sets_the_last_twenty_beside_them_all(visitor, 
         expected = [column.mean(), 2.042 * column.sem(), column[-20:].mean(), 2.093 * column[-20:].sem()]
         assert shown[kind] == pytest.approx(expected, abs=0.51 if min(expected[1::2]) >= 0.95 else 0.051)
     [ax] = charts[0].axes
-    assert [line.get_label() for line in ax.lines] == list(lost) and ax.get_ylim()[0] == 0
-    for line, (_, column) in zip(ax.lines, lost.items(), strict=True):
-        assert list(line.get_xdata()) == list(range(1, 32))
-        assert line.get_ydata() == pytest.approx(column.rolling(20, 1).mean().to_numpy())
+    assert [bars.get_label() for bars in ax.containers] == list(lost) and ax.get_ylim()[0] == 0 and not ax.lines
+    for bars, kind in zip(ax.containers, lost, strict=True):
+        assert [bar.get_center()[0] for bar in bars] == pytest.approx(range(1, 32))
+        assert [bar.get_height() for bar in bars] == lost[kind].tolist()
+        assert [bar.get_y() + bar.get_height() for bar in bars] == lost.cumsum(axis=1)[kind].tolist()
 
 
 def test_the_tutor_stops_after_the_real_mistakes_and_the_end_lists_them_all_by_cost(matches):
@@ -236,8 +240,9 @@ def test_finished_matches_are_listed_and_none_is_offered_to_go_on_with(matches):
     assert len(downloaded(guest)) == len(deals["manillen"]) and "New match" in guest.page
     # His own deal is reviewed from his own chair.
     second = parsed(guest.get("/review/deals/1").text).select(".rows a")[1]["href"]
-    bottom = parsed(guest.get(f"{second}?step=0").text).select_one(".chair.bottom .name")
-    assert words_in(bottom).startswith(f"You {SEATS[deals['coinchee'][1].seat].title()}")
+    end = len(deals["coinchee"][1].deal.after.split()) + 32
+    bottom = parsed(guest.get(f"{second}?step={end}").text).select_one(".chair.bottom .name")
+    assert bottom.b.text == "You"
 
 
 def test_an_unfinished_match_is_offered_and_its_deal_cannot_be_looked_at(visitor):
@@ -298,7 +303,8 @@ def test_a_lesson_gives_the_better_card_and_why_and_the_card_can_be_taken_back(t
     tempted.step()
     lesson = tempted.words_at(f"{tempted.address}/lesson")
     assert re.match(
-        r"Q♥: blunder K♦ was better by [\w ]+ points\. Ruff: .*? With K♦ your side takes this trick", lesson
+        r"Q♥: blunder You played Q♥, but K♦ was better by [\w ]+ points\. Ruff: .*? With K♦ your side takes this trick",
+        lesson,
     )
     tempted.act(action="take-back")
     tempted.act(move="K♦")
@@ -331,17 +337,17 @@ def test_a_mistake_is_practised_under_its_own_kind_and_a_second_click_changes_no
         (
             "K♦",
             {
-                (0, 0): "You take the manche.",
-                (0, 1): "You take the manche. Now for the belle.",
-                (1, 0): "You win the match!",
+                (0, 0): "You and Partner take the manche.",
+                (0, 1): "You and Partner take the manche. Now for the belle.",
+                (1, 0): "You and Partner win the match!",
             },
         ),
         (
             "Q♥",
             {
-                (0, 0): "They take the manche.",
-                (1, 0): "They take the manche. Now for the belle.",
-                (1, 1): "They win the match.",
+                (0, 0): "Left and Right take the manche.",
+                (1, 0): "Left and Right take the manche. Now for the belle.",
+                (1, 1): "Left and Right win the match.",
             },
         ),
     ],
@@ -389,7 +395,9 @@ def test_playing_on_starts_where_he_took_over_and_keeps_a_problem_once(tempted):
         tempted.sit_down("/review/deal/1/play-on?step=32").act(move="Q♥")
         tempted.step()
     assert tempted.site.store.one("SELECT count(*) FROM problems")[0] == 1
-    assert tempted.words_at("/").count("Go on with your game") == 3
+    lobby = parsed(tempted.get("/").text)
+    assert lobby.text.count("Go on with your game") == 1 and len(lobby.select("details:not([open]) a")) == 2
+    assert len(re.findall(r"begun \d{4}-\d\d-\d\d", lobby.text)) == 3
 
 
 def test_a_hinted_deal_is_not_called_flawless_and_does_not_count(visitor):
@@ -403,6 +411,9 @@ def test_a_hinted_deal_is_not_called_flawless_and_does_not_count(visitor):
     notes, progress = guest.words_at("/review/deal/1/mistakes"), guest.words_at("/practice/progress")
     assert re.search(r"a hint for (\d+) of your \1 choices", notes) and "Well played" not in notes
     assert "Choices made after a hint" in progress and "gave away" not in progress
+    summary = guest.graded("/review/deals/1")
+    assert re.search(r"a hint for (\d+) of your \1 choices", words_in(summary))
+    assert {row[0] for row in rows_in(summary)} & {"You", "Left", "Partner", "Right"} == {"Left", "Partner", "Right"}
 
 
 def test_a_take_back_past_a_forced_card_says_where_it_leads(visitor):
@@ -416,7 +427,7 @@ def test_the_end_of_a_match_leads_to_his_costliest_mistake_of_all_its_deals(matc
     guest, deals = matches[0], matches[1]["coinchee"]
     assert parsed(deals[-1].pages[-1]).select_one(".count #summary")["href"] == "/review/deals/1"
     page = parsed(guest.graded("/review/deals/1"))
-    link = page.find("a", string="See the deal")
+    link = page.select_one(".lesson a")
     costs = {
         f"/review/deal/{row['deal']}?step={graded.step}": graded
         for row in guest.site.store.all(
@@ -428,7 +439,8 @@ def test_the_end_of_a_match_leads_to_his_costliest_mistake_of_all_its_deals(matc
     assert words_in(page).index(str(costs[link["href"]].lesson)) < words_in(page).index("Points lost a deal")
     ends = [standing_on(played.pages[-1])["Score"] for played in deals]
     assert all(score in words_in(row) for score, row in zip(ends, page.select(".rows li"), strict=True))
-    assert f"manches stand {standing_on(deals[-1].pages[-1])['Manches']}" in words_in(page)
+    manches = standing_on(deals[-1].pages[-1])["Manches"]
+    assert in_order([f"{SIDES[manches.endswith('2')]} won the match.", f"manches stand {manches}"], words_in(page))
 
 
 def test_every_score_is_worked_out_and_the_sum_is_right(matches):
