@@ -17,7 +17,10 @@ def explorer():
 
 
 def calls_of(explorer):
-    return [row.children[0].value for row in explorer.calls.children if row.children[0].value]
+    """The calls that stand, and then those that are shown as refused."""
+    controls = [control for row in explorer.calls.children for control in row.children]
+    standing = [control.value for control in controls if getattr(control, "value", None)]
+    return standing + [control.description for control in controls if control.description[1:].endswith("×")]
 
 
 def test_another_language_keeps_the_calls_and_the_suit_of_each_card(explorer):
@@ -25,14 +28,24 @@ def test_another_language_keeps_the_calls_and_the_suit_of_each_card(explorer):
     assert explorer.played.value == "7♣" and calls_of(explorer) == ["spades", "coinche", "pass", "pass"]
 
 
-def test_other_rules_keep_the_calls_that_are_still_legal(explorer):
+def test_other_rules_drop_no_call():
+    explorer = manille.explorer(after="pass diamonds")
     explorer.rules.value = manille.Rules(preset="manillen")
-    assert calls_of(explorer) == ["spades", "coinche", "pass", "pass"] and explorer.played.value == "7C"
+    assert calls_of(explorer) == ["pass ×", "diamonds ×"] and "cannot open with pass" in explorer.advice.value
     explorer.rules.value = manille.Rules()
+    assert calls_of(explorer) == ["pass", "diamonds"]
+
+
+def test_changing_or_removing_a_call_keeps_the_later_ones(explorer):
     explorer.calls.children[0].children[0].value = "pass"
-    assert calls_of(explorer)[0] == "pass"
-    explorer.rules.value = manille.Rules(preset="manillen")
-    assert calls_of(explorer) == []
+    assert calls_of(explorer) == ["pass", "coinche ×", "pass ×", "pass ×"]
+    explorer.calls.children[1].children[0].value = "hearts"
+    assert calls_of(explorer) == ["pass", "hearts", "coinche", "pass", "pass"] and explorer.played.value == "7C"
+    explorer.calls.children[0].children[0].value = "hearts"
+    explorer.calls.children[-1].children[0].click()
+    assert calls_of(explorer) == ["hearts", "coinche", "pass", "pass"]
+    explorer.calls.children[1].children[1].click()
+    assert calls_of(explorer) == ["hearts", "pass", "pass"]
 
 
 def test_clear_can_be_undone(explorer):

@@ -4,14 +4,36 @@ import functools
 from typing import NamedTuple
 
 from manille.display.words import seat_name
-from manille.game.auction import Auction
+from manille.game.auction import Auction, legal_part, opening
 from manille.game.cards import HAND_SIZE, PACK_SIZE, SEATS, Card, bit
 from manille.game.deal import DealState, dealt
 from manille.game.history import replay
 from manille.game.question import Question
+from manille.game.rules import Rules
 from manille.notation.questions import at_score
 from manille.notation.standing import PairLike
 from manille.text.language import say
+
+
+class DraftCalls(NamedTuple):
+    """The calls that a user has clicked. One that another call or other rules forbid stays, with all that follow it."""
+
+    calls: tuple[str, ...]
+    rules: Rules
+
+    @property
+    def legal(self) -> Auction:
+        """The auction up to the first call that cannot stand."""
+        return legal_part(self.calls, self.rules)
+
+    @property
+    def refused(self) -> tuple[str, ...]:
+        """That call, and the later ones."""
+        return self.calls[len(self.legal.calls) :]
+
+    def whole(self) -> Auction:
+        """The auction of all the calls, which is refused with the cause if one cannot stand."""
+        return functools.reduce(Auction.then, self.calls, opening(self.rules))
 
 
 class Draft(NamedTuple):

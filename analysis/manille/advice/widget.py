@@ -1,6 +1,7 @@
 """The explorer: cards and calls to click in Jupyter, with the advice beside them."""
 
 import contextlib
+import itertools
 import threading
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
@@ -9,14 +10,14 @@ from typing import Any, NamedTuple
 import ipywidgets as widgets
 
 from manille.advice.answers import STAGES, quick_answer
-from manille.advice.draft import Draft
+from manille.advice.draft import Draft, DraftCalls
 from manille.advice.screen import verdict_html
 from manille.display.html import rendered, screen_html
 from manille.display.screen import HandOfCards, Lines
 from manille.display.situation import situation
 from manille.display.words import seat_name
 from manille.engine.watch import Watcher, unseen, watched_by
-from manille.game.auction import Auction, legal_part, opening
+from manille.game.auction import Auction
 from manille.game.cards import PACK, PACK_SIZE, SUIT_SIZE, SUITS, SYMBOLS, Card, bit, by_tricks, cards_in, mask_of
 from manille.game.question import Question
 from manille.game.rules import PRESETS, rules_name
@@ -43,7 +44,7 @@ class _Entry(NamedTuple):
     """All that the user has entered in the explorer at one moment, which Undo can bring back."""
 
     hand: int
-    auction: Auction
+    calls: DraftCalls
     played: str
     score: str
     lang: str  # of the suit letters in `played`
@@ -53,7 +54,8 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
     """A Jupyter widget in which the user clicks a hand and the calls, and the advice follows as he goes."""
 
     def __init__(self, hand: int, auction: Auction, lang: str) -> None:
-        self._auction, self._stop, self._showing = auction, threading.Event(), threading.Lock()
+        self._calls = DraftCalls(auction.calls, auction.rules)
+        self._stop, self._showing = threading.Event(), threading.Lock()
         self.cards = {card: _card_button(card, bool(hand & bit(card))) for card in cards_in(PACK)}
         self.calls = widgets.VBox().add_class("calls")
         self.played = widgets.Text(continuous_update=False, **_FIELD)
@@ -85,14 +87,14 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
             control.observe(lambda change: self._advise(), "value")
         self.lang.observe(lambda change: self._set(self._shown), "value")
         self.rules.observe(self._rules_changed, "value")
-        self.clear.on_click(lambda button: self._set(_Entry(0, opening(self.rules.value), "", "", self.lang.value)))
+        self.clear.on_click(self._clear)
         self.undo.on_click(self._undo)
         self.pin.observe(self._pin_changed, "value")
-        self._redraw_controls(auction)
+        self._redraw_controls(self._calls)
 
     def _current_entry(self) -> _Entry:
         hand = mask_of(card for card, button in self.cards.items() if button.value)
-        return _Entry(hand, self._auction, self.played.value, self.score.value, self.lang.value)
+        return _Entry(hand, self._calls, self.played.value, self.score.value, self.lang.value)
 
     def _set(self, entry: _Entry) -> None:
         """Sets all the controls, and then advises once. The cards played are written anew for this language."""
@@ -103,13 +105,16 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
         self._is_being_set = True
         for card, button in self.cards.items():
             button.value = bool(entry.hand & bit(card))
-        self.played.value, self.score.value, self.rules.value = played, entry.score, entry.auction.rules
+        self.played.value, self.score.value, self.rules.value = played, entry.score, entry.calls.rules
         self._is_being_set = False
-        self._redraw_controls(entry.auction)
+        self._redraw_controls(entry.calls)
 
     def _rules_changed(self, change: Any) -> None:
         if not self._is_being_set:
-            self._redraw_controls(legal_part(self._auction.calls, change.new))
+            self._redraw_controls(self._calls._replace(rules=change.new))
+
+    def _clear(self, button: Any) -> None:
+        self._set(_Entry(0, self._calls._replace(calls=()), "", "", self.lang.value))
 
     def _undo(self, button: Any) -> None:
         if self._earlier:
@@ -124,7 +129,7 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
             self.pinned.layout.display = None if change.new else "none"
             self.pin.disabled = not (change.new or self._has_answer)
 
-    def _redraw_controls(self, auction: Auction) -> None:
+    def _redraw_controls(self, calls: DraftCalls) -> None:
         with speaking(self.lang.value):
             for card, button in self.cards.items():
                 button.description = terms(card)
@@ -132,7 +137,7 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
             self.rules.description, self.lang.description = say("Rules"), say("Language")
             self.undo.description, self.clear.description = say("Undo"), say("Clear")
             self.pin.description, self.pin.tooltip = say("Pin"), say("Keep this answer, to set the next beside it")
-        self._show_calls([self._row(before, call) for before, call in auction.steps], auction)
+        self._show_calls(calls)
 
     def _row(self, before: Auction, call: str | None) -> Any:
         """The buttons for one call. The row stays where it is, so a second click only picks the same call again."""
@@ -143,24 +148,51 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
         undo = widgets.Button(description="×", layout={"width": "auto", "visibility": "visible" if call else "hidden"})
 
         def picked(change: Any) -> None:
-            undo.layout.visibility = "visible" if change.new else "hidden"
-            kept = self.calls.children[: len(before.calls) + bool(change.new)]
-            self._show_calls(kept, before.then(change.new) if change.new else before)
+            place, calls = len(before.calls), self._calls.calls
+            undo.layout.visibility = "visible"
+            # A row that was still open has no call to replace, so its call goes before those that cannot stand.
+            changed = (*calls[:place], change.new, *calls[place + bool(change.old) :])
+            self._show_calls(self._calls._replace(calls=changed), self.calls.children[: place + 1])
 
         row.observe(picked, "value")
-        undo.on_click(lambda button: setattr(row, "value", None))
+        undo.on_click(lambda button: self._drop_call(len(before.calls)))
         return widgets.HBox([row, undo])
 
-    def _show_calls(self, rows: Sequence[Any], auction: Auction) -> None:
-        self._auction, self.played.disabled = auction, bool(auction.choices)
-        self.calls.children = [*rows, *([self._row(auction, None)] if auction.choices else [])]
+    def _refused_row(self, calls: DraftCalls) -> Any:
+        """A button for each call that cannot stand, which removes it."""
+        buttons = []
+        for place, call in enumerate(calls.refused, len(calls.legal.calls)):
+            with speaking(self.lang.value):
+                buttons.append(
+                    widgets.Button(
+                        description=f"{terms(call)} ×",
+                        tooltip=say("Remove"),
+                        button_style="danger",
+                        layout={"width": "auto"},
+                    )
+                )
+            buttons[-1].on_click(lambda button, place=place: self._drop_call(place))
+        return widgets.HBox(buttons)
+
+    def _drop_call(self, place: int) -> None:
+        calls = self._calls.calls
+        self._show_calls(self._calls._replace(calls=calls[:place] + calls[place + 1 :]), self.calls.children[:place])
+
+    def _show_calls(self, calls: DraftCalls, kept: Sequence[Any] = ()) -> None:
+        """Draws the calls anew, but for the rows of the first few, which are `kept` as they are."""
+        auction = calls.legal
+        self._calls, self.played.disabled = calls, bool(auction.choices)
+        rows = [*kept[: len(auction.calls)], *itertools.starmap(self._row, auction.steps[len(kept) :])]
+        rows += [self._row(auction, None)] if auction.choices else []
+        self.calls.children = [*rows, self._refused_row(calls)] if calls.refused else rows
         self._advise()
 
     def _question(self) -> Question | str:
         """The question, or a message that says what it still lacks."""
         try:
-            played = () if self._auction.choices else read_played(self.played.value, self.lang.value)
-            draft = Draft(self._current_entry().hand, self._auction, all_named(played))
+            auction = self._calls.whole()
+            played = () if auction.choices else read_played(self.played.value, self.lang.value)
+            draft = Draft(self._current_entry().hand, auction, all_named(played))
             return draft.missing() or draft.question(self.score.value.strip() or None)
         except ManilleError as error:
             return str(error)
