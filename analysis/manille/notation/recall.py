@@ -26,8 +26,8 @@ class Completions:
     After a search that found nothing, `fault` is what stopped the attempt that got furthest.
     """
 
-    def __init__(self, start: History, cards: _Cards, hands: _Hands) -> None:
-        self._start, self._cards, self._hands = start, cards, hands
+    def __init__(self, start: History, cards: _Cards, hands: _Hands, most_steps: int = _MOST_STEPS) -> None:
+        self._start, self._cards, self._hands, self._most_steps = start, cards, hands, most_steps
         self._named = mask_of({card for card in cards if isinstance(card, Card)})
         # A `?` is none of a suit's small cards if each of those is named, or needed for a `_`.
         unnamed = [card.candidates for card in cards if isinstance(card, Unnamed)]
@@ -39,7 +39,7 @@ class Completions:
     @property
     def was_cut_short(self) -> bool:
         """Whether the search gave up before it had found them all."""
-        return self._steps > _MOST_STEPS
+        return self._steps > self._most_steps
 
     def note(self, fault: IllegalError, cards_played: int) -> None:
         """Keep this as the `fault` if no attempt got further."""
