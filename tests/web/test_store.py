@@ -1,5 +1,6 @@
 """The store through damage, sudden ends and other writers."""
 
+import functools
 import re
 import shutil
 import signal
@@ -170,6 +171,17 @@ def test_a_server_starts_and_shows_a_page_while_another_program_writes(visitor, 
     with other_program(file) as other:
         other.executescript("BEGIN EXCLUSIVE; DELETE FROM matches; DELETE FROM deals")
         assert visitor().get(path).is_success
+
+
+@pytest.mark.parametrize("lang", ["en", "fr", "nl"])
+def test_a_save_that_meets_another_programs_lock_says_so_in_the_users_language(visitor, file, monkeypatch, lang):
+    guest = visitor()
+    monkeypatch.setattr(sqlite3, "connect", functools.partial(sqlite3.connect, timeout=0))
+    with other_program(file) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        reply = guest.post(f"/review/deals/1/delete?lang={lang}")
+    words = {"en": "another program", "fr": "un autre programme", "nl": "een ander programma"}
+    assert reply.status_code == 503 and words[lang] in reply.text and "locked" not in reply.text
 
 
 def test_a_reader_sees_one_moment_and_holds_up_no_writer(file):

@@ -62,6 +62,15 @@ ALTER TABLE problems ADD COLUMN judge TEXT;
 -- Its judge sees no problem in it, so it isn't set. Its attempts still count.
 ALTER TABLE problems ADD COLUMN withdrawn INTEGER NOT NULL DEFAULT 0;
 """
+_FORMAT_4 = """
+-- The mark of the form that a deal was first saved from. Saving from there again changes this deal, and adds none.
+ALTER TABLE deals ADD COLUMN saved_as TEXT;
+CREATE UNIQUE INDEX deals_by_form ON deals (saved_as);
+-- A row of an upload that could not be read, until it is mended. `fields` is the query of the form that mends it.
+CREATE TABLE refused_rows (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, collection INTEGER NOT NULL REFERENCES collections ON DELETE CASCADE,
+    number INTEGER NOT NULL, problem TEXT NOT NULL, written TEXT NOT NULL, fields TEXT NOT NULL);
+"""
 # By the format that each starts from. Statements end at a semicolon, so their comments hold none.
-MIGRATIONS = _FORMAT_1, _FORMAT_2, _FORMAT_3
+MIGRATIONS = _FORMAT_1, _FORMAT_2, _FORMAT_3, _FORMAT_4
 SCHEMA_VERSION = len(MIGRATIONS)

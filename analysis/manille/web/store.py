@@ -31,6 +31,16 @@ Value = TypeVar("Value")
 FILE_NAME = "manille.sqlite3"
 NOTHING_HERE = marked("There is nothing at this address. It may have been deleted.")
 _PRAGMAS = "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
+_IN_USE = marked("another program is using the file of your games.")
+_FAILURES = {
+    sqlite3.SQLITE_BUSY: _IN_USE,
+    sqlite3.SQLITE_LOCKED: _IN_USE,
+    sqlite3.SQLITE_FULL: marked("the disk is full."),
+    sqlite3.SQLITE_READONLY: marked("the file of your games may not be changed."),
+    sqlite3.SQLITE_CANTOPEN: marked("the file of your games cannot be opened."),
+}
+# The rest of SQLite's code for an error only refines it.
+_PRIMARY_CODE = 0xFF
 
 
 class NotFoundError(ManilleError):
@@ -47,6 +57,14 @@ class StoredDeal(NamedTuple):
     seat: int | None
     number: int | None  # in its upload
     first_step: int  # the moves that were made before the user took over
+
+
+def failure_of(error: Exception) -> object:
+    """Why the store could not be read or written, in the user's language. SQLite's own words are English."""
+    if (code := getattr(error, "sqlite_errorcode", None)) is None:
+        return cause_of(error)
+    message = _FAILURES.get(code & _PRIMARY_CODE, marked("the file of your games gave the error {code}."))
+    return ManilleError(message, code=getattr(error, "sqlite_errorname", code))
 
 
 def deal_text(deal: DealState) -> str:
@@ -88,7 +106,7 @@ class Store:
                 self.close()
                 raise
         except (OSError, sqlite3.Error, NotationError) as error:
-            raise SettingError("Cannot read {path}: {cause}", path=self._path, cause=cause_of(error)) from None
+            raise SettingError("Cannot read {path}: {cause}", path=self._path, cause=failure_of(error)) from None
 
     def _hold_log_open(self) -> None:
         """Has the reader open the log, which takes a query. Any fault is met again by the next connection."""
@@ -199,7 +217,7 @@ class Store:
         with self._connected() as connection:
             return connection.execute(query, tuple(cells.values())).lastrowid or 0
 
-    def add_deal(self, collection: int | None, record: RecordedDeal, seat: int | None = None, **others: int) -> int:
+    def add_deal(self, collection: int | None, record: RecordedDeal, seat: int | None = None, **others: object) -> int:
         cells = {"deal": deal_text(record.deal), "players": record.players and json.dumps(record.players)}
         return self.insert(
             "deals", collection=collection, seat=seat, finished=record.deal.turn is None, **cells, **others
@@ -207,6 +225,9 @@ class Store:
 
     def update_deal(self, number: int, deal: DealState) -> None:
         self.all("UPDATE deals SET deal = ?, finished = ? WHERE id = ?", deal_text(deal), deal.turn is None, number)
+
+    def update_players(self, number: int, players: tuple[str, ...] | None) -> None:
+        self.all("UPDATE deals SET players = ? WHERE id = ?", players and json.dumps(players), number)
 
     def decoded(self, decode: Callable[[Any], Value], cell: object) -> Value:
         """Decodes a cell, and takes a failure for damage. SQLite checks its pages, but not the text in them."""
@@ -236,5 +257,6 @@ class Store:
 
     def open_deals(self, collection: int) -> list[StoredDeal]:
         """The deals whose hands may be shown, which leaves out one that the user is still playing."""
-        query = "SELECT * FROM deals WHERE collection = ? AND (finished OR seat IS NULL) ORDER BY id"
+        # A row that was mended takes its place in its upload.
+        query = "SELECT * FROM deals WHERE collection = ? AND (finished OR seat IS NULL) ORDER BY number, id"
         return list(map(self._stored_deal, self.all(query, collection)))

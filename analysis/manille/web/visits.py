@@ -23,7 +23,7 @@ from manille.text.reading import LANGUAGES, OWN_NAMES
 from manille.web import house_rules
 from manille.web.grades import Grader
 from manille.web.rewording import FOR_THE_BROWSER
-from manille.web.store import NOTHING_HERE, NotFoundError, Store
+from manille.web.store import NOTHING_HERE, NotFoundError, Store, failure_of
 from manille.web.workers import BusyError, JobRunner
 
 MAX_UPLOAD_BYTES = 2_000_000
@@ -141,7 +141,8 @@ async def _respond(handler: Handler, analyses: bool, request: Request, site: Sit
     except (ManilleError, sqlite3.OperationalError, sqlite3.IntegrityError) as caught:
         # A deal may be deleted while it is being graded.
         error = NotFoundError(NOTHING_HERE) if isinstance(caught, sqlite3.IntegrityError) else caught
-        cause = str(error) if isinstance(error, ManilleError) else say("Nothing could be saved: {cause}.", cause=error)
+        is_explained = isinstance(error, ManilleError)
+        cause = str(error) if is_explained else say("Nothing could be saved: {cause}", cause=failure_of(error))
         status = _STATUSES.get(type(error), 400)
         return (
             PlainTextResponse(cause, status)
