@@ -9,7 +9,7 @@ from playwright.sync_api import Error, expect
 
 CONTROLS = "main :is(a[href]:not([download]), button:enabled, summary, input[type=radio], select, [data-field]):visible"
 # Only these may take away a card that was entered.
-TAKES_AWAY = "#undo, #clear, #remove-card"
+TAKES_AWAY = "#undo, #clear, #remove-card, #mend"
 CLICK_MS, NAVIGATION_MS, PATIENCE_MS = 1500, 20_000, 120_000
 
 
@@ -56,7 +56,7 @@ def step(page, address, rng):
         page.goto(address + rng.choice(["play", "advice", "review", "review/enter", "practice", "practice/progress"]))
     else:
         # Most clicks go on with the game or the entry, so that the walk gets somewhere.
-        onward = page.locator("[data-next]:visible, [data-play]:not([aria-disabled]), [id^=call-]")
+        onward = page.locator("[data-next]:visible, #played [data-play]:not(.gone), [id^=call-]")
         controls = onward if onward.count() and rng.random() < 0.6 else page.locator(CONTROLS)
         control = controls.nth(rng.randrange(max(controls.count(), 1)))
         stays = control.evaluate(f"control => !control.matches('{TAKES_AWAY}, a, #keep')")

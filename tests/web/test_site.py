@@ -244,8 +244,8 @@ def test_a_store_of_format_1_opens_whole_and_a_later_one_is_left_alone(visitor, 
     )
     guest.address, guest.page = "/play/1", guest.get("/play/1").text
     guest.until('class="count"')
-    file.execute("PRAGMA user_version = 4")
-    with pytest.raises(manille.ManilleError, match="format 4"):
+    file.execute("PRAGMA user_version = 5")
+    with pytest.raises(manille.ManilleError, match="format 5"):
         visitor()
 
 
@@ -334,7 +334,7 @@ def test_advice_is_for_the_chosen_seat_has_its_own_title_and_stops_at_an_impossi
     assert "You are South" in guest.words_at(question) and "South is on turn" in guest.words_at(f"{question}&seat=west")
     assert parsed(guest.get(question).text).div["data-title"].startswith("♠ A Q 9 7")
     page = parsed(guest.get(f"{question}&played=AS+7H+8S+9D+KS+JS").text)
-    assert page.select_one("#played")["data-changing"] == "4" and not page.select("[data-load]")
+    assert page.select_one(".refused")["id"] == "card-4" and not page.select("[data-load]")
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Sequence
 
 from manille.game.cards import SEATS
-from manille.text.language import marked, say, terms
+from manille.text.language import in_words, marked, say, terms
 from manille.web.grades import Grader, record_of
 from manille.web.others import BUILT_IN
 from manille.web.scene import CHAIRS
@@ -30,6 +30,12 @@ def numbered_deals(store: Store, collection: int) -> dict[int, StoredDeal]:
     return {kept.number or place: kept for place, kept in enumerate(store.open_deals(collection), 1)}
 
 
+def number_of(store: Store, kept: StoredDeal) -> int:
+    """One deal's number among those."""
+    query = "SELECT count(*) FROM deals WHERE collection = ? AND id <= ?"
+    return kept.number or int(store.one(query, kept.collection, kept.id)[0])
+
+
 def own_name(collection: sqlite3.Row) -> str | None:
     """What the user is called in its review, if it is known who he was."""
     return say(CHAIRS[0]) if collection["kind"] in PLAYED_HERE else collection["me"]
@@ -39,6 +45,30 @@ def own_seat(collection: sqlite3.Row, kept: StoredDeal) -> int | None:
     """The user's seat in a deal, or None if it is not known who he was."""
     names = record_of(kept).players or SEATS
     return names.index(name) if (name := own_name(collection)) in names else None
+
+
+def players_of(deals: Iterable[StoredDeal]) -> list[str]:
+    """Everybody who sits in these deals, in order of appearance. Where a deal has no names, its seats stand in."""
+    return list(dict.fromkeys(name for kept in deals for name in kept.players or SEATS))
+
+
+def what_goes(store: Store, collection: sqlite3.Row) -> str:
+    """The question to ask before a collection is deleted, with all that goes with it."""
+    counted = collection["kind"] == "match" or collection["me"]
+    people = [
+        name for (name,) in store.all("SELECT name FROM people WHERE collection = ? ORDER BY id", collection["id"])
+    ]
+    lines = [say("Delete these deals for good?")]
+    if counted:
+        lines.append(say("They will no longer count for your progress. The problems made from them stay."))
+    if people:
+        message = marked(
+            "What was learned of {names} goes too: they can no longer be picked for a match or for advice."
+        )
+        lines.append(say(message, names=in_words(people)))
+    if store.all("SELECT 1 FROM refused_rows WHERE collection = ?", collection["id"]):
+        lines.append(say("The rows that are still to be mended go too."))
+    return " ".join(lines)
 
 
 def ungraded(store: Store, grader: Grader, deals: Iterable[StoredDeal]) -> list[int]:

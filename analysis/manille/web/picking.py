@@ -5,18 +5,21 @@ Nothing that he picked is ever dropped. What cannot stand is marked, and stands 
 
 import bisect
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 from urllib.parse import urlencode
 
-from manille.game.auction import Auction, legal_part
-from manille.game.cards import PACK, SEATS, SOUTH, Card, cards_in, listed, mask_of, with_letters
+from manille.advice.draft import DraftCalls
+from manille.game.auction import Auction
+from manille.game.cards import PACK, SEATS, SOUTH, SYMBOLS, Card, bit, cards_in, listed, mask_of, with_letters
 from manille.game.standing import Standing
 from manille.notation.calls import read_calls
-from manille.notation.cards import SMALL_CARDS, Unnamed, read_cards, read_played
+from manille.notation.cards import SMALL_CARDS, RecalledHand, Unnamed, each_once, read_played
+from manille.notation.slips import Slip, likeliest_slip
 from manille.notation.standing import read_standing
 from manille.storage.rules_file import rules_line
+from manille.text.cards import SMALL, typed_hand, without_x
 from manille.text.errors import ManilleError, SettingError
-from manille.text.language import ENGLISH, say
+from manille.text.language import ENGLISH, marked, say
 from manille.text.reading import reads
 from manille.web.visits import PageRequest
 
@@ -24,18 +27,47 @@ Value = TypeVar("Value")
 Picked = Card | Unnamed
 
 LONGEST_NAME = 100
-UNNAMED = [*(Unnamed(small, False) for small in SMALL_CARDS), Unnamed(PACK, True)]
+_SMALL = [Unnamed(small, is_forgotten=False) for small in SMALL_CARDS]
+UNNAMED = [*_SMALL, Unnamed(PACK, is_forgotten=True)]
+_SLIPS = {
+    "wrong": marked("{card} in trick {number} seems to be the wrong card."),
+    "extra": marked("{card} in trick {number} seems to be a card too many."),
+    "order": marked("{card} in trick {number} seems to belong after the next card."),
+    "missing": marked("A card seems to be missing before {card} in trick {number}."),
+}
 
 
 def in_letters(cards: Iterable[Picked]) -> str:
     return with_letters(listed(cards))
 
 
-class CallButton(NamedTuple):
-    """A call that the user can pick, and the calls that the page's address holds after he has."""
+def _hand_in(text: str) -> RecalledHand:
+    """A hand of any number of cards so far, some of which may be only small ones."""
+    cards = without_x(typed_hand(text, ENGLISH))
+    named = each_once(Card(str(card)) for card in cards if card.rank != SMALL)
+    return RecalledHand(mask_of(named), tuple(SYMBOLS.index(card.suit) for card in cards if card.rank == SMALL))
 
-    call: str
-    calls: str
+
+def _seat_named(name: str) -> int | None:
+    if name and name not in SEATS:
+        raise SettingError("Pick one of the four seats.")
+    return SEATS.index(name) if name else None
+
+
+def _place_blamed(error: ManilleError, cards: Sequence[Picked]) -> int:
+    """The place of the card that an error is about, among the cards up to the one that brought it to light."""
+    card, trick = error.details.get("card"), error.details.get("number")
+    places = [place for place, each in enumerate(cards) if each == card] or [
+        place
+        for place, each in enumerate(cards)
+        if isinstance(each, Unnamed) and isinstance(card, Card) and bit(card) & each.candidates
+        if _trick_of(place) == trick
+    ]
+    return max(places, default=len(cards) - 1)
+
+
+def _trick_of(place: int) -> int:
+    return place // len(SEATS) + 1
 
 
 class PickedFields:
@@ -46,19 +78,19 @@ class PickedFields:
         self._visit = visit
         self.rules = self.read("rules", visit.rules) or visit.site.rules
         self.on_offer = visit.site.rules_on_offer(self.rules)
-        self.hand = mask_of(self.read("hand", lambda: read_cards(visit.text("hand"))) or ())
+        self.hand = self.read("hand", lambda: _hand_in(visit.text("hand"))) or RecalledHand(0, ())
+        self.read("hand", self.hand.lowest)
         self.seat = self.read("seat", lambda: _seat_named(visit.text("seat")))
         self.played = tuple(self.read("played", lambda: read_played(visit.text("played"), ENGLISH)) or ())
-        # How many of the cards can stand. A page finds that out with `longest_legal`.
-        self.legal_cards = len(self.played)
+        # What is marked among the cards played. A page finds that out with `longest_legal`.
+        self.slip: Slip | None = None
 
-        self.calls = tuple(self.read("after", lambda: read_calls(visit.text("after"))) or ())
-        self.auction = legal_part(self.calls, self.rules)
-        if refused := self.calls[len(self.auction.calls) :]:
-            self.read("after", lambda: self.auction.then(refused[0]))
+        self.calls = DraftCalls(tuple(self.read("after", lambda: read_calls(visit.text("after"))) or ()), self.rules)
+        self.auction = self.calls.legal
+        if self.calls.refused:
+            self.read("after", self.calls.whole)
         elif self.played and self.auction.contract is not None:
             self.auction = self.auction.finished()
-            self.calls = self.auction.calls
         elif self.played:
             self.errors.setdefault("after", say("Pick the contract, and the cards below will count."))
 
@@ -69,6 +101,15 @@ class PickedFields:
             message = say("A score is two numbers below {target}, such as 62-91.", target=self.rules.target)
             self.errors["score"] = message
 
+    @property
+    def small_cards(self) -> list[Unnamed]:
+        """The hand's cards that were picked without a rank."""
+        return [_SMALL[suit] for suit in sorted(self.hand.small)]
+
+    @property
+    def held(self) -> list[Picked]:
+        return [*cards_in(self.hand.named), *self.small_cards]
+
     def read(self, name: str, reader: Callable[[], Value]) -> Value | None:
         """Returns what `reader` makes of a field; or None, and keeps its error to be shown beside the field."""
         try:
@@ -77,18 +118,38 @@ class PickedFields:
             self.errors.setdefault(name, str(error))
             return None
 
-    def longest_legal(self, build: Callable[[Sequence[Picked]], Value]) -> Value | None:
-        """What `build` makes of the cards, up to the first that it refuses. That one is marked, with the reason."""
+    def longest_legal(
+        self, build: Callable[[Sequence[Picked]], Value], hands: Sequence[RecalledHand | None]
+    ) -> Value | None:
+        """What `build` makes of the cards, up to the first that it refuses. The card at fault is marked.
+
+        The `hands` that are known help to find it.
+        """
 
         def is_refused(count: int) -> bool:
             return not reads(build, self.played[:count])
 
-        if self.auction.choices:
-            self.legal_cards = 0
-        elif is_refused(len(self.played)):
-            self.legal_cards = bisect.bisect(range(len(self.played)), False, lo=1, key=is_refused) - 1
-            self.read("played", lambda: build(self.played[: self.legal_cards + 1]))
-        return self.read("played", lambda: build(self.played[: self.legal_cards]))
+        start = self.read("hand", lambda: build(()))
+        if start is None or self.auction.choices or not self.played:
+            return start
+        try:
+            return build(self.played)
+        except ManilleError:
+            legal = bisect.bisect(range(len(self.played)), False, lo=1, key=is_refused) - 1
+        try:
+            build(self.played[: legal + 1])
+        except ManilleError as error:
+            self._mark(error, legal, likeliest_slip(hands, self.auction, self.played, legal))
+        return build(self.played[:legal])
+
+    def _mark(self, error: ManilleError, legal: int, slip: Slip | None) -> None:
+        """Marks the slip, or else the card that the error blames. The words never blame another than that one."""
+        blamed = _place_blamed(error, self.played[: legal + 1])
+        self.slip = slip or Slip("wrong", blamed)
+        place = self.slip.place
+        guess = say(_SLIPS[slip.kind], card=self.played[place], number=_trick_of(place)) if slip else ""
+        cause = str(error) if place == blamed else say("As the cards stand, the later ones cannot have been played.")
+        self.errors.setdefault("played", f"{guess} {cause}".strip())
 
     def _place(self, name: str, count: int) -> int | None:
         """The index that a field holds, or None unless it is one below `count`."""
@@ -96,43 +157,36 @@ class PickedFields:
         return int(text) if text in map(str, range(count)) else None
 
     @property
-    def card_to_change(self) -> int | None:
-        """The place of the card that the next pick replaces: the one that was clicked, or the one that is refused."""
-        if (place := self._place("card", len(self.played))) is not None:
-            return place
-        return self.legal_cards if self.played[self.legal_cards :] and not self.auction.choices else None
+    def selected_card(self) -> int | None:
+        """The place of the card that was clicked, which the next pick replaces."""
+        return self._place("card", len(self.played))
+
+    @property
+    def selected_call(self) -> int | None:
+        return self._place("call", len(self.calls.calls))
 
     @property
     def call_point(self) -> Auction:
-        """The auction before the call that is picked next, which may replace one."""
-        place = self._place("call", len(self.auction.calls))
-        return self.auction if place is None else self.auction.steps[place][0]
-
-    @property
-    def call_buttons(self) -> list[CallButton]:
-        """A button for each call that can be picked next. The later calls stay as far as they are still legal."""
-        before, later = self.call_point.calls, self.calls[len(self.call_point.calls) + 1 :]
-        return [
-            CallButton(call, str(legal_part([*before, call, *later], self.rules))) for call in self.call_point.choices
-        ]
+        """The auction before the call that is picked next: in place of the selected one, or after the legal ones."""
+        legal, place = self.calls.legal, self.selected_call
+        return legal.steps[place][0] if place is not None and place < len(legal.calls) else legal
 
     def query(self, *kept: str, **others: str) -> str:
         """The fields as an address's query, with those named in `kept` as they came, and with the `others`."""
-        values = {"hand": in_letters(cards_in(self.hand)), "seat": "" if self.seat is None else SEATS[self.seat]}
-        values |= {"after": " ".join(self.calls), "played": in_letters(self.played), "score": self.score}
+        values = {"hand": in_letters(self.held), "seat": "" if self.seat is None else SEATS[self.seat]}
+        values |= {"after": " ".join(self.calls.calls), "played": in_letters(self.played), "score": self.score}
         values |= {name: self._visit.text(name) for name in kept} | others
         return urlencode({name: value for name, value in values.items() if value} | {"rules": rules_line(self.rules)})
 
-    def for_template(self) -> dict[str, object]:
+    def for_template(self, *kept: str, **others: str) -> dict[str, object]:
+        """What the pickers are drawn from. The page's own fields are given as for `query`; `entry` is Undo's."""
+        selected = {"card": self.selected_card, "call": self.selected_call}
+        others |= {name: "" if place is None else str(place) for name, place in selected.items()}
         return {
             "fields": self,
+            "query": self.query("entry", *kept, **others),
             "pack": list(cards_in(PACK)),
+            "small_cards": _SMALL,
             "rules_line": rules_line(self.rules),
             "in_letters": in_letters,
         }
-
-
-def _seat_named(name: str) -> int | None:
-    if name and name not in SEATS:
-        raise SettingError("Pick one of the four seats.")
-    return SEATS.index(name) if name else None

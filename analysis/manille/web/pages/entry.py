@@ -1,7 +1,7 @@
-"""Entering a deal by clicks, or editing one that was saved."""
+"""Entering a deal by clicks, editing one that was saved, or mending a row that an upload refused."""
 
 import contextlib
-import json
+import sqlite3
 from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import urlencode
@@ -11,18 +11,25 @@ from starlette.responses import Response
 from manille.deals.cells import players_in
 from manille.deals.table import RecordedDeal
 from manille.display.words import seat_name
-from manille.game.cards import HAND_SIZE, PACK_SIZE, SEATS, dotted, with_letters
+from manille.game.cards import HAND_SIZE, PACK_SIZE, SEATS, SOUTH, with_letters
 from manille.game.deal import DealState
+from manille.game.standing import Standing
+from manille.notation.cards import read_hands
 from manille.notation.deals import read_deal
+from manille.notation.standing import read_standing
 from manille.storage.rules_file import rules_line
+from manille.text.errors import ManilleError
 from manille.text.language import ENGLISH, marked, say
-from manille.web.collections import own_seat
+from manille.web.collections import number_of, own_seat, title_of
+from manille.web.corrections import correcting, follow_names
 from manille.web.picking import LONGEST_NAME, UNNAMED, Picked, PickedFields, in_letters
-from manille.web.store import NotFoundError, StoredDeal
+from manille.web.store import NotFoundError, StoredDeal, deal_text
 from manille.web.visits import PageRequest, go_to, route
 
 # Fields that are passed on as they came. `others` has hands of an uploaded row that its cards don't tell.
-_KEPT = "deal", "name", "players", "others", "carried", "uploaded"
+_KEPT = "name", "players", "others", "carried", "manches"
+# What saving replaces: the deal that is edited, the one that this form saved before Back, or a refused row.
+_REPLACED = "deal", "saved", "row"
 
 
 def _editable(visit: PageRequest, number: int) -> StoredDeal:
@@ -32,72 +39,115 @@ def _editable(visit: PageRequest, number: int) -> StoredDeal:
     return kept
 
 
+def _edited(visit: PageRequest) -> StoredDeal | None:
+    """The stored deal that the form stands for. If that has been deleted, the form holds a new one."""
+    query = "SELECT id FROM deals WHERE id = ?1 UNION ALL SELECT id FROM deals WHERE saved_as = ?2"
+    rows = visit.store.all(query, visit.number("deal", usual=0), visit.text("saved") or None)
+    return _editable(visit, rows[0]["id"]) if rows else None
+
+
+def _refused_row(visit: PageRequest) -> sqlite3.Row | None:
+    return next(iter(visit.store.all("SELECT * FROM refused_rows WHERE id = ?", visit.number("row", usual=0))), None)
+
+
+def _standing(visit: PageRequest, fields: PickedFields) -> Standing:
+    """The score on the form, with what an uploaded row said of the manches and of a tie, where the rules allow it."""
+    carried = bool(visit.text("carried")) and fields.rules.tie_doubles_next
+    with contextlib.suppress(ManilleError):
+        return read_standing(fields.standing.score, visit.text("manches") or None, carried, SOUTH, fields.rules)
+    return replace(fields.standing, carried=carried)
+
+
 def _entered(visit: PageRequest) -> tuple[PickedFields, RecordedDeal | None, str]:
     """Reads the form into its fields, the deal as far as it is legal, and why it cannot be reviewed yet."""
     fields = PickedFields(visit)
     hands = visit.text("others").split() or ["?"] * len(SEATS)
-    has_hand = fields.seat is not None and fields.hand.bit_count() == HAND_SIZE
-    hands = [dotted(fields.hand) if has_hand and seat == fields.seat else hand for seat, hand in enumerate(hands)]
+    has_hand = fields.seat is not None and len(fields.held) == HAND_SIZE
+    hands = [str(fields.hand) if has_hand and seat == fields.seat else hand for seat, hand in enumerate(hands)]
 
     def build(played: Sequence[Picked]) -> DealState:
         return read_deal(hands, fields.auction.calls, in_letters(played), fields.rules, ENGLISH)
 
-    deal, players, lacks = fields.longest_legal(build), players_in(visit.text("players")), ""
+    known = fields.read("hand", lambda: read_hands([None if hand == "?" else hand for hand in hands], ENGLISH))
+    deal = fields.longest_legal(build, known) if known else None
+    players, lacks = players_in(visit.text("players")), ""
     if visit.text("players") and not players:
         fields.errors["players"] = say("Give four different names with commas between them, the dealer first.")
     if fields.errors or deal is None:
         lacks = say("Mend what is marked in red first.")
-    elif fields.hand and not has_hand:
-        lacks = say(
-            "For your own hand, pick your seat and eight cards: you have {count}.", count=fields.hand.bit_count()
-        )
+    elif fields.held and not has_hand:
+        lacks = say("For your own hand, pick your seat and eight cards: you have {count}.", count=len(fields.held))
     elif not deal.moves:
         lacks = say("Pick the calls first.")
     elif not any(deal.hands) and (missing := PACK_SIZE - len(fields.played)) > 0:
         lacks = say("No hand is known yet. Add your own hand, or the other {count} cards.", count=missing)
     elif not any(deal.hands):
         lacks = say("Too many cards are forgotten to tell a hand. Add your own.")
-    standing = replace(fields.standing, carried=bool(visit.text("carried")) and fields.rules.tie_doubles_next)
-    return fields, RecordedDeal(replace(deal, standing=standing), players) if deal else None, lacks
+    return fields, RecordedDeal(replace(deal, standing=_standing(visit, fields)), players) if deal else None, lacks
 
 
 def _form(visit: PageRequest) -> str:
     fields, record, lacks = _entered(visit)
-    deal = record and record.deal
+    deal, edited, row = record and record.deal, _edited(visit), _refused_row(visit)
+    collection = visit.store.collection(edited.collection) if edited else None
     turn = deal.turn if deal and deal.history and len(deal.played) == len(fields.played) else None
     return visit.page(
         "enter",
-        **fields.for_template(),
-        query=fields.query("card", "call", *_KEPT),
+        **fields.for_template(*_KEPT, *_REPLACED),
         record=record,
         turn=None if turn is None else seat_name(turn),
         unnamed=UNNAMED,
         lacks=lacks,
-        has_name=not visit.text("uploaded"),
+        edited=edited,
+        number=edited and number_of(visit.store, edited),
+        collection_title=collection and title_of(collection),
+        row=row,
+        has_name=collection["kind"] == "entered" if collection else not row,
         longest_name=LONGEST_NAME,
     )
+
+
+def _add(visit: PageRequest, record: RecordedDeal, name: str | None, me: str | None) -> int:
+    """Stores a new deal, in the place of its refused row if it has one, and returns its id."""
+    store = visit.store
+    with store.transaction():
+        # A second click may have come in while the first was being read.
+        if edited := _edited(visit):
+            return edited.id
+        if row := _refused_row(visit):
+            store.all("DELETE FROM refused_rows WHERE id = ?", row["id"])
+        collection = (
+            row["collection"] if row else store.insert("collections", kind="entered", title="", name=name, me=me)
+        )
+        saved_as = visit.text("saved")[:LONGEST_NAME] or None
+        return store.add_deal(collection, record, number=row and row["number"], saved_as=saved_as)
+
+
+def _replace(visit: PageRequest, edited: StoredDeal, record: RecordedDeal, name: str | None, me: str | None) -> int:
+    """Stores a deal in the place of the one that was edited, and returns its id."""
+    store, grader, collection = visit.store, visit.site.grader, edited.collection or 0
+    # The form shows one auction, and saving it unchanged doesn't tell who doubled.
+    doubt = edited.deal.other_auctions if record.deal.auction == edited.deal.auction else ()
+    deal, before, after = replace(record.deal, other_auctions=doubt), edited.players or SEATS, record.players or SEATS
+    with grader.lock(edited.id), correcting(store, collection):
+        if deal_text(deal) != deal_text(store.deal(edited.id).deal):
+            grader.forget(edited.id)
+            store.update_deal(edited.id, deal)
+        store.update_players(edited.id, record.players)
+        gone, come = [each for each in before if each not in after], [each for each in after if each not in before]
+        follow_names(store, collection, dict(zip(gone, come, strict=True)))
+        store.all("UPDATE collections SET name = ?, me = ? WHERE id = ? AND kind = 'entered'", name, me, collection)
+    return edited.id
 
 
 def _save(visit: PageRequest) -> str | Response:
     fields, record, lacks = _entered(visit)
     if lacks or record is None:
-        return go_to(f"/review/enter?{fields.query(*_KEPT)}")
-    store, grader, name = visit.store, visit.site.grader, visit.text("name")[:LONGEST_NAME] or None
+        return go_to(f"/review/enter?{fields.query('entry', *_KEPT, *_REPLACED)}")
+    name = visit.text("name")[:LONGEST_NAME] or None
     me = None if fields.seat is None else (record.players or SEATS)[fields.seat]
-    edited = _editable(visit, visit.number("deal")) if visit.text("deal") else None
-    with grader.lock(edited.id) if edited else contextlib.nullcontext(), store.transaction():
-        if edited is None:
-            number = store.add_deal(store.insert("collections", kind="entered", title="", name=name, me=me), record)
-        else:
-            grader.forget(number := edited.id)
-            # The form shows one auction, and saving it unchanged doesn't tell who doubled.
-            doubt = edited.deal.other_auctions if record.deal.auction == edited.deal.auction else ()
-            store.update_deal(number, replace(record.deal, other_auctions=doubt))
-            store.all(
-                "UPDATE deals SET players = ? WHERE id = ?", record.players and json.dumps(record.players), number
-            )
-            change = "UPDATE collections SET name = ?, me = ? WHERE id = ? AND kind = 'entered'"
-            store.all(change, name, me, edited.collection)
+    edited = _edited(visit)
+    number = _replace(visit, edited, record, name, me) if edited else _add(visit, record, name, me)
     return go_to(f"/review/deal/{number}")
 
 
@@ -110,23 +160,33 @@ def _edit(visit: PageRequest) -> Response:
     told = read_deal(None, deal.auction.calls, played, deal.rules, ENGLISH).hands
     hands = tuple(None if told[seat] else hand for seat, hand in enumerate(hands))
     own = own_seat(collection, kept)
-    is_pickable = own is not None and bool(hands[own]) and "_" not in str(hands[own])
+    others = [None if seat == own else hand for seat, hand in enumerate(hands)]
     values = {
         "deal": kept.id,
         "name": collection["kind"] == "entered" and collection["name"],
-        "uploaded": collection["kind"] == "upload",
         "players": ", ".join(kept.players or ()),
         "seat": own is not None and SEATS[own],
-        "hand": is_pickable and hands[own or 0],
-        "others": any(hands)
-        and " ".join("?" if not hand or (is_pickable and seat == own) else hand for seat, hand in enumerate(hands)),
+        "hand": own is not None and hands[own],
+        "others": any(others) and " ".join(hand or "?" for hand in others),
         "after": str(deal.auction),
         "played": with_letters(" ".join(played)),
         "score": deal.standing.score and "{}-{}".format(*deal.standing.score),
+        "manches": deal.standing.manches and "{}-{}".format(*deal.standing.manches),
         "carried": deal.standing.carried,
         "rules": rules_line(deal.rules),
     }
     return go_to("/review/enter?" + urlencode({name: value for name, value in values.items() if value}))
 
 
-ROUTES = [route("/review/enter", _form), route("/review/enter", _save, "POST"), route("/review/deal/{id}/edit", _edit)]
+def _mend(visit: PageRequest) -> Response:
+    """Sends the user to the same form, filled in with what could be made out of a refused row."""
+    row = visit.store.one("SELECT * FROM refused_rows WHERE id = ?", visit.number("id"))
+    return go_to(f"/review/enter?row={row['id']}&{row['fields']}")
+
+
+ROUTES = [
+    route("/review/enter", _form),
+    route("/review/enter", _save, "POST"),
+    route("/review/deal/{id}/edit", _edit),
+    route("/review/row/{id}/mend", _mend),
+]

@@ -5,23 +5,37 @@ import sqlite3
 import sys
 from pathlib import Path
 
+from markupsafe import Markup
 from starlette.responses import Response
 
 from manille.deals.table import RecordedDeal, table_csv
+from manille.display.html import rendered
 from manille.display.words import contract_text
-from manille.game.cards import SEATS
 from manille.reviews import summary, wording
 from manille.reviews.grades import GradedRows
 from manille.reviews.sources import sheet_in, source_in
 from manille.reviews.standings import running_scores
 from manille.storage.rules_file import rules_line
-from manille.text.errors import NotationError, SettingError
+from manille.text.errors import IllegalError, NotationError, SettingError
 from manille.text.language import current_language, say
 from manille.text.notices import listening
-from manille.text.reading import check_language
-from manille.web.collections import PLAYED_HERE, grade_some, numbered_deals, own_name, title_of, ungraded
+from manille.text.reading import check_language, folded
+from manille.web.collections import (
+    PLAYED_HERE,
+    grade_some,
+    number_of,
+    numbered_deals,
+    own_name,
+    players_of,
+    title_of,
+    ungraded,
+    what_goes,
+)
+from manille.web.corrections import correcting, respell
 from manille.web.grades import GRADING, record_of
 from manille.web.picking import LONGEST_NAME
+from manille.web.refused_rows import refused_rows
+from manille.web.store import NOTHING_HERE, NotFoundError
 from manille.web.visits import MAX_UPLOAD_BYTES, PageRequest, download, go_to, route
 
 MAX_UPLOADED_DEALS = 500
@@ -51,6 +65,12 @@ def _collection(visit: PageRequest) -> sqlite3.Row:
     return visit.store.collection(visit.number("id"))
 
 
+def _refused(visit: PageRequest, collection: sqlite3.Row) -> list[Markup]:
+    """A line for each row that could not be read, with its cause and the link that mends it."""
+    rows = visit.store.all("SELECT * FROM refused_rows WHERE collection = ? ORDER BY number", collection["id"])
+    return [Markup(rendered("web/refused_row.html", row=row)) for row in rows]
+
+
 def _summary(visit: PageRequest) -> str:
     """The page of a match or an upload. Until one judge has graded all its deals, it only lists them."""
     row = _collection(visit)
@@ -73,7 +93,6 @@ def _summary(visit: PageRequest) -> str:
         )
         scores = running_scores(grading, own)
         titles = {deal.number: summary.deal_title(deal, scores) for deal in graded}
-    names = dict.fromkeys(name for kept in deals.values() for name in kept.players or SEATS)
     return visit.page(
         "collection",
         row=row,
@@ -82,9 +101,10 @@ def _summary(visit: PageRequest) -> str:
         left=left,
         is_earlier=False in are_current,
         deals=[(kept.id, titles[number]) for number, kept in deals.items()],
-        notices=visit.store.decoded(json.loads, row["notices"] or "[]"),
+        notices=[*_refused(visit, row), *visit.store.decoded(json.loads, row["notices"] or "[]")],
+        what_goes=what_goes(visit.store, row),
         is_played=row["kind"] in PLAYED_HERE,
-        players={name: wording.player_name(name) for name in names},
+        players={name: wording.player_name(name) for name in players_of(deals.values())},
     )
 
 
@@ -99,20 +119,32 @@ def _download(visit: PageRequest) -> Response:
     return download(table_csv(map(record_of, deals)), f"manille-{number}.csv", "text/csv")
 
 
+def _download_deal(visit: PageRequest) -> Response:
+    """One deal alone. A problem or a deal in play is refused, since its hands are not the user's to see."""
+    kept = visit.store.deal(visit.number("id"))
+    if kept.collection is None or kept not in visit.store.open_deals(kept.collection):
+        raise NotFoundError(NOTHING_HERE)
+    name = f"manille-{kept.collection}-{number_of(visit.store, kept)}.csv"
+    return download(table_csv([record_of(kept)]), name, "text/csv")
+
+
 def _upload(visit: PageRequest) -> Response:
     notices: list[str] = []
     with listening(notices.append):
         sheet = sheet_in(name := Path(visit.text("name")[-LONGEST_NAME:]), visit.body)
         letters = check_language(visit.text("letters") or current_language())
-        source = source_in(sheet, visit.rules(), letters, MAX_UPLOADED_DEALS)
-    numbered, problems = enumerate(source.rows.values(), 1), source.problems
+        source = source_in(sheet, rules := visit.rules(), letters, MAX_UPLOADED_DEALS)
+    numbered = enumerate(source.rows.values(), 1)
     if not (records := {number: row for number, row in numbered if isinstance(row, RecordedDeal)}):
-        raise NotationError("{cause}", cause="\n".join(problems))
+        raise NotationError("{cause}", cause="\n".join(source.problems))
+    refused = refused_rows(sheet, source, rules, letters)
     with visit.store.transaction():
-        told = json.dumps([*problems, *notices, source.columns_used], ensure_ascii=False)
+        told = json.dumps([*notices, source.columns_used], ensure_ascii=False)
         collection = visit.store.insert("collections", kind="upload", title=name.name, notices=told)
         for number, record in records.items():
             visit.store.add_deal(collection, record, number=number)
+        for cells in refused:
+            visit.store.insert("refused_rows", collection=collection, **cells)
     return go_to(f"/review/deals/{collection}")
 
 
@@ -122,8 +154,33 @@ def _describe(visit: PageRequest) -> Response:
     if len(name := visit.text("name")) > LONGEST_NAME:
         raise SettingError("A name has at most {limit} letters.", limit=LONGEST_NAME)
     me = None if row["kind"] in PLAYED_HERE else visit.text("me")[:LONGEST_NAME]
-    visit.store.all("UPDATE collections SET name = ?, me = ? WHERE id = ?", name or None, me or None, row["id"])
+    with correcting(visit.store, row["id"]):
+        visit.store.all("UPDATE collections SET name = ?, me = ? WHERE id = ?", name or None, me or None, row["id"])
     return go_to(f"/review/deals/{row['id']}")
+
+
+def _corrections(visit: PageRequest, fault: str = "") -> str:
+    """The page on which refused rows are mended, names are spelt anew, and the whole is deleted."""
+    row = _collection(visit)
+    named = [kept for kept in visit.store.open_deals(row["id"]) if kept.players and kept.seat is None]
+    return visit.page(
+        "correct",
+        row=row,
+        title=title_of(row),
+        refused=_refused(visit, row),
+        names=sorted(players_of(named), key=folded),
+        fault=fault,
+        what_goes=what_goes(visit.store, row),
+    )
+
+
+def _respell(visit: PageRequest) -> str | Response:
+    number = _collection(visit)["id"]
+    try:
+        respell(visit.store, number, visit.text("old"), visit.text("new")[:LONGEST_NAME])
+    except IllegalError as error:
+        return _corrections(visit, str(error))
+    return go_to(f"/review/deals/{number}/correct")
 
 
 def _delete(visit: PageRequest) -> Response:
@@ -138,5 +195,8 @@ ROUTES = [
     route("/review/deals/{id}", _describe, "POST"),
     route("/review/deals/{id}/grade", _grade, analyses=True),
     route("/review/deals/{id}/download", _download),
+    route("/review/deal/{id}/download", _download_deal),
+    route("/review/deals/{id}/correct", _corrections),
+    route("/review/deals/{id}/correct", _respell, "POST"),
     route("/review/deals/{id}/delete", _delete, "POST"),
 ]

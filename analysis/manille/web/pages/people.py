@@ -2,15 +2,17 @@
 
 from starlette.responses import Response
 
-from manille.game.players import Player
+from manille.game.play_models import DEFAULT_PLAY
+from manille.game.players import Player, Seating
 from manille.people.api import with_whole_hands
 from manille.people.fitting import learn_players
 from manille.people.screen import players_screen
 from manille.storage.players_file import players_toml
 from manille.text.language import marked, say, terms
 from manille.web.collections import title_of
+from manille.web.corrections import drop_absent_people
 from manille.web.grades import record_of
-from manille.web.others import keep_people
+from manille.web.others import PLACES, keep_people, picked, seating_around
 from manille.web.store import Store
 from manille.web.visits import PageRequest, download, route
 
@@ -31,11 +33,22 @@ def on_offer(store: Store) -> dict[str, str]:
     return offered | {str(row["person"]): f"{row['called']} – {title_of(row)}" for row in store.all(query)}
 
 
+def seated(visit: PageRequest) -> dict[str, str]:
+    """The choice in each of the advice page's menus of players."""
+    return {place: visit.text(place) or DEFAULT_PLAY for place in PLACES}
+
+
+def seating_picked(visit: PageRequest, own_seat: int) -> Seating:
+    """The table that those menus make, around the user's seat."""
+    return seating_around(own_seat, [picked(visit.store, choice) for choice in seated(visit).values()]).with_fast_play()
+
+
 def _learned(visit: PageRequest) -> dict[str, Player]:
     """Learns and stores the people of an upload. That is done afresh each time, since a deal may have been edited."""
     row = visit.store.one("SELECT id FROM collections WHERE id = ? AND kind = 'upload'", visit.number("id"))
     records = with_whole_hands(map(record_of, visit.store.open_deals(row["id"])))
     keep_people(visit.store, row["id"], players := learn_players(records))
+    drop_absent_people(visit.store, row["id"])
     return players
 
 

@@ -4,11 +4,10 @@ import { swapOrReport } from "./page.js";
 
 const TYPING_MS = 350;
 const MOST_UNDOS = 200;
-// Which call or card is selected is no part of what was entered.
-const SELECTIONS = ["call", "card"];
-// What Clear leaves alone.
-const SETTINGS = ["rules", "deal", "uploaded", "left", "partner", "right"];
-const UNDO_KEY = `undo ${location.pathname}`;
+// No part of what was entered: which call or card is selected, and the mark of the entry that Undo belongs to.
+const NOT_ENTERED = ["call", "card", "entry"];
+// What Clear leaves alone. It lets go of a saved deal, so that the next one cannot be saved over it.
+const SETTINGS = ["entry", "rules", "left", "partner", "right"];
 
 // Changed at once, so that quick clicks build on each other before the server has answered.
 let query = new URLSearchParams(document.querySelector("[data-query]")?.dataset.query);
@@ -16,21 +15,27 @@ let shown = String(query);
 let typing = { field: null, timer: 0 };
 
 const words = (name) => (query.get(name) ?? "").split(" ").filter(Boolean);
-const undos = () => JSON.parse(sessionStorage.getItem(UNDO_KEY) ?? "[]");
+const selected = (name) => (query.has(name) ? Number(query.get(name)) : null);
+// `randomUUID` is missing where a phone comes in over plain HTTP.
+const newMark = () => [...crypto.getRandomValues(new Uint32Array(2))].map((part) => part.toString(36)).join("");
+const undoKey = () => `undo ${query.get("entry")}`;
+const undos = () => JSON.parse(sessionStorage.getItem(undoKey()) ?? "[]");
+
+export const address = () => `${location.pathname}?${query}`;
+const keepAddress = () => history.replaceState(null, "", address());
 
 function entered() {
   const kept = new URLSearchParams(query);
-  SELECTIONS.forEach((name) => kept.delete(name));
+  NOT_ENTERED.forEach((name) => kept.delete(name));
   return String(kept);
 }
-
-export const address = () => `${location.pathname}?${query}`;
 
 async function send() {
   clearTimeout(typing.timer);
   const sent = String(query);
   await swapOrReport(address());
-  shown = sent;
+  // A request that a later one has cut short shows nothing.
+  if (sent === String(query)) shown = sent;
 }
 
 // A reload finds the change even if the server has not answered yet.
@@ -39,46 +44,67 @@ function change(edit, { undoable = true } = {}) {
   edit();
   [...query].filter(([, value]) => !value).forEach(([name]) => query.delete(name));
   if (undoable && entered() !== before) {
-    sessionStorage.setItem(UNDO_KEY, JSON.stringify([...undos(), before].slice(-MOST_UNDOS)));
+    if (!query.has("entry")) query.set("entry", newMark());
+    const step = { before, wasClear: edit === clear };
+    sessionStorage.setItem(undoKey(), JSON.stringify([...undos(), step].slice(-MOST_UNDOS)));
   }
-  history.replaceState(null, "", address());
+  keepAddress();
 }
 
-// The card that was clicked, or else the one that the server refused, as long as its answer is the latest.
-function placeToChange() {
-  const place = query.get("card") ?? (shown === String(query) ? document.getElementById("played").dataset.changing : undefined);
-  return place === undefined ? null : Number(place);
+function editWords(name, edit) {
+  const list = words(name);
+  edit(list);
+  query.set(name, list.join(" "));
 }
 
+// A card goes at the end, even if it is there already, unless another was selected to be replaced.
 function play(card) {
-  const [cards, place] = [words("played"), placeToChange()];
-  const elsewhere = /^[_?]/.test(card) ? -1 : cards.indexOf(card);
-  if (place === null && elsewhere < 0) cards.push(card);
-  if (place !== null && elsewhere >= 0) cards[elsewhere] = cards[place];
-  if (place !== null) cards[place] = card;
-  query.set("played", cards.join(" "));
+  const place = selected("card");
+  editWords("played", (cards) => {
+    if (place === null) return cards.push(card);
+    const elsewhere = /^[_?]/.test(card) ? -1 : cards.indexOf(card);
+    if (elsewhere >= 0) cards[elsewhere] = cards[place];
+    cards[place] = card;
+  });
   query.delete("card");
 }
 
-function splice(how) {
-  const [cards, place] = [words("played"), placeToChange()];
-  if (place === null) return;
-  if (how === "insert") cards.splice(place, 0, "?");
-  else cards.splice(place, 1);
-  query.set("played", cards.join(" "));
+// Unless it replaces the selected call, it goes `before` one that cannot stand, or else at the end.
+function call(name, before) {
+  const place = selected("call");
+  editWords("after", (calls) => calls.splice(place ?? before ?? calls.length, place === null ? 0 : 1, name));
+  query.delete("call");
+}
+
+function dropCall(place) {
+  editWords("after", (calls) => calls.splice(place, 1));
+  query.delete("call");
+}
+
+function splice(how, place) {
+  editWords("played", (cards) => {
+    if (how === "insert") cards.splice(place, 0, "?");
+    else if (how === "swap") cards.splice(place, 2, ...cards.slice(place, place + 2).reverse());
+    else cards.splice(place, 1);
+  });
   query.set("card", how === "insert" ? place : "");
 }
 
 function toggle(name, button) {
-  const isThere = words(name).includes(button.value);
-  button.setAttribute("aria-pressed", String(!isThere));
-  query.set(name, (isThere ? words(name).filter((word) => word !== button.value) : [...words(name), button.value]).join(" "));
+  const place = words(name).indexOf(button.value);
+  button.setAttribute("aria-pressed", String(place < 0));
+  editWords(name, (list) => (place < 0 ? list.push(button.value) : list.splice(place, 1)));
 }
 
+// What was entered since the last Clear is one deal, so it stays the one that was saved.
 function undo() {
   const earlier = undos();
-  if (earlier.length) query = new URLSearchParams(earlier.pop());
-  sessionStorage.setItem(UNDO_KEY, JSON.stringify(earlier));
+  if (!earlier.length) return;
+  const [{ before, wasClear }, now] = [earlier.pop(), query];
+  sessionStorage.setItem(undoKey(), JSON.stringify(earlier));
+  query = new URLSearchParams(before);
+  query.set("entry", now.get("entry"));
+  if (!wasClear) query.set("saved", now.get("saved") ?? "");
 }
 
 function clear() {
@@ -88,10 +114,13 @@ function clear() {
 // What a button does to the entry, if it is a picker's.
 function editOf(button) {
   const data = button.dataset;
-  if (data.set) return () => [query.set(data.set, button.value), query.delete(data.clears)];
+  if (data.set) return () => query.set(data.set, button.value);
   if (data.toggle) return () => toggle(data.toggle, button);
-  if (data.splice) return () => splice(data.splice);
+  if (data.splice) return () => splice(data.splice, Number(button.value));
+  if (data.play === "hand") return () => editWords("hand", (cards) => cards.push(button.value));
   if ("play" in data) return () => play(button.value);
+  if ("call" in data) return () => call(button.value, data.before);
+  if ("dropCall" in data) return () => dropCall(Number(button.value));
   if ("clear" in data) return clear;
   return "undo" in data ? undo : null;
 }
@@ -109,8 +138,24 @@ export function pick(button) {
 
 // All that is typed into one field at a go is undone together.
 export function fill(field) {
-  change(() => query.set(field.dataset.field, field.value), { undoable: typing.field !== field.id });
+  const edit = () => {
+    query.set(field.dataset.field, field.value);
+    if (field.dataset.letters) query.set("letters", field.value && field.dataset.letters);
+  };
+  change(edit, { undoable: typing.field !== field.id });
   clearTimeout(typing.timer);
   const isTyped = field.matches("input");
   typing = { field: isTyped ? field.id : null, timer: setTimeout(send, isTyped ? TYPING_MS : 0) };
 }
+
+// Back comes to this address, and the server then knows by its mark which deal was saved from it.
+document.addEventListener("submit", (event) => {
+  if (!("withQuery" in event.target.dataset)) return;
+  // Until the server has seen the last click, the button may be wrong about what is lacking.
+  if (event.submitter.matches("[aria-disabled]") && shown === String(query)) return event.preventDefault();
+  if (!query.has("saved")) query.set("saved", newMark());
+  keepAddress();
+});
+
+// Typed facts keep the language of their suit letters when the page's language changes.
+if (query.has("letters")) keepAddress();
