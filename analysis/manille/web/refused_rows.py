@@ -1,7 +1,6 @@
 """The rows of an upload that could not be read. Each is kept as the form for entering a deal would hold it."""
 
 import contextlib
-import functools
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
@@ -21,7 +20,7 @@ from manille.text.cards import FORGOTTEN
 from manille.text.errors import ManilleError
 from manille.text.language import ENGLISH
 from manille.text.notices import listening
-from manille.text.reading import MAX_TEXT
+from manille.text.reading import MAX_TEXT, reads
 
 Value = TypeVar("Value")
 
@@ -57,7 +56,7 @@ def _calls_in(cells: Cells, names: tuple[str, ...] | None, rules: Rules) -> list
     text = str(cells.get("after") or cells.get("call") or cells.get("contract", ""))[:MAX_TEXT]
     with contextlib.suppress(ManilleError):
         return read_calls(text)
-    return [call for word in _WORD.findall(text) for call in _read_or(functools.partial(read_calls, word), [])]
+    return [call for word in _WORD.findall(text) if reads(read_calls, word) for call in read_calls(word)]
 
 
 def _hand_in(cell: object, lang: str) -> str:
