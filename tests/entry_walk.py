@@ -284,8 +284,8 @@ class Walk:
             assert entry._replace(title="", deal=None) != form.notes
             self.page.dispatch_event("#keep", "click")
             return False
-        with self.page.expect_navigation():
-            self.click("#keep")
+        self.click("#keep")
+        self.page.wait_for_url("**/review/deal/*")
         number = int(self.page.url.removeprefix(f"{self.address}review/deal/"))
         assert number == entry.deal if entry.deal else number not in self.saved
         self.done["saved a change" if entry.deal else "saved a new deal"] += 1
