@@ -166,8 +166,8 @@ def test_its_grades_keep_their_lessons(page, stored):
 @pytest.mark.parametrize(
     ("address", "printed"),
     [
-        ("/review/deals/2", ["41 decisions: 13 were wrong", "82.5 ± 0.8", "A and C 12, B and D 46", "Your costliest"]),
-        ("/review/deals/4", ["26 decisions: 10 were wrong", "42.8 ± 0.9", "Left and Right 96", "1 of the wrong"]),
+        ("/review/deals/2", ["A and C 12, B and D 46", "Your costliest", "41 decisions: 13 were wrong", "82.5 ± 0.8"]),
+        ("/review/deals/4", ["Left and Right 96", "26 decisions: 10 were wrong", "42.8 ± 0.9", "1 of the wrong"]),
         ("/practice/progress", ["2 mistakes, which cost 21 or 22", "3 of 6", "In 3 deals", "about 50", "hint: 1"]),
     ],
 )
@@ -198,7 +198,7 @@ def test_its_problems_come_back_with_their_attempts(page, stored):
 
 
 def test_its_matches_stand_where_they_were_left_and_go_on(page, stored):
-    assert "They win the match" in page("/play/4") and "Take it back" in page("/play/6")
+    assert "Left and Right win the match" in page("/play/4") and "Take it back" in page("/play/6")
     assert "/play/5" in page("/") and "dealt 4-4" in page("/play/5")
     checks.check_match_goes_on(page, stored, 5, "B, expert, timid")
 

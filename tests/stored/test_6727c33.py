@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import manille
+from pages import figures_in, rows_in
 from stored import checks
 from stored.checks import SEATS, cells
 
@@ -61,10 +62,8 @@ def test_its_downloads_come_out_the_same_from_its_store_and_after_an_upload(page
 def test_its_costs_add_up_to_the_same_progress(page, stored):
     counted = "SELECT id FROM deals WHERE finished AND collection IN (SELECT id FROM collections WHERE kind = 'match')"
     losses = stored(f"SELECT sum(points) FROM costs WHERE deal IN ({counted}) GROUP BY kind")
-    shown = page("/practice/progress")
-    assert len(losses) == 4 and all(
-        any(f"{lost / len(stored(counted)):.{digits}f} ±" in shown for digits in (0, 1)) for (lost,) in losses
-    )
+    shown = [figures_in(row[1])[0] for row in rows_in(page("/practice/progress"))[1:5]]
+    assert sorted(shown) == pytest.approx(sorted(lost / len(stored(counted)) for (lost,) in losses), abs=0.5)
 
 
 @pytest.mark.parametrize("kind", ["naming", "doubling", "lead", "cards"])

@@ -52,7 +52,7 @@ def test_the_table_shows_each_step_of_a_deal_as_it_was(guest):
         said |= {2: "diamonds"} if step > 1 else {}
         for seat, place in enumerate(("bottom", "left", "top", "right")):
             chair, card = page.select_one(f".chair.{place}"), page.select_one(f".trick .{place}")
-            name = [NAMES[seat], SEATS[seat], *["dealer"] * (seat == 0), said.get(seat, "")]
+            name = [NAMES[seat], *["dealer"] * (seat == 0), said.get(seat, "")]
             assert chair.p.get_text(" ").replace("♦", "").split() == " ".join(name).split()
             assert ("on-turn" in chair["class"]) == (seat == turn) and not chair.select(".back")
             # Trumps come first, and the colours alternate.
@@ -165,7 +165,7 @@ def test_a_long_list_goes_on_over_pages_that_miss_nothing(visitor):
         address, found = "/review", []
         while address:
             page = guest.get(address).text
-            found.append([int(number) for number in re.findall(r"(\d+)\.csv", page.split('class="rows"')[1])])
+            found.append([int(number) for number in re.findall(r"(\d+)\.csv", page.split('class="rows')[1])])
             address = (older := re.search(r"/review\?before=\d+", page)) and older[0]
         return found
 

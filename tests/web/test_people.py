@@ -24,14 +24,16 @@ def choices_for(guest, place, address="/"):
     return {option.text: option["value"] for option in parsed(guest.get(address).text).select(f"#{place} option")}
 
 
-def test_the_partner_is_an_expert_unless_another_is_picked(visitor):
-    def selected():
-        return [option["value"] for option in parsed(guest.get("/").text).select(".others [selected]")]
+def selected(guest):
+    """The lobby's levels from the left, each followed by its style unless that is the usual one."""
+    return [option["value"] for option in parsed(guest.get("/").text).select(".seats [selected]")]
 
+
+def test_the_partner_is_an_expert_unless_another_is_picked(visitor):
     guest = visitor()
-    assert selected() == ["club", "expert", "club"]
+    assert selected(guest) == ["club", "expert", "club"]
     guest.sit_down("/play", left="bold", partner="club", right="novice")
-    assert selected() == ["bold", "club", "novice"] and "bold, club, novice" in words_in(guest.page)
+    assert selected(guest) == ["club", "bold", "club", "novice"] and "bold, club, novice" in words_in(guest.page)
     assert guest.post("/play", data={"left": "77"}).status_code == 400
 
 
@@ -39,8 +41,7 @@ def test_a_position_played_on_does_not_change_whom_the_lobby_offers(host):
     host.sit_down("/play", left="bold", partner="expert", right="novice")
     host.sit_down("/review/deal/1/play-on", step="6", level="club")
     assert stored_match(host.site.store, 3).match is None
-    offered = parsed(host.get("/").text).select(".others [selected]")
-    assert [option["value"] for option in offered] == ["bold", "expert", "novice"]
+    assert selected(host) == ["club", "bold", "expert", "novice"]
 
 
 def test_a_title_translates_the_built_in_players_and_leaves_names_alone():
@@ -58,7 +59,7 @@ def test_people_are_learned_from_an_upload_and_can_be_played_with(host, tmp_path
     assert stored_match(host.site.store, 2).others[0].player == manille.load_players(path)["<i>B"]
     while not host.choices:
         host.step()
-    assert "default table" in host.words_at("/play/2/hint")
+    assert "assumes: Left – <i>B" in host.words_at("/play/2/hint")
     host.until("Next deal")
     assert "Assumed: Left (<i>B) " in words_in(host.graded("/review/deals/2"))
     assert "<i>B – evening.csv" not in choices_for(host, "left")

@@ -243,7 +243,7 @@ def test_a_store_of_format_1_opens_whole_and_a_later_one_is_left_alone(visitor, 
         and "Right so far" in guest.get("/practice/next").text
     )
     guest.address, guest.page = "/play/1", guest.get("/play/1").text
-    guest.until('class="count"')
+    guest.until('class="count')
     file.execute("PRAGMA user_version = 5")
     with pytest.raises(manille.ManilleError, match="format 5"):
         visitor()

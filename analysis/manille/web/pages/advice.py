@@ -68,6 +68,10 @@ def _form(visit: PageRequest) -> str:
         asked, players = _asked(visit, fields)
     letters = kinds.letters_of(visit) if visit.text("given") else ""
     hand = asked.dealt if isinstance(asked, Question) else fields.hand.named
+    offered, chosen = on_offer(visit.store), seated(visit)
+    if "expert" not in chosen.values():
+        # He is too slow to play thousands of deals. Where an address names him, `club` stands in.
+        del offered["expert"]
     title = [hand_text(hand) if hand else "", terms(fields.auction), say("Advice")]
     return visit.page(
         "advice",
@@ -76,9 +80,8 @@ def _form(visit: PageRequest) -> str:
         hand=list(cards_in(hand)),
         answer=f"/advice/answer?{fields.query(*PLACES)}",
         places=PLACES,
-        # `expert` is too slow to play thousands of deals.
-        players={choice: text for choice, text in on_offer(visit.store).items() if choice != "expert"},
-        seated=seated(visit),
+        players=offered,
+        seated=chosen,
         has_others=any(map(visit.text, PLACES)),
         kind=kinds.for_template(visit, fields),
         kind_answer=kind and f"/advice/kind?{fields.query(*kinds.FIELDS, *PLACES, letters=letters)}",
