@@ -44,6 +44,7 @@ def furnished(guest):
         "entry": "/review/enter?after=spades&played=AS+10S+AS",
         "upload": "/review/deals/1",
         "people": "/review/deals/1/people",
+        "corrections": "/review/deals/1/correct",
         "deal": "/review/deal/1",
         "wrong card": "/review/deal/1?step=32&hands=closed",
         "wrong call": "/review/deal/2?step=0",

@@ -1,14 +1,10 @@
-import os
 import random
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 from starlette.testclient import TestClient
 
 import manille
-from browsing import DESKTOP, PATIENCE_MS
 from manille.web import server
 from manille.web.store import Store
 from manille.web.visits import Site
@@ -80,31 +76,3 @@ def visitor(tmp_path):
 def lasting_visitor(tmp_path_factory):
     """For fixtures that a whole file shares."""
     return lambda **options: Visitor(tmp_path_factory.mktemp("data"), **options)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = os.environ.get("MANILLE_BROWSER") or shutil.which("chromium") or shutil.which("chromium-browser")
-    if not path:
-        (pytest.fail if os.environ.get("MANILLE_NO_SKIP") else pytest.skip)("No browser: install Chromium.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def page(browser, request):
-    page, faults = browser.new_page(**getattr(request, "param", DESKTOP), reduced_motion="reduce"), []
-    page.set_default_timeout(PATIENCE_MS)
-    page.add_init_script("localStorage.pace = 0")
-    page.on("pageerror", lambda error: faults.append(error) if "/lab" not in page.url else None)
-    page.on(
-        "request",
-        lambda request: (
-            faults.append(request.url)
-            if re.match(r"http(?!://127\.0\.0\.)", request.url) and "/lab" not in page.url
-            else None
-        ),
-    )
-    yield page
-    page.close()
-    assert not faults

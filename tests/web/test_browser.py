@@ -12,19 +12,101 @@ from pathlib import Path
 
 import httpx
 import pytest
-from playwright.sync_api import expect
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
 
 import manille
-from browsing import PHONE, after_change, go_on, is_accessible, on_both, press, serving
 from walk import random_walk
 
 pytestmark = pytest.mark.slow
+
+PATIENCE_MS, DOUBLE_TAP_MS = 60_000, 450
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = os.environ.get("MANILLE_BROWSER") or shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
+        (pytest.fail if os.environ.get("MANILLE_NO_SKIP") else pytest.skip)("No browser: install Chromium.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@contextlib.contextmanager
+def serving(folder, port=0, host="127.0.0.1"):
+    options = "--no-browser", "--seed", "3", "--data", folder, "--port", str(port), "--host", host
+    command = [sys.executable, "-m", "manille", "serve", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield re.search(r"http\S+", process.stdout.readline())[0]
+        finally:
+            process.kill()
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     with serving(tmp_path_factory.mktemp("data")) as address:
         yield address
+
+
+DESKTOP = {"viewport": {"width": 1366, "height": 650}}
+PHONE = {"viewport": {"width": 375, "height": 553}, "has_touch": True, "is_mobile": True}
+on_both = pytest.mark.parametrize("page", [DESKTOP, PHONE], ids=["desktop", "phone"], indirect=True)
+
+
+@pytest.fixture
+def page(browser, request):
+    page, faults = browser.new_page(**getattr(request, "param", DESKTOP), reduced_motion="reduce"), []
+    page.set_default_timeout(PATIENCE_MS)
+    page.add_init_script("localStorage.pace = 0")
+    page.on("pageerror", lambda error: faults.append(error) if "/lab" not in page.url else None)
+    page.on(
+        "request",
+        lambda request: (
+            faults.append(request.url)
+            if re.match(r"http(?!://127\.0\.0\.)", request.url) and "/lab" not in page.url
+            else None
+        ),
+    )
+    yield page
+    page.close()
+    assert not faults
+
+
+def is_loaded(page):
+    expect(page.locator("[data-load], [data-redraw]")).to_have_count(0)
+
+
+def is_accessible(page):
+    is_loaded(page)
+    faults = Axe().run(page).response["violations"]
+    assert [
+        (fault["id"], fault["nodes"][0]["html"]) for fault in faults if fault["impact"] in ("serious", "critical")
+    ] == [], page.url
+
+
+def press(page, selector, **how):
+    """With a finger on a phone."""
+    control = page.locator(selector).first
+    if page.viewport_size["width"] > 900:
+        return control.click(**how)
+    # Each control is scrolled to the same spot, where a quicker tap would be the second of a double tap.
+    page.wait_for_timeout(DOUBLE_TAP_MS)
+    return control.tap(**how)
+
+
+def after_change(page, act):
+    version = page.input_value("[name=version]")
+    act()
+    expect(page.locator("[name=version]")).not_to_have_value(version)
+    page.wait_for_selector("[data-next]")
+
+
+def go_on(page):
+    """Lets a mistake stand, or else takes the first choice. Taps this quick would be taken for double taps."""
+    choice = page.locator("[value=stand], .felt [data-next]").first
+    after_change(page, lambda: choice.click(position={"x": 9, "y": 15}))
 
 
 def test_a_deal_is_played_by_keyboard_alone_and_ends_with_its_review(page, site):
@@ -130,10 +212,12 @@ def test_a_deal_entered_by_clicks_is_reviewed_played_on_and_downloaded(page, sit
     download.value.save_as(tmp_path / "deal.csv")
     (tmp_path / "bad.csv").write_text("nothing;here")
     page.goto(site + "review")
-    page.set_input_files("#upload", tmp_path / "bad.csv")
+    page.set_input_files("#file", tmp_path / "bad.csv")
+    page.click("#send")
     expect(page.locator("#upload-error")).to_contain_text("No column")
     is_accessible(page)
-    page.set_input_files("#upload", tmp_path / "deal.csv")
+    page.set_input_files("#file", tmp_path / "deal.csv")
+    page.click("#send")
     expect(page.locator("main")).to_contain_text("The costliest mistakes")
     is_accessible(page)
     page.click("#people")

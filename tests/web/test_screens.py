@@ -5,7 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from browsing import (
+from tour import furnished
+from web import test_browser
+from web.test_browser import (
     DESKTOP,
     DOUBLE_TAP_MS,
     PHONE,
@@ -17,9 +19,9 @@ from browsing import (
     press,
     serving,
 )
-from tour import furnished
 
 pytestmark = pytest.mark.slow
+browser, page = test_browser.browser, test_browser.page
 
 NARROWEST = PHONE | {"viewport": {"width": 320, "height": 500}}
 

@@ -70,8 +70,8 @@ def name_at(deal: GradedDeal, seat: int) -> str:
 
 
 def side_name(side: Iterable[str]) -> str:
-    """A side by its two players' names, with the user first."""
-    return in_words(sorted(map(player_name, side), key=lambda name: (name != say("You"), name)))
+    """A side by its two players' names, with the user first, and Left before Right in every language."""
+    return in_words(sorted(map(player_name, side), key=lambda name: (name not in (say("You"), say("Left")), name)))
 
 
 def moment_of(deal: GradedDeal, decision: GradedChoice, with_deal: bool) -> str:

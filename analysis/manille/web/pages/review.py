@@ -29,7 +29,7 @@ from manille.search.simulation import belief_of
 from manille.text.errors import IllegalError
 from manille.text.language import marked, say, translated
 from manille.web import matches
-from manille.web.collections import own_name, own_seat, title_of
+from manille.web.collections import number_of, own_name, own_seat, title_of
 from manille.web.grades import GRADING, record_of
 from manille.web.others import LEVELS, all_of_level
 from manille.web.scene import Scene, scene_of
@@ -72,8 +72,7 @@ def _own_mistakes(kept: StoredDeal, graded: GradedDeal, seat: int) -> dict[str, 
 def _mistakes_page(visit: PageRequest, kept: StoredDeal) -> str:
     """The page on which a deal opens: its graph, and its mistakes by cost, the user's first."""
     collection = visit.store.collection(kept.collection)
-    earlier = visit.store.one("SELECT count(*) FROM deals WHERE collection = ? AND id <= ?", kept.collection, kept.id)
-    number = kept.number or earlier[0]
+    number = number_of(visit.store, kept)
     values: dict[str, object] = {"kept": kept, "title": title_of(collection), "number": number}
     values["is_earlier"] = visit.site.grader.is_current(kept) is False
     if (graded := visit.site.grader.stored_review(kept, number)) is None:

@@ -2,7 +2,6 @@
 
 import { loadPart, start, swapOrReport } from "./page.js";
 import { address as entryAddress, fill, pick } from "./picking.js";
-import { fragment } from "./requests.js";
 
 // The user's own requests go one after another, and a step that the table takes by itself gives way to them.
 let underWay = null;
@@ -26,20 +25,6 @@ async function submit(form, button) {
 function follow(link) {
   history.replaceState(null, "", link.href);
   swapOrReport(link.href);
-}
-
-async function upload(input) {
-  const [file] = input.files;
-  try {
-    if (file.size > input.dataset.most) throw new Error(input.dataset.tooLarge);
-    const [letters, rules] = ["letters", "upload-rules"].map((id) => document.getElementById(id).value);
-    const address = `/review/upload?${new URLSearchParams({ name: file.name, letters, rules })}`;
-    const html = await fragment(address, { method: "POST", body: await file.arrayBuffer(), once: true });
-    location.assign(new DOMParser().parseFromString(html, "text/html").querySelector("[data-address]").dataset.address);
-  } catch (error) {
-    document.getElementById("upload-error").textContent = error.message;
-    input.value = "";
-  }
 }
 
 function chooseLanguage(code) {
@@ -85,7 +70,6 @@ document.addEventListener("input", ({ target }) => target.dataset.field && fill(
 
 document.addEventListener("change", ({ target }) => {
   if ("submits" in target.dataset) target.form.submit();
-  else if (target.id === "upload" && target.files.length) upload(target);
   else if (target.id === "pace") localStorage.pace = target.value;
   else if (target.id === "language") chooseLanguage(target.value);
 });
