@@ -1,7 +1,8 @@
 """The kinds of problem, and the themes that each can have."""
 
 from manille.coach.themes import CARD_THEME_TITLES, DOUBLED_THEME_TITLES, NO_TRUMP_THEME_TITLES, check_theme
-from manille.game.cards import NO_TRUMP, NOBODY, SEATS, suit_cards
+from manille.game.auction import Auction
+from manille.game.cards import NO_TRUMP
 from manille.game.question import Question
 from manille.game.rules import Rules, as_toml
 from manille.text.errors import SettingError
@@ -16,18 +17,6 @@ KINDS = {
 }
 # Nothing has been played before the opening lead, so only these ideas show in it often enough to search for.
 _AT_THE_LEAD = {"draw-trumps", "keep-master"}
-_ONLY_ON_LEAD = {
-    "draw-trumps",
-    "avoid-ruff",
-    "force-ruff",
-    "lead-to-partner",
-    "leave-suit",
-    "run-suit",
-    *DOUBLED_THEME_TITLES,
-}
-_ONLY_WITH_TRUMPS = {"draw-trumps", "keep-trumps", "make-void"}
-# So many places after the player on lead.
-_COINCHER_SITS = {"through-coincher": (1,), "to-coincher": (2,), "into-coincher": (1, 3)}
 _KINDS_OF_CALL_THEMES = {
     "short-trumps": ("naming",),
     "long-trumps": ("naming",),
@@ -51,19 +40,11 @@ def kind_of(question: Question) -> str:
     return "naming" if question.auction.contract is None else "doubling"
 
 
-def may_have(question: Question, theme: str | None) -> bool:
-    """Whether the position could show this theme at all. Asking that first spares the search an analysis."""
-    if not (history := question.history):
-        return True
-    if theme in NO_TRUMP_THEME_TITLES and history.contract != NO_TRUMP:
-        return False
-    coincher = question.auction.doublers[0]
-    if theme in _COINCHER_SITS and (
-        coincher == NOBODY or (coincher - question.seat) % len(SEATS) not in _COINCHER_SITS[theme]
-    ):
-        return False
-    has_trumps = bool(question.hand & suit_cards(history.contract))
-    return not (theme in _ONLY_ON_LEAD and history.trick) and (theme not in _ONLY_WITH_TRUMPS or has_trumps)
+def may_come_after(auction: Auction, theme: str | None) -> bool:
+    """Whether a deal with this auction could show the theme at all. Asking that first spares the search most deals."""
+    if theme in NO_TRUMP_THEME_TITLES:
+        return auction.contract == NO_TRUMP
+    return theme not in DOUBLED_THEME_TITLES or auction.doublings > 0
 
 
 def kinds_with(theme: str | None) -> tuple[str, ...]:
