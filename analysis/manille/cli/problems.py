@@ -19,18 +19,22 @@ from manille.practice.kinds import KINDS
 )
 @click.option("--theme", metavar="THEME", help=f"Only on this idea: {', '.join(THEMES)}.")
 @click.option("--kind", metavar="KIND", help=f"Only of this kind: {', '.join(KINDS)}.")
-@options.file_to_write("--out", options.PAGES, "Write a sheet to print, with the answers on their own page")
+@options.file_to_write("--out", options.PAGES, "Write a page to play on a phone, or to print")
 @options.rules
-@options.run
-def problems(count: int, out: Path | None, seed: int, lang: str, output_format: str, **wanted: Any) -> None:
+@click.option("--seed", type=options.WHOLE_NUMBER, help="The same seed sets the same problems.  [default: a new one]")
+@options.threads
+@options.lang
+@options.output_format
+def problems(count: int, out: Path | None, threads: int | None, lang: str, output_format: str, **wanted: Any) -> None:
     """Set problems, each with one clearly best choice and a tempting wrong one.
 
     \b
       manille problems --count 12 --theme load --out sheet.html
     """
-    found = found_problems(count, seed=seed, **wanted)
-    from manille.practice.sheet import problems_result, write_sheet
+    found = found_problems(count, threads=threads, **wanted)
+    from manille.practice.sheet import problems_result
+    from manille.reviews.exercises import write_problems
 
-    files = [(out, functools.partial(write_sheet, found, seed))]
-    print_result(output_format, problems_result(found, seed, with_answers=out is None), files)
-    exit_if_partial(len(found) == count)
+    files = [(out, functools.partial(write_problems, found, threads))]
+    print_result(output_format, problems_result(found, with_answers=out is None), files)
+    exit_if_partial(len(found.problems) == count)

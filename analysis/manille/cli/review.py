@@ -73,6 +73,8 @@ def _review_calls(columns: Columns, rules: Rules, settings: Settings, players: P
 @options.many_analyses(REVIEW_PRECISION)
 @options.file_to_write("--plot", options.PICTURES, "Draw each player's losses")
 @options.file_to_write("--report", options.PAGES, "Write a page with every deal")
+@options.file_to_write("--practice", options.PAGES, "Write the mistakes as problems, to play on a phone or to print")
+@click.option("--for", "whose", metavar="NAME", help="With --practice: only this player's mistakes.")
 def review(
     file: Path | None, rules: str, lang: str, output_format: str, plot: Path | None, report: Path | None, **others: Any
 ) -> None:
@@ -88,19 +90,30 @@ def review(
     deal = {name: others.pop(name) for name in ("after", "played", "hands", "score")}
     if (file is None) == (deal["after"] is None) or (file and any(deal.values())):
         raise SettingError("Give either a FILE, or one deal with --after and --played.")
+    practice, whose = others.pop("practice"), others.pop("whose")
+    if whose is not None and not practice:
+        raise SettingError("--for says whose mistakes --practice writes, so give both.")
     club, seated = others.pop("club"), others.pop("players")
     chosen, settings = read_rules(rules), settings_for_each(**others, usual_precision=REVIEW_PRECISION)
     sheet, players = file and sheet_in(file), [*(read_players(club) if club else {}).items(), *seated]
     if sheet and holds_calls(sheet.headings):
         if plot or report:
             raise SettingError("--plot and --report are for a table of deals, and this is a table of calls.")
+        if practice:
+            raise SettingError("--practice is for a table of deals, and this is a table of calls.")
         _review_calls(Columns.of(sheet, lang), chosen, settings, players, output_format)
         return
     source = source_in(sheet, chosen, lang) if sheet else _one_deal(chosen, lang, **deal)
+    from manille.reviews.exercises import player_among
     from manille.reviews.grading import grade_deals
 
+    player = None if whose is None else player_among(whose, source.rows.values())
     graded = Review(grade_deals(source, settings, players))
-    files: Files = [(plot, functools.partial(write_chart, graded.plot)), (report, graded.report)]
+    files: Files = [
+        (plot, functools.partial(write_chart, graded.plot)),
+        (report, graded.report),
+        (practice, functools.partial(graded.practice, player=player)),
+    ]
     print_result(output_format, graded.command_result(as_data=output_format != "table"), files)
     exit_if_partial(graded.complete)
     _exit_if_any(source.problems)

@@ -1,1 +1,1 @@
-"""Problems to practise on: finding them, and the sheet to print."""
+"""Problems to practise on: finding them, and the page to play or print them on."""

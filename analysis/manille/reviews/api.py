@@ -114,6 +114,16 @@ class Review(DrawnResult):
             page = rendered("reviews/report.html", screen=screen, scores=running_scores(grading), **values)
             draft.write_text(page, encoding="utf-8")
 
+    @public
+    def practice(
+        self, path: str | os.PathLike[str], player: str | None = None, *, progress: Progress = None, stop: Stop = None
+    ) -> None:
+        """Write a `player`'s costliest mistakes, or everyone's, as one HTML page to play on a phone or to print."""
+        from manille.reviews.exercises import player_among, write_mistakes
+
+        whose = None if player is None else player_among(player, self._grading.rows.values())
+        write_mistakes(self._grading, whose, path)
+
     def _explained(self) -> GradedRows:
         """The grades with their lessons, which are found once, when they are first needed."""
         from manille.reviews.grading import with_lessons
