@@ -2,36 +2,44 @@
 
 import random
 import sqlite3
+from collections.abc import Collection, Mapping
 
 from manille.game.deal import DealState
 from manille.game.rules import Rules
 from manille.practice.finding import find_problem, wanted_problems
 from manille.practice.kinds import read_theme_and_kinds
 from manille.reviews.grades import GradedChoice
-from manille.web.grades import Grader, line_of, moves_in
+from manille.web.grades import Grader, choice_in, line_of, moves_in
 from manille.web.judges import Judges
 from manille.web.problems import add_problem, is_real_mistake
 from manille.web.store import Store, deal_text
 
 # A problem that was missed comes back after so many others.
 _BETWEEN_TRIES = 3
-_DUE = """
+_LAST_ANSWER = "(SELECT correct FROM attempts WHERE problem = problems.id ORDER BY id DESC LIMIT 1)"
+# Of the problems that were found for him and that he never answered, he has skipped all but the newest.
+_DUE = f"""
 SELECT id FROM problems WHERE kind LIKE ? AND coalesce(theme, '') LIKE ?
-    AND NOT EXISTS (SELECT 1 FROM attempts WHERE problem = problems.id AND correct)
+    AND coalesce(NOT {_LAST_ANSWER}, own OR id = (SELECT max(id) FROM problems))
     AND id NOT IN (SELECT problem FROM attempts ORDER BY id DESC LIMIT ?)
 ORDER BY own DESC, (SELECT max(id) FROM attempts WHERE problem = problems.id), id
 """
 # The lines of recorded deals that hold one move after the given start.
 _NEXT_MOVES = """
-SELECT id, line FROM grades JOIN deals ON grades.deal = id
+SELECT grades.* FROM grades JOIN deals ON grades.deal = id
 WHERE collection AND substr(line, 1, length(?1)) = ?1 AND NOT instr(substr(line, length(?1) + 1), ' ')
 """
 
 
-def _moves_made_in(store: Store, position: DealState) -> set[str]:
-    """The moves that were made from this very position, in the deals that are still in the store."""
+def _choices_made_in(store: Store, position: DealState) -> list[GradedChoice]:
+    """The choices that were made in this very position, in the deals that are still in the store."""
     rows, start = store.all(_NEXT_MOVES, line_of([*position.moves, ""])), deal_text(position.at(0))
-    return {moves_in(line)[-1] for deal_id, line in rows if deal_text(store.deal(deal_id).deal.at(0)) == start}
+    return [choice_in(store, row) for row in rows if deal_text(store.deal(row["deal"]).deal.at(0)) == start]
+
+
+def mistakes_made_in(store: Store, position: DealState) -> list[str]:
+    """What the user chose when he went wrong in a position. It is forgotten when that deal is deleted."""
+    return list(dict.fromkeys(each.choice for each in _choices_made_in(store, position) if each.is_wrong))
 
 
 def _mistakes_to_learn_from(store: Store, grader: Grader, row: sqlite3.Row, position: DealState) -> list[GradedChoice]:
@@ -41,7 +49,7 @@ def _mistakes_to_learn_from(store: Store, grader: Grader, row: sqlite3.Row, posi
     for him must still have one right answer.
     """
     question = position.question()
-    made = _moves_made_in(store, position) if row["own"] else ()
+    made = {each.choice for each in _choices_made_in(store, position)} if row["own"] else ()
     moves = sorted(made) or moves_in(line_of(question.choices))
     graded = [grader.last_move(row["id"], position.then(move)) for move in moves]
     if row["own"]:
@@ -66,15 +74,32 @@ def checked_problem(store: Store, grader: Grader, number: int) -> sqlite3.Row:
 
 
 def next_problem(
-    store: Store, grader: Grader, kind: str | None, theme: str | None, rules: Rules, rng: random.Random
+    store: Store, grader: Grader, wanted: Mapping[str, str], skipped: Collection[int], rules: Rules, rng: random.Random
 ) -> int:
-    """The id of the problem to set: one that he has still to get right, his own mistakes first; or else a new one."""
+    """The id of the problem to set: one that he has still to get right, his own mistakes first; or else a new one.
+
+    `wanted` may name a `kind` or a `theme`.
+    """
+    kind, theme = wanted.get("kind"), wanted.get("theme")
     for (number,) in store.all(_DUE, kind or "%", theme or "%", _BETWEEN_TRIES):
+        if number in skipped:
+            continue
         row = checked_problem(store, grader, number)
         if not row["withdrawn"] and theme in (None, row["theme"]):
             return int(number)
     deal, lesson = find_problem(wanted_problems(1, *read_theme_and_kinds(theme, kind, rules), rng)[0], rules)
-    return add_problem(store, deal, lesson.theme, grader.judges.today(rules), own=False)
+    return add_problem(store, deal, theme or lesson.theme, grader.judges.today(rules), own=False)
+
+
+def comes_back(store: Store, number: int) -> bool:
+    """Whether a problem that he has answered will be set again."""
+    return bool(store.one(f"SELECT NOT withdrawn AND NOT {_LAST_ANSWER} FROM problems WHERE id = ?", number)[0])
+
+
+def own_problems(store: Store) -> list[int]:
+    """The ids of his own mistakes: first those that he has still to get right, and of each lot the latest first."""
+    query = f"SELECT id FROM problems WHERE own AND NOT withdrawn ORDER BY coalesce({_LAST_ANSWER}, 0), id DESC"
+    return [number for (number,) in store.all(query)]
 
 
 def has_earlier_attempts(store: Store, judges: Judges) -> bool:

@@ -1,6 +1,8 @@
-"""Practice: problems, and their answers."""
+"""Practice: problems, their answers, and the user's own mistakes as a page to take away."""
 
+import re
 import sqlite3
+from collections.abc import Iterable
 from dataclasses import replace
 from urllib.parse import urlencode
 
@@ -12,14 +14,22 @@ from manille.game.auction import opening
 from manille.game.cards import SEATS
 from manille.game.question import Question
 from manille.practice.kinds import KINDS
+from manille.practice.maxims import is_near_miss
+from manille.practice.page import Exercise, page_of
+from manille.practice.sheet import near_miss_line
+from manille.reviews.exercises import MOST_MISTAKES, cut_short_lines, exercise_of, recall_line
 from manille.text.errors import IllegalError
+from manille.text.language import say
 from manille.web.grades import moves_in
 from manille.web.house_rules import rules_label, without_options
-from manille.web.practice import checked_problem, next_problem
+from manille.web.practice import checked_problem, comes_back, mistakes_made_in, next_problem, own_problems
 from manille.web.progress import keep_uploaded_mistakes
 from manille.web.scene import chair_names, checked_move, scene_of
 from manille.web.store import StoredDeal
-from manille.web.visits import PageRequest, go_to, route
+from manille.web.visits import PageRequest, download, go_to, route
+
+# The address remembers so many of the problems that were skipped.
+_MOST_SKIPPED = 200
 
 
 def _wanted(visit: PageRequest) -> dict[str, str]:
@@ -29,9 +39,19 @@ def _wanted(visit: PageRequest) -> dict[str, str]:
     return {"kind": visit.text("kind")} if visit.text("kind") in KINDS else {}
 
 
+def _skipped(visit: PageRequest) -> list[int]:
+    """The problems that the user has skipped at this sitting."""
+    return list(map(int, re.findall("[0-9]{1,18}", visit.text("skipped"))))
+
+
+def _query(visit: PageRequest, also_skipped: Iterable[int] = (), **others: object) -> str:
+    """The query of an address that goes on with this sitting."""
+    skipped = "-".join(map(str, [*_skipped(visit), *also_skipped][-_MOST_SKIPPED:]))
+    return urlencode({**_wanted(visit), **({"skipped": skipped} if skipped else {}), **others})
+
+
 def _page(visit: PageRequest, template: str, **values: object) -> str:
-    wanted = _wanted(visit)
-    return visit.page(template, kinds=KINDS, titles=TITLES, wanted=wanted, query=urlencode(wanted), **values)
+    return visit.page(template, kinds=KINDS, titles=TITLES, wanted=_wanted(visit), query=_query(visit), **values)
 
 
 def _problem(visit: PageRequest, number: int) -> StoredDeal:
@@ -42,53 +62,78 @@ def _attempt(visit: PageRequest, number: int) -> sqlite3.Row:
     return visit.store.one("SELECT * FROM attempts WHERE problem = ? AND number = ?", number, visit.number("attempt"))
 
 
-def _verdict(visit: PageRequest, kept: StoredDeal, attempt: sqlite3.Row) -> dict[str, object]:
+def _verdict(visit: PageRequest, kept: StoredDeal, choice: str) -> dict[str, object]:
+    """What is shown of an answer, as today's judge sees it."""
+    grader = visit.site.grader
+    row = checked_problem(visit.store, grader, kept.id)
+    is_right = not grader.last_move(kept.id, kept.deal.then(*moves_in(choice))).is_wrong
+    findings, insight = grader.answer(kept.id, kept.deal, choice)
+    theme, lesson = None if row["own"] else row["theme"], insight.lesson
+    is_near = theme in THEMES and lesson and is_near_miss(findings.question, lesson, str(theme))
+    remarks = [near_miss_line(str(theme))] if is_near else []
+    return {"verdict": verdict_html(findings, insight, choice), "is_right": is_right, "remarks": remarks}
+
+
+def _verdict_on_attempt(visit: PageRequest, kept: StoredDeal, attempt: sqlite3.Row) -> dict[str, object]:
     """What is shown of an attempt. An earlier judge's verdict on it stands until today's is ready."""
     grader, choice = visit.site.grader, attempt["choice"]
     is_earlier = attempt["judge"] != grader.judges.today(kept.deal.rules)
     if is_earlier and (earlier := grader.stored_answer(kept.id, kept.deal, choice, attempt["judge"])):
         return {"verdict": verdict_html(*earlier, choice), "is_right": attempt["correct"], "is_earlier": True}
-    checked_problem(visit.store, grader, kept.id)
-    is_right = not grader.last_move(kept.id, kept.deal.then(*moves_in(choice))).is_wrong
-    verdict = verdict_html(*grader.answer(kept.id, kept.deal, choice), choice)
-    return {"verdict": verdict, "is_right": is_right, "is_earlier": False}
+    return _verdict(visit, kept, choice)
+
+
+def _recall(visit: PageRequest, kept: StoredDeal) -> list[str]:
+    return [recall_line(say("You"), choice) for choice in mistakes_made_in(visit.store, kept.deal)]
 
 
 def _problem_page(visit: PageRequest, number: int, refusal: str = "") -> str:
-    """Draws a problem; or, with `attempt` in its address, that answer and its verdict."""
-    store, kept, attempt, verdict = visit.store, _problem(visit, number), None, {}
+    """Draws a problem; or, with `attempt` in its address, that answer and its verdict.
+
+    With `retry`, the user has just seen the answer. So his move comes back as `tried`, and is not stored.
+    """
+    store, kept, attempt = visit.store, _problem(visit, number), None
     deal, question = kept.deal, kept.deal.question()
-    address = _wanted(visit)
+    shown: dict[str, object] = {"verdict": None, "is_earlier": False, "remarks": []}
     if visit.text("attempt"):
-        address["attempt"] = str(visit.number("attempt"))
-        verdict = _verdict(visit, kept, attempt := _attempt(visit, number))
+        shown |= _verdict_on_attempt(visit, kept, attempt := _attempt(visit, number))
+    elif visit.text("tried"):
+        shown |= _verdict(visit, kept, checked_move(deal, visit.text("tried")))
     else:
         checked_problem(store, visit.site.grader, number)
+    row = store.one("SELECT * FROM problems WHERE id = ?", number)
     judges = store.all("SELECT judge FROM attempts WHERE problem = ? ORDER BY number", number)
+    state = {name: visit.text(name) for name in ("attempt", "tried", "retry") if visit.text(name)}
     return _page(
         visit,
         "problem",
-        scene=scene_of(deal, question.seat, {question.seat}, choosing=not attempt),
+        scene=scene_of(deal, question.seat, {question.seat}, choosing=not shown["verdict"]),
         # Only the tricks are drawn from it.
         seen=replace(deal, hands=(0,) * len(SEATS)),
         names=chair_names(question.seat),
-        row=store.one("SELECT * FROM problems WHERE id = ?", number),
-        address=f"/practice/{number}?{urlencode(address)}",
+        row=row,
+        address=f"/practice/{number}?{_query(visit, (), **state)}",
+        is_retry="retry" in state or "tried" in state,
+        retry=f"/practice/{number}?{_query(visit, retry=1)}",
+        skip=f"/practice?{_query(visit, [number])}",
+        recall=_recall(visit, kept) if row["own"] else [],
+        comes_back=comes_back(store, number),
+        has_own=bool(own_problems(store)),
         number=len(judges),
         last_tried_earlier=bool(judges) and judges[-1]["judge"] != visit.site.grader.judges.today(deal.rules),
         rules=rules_label(deal.rules),
         attempt=attempt,
         tally=store.tally(),
         problem=refusal,
-        **verdict,
+        **shown,
     )
 
 
 def _next(visit: PageRequest) -> str:
-    site, wanted = visit.site, _wanted(visit)
+    site = visit.site
     site.workers.prepare(Question(0, opening(rules := without_options(site.usual_rules))))
     keep_uploaded_mistakes(visit.store)
-    number = next_problem(visit.store, site.grader, wanted.get("kind"), wanted.get("theme"), rules, site.rng)
+    number = next_problem(visit.store, site.grader, _wanted(visit), _skipped(visit), rules, site.rng)
     return _problem_page(visit, number)
 
 
@@ -106,16 +151,37 @@ def _answer(visit: PageRequest) -> str | Response:
         choice = checked_move(deal, visit.text("move"))
     except IllegalError as error:
         return _problem_page(visit, number, str(error))
+    if visit.text("retry"):
+        return go_to(f"/practice/{number}?{_query(visit, tried=choice)}")
     correct = not visit.site.grader.last_move(number, deal.then(choice)).is_wrong
     # A second click, or another tab, meets the first answer.
     insert = "INSERT OR IGNORE INTO attempts (problem, number, choice, correct, judge) VALUES (?, ?, ?, ?, ?)"
     visit.store.all(insert, number, tries, str(choice), correct, visit.site.grader.judges.today(deal.rules))
-    return go_to(f"/practice/{number}?{urlencode({**_wanted(visit), 'attempt': tries})}")
+    return go_to(f"/practice/{number}?{_query(visit, attempt=tries)}")
+
+
+def _exercise(visit: PageRequest, kept: StoredDeal) -> Exercise:
+    position, made = kept.deal, mistakes_made_in(visit.store, kept.deal)
+    grades = [visit.site.grader.last_move(kept.id, position.then(move)) for move in position.choices]
+    names = chair_names(position.question().seat)
+    return exercise_of(position, grades, names, warns_of=next(iter(made), None), remarks=_recall(visit, kept))
+
+
+def _download(visit: PageRequest) -> Response:
+    """The user's own mistakes, as a page that he can play without the server."""
+    store, exercises = visit.store, list[Exercise]()
+    keep_uploaded_mistakes(store)
+    for number in own_problems(store):
+        if len(exercises) < MOST_MISTAKES and not checked_problem(store, visit.site.grader, number)["withdrawn"]:
+            exercises.append(_exercise(visit, store.deal(number)))
+    page = page_of(say("Mistakes to practise"), cut_short_lines(len(own_problems(store))), exercises)
+    return download(page, "manille-practice.html", "text/html")
 
 
 ROUTES = [
     route("/practice", lambda visit: _page(visit, "practice")),
     route("/practice/next", _next, analyses=True),
+    route("/practice/download", _download, analyses=True),
     route("/practice/{id}", lambda visit: _problem_page(visit, visit.number("id")), analyses=True),
     route("/practice/{id}/grade", _grade, analyses=True),
     route("/practice/{id}", _answer, "POST", analyses=True),
