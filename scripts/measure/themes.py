@@ -1,4 +1,4 @@
-"""How often a mistake has a theme, whether the coach's figures hold, and whether problems and weaknesses are sound.
+"""How often a mistake has a theme, whether the coach's figures hold, and whether weaknesses are found.
 
 With `--sample N`, it prints N explanations with their positions and ledgers instead, for someone to read.
 A third are at no-trump, a third in doubled suits, and a third in undoubled suits.
@@ -25,18 +25,17 @@ from manille.display.situation import situation
 from manille.display.words import hand_text
 from manille.engine.play.dealing import Purpose
 from manille.engine.stats.estimate import Estimate
-from manille.game.cards import HIGH_CARDS, NO_TRUMP, NOBODY, PACK, SEATS, SUITS, Card, by_tricks, cards_in, mask_of
+from manille.game.cards import HIGH_CARDS, NO_TRUMP, NOBODY, PACK, SEATS, SUITS, by_tricks, cards_in, mask_of
 from manille.game.players import Player, Seating
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.game.trick import holder
-from manille.practice.kinds import KINDS as KINDS_OF_PROBLEM
 from manille.reviews.grades import to_work_on
 from manille.search.settings import Settings
 from manille.search.simulation import simulation
 from manille.text.language import speaking
 
-MISTAKES, FRESH_DEALS, PROBLEMS, EVENINGS, DEALS_AN_EVENING = 500, 76_800, 100, 20, 30
+MISTAKES, FRESH_DEALS, EVENINGS, DEALS_AN_EVENING = 500, 76_800, 20, 30
 MISTAKES_A_SORT = 200
 # No-trump is a slam under the first of these rules, and an ordinary deal under the second.
 PRESETS_OF = {AT_NO_TRUMP: ("coinchee", "tournoi"), DOUBLED: ("coinchee",), UNDOUBLED: ("coinchee",)}
@@ -149,45 +148,6 @@ def weakness_table() -> str:
     return markdown_table(["the player", "first to work on, as the screens say", "costliest of all"], rows)
 
 
-def rules_of_thumb(row) -> dict[str, str | None]:
-    """What each one-line rule answers."""
-    hand = [Card(rank + suit) for suit, held in zip("SHDC", row.hand.split("."), strict=True) for rank in ranks(held)]
-    lengths = collections.Counter(card.suit for card in hand)
-    if row.kind in ("naming", "doubling"):
-        longest = max(SUITS, key=lambda suit: (lengths[suit], sum(card.points for card in hand if card.suit == suit)))
-        double = "surcoinche" if "coinche" in row.after else "coinche"
-        return {"pass": "pass", "double": double, "longest suit": longest, "no-trump": "no-trump"}
-    trump = next(call for call in row.after.split() if call != "pass")
-    trick = row.played.split()[len(row.played.split()) // 4 * 4 :]
-    legal = sorted(manille.legal_cards(hand, trick, trump), key=lambda card: int(card) % 8)
-    trumps, others = ([card for card in legal if (card.suit == trump) == is_trump] for is_trump in (True, False))
-    by_length = sorted(legal, key=lambda card: lengths[card.suit])
-    return {
-        "lowest card": legal[0],
-        "highest card": legal[-1],
-        "lowest trump": (trumps or legal)[0],
-        "highest trump": (trumps or legal)[-1],
-        "lowest side card": (others or legal)[0],
-        "highest side card": (others or legal)[-1],
-        "low from the shortest suit": by_length[0],
-        "high from the longest suit": by_length[-1],
-    }
-
-
-def ranks(holding: str) -> list[str]:
-    return list(holding.replace("10", "T").strip("-"))
-
-
-def problems_table() -> str:
-    rows = []
-    for kind in (*KINDS_OF_PROBLEM, None):
-        found, right = manille.problems(PROBLEMS, kind=kind, seed=SEED), collections.Counter()
-        for row in found.itertuples():
-            right.update(rule for rule, answer in rules_of_thumb(row).items() if answer == row.best)
-        rows.append([kind or "any", found.theme.nunique(), *right.most_common(1)[0]])
-    return markdown_table(["kind", "themes", "the best one-line rule", f"answers, of {PROBLEMS}"], rows)
-
-
 def tricks_by_seat(question: Question) -> list[str]:
     """Each trick so far, with who played each card."""
     cards = [
@@ -261,12 +221,6 @@ One player has a single bad habit, and otherwise plays like `club`. The table sa
 {EVENINGS} evenings, of {DEALS_AN_EVENING} deals each, its theme came top.
 """,
         weakness_table(),
-        """
-## Problems
-
-Each of twelve one-line rules, such as "pass", "lowest trump" and "highest card", answers the same problems.
-""",
-        problems_table(),
     )
 
 
