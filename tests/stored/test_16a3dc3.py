@@ -200,7 +200,7 @@ def test_its_problems_come_back_with_their_attempts(page, stored):
 def test_its_matches_stand_where_they_were_left_and_go_on(page, stored):
     assert "Left and Right win the match" in page("/play/4") and "Take it back" in page("/play/6")
     assert "/play/5" in page("/") and "dealt 4-4" in page("/play/5")
-    checks.check_match_goes_on(page, stored, 5, "B, expert, timid")
+    checks.check_match_goes_on(page, stored, 5, "Left – B; Partner – expert; Right – club (timid)")
 
 
 @pytest.mark.parametrize(("number", "name"), [(4, "download-match.csv"), (2, "download-upload.csv")])

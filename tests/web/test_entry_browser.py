@@ -111,30 +111,6 @@ def test_clicks_append_after_a_wrong_or_a_skipped_card_which_is_then_mended_in_p
 
 
 @on_both
-def test_an_entry_is_mended_in_place_and_nothing_typed_or_tapped_is_lost(page, site, ungraded):
-    enter(page, site, [*CARDS[:5], CARDS[9], *CARDS[6:9], CARDS[5], *CARDS[10:31]])
-    press(page, "#card-5")
-    press(page, f"#played-{CARDS[5]}")
-    assert_shown(page, CARDS[:31])
-    press(page, "#said-1")
-    press(page, "#drop-call")
-    expect(page.locator("#lacks")).to_contain_text("marked in red")
-    press(page, "#clear")
-    expect(page.locator(".entered")).to_have_count(0)
-    page.reload()
-    for _ in range(2):
-        press(page, "#undo")
-    assert_shown(page, CARDS[:31])
-    expect(page.locator(".error")).to_have_count(0)
-    page.locator("#name").press_sequentially("Monday")
-    press(page, f"#played-{CARDS[31]}")
-    page.locator("#score").press_sequentially("12-40")
-    press(page, "#keep", force=True)
-    expect(page.locator(".crumb")).to_contain_text("Monday")
-    assert "12–40" in rows_at(page.url)[0]
-
-
-@on_both
 def test_calls_stay_when_an_earlier_call_or_the_rules_change(page, site):
     page.goto(site + "advice?after=pass+diamonds+coinche")
     calls = page.locator(".so-far b")

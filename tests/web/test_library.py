@@ -44,7 +44,7 @@ def cards_in(part):
 def test_the_table_shows_each_step_of_a_deal_as_it_was(guest):
     table, tricks, taken = plain.Deal(map(plain.from_dotted, DEAL.hands), "♦", DEAL.rules), [[]], [0, 0]
     for step in range(len(MOVES) + 1):
-        page = parsed(guest.get(f"/review/deal/1?step={step}").text)
+        page = parsed(guest.get(f"/review/deal/1?step={step}&seat=0").text)
         turn = CALLERS[step] if step < len(CALLERS) else table.seat if table.hand else None
         laid = dict(tricks[-1])
         winner = table.seat if len(laid) == 4 else None

@@ -33,7 +33,8 @@ def test_the_partner_is_an_expert_unless_another_is_picked(visitor):
     guest = visitor()
     assert selected(guest) == ["club", "expert", "club"]
     guest.sit_down("/play", left="bold", partner="club", right="novice")
-    assert selected(guest) == ["club", "bold", "club", "novice"] and "bold, club, novice" in words_in(guest.page)
+    assert selected(guest) == ["club", "bold", "club", "novice"]
+    assert "Left – club (bold); Partner – club; Right – novice" in words_in(guest.page)
     assert guest.post("/play", data={"left": "77"}).status_code == 400
 
 
