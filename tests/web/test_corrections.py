@@ -143,6 +143,14 @@ def test_a_refused_row_opens_with_all_that_reads_and_is_saved_in_its_place(visit
     assert in_order(["Deal 1", "Deal 2", "Deal 3"], guest.words_at("/review/deals/1"))
 
 
+def test_a_row_that_is_mended_late_gets_the_names_as_they_are_spelt_by_then(visitor):
+    guest = visitor()
+    guest.upload("after;played;players", f"{AFTER};{PLAYED};A, Bb, C, D", f"{AFTER};A♠ A♠;a, Bb, C, D")
+    guest.post("/review/deals/1/correct", data={"old": "Bb", "new": "B"})
+    save(guest, fields_at(guest, "/review/row/1/mend"), played=PLAYED)
+    assert [row["players"] for row in downloaded(guest, "/review/deals/1")] == ["A, B, C, D"] * 2
+
+
 @pytest.mark.slow
 def test_his_own_problems_follow_who_he_says_he_was(visitor):
     guest = visitor()

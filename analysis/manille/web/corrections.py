@@ -2,7 +2,8 @@
 
 import contextlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from urllib.parse import parse_qsl, urlencode
 
 from manille.deals.cells import players_in
 from manille.game.cards import SEATS
@@ -79,12 +80,24 @@ def follow_names(store: Store, collection: int, spellings: Mapping[str, str]) ->
             store.all("UPDATE OR IGNORE people SET name = ?, player = ? WHERE id = ?", new, player, person)
 
 
+def spelt_as_in(names: Iterable[str], name: str) -> str:
+    """The one of these names that differs from this one in case and accents at most; or else this one."""
+    return next((known for known in names if folded(known) == folded(name)), name)
+
+
+def _respell_refused_rows(store: Store, collection: int, old: str, new: str) -> None:
+    for number, query in store.all("SELECT id, fields FROM refused_rows WHERE collection = ?", collection):
+        fields = dict(parse_qsl(query))
+        if names := players_in(fields.get("players", "")):
+            fields["players"] = ", ".join(new if name == old else name for name in names)
+            store.all("UPDATE refused_rows SET fields = ? WHERE id = ?", urlencode(fields), number)
+
+
 def respell(store: Store, collection: int, old: str, new: str) -> None:
     """Changes a name in all the deals of a collection. If another player has the new one, the two become one."""
     with correcting(store, collection):
         deals = store.open_deals(collection)
-        new = " ".join(new.split())
-        new = next((name for name in players_of(deals) if name != old and folded(name) == folded(new)), new)
+        new = spelt_as_in((name for name in players_of(deals) if name != old), " ".join(new.split()))
         for kept in (kept for kept in deals if kept.players and old in kept.players):
             players = tuple(new if name == old else name for name in kept.players or SEATS)
             if players_in(players) != players:
@@ -95,4 +108,5 @@ def respell(store: Store, collection: int, old: str, new: str) -> None:
                     old=old,
                 )
             store.update_players(kept.id, players)
+        _respell_refused_rows(store, collection, old, new)
         follow_names(store, collection, {old: new})

@@ -20,8 +20,8 @@ from manille.notation.standing import read_standing
 from manille.storage.rules_file import rules_line
 from manille.text.errors import ManilleError
 from manille.text.language import ENGLISH, marked, say
-from manille.web.collections import number_of, own_seat, title_of
-from manille.web.corrections import correcting, follow_names
+from manille.web.collections import number_of, own_seat, players_of, title_of
+from manille.web.corrections import correcting, follow_names, spelt_as_in
 from manille.web.picking import LONGEST_NAME, UNNAMED, Picked, PickedFields, in_letters
 from manille.web.store import NotFoundError, StoredDeal, deal_text
 from manille.web.visits import PageRequest, go_to, route
@@ -116,6 +116,8 @@ def _add(visit: PageRequest, record: RecordedDeal, name: str | None, me: str | N
             return edited.id
         if row := _refused_row(visit):
             store.all("DELETE FROM refused_rows WHERE id = ?", row["id"])
+            known = players_of(store.open_deals(row["collection"]))
+            record = record._replace(players=record.players and tuple(spelt_as_in(known, n) for n in record.players))
         collection = (
             row["collection"] if row else store.insert("collections", kind="entered", title="", name=name, me=me)
         )
