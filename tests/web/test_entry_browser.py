@@ -76,6 +76,7 @@ def test_undo_back_and_clear_never_save_over_another_deal_or_twice(page, site, u
     enter(page, site, CARDS[:31])
     for _ in range(2):
         press(page, "#undo")
+        assert httpx.URL(page.url).params["played"].split() == CARDS[:31]
     press(page, f"#played-{CARDS[31]}")
     assert_shown(page, CARDS)
     second = save(page)

@@ -53,7 +53,8 @@ def test_the_clicks_describe_just_the_hands_that_they_should(visitor, fields, fi
     visit, rng = PageRequest(visitor().site, "/advice", fields, b"", False), random.Random(1)
     question, _ = kinds.kind_asked(visit, PickedFields(visit))
     verdicts = set()
-    for hand in (rng.sample(plain.PACK, 8) for _ in range(1500)):
+    # Hands from a part of the pack have the long suits that are rare otherwise.
+    for hand in (rng.sample(rng.choice([plain.PACK, plain.PACK[6:16]]), 8) for _ in range(1000)):
         verdicts.add(is_so := bool(fits([{card[:-1] for card in hand if card[-1] == suit} for suit in plain.SUITS])))
         assert all(fact.holds_for(plain.mask(hand)) for fact in question.facts) == is_so
     assert verdicts == {True, False}
