@@ -24,7 +24,8 @@ SHOWN = """() => {
     all(".so-far b", (call) => call.textContent.split(" ").pop()),
     all(".entered button", (card) => card.textContent),
     all("#own-hand .pack [aria-pressed=true]", (card) => card.textContent).sort(),
-    [asked.get("name") ?? "", asked.get("rules")],
+    // A held card is shown at once, so only the server's own count tells that it has answered.
+    [asked.get("name") ?? "", asked.get("rules"), asked.get("hand")?.split(" ").length ?? 0],
     all("#replaces a", (link) => Number(link.href.split("/").pop())),
     all(":is(.so-far, .entered) [aria-pressed=true]", (button) => button.id).sort(),
   ]);
@@ -97,7 +98,7 @@ class Walk:
             entry.calls,
             entry.cards,
             sorted(entry.hand),
-            (entry.title, entry.rules),
+            (entry.title, entry.rules, len(entry.hand)),
             [entry.deal] * bool(entry.deal),
         )
         return json.dumps([*shown, selected], ensure_ascii=False, separators=(",", ":"))
@@ -341,6 +342,10 @@ def entry_walk(page, address, store_file, steps, seed):
     page.route("**/review/deal/*/grade", lambda route: route.fulfill(body=""))
     page.set_viewport_size({"width": 320, "height": 240})
     walk = Walk(page, address, store_file, seed)
-    for _ in range(steps):
-        walk.step()
+    for number in range(1, steps + 1):
+        try:
+            walk.step()
+        except (AssertionError, Error) as fault:
+            fault.add_note(f"At step {number}, on {page.url}")
+            raise
     return walk.done
