@@ -16,6 +16,7 @@ class Visitor(TestClient):
     """Uses the site as its script does, without a browser."""
 
     def __init__(self, folder, seed=1, token=None):
+        self.folder = folder
         self.site = Site(Store(folder), JobRunner(), manille.Rules(), "en", random.Random(seed))
         super().__init__(
             server.application(self.site, token=token), "http://127.0.0.1:8000", headers={"X-Fragment": "1"}
