@@ -224,8 +224,8 @@ def test_a_deal_entered_by_clicks_is_reviewed_played_on_and_downloaded(page, sit
     expect(page.locator("main")).to_contain_text("plays like a novice")
     is_accessible(page)
     page.goto(site + "advice?after=hearts")
-    page.click("#kind summary")
-    page.fill("#given", "me trumps>=5")
+    page.click("#kind > summary")
+    page.click("#hearts-5")
     expect(page.locator("#answer .pinned")).to_contain_text("with such a hand")
     is_accessible(page)
 
@@ -262,8 +262,7 @@ def entered(page):
 def test_an_entry_is_mended_in_place_and_nothing_typed_or_tapped_is_lost(page, site):
     wrong = [*CARDS[:5], CARDS[9], *CARDS[6:9], CARDS[5], *CARDS[10:31]]
     page.goto(site + f"review/enter?after={ROW.after}&played={'+'.join(wrong)}")
-    if page.get_attribute("#played", "data-changing") != "5":
-        press(page, "#card-5")
+    press(page, "#card-5")
     expect(page.locator("#card-5")).to_have_attribute("aria-pressed", "true")
     is_accessible(page)
     press(page, f"#played-{CARDS[5]}")

@@ -74,7 +74,7 @@ def test_a_hint_names_chairs_says_whom_it_assumes_and_takes_no_expert_for_a_novi
     hint = upload.words_at(upload.sit_down("/review/deal/1/play-on?step=32", level="expert").address + "/hint")
     assert "assumes: Left – expert, played as club; Partner – expert, played as club; Right – expert, played" in hint
     assert not re.search("novice|default table", hint)
-    hint = upload.words_at(upload.sit_down("/review/deal/1/play-on?step=13", level="novice").address + "/hint")
+    hint = upload.words_at(upload.sit_down("/review/deal/1/play-on?step=2", level="novice").address + "/hint")
     assert re.search("(Left|Right) has", hint) and not COMPASS.search(hint) and "default table" not in hint
 
 
