@@ -35,7 +35,7 @@ class Tab:
         self.driver = driver
 
     def until(self, condition, what):
-        return Wait(self.driver, PATIENCE_S, 0.2, PASSING).until(lambda _: condition(), f"waiting for {what}")
+        return Wait(self.driver, PATIENCE_S, 0.2, PASSING).until(lambda _: condition(), message=f"waiting for {what}")
 
     def all(self, selector):
         return self.driver.find_elements(By.CSS_SELECTOR, selector)
@@ -130,7 +130,7 @@ def firefox_tab(firefox, profile):
     options = "--headless", "--marionette", "--no-remote", "--profile", profile
     with running(firefox, *options, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         port = profile / "MarionetteActivePort"
-        Wait(None, PATIENCE_S).until(lambda _: process.poll() or (port.exists() and port.read_text()), "for Firefox")
+        Wait(None, PATIENCE_S).until(lambda _: process.poll() or (port.exists() and port.read_text()))
         if process.poll():
             sys.exit(f"{firefox} ended with status {process.returncode}.")
         driver = Marionette(port=int(port.read_text()))
