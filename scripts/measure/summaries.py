@@ -2,7 +2,7 @@
 
     summaries.py FOLDER KEY
 
-It plays ten short matches with careless choices, and saves each one's summary and its worst move as a phone shows them.
+It plays the first deals of ten matches carelessly, and saves each summary and its worst move as a phone shows them.
 The answers go into the file KEY. They are read from the store's grades, and not from the pages.
 """
 
@@ -21,7 +21,7 @@ from manille.reviews.grades import GradedChoice
 from manille.web.grades import choice_in
 from manille.web.store import Store
 
-MATCHES, DEALS = 10, 3
+MATCHES, DEALS = 10, 2
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True, "device_scale_factor": 1.5}
 # A reader is given the first two screens of each page.
 SHOWN = {"x": 0, "y": 0, "width": 375, "height": 2 * 667}
@@ -51,7 +51,7 @@ def worst_mistake(store: Store, match: int) -> tuple[int, int, GradedChoice]:
 
 def photograph(page: Page, address: str, path: Path) -> None:
     page.goto(address)
-    expect(page.locator("[data-load], [data-redraw]")).to_have_count(0, timeout=120_000)
+    expect(page.locator("[data-load], [data-redraw]")).to_have_count(0, timeout=600_000)
     page.screenshot(path=path, full_page=True, clip=SHOWN)
 
 
@@ -60,7 +60,7 @@ def main(folder: Path, key: Path) -> None:
     rng, answers = random.Random(SEED), []
     with serving(SEED) as (site, server), sync_playwright() as playwright:
         data = Path(server.args[server.args.index("--data") + 1])
-        client = httpx.Client(base_url=site, follow_redirects=True, timeout=120, trust_env=False)
+        client = httpx.Client(base_url=site, follow_redirects=True, timeout=600, trust_env=False)
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(**PHONE)
         for _ in range(MATCHES):
             match = play(client, rng)
