@@ -305,7 +305,7 @@ def assert_all_in_view(page):
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
     for part in page.locator(".bottom .hand .card, .trick .card, [data-next], [value=stand], .standing").all():
         expect(part).to_be_in_viewport(ratio=0.98, timeout=1)
-    for call in page.locator(".said").all():
+    for call in page.locator(".said:visible").all():
         assert " " in call.inner_text() or call.bounding_box()["height"] < 25, "a word is broken in two"
 
 

@@ -73,9 +73,13 @@ def test_a_hint_names_chairs_says_whom_it_assumes_and_takes_no_expert_for_a_novi
     assert "South has played like a novice" in str(asked)
     hint = upload.words_at(upload.sit_down("/review/deal/1/play-on?step=32", level="expert").address + "/hint")
     assert "assumes: Left – expert, played as club; Partner – expert, played as club; Right – expert, played" in hint
-    assert not re.search("novice|default table", hint)
-    hint = upload.words_at(upload.sit_down("/review/deal/1/play-on?step=2", level="novice").address + "/hint")
-    assert re.search("(Left|Right) has", hint) and not COMPASS.search(hint) and "default table" not in hint
+    assert not re.search("novice|default table", hint) and not COMPASS.search(hint)
+
+
+def test_the_values_of_a_move_call_the_players_by_their_names(upload):
+    listed = parsed(upload.upload("after;played;players", f"{BLUNDER};A, B, C, D").text)
+    values = upload.words_at(listed.select_one(".rows a")["href"] + "/values?step=32")
+    assert "A has played like a novice" in values and not COMPASS.search(values)
 
 
 def test_each_chair_gets_a_level_and_a_style_and_the_lobby_offers_them_again(visitor):

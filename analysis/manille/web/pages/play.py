@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from manille.advice.answers import hint
 from manille.advice.screen import verdict_html
-from manille.display.words import how_it_ended, score_worked_out, seats_named
+from manille.display.words import how_it_ended, score_worked_out
 from manille.game.cards import SEATS
 from manille.game.match import Match
 from manille.game.play_models import DEFAULT_PLAY, is_fast
@@ -259,8 +259,7 @@ def _hint(visit: PageRequest) -> str:
     answer = hint(now.deal.question(), players_at(visit.store, now.deal_id, now.deal) or DEFAULT_SEATING)
     assumes = say("This hint assumes: {players}.", players=_by_chair(map(_as_assumed, now.others)))
     matches.note_hint(visit.store, now)
-    with seats_named(chair_names(now.seat)):
-        return verdict_html(*answer, assumes=assumes)
+    return verdict_html(*answer, assumes=assumes)
 
 
 def _lesson(visit: PageRequest) -> str:
