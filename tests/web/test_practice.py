@@ -4,7 +4,6 @@ import re
 
 import httpx
 import pytest
-from browsing import is_accessible, on_both, press, serving
 from playwright.sync_api import expect
 
 import manille
@@ -12,6 +11,10 @@ from manille.practice.api import found_problems
 from manille.reviews.exercises import write_problems
 from manille.text.language import speaking
 from pages import parsed, words_in
+from web import test_browser
+from web.test_browser import is_accessible, on_both, press, serving
+
+browser, page = test_browser.browser, test_browser.page
 
 # At step 32 North has K♦ and Q♥ left, and Q♥ is a blunder.
 DEAL = (
@@ -86,10 +89,11 @@ def test_a_skipped_problem_stays_away_for_the_sitting_and_only_his_own_returns_a
     assert parsed(follow(guest, again, "#skip")).form["action"].startswith(f"{numbers[-1]}?")
 
 
-def test_his_own_problem_recalls_his_card_on_request_and_with_the_answer(guest):
+def test_his_own_problem_recalls_his_card_on_request_and_with_an_answer_that_names_the_chairs(guest):
     page = parsed(html := guest.get(OWN).text)
     assert RECALL in words_in(page.details.extract()) and RECALL not in words_in(page)
-    assert RECALL in words_in(answer(guest, html, "K♦"))
+    shown = words_in(answer(guest, html, "K♦"))
+    assert RECALL in shown and "like a novice" in shown and not re.search("South|West", shown)
 
 
 @pytest.mark.slow

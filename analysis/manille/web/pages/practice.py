@@ -8,8 +8,10 @@ from urllib.parse import urlencode
 
 from starlette.responses import Response
 
+from manille.advice.insight import Insight
 from manille.advice.screen import verdict_html
 from manille.coach.themes import THEMES, TITLES
+from manille.display.words import seats_named
 from manille.game.auction import opening
 from manille.game.cards import SEATS
 from manille.game.question import Question
@@ -18,6 +20,7 @@ from manille.practice.maxims import is_near_miss
 from manille.practice.page import Exercise, page_of
 from manille.practice.sheet import near_miss_line
 from manille.reviews.exercises import MOST_MISTAKES, cut_short_lines, exercise_of, recall_line
+from manille.search.findings import Findings
 from manille.text.errors import IllegalError
 from manille.text.language import say
 from manille.web.grades import moves_in
@@ -62,6 +65,11 @@ def _attempt(visit: PageRequest, number: int) -> sqlite3.Row:
     return visit.store.one("SELECT * FROM attempts WHERE problem = ? AND number = ?", number, visit.number("attempt"))
 
 
+def _in_words(findings: Findings, insight: Insight, choice: str) -> str:
+    with seats_named(chair_names(findings.question.seat)):
+        return verdict_html(findings, insight, choice)
+
+
 def _verdict(visit: PageRequest, kept: StoredDeal, choice: str) -> dict[str, object]:
     """What is shown of an answer, as today's judge sees it."""
     grader = visit.site.grader
@@ -71,7 +79,7 @@ def _verdict(visit: PageRequest, kept: StoredDeal, choice: str) -> dict[str, obj
     theme, lesson = None if row["own"] else row["theme"], insight.lesson
     is_near = theme in THEMES and lesson and is_near_miss(findings.question, lesson, str(theme))
     remarks = [near_miss_line(str(theme))] if is_near else []
-    return {"verdict": verdict_html(findings, insight, choice), "is_right": is_right, "remarks": remarks}
+    return {"verdict": _in_words(findings, insight, choice), "is_right": is_right, "remarks": remarks}
 
 
 def _verdict_on_attempt(visit: PageRequest, kept: StoredDeal, attempt: sqlite3.Row) -> dict[str, object]:
@@ -79,7 +87,7 @@ def _verdict_on_attempt(visit: PageRequest, kept: StoredDeal, attempt: sqlite3.R
     grader, choice = visit.site.grader, attempt["choice"]
     is_earlier = attempt["judge"] != grader.judges.today(kept.deal.rules)
     if is_earlier and (earlier := grader.stored_answer(kept.id, kept.deal, choice, attempt["judge"])):
-        return {"verdict": verdict_html(*earlier, choice), "is_right": attempt["correct"], "is_earlier": True}
+        return {"verdict": _in_words(*earlier, choice), "is_right": attempt["correct"], "is_earlier": True}
     return _verdict(visit, kept, choice)
 
 
