@@ -54,6 +54,12 @@ def test_a_themes_own_call_is_right_in_half_its_problems_and_tempting_in_the_oth
 
 
 @pytest.mark.slow
+def test_where_nobody_may_pass_the_long_suit_is_set_against_a_shorter_one():
+    found = manille.problems(2, theme="long-trumps", rules="manillen", seed=1).sort_values("near_miss")
+    assert found.near_miss.tolist() == (found.best == "no-trump").tolist() == [False, True]
+
+
+@pytest.mark.slow
 def test_a_near_miss_for_keeping_trumps_is_one_in_which_a_trump_is_best():
     found = manille.problems(4, theme="keep-trumps", seed=1)
     assert found.near_miss.sum() == 2

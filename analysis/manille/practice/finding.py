@@ -18,7 +18,7 @@ from manille.coach.themes import OTHER
 from manille.engine.play.dealing import Purpose
 from manille.engine.watch import stop_if_asked
 from manille.game.auction import PASS
-from manille.game.cards import SOUTH, Card, partner, rank_of, suit_of
+from manille.game.cards import CONTRACTS, NO_TRUMP, SOUTH, SUITS, Card, holding, partner, rank_of, suit_of
 from manille.game.deal import DealState
 from manille.game.history import replay
 from manille.game.play_models import DEFAULT_PLAY
@@ -50,6 +50,7 @@ _DEALS_A_BATCH, _MOST_DEALT = 1920, 1_920_000
 _DEALS_FOR_A_SORT, _DEALS_FOR_A_SUIT, _DEALS_FOR_A_VERDICT, _MOST_DEALS = 150, 1500, 20_000, 30_000
 # Problems on the score are set with one side within this share of the target.
 _LATE = 0.85
+_A_FAIR_SUIT = 3
 _HABITS_OF_BIDDING = (BEGINNER, *(Player(DEFAULT_PLAY, style) for style in ("bold", "timid", "points")))
 _CARD_SORTS = ("trump, highest", "trump, lower", "side suit, highest", "side suit, lower")
 # Problems take their sorts of answer in turn, so that no rule of thumb solves most of them.
@@ -144,11 +145,13 @@ def _rivals(question: Question, best: str, wanted: Wanted) -> list[str]:
 def _tempting(question: Question, rivals: Sequence[str], theme: str | None) -> list[str]:
     """Those of the `rivals` that someone would choose, the likeliest first.
 
-    Any card that a theme is about may tempt, and so does no-trump on a hand that looks like it. Other calls are far
-    apart, so only one that a habit makes is near.
+    Any card that a theme is about may tempt. So does no-trump on a hand that looks like it, and a fair suit where
+    nobody may pass. Other calls are far apart, so only one that a habit makes is near.
     """
+    fair = [suit for number, suit in enumerate(SUITS) if len(holding(question.hand, number)) >= _A_FAIR_SUIT]
+    near = [CONTRACTS[NO_TRUMP]] * (theme == "no-trump") + fair * (not question.rules.may_pass)
     by_habit = [choice for choice in _habits(question) if choice in rivals]
-    by_theme = [choice for choice in rivals if theme and (question.history or choice == theme)]
+    by_theme = [choice for choice in rivals if theme and (question.history or choice in near)]
     return list({question.lowest_equals.get(each, each): each for each in (*by_habit, *by_theme)}.values())
 
 
