@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
-from manille.display.words import label, seat_name
+from manille.display.words import label
 from manille.game.auction import CALLS, PASS
 from manille.game.cards import CONTRACTS, HAND_SIZE, SEATS, SOUTH, SUITS, Card, bit, cards_in
 from manille.game.deal import DealState
@@ -24,7 +24,6 @@ class Chair(NamedTuple):
 
     place: str
     name: str
-    seat: str
     is_dealer: bool
     on_turn: bool
     cards: list[Card]  # those that are shown
@@ -91,7 +90,6 @@ def scene_of(
         Chair(
             _PLACES[(seat - bottom) % players],
             names[seat],
-            seat_name(seat),
             seat == SOUTH,
             seat == deal.turn,
             _sorted(deal.held(seat), trump) if seat in shown else [],
