@@ -1,5 +1,6 @@
 """The explorer's controls, without a browser."""
 
+import sys
 import threading
 
 import pytest
@@ -74,3 +75,12 @@ def test_a_pinned_answer_stays_beside_the_next():
     explorer.clear.click()
     explorer.pin.value = False
     assert not explorer.pinned.value and explorer.pin.disabled
+
+
+def test_in_colab_the_answer_is_there_without_another_thread(explorer, monkeypatch):
+    monkeypatch.setitem(sys.modules, "google.colab", sys)
+    monkeypatch.setattr("manille.advice.widget.STAGES", (200,))
+    monkeypatch.setattr(threading.Thread, "start", lambda thread: pytest.fail("a thread was started"))
+    explorer.played.value = ""
+    explorer.cards["A♣"].value = True
+    assert "Lead" in explorer.advice.value or "A tie" in explorer.advice.value

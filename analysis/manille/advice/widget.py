@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import sys
 import threading
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
@@ -212,9 +213,14 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
                 self.advice.value, self.status.value = _note_html(question), ""
                 return
             self.status.value = _note_html("⏳ " + say("Playing deals"))
-        threading.Thread(
+        work = threading.Thread(
             target=self._show_sharper_answers, args=(question, self.lang.value, self._stop), daemon=True
-        ).start()
+        )
+        # Colab shows nothing that a widget is told from another thread.
+        if "google.colab" in sys.modules:
+            work.run()
+        else:
+            work.start()
 
     def _show_sharper_answers(self, question: Question, lang: str, stop: threading.Event) -> None:
         def show_status(html: str) -> None:
