@@ -50,6 +50,9 @@ def prepare(extra=""):
     if not python_in(VENV).exists() or not stamp.exists() or stamp.read_bytes() != wanted:
         print(f"Setting up {VENV} (once; it takes a minute or two)...", file=sys.stderr)
         install(VENV, "--editable", f"{ROOT}[{extra}]" if extra else ROOT)
+        # Windows' Python before 3.13 reads this file in the ANSI code page, so it must not spell a path with accents.
+        for link in VENV.glob("[Ll]ib/**/site-packages/*manille.pth"):
+            link.write_text(os.path.relpath(ROOT / "analysis", link.parent.resolve()))
         stamp.write_bytes(wanted)
     return python_in(VENV)
 
