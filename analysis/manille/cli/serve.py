@@ -41,9 +41,7 @@ def serve(port: int | None, host: str, data: Path | None, no_browser: bool, seed
     port = port and whole_number("port", port, 0, _LAST_PORT)
     chosen, seed = read_rules(rules), seed and check_seed(seed)
     if not all(map(importlib.util.find_spec, ("starlette", "uvicorn", "segno"))):
-        raise SettingError(
-            "The table needs its web packages. In manille's folder, run: pip install '.[web]'"
-        )
+        raise SettingError("The table needs its web packages. In manille's folder, run: pip install '.[web]'")
     from manille.web import server
     from manille.web.store import Store
     from manille.web.visits import Site
