@@ -281,10 +281,10 @@ def test_a_piece_that_dask_gives_up_on_costs_one_message_and_no_finished_shard(t
 
     first_shard = str(tmp_path / "hands-00000.parquet")
 
-    def die_in_the_second_shard(plan, batch):
+    def die_in_the_second_shard(batch):
         while batch.shard and not Path(first_shard).exists():
             time.sleep(0.05)
-        return os._exit(1) if batch.shard else (0, [{"seed": 0}] * len(batch.hands))
+        return os._exit(1) if batch.shard else (batch.plan, 0, [{"seed": 0}] * len(batch.hands))
 
     monkeypatch.setattr(running, "valued", die_in_the_second_shard)
     settings = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"allowed_failures": 0}}

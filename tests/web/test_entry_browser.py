@@ -167,6 +167,7 @@ def test_an_upload_waits_for_its_rules_and_is_mended_corrected_and_deleted(page,
     upload = page.url
     press(page, "#mend-1")
     expect(page.locator(".as-written")).to_contain_text("10H AX JH")
+    page.wait_for_load_state()
     press(page, "#card-5")
     press(page, "#played-AH")
     (mended,) = rows_at(save(page))

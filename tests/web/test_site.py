@@ -263,8 +263,8 @@ def test_the_token_leaves_the_address_for_a_cookie_that_scripts_cannot_read(visi
     reply = guest.get("/advice?token=secret&hand=AS", follow_redirects=False)
     assert reply.status_code == 303 and reply.headers["location"].endswith("/advice?hand=AS")
     assert "httponly" in reply.headers["set-cookie"].lower()
-    assert guest.get("/", headers={"Host": "[::1]:8000", "Cookie": "manille-token=secret"}).status_code == 200
-    assert guest.get("/", headers={"Host": "evil.example", "Cookie": "manille-token=secret"}).status_code == 403
+    assert guest.get("/", headers={"Host": "[::1]:8000", "Cookie": "manille-token-8000=secret"}).status_code == 200
+    assert guest.get("/", headers={"Host": "evil.example", "Cookie": "manille-token-8000=secret"}).status_code == 403
 
 
 def test_a_chosen_language_is_kept_for_a_year(visitor):

@@ -66,7 +66,7 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
         self.lang = widgets.Dropdown(options={name: code for code, name in OWN_NAMES.items()}, value=lang, **_FIELD)
         self.status, self.advice = widgets.HTML(), widgets.HTML().add_class("advice")
         self.clear, self.undo = widgets.Button(), widgets.Button(disabled=True)
-        self.pin, self.pinned = widgets.ToggleButton(disabled=True), widgets.HTML().add_class("advice")
+        self.pin, self.pinned = widgets.ToggleButton(disabled=True), widgets.HTML().add_class("pinned")
         self._shown, self._earlier, self._is_being_set = self._current_entry(), list[_Entry](), False
 
         buttons = list(self.cards.values())

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 
-import numpy as np
-
 from manille.display.drawings import Graph, Pin, Spot
 from manille.game.cards import SEATS
 from manille.game.rules import TRICKS, total_points
@@ -77,6 +75,8 @@ def score_graph(deals: Sequence[GradedDeal], link: Link, own: str | None = None)
     lines = [(name, [spot(time, score[side]) for time, score in ends]) for side, name in enumerate(names)]
 
     def spot_of(mistake: Mistake) -> Spot:
+        import numpy as np
+
         deal, decision, *_ = mistake
         calls, (place, moves) = len(deal.deal.auction.calls), places[deal.number]
         if is_alone:
