@@ -141,3 +141,8 @@ def test_the_command_prints_its_rows_and_draws_in_french(cli, tmp_path, vary):
     result = cli(*words, "--plot", tmp_path / "cases.svg")
     assert result.exit_code == 0 and "meilleur choix" in (tmp_path / "cases.svg").read_text("utf-8")
     assert len(json.loads(cli(*words, "--format", "json").stdout)["rows"]) == 6 * (25 if "7P" in vary[0] else 9)
+
+
+def test_panels_at_two_scores_share_their_scale():
+    one, other = manille.compare(H, vary={"score": [(0, 80), (85, 60)]}, deals=200).plot().figure.axes
+    assert one.get_xlim() == other.get_xlim() and list(one.get_xticks()) == list(other.get_xticks())

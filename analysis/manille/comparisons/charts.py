@@ -44,11 +44,15 @@ def _plot_panels(found: Cases) -> Axes:
         level = [option.choice for option in findings.level_with_best]
         draw_choices(ax, worths, colours_of(choices), level, by_manche=case.best.manche is not None)
         ax.set_title(textwrap.fill(case.label(found.keys), _PANEL_LETTERS), loc="left", fontsize=10.5)
-    # Points have one scale in all panels.
-    if in_points := [ax for case, ax in zip(found.cases, axes, strict=True) if case.best.manche is None]:
-        lows, highs = zip(*(ax.get_xlim() for ax in in_points), strict=True)
-        for ax in in_points:
-            ax.set_xlim(min(lows), max(highs))
+    # Points have one scale in all panels, and so have chances of the manche.
+    for by_manche in (False, True):
+        alike = [ax for case, ax in zip(found.cases, axes, strict=True) if (case.best.manche is not None) == by_manche]
+        widest = max(alike, key=lambda ax: ax.get_xlim()[1], default=axes[0])
+        for ax in alike:
+            if by_manche:
+                ax.set_xticks(widest.get_xticks())
+                ax.spines["bottom"].set_bounds(*widest.spines["bottom"].get_bounds() or ())
+            ax.set_xlim(min(each.get_xlim()[0] for each in alike), widest.get_xlim()[1])
     return axes[0]
 
 
