@@ -86,7 +86,7 @@ def dealing(file, deals="1e9", hangup="SIG_DFL", **streams):
         command, preexec_fn=lambda: signal.signal(signal.SIGHUP, getattr(signal, hangup)), **streams
     ) as process:
         try:
-            while not any(draft.stat().st_size > 2_000_000 for draft in file.parent.iterdir()):
+            while not any(draft.stat().st_size > 2_000_000 for draft in file.parent.glob(f"*{file.name}")):
                 assert process.poll() is None
                 time.sleep(0.01)
             yield process
