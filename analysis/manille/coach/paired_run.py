@@ -5,15 +5,12 @@ from typing import NamedTuple
 
 from manille.coach.ledger import PlayedTricks
 from manille.engine.beliefs.posterior import Deals
-from manille.engine.play.referee import play_card_by_card, played_on
-from manille.engine.play.table import table_at
 from manille.engine.stats.tally import Tally
 from manille.engine.watch import stop_if_asked
 from manille.game.cards import Card
 from manille.game.deal import DealState
-from manille.game.history import replay
 from manille.kernels.arrays import Array
-from manille.search.play_outs import Outcomes
+from manille.search.play_outs import CardPlayOuts, Outcomes
 from manille.search.simulation import Simulation
 
 
@@ -29,15 +26,14 @@ class PairedRun(NamedTuple):
     @classmethod
     def of(cls, simulation: Simulation, best: str, choice: str, *, number: int = 0, record: bool = True) -> "PairedRun":
         """Play both choices on the simulation's deals. Runs with another `number` have other deals."""
-        count, history, play_outs = simulation.settings.deals, simulation.question.history, simulation.play_outs
+        count, play_outs = simulation.settings.deals, simulation.play_outs
         deals = simulation.posterior.deals(number * count, (number + 1) * count)
         stop_if_asked()
-        if not (history and record):
+        if not (record and isinstance(play_outs, CardPlayOuts)):
             return cls(simulation, (best, choice), deals, play_outs(deals, [best, choice]), [])
-        cards = Card(best), Card(choice)
-        ends, gone = played_on(play_outs.player, history, cards, deals.hands, deals.tie_breaks, record=True)
-        tricks = [PlayedTricks.of(after_card, history) for after_card in gone]
-        return cls(simulation, (best, choice), deals, Outcomes.of_cards(ends, history.auction.doublings), tricks)
+        outcomes, gone = play_outs.recorded(deals, [Card(best), Card(choice)])
+        tricks = [PlayedTricks.of(after_card, play_outs.history) for after_card in gone]
+        return cls(simulation, (best, choice), deals, outcomes, tricks)
 
     def values(self, measure: int) -> Array:
         """What each deal is worth after each choice [choice, deal]."""
@@ -53,8 +49,6 @@ class PairedRun(NamedTuple):
 
     def line(self, choice: str, number: int) -> DealState:
         """The deal with this number, played to its end after a choice."""
-        deal, play_outs = self.deals.part(slice(number, number + 1)), self.simulation.play_outs
-        history = play_outs.start_of_play(choice, deal)
-        play_card_by_card(play_outs.player, table := table_at(history, deal.hands, deal.tie_breaks))
-        history = replay(history.auction, table.cards_played(0))
+        deal = self.deals.part(slice(number, number + 1))
+        history = self.simulation.play_outs.line(choice, deal)
         return DealState(tuple(deal.hands[:, 0].tolist()), history.auction, history, self.simulation.question.standing)

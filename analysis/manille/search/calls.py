@@ -12,7 +12,8 @@ from manille.engine.bidding.styles import BidderFactory
 from manille.engine.play.card_players import CardPlayer
 from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, drawn, stream
-from manille.engine.play.referee import played_out
+from manille.engine.play.referee import play_card_by_card, played_out
+from manille.engine.play.table import Table
 from manille.game.auction import Auction
 from manille.game.cards import CONTRACTS
 from manille.game.history import History, replay
@@ -40,11 +41,13 @@ class CallPlayOuts:
             return Outcomes(np.tile(outcomes, (len(choices), 1)), under.doublings)
         return Outcomes(played_out(self.player, under, deals.hands, deals.tie_breaks), under.doublings)
 
-    def start_of_play(self, choice: str, deal: Deals) -> History:
+    def line(self, choice: str, deal: Deals) -> History:
         _, trumps, _, ending = self._contracts(deal, [choice])
         if (auction := self.auction.then(choice)).contract is None:
             auction = auction.then(CONTRACTS[np.ravel(trumps)[0]])
-        return replay(auction.ended(np.ravel(ending)[0]), ())
+        auction = auction.ended(np.ravel(ending)[0])
+        play_card_by_card(self.player, table := Table.start(Contracts.of(auction), deal.hands, deal.tie_breaks))
+        return replay(auction, table.cards_played(0))
 
     def _contracts(self, deals: Deals, choices: Sequence[str]) -> Contracts:
         """Draw the rest of the auction in each deal after each call, as a line of contracts for each."""

@@ -8,10 +8,11 @@ import numpy as np
 
 from manille.engine.beliefs.posterior import Deals
 from manille.engine.play.card_players import CardPlayer
-from manille.engine.play.referee import played_on
-from manille.game.cards import Card
-from manille.game.history import History
+from manille.engine.play.referee import NO_PLAN, played_on
+from manille.game.cards import Card, cards_in
+from manille.game.history import History, replay
 from manille.kernels.arrays import Array
+from manille.kernels.play_on import Plan
 from manille.kernels.sums import look_up
 
 
@@ -44,8 +45,8 @@ class PlayOuts(Protocol):
 
     def __call__(self, deals: Deals, choices: Sequence[str]) -> Outcomes: ...
 
-    def start_of_play(self, choice: str, deal: Deals) -> History:
-        """Where one deal stands once the choice is made and the auction is over."""
+    def line(self, choice: str, deal: Deals) -> History:
+        """Play one deal to its end after a choice, and return its calls and cards."""
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,23 @@ class CardPlayOuts:
     history: History
     lowest_equals: Mapping[str, Card]
     player: CardPlayer
+    plan: Plan = NO_PLAN  # for the later cards of the seat on turn
 
     def __call__(self, deals: Deals, choices: Sequence[str]) -> Outcomes:
         cards = [self.lowest_equals[choice] for choice in choices]
         distinct = list(dict.fromkeys(cards))
-        outcomes, _ = played_on(self.player, self.history, distinct, deals.hands, deals.tie_breaks)
-        return Outcomes.of_cards(outcomes[list(map(distinct.index, cards))], self.history.auction.doublings)
+        outcomes, _ = played_on(self.player, self.history, distinct, deals.hands, deals.tie_breaks, plan=self.plan)
+        if len(distinct) < len(cards):
+            outcomes = outcomes.take(list(map(distinct.index, cards)), axis=0)
+        return Outcomes.of_cards(outcomes, self.history.auction.doublings)
 
-    def start_of_play(self, choice: str, deal: Deals) -> History:
-        return self.history.then(Card(choice))
+    def recorded(self, deals: Deals, cards: Sequence[Card]) -> tuple[Outcomes, Array]:
+        """Play the deals on after these very cards, and also give those played before each turn [card, turn, deal]."""
+        ends, gone = played_on(
+            self.player, self.history, cards, deals.hands, deals.tie_breaks, plan=self.plan, record=True
+        )
+        return Outcomes.of_cards(ends, self.history.auction.doublings), gone
+
+    def line(self, choice: str, deal: Deals) -> History:
+        _, gone = self.recorded(deal, [Card(choice)])
+        return replay(self.history.auction, [next(cards_in(card)) for card in np.diff(gone.ravel()).tolist()])

@@ -14,7 +14,7 @@ from manille.engine.beliefs.posterior import Deals, EveryLayout, NumberedDeals
 from manille.engine.play.card_players import CardPlayer
 from manille.engine.play.fast_players import LanePlayer
 from manille.engine.play.pack import pack_at
-from manille.engine.play.plans import PlanFollower
+from manille.engine.play.referee import NO_PLAN
 from manille.engine.runner import in_order
 from manille.engine.stats.batches import BatchSums
 from manille.engine.stats.members import MemberSums
@@ -29,7 +29,7 @@ from manille.models.fitted import Models, models_for
 from manille.models.registry import table_player
 from manille.search.calls import call_play_outs
 from manille.search.controls import Controls
-from manille.search.later_cards import with_later_cards_planned
+from manille.search.later_cards import plan_of_later_cards
 from manille.search.play_outs import CardPlayOuts, PlayOuts
 from manille.search.settings import Settings
 from manille.search.stakes import VALUE, in_points, payoffs, spans
@@ -72,7 +72,7 @@ class Simulation:
     @property
     def has_a_plan(self) -> bool:
         """Whether any of the seat's later cards are planned, and not left to `club`."""
-        return isinstance(self.play_outs.player, PlanFollower)
+        return isinstance(self.play_outs, CardPlayOuts) and self.play_outs.plan is not NO_PLAN
 
     @property
     def has_strange_calls(self) -> bool:
@@ -195,10 +195,11 @@ def simulation(question: Question, settings: Settings, suspects: Collection[str]
     stakes = payoffs(question, styles.manche)
     if question.history:
         assert isinstance(belief, PlayBelief)
+        plan = NO_PLAN
         if isinstance(player, LanePlayer) and skill_of(settings.players[question.seat]) == 1:
             suspects = () if settings.players.has_bidding_function else suspects
-            player = with_later_cards_planned(question, belief, player, in_points(question, stakes), suspects)
-        play_outs: PlayOuts = CardPlayOuts(question.history, question.lowest_equals, player)
+            plan = plan_of_later_cards(question, belief, player, in_points(question, stakes), suspects)
+        play_outs: PlayOuts = CardPlayOuts(question.history, question.lowest_equals, player, plan)
     else:
         play_outs = call_play_outs(question, settings.players, posterior, styles, player, models.club())
     ready = Simulation(question, settings, belief.layouts, posterior, play_outs, stakes, novices)

@@ -68,7 +68,7 @@ def _best_cards(views: Views, networks: Array) -> Array:
     """The card that its network scores highest in each deal, in planes."""
     features, cards = features_of(views), views.blank_cards()
     score_candidates(features, views.public, networks)
-    pick_cards(features, views.public, 0, views.width, False, cards)
+    pick_cards(features, views.public, 0, views.width, cards)
     return cards
 
 

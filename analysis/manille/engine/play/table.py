@@ -27,24 +27,27 @@ def _groups_of_lanes(size: int) -> int:
     return -(-size // LANES)
 
 
+def _words(values: Array) -> Array:
+    """The values as 32-bit words. An array that is read-only or strided would have the kernels compiled again."""
+    words: Array = np.ascontiguousarray(values, np.uint32)
+    return words if words.flags.writeable else words.copy()
+
+
 def _padded(values: Array | int, size: int) -> Array:
     """The values, padded to a whole group of lanes. The spare columns hold no cards, and play none."""
     shape, width = getattr(values, "shape", ()), _groups_of_lanes(size) * LANES
     if shape[-1:] == (width,):
-        same: Array = np.ascontiguousarray(values, np.uint32)
-        return same if same.flags.writeable else same.copy()
+        return _words(np.asarray(values))
     padded: Array = np.zeros((*shape[:-1], width), np.uint32)
     padded[..., :size] = values
     return padded
 
 
-def as_dealt(under: Contracts, hands: Array, tie_breaks: Array) -> rows.InitialDeals:
-    """Deals before their lead, laid out for the kernels. `hands` is [seat, deal], and `tie_breaks` 32 bits a deal."""
-    named = np.empty((3, *(under.lines or (1,)), len(tie_breaks)), np.uint8)
+def as_dealt(under: Contracts, hands: Array, tie_breaks: Array, lines: int = 1) -> rows.InitialDeals:
+    """Lay deals out for the kernels, before their lead. `hands` is [seat, deal], and `tie_breaks` 32 bits a deal."""
+    named = np.empty((3, lines, len(tie_breaks)), np.uint8)
     named[0], named[1], named[2] = under[1:]
-    # Arrays that are read-only or strided would each have the kernels compiled again.
-    hands, tie_breaks = (np.require(words, np.uint32, ["C", "W"]) for words in (hands, tie_breaks))
-    return rows.InitialDeals(hands, named[0], named[1], named[2], tie_breaks, first_leader(under.rules))
+    return rows.InitialDeals(_words(hands), named[0], named[1], named[2], _words(tie_breaks), first_leader(under.rules))
 
 
 def trick_rules(rules: Rules) -> TrickRules:
@@ -179,18 +182,9 @@ class Table(_PublicRecord):
     def copies(self, columns: Array) -> "Table":
         """A new table of the given deals, which may repeat. Spare lanes repeat the first deal."""
         table, padded = Table.bare(self.rules, len(columns)), _padded(columns, len(columns))
-        rows.copy_columns(self.hands, self.public, padded, 0, table.hands, table.public)
+        rows.copy_columns(self.hands, self.public, padded, table.hands, table.public)
         table.turn, table.played = self.turn, tuple(cards.take(columns) for cards in self.played)
         table.contexts = self.contexts and [self.contexts[column] for column in columns.tolist()]
-        return table
-
-    def with_copies(self, columns: Array) -> "Table":
-        """A new table of all these deals, followed by the given ones again. It has no record of the cards so far."""
-        table, groups = Table.bare(self.rules, self.size + len(columns)), len(self.public)
-        table.hands[:, :groups], table.public[:groups], table.turn = self.hands, self.public, self.turn
-        padded = np.zeros(table.width - self.size, np.uint32)
-        padded[: len(columns)] = columns
-        rows.copy_columns(self.hands, self.public, padded, self.size, table.hands, table.public)
         return table
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from manille.game.cards import ONE_SUIT, SUIT_SIZE
 from manille.kernels.arrays import Array, aligned_empty
-from manille.kernels.compiler import helper, kernel, unsigned
+from manille.kernels.compiler import helper, kernel, signed, unsigned
 from manille.kernels.network.batch_steps import HAS_BATCHES
 from manille.kernels.network.batches import evaluate_in_batches
 from manille.kernels.network.features import (
@@ -123,7 +123,9 @@ _evaluate = helper(evaluate_in_batches if HAS_BATCHES else _evaluate_suit_by_sui
 @helper
 def _which_network(rows: Array, lane: int, networks: Array) -> tuple[int, int]:
     """The ending and member whose network plays a lane of a group's `public`. In training, one stands for all."""
-    return rows[ENDING, lane] % len(networks), rows[MEMBER, lane] % networks.shape[1]
+    return smaller(signed(rows[ENDING, lane]), len(networks) - 1), smaller(
+        signed(rows[MEMBER, lane]), networks.shape[1] - 1
+    )
 
 
 @helper
@@ -175,12 +177,12 @@ def _best_card(features: Array, at: int, suit_order: Lanes) -> Lanes:
 
 
 @kernel
-def pick_cards(features: Array, public: Array, start: int, stop: int, all_alike: bool, cards: Array) -> None:
-    """Fill `cards` with the card that scores best in each column. If `all_alike`, one group's keys serve all."""
-    at, step = 0, 0 if all_alike else GROUP_BYTES
+def pick_cards(features: Array, public: Array, start: int, stop: int, cards: Array) -> None:
+    """Fill `cards` with the card that scores best in each column from `start` to `stop`."""
+    at = 0
     for column in range(start, stop, LANES):
         put_cards(cards, column, _best_card(features, at, read(public, SUIT_ORDER, column)))
-        at += step
+        at += GROUP_BYTES
 
 
 @kernel

@@ -70,10 +70,16 @@ _SUIT_ORDERS = np.array(list(itertools.permutations(range(PLANES))), np.uint8)
 SUIT_ORDERS = len(_SUIT_ORDERS)
 # `club` is an ensemble of so many members. Each has a network for each of the ways that an auction can end.
 MEMBERS, ENDINGS = 6, 7
+# In place of an ending, for a deal that is not to be played under some line.
+UNPLAYED = ENDINGS
 # A play-out's number has its deal's in so many bits, and its line's above them.
 DEAL_BITS = 32
+# What a deal's tie-breaks decide, as a word: each suit's byte has its place in the order, and the member above that.
+_MEMBER_SHIFT = 2
+_DRAWN = (_SUIT_ORDERS | np.arange(MEMBERS, dtype=np.uint8)[:, None, None] << _MEMBER_SHIFT).view(np.uint32).ravel()
 
-_words_buffer = stack_array((PLAYERS + 1, LANES), np.uint32)
+_TIE_BREAK_WORDS, _DRAWN_WORDS = PLAYERS, PLAYERS + 1
+_words_buffer = stack_array((PLAYERS + 2, LANES), np.uint32)
 
 
 class InitialDeals(NamedTuple):
@@ -196,30 +202,43 @@ def tie_breaks_for(member: int, bits: int) -> int:
     return ((bits & 0xFFFFFF) * MEMBERS + member) * SUIT_ORDERS + (bits >> 24 & 0xFFFFFF) % SUIT_ORDERS
 
 
+@helper
+def _gather_group(dealt: InitialDeals, play_outs: Array, words: Array, rows: Array) -> None:
+    """Copy one group's hands and tie-breaks into `words`, and its auctions into the `rows` of its public state."""
+    deals = len(dealt.tie_breaks)
+    contracts, namers, endings = onward(dealt.contracts, 0), onward(dealt.namers, 0), onward(dealt.endings, 0)
+    for lane in range(LANES):
+        # Spare lanes repeat the last deal, so that they need no network of their own.
+        line, deal = line_and_deal(play_outs[unsigned(smaller(lane, len(play_outs) - 1))])
+        hands, at = onward(dealt.hands, deal), line * unsigned(deals) + deal
+        for seat in range(PLAYERS):
+            words[seat, lane] = hands[seat * deals]
+        words[_TIE_BREAK_WORDS, lane] = tie_breaks = dealt.tie_breaks[deal]
+        words[_DRAWN_WORDS, lane] = _DRAWN[tie_breaks % np.uint32(MEMBERS * SUIT_ORDERS)]
+        rows[TRUMPS * LANES + lane], rows[NAMER * LANES + lane] = contracts[at], namers[at]
+        rows[ENDING * LANES + lane] = endings[at]
+    for lane in range(len(play_outs), LANES):
+        for seat in range(PLAYERS):
+            words[seat, lane] = 0
+
+
 @kernel
 def set_table(dealt: InitialDeals, play_outs: Array, hands: Array, public: Array) -> None:
     """Fill the table with the play-outs that have these numbers. Spare lanes get no cards."""
     words = _words_buffer()
     for column in range(0, len(play_outs), LANES):
-        rows, count = public[column // LANES], smaller(len(play_outs) - column, LANES)
+        rows = public[column // LANES]
         for plane in range(PUBLIC_PLANES):
             store_number(rows, plane * LANES, 0)
-        for lane in range(LANES):
-            # Spare lanes repeat the last deal's auction, so that they need no network of their own.
-            line, deal = line_and_deal(play_outs[unsigned(column + smaller(lane, count - 1))])
-            for seat in range(PLAYERS):
-                words[seat, lane] = dealt.hands[seat, deal] * (lane < count)
-            words[PLAYERS, lane] = tie_breaks = dealt.tie_breaks[deal]
-            rows[TRUMPS, lane], rows[NAMER, lane] = dealt.contracts[line, deal], dealt.namers[line, deal]
-            rows[ENDING, lane] = dealt.endings[line, deal]
-            rows[MEMBER, lane], order = member_of(tie_breaks), _SUIT_ORDERS[tie_breaks % np.uint32(SUIT_ORDERS)]
-            for suit in range(PLANES):
-                rows[SUIT_ORDER + suit, lane] = order[suit]
+        _gather_group(dealt, play_outs[column : column + LANES], words, onward(rows, 0))
         for place in range(PLAYERS):
             put_cards(hands[place], column, load_words(words[(dealt.leader + place) % PLAYERS], 0))
         write(public, TRUMPS, column, equal_bytes(load_number(rows, TRUMPS * LANES), suit_numbers()))
         write(public, LEADER, column, dealt.leader)
-        write(public, TIE_BREAKS, column, load_words(words[PLAYERS], 0))
+        write(public, TIE_BREAKS, column, load_words(words[_TIE_BREAK_WORDS], 0))
+        drawn = load_words(words[_DRAWN_WORDS], 0)
+        write(public, SUIT_ORDER, column, drawn & PLANES - 1)
+        write(public, MEMBER, column, drawn >> _MEMBER_SHIFT)
 
 
 @kernel
@@ -240,11 +259,17 @@ def _copy_lane(source: Array, lane: int, target: Array, new_lane: int, planes: i
         new[plane * LANES] = old[plane * LANES]
 
 
+@helper
+def copy_column(hands: Array, public: Array, column: int, new_hands: Array, new_public: Array, new: int) -> None:
+    """Copy one column of a table into the column `new` of another, or of the same."""
+    group, lane, new_group, new_lane = unsigned(column // LANES), column % LANES, unsigned(new // LANES), new % LANES
+    for place in range(PLAYERS):
+        _copy_lane(hands[place, group], lane, new_hands[place, new_group], new_lane, PLANES)
+    _copy_lane(public[group], lane, new_public[new_group], new_lane, PUBLIC_PLANES)
+
+
 @kernel
-def copy_columns(hands: Array, public: Array, columns: Array, first: int, new_hands: Array, new_public: Array) -> None:
-    """Copy these columns of a table into another, from its column `first` on."""
-    for new, column in enumerate(columns, first):
-        group, lane = unsigned(column // LANES), column % LANES
-        for place in range(PLAYERS):
-            _copy_lane(hands[place, group], lane, new_hands[place, new // LANES], new % LANES, PLANES)
-        _copy_lane(public[group], lane, new_public[new // LANES], new % LANES, PUBLIC_PLANES)
+def copy_columns(hands: Array, public: Array, columns: Array, new_hands: Array, new_public: Array) -> None:
+    """Fill another table with these columns of a table."""
+    for new, column in enumerate(columns):
+        copy_column(hands, public, column, new_hands, new_public, new)

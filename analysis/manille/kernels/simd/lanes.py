@@ -227,6 +227,13 @@ def filled_byte_flags(builder: Any, lanes: Any) -> Any:
     return cgutils.pack_array(builder, flags)
 
 
+@instruction(types.int64)
+def lanes_with(builder: Any, lanes: Any) -> Any:
+    """A bit for each deal of which any byte isn't zero."""
+    flags = builder.icmp_unsigned("!=", functools.reduce(builder.or_, _planes(builder, lanes)), _NOTHING)
+    return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), LONG)
+
+
 # These work at `offset` items into a contiguous array. A set of cards takes four planes, and a number one.
 
 
