@@ -14,7 +14,7 @@ from manille.engine.stats.tally import mean_of
 from manille.game.cards import side_sign
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import YARDSTICKS, losses_of
-from manille.reviews.grading import grade_deal
+from manille.reviews.grading import grade_group
 from manille.search.settings import read_settings
 
 TRIALS = [("novice", "longest", 1000), ("novice", "fitted", 1000), ("expert", "fitted", 300)]
@@ -28,7 +28,7 @@ def graded(piece: tuple[str, str, int]) -> list[tuple[list, list, int]]:
     settings, found = read_settings("club", None, REVIEW_PRECISION, SEED, 1), []
     for side, players in enumerate([(model, "club"), ("club", model)]):
         for deal in deals_between(*players, range(number * RUN, (number + 1) * RUN), bidding):
-            whole = grade_deal((1, RecordedDeal(deal.state)), settings)
+            (whole,) = grade_group([(1, RecordedDeal(deal.state))], settings)
             seats = [(whole, [decision for decision in whole.decisions if decision.seat == seat]) for seat in range(4)]
             found.append((seats[side::2], seats[1 - side :: 2], side_sign(side) * deal.result))
     return found

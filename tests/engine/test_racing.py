@@ -5,7 +5,7 @@ from manille.engine.stats.racing import Race
 
 
 def test_a_choice_is_dropped_once_it_trails_by_so_many_intervals_unless_it_is_spared():
-    race = Race(5, play=None)
+    race = Race(5)
     race.total = "the totals so far"
     gaps = [Estimate(0, 0), Estimate(1.9, 1), Estimate(2.1, 1), Estimate(9, 1), Estimate(0.1, 0)]
     race.drop_trailing(dict(enumerate(gaps)), 2, spared=3)

@@ -1,13 +1,12 @@
 """Explaining a choice. Every screen gets its lessons from here."""
 
-from dataclasses import replace
+from collections.abc import Collection
 
 from manille.coach.comparison import compare
 from manille.coach.ideas import cost_sentences, theme_and_idea
 from manille.coach.lesson import Lesson
 from manille.coach.paired_run import PairedRun
 from manille.coach.sentences import sentence
-from manille.engine.beliefs.posterior import EveryLayout, KeptDeals
 from manille.game.play_models import DEFAULT_PLAY, is_fast
 from manille.game.question import Question
 from manille.search.findings import Findings
@@ -20,31 +19,23 @@ _DEALS_FOR_A_SECOND_LOOK, _DEALS_WITH_A_FUNCTION = 15_360, 1_920
 _DEALS_FOR_A_CARD_LESSON = 3_072
 
 
-def second_look(question: Question, settings: Settings, precision: float | None = None) -> Simulation:
-    """The short simulation that explains a result, in which `club` stands in for any slow play model."""
+def second_look(
+    question: Question, settings: Settings, precision: float | None = None, suspects: Collection[str] | None = None
+) -> Simulation:
+    """Make the short simulation that explains a result, in which `club` stands in for any slow play model.
+
+    The `suspects` are as for `simulation`.
+    """
     deals = _DEALS_WITH_A_FUNCTION if settings.players.has_bidding_function else _DEALS_FOR_A_SECOND_LOOK
-    return simulation(question, Settings(settings.players.with_fast_play(), deals, precision, settings.seed))
-
-
-def _limited_for_a_lesson(look: Simulation) -> Simulation:
-    if not look.question.history:
-        return look
-    return look.limited_to(
-        _DEALS_WITH_A_FUNCTION if look.settings.players.has_bidding_function else _DEALS_FOR_A_CARD_LESSON
-    )
-
-
-def kept_for_a_lesson(graded_on: Simulation) -> Simulation:
-    """The simulation that graded a card, cut down to the layouts of its lesson so that it takes little memory."""
-    look = _limited_for_a_lesson(graded_on)
-    if isinstance(look.posterior, EveryLayout):
-        return look
-    return replace(look, posterior=KeptDeals(look.posterior, look.settings.deals))
+    return simulation(question, Settings(settings.players.with_fast_play(), deals, precision, settings.seed), suspects)
 
 
 def lesson_run(look: Simulation, best: str, choice: str) -> PairedRun:
     """Play two choices on as many of a second look's layouts as a lesson needs."""
-    return PairedRun.of(_limited_for_a_lesson(look), best, choice)
+    if look.question.history:
+        has_function = look.settings.players.has_bidding_function
+        look = look.limited_to(_DEALS_WITH_A_FUNCTION if has_function else _DEALS_FOR_A_CARD_LESSON)
+    return PairedRun.of(look, best, choice)
 
 
 def lesson_against(

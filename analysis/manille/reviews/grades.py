@@ -9,7 +9,7 @@ import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from manille.coach.lesson import Lesson
 from manille.coach.themes import OTHER
@@ -25,9 +25,6 @@ from manille.search.findings import Cost
 from manille.search.settings import Settings
 from manille.storage.sheets import RowLabel
 from manille.text.language import marked
-
-if TYPE_CHECKING:
-    from manille.search.simulation import Simulation
 
 # The least cost of each grade, in points. Less than that, or within its interval, is good.
 SCALE = {marked("blunder"): 5.0, marked("mistake"): 2.0, marked("inaccuracy"): 0.5}
@@ -48,7 +45,7 @@ class GradedChoice(NamedTuple):
     hindsight: int | None = None  # the points that a card lost with all four hands open
     lesson: Lesson | None = None  # for a wrong choice, once it has been explained
     at_default_table: Cost | None = None  # its cost there, if other players were assumed
-    layouts: "Simulation | None" = None  # those that graded a wrong card, so that its lesson need not draw them again
+    is_checked: bool = False  # whether its cost is that of a second search, which planned the seat's next card
     has_gaps: bool = False  # whether its deal's record has some, so that it may be good only for want of proof
 
     @classmethod
@@ -56,8 +53,8 @@ class GradedChoice(NamedTuple):
         return cls(len(question.auction.calls) + len(question.played), question.seat, choice, cost)
 
     def explained(self, lesson: Lesson | None) -> "GradedChoice":
-        """The same with its lesson, and without the layouts that were kept for it."""
-        return self._replace(lesson=lesson, layouts=None)
+        """The same with its lesson."""
+        return self._replace(lesson=lesson)
 
     def as_shown_in(self, deal: DealState) -> "GradedChoice":
         """The same with `_♥` in place of each card that is only guessed in this deal."""

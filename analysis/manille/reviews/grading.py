@@ -1,11 +1,13 @@
 """Grading choices and whole deals. A cost is worked out from a `Question`, which holds only what its seat could see."""
 
 import contextlib
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
-from manille.coach.coaching import kept_for_a_lesson, lesson_against, second_look
+from manille.coach.coaching import lesson_against, second_look
 from manille.coach.lesson import Lesson
 from manille.deals.table import RecordedDeal
 from manille.engine.beliefs.belief import are_calls_strange
@@ -21,14 +23,23 @@ from manille.reviews.doubt import kindest_grade, versions_of
 from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows
 from manille.reviews.par import par_of
 from manille.reviews.sources import DealsToReview, tell_of_problems
-from manille.search.costs import checked_cost
+from manille.search.costs import CostSearch, checked_cost
 from manille.search.findings import Cost
 from manille.search.settings import Settings
+from manille.search.simulation import simulation
 from manille.search.solution import lost_in_hindsight
 from manille.text.language import say
 
-# The layouts of mistakes are kept for an evening of deals, which takes some 25 MB. Later lessons draw theirs again.
-_DEALS_WITH_LAYOUTS = 60
+# The calls of so many deals are graded together, as long as every thread still gets several such groups.
+_MOST_DEALS_A_GROUP, _GROUPS_A_THREAD = 8, 4
+
+
+class _Move(NamedTuple):
+    """A move to grade: its deal, the table that it is graded at, and the position before it."""
+
+    deal: DealState
+    settings: Settings
+    before: DealState
 
 
 def grade_move(deal: DealState, settings: Settings, before: DealState) -> GradedChoice:
@@ -37,17 +48,35 @@ def grade_move(deal: DealState, settings: Settings, before: DealState) -> Graded
     for version in versions_of(deal, before):
         question, move = version
         are_all_equal = len(set(question.lowest_equals.values())) == 1
-        cost, layouts = (
-            (Cost(str(move), Estimate(0.0, 0.0), 0), None) if are_all_equal else checked_cost(question, settings, move)
+        cost, is_checked = (
+            (Cost(str(move), Estimate(0.0, 0.0), 0), False) if are_all_equal else checked_cost(question, settings, move)
         )
-        graded = grades[version] = GradedChoice.of(question, move, cost)
+        graded = grades[version] = GradedChoice.of(question, move, cost)._replace(is_checked=is_checked)
         if not graded.is_wrong:
             break
-    if deal.has_gaps:
-        return kindest_grade(deal, grades, settings)
-    if layouts and graded.is_card and graded.is_wrong:
-        return graded._replace(layouts=kept_for_a_lesson(layouts))
-    return graded
+    return kindest_grade(deal, grades, settings) if deal.has_gaps else graded
+
+
+def _grade_moves(moves: Sequence[_Move], threads: int) -> list[GradedChoice]:
+    """Grade each move as `grade_move` does. The calls of full records are searched together, which is quicker."""
+    calls = {
+        number: (before.question(), settings, deal.moves[len(before.moves)])
+        for number, (deal, settings, before) in enumerate(moves)
+        if not (before.history or deal.has_gaps)
+    }
+
+    def graded(numbers: Sequence[int]) -> list[GradedChoice]:
+        if numbers[0] not in calls:
+            return [grade_move(*moves[number]) for number in numbers]
+        costs = CostSearch.costs([CostSearch(simulation(*call[:2]), call[2]) for call in calls.values()])
+        return [
+            GradedChoice.of(asked, made, cost) for (asked, _, made), cost in zip(calls.values(), costs, strict=True)
+        ]
+
+    pieces = [list(calls)] * bool(calls) + [[number] for number in range(len(moves)) if number not in calls]
+    with in_order(graded, pieces, threads) as results:
+        found = dict(zip(itertools.chain(*pieces), itertools.chain.from_iterable(results), strict=True))
+    return [found[number] for number in range(len(moves))]
 
 
 def also_at_default_table(deal: DealState, settings: Settings, graded: GradedChoice) -> GradedChoice:
@@ -61,7 +90,8 @@ def also_at_default_table(deal: DealState, settings: Settings, graded: GradedCho
 def lesson_for(deal: DealState, graded: GradedChoice, settings: Settings, assumed: Seating | None = None) -> Lesson:
     """Find why a choice was wrong. The lesson leaves out its cost, since every screen gives that with the grade."""
     settings = replace(settings, players=assumed or settings.players)
-    look = graded.layouts or second_look(deal.at(graded.step).question(), settings)
+    # With the same suspects, the layouts and the plan are those that gave the grade.
+    look = second_look(deal.at(graded.step).question(), settings, suspects=[graded.choice] * graded.is_checked)
     return lesson_against(look, graded.cost.best, graded.choice, with_cost=False)
 
 
@@ -97,19 +127,24 @@ def graded_deal(
     return GradedDeal(number, record, tuple(choices), par, assumed)
 
 
-def grade_deal(
-    numbered: tuple[int, RecordedDeal], settings: Settings, assumed: AssumedPlayers | None = None
-) -> GradedDeal:
-    """Grade each real choice of one deal. If players were named, that is among them and at the default table too."""
-    number, record = numbered
-    players = assumed.at(record) if assumed else None
-    among = replace(settings, players=players or settings.players, threads=1)
-    with in_order(partial(grade_move, record.deal, among), record.deal.choices_faced(), settings.threads) as results:
-        choices = list(results)
-    if players:
-        with in_order(partial(also_at_default_table, record.deal, among), choices, settings.threads) as results:
-            choices = list(results)
-    return graded_deal(number, record, choices, settings, players)
+def grade_group(
+    records: Sequence[tuple[int, RecordedDeal]], settings: Settings, assumed: AssumedPlayers | None = None
+) -> list[GradedDeal]:
+    """Grade each real choice of some numbered deals: among any players who were named, and at the default table."""
+    seatings = [assumed.at(record) if assumed else None for _, record in records]
+    by_deal = []
+    for (_, record), players in zip(records, seatings, strict=True):
+        among = replace(settings, players=players or settings.players, threads=1)
+        by_deal.append([_Move(record.deal, among, before) for before in record.deal.choices_faced()])
+    grades, graded = iter(_grade_moves(list(itertools.chain(*by_deal)), settings.threads)), []
+    for (number, record), players, moves in zip(records, seatings, by_deal, strict=True):
+        choices = list(itertools.islice(grades, len(moves)))
+        if players:
+            usually = partial(also_at_default_table, record.deal, replace(settings, players=players, threads=1))
+            with in_order(usually, choices, settings.threads) as results:
+                choices = list(results)
+        graded.append(graded_deal(number, record, choices, settings, players))
+    return graded
 
 
 def grade_deals(source: DealsToReview, settings: Settings, players: PlayersLike = None) -> GradedRows:
@@ -119,15 +154,10 @@ def grade_deals(source: DealsToReview, settings: Settings, players: PlayersLike 
     records = [(number, row) for number, row in enumerate(source.rows.values(), 1) if isinstance(row, RecordedDeal)]
     fit_beforehand((record.deal for _, record in records), settings.threads)
     for_each = replace(settings, threads=max(settings.threads // max(len(records), 1), 1))
-    grade = partial(grade_deal, settings=for_each, assumed=assumed)
-
-    def keep(deal: GradedDeal) -> None:
-        if len(graded) >= _DEALS_WITH_LAYOUTS:
-            deal = replace(deal, decisions=tuple(each._replace(layouts=None) for each in deal.decisions))
-        graded.append(deal)
-
-    graded: list[GradedDeal] = []
-    keep_results(say("Reviewing deals"), grade, records, settings.threads, keep)
+    size = min(max(len(records) // (_GROUPS_A_THREAD * settings.threads), 1), _MOST_DEALS_A_GROUP)
+    groups = [records[first : first + size] for first in range(0, len(records), size)]
+    grade, graded = partial(grade_group, settings=for_each, assumed=assumed), list[GradedDeal]()
+    keep_results(say("Reviewing deals"), grade, groups, settings.threads, graded.extend)
     return GradedRows(tuple(graded), source.rows, settings, source.columns_used)
 
 

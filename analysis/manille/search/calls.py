@@ -1,7 +1,9 @@
 """What each call is worth, with all that the other seats may say and play after it."""
 
-from collections.abc import Mapping, Sequence
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -12,13 +14,15 @@ from manille.engine.bidding.styles import BidderFactory
 from manille.engine.play.card_players import CardPlayer
 from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, drawn, stream
-from manille.engine.play.referee import play_card_by_card, played_out
+from manille.engine.play.fast_players import LanePlayer
+from manille.engine.play.referee import all_played_out, play_card_by_card, played_out
 from manille.engine.play.table import Table
 from manille.game.auction import Auction
 from manille.game.cards import CONTRACTS
 from manille.game.history import History, replay
 from manille.game.players import Seating, bids_as_fitted
 from manille.game.question import Question
+from manille.game.rules import Rules
 from manille.kernels.arrays import Array
 from manille.search.play_outs import Outcomes, PlayOuts
 from manille.search.stakes import goal, payoffs
@@ -34,7 +38,7 @@ class CallPlayOuts:
         self.auction, self.bidders, self.player, self._doubling = auction, bidders, player, Doubling(bidders)
 
     def __call__(self, deals: Deals, choices: Sequence[str]) -> Outcomes:
-        under = self._contracts(deals, choices)
+        under = self.contracts(deals, choices)
         if self.auction.contract is not None and not self.player.hears_auction:
             # To him, the deal is the same with the double and without.
             outcomes = played_out(self.player, Contracts.of(self.auction), deals.hands, deals.tie_breaks)
@@ -42,14 +46,14 @@ class CallPlayOuts:
         return Outcomes(played_out(self.player, under, deals.hands, deals.tie_breaks), under.doublings)
 
     def line(self, choice: str, deal: Deals) -> History:
-        _, trumps, _, ending = self._contracts(deal, [choice])
+        _, trumps, _, ending = self.contracts(deal, [choice])
         if (auction := self.auction.then(choice)).contract is None:
             auction = auction.then(CONTRACTS[np.ravel(trumps)[0]])
         auction = auction.ended(np.ravel(ending)[0])
         play_card_by_card(self.player, table := Table.start(Contracts.of(auction), deal.hands, deal.tie_breaks))
         return replay(auction, table.cards_played(0))
 
-    def _contracts(self, deals: Deals, choices: Sequence[str]) -> Contracts:
+    def contracts(self, deals: Deals, choices: Sequence[str]) -> Contracts:
         """Draw the rest of the auction in each deal after each call, as a line of contracts for each."""
         onward = [self.auction.then(call) for call in choices]
         trumps = np.empty((len(onward), len(deals.tie_breaks)), np.uint8)
@@ -60,6 +64,37 @@ class CallPlayOuts:
                 trumps[row] = after.contract
         endings = self._doubling(onward, deals.hands, trumps, deals.tie_breaks)
         return Contracts(self.auction.rules, trumps, np.array([[after.namer] for after in onward]), endings)
+
+
+class Request(NamedTuple):
+    """Some deals to play out after some choices."""
+
+    play_outs: PlayOuts
+    deals: Deals
+    choices: Sequence[str]
+
+
+def _shared_table(request: Request) -> tuple[LanePlayer, Rules] | None:
+    """The player and the rules of a request whose deals can go into one kernel call with others', or else None."""
+    own = request.play_outs
+    if isinstance(own, CallPlayOuts) and isinstance(own.player, LanePlayer) and own.player.hears_auction:
+        return own.player, own.auction.rules
+    return None
+
+
+def outcomes_of_all(requests: Sequence[Request]) -> Iterator[Outcomes]:
+    """Play each request out. Neighbours that ask about calls at the same table are played together."""
+    for table, group in itertools.groupby(requests, _shared_table):
+        alike = list(group)
+        if not (table and alike[1:]):
+            yield from (play_outs(deals, choices) for play_outs, deals, choices in alike)
+            continue
+        batches = [
+            (cast(CallPlayOuts, play_outs).contracts(deals, choices), deals.hands, deals.tie_breaks)
+            for play_outs, deals, choices in alike
+        ]
+        for (under, _, _), outcomes in zip(batches, all_played_out(table[0], batches), strict=True):
+            yield Outcomes(outcomes, under.doublings)
 
 
 @dataclass(frozen=True)

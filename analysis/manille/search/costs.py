@@ -1,13 +1,14 @@
 """What one choice costs. That needs only its gap to the best, which takes far fewer deals than every value."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from manille.engine.stats.estimate import Appraisal, Estimate
 from manille.game.question import Question
 from manille.search.findings import SAME_CHANCE, Cost, manche_margin
 from manille.search.later_cards import LARGE_COST
+from manille.search.races import ChoiceRace, run_together
 from manille.search.settings import Settings
 from manille.search.simulation import Simulation, simulation
 from manille.search.stakes import COUNTED, MANCHE, counted, goal, point_worth
@@ -47,7 +48,7 @@ class CostSearch:
         self.simulation, self._choices = simulation, simulation.question.choices
         self._made = None if made is None else self._choices.index(made)
         self._worth = point_worth(simulation.payoffs)
-        self._race = simulation.race()
+        self._race = ChoiceRace(simulation)
 
     def _update_costs(self) -> None:
         """Find the best choice so far, and each one's cost.
@@ -107,6 +108,15 @@ class CostSearch:
     def cost(self) -> Cost:
         """Run the search, and return the best choice with what the one made loses against it."""
         self._race.run(self._until_gaps_are_precise)
+        return self._cost_found()
+
+    @staticmethod
+    def costs(searches: Sequence["CostSearch"]) -> list[Cost]:
+        """Run several searches together, which is quicker for calls, and return what `cost` would for each."""
+        run_together({search._race: search._until_gaps_are_precise for search in searches})
+        return [search._cost_found() for search in searches]
+
+    def _cost_found(self) -> Cost:
         best = self._best
         if self._made is not None and self._made != best:
             cost = self._costs[self._made]
@@ -120,15 +130,15 @@ class CostSearch:
     def best_value(self) -> Appraisal:
         """Play the best choice on, once the cost is found, until its own value is precise too, and return that."""
         self._race.keep([best := self._best])
-        self._race.run(lambda: until_values_are_precise(self.simulation, self._race))
+        self._race.run(lambda: until_values_are_precise(self._race))
         return appraisal_of(self._race, best)
 
 
-def checked_cost(question: Question, settings: Settings, made: str) -> tuple[Cost, Simulation]:
-    """Find what a choice costs, and the simulation that says so. A card's large cost is checked with stronger play."""
+def checked_cost(question: Question, settings: Settings, made: str) -> tuple[Cost, bool]:
+    """Find what a choice costs. A card's large cost is checked with a plan for the later cards, which it also tells."""
     first = simulation(question, settings, suspects=())
     cost = CostSearch(first, made).cost()
     if not question.history or cost.points.value < _NEARLY_LARGE or first.has_a_plan:
-        return cost, first
+        return cost, False
     checked = simulation(question, settings, suspects=[made])
-    return (CostSearch(checked, made).cost(), checked) if checked.has_a_plan else (cost, first)
+    return (CostSearch(checked, made).cost(), True) if checked.has_a_plan else (cost, False)

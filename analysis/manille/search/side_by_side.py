@@ -4,21 +4,20 @@ import itertools
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from manille.engine.beliefs.posterior import BLOCK, RARE, EveryLayout
 from manille.engine.beliefs.sharing import BLOCKS_KEPT, Sharer, shared_deals
-from manille.engine.runner import all_results, in_order
+from manille.engine.runner import all_results
 from manille.engine.stats.estimate import MIN_DEALS, Appraisal
 from manille.engine.stats.members import model_error_between
-from manille.engine.stats.racing import Race
 from manille.engine.watch import Report, task
 from manille.models.fitted import fit_beforehand
 from manille.search.findings import Case, CaseFindings, Change
+from manille.search.races import ChoiceRace, play_up_to
 from manille.search.settings import Settings
 from manille.search.simulation import Simulation, belief_of, simulation
 from manille.search.stakes import MANCHE, VALUE
-from manille.search.totals import Totals, shares_done, value_of
+from manille.search.totals import shares_done, value_of
 from manille.search.values import findings_of
 from manille.text.language import say
 
@@ -52,76 +51,71 @@ def _sharing_their_deals(simulations: Sequence[Simulation]) -> list[Simulation]:
     return shared
 
 
-class _Runner(NamedTuple):
-    """One case's simulation, and its race."""
-
-    ready: Simulation
-    race: Race[Totals]
-
-    def shares_done(self, precision: float) -> dict[str, float]:
-        """For each choice that is still running, the deals played as a share of those that it needs."""
-        question = self.ready.question
-        shares = shares_done(self.race, question, precision) if self.race.running else {}
-        return {question.choices[choice]: share for choice, share in shares.items()}
-
-    def play_up_to(self, deals: int) -> None:
-        source = self.ready.posterior
-        stop = (
-            source.whole_rounds(deals) if isinstance(source, EveryLayout) else deals + -deals % self.ready.deals_a_round
-        )
-        stop = min(stop, self.ready.settings.deals)
-        self.race.run(lambda: stop if self.race.running else 0)
+def _shares_done(race: ChoiceRace, precision: float) -> dict[str, float]:
+    """For each choice that is still running, the deals played as a share of those that it needs."""
+    question = race.simulation.question
+    shares = shares_done(race, question, precision) if race.running else {}
+    return {question.choices[choice]: share for choice, share in shares.items()}
 
 
-def _next_look(runners: Sequence[_Runner], played: int, settings: Settings) -> tuple[int, float]:
+def _in_whole_rounds(ready: Simulation, deals: int) -> int:
+    """Round a number of deals up to whole rounds of this simulation's, within its limit."""
+    source = ready.posterior
+    stop = source.whole_rounds(deals) if isinstance(source, EveryLayout) else deals + -deals % ready.deals_a_round
+    return min(stop, ready.settings.deals)
+
+
+def _next_look(races: Sequence[ChoiceRace], played: int, settings: Settings) -> tuple[int, float]:
     """How many deals to have played next, or 0 to stop, and a guess at how many in all.
 
     A choice is dropped only once it is precise in every case, since equal runs have the sharpest differences.
     """
-    first, most = runners[0].ready, played + BLOCKS_KEPT * BLOCK
+    first, most = races[0].simulation, played + BLOCKS_KEPT * BLOCK
     if settings.precision is None:
         wanted = min(max(_GROWTH * played, min(first.deals_a_chunk, BLOCK)), most, settings.deals)
         return wanted if wanted > played else 0, settings.deals
     if not played:
         return first.next_look(0), math.inf
     shares: dict[str, float] = {}
-    for choice, share in itertools.chain(*(runner.shares_done(settings.precision).items() for runner in runners)):
+    for choice, share in itertools.chain(*(_shares_done(race, settings.precision).items() for race in races)):
         shares[choice] = min(share, shares.get(choice, 1))
     if not (unsettled := {choice: share for choice, share in shares.items() if share < 1}):
         return 0, played
-    for ready, race in runners:
-        race.keep([choice for choice in race.running if ready.question.choices[choice] in unsettled])
+    for race in races:
+        race.keep([choice for choice in race.running if race.simulation.question.choices[choice] in unsettled])
     return min(first.next_look(played, max(unsettled.values())), most), played / min(unsettled.values())
 
 
-def _run(runners: Sequence[_Runner], settings: Settings, report: Report) -> None:
+def _run(races: Sequence[ChoiceRace], settings: Settings, report: Report) -> None:
+    def progress(share: float) -> None:
+        report((played + (stop - played) * share) / max(expected, stop))
+
     played = 0
-    while (look := _next_look(runners, played, settings))[0]:
+    while (look := _next_look(races, played, settings))[0]:
         stop, expected = look
-        with in_order(lambda runner: runner.play_up_to(stop), runners, settings.threads) as results:  # noqa: B023
-            for done, _ in enumerate(results, 1):
-                report((played + (stop - played) * done / len(runners)) / max(expected, stop))
+        stops = {race: _in_whole_rounds(race.simulation, stop) for race in races if race.running}
+        play_up_to({race: own for race, own in stops.items() if own > race.deals}, settings.threads, progress)
         played = stop
     report(1)
 
 
-def _difference(one: _Runner, choice: str, first: _Runner, its_choice: str, measure: int) -> Appraisal:
+def _difference(one: ChoiceRace, choice: str, first: ChoiceRace, its_choice: str, measure: int) -> Appraisal:
     """How far a choice's mean in one case lies above a choice's in the first."""
-    if (one.race, choice) == (first.race, its_choice):
+    if (one, choice) == (first, its_choice):
         return Appraisal(0.0, 0.0)
-    row, its_row = one.ready.question.choices.index(choice), first.ready.question.choices.index(its_choice)
-    mine, theirs = one.race.total_of(row), first.race.total_of(its_row)
-    own, other = value_of(one.race, row, measure), value_of(first.race, its_row, measure)
+    row, its_row = one.simulation.question.choices.index(choice), first.simulation.question.choices.index(its_choice)
+    mine, theirs = one.total_of(row), first.total_of(its_row)
+    own, other = value_of(one, row, measure), value_of(first, its_row, measure)
     # Where every layout is played, the luck of the layouts is in neither interval, and so none of it is shared.
-    is_listed = any(isinstance(each.ready.posterior, EveryLayout) for each in (one, first))
+    is_listed = any(isinstance(each.simulation.posterior, EveryLayout) for each in (one, first))
     together = 0 if is_listed else mine.by_batch[measure].correlation(row, theirs.by_batch[measure], its_row)
     error = math.sqrt(max(own.error**2 + other.error**2 - 2 * together * own.error * other.error, 0))
     members = (mine.member_means(row, measure), theirs.member_means(its_row, measure))
     return Appraisal(own.value - other.value, error, model_error_between(*members, error))
 
 
-def _change(one: _Runner, choice: str, first: _Runner, its_choice: str) -> Change:
-    at_scores = all(each.ready.question.standing.score for each in (one, first))
+def _change(one: ChoiceRace, choice: str, first: ChoiceRace, its_choice: str) -> Change:
+    at_scores = all(each.simulation.question.standing.score for each in (one, first))
     manche = _difference(one, choice, first, its_choice, MANCHE) if at_scores else None
     return Change(_difference(one, choice, first, its_choice, VALUE), manche)
 
@@ -135,21 +129,21 @@ def side_by_side(cases: Sequence[Case], settings: Settings) -> list[CaseFindings
         return simulation(case.question, replace(each, players=case.players))
 
     simulations = _sharing_their_deals(all_results(say("Dealing hands"), made_ready, cases, settings.threads))
-    runners, complete = [_Runner(ready, ready.race(in_full=True, batched=True)) for ready in simulations], True
+    races, complete = [ChoiceRace(ready, in_full=True, batched=True) for ready in simulations], True
     try:
         with task(say("Playing deals")) as report:
-            _run(runners, settings, report)
+            _run(races, settings, report)
     except KeyboardInterrupt:
-        if any(runner.race.deals < MIN_DEALS for runner in runners):
+        if any(race.deals < MIN_DEALS for race in races):
             raise
         complete = False
-    found = [findings_of(*runner, complete) for runner in runners]
-    first, first_best = runners[0], found[0].options[0].choice
+    found = [findings_of(race, complete) for race in races]
+    first, first_choices, first_best = races[0], found[0].question.choices, found[0].options[0].choice
     return [
         CaseFindings(
             findings,
-            {c: _change(one, c, first, c) for c in one.ready.question.choices if c in first.ready.question.choices},
+            {each: _change(one, each, first, each) for each in findings.question.choices if each in first_choices},
             _change(one, findings.options[0].choice, first, first_best),
         )
-        for one, findings in zip(runners, found, strict=True)
+        for one, findings in zip(races, found, strict=True)
     ]

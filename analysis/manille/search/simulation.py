@@ -1,11 +1,8 @@
 """A position and a table, made ready to play every choice out on the same deals, chunk by chunk."""
 
 import functools
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-
-import numpy as np
 
 from manille.engine.beliefs.belief import Belief, are_calls_strange
 from manille.engine.beliefs.layouts import Layouts, possible_layouts
@@ -15,16 +12,10 @@ from manille.engine.play.card_players import CardPlayer
 from manille.engine.play.fast_players import LanePlayer
 from manille.engine.play.pack import pack_at
 from manille.engine.play.referee import NO_PLAN
-from manille.engine.runner import in_order
-from manille.engine.stats.batches import BatchSums
-from manille.engine.stats.members import MemberSums
-from manille.engine.stats.racing import Race
-from manille.engine.stats.tally import Tally
 from manille.game.play_models import is_fast
 from manille.game.players import Seating, skill_of
 from manille.game.question import Question
 from manille.kernels.arrays import Array
-from manille.kernels.sums import RESULTS, count_results
 from manille.models.fitted import Models, models_for
 from manille.models.registry import table_player
 from manille.search.calls import call_play_outs
@@ -32,8 +23,7 @@ from manille.search.controls import Controls
 from manille.search.later_cards import plan_of_later_cards
 from manille.search.play_outs import CardPlayOuts, PlayOuts
 from manille.search.settings import Settings
-from manille.search.stakes import VALUE, in_points, payoffs, spans
-from manille.search.totals import Totals
+from manille.search.stakes import VALUE, in_points, payoffs
 
 _DEALS_FOR_ROUNDS = 20
 # An interval from fewer deals is too rough to stop on, however slow the player.
@@ -42,7 +32,6 @@ _FIRST_LOOK_IF_SLOW = 200
 _MARGIN, _MOST_GROWTH = 1.04, 8
 # A look at the intervals costs about as much as this many of the least steps.
 _STEPS_A_LOOK = 4
-_NO_CONTROLS = np.empty((0, 1))
 
 
 @dataclass(frozen=True)
@@ -83,13 +72,6 @@ class Simulation:
         styles = Models(asked.rules).styles(asked.standing.score)
         return are_calls_strange(asked.auction, asked.seat, asked.dealt, asked.standing, players, styles)
 
-    @functools.cached_property
-    def _spans(self) -> list[float]:
-        """For each measure, how much a layout that no sample has shown yet could differ from those that it has."""
-        return (
-            [0] * len(self.payoffs) if isinstance(self.posterior, EveryLayout) else spans(self.question, self.payoffs)
-        )
-
     def limited_to(self, deals: int) -> "Simulation":
         """Copy this for just so many deals; or for a few more, where every layout is played equally often."""
         deals = self.posterior.whole_rounds(deals) if isinstance(self.posterior, EveryLayout) else deals
@@ -123,40 +105,6 @@ class Simulation:
     def values(self, deals: Deals, choices: Sequence[str] = ()) -> Array:
         """Play the deals out, and give each choice's score on each [choice, deal]."""
         return self.play_outs(deals, choices or self.question.choices).values(self.payoffs[VALUE])
-
-    def _totals_of(self, rows: list[int], in_full: bool, batched: bool, chunk: range) -> Totals:
-        """Draw a chunk of the deals, play the choices with these numbers out on it, and add that up."""
-        choices, size, placed = self.question.choices, self.deals_a_round, np.array(rows)
-        deals, counts = self.posterior.deals(chunk.start, chunk.stop), None
-        outcomes = self.play_outs(deals, [choices[row] for row in rows])
-        values = [outcomes.values_among(len(choices), placed, payoffs) for payoffs in self.payoffs]
-        if in_full:
-            counts = np.zeros((len(choices), RESULTS))
-            count_results(values[VALUE], outcomes.doublings, deals.weights, placed, counts)
-        sums = [
-            self.controls.folds(each, deals.hands, size) if self.controls else Tally.of(each, deals.weights, size)
-            for each in values
-        ]
-        members = self.play_outs.player.uses_members
-        by_member = [MemberSums.of(each, deals.weights, deals.tie_breaks) for each in values if members]
-        controls = self.controls(deals.hands, size) if batched and self.controls else _NO_CONTROLS
-        by_batch = [BatchSums.of(each, deals.weights, chunk, controls) for each in values if batched]
-        return Totals(sums, by_member, by_batch, counts, self.question, self._spans)
-
-    def race(self, *, in_full: bool = False, batched: bool = False) -> Race[Totals]:
-        """Set up a race of all the choices. No deal is played yet.
-
-        It tallies only their values, on the calling thread. `in_full`, it also counts results, and uses all threads.
-        A `batched` race can be compared with another.
-        """
-
-        def play(rows: list[int], deals: range) -> AbstractContextManager[Iterable[Totals]]:
-            # Starting a thread takes longer than a few thousand deals.
-            inline = not in_full or len(deals) <= self.posterior.block <= self.deals_a_chunk
-            work = functools.partial(self._totals_of, rows, in_full, batched)
-            return in_order(work, self.chunks(deals), self.settings.threads, inline=inline)
-
-        return Race(len(self.question.choices), play)
 
 
 def belief_of(

@@ -8,18 +8,18 @@ from manille.display.words import time_estimate
 from manille.engine.beliefs.posterior import BLOCK, EveryLayout
 from manille.engine.runner import all_results
 from manille.engine.stats.estimate import MIN_DEALS
-from manille.engine.stats.racing import Race
 from manille.engine.watch import Report, stop_if_asked, task
 from manille.game.play_models import searches
 from manille.game.question import Question
 from manille.models.fitted import fit_beforehand
 from manille.search.clues import HiddenHands, worth_saying
 from manille.search.findings import Clue, Findings, Tell
+from manille.search.races import ChoiceRace
 from manille.search.settings import Settings
 from manille.search.simulation import Simulation, simulation
 from manille.search.stakes import VALUE
 from manille.search.timing import seconds_a_play_out
-from manille.search.totals import Totals, ranked, shares_done
+from manille.search.totals import ranked, shares_done
 from manille.text.language import say
 from manille.text.notices import notify
 from manille.text.numbers import check_threads
@@ -27,8 +27,9 @@ from manille.text.numbers import check_threads
 _DEALS_FOR_CLUES, _TELLS_SHOWN = 4 * BLOCK, 3
 
 
-def until_values_are_precise(ready: Simulation, race: Race[Totals]) -> int:
+def until_values_are_precise(race: ChoiceRace) -> int:
     """The stopping rule of advice: a choice is settled once its own value is within the precision."""
+    ready = race.simulation
     if ready.settings.precision is None or not 0 < race.deals < ready.settings.deals:
         race.expected_deals = ready.settings.deals
         return ready.next_look(0)
@@ -43,8 +44,9 @@ def until_values_are_precise(ready: Simulation, race: Race[Totals]) -> int:
     return ready.next_look(race.deals, max(unsettled.values()))
 
 
-def findings_of(ready: Simulation, race: Race[Totals], complete: bool) -> Findings:
+def findings_of(race: ChoiceRace, complete: bool) -> Findings:
     """Rank the choices by a race that was run in full."""
+    ready = race.simulation
     return Findings(
         ready.question,
         ready.settings,
@@ -72,15 +74,15 @@ def _clues(ready: Simulation) -> tuple[tuple[Clue, ...], tuple[Tell, ...]]:
 def _findings(ready: Simulation, report: Report, with_clues: bool) -> Findings:
     """Play the deals, and rank the choices. An interrupt ends the run early, and gives what was found so far."""
     clues, tells = _clues(ready) if with_clues else ((), ())
-    race, complete = ready.race(in_full=True), True
+    race, complete = ChoiceRace(ready, in_full=True), True
     try:
-        race.run(functools.partial(until_values_are_precise, ready, race), report)
+        race.run(functools.partial(until_values_are_precise, race), report)
         report(1)
     except KeyboardInterrupt:
         if race.deals < MIN_DEALS:
             raise
         complete = False
-    return replace(findings_of(ready, race, complete), clues=clues, tells=tells)
+    return replace(findings_of(race, complete), clues=clues, tells=tells)
 
 
 def value_choices(question: Question, settings: Settings) -> Findings:

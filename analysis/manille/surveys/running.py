@@ -7,6 +7,7 @@ from pathlib import Path
 
 from manille.engine.runner import in_order
 from manille.engine.watch import task
+from manille.game.play_models import is_fast
 from manille.models.fitted import fitted_models, models_for
 from manille.search.stakes import payoffs, rate_of
 from manille.storage.formats import RELEASE
@@ -21,8 +22,11 @@ from manille.text.numbers import check_threads
 
 # A process takes as long to start as a hundred hands do.
 _HANDS_FOR_PROCESSES = 500
-# Work is handed out in smaller pieces than it is stored in, so that even a short survey keeps all threads busy.
-_HANDS_A_BATCH, _HANDS_A_SMALL_BATCH = 10, 2
+# The more hands are played together, the better `club`'s networks stay in cache. But progress shows only between
+# batches, so one has about so many deals.
+_FEWEST_HANDS_A_BATCH, _MOST_HANDS_A_BATCH, _DEALS_A_BATCH = 2, 50, 400_000
+# Roughly the interval of a value from a single deal, in points.
+_USUAL_SPREAD = 40
 
 
 def without_outdated(surveys: Sequence[StoredSurvey]) -> list[StoredSurvey]:
@@ -51,14 +55,24 @@ def _begun(folder: Path, plan: SurveyPlan) -> StoredSurvey:
     return begin_survey(StoredSurvey(folder, plan, chance, RELEASE, models.digest(), share, rate))
 
 
+def _hands_a_batch(plan: SurveyPlan, share_of_a_thread: int) -> int:
+    """How many hands to value together. Only quick questions about calls gain by being many."""
+    settings = plan.settings
+    if not (plan.auction.choices and is_fast(settings.play)) or settings.players.has_bidding_function:
+        return _FEWEST_HANDS_A_BATCH
+    deals_a_hand = (_USUAL_SPREAD / settings.precision) ** 2 if settings.precision else settings.deals
+    return max(min(int(_DEALS_A_BATCH / deals_a_hand), _MOST_HANDS_A_BATCH, share_of_a_thread), _FEWEST_HANDS_A_BATCH)
+
+
 def run_surveys(plans: Mapping[Path, SurveyPlan], scheduler: str | None) -> list[StoredSurvey]:
     """Value the hands that each plan's folder still lacks. An interrupt ends the run, and keeps every whole shard."""
     surveys = {stored.plan: stored for stored in itertools.starmap(_begun, plans.items())}
     missing = {plan: stored.missing() for plan, stored in surveys.items()}
     to_do, done = sum(len(plan.numbers(shard)) for plan, shards in missing.items() for shard in shards), 0
     is_long, threads = to_do >= _HANDS_FOR_PROCESSES, next(iter(surveys)).settings.threads
-    size = _HANDS_A_BATCH if is_long else _HANDS_A_SMALL_BATCH
-    batches = (batch for plan, shards in missing.items() for batch in hand_batches(plan, shards, size))
+    batches = itertools.chain.from_iterable(
+        hand_batches(plan, shards, _hands_a_batch(plan, -(-to_do // threads))) for plan, shards in missing.items()
+    )
     if scheduler is not None:
         workers = on_cluster(valued, batches, scheduler)
     elif is_long:

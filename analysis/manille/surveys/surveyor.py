@@ -1,6 +1,7 @@
 """Many hands at one decision, each valued by an analysis of its own."""
 
 import dataclasses
+import functools
 import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -22,7 +23,7 @@ from manille.game.players import DEFAULT_PLAYER
 from manille.game.question import Question
 from manille.kernels.arrays import Array
 from manille.models.fitted import Models
-from manille.search.settings import Settings
+from manille.search.races import ChoiceRace, run_together
 from manille.search.simulation import simulation
 from manille.search.stakes import MANCHE, VALUE
 from manille.search.totals import appraisal_of, ranking
@@ -134,10 +135,9 @@ def hand_batches(plan: SurveyPlan, shards: Sequence[int], size: int) -> Iterator
             yield HandBatch(plan, shard, hands[some], weights[some], seeds[some])
 
 
-def _analysed(question: Question, settings: Settings) -> Row:
-    """Analyse one hand, and give the cells of its row: the deals played, the best choice, and every value."""
-    race = (ready := simulation(question, settings)).race()
-    race.run(lambda: until_values_are_precise(ready, race))
+def _figures(race: ChoiceRace) -> Row:
+    """The cells of one hand's row, once its race is run: the deals played, the best choice, and every value."""
+    question = race.simulation.question
     row: Row = {"deals": race.deals, "effective_deals": race.total.tallies[VALUE].effective_deals}
     row["best"] = question.choices[ranking(race, question)[0]]
     for number, choice in enumerate(question.choices):
@@ -148,14 +148,23 @@ def _analysed(question: Question, settings: Settings) -> Row:
 
 
 def valued(batch: HandBatch) -> tuple[SurveyPlan, int, list[Row]]:
-    """Value each hand of the batch, and return its plan and the number of its shard with their rows."""
+    """Value the hands of the batch together, and return its plan and the number of its shard with their rows."""
     plan, shard, *columns = batch
-    facts, rows = tuple(fact for fact in plan.facts if fact.seats != (decider(plan.auction),)), []
+    hands, weights, seeds = (column.tolist() for column in columns)
+    facts = tuple(fact for fact in plan.facts if fact.seats != (decider(plan.auction),))
     blank = dict.fromkeys(("deals", "effective_deals", "best", *with_both_errors(**dict.fromkeys(plan.figures))))
+
+    def race_of(hand: int, seed: int) -> ChoiceRace:
+        stop_if_asked()
+        settings = dataclasses.replace(plan.settings, seed=seed, threads=1)
+        return ChoiceRace(simulation(Question(hand, plan.auction, facts, (), plan.standing), settings))
+
     # Marked as a worker, this thread does all the work itself, also in a process of its own.
     with watched_by(dataclasses.replace(watcher(), in_worker=True)):
-        for hand, weight, seed in zip(*(column.tolist() for column in columns), strict=True):
-            settings = dataclasses.replace(plan.settings, seed=seed, threads=1)
-            values = _analysed(Question(hand, plan.auction, facts, (), plan.standing), settings)
-            rows.append({"hand": dotted(hand), "weight": weight, "seed": seed, **blank, **values})
+        races = list(map(race_of, hands, seeds))
+        run_together({race: functools.partial(until_values_are_precise, race) for race in races})
+    rows = [
+        {"hand": dotted(hand), "weight": weight, "seed": seed, **blank, **_figures(race)}
+        for hand, weight, seed, race in zip(hands, weights, seeds, races, strict=True)
+    ]
     return plan, shard, rows

@@ -55,6 +55,8 @@ _THRESHOLDS = np.array([*np.geomspace(1e-9, 0.1, 25), 0.25, 0.5, 1, 1.5, 2, 3, 4
 _MOST_DRAWS_A_DEAL = 32
 # Drawn beyond what should be needed, so that one go is usually enough.
 _SPARE_LAYOUTS = 100
+# Added to the tie-breaks of a deal of the first member's, these give it to each member in turn.
+_STEPS_TO_MEMBERS = for_members(np.zeros((MEMBERS, 1), np.uint32), np.arange(MEMBERS)[:, None])
 
 
 class Evidence(NamedTuple):
@@ -203,18 +205,6 @@ class NumberedDeals:
         raise NotImplementedError
 
 
-class KeptDeals(NumberedDeals):
-    """The first deals of another sequence, kept without all that it took to draw them."""
-
-    def __init__(self, source: NumberedDeals, count: int) -> None:
-        super().__init__(0, source.deals_a_round, count)
-        self._deals = source.deals(0, count)
-
-    def _numbered_block(self, number: int, count: int) -> Deals:
-        assert number == 0
-        return self._deals
-
-
 class EveryLayout(NumberedDeals):
     """Deals that enumerate every possible layout of the hidden cards, over and over, where there are only a few.
 
@@ -241,12 +231,19 @@ class EveryLayout(NumberedDeals):
         return max(deals + -deals % self.deals_a_round, self.first_look)
 
     def _block(self, number: int, count: int) -> Deals:
-        places = np.arange(count, dtype=np.uint32) % self.deals_a_round
-        members, layouts = np.divmod(places, self._hands.shape[1])
-        tie_breaks = for_members(random_bits(stream(self._seed, Purpose.LAYOUTS, number), count), members)
+        (seats, layouts), rounds = self._hands.shape, -(-count // self.deals_a_round)
+        bits = _tie_breaks_of_the_first_member(self._seed, number, (rounds * self.deals_a_round).bit_length())
+        tie_breaks = bits[: rounds * self.deals_a_round].reshape(rounds, MEMBERS, layouts) + _STEPS_TO_MEMBERS
+        hands = self._hands[:, None].repeat(rounds * MEMBERS, axis=1).reshape(seats, -1)
+        weights = self._weights[None].repeat(rounds, axis=0).ravel()
         # The calls are over, so none is left to be drawn.
-        hands, uniforms = self._hands.take(layouts, axis=1), np.zeros(count, np.float32)
-        return Deals(hands, self._weights.take(places), tie_breaks, uniforms)
+        return Deals(hands, weights, tie_breaks.ravel(), np.zeros(len(weights), np.float32))
+
+
+@functools.lru_cache(maxsize=32)
+def _tie_breaks_of_the_first_member(seed: int, block: int, bits: int) -> Array:
+    """Draw 2 ** `bits` tie-breaks for a block of listed layouts. All the decisions of a review ask for the same."""
+    return for_members(random_bits(stream(seed, Purpose.LAYOUTS, block), 1 << bits), 0)
 
 
 @functools.cache

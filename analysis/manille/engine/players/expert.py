@@ -1,7 +1,6 @@
-"""`expert`"""
+"""`expert`, who chooses each card by a small simulation of his own."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +19,7 @@ from manille.engine.players.searcher import Searcher
 from manille.engine.stats.estimate import ROUNDING, Estimate
 from manille.engine.stats.racing import Race
 from manille.engine.stats.tally import Tally
+from manille.engine.watch import stop_if_asked
 from manille.game.cards import Card, side_sign
 from manille.game.players import Player, Seating
 from manille.game.question import Question
@@ -81,24 +81,21 @@ class Expert(Searcher):
         # Each seat is played out as what he seems to be.
         others = with_skills(self.club, belief.skills)
         worth = self._worth(question)
-        looks = iter([int(share * len(weights)) for share in _LOOKS] if len(weights) > _FEW else [len(weights)])
-
-        def play(running: list[int], layouts: range) -> nullcontext[list[Tally]]:
-            some, worths = slice(layouts.start, layouts.stop), np.zeros((len(cards), len(layouts)))
-            outcomes, _ = played_on(others, history, list(map(Card, cards[running])), hands[:, some], tie_breaks[some])
-            worths[running] = worth.take(outcomes)
-            return nullcontext([Tally.of(worths, weights[some])])
+        race = Race[Tally](len(cards))
 
         def gaps() -> dict[int, Estimate]:
             best = max(race.running, key=race.total.mean)
-            return {card: race.total.estimate(best, card) for card in race.running}
+            return dict(zip(race.running, race.total.leads(best, race.running), strict=True))
 
-        def stopping_rule() -> int:
-            if race.deals:
-                race.drop_trailing(gaps(), _OUT_OF_THE_RUNNING)
-            return next(looks, 0) if len(race.running) > 1 else 0
-
-        race = Race(len(cards), play)
-        race.run(stopping_rule)
+        for share in _LOOKS if len(weights) > _FEW else [1]:
+            some, running = slice(race.deals, int(share * len(weights))), list(map(Card, cards[race.running]))
+            outcomes, _ = played_on(others, history, running, hands[:, some], tie_breaks[some])
+            worths = np.zeros((len(cards), outcomes.shape[1]))
+            worths[race.running] = worth.take(outcomes)
+            race.add(Tally.of(worths, weights[some]))
+            race.drop_trailing(gaps(), _OUT_OF_THE_RUNNING)
+            stop_if_asked()
+            if len(race.running) == 1:
+                break
         ties = (card for card, gap in gaps().items() if gap.value <= min(_TIE * gap.error, _TIE_POINTS) + ROUNDING)
         return int(cards[next(ties)])

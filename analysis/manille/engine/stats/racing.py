@@ -1,15 +1,13 @@
-"""The one loop that plays choices out until they are settled. Advice, review and `expert` each hand it a rule.
+"""Playing choices out until they are settled. Advice, review and `expert` each have their own stopping rule.
 
 Where nothing is compared, `added_up` plays a fixed number of deals.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Collection, Mapping
 from typing import Generic, Protocol, Self, TypeVar
 
 from manille.engine.runner import keep_results
 from manille.engine.stats.estimate import MIN_DEALS, ROUNDING, Estimate
-from manille.engine.watch import Report, stop_if_asked
 
 
 class _Summable(Protocol):
@@ -25,31 +23,18 @@ Total = TypeVar("Total", bound=_Summable)
 
 
 class Race(Generic[Total]):
-    """Sequential sampling: all choices are played out on the same deals, and each is dropped once it is settled.
-
-    `play` is given the choices still running and a range of deals, and opens their totals, in one or more parts.
-    """
+    """Sequential sampling: all choices are played out on the same deals, and each is dropped once it is settled."""
 
     total: Total  # there is none before the first deal
 
-    def __init__(
-        self, choices: int, play: Callable[[list[int], range], AbstractContextManager[Iterable[Total]]]
-    ) -> None:
-        self._play, self.running, self.deals = play, list(range(choices)), 0
+    def __init__(self, choices: int) -> None:
+        self.running, self.deals = list(range(choices)), 0
         self._totals_when_dropped: dict[int, Total] = {}
-        # A stopping rule's guess at the deals that will be needed in all. It only serves to show progress.
-        self.expected_deals = 0.0
 
-    def run(self, stopping_rule: Callable[[], int], report: Report = lambda share: stop_if_asked()) -> None:
-        """Play until the rule is content. It drops what is settled, and says at how many deals to ask it again."""
-        while (stop := stopping_rule()) > self.deals:
-            if self.deals:
-                stop_if_asked()
-            with self._play(self.running, range(self.deals, stop)) as parts:
-                for part in parts:
-                    self.total = self.total + part if self.deals else part
-                    self.deals = self.total.deals
-                    report(self.deals / max(self.expected_deals, stop))
+    def add(self, part: Total) -> None:
+        """Count in the total of the next deals, on which the choices that are running were played."""
+        self.total = self.total + part if self.deals else part
+        self.deals = self.total.deals
 
     def total_of(self, choice: int) -> Total:
         """The total over the deals on which this choice was played."""

@@ -1,0 +1,139 @@
+"""Racing the choices of simulations: drawing chunks of deals, playing the choices out on them, and adding that up.
+
+Many races can advance together. Their calls are then played out in one kernel call, which takes about half the time,
+since each of `club`'s networks comes into cache once for all of them. A race's digits are the same in any company.
+"""
+
+import functools
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from manille.engine.beliefs.posterior import Deals, EveryLayout
+from manille.engine.runner import in_order
+from manille.engine.stats.batches import BatchSums
+from manille.engine.stats.members import MemberSums
+from manille.engine.stats.racing import Race
+from manille.engine.stats.tally import Tally
+from manille.engine.watch import Report, stop_if_asked
+from manille.kernels.sums import RESULTS, count_results
+from manille.search.calls import Request, outcomes_of_all
+from manille.search.play_outs import Outcomes
+from manille.search.simulation import Simulation
+from manille.search.stakes import VALUE, spans
+from manille.search.totals import Totals
+
+# Drops the choices that are settled, and says at how many deals to ask it again. Any number already played stops.
+StoppingRule = Callable[[], int]
+
+_NO_CONTROLS = np.empty((0, 1))
+# A piece of work has as many play-outs as a whole chunk of deals with so many choices.
+_CHOICES_A_PIECE = 6
+
+
+def _unless_stopped(share: float) -> None:
+    stop_if_asked()
+
+
+class ChoiceRace(Race[Totals]):
+    """A race between all the choices of a simulation. No deal is played until it is run.
+
+    It tallies only their values. `in_full`, it also counts results. A `batched` race can be compared with another.
+    """
+
+    def __init__(self, simulation: Simulation, *, in_full: bool = False, batched: bool = False) -> None:
+        super().__init__(len(simulation.question.choices))
+        self.simulation, self._in_full, self._batched = simulation, in_full, batched
+        # For each measure, how much a layout that no sample has shown yet could differ from those that it has.
+        is_listed, payoffs = isinstance(simulation.posterior, EveryLayout), simulation.payoffs
+        self._spans = [0.0] * len(payoffs) if is_listed else spans(simulation.question, payoffs)
+        # A stopping rule's guess at the deals that will be needed in all. It only serves to show progress.
+        self.expected_deals = 0.0
+
+    def run(self, stopping_rule: StoppingRule, report: Report = _unless_stopped) -> None:
+        """Play until the rule is content: `in_full` on all the simulation's threads, and else on the calling one."""
+        ready = self.simulation
+
+        def progress(stop: int, share: float) -> None:
+            report(self.deals / max(self.expected_deals, stop))
+
+        while (stop := stopping_rule()) > self.deals:
+            if self.deals:
+                stop_if_asked()
+            # Starting a thread takes longer than a few thousand deals.
+            inline = not self._in_full or stop - self.deals <= ready.posterior.block <= ready.deals_a_chunk
+            play_up_to({self: stop}, None if inline else ready.settings.threads, functools.partial(progress, stop))
+
+    def request(self, chunk: range) -> Request:
+        """Draw a chunk of the deals, to play the choices that are still running out on it."""
+        ready = self.simulation
+        choices = [ready.question.choices[row] for row in self.running]
+        return Request(ready.play_outs, ready.posterior.deals(chunk.start, chunk.stop), choices)
+
+    def totals_of(self, chunk: range, deals: Deals, outcomes: Outcomes) -> Totals:
+        """Add up how the running choices turned out on a chunk of the deals."""
+        ready, rows, counts = self.simulation, np.array(self.running), None
+        choices, size, controls = len(ready.question.choices), ready.deals_a_round, ready.controls
+        values = [outcomes.values_among(choices, rows, payoffs) for payoffs in ready.payoffs]
+        if self._in_full:
+            counts = np.zeros((choices, RESULTS))
+            count_results(values[VALUE], outcomes.doublings, deals.weights, rows, counts)
+        sums = [
+            controls.folds(each, deals.hands, size) if controls else Tally.of(each, deals.weights, size)
+            for each in values
+        ]
+        has_members = ready.play_outs.player.uses_members
+        by_member = [MemberSums.of(each, deals.weights, deals.tie_breaks) for each in values if has_members]
+        measured = controls(deals.hands, size) if self._batched and controls else _NO_CONTROLS
+        by_batch = [BatchSums.of(each, deals.weights, chunk, measured) for each in values if self._batched]
+        return Totals(sums, by_member, by_batch, counts, ready.question, self._spans)
+
+
+class _Stage(NamedTuple):
+    """A chunk of one race's deals."""
+
+    race: ChoiceRace
+    deals: range
+
+
+def _pieces(stages: Iterable[_Stage], most: float) -> Iterator[list[_Stage]]:
+    """Group stages into pieces of work of at most so many play-outs, or fewer for a slow player."""
+    piece, size = list[_Stage](), 0
+    for stage in stages:
+        own = len(stage.deals) * len(stage.race.running)
+        limit = min(most, _CHOICES_A_PIECE * stage.race.simulation.deals_a_chunk)
+        if piece and (size + own > limit or stage.race is piece[-1].race):
+            yield piece
+            piece, size = [], 0
+        piece.append(stage)
+        size += own
+    if piece:
+        yield piece
+
+
+def _played(piece: Sequence[_Stage]) -> list[tuple[ChoiceRace, Totals]]:
+    requests = [race.request(chunk) for race, chunk in piece]
+    results = zip(piece, requests, outcomes_of_all(requests), strict=True)
+    return [(race, race.totals_of(chunk, request.deals, outcomes)) for (race, chunk), request, outcomes in results]
+
+
+def play_up_to(stops: Mapping[ChoiceRace, int], threads: int | None = None, report: Report = _unless_stopped) -> None:
+    """Play each race on to its number of deals: on so many threads, or by default on the calling one."""
+    stages = (
+        _Stage(race, chunk) for race, stop in stops.items() for chunk in race.simulation.chunks(range(race.deals, stop))
+    )
+    play_outs, done = sum((stop - race.deals) * len(race.running) for race, stop in stops.items()), 0
+    with in_order(_played, _pieces(stages, play_outs / (threads or 1)), threads or 1, inline=not threads) as results:
+        for totals in results:
+            for race, part in totals:
+                race.add(part)
+                done += part.deals * len(race.running)
+            report(done / play_outs)
+
+
+def run_together(rules: Mapping[ChoiceRace, StoppingRule]) -> None:
+    """Play each race until its rule is content, all in step and on the calling thread."""
+    racing: Iterable[ChoiceRace] = rules
+    while racing := {race: stop for race in racing if (stop := rules[race]()) > race.deals}:
+        play_up_to(racing)
