@@ -4,7 +4,6 @@ from manille.advice.insight import Insight
 from manille.coach.lesson import Lesson, Reasons
 from manille.engine.stats.estimate import with_errors
 from manille.game.cards import SEATS, dotted, listed
-from manille.game.standing import for_seat
 from manille.search.findings import Findings, cost_cells
 from manille.storage.formats import rules_record
 from manille.storage.players_file import player_record
@@ -23,9 +22,10 @@ def _circumstances(findings: Findings) -> dict[str, object]:
         record |= {"played": listed(question.history.played), "layouts": findings.layouts}
     if findings.seeming_novices:
         record["seeming_novices"] = [SEATS[seat] for seat in findings.seeming_novices]
-    for name, pair in (("score", standing.score), ("manches", standing.manches)):
-        if pair:
-            record[name] = for_seat(pair, question.seat)
+    if score := standing.score_for(question.seat):
+        record["score"] = score
+    if manches := standing.manches_for(question.seat):
+        record["manches"] = manches
     if standing.carried:
         record["carried"] = True
     if not findings.settings.players.is_plain:

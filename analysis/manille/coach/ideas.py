@@ -10,7 +10,6 @@ from manille.coach.sentences import Doing, Idea, Points, Sentence, contrast, sen
 from manille.coach.theme_order import card_themes_for
 from manille.coach.themes import OTHER
 from manille.game.auction import COINCHE, SURCOINCHE
-from manille.game.standing import for_seat
 
 # With this many estimated figures said, the cost would be one too many.
 _MOST_FIGURES = 2
@@ -55,12 +54,12 @@ def _why_the_score_matters(both: Comparison) -> Sentence:
 def _mind_the_score(both: Comparison) -> Idea | None:
     """The idea of playing for the manche, if the worse choice scores about as much but wins that less often."""
     question = both.question
-    if not (both.cost.manche and question.standing.score):
+    if not (both.cost.manche and (score := question.standing.score_for(question.seat))):
         return None
     # A card that loses points too has an idea of its own, which the score only makes dearer.
     if both.gap.value > max(both.gap.error, 0 if question.history else both.cost.points.value / 4):
         return None
-    ours, theirs = (question.rules.target - points for points in for_seat(question.standing.score, question.seat))
+    ours, theirs = (question.rules.target - points for points in score)
     advice = sentence(
         "Play for the manche, not for points: you need {ours}, and they need {theirs}.", ours=ours, theirs=theirs
     )

@@ -9,7 +9,7 @@ from manille.game.cards import CONTRACTS, PACK, SEATS, SUITS, Card, cards_in, do
 from manille.game.deal import DealState
 from manille.game.question import Question
 from manille.game.rules import Rules
-from manille.game.standing import Pair, for_seat
+from manille.game.standing import Pair
 from manille.game.trick import holder
 from manille.text.errors import IllegalError
 
@@ -98,7 +98,7 @@ class View:
     @property
     def score(self) -> Pair | None:
         """The score of the manche, his side's first; None if the deal is not played at a score."""
-        return self._known.standing.score and for_seat(self._known.standing.score, self._seat)
+        return self._known.standing.score_for(self._seat)
 
     @property
     def rules(self) -> Rules:

@@ -10,7 +10,6 @@ from manille.display.words import label
 from manille.game.auction import PASS
 from manille.game.cards import SEATS, SYMBOLS, cards_in
 from manille.game.deal import DealState
-from manille.game.standing import for_seat
 from manille.text.language import say
 
 PLAYED, BETTER = "played", "better"
@@ -40,8 +39,8 @@ def position_of(deal: DealState, step: int, names: Sequence[str], marks: Mapping
     if state.history:
         said = ", ".join(f"{label(call)} ({name})" for name, call in calls if call != PASS)
         facts.append(say("Trumps: {calls}", calls=said))
-    if score := state.standing.score:
-        facts.append(say("Score {us}–{them}", **dict(zip(("us", "them"), for_seat(score, state.turn), strict=True))))
+    if score := state.standing.score_for(state.turn):
+        facts.append(say("Score {us}–{them}", us=score[0], them=score[1]))
     if history := state.history:
         seats = ((history.leaders[-1] + place) % len(SEATS) for place in range(len(history.trick)))
         before = [(names[seat], deal.shown(card)) for seat, card in zip(seats, history.trick, strict=True)]

@@ -8,7 +8,6 @@ from manille.game.cards import CONTRACTS, by_tricks, dotted, listed
 from manille.game.players import DEFAULT_SEATING, Seating, seating_words
 from manille.game.question import Question
 from manille.game.rules import SHUFFLED, rules_name
-from manille.game.standing import for_seat
 from manille.storage.rules_file import rules_line
 from manille.text.language import capitalised, marked, say
 
@@ -21,14 +20,13 @@ _ADVICE = {PASS: marked("Pass"), COINCHE: marked("Coinche"), SURCOINCHE: marked(
 
 
 def score_lines(question: Question) -> list[str]:
+    """One line on the score, the manches and a carried tie, as the player on turn sees them; or none."""
     standing, parts = question.standing, []
-    if standing.score:
-        us, them = for_seat(standing.score, question.seat)
-        target = question.rules.target
+    if score := standing.score_for(question.seat):
+        (us, them), target = score, question.rules.target
         parts.append(say("You have {us} and they have {them}, playing to {target}.", us=us, them=them, target=target))
-    if standing.manches:
-        us, them = for_seat(standing.manches, question.seat)
-        parts.append(say("The manches stand {us}–{them}.", us=us, them=them))
+    if manches := standing.manches_for(question.seat):
+        parts.append(say("The manches stand {us}–{them}.", us=manches[0], them=manches[1]))
     if standing.carried:
         parts.append(say("A carried tie doubles this deal."))
     return [" ".join(parts)] if parts else []
@@ -52,7 +50,7 @@ def situation(question: Question, players: Seating = DEFAULT_SEATING) -> list[st
 def circumstances(question: Question, players: Seating) -> dict[str, str]:
     """What a result is of, in a few words for each of its hand, calls, cards, facts, rules, score and players."""
     calls, standing, facts = question.auction, question.standing, "; ".join(map(str, question.facts))
-    score = standing.score and for_seat(standing.score, question.seat)
+    score = standing.score_for(question.seat)
     # One who holds a hand has opponents, and `them=bold` is shorter than two seats.
     seated = min((seating_words(players, seat) for seat in (None, question.seat if question.hand else None)), key=len)
     phrases = {
@@ -75,7 +73,7 @@ def caption(phrases: Mapping[str, str]) -> str:
 
 def circumstance_cells(question: Question, players: Seating) -> dict[str, str]:
     """The same for a table's columns, each as the argument of that name reads it."""
-    score = question.standing.score and for_seat(question.standing.score, question.seat)
+    score = question.standing.score_for(question.seat)
     return {
         "hand": dotted(question.hand) if question.hand else "",
         "after": str(question.auction),

@@ -13,6 +13,14 @@ class Standing:
     manches: Pair | None = None
     carried: bool = False  # the last deal was a tie, which doubles this one
 
+    def score_for(self, seat: int) -> Pair | None:
+        """The score with this seat's side first, or None if the deal is not played at a score."""
+        return self.score and for_seat(self.score, seat)
+
+    def manches_for(self, seat: int) -> Pair | None:
+        """The manches won with this seat's side first, or None if they are not known."""
+        return self.manches and for_seat(self.manches, seat)
+
 
 NO_SCORE = Standing()
 

@@ -11,7 +11,6 @@ from manille.engine.stats.estimate import with_both_errors
 from manille.game.auction import CALLS
 from manille.game.cards import SEATS, dotted, listed
 from manille.game.question import Question
-from manille.game.standing import for_seat
 from manille.practice.finding import Problem
 from manille.practice.kinds import kind_of
 from manille.practice.maxims import is_near_miss
@@ -34,7 +33,8 @@ def problem_rows(found: ProblemSet) -> list[dict[str, object]]:
     rows = []
     for problem in found.problems:
         deal, lesson = problem
-        question, score = deal.question(), deal.standing.score
+        question = deal.question()
+        score = deal.standing.score_for(question.seat)
         row: dict[str, object] = {
             "hand": dotted(question.hand),
             "after": str(deal.auction),
@@ -42,7 +42,7 @@ def problem_rows(found: ProblemSet) -> list[dict[str, object]]:
         }
         row |= {"best": lesson.cost.best, "theme": found.theme or lesson.theme, "why": str(lesson)}
         row |= {"kind": kind_of(question), "tempting": lesson.choice, **with_both_errors(cost=lesson.cost.lost)}
-        row |= {"score": "{}-{}".format(*for_seat(score, question.seat))} if score else {}
+        row |= {"score": "{}-{}".format(*score)} if score else {}
         rows.append(row | {"near_miss": _is_near_miss(problem, found.theme), "seed": found.seed})
     return rows
 

@@ -76,8 +76,8 @@ def score_steps(deals: Sequence[GradedDeal], first: Mapping[int, int]) -> list[S
     """
     steps, score, is_one_match = [], (0, 0), _is_one_match(deals)
     for deal in deals:
-        if is_one_match and deal.deal.standing.score:
-            score = for_seat(deal.deal.standing.score, first[deal.number])
+        if is_one_match:
+            score = deal.deal.standing.score_for(first[deal.number]) or score
         result = deal.deal.result or 0
         ours, theirs = for_seat((max(result, 0), max(-result, 0)), first[deal.number])
         steps.append(ScoreStep(deal.number, score, score := (score[0] + ours, score[1] + theirs)))

@@ -4,7 +4,7 @@ from manille.coach.themes import TITLES
 from manille.display.screen import Drawn, Folded, Grid, Lines, Paragraph, Screen
 from manille.display.words import contract_text, deals_text, intervals_line, partial_result, run_line, who_was_assumed
 from manille.game.rules import Rules
-from manille.game.standing import Pair, for_seat
+from manille.game.standing import Pair
 from manille.reviews import wording
 from manille.reviews.at_the_table import hint_lines, played_here, take_back_lines
 from manille.reviews.grades import GradedDeal, GradedRows, Losses, losses_of, to_work_on, weaknesses_of
@@ -50,8 +50,8 @@ def _score_lines(grading: GradedRows, own: str | None) -> Paragraph:
     points, names = scores[max(scores)], {"first": side_name(first), "second": side_name(second)}
     lines = [say("After the last deal: {first} {ours}, {second} {theirs}.", ours=points[0], theirs=points[1], **names)]
     last, winners = next(deal for deal in grading.deals if deal.number == max(scores)), []
-    if manches := last.deal.standing.manches:
-        rules, before = last.deal.rules, for_seat(manches, sides_of(last).index(first))
+    if before := last.deal.standing.manches_for(sides_of(last).index(first)):
+        rules = last.deal.rules
         us, them = (won + (score >= rules.target) for won, score in zip(before, points, strict=True))
         lines.append(say("The manches stand {us}–{them}.", us=us, them=them))
         winners = [name for name, won in zip(names.values(), (us, them), strict=True) if won >= rules.manches]

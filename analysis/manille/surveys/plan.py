@@ -10,7 +10,7 @@ from manille.game.facts import Fact
 from manille.game.players import seating_words
 from manille.game.question import Question
 from manille.game.rules import PRESETS, SHUFFLED, first_leader, nearest_preset
-from manille.game.standing import NO_SCORE, Standing, for_seat
+from manille.game.standing import NO_SCORE, Pair, Standing
 from manille.search.findings import Case
 from manille.search.settings import Settings
 from manille.storage.cache import digest_of
@@ -85,6 +85,11 @@ class SurveyPlan:
         return Case(Question(0, opening(self.auction.rules), standing=self.standing), self.settings.players)
 
     @property
+    def own_score(self) -> Pair | None:
+        """The score with the side that decides first, or None if the survey is for points."""
+        return self.standing.score_for(decider(self.auction))
+
+    @property
     def players_text(self) -> str:
         return seating_words(self.settings.players)
 
@@ -99,8 +104,8 @@ class SurveyPlan:
         table = preset if rules == PRESETS[preset] else "own-rules"
         if not players.is_plain:
             table += "-players-" + digest_of(repr(player).encode() for player in players)[:8]
-        if self.standing.score:
-            table += "-at-{}-{}".format(*for_seat(self.standing.score, decider(self.auction)))
+        if self.own_score:
+            table += "-at-{}-{}".format(*self.own_score)
         folder = DEFAULT_FOLDER / table / self.folder_name
         kind = OF_A_KIND + digest_of(str(fact).encode() for fact in self.facts)[:8]
         return folder / kind if self.facts else folder

@@ -16,7 +16,7 @@ from manille.engine.stats.estimate import with_both_errors
 from manille.game.cards import NO_TRUMP, SEATS
 from manille.game.players import Seating
 from manille.game.rules import rules_name
-from manille.game.standing import Pair, for_seat
+from manille.game.standing import Pair
 from manille.models.fitted import models_for
 from manille.search.settings import Settings, read_settings
 from manille.storage.formats import rules_record
@@ -70,11 +70,8 @@ def stacked(surveys: Sequence[StoredSurvey]) -> pd.DataFrame:
     return table[["after", *table.columns.drop(["after", *assumed]), *assumed]]
 
 
-def _own_score(plan: SurveyPlan) -> Pair | None:
-    return plan.standing.score and for_seat(plan.standing.score, decider(plan.auction))
-
-
 def _own_view(plan: SurveyPlan) -> Seating:
+    """A survey's players, starting from the one who decides."""
     return plan.settings.players.turned_to(decider(plan.auction))
 
 
@@ -84,6 +81,8 @@ def refuse_unlike(surveys: Sequence[StoredSurvey]) -> None:
     The score and the players may be the same seat by seat, or as each survey's own player sees them.
     """
     one, *others = surveys
+    scores_differ = any(other.plan.standing != one.plan.standing for other in others)
+    seatings_differ = any(other.plan.settings.players != one.plan.settings.players for other in others)
     for other in others:
         paths = {"path": one.folder, "other": other.folder}
         if one.plan.auction.rules != other.plan.auction.rules:
@@ -94,11 +93,9 @@ def refuse_unlike(surveys: Sequence[StoredSurvey]) -> None:
                 others=rules_name(other.plan.auction.rules),
                 **paths,
             )
-        if len({stored.plan.standing for stored in surveys}) > 1 and _own_score(one.plan) != _own_score(other.plan):
+        if scores_differ and one.plan.own_score != other.plan.own_score:
             raise SettingError("{path} and {other} are for different scores. Name the folders to use.", **paths)
-        if len({stored.plan.settings.players for stored in surveys}) > 1 and _own_view(one.plan) != _own_view(
-            other.plan
-        ):
+        if seatings_differ and _own_view(one.plan) != _own_view(other.plan):
             raise SettingError(
                 "A strategy is for one play model and one seating, but {path} has {players} and {other} has {others}. "
                 "Name the folders to use.",
@@ -199,7 +196,7 @@ class Strategy:
     def _record(self, sheet: PrintedCrib, complete: bool) -> dict[str, object]:
         crib = [rule for rules in sheet.sections().values() for rule in rules]
         record = {"rules": rules_record(sheet.rules), **players_record(self._plan), "complete": complete, "crib": crib}
-        record |= {"score": _own_score(self._plan)} if self._plan.standing.score else {}
+        record |= {"score": self._plan.own_score} if self._plan.own_score else {}
         record |= {"cost": sheet.cost.value, "cost_error": sheet.cost.error, "cost_play": sheet.trial.play}
         return record | {"cells": self.cell_rows()}
 

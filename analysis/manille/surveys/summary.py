@@ -14,7 +14,6 @@ from manille.engine.stats.estimate import Estimate, with_errors
 from manille.engine.stats.tally import Tally
 from manille.game.cards import PACK, SEATS, cards_in
 from manille.game.rules import Rules
-from manille.game.standing import for_seat
 from manille.kernels.arrays import Array
 from manille.search.settings import effort
 from manille.storage.formats import rules_record
@@ -178,7 +177,7 @@ class SurveySummary:
             "seed": plan.settings.seed,
             "hands": self.hands,
             "complete": self.complete,
-            **({"score": for_seat(plan.standing.score, decider(plan.auction))} if plan.standing.score else {}),
+            **({"score": plan.own_score} if plan.own_score else {}),
             "options": self.rows(),
             "answers": self.answer_rows(),
             **(of_a_kind if plan.facts else {}),

@@ -11,7 +11,7 @@ from manille.game.cards import SEATS
 from manille.game.deal import DealState, dealt, shuffled_pack
 from manille.game.match import Match
 from manille.game.rules import SHUFFLED
-from manille.game.standing import Pair, for_seat
+from manille.game.standing import Pair
 from manille.search.moves import simulated_move
 from manille.web.grades import Grader, line_of
 from manille.web.others import Pick, all_of_level, picks_in, picks_text, seating_around
@@ -31,10 +31,8 @@ class Phase(StrEnum):
 def _match_before(deal: DealState, seat: int) -> Match | None:
     """The match as it stood before a deal in which the user has this seat; None for a deal played on from a review."""
     standing, dealer = deal.standing, -seat % len(SEATS)
-    if standing.score is None or standing.manches is None:
-        return None
-    score, manches = (for_seat(pair, dealer) for pair in (standing.score, standing.manches))
-    return Match(deal.rules, dealer, score, manches, standing.carried)
+    score, manches = standing.score_for(dealer), standing.manches_for(dealer)
+    return Match(deal.rules, dealer, score, manches, standing.carried) if score and manches else None
 
 
 def manche_scores(store: Store, number: int) -> list[Pair]:

@@ -106,14 +106,13 @@ def scene_of(
         for place, card in enumerate(trick.cards)
         for seat in [(trick.leader + place) % players]
     ]
-    score, manches = (pair and for_seat(pair, bottom) for pair in (deal.standing.score, deal.standing.manches))
     return Scene(
         chairs,
         trump,
         deal.stake,
         for_seat((deal.points, sum(trick.points for trick in tricks) - deal.points), bottom),
-        score,
-        manches,
+        deal.standing.score_for(bottom),
+        deal.standing.manches_for(bottom),
         deal.rules.target,
         deal.choices if choosing and deal.turn == bottom else (),
         history is None,

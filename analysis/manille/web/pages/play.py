@@ -14,7 +14,7 @@ from manille.game.match import Match
 from manille.game.play_models import DEFAULT_PLAY, is_fast
 from manille.game.players import DEFAULT_SEATING
 from manille.game.rules import DEALINGS, PRESETS, SHORT_TARGET
-from manille.game.standing import Pair, for_seat
+from manille.game.standing import Pair
 from manille.reviews.grades import GradedChoice, GradedDeal
 from manille.reviews.mistakes import Mistake, note_on
 from manille.reviews.wording import what_he_did
@@ -53,7 +53,7 @@ class _DealEnd(NamedTuple):
 def _deal_end(now: StoredMatch) -> _DealEnd:
     story = how_it_ended(now.deal, now.seat, say(_SIDES[now.seat % 2])), score_worked_out(now.deal)
     if (match := now.match) is None:
-        return _DealEnd(*story, now.deal.standing.score and for_seat(now.deal.standing.score, now.seat), None)
+        return _DealEnd(*story, now.deal.standing.score_for(now.seat), None)
     after, news = match.after(now.deal), ""
     if after.winner is not None:
         news = say("Left and Right win the match." if after.winner else "You and Partner win the match!")
