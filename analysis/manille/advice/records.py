@@ -6,7 +6,7 @@ from manille.engine.stats.estimate import with_errors
 from manille.game.cards import SEATS, dotted, listed
 from manille.search.findings import Findings, cost_cells
 from manille.storage.formats import rules_record
-from manille.storage.players_file import player_record
+from manille.storage.players_file import seating_record
 from manille.text.language import ENGLISH
 
 
@@ -29,7 +29,7 @@ def _circumstances(findings: Findings) -> dict[str, object]:
     if standing.carried:
         record["carried"] = True
     if not findings.settings.players.is_plain:
-        record["players"] = dict(zip(SEATS, map(player_record, findings.settings.players), strict=True))
+        record["players"] = seating_record(findings.settings.players)
     return record
 
 

@@ -19,7 +19,7 @@ from manille.notation.deals import read_open_deal
 from manille.notation.questions import call_question, card_question, read_choice
 from manille.storage.rules_file import read_rules
 from manille.text.errors import SettingError
-from manille.text.notices import listening
+from manille.text.notices import without_notices
 
 
 def _deliver(
@@ -53,7 +53,7 @@ def _answer(ask: Callable[..., manille.Analysis], question: Callable[[], Questio
         if outputs["output_format"] == "csv":
             raise SettingError("--why-not needs --format table or json.")
         # A slip in it is refused before the long run.
-        with listening(lambda notice: None):
+        with without_notices():
             read_choice(outputs["why_not"], question(), arguments["lang"])
     result = ask(**arguments)
     _deliver(result, **outputs)

@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 from manille.game.cards import HAND_SIZE, PACK_SIZE, Card, bit, dotted
 from manille.game.players import Player
 from manille.game.rules import Rules
-from manille.notation.calls import read_auction
 from manille.notation.cards import all_named, read_played
-from manille.notation.questions import at_score, call_question, card_question
+from manille.notation.questions import at_score, call_or_card_question
 from manille.notation.seating import described_seats, pairs_in, seating_to_analyse
 from manille.search.findings import Case
 from manille.storage.rules_file import read_rules
@@ -60,10 +59,7 @@ def _case(asked: Mapping[str, Any], varied: Mapping[str, Any]) -> Case:
     facts = [asked["given"], varied.get("given") or ()]
     given = [fact for some in facts for fact in (some.split(";") if isinstance(some, str) else some)]
     rules, played = read_rules(own["rules"]), all_named(read_played(own["played"], lang))
-    if played or not read_auction(own["after"], rules).choices:
-        question = card_question(own["hand"], own["after"], played, given, rules, lang)
-    else:
-        question = call_question(own["hand"], own["after"], given, rules, lang)
+    question = call_or_card_question(own["hand"], own["after"], played, given, rules, lang)
     play, table = asked["play"], varied.get("players") or ()
     if isinstance(table, str | Player):
         is_by_seat = isinstance(table, str) and not reads(seating_to_analyse, table) and described_seats(table)

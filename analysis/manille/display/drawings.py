@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from manille.display.words import label
 from manille.game.auction import PASS
-from manille.game.cards import SEATS, SYMBOLS, cards_in
+from manille.game.cards import SYMBOLS, cards_in
 from manille.game.deal import DealState
 from manille.text.language import say
 
@@ -42,8 +42,7 @@ def position_of(deal: DealState, step: int, names: Sequence[str], marks: Mapping
     if score := state.standing.score_for(state.turn):
         facts.append(say("Score {us}–{them}", us=score[0], them=score[1]))
     if history := state.history:
-        seats = ((history.leaders[-1] + place) % len(SEATS) for place in range(len(history.trick)))
-        before = [(names[seat], deal.shown(card)) for seat, card in zip(seats, history.trick, strict=True)]
+        before = [(names[seat], deal.shown(card)) for seat, card in history.trick_by_seat.items()]
     else:
         before = calls
     # A guessed card comes last in its suit, so that its place tells nothing.

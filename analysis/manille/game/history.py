@@ -52,6 +52,11 @@ class History:
         return self.played[len(self.played) - len(self.played) % _PLAYERS :]
 
     @property
+    def trick_by_seat(self) -> dict[int, Card]:
+        """The cards on the table in the order played, by the seat that played each."""
+        return dict(zip(self.seats[len(self.played) - len(self.trick) :], self.trick, strict=True))
+
+    @property
     def leaders(self) -> tuple[int, ...]:
         """Who led each trick. After a whole one comes its winner, even at the end of the deal."""
         return (*self.seats, self.on_turn)[::_PLAYERS]

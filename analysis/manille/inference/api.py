@@ -15,7 +15,7 @@ from manille.game.rules import DEFAULT_PRESET, Rules
 from manille.notation.calls import CallsLike, read_auction
 from manille.notation.cards import CardsLike, all_named, each_once, read_played
 from manille.notation.facts import FactsLike, facts_of_any_seat
-from manille.notation.questions import at_score, call_question, card_question
+from manille.notation.questions import at_score, call_or_card_question
 from manille.notation.seating import PlayerLike, PlayersLike, seating_to_analyse
 from manille.notation.standing import PairLike
 from manille.search.settings import DEFAULT_SEED, read_settings
@@ -78,9 +78,7 @@ def _position(
     """The position as the seat on turn sees it or, without a hand, as somebody does who sees no hand at all."""
     auction, cards = read_auction(after, rules), each_once(all_named(read_played(played, lang)))
     if hand:
-        if cards or not auction.choices:
-            return card_question(hand, after, cards, given, rules, lang)
-        return call_question(hand, after, given, rules, lang)
+        return call_or_card_question(hand, after, cards, given, rules, lang)
     if len(cards) == PACK_SIZE:
         raise IllegalError("All 32 cards have been played.")
     if cards and possible_cards(replay(auction, cards), {}) is None:

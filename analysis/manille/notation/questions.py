@@ -1,6 +1,6 @@
 """Reading one player's decision from the hand, calls and cards that he typed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from manille.game.cards import PACK_SIZE, SEATS, Card, mask_of
@@ -54,6 +54,15 @@ def card_question(
 ) -> Question:
     """The first of the `card_questions`, in which the small cards are the lowest that fit."""
     return next(card_questions(hand, after, played, given, rules, lang))
+
+
+def call_or_card_question(
+    hand: CardsLike, after: CallsLike, played: Sequence[Card], given: FactsLike, rules: Rules, lang: str
+) -> Question:
+    """Reads the decision that is due: a card once one is played or the auction is over, and else a call."""
+    if played or not read_auction(after, rules).choices:
+        return card_question(hand, after, played, given, rules, lang)
+    return call_question(hand, after, given, rules, lang)
 
 
 def read_choice(choice: object, question: Question, lang: str) -> str:

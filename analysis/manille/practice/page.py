@@ -37,13 +37,6 @@ class Exercise(NamedTuple):
         """The position without any hand."""
         return replace(self.position, hands=(0,) * len(SEATS))
 
-    @property
-    def trick(self) -> dict[int, str]:
-        """The cards of the trick under way, by seat."""
-        if not (history := self.position.history):
-            return {}
-        return {(history.leaders[-1] + place) % len(SEATS): card for place, card in enumerate(history.trick)}
-
 
 def page_of(title: str, remarks: Sequence[str], exercises: Sequence[Exercise], seed: int | None = None) -> str:
     """One self-contained HTML page. Rules that all the exercises share are named at its top, and else in each."""

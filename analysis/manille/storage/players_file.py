@@ -5,7 +5,8 @@ from collections.abc import Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
-from manille.game.players import LEANINGS, MAX_LEANING, TRAITS, Player, Record, settings_of
+from manille.game.cards import SEATS
+from manille.game.players import LEANINGS, MAX_LEANING, TRAITS, Player, Record, Seating, settings_of
 from manille.game.styles import style_name
 from manille.storage.files import cause_of, read_at_most, writing
 from manille.storage.formats import check_format
@@ -40,6 +41,11 @@ def player_record(player: Player) -> dict[str, Any]:
         table |= {"deals": record.deals} if record.deals else {}
         table |= {key: record.errors[trait] for key, trait in _ERRORS.items() if trait in record.errors}
     return table
+
+
+def seating_record(players: Seating) -> dict[str, dict[str, Any]]:
+    """The four players as plain data, by the names of their seats."""
+    return dict(zip(SEATS, map(player_record, players), strict=True))
 
 
 def player_in(table: Mapping[str, Any]) -> Player:

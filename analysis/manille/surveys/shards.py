@@ -24,7 +24,7 @@ from manille.search.settings import read_settings
 from manille.search.stakes import Rate
 from manille.storage.files import cannot_write, cause_of, read_at_most, writing
 from manille.storage.formats import FORMAT, as_json, check_format
-from manille.storage.players_file import player_in, player_record
+from manille.storage.players_file import player_in, seating_record
 from manille.surveys.plan import OF_A_KIND, SET_ASIDE, Row, SurveyPlan, decider, read_plan
 from manille.text.errors import NotationError, SettingError
 from manille.text.language import say
@@ -171,7 +171,7 @@ def _plan_text(stored: StoredSurvey) -> str:
     players, is_scored = stored.plan.settings.players, stored.rate or stored.plan.focused
     if is_scored or not players.is_plain:
         begun |= {"format": _SCORED_FORMAT if is_scored else _SEATED_FORMAT}
-        begun |= {"seating": dict(zip(SEATS, map(player_record, players), strict=True))}
+        begun |= {"seating": seating_record(players)}
     begun |= stored.rate._asdict() if stored.rate else {}
     return as_json(_record(stored.plan) | begun | with_errors(share=stored.share))
 

@@ -17,7 +17,7 @@ from manille.game.rules import Rules
 from manille.kernels.arrays import Array
 from manille.search.settings import effort
 from manille.storage.formats import rules_record
-from manille.storage.players_file import player_record
+from manille.storage.players_file import seating_record
 from manille.surveys.answers import Answer, answers_in, for_each
 from manille.surveys.exceptions import Exceptions, exceptions_to
 from manille.surveys.kind_wording import answer, exceptions_record, how_common
@@ -210,7 +210,7 @@ def assumed_cells(plan: SurveyPlan) -> dict[str, str]:
 def players_record(plan: SurveyPlan) -> dict[str, object]:
     """For JSON: the play model, and each seat's player unless that says it all."""
     players = plan.settings.players
-    seated = {} if players.is_plain else {"players": dict(zip(SEATS, map(player_record, players), strict=True))}
+    seated = {} if players.is_plain else {"players": seating_record(players)}
     return {"play": plan.settings.play, **seated}
 
 

@@ -16,3 +16,8 @@ def notify(text: str) -> None:
 def listening(listener: Callable[[str], None]) -> contextlib.AbstractContextManager[None]:
     """Within the block, notices go to this function."""
     return set_for_block(_listener, listener)
+
+
+def without_notices() -> contextlib.AbstractContextManager[None]:
+    """Within the block, notices are dropped."""
+    return listening(lambda text: None)

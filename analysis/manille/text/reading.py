@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from manille.text.errors import ManilleError, NotationError, SettingError
 from manille.text.language import marked
-from manille.text.notices import listening
+from manille.text.notices import without_notices
 
 Value = TypeVar("Value")
 
@@ -53,7 +53,7 @@ def as_text(words: object) -> str:
 def reads(read: Callable[[Any], object], written: object) -> bool:
     """Whether `read` makes something of what is written, instead of refusing it. Its notices are dropped."""
     try:
-        with listening(lambda notice: None):
+        with without_notices():
             return bool(read(written))
     except ManilleError:
         return False

@@ -19,7 +19,7 @@ from manille.storage.sheets import RowLabel, Sheet
 from manille.text.cards import FORGOTTEN
 from manille.text.errors import ManilleError
 from manille.text.language import ENGLISH
-from manille.text.notices import listening
+from manille.text.notices import without_notices
 from manille.text.reading import MAX_TEXT, reads
 
 Value = TypeVar("Value")
@@ -88,7 +88,7 @@ def _fields_by_row(sheet: Sheet, labels: Collection[RowLabel], rules: Rules, lan
     """The form's fields for each of these rows, as an address's query. Cells beyond the headings are left out."""
     rows = {label: sheet.rows[label][: len(sheet.headings)] for label in labels}
     columns = replace(Columns.of(sheet, lang), sheet=replace(sheet, rows=rows))
-    with listening(lambda notice: None):
+    with without_notices():
         read = columns.read_rows(lambda cells: _form_fields(cells, rules, lang))
     return {
         label: urlencode({name: value for name, value in fields.items() if value})

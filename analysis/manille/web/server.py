@@ -24,7 +24,7 @@ from manille.game.deal import dealt, shuffled_pack
 from manille.game.match import Match
 from manille.search.moves import choose_card
 from manille.search.settings import DEFAULT_SEED
-from manille.text.notices import listening
+from manille.text.notices import without_notices
 from manille.web import network
 from manille.web.guard import LOOPBACK, AccessGuard
 from manille.web.others import LEVELS
@@ -104,5 +104,5 @@ def serve(
                 signal.signal(number, server.handle_exit)
         threading.Thread(target=_warm_up, args=(site,), daemon=True).start()
         ready(address)
-        with listening(lambda notice: None), contextlib.suppress(KeyboardInterrupt):
+        with without_notices(), contextlib.suppress(KeyboardInterrupt):
             server.run([listener])
