@@ -12,10 +12,10 @@ from manille.text.language import say
 _HEIGHT_A_ROW, _HEIGHT_AROUND = 0.42, 1.3
 
 
-def axes_about(findings: Findings, ax: Axes | None, title: str, height: float, *, but: str = "") -> Axes:
-    """Axes with a title, and under it what the analysis is of; `but` for one thing that the chart varies."""
-    phrases = circumstances(findings.question, findings.settings.players)
-    return axes_for(ax, title, height, caption({key: words for key, words in phrases.items() if key != but}))
+def axes_about(findings: Findings, ax: Axes | None, title: str, height: float, *, without: str = "") -> Axes:
+    """Axes with a title, and under it what the analysis is of, `without` the one thing that the chart may vary."""
+    phrases = circumstances(findings.question, findings.settings.players, without=without)
+    return axes_for(ax, title, height, caption(phrases))
 
 
 def plot_choices(findings: Findings, ax: Axes | None) -> Axes:

@@ -95,7 +95,7 @@ def plot_convergence(data: pd.DataFrame, findings: Findings, ax: Axes | None) ->
 
 def plot_scores(data: pd.DataFrame, findings: Findings, ax: Axes | None) -> Axes:
     title = say("The best call for the manche, by score (paler where it is a tie)")
-    ax, points = axes_about(findings, ax, title, 4.2, but="score"), sorted(set(data.us))
+    ax, points = axes_about(findings, ax, title, 4.2, without="score"), sorted(set(data.us))
     for _, rows in data.groupby(["us", "them"]):
         best, is_tie = rows[rows.best].iloc[0], rows.ties_with_best.sum() > 1
         column, row = points.index(best.them), points.index(best.us)

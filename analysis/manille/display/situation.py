@@ -32,24 +32,38 @@ def score_lines(question: Question) -> list[str]:
     return [" ".join(parts)] if parts else []
 
 
+def assumed_lines(players: Seating) -> list[str]:
+    """The lines that say who sits where; none if the name of one play model says it all."""
+    return [] if players.is_plain else who_was_assumed({seat_name(seat): each for seat, each in enumerate(players)})
+
+
+def _facts_text(question: Question) -> str:
+    return "; ".join(map(str, question.facts))
+
+
+def given_lines(question: Question) -> list[str]:
+    """One line with the facts that the user gave, or none."""
+    return [say("Given: {facts}.", facts=_facts_text(question))] if question.facts else []
+
+
 def situation(question: Question, players: Seating = DEFAULT_SEATING) -> list[str]:
     """The lines that say who the player is, what he has heard and seen, and what is assumed."""
     who = say("You are {seat}, {role}.", seat=seat_name(question.seat), role=say(_ROLES[question.seat]))
     said = what_was_said(question.auction, question.seat if question.hand else None)
     lines = [f"{who} {said}" if question.hand else said]
     lines += [*(what_was_played(question.history) if question.history else []), *score_lines(question)]
-    if not players.is_plain:
-        lines += who_was_assumed({seat_name(seat): player for seat, player in enumerate(players)})
+    lines += assumed_lines(players)
     if question.rules.dealing != SHUFFLED:
         lines.append(say("The pack is dealt {packets}, without a shuffle.", packets=question.rules.dealing))
-    if question.facts:
-        lines.append(say("Given: {facts}.", facts="; ".join(map(str, question.facts))))
-    return lines
+    return lines + given_lines(question)
 
 
-def circumstances(question: Question, players: Seating) -> dict[str, str]:
-    """What a result is of, in a few words for each of its hand, calls, cards, facts, rules, score and players."""
-    calls, standing, facts = question.auction, question.standing, "; ".join(map(str, question.facts))
+def circumstances(question: Question, players: Seating, *, without: str = "") -> dict[str, str]:
+    """What a result is of, in a few words for each of its hand, calls, cards, facts, rules, score and players.
+
+    `without` is the key of one to leave out, such as the `score` for a chart that varies it.
+    """
+    calls, standing, facts = question.auction, question.standing, _facts_text(question)
     score = standing.score_for(question.seat)
     # One who holds a hand has opponents, and `them=bold` is shorter than two seats.
     seated = min((seating_words(players, seat) for seat in (None, question.seat if question.hand else None)), key=len)
@@ -63,7 +77,7 @@ def circumstances(question: Question, players: Seating) -> dict[str, str]:
         "carried": standing.carried and say("after a tie"),
         "players": say("with the players {players}", players=player_title(seated)),
     }
-    return {key: str(words) for key, words in phrases.items() if words}
+    return {key: str(words) for key, words in phrases.items() if words and key != without}
 
 
 def caption(phrases: Mapping[str, str]) -> str:
@@ -78,7 +92,7 @@ def circumstance_cells(question: Question, players: Seating) -> dict[str, str]:
         "hand": dotted(question.hand) if question.hand else "",
         "after": str(question.auction),
         "played": listed(question.played),
-        "given": "; ".join(map(str, question.facts)),
+        "given": _facts_text(question),
         "rules": rules_line(question.rules),
         "score": "{}-{}".format(*score) if score else "",
         "players": seating_words(players),

@@ -16,7 +16,7 @@ from manille.search.clues import worth_saying
 from manille.search.findings import Case
 from manille.search.holdings import inferred
 from manille.search.settings import Settings
-from manille.surveys.crib import PointCountBidder
+from manille.surveys.crib import PointCountBidder, points_with_a_rule
 from manille.text.language import figure, marked, say, terms
 
 _RAREST_ENDING, _TELLS_A_CALL = 0.002, 3
@@ -53,8 +53,7 @@ def _rules_to_shift(start: Auction) -> Iterator[tuple[str, list[Auction], bool]]
     if _NO_TRUMP in start.choices:
         yield say("The dealer names no-trump"), [start], True
     for decision, words in _DOUBLES.items():
-        points = [point for point in start.decisions if point.decision == decision and point.contract != NO_TRUMP]
-        yield say(words), list({point.namer: point for point in points}.values()), False
+        yield say(words), points_with_a_rule(start.rules, decision, False), False
 
 
 def shifts_grid(sheet: PointCountBidder, shifted: Mapping[Pair, PointCountBidder], start: Auction) -> Grid:

@@ -12,8 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from manille.engine.arrays import LENGTHS, RANKS_HELD, TOP_TRICKS, holdings, suit_strengths
-from manille.game.auction import PASS, Auction
+from manille.game.auction import PASS, Auction, opening
 from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH, RANKS
+from manille.game.rules import Rules
 from manille.kernels.arrays import Array
 from manille.surveys.survey_data import SurveyData
 
@@ -42,6 +43,13 @@ CallKind = tuple[str, bool, bool]
 
 def _call_kind(auction: Auction, no_trump: bool) -> CallKind:
     return auction.decision, auction.namer == NORTH, no_trump
+
+
+def points_with_a_rule(rules: Rules, decision: str, no_trump: bool) -> list[Auction]:
+    """The points of the auction at which a kind of decision has a threshold of its own: one for each possible namer."""
+    points = [point for point in opening(rules).decisions if point.decision == decision]
+    points = [point for point in points if point.contract is None or (point.contract == NO_TRUMP) == no_trump]
+    return list({point.namer: point for point in points}.values())
 
 
 class _HandPoints:

@@ -9,12 +9,12 @@ from manille.display.situation import caption, circumstances
 from manille.display.words import player_title, run_line
 from manille.engine.stats.estimate import Estimate
 from manille.game.auction import DECISIONS, PASS, Auction
-from manille.game.cards import CONTRACTS, NO_TRUMP, NORTH, SOUTH
+from manille.game.cards import CONTRACTS, NO_TRUMP, SOUTH
 from manille.game.players import seating_words
 from manille.game.rules import Rules
 from manille.search.findings import Case
 from manille.search.settings import Settings
-from manille.surveys.crib import PLAIN, SIDE, TRUMP, PointCountBidder
+from manille.surveys.crib import PLAIN, SIDE, TRUMP, PointCountBidder, points_with_a_rule
 from manille.surveys.heat_map_tables import DECIDERS
 from manille.surveys.leads import LeadRule, list_text
 from manille.text.language import in_words, marked, say
@@ -58,17 +58,10 @@ class PrintedCrib:
     def rules(self) -> Rules:
         return self.by_side[0].question.rules
 
-    def _first_auctions(self, decision: str, no_trump: bool) -> list[Auction]:
-        """The decision's first point in the auction under the dealer's contract, and under his partner's."""
-        points = [point for point in Auction(self.rules).decisions if point.decision == decision]
-        points = [point for point in points if point.contract is None or (point.contract == NO_TRUMP) == no_trump]
-        return list({point.namer == NORTH: point for point in points}.values())
-
     def _when(self, decision: str, no_trump: bool) -> str:
         """The threshold for a decision in words, with the other one if it differs after the dealer's pass."""
-        first, *others = (
-            _threshold_text(self.crib.threshold(point, no_trump)) for point in self._first_auctions(decision, no_trump)
-        )
+        points = points_with_a_rule(self.rules, decision, no_trump)
+        first, *others = (_threshold_text(self.crib.threshold(point, no_trump)) for point in points)
         if others in ([], [first]):
             return first
         return say("{bar} ({other} if the dealer passed)", bar=first, other=others[0])
@@ -143,7 +136,7 @@ class PrintedCrib:
     def subtitle(self) -> str:
         """What the sheet is for: the rules, the score and the players."""
         (dealing, players), (defending, others) = self.by_side
-        phrases = {key: words for key, words in circumstances(dealing, players).items() if key != "after"}
+        phrases = circumstances(dealing, players, without="after")
         if players != others:
             phrases["players"] = say("with the players {players}", players=player_title(seating_words(players, SOUTH)))
         if (score := dealing.standing.score) and score[0] != score[1] and dealing.standing == defending.standing:

@@ -44,6 +44,11 @@ def decider(auction: Auction) -> int:
     return auction.seat if auction.choices else first_leader(auction.rules)
 
 
+def is_a_double(auction: Auction) -> bool:
+    """Whether the decision after these calls is a coinche or a surcoinche."""
+    return auction.contract is not None and bool(auction.choices)
+
+
 @dataclass(frozen=True)
 class SurveyPlan:
     """What a survey is to do: value so many hands at the decision after these calls, each with these settings."""
@@ -124,8 +129,7 @@ def read_plan(asked: Question, hands: object, every_hand: bool, settings: Settin
     if settings.players.has_bidding_function:
         raise SettingError("A survey is kept in files, which cannot hold a bidding function. Give a style or leanings.")
     if not every_hand:
-        is_a_double = auction.contract is not None and auction.choices
-        usual = (HANDS_OF_A_KIND_TO_DOUBLE if is_a_double else HANDS_OF_A_KIND) if facts else DEFAULT_HANDS
+        usual = (HANDS_OF_A_KIND_TO_DOUBLE if is_a_double(auction) else HANDS_OF_A_KIND) if facts else DEFAULT_HANDS
         count = whole_number("hands", usual if hands is None else hands, MIN_HANDS, MAX_HANDS)
         return SurveyPlan(auction, count, False, settings, facts, asked.standing)
     if auction.calls or hands is not None:

@@ -10,7 +10,7 @@ from manille.arena.costs import bidding_costs
 from manille.arena.endings import Ending, endings_at
 from manille.display.html import picture_of, rendered
 from manille.display.screen import CommandResult, Lines, Screen
-from manille.display.situation import caption, circumstances
+from manille.display.situation import assumed_lines, caption, circumstances
 from manille.display.words import intervals_line
 from manille.engine.stats.estimate import with_both_errors
 from manille.game.cards import NO_TRUMP, SEATS
@@ -29,7 +29,7 @@ from manille.surveys.leads import lead_rules
 from manille.surveys.plan import SurveyPlan, decider
 from manille.surveys.score_shifts import shifted_sheets
 from manille.surveys.shards import StoredSurvey
-from manille.surveys.summary import assumed_cells, assumed_lines, players_record, rate_lines, run_lines
+from manille.surveys.summary import assumed_cells, players_record, rate_lines, run_lines
 from manille.surveys.survey_data import Rows, SurveyData, pooled
 from manille.text.errors import SettingError
 from manille.text.language import say
@@ -145,8 +145,7 @@ class Strategy:
     def caption(self, heat_map: HeatMap) -> str:
         """What a heat map is of, but for the calls, which its title gives."""
         plan = self._plan_of(heat_map)
-        phrases = circumstances(plan.question, plan.settings.players)
-        return caption({key: words for key, words in phrases.items() if key != "after"})
+        return caption(circumstances(plan.question, plan.settings.players, without="after"))
 
     def cell_rows(self) -> list[dict[str, object]]:
         """A row for each cell of each heat map, with what its surveys assumed."""
@@ -188,7 +187,7 @@ class Strategy:
     def _footer(self) -> list[str]:
         is_one_table = self._by_side[0].players == self._by_side[1].players
         return [
-            *(assumed_lines(self._plan) if is_one_table else []),
+            *(assumed_lines(self._plan.settings.players) if is_one_table else []),
             *rate_lines(self._stored[0]),
             *run_lines(self._stored),
         ]

@@ -8,8 +8,8 @@ import numpy as np
 
 from manille.display.figures import Rounded, rounded_alike
 from manille.display.screen import CommandResult, Grid, Lines, Paragraph, Screen
-from manille.display.situation import circumstance_cells, score_lines
-from manille.display.words import intervals_line, percent, run_line, seat_name, what_was_said, who_was_assumed
+from manille.display.situation import assumed_lines, circumstance_cells, given_lines, score_lines
+from manille.display.words import intervals_line, percent, run_line, seat_name, what_was_said
 from manille.engine.stats.estimate import Estimate, with_errors
 from manille.engine.stats.tally import Tally
 from manille.game.cards import PACK, SEATS, cards_in
@@ -130,19 +130,13 @@ class SurveySummary:
 
     def answer(self) -> Screen:
         """The situation, the rule for a kind of hand, and the table of choices: all of the screen but its heading."""
-        plan, facts = self.stored.plan, self.stored.plan.facts
-        given = (
-            [say("Given: {facts}.", facts="; ".join(map(str, facts))), how_common(self.stored.share)] if facts else []
-        )
-        goes_by_length = plan.auction.choices and not all(each.call for each in self._answers)
-        notes = [say("Of equally long suits, the one with the higher cards counts as the longer.")] * bool(
-            goes_by_length
-        )
-        return [
-            [Lines([what_was_said(plan.auction, None), *score_lines(plan.question), *assumed_lines(plan), *given])],
-            self._rule_in_words(),
-            [self._grid(), Lines([*notes, *rate_lines(self.stored)], "small")] if self.hands else [],
-        ]
+        plan, notes = self.stored.plan, rate_lines(self.stored)
+        lines = [what_was_said(plan.auction, None), *score_lines(plan.question), *assumed_lines(plan.settings.players)]
+        if plan.facts:
+            lines += [*given_lines(plan.question), how_common(self.stored.share)]
+        if plan.auction.choices and not all(each.call for each in self._answers):
+            notes.insert(0, say("Of equally long suits, the one with the higher cards counts as the longer."))
+        return [[Lines(lines)], self._rule_in_words(), [self._grid(), Lines(notes, "small")] if self.hands else []]
 
     def screen(self) -> Screen:
         plan, seat = self.stored.plan, seat_name(decider(self.stored.plan.auction))
@@ -193,12 +187,6 @@ def rate_lines(stored: StoredSurvey) -> list[str]:
     """At a score, the line that says what the points stand for."""
     message = marked("At this score the figures are chances of the manche, told in points: one point is {worth:.2%}.")
     return [say(message, worth=stored.rate.point_worth)] if stored.rate else []
-
-
-def assumed_lines(plan: SurveyPlan) -> list[str]:
-    """The lines that say who sat where; none if the play model in the footer says it all."""
-    players = plan.settings.players
-    return [] if players.is_plain else who_was_assumed({seat_name(seat): each for seat, each in enumerate(players)})
 
 
 def assumed_cells(plan: SurveyPlan) -> dict[str, str]:

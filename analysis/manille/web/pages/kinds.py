@@ -16,7 +16,7 @@ from manille.notation.cards import SMALL_CARDS, RecalledHand, read_cards
 from manille.notation.facts import facts_of_any_seat
 from manille.notation.standing import read_standing
 from manille.search.settings import Settings
-from manille.surveys.plan import SURVEY_PRECISION, decider, read_plan
+from manille.surveys.plan import SURVEY_PRECISION, decider, is_a_double, read_plan
 from manille.surveys.running import run_surveys
 from manille.surveys.summary import SurveySummary
 from manille.text.errors import SettingError
@@ -133,9 +133,8 @@ def _answer(visit: PageRequest) -> str:
         return ""
     question, players = asked
     visit.site.workers.prepare(question)
-    is_a_double = question.auction.contract is not None and question.auction.choices
     settings = Settings(players, precision=SURVEY_PRECISION)
-    plan = read_plan(question, _HANDS_TO_DOUBLE if is_a_double else _HANDS, False, settings)
+    plan = read_plan(question, _HANDS_TO_DOUBLE if is_a_double(question.auction) else _HANDS, False, settings)
     with tempfile.TemporaryDirectory() as folder:
         screen = SurveySummary(*run_surveys({Path(folder): plan}, None)).answer()
     (headline,) = (part.texts[0] for part in screen[1] if isinstance(part, Lines) and part.style == "headline")
