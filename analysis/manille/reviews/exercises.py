@@ -9,7 +9,7 @@ from pathlib import Path
 from manille.coach.themes import TITLES
 from manille.deals.table import RecordedDeal
 from manille.display.situation import score_lines
-from manille.display.words import label, seat_name, what_was_said, who_was_assumed
+from manille.display.words import label, seat_name, who_was_assumed
 from manille.engine.runner import all_results
 from manille.game.cards import SEATS, SOUTH, mask_of, partner
 from manille.game.deal import DealState
@@ -20,7 +20,15 @@ from manille.practice.sheet import ProblemSet, answer_line, near_miss_lines
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import SCALE, GradedChoice, GradedDeal, GradedRows
 from manille.reviews.grading import grade_move, lesson_for
-from manille.reviews.wording import moment_of, name_at, player_name, what_he_did, what_was_better
+from manille.reviews.wording import (
+    choice_and_grade,
+    moment_of,
+    names_at,
+    player_name,
+    what_each_called,
+    what_he_did,
+    what_was_better,
+)
 from manille.search.settings import Settings
 from manille.storage.files import writing
 from manille.text.errors import SettingError
@@ -45,11 +53,10 @@ def _all_graded(position: DealState, settings: Settings) -> list[GradedChoice]:
 def _story(position: DealState, names: Sequence[str]) -> list[str]:
     """Who the player's partner is, what each has called, and the score."""
     question = position.question()
-    calls = [f"{what_he_did(names[before.seat], call)}." for before, call in question.auction.steps]
     mate = names[partner(question.seat)]
     return [
         *[say("Your partner is {name}.", name=mate)] * (mate != say("Partner")),
-        *(calls or [what_was_said(question.auction, None)]),
+        *what_each_called(question.auction, names),
         *score_lines(question),
     ]
 
@@ -58,9 +65,8 @@ def _answer(graded: GradedChoice, if_right: Sequence[str], remarks: Sequence[str
     """What is said of a choice. A right one has no lesson of its own."""
     if not graded.is_wrong:
         return Answer(graded.grade, True, say("Right!"), [*if_right, *remarks])
-    title = capitalised(say("{choice}: {grade}", choice=label(graded.choice), grade=translated(graded.grade)))
     lines = [f"{capitalised(what_was_better(graded.cost))}.", str(graded.lesson), *remarks]
-    return Answer(graded.grade, False, title, lines)
+    return Answer(graded.grade, False, choice_and_grade(graded), lines)
 
 
 def exercise_of(
@@ -136,7 +142,7 @@ def _from_mistake(mistake: tuple[GradedDeal, GradedChoice], settings: Settings, 
     deal, decision = mistake
     position, made = deal.deal.at(decision.step), deal.deal.moves[decision.step]
     grades = _all_graded(position, replace(settings, players=deal.assumed or settings.players, threads=1))
-    names = [name_at(deal, seat) for seat in range(len(SEATS))]
+    names = names_at(deal)
     origin = " · ".join([moment_of(deal, decision, True), *[names[decision.seat]] * (not player)])
     remarks = [recall_line(say("You") if player else names[decision.seat], made)]
     if deal.deal.other_auctions or deal.deal.guessed & (position.held(decision.seat) | mask_of(position.played)):

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from manille.display.drawings import Note, marks_for, position_of
-from manille.display.words import label
-from manille.game.cards import SEATS
 from manille.reviews import wording
 from manille.reviews.at_the_table import PlayedDeal
 from manille.reviews.grades import GradedChoice, GradedDeal
@@ -57,17 +55,16 @@ def mistakes_in(deals: Iterable[GradedDeal]) -> list[Mistake]:
 def note_on(mistake: Mistake, *leading: str) -> Note:
     """A mistake's title and sentences, for a page whose table shows it. The `leading` words start the title."""
     deal, decision, circumstance, _ = mistake
-    graded = capitalised(say("{choice}: {grade}", choice=label(decision.choice), grade=translated(decision.grade)))
     did = wording.what_he_did(wording.name_at(deal, decision.seat), decision.choice)
     verdict = say("{did}, but {better}.", did=did, better=wording.what_was_better(decision.cost))
-    title = " · ".join(filter(None, [*leading, translated(circumstance), graded]))
+    title = " · ".join(filter(None, [*leading, translated(circumstance), wording.choice_and_grade(decision)]))
     return Note(decision.grade, capitalised(title), [verdict, *wording.why_it_was_wrong(deal, decision)])
 
 
 def drawn(mistake: Mistake, link: Link | None = None, *, with_deal: bool = False) -> Note:
     """A mistake's note with its moment, its player and its position in cards."""
     deal, decision, *_ = mistake
-    names = [wording.name_at(deal, seat) for seat in range(len(SEATS))]
+    names = wording.names_at(deal)
     name = "" if names[decision.seat] == say("You") else names[decision.seat]
     return note_on(mistake, wording.moment_of(deal, decision, with_deal), name)._replace(
         position=position_of(deal.deal, decision.step, names, mistake.marks, wording.what_he_saw(deal, decision)),

@@ -10,12 +10,13 @@ from manille.display.words import (
     doing,
     hand_text,
     how_it_ended,
+    label,
     percent,
     score_worked_out,
     what_was_said,
 )
 from manille.engine.stats.estimate import Appraisal, Estimate
-from manille.game.auction import COINCHE, PASS, SURCOINCHE
+from manille.game.auction import COINCHE, PASS, SURCOINCHE, Auction
 from manille.game.cards import CONTRACTS, SEATS, listed
 from manille.game.deal import DealState
 from manille.reviews.grades import (
@@ -31,7 +32,7 @@ from manille.reviews.grades import (
 )
 from manille.search.findings import Cost
 from manille.search.settings import Settings, effort
-from manille.text.language import figure, in_words, marked, say, terms, translated
+from manille.text.language import capitalised, figure, in_words, marked, say, terms, translated
 
 COST_AT_A_SCORE = marked(
     "At a score, a cost is the chance of the manche lost, told in points at that score's rate. "
@@ -69,6 +70,11 @@ def name_at(deal: GradedDeal, seat: int) -> str:
     return player_name(deal.player(seat))
 
 
+def names_at(deal: GradedDeal) -> list[str]:
+    """The name to show for each seat of a deal, South's first."""
+    return [name_at(deal, seat) for seat in range(len(SEATS))]
+
+
 def side_name(side: Iterable[str]) -> str:
     """A side by its two players' names, with the user first, and Left before Right in every language."""
     return in_words(sorted(map(player_name, side), key=lambda name: (name not in (say("You"), say("Left")), name)))
@@ -90,6 +96,17 @@ def what_he_did(who: str, choice: str) -> str:
         else (marked("{who} played {choice}"), marked("You played {choice}"))
     )
     return say(_DID.get(choice, other)[who == say("You")], who=who, choice=choice)
+
+
+def what_each_called(auction: Auction, names: Sequence[str]) -> list[str]:
+    """A sentence for each call so far, or one that says there was none. `names` go by seat."""
+    calls = [f"{what_he_did(names[before.seat], call)}." for before, call in auction.steps]
+    return calls or [what_was_said(auction, None)]
+
+
+def choice_and_grade(graded: GradedChoice) -> str:
+    """The title of a wrong choice, such as `K♠: blunder`."""
+    return capitalised(say("{choice}: {grade}", choice=label(graded.choice), grade=translated(graded.grade)))
 
 
 def what_was_better(cost: Cost) -> str:
@@ -118,8 +135,7 @@ def what_he_saw(deal: GradedDeal, decision: GradedChoice) -> str:
     state = deal.deal.at(decision.step)
     parts = [say("Holding {hand}.", hand=hand_text(state.held(decision.seat), deal.deal.guessed))]
     if not (history := state.history):
-        calls = [f"{what_he_did(name_at(deal, before.seat), call)}." for before, call in state.auction.steps]
-        return " ".join([*parts, *(calls or [what_was_said(state.auction, None)])])
+        return " ".join([*parts, *what_each_called(state.auction, names_at(deal))])
     named = what_he_did(name_at(deal, state.auction.namer), CONTRACTS[history.contract])
     parts.append(say(_NAMED[state.auction.doublings], named=named))
     if not history.trick:
