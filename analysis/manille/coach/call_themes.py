@@ -171,10 +171,8 @@ def _weak_trumps(call: Comparison) -> Idea | None:
 
 def _partner_adds(call: Comparison, suit: str) -> bool:
     """Whether what the player knows of the other hands gives partner more of this suit than he holds himself."""
-    question = call.question
-    return bool(question.facts) and call.lengths[partner(question.seat)][SUITS.index(suit)] > _suit_length(
-        question, suit
-    )
+    partners_length = call.lengths[partner(call.question.seat)][SUITS.index(suit)]
+    return bool(call.question.facts) and partners_length > _suit_length(call.question, suit)
 
 
 def long_trumps(call: Comparison) -> Idea | None:
@@ -314,8 +312,8 @@ def other_call(call: Comparison) -> Idea:
     """What to say of a call that no theme fits."""
     if call.best == PASS:
         advice = sentence("Partner's own best suit is likely to be better still: leave the choice to him.")
-        return Idea(own_hand(call), advice, remark=_wins_more(call))
-    advice = sentence("The rest of your hand goes better with {suit} as trumps.", suit=call.best)
+    else:
+        advice = sentence("The rest of your hand goes better with {suit} as trumps.", suit=call.best)
     return Idea(own_hand(call), advice, remark=_wins_more(call))
 
 

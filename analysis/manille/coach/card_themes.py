@@ -31,11 +31,16 @@ def _spoils_its_suit(play: CardChoice) -> bool:
 
 def _rest_of_tenace(play: CardChoice) -> Card | None:
     """The player's next card below the worse choice, if that is master and one unseen card lies between the two."""
-    if not play.is_master(play.choice) or not (below := play.held_with(play.choice) & bit(play.choice) - 1):
+    if not play.is_master(play.choice) or not (below := play.held_below(play.choice)):
         return None
     second = max(cards_in(below))
-    between = list(cards_in(play.unseen & suit_cards(suit_of(second)) & -bit(second)))
+    between = list(cards_in(play.unseen_above(second)))
     return second if len(between) == 1 and between[0].points else None
+
+
+def _voids(play: CardChoice) -> list[int]:
+    """The suits in which the player has no card."""
+    return [suit for suit in range(len(SUITS)) if not play.hand & suit_cards(suit)]
 
 
 def draw_trumps(play: CardChoice) -> Idea | None:
@@ -214,7 +219,7 @@ def _why_it_is_lost(play: CardChoice) -> Sentence | None:
             return None
         message = marked(
             "Don't lead your {card} while {higher} is still out."
-            if (play.unseen & suit_cards(suit_of(card)) & -bit(card)).bit_count() == 1
+            if play.unseen_above(card).bit_count() == 1
             else "Don't lead your {card} while higher cards are out."
         )
     elif best.points >= card.points:
@@ -266,7 +271,7 @@ def guard(play: CardChoice) -> Idea | None:
     small = play.choice
     if not play.is_discard(small) or not play.is_discard(play.best) or play.is_same_suit or play.is_master(small):
         return None
-    if (high := play.most_saved(play.held_with(small) & -bit(small))) and play.needs_its_guards(high):
+    if (high := play.most_saved(play.held_above(small))) and play.needs_its_guards(high):
         return play.borne_out(sentence("Keep {small} to guard your {card}.", small=small, card=high), high)
     if not (saved := play.saved_in_suit_of(small)) and not play.turns_on_suit_of(small):
         return None
@@ -350,9 +355,10 @@ def keep_trumps(play: CardChoice) -> Idea | None:
     mine, partners = good.own_ruffs - bad.own_ruffs, good.partners_ruffs - bad.partners_ruffs
     if mine + partners < _MANY_MORE_RUFFS or (_rest_of_tenace(play) and play.saved_in_suit_of(play.choice)):
         return None
-    voids = [suit for suit in range(len(SUITS)) if not play.hand & suit_cards(suit)]
     void = max(
-        voids, key=lambda suit: sum(card.points for card in cards_in(play.unseen & suit_cards(suit))), default=None
+        _voids(play),
+        key=lambda suit: sum(card.points for card in cards_in(play.unseen & suit_cards(suit))),
+        default=None,
     )
     advice = sentence(
         "Don't lead trumps: partner needs his for ruffing."
@@ -424,7 +430,7 @@ def keep_master(play: CardChoice) -> Idea | None:
             suit=card.suit,
         )
         return play.borne_out(advice, saved)
-    caught = play.most_saved(play.unseen & suit_cards(suit_of(card)) & bit(card) - 1)
+    caught = play.most_saved(play.unseen_below(card))
     if caught and bad.i_win_trick > USUALLY and good.taken[card] > USUALLY:
         advice = sentence(
             "Don't overtake partner. Keep your {card}: later it may catch a high card."
@@ -476,11 +482,7 @@ def make_void(play: CardChoice) -> Idea | None:
     if not is_short or play.is_same_suit or good.own_ruffs - bad.own_ruffs < _MORE_RUFFS:
         return None
     # With a void already, a master that is led is being cashed, and the ruff is by the way.
-    if (
-        not play.trick
-        and play.is_master(play.best)
-        and not all(play.hand & suit_cards(suit) for suit in range(len(SUITS)))
-    ):
+    if not play.trick and play.is_master(play.best) and _voids(play):
         return None
     advice = sentence("Get rid of your {suit}, so that you can ruff that suit.", suit=play.best.suit)
     ruffs = play.contrast(
@@ -517,11 +519,11 @@ def _runs_into_a_ruff(play: CardChoice) -> bool:
 
 def lead_away(play: CardChoice) -> Idea | None:
     """Advise against leading a small card from under a high one."""
-    above = play.held_with(play.choice) & -bit(play.choice)
+    above = play.held_above(play.choice)
     if play.trick or play.is_same_suit or play.is_master(play.choice) or not (high := play.most_saved(above)):
         return None
     # A card with nothing below it to beat gains nothing by playing last.
-    if _runs_into_a_ruff(play) or not play.unseen_in_suit_of(high) & bit(high) - 1:
+    if _runs_into_a_ruff(play) or not play.unseen_below(high):
         return None
     advice = sentence("Don't lead away from your {card}: let them lead {suit} to you.", card=high, suit=high.suit)
     return play.borne_out(advice, high)
@@ -535,7 +537,7 @@ def leave_suit(play: CardChoice) -> Idea | None:
     has_no_exit = not play.hand & ~bit(play.best) & ~suit_cards(suit_of(play.choice))
     if (bit(saved) & play.hand and play.is_master(saved)) or (has_no_exit and play.after_best.i_win_trick > USUALLY):
         return None
-    if (top := max(cards_in(play.held_with(play.choice) | bit(play.choice)))) != play.choice and play.is_master(top):
+    if (top := max(cards_in(play.held_in_suit_of(play.choice)))) != play.choice and play.is_master(top):
         advice = sentence("Don't lead away from your {card}: let them lead {suit} to you.", card=top, suit=top.suit)
         return play.borne_out(advice, saved)
     advice = sentence(

@@ -78,10 +78,8 @@ def _call_idea(call: Comparison) -> tuple[str, Idea]:
 def _card_idea(play: CardChoice) -> tuple[str, Idea]:
     found = next(((theme, idea) for theme, fits in card_themes_for(play) if (idea := fits(play))), None)
     if play.turns_on_slam:
-        theme, idea = found or (
-            OTHER,
-            Idea(sentence("There is no simple rule here, but play {best}.", best=play.best)),
-        )
+        no_rule = Idea(sentence("There is no simple rule here, but play {best}.", best=play.best))
+        theme, idea = found or (OTHER, no_rule)
         return theme, for_the_slam(play, idea)
     theme, idea = found or (OTHER, top_line(play)._replace(remark=what_the_coinche_says(play)))
     leads_to_namer = not play.trick and play.partner_named and play.is_trump(play.best) and not play.is_same_suit
@@ -104,10 +102,7 @@ def theme_and_idea(both: Comparison) -> tuple[str, Idea]:
 
 def cost_sentences(both: Comparison, idea: Idea) -> list[Sentence]:
     """The cost in points, unless two figures have been said already, or it is the manche that counts."""
-    if (
-        sum(len(each.figures) for each in idea.sentences) >= _MOST_FIGURES
-        or both.cost.manche
-        or not both.cost.points.value
-    ):
+    figures_said = sum(len(each.figures) for each in idea.sentences)
+    if figures_said >= _MOST_FIGURES or both.cost.manche or not both.cost.points.value:
         return []
     return [sentence("{doing} costs {points}.", doing=Doing(both.choice), points=Points(*both.cost.lost.overall))]

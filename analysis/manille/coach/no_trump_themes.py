@@ -41,7 +41,7 @@ def _partner_gains(play: CardChoice, cards: int) -> bool:
 
 def _equal_below(play: CardChoice, card: Card) -> Card | None:
     """The player's next card below this one, if no unseen card lies between the two."""
-    below = max(cards_in(play.held_with(card) & bit(card) - 1), default=None)
+    below = max(cards_in(play.held_below(card)), default=None)
     return below if below and not play.unseen & bit(card) - bit(below) else None
 
 

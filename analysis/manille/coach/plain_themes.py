@@ -108,7 +108,7 @@ def promote(play: CardChoice) -> Idea | None:
     best, good = play.best, play.after_best
     if play.is_master(best) or not play.takes_over(best) or good.they_win_trick - good.they_ruff_trick < USUALLY:
         return None
-    card = max(cards_in(play.held_with(best) & bit(best) - 1), key=lambda each: good.wins[each], default=None)
+    card = max(cards_in(play.held_below(best)), key=lambda each: good.wins[each], default=None)
     if not card or min(play.tricks_gained(bit(card)), play.tricks_gained(play.held_in_suit_of(best))) < _CLEARLY:
         return None
     advice = sentence("Play {best} to force out a higher card: that promotes your {card}.", best=best, card=card)
@@ -153,7 +153,7 @@ def show_strength(play: CardChoice) -> Idea | None:
     best = play.best
     if not play.is_discard(best) or not play.is_same_suit or best < play.choice:
         return None
-    second = max(filter(play.is_master, cards_in(play.held_with(best) & bit(best) - 1)), default=None)
+    second = max(filter(play.is_master, cards_in(play.held_below(best))), default=None)
     if not second or not (play.turns_on_slam or play.tricks_gained(play.held_in_suit_of(best)) > _CLEARLY):
         return None
     advice = sentence("Throw {best}: your {card} is as good, and it shows partner your suit.", best=best, card=second)

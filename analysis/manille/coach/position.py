@@ -73,7 +73,7 @@ class CardChoice:
 
     def is_master(self, card: Card) -> bool:
         """Whether no unseen card of its suit beats it."""
-        return not self.unseen & suit_cards(suit_of(card)) & -bit(card)
+        return not self.unseen_above(card)
 
     def has_become_master(self, card: Card) -> bool:
         """Whether it is master, now that the last card above it lies on the table."""
@@ -81,12 +81,11 @@ class CardChoice:
 
     def needs_its_guards(self, card: Card) -> bool:
         """Whether the player has no lower card to spare, if this one is to outlast the unseen cards above it."""
-        guards, above = self.held_with(card) & bit(card) - 1, self.unseen_in_suit_of(card) & -bit(card)
-        return 0 < guards.bit_count() <= above.bit_count()
+        return 0 < self.held_below(card).bit_count() <= self.unseen_above(card).bit_count()
 
     def highest_unseen(self, card: Card) -> Card:
         """The highest unseen card in the suit of a card that isn't master."""
-        return max(cards_in(self.unseen & suit_cards(suit_of(card))))
+        return max(cards_in(self.unseen_in_suit_of(card)))
 
     def takes_over(self, card: Card) -> bool:
         """Whether it would hold the trick, for now."""
@@ -100,7 +99,15 @@ class CardChoice:
 
     def held_with(self, card: Card) -> int:
         """The player's other cards of its suit."""
-        return self.hand & suit_cards(suit_of(card)) & ~bit(card)
+        return self.held_in_suit_of(card) & ~bit(card)
+
+    def held_above(self, card: Card) -> int:
+        """The player's higher cards of its suit."""
+        return self.held_with(card) & -bit(card)
+
+    def held_below(self, card: Card) -> int:
+        """The player's lower cards of its suit."""
+        return self.held_with(card) & bit(card) - 1
 
     def held_in_suit_of(self, card: Card) -> int:
         """The player's cards of its suit, itself included."""
@@ -108,6 +115,14 @@ class CardChoice:
 
     def unseen_in_suit_of(self, card: Card) -> int:
         return self.unseen & suit_cards(suit_of(card))
+
+    def unseen_above(self, card: Card) -> int:
+        """The unseen cards of its suit from its rank up. For a card of the player's, they are those that beat it."""
+        return self.unseen_in_suit_of(card) & -bit(card)
+
+    def unseen_below(self, card: Card) -> int:
+        """The unseen cards of its suit that it beats."""
+        return self.unseen_in_suit_of(card) & bit(card) - 1
 
     def tricks_gained(self, cards: int) -> float:
         """How many more tricks these cards win for our side after the best choice."""

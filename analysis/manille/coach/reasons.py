@@ -72,8 +72,8 @@ def _swing(reason: Reason) -> Estimate:
 def _this_trick(run: PairedRun) -> TrickReason:
     """How the two cards compare on the trick under way."""
     question = run.simulation.question
-    wins = [ours[len(question.played) // len(SEATS)] for ours in run.our_tricks()]
-    pots = [points_held(tricks.cards[len(question.played) // len(SEATS)]) for tricks in run.tricks]
+    now = len(question.played) // len(SEATS)
+    wins, pots = [ours[now] for ours in run.our_tricks()], [points_held(tricks.cards[now]) for tricks in run.tricks]
     # Each point that a side takes is one that the other doesn't, so it moves the score by a half either way.
     best, rival = ((won - 0.5) * (pot + question.rules.trick_points) for won, pot in zip(wins, pots, strict=True))
     return TrickReason(*map(run.tally([*wins, best - rival]).estimate, range(len(wins) + 1)))

@@ -205,9 +205,8 @@ def _problem_in(deal: DealState, played: str, wanted: Wanted) -> Problem | None:
     if any(behind[each] < _CLEARLY_BEST * worth for each in others):
         return None
     costly = (each for each in _tempting(question, rivals, theme) if behind[each] >= _TEMPTING_COSTS * worth)
-    if not (
-        tempting := next((each for each in costly if not theme or _seems_to_teach(ready, best, each, theme)), None)
-    ):
+    tempting = next((each for each in costly if not theme or _seems_to_teach(ready, best, each, theme)), None)
+    if tempting is None:
         return None
     findings = analyse_quietly(question, _A_LOOK)
     margins = dict.fromkeys(others, _CLEARLY_BEST) | {tempting: _TEMPTING_COSTS}

@@ -63,10 +63,8 @@ class _Sight:
         self.legal, self.trumps = history.playable(hand), suit_cards(history.contract)
         self.unseen = PACK & ~hand & ~mask_of(history.played)
         self.masters = self.cards(lambda card: not self.unseen & suit_cards(suit_of(card)) & -bit(card))
-        self.on_lead, self.follows_suit = (
-            not self.trick,
-            bool(self.trick and hand & suit_cards(suit_of(self.trick[0]))),
-        )
+        self.on_lead = not self.trick
+        self.follows_suit = bool(self.trick and hand & suit_cards(suit_of(self.trick[0])))
         self.discards = 0 if self.on_lead or self.follows_suit else self.legal & ~self.trumps
         self.partner_holds = bool(self.trick) and holder(self.trick, history.contract) == len(self.trick) - 2
 
@@ -285,12 +283,8 @@ def maxim_in(question: Question, theme: str) -> Maxim | None:
     sides = _for_cards(question.hand, question.history, theme) if question.history else _for_calls(question, theme)
     advised, shunned = ([choice for choice in question.choices if choice in side] for side in sides)
     # A card that nothing can tell from an advised one is no other answer.
-    shunned = (
-        [choice for choice in shunned if not any(question.are_equal(choice, each) for each in advised)]
-        if advised
-        else []
-    )
-    return Maxim(advised, shunned) if shunned else None
+    shunned = [choice for choice in shunned if not any(question.are_equal(choice, each) for each in advised)]
+    return Maxim(advised, shunned) if advised and shunned else None
 
 
 def is_near_miss(question: Question, lesson: Lesson, theme: str) -> bool:
