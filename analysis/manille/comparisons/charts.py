@@ -37,22 +37,15 @@ def _plot_panels(found: Cases) -> Axes:
     choices, abreast = _choices_in(found), len({case.label(found.keys[-1:]) for case in found.cases})
     size = _PANEL_WIDTH, 1.1 + _HEIGHT_A_ROW * len(choices)
     axes = panels(len(found.cases), abreast if abreast <= 3 else 2, size, _title(found))
+    options = [option for case in found.cases for option in case.found.findings.options]
     for case, ax in zip(found.cases, axes, strict=True):
-        findings, worths = case.found.findings, {}
-        for choice in (choice for choice in choices if choice in findings.question.choices):
-            worths[choice] = findings.option(choice).worth
+        findings, by_manche = case.found.findings, case.best.manche is not None
+        worths = {choice: findings.option(choice).worth for choice in choices if choice in findings.question.choices}
         level = [option.choice for option in findings.level_with_best]
-        draw_choices(ax, worths, colours_of(choices), level, by_manche=case.best.manche is not None)
+        # Points have one scale in all panels, and so have chances of the manche.
+        alike = [option.worth for option in options if (option.manche is not None) == by_manche]
+        draw_choices(ax, worths, colours_of(choices), level, by_manche=by_manche, room_for=alike)
         ax.set_title(textwrap.fill(case.label(found.keys), _PANEL_LETTERS), loc="left", fontsize=10.5)
-    # Points have one scale in all panels, and so have chances of the manche.
-    for by_manche in (False, True):
-        alike = [ax for case, ax in zip(found.cases, axes, strict=True) if (case.best.manche is not None) == by_manche]
-        widest = max(alike, key=lambda ax: ax.get_xlim()[1], default=axes[0])
-        for ax in alike:
-            if by_manche:
-                ax.set_xticks(widest.get_xticks())
-                ax.spines["bottom"].set_bounds(*widest.spines["bottom"].get_bounds() or ())
-            ax.set_xlim(min(each.get_xlim()[0] for each in alike), widest.get_xlim()[1])
     return axes[0]
 
 

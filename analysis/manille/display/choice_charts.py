@@ -40,10 +40,20 @@ def short_name(choice: str) -> str:
 
 
 def draw_choices(
-    ax: Axes, worths: Mapping[str, Appraisal], colours: Mapping[str, str], best: Collection[str], *, by_manche: bool
+    ax: Axes,
+    worths: Mapping[str, Appraisal],
+    colours: Mapping[str, str],
+    best: Collection[str],
+    *,
+    by_manche: bool,
+    room_for: Iterable[Appraisal] = (),
 ) -> None:
-    """Draw a bar for each choice, with its interval and its figure. All but the `best` are pale."""
-    values, errors = np.array([worth.overall for worth in worths.values()]).T * (100 if by_manche else 1)
+    """Draw a bar for each choice, with its interval and its figure. All but the `best` are pale.
+
+    The axis also leaves `room_for` the figures of other panels, so that they all get the same scale.
+    """
+    scale = 100 if by_manche else 1
+    values, errors = scale * np.array([worth.overall for worth in worths.values()]).T
     bars = ax.barh(
         list(map(label, worths)),
         values,
@@ -60,7 +70,8 @@ def draw_choices(
         weight = "bold" if choice in best else "normal"
         ax.annotate(text, (end, row), (6, 0), textcoords="offset points", va="center", weight=weight)
     ax.axvline(0, color=INK, linewidth=0.8)
-    low, high = min(0, *(values - errors)), max(0, *(values + errors))
+    middles, reaches = scale * np.array([worth.overall for worth in (*worths.values(), *room_for)]).T
+    low, high = min(0, *(middles - reaches)), max(0, *(middles + reaches))
     ax.set_xlim(low - _MARGIN * (high - low) * (low < 0), high + (_LABEL_ROOM * (high - low) or 1))
     if by_manche:
         # The room for the labels may reach past 100%, but the axis doesn't.
