@@ -147,6 +147,10 @@ class Grader:
         query = "SELECT judge FROM grades WHERE deal = ?1 UNION SELECT judge FROM reviews WHERE deal = ?1"
         return self.judges.are_current([judge for (judge,) in self._store.all(query, kept.id)], kept.deal.rules)
 
+    def has_earlier_grades(self, kept: StoredDeal) -> bool:
+        """Whether a deal is known to have grades of another judge than today's."""
+        return self.is_current(kept) is False
+
     def choices(self, deal_id: int, deal: DealState, positions: Iterable[DealState]) -> list[GradedChoice]:
         """The grades of the deal's moves from these positions, each with its lesson if it was wrong."""
         self._workers.prepare(deal)

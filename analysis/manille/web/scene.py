@@ -8,6 +8,7 @@ from manille.display.words import label
 from manille.game.auction import CALLS, PASS
 from manille.game.cards import CONTRACTS, HAND_SIZE, SEATS, SOUTH, SUITS, Card, bit, cards_in
 from manille.game.deal import DealState
+from manille.game.history import Trick
 from manille.game.standing import Pair, for_seat
 from manille.notation.deals import read_move
 from manille.text.errors import IllegalError
@@ -68,6 +69,21 @@ def _sorted(hand: int, trump: str | None) -> list[Card]:
     return sorted(cards_in(hand), key=lambda card: (_SUIT_ORDER.index(card.suit) - first) % len(SUITS))
 
 
+def _who_played(trick: Trick, names: Sequence[str]) -> list[tuple[str, Card, bool]]:
+    """Each card of a trick, after its player's name and with whether it won."""
+    seats = ((trick.leader + place) % len(SEATS) for place in range(len(SEATS)))
+    return [(names[seat], card, seat == trick.winner) for seat, card in zip(seats, trick.cards, strict=True)]
+
+
+def _calls_to_show(deal: DealState) -> dict[int, list[str]]:
+    """Each seat's calls. A pass shows only until the first card, and only for someone who has said nothing else."""
+    calls: dict[int, list[str]] = {}
+    for before, call in deal.auction.steps:
+        said = [each for each in (*calls.get(before.seat, ()), call) if each != PASS]
+        calls[before.seat] = said or [PASS] * (not deal.played)
+    return calls
+
+
 def scene_of(
     deal: DealState, bottom: int, shown: Collection[int], names: Sequence[str] | None = None, *, choosing: bool = False
 ) -> Scene:
@@ -81,11 +97,7 @@ def scene_of(
     # A whole trick stays on the table until the next lead.
     count = len(history.trick) or min(len(history.played), players) if history else 0
     laid = dict(zip(history.seats[-count:], history.played[-count:], strict=True)) if history and count else {}
-    # A pass shows only during the auction, and only for someone who has said nothing else.
-    calls: dict[int, list[str]] = {}
-    for before, call in auction.steps:
-        said = [each for each in (*calls.get(before.seat, ()), call) if each != PASS]
-        calls[before.seat] = said or [PASS] * (not deal.played)
+    calls = _calls_to_show(deal)
     chairs = [
         Chair(
             _PLACES[(seat - bottom) % players],
@@ -100,12 +112,6 @@ def scene_of(
         )
         for seat in range(players)
     ]
-    last_trick = [
-        (names[seat], card, seat == trick.winner)
-        for trick in tricks[-1:]
-        for place, card in enumerate(trick.cards)
-        for seat in [(trick.leader + place) % players]
-    ]
     return Scene(
         chairs,
         trump,
@@ -118,7 +124,7 @@ def scene_of(
         history is None,
         deal.played[-1] if deal.played else None,
         count == players,
-        last_trick,
+        _who_played(tricks[-1], names) if tricks else [],
     )
 
 

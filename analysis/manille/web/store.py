@@ -58,6 +58,11 @@ class StoredDeal(NamedTuple):
     number: int | None  # in its upload
     first_step: int  # the moves that were made before the user took over
 
+    @property
+    def is_open(self) -> bool:
+        """Whether all its hands may be shown. Those of a problem, or of a deal that he is still playing, may not."""
+        return self.collection is not None and (self.seat is None or self.deal.turn is None)
+
 
 def failure_of(error: Exception) -> object:
     """Why the store could not be read or written, in the user's language. SQLite's own words are English."""

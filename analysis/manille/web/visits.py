@@ -95,6 +95,14 @@ class PageRequest:
             f"web/{template}.html", frame=frame, visit=self, languages=OWN_NAMES, house_rules=house_rules, **values
         )
 
+    def redraw(self, address: str = "") -> str:
+        """The answer that has the page's script draw the page anew: from this address, or else from its own."""
+        return self.page("redraw", address=address)
+
+    def graded_all_but(self, left: int) -> str:
+        """The answer to a request for grading. The page asks again while deals are `left`, and is then drawn anew."""
+        return self.page("grading", left=left, address=self.path) if left else self.redraw()
+
 
 def go_to(address: str) -> Response:
     return RedirectResponse(address, 303)
@@ -122,7 +130,7 @@ def _language(request: Request, site: Site) -> str:
     # Browsers list their languages in the order of preference.
     browsers = re.findall(r"(?:^|,)\s*([a-z]+)", request.headers.get("accept-language", "").lower())
     wishes = request.query_params.get("lang"), request.cookies.get(_LANGUAGE_COOKIE), *browsers * site.follows_browser
-    return next((lang for lang in wishes if lang in LANGUAGES), site.lang) or site.lang
+    return next((lang for lang in wishes if lang and lang in LANGUAGES), site.lang)
 
 
 async def _respond(handler: Handler, analyses: bool, request: Request, site: Site) -> Response:

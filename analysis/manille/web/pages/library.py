@@ -93,6 +93,8 @@ def _summary(visit: PageRequest) -> str:
         )
         scores = running_scores(grading, own)
         titles = {deal.number: summary.deal_title(deal, scores) for deal in graded}
+    # What an upload was told ends with the line on its columns.
+    *notices, columns_used = visit.store.decoded(json.loads, row["notices"] or "[]") or [""]
     return visit.page(
         "collection",
         row=row,
@@ -101,8 +103,10 @@ def _summary(visit: PageRequest) -> str:
         left=left,
         is_earlier=False in are_current,
         deals=[(kept.id, titles[number]) for number, kept in deals.items()],
-        notices=[*_refused(visit, row), *visit.store.decoded(json.loads, row["notices"] or "[]")],
+        notices=[*_refused(visit, row), *notices],
+        columns_used=columns_used,
         what_goes=what_goes(visit.store, row),
+        longest_name=LONGEST_NAME,
         is_played=row["kind"] in PLAYED_HERE,
         players={name: wording.player_name(name) for name in players_of(deals.values())},
     )
@@ -110,7 +114,7 @@ def _summary(visit: PageRequest) -> str:
 
 def _grade(visit: PageRequest) -> str:
     waiting = ungraded(visit.store, visit.site.grader, visit.store.open_deals(_collection(visit)["id"]))
-    return visit.page("grading", left=grade_some(visit.site.grader, waiting), address=visit.path)
+    return visit.graded_all_but(grade_some(visit.site.grader, waiting))
 
 
 def _download(visit: PageRequest) -> Response:
@@ -120,9 +124,8 @@ def _download(visit: PageRequest) -> Response:
 
 
 def _download_deal(visit: PageRequest) -> Response:
-    """One deal alone. A problem or a deal in play is refused, since its hands are not the user's to see."""
-    kept = visit.store.deal(visit.number("id"))
-    if kept.collection is None or kept not in visit.store.open_deals(kept.collection):
+    """Sends one deal as a table of deals, if its hands are the user's to see."""
+    if not (kept := visit.store.deal(visit.number("id"))).is_open:
         raise NotFoundError(NOTHING_HERE)
     name = f"manille-{kept.collection}-{number_of(visit.store, kept)}.csv"
     return download(table_csv([record_of(kept)]), name, "text/csv")

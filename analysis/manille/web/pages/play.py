@@ -30,7 +30,6 @@ from manille.web.pages.people import on_offer
 from manille.web.scene import CHAIRS, chair_names, scene_of
 from manille.web.visits import PageRequest, go_to, route
 
-_MATCHES_OFFERED = "SELECT id FROM matches ORDER BY id DESC"
 # A partner's silly card hurts most.
 _USUAL_OTHERS = [DEFAULT_PLAY, "expert", DEFAULT_PLAY]
 # In milliseconds, at the usual pace: before a simulated move, after a whole trick, and before the tutor looks.
@@ -160,7 +159,9 @@ def _offer(visit: PageRequest, now: StoredMatch) -> tuple[int, str] | None:
 
 
 def _lobby(visit: PageRequest) -> str:
-    stored = [matches.stored_match(visit.store, row["id"]) for row in visit.store.all(_MATCHES_OFFERED)]
+    """The page that starts a match, set as the last one was, and that offers the unfinished ones."""
+    latest_first = visit.store.all("SELECT id FROM matches ORDER BY id DESC")
+    stored = [matches.stored_match(visit.store, number) for (number,) in latest_first]
     # A position that was played on says nothing of whom he likes to play with.
     last = next((now for now in stored if now.match), None)
     usual_others = [picked(visit.store, level) for level in _USUAL_OTHERS]
@@ -236,7 +237,7 @@ def _is_stale(visit: PageRequest, now: StoredMatch) -> bool:
 
 def _catch_up(visit: PageRequest, now: StoredMatch) -> str:
     """Has the page that asks draw the table anew, in place of an answer about cards that it doesn't show."""
-    return visit.page("redraw", address=f"/play/{now.id}?stale=1")
+    return visit.redraw(f"/play/{now.id}?stale=1")
 
 
 def _shown_table(visit: PageRequest) -> str:

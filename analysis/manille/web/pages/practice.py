@@ -149,7 +149,7 @@ def _grade(visit: PageRequest) -> str:
     """Has today's judge value an earlier attempt's choice, and tells the waiting page that it is done."""
     kept = _problem(visit, visit.number("id"))
     visit.site.grader.answer(kept.id, kept.deal, _attempt(visit, kept.id)["choice"])
-    return visit.page("grading", left=0)
+    return visit.redraw()
 
 
 def _answer(visit: PageRequest) -> str | Response:

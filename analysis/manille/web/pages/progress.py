@@ -106,7 +106,7 @@ def _progress(visit: PageRequest) -> str:
 
 def _grade(visit: PageRequest) -> str:
     waiting = [deal.kept.id for deal in own_deals(visit.store, visit.site.grader) if deal.needs_grading]
-    return visit.page("grading", left=grade_some(visit.site.grader, waiting), address=visit.path)
+    return visit.graded_all_but(grade_some(visit.site.grader, waiting))
 
 
 ROUTES = [route("/practice/progress", _progress), route("/practice/progress/grade", _grade, analyses=True)]

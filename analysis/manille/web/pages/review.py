@@ -24,7 +24,6 @@ from manille.reviews.doubt import versions_of
 from manille.reviews.grades import GradedDeal
 from manille.reviews.graph import score_graph
 from manille.reviews.mistakes import Link, Mistake, drawn, mistakes_in, note_on
-from manille.reviews.wording import unlucky_lines, what_he_did
 from manille.search.simulation import belief_of
 from manille.text.errors import IllegalError
 from manille.text.language import marked, say, translated
@@ -41,8 +40,7 @@ _LAYOUTS_TO_DRAW_FROM = 2000
 
 def _open_deal(visit: PageRequest) -> StoredDeal:
     """The deal in the address. A problem or a deal in play is refused, since its hands are not the user's to see."""
-    kept = visit.store.deal(visit.number("id"))
-    if kept.collection is None or (kept.seat is not None and kept.deal.turn is not None):
+    if not (kept := visit.store.deal(visit.number("id"))).is_open:
         raise NotFoundError(marked("This deal can be reviewed once it is over."))
     return kept
 
@@ -74,7 +72,7 @@ def _mistakes_page(visit: PageRequest, kept: StoredDeal) -> str:
     collection = visit.store.collection(kept.collection)
     number = number_of(visit.store, kept)
     values: dict[str, object] = {"kept": kept, "title": title_of(collection), "number": number}
-    values["is_earlier"] = visit.site.grader.is_current(kept) is False
+    values["is_earlier"] = visit.site.grader.has_earlier_grades(kept)
     if (graded := visit.site.grader.stored_review(kept, number)) is None:
         return visit.page("deal", graded=None, **values)
     seat = own_seat(collection, kept)
@@ -126,7 +124,7 @@ def _deal(visit: PageRequest) -> str:
     kept = _open_deal(visit)
     if not visit.text("step"):
         return _mistakes_page(visit, kept)
-    is_earlier = visit.site.grader.is_current(kept) is False
+    is_earlier = visit.site.grader.has_earlier_grades(kept)
     deal, state, graded = kept.deal, _position(visit, kept), visit.site.grader.stored_review(kept)
     step, is_closed, names = len(state.moves), visit.text("hands") == "closed", _names(kept)
     # Where he took a mistake back and made another, the costlier is shown.
@@ -135,7 +133,7 @@ def _deal(visit: PageRequest) -> str:
     usual = state.turn if is_turned else own_seat(visit.store.collection(kept.collection), kept) or SOUTH
     bottom = visit.number("seat", len(SEATS) - 1, usual=usual)
     scene = _without_guesses(scene_of(state, bottom, {bottom} if is_closed else range(len(SEATS)), names), deal)
-    has_next = state.turn is not None and step < len(deal.moves)
+    mover = state.turn if step < len(deal.moves) else None
 
     def address(to: int, seat: int | None = None, *, closed: bool = is_closed) -> str:
         seat = bottom if seat is None and not closed and to not in mistakes else seat
@@ -154,8 +152,8 @@ def _deal(visit: PageRequest) -> str:
         next_seat=(bottom + 1) % len(SEATS),
         last_mistake=max((each for each in mistakes if each < step), default=None),
         next_mistake=min((each for each in mistakes if each > step), default=None),
-        did=what_he_did(names[state.turn], deal.shown(deal.moves[step])) if has_next and state.turn is not None else "",
-        has_choice=has_next and state.has_choice,
+        did="" if mover is None else wording.what_he_did(names[mover], deal.shown(deal.moves[step])),
+        has_choice=mover is not None and state.has_choice,
         mistake=mistakes.get(step),
         verdict=note_on(mistakes[step]) if step in mistakes else _verdict(graded, step),
         may_play_on=state.turn is not None,
@@ -177,14 +175,14 @@ def _verdict(graded: GradedDeal | None, step: int) -> Note | None:
         return None
     if decision.is_wrong:
         return note_on(Mistake(graded, decision))
-    lines = unlucky_lines([replace(graded, decisions=(decision,))], with_deal=False)
+    lines = wording.unlucky_lines([replace(graded, decisions=(decision,))], with_deal=False)
     return Note(decision.grade, translated(decision.grade).capitalize(), lines)
 
 
 def _grade(visit: PageRequest) -> str:
     """Grade the deal, and tell the waiting page that it is done."""
     visit.site.grader.review(_open_deal(visit).id)
-    return visit.page("grading", left=0)
+    return visit.redraw()
 
 
 def _values(visit: PageRequest) -> str:
