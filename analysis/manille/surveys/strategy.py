@@ -255,5 +255,5 @@ class Strategy:
             chapters=chapters,
             reading=READING,
             charts=charts,
-            footer=self._footer(),
+            small_print=self._footer(),
         )
