@@ -17,11 +17,14 @@ export function announce(text, { working = false, share } = {}) {
   else bar.value = share;
 }
 
+// Empty if the server is away, or answers with a refusal, which is no JSON.
+const serverStatus = () => fetch("/status").then((reply) => reply.json()).catch(() => ({}));
+
 // Runs for as long as the page: while a request waits, it asks the server whether a compile or a fit is the cause.
 async function watchProgress() {
   let shown = false;
   for (let waited = false; ; waited = pending > 0, await sleep(SLOW_MS)) {
-    const status = waited && pending ? await fetch("/status").then((reply) => reply.json(), () => ({})) : {};
+    const status = waited && pending ? await serverStatus() : {};
     if (status.label) announce(status.label, { working: true, share: status.share });
     else if (shown && !pending) announce("");
     shown = Boolean(status.label) || (shown && pending > 0);
