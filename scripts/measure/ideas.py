@@ -24,124 +24,135 @@ from manille.search.settings import Settings
 DEALS = 150
 ABOUT = {
     "draw-trumps": (
-        "A side that has the trumps has most to fear from the few that it lacks. Each round of trumps takes two of "
-        "theirs, and makes your manilles and aces safer. It is worth giving up a small trump to do it."
+        "When your side has most of the trumps, the danger is that the opponents ruff with their few. Each round of "
+        "trumps takes up to two of theirs, and makes your manilles and aces safer. It is worth losing a small trump to "
+        "do that."
     ),
     "keep-trumps": (
-        "Trumps that are led fall two at a time, yours and partner's. Used for ruffing, each takes a trick of its "
-        "own. So leave them alone when your side has voids, and don't spend one on a trick that is won or lost "
-        "already."
+        "When trumps are led, yours and partner's fall on the same trick. Used for ruffing, each can take a trick of "
+        "its own. So don't lead trumps when your side has voids, and don't spend one on a trick that is already won or "
+        "lost."
     ),
     "cash": (
-        "A suit has only eight cards, so it seldom goes round twice. A winner that you keep for later is ruffed, or "
-        "thrown away on the last trick. When you can take a trick with points in it, be slow to refuse."
+        "A suit has only eight cards, so it can seldom be led twice without a ruff. A winner that you keep for later "
+        "is often ruffed, or thrown away on the last trick. So when you can take a trick with points in it, you "
+        "usually should."
     ),
     "keep-master": (
-        "The other side of the coin. Everyone must beat the trick if he can, so a high card that waits catches high "
-        "cards. Win as cheaply as you can, above all in trumps, where nothing can ruff what you keep."
+        "Sometimes it pays to keep a winner. An opponent must beat the trick if he can, so his high cards get forced "
+        "out, and a master that you have kept can capture them. Win as cheaply as you can, above all in trumps, where "
+        "the card that you keep can't be ruffed."
     ),
     "load": (
-        "Points count, not tricks. An ace that will never win a trick is still worth four points, if you drop it on "
-        "one that partner wins."
+        "Points matter more than tricks. An ace that will never win a trick still brings your side four points if you "
+        "play it on a trick that partner wins."
     ),
     "play-low": (
-        "The commonest gift of all is a king or an ace on a trick that the opponents take. Before you play a card "
-        "with points, ask who will pick it up."
+        "The commonest mistake of all is to put a king or an ace on a trick that the opponents take. Before you play a "
+        "card with points, ask yourself who will win the trick."
     ),
     "take-trick": (
-        "Partner's card is not a trick until the last player has had his say. When you can make sure of it, or when "
-        "your side needs you on lead, play high."
+        "Partner may be winning the trick now, but an opponent who plays after you can still beat him. Play high when "
+        "that makes sure of the trick, or when your side needs you to have the lead."
     ),
     "guard": (
-        "A bare ace falls under the manille. With one small card beside it, it wins the second round. When you "
-        "discard, look at what the small card is protecting."
+        "An ace that is alone in its suit falls when the manille is led. With one small card beside it, you play the "
+        "small card under the manille, and the ace wins the second round. So before you throw a small card away, check "
+        "whether it protects a high one."
     ),
     "make-void": (
-        "With trumps to spare, a singleton is a ruff waiting to happen. Get rid of it, and the next time that the "
-        "suit is led their manille is yours."
+        "If you have trumps to spare and only one card of a side suit, get rid of that card. The next time that the "
+        "suit is led you can ruff, and perhaps capture the opponents' manille."
     ),
     "avoid-ruff": (
-        "Count the suit. When most of it has been seen, somebody is void, and he must ruff. Your master then only "
-        "adds its points to his trick."
+        "Count the cards of a suit before you lead it. When most of them have been seen, an opponent probably has none "
+        "left, and he must ruff. Leading your master then only gives him its points."
     ),
     "force-ruff": (
-        "Since he must ruff, you can make him. A worthless card of a suit that he lacks costs him a trump, and brings "
-        "him next to nothing."
+        "An opponent who can't follow suit must ruff if that wins the trick, and you can use this against him. Lead a "
+        "worthless card of a suit that he lacks: it costs him a trump, and brings him next to nothing."
     ),
     "lead-to-partner": (
-        "When you have nothing of your own, play for partner's hand: the suit that he can ruff, or the one in which "
-        "the missing master is most likely his."
+        "When you have no good lead of your own, lead for partner's hand. Choose a suit that he can ruff, or the suit "
+        "in which he most likely holds the master."
     ),
     "set-up": (
-        "Whoever has the master must play it to beat you. Lose to it with a card that you can spare, and the next one "
-        "is yours."
+        "An opponent who has the master must play it if nothing else beats your card. Force it out with a card that "
+        "you can spare, and your side's next card in that suit becomes the master."
     ),
     "leave-suit": (
-        "Some suits cost points to whoever opens them. With the ace but not the manille, you want to play last. Lead "
-        "something else, and wait."
+        "Some suits cost points to the side that leads them first. If you have the ace but not the manille, you want "
+        "to play last in that suit. Lead another suit, and wait for the opponents to lead this one."
     ),
     "run-suit": (
-        "At no-trump nobody can ruff, so the seven of a long suit is as good as its manille once the others are out "
-        "of it. Lead it from the top while you have the lead. Each round makes the others throw something."
+        "At no-trump nobody can ruff, so even the seven of a long suit wins a trick once the others have none of that "
+        "suit left. Lead the suit from the top while you have the lead. Each round forces the others to throw a card "
+        "away."
     ),
     "keep-entry": (
-        "Winners are no use in a hand that never gets the lead. While you set up a suit, keep the manille of another "
-        "to get back in with. Keep a card of partner's suit too, or you can't reach his."
+        "Winners are no use if you never get the lead to play them. While you set up one suit, keep the manille of "
+        "another as an entry: a card with which to win the lead back. Keep a card of partner's suit too, so that you "
+        "can give him the lead."
     ),
     "keep-stopper": (
-        "At no-trump a suit that you can't stop takes every trick that it has cards for. Keep the high card that "
-        "stops it, and the small ones that guard that. Against a slam, one stopper is the whole deal."
+        "At no-trump the opponents take a trick with every card of a long suit, unless you can win a round of it. Keep "
+        "the high card that can do so, your stopper, and the small cards that guard it. Against a slam, one stopper is "
+        "enough to break the contract."
     ),
     "discard": (
-        "When a long suit is run, you must throw and throw again. Let go of what can never win a trick, even if it "
-        "has points, and keep what may. Partner chooses his own discards by yours."
+        "When someone leads out a long suit, you must throw cards away trick after trick. Throw those that can never "
+        "win a trick, even if they have points, and keep those that may. Partner watches what you throw when he "
+        "chooses what to keep."
     ),
     "unblock": (
-        "A high card in partner's long suit can be in his way: it wins a trick when you have no small one left to "
-        "lead back. Play it early, under his, and the suit runs."
+        "Your high card in partner's long suit can get in his way: if you win a trick with it and have no small card "
+        "left to lead back, he can't go on. Play the high card early, so that he can take the rest of the suit."
     ),
     "through-coincher": (
-        "A coinche tells you where the high cards are. With the coincher on your left, lead the suit that he holds: "
-        "he must play before your partner, who then knows whether to win, duck or load."
+        "A coinche tells you who holds the high cards. With the coincher on your left, lead a suit in which he is "
+        "strong. He must play before your partner, who can then see whether to win the trick, play low or add points."
     ),
     "into-coincher": (
-        "The coincher has most of the missing manilles, and often good trumps. An ace or a king that you lead goes "
-        "straight to him. Lead something cheap, and let him open those suits."
+        "The coincher has most of the missing manilles, and often good trumps. If you lead an ace or a king, he will "
+        "probably capture it. Lead a cheap card instead, and leave him to lead the suits in which you have those high "
+        "cards."
     ),
     "to-coincher": (
-        "Partner's coinche promises high cards. When you are on lead with nothing to cash, lead the suit in which he "
-        "is likeliest to have the master, and let him take over."
+        "Partner's coinche shows that he has high cards. When you have the lead and no winner to play, lead the suit "
+        "in which he most likely has the master, so that he wins the trick."
     ),
     "short-trumps": (
-        "Three trumps look like a suit, but five are out, and the opponents have two hands to partner's one. He names "
-        "his own best suit if you pass, and that is usually better. Even four small trumps can be passed when your "
-        "strength lies outside them, since it helps in any suit."
+        "With three trumps, five are in other hands, and two of those three hands belong to the opponents. If you "
+        "pass, partner names his own best suit, which is usually better. You can even pass with four small trumps if "
+        "your high cards are in other suits, since those cards help whichever suit he names."
     ),
     "long-trumps": (
-        "Length beats honours. Four small trumps are worth naming, and between two suits the longer is nearly always "
-        "right. High cards in the side suits take their tricks anyway."
+        "The number of your trumps matters more than their rank. Four small trumps are worth naming, and between two "
+        "suits the longer is nearly always right. Your high cards in other suits will take their tricks anyway."
     ),
     "no-trump": (
-        "No-trump counts double, and under the usual rules it promises every trick. It needs manilles, and a long "
-        "suit to run."
+        "No-trump counts double, and under the default rules it promises every trick. To name it you need manilles, "
+        "and a long suit that you can lead from the top."
     ),
     "light-double": (
-        "Whoever named has about four trumps, and the lead. A coinche needs more than a fair hand: it must win the "
-        "deal clearly more often than not, since he may surcoinche."
+        "The player who named usually has about four trumps, and his side leads first. So a fair hand is not enough "
+        "for a coinche. You should expect to win the deal clearly more often than not, because he may surcoinche."
     ),
     "missed-double": (
-        "Manilles take tricks whatever the trumps are. Three of them, or two with good trumps, beat most contracts, "
-        "above all one that the dealer's partner was forced to name."
+        "Manilles take tricks whichever suit is trumps. Three manilles, or two with good trumps, beat most contracts, "
+        "above all a contract that the dealer's partner was forced to name."
     ),
     "score": (
-        "Near the target, points are no longer all alike. When they need five, losing by ten or by forty is the same, "
-        "and a double costs nothing. When you need five, it gains nothing."
+        "Near the end of a manche, what matters is who reaches the target first. If the opponents need only five "
+        "points, losing the deal by forty is no worse than losing it by ten, so doubling risks almost nothing. If you "
+        "need only five, doubling gains almost nothing."
     ),
 }
 METHOD = f"""\
-At each decision of {DEALS} deals that `club` played, a thoughtless choice is graded: any legal card, or the call of a
-`naive`, `bold` or `timid` bidder. For `score` it is a call that ignores the score, when one side is within 15 of the
-target. A mistake that no theme fits is called `other`. `scripts/results ideas` makes this page, with seed {SEED}.
+The table shows what a careless side would lose by ignoring each idea. It comes from {DEALS} deals that `club` played.
+At each decision a careless choice was graded: a random legal card, or the call of a `naive`, `bold` or `timid` bidder.
+For the theme `score`, the careless choice was a call that ignores the score when one side is within 15 points of the
+target. A mistake that fits no idea has the theme `other`. `scripts/results ideas` makes this page, with seed {SEED}.
 ± is a 95% interval."""
 THOUGHTLESS_CALLS = [Player("club", style) for style in ("naive", "bold", "timid")]
 
@@ -188,14 +199,16 @@ def main() -> None:
     rows = [[TITLES[theme], f"`{theme}`", f"{costs[theme]:.2f}"] for theme in ranked]
     parts = [
         "# Ideas",
-        "Nearly every mistake at manille is one of a few kinds. These are the ideas that the coach names, each with a "
-        "position to try before you read on. `manille problems --theme load` sets more of them.",
+        "Nearly every mistake at manille is one of a few kinds, and the program explains a mistake by naming one of "
+        "the ideas below. Each idea comes with a position: choose your card or call before you read the answer under "
+        "it. For more positions on one idea, run `manille problems --theme load`, with the idea's theme from [the "
+        "table at the end](#what-ignoring-them-costs) in place of `load`.",
         "## With the cards",
         *(sections[theme] for theme in ranked if theme in CARD_THEME_TITLES),
         "## In the auction",
         *(sections[theme] for theme in ranked if theme not in CARD_THEME_TITLES),
         "## What ignoring them costs",
-        markdown_table(["idea", "theme", "points a deal, for a side"], rows),
+        markdown_table(["idea", "theme", "points that a side loses per deal"], rows),
         METHOD,
     ]
     (RESULTS.parent / "docs/ideas.md").write_text("\n\n".join(parts) + "\n", encoding="utf-8")
