@@ -58,10 +58,10 @@ def _bars(findings: Findings) -> list[_Bar]:
     return list(map(_Bar, findings.options, texts, (round(loss * scale, 1) for loss in losses)))
 
 
-def verdict_html(findings: Findings, insight: Insight, made: str | None = None, assumes: str = "") -> str:
+def verdict_html(findings: Findings, insight: Insight, made: str | None = None, small_print: str = "") -> str:
     """The verdict in brief, with its lesson and a bar for what each choice loses against the best.
 
-    `made` marks the choice really made. `assumes` is a line on the players, for a table where they are known.
+    `made` marks the choice really made. The `small_print` is a line under the bars, such as who was assumed.
     """
     return rendered(
         "advice/verdict.html",
@@ -70,7 +70,7 @@ def verdict_html(findings: Findings, insight: Insight, made: str | None = None, 
         bars=_bars(findings),
         by_manche=_is_by_manche(findings),
         made=made,
-        assumes=assumes,
+        small_print=small_print,
         why=why(findings, insight),
         second_opinion=second_opinion(insight),
         tells_title=[tells_title(findings.question)] if findings.tells else [],

@@ -122,7 +122,7 @@ def own_hand(call: Comparison) -> Sentence:
         return _no_trump_hand(question)
     count = _suit_length(question, named)
     return sentence(
-        "You have no trump."
+        "You hold no trumps."
         if not count
         else "You have {count} {count:|trump|trumps} in {suit}, with the manille."
         if _has_manille(question, named)
@@ -255,7 +255,7 @@ def _trumps_against(call: Comparison) -> Sentence:
     count = _suit_length(call.question, SUITS[suit])
     manilles = _side_manilles(call.question, SUITS[suit])
     return sentence(
-        "You have no trump and no manille; {seat} has {theirs}."
+        "You hold no trumps and no manille; {seat} has {theirs}."
         if not count and not manilles
         else "You have no trump, and {manilles} side {manilles:|manille|manilles}; {seat} has {theirs}."
         if not count

@@ -13,8 +13,8 @@ from manille.text.language import capitalised, marked, say
 
 _ROLES = marked("the dealer"), marked("a defender"), marked("the dealer's partner"), marked("a defender")
 STRANGE_CALLS = marked(
-    "Warning: against your hand the simulated players would hardly ever call like this. "
-    "The answer rests on a guess at why they did, and is less sure than its intervals say."
+    "Warning: these calls are very unusual. The simulated players would hardly ever call like this. "
+    "So the hidden hands are partly a guess, and the answer is less sure than its intervals say."
 )
 _ADVICE = {PASS: marked("Pass"), COINCHE: marked("Coinche"), SURCOINCHE: marked("Surcoinche")}
 

@@ -53,7 +53,7 @@ _GUESSED_CARDS = marked(
 )
 _STRANGE_CALLS = marked(
     "Warning: in {count:|deal|deals} {numbers} the simulated players would hardly ever call like this. "
-    "The grades rest on a guess at why they did, and are less sure than their intervals say."
+    "So the hidden hands are partly a guess, and the grades are less sure than their intervals say."
 )
 _UNLUCKY_SHOWN = 3
 DEALS_SHOWN = 30

@@ -260,7 +260,7 @@ def _hint(visit: PageRequest) -> str:
     answer = hint(now.deal.question(), players_at(visit.store, now.deal_id, now.deal) or DEFAULT_SEATING)
     assumes = say("This hint assumes: {players}.", players=_by_chair(map(_as_assumed, now.others)))
     matches.note_hint(visit.store, now)
-    return verdict_html(*answer, assumes=assumes)
+    return verdict_html(*answer, small_print=assumes)
 
 
 def _lesson(visit: PageRequest) -> str:

@@ -195,9 +195,12 @@ def _values(visit: PageRequest) -> str:
         return ""
     (decision,) = grader.choices(kept.id, kept.deal, [state])
     findings, insight = grader.answer(kept.id, state, moves[0])
-    # A wrong choice has its lesson above.
     with seats_named(_names(kept)):
-        return verdict_html(findings, Insight() if decision.is_wrong else insight, moves[0])
+        if not decision.is_wrong:
+            return verdict_html(findings, insight, moves[0])
+        # A wrong choice has its lesson and its cost above.
+        other_run = say("These bars come from other simulated deals than the grade, so the two may differ a little.")
+        return verdict_html(findings, Insight(), moves[0], other_run)
 
 
 def _mistakes_at_the_table(visit: PageRequest) -> str:
