@@ -17,6 +17,7 @@ _SECONDS_A_REQUEST = 0.8
 
 
 def title_of(collection: sqlite3.Row) -> str:
+    """The name that the user gave a collection, or else one made from its opponents, its file or its kind."""
     if collection["name"]:
         return str(collection["name"])
     if collection["kind"] in PLAYED_HERE:
@@ -31,13 +32,13 @@ def numbered_deals(store: Store, collection: int) -> dict[int, StoredDeal]:
 
 
 def number_of(store: Store, kept: StoredDeal) -> int:
-    """One deal's number among those."""
+    """The number that the user knows a deal by: its row's place in an upload, or else its place in its match."""
     query = "SELECT count(*) FROM deals WHERE collection = ? AND id <= ?"
     return kept.number or int(store.one(query, kept.collection, kept.id)[0])
 
 
 def own_name(collection: sqlite3.Row) -> str | None:
-    """What the user is called in its review, if it is known who he was."""
+    """The user's name among a collection's players, or None if it is not known which of them he was."""
     return say(CHAIRS[0]) if collection["kind"] in PLAYED_HERE else collection["me"]
 
 
@@ -72,7 +73,7 @@ def what_goes(store: Store, collection: sqlite3.Row) -> str:
 
 
 def ungraded(store: Store, grader: Grader, deals: Iterable[StoredDeal]) -> list[int]:
-    """The ids of those deals that today's judge is not known to have graded whole."""
+    """The ids of the deals that still need grading: in part, or anew because another judge may have graded them."""
     with store.reading():
         graded = store.reviewed_deals()
         return [kept.id for kept in deals if kept.id not in graded or not grader.is_current(kept)]

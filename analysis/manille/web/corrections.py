@@ -66,7 +66,7 @@ def drop_absent_people(store: Store, collection: int) -> None:
 
 
 def follow_names(store: Store, collection: int, spellings: Mapping[str, str]) -> None:
-    """Gives the user, and the people who were learned, the new name for each old one that has left the deals."""
+    """Renames the user and the learned people, where `spellings` replaces a name that no deal has any more."""
     names = players_of(store.open_deals(collection))
     gone = {old: new for old, new in spellings.items() if old not in names}
     if (me := store.collection(collection)["me"]) in gone:
@@ -81,11 +81,12 @@ def follow_names(store: Store, collection: int, spellings: Mapping[str, str]) ->
 
 
 def spelt_as_in(names: Iterable[str], name: str) -> str:
-    """The one of these names that differs from this one in case and accents at most; or else this one."""
+    """The name as it is spelt among the `names`, ignoring case and accents; or as it is, if it is not among them."""
     return next((known for known in names if folded(known) == folded(name)), name)
 
 
 def _respell_refused_rows(store: Store, collection: int, old: str, new: str) -> None:
+    """Changes a name in the rows that are still to be mended."""
     for number, query in store.all("SELECT id, fields FROM refused_rows WHERE collection = ?", collection):
         fields = dict(parse_qsl(query))
         if names := players_in(fields.get("players", "")):

@@ -103,7 +103,7 @@ def _after(deal: DealState, line: str) -> DealState:
 
 
 def _with_his_help(store: Store, kept: StoredDeal, graded: GradedDeal) -> GradedDeal:
-    """A review with the user's hints and the mistakes that he took back, if he played the deal at the table."""
+    """Adds the user's hints and the mistakes that he took back to a review, if he played the deal at the table."""
     if kept.seat is None:
         return graded
     taken_back = tuple(
@@ -123,7 +123,7 @@ def _was_graded_in_part(deal: DealState) -> bool:
 
 
 def _by_line(deal: DealState, positions: Iterable[DealState]) -> dict[str, DealState]:
-    """These positions of a deal, each by the line of the move that was made from it."""
+    """These positions of a deal, each under the key of its grade: the line that ends with the move made from it."""
     return {line_of(deal.moves[: len(before.moves) + 1]): before for before in positions}
 
 
@@ -143,7 +143,7 @@ class Grader:
         return self._locks[deal_id % _LOCKS]
 
     def is_current(self, kept: StoredDeal) -> bool | None:
-        """Whether a deal has no grades but those of today's judge; None if only a fit could tell."""
+        """Whether all of a deal's grades are today's judge's; None if that is not known until models are fitted."""
         query = "SELECT judge FROM grades WHERE deal = ?1 UNION SELECT judge FROM reviews WHERE deal = ?1"
         return self.judges.are_current([judge for (judge,) in self._store.all(query, kept.id)], kept.deal.rules)
 
@@ -204,11 +204,11 @@ class Grader:
                 store.all(f"DELETE FROM {table} WHERE deal = ? AND judge IS NOT ?", deal_id, judge)
 
     def last_move(self, deal_id: int, deal: DealState) -> GradedChoice:
-        """The grade of the move that was made last."""
+        """The grade of a deal's last move, which is worked out and stored if it isn't there yet."""
         return self.choices(deal_id, deal, [deal.at(len(deal.moves) - 1)])[0]
 
     def stored_review(self, kept: StoredDeal, number: int = 1) -> GradedDeal | None:
-        """A deal's stored review, or None until the whole deal is graded and `is_current` can tell by whom."""
+        """A deal's stored review; None if it is not graded whole, or it is not yet known which judge did that."""
         with self._store.reading():
             if not (reviews := self._store.all("SELECT * FROM reviews WHERE deal = ?", kept.id)):
                 return None

@@ -22,7 +22,7 @@ _HEADERS = {
 
 
 def _cookie_name(request: Request) -> str:
-    """A browser shares a host's cookies between its ports, so two servers each need a name of their own."""
+    """The name of the token's cookie. It holds the port, since a browser shares cookies between a host's ports."""
     return f"manille-token-{request.url.port}"
 
 
@@ -55,6 +55,7 @@ class AccessGuard:
         return not is_ours or origin != f"http://{host}" or (from_elsewhere and not follows_a_link)
 
     def _is_token(self, given: str | None) -> bool:
+        """Whether this is the access token. A server without one takes anything."""
         return self.token is None or secrets.compare_digest((given or "").encode(), self.token.encode())
 
     def _own_response(self, request: Request) -> Response | None:

@@ -37,6 +37,7 @@ _IN_WORDS: dict[str, dict[object, str]] = {
 
 
 def rule_in_words(rules: Rules, switch: str) -> str:
+    """The sentence for one switch of the rules; empty where it has its usual value, which needs none."""
     message = _IN_WORDS[switch].get(getattr(rules, switch))
     return say(message) if message else ""
 
@@ -64,7 +65,7 @@ def scoring_in_words(rules: Rules) -> str:
 
 
 def without_options(rules: Rules) -> Rules:
-    """The rules without what the lobby asks for apart: short manches, and the dealing."""
+    """The rules with a shuffle and a full manche, since the lobby has separate controls for those two."""
     rules = replace(rules, dealing=SHUFFLED)
     return replace(rules, target=PRESETS[nearest_preset(rules)].target) if rules.target == SHORT_TARGET else rules
 

@@ -1,4 +1,7 @@
-"""Which judge gives today's verdicts, and whether a stored one is his. A judge is known by his models' digest."""
+"""Telling whether a stored verdict was given by today's judge.
+
+A judge is the set of fitted models that grades choices, and is known by their digest. Retraining makes a new one.
+"""
 
 from collections.abc import Collection
 
@@ -11,13 +14,13 @@ from manille.web.workers import JobRunner
 
 
 class Judges:
-    """Names today's judge for each set of rules. The verdicts of formats 1 and 2 name none, and are all older."""
+    """Knows today's judge for each set of rules. Verdicts in a store of format 1 or 2 name none, and are all older."""
 
     def __init__(self, workers: JobRunner) -> None:
         self._workers, self._known = workers, dict[Rules, str]()
 
     def today(self, rules: Rules) -> str:
-        """Today's judge for these rules. For rules that are no preset, his models may first have to be fitted."""
+        """The digest of today's judge for these rules. For rules that are no preset, that may wait for a fit."""
         if rules not in self._known:
             if not _are_shipped(rules):
                 self._workers.prepare(Question(0, opening(rules)))
@@ -25,7 +28,7 @@ class Judges:
         return self._known[rules]
 
     def are_current(self, judges: Collection[str | None], rules: Rules) -> bool | None:
-        """Whether these are all today's judge, or None if only a fit could tell. It never waits for one."""
+        """Whether these are all today's judge. It never waits: where models must first be fitted, it returns None."""
         if not judges or None in judges:
             return not judges
         if rules not in self._known and not _are_shipped(rules):

@@ -57,6 +57,7 @@ class StoredMatch:
 
     @property
     def match(self) -> Match | None:
+        """The match as it stood before this deal; None for a single position that was played on from a review."""
         return _match_before(self.deal, self.seat)
 
     @property
@@ -65,17 +66,19 @@ class StoredMatch:
 
     @property
     def goes_on_by_itself(self) -> bool:
+        """Whether the next step needs nothing from the user: it is a grade, or a simulated player's move."""
         return self.phase is Phase.JUDGING or (self.phase is Phase.PLAYING and self.deal.turn not in (self.seat, None))
 
     @property
     def before_users_choice(self) -> DealState | None:
-        """The deal before his last real choice, while it may be taken back."""
+        """The deal as it stood before the user's last real choice; None if he has none to take back."""
         faced = [state for state in self.deal.choices_faced() if state.turn == self.seat]
         is_his = faced and len(faced[-1].moves) >= self.first_step
         return faced[-1] if is_his and self.deal.turn is not None else None
 
 
 def stored_match(store: Store, number: int) -> StoredMatch:
+    """Reads a match and its latest deal from the store."""
     with store.reading():
         row, kept = store.one("SELECT * FROM matches WHERE id = ?", number), store.last_deal(number)
     assert kept.seat is not None
@@ -127,6 +130,7 @@ def users_move(store: Store, now: StoredMatch, text: str) -> None:
 
 
 def _simulated_move(now: StoredMatch) -> str:
+    """The call or card of the simulated player on turn."""
     # Seeded by the position, so that after a take-back the same move meets the same reply.
     rng = random.Random(f"{now.deal_id} {now.deal.moves}")
     question, players = now.deal.question(), seating_around(now.seat, now.others)
@@ -144,6 +148,7 @@ def _judge(store: Store, grader: Grader, now: StoredMatch) -> None:
 
 
 def note_hint(store: Store, now: StoredMatch) -> None:
+    """Stores that the user asked for a hint in the match's present position."""
     store.all("INSERT OR IGNORE INTO hints VALUES (?, ?)", now.deal_id, line_of(now.deal.moves))
 
 
@@ -156,11 +161,13 @@ def go_on(store: Store, grader: Grader, now: StoredMatch) -> None:
 
 
 def keep_the_move(store: Store, now: StoredMatch) -> None:
+    """Lets the move stand at which the tutor has stopped the user, so that play goes on."""
     if now.phase is Phase.TUTORING:
         _store_change(store, replace(now, phase=Phase.PLAYING))
 
 
 def take_back(store: Store, now: StoredMatch) -> None:
+    """Goes back to just before the user's last real choice, if he has one to take back."""
     if before := now.before_users_choice:
         _store_change(store, replace(now, deal=before, phase=Phase.PLAYING))
 

@@ -38,7 +38,7 @@ def listener(host: str, port: int | None) -> socket.socket:
 
 
 def _host_to_print(host: str, family: socket.AddressFamily) -> str:
-    """The host as an address spells it. For every interface, it is this machine's on the network, for a phone."""
+    """The host as it is written in an address. In place of "every interface" comes this machine's own address."""
     if host in _ELSEWHERE_AND_HERE:
         elsewhere, host = _ELSEWHERE_AND_HERE[host]
         # Asking for a route tells our own address. Nothing is sent.
@@ -83,7 +83,7 @@ class PhoneAccess:
 
     @property
     def can_close(self) -> bool:
-        """False too if the first server was itself started for the whole network."""
+        """Whether phones can be shut out again. They can't if the first server itself listens to the network."""
         return self._running is not None
 
     def _open(self) -> None:

@@ -36,7 +36,7 @@ class Pick(NamedTuple):
 
     @property
     def level(self) -> str:
-        """His level, or the id of the person that he is."""
+        """His level without any style, such as `novice`; for a person who was learned, that person's id."""
         return DEFAULT_PLAY if self.choice in STYLES else self.choice.split()[0]
 
     @property
@@ -63,6 +63,7 @@ class Pick(NamedTuple):
 
 
 def all_of_level(level: str) -> list[Pick]:
+    """Three players of one level, for the other three chairs."""
     if level not in LEVELS:
         raise SettingError("The level is one of {takes}.", takes=", ".join(LEVELS))
     return [Pick(level, LEVELS[level])] * len(PLACES)
@@ -107,7 +108,10 @@ def seating_around(own_seat: int, picks: Sequence[Pick]) -> Seating:
 
 
 def assumed_at(store: Store, deal_id: int) -> Seating | None:
-    """Whom a deal's hints and grades assume, with `club` standing in for `expert`; None for the default table."""
+    """The players whom a deal's hints and grades assume; None for the default table.
+
+    They are those of its match, with `club` standing in for `expert`, who is too slow.
+    """
     query = "SELECT seat, others FROM deals JOIN matches ON matches.id = collection WHERE deals.id = ?"
     if not (rows := store.all(query, deal_id)) or not rows[0]["others"]:
         return None
@@ -116,9 +120,10 @@ def assumed_at(store: Store, deal_id: int) -> Seating | None:
 
 
 def players_at(store: Store, deal_id: int, position: DealState) -> Seating | None:
-    """Whom the hint and the grade of one choice assume; None for the default table.
+    """The players whom the hint and the grade of one choice assume; None for the default table.
 
-    A default player whose cards look weak is usually played out as a novice. At the table it is known that he isn't.
+    They are those of `assumed_at`. An analysis would take a default player whose cards look weak for a novice, but at
+    the table he is known to be `club`, so his skill is fixed here.
     """
     assumed = assumed_at(store, deal_id)
     if not position.played or (own_seat := store.deal(deal_id).seat) is None:

@@ -55,7 +55,7 @@ def _seat_named(name: str) -> int | None:
 
 
 def _place_blamed(error: ManilleError, cards: Sequence[Picked]) -> int:
-    """The place of the card that an error is about, among the cards up to the one that brought it to light."""
+    """The index of the card that an error blames, among these cards; the last one's if it names none of them."""
     card, trick = error.details.get("card"), error.details.get("number")
     places = [place for place, each in enumerate(cards) if each == card] or [
         place
@@ -121,9 +121,9 @@ class PickedFields:
     def longest_legal(
         self, build: Callable[[Sequence[Picked]], Value], hands: Sequence[RecalledHand | None]
     ) -> Value | None:
-        """What `build` makes of the cards, up to the first that it refuses. The card at fault is marked.
+        """What `build` makes of the cards played, up to the first that it refuses.
 
-        The `hands` that are known help to find it.
+        The card that is likeliest to be at fault is marked. The `hands` that are known help to find it.
         """
 
         def is_refused(count: int) -> bool:
@@ -143,7 +143,10 @@ class PickedFields:
         return build(self.played[:legal])
 
     def _mark(self, error: ManilleError, legal: int, slip: Slip | None) -> None:
-        """Marks the slip, or else the card that the error blames. The words never blame another than that one."""
+        """Marks the `slip`, or without one the card that the error blames, and words the fault.
+
+        The error's own message is left out where it blames another card than the one that is marked.
+        """
         blamed = _place_blamed(error, self.played[: legal + 1])
         self.slip = slip or Slip("wrong", blamed)
         place = self.slip.place
@@ -163,6 +166,7 @@ class PickedFields:
 
     @property
     def selected_call(self) -> int | None:
+        """The place of the call that was clicked, which the next pick replaces."""
         return self._place("call", len(self.calls.calls))
 
     @property
@@ -179,7 +183,7 @@ class PickedFields:
         return urlencode({name: value for name, value in values.items() if value} | {"rules": rules_line(self.rules)})
 
     def for_template(self, *kept: str, **others: str) -> dict[str, object]:
-        """What the pickers are drawn from. The page's own fields are given as for `query`; `entry` is Undo's."""
+        """The values that the pickers are drawn from. `kept` and `others` are the page's own fields, as for `query`."""
         selected = {"card": self.selected_card, "call": self.selected_call}
         others |= {name: "" if place is None else str(place) for name, place in selected.items()}
         return {

@@ -60,7 +60,7 @@ def _mistakes_to_learn_from(store: Store, grader: Grader, row: sqlite3.Row, posi
 
 
 def checked_problem(store: Store, grader: Grader, number: int) -> sqlite3.Row:
-    """A problem's row, as today's judge sees it. He may withdraw it or change its theme, and leaves its attempts."""
+    """A problem's row, once today's judge has checked it. He may withdraw it or change its theme."""
     row, position = store.one("SELECT * FROM problems WHERE id = ?", number), store.deal(number).deal
     if row["judge"] == (judge := grader.judges.today(position.rules)):
         return row
@@ -97,7 +97,7 @@ def comes_back(store: Store, number: int) -> bool:
 
 
 def own_problems(store: Store) -> list[int]:
-    """The ids of his own mistakes: first those that he has still to get right, and of each lot the latest first."""
+    """The ids of the problems made from the user's mistakes: the unsolved first, and within that the latest first."""
     query = f"SELECT id FROM problems WHERE own AND NOT withdrawn ORDER BY coalesce({_LAST_ANSWER}, 0), id DESC"
     return [number for (number,) in store.all(query)]
 

@@ -25,6 +25,6 @@ def add_problem(store: Store, position: DealState, theme: str | None, judge: str
 
 
 def keep_as_problem(store: Store, deal: DealState, graded: GradedChoice, judge: str | None) -> None:
-    """Makes a problem of the user's choice if this judge found it a real mistake, also at the default table."""
+    """Makes a problem of the user's choice, if it is a real mistake both at his table and at the default one."""
     if is_real_mistake(graded) and is_real_mistake(graded._replace(cost=graded.at_default_table or graded.cost)):
         add_problem(store, deal.at(graded.step), graded.lesson.theme if graded.lesson else None, judge, own=True)

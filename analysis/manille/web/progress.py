@@ -36,7 +36,7 @@ class OwnPlay(NamedTuple):
 
 
 def own_play(store: Store, kept: StoredDeal, seat: int) -> OwnPlay:
-    """Sorts one seat's choices in a deal, as far as they have been graded."""
+    """One seat's graded choices in a deal, sorted into those that stood, were hinted, and were taken back."""
     play, hinted = OwnPlay([], [], [], {}), hinted_steps(store, kept)
     for line, row in grade_rows(store, kept.id).items():
         if row["seat"] != seat or (graded := choice_in(store, row)).step < kept.first_step:
@@ -64,7 +64,7 @@ class OwnDeal(NamedTuple):
 
 
 def _seats_held(store: Store, condition: str) -> Iterator[tuple[StoredDeal, int]]:
-    """Each deal with the user's seat, where that and his hand are known, of the collections that meet the condition."""
+    """Each deal in which the user's seat and hand are known, with that seat. The SQL `condition` picks collections."""
     for collection in store.all(f"SELECT * FROM collections WHERE {condition} ORDER BY id"):
         for kept in store.open_deals(collection["id"]):
             if (seat := own_seat(collection, kept)) is not None and kept.deal.hands[seat]:
@@ -72,6 +72,7 @@ def _seats_held(store: Store, condition: str) -> Iterator[tuple[StoredDeal, int]
 
 
 def _own_deal(store: Store, grader: Grader, kept: StoredDeal, seat: int, *, is_reviewed: bool) -> OwnDeal:
+    """The user's choices in one deal, and the points that each kind of decision cost him."""
     play, is_current, lost = own_play(store, kept, seat), grader.is_current(kept), dict[str, float]()
     # What format 1 recorded stays as the user saw it, until today's judge has graded the whole deal.
     query = "SELECT step, kind, points FROM costs WHERE deal = ?"
@@ -93,7 +94,7 @@ def own_deals(store: Store, grader: Grader) -> list[OwnDeal]:
 
 
 def comparable(deals: Sequence[OwnDeal]) -> list[OwnDeal]:
-    """The deals whose grades may be added up: those of today's judge or, until he has graded one, the earlier ones."""
+    """The deals whose grades may be added up: today's judge's or, until he has graded one, the earlier judges'."""
     current = [deal for deal in deals if deal.is_current]
     if any(deal.is_graded and deal.lost for deal in current) or all(deal.is_current is not False for deal in deals):
         return current
@@ -122,7 +123,7 @@ class ThemeRecord(NamedTuple):
 
 
 def _trend(deals: Sequence[Sequence[GradedChoice]]) -> int | None:
-    """Compares his losses in the later half of his deals with the earlier, as `ThemeRecord.trend` gives it."""
+    """Whether he loses less (-1), more (1) or as much (0) in the later half of his deals; None if they are too few."""
     half = len(deals) // 2
     earlier, later = points_a_deal(deals[:half]), points_a_deal(deals[half:])
     if half < FEW_DEALS or not (earlier and later):

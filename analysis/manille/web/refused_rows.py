@@ -60,11 +60,12 @@ def _calls_in(cells: Cells, names: tuple[str, ...] | None, rules: Rules) -> list
 
 
 def _hand_in(cell: object, lang: str) -> str:
+    """A cell's hand in English letters, or `?` if it is blank or cannot be read."""
     return _read_or(lambda: str(read_hands([str(cell)], lang)[0]), "?") if cell else "?"
 
 
 def _form_fields(cells: Cells, usual: Rules, lang: str) -> dict[str, object]:
-    """As much of a row as can be made out. Names and a score that are faulty stay as they were typed."""
+    """The entry form's fields, with as much of a row as can be read. Faulty names and scores stay as typed."""
     lang = ENGLISH if "format" in cells else lang
     rules, names = _read_or(lambda: rules_in(cells, usual), usual), _read_or(lambda: names_in(cells, lang), None)
     played = str(cells.get("played") or " / ".join(str(cells[trick]) for trick in TRICKS if trick in cells))

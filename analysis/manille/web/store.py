@@ -82,6 +82,7 @@ def deal_text(deal: DealState) -> str:
 
 @functools.lru_cache(maxsize=1024)
 def _deal_in(text: str) -> DealState:
+    """The deal in the JSON of `deal_text`."""
     saved = json.loads(text)
     deal = read_deal(saved["hands"], saved["after"], saved["played"], Rules(**saved["rules"]), ENGLISH)
     deal = replace(deal, other_auctions=tuple(read_auction(calls, deal.rules) for calls in saved.get("or_after", ())))
@@ -152,7 +153,7 @@ class Store:
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
     def close(self) -> None:
-        """Leaves everything in the one file, unless that is damaged."""
+        """Closes the store. The log is copied into the file first, unless that is damaged."""
         self._reader.close()
         self.checkpoint()
 
@@ -206,6 +207,7 @@ class Store:
         return rows[0]
 
     def collection(self, number: int | None) -> sqlite3.Row:
+        """The row of a match, an upload or an entered deal."""
         return self.one("SELECT * FROM collections WHERE id = ?", number)
 
     def reviewed_deals(self) -> set[int]:
@@ -223,6 +225,7 @@ class Store:
             return connection.execute(query, tuple(cells.values())).lastrowid or 0
 
     def add_deal(self, collection: int | None, record: RecordedDeal, seat: int | None = None, **others: object) -> int:
+        """Adds a deal, and returns its id. `seat` is the user's, and the `others` are further columns of its row."""
         cells = {"deal": deal_text(record.deal), "players": record.players and json.dumps(record.players)}
         return self.insert(
             "deals", collection=collection, seat=seat, finished=record.deal.turn is None, **cells, **others
@@ -235,7 +238,7 @@ class Store:
         self.all("UPDATE deals SET players = ? WHERE id = ?", players and json.dumps(players), number)
 
     def decoded(self, decode: Callable[[Any], Value], cell: object) -> Value:
-        """Decodes a cell, and takes a failure for damage. SQLite checks its pages, but not the text in them."""
+        """What `decode` makes of a cell. If it fails, the file is taken to be damaged: SQLite doesn't check its text."""
         try:
             return decode(cell)
         except (ValueError, KeyError, TypeError):
@@ -261,7 +264,7 @@ class Store:
         return self._stored_deal(self.one(query, collection))
 
     def open_deals(self, collection: int) -> list[StoredDeal]:
-        """The deals whose hands may be shown, which leaves out one that the user is still playing."""
+        """A collection's deals whose hands may be shown, in order. That leaves out one that he is still playing."""
         # A row that was mended takes its place in its upload.
         query = "SELECT * FROM deals WHERE collection = ? AND (finished OR seat IS NULL) ORDER BY number, id"
         return list(map(self._stored_deal, self.all(query, collection)))

@@ -18,7 +18,7 @@ _PAGE_NUMBER, _FRAME_SALT = slice(0, 4), slice(8, 16)  # in a frame's header
 
 
 def count_commit(connection: sqlite3.Connection) -> None:
-    """Makes the transaction under way change the first page."""
+    """Makes the transaction under way write the first page, so that its commit raises the header's counter."""
     connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
 
 
@@ -40,6 +40,7 @@ def _counter_in_file(path: Path) -> int:
 
 
 def _counters_in_log(log: Path) -> set[int]:
+    """The header's counter in each copy of the first page that the log holds."""
     counters = set()
     with log.open("rb") as file:
         header = file.read(_LOG_HEADER_BYTES)

@@ -47,6 +47,7 @@ class JobRunner:
 
     @contextlib.contextmanager
     def _fit_progress(self, label: str) -> Iterator[Report]:
+        """Keeps the progress of a fit where `status` finds it, for as long as the fit runs."""
         key = object()
         try:
             yield lambda share: self._fits.__setitem__(key, share)
@@ -54,7 +55,7 @@ class JobRunner:
             self._fits.pop(key, None)
 
     def prepare(self, position: Question | DealState) -> None:
-        """Fits the models that a position needs. Leaving the page doesn't stop it, or the next would start anew."""
+        """Fits the models that a position needs. That goes on if the user leaves, or the next page would start anew."""
         with watched_by(Watcher(self._fit_progress, (self.closing,), in_worker=True)):
             fit_beforehand([position])
 

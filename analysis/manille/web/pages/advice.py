@@ -23,7 +23,7 @@ from manille.web.visits import PageRequest, route
 
 
 def _draft(fields: PickedFields, played: Sequence[Picked]) -> Draft:
-    """The question so far. A small card in the hand is the lowest that fits, and one not yet played if that can be."""
+    """The question as far as it is clicked. Small cards are named so that it is whole and legal, if that can be."""
     cards = each_once(all_named(played))
     drafts = [Draft(hand, fields.auction, cards, fields.seat) for hand in _hands_meant(fields.hand, mask_of(cards))]
     possible = [draft for draft in drafts if reads(lambda each: each.missing() or True, draft)]
@@ -59,6 +59,7 @@ def _asked(visit: PageRequest, fields: PickedFields) -> tuple[Question | str | N
 
 
 def _form(visit: PageRequest) -> str:
+    """The advice page: the pickers, and either what is still missing or the address that answers the question."""
     fields, kind = PickedFields(visit), None
     asked: Question | str | None
     if kinds.is_asked(visit):

@@ -47,6 +47,7 @@ def _edited(visit: PageRequest) -> StoredDeal | None:
 
 
 def _refused_row(visit: PageRequest) -> sqlite3.Row | None:
+    """The refused row of an upload that the form is mending, if there is one."""
     return next(iter(visit.store.all("SELECT * FROM refused_rows WHERE id = ?", visit.number("row", usual=0))), None)
 
 
@@ -87,6 +88,7 @@ def _entered(visit: PageRequest) -> tuple[PickedFields, RecordedDeal | None, str
 
 
 def _form(visit: PageRequest) -> str:
+    """The page for entering a deal, with the deal drawn as far as it is legal."""
     fields, record, lacks = _entered(visit)
     deal, edited, row = record and record.deal, _edited(visit), _refused_row(visit)
     collection = visit.store.collection(edited.collection) if edited else None
@@ -143,6 +145,7 @@ def _replace(visit: PageRequest, edited: StoredDeal, record: RecordedDeal, name:
 
 
 def _save(visit: PageRequest) -> str | Response:
+    """Stores the deal on the form and opens its review, or goes back to the form if something is lacking."""
     fields, record, lacks = _entered(visit)
     if lacks or record is None:
         return go_to(f"/review/enter?{fields.query('entry', *_KEPT, *_REPLACED)}")

@@ -36,6 +36,7 @@ FIELDS = "rest", *SUITS, "shape", "lacks", *(f"{end}-{total}" for total in TOTAL
 
 
 def is_asked(visit: PageRequest) -> bool:
+    """Whether the advice page's address describes a kind of hand, and not one hand."""
     return any(map(visit.text, FIELDS))
 
 
@@ -44,7 +45,7 @@ def _typed(visit: PageRequest) -> list[str]:
 
 
 def letters_of(visit: PageRequest) -> str:
-    """The language of the typed facts' suit letters. If the address doesn't say, it is the first in which they read."""
+    """The language of the typed facts' suit letters: as the address says, or else the first in which they read."""
     if visit.text("given") and visit.text("letters") in LANGUAGES:
         return visit.text("letters")
     # Any seat and any trump suit will do, to see whether they read.
@@ -61,7 +62,7 @@ def _lacks(visit: PageRequest, fields: PickedFields) -> tuple[Card, ...]:
 
 
 def _hand_in_words(hand: RecalledHand) -> Iterator[str]:
-    """That he has these cards. A small card is any of its suit's that is not named."""
+    """The facts that say that he holds these cards. A small card is any of its suit's that is not named."""
     if hand.named:
         yield f"has {listed(cards_in(hand.named))}"
     for suit, count in hand.small_left(0).items():
@@ -70,7 +71,7 @@ def _hand_in_words(hand: RecalledHand) -> Iterator[str]:
 
 
 def _counts_in_words(visit: PageRequest) -> Iterator[str]:
-    """The lengths and totals that were clicked."""
+    """The facts that say which lengths and totals were clicked; an empty text for each that was left open."""
     for name in (*SUITS, "shape"):
         clicked = _lengths_clicked(visit, name)
         lengths = [length for length in range(HAND_SIZE + 1) if min(length, _LENGTHS[-1]) in clicked]
@@ -89,7 +90,7 @@ def _counts_in_words(visit: PageRequest) -> Iterator[str]:
 
 
 def _facts(visit: PageRequest, fields: PickedFields, seat: int) -> tuple[Fact, ...]:
-    """What was typed and what was clicked. The clicks are put in words, so that one reader checks them all."""
+    """Reads the facts that were typed and clicked. The clicks are put in words, so that one reader checks them all."""
     clicked = [*_hand_in_words(fields.hand), *_counts_in_words(visit)]
     if lacks := _lacks(visit, fields):
         clicked.append(f"lacks {listed(lacks)}")
@@ -129,6 +130,7 @@ def for_template(visit: PageRequest, fields: PickedFields) -> dict[str, object]:
 
 
 def _answer(visit: PageRequest) -> str:
+    """Surveys some hands of the kind that is asked about, and gives the rule that they add up to."""
     if not (asked := kind_asked(visit, PickedFields(visit))):
         return ""
     question, players = asked

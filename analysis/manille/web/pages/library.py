@@ -47,6 +47,7 @@ FROM collections
 
 
 def _library(visit: PageRequest) -> str:
+    """The list of matches, uploads and entered deals, latest first, under the form for an upload."""
     rows = visit.store.all(
         f"{_COLLECTIONS} WHERE id < ? ORDER BY id DESC LIMIT ?", visit.number("before", usual=sys.maxsize), _LISTED + 1
     )
@@ -113,6 +114,7 @@ def _summary(visit: PageRequest) -> str:
 
 
 def _grade(visit: PageRequest) -> str:
+    """Grades some more of a collection's deals."""
     waiting = ungraded(visit.store, visit.site.grader, visit.store.open_deals(_collection(visit)["id"]))
     return visit.graded_all_but(grade_some(visit.site.grader, waiting))
 
@@ -132,6 +134,7 @@ def _download_deal(visit: PageRequest) -> Response:
 
 
 def _upload(visit: PageRequest) -> Response:
+    """Stores the deals of an uploaded table, and the rows that could not be read, and opens its summary."""
     notices: list[str] = []
     with listening(notices.append):
         sheet = sheet_in(name := Path(visit.text("name")[-LONGEST_NAME:]), visit.body)

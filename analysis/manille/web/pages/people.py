@@ -39,7 +39,7 @@ def seated(visit: PageRequest) -> dict[str, str]:
 
 
 def seating_picked(visit: PageRequest, own_seat: int) -> Seating:
-    """The table that those menus make, around the user's seat."""
+    """The players that the advice page's menus pick, seated around the user, with `club` in place of `expert`."""
     return seating_around(own_seat, [picked(visit.store, choice) for choice in seated(visit).values()]).with_fast_play()
 
 

@@ -202,6 +202,7 @@ def _others(visit: PageRequest) -> list[Pick]:
 
 
 def _begin(visit: PageRequest) -> Response:
+    """Starts a match as the lobby's form sets it, and opens its table."""
     rules = replace(visit.rules(), target=SHORT_TARGET) if visit.text("short") else visit.rules()
     rules = replace(rules, dealing=visit.text("dealing") or rules.dealing)
     match = Match(rules, dealer=visit.site.rng.randrange(len(SEATS)))
@@ -246,13 +247,14 @@ def _shown_table(visit: PageRequest) -> str:
 
 
 def _as_assumed(pick: Pick) -> str:
-    """A player as a hint assumes him. `expert` is too slow to play thousands of deals."""
+    """A player's name in a hint, which says so if `club` stands in for him. `expert` is too slow for a hint."""
     if is_fast(str(pick.player.play)):
         return pick.name
     return say("{player}, played as {level}", player=pick.name, level=terms(DEFAULT_PLAY))
 
 
 def _hint(visit: PageRequest) -> str:
+    """The advice for the user's turn. That he asked for it is stored."""
     if _is_stale(visit, now := _prepared(visit, _stored_match(visit))):
         return _catch_up(visit, now)
     if not now.is_users_turn:

@@ -48,7 +48,7 @@ def _skipped(visit: PageRequest) -> list[int]:
 
 
 def _query(visit: PageRequest, also_skipped: Iterable[int] = (), **others: object) -> str:
-    """The query of an address that goes on with this sitting."""
+    """The query of an address that goes on with this sitting: its theme or kind, and the problems skipped."""
     skipped = "-".join(map(str, [*_skipped(visit), *also_skipped][-_MOST_SKIPPED:]))
     return urlencode({**_wanted(visit), **({"skipped": skipped} if skipped else {}), **others})
 
@@ -71,7 +71,7 @@ def _in_words(findings: Findings, insight: Insight, choice: str) -> str:
 
 
 def _verdict(visit: PageRequest, kept: StoredDeal, choice: str) -> dict[str, object]:
-    """What is shown of an answer, as today's judge sees it."""
+    """The template's values for an answer: today's judge's verdict, whether it is right, and any remarks."""
     grader = visit.site.grader
     row = checked_problem(visit.store, grader, kept.id)
     is_right = not grader.last_move(kept.id, kept.deal.then(*moves_in(choice))).is_wrong
@@ -83,7 +83,7 @@ def _verdict(visit: PageRequest, kept: StoredDeal, choice: str) -> dict[str, obj
 
 
 def _verdict_on_attempt(visit: PageRequest, kept: StoredDeal, attempt: sqlite3.Row) -> dict[str, object]:
-    """What is shown of an attempt. An earlier judge's verdict on it stands until today's is ready."""
+    """The template's values for a stored answer. An earlier judge's verdict stands until today's is ready."""
     grader, choice = visit.site.grader, attempt["choice"]
     is_earlier = attempt["judge"] != grader.judges.today(kept.deal.rules)
     if is_earlier and (earlier := grader.stored_answer(kept.id, kept.deal, choice, attempt["judge"])):
@@ -92,6 +92,7 @@ def _verdict_on_attempt(visit: PageRequest, kept: StoredDeal, attempt: sqlite3.R
 
 
 def _recall(visit: PageRequest, kept: StoredDeal) -> list[str]:
+    """A sentence on each wrong choice that the user made in this position in his own deals."""
     return [recall_line(say("You"), choice) for choice in mistakes_made_in(visit.store, kept.deal)]
 
 
@@ -138,6 +139,7 @@ def _problem_page(visit: PageRequest, number: int, refusal: str = "") -> str:
 
 
 def _next(visit: PageRequest) -> str:
+    """Draws the next problem: one that is due, or else a new one."""
     site = visit.site
     site.workers.prepare(Question(0, opening(rules := without_options(site.usual_rules))))
     keep_uploaded_mistakes(visit.store)

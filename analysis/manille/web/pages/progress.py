@@ -52,6 +52,7 @@ def _rate(lost: Array) -> str:
 
 
 def _rates(losses: Mapping[str, Array], deals: int) -> Grid:
+    """The table of points lost a deal by each kind of decision: over all deals, and over the latest."""
     spans = {say("all {count:,} deals", count=deals): deals}
     if deals > _RECENT:
         spans[say("the last {count}", count=_RECENT)] = _RECENT

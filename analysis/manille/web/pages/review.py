@@ -39,7 +39,7 @@ _LAYOUTS_TO_DRAW_FROM = 2000
 
 
 def _open_deal(visit: PageRequest) -> StoredDeal:
-    """The deal in the address. A problem or a deal in play is refused, since its hands are not the user's to see."""
+    """The deal in the address, which is refused unless its hands are the user's to see."""
     if not (kept := visit.store.deal(visit.number("id"))).is_open:
         raise NotFoundError(marked("This deal can be reviewed once it is over."))
     return kept
@@ -51,12 +51,12 @@ def _position(visit: PageRequest, kept: StoredDeal) -> DealState:
 
 
 def _link_in(kept: StoredDeal) -> Link:
-    """The addresses of a deal's mistakes."""
+    """The function that gives the address of each mistake in this deal."""
     return lambda deal, decision: f"/review/deal/{kept.id}?step={decision.step}"
 
 
 def _own_mistakes(kept: StoredDeal, graded: GradedDeal, seat: int) -> dict[str, object]:
-    """The notes on his mistakes from where he took over, and what is to be said of his hints."""
+    """The template's values for the user's play: notes on his mistakes, and remarks on his hints or his good play."""
     notes = [drawn(each, _link_in(kept)) for each in mistakes_in([graded]) if each.decision.seat == seat]
     remarks, unaided = hint_lines(played_here([graded])), [each for each in graded.decisions if each.seat == seat]
     if isinstance(graded, PlayedDeal):
@@ -186,7 +186,7 @@ def _grade(visit: PageRequest) -> str:
 
 
 def _values(visit: PageRequest) -> str:
-    """The value of every choice at one step, unless those would rest on a guess at what the player knew."""
+    """The bars of what every choice at one step is worth; nothing if they would rest on guessed cards or calls."""
     kept, grader = _open_deal(visit), visit.site.grader
     state = _position(visit, kept)
     if not state.has_choice or not (moves := kept.deal.moves[len(state.moves) :]):
