@@ -49,7 +49,7 @@ class Analysis(DrawnResult):
     """What each call or card is worth at one decision. It prints as the command's screen, and draws in Jupyter."""
 
     def __init__(self, findings: Findings, saved: Insight | None = None) -> None:
-        """`saved` is what a file held of its insight, if the result comes from one."""
+        """Wrap the findings of a run. For a result from a file, `saved` is the insight that the file held."""
         super().__init__()
         self.findings, self._insight, self._is_as_saved = findings, saved or Insight(), bool(saved)
         # A partial result is shown at once, and a saved one as it was.
@@ -100,7 +100,7 @@ class Analysis(DrawnResult):
             )
 
     def _worked_out(self, *parts: Part) -> Insight:
-        """Its insight, with at least these parts."""
+        """Its insight, after working out those of these parts that it lacks. One from a file stays as it was saved."""
         if not self._is_as_saved:
             from manille.advice.answers import insight_into
 
@@ -110,7 +110,10 @@ class Analysis(DrawnResult):
         return self._insight
 
     def insight_to_show(self, *parts: Part) -> Insight:
-        """Its insight with all these parts, or an empty one if it is not to be explained or an interrupt comes."""
+        """Its insight with these parts, for a screen or a file.
+
+        It is empty for a partial result or an unexplained file, and if an interrupt comes while it is worked out.
+        """
         with contextlib.suppress(KeyboardInterrupt):
             if self._explains_unasked or self._insight:
                 return self._worked_out(*parts)

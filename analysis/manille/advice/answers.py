@@ -48,7 +48,10 @@ def _cost_at(findings: Findings, question: Question, players: Seating) -> Cost:
 
 
 def refuse_if_guessed(findings: Findings, others: Sequence[Question]) -> None:
-    """Refuse a verdict that loses a point in another way to name the small cards played."""
+    """Refuse advice whose best card loses a point or more in one of the `others`.
+
+    Those are the same question with the small cards that were played as `_` named in another way.
+    """
     some = others[:: len(others) // _VERSIONS_TRIED + 1] if findings.complete else ()
     best, players = findings.options[0].choice, findings.settings.players
     if any(
@@ -83,12 +86,12 @@ def insight_into(findings: Findings, parts: Collection[Part], known: Insight, ma
 def quick_answer(
     question: Question, deals: int = STEADY_DEALS, made: str | None = None, players: Seating = DEFAULT_SEATING
 ) -> tuple[Findings, Insight]:
-    """A verdict with what a screen shows of it, on one thread. `made` is the choice that was really made, if any."""
+    """Analyse a question on one thread, with the insight that a screen shows. `made` is the choice really made."""
     findings = analyse_quietly(question, Settings(players, deals), with_clues=made is None)
     return findings, insight_into(findings, ON_A_SCREEN, Insight(), made)
 
 
 def hint(question: Question, players: Seating) -> tuple[Findings, Insight]:
-    """A verdict at a table whose players are known, so that no other need be tried."""
+    """Analyse a question at a table whose players are known. It has a lesson, but tries no other tables."""
     findings = analyse_quietly(question, Settings(players, STEADY_DEALS))
     return findings, insight_into(findings, ["lesson"], Insight())

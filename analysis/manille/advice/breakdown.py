@@ -52,7 +52,7 @@ class Split(NamedTuple):
 
 
 def key_suit(findings: Findings) -> int:
-    """The trumps, or the best suit to name, or at no-trump the hand's longest."""
+    """The suit whose split is charted: trumps, or else the best suit to name, or at no-trump the hand's longest."""
     question = findings.question
     if question.auction.contract is None:
         return next(SUITS.index(option.choice) for option in findings.options if option.choice in SUITS)
@@ -73,7 +73,7 @@ class Breakdown:
         self.contenders = dict(zip(self.run.choices, self.run.values(goal(question)), strict=True))
 
     def _estimates(self, weights: Array) -> dict[str, Estimate]:
-        """The contenders' values over the first deals, under these weights. More deals leave the model error."""
+        """The two choices' values over as many deals as there are `weights`, with the analysis's model error added."""
         tally = Tally.of(
             [row[: len(weights)] for row in self.contenders.values()], weights, self.run.simulation.deals_a_round
         )

@@ -19,6 +19,7 @@ def axes_about(findings: Findings, ax: Axes | None, title: str, height: float, *
 
 
 def plot_choices(findings: Findings, ax: Axes | None) -> Axes:
+    """Draw a bar for what each choice is worth, under the verdict."""
     options, partial = findings.options, "" if findings.complete else " " + say("(partial result)")
     ax = axes_about(findings, ax, wording.verdict(findings) + partial, _HEIGHT_AROUND + _HEIGHT_A_ROW * len(options))
     worths, level = {each.choice: each.worth for each in options}, [each.choice for each in findings.level_with_best]

@@ -16,7 +16,7 @@ from manille.text.language import say
 
 
 class DraftCalls(NamedTuple):
-    """The calls that a user has clicked. One that another call or other rules forbid stays, with all that follow it."""
+    """The calls that a user has clicked. Illegal ones are kept too, so that they stand again once he mends the cause."""
 
     calls: tuple[str, ...]
     rules: Rules
@@ -28,7 +28,7 @@ class DraftCalls(NamedTuple):
 
     @property
     def refused(self) -> tuple[str, ...]:
-        """That call, and the later ones."""
+        """The first call that cannot stand, and all after it."""
         return self.calls[len(self.legal.calls) :]
 
     def whole(self) -> Auction:
@@ -45,7 +45,7 @@ class Draft(NamedTuple):
     seat: int | None = None  # if the user said whose hand it is
 
     def missing(self) -> str | None:
-        """What has still to be picked before there is anything to decide."""
+        """A sentence on what has still to be picked, or None if the question is whole. Impossible cards are refused."""
         if (count := self.hand.bit_count()) != HAND_SIZE:
             # The cards played can be impossible whatever the hand.
             self._replace(hand=0)._deal_so_far()

@@ -80,7 +80,7 @@ class Explainer:
 
     @property
     def rerun(self) -> Findings:
-        """The findings, at the table that plays the deals again."""
+        """The findings, with the settings under which the deals are played again: fast players, and fewer deals."""
         return dataclasses.replace(self._findings, settings=self._settings)
 
     def plot(self, kind: str, ax: Axes | None) -> Axes:

@@ -29,6 +29,7 @@ def _gain_in_words(gain: Estimate, by_manche: bool) -> str:
 
 
 def _choice_ahead(gain: Estimate, reasons: Reasons) -> str | None:
+    """Which of the two choices this gain favours; None if it is within its interval, or too small to matter."""
     if abs(gain.value) <= gain.error or (not reasons.by_manche and abs(gain.value) < NEAR_TIE):
         return None
     return reasons.best if gain.value > 0 else reasons.rival
@@ -43,6 +44,7 @@ def _lead_text(gain: Estimate, reasons: Reasons, better: str) -> str:
 
 
 def _fact_sentence(reason: Reason, reasons: Reasons, question: Question, with_the_rest: bool) -> str:
+    """A sentence on the gap between two choices when a fact holds and, `with_the_rest`, when it doesn't."""
     same_ahead = _choice_ahead(reason.gain_if, reasons) == _choice_ahead(reason.gain_else, reasons)
     by_less = same_ahead and abs(reason.gain_if.value) < abs(reason.gain_else.value)
     better = marked("{choice} is better by {amount}")
@@ -58,6 +60,7 @@ def _fact_sentence(reason: Reason, reasons: Reasons, question: Question, with_th
 
 
 def _trick_sentences(reasons: Reasons) -> list[str]:
+    """A sentence on how the two cards fare in the trick under way, if they differ much there."""
     if (trick := reasons.trick) is None:
         return []
     more = trick.wins.value - trick.rival_wins.value
@@ -98,7 +101,7 @@ def _what_the_calls_tell(findings: Findings) -> list[str]:
 
 
 def what_it_turns_on(findings: Findings, insight: Insight) -> list[str]:
-    """The facts about the hidden hands that move the gap most."""
+    """Up to three sentences on what moves the gap between the best choice and its rival most."""
     if not (reasons := insight.reasons):
         return []
     facts = (_fact_sentence(one, reasons, findings.question, not place) for place, one in enumerate(reasons.facts[:2]))
@@ -134,7 +137,10 @@ def _default_table_sentence(cost: Cost) -> str:
 
 
 def second_opinion(insight: Insight) -> list[str]:
-    """One line, if the verdict changes at another table. One who described his table hears of the default table."""
+    """One line on the other tables at which the verdict changes, if there are any.
+
+    A user who described his own table is told instead whether the verdict holds at the default one.
+    """
     if insight.default_table:
         return [_default_table_sentence(insight.default_table)]
     changes = [

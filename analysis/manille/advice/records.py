@@ -34,6 +34,7 @@ def _circumstances(findings: Findings) -> dict[str, object]:
 
 
 def analysis_record(findings: Findings) -> dict[str, object]:
+    """An analysis as its JSON has it: the question, the settings, and a row for each choice."""
     question, settings = findings.question, findings.settings
     return {
         "hand": dotted(question.hand),
@@ -80,6 +81,7 @@ def lesson_record(lesson: Lesson) -> dict[str, object]:
 
 
 def insight_record(findings: Findings, insight: Insight) -> dict[str, object]:
+    """The keys that an insight adds to an analysis's JSON."""
     record: dict[str, object] = {
         "reasons": reason_rows(insight.reasons),
         "other_tables": other_table_rows(findings, insight),

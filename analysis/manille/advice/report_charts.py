@@ -33,6 +33,7 @@ def _by_choice(data: pd.DataFrame, findings: Findings) -> list[tuple[str, pd.Dat
 
 
 def plot_spread(data: pd.DataFrame, findings: Findings, ax: Axes | None) -> Axes:
+    """Draw how often each score comes up after the best choice and after its rival."""
     ax, chances = axes_about(findings, ax, say("How the deal may score"), 3.4), data.groupby("result").chance.mean()
     scores = chances.index.to_numpy()
     low, high = scores[np.searchsorted(chances.cumsum(), [_TAIL, 1 - _TAIL])]
@@ -59,6 +60,7 @@ def plot_spread(data: pd.DataFrame, findings: Findings, ax: Axes | None) -> Axes
 
 
 def plot_splits(data: pd.DataFrame, findings: Findings, ax: Axes | None) -> Axes:
+    """Draw what those two choices are worth for each way that the key suit may lie."""
     splits = data[["partner", "longer", "shorter", "chance"]].drop_duplicates()
     title = say("By how the other {suit} were dealt", suit=SUITS[key_suit(findings)])
     ax = axes_about(findings, ax, title, max(1.6 + 0.3 * len(splits), 3.6))
@@ -78,6 +80,7 @@ def plot_splits(data: pd.DataFrame, findings: Findings, ax: Axes | None) -> Axes
 
 
 def plot_convergence(data: pd.DataFrame, findings: Findings, ax: Axes | None) -> Axes:
+    """Draw how the two choices' values and intervals settle as more deals are played."""
     ax = axes_about(findings, ax, say("How the values settle"), 3.4)
     for (name, rows, colour), line in zip(_by_choice(data, findings), _LINES, strict=False):
         ax.fill_between(rows.deals, rows.worth - rows.error, rows.worth + rows.error, color=colour, alpha=0.15, lw=0)
@@ -94,6 +97,7 @@ def plot_convergence(data: pd.DataFrame, findings: Findings, ax: Axes | None) ->
 
 
 def plot_scores(data: pd.DataFrame, findings: Findings, ax: Axes | None) -> Axes:
+    """Draw the best call at each score of a grid."""
     title = say("The best call for the manche, by score (paler where it is a tie)")
     ax, points = axes_about(findings, ax, title, 4.2, without="score"), sorted(set(data.us))
     for _, rows in data.groupby(["us", "them"]):

@@ -54,6 +54,7 @@ def todays_judge(question: Question) -> str:
 
 
 def saved_text(findings: Findings, insight: Insight) -> str:
+    """An analysis and its insight as the JSON of a saved file."""
     question = findings.question
     # A function's name must never be taken for a built-in style's.
     functions = [seat for seat, player in zip(SEATS, findings.settings.players, strict=True) if callable(player.style)]
@@ -155,6 +156,7 @@ def parse_saved(text: str | bytes) -> tuple[Findings, Insight]:
 
 
 def read_saved(path: Path) -> tuple[Findings, Insight]:
+    """The result in a file that `Analysis.save` wrote. Any other file is refused with the cause."""
     try:
         return parse_saved(read_at_most(path, MAX_SAVED_BYTES))
     except KeyError as error:

@@ -29,6 +29,7 @@ def _best_line_grid(solution: Solution) -> Grid:
 
 
 def solution_result(solution: Solution) -> CommandResult:
+    """What `manille solve` prints, in each format."""
     history = solution.deal.history
     assert history is not None
     rules, left, cards = history.auction.rules, ~mask_of(history.played), _card_rows(solution)

@@ -35,7 +35,7 @@ def seeming_novices(findings: Findings) -> list[str]:
 
 
 def _shown(findings: Findings, column: Sequence[Estimate | Appraisal]) -> Sequence[Rounded | Estimate]:
-    """The figures of one column, ready to print."""
+    """The figures of one column, rounded by their ±. A file from before model errors keeps the digits it showed."""
     figures = rounded_alike(column)
     return [Estimate(each.value, each.error) for each in figures] if findings.predates_model_errors else figures
 
@@ -142,6 +142,7 @@ def warnings(findings: Findings) -> list[str]:
 
 
 def footer(findings: Findings) -> list[str]:
+    """The small print of an analysis: its layouts, its run, and how sure its figures are."""
     settings, count = findings.settings, findings.effective_deals
     size = deals_text(findings.deals)
     if round(count) != findings.deals:

@@ -58,6 +58,7 @@ def table_of(seat: int, rules: Rules, play: PlayerLike, players: PlayersLike, sc
 def self_play_settings(
     deals: int, most: int, play: object, players: PlayersLike, seed: int, threads: int | None
 ) -> Settings:
+    """Check a user's settings for self-play, with at `most` so many deals."""
     seating = read_seating(play, players)
     return Settings(seating, whole_number("deals", deals, 1, most), None, check_seed(seed), check_threads(threads))
 

@@ -33,6 +33,7 @@ def _joined(words: Array) -> Any:
 
 
 def played_column(cards: Array) -> Any:
+    """Each deal's cards as one string, with slashes between the tricks, from card numbers as [deal, turn]."""
     return _joined(_CARDS[_BEFORE_CARD, cards])
 
 

@@ -53,7 +53,10 @@ class SelfPlay:
         return DealBatch(chunk, block.hands[:, some], block.tie_breaks[some], block.auctions, block.ends[some])
 
     def with_the_pack_carried(self, chunk: range) -> Iterator[tuple[DealBatch, Table]]:
-        """Each pack's first deal, then each one's second, and so on. The chunk starts with a pack, within one block."""
+        """The chunk's deals from unshuffled packs, bid and played: every pack's first deal, then its second, and so on.
+
+        The chunk must start with a pack's first deal, and lie within one block.
+        """
         rng, packs = self._stream(chunk.start // BLOCK), BLOCK // DEALS_A_PACK
         deals = carried_packs(self._rules, self._bidders, self.player, rng, packs, chunk[::DEALS_A_PACK])
         return itertools.islice(deals, min(len(chunk), DEALS_A_PACK))

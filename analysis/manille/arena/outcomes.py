@@ -84,6 +84,7 @@ def _remark_if_level(result: Estimate, level: float) -> str:
 
 
 def duel_result(pairing: Pairing, duel: Duel) -> CommandResult:
+    """What `manille arena` prints of duplicate deals, in each format."""
     margin, fitted = Estimate(duel.margin, duel.error), duel.bidding == "fitted"
     lines = [
         say(
@@ -113,6 +114,7 @@ def duel_result(pairing: Pairing, duel: Duel) -> CommandResult:
 
 
 def matches_result(pairing: Pairing, record: MatchRecord) -> CommandResult:
+    """What `manille arena` prints of whole matches, in each format."""
     won, (low, high) = Estimate(record.won, record.error), record.interval
     share = figure("{:.2%}", won)
     if low == 0 or high == 1:

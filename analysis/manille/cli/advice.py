@@ -47,7 +47,7 @@ def _deliver(
 
 
 def _answer(ask: Callable[..., manille.Analysis], question: Callable[[], Question], **arguments: Any) -> None:
-    """Refuse a slip in `--why-not`, run the analysis, and deliver it."""
+    """Run the analysis `ask`, and print and write its result. `question` reads the position, to check `--why-not`."""
     outputs = {name: arguments.pop(name) for name in ("output_format", "plot", "report", "save", "why_not")}
     if outputs["why_not"] is not None:
         if outputs["output_format"] == "csv":

@@ -35,7 +35,7 @@ class OutputFile(click.Path):
 
 
 def words_typed(command: click.Command, ctx: click.Context, args: list[str]) -> dict[click.Parameter, list[str]]:
-    """Every value that was typed for each of a command's parameters, of which click would keep only the last."""
+    """Every value that was typed for each of a command's parameters. click itself would keep only the last."""
     twin = copy.copy(command)
     twin.params = list(map(copy.copy, command.params))
     for param in twin.params:

@@ -17,7 +17,7 @@ _any_hand = click.argument("hand", nargs=-1, metavar="[HAND]")
 
 
 def _varied(ctx: click.Context, param: click.Parameter, written: tuple[str, ...]) -> dict[str, list[object]]:
-    """The values of each key, in the order in which the keys were first given."""
+    """Read each `--vary KEY=VALUE` into the values to try for each key, in the order in which they were given."""
     values: dict[str, list[object]] = {}
     for key, sign, value in (each.partition("=") for each in written):
         if not sign:

@@ -82,6 +82,7 @@ def print_result(output_format: str, result: CommandResult, files: Files = ()) -
 
 
 def exit_if_partial(complete: bool) -> None:
+    """Ends the command with the exit code of an interrupt, unless its result is complete."""
     if not complete:
         raise click.exceptions.Exit(INTERRUPTED)
 

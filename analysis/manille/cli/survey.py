@@ -23,6 +23,7 @@ _booklet = options.file_to_write("--report", options.PAGES, "Write a booklet wit
 def _files(
     surveys: manille.Survey, sheet: manille.CribSheet, plot: Path | None, crib: Path | None, report: Path | None
 ) -> Files:
+    """The files that `chart` and `strategy` can write: the heat maps, the crib sheet and the booklet."""
     return [
         (plot, functools.partial(write_chart, surveys.plot_all)),
         (crib, sheet.save),

@@ -33,6 +33,7 @@ def translate_click(lang: str) -> None:
 
 
 def with_translated_help(command: click.Command) -> click.Command:
+    """A copy of the command with its help, and that of its options, in the language being spoken."""
     command = copy.copy(command)
     command.help, command.epilog = (translated(inspect.cleandoc(text or "")) for text in (command.help, command.epilog))
     command.params = list(map(copy.copy, command.params))

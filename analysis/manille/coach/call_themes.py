@@ -55,7 +55,7 @@ def _tricks_to_cash(question: Question) -> Count:
 
 
 def _no_trump_hand(question: Question) -> Sentence:
-    """A sentence on the hand's tricks, which are sure only if it leads first or can win any lead."""
+    """A sentence on the hand's tricks at no-trump. They are called sure if it leads first or can win any lead."""
     count = _tricks_to_cash(question)
     gets_in = question.seat == first_leader(question.rules) or all(_has_manille(question, suit) for suit in SUITS)
     return sentence(
@@ -270,7 +270,7 @@ def _trumps_against(call: Comparison) -> Sentence:
 
 
 def _wins_and_losses(doubled: Chances) -> Sentence:
-    """A sentence on how a doubled deal ends. Where nobody scores in many, it is the losses that decide as well."""
+    """A sentence on how often a doubled deal is won, and also how often it is lost if many end without a score."""
     if doubled.ties < _MANY_TIES:
         return sentence("Your side wins this deal {odds}.", odds=Odds(doubled.wins))
     return sentence(

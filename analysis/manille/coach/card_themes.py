@@ -30,7 +30,10 @@ def _spoils_its_suit(play: CardChoice) -> bool:
 
 
 def _rest_of_tenace(play: CardChoice) -> Card | None:
-    """The player's next card below the worse choice, if that is master and one unseen card lies between the two."""
+    """The lower card of a tenace that the worse choice heads, or None.
+
+    A tenace is a master and the player's next card below it, with just one unseen card between them, worth points.
+    """
     if not play.is_master(play.choice) or not (below := play.held_below(play.choice)):
         return None
     second = max(cards_in(below))
@@ -152,6 +155,7 @@ def load(play: CardChoice) -> Idea | None:
 
 
 def _wins_this_trick(play: CardChoice) -> bool:
+    """Whether the best card wins the trick under way clearly more often, and that makes much of the gap."""
     return play.turns_on_this_trick and play.after_best.we_win_trick - play.after_choice.we_win_trick >= SOMETIMES
 
 

@@ -22,6 +22,7 @@ _RAISES, _MOST_OF_THEM = (COINCHE, SURCOINCHE, NO_TRUMP_CALL), 0.6
 
 
 def _why_the_score_matters(both: Comparison) -> Sentence:
+    """A sentence on why the best choice wins the manche more often."""
     good, bad = both.chances
     names = {"best": Doing(both.best), "choice": Doing(both.choice)}
     if both.best in _RAISES and bad.they_go_out > _MOST_OF_THEM * bad.loses:
@@ -101,7 +102,7 @@ def theme_and_idea(both: Comparison) -> tuple[str, Idea]:
 
 
 def cost_sentences(both: Comparison, idea: Idea) -> list[Sentence]:
-    """The cost in points, unless two figures have been said already, or it is the manche that counts."""
+    """The sentence on what the worse choice costs; none if the idea has two figures already, or the manche counts."""
     figures_said = sum(len(each.figures) for each in idea.sentences)
     if figures_said >= _MOST_FIGURES or both.cost.manche or not both.cost.points.value:
         return []

@@ -16,18 +16,19 @@ _A_PART = 0.25
 
 
 def _is_much(play: CardChoice, tricks: float) -> bool:
-    """Whether so many tricks make up much of the gap."""
+    """Whether a gain of so many tricks explains much of the gap between the two cards."""
     if play.turns_on_slam:
         return tricks >= play.slam_gain / 2
     return tricks >= max(play.gap / _POINTS_A_TRICK_SHOWN, _FEWEST_TRICKS)
 
 
 def _gains(play: CardChoice, cards: int) -> bool:
+    """Whether the tricks that these cards gain by the best choice explain much of the gap."""
     return _is_much(play, play.tricks_gained(cards))
 
 
 def _plays_a_part(play: CardChoice, cards: int) -> bool:
-    """Whether these cards gain at least a fair share of what would be much."""
+    """Whether these cards gain at least a quarter of the tricks that `_gains` asks for."""
     return _is_much(play, play.tricks_gained(cards) / _A_PART)
 
 
@@ -65,6 +66,7 @@ def _wins_lead_back(play: CardChoice) -> Sentence:
 
 
 def _may_lose_the_lead(play: CardChoice) -> bool:
+    """Whether our side takes the trick under way clearly less often after the worse card."""
     return play.after_best.we_win_trick - play.after_choice.we_win_trick >= SOMETIMES
 
 

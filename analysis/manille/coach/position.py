@@ -150,10 +150,14 @@ class CardChoice:
         return max(filter(self.is_saved, cards_in(cards)), key=self.gain, default=None)
 
     def saved_by_touching(self) -> Card | None:
-        """Another card of its suit that is saved by playing the best card now: the second played is at risk."""
+        """Another of the player's cards in the best card's suit that is saved by playing that one now, or None.
+
+        It counts only where the best card has more points than the worse.
+        """
         return self.most_saved(self.held_with(self.best)) if self.best.points > self.choice.points else None
 
     def saved_in_suit_of(self, card: Card) -> Card | None:
+        """The card of this one's suit that gains most from the best choice, if it explains a fair part of the gap."""
         return self.most_saved(suit_cards(suit_of(card)))
 
     def contrast(self, message: str, more: float, less: float, **details: object) -> Sentence | None:
@@ -161,7 +165,7 @@ class CardChoice:
         return contrast(message, more, less, best=self.best, choice=self.choice, **details)
 
     def taken_more(self, card: Card | None) -> Sentence | None:
-        """One line of the ledger, in words."""
+        """A sentence on how much more often our side takes this card after the best choice; None if it hardly does."""
         if card is None:
             return None
         if card == self.choice:
@@ -189,7 +193,7 @@ class CardChoice:
         )
 
     def more_in_suit_of(self, card: Card) -> Sentence | None:
-        """A suit's lines of the ledger together, in words; None unless they come to a point or so."""
+        """A sentence on the points that the best choice gains in this card's suit; None unless that is a point or so."""
         gain = self.suit_gains[suit_of(card)]
         if round(gain.value - gain.error) < 1:
             return None
@@ -213,7 +217,7 @@ class CardChoice:
         )
 
     def borne_out(self, advice: Sentence, saved: Card | None = None) -> Idea:
-        """The advice, with the ledger's line on that card, or else its top line, or else the line on its suit."""
+        """The advice with its evidence: the fate of the `saved` card, or of the most saved one, or else of its suit."""
         saved = saved or self.most_saved()
         return Idea(advice, self.taken_more(saved) or self.more_in_suit_of(saved or self.top_card), saved)
 

@@ -69,7 +69,10 @@ def _case(asked: Mapping[str, Any], varied: Mapping[str, Any]) -> Case:
 
 
 def _with_the_questions_own(values: dict[str, list[Any]], asked: Mapping[str, Any]) -> dict[str, list[Any]]:
-    """Put the question's own value first where it would be lost, or where a lone case would have nothing beside it."""
+    """Add the question's own value before those that are varied, unless it is among them already.
+
+    That is done for a key that the question itself sets, and where there would otherwise be only one case.
+    """
     firsts, is_lone = {key: some[0] for key, some in values.items()}, all(not some[1:] for some in values.values())
 
     def case_with(key: str, value: object) -> Case | None:

@@ -57,7 +57,7 @@ class Cases(NamedTuple):
         return option.appraisal("manche" if self.by_manche else "value")
 
     def amount(self, change: Change) -> Appraisal:
-        """A change in that same measure."""
+        """A change in the measure that all cases have: the chance of the manche, or else points."""
         return change.manche if self.by_manche and change.manche else change.points
 
     def rows(self) -> list[dict[str, object]]:

@@ -25,7 +25,7 @@ _CHANGES = {
 
 
 def verdicts(found: Cases) -> list[str]:
-    """Each case's verdict. It stays the first case's for as long as that choice ties with the best."""
+    """The choice to advise in each case: the first case's wherever that ties with the best, and else the best."""
     usual = found.cases[0].best.choice
     levels = ([option.choice for option in case.found.findings.level_with_best] for case in found.cases)
     return [usual if usual in level else level[0] for level in levels]
@@ -42,7 +42,7 @@ def _deciding_keys(found: Cases) -> tuple[str, ...]:
 
 
 def _listed(cases: Sequence[Compared], keys: tuple[str, ...], found: Cases) -> str:
-    """Some cases, in the words that end a sentence."""
+    """The words that name some cases at the end of a sentence, such as `under tournoi and under manillen`."""
     if keys == ("card",):
         own, cards = found.cases[0].card, dict.fromkeys(str(case.card) for case in cases)
         swaps = say(

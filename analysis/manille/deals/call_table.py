@@ -29,7 +29,7 @@ class RecordedCall(NamedTuple):
 
 
 def _calls_before(cells: Cells, names: Names, rules: Rules, has_after: bool) -> Auction:
-    """The auction up to the decision. A column `after` tells all of it, so the others may only agree with it."""
+    """The auction up to a row's decision. Where the table has a column `after`, other cells may only confirm it."""
     auction, *others = auctions_in(cells, names, rules)
     seat = seat_in(cells, "seat", names)
     while seat not in (None, auction.seat) and PASS in auction.choices:

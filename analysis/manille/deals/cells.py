@@ -30,6 +30,7 @@ _WHO_MAY = {"namer": (SOUTH, NORTH), COINCHE: (WEST, EAST), SURCOINCHE: (SOUTH, 
 
 
 def _word_in(cell: object) -> str:
+    """A cell as a folded word, for looking it up."""
     # Pandas turns a column of 0 and 1 into floats as soon as one cell is blank.
     return folded(str(cell)).removesuffix(".0")
 
@@ -44,7 +45,7 @@ def rules_in(cells: Cells, usual: Rules) -> Rules:
 
 
 def standing_in(cells: Cells, seat: int, rules: Rules) -> Standing:
-    """Where the match stood, from pairs that give this seat's side first."""
+    """The score, the manches and a carried tie in a row, whose pairs give this seat's side first."""
     if not (carried := MARK_WORDS.get(_word_in(cells.get("carried", False)))):
         raise NotationError("carried takes True or False, not {value!r}.", value=cells["carried"])
     for pair in (cells.get("score"), cells.get("manches")):
@@ -122,7 +123,7 @@ def seat_in(cells: Cells, column: str, names: Names) -> int | None:
 
 
 def _doublers_in(cells: Cells, call: str, names: Names) -> Collection[int]:
-    """The seats that may have made this double, by its column; `NOBODY` for a no, and none for a blank."""
+    """The seats that may have made this double, going by its column: `[NOBODY]` for a no, and `[]` for a blank."""
     if (word := _word_in(cells.get(call, ""))) not in map(folded, names or ()):
         if (call, word) == (SURCOINCHE, "n"):
             raise NotationError("'N' under surcoinche could be North or no. Write it out.")
@@ -134,7 +135,10 @@ def _doublers_in(cells: Cells, call: str, names: Names) -> Collection[int]:
 
 
 def _with_double(auction: Auction, call: str, seats: Collection[int]) -> list[Auction]:
-    """Each way for the auction to go on until one of the seats has made this double, if none has made it yet."""
+    """Each way for the auction to go on until one of the `seats` has made this double.
+
+    If the double can't come next, or nobody is to make it, the auction is kept only if it already agrees.
+    """
     if call not in auction.choices or NOBODY in seats:
         return [auction] if auction.doublers[call == SURCOINCHE] in seats else []
     return [auction.then(call)] * (auction.seat in seats) + _with_double(auction.then(PASS), call, seats)

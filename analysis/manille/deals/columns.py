@@ -44,7 +44,10 @@ _CELLS_TRIED, _LONGEST_LIST = 30, 200
 
 
 def _keys(heading: str) -> list[str]:
-    """A heading's letters without their accents; and without the accented ones, which a DOS file garbles."""
+    """Two spellings by which to look a heading up: with its accents dropped, and with its accented letters dropped.
+
+    The second finds a heading in a DOS file, whose accented letters are garbled.
+    """
     return [re.sub("[^a-z0-9]", "", text) for text in (folded(heading), heading.lower())]
 
 
@@ -65,10 +68,12 @@ def name_of(heading: str) -> str | None:
 
 
 def holds_calls(headings: Iterable[str]) -> bool:
+    """Whether these are the headings of a table of calls."""
     return "hand" in map(name_of, headings)
 
 
 def holds_deals(headings: Iterable[str]) -> bool:
+    """Whether these are the headings of a table of deals."""
     names = set(map(name_of, headings))
     return "hand" not in names and bool(names & {*_AUCTION}) and bool(names & {"played", TRICKS[0], *SEATS})
 
@@ -83,7 +88,7 @@ def filled_cells(sheet: Sheet, place: int) -> Iterator[object]:
 
 
 def _places_in(sheet: Sheet, wanted: Sequence[str]) -> dict[str, int]:
-    """The index of the column for each of these English names that has one. Of two that agree, it is the first."""
+    """The index of the column for each `wanted` English name that has one. Two that differ for one name are refused."""
     places: dict[str, int] = {}
     for place, heading in enumerate(sheet.headings):
         if (name := name_of(heading) or "") not in wanted or _is_a_figure(heading, sheet):
@@ -201,7 +206,7 @@ class Columns:
 
 
 def row_problems(rows: Mapping[RowLabel, object]) -> list[str]:
-    """A line for each row that has its problem, a text, in its place."""
+    """A line for each row that could not be read. Such a row is a text, which says what is wrong with it."""
     faulty = ((label, row) for label, row in rows.items() if isinstance(row, str))
     return [say("Row {number}: {problem}", number=label, problem=problem) for label, problem in faulty]
 

@@ -58,7 +58,7 @@ def new_figure(width: float, height: float, layout: Literal["constrained"] | Non
 
 
 def axes_for(ax: Axes | None, title: str, height: float, caption: str = "") -> Axes:
-    """The Axes given or a new one, in the house style. Under its title, the `caption` says what the chart is of."""
+    """The Axes given or a new one, titled and in the house style. The `caption` under the title says what it is of."""
     lines = _wrapped([*title.splitlines(), caption], _WIDTH - 1)
     if ax is None:
         ax = new_figure(_WIDTH, height + _LINE_HEIGHT * (len(lines) - 1)).subplots()
@@ -114,6 +114,7 @@ def number_ticks(axis: Axis, style: str = "{:g}") -> None:
 
 
 def figure_of(ax: Axes) -> Figure:
+    """The whole figure that an Axes is on, even if it is on a subfigure."""
     # The second `figure` leads from a subfigure to the whole figure, and from a whole figure to itself.
     return ax.figure.figure
 

@@ -1,4 +1,4 @@
-"""Figures as screens show them: with one ± that has all their doubt, and no digit finer than it."""
+"""Figures as screens show them: with one ± for both sampling and model error, and no digit finer than it."""
 
 import re
 from collections.abc import Sequence
@@ -50,7 +50,10 @@ def rounded(figure: Estimate | Appraisal) -> Rounded:
 
 
 def rounded_alike(column: Sequence[Estimate | Appraisal]) -> list[Rounded]:
-    """The figures of one column, with the decimals that its widest ± allows. Only a ± of a whole unit drops tenths."""
+    """The figures of one column, rounded to the decimals that its widest ± allows.
+
+    They keep at least their tenths, except for a figure whose own ± is a whole unit or more.
+    """
     figures = list(map(rounded, column))
     widest = max((each.error for each in figures), default=0)
     return [each._replace(widest=widest) for each in figures]

@@ -59,6 +59,7 @@ def _jinja_environment() -> jinja2.Environment:
 
 
 def rendered(template: str, /, **values: object) -> str:
+    """The HTML of a template, such as `web/table.html`, filled with these values."""
     return _jinja_environment().get_template(template).render(values)
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 
 def error_console() -> Console:
+    """A rich console on standard error, which prints text just as it is."""
     from rich.console import Console
 
     # Jupyter sets FORCE_COLOR, which would pass for a terminal and fill the cell with frames of the bar.
@@ -37,7 +38,7 @@ def print_notice(text: str) -> None:
 
 @contextlib.contextmanager
 def bar(label: str) -> Iterator[Report]:
-    """A bar that leaves no trace, and that shows in a terminal only."""
+    """Opens a progress bar, and yields the function that moves it. It shows only in a terminal, and leaves no trace."""
     if not sys.stderr.isatty():
         yield lambda share: None
         return

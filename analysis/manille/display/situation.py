@@ -86,7 +86,7 @@ def caption(phrases: Mapping[str, str]) -> str:
 
 
 def circumstance_cells(question: Question, players: Seating) -> dict[str, str]:
-    """The same for a table's columns, each as the argument of that name reads it."""
+    """What a result is of, as cells of a table. Each is written as the argument of its name would take it."""
     score = question.standing.score_for(question.seat)
     return {
         "hand": dotted(question.hand) if question.hand else "",

@@ -12,7 +12,7 @@ _PLAIN = {"±": "+/-", "·": "|", "×": "x", "–": "-", "œ": "oe", "«": '"', 
 
 
 def _suit_name(symbol: str) -> str:
-    """The name of a symbol's suit which, unlike its letter, reads back in every language."""
+    """The name of a symbol's suit. A name can be typed back in any language, which a suit's letter cannot."""
     return terms(SUITS[SYMBOLS.index(symbol)])
 
 

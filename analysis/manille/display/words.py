@@ -70,7 +70,7 @@ def chance_text(chance: Rounded | Estimate) -> str:
 
 
 def intervals_line(with_model_error: bool) -> str:
-    """The footer's line on what a ± holds."""
+    """The footer's line that says what a ± covers."""
     return say(
         "± is a 95% interval. It covers sampling and the luck of the simulator's training, not how real players differ."
         if with_model_error
@@ -84,7 +84,7 @@ def player_title(words: str) -> str:
 
 
 def who_was_assumed(players: Mapping[str, Player]) -> list[str]:
-    """A line for each who differs from the default player, by his seat or his name, and one for the rest."""
+    """A line on each of these players who is not the default one, under his key, and one line for the rest."""
     lines = []
     for title, player in players.items():
         if player != Player():
@@ -101,6 +101,7 @@ def run_line(rules: Rules, play: str | None, *others: str, seed: int | str | Non
 
 
 def what_was_said(auction: Auction, own_seat: int | None) -> str:
+    """The calls so far in one sentence, in which whoever sits in `own_seat` is "you"."""
     text = ", ".join(
         say(_SAID.get(call, _NAMED)[before.seat != own_seat], seat=seat_name(before.seat), call=call)
         for before, call in auction.steps
@@ -117,6 +118,7 @@ def contract_text(auction: Auction) -> str:
 
 
 def what_was_played(history: History) -> list[str]:
+    """A line on the finished tricks and one on the trick under way, as far as there are any."""
     tricks = [listed(trick.cards) for trick in history.tricks]
     lines = [say("Played: {tricks}.", tricks=", ".join(tricks))] if tricks else []
     if history.trick:
@@ -195,10 +197,12 @@ def deals_text(count: int) -> str:
 
 
 def partial_result(size: str) -> str:
+    """The warning that a run was interrupted after this `size`, such as `1,200 deals`."""
     return say("Interrupted: this is a partial result, from {size}.", size=size)
 
 
 def time_estimate(deals: int, seconds: float) -> str:
+    """The notice that says how long a run should take."""
     return say(
         "{deals:,} deals should take roughly {wait}. Ctrl-C gives the partial result.",
         deals=deals,

@@ -63,6 +63,7 @@ class Auction:
 
     @cached_property
     def contract(self) -> int | None:
+        """The index in `CONTRACTS` of what was named, or None until something is."""
         return next((CONTRACTS.index(call) for call in self.calls if call in CONTRACTS), None)
 
     @cached_property
@@ -76,7 +77,7 @@ class Auction:
 
     @cached_property
     def ending(self) -> int:
-        """The ending if nobody doubles further: a number for who coinched, who let it pass, and who surcoinched."""
+        """The number of the ending, as in `DOUBLES_BY_ENDING`, that the auction has if nobody doubles any more."""
         return max(number for number, made in enumerate(DOUBLES_BY_ENDING) if self.replies[: len(made)] == made)
 
     @cached_property
@@ -119,7 +120,7 @@ class Auction:
 
     @cached_property
     def decisions(self) -> tuple["Auction", ...]:
-        """This decision and all that can follow it."""
+        """The auction now and at every later point where somebody has to call, whichever way it goes."""
         later = (point for call in self.choices for point in self.then(call).decisions)
         return (self, *later) if self.choices else ()
 

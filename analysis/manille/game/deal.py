@@ -108,7 +108,7 @@ class DealState:
 
     @functools.cached_property
     def guessed(self) -> int:
-        """The small cards that are not in the same hand, or not played at the same moment, in every completion."""
+        """The mask of the small cards that are only guessed: its completions differ in who held them, or when they fell."""
         if not self.recollection:
             return 0
         places = zip(*((*deal.hands, *map(bit, deal.played)) for deal in self.completions), strict=True)
@@ -212,11 +212,11 @@ class DealState:
         return [state for state in faced if state.turn is not None and self.hands[state.turn]]
 
     def is_sure_of(self, step: int) -> bool:
-        """Whether the move at this step was made by that seat, whichever auction was the true one."""
+        """Whether the move at this step was made by that seat in each of the auctions that the record allows."""
         return all(self.step_under(auction, step) is not None for auction in self.other_auctions)
 
     def step_under(self, auction: Auction, step: int) -> int | None:
-        """The step at which this step's move comes after another auction; None if that auction lacks the call."""
+        """The index that the move at `step` has if another `auction` was the true one; None if that lacks the call."""
         own, other = (
             [*((at.seat, at.contract, at.doublings, call) for at, call in each.steps), *self.played]
             for each in (self.auction, auction)

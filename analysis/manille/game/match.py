@@ -23,10 +23,12 @@ class Match:
 
     @property
     def winner(self) -> int | None:
+        """The side that has won the match, 0 for that of chair 0; None until one has."""
         return self.manches.index(self.rules.manches) if self.rules.manches in self.manches else None
 
     @property
     def is_belle(self) -> bool:
+        """Whether this manche decides the match for both sides."""
         return self.rules.manches > 1 and set(self.manches) == {self.rules.manches - 1}
 
     @property
@@ -35,6 +37,7 @@ class Match:
         return Standing(for_seat(self.score, self.dealer), for_seat(self.manches, self.dealer), self.carried)
 
     def seat_of(self, chair: int) -> int:
+        """The seat that a chair has in the next deal."""
         return (chair - self.dealer) % len(SEATS)
 
     def score_after(self, deal: DealState) -> Pair:

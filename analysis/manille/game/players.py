@@ -109,7 +109,7 @@ def skill_of(player: Player) -> float | None:
 
 
 def bidding_of(player: Player) -> Player:
-    """One who bids as he does and plays like the default player, so that two who bid alike compare equal."""
+    """The player with his bidding alone, and the default card play. Two who bid alike then compare equal."""
     return replace(player, play=DEFAULT_PLAY, skill=None, style=None if player.style == OPTIMAL else player.style)
 
 

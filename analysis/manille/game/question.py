@@ -55,7 +55,7 @@ class Question:
 
     @cached_property
     def lowest_equals(self) -> dict[str, Card]:
-        """For each legal card, the one that stands for all that nothing can tell from it. Calls have none."""
+        """For each legal card, the lowest of those that nothing can tell from it. It is empty for a call."""
         return lowest_equals(self.hand, self.history, has_facts=bool(self.facts)) if self.history else {}
 
     def are_equal(self, one: str, other: str) -> bool:

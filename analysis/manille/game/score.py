@@ -9,6 +9,7 @@ DOUBLINGS = 3
 
 
 def multiplier(rules: Rules, no_trump: bool, doublings: int) -> int:
+    """What no-trump and the doubles multiply a deal's score by, within the rules' cap."""
     return min(1 << (doublings + no_trump), rules.max_multiplier)
 
 

@@ -51,6 +51,7 @@ def _duties(suit: int, best: Card, contract: int, must_take: bool, under_ruff: b
 
 
 def playable(hand: int, trick: Sequence[Card], contract: int, rules: Rules) -> int:
+    """The mask of the cards of a hand that may be played to this trick."""
     for _, cards in duties(trick, contract, rules):
         if hand & cards:
             return hand & cards

@@ -16,6 +16,7 @@ _MOST_SENTENCES, _MOST_ROWS = 3, 10
 
 
 def tell_rows(found: Inference) -> list[dict[str, object]]:
+    """A row for each fact about a hidden hand, for a frame, JSON or CSV."""
     cells = circumstance_cells(found.question, found.settings.players)
     return [
         {"seat": SEATS[tell.fact.seat], "fact": str(tell.fact), "chance": tell.chance.value, "error": tell.chance.error}

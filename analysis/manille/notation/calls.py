@@ -33,6 +33,7 @@ def read_calls(calls: CallsLike) -> list[str]:
 
 
 def read_contract(trump: str) -> int:
+    """The index in `CONTRACTS` of a suit or of no-trump, from its name."""
     calls = read_calls(trump)
     if len(calls) != 1 or calls[0] not in CONTRACTS:
         raise NotationError("Trump is one of {takes}, not '{trump}'.", takes=", ".join(CONTRACTS), trump=trump)
@@ -40,6 +41,7 @@ def read_contract(trump: str) -> int:
 
 
 def read_auction(calls: CallsLike, rules: Rules) -> Auction:
+    """Reads calls into an auction, and refuses one that is illegal."""
     return functools.reduce(Auction.then, read_calls(calls), opening(rules))
 
 

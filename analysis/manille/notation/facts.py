@@ -38,6 +38,7 @@ _OR = re.compile(rf"\s+(?:{OR_WORD}|of(?!\s+(?:{any_of(SUIT_WORDS)})(?:,|\s*$|\s
 
 
 def read_seat(word: str, own_seat: int) -> int:
+    """The seat that a folded word names. `partner`, `left` and `right` are meant from `own_seat`."""
     if word in NEIGHBOUR_WORDS:
         return (own_seat + _NEIGHBOURS[NEIGHBOUR_WORDS[word]]) % len(SEATS)
     if word not in SEAT_WORDS:
@@ -59,6 +60,7 @@ def _whose(word: str, own_seat: int) -> Fact:
 
 
 def _read_range(sign: str, numbers: list[int], highest: int, text: str) -> range:
+    """The counts from 0 to `highest` that a comparison such as `>=3` or `=4-5` allows."""
     if numbers[2:] or (numbers[1:] and sign != "="):
         raise NotationError("Write a range with an equals sign, as in spades=4-5, not '{text}'.", text=text)
     fewest = {">=": numbers[0], "=": numbers[0], ">": numbers[0] + 1}.get(sign, 0)

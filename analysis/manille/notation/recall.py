@@ -122,12 +122,12 @@ def _deals_that_fit(hands: _Hands, auction: Auction, cards: _Cards) -> list[Deal
 
 @functools.lru_cache(maxsize=256)
 def _shape(cards: int) -> tuple[int, ...]:
-    """Some cards, with the small ones of each suit only counted."""
+    """A key that is the same for two sets of cards if they differ only in which small cards of a suit they have."""
     return cards & ~sum(SMALL_CARDS), *((cards & small).bit_count() for small in SMALL_CARDS)
 
 
 def _cards_agreed(deals: Sequence[DealState]) -> int:
-    """For how many cards the deals agree on who played what, but for which small card of its suit it was."""
+    """How many cards from the start all these deals play alike, taking a suit's small cards as one."""
     plays = (zip(deal.history.seats, deal.played, strict=True) for deal in deals if deal.history)
     for count, ways in enumerate(zip(*plays, strict=True)):
         if len({(seat, _shape(bit(card))) for seat, card in set(ways)}) > 1:
@@ -146,9 +146,9 @@ def _deals_so_far(hands: _Hands, auction: Auction, cards: _Cards) -> list[DealSt
 
 
 def recalled_deal(hands: _Hands, auction: Auction, cards: _Cards) -> DealState:
-    """A half-remembered deal, for as long as all its completions agree up to small cards.
+    """A half-remembered deal, up to the first card on which its completions differ by more than a small card.
 
-    The cards after that still count: a hand is known if they all give it the same shape.
+    The cards after that still count: a hand is known if all completions give it the same cards, small ones aside.
     """
     deals = _deals_that_fit(hands, auction, cards) or _deals_so_far(hands, auction, cards)
     stop = _cards_agreed(deals)

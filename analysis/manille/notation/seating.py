@@ -41,7 +41,7 @@ def _setting(word: str) -> tuple[str, object]:
 
 
 def read_player(written: object, usual: Player = DEFAULT_PLAYER) -> Player:
-    """The player that a `Player`, a bot or words describe. Unless the words say otherwise, his cards are `usual`'s."""
+    """The player that a `Player`, a bot or words describe. Words that give no card play keep that of `usual`."""
     if isinstance(written, Player):
         return written
     if callable(written):
@@ -69,7 +69,10 @@ def pairs_in(players: PlayersLike) -> list[tuple[str, PlayerLike]]:
 
 
 def described_seats(words: object) -> tuple[tuple[str, PlayerLike], ...]:
-    """Whom the words seat where: a mapping, `west=novice,bold partner=timid`, or `novice` for all four; else nobody."""
+    """Reads `west=novice,bold partner=timid`, `novice` for all four, or a mapping, into pairs of seat and player.
+
+    It returns none for any other text, such as four people's names.
+    """
     if isinstance(words, Mapping):
         return tuple(words.items())
     if reads(read_player, words):

@@ -1,4 +1,4 @@
-"""A person's skill, from his cards: how far they fall short by `club`'s judgement, beside `novice`'s in his place."""
+"""A person's skill, from how far his cards fall short of `club`'s best, against how far `novice`'s would."""
 
 import math
 from collections.abc import Sequence

@@ -130,7 +130,7 @@ def _habits(question: Question) -> list[str]:
 
 
 def _rivals(question: Question, best: str, wanted: Wanted) -> list[str]:
-    """The choices that would make the wanted problem if they lost to `best`. It takes no simulation."""
+    """The choices that would make the wanted problem if they lost to `best`, going by the position alone."""
     if not _sort_of(question, best).startswith(wanted.sort):
         return []
     if not wanted.theme:
@@ -156,7 +156,7 @@ def _tempting(question: Question, rivals: Sequence[str], theme: str | None) -> l
 
 
 def _glance(question: Question) -> Simulation:
-    """A few deals to play out. The seat's later cards are left to `club`, since planning them takes far longer."""
+    """A small simulation for a first look. It leaves the seat's later cards to `club`, since planning them is slow."""
     if not question.history:
         return simulation(question, _A_GLANCE)
     belief, player = belief_of(question, _A_GLANCE), table_player(models_for(question.rules), _A_GLANCE.players)
@@ -188,13 +188,13 @@ def _teaches(question: Question, lesson: Lesson, theme: str) -> bool:
 
 
 def _seems_to_teach(ready: Simulation, best: str, choice: str, theme: str) -> bool:
-    """Whether a glance gives such a lesson. Its words are not needed yet."""
+    """Whether the small simulation already gives a lesson that `_teaches` the theme."""
     both = compare(PairedRun.of(ready, best, choice))
     return _teaches(ready.question, Lesson(choice, both.cost, theme_and_idea(both)[0], {}), theme)
 
 
 def _problem_in(deal: DealState, played: str, wanted: Wanted) -> Problem | None:
-    """The wanted problem, if this position makes one. `club`'s own move is a cheap guess at the best."""
+    """The wanted problem, if this position makes one. The card `played`, or `club`'s call, is taken for the best."""
     question, theme = deal.question(), wanted.theme
     best = str(played) if question.history else likeliest_call(question, Player())
     if not (rivals := _rivals(question, best, wanted)) or not (question.history or _tempting(question, rivals, theme)):
@@ -247,7 +247,7 @@ def _positions(deal: DealState, wanted: Wanted, rng: random.Random) -> Iterator[
 
 
 def _settled_for(wanted: Wanted, deals: int) -> Wanted:
-    """What will do after a search through so many deals."""
+    """The wanted problem with its demands eased, once the search has gone through so many deals in vain."""
     if deals >= _DEALS_FOR_A_SUIT:
         near_miss = wanted.near_miss if deals < _DEALS_FOR_A_VERDICT else None
         return wanted._replace(sort="", near_miss=near_miss, partner_named=None)

@@ -1,7 +1,7 @@
 """Each theme as a maxim: what someone would choose who went by its title, and only by what he sees at a glance.
 
-The coach names a theme from the ledger, so only where it is right. A maxim also applies where it is wrong, and such
-a position is a near miss.
+The coach names a theme from simulated play, and so only where the theme is right. A maxim also applies where it is
+wrong, and such a position is a near miss.
 """
 
 from collections.abc import Callable, Collection
@@ -238,6 +238,7 @@ _FOR_CARDS: dict[str, Callable[[_Sight], _Cards]] = {
 
 
 def likeliest_call(question: Question, player: Player) -> str:
+    """The call that this simulated player is likeliest to make."""
     chances = call_chances(question, player)
     return max(chances, key=chances.__getitem__)
 

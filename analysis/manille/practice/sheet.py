@@ -30,6 +30,7 @@ def _is_near_miss(problem: Problem, theme: str | None) -> bool:
 
 
 def problem_rows(found: ProblemSet) -> list[dict[str, object]]:
+    """A row for each problem, for a frame, JSON or CSV."""
     rows = []
     for problem in found.problems:
         deal, lesson = problem
@@ -87,6 +88,7 @@ def _answer(number: int, problem: Problem, theme: str | None) -> Paragraph:
 
 
 def problems_result(found: ProblemSet, *, with_answers: bool) -> CommandResult:
+    """What `manille problems` prints, in each format."""
     numbered = list(enumerate(found.problems, 1))
     screen = [_question(*each) for each in numbered]
     if with_answers:

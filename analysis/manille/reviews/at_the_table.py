@@ -24,7 +24,7 @@ class PlayedDeal(GradedDeal):
 
     @property
     def unaided(self) -> list[GradedChoice]:
-        """Those of them that he made without a hint."""
+        """His choices that stood, and that he made without a hint."""
         return [each for each in self.own_choices if each.step not in self.hinted]
 
     @property

@@ -39,7 +39,7 @@ def grade_cells(grade: GradedCallRow | str) -> dict[str, object]:
 
 
 def with_own_columns(headings: Sequence[object], own: Sequence[str]) -> list[object]:
-    """The user's columns and then ours. One of theirs that has a name already taken is renamed, never lost."""
+    """The user's headings and then our `own`. One of his whose name is taken gets a number, so that none is lost."""
     names: dict[object, None] = {}
     copies = collections.Counter[object]()
     for heading in headings:

@@ -19,7 +19,10 @@ _PIN_WIDTH, _PIN_HEIGHT = 11.5, 20
 
 
 def _first_sides(deals: Sequence[GradedDeal], own: str | None) -> tuple[dict[int, int], list[str]]:
-    """By each deal's number, whether its declarers (0) or defenders (1) have the first line; and the lines' names."""
+    """Which side has the graph's first line in each deal, and the two lines' names.
+
+    The side is given by the deal's number: 0 for its declarers, and 1 for its defenders.
+    """
     if has_fixed_sides(deals):
         sides = sorted(sides_of(deals[0]), key=lambda side: own not in side)
         return {deal.number: sides_of(deal).index(sides[0]) for deal in deals}, list(map(side_name, sides))

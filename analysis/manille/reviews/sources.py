@@ -53,7 +53,7 @@ def _is_header(cells: Sequence[str]) -> bool:
 
 
 def _with_numbers_marked(sheet: Sheet) -> Sheet:
-    """Rename `Hand` as `Hand n°` where it heads the numbers of deals, which are too short for hands."""
+    """Rename a column `Hand` as `Hand n°` if it only numbers the deals, so that they aren't taken for calls."""
     headings = [
         f"{heading} n°"
         if name_of(heading) == "hand" and all(len(str(cell)) <= HAND_SIZE for cell in filled_cells(sheet, place))

@@ -35,6 +35,7 @@ def refuse_if_long(rows: int) -> None:
 
 
 def read_at_most(path: Path, limit: int) -> bytes:
+    """A file's bytes. One that has more than `limit` is refused, without being read whole."""
     with path.open("rb") as file:
         content = file.read(limit + 1)
     refuse_if_large(len(content), limit)
@@ -129,7 +130,10 @@ def writing(path: str | os.PathLike[str]) -> Iterator[Path]:
 
 
 def try_a_file_in(folder: Path) -> None:
-    """Writes a byte to a new file there, which also finds a full disk. On Windows `tempfile` would try for ever."""
+    """Raises `OSError` unless a byte can be written to a new file in the folder, so also if the disk is full.
+
+    `tempfile` can't serve for this: on Windows it would try for ever.
+    """
     with _draft(folder, "probe") as probe:
         probe.write_bytes(b"\0")
 

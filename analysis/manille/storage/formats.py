@@ -36,6 +36,7 @@ def _kept_as_text(cell: object) -> object:
 
 
 def as_csv(rows: Sequence[Mapping[str, object]], separator: str = ",") -> str:
+    """Rows as CSV text, headed by the first row's keys. All must have the same keys, in the same order."""
     text = io.StringIO()
     table: list[list[object]] = [[*rows[0]], *([*row.values()] for row in rows)]
     csv.writer(text, delimiter=separator, lineterminator="\n").writerows(map(_kept_as_text, line) for line in table)

@@ -17,13 +17,13 @@ FORCED = contextvars.ContextVar("forced", default=False)
 
 
 def _receipt(table: Path) -> Path | None:
-    """The cache's file for this table as it is now. Any change to the table gives another."""
+    """The path of the cache's mark that `manille deal` wrote this table. Any change to the table gives another path."""
     folder, status = cache_folder("tables", "written"), table.stat()
     return folder and folder / digest_of([os.fsencode(f"{behind_links(table)} {status.st_size} {status.st_mtime_ns}")])
 
 
 def note_as_simulated(table: Path) -> None:
-    """Lets a later run replace this table, as long as nobody changes it. Its content could not show that."""
+    """Marks a table as simulated, so that a later run may replace it as long as nobody has changed it."""
     with contextlib.suppress(OSError):
         if receipt := _receipt(table):
             receipt.touch()
@@ -50,7 +50,7 @@ _MAY_GO: dict[str, Callable[[Path], bool]] = {
 
 
 def _is_no_data(path: Path) -> bool:
-    """A chart or a page may replace any file, but for a table or the like that a link leads to."""
+    """Whether a chart or a page may replace this file: it may, unless that is a link to a table or other data."""
     return behind_links(path).suffix.lower() not in (*_MAY_GO, ".xlsx", ".ods")
 
 

@@ -130,6 +130,7 @@ def _players_in(content: bytes) -> dict[str, Player]:
 
 
 def read_players(path: Path) -> dict[str, Player]:
+    """The players in a file, by name. Any other file is refused with the cause."""
     try:
         return _players_in(read_at_most(path, MAX_FILE_BYTES))
     except (OSError, ValueError, RecursionError) as error:

@@ -56,13 +56,17 @@ def _headings(rows: Iterator[tuple[int, list[str]]], is_header: IsHeader) -> lis
 
 
 def _sheet(rows: Iterable[list[str]], is_header: IsHeader, *names: str) -> Sheet:
-    """The table in these rows. If no headings are found, it has only the first row that was not searched for them."""
+    """The table in these rows, from its headings on.
+
+    If none are found, it has no headings, and one row if the search for them stopped before the end.
+    """
     width = len(headings := _headings(filled := _filled_rows(rows), is_header))
     within_limit = itertools.islice(filled, MAX_ROWS + 1 if headings else 1)
     return Sheet(headings, {number: [*row, *[""] * (width - len(row))] for number, row in within_limit}, names)
 
 
 def _csv_rows(text: str, separator: str, strict: bool) -> Iterator[list[str]]:
+    """Each row's cells. Faulty CSV is refused if `strict`, and else only ends the rows."""
     # Typed by hand, a cell such as `"Bof" dit-il` starts with a quote that is part of its text.
     plain = f'[^"{separator}\n]'
     opens_with_quote = re.compile(f'(?<![^{separator}\n])"{plain}+"{plain}+(?![^{separator}\n])')

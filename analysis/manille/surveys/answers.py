@@ -67,7 +67,7 @@ def alike_suits(plan: SurveyPlan) -> list[tuple[int, ...]]:
 
 
 def _parts_in_the_hand(suits: tuple[int, ...], plan: SurveyPlan) -> Sequence[str]:
-    """The messages that tell these suits apart, from the longest to the shortest."""
+    """The messages that name these suits by their length in the hand, from the longest to the shortest."""
     own = [fact for fact in plan.facts if fact.seats == (decider(plan.auction),)]
     if len(suits) == SUIT_COUNT:
         pairs = [fact.shape[0][0] for fact in own if fact.shape[1:2] == fact.shape[:1] != ()]
@@ -78,6 +78,8 @@ def _parts_in_the_hand(suits: tuple[int, ...], plan: SurveyPlan) -> Sequence[str
 
 
 def _suit_by_its_part(suits: tuple[int, ...], place: int, message: str) -> Answer:
+    """The answer that names whichever of these suits comes at this `place` in a hand, counting from its longest."""
+
     def picks(hands: Array) -> Array:
         by_strength = np.argsort(-suit_strengths(hands)[:, suits].astype(int), axis=1, kind="stable")
         return np.take(suits, by_strength[:, place])

@@ -87,7 +87,8 @@ class PointCountBidder:
     def threshold(self, auction: Auction, no_trump: bool) -> int | None:
         """The points that he needs to name or double here, in a suit or at no-trump; None if he never does.
 
-        Without a survey, a double borrows its threshold from the other namer's, and the dealer never passes.
+        A double that was not surveyed takes its threshold from the same double under the other namer's contract.
+        A dealer who was not surveyed always names a suit.
         """
         decision, passed, _ = situation = _call_kind(auction, no_trump)
         unsurveyed = 0 if auction.contract is None and not no_trump else None
@@ -136,7 +137,7 @@ def _fit_naming(survey: SurveyData, count: _HandPoints, thresholds: dict[CallKin
 
 
 def _best_bidder(weights: Weights, surveys: Sequence[SurveyData]) -> tuple[float, PointCountBidder]:
-    """What these weights score a deal with their best thresholds, give or take a constant, and that bidder."""
+    """The best thresholds for these weights, as a bidder, after what he scores a deal (but for a constant)."""
     total, thresholds = 0.0, dict[CallKind, int | None]()
     for survey in surveys:
         auction = survey.auction

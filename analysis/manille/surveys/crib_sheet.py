@@ -157,6 +157,7 @@ class PrintedCrib:
 
     @property
     def small_print(self) -> list[str]:
+        """The lines under the sheet: who sits where, what makes it less sure, and how its cost was measured."""
         lines = [say("West plays just after the dealer, and East just before him.")]
         met = {point.decision for point in Auction(self.rules).decisions}
         if self.crib.thresholds and met - {decision for decision, _, _ in self.crib.thresholds} - {_PARTNER}:

@@ -68,6 +68,7 @@ class HeatMap:
         return self.topic in (Topic.LEADING_SIDE_SUIT, Topic.LEADING_NO_TRUMP)
 
     def column_name(self, column: int) -> str:
+        """A column's heading: its top cards, such as `10 K`, or its number of top tricks."""
         if self.by_trumps:
             return " ".join(RANKS[rank] for rank in _TOP_CARDS if column << _LOWEST_TOP_CARD >> rank & 1) or "-"
         return f"{column}+" if column == _MOST_TOP_TRICKS else str(column)

@@ -68,7 +68,7 @@ class SurveyPlan:
 
     @property
     def figures(self) -> list[str]:
-        """The columns of figures, each of which has others for its errors: points and, at a score, the manche."""
+        """The names of the columns of values: each choice's points and, at a score, its chance of the manche."""
         return [*self.choices, *(f"{choice}_manche" for choice in self.choices if self.standing.score)]
 
     @property

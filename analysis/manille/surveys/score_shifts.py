@@ -20,7 +20,10 @@ _SCORES = (0, 0), (0.6, 0.2), (0.2, 0.6), (0.85, 0.6), (0.6, 0.85), (0.9, 0.9)
 
 
 def _moved(own: int | None, here: int | None, there: int | None) -> int | None:
-    """A threshold after the simulated bidder's has gone from `here` to `there`. None is never, and 0 always."""
+    """A sheet's `own` threshold, moved as the simulated bidder's moves from `here` to `there`.
+
+    A threshold of None stands for never, and 0 for always.
+    """
     if here == there:
         return own
     return max(own + there - here, 0) if own and here and there else there
@@ -29,7 +32,10 @@ def _moved(own: int | None, here: int | None, there: int | None) -> int | None:
 def shifted_sheets(
     crib: PointCountBidder, surveys: Sequence[SurveyData], standings: Sequence[Standing], models: Models
 ) -> dict[Pair, PointCountBidder]:
-    """The sheet at each of a few scores, its own side's first. It was made for `standings[side]` of who decides."""
+    """The sheet with its thresholds moved to each of a few scores, which give its own side first.
+
+    `standings` are the scores that it was made for: when its side deals, and when it defends.
+    """
 
     def thresholds(by_side: Sequence[Standing]) -> dict[CallKind, int | None]:
         valued = []

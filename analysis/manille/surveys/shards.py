@@ -177,7 +177,7 @@ def _plan_text(stored: StoredSurvey) -> str:
 
 
 def _claim(new: StoredSurvey) -> bool:
-    """Write the plan unless the folder has one, and say whether it did. Of two that start at once, only one can."""
+    """Write a new survey's plan, and return True; or False if the folder has one. Of two runs at once, one wins."""
     path = new.folder / PLAN_FILE
     if any(new.folder.glob("[!.]*.parquet")) and not path.exists():
         raise SettingError("{path} holds other Parquet files. Give another folder to --out.", path=new.folder)

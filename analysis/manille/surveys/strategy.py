@@ -219,7 +219,7 @@ class Strategy:
         return CommandResult(screen, record, self.cell_rows())
 
     def _occasions(self) -> list[str]:
-        """The words that end a heading, for each table that the sheet is for."""
+        """The words that end a heading for each table of the sheet: when we deal and when they do, if those differ."""
         return [""] if self._by_side[0] == self._by_side[1] else [say(" when we deal"), say(" when they deal")]
 
     def _chapters(self, sheet: PrintedCrib) -> dict[str, object]:

@@ -84,7 +84,7 @@ class SurveySummary:
 
     @functools.cached_property
     def _rule(self) -> tuple[Answer, _Line, Exceptions] | None:
-        """The cheapest call as a rule, what it comes to, and its exceptions; None without facts."""
+        """The call that costs least as a rule, with its figures and exceptions; None unless this is a kind of hand."""
         plan = self.stored.plan
         if not (plan.facts and plan.auction.choices and self.hands):
             return None

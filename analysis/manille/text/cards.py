@@ -194,7 +194,10 @@ def typed_play(played: object, lang: str) -> list[TypedCard]:
 
 
 def _with_leading_tens(hand: Sequence[TypedCard]) -> list[TypedCard]:
-    """Reads an x that heads a named card of its suit as the 10, in a hand that is plainly written from high to low."""
+    """Reads an x as the 10 where it comes first in its suit and before a named card, as in `xAK`.
+
+    That is done only in a hand whose named cards all run from high to low.
+    """
     holdings = {suit: [card.rank for card in hand if card.suit == suit] for suit in _SYMBOLS.values()}
     named = [[_LOW_TO_HIGH.index(rank) for rank in ranks if rank in _LOW_TO_HIGH] for ranks in holdings.values()]
     if {first > second for ranks in named for first, second in itertools.pairwise(ranks)} == {True}:
@@ -212,7 +215,10 @@ def typed_hand(hand: object, lang: str) -> list[TypedCard]:
 
 
 def without_x(cards: Sequence[TypedCard], others: Sequence[TypedCard] = ()) -> list[TypedCard]:
-    """Reads each x as the 10 or as `_`, whichever these cards and the `others` leave room for; refuses it if both."""
+    """Reads each x as the 10 or as a small card, whichever these cards and the `others` still leave possible.
+
+    An x that could be either is refused.
+    """
 
     def only_reading(suit: str) -> TypedCard:
         ranks = [card.rank for card in (*cards, *others) if card.suit == suit]
@@ -229,7 +235,7 @@ def without_x(cards: Sequence[TypedCard], others: Sequence[TypedCard] = ()) -> l
 
 
 def named_cards(text: str, lang: str) -> list[str]:
-    """The printed form of each card in a folded text. All must be named, and marks only keep them apart."""
+    """The printed form of each card in a folded text. All must be named, and marks between tricks are ignored."""
     words = text if _DOTTED.fullmatch(text) else " ".join(words for _, words in _between_marks(text))
     cards = without_x(_read_any_form(words, lang))
     if any(card.rank not in _LOW_TO_HIGH for card in cards):

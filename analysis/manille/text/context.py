@@ -10,6 +10,7 @@ Value = TypeVar("Value")
 
 @contextlib.contextmanager
 def set_for_block(variable: contextvars.ContextVar[Value], value: Value) -> Iterator[None]:
+    """Gives a context variable this value within the block."""
     token = variable.set(value)
     try:
         yield

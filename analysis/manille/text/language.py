@@ -56,6 +56,7 @@ def reworded(messages: Mapping[str, str]) -> contextlib.AbstractContextManager[N
 
 
 def translated(message: str) -> str:
+    """A message in the language being spoken, with its fields not yet filled in."""
     message = _rewordings.get().get(message, message)
     return _catalogue(_current.get()).gettext(message) if message else message
 

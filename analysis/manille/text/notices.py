@@ -10,6 +10,7 @@ _listener = contextvars.ContextVar[Callable[[str], None]]("listener", default=la
 
 
 def notify(text: str) -> None:
+    """Passes a notice to whoever is `listening`."""
     _listener.get()(text)
 
 
