@@ -16,7 +16,7 @@ def python_in(venv):
 
 
 def run(*command, **options):
-    """A failure has said what it had to, so it only passes its status on."""
+    """Run a command, and exit with status 1 if it fails. It has then printed the cause itself."""
     if subprocess.run([str(word) for word in command], **options).returncode:
         sys.exit(1)
 
@@ -29,6 +29,7 @@ def _has_pip(python):
 
 
 def install(venv, *requirements):
+    """Install the requirements into a venv, which is made first if it is missing or broken."""
     # A venv is left half made where Python lacks ensurepip, and stops working when its Python is removed.
     if not _has_pip(python_in(venv)):
         python = os.environ.get("PYTHON", sys.executable)

@@ -90,7 +90,7 @@ def enter_and_review_a_deal(tab, site):
 
 
 def solve_a_problem(tab, site):
-    """One of a double's two calls is right, so it takes a second try at most."""
+    """Solves a problem on doubling. One of its two calls is right, so that takes a second try at most."""
     tab.driver.navigate(f"{site}practice?theme=light-double")
     tab.click(".calls [value=pass]")
     tab.expect(".lesson", "Right!|Not the best")

@@ -52,7 +52,7 @@ def fit_manche(preset: str, fitter: Fitter) -> None:
 
 
 def fit_short_manche(preset: str, fitter: Fitter) -> None:
-    """As briefly as any other target is fitted on first use. Shipping it only spares the wait."""
+    """Fit the short manche, as briefly as any other target is on first use. Shipping it only spares the wait."""
     short = replace(fitter, rules=replace(fitter.rules, target=SHORT_TARGET))
     manche = short.fit_manche(shipped_club(preset), shipped_bidder(preset), recipes.BRIEF_BANK)
     store.save(store.shipped_path("short-manche", preset), {"ends": manche.ends, "leanings": manche.leanings})

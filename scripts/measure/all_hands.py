@@ -36,11 +36,12 @@ def valued(piece: tuple[int, str, float]) -> np.ndarray:
 
 
 def again(hands: pd.Series, precision: float) -> np.ndarray:
+    """Value these hands again at this precision, each with a seed of its own, as [hand, call]."""
     return np.array(in_processes(valued, [(number, hand, precision) for number, hand in hands.items()], "Again"))
 
 
 def total(figures: np.ndarray, shares: np.ndarray) -> float:
-    """Of independent errors, one for each class."""
+    """The error of a mean weighted by `shares`, from the independent errors of its `figures`."""
     return float(np.sqrt(np.square(figures * shares).sum()))
 
 
@@ -65,7 +66,7 @@ def worst_kinds(
         if len(which) >= FEWEST_CLASSES:
             weights = shares[which] / shares[which].sum()
             pairs = calls.iloc[which].assign(lost=weights * losses[which]).groupby(["made", "best"]).lost.sum()
-            loss = Estimate(weights @ losses[which], float(np.sqrt(np.square(weights * errors[which]).sum())))
+            loss = Estimate(weights @ losses[which], total(errors[which], weights))
             rows.append((loss, kind, f"{shares[which].sum():.3%}", "{} instead of {}".format(*pairs.idxmax())))
     worst = [[*words, f"{loss:.2f}"] for loss, *words in sorted(rows, reverse=True)[:SHOWN]]
     return markdown_table(["longest suit", "share of hands", "mostly by calling", "loses a hand, at most"], worst)

@@ -26,7 +26,7 @@ class Guest:
         self.client, self.level, self.page, self.rng = client, level, "", random.Random(SEED)
 
     def deal(self, *, hints: bool = False) -> list[float]:
-        """The seconds of each request: his moves, the others', and the tutor's look at his own; or of each hint."""
+        """Play one deal, and return the seconds that each request took; with `hints`, those of each hint instead."""
         times = []
         while True:
             action = re.search(r'value="(go-on|deal)"', self.page)
@@ -53,7 +53,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def first_verdicts(client: httpx.Client) -> list[float]:
-    """Calls and cards by turns: the form, and then the first answer."""
+    """The seconds that advice takes, form and first answer together, for calls and cards by turns."""
     times = []
     for number, row in enumerate(manille.self_play(QUESTIONS, seed=SEED).itertuples()):
         whole = manille.Deal(after=row.after, played=row.played)
@@ -73,7 +73,7 @@ def first_verdicts(client: httpx.Client) -> list[float]:
 
 
 def reopenings(guest: Guest) -> list[float]:
-    """Its list of mistakes, and some of its moves."""
+    """The seconds that it takes to open a graded deal again: its list of mistakes, and some of its moves."""
     times = []
     for _ in range(TIMED_DEALS):
         guest.deal()

@@ -37,7 +37,8 @@ def figures(duel: manille.Duel) -> str:
 
 
 def run_survey(piece: tuple[Path, int]) -> None:
-    (folder, number), (rules, after, hands) = piece, LEADS[piece[1]]
+    folder, number = piece
+    rules, after, hands = LEADS[number]
     manille.survey(after, folder / rules / after, hands=hands, rules=rules, seed=SEED + number, threads=1)
 
 

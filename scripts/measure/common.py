@@ -57,12 +57,13 @@ def decisions_met(rules: Rules, kinds: Sequence[str], count: int, *, doubling: b
 
 
 def two_sets(simulation: Simulation, start: int, deals: int) -> list[Deals]:
-    """Independent sets of deals. Each starts a round of its own, since the deals of one round share their cards."""
+    """Two independent sets of so many deals. Each starts a round of its own, since a round's deals share cards."""
     size = simulation.posterior.deals_a_round
     return [simulation.posterior.deals(at, at + deals) for at in (start, start + deals + -deals % size)]
 
 
 def self_play(bidder, hands: np.ndarray) -> Callable[[Auction, np.ndarray], np.ndarray]:
+    """The function that gives the chance of each call at a point of the auction, when this bidder holds all hands."""
     return lambda auction, deals: bidder.chances(hands[auction.seat, deals], auction)
 
 
@@ -72,7 +73,10 @@ def _pool() -> multiprocessing.pool.Pool:
 
 
 def in_processes(work: Callable[[Piece], Result], pieces: Iterable[Piece], label: str) -> list[Result]:
-    """Short analyses spend much of their time in Python, so they get processes rather than threads."""
+    """The results of the work on each piece, in order, from worker processes.
+
+    Short analyses spend much of their time in Python, so threads would gain little.
+    """
     pieces = list(pieces)
     return list(track(_pool().imap(work, pieces), label, len(pieces), console=Console(stderr=True)))
 
@@ -87,6 +91,12 @@ def process(*arguments: str, **variables: str) -> tuple[float, float]:
     output = subprocess.check_output([sys.executable, "-c", parent, *arguments], env=os.environ | variables)
     seconds, peak = map(float, output.split())
     return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def share_text(count: int, total: int) -> str:
+    """A share in percent, with its 95% interval by the normal approximation."""
+    share = count / total
+    return f"{share:.1%} ± {1.96 * (share * (1 - share) / total) ** 0.5:.1%}"
 
 
 def markdown_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

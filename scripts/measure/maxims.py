@@ -40,7 +40,7 @@ def length(view: View, suit: str) -> int:
 
 
 def trump_leads(view: View) -> Cards:
-    """While others still have some."""
+    """The trumps that he could lead, while others still have some."""
     seen = sum(card.suit == view.trump for card in (*view.played, *view.hand))
     return of_suit(view, view.trump) if not view.trick and seen < SUIT_SIZE else []
 
@@ -88,7 +88,7 @@ def manille_without_its_ace(view: View) -> Cards | None:
 
 
 def singleton(view: View) -> Cards | None:
-    """A side suit's, with a trump left to ruff its return."""
+    """Lead a side suit's singleton, with a trump left to ruff its return."""
     if view.trick or not of_suit(view, view.trump):
         return None
     return [card for card in view.choices if card.suit != view.trump and length(view, card.suit) == 1]
@@ -100,31 +100,31 @@ def partners_suit(view: View) -> Cards | None:
 
 
 def in_place(place: int, pick: Callable[[Cards], Cards], view: View) -> Cards | None:
-    """When following suit."""
+    """The cards that `pick` takes from the suit led, when he plays at this place in the trick."""
     return pick(of_suit(view, view.trick[0].suit)) if len(view.trick) == place else None
 
 
 def on_partners_trick(pick: Callable[[Cards], Cards], view: View) -> Cards | None:
-    """Last to a trick that he holds. Neither a trump nor a manille is given."""
+    """The cards that `pick` takes when he is last to a trick that partner holds, but no trump or manille."""
     if len(view.trick) == 3 and holder(view.trick, view.trump) == 1:
         return pick([card for card in view.choices if card.suit != view.trump and card.rank != "10"])
     return None
 
 
 def cash_a_manille(view: View) -> Cards | None:
-    """Lead it, or take a trick with it."""
+    """Lead a side manille, or take a trick with one."""
     if view.trick and view.trick[holder(view.trick, view.trump)].suit != view.trick[0].suit:
         return None
     return [card for card in side_manilles(view) if not view.trick or card.suit == view.trick[0].suit]
 
 
 def hold_a_manille(view: View) -> Cards | None:
-    """Until a trick has four points in it."""
+    """Keep a side manille back until a trick has four points in it."""
     return never(cash_a_manille)(view) if sum(card.points for card in view.trick) < 4 else None
 
 
 def ruff(pick: Callable[[Cards], Cards], view: View) -> Cards | None:
-    """When he has to."""
+    """The trumps that `pick` takes, when he has to ruff."""
     return pick(list(view.choices)) if is_discarding(view) and of_suit(view, view.trump) == list(view.choices) else None
 
 
@@ -136,7 +136,7 @@ def discard_from(pick: Callable[..., int], view: View) -> Cards | None:
 
 
 def first_discard(view: View, places_on: int) -> Card | None:
-    """Of the player so many places after me."""
+    """The first discard of the player so many places after me, or None."""
     thrown = ((cards[0], cards[(places_on - leader) % len(SEATS)]) for leader, cards in past_tricks(view))
     return next((card for lead, card in thrown if card.suit not in (lead.suit, view.trump)), None)
 

@@ -49,7 +49,7 @@ class Mistake(NamedTuple):
 
 
 def _mistakes_in(kind: str, seed: int, number: int) -> list[Mistake]:
-    """He declares in the even deals, and defends in the odd ones."""
+    """The mistakes of this kind of player in one deal. He declares in the even deals, and defends in the odd ones."""
     players = Seating.by_sides(KINDS[kind], Player("club"), number % 2)
     run = SelfPlay(Rules(), Settings(players, seed=seed + list(KINDS).index(kind)), Purpose.MEASUREMENT)
     (deal,), rng, found = run.deals(range(number, number + 1)), random.Random(f"{seed} {kind} {number}"), []
@@ -64,7 +64,7 @@ def _mistakes_in(kind: str, seed: int, number: int) -> list[Mistake]:
 
 
 def mistakes(count: int, seed: int) -> list[Mistake]:
-    """As many by each kind of player."""
+    """So many mistakes, in equal shares from each kind of player."""
     found = []
     for kind in KINDS:
         his, first = [], 0

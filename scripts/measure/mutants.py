@@ -70,7 +70,7 @@ class Mutant(NamedTuple):
 
 
 def unmutated_spans(source: str) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
-    """Types change nothing that runs: annotations, aliases of types, and imports for the type checker."""
+    """The parts of a source in which no fault is made, since they never run: annotations and the like."""
     for node in ast.walk(ast.parse(source)):
         parts = [getattr(node, "annotation", None), getattr(node, "returns", None)]
         match node:
@@ -141,7 +141,7 @@ class Baseline(NamedTuple):
     tests_at: dict[Path, dict[int, set[str]]]
 
     def quickest_first(self, tests: Iterable[str]) -> list[str]:
-        """A file's tests stay together, since they share fixtures."""
+        """The tests in the order of their speed. A file's stay together, since they share fixtures."""
         by_file = collections.defaultdict(list)
         for test in sorted(tests, key=self.seconds.get):
             by_file[test.partition("::")[0]].append(test)
@@ -149,7 +149,7 @@ class Baseline(NamedTuple):
         return [test for some in files for test in some]
 
     def tests_for(self, mutant: Mutant, source: str) -> list[str]:
-        """Those that ran the mutant's statement, and then the area's others, which may have used a cached result."""
+        """The tests to try on a mutant: those that ran its statement, then the area's others, which may use a cache."""
         statements = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt)]
         # The walk is breadth first, so the last is the innermost. A decorator lies before its statement.
         around = [node for node in statements if node.lineno <= mutant.line <= node.end_lineno][-1:]
@@ -189,7 +189,7 @@ def baseline_of(tree: Path, tests: Sequence[str]) -> Baseline:
 
 
 def run_tests(tree: Path, tests: Sequence[str], seconds_a_test: float) -> None:
-    """It ends the process, with pytest's status."""
+    """Run these tests in a tree, and end the process with pytest's status."""
     enter(tree)
     resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
     with Path(os.devnull).open("w") as nowhere:

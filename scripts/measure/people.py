@@ -25,7 +25,7 @@ REPLAYED_DEALS, LAYOUTS_A_REPLAY = 600, 7680
 
 
 def evening(people: list[Player], deals: int, seed: int) -> pd.DataFrame:
-    """The deal goes round."""
+    """A table of so many deals among these four people, who deal in turn."""
     parts = []
     for dealer in range(len(SEATS)):
         order = [(dealer + seat) % len(SEATS) for seat in range(len(SEATS))]

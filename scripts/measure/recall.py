@@ -4,7 +4,7 @@ import random
 from typing import NamedTuple
 
 import pandas as pd
-from common import SEED, deals_between, in_processes, markdown_table, write_page
+from common import SEED, deals_between, in_processes, markdown_table, share_text, write_page
 
 import manille
 from manille.reviews.grades import SCALE
@@ -47,9 +47,7 @@ def compared(piece: tuple[int, manille.Deal]) -> Counts:
 
 def row_of(title: object, some: pd.DataFrame) -> list[object]:
     total = Counts(*some.sum().astype(int))
-    share = total.found / total.mistakes
-    found = f"{share:.1%} ± {1.96 * (share * (1 - share) / total.mistakes) ** 0.5:.1%}"
-    return [title, len(some), *total[1:-1], found]
+    return [title, len(some), *total[1:-1], share_text(total.found, total.mistakes)]
 
 
 def main() -> None:

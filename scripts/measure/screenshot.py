@@ -9,7 +9,10 @@ SEED = 8
 
 
 def follow_the_hint(page: Page) -> bool:
-    """False, and without playing, at a real choice in the middle of a trick whose hint has an idea and a chance."""
+    """Play what the hint advises, and return True; or False, without playing, if this is worth a picture.
+
+    That takes a real choice in the middle of a trick, whose hint has an idea and a chance.
+    """
     page.click("#ask")
     page.wait_for_selector(".verdict")
     is_mid_trick, hint = page.locator(".trick:not(.over) .card").count() > 1, page.inner_text("#hint")

@@ -10,7 +10,7 @@ import functools
 
 import click
 import pandas as pd
-from common import SEED, in_processes, markdown_table, write_page
+from common import SEED, in_processes, markdown_table, share_text, write_page
 from mistakes import AT_NO_TRUMP, DOUBLED, KINDS, UNDOUBLED, Mistake, mistakes, mistakes_in
 
 import manille
@@ -66,18 +66,13 @@ def twinned(found, fresh):
 
 
 def checked(mistake: Mistake) -> tuple[str, list[bool]]:
-    """Its theme, and for each figure that is said, whether other layouts give the same words."""
+    """A mistake's theme and, for each figure in its lesson, whether other layouts give the same words."""
     question, pair = mistake.question, (mistake.cost.best, mistake.choice)
     found = compare(lesson_run(second_look(question, Settings(seed=SEED)), *pair))
     fresh = compare(PairedRun.of(simulation(question, Settings(deals=FRESH_DEALS, seed=SEED + 1)), *pair))
     theme, idea = theme_and_idea(both := twinned(found, fresh))
     figures = [figure for each in (*idea.sentences, *cost_sentences(both, idea)) for figure in each.figures]
     return theme, [figure.covers(figure.value.fresh) for figure in figures]
-
-
-def share(count: int, total: int) -> str:
-    chance = count / total
-    return f"{chance:.1%} ± {1.96 * (chance * (1 - chance) / total) ** 0.5:.1%}"
 
 
 def themes_table() -> str:
@@ -87,9 +82,9 @@ def themes_table() -> str:
     for name, themes in (groups | {"**any theme**": counts.keys() - {OTHER}, "**all**": counts.keys()}).items():
         some = [figures for theme, figures in found if theme in themes]
         held = [holds for figures in some for holds in figures]
-        rows.append([name, len(some), share(len(some), len(found)), len(held), sum(held)])
+        rows.append([name, len(some), share_text(len(some), len(found)), len(held), sum(held)])
     table = markdown_table(["theme", "mistakes", "share", "figures", "confirmed"], rows)
-    return f"{table}\n\nOf all figures, {share(sum(held), len(held))} are confirmed."
+    return f"{table}\n\nOf all figures, {share_text(sum(held), len(held))} are confirmed."
 
 
 def theme_of(mistake: Mistake) -> str:
@@ -106,7 +101,10 @@ def contracts_table() -> str:
         for preset in PRESETS_OF[sort]
     }
     rows = [
-        [f"`{theme}`", *(share(counts[theme], MISTAKES_A_SORT) if counts[theme] else "" for counts in columns.values())]
+        [
+            f"`{theme}`",
+            *(share_text(counts[theme], MISTAKES_A_SORT) if counts[theme] else "" for counts in columns.values()),
+        ]
         for theme, _ in sum(columns.values(), collections.Counter()).most_common()
     ]
     return markdown_table(["theme", *columns], rows)
@@ -128,7 +126,10 @@ PLANTED = {"draw-trumps": never_draws_trumps, "load": never_loads}
 
 
 def top_themes(planted: str, evening: int) -> tuple[str, str]:
-    """He is player A, who moves round the table, and otherwise plays like `club`, as the others do."""
+    """The theme that a review of one evening tells the player to work on first, and his costliest of all.
+
+    He is player A, who moves round the table. But for his planted habit, he plays like `club`, as the others do.
+    """
     rows = []
     for number in range(DEALS_AN_EVENING):
         players = Seating(*(Player(PLANTED[planted] if seat == number % 4 else "club") for seat in range(4)))

@@ -86,7 +86,7 @@ def root(square: Estimate) -> str:
 
 
 def close_decisions(kind: str) -> Iterator[tuple[Question, list[str]]]:
-    """With their two calls, in the order of `GAPS`."""
+    """The decisions of this kind whose two best calls are close, each with those calls in the order of `GAPS`."""
     bidder = Models(Rules()).bidder()
     for question in decisions_met(Rules(), KINDS[kind], 40_000):
         values = bidder.values(np.array([question.hand], np.uint32), question.auction)[:, 0]

@@ -61,7 +61,7 @@ def change_of_call(question: Question, usual: str, here: str) -> str:
 
 
 def gain_and_change(state: DealState, settings: Settings) -> tuple[float, str | None]:
-    """The change is None unless the verdict turns."""
+    """What knowing the table gains at one decision, and the rule that changes; None unless the verdict turns."""
     question, shuffled = state.question(), functools.reduce(DealState.then, state.moves, dealt(state.hands, Rules()))
     usual = (
         CostSearch(simulation(shuffled.question(), Settings(precision=REVIEW_PRECISION, seed=SEED)), None).cost().best
