@@ -16,7 +16,7 @@ from manille.text.language import say
 
 
 class DraftCalls(NamedTuple):
-    """The calls that a user has clicked. Illegal ones are kept too, so that they stand again once he mends the cause."""
+    """The calls that a user has clicked. Illegal ones are kept, and stand again once he mends the cause."""
 
     calls: tuple[str, ...]
     rules: Rules

@@ -141,7 +141,7 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
         self._show_calls(calls)
 
     def _row(self, before: Auction, call: str | None) -> Any:
-        """The row of buttons for one call. It stays in place when clicked, so a double click can't pick another call."""
+        """The row of buttons for one call. It stays in place, so that a double click can't pick another call."""
         with speaking(self.lang.value):
             options = {SYMBOLS[SUITS.index(each)] if each in SUITS else terms(each): each for each in before.choices}
             row = widgets.ToggleButtons(options=options, value=call, description=seat_name(before.seat))

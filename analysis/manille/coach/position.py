@@ -193,7 +193,7 @@ class CardChoice:
         )
 
     def more_in_suit_of(self, card: Card) -> Sentence | None:
-        """A sentence on the points that the best choice gains in this card's suit; None unless that is a point or so."""
+        """A sentence on the points that the best choice gains in this card's suit; None if under a point or so."""
         gain = self.suit_gains[suit_of(card)]
         if round(gain.value - gain.error) < 1:
             return None

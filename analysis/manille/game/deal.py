@@ -108,7 +108,7 @@ class DealState:
 
     @functools.cached_property
     def guessed(self) -> int:
-        """The mask of the small cards that are only guessed: its completions differ in who held them, or when they fell."""
+        """The small cards that are only guessed: the completions differ in who held them, or in when they fell."""
         if not self.recollection:
             return 0
         places = zip(*((*deal.hands, *map(bit, deal.played)) for deal in self.completions), strict=True)

@@ -28,7 +28,7 @@ class Match:
 
     @property
     def is_belle(self) -> bool:
-        """Whether this manche decides the match for both sides."""
+        """Whether this is the deciding manche, because each side needs just one more."""
         return self.rules.manches > 1 and set(self.manches) == {self.rules.manches - 1}
 
     @property

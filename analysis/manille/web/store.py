@@ -238,7 +238,7 @@ class Store:
         self.all("UPDATE deals SET players = ? WHERE id = ?", players and json.dumps(players), number)
 
     def decoded(self, decode: Callable[[Any], Value], cell: object) -> Value:
-        """What `decode` makes of a cell. If it fails, the file is taken to be damaged: SQLite doesn't check its text."""
+        """What `decode` makes of a cell. A failure means that the file is damaged, since SQLite checks no text."""
         try:
             return decode(cell)
         except (ValueError, KeyError, TypeError):
