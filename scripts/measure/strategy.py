@@ -32,12 +32,12 @@ CRIB_DEALS = PRESET_DEALS = 1_000_000
 PRECISION = 1
 EXAMPLE = "10AK7.108.Q.9"
 
-# A double takes longest to value. Each of its four kinds has 6,000 hands, shared equally among its auctions.
+# Each of the four kinds of double has 20,000 hands too, shared equally among its auctions.
 HANDS = {"pass": 20_000, "": 20_000}
 for named in ("pass hearts", "hearts"):
-    HANDS |= {named: 3_000, f"{named} pass": 3_000}
+    HANDS |= {named: 10_000, f"{named} pass": 10_000}
     for coinche in ("coinche", "pass coinche"):
-        HANDS |= {f"{named} {coinche}": 1_500, f"{named} {coinche} pass": 1_500}
+        HANDS |= {f"{named} {coinche}": 5_000, f"{named} {coinche} pass": 5_000}
 # No-trump is rare, and hardly ever coinched.
 HANDS |= {"no-trump": 600, "no-trump pass": 600, "no-trump coinche": 200, "no-trump coinche pass": 200}
 
