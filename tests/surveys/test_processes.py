@@ -8,7 +8,7 @@ import pytest
 
 PARENT = """
 import itertools, os, time
-from manille.surveys.processes import in_processes
+from manille.engine.processes import in_processes
 
 def who(piece):
     time.sleep(0.01)

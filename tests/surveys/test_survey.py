@@ -18,8 +18,9 @@ import pandas as pd
 import pytest
 
 import manille
+from manille.engine import processes
 from manille.models.fitted import Models
-from manille.surveys import cluster, processes, running, shards
+from manille.surveys import cluster, running, shards
 from manille.surveys.hand_classes import class_sizes, hand_classes
 
 QUICK = {"after": "hearts", "deals": 60, "seed": 3}

@@ -7,6 +7,7 @@ import itertools
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager
 from typing import TypeVar
 
 import numpy as np
@@ -15,6 +16,8 @@ from manille.engine.watch import Watcher, stop_if_asked, task, unseen, watched_b
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
+# A way to get the results of some work on each piece with so many threads, such as `in_order`.
+Workers = Callable[[Callable[[Piece], Result], Iterable[Piece], int], AbstractContextManager[Iterator[Result]]]
 
 # Windows lets Ctrl-C through only between waits, and a stop is looked at as often.
 SECONDS_A_WAIT = 0.05
@@ -82,7 +85,12 @@ def in_order(
 
 
 def keep_results(
-    label: str, work: Callable[[Piece], Result], pieces: Sequence[Piece], threads: int, keep: Callable[[Result], object]
+    label: str,
+    work: Callable[[Piece], Result],
+    pieces: Sequence[Piece],
+    threads: int,
+    keep: Callable[[Result], object],
+    workers: Workers[Piece, Result] = in_order,
 ) -> int:
     """Hand each piece's result to `keep`, in order and with a progress bar, and return how many were finished.
 
@@ -90,7 +98,7 @@ def keep_results(
     """
     done = 0
     try:
-        with task(label) as report, in_order(work, pieces, threads) as results:
+        with task(label) as report, workers(work, pieces, threads) as results:
             for result in results:
                 keep(result)
                 done += 1

@@ -1,7 +1,7 @@
 """The calls of one deal."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -29,6 +29,10 @@ class Auction:
     def __hash__(self) -> int:
         # Hashing the rules too would cost more than the look-ups that this serves.
         return hash(self.calls)
+
+    def __reduce__(self) -> tuple[Callable[..., "Auction"], tuple[object, ...]]:
+        # Without this, a copy in another process would bring every cached auction that can follow it.
+        return legal_part, (self.calls, self.rules)
 
     def __str__(self) -> str:
         return " ".join(self.calls)

@@ -11,6 +11,7 @@ from manille.coach.coaching import lesson_against, second_look
 from manille.coach.lesson import Lesson
 from manille.deals.table import RecordedDeal
 from manille.engine.beliefs.belief import are_calls_strange
+from manille.engine.processes import in_processes
 from manille.engine.runner import in_order, keep_results
 from manille.engine.stats.estimate import Estimate
 from manille.game.auction import legal_part
@@ -32,6 +33,8 @@ from manille.text.language import say
 
 # The calls of so many deals are graded together, as long as every thread still gets several such groups.
 _MOST_DEALS_A_GROUP, _GROUPS_A_THREAD = 8, 4
+# Less work than this is done before further processes have paid for their start.
+_DEALS_FOR_PROCESSES, _LESSONS_FOR_PROCESSES = 100, 1000
 
 
 class _Move(NamedTuple):
@@ -57,26 +60,26 @@ def grade_move(deal: DealState, settings: Settings, before: DealState) -> Graded
     return kindest_grade(deal, grades, settings) if deal.has_gaps else graded
 
 
+def _grade_calls(calls: Sequence[_Move]) -> list[GradedChoice]:
+    """Grade some calls of full records, by searches that run together."""
+    made = [deal.moves[len(before.moves)] for deal, _, before in calls]
+    simulations = [simulation(before.question(), settings) for _, settings, before in calls]
+    costs = CostSearch.costs(list(map(CostSearch, simulations, made)))
+    return list(map(GradedChoice.of, (ready.question for ready in simulations), made, costs))
+
+
 def _grade_moves(moves: Sequence[_Move], threads: int) -> list[GradedChoice]:
     """Grade each move as `grade_move` does. The calls of full records are searched together, which is quicker."""
-    calls = {
-        number: (before.question(), settings, deal.moves[len(before.moves)])
-        for number, (deal, settings, before) in enumerate(moves)
-        if not (before.history or deal.has_gaps)
-    }
+    numbered = dict(enumerate(moves))
+    calls = [number for number, (deal, _, before) in numbered.items() if not (before.history or deal.has_gaps)]
+    pieces = [calls] * bool(calls) + [[number] for number in sorted(numbered.keys() - calls)]
 
-    def graded(numbers: Sequence[int]) -> list[GradedChoice]:
-        if numbers[0] not in calls:
-            return [grade_move(*moves[number]) for number in numbers]
-        costs = CostSearch.costs([CostSearch(simulation(*call[:2]), call[2]) for call in calls.values()])
-        return [
-            GradedChoice.of(asked, made, cost) for (asked, _, made), cost in zip(calls.values(), costs, strict=True)
-        ]
+    def graded(piece: list[int]) -> list[GradedChoice]:
+        return _grade_calls([moves[number] for number in piece]) if piece is calls else [grade_move(*moves[piece[0]])]
 
-    pieces = [list(calls)] * bool(calls) + [[number] for number in range(len(moves)) if number not in calls]
     with in_order(graded, pieces, threads) as results:
         found = dict(zip(itertools.chain(*pieces), itertools.chain.from_iterable(results), strict=True))
-    return [found[number] for number in range(len(moves))]
+    return [found[number] for number in numbered]
 
 
 def also_at_default_table(deal: DealState, settings: Settings, graded: GradedChoice) -> GradedChoice:
@@ -147,6 +150,11 @@ def grade_group(
     return graded
 
 
+def _can_be_sent(tables: Iterable[Seating]) -> bool:
+    """Whether another process can simulate these players. It may not be able to run a user's own function."""
+    return not any(players.has_bidding_function for players in tables)
+
+
 def grade_deals(source: DealsToReview, settings: Settings, players: PlayersLike = None) -> GradedRows:
     """Grade the deals of all sound rows, on all threads. After an interrupt, it returns those that were finished."""
     tell_of_problems(source)
@@ -156,21 +164,33 @@ def grade_deals(source: DealsToReview, settings: Settings, players: PlayersLike 
     for_each = replace(settings, threads=max(settings.threads // max(len(records), 1), 1))
     size = min(max(len(records) // (_GROUPS_A_THREAD * settings.threads), 1), _MOST_DEALS_A_GROUP)
     groups = [records[first : first + size] for first in range(0, len(records), size)]
-    grade, graded = partial(grade_group, settings=for_each, assumed=assumed), list[GradedDeal]()
-    keep_results(say("Reviewing deals"), grade, groups, settings.threads, graded.extend)
+    grade, by_number = partial(grade_group, settings=for_each, assumed=assumed), dict(records)
+    graded: list[GradedDeal] = []
+
+    def keep(deals: list[GradedDeal]) -> None:
+        # Another process sends copies of the records back.
+        graded.extend(replace(deal, record=by_number[deal.number]) for deal in deals)
+
+    tables = (assumed.at(record) if assumed else settings.players for _, record in records)
+    workers = in_processes if len(records) >= _DEALS_FOR_PROCESSES and _can_be_sent(tables) else in_order
+    keep_results(say("Reviewing deals"), grade, groups, settings.threads, keep, workers)
     return GradedRows(tuple(graded), source.rows, settings, source.columns_used)
+
+
+def _lesson_on_mistake(settings: Settings, mistake: tuple[GradedDeal, GradedChoice]) -> Lesson:
+    graded_deal, choice = mistake
+    return lesson_for(graded_deal.deal, choice, settings, graded_deal.assumed)
 
 
 def with_lessons(grading: GradedRows) -> GradedRows:
     """Add a lesson to each wrong choice that lacks one. An interrupt costs those not yet found, and nothing else."""
     wanted = [(deal, decision) for deal, decision in grading.mistakes if not decision.lesson]
     lessons: list[Lesson] = []
-
-    def explain(mistake: tuple[GradedDeal, GradedChoice]) -> Lesson:
-        return lesson_for(mistake[0].deal, mistake[1], grading.settings, mistake[0].assumed)
-
+    tables = (deal.assumed or grading.settings.players for deal, _ in wanted)
+    workers = in_processes if len(wanted) >= _LESSONS_FOR_PROCESSES and _can_be_sent(tables) else in_order
+    explain, threads = partial(_lesson_on_mistake, grading.settings), grading.settings.threads
     with contextlib.suppress(KeyboardInterrupt):
-        keep_results(say("Finding the reasons"), explain, wanted, grading.settings.threads, lessons.append)
+        keep_results(say("Finding the reasons"), explain, wanted, threads, lessons.append, workers)
     found = {(deal.number, each.step): lesson for (deal, each), lesson in zip(wanted, lessons, strict=False)}
 
     def explained(deal: GradedDeal) -> GradedDeal:

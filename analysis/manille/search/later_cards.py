@@ -58,7 +58,7 @@ def _best_options(tree: Tree, branches: Array, weights: Array, values: Array, ca
     is_picked[best_first[firsts]] = True
     replacing = is_picked.take(option_of)
     values[parents[replacing]] = values[branches[replacing]]
-    return options[is_picked]  # type: ignore[no-any-return]
+    return options[is_picked]
 
 
 def _plan(

@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from manille.engine.processes import in_processes
 from manille.engine.runner import in_order
 from manille.engine.watch import task
 from manille.game.play_models import is_fast
@@ -13,12 +14,10 @@ from manille.search.stakes import payoffs, rate_of
 from manille.storage.formats import RELEASE
 from manille.surveys.cluster import on_cluster
 from manille.surveys.plan import Row, SurveyPlan
-from manille.surveys.processes import in_processes
 from manille.surveys.shards import StoredSurvey, begin_survey
 from manille.surveys.surveyor import frequencies, hand_batches, valued
 from manille.text.language import say
 from manille.text.notices import notify
-from manille.text.numbers import check_threads
 
 # A process takes as long to start as a hundred hands do.
 _HANDS_FOR_PROCESSES = 500
@@ -76,7 +75,7 @@ def run_surveys(plans: Mapping[Path, SurveyPlan], scheduler: str | None) -> list
     if scheduler is not None:
         workers = on_cluster(valued, batches, scheduler)
     elif is_long:
-        workers = in_processes(valued, batches, min(threads, check_threads(None)))
+        workers = in_processes(valued, batches, threads)
     else:
         workers = in_order(valued, batches, threads)
     rows: list[Row] = []

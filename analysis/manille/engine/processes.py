@@ -1,7 +1,8 @@
 """Numbered pieces of work on this machine's cores.
 
-A good part of a hand's time is Python, which threads can only take turns at. So a long survey gives all its threads but
-one a process to hand their pieces to. Until those have started, and if they fail, the threads work by themselves.
+A good part of a short analysis is Python, which threads can only take turns at. So a long survey or review gives all
+its threads but one a process to hand their pieces to. Until those have started, and if they fail, the threads work by
+themselves.
 """
 
 import collections
@@ -16,6 +17,7 @@ from typing import Generic
 
 from manille.engine.runner import SECONDS_A_WAIT, Piece, Result, in_order
 from manille.engine.watch import stop_if_asked
+from manille.text.numbers import check_threads
 
 
 def _exit_with_parent(lifeline: Connection) -> None:
@@ -98,6 +100,7 @@ class _WorkerProcesses(Generic[Piece, Result]):
 @contextlib.contextmanager
 def in_processes(work: Callable[[Piece], Result], pieces: Iterable[Piece], threads: int) -> Iterator[Iterator[Result]]:
     """The results in the pieces' order, as `in_order` gives them, but from processes as well as threads."""
+    threads = min(threads, check_threads(None))
     # A daemon process, such as a worker of the user's own pool, is not allowed to start another.
     processes = _WorkerProcesses(work, 0 if multiprocessing.current_process().daemon else threads - 1)
     with contextlib.closing(processes), in_order(processes.work, pieces, threads) as results:
