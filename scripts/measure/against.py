@@ -121,6 +121,7 @@ def against_table(commit: str, *, brief: bool) -> str:
                 0,
                 both(lambda number: f"{evening(number)}.report('evening.html')"),
             ),
+            "that review on two threads, in both": (EVENINGS, 4, both(lambda number: evening(number, 2))),
             "that review in this tree, on one thread and then on two": (
                 3 * EVENINGS,
                 0,

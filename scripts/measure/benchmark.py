@@ -1,15 +1,17 @@
-"""Speed as a ratio to the Rust belote engine colver or to another commit, and memory."""
+"""Speed as a ratio to the Rust belote engine colver, and memory. It can also time another commit beside this tree."""
 
 import collections
 import contextlib
 import functools
+import gc
 import os
 import platform
 import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+import tracemalloc
+from collections.abc import Callable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 from unittest import mock
@@ -18,13 +20,11 @@ import click
 import colver
 import numpy as np
 from against import DEALS_TIMED, EVENING, PLAY_OUTS, TARGETS, Timer, against_table, with_range
-from browser import browser_section
+from browser import browser_section, seconds
 from common import RESULTS, SEED, decisions_met, markdown_table, process
 
 import manille
 from manille.engine.arrays import dotted_hands
-from manille.engine.beliefs import hand_tables, seat_by_seat
-from manille.engine.play import solver
 from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, for_members, shuffled, stream
 from manille.engine.play.table import Table
@@ -34,6 +34,7 @@ from manille.game.players import Player
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.kernels import play_out
+from manille.kernels.linking import KernelDispatcher
 from manille.kernels.network.club import blank_features, pick_cards, score_candidates
 from manille.kernels.network.encoding import write_features
 from manille.kernels.play.claims import claim_tricks
@@ -57,12 +58,16 @@ STEP = 3840
 PAGE = RESULTS.parent / "docs/speed.md"
 
 METHOD = f"""
-Each of {ROUNDS} rounds times colver and then each line, so that a busy moment slows both sides of a ratio. The
-figures are medians, with the lowest and highest ratio in brackets. `analyse` runs on `{HAND}` as the dealer, with
-dealing and bidding included, and a deal counts as six play-outs. (`novice` plays alike whoever named, so his sixth
-is looked up among the other five.) colver plays belote out at random. The solver is
-timed through `manille.solve` on random full deals, beside colver's `solve_all_suits`, which is four solves.
+colver is a belote engine written in Rust, and here it plays its deals out with random cards. Each of {ROUNDS} rounds
+times colver first and then every line below, so that a busy moment slows both sides of a ratio.
+The play-outs are those of `analyse` for the dealer's hand `{HAND}`, with dealing and bidding included.
+Each deal counts as six play-outs, one for each of the dealer's choices.
+The solver is timed through `manille.solve` on random deals, and colver's through `solve_all_suits` (four solves).
 """
+THREADS = """
+The time outside the kernels is spent in Python and numpy. Python runs on only one thread at a time, so that share
+limits what further threads can gain. A survey of 500 hands or more, and a review of 100 deals or more, therefore
+start a process for each thread after the first. Each such process takes about as much memory as a `bid`."""
 
 
 def timed(work: Callable[[], float]) -> float:
@@ -152,8 +157,11 @@ def speed_table() -> str:
 
 def vectors_table() -> str:
     """Each path runs in a Python of its own, and is timed straight after colver."""
-    rows = []
-    for name, target in {"this machine's own": "host", "AVX2 alone": "avx2", "128 bits": "128"}.items():
+    rows, paths = [], {"512 bits (AVX-512)": "host", "256 bits (AVX2)": "avx2", "128 bits (SSE)": "128"}
+    for name, target in paths.items():
+        if int(name[:3]) > 8 * LANES:
+            rows.append([name, "not measured: this machine lacks them", ""])
+            continue
         with Timer(TARGETS[target]) as python:
             python.run(PLAY_OUTS)
             pairs = [
@@ -188,7 +196,7 @@ def tables_table() -> str:
             ask(**table)
             ratios = [1 / timed(ask) * timed(functools.partial(ask, **table)) for _ in range(2 * ROUNDS + 1)]
             rows[-1].append(with_range(ratios))
-    return markdown_table(["deals a second on one thread, against the default table", *questions], rows)
+    return markdown_table(["speed on one thread, where the default players' is 1", *questions], rows)
 
 
 def calls_to_review() -> str:
@@ -200,17 +208,17 @@ def calls_to_review() -> str:
 
 def reasons_line() -> str:
     results = [manille.analyse(HAND, deals=2000, seed=seed) for seed in range(ROUNDS)]
-    seconds = statistics.median(1 / timed(lambda result=result: len(result.other_tables)) for result in results)
-    solver = f"The solver's working memory is {8 * MEMORY_WORDS / 1e6:.1f} MB a thread."
+    taken = statistics.median(seconds(lambda result=result: result.other_tables) for result in results)
+    solver = f"The solver's working memory is {8 * MEMORY_WORDS / 1e6:.1f} MB for each thread."
     shares = []
     for position in (("AQ97.108.K.A", "spades", ""), ("J8.J.KJ.A7", "pass spades", "10C KC JC 8C")) * 2:
         start, result = time.perf_counter(), manille.analyse_play(*position)
         middle, _ = time.perf_counter(), result.why_not(result.table.index[-1])
         shares.append((time.perf_counter() - middle) / (middle - start))
     return (
-        f"A call's explanation, reasons and second opinion take {seconds:.2f} seconds together.\n"
-        f"An explanation adds at most {max(shares):.0%} to the analysis of a default `play`,\n"
-        f"at the first or the second trick. {solver}"
+        f"Explaining a call, and checking its verdict among other players, takes {taken:.2f} seconds.\n"
+        f"Explaining a card of the first two tricks adds at most {max(shares):.0%} to the time of a default `play`.\n"
+        f"{solver}"
     )
 
 
@@ -240,11 +248,20 @@ def time_table() -> str:
         for turn in range(1, LAST_TRICK):
             if turn >= play_out.FIRST_CLAIM and turn % PLAYERS == 0:
                 cards_left = (TURNS - turn) // PLAYERS
-                charged(spent, "looking for a claim", claim_tricks, table.hands, table.public, cards_left, 0, STEP)
+                charged(
+                    spent,
+                    "checking whether one side must take all the rest",
+                    claim_tricks,
+                    table.hands,
+                    table.public,
+                    cards_left,
+                    0,
+                    STEP,
+                )
             seen = table.hands[turn % PLAYERS], table.public, turn, 0, STEP, duties
-            charged(spent, "describing each suit in eight bytes, legal cards included", write_features, *seen, features)
+            charged(spent, "finding the legal cards, and the inputs of the network", write_features, *seen, features)
             charged(spent, "the network", score_candidates, features, table.public, club.networks)
-            charged(spent, "picking the best suit", pick_cards, features, table.public, 0, STEP, False, cards)
+            charged(spent, "picking the best suit", pick_cards, features, table.public, 0, STEP, cards)
             charged(
                 spent, "playing the card, and gathering tricks", play_cards, table.hands, *seen[1:-1], cards, duties
             )
@@ -254,31 +271,88 @@ def time_table() -> str:
     with mock.patch.object(play_out, "play_deals", functools.partial(charged, spent, "all", play_out.play_deals)):
         whole = 1 / timed(lambda: bool(play_outs("club", 500_000)))
     playing = spent.pop("all") / whole
-    shares = {job: playing * seconds / in_steps for job, seconds in spent.most_common()}
+    shares = {job: playing * own / in_steps for job, own in spent.most_common()}
     shares["dealing, the doubles, scoring, sums and Python"] = 1 - playing
     return markdown_table(
         ["`club`, for a dealer", "share of the time"], [[job, f"{share:.0%}"] for job, share in shares.items()]
     )
 
 
-def review_time_table() -> str:
-    spent, deals = collections.Counter(), manille.self_play(EVENING, "novice", seed=SEED)
-    kernels = {
-        "drawing layouts, and weighing them in the first three tricks": (seat_by_seat, "draw_batches"),
-        "listing and weighing hands from the fourth trick on": (hand_tables, "tabulate"),
-        "play-outs after cards": (play_out, "play_on"),
-        "play-outs after calls, and for par": (play_out, "play_deals"),
-        "hindsight": (solver, "solve_losses"),
-    }
-    manille.review(deals, threads=1)
+@contextlib.contextmanager
+def kernels_timed() -> Iterator[collections.Counter]:
+    """Count the seconds spent in each kernel, by its name, wherever the package calls it."""
+    spent = collections.Counter()
+    modules = [module for name, module in sys.modules.items() if name.startswith("manille.")]
     with contextlib.ExitStack() as patches:
-        for job, (module, name) in kernels.items():
-            timing = functools.partial(charged, spent, job, getattr(module, name))
-            patches.enter_context(mock.patch.object(module, name, timing))
-        whole = 1 / timed(lambda: bool(manille.review(deals, threads=1)))
-    spent["Python, numpy and small kernels"] = whole - spent.total()
-    rows = [[job, f"{seconds / whole:.0%}"] for job, seconds in spent.items()]
-    return markdown_table([f"a review of {EVENING} deals", "share of the time"], rows)
+        for module, name, kernel in [(each, *item) for each in modules for item in vars(each).items()]:
+            if isinstance(kernel, KernelDispatcher):
+                patches.enter_context(mock.patch.object(module, name, functools.partial(charged, spent, name, kernel)))
+        yield spent
+
+
+def shares_by_kernel(job: Callable[[], object]) -> dict[str, float]:
+    """Each kernel's share of a job's time. The job is run once before, so that all its kernels are compiled."""
+    job()
+    with kernels_timed() as spent:
+        whole = seconds(job)
+    return {name: own / whole for name, own in spent.items()}
+
+
+def review_time_table() -> str:
+    deals = manille.self_play(EVENING, "novice", seed=SEED)
+    shares = shares_by_kernel(lambda: manille.review(deals, threads=1))
+    in_python, kernels = (
+        1 - sum(shares.values()),
+        {
+            "drawing layouts, and weighing them in the first three tricks": "draw_batches",
+            "listing and weighing hands from the fourth trick on": "tabulate",
+            "play-outs after cards": "play_on",
+            "planning the player's later cards": "branch_out",
+            "play-outs after calls, and for par": "play_deals",
+        },
+    )
+    rows = {job: shares.pop(name) for job, name in kernels.items()}
+    rows |= {"all other kernels": sum(shares.values()), "Python and numpy": in_python}
+    return markdown_table(
+        [f"a review of {EVENING} deals", "share of the time"], [[job, f"{share:.0%}"] for job, share in rows.items()]
+    )
+
+
+def threads_table() -> str:
+    """How much of each job is Python, and what a second thread gains."""
+    deals = manille.self_play(EVENING, "novice", seed=SEED)
+
+    def survey(threads: int) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            manille.survey("", folder, hands=100, seed=SEED, threads=threads)
+
+    jobs = {
+        f"a review of {EVENING} deals": lambda threads: manille.review(deals, threads=threads),
+        "a survey of 100 hands of the dealer's": survey,
+        "a comparison of 25 hands": lambda threads: manille.compare(HAND, vary={"card": "7S"}, threads=threads),
+    }
+    rows = []
+    for name, job in jobs.items():
+        one, two = (functools.partial(job, threads) for threads in (1, 2))
+        in_python = 1 - sum(shares_by_kernel(one).values())
+        rounds = [(seconds(one), seconds(two)) for _ in range(ROUNDS)]
+        alone = statistics.median(first for first, _ in rounds)
+        rows.append([name, f"{alone:.2f}", f"{in_python:.0%}", with_range([first / both for first, both in rounds])])
+    headings = ["", "seconds on one thread", "share outside the kernels", "times as fast on two threads"]
+    return markdown_table(headings, rows)
+
+
+def result_line() -> str:
+    """How much memory the result of a review takes."""
+    deals = manille.self_play(EVENING, "novice", seed=SEED)
+    tracemalloc.start()
+    review = manille.review(deals, precision=2, threads=1)
+    _, with_it = review.table, tracemalloc.get_traced_memory()[0]
+    del review, _
+    gc.collect()
+    kilobytes = (with_it - tracemalloc.get_traced_memory()[0]) / EVENING / 1e3
+    tracemalloc.stop()
+    return f"The result of a review takes {kilobytes:.0f} kB for each deal, with its explanations."
 
 
 def process_table() -> str:
@@ -302,7 +376,7 @@ def process_table() -> str:
                 for count in ("1e5", "1e6")
             },
         }
-    rows = [[name, f"{seconds:.2f}", f"{peak:.0f}"] for name, (seconds, peak) in found.items()]
+    rows = [[name, f"{taken:.2f}", f"{peak:.0f}"] for name, (taken, peak) in found.items()]
     return markdown_table(["whole process, all cores", "seconds", "peak MB"], rows)
 
 
@@ -317,9 +391,10 @@ def machine() -> str:
 
 SECTIONS = {
     "colver": ("Against colver", lambda: f"{machine()}\n{METHOD}\n{speed_table()}"),
-    "vectors": ("On other vectors", vectors_table),
-    "tables": ("At other tables", tables_table),
-    "commands": ("Commands", lambda: f"{process_table()}\n\n{reasons_line()}"),
+    "vectors": ("With each width of vector", vectors_table),
+    "tables": ("With other players or an unshuffled pack", tables_table),
+    "threads": ("On several threads", lambda: f"{threads_table()}\n{THREADS}"),
+    "commands": ("Commands", lambda: f"{process_table()}\n\n{reasons_line()}\n{result_line()}"),
     "browser": ("In the browser", browser_section),
     "profile": ("Where the time goes", lambda: f"{time_table()}\n\n{review_time_table()}"),
 }
@@ -336,7 +411,9 @@ def rewrite(heading: str, text: str) -> None:
 
 @click.command(help=__doc__)
 @click.argument("sections", nargs=-1, type=click.Choice(SECTIONS))
-@click.option("--against", metavar="COMMIT", help="Time that commit and this tree in alternation.")
+@click.option(
+    "--against", metavar="COMMIT", help="Time that commit and this tree in alternation, and print the ratios."
+)
 @click.option("--brief", is_flag=True, help="With --against: only the main jobs, in fewer rounds.")
 @click.option("--target", type=click.Choice(TARGETS), default="host", help="Print figures for narrower vectors.")
 def main(sections: tuple[str, ...], against: str | None, brief: bool, target: str) -> None:
@@ -344,7 +421,7 @@ def main(sections: tuple[str, ...], against: str | None, brief: bool, target: st
     if not TARGETS[target].items() <= os.environ.items():
         os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | TARGETS[target])
     if against:
-        rewrite("Against an earlier commit", f"{machine()}\n\n{against_table(against, brief=brief)}")
+        print(machine(), against_table(against, brief=brief), sep="\n\n")
     for heading, measure in map(SECTIONS.get, sections or ([] if against else SECTIONS)):
         rewrite(heading, measure())
 

@@ -144,9 +144,11 @@ def measured(client: httpx.Client, server: subprocess.Popen) -> str:
         memory += [megabytes(server)] * (number in (20, 100, DEALS))
     return "\n\n".join(
         [
-            "Milliseconds from a request to its whole answer: the median, the 95th percentile and the longest. "
-            "The moves include the simulated players' and the grading of the user's.",
+            "Each cell gives the milliseconds from a request to its whole answer: the median, the 95th percentile and "
+            "the longest. The time for a move includes grading it, and the moves of the simulated players that follow.",
             markdown_table(["", "alone", "while another analysis runs"], rows),
-            "The server holds {} MB after 20 more deals, {} after 100 and {} after 200.".format(*memory),
+            "The server takes {} MB of memory after 20 more deals, {} MB after 100 and {} MB after 200.".format(
+                *memory
+            ),
         ]
     )
