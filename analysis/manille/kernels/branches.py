@@ -25,7 +25,7 @@ from manille.kernels.play.table import (
     word_at,
 )
 from manille.kernels.play_on import (
-    Position,
+    CardDecision,
     course_of,
     find_public,
     note_cards,
@@ -49,7 +49,7 @@ from manille.kernels.simd.lanes import LANES, PLANES, lanes_with
 
 # A play-out has at most so many branches: for his next card after the first trick, or for all after the fifth.
 MOST_BRANCHES = HAND_SIZE - 2
-# So many play-outs are taken together, and their table has room for all their branches.
+# A play-out that is no branch is a trunk. So many are taken together, in a table with room for all their branches.
 _TRUNKS = 128
 _ROOM = _TRUNKS * (1 + MOST_BRANCHES)
 _hands_buffer = stack_array((PLAYERS, _ROOM // LANES, PLANES, LANES))
@@ -117,26 +117,33 @@ def _branch(table: _Columns, others: Array, size: int, turn: int, steps: int, tr
 
 @helper
 def _whole_groups(columns: int) -> int:
+    """Round a number of columns up to whole groups of lanes."""
     return -(-columns // LANES) * LANES
 
 
 @kernel
 def branch_out(
-    dealt: InitialDeals, position: Position, policy: Policy, stop_turn: int, most_points: int, order: Array, tree: Tree
+    dealt: InitialDeals,
+    decision: CardDecision,
+    policy: Policy,
+    stop_turn: int,
+    most_points: int,
+    order: Array,
+    tree: Tree,
 ) -> int:
     """Fill the `tree` with a branch for each other card that the seat might play before `stop_turn`.
 
     It returns the number of play-outs, branches included. `order` is scratch space.
     """
-    now, before, features, others = len(position.played), position_buffer(), features_buffer(), _cards_buffer()
+    now, before, features, others = len(decision.played), position_buffer(), features_buffer(), _cards_buffer()
     hands, public, cards, ends = _hands_buffer(), _public_buffer(), _cards_buffer(), _outcomes_buffer()
     table = _Columns(hands, public, cards, _numbers_buffer(), _numbers_buffer(), _numbers_buffer())
     count = sorted_by_network(dealt, order)
-    find_public(dealt, position, order, policy, before)
+    find_public(dealt, decision, order, policy, before)
     for first in range(0, len(order), _TRUNKS):
         trunks = order[first : first + _TRUNKS]
         size = len(trunks)
-        set_position(dealt, position, before, trunks, hands, public, cards)
+        set_position(dealt, decision, before, trunks, hands, public, cards)
         for column in range(size):
             line, deal = line_and_deal(trunks[column])
             table.numbers[column], table.deals[column] = signed(line) * len(dealt.tie_breaks) + signed(deal), deal
@@ -148,7 +155,7 @@ def branch_out(
                 for column in range(start, stop, LANES):
                     at = (column - start) // LANES * GROUP_BYTES
                     put_cards(
-                        others, column, other_candidates(features, at, public, column, turn, position.seat, cards)
+                        others, column, other_candidates(features, at, public, column, turn, decision.seat, cards)
                     )
             if turn > now:
                 added = _branch(table, others, size, turn, turn - now, tree, count)

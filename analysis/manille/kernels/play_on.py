@@ -67,7 +67,7 @@ _one_cards_buffer, _numbers_buffer = stack_array((1, PLANES, LANES)), stack_arra
 _digits_buffer, _words_buffer = stack_array(RUN, np.int64), stack_array(LANES, np.uint32)
 
 
-class Position(NamedTuple):
+class CardDecision(NamedTuple):
     """The cards played so far, and the seat on turn with the cards that he might play."""
 
     played: Array
@@ -88,17 +88,17 @@ class Plan(NamedTuple):
 
 
 @routine
-def find_public(dealt: InitialDeals, position: Position, order: Array, policy: Policy, public: Array) -> None:
+def find_public(dealt: InitialDeals, decision: CardDecision, order: Array, policy: Policy, public: Array) -> None:
     """Fill one group's `public` with the state after the cards played. It is the same in every deal."""
     hands, cards = _one_hands_buffer(), _one_cards_buffer()
     set_table(dealt, order[:1], hands, public)
-    for turn in range(len(position.played)):
-        play_in_all(hands, public, turn, position.played[turn], cards, policy.rules)
+    for turn in range(len(decision.played)):
+        play_in_all(hands, public, turn, decision.played[turn], cards, policy.rules)
 
 
 @routine
 def set_position(
-    dealt: InitialDeals, position: Position, now: Array, play_outs: Array, hands: Array, public: Array, cards: Array
+    dealt: InitialDeals, decision: CardDecision, now: Array, play_outs: Array, hands: Array, public: Array, cards: Array
 ) -> None:
     """Fill the table with these play-outs as they stand `now`, and `cards` with the card that starts each."""
     numbers, (words, contracts, namers, endings, tie_breaks, _) = _numbers_buffer(), dealt
@@ -111,7 +111,7 @@ def set_position(
             put_cards(hands[place], column, cards_at(hands[place], column) & ~read(now, rows.GONE, 0))
         for lane in range(LANES):
             line, _ = line_and_deal(play_outs[unsigned(smaller(column + lane, len(play_outs) - 1))])
-            numbers[lane] = position.choices[line]
+            numbers[lane] = decision.choices[line]
         number = load_number(numbers, 0)
         suit = shifted_down(number, _RANK_BITS) & PLANES - 1
         put_cards(cards, column, equal_bytes(suit_numbers(), suit) & single_bit(number))
@@ -131,6 +131,7 @@ def note_cards(cards: Array, width: int, step: int, digits: Array) -> None:
 
 @helper
 def course_of(digits: int, steps: int) -> int:
+    """Close the `digits` of so many cards with a 1, so that courses of different lengths never share a number."""
     return digits | 1 << steps * DIGIT_BITS
 
 
@@ -161,31 +162,35 @@ def _planned_card(plan: Plan, course: int) -> int:
 
 @helper
 def _follow_plan(
-    plan: Plan, position: Position, turn: int, features: Array, public: Array, digits: Array, cards: Array
+    plan: Plan, decision: CardDecision, turn: int, features: Array, public: Array, digits: Array, cards: Array
 ) -> None:
     """Put the plan's card in place of the one in `cards`, in each column whose course has one."""
     for group in range(len(cards)):
         lanes = lanes_with(
-            other_candidates(features, group * GROUP_BYTES, public, group * LANES, turn, position.seat, cards)
+            other_candidates(features, group * GROUP_BYTES, public, group * LANES, turn, decision.seat, cards)
         )
         while lanes:
             column = group * LANES + lowest_bit_number(lanes)
             lanes &= lanes - 1
-            card = _planned_card(plan, course_of(digits[unsigned(column)], turn - len(position.played)))
+            card = _planned_card(plan, course_of(digits[unsigned(column)], turn - len(decision.played)))
             if card >= 0:
                 put_card(cards, column, card)
 
 
 @helper
-def _starts_a_plan(plan: Plan, position: Position, play_outs: Array) -> bool:
+def _starts_a_plan(plan: Plan, decision: CardDecision, play_outs: Array) -> bool:
+    """Whether any of these play-outs starts with a card after which the plan has something to say."""
+    if not plan.first_cards:
+        return False
     first_cards = 0
-    for number in play_outs if plan.first_cards else play_outs[:0]:
-        first_cards |= 1 << position.choices[line_and_deal(number)[0]]
+    for number in play_outs:
+        first_cards |= 1 << decision.choices[line_and_deal(number)[0]]
     return first_cards & plan.first_cards != 0
 
 
 @helper
 def _record_gone(public: Array, play_outs: Array, turn: int, gone: Array) -> None:
+    """Copy each play-out's set of the cards played before this turn into `gone[line, turn, deal]`."""
     words = _words_buffer()
     for column in range(0, len(play_outs), LANES):
         store_words(words, 0, read(public, rows.GONE, column))
@@ -197,28 +202,28 @@ def _record_gone(public: Array, play_outs: Array, turn: int, gone: Array) -> Non
 @kernel
 def play_on(
     dealt: InitialDeals,
-    position: Position,
+    decision: CardDecision,
     policy: Policy,
     plan: Plan,
     most_points: int,
     order: Array,
     found: tuple[Array, Array],
 ) -> None:
-    """Play each deal from the position to its end, after each of its choices. `order` is scratch space.
+    """Play each deal from the decision to its end, after each of its choices. `order` is scratch space.
 
     What is `found` are `outcomes[line, deal]` and, unless that array is empty, `gone[line, turn, deal]`: the cards
     played before each turn that follows the choice.
     """
-    (outcomes, gone), now, before = found, len(position.played), position_buffer()
+    (outcomes, gone), now, before = found, len(decision.played), position_buffer()
     hands, public, features, digits = hands_buffer(), public_buffer(), features_buffer(), _digits_buffer()
     room, count = cards_buffer(), sorted_by_network(dealt, order)
-    find_public(dealt, position, order, policy, before)
+    find_public(dealt, decision, order, policy, before)
     for first in range(0, count, RUN):
         some = order[first : smaller(first + RUN, count)]
         cards = room[: -(-len(some) // LANES)]
-        width, planned = len(cards) * LANES, plan.stop_turn if _starts_a_plan(plan, position, some) else 0
-        set_position(dealt, position, before, some, hands, public, cards)
-        # Up to this turn, every card must be seen.
+        width, planned = len(cards) * LANES, plan.stop_turn if _starts_a_plan(plan, decision, some) else 0
+        set_position(dealt, decision, before, some, hands, public, cards)
+        # The cards before this turn are needed for the plan or the record, so they are played one by one.
         watched = TURNS if len(gone) else larger(planned, now + 1)
         for turn in range(now, watched):
             if turn >= LAST_TRICK:
@@ -228,7 +233,7 @@ def play_on(
                     claim_if_late(hands, public, turn, 0, width, policy)
                 choose_cards(hands[turn % PLAYERS], public, turn, 0, width, policy, features, cards)
             if now < turn < planned:
-                _follow_plan(plan, position, turn, features, public, digits, cards)
+                _follow_plan(plan, decision, turn, features, public, digits, cards)
             if turn + 1 < planned:
                 note_cards(cards, width, turn - now, digits)
             play_cards(hands, public, turn, 0, width, cards, policy.rules)

@@ -135,7 +135,10 @@ class CostSearch:
 
 
 def checked_cost(question: Question, settings: Settings, made: str) -> tuple[Cost, bool]:
-    """Find what a choice costs. A card's large cost is checked with a plan for the later cards, which it also tells."""
+    """Find what a choice costs, and whether that was checked.
+
+    A card's large cost is checked by a second search, in which the seat's next card is planned.
+    """
     first = simulation(question, settings, suspects=())
     cost = CostSearch(first, made).cost()
     if not question.history or cost.points.value < _NEARLY_LARGE or first.has_a_plan:

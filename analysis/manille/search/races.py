@@ -98,7 +98,7 @@ class _Stage(NamedTuple):
 
 
 def _pieces(stages: Iterable[_Stage], most: float) -> Iterator[list[_Stage]]:
-    """Group stages into pieces of work of at most so many play-outs, or fewer for a slow player."""
+    """Group stages of different races into pieces of work: of at most so many play-outs, or fewer for a slow player."""
     piece, size = list[_Stage](), 0
     for stage in stages:
         own = len(stage.deals) * len(stage.race.running)
@@ -113,6 +113,7 @@ def _pieces(stages: Iterable[_Stage], most: float) -> Iterator[list[_Stage]]:
 
 
 def _played(piece: Sequence[_Stage]) -> list[tuple[ChoiceRace, Totals]]:
+    """Draw, play out and add up each stage of one piece of work."""
     requests = [race.request(chunk) for race, chunk in piece]
     results = zip(piece, requests, outcomes_of_all(requests), strict=True)
     return [(race, race.totals_of(chunk, request.deals, outcomes)) for (race, chunk), request, outcomes in results]

@@ -84,6 +84,7 @@ class Deals(NamedTuple):
 
 
 def joined(parts: Sequence[Deals]) -> Deals:
+    """Put several samples of deals end to end."""
     return Deals(*[np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)])
 
 

@@ -16,7 +16,7 @@ from manille.kernels import branches, play_on, play_out
 from manille.kernels.arrays import Array
 from manille.kernels.branches import MOST_BRANCHES, Tree
 from manille.kernels.play.table import TURNS, UNPLAYED, InitialDeals
-from manille.kernels.play_on import Plan, Position
+from manille.kernels.play_on import CardDecision, Plan
 
 NO_PLAN = Plan(0, 0, np.zeros(0, np.int64), np.zeros(0, np.int64))
 
@@ -89,11 +89,11 @@ def all_played_out(player: LanePlayer, batches: Sequence[tuple[Contracts, Array,
 
 def _at_position(
     player: LanePlayer, history: History, cards: Sequence[Card], hands: Array, tie_breaks: Array
-) -> tuple[InitialDeals, Position, play_out.Policy]:
+) -> tuple[InitialDeals, CardDecision, play_out.Policy]:
     """Lay the deals out for a kernel that plays them on from the history, with a line for each of the `cards`."""
     played, choices = np.array(numbers_of(history.played), np.intp), np.array(numbers_of(cards), np.intp)
     dealt = as_dealt(Contracts.of(history.auction), hands, tie_breaks, len(cards))
-    return dealt, Position(played, history.on_turn, choices), _policy(history.auction.rules, player)
+    return dealt, CardDecision(played, history.on_turn, choices), _policy(history.auction.rules, player)
 
 
 def played_on(

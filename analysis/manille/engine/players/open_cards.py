@@ -1,4 +1,4 @@
-"""`open`"""
+"""`open`, the one simulated player who sees all four hands."""
 
 from manille.engine.play.card_players import Clairvoyant
 from manille.engine.play.solver import best_lines
