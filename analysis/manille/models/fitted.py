@@ -178,7 +178,7 @@ def shipped_bidder(preset: str) -> FittedBidder:
 def models_for(rules: Rules, threads: int | None = None) -> Models:
     # Whoever asks for models is about to run kernels.
     if first_compile_ahead():
-        notify(say("Compiling the simulator for this machine. That happens once, and takes about ten seconds."))
+        notify(say("Compiling the simulator for this machine. That happens once, and takes up to a minute."))
     return Models(rules, check_threads(threads))
 
 
