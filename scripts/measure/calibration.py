@@ -2,18 +2,18 @@
 
 import matplotlib.pyplot as plt
 import numpy as np
-from common import RESULTS, SEED, decisions_met, in_processes, markdown_table, self_play, write_page
+from common import RESULTS, SEED, decisions_met, in_processes, markdown_table, write_page
 
 import manille
 from manille.display.charts import BLUE, GREY
-from manille.engine.bidding.auctions import MOST_CALLS, final_auctions
+from manille.engine.bidding.auctions import MOST_CALLS, by_seats, final_auctions
 from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, random_bits, stream
 from manille.engine.play.referee import played_out
 from manille.engine.play.scoring import score_table
 from manille.engine.stats.tally import mean_of
 from manille.game.auction import DECISIONS
-from manille.game.cards import PACK, cards_in, dotted, side_sign
+from manille.game.cards import PACK, SEATS, cards_in, dotted, side_sign
 from manille.game.question import Question
 from manille.game.rules import Rules
 from manille.models.fitted import Models
@@ -52,7 +52,9 @@ def realised(question: Question, call: str, rng: np.random.Generator) -> float:
         kept.append(hands)
     hands = np.concatenate(kept, axis=1)[:, :REALISED_DEALS]
     uniforms = rng.random((MOST_CALLS, hands.shape[1]))
-    under = Contracts.of_each(*final_auctions(question.auction.then(call), self_play(models.bidder(), hands), uniforms))
+    under = Contracts.of_each(
+        *final_auctions(question.auction.then(call), by_seats([models.bidder()] * len(SEATS), hands), uniforms)
+    )
     outcomes = played_out(models.club(), under, hands, random_bits(rng, hands.shape[1]))
     return side_sign(question.seat) * score_table(question.rules)[outcomes, under.doublings].mean()
 

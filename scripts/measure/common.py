@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-import numpy as np
 from rich.console import Console
 from rich.progress import track
 
@@ -20,9 +19,10 @@ import manille
 from manille.arena.dealing import SelfPlay
 from manille.display.charts import figure_of, off_screen
 from manille.engine.beliefs.posterior import Deals
-from manille.engine.bidding.auctions import MOST_CALLS, stages
+from manille.engine.bidding.auctions import MOST_CALLS, by_seats, stages
 from manille.engine.play.dealing import Purpose, shuffled, stream
 from manille.game.auction import Auction
+from manille.game.cards import SEATS
 from manille.game.players import Player, Seating
 from manille.game.question import Question
 from manille.game.rules import Rules
@@ -46,7 +46,7 @@ def decisions_met(rules: Rules, kinds: Sequence[str], count: int, *, doubling: b
     while len(met) < count:
         hands, uniforms = shuffled(rng, _DEALS_A_DRAW), rng.random((MOST_CALLS, _DEALS_A_DRAW))
         found = []
-        for auction, deals, chances in stages(Auction(rules), self_play(bidder, hands), uniforms):
+        for auction, deals, chances in stages(Auction(rules), by_seats([bidder] * len(SEATS), hands), uniforms):
             if auction.choices and auction.decision in kinds:
                 kept = deals[uniforms[len(auction.calls), deals] < chances[0]] if doubling else deals
                 found += [(deal, len(auction.calls), auction) for deal in kept[:count]]
@@ -60,11 +60,6 @@ def two_sets(simulation: Simulation, start: int, deals: int) -> list[Deals]:
     """Two independent sets of so many deals. Each starts a round of its own, since a round's deals share cards."""
     size = simulation.posterior.deals_a_round
     return [simulation.posterior.deals(at, at + deals) for at in (start, start + deals + -deals % size)]
-
-
-def self_play(bidder, hands: np.ndarray) -> Callable[[Auction, np.ndarray], np.ndarray]:
-    """The function that gives the chance of each call at a point of the auction, when this bidder holds all hands."""
-    return lambda auction, deals: bidder.chances(hands[auction.seat, deals], auction)
 
 
 @functools.cache

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import RESULTS, SEED, heat_map_images, in_processes, markdown_table, self_play, write_page
+from common import RESULTS, SEED, heat_map_images, in_processes, markdown_table, write_page
 
 import manille
-from manille.engine.bidding.auctions import MOST_CALLS, final_auctions
+from manille.engine.bidding.auctions import MOST_CALLS, by_seats, final_auctions
 from manille.engine.play.contracts import Contracts
 from manille.engine.play.dealing import Purpose, random_bits, shuffled, stream
 from manille.engine.play.referee import played_out
@@ -20,7 +20,7 @@ from manille.engine.play.scoring import score_table
 from manille.engine.stats.estimate import Estimate
 from manille.engine.stats.tally import Tally, mean_of
 from manille.game.auction import Auction
-from manille.game.cards import NO_TRUMP, NORTH
+from manille.game.cards import NO_TRUMP, NORTH, SEATS
 from manille.game.rules import PRESETS
 from manille.models.fitted import Models
 from manille.surveys.heat_map_tables import READING
@@ -53,7 +53,9 @@ def self_play_row(preset: str) -> list[str]:
     rules, rng = PRESETS[preset], stream(SEED, Purpose.MEASUREMENT)
     models, hands = Models(rules), shuffled(rng, PRESET_DEALS)
     uniforms = rng.random((MOST_CALLS, PRESET_DEALS))
-    under = Contracts.of_each(*final_auctions(Auction(rules), self_play(models.bidder(), hands), uniforms))
+    under = Contracts.of_each(
+        *final_auctions(Auction(rules), by_seats([models.bidder()] * len(SEATS), hands), uniforms)
+    )
     doublings = under.doublings
     outcomes = played_out(models.club(), under, hands, random_bits(rng, PRESET_DEALS))
     scores = score_table(rules)[outcomes, doublings]
