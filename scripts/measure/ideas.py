@@ -149,7 +149,8 @@ ABOUT = {
     ),
 }
 METHOD = f"""\
-The table shows what a careless side would lose by ignoring each idea. It comes from {DEALS} deals that `club` played.
+The table shows what a careless side would lose by ignoring each idea. An idea that seldom comes up costs little here,
+however dear each such mistake is. The figures come from {DEALS} deals that `club` played.
 At each decision a careless choice was graded: a random legal card, or the call of a `naive`, `bold` or `timid` bidder.
 For the theme `score`, the careless choice was a call that ignores the score when one side is within 15 points of the
 target. A mistake that fits no idea has the theme `other`. `scripts/results ideas` makes this page, with seed {SEED}.
