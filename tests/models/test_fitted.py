@@ -14,26 +14,14 @@ from manille.engine.play.dealing import Purpose, shuffled
 from manille.engine.play.fast_players import RANDOM
 from manille.game.auction import Auction
 from manille.models import fitted, recipes
-from manille.models.fitting import members
-from manille.models.fitting.auction import AuctionSchedule
 from manille.models.fitting.card_play import TrainingSchedule, untrained
 from manille.models.fitting.members import Course
 from manille.models.weights import club_of
 from manille.search.settings import Settings
 
+pytestmark = pytest.mark.usefixtures("brief_fits")
+
 H = "AQ97.108.K.A"
-
-
-@pytest.fixture(autouse=True)
-def brief_fits(monkeypatch, tmp_path):
-    monkeypatch.setenv("MANILLE_CACHE", str(tmp_path))
-    monkeypatch.setattr(recipes, "BRIEF_COURSE", Course(TrainingSchedule(1, (0.01, 0.01), (0.35, 0.35))))
-    monkeypatch.setattr(members, "DEALS_A_TABLE", 512)
-    monkeypatch.setattr(recipes, "BRIEF_SCHEDULE", AuctionSchedule(2, 2, 2))
-    monkeypatch.setattr(recipes, "NEAR_SCHEDULE", AuctionSchedule(2, 2, 2, spread=0.3))
-    monkeypatch.setattr(recipes, "BRIEF_BANK", 1)
-    yield
-    fitted._in_memory.cache_clear()
 
 
 @pytest.mark.slow
