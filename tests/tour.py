@@ -3,13 +3,9 @@
 import random
 import re
 
+from examples import BLUNDER
 from pages import parsed
 
-# North is to play to trick 7, with K♦, a trump, and Q♥. The heart throws the trick away.
-BLUNDER = (
-    "pass diamonds pass coinche;10S 7S 9S 7D 10H AH JH 8H 10C 9C 7C 9D 8S 10D KS JS "
-    "7H 8D KH 9H AD JD QD 8C JC QS QH AC KC QC AS KD"
-)
 OTHER_DEAL = (
     "hearts coinche;10C 9C 8C 7C 7S 8S 8H KS AC 7H JC KC 10D QD JD 7D AD AH 9D 8D JS AS QH 10S KD JH QS 9S 10H QC 9H KH"
 )
@@ -27,6 +23,7 @@ def furnished(guest):
     found["own deal"] = found["own mistake"].split("?")[0]
     found["count"] = guest.begin().until("Next deal", pick).address
     found["naming"] = guest.sit_down("/review/deal/2/play-on?step=0").address
+    found["doubling"] = guest.sit_down("/review/deal/2/play-on?step=1").address
     found["card"] = guest.sit_down("/review/deal/1/play-on?step=13").address
     found["tutor"] = guest.sit_down("/review/deal/1/play-on?step=32").address
     guest.act(move="Q♥")

@@ -1,6 +1,7 @@
 """A seeded random walk through the site, by clicks, with Back, reloads, double clicks and changes of language."""
 
 import contextlib
+import math
 import random
 import re
 from urllib.parse import parse_qs, urlsplit
@@ -10,6 +11,7 @@ from playwright.sync_api import Error, expect
 CONTROLS = "main :is(a[href]:not([download]), button:enabled, summary, input[type=radio], select, [data-field]):visible"
 # Only these may take away a card that was entered.
 TAKES_AWAY = "#undo, #clear, #remove-card, #mend"
+PLACES = ["play", "advice", "review", "review/enter", "practice", "practice/progress"]
 CLICK_MS, NAVIGATION_MS, PATIENCE_MS = 1500, 20_000, 120_000
 
 
@@ -53,7 +55,7 @@ def step(page, address, rng):
             page.select_option("#language", rng.choice(["en", "fr", "nl"]))
         return True
     elif luck < 0.16:
-        page.goto(address + rng.choice(["play", "advice", "review", "review/enter", "practice", "practice/progress"]))
+        page.goto(address + rng.choice(PLACES))
     else:
         # Most clicks go on with the game or the entry, so that the walk gets somewhere.
         onward = page.locator("[data-next]:visible, #played [data-play]:not(.gone), [id^=call-]")
@@ -73,8 +75,11 @@ def random_walk(page, address, clicks, seed):
     page.on("dialog", lambda dialog: dialog.accept())
     page.set_default_timeout(CLICK_MS)
     page.set_default_navigation_timeout(NAVIGATION_MS)
-    page.goto(address)
+    stay = math.ceil(clicks / len(PLACES))
     for number in range(clicks):
+        # Left to chance, a short walk may never leave the table.
+        if number % stay == 0:
+            page.goto(address + PLACES[number // stay])
         # A control may be replaced as it is reached for. That is a click that missed.
         with contextlib.suppress(Error):
             before = entered(page)

@@ -1,11 +1,18 @@
+import os
 import random
 import re
+import shutil
+from dataclasses import replace
 
 import pytest
+from anyio.from_thread import start_blocking_portal
+from playwright.sync_api import sync_playwright
 from starlette.testclient import TestClient
 
 import manille
-from manille.web import server
+from browsing import DESKTOP, PATIENCE_MS
+from examples import BLUNDER
+from manille.web import grades, server
 from manille.web.store import Store
 from manille.web.visits import Site
 from manille.web.workers import JobRunner
@@ -15,12 +22,13 @@ from pages import words_in
 class Visitor(TestClient):
     """Uses the site as its script does, without a browser."""
 
-    def __init__(self, folder, seed=1, token=None):
+    def __init__(self, portal, folder, seed=1, token=None):
         self.folder = folder
         self.site = Site(Store(folder), JobRunner(), manille.Rules(), "en", random.Random(seed))
         super().__init__(
             server.application(self.site, token=token), "http://127.0.0.1:8000", headers={"X-Fragment": "1"}
         )
+        self.portal = portal
 
     def sit_down(self, address, **form):
         reply = self.post(address, data=form)
@@ -67,12 +75,91 @@ class Visitor(TestClient):
         return self
 
 
+@pytest.fixture(scope="module")
+def portal():
+    """The visitors' event loop. Without it, each request would start a loop and a thread of its own."""
+    with start_blocking_portal() as portal:
+        yield portal
+
+
 @pytest.fixture
-def visitor(tmp_path):
-    return lambda name="data", **options: Visitor(tmp_path / name, **options)
+def visitor(portal, tmp_path):
+    return lambda name="data", **options: Visitor(portal, tmp_path / name, **options)
 
 
 @pytest.fixture(scope="module")
-def lasting_visitor(tmp_path_factory):
+def lasting_visitor(portal, tmp_path_factory):
     """For fixtures that a whole file shares."""
-    return lambda **options: Visitor(tmp_path_factory.mktemp("data"), **options)
+    return lambda **options: Visitor(portal, tmp_path_factory.mktemp("data"), **options)
+
+
+@pytest.fixture
+def tempted(visitor):
+    """A user at the table who has K♦ and Q♥ left, of which Q♥ is a blunder. That is deal 2."""
+    (guest := visitor()).upload("after;played", BLUNDER)
+    return guest.sit_down("/review/deal/1/play-on?step=32")
+
+
+@pytest.fixture
+def stopped(tempted):
+    """That user once he has played Q♥ and the tutor has stopped him. It is now problem 3."""
+    tempted.act(move="Q♥")
+    tempted.step()
+    return tempted
+
+
+@pytest.fixture(scope="module")
+def rough_grades():
+    """Has the site grade from fewer deals in a whole file."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(grades, "GRADING", replace(grades.GRADING, precision=1.5))
+        yield
+
+
+# This list replaces Playwright's own, so it repeats what that needs for its clicks and to keep off the network.
+FEATURES_OFF = """
+RenderDocument SpareRendererForSitePerProcess PreloadTopChromeWebUI WebUIOmniboxPopup WebUIOmniboxAimPopup
+PaintHolding HttpsUpgrades HttpsFirstBalancedModeAutoEnable OptimizationHints NetworkTimeServiceQuerying
+PreconnectToSearch AimEnabled LensOverlay MediaRouter Translate
+"""
+# Chromium spends more on its own toolbars, and on passing messages between its processes, than on these pages.
+BARE_WINDOW = [
+    "--app=data:,",
+    "--disable-gpu",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
+    f"--disable-features={','.join(FEATURES_OFF.split())}",
+]
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """Starts a browser with a new profile."""
+    path = os.environ.get("MANILLE_BROWSER") or shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
+        (pytest.fail if os.environ.get("MANILLE_NO_SKIP") else pytest.skip)("No browser: install Chromium.")
+    with sync_playwright() as playwright:
+        yield lambda **screen: playwright.chromium.launch_persistent_context(
+            "", executable_path=path, args=BARE_WINDOW, reduced_motion="reduce", **screen
+        )
+
+
+@pytest.fixture
+def page(chromium, request):
+    """A browser's page, on which no script may fail and nothing may be asked of another host."""
+    browser, faults = chromium(**getattr(request, "param", DESKTOP)), []
+    browser.set_default_timeout(PATIENCE_MS)
+    browser.add_init_script("localStorage.pace = 0")
+    page = browser.pages[0]
+    page.last_tap = 0
+
+    def note(fault):
+        # JupyterLab's own faults are not ours.
+        if "/lab" not in page.url:
+            faults.append(fault)
+
+    page.on("pageerror", note)
+    page.on("request", lambda request: re.match(r"http(?!://127\.0\.0\.)", request.url) and note(request.url))
+    yield page
+    browser.close()
+    assert not faults

@@ -12,36 +12,16 @@ from pathlib import Path
 
 import httpx
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import manille
+from browsing import after_change, go_on, is_accessible, on_a_phone, press, serving
+from examples import AFTER, BLUNDER, IN_LETTERS
 from walk import random_walk
 
 pytestmark = pytest.mark.slow
 
-PATIENCE_MS, DOUBLE_TAP_MS = 60_000, 450
-expect.set_options(timeout=PATIENCE_MS)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = os.environ.get("MANILLE_BROWSER") or shutil.which("chromium") or shutil.which("chromium-browser")
-    if not path:
-        (pytest.fail if os.environ.get("MANILLE_NO_SKIP") else pytest.skip)("No browser: install Chromium.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@contextlib.contextmanager
-def serving(folder, port=0, host="127.0.0.1"):
-    options = "--no-browser", "--seed", "3", "--data", folder, "--port", str(port), "--host", host
-    command = [sys.executable, "-m", "manille", "serve", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield re.search(r"http\S+", process.stdout.readline())[0]
-        finally:
-            process.kill()
+CARDS = IN_LETTERS.split()
 
 
 @pytest.fixture(scope="module")
@@ -50,80 +30,18 @@ def site(tmp_path_factory):
         yield address
 
 
-DESKTOP = {"viewport": {"width": 1366, "height": 650}}
-PHONE = {"viewport": {"width": 375, "height": 553}, "has_touch": True, "is_mobile": True}
-on_both = pytest.mark.parametrize("page", [DESKTOP, PHONE], ids=["desktop", "phone"], indirect=True)
-
-
-@pytest.fixture
-def page(browser, request):
-    page, faults = browser.new_page(**getattr(request, "param", DESKTOP), reduced_motion="reduce"), []
-    page.set_default_timeout(PATIENCE_MS)
-    page.add_init_script("localStorage.pace = 0")
-    page.on("pageerror", lambda error: faults.append(error) if "/lab" not in page.url else None)
-    page.on(
-        "request",
-        lambda request: (
-            faults.append(request.url)
-            if re.match(r"http(?!://127\.0\.0\.)", request.url) and "/lab" not in page.url
-            else None
-        ),
-    )
-    yield page
-    page.close()
-    assert not faults
-
-
-def is_loaded(page):
-    expect(page.locator("[data-load], [data-redraw]")).to_have_count(0)
-
-
-def is_accessible(page):
-    is_loaded(page)
-    faults = Axe().run(page).response["violations"]
-    assert [
-        (fault["id"], fault["nodes"][0]["html"]) for fault in faults if fault["impact"] in ("serious", "critical")
-    ] == [], page.url
-
-
-def press(page, selector, **how):
-    """With a finger on a phone."""
-    control = page.locator(selector).first
-    if page.viewport_size["width"] > 900:
-        return control.click(**how)
-    # Each control is scrolled to the same spot, where a quicker tap would be the second of a double tap.
-    page.wait_for_timeout(DOUBLE_TAP_MS)
-    return control.tap(**how)
-
-
-def after_change(page, act):
-    version = page.input_value("[name=version]")
-    act()
-    expect(page.locator("[name=version]")).not_to_have_value(version)
-    page.wait_for_selector("[data-next]")
-
-
-def go_on(page):
-    """Lets a mistake stand, or else takes the first choice. Taps this quick would be taken for double taps."""
-    choice = page.locator("[value=stand], .felt [data-next]").first
-    after_change(page, lambda: choice.click(position={"x": 9, "y": 15}))
-
-
 def test_a_deal_is_played_by_keyboard_alone_and_ends_with_its_review(page, site):
     page.goto(site)
-    is_accessible(page)
     while page.evaluate("document.activeElement.id") != "start":
         page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     page.wait_for_selector("[data-next]")
-    checked = set()
+    met = set()
     while not page.locator(".count").count():
         tutor = page.locator("[value=stand]").count()
-        if (kind := (tutor, page.locator(".illegal").count() > 0)) not in checked:
-            checked.add(kind)
-            is_accessible(page)
+        met.add(kind := (tutor, page.locator(".illegal").count() > 0))
         # Until he has picked a card, Space plays none.
-        if not tutor and not checked - {kind}:
+        if not tutor and not met - {kind}:
             version = page.input_value("[name=version]")
             page.keyboard.press("Space")
             page.reload()
@@ -132,7 +50,6 @@ def test_a_deal_is_played_by_keyboard_alone_and_ends_with_its_review(page, site)
         after_change(page, lambda: page.keyboard.press("Enter"))
     expect(page.locator(".count")).to_contain_text("of 68 points")
     expect(page.locator(".lesson").first).to_be_visible()
-    is_accessible(page)
 
 
 def test_a_killed_server_goes_on_from_the_same_card_and_no_click_plays_twice(page, tmp_path):
@@ -150,7 +67,7 @@ def test_a_killed_server_goes_on_from_the_same_card_and_no_click_plays_twice(pag
         expect(page.locator("#hint .verdict")).to_be_visible()
         page.reload()
         assert page.inner_html(".felt") == table
-        stale = page.context.browser.new_page()
+        stale = page.context.new_page()
         stale.goto(page.url)
         after_change(page, lambda: page.locator(".legal").first.dblclick(position={"x": 9, "y": 20}))
         after_change(stale, lambda: stale.locator(".legal").last.click())
@@ -170,7 +87,6 @@ def test_advice_follows_clicks_sharpens_and_can_be_bookmarked(page, site):
     expect(page.locator(".headline")).to_contain_text("Coinche")
     expect(page.locator("caption")).to_contain_text("491,520 deals")
     expect(page.locator(".headline")).to_be_in_viewport()
-    is_accessible(page)
     page.fill("#score", "12")
     page.keyboard.press("Enter")
     expect(page.locator("#score-error")).to_be_visible()
@@ -182,22 +98,23 @@ def test_advice_follows_clicks_sharpens_and_can_be_bookmarked(page, site):
 
 
 def test_a_deal_entered_by_clicks_is_reviewed_played_on_and_downloaded(page, site, tmp_path):
-    row = manille.self_play(1, "random", seed=2).iloc[0]
     page.goto(site + "review/enter")
-    for number, call in enumerate(row.after.split(), 1):
+    for number, call in enumerate(AFTER.split(), 1):
         page.click(f"#call-{call}")
         expect(page.locator(".so-far button")).to_have_count(number)
-    for card in row.played.translate(str.maketrans("♠♥♦♣/", "SHDC ")).split():
-        page.click(f"#played-{card}")
-    expect(page.locator("main")).to_contain_text(f"took {row.points} of 68")
+    for place, card in enumerate(CARDS):
+        # A pointer is slow, so it plays only the first trick and the last.
+        if 4 <= place < 28:
+            page.dispatch_event(f"#played-{card}", "click")
+        else:
+            page.click(f"#played-{card}")
+    expect(page.locator("main")).to_contain_text(f"took {manille.Deal(None, AFTER, CARDS).points} of 68")
     is_accessible(page)
     page.click("#keep")
     expect(page.locator(".lesson").first).to_contain_text("was better by")
-    is_accessible(page)
     page.locator(".lesson a").first.click()
     expect(page.locator(".lesson")).to_contain_text(re.compile("mistake|blunder"))
     expect(page.locator(".bars")).to_contain_text("chosen")
-    is_accessible(page)
     page.click("#hands")
     expect(page.locator(".hand.backs")).to_have_count(3)
     review = page.url
@@ -210,27 +127,15 @@ def test_a_deal_entered_by_clicks_is_reviewed_played_on_and_downloaded(page, sit
     with page.expect_download() as download:
         page.click("text=Download")
     download.value.save_as(tmp_path / "deal.csv")
-    (tmp_path / "bad.csv").write_text("nothing;here")
     page.goto(site + "review")
-    page.set_input_files("#file", tmp_path / "bad.csv")
-    page.click("#send")
-    expect(page.locator("#upload-error")).to_contain_text("No column")
-    is_accessible(page)
     page.set_input_files("#file", tmp_path / "deal.csv")
     page.click("#send")
     expect(page.locator("main")).to_contain_text("The costliest mistakes")
-    is_accessible(page)
     page.click("#people")
-    expect(page.locator("main")).to_contain_text("plays like a novice")
-    is_accessible(page)
-    page.goto(site + "advice?after=hearts")
-    page.click("#kind > summary")
-    page.click("#hearts-5")
-    expect(page.locator("#answer .pinned")).to_contain_text("with such a hand")
-    is_accessible(page)
+    expect(page.locator("main")).to_contain_text("You can now pick them")
 
 
-@on_both
+@on_a_phone
 def test_practice_keeps_its_explanation_through_a_reload_back_and_another_language(page, site):
     page.goto(site + "practice?kind=doubling")
     page.wait_for_selector(".calls")
@@ -245,49 +150,9 @@ def test_practice_keeps_its_explanation_through_a_reload_back_and_another_langua
     expect(page.locator(".verdict")).to_have_text(explained, use_inner_text=True)
     page.select_option("#language", "fr")
     expect(page.locator(".verdict")).to_contain_text("Vous")
-    for address in ("practice/progress", "rules"):
-        page.goto(site + address)
-        is_accessible(page)
 
 
-ROW = manille.self_play(1, "random", seed=2).iloc[0]
-CARDS = ROW.played.translate(str.maketrans("♠♥♦♣/", "SHDC ")).split()
-
-
-def entered(page):
-    return httpx.URL(page.url).params.get("played", "").split()
-
-
-@on_both
-def test_an_entry_is_mended_in_place_and_nothing_typed_or_tapped_is_lost(page, site):
-    wrong = [*CARDS[:5], CARDS[9], *CARDS[6:9], CARDS[5], *CARDS[10:31]]
-    page.goto(site + f"review/enter?after={ROW.after}&played={'+'.join(wrong)}")
-    press(page, "#card-5")
-    expect(page.locator("#card-5")).to_have_attribute("aria-pressed", "true")
-    is_accessible(page)
-    press(page, f"#played-{CARDS[5]}")
-    expect(page.locator(".error")).to_have_count(0)
-    expect(page.locator("[data-changing]")).to_have_count(0)
-    assert entered(page) == CARDS[:31]
-    press(page, "#said-0")
-    press(page, "#drop-call")
-    expect(page.locator(".error")).to_be_visible()
-    expect(page.locator("#lacks")).to_contain_text("marked in red")
-    press(page, "#clear")
-    expect(page.locator(".entered")).to_have_count(0)
-    page.reload()
-    for _ in range(2):
-        press(page, "#undo")
-    expect(page.locator(".entered button")).to_have_count(31)
-    expect(page.locator(".error")).to_have_count(0)
-    page.locator("#name").press_sequentially("Monday")
-    press(page, f"#played-{CARDS[31]}")
-    page.locator("#score").press_sequentially("12-40")
-    press(page, "#keep", force=True)
-    expect(page.locator("main")).to_contain_text(re.compile("Monday.*declarers had 12 and the defenders 40", re.DOTALL))
-
-
-@on_both
+@on_a_phone
 def test_the_table_goes_on_by_itself_after_a_save_that_failed(page, site):
     page.goto(site)
     press(page, "#start")
@@ -301,38 +166,14 @@ def test_the_table_goes_on_by_itself_after_a_save_that_failed(page, site):
     expect(page.locator(".paused")).to_be_visible()
 
 
-def assert_all_in_view(page):
-    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
-    for part in page.locator(".bottom .hand .card, .trick .card, [data-next], [value=stand], .standing").all():
-        expect(part).to_be_in_viewport(ratio=0.98, timeout=1)
-    for call in page.locator(".said:visible").all():
-        assert " " in call.inner_text() or call.bounding_box()["height"] < 25, "a word is broken in two"
-
-
-@pytest.mark.parametrize("page", [PHONE], indirect=True)
-def test_a_phone_gets_in_by_the_printed_address_and_always_sees_the_hand_the_trick_and_what_waits(page, tmp_path):
+@on_a_phone
+def test_a_phone_gets_in_by_the_printed_address_and_sees_the_advice_above_its_cards(page, tmp_path):
     # Any other address than the usual one needs the token, even on this machine's own loopback.
     with serving(tmp_path, host="127.0.0.2") as address:
         assert "token=" in address and httpx.get(address.split("?")[0], trust_env=False).status_code == 403
         page.goto(address)
         press(page, "#start")
         page.wait_for_selector("[data-next]")
-        states = {
-            ".naming": False,
-            ".calls:not(.naming)": False,
-            "[value=stand]": False,
-            ".legal": False,
-            ".count": False,
-        }
-        while not all(states.values()):
-            for state in [state for state, seen in states.items() if not seen and page.locator(state).count()]:
-                states[state] = True
-                for lang, (width, height) in zip(("nl", "fr", "en"), ((320, 500), (844, 390), (375, 553)), strict=True):
-                    page.set_viewport_size({"width": width, "height": height})
-                    page.goto(f"{page.url}?lang={lang}")
-                    assert_all_in_view(page)
-                is_accessible(page)
-            go_on(page)
         page.goto(address.split("?")[0] + "advice?hand=AQ97.108.K.A")
         expect(page.locator(".pinned")).to_contain_text("Name spades")
         assert page.locator("#hand-10S").bounding_box()["y"] > sum(
@@ -340,7 +181,7 @@ def test_a_phone_gets_in_by_the_printed_address_and_always_sees_the_hand_the_tri
         )
 
 
-@pytest.mark.parametrize("page", [PHONE], indirect=True)
+@on_a_phone
 def test_the_evenings_report_is_a_few_screens_and_opens_a_deal_from_a_mistake(page, tmp_path):
     deals = manille.self_play(6, "novice", seed=3).assign(players="A, B, C, D")
     manille.review(deals, precision=1).report(tmp_path / "evening.html")
@@ -356,12 +197,10 @@ def test_the_evenings_report_is_a_few_screens_and_opens_a_deal_from_a_mistake(pa
 def test_a_random_walk_meets_no_fault(page, tmp_path):
     """`MANILLE_WALK=1000` makes it a long one."""
     with serving(tmp_path) as address:
-        httpx.post(
-            f"{address}review/upload?name=a.csv", content=f"after;played\n{ROW.after};{ROW.played}", trust_env=False
-        )
+        httpx.post(f"{address}review/upload?name=a.csv", content=f"after;played\n{BLUNDER}", trust_env=False)
         faults, seen = random_walk(page, address, int(os.environ.get("MANILLE_WALK", 30)), seed=1)
     print(sorted(seen))
-    assert not faults and len(seen) > 2
+    assert not faults and len(seen) > 3
 
 
 @contextlib.contextmanager

@@ -9,13 +9,12 @@ import pytest
 
 import manille
 import plain
+from examples import AFTER, PLAYED
 from manille.game.players import Player, Record
 from manille.web.others import keep_people
 from manille.web.progress import keep_uploaded_mistakes
 from pages import CARD, in_order, parsed, words_in
 
-AFTER = "pass diamonds pass coinche pass pass"
-PLAYED = "10♠ 7♠ 9♠ 7♦ 10♥ A♥ J♥ 8♥ 10♣ 9♣ 7♣ 9♦ 8♠ 10♦ K♠ J♠ 7♥ 8♦ K♥ 9♥ A♦ J♦ Q♦ 8♣ J♣ Q♠ Q♥ A♣ K♣ Q♣ A♠ K♦"
 CARDS = PLAYED.split()
 HANDS = manille.Deal(None, AFTER, PLAYED).hands
 

@@ -8,16 +8,13 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from browsing import is_accessible, on_a_phone, press, serving
 from entry_walk import entry_walk
-from web import test_browser
-from web.test_browser import is_accessible, on_both, press, serving
+from examples import AFTER, IN_LETTERS
 
 pytestmark = pytest.mark.slow
-browser, page = test_browser.browser, test_browser.page
 
-AFTER = "pass diamonds pass coinche pass pass"
-PLAYED = "10S 7S 9S 7D 10H AH JH 8H 10C 9C 7C 9D 8S 10D KS JS 7H 8D KH 9H AD JD QD 8C JC QS QH AC KC QC AS KD"
-CARDS = PLAYED.split()
+CARDS = IN_LETTERS.split()
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +56,6 @@ def rows_at(address):
     return httpx.get(f"{address}/download", trust_env=False).text.splitlines()[1:]
 
 
-@on_both
 def test_undo_back_and_clear_never_save_over_another_deal_or_twice(page, site, ungraded):
     enter(page, site)
     page.locator("#name").press_sequentially("Monday")
@@ -89,7 +85,7 @@ def test_undo_back_and_clear_never_save_over_another_deal_or_twice(page, site, u
     assert save(page) == second != first and rows_at(first) == [kept] and "20–40" in kept
 
 
-@on_both
+@on_a_phone
 def test_clicks_append_after_a_wrong_or_a_skipped_card_which_is_then_mended_in_place(page, site):
     wrong = [*CARDS[:5], CARDS[29], *CARDS[6:]]
     enter(page, site, wrong[:29])
@@ -98,8 +94,10 @@ def test_clicks_append_after_a_wrong_or_a_skipped_card_which_is_then_mended_in_p
     assert_shown(page, wrong)
     expect(page.locator(".refused")).to_have_id("card-5")
     expect(page.locator("#played-error")).to_contain_text("Q♣ in trick 2 seems to be the wrong card")
-    is_accessible(page)
+    expect(page.locator("#lacks")).to_contain_text("marked in red")
     press(page, "#mend")
+    expect(page.locator("#card-5")).to_have_attribute("aria-pressed", "true")
+    is_accessible(page)
     press(page, f"#played-{CARDS[5]}")
     assert_shown(page, CARDS)
     expect(page.locator(".error")).to_have_count(0)
@@ -111,7 +109,6 @@ def test_clicks_append_after_a_wrong_or_a_skipped_card_which_is_then_mended_in_p
     assert_shown(page, CARDS)
 
 
-@on_both
 def test_calls_stay_when_an_earlier_call_or_the_rules_change(page, site):
     page.goto(site + "advice?after=pass+diamonds+coinche")
     calls = page.locator(".so-far b")
@@ -127,7 +124,19 @@ def test_calls_stay_when_an_earlier_call_or_the_rules_change(page, site):
     expect(page.locator(".so-far button")).to_have_text(["South ♦ diamonds", "West coinche"])
 
 
-@on_both
+@on_a_phone
+def test_what_is_typed_just_before_a_tap_is_saved(page, site, ungraded):
+    enter(page, site, CARDS[:31])
+    page.locator("#name").press_sequentially("Friday")
+    press(page, f"#played-{CARDS[31]}")
+    page.locator("#score").press_sequentially("12-40")
+    press(page, "#keep", force=True)
+    page.wait_for_url(re.compile(r"/review/deal/\d+$"))
+    expect(page.locator("main")).to_contain_text("Friday")
+    assert "12–40" in rows_at(page.url)[0]
+
+
+@on_a_phone
 def test_a_kind_of_hand_is_clicked_and_outlives_a_change_of_language(page, site):
     page.route("**/advice/kind?*", lambda route: route.fulfill(body=f"<p id='asked'>{route.request.url}</p>"))
     page.goto(site + "advice?given=partner+has+AC")
@@ -149,9 +158,9 @@ def test_a_kind_of_hand_is_clicked_and_outlives_a_change_of_language(page, site)
     )
 
 
-@on_both
+@on_a_phone
 def test_an_upload_waits_for_its_rules_and_is_mended_corrected_and_deleted(page, site, ungraded, tmp_path):
-    rows = f"{AFTER};{PLAYED.replace('AH', 'AX')};A, B, C, D", f"{AFTER};{PLAYED};A, Bb, C, D"
+    rows = f"{AFTER};{IN_LETTERS.replace('AH', 'AX')};A, B, C, D", f"{AFTER};{IN_LETTERS};A, Bb, C, D"
     (tmp_path / "bad.csv").write_text("nothing;here")
     (tmp_path / "evening.csv").write_text("\n".join(["calls;tricks;players", *rows]))
     page.goto(site + "review")

@@ -15,11 +15,6 @@ from pages import parsed, words_in
 
 DATA = Path(__file__).parents[1] / "data"
 EARLIER = "An earlier version of Manille gave these grades"
-# At step 32 the choice is between K♦ and Q♥, which is a blunder.
-DEAL = (
-    "pass diamonds pass coinche;10S 7S 9S 7D 10H AH JH 8H 10C 9C 7C 9D 8S 10D KS JS "
-    "7H 8D KH 9H AD JD QD 8C JC QS QH AC KC QC AS KD"
-)
 # The dealer passes with every trump, which no judge will like.
 SILLY_PASS = "pass;10AKQJ987..."
 
@@ -42,16 +37,6 @@ def upgraded(visitor, monkeypatch):
         return visitor()
 
     return start
-
-
-@pytest.fixture
-def stopped(visitor):
-    """A user whom the tutor has stopped at Q♥. That is deal 2, and problem 3."""
-    guest = visitor()
-    guest.upload("after;played", DEAL)
-    guest.sit_down("/review/deal/1/play-on?step=32").act(move="Q♥")
-    guest.step()
-    return guest
 
 
 def rows(guest, query):
@@ -173,7 +158,7 @@ def test_an_attempt_is_judged_anew_and_keeps_its_mark_in_the_record(stopped, upg
 
 @pytest.mark.slow
 @pytest.mark.parametrize("release", ["16a3dc3", "6727c33"])
-def test_a_released_store_is_graded_anew_and_its_record_stays(visitor, tmp_path, release):
+def test_a_released_store_is_graded_anew_and_its_record_stays(visitor, brief_fits, tmp_path, release):
     (tmp_path / "data").mkdir()
     shutil.copy(DATA / f"release-{release}/manille.sqlite3", tmp_path / "data")
     guest = visitor()

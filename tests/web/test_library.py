@@ -12,13 +12,12 @@ import pytest
 
 import manille
 import plain
+from examples import AFTER, PLAYED
 from manille.web import grades
 from pages import as_shown, in_order, parsed, words_in
 
 SEATS = ["South", "West", "North", "East"]
 NAMES = ["Anne", "Bruno", "Chloé", "Didier"]
-AFTER = "pass diamonds pass coinche pass pass"
-PLAYED = "10♠ 7♠ 9♠ 7♦ 10♥ A♥ J♥ 8♥ 10♣ 9♣ 7♣ 9♦ 8♠ 10♦ K♠ J♠ 7♥ 8♦ K♥ 9♥ A♦ J♦ Q♦ 8♣ J♣ Q♠ Q♥ A♣ K♣ Q♣ A♠ K♦"
 DEAL = manille.Deal(None, AFTER, PLAYED)
 MOVES = [*AFTER.split(), *DEAL.played]
 CALLERS = [0, 2, 1, 3, 2, 0]

@@ -19,13 +19,15 @@ from matplotlib.figure import Figure
 
 import manille
 import plain
+from examples import BLUNDER
 from manille.coach.sentences import Points
 from manille.coach.themes import TITLES
+from manille.web import grades
 from manille.web.grades import choice_in
 from pages import CARD, figures_in, in_order, parsed, rows_in, words_in
 
 # Their shared fixtures take seconds.
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("rough_grades")]
 
 SEATS = ["south", "west", "north", "east"]
 SIDES = "You and Partner", "Left and Right"
@@ -64,7 +66,7 @@ def progress_of(guest):
 def matches(lasting_visitor):
     """A visitor, the deals of his two whole matches of random choices, and his progress after the first two deals."""
     guest, rng = lasting_visitor(), random.Random(1)
-    first = played_out(guest.begin(level="club", tutor="on"), rng.choice)
+    first = played_out(guest.begin(level="club", tutor="on", short="on"), rng.choice)
     early, progress = [next(first), next(first)], guest.words_at("/practice/progress")
     deals = {"coinchee": [*early, *first]}
     deals["manillen"] = list(played_out(guest.begin(level="novice", rules="manillen"), rng.choice))
@@ -157,7 +159,8 @@ def users_costs(deal, seat, score):
     """The library's review of his own hand, with the others left unknown."""
     hands = [hand if place == seat else None for place, hand in enumerate(deal.hands)]
     score = tuple(map(int, re.findall(r"\d+", score)))
-    table = manille.review(manille.Deal(hands, deal.after, deal.played[:28], score=score, rules=deal.rules)).table
+    own = manille.Deal(hands, deal.after, deal.played[:28], score=score, rules=deal.rules)
+    table = manille.review(own, precision=grades.GRADING.precision).table
     return table[table.seat == SEATS[seat]]
 
 
@@ -268,21 +271,6 @@ def test_an_unfinished_match_is_offered_and_its_deal_cannot_be_looked_at(visitor
     assert not guest.get(f"{guest.address}/lesson").text
 
 
-# North is to play to trick 7, with K♦, a trump, and Q♥. The heart throws the trick away.
-BLUNDER = (
-    "after;played",
-    "pass diamonds pass coinche;10S 7S 9S 7D 10H AH JH 8H 10C 9C 7C 9D 8S 10D KS JS "
-    "7H 8D KH 9H AD JD QD 8C JC QS QH AC KC QC AS KD",
-)
-
-
-@pytest.fixture
-def tempted(visitor):
-    guest = visitor()
-    guest.upload(*BLUNDER)
-    return guest.sit_down("/review/deal/1/play-on?step=32")
-
-
 @pytest.mark.parametrize("switches", [0, 1, 2])
 def test_the_tutors_switch_decides_whether_he_speaks(tempted, switches):
     for _ in range(switches):
@@ -316,18 +304,16 @@ def test_a_lesson_gives_the_better_card_and_why_and_the_card_can_be_taken_back(t
     assert "Points lost" not in tempted.words_at("/practice/progress")
 
 
-def test_a_mistake_is_practised_under_its_own_kind_and_a_second_click_changes_nothing(tempted):
-    tempted.act(move="Q♥")
-    tempted.step()
-    assert "your own deals" not in tempted.words_at("/practice/next?kind=lead")
-    page = parsed(tempted.get("/practice/next?kind=cards").text)
+def test_a_mistake_is_practised_under_its_own_kind_and_a_second_click_changes_nothing(stopped):
+    assert "your own deals" not in stopped.words_at("/practice/next?kind=lead")
+    page = parsed(stopped.get("/practice/next?kind=cards").text)
     assert "your own deals" in page.text and "Right so far" not in page.text
     address, form = page.form["action"], {"version": page.form.input["value"]}
-    assert "not one of your choices" in tempted.post(address, data=form | {"move": "A♠"}).text
+    assert "not one of your choices" in stopped.post(address, data=form | {"move": "A♠"}).text
     for move in ("Q♥", "K♦"):
-        answer = words_in(tempted.post(address, data=form | {"move": move}).text)
+        answer = words_in(stopped.post(address, data=form | {"move": move}).text)
         assert "Not the best" in answer and "Q♥ ← chosen" in answer and "Right so far: 0 of 1." in answer
-    answer = words_in(tempted.post(address, data={"version": 1, "move": "K♦"}).text)
+    answer = words_in(stopped.post(address, data={"version": 1, "move": "K♦"}).text)
     assert "Right!" in answer and "Right so far: 1 of 2." in answer and answer.count("Which card") == 0
 
 
@@ -365,7 +351,7 @@ def test_the_end_of_a_deal_is_told_at_each_count_of_manches(tempted, tmp_path, c
 @pytest.mark.parametrize("step", [6, 7, 8, 9])
 def test_a_take_back_undoes_the_replies_too_in_every_seat(visitor, step):
     guest = visitor()
-    guest.upload(*BLUNDER)
+    guest.upload("after;played", BLUNDER)
     guest.sit_down(f"/review/deal/1/play-on?step={step}").act(action="tutor")
     while len(guest.choices) < 2:
         guest.step()
@@ -375,13 +361,11 @@ def test_a_take_back_undoes_the_replies_too_in_every_seat(visitor, step):
     assert words_in(guest.page) == before
 
 
-def test_a_cost_belongs_to_its_position_and_a_mistake_taken_back_is_shown_as_such(tempted):
-    tempted.act(move="Q♥")
-    tempted.step()
-    tempted.act(action="take-back")
-    tempted.act(move="K♦")
-    tempted.until("New match")
-    notes = tempted.words_at("/review/deal/2/mistakes")
+def test_a_cost_belongs_to_its_position_and_a_mistake_taken_back_is_shown_as_such(stopped):
+    stopped.act(action="take-back")
+    stopped.act(move="K♦")
+    stopped.until("New match")
+    notes = stopped.words_at("/review/deal/2/mistakes")
     assert "Trick 7 · taken back · Q♥: blunder" in notes and "Well played" not in notes and "K♦:" not in notes
     # The deal's earlier mistakes were made before he took over.
     assert notes.count("was better by") == 1
@@ -462,7 +446,7 @@ def test_his_rules_and_target_are_remembered(visitor):
 
 def test_an_own_mistake_under_other_rules_names_them_and_shows_who_played_what(visitor):
     guest = visitor()
-    guest.upload(f"{BLUNDER[0]};rules", f"{BLUNDER[1]};coinchee manches=1")
+    guest.upload("after;played;rules", f"{BLUNDER};coinchee manches=1")
     guest.sit_down("/review/deal/1/play-on?step=32").act(move="Q♥")
     guest.step()
     page = guest.get("/practice/next").text

@@ -10,6 +10,8 @@ from manille.web.collections import title_of
 from manille.web.matches import stored_match
 from pages import parsed, words_in
 
+pytestmark = pytest.mark.usefixtures("rough_grades")
+
 NAMES = "A, <i>B, C, D"
 
 

@@ -9,7 +9,6 @@ from urllib.parse import unquote, urlsplit
 import httpx
 import pytest
 import segno
-from anyio.from_thread import start_blocking_portal
 
 from manille.web import network
 from pages import parsed
@@ -32,8 +31,7 @@ def test_two_servers_with_tokens_keep_a_cookie_each(visitor):
 def test_a_phone_is_let_in_by_its_code_alone_and_shut_out_again(visitor, monkeypatch):
     monkeypatch.setattr(network, "EVERY_INTERFACE", "127.0.0.1")
     owner = visitor()
-    # The second server lives on the event loop, which must therefore outlast a request.
-    with start_blocking_portal() as owner.portal, httpx.Client(follow_redirects=True, trust_env=False) as phone:
+    with httpx.Client(follow_redirects=True, trust_env=False) as phone:
         assert not parsed(owner.get("/phone").text).img
         assert owner.post("/phone", data={"access": "open"}, headers={"Origin": "http://a.test"}).status_code == 403
         page = parsed(owner.post("/phone", data={"access": "open"}).text)

@@ -7,31 +7,14 @@ import pytest
 from playwright.sync_api import expect
 
 import manille
+from browsing import is_accessible, on_a_phone, on_the_narrowest_phone, press, serving
+from examples import BLUNDER
 from manille.practice.api import found_problems
 from manille.reviews.exercises import write_problems
 from manille.text.language import speaking
 from pages import parsed, words_in
-from web import test_browser
-from web.test_browser import is_accessible, on_both, press, serving
 
-browser, page = test_browser.browser, test_browser.page
-
-# At step 32 North has K♦ and Q♥ left, and Q♥ is a blunder.
-DEAL = (
-    "pass diamonds pass coinche;10S 7S 9S 7D 10H AH JH 8H 10C 9C 7C 9D 8S 10D KS JS "
-    "7H 8D KH 9H AD JD QD 8C JC QS QH AC KC QC AS KD"
-)
 OWN, COMES_BACK, RECALL = "/practice/3", "It will come back", "You played Q♥ at the table."
-
-
-@pytest.fixture
-def guest(visitor):
-    """A user who has played Q♥ at the table, which is now problem 3."""
-    guest = visitor()
-    guest.upload("after;played", DEAL)
-    guest.sit_down("/review/deal/1/play-on?step=32").act(move="Q♥")
-    guest.step()
-    return guest
 
 
 def answer(guest, page, move=None):
@@ -58,41 +41,41 @@ def next_after_three_others(guest):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("moves", "is_due"), [(("K♦", "Q♥"), True), (("Q♥", "K♦"), False)])
-def test_a_problem_comes_back_if_its_last_answer_was_wrong_and_its_pages_say_so(guest, moves, is_due):
+def test_a_problem_comes_back_if_its_last_answer_was_wrong_and_its_pages_say_so(stopped, moves, is_due):
     for move in moves:
-        answer(guest, guest.get(OWN).text, move)
-    assert (COMES_BACK in guest.words_at(f"{OWN}?attempt={moves.index('Q♥')}")) == is_due
-    assert is_own(next_after_three_others(guest)) == is_due
+        answer(stopped, stopped.get(OWN).text, move)
+    assert (COMES_BACK in stopped.words_at(f"{OWN}?attempt={moves.index('Q♥')}")) == is_due
+    assert is_own(next_after_three_others(stopped)) == is_due
 
 
 @pytest.mark.slow
-def test_a_second_try_is_graded_but_neither_counts_nor_solves_the_problem(guest):
-    page = follow(guest, answer(guest, guest.get(OWN).text, "Q♥"), "#retry")
-    page = answer(guest, page, "A♠")
+def test_a_second_try_is_graded_but_neither_counts_nor_solves_the_problem(stopped):
+    page = follow(stopped, answer(stopped, stopped.get(OWN).text, "Q♥"), "#retry")
+    page = answer(stopped, page, "A♠")
     assert "not one of your choices" in page
-    shown = words_in(page := answer(guest, page, "K♦"))
+    shown = words_in(page := answer(stopped, page, "K♦"))
     assert "Right!" in shown and "will still come back" in shown and "Right so far: 0 of 1." in shown
-    assert guest.get(parsed(page).div["data-address"]).text == page
-    assert is_own(next_after_three_others(guest))
+    assert stopped.get(parsed(page).div["data-address"]).text == page
+    assert is_own(next_after_three_others(stopped))
 
 
 @pytest.mark.slow
-def test_a_skipped_problem_stays_away_for_the_sitting_and_only_his_own_returns_at_the_next(guest):
-    page = guest.get("/practice/next").text
-    found = follow(guest, page, "#skip")
-    other = follow(guest, found, "#skip")
-    last = follow(guest, answer(guest, other), "#next")
+def test_a_skipped_problem_stays_away_for_the_sitting_and_only_his_own_returns_at_the_next(stopped):
+    page = stopped.get("/practice/next").text
+    found = follow(stopped, page, "#skip")
+    other = follow(stopped, found, "#skip")
+    last = follow(stopped, answer(stopped, other), "#next")
     numbers = [parsed(each).form["action"].split("?")[0] for each in (page, found, other, last)]
-    assert len(set(numbers)) == 4 and guest.site.store.tally()[1] == 1
-    again = guest.get("/practice/next").text
+    assert len(set(numbers)) == 4 and stopped.site.store.tally()[1] == 1
+    again = stopped.get("/practice/next").text
     assert is_own(page) and is_own(again)
-    assert parsed(follow(guest, again, "#skip")).form["action"].startswith(f"{numbers[-1]}?")
+    assert parsed(follow(stopped, again, "#skip")).form["action"].startswith(f"{numbers[-1]}?")
 
 
-def test_his_own_problem_recalls_his_card_on_request_and_with_an_answer_that_names_the_chairs(guest):
-    page = parsed(html := guest.get(OWN).text)
+def test_his_own_problem_recalls_his_card_on_request_and_with_an_answer_that_names_the_chairs(stopped):
+    page = parsed(html := stopped.get(OWN).text)
     assert RECALL in words_in(page.details.extract()) and RECALL not in words_in(page)
-    shown = words_in(answer(guest, html, "K♦"))
+    shown = words_in(answer(stopped, html, "K♦"))
     assert RECALL in shown and "like a novice" in shown and not re.search("South|West", shown)
 
 
@@ -109,10 +92,10 @@ def test_a_theme_on_the_site_has_near_misses_which_count_for_it_and_are_called_s
     assert {theme for (theme,) in guest.site.store.all("SELECT theme FROM problems")} == {"light-double"}
 
 
-def test_the_download_has_his_own_mistakes_and_is_offered_only_if_he_has_some(guest, visitor):
+def test_the_download_has_his_own_mistakes_and_is_offered_only_if_he_has_some(stopped, visitor):
     assert "download" not in (newcomer := visitor("other")).get("/practice/next?kind=doubling").text
     assert "no mistake" in newcomer.get("/practice/download").text
-    reply = guest.get(parsed(guest.get(OWN).text).select_one("#download")["href"])
+    reply = stopped.get(parsed(stopped.get(OWN).text).select_one("#download")["href"])
     (exercise,) = parsed(reply.text).select(".exercise")
     answers = {each["value"]: words_in(each.find_next(class_="answer")) for each in exercise.select("input")}
     assert "attachment" in reply.headers["content-disposition"] and answers.keys() == {"K♦", "Q♥"}
@@ -120,10 +103,10 @@ def test_the_download_has_his_own_mistakes_and_is_offered_only_if_he_has_some(gu
 
 
 @pytest.mark.slow
-@on_both
+@on_a_phone
 def test_his_own_problem_is_recalled_retried_and_skipped_and_then_played_from_a_file(page, tmp_path):
     with serving(tmp_path) as site, httpx.Client(base_url=site, trust_env=False, timeout=None) as client:
-        client.post("review/upload?name=a.csv", content=f"after;played\n{DEAL}")
+        client.post("review/upload?name=a.csv", content=f"after;played\n{BLUNDER}")
         client.post("review/deals/1", data={"me": "north"})
         client.get("review/deals/1/grade")
         page.goto(site + "practice?theme=take-trick")
@@ -164,10 +147,9 @@ def sheet(found, tmp_path_factory):
 
 
 @pytest.mark.slow
-@on_both
+@on_the_narrowest_phone
 def test_the_page_of_problems_is_played_from_a_file_in_either_theme(page, found, sheet):
     page.context.set_offline(True)
-    page.set_viewport_size({"width": 320, "height": 553} if page.viewport_size["width"] < 900 else page.viewport_size)
     page.goto(sheet)
     expect(page.locator(".answer:visible, .key:visible")).to_have_count(0)
     for number, (_, lesson) in enumerate(found.problems, 1):
@@ -191,7 +173,7 @@ def test_the_page_of_problems_is_played_from_a_file_in_either_theme(page, found,
 
 @pytest.mark.slow
 def test_twelve_late_problems_print_on_one_page_and_their_answers_on_a_second(page, found, tmp_path):
-    after, played = DEAL.split(";")
+    after, played = BLUNDER.split(";")
     late = found.problems[0]._replace(deal=manille.Deal(after=after, played=played).state.at(32))
     with speaking("fr"):
         write_problems(found._replace(problems=[late] * 12), None, tmp_path / "sheet.html")

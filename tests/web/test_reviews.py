@@ -6,9 +6,11 @@ from contextlib import closing
 
 import pytest
 
+from examples import AFTER
 from pages import parsed, words_in
 
-AFTER = "pass diamonds pass coinche pass pass"
+pytestmark = pytest.mark.usefixtures("rough_grades")
+
 BLURRED = "10♠ _♠ _♠ 7♦ 10♥ A♥ J♥ _♥ 10♣ 9♣ 7♣ 9♦ _♠ 10♦ K♠ J♠ _♥ 8♦ K♥ _♥ A♦ J♦ Q♦ 8♣ J♣ Q♠ Q♥ A♣ K♣ Q♣ A♠ K♦"
 
 

@@ -5,29 +5,25 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tour import furnished
-from web import test_browser
-from web.test_browser import (
+from browsing import (
     DESKTOP,
-    DOUBLE_TAP_MS,
-    PHONE,
-    after_change,
+    NARROWEST,
     go_on,
     is_accessible,
     is_loaded,
+    on_a_phone,
     on_both,
+    on_the_narrowest_phone,
     press,
     serving,
 )
+from tour import furnished
 
 pytestmark = pytest.mark.slow
-browser, page = test_browser.browser, test_browser.page
-
-NARROWEST = PHONE | {"viewport": {"width": 320, "height": 500}}
 
 
 @pytest.fixture(scope="module")
-def pages(lasting_visitor):
+def pages(lasting_visitor, rough_grades):
     """The address of each kind of page on a running server, by name."""
     addresses = furnished(guest := lasting_visitor())
     guest.site.store.close()
@@ -40,18 +36,21 @@ def lightness(page):
     return sum(map(int, re.findall(r"\d+", colour))) / (3 * 255)
 
 
-@pytest.mark.parametrize(("page", "theme"), [(DESKTOP, "light"), (NARROWEST, "dark")], indirect=["page"])
-def test_every_page_follows_the_theme_fits_the_screen_and_has_no_serious_fault_for_axe(page, pages, theme):
-    page.emulate_media(color_scheme=theme)
+@on_the_narrowest_phone
+def test_every_page_follows_the_theme_fits_the_screen_and_has_no_serious_fault_for_axe(page, pages):
     # The first answer has all the parts of the sharper ones.
     page.route("**/*stage=1*", lambda route: route.fulfill(body=""))
     for name, address in pages.items():
         page.goto(address)
-        is_accessible(page)
-        assert (lightness(page) > 0.5) == (theme == "light"), name
-        assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"], name
-    page.goto(pages["progress"])
-    assert ("invert" in page.locator("figure img").evaluate("img => getComputedStyle(img).filter")) == (theme == "dark")
+        for screen, theme in ((NARROWEST, "dark"), (DESKTOP, "light")):
+            page.set_viewport_size(screen["viewport"])
+            page.emulate_media(color_scheme=theme)
+            is_accessible(page)
+            assert (lightness(page) > 0.5) == (theme == "light"), name
+            assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"], name
+            if name == "progress":
+                chart = page.locator("figure img").evaluate("img => getComputedStyle(img).filter")
+                assert ("invert" in chart) == (theme == "dark")
 
 
 @on_both
@@ -77,13 +76,12 @@ def test_the_end_of_a_match_leads_by_the_graph_to_a_mistake_on_the_felt_and_on_t
         expect(page.locator(".lesson")).not_to_have_text(title, use_inner_text=True)
 
 
-@on_both
+@on_a_phone
 def test_a_hint_in_a_stale_tab_shows_the_table_as_it_is_and_then_answers_for_it(page, pages):
     page.goto(pages["wrong card"].replace("step=32", "step=13"))
     press(page, "#play-on")
     page.wait_for_selector(".legal")
-    other = page.context.browser.new_page()
-    other.add_init_script("localStorage.pace = 0")
+    other = page.context.new_page()
     other.goto(page.url)
     while other.locator(".bottom .hand .card").count() > 5 or not other.locator(".legal").count():
         go_on(other)
@@ -92,28 +90,11 @@ def test_a_hint_in_a_stale_tab_shows_the_table_as_it_is_and_then_answers_for_it(
     press(page, "#ask")
     expect(page.locator(".refusal")).to_contain_text("another tab")
     expect(page.locator(".verdict")).to_have_count(0)
-    page.wait_for_timeout(DOUBLE_TAP_MS)
     press(page, "#ask", position={"x": 5, "y": 5})
     expect(page.locator(".verdict")).to_contain_text("This hint assumes: Left")
     assert {choice.strip() for choice in page.locator(".bars th").all_inner_texts()} == legal
 
 
-@on_both
-def test_a_blunder_that_the_tutor_had_him_take_back_is_drawn_in_the_summary(page, pages):
-    page.goto(pages["wrong card"])
-    press(page, "#play-on")
-    after_change(page, lambda: press(page, "[value='Q♥']"))
-    expect(page.locator(".hand .better .card")).to_have_attribute("aria-label", "K♦")
-    after_change(page, lambda: press(page, ".tutor .main"))
-    while not page.locator(".count").count():
-        go_on(page)
-    page.goto(page.url.replace("/play/", "/review/deals/"))
-    expect(page.locator(".lesson h3")).to_have_text("Trick 7 · taken back · Q♥: blunder")
-    expect(page.locator(".held .better")).to_have_text("K♦")
-    expect(page.locator("main")).to_contain_text("Mistakes that you took back: 1")
-
-
-@on_both
 def test_progress_keeps_its_intervals_for_whoever_asks_and_none_reaches_below_zero(page, pages):
     page.goto(pages["progress"])
     is_loaded(page)
@@ -123,6 +104,25 @@ def test_progress_keeps_its_intervals_for_whoever_asks_and_none_reaches_below_ze
     assert "(0–" in shown and all(float(a) >= float(b) for a, b in re.findall(r"([\d.]+)\s±\s([\d.]+)", shown))
 
 
+def assert_all_in_view(page):
+    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+    for part in page.locator(".bottom .hand .card, .trick .card, [data-next], [value=stand], .standing").all():
+        expect(part).to_be_in_viewport(ratio=0.98, timeout=1)
+    for call in page.locator(".said:visible").all():
+        assert " " in call.inner_text() or call.bounding_box()["height"] < 25, "a word is broken in two"
+
+
+@on_a_phone
+def test_a_phone_always_sees_the_hand_the_trick_and_what_waits(page, pages):
+    states = {"naming": ".naming", "doubling": ".calls:not(.naming)", "tutor": "[value=stand]", "card": ".legal"}
+    for lang, (width, height) in {"nl": (320, 500), "fr": (844, 390), "en": (375, 553)}.items():
+        page.set_viewport_size({"width": width, "height": height})
+        for name, waiting in (states | {"count": ".count"}).items():
+            page.goto(f"{pages[name]}?lang={lang}")
+            assert page.locator(waiting).count(), name
+            assert_all_in_view(page)
+
+
 def overlap(one, other):
     return all(
         one[start] < other[start] + other[size] and other[start] < one[start] + one[size]
@@ -130,7 +130,7 @@ def overlap(one, other):
     )
 
 
-@pytest.mark.parametrize("page", [NARROWEST], indirect=True)
+@on_the_narrowest_phone
 @pytest.mark.parametrize("lang", ["en", "fr", "nl"])
 def test_on_the_narrowest_phone_no_heading_or_menu_is_cut_off_and_no_message_covers_the_trick(page, pages, lang):
     page.goto(f"{pages['lobby']}?lang={lang}")

@@ -6,11 +6,14 @@ import re
 import pytest
 
 import manille
+from examples import BLUNDER
 from manille.advice.insight import Insight
 from manille.advice.screen import verdict_html
+from manille.web import grades
 from manille.web.matches import stored_match
 from pages import figures_in, parsed, rows_in, words_in
-from tour import BLUNDER
+
+pytestmark = pytest.mark.usefixtures("rough_grades")
 
 COMPASS = re.compile("South|West|North|East")
 
@@ -56,6 +59,16 @@ def test_a_summary_sets_apart_what_the_tutor_had_him_take_back_and_ranks_nobody(
     assert worst in words_in(move) and "In the end: You" in words_in(move) and at_the_bottom(move) == "You"
 
 
+def test_a_blunder_that_the_tutor_had_him_take_back_is_drawn_in_the_summary(stopped):
+    assert marks_on(stopped.page)["better"] == ["K♦"]
+    stopped.act(action=parsed(stopped.page).select_one(".tutor .main")["value"])
+    stopped.until('class="count')
+    page = parsed(stopped.graded(stopped.address.replace("/play/", "/review/deals/")))
+    assert words_in(page.select_one(".lesson h3")) == "Trick 7 · taken back · Q♥: blunder"
+    assert page.select_one(".held .better").get_text(strip=True) == "K♦"
+    assert "Mistakes that you took back: 1" in words_in(page)
+
+
 def test_a_stale_tab_gets_the_table_in_place_of_a_hint_and_no_hint_is_counted(upload):
     upload.sit_down("/review/deal/1/play-on?step=13")
     asked = parsed(upload.page).select_one("#ask")["value"]
@@ -95,7 +108,7 @@ def test_each_chair_gets_a_level_and_a_style_and_the_lobby_offers_them_again(vis
 
 
 def test_the_review_steps_through_every_mistake_turned_to_its_player_with_both_cards_marked(upload):
-    table = manille.review(manille.Deal(None, *BLUNDER.split(";"))).table
+    table = manille.review(manille.Deal(None, *BLUNDER.split(";")), precision=grades.GRADING.precision).table
     wrong, page, seen = table[table.grade != "good"], upload.get("/review/deal/1?step=0").text, []
     for row in wrong.itertuples():
         seen.append(address := parsed(page).select_one("#next-mistake")["href"])
