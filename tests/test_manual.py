@@ -1,12 +1,13 @@
 """The README, the manual and the notebook run as written."""
 
+import itertools
 import re
 import shlex
+import sys
+from functools import partialmethod
 from pathlib import Path
 
-import nbformat
 import pytest
-from nbclient import NotebookClient
 
 import manille
 
@@ -47,6 +48,14 @@ QUICKLY = {
 }
 
 
+@pytest.fixture
+def small_strategies(monkeypatch, short_booklet):
+    """`strategy` has no flag for these, and they would take twenty seconds a command."""
+    monkeypatch.setattr("manille.surveys.whole_auction._FEWEST_HANDS", 2)
+    monkeypatch.setattr("manille.surveys.surveyor._DEALS_A_DRAW", 2048)
+    monkeypatch.setattr(manille.Survey, "crib_sheet", partialmethod(manille.Survey.crib_sheet, deals=500))
+
+
 def commands_on(page):
     """The words of each command in a page's blocks, but for those that need a server or a cluster."""
     for block in re.findall(r"```\w*\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL):
@@ -59,7 +68,7 @@ def commands_on(page):
 @pytest.mark.parametrize(
     "page", ["README.md", "README.fr.md", "docs/questions.md", "docs/commands.md", "docs/players.md"]
 )
-def test_the_commands_in_the_manual_run(page, cli, monkeypatch, tmp_path):
+def test_the_commands_in_the_manual_run(page, cli, small_strategies, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     deals = manille.self_play(2).assign(players="A, B, C, D")
     for name in ("last-night", "evening", "soiree"):
@@ -89,19 +98,24 @@ def test_links_lead_somewhere():
             assert (page.parent / link).exists(), (page.name, link)
 
 
-def run_small(name, folder):
-    notebook = nbformat.read(ROOT / f"notebooks/{name}.ipynb", as_version=4)
-    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code"), "commit it with its output"
-    for cell in notebook.cells:
-        cell.source = re.sub(r"HANDS = \S+", "HANDS = 40", re.sub(r"DEALS = \S+", "DEALS = 600", cell.source))
-    NotebookClient(notebook, timeout=240, resources={"metadata": {"path": folder}}).execute()
-    return [output for cell in notebook.cells for output in cell.get("outputs", [])]
+# What makes a notebook quick.
+SMALLER = {r"DEALS = \S+": "DEALS = 600", r"self_play\(10,": "self_play(3,"}
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["first-hand", "an-evening", "a-maxim"])
-def test_the_notebook_runs_and_draws(name, tmp_path):
-    outputs = run_small(name, tmp_path)
+def test_the_notebook_runs_and_draws(name, monkeypatch, tmp_path):
+    # jsonschema would spend seconds building this package's parser for addresses, which no notebook needs.
+    monkeypatch.setitem(sys.modules, "rfc3987_syntax", None)
+    import nbformat
+    from nbclient import NotebookClient
+
+    notebook = nbformat.read(ROOT / f"notebooks/{name}.ipynb", as_version=4)
+    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code"), "commit it with its output"
+    for cell, (size, smaller) in itertools.product(notebook.cells, SMALLER.items()):
+        cell.source = re.sub(size, smaller, cell.source)
+    NotebookClient(notebook, timeout=240, resources={"metadata": {"path": tmp_path}}).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert {"text/html", "image/png"} <= {kind for output in outputs for kind in output.get("data", {})}
     assert not any("\x1b" in output.get("text", "") for output in outputs)
 
