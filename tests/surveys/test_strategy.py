@@ -84,7 +84,7 @@ def test_a_player_who_reads_the_sheet_bids_as_its_function_does(crib):
     assert len(calls) == 2
 
 
-def test_chart_writes_every_output(cli, folder, tmp_path):
+def test_chart_writes_every_output(cli, folder, short_booklet, tmp_path):
     files = ["--plot", tmp_path / "maps.svg", "--crib", tmp_path / "crib.pdf", "--report", tmp_path / "page.html"]
     result = cli("chart", folder, "--deals", 500, "--lang", "fr", *files)
     assert result.exit_code == 0 and "Aide-mémoire" in result.stdout

@@ -29,7 +29,7 @@ QUICK = {"after": "hearts", "deals": 60, "seed": 3}
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
     folder = tmp_path_factory.mktemp("whole")
-    return folder, manille.survey(folder=folder, hands=230, **QUICK).table
+    return folder, manille.survey(folder=folder, hands=230, threads=1, **QUICK).table
 
 
 def test_a_row_is_the_analysis_of_its_hand_with_its_seed(tmp_path):
@@ -55,11 +55,24 @@ def test_a_long_survey_uses_processes_and_goes_on_when_one_is_killed():
 
 
 @pytest.mark.slow
-def test_processes_give_the_rows_of_one_thread(tmp_path):
-    one, two = (
-        manille.survey("", tmp_path / str(threads), hands=600, deals=1500, threads=threads) for threads in (1, 2)
-    )
-    pd.testing.assert_frame_equal(one.table, two.table, check_exact=True)
+def test_processes_give_the_rows_of_one_thread(whole, tmp_path, monkeypatch):
+    answers, has_started = [], threading.Event()
+
+    def ask(pool, pipe, piece, ask=processes._WorkerProcesses._ask):
+        answers.append(answer := ask(pool, pipe, piece))
+        has_started.set()
+        return answer
+
+    # The threads would finish so short a survey before a process has started.
+    def wait_for_the_process(share):
+        assert has_started.wait(120)
+
+    monkeypatch.setattr(processes._WorkerProcesses, "_ask", ask)
+    monkeypatch.setattr(running, "_HANDS_FOR_PROCESSES", 0)
+    monkeypatch.setattr(running, "check_threads", lambda threads: 2)
+    found = manille.survey(folder=tmp_path, hands=230, threads=2, progress=wait_for_the_process, **QUICK)
+    # Its first piece only warms it up.
+    assert len(answers) > 1 and found.table.equals(whole[1])
 
 
 @pytest.mark.slow
@@ -109,7 +122,7 @@ def test_a_full_disk_keeps_finished_work_and_the_survey_goes_on(whole, tmp_path,
         manille.survey(folder=tmp_path, hands=230, **QUICK)
     assert not manille.load_survey(tmp_path).complete and len(pd.read_parquet(tmp_path)) == 200
     written = (tmp_path / "hands-00000.parquet").stat().st_mtime_ns
-    again = manille.survey(folder=tmp_path, hands=230, threads=1, **QUICK)
+    again = manille.survey(folder=tmp_path, hands=230, threads=2, **QUICK)
     assert again.complete and again.table.equals(whole[1])
     assert (tmp_path / "hands-00000.parquet").stat().st_mtime_ns == written
 

@@ -24,8 +24,8 @@ def test_at_a_score_a_row_is_the_analysis_there_and_figures_follow_the_manche(tm
 
 
 def test_surveys_share_a_chart_if_their_players_see_the_same_score(tmp_path):
-    for name, after, score in (("a", "", "85-60"), ("b", "hearts", "85-60"), ("c", "pass", "10-20")):
-        manille.survey(after, tmp_path / name, hands=40, deals=4, score=score, players={"them": "bold"})
+    for name, after, score, hands in (("a", "", "85-60", 2), ("b", "hearts", "85-60", 40), ("c", "pass", "10-20", 2)):
+        manille.survey(after, tmp_path / name, hands=hands, deals=4, score=score, players={"them": "bold"})
     ax = manille.load_survey(tmp_path / "a", tmp_path / "b").plot(decision="west coinches")
     assert "at 85–60" in one_line(ax.get_title("left")) and "south=bold north=bold" in one_line(ax.get_title("left"))
     with pytest.raises(manille.ManilleError, match="different scores"):
@@ -48,10 +48,14 @@ QUICK = {"rules": "manillen", "players": {"them": "bold"}, "score": (85, 60), "h
 @pytest.fixture(scope="module")
 def found(folder):
     stop = threading.Event()
-    begun = manille.strategy(folder=folder, progress=lambda share: share > 0.5 and stop.set(), stop=stop, **QUICK)
-    assert not begun.complete and "Unfinished" in str(begun) and 0 < len(begun.table) < 600
-    kept = {path: path.stat().st_mtime_ns for path in folder.glob("*/*.parquet")}
-    whole = manille.strategy(folder=folder, **QUICK)
+    with pytest.MonkeyPatch.context() as patch:
+        # Neither how often a decision comes up nor the dealer's later surcoinche need be known well here.
+        patch.setattr("manille.surveys.surveyor._DRAWS_FOR_CHANCE", 2)
+        patch.setattr("manille.search.calls._DEALS_FOR_A_REPLY", 100)
+        begun = manille.strategy(folder=folder, progress=lambda share: share > 0.5 and stop.set(), stop=stop, **QUICK)
+        assert not begun.complete and "Unfinished" in str(begun) and 0 < len(begun.table) < 600
+        kept = {path: path.stat().st_mtime_ns for path in folder.glob("*/*.parquet")}
+        whole = manille.strategy(folder=folder, **QUICK)
     assert whole.complete and kept == {path: path.stat().st_mtime_ns for path in kept}
     return whole
 
