@@ -70,7 +70,9 @@ def test_deals_replayed_card_by_card_give_the_reported_value(hand, after, play, 
 @pytest.mark.parametrize(
     ("hand", "after"), [("AQ97.108.K.A", ""), ("10A.10K8.7.Q9", "hearts"), ("98.K.AJ8.107", "pass diamonds coinche")]
 )
-def test_intervals_cover_about_95_percent(hand, after):
+def test_intervals_cover_about_95_percent(hand, after, monkeypatch):
+    # The clues to the hidden hands are no part of the table, and take longer than 400 deals do.
+    monkeypatch.setattr("manille.search.values._clues", lambda simulation: ((), ()))
     truth = manille.analyse(hand, after, deals=400_000, seed=0).table
     covered, gaps_covered = [], []
     for seed in range(1, 241):

@@ -100,7 +100,7 @@ def test_a_manche_that_is_decided_is_a_tie_that_the_points_settle(monkeypatch):
     sure[..., 0], sure[np.triu_indices(100)] = 1, [0, 0, 0, 1]
     monkeypatch.setattr(Models, "manche", lambda models: Manche(models.rules, sure, np.zeros((16, 16, 1, 29))))
     result = manille.analyse(
-        "10AKQ.108.A.A", score=(99, 0), deals=1200, players={"them": manille.Player(style=lambda *_: {"pass": 1})}
+        "10AKQ.108.A.A", score=(99, 0), deals=1200, players={"them": manille.Player(doubling=-100)}
     )
     assert "A tie between" in str(result) and "The points settle it" in str(result)
     # One point ends the manche, so what counts is to score and not to lose, however much no-trump would bring.

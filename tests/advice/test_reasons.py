@@ -10,7 +10,7 @@ import pytest
 
 import manille
 import plain
-from manille.advice import answers as answers
+from manille.advice import answers
 from manille.search.play_outs import Outcomes
 from pages import one_line
 
@@ -40,7 +40,9 @@ def test_a_reason_comes_true_when_its_fact_is_given(ask):
 
 
 @pytest.mark.slow
-def test_the_screen_gives_the_idea_and_the_report_the_facts_that_it_turns_on(dealer, tmp_path):
+def test_the_screen_gives_the_idea_and_the_report_the_facts_that_it_turns_on(dealer, tmp_path, monkeypatch):
+    # The report also tries 241 other hands and scores, which are not looked at here.
+    monkeypatch.setattr("manille.advice.explainer._DEALS_A_VARIATION", 2)
     dealer.report(tmp_path / "page.html")
     assert "When partner has no spade (17% of deals), passing is better by 1" in (tmp_path / "page.html").read_text(
         "utf-8"

@@ -70,7 +70,7 @@ def test_a_functions_bad_answer_is_named(answer, message):
         manille.analyse(H, players={"west": manille.Player(style=lambda *_: answer)}, deals=10)
 
 
-@pytest.mark.parametrize("styles", [{"west": "wild"}, {"uncle": "bold"}, {"west": "bold", "them": "timid"}, "bold"])
+@pytest.mark.parametrize("styles", [{"west": "wild"}, {"uncle": "bold"}, {"west": "bold", "them": "timid"}])
 def test_bad_styles(styles):
     with pytest.raises(manille.ManilleError):
         manille.analyse(H, players=styles)

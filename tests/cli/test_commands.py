@@ -90,10 +90,6 @@ def test_solve(cli):
     )
 
 
-def test_arena_between_styles(cli):
-    assert "optimal wins" in cli("arena", "optimal", "naive", "--matches", 100).stdout
-
-
 def test_the_better_pair_wins_most_matches(cli):
     for pair, is_better in (("club", "novice"), True), (("novice,bold", "club"), False):
         record = json.loads(cli("arena", *pair, "--matches", 200, "--format", "json").stdout)

@@ -174,7 +174,5 @@ def test_a_call_that_rests_on_facts_about_partner_says_so(given, best, words):
 
 def test_an_example_deal_scores_more_after_the_better_call():
     advice = manille.analyse("AQ97.108.K.A", deals=2000)
-    for choice in ("pass", "hearts"):
-        if (lesson := advice.why_not(choice)).theme:
-            good, bad = lesson.lines
-            assert good.result > bad.result
+    lessons = [lesson for lesson in map(advice.why_not, ("pass", "hearts")) if lesson.theme]
+    assert lessons and all(good.result > bad.result for good, bad in (lesson.lines for lesson in lessons))

@@ -6,12 +6,9 @@ import re
 import pytest
 
 import manille
+from examples import BLUNDER
 from manille.reviews import exercises
 from pages import parsed, rows_in, words_in
-
-# With K♦ and Q♥ left, North throws Q♥ in trick 7, which is a blunder.
-AFTER = "pass diamonds pass coinche"
-PLAYED = "10S 7S 9S 7D 10H AH JH 8H 10C 9C 7C 9D 8S 10D KS JS 7H 8D KH 9H AD JD QD 8C JC QS QH AC KC QC AS KD"
 
 
 def answers_in(exercise):
@@ -40,7 +37,7 @@ def test_the_page_of_problems_answers_every_legal_choice_and_needs_nothing_else(
 @pytest.fixture(scope="module")
 def evening(tmp_path_factory):
     path = tmp_path_factory.mktemp("evening") / "evening.csv"
-    path.write_text(f"after;played;players\n{AFTER};{PLAYED};A, B, <i>C, D", "utf-8")
+    path.write_text(f"after;played;players\n{BLUNDER};A, B, <i>C, D", "utf-8")
     return path
 
 

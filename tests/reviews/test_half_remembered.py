@@ -10,10 +10,9 @@ import pandas as pd
 import pytest
 
 import manille
+from examples import AFTER, PLAYED
 from pages import one_line, words_in
 
-AFTER = "pass diamonds pass coinche pass pass"
-PLAYED = "10♠ 7♠ 9♠ 7♦ 10♥ A♥ J♥ 8♥ 10♣ 9♣ 7♣ 9♦ 8♠ 10♦ K♠ J♠ 7♥ 8♦ K♥ 9♥ A♦ J♦ Q♦ 8♣ J♣ Q♠ Q♥ A♣ K♣ Q♣ A♠ K♦"
 DEAL = manille.Deal(None, AFTER, PLAYED)
 BLURRED = re.sub("[789](?=[♠♥])", "_", PLAYED)
 SEATS = ["south", "west", "north", "east"]
@@ -128,16 +127,15 @@ def blurred():
     return manille.review(manille.Deal(None, AFTER, BLURRED), precision=1)
 
 
-@pytest.fixture(scope="module")
-def in_full():
-    return manille.review(list(completions_of(BLURRED)), precision=1)
-
-
 @pytest.mark.slow
-def test_a_choice_is_wrong_only_if_it_is_in_every_completion_and_costs_its_least(blurred, in_full):
+def test_a_choice_is_wrong_only_if_it_is_in_every_completion_and_costs_its_least():
+    played = written({"7♥": "_♥", "8♥": "_♥", "9♥": "_♥", "7♠": "_♠", "9♠": "_♠"})
+    blurred, in_full = (
+        manille.review(deals, precision=1) for deals in (manille.Deal(None, AFTER, played), [*completions_of(played)])
+    )
     count, by_moment = len(in_full.deals), in_full.table.groupby(["trick", "seat"])
     own = blurred.table.dropna(subset="trick").set_index(["trick", "seat"])
-    assert count > 12 and (own.grade != "good").sum() > 3
+    assert count == 12 and (own.grade != "good").sum() > 3
     for moment, row in own.iterrows():
         rows = by_moment.get_group(moment)
         assert (row.grade != "good") == ((rows.grade != "good").sum() == count)

@@ -92,13 +92,12 @@ def test_click_and_a_plain_terminal_speak_french_too(python):
     assert "--after coeur" in python("-m", "manille", "bid", "--help", "--lang", "fr", PYTHONIOENCODING="cp850").stdout
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
-        ["bid", "10A.10H8.7.V9", "--after", "harten", "--score", "62-91"],
-        ["play", "V9.H87.B.B", "--after", "schoppen", "--played", "9R AR 8R 7R"],
-        ["review", ROOT / "tests/data/deals-format-1.csv"],
+        ["bid", "10A.10H8.7.V9", "--after", "harten", "--score", "62-91", "--deals", 2000],
+        ["play", "V9.H87.B.B", "--after", "schoppen", "--played", "9R AR 8R 7R", "--deals", 2000],
+        ["review", ROOT / "tests/data/deals-format-1.csv", "--precision", 2],
         ["bid", "10AH7.108.V"],
     ],
     ids=lambda command: command[0],
