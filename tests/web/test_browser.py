@@ -215,7 +215,9 @@ def jupyter(folder):
         "--LabApp.extension_manager=readonly",
     ]
     own = {name: str(folder / name) for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR")}
-    with subprocess.Popen([sys.executable, "-m", "jupyterlab", *options], cwd=folder, env=os.environ | own) as process:
+    # jsonschema would spend seconds building that package's parser for addresses.
+    lab = "import sys; sys.modules['rfc3987_syntax'] = None; from jupyterlab.labapp import main; main()"
+    with subprocess.Popen([sys.executable, "-c", lab, *options], cwd=folder, env=os.environ | own) as process:
         try:
             while process.poll() is None:
                 with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
