@@ -55,6 +55,7 @@ def _facts_asked(seat: int, known: Knowledge, is_in_play: bool) -> Iterator[Fact
             yield from (Fact(seat, total=total, amounts=amounts) for amounts in ends)
 
 
+@functools.lru_cache(maxsize=1024)
 def _by_chance(fact: Fact, held: int, hidden: int) -> float:
     """The exact chance of a fact about a hand that has the cards `held`, and is filled up from the `hidden` ones."""
     missing = HAND_SIZE - held.bit_count()
