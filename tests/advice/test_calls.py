@@ -69,11 +69,16 @@ def test_precision_stops_soon_after_it_is_reached():
     assert np.allclose(result.table, manille.analyse(H, "hearts", deals=result.deals).table, rtol=0, atol=1e-9)
 
 
-@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-def test_threads_and_forked_processes_may_call_at_once():
+def test_threads_may_call_at_once():
     alone = [values(seed) for seed in range(3)]
     with ThreadPoolExecutor(3) as threads:
         assert list(threads.map(values, range(3))) == alone
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="Windows cannot fork a process")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_forked_processes_may_call_at_once():
+    alone = [values(seed) for seed in range(3)]
     with multiprocessing.get_context("fork").Pool(2) as processes:
         assert processes.map_async(values, range(3)).get(timeout=60) == alone
 
