@@ -22,7 +22,8 @@ def test_the_solver_equals_plain_minimax(switches):
     for number, cards_left in enumerate([*range(17), *range(9, 17)]):
         contract, hands = [*plain.CONTRACTS][number % 5], plain.shuffled(rng)
         deal = plain.Deal(hands, plain.CONTRACTS[contract], rules).played_at_random(32 - cards_left, rng)
-        after_card = {card: deal.play(card).minimax() for card in deal.legal()}
+        to_come = {}
+        after_card = {card: deal.play(card).minimax(to_come) for card in deal.legal()}
         value = (min if deal.seat % 2 else max)(after_card.values(), default=deal.points)
         assert manille.solve(hands, contract, deal.played, rules=rules) == value
 

@@ -16,7 +16,7 @@ import plain
 from manille import Deal
 from manille.deals.table import RecordedDeal, table_csv
 from manille.engine.beliefs.play_belief import PlayBelief
-from manille.engine.beliefs.seat_by_seat import SeatBySeat
+from manille.engine.beliefs.posterior import NumberedDeals
 from manille.engine.play.referee import play_card_by_card
 from manille.engine.play.table import table_at
 from manille.models.fitted import Models
@@ -260,14 +260,15 @@ def test_too_many_deals_are_refused_at_once(deal):
 
 
 @pytest.mark.slow
-def test_a_review_frees_its_layouts_without_waiting_for_a_collection():
+def test_a_review_keeps_no_layouts_and_frees_them_without_waiting_for_a_collection():
     deals = manille.self_play(2, "novice", seed=5)
     manille.review(deals, threads=1)
     gc.collect()
     gc.disable()
     try:
-        manille.review(deals, threads=1)
-        assert not [kept for kept in gc.get_objects() if type(kept) in (SeatBySeat, PlayBelief)]
+        review = manille.review(deals, threads=1)
+        assert not [kept for kept in gc.get_objects() if isinstance(kept, NumberedDeals | PlayBelief)]
+        assert review.table.theme.notna().sum() > 3
     finally:
         gc.enable()
 

@@ -1,12 +1,13 @@
 """A grade says what the advice says, whichever way the choice is reviewed."""
 
+import contextlib
+import pickle
 import random
 
 import pandas as pd
 import pytest
 
 import manille
-from manille.engine.beliefs.seat_by_seat import SeatBySeat
 from manille.reviews import grading
 
 AT_95_20 = "7C 9C QC 10C 7H 8H QH 10H 10S 7S JS 8S AS 8C KD 9S KS JH KC QS 7D QD 8D 9D KH AH AC 9H JC 10D JD AD"
@@ -121,11 +122,22 @@ def test_a_duel_says_how_it_was_bid_and_what_it_counts(cli):
 
 
 @pytest.mark.slow
-def test_a_lesson_on_the_layouts_that_graded_the_card_is_the_one_that_drawing_again_gives(monkeypatch):
-    deals = manille.self_play(3, "novice", seed=21)
-    kept = manille.review(deals, threads=1)
-    monkeypatch.setattr(grading, "_DEALS_WITH_LAYOUTS", 0)
-    drawn_again = manille.review(deals, threads=2).table
-    monkeypatch.setattr(SeatBySeat, "__init__", lambda *given: pytest.fail("A layout was drawn again."))
-    pd.testing.assert_frame_equal(kept.table, drawn_again)
-    assert drawn_again.theme.notna().sum() > 5
+def test_a_long_review_gives_the_same_table_from_other_processes_as_from_one_thread(monkeypatch):
+    deals = manille.self_play(3, "novice", seed=21).assign(players="A, B, C, D")
+    alone = manille.review(deals, threads=1, precision=2, players={"A": "novice"}).table
+
+    def sent_and_back(work, pieces, threads):
+        """Does to each piece what a worker process would, without the wait for one."""
+        sent.append(len(pieces))
+        copied = (pickle.loads(pickle.dumps((work, piece))) for piece in pieces)
+        return contextlib.nullcontext(pickle.loads(pickle.dumps(own(piece))) for own, piece in copied)
+
+    sent = []
+    monkeypatch.setattr(grading, "in_processes", sent_and_back)
+    monkeypatch.setattr(grading, "_DEALS_FOR_PROCESSES", 3)
+    monkeypatch.setattr(grading, "_LESSONS_FOR_PROCESSES", 3)
+    pd.testing.assert_frame_equal(manille.review(deals, threads=2, precision=2, players={"A": "novice"}).table, alone)
+    assert sent == [3, alone.theme.notna().sum()]
+    monkeypatch.setattr(grading, "grade_group", lambda *records, **options: [])
+    manille.review(deals, players={"A": manille.Player(style=lambda *_: {"pass": 1})})
+    assert len(sent) == 2, "a user's function stays in this process"
