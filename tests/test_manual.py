@@ -94,7 +94,7 @@ def test_the_examples_in_help_run(cli, command):
 
 def test_links_lead_somewhere():
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("results/*.md")]:
-        for link in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
+        for link in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / link).exists(), (page.name, link)
 
 
