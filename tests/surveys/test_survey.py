@@ -69,7 +69,8 @@ def test_processes_give_the_rows_of_one_thread(whole, tmp_path, monkeypatch):
 
     monkeypatch.setattr(processes._WorkerProcesses, "_ask", ask)
     monkeypatch.setattr(running, "_HANDS_FOR_PROCESSES", 0)
-    monkeypatch.setattr(running, "check_threads", lambda threads: 2)
+    monkeypatch.setattr(running, "_MOST_HANDS_A_BATCH", 10)
+    monkeypatch.setattr(processes, "check_threads", lambda threads: 2)
     found = manille.survey(folder=tmp_path, hands=230, threads=2, progress=wait_for_the_process, **QUICK)
     # Its first piece only warms it up.
     assert len(answers) > 1 and found.table.equals(whole[1])
@@ -172,16 +173,17 @@ def test_dask_gives_the_same_numbers_though_a_worker_is_killed(whole, tmp_path):
         worker = [sys.executable, "-m", "dask", "worker", local.scheduler_address, "--host", "127.0.0.1"]
         worker += ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--local-directory", tmp_path / "dask"]
         survey = [sys.executable, "-m", "manille", "survey", "--after", "hearts", "--deals", "60", "--seed", "3"]
-        survey += ["--hands", "230", "--out", tmp_path / "survey", "--scheduler", local.scheduler_address]
+        survey += ["--threads", "1", "--hands", "230"]
+        survey += ["--out", tmp_path / "survey", "--scheduler", local.scheduler_address]
         processes = [subprocess.Popen(worker, stderr=subprocess.DEVNULL), subprocess.Popen(survey)]
         try:
             deadline = time.monotonic() + 120
-            while (done := len(client.get_task_stream())) < 8 and time.monotonic() < deadline:
+            while (done := len(client.get_task_stream())) < 2 and time.monotonic() < deadline:
                 time.sleep(0.02)
             processes[0].kill()
             processes[0].wait()
-            # Of the survey's 23 batches, some are done and some are not.
-            assert 8 <= done < 23 and processes[1].poll() is None
+            # Of the survey's five batches, some are done and some are not.
+            assert 2 <= done < 5 and processes[1].poll() is None
             processes.append(subprocess.Popen(worker, stderr=subprocess.DEVNULL))
             assert processes[1].wait(timeout=120) == 0
         finally:
