@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 
+import matplotlib
 import pytest
 from click.testing import CliRunner
 
@@ -31,6 +32,8 @@ FIRST = [
 def pytest_configure():
     # At Python's own threshold, a twentieth of the time goes to looking for cycles among the libraries' objects.
     gc.set_threshold(100_000)
+    # On a desktop, each chart would otherwise get a window.
+    matplotlib.use("agg")
 
 
 def pytest_collection_modifyitems(items):

@@ -22,7 +22,9 @@ def blocks(page, language):
 def test_the_readmes_run_is_real(cli):
     command, *shown = blocks("README.md", "console")[0].splitlines()
     printed = cli(*shlex.split(command)[2:]).stdout.splitlines()
-    assert [line.rstrip() for line in printed] == shown
+    assert re.findall(r"[\w.±%+-]+", " ".join(printed)) == re.findall(r"[\w.±%+-]+", " ".join(shown))
+    # Windows' old console is a column narrower, and so breaks the lines elsewhere.
+    assert [line.rstrip() for line in printed] == shown or sys.platform == "win32"
 
 
 @pytest.mark.slow
