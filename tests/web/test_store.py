@@ -99,7 +99,8 @@ os._exit(0)
 
 
 def test_the_next_start_takes_in_what_a_kill_left_in_the_log(file, killed, tmp_path):
-    moved = shutil.copytree(file.parent, tmp_path / "moved #1 ? 100%")
+    # These signs have a meaning in a URI. Windows allows no question mark in a name.
+    moved = shutil.copytree(file.parent, tmp_path / ("moved #1 100%" if sys.platform == "win32" else "moved #1 ? 100%"))
     assert set(names(Store(moved))) == set(names(Store(file.parent))) == {"log"}
 
 
