@@ -1,6 +1,6 @@
 """Racing the choices of simulations: drawing chunks of deals, playing the choices out on them, and adding that up.
 
-Many races can advance together. Their calls are then played out in one kernel call, which takes about half the time,
+Many races can advance together. Their calls are then played out in one kernel call, which saves about a third,
 since each of `club`'s networks comes into cache once for all of them. A race's digits are the same in any company.
 """
 
