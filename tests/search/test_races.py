@@ -42,7 +42,7 @@ def figures(race):
 def test_a_race_has_the_same_digits_in_company_as_alone():
     alone, together = fresh_races(), fresh_races()
     for race in alone:
-        race.run(functools.partial(until_values_are_precise, race))
+        run_together({race: functools.partial(until_values_are_precise, race)})
     run_together({race: functools.partial(until_values_are_precise, race) for race in together})
     assert list(map(figures, together)) == list(map(figures, alone))
     assert len({deals for deals, _ in figures(together[0])}) > 1, "some choices should have been dropped early"

@@ -107,8 +107,7 @@ class CostSearch:
 
     def cost(self) -> Cost:
         """Run the search, and return the best choice with what the one made loses against it."""
-        self._race.run(self._until_gaps_are_precise)
-        return self._cost_found()
+        return self.costs([self])[0]
 
     @staticmethod
     def costs(searches: Sequence["CostSearch"]) -> list[Cost]:
@@ -130,7 +129,7 @@ class CostSearch:
     def best_value(self) -> Appraisal:
         """Play the best choice on, once the cost is found, until its own value is precise too, and return that."""
         self._race.keep([best := self._best])
-        self._race.run(lambda: until_values_are_precise(self._race))
+        run_together({self._race: lambda: until_values_are_precise(self._race)})
         return appraisal_of(self._race, best)
 
 

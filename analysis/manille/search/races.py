@@ -4,7 +4,6 @@ Many races can advance together. Their calls are then played out in one kernel c
 since each of `club`'s networks comes into cache once for all of them. A race's digits are the same in any company.
 """
 
-import functools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -50,20 +49,6 @@ class ChoiceRace(Race[Totals]):
         self._spans = [0.0] * len(payoffs) if is_listed else spans(simulation.question, payoffs)
         # A stopping rule's guess at the deals that will be needed in all. It only serves to show progress.
         self.expected_deals = 0.0
-
-    def run(self, stopping_rule: StoppingRule, report: Report = _unless_stopped) -> None:
-        """Play until the rule is content: `in_full` on all the simulation's threads, and else on the calling one."""
-        ready = self.simulation
-
-        def progress(stop: int, share: float) -> None:
-            report(self.deals / max(self.expected_deals, stop))
-
-        while (stop := stopping_rule()) > self.deals:
-            if self.deals:
-                stop_if_asked()
-            # Starting a thread takes longer than a few thousand deals.
-            inline = not self._in_full or stop - self.deals <= ready.posterior.block <= ready.deals_a_chunk
-            play_up_to({self: stop}, None if inline else ready.settings.threads, functools.partial(progress, stop))
 
     def request(self, chunk: range) -> Request:
         """Draw a chunk of the deals, to play the choices that are still running out on it."""
@@ -133,8 +118,21 @@ def play_up_to(stops: Mapping[ChoiceRace, int], threads: int | None = None, repo
             report(done / play_outs)
 
 
-def run_together(rules: Mapping[ChoiceRace, StoppingRule]) -> None:
-    """Play each race until its rule is content, all in step and on the calling thread."""
-    racing: Iterable[ChoiceRace] = rules
-    while racing := {race: stop for race in racing if (stop := rules[race]()) > race.deals}:
-        play_up_to(racing)
+def _is_quick(race: ChoiceRace, stop: int) -> bool:
+    """Whether the race gets to `stop` deals sooner than a thread could start."""
+    return stop - race.deals <= race.simulation.posterior.block <= race.simulation.deals_a_chunk
+
+
+def run_together(
+    rules: Mapping[ChoiceRace, StoppingRule], threads: int | None = None, report: Report = _unless_stopped
+) -> None:
+    """Play each race until its rule is content, all in step: on so many threads, or by default on the calling one."""
+
+    def progress(share: float) -> None:
+        report(sum(race.deals for race in stops) / sum(max(race.expected_deals, stops[race]) for race in stops))
+
+    stops = dict.fromkeys(rules, 0)
+    while stops := {race: stop for race in stops if (stop := rules[race]()) > race.deals}:
+        if any(race.deals for race in stops):
+            stop_if_asked()
+        play_up_to(stops, None if all(map(_is_quick, stops, stops.values())) else threads, progress)

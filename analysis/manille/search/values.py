@@ -14,7 +14,7 @@ from manille.game.question import Question
 from manille.models.fitted import fit_beforehand
 from manille.search.clues import HiddenHands, worth_saying
 from manille.search.findings import Clue, Findings, Tell
-from manille.search.races import ChoiceRace
+from manille.search.races import ChoiceRace, run_together
 from manille.search.settings import Settings
 from manille.search.simulation import Simulation, simulation
 from manille.search.stakes import VALUE
@@ -76,7 +76,7 @@ def _findings(ready: Simulation, report: Report, with_clues: bool) -> Findings:
     clues, tells = _clues(ready) if with_clues else ((), ())
     race, complete = ChoiceRace(ready, in_full=True), True
     try:
-        race.run(functools.partial(until_values_are_precise, race), report)
+        run_together({race: functools.partial(until_values_are_precise, race)}, ready.settings.threads, report)
         report(1)
     except KeyboardInterrupt:
         if race.deals < MIN_DEALS:
