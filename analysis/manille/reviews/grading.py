@@ -5,14 +5,14 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from manille.coach.coaching import lesson_against, second_look
 from manille.coach.lesson import Lesson
 from manille.deals.table import RecordedDeal
 from manille.engine.beliefs.belief import are_calls_strange
 from manille.engine.processes import in_processes
-from manille.engine.runner import in_order, keep_results
+from manille.engine.runner import Workers, in_order, keep_results
 from manille.engine.stats.estimate import Estimate
 from manille.game.auction import legal_part
 from manille.game.deal import DealState
@@ -44,6 +44,10 @@ class _Move(NamedTuple):
     settings: Settings
     before: DealState
 
+    @property
+    def is_call_of_full_record(self) -> bool:
+        return not (self.before.history or self.deal.has_gaps)
+
 
 def grade_move(deal: DealState, settings: Settings, before: DealState) -> GradedChoice:
     """Grade the deal's next move from the position `before`. A record with gaps gets the benefit of the doubt."""
@@ -70,16 +74,15 @@ def _grade_calls(calls: Sequence[_Move]) -> list[GradedChoice]:
 
 def _grade_moves(moves: Sequence[_Move], threads: int) -> list[GradedChoice]:
     """Grade each move as `grade_move` does. The calls of full records are searched together, which is quicker."""
-    numbered = dict(enumerate(moves))
-    calls = [number for number, (deal, _, before) in numbered.items() if not (before.history or deal.has_gaps)]
-    pieces = [calls] * bool(calls) + [[number] for number in sorted(numbered.keys() - calls)]
+    calls = [move for move in moves if move.is_call_of_full_record]
+    pieces = [calls, *([move] for move in moves if not move.is_call_of_full_record)]
 
-    def graded(piece: list[int]) -> list[GradedChoice]:
-        return _grade_calls([moves[number] for number in piece]) if piece is calls else [grade_move(*moves[piece[0]])]
+    def graded(piece: list[_Move]) -> list[GradedChoice]:
+        return _grade_calls(piece) if piece is calls else [grade_move(*piece[0])]
 
     with in_order(graded, pieces, threads) as results:
-        found = dict(zip(itertools.chain(*pieces), itertools.chain.from_iterable(results), strict=True))
-    return [found[number] for number in numbered]
+        of_calls, of_others = iter(next(results)), itertools.chain.from_iterable(results)
+        return [next(of_calls if move.is_call_of_full_record else of_others) for move in moves]
 
 
 def also_at_default_table(deal: DealState, settings: Settings, graded: GradedChoice) -> GradedChoice:
@@ -150,9 +153,9 @@ def grade_group(
     return graded
 
 
-def _can_be_sent(tables: Iterable[Seating]) -> bool:
-    """Whether another process can simulate these players. It may not be able to run a user's own function."""
-    return not any(players.has_bidding_function for players in tables)
+def _workers(is_long: bool, tables: Iterable[Seating]) -> Workers[Any, Any]:
+    """Processes for a long job, and else threads. Another process may not be able to run a user's own function."""
+    return in_processes if is_long and not any(players.has_bidding_function for players in tables) else in_order
 
 
 def grade_deals(source: DealsToReview, settings: Settings, players: PlayersLike = None) -> GradedRows:
@@ -172,7 +175,7 @@ def grade_deals(source: DealsToReview, settings: Settings, players: PlayersLike 
         graded.extend(replace(deal, record=by_number[deal.number]) for deal in deals)
 
     tables = (assumed.at(record) if assumed else settings.players for _, record in records)
-    workers = in_processes if len(records) >= _DEALS_FOR_PROCESSES and _can_be_sent(tables) else in_order
+    workers = _workers(len(records) >= _DEALS_FOR_PROCESSES, tables)
     keep_results(say("Reviewing deals"), grade, groups, settings.threads, keep, workers)
     return GradedRows(tuple(graded), source.rows, settings, source.columns_used)
 
@@ -187,7 +190,7 @@ def with_lessons(grading: GradedRows) -> GradedRows:
     wanted = [(deal, decision) for deal, decision in grading.mistakes if not decision.lesson]
     lessons: list[Lesson] = []
     tables = (deal.assumed or grading.settings.players for deal, _ in wanted)
-    workers = in_processes if len(wanted) >= _LESSONS_FOR_PROCESSES and _can_be_sent(tables) else in_order
+    workers = _workers(len(wanted) >= _LESSONS_FOR_PROCESSES, tables)
     explain, threads = partial(_lesson_on_mistake, grading.settings), grading.settings.threads
     with contextlib.suppress(KeyboardInterrupt):
         keep_results(say("Finding the reasons"), explain, wanted, threads, lessons.append, workers)
