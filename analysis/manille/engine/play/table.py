@@ -27,7 +27,7 @@ def _groups_of_lanes(size: int) -> int:
     return -(-size // LANES)
 
 
-def _words(values: Array) -> Array:
+def _for_kernels(values: Array) -> Array:
     """The values as 32-bit words. An array that is read-only or strided would have the kernels compiled again."""
     words: Array = np.ascontiguousarray(values, np.uint32)
     return words if words.flags.writeable else words.copy()
@@ -37,7 +37,7 @@ def _padded(values: Array | int, size: int) -> Array:
     """The values, padded to a whole group of lanes. The spare columns hold no cards, and play none."""
     shape, width = getattr(values, "shape", ()), _groups_of_lanes(size) * LANES
     if shape[-1:] == (width,):
-        return _words(np.asarray(values))
+        return _for_kernels(np.asarray(values))
     padded: Array = np.zeros((*shape[:-1], width), np.uint32)
     padded[..., :size] = values
     return padded
@@ -47,7 +47,9 @@ def as_dealt(under: Contracts, hands: Array, tie_breaks: Array, lines: int = 1) 
     """Lay deals out for the kernels, before their lead. `hands` is [seat, deal], and `tie_breaks` 32 bits a deal."""
     named = np.empty((3, lines, len(tie_breaks)), np.uint8)
     named[0], named[1], named[2] = under[1:]
-    return rows.InitialDeals(_words(hands), named[0], named[1], named[2], _words(tie_breaks), first_leader(under.rules))
+    return rows.InitialDeals(
+        _for_kernels(hands), named[0], named[1], named[2], _for_kernels(tie_breaks), first_leader(under.rules)
+    )
 
 
 def trick_rules(rules: Rules) -> TrickRules:
