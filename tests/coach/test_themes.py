@@ -191,6 +191,10 @@ def found(*position):
     return theme, " ".join(map(str, idea.sentences))
 
 
+def test_a_lone_trump_is_named_with_its_suit_so_that_it_is_no_count():
+    assert "You have 8♥ in trumps" in found("10AQJ8.8.QJ.-", "hearts", None, "pass", "coinche")[1]
+
+
 def holds(theme, *position):
     """Whether one of the theme's own predicates is true, whichever theme would come first."""
     both = compared(*position)

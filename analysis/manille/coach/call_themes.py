@@ -6,7 +6,18 @@ from manille.coach.comparison import ENOUGH_TRUMPS, Chances, Comparison
 from manille.coach.sentences import About, Count, Doing, Idea, Length, Odds, Sentence, Translated, contrast, sentence
 from manille.engine.arrays import TOP_TRICKS
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
-from manille.game.cards import CONTRACTS, HOLDING_POINTS, NO_TRUMP, ONE_SUIT, SEATS, SUIT_SIZE, SUITS, holding, partner
+from manille.game.cards import (
+    CONTRACTS,
+    HOLDING_POINTS,
+    NO_TRUMP,
+    ONE_SUIT,
+    SEATS,
+    SUIT_SIZE,
+    SUITS,
+    SYMBOLS,
+    holding,
+    partner,
+)
 from manille.game.question import Question
 from manille.game.rules import first_leader
 from manille.text.language import marked
@@ -262,7 +273,8 @@ def _trumps_against(call: Comparison) -> Sentence:
         else "You have {trumps} in trumps and no manille beside them; {seat} has {theirs}."
         if not manilles
         else "You have {trumps} in trumps, and {manilles} side {manilles:|manille|manilles}; {seat} has {theirs}.",
-        trumps=" ".join(holding(call.question.hand, suit)),
+        # A lone rank, as in "10 in trumps", would read as a number of cards.
+        trumps=" ".join(holding(call.question.hand, suit)) + (SYMBOLS[suit] if count == 1 else ""),
         manilles=manilles,
         seat=Translated(_HOLDERS[rival]),
         theirs=Length(call.lengths[rival][suit], _LENGTH_ERROR),
