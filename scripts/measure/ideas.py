@@ -136,7 +136,8 @@ ABOUT = {
     ),
     "light-double": (
         "The player who named usually has about four trumps, and his side leads first. So a fair hand is not enough "
-        "for a coinche. You should expect to win the deal clearly more often than not, because he may surcoinche."
+        "for a coinche. You should expect to win the deal clearly more often than not, because he may surcoinche. "
+        "A surcoinche needs the same care."
     ),
     "missed-double": (
         "Manilles take tricks whichever suit is trumps. Three manilles, or two with good trumps, beat most contracts, "
