@@ -25,6 +25,7 @@ EFFORT = {"novice": (300, 8192), "open": (100, 160)}
 HOPELESS = 8
 ADVICE_DEALS = 19_200
 EXPERT, CLOSE, DEALS_A_DECISION, WIDEST = "expert:300", 2, 6, 0.5
+DECISIONS_MET = 40_000
 GAPS = {
     "dealer": "his best suit over passing",
     "North": "his best contract over the next",
@@ -36,7 +37,8 @@ EXPERT_METHOD = f"""
 `{EXPERT}` is too slow to value one decision well. So each of many close decisions, where the fitted values of the two
 best calls are within {CLOSE} points, gets {DEALS_A_DECISION} deals. Both calls are played on them by `club` and by a
 table of `{EXPERT}`, with the same bidding. The figure is how far the gap between the two moves on average, in points.
-Decisions are added until its interval is within ±{WIDEST}. [The ladder](ladder.md) has his strength.
+Decisions are added until its interval is within ±{WIDEST}, or until all the close ones among {DECISIONS_MET:,} are
+used. [The ladder](ladder.md) has his strength.
 """
 
 METHOD = f"""
@@ -88,7 +90,7 @@ def root(square: Estimate) -> str:
 def close_decisions(kind: str) -> Iterator[tuple[Question, list[str]]]:
     """The decisions of this kind whose two best calls are close, each with those calls in the order of `GAPS`."""
     bidder = Models(Rules()).bidder()
-    for question in decisions_met(Rules(), KINDS[kind], 40_000):
+    for question in decisions_met(Rules(), KINDS[kind], DECISIONS_MET):
         values = bidder.values(np.array([question.hand], np.uint32), question.auction)[:, 0]
         two = np.argsort(-values)[:2]
         calls = [question.choices[choice] for choice in (two if kind == "North" else sorted(two))]
