@@ -3,6 +3,7 @@
 A card is a string such as "10♠", and `trump` a suit's symbol or None.
 """
 
+import functools
 import itertools
 
 RANKS = ["7", "8", "9", "J", "Q", "K", "A", "10"]
@@ -17,12 +18,14 @@ PLAY_SWITCHES = [
 ]
 
 
+@functools.cache
 def strength(card, led, trump):
     return (card[-1] == trump, card[-1] == led, RANKS.index(card[:-1]) if card[-1] in (trump, led) else 0)
 
 
 def winner(trick, trump):
-    return max(range(len(trick)), key=lambda place: strength(trick[place], trick[0][-1], trump))
+    strengths = [strength(card, trick[0][-1], trump) for card in trick]
+    return strengths.index(max(strengths))
 
 
 def legal(hand, trick, trump, rules):

@@ -116,6 +116,7 @@ def rough_grades():
         yield
 
 
+QUICKEST_FIRST = "chromium-headless-shell", "chromium", "chromium-browser"
 # This list replaces Playwright's own, so it repeats what that needs for its clicks and to keep off the network.
 FEATURES_OFF = """
 RenderDocument SpareRendererForSitePerProcess PreloadTopChromeWebUI WebUIOmniboxPopup WebUIOmniboxAimPopup
@@ -135,7 +136,7 @@ BARE_WINDOW = [
 @pytest.fixture(scope="module")
 def chromium():
     """Starts a browser with a new profile."""
-    path = os.environ.get("MANILLE_BROWSER") or shutil.which("chromium") or shutil.which("chromium-browser")
+    path = os.environ.get("MANILLE_BROWSER") or next(filter(None, map(shutil.which, QUICKEST_FIRST)), None)
     if not path:
         (pytest.fail if os.environ.get("MANILLE_NO_SKIP") else pytest.skip)("No browser: install Chromium.")
     with sync_playwright() as playwright:
