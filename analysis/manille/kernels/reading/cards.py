@@ -48,6 +48,7 @@ _NONE, _ONE = np.float32(0), np.float32(1)
 _facts_buffer, _features_buffer = stack_array(_FACTS), stack_array(GROUP_BYTES)
 _words_buffer, _hand_buffer = stack_array(LANES, np.uint32), stack_array(LANES_BYTES)
 _table_buffer, _cards_buffer = stack_array((PLAYERS, 1, PLANES, LANES)), stack_array((1, PLANES, LANES))
+_slots_buffer, _scores_buffer = stack_array(LANES_BYTES, np.int64), stack_array(LANES_BYTES * ODDS_A_SUIT, np.int16)
 _odds_buffer = stack_array(LANES_BYTES * ODDS_A_SUIT, np.float32)
 _totals_buffer = stack_array(LANES * TEMPERATURES, np.float32)
 _softmax_buffer = stack_array((MOST_KINDS, LANES), np.float32)
@@ -93,19 +94,35 @@ def _find_facts(view: LaneView, place: int, card: int, features: Array, facts: A
 
 
 @helper
-def _find_softmax(features: Array, network: Array, sharpness: Array, card: int, facts: Array, softmax: Array) -> None:
-    """Fill `softmax[temperature, lane]` with the card's share of the odds of all candidates."""
-    odds, totals = _odds_buffer(), _totals_buffer()
+def _list_slots(features: Array, room: Array) -> int:
+    """List a group's slots to score at the start of the `room`, and return how many they are."""
+    count = 0
+    for part, flags in enumerate(slots_to_score(features, 0)):
+        while flags:
+            room[unsigned(count)] = part * FLAGS + lowest_bit_number(flags)
+            flags, count = flags & flags - 1, count + 1
+    return count
+
+
+@helper
+def _find_odds(features: Array, slots: Array, network: Array, sharpness: Array, odds: Array, totals: Array) -> None:
+    """Fill in the `odds` of the options in each of the `slots`, and each lane's `totals` over all its candidates."""
+    scores = _scores_buffer()
     for at in range(len(totals)):
         totals[at] = 0
-    for part, slots in enumerate(slots_to_score(features, 0)):
-        while slots:
-            slot = part * FLAGS + lowest_bit_number(slots)
-            slots &= slots - 1
-            of_suit = option_odds(suit_scores(features, slot, network), sharpness)
-            put_vector(odds, slot * ODDS_A_SUIT, of_suit)
-            counts_at = byte_at(features, slot, CHOICES) * ODDS_A_SUIT
-            add_to_totals(totals, (slot & LANES - 1) * TEMPERATURES, of_suit, CARDS_WITH, counts_at)
+    # In one loop each step would wait for the last. In three, the processor works on many slots at once.
+    for slot in slots:
+        put_vector(scores, slot * ODDS_A_SUIT, suit_scores(features, slot, network))
+    for slot in slots:
+        put_vector(odds, slot * ODDS_A_SUIT, option_odds(scores, slot * ODDS_A_SUIT, sharpness))
+    for slot in slots:
+        counts_at = byte_at(features, slot, CHOICES) * ODDS_A_SUIT
+        add_to_totals(totals, (slot & LANES - 1) * TEMPERATURES, odds, slot * ODDS_A_SUIT, CARDS_WITH, counts_at)
+
+
+@helper
+def _find_softmax(features: Array, odds: Array, totals: Array, card: int, facts: Array, softmax: Array) -> None:
+    """Fill `softmax[temperature, lane]` with the card's share of the odds of all candidates."""
     for lane in range(LANES):
         slot, rank = card // SUIT_SIZE * LANES + lane, highest_bit_number(signed(facts[_SCORED + lane]) | 1)
         option = signed(OPTION_OF[unsigned(byte_at(features, slot, CHOICES)), unsigned(rank)])
@@ -154,6 +171,7 @@ def weigh_cards(
     That is done for `some` of the `hands` as dealt, from a start up to a stop, as each of the `networks` reads them.
     """
     words, hand, features, facts = _words_buffer(), _hand_buffer(), _features_buffer(), _facts_buffer()
+    room, odds, totals = _slots_buffer(), _odds_buffer(), _totals_buffer()
     softmax, kinds, (start, stop) = _softmax_buffer(), reading.kinds[seat], some
     for first in range(start, stop, LANES):
         group = hands[first : min(first + LANES, stop)]
@@ -167,6 +185,8 @@ def weigh_cards(
             store(hand, 0, dealt & ~read(public, GONE, 0))
             write_features(hand, public, turn, 0, LANES, reading.rules, features)
             _find_facts(view_at(hand, public, place, 0, reading.rules), place, card, features, facts)
+            slots = room[: _list_slots(features, room)]
             for number in range(len(networks)):
-                _find_softmax(features, networks[number], kinds[SHARPNESS], card, facts, softmax)
+                _find_odds(features, slots, networks[number], kinds[SHARPNESS], odds, totals)
+                _find_softmax(features, odds, totals, card, facts, softmax)
                 _multiply_chances(kinds, facts, softmax, chances[number], first, len(group))

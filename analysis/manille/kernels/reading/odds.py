@@ -11,7 +11,7 @@ from manille.game.cards import ONE_SUIT, SUIT_SIZE
 from manille.kernels.network.neurons import SCORE_SCALE
 from manille.kernels.network.options import OPTION_OF, OPTIONS
 from manille.kernels.simd import emit
-from manille.kernels.simd.emit import WORD, VectorType, instruction, shuffle
+from manille.kernels.simd.emit import SHORT, WORD, VectorType, instruction, shuffle
 
 TEMPERATURES = 2
 ODDS_A_SUIT = OPTIONS * TEMPERATURES
@@ -27,7 +27,7 @@ CARDS_WITH = np.array(
 ).repeat(TEMPERATURES, axis=1)
 
 _FLOATS, _PAIR = (ir.VectorType(ir.FloatType(), count) for count in (ODDS_A_SUIT, TEMPERATURES))
-_WORDS = ir.VectorType(WORD, ODDS_A_SUIT)
+_SCORES, _WORDS = (ir.VectorType(kind, ODDS_A_SUIT) for kind in (SHORT, WORD))
 _odds = VectorType("Odds", _FLOATS)
 # A float's exponent. Within these limits the odds of a whole hand can be added up.
 _EXPONENT_BIAS, _FRACTION_BITS, _LEAST_EXPONENT, _MOST_EXPONENT = 127, 23, 4, 250
@@ -48,17 +48,20 @@ def _powers_of_two(builder: Any, powers: Any) -> Any:
 
 
 @instruction(_odds)
-def option_odds(builder: Any, scores: Any, sharpness: Any) -> Any:
-    """The odds of each option at both temperatures. `sharpness` has their inverses, in doublings a score."""
+def option_odds(builder: Any, all_scores: Any, at: Any, sharpness: Any) -> Any:
+    """The odds of one suit's options at both temperatures. `sharpness` has their inverses, in doublings a score."""
+    scores = emit.load_vector(builder, all_scores, at, _SCORES)
     pair = emit.load_vector(builder, sharpness, WORD(0), _PAIR)
     factors = shuffle(builder, pair, [*range(TEMPERATURES)] * OPTIONS)
     return _powers_of_two(builder, builder.fmul(builder.sitofp(scores, _FLOATS), factors))
 
 
 @instruction(types.void)
-def add_to_totals(builder: Any, totals: Any, offset: Any, odds: Any, counts: Any, counts_at: Any) -> None:
-    """Add the odds of all the suit's cards to the pair of totals at `offset`."""
-    terms = builder.fmul(odds, emit.load_vector(builder, counts, counts_at, _FLOATS))
+def add_to_totals(builder: Any, totals: Any, offset: Any, odds: Any, at: Any, counts: Any, counts_at: Any) -> None:
+    """Add the odds of all one suit's cards to the pair of totals at `offset`."""
+    terms = builder.fmul(
+        emit.load_vector(builder, odds, at, _FLOATS), emit.load_vector(builder, counts, counts_at, _FLOATS)
+    )
     while (half := terms.type.count // 2) >= TEMPERATURES:
         terms = builder.fadd(*(shuffle(builder, terms, [*range(first, first + half)]) for first in (0, half)))
     emit.store_vector(builder, totals, offset, builder.fadd(emit.load_vector(builder, totals, offset, _PAIR), terms))
