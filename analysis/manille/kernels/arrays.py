@@ -11,9 +11,9 @@ Array = npt.NDArray[Any]
 CACHE_LINE = 64
 
 
-def aligned_empty(shape: int | tuple[int, ...], dtype: npt.DTypeLike, *, zeroed: bool = False) -> Array:
-    """A new array that starts on a cache line, so that no vector straddles two; `zeroed`, or uninitialised."""
+def aligned_empty(shape: int | tuple[int, ...], dtype: npt.DTypeLike) -> Array:
+    """An uninitialised array that starts on a cache line, so that no vector straddles two."""
     size = (math.prod(shape) if isinstance(shape, tuple) else shape) * np.dtype(dtype).itemsize
-    buffer = (np.zeros if zeroed else np.empty)(size + CACHE_LINE, np.uint8)
+    buffer = np.empty(size + CACHE_LINE, np.uint8)
     # numpy's own ways to an array's address take several times as long.
     return np.ndarray(shape, dtype, buffer, -ctypes.addressof(ctypes.c_char.from_buffer(buffer.data)) % CACHE_LINE)

@@ -19,11 +19,14 @@ def packed_networks(used: Array, rows: Array, heads: Array) -> Array:
 
     `rows` [ending, member, row, neuron] has only the embeddings that are `used` [subnet, feature, value].
     """
-    networks = aligned_empty((*heads.shape[:2], SUBNETS, FEATURES, _TABLE_ROWS, NEURONS), np.int8, zeroed=True)
-    places = np.flatnonzero(np.pad(used, ((0, 0), (0, 0), (0, _TABLE_ROWS - FEATURE_VALUES))))
-    # Rows are copied as whole items, which is several times as quick as byte by byte.
-    whole_row = np.dtype((np.void, NEURONS))
-    for number in np.ndindex(heads.shape[:2]):
-        networks[number].view(whole_row).put(places, np.ascontiguousarray(rows[number]).view(whole_row))
-        networks[number][:, 0, FEATURE_VALUES : FEATURE_VALUES + HEAD_ROWS] = pack_heads(heads[number])
-    return networks.reshape(*heads.shape[:2], -1)
+    ensemble, embeddings = heads.shape[:2], rows.shape[2]
+    head_rows = pack_heads(heads.reshape(-1, *heads.shape[3:])).reshape(*ensemble, -1, NEURONS)
+    every_row = np.concatenate([rows, head_rows, np.zeros((*ensemble, 1, NEURONS), np.int8)], axis=2)
+    # Where each row of a network comes from. Gathering rows is several times as quick as scattering them.
+    sources = np.full((SUBNETS, FEATURES, _TABLE_ROWS), every_row.shape[2] - 1)
+    sources[..., :FEATURE_VALUES][used] = np.arange(embeddings)
+    sources[:, 0, FEATURE_VALUES:][:, :HEAD_ROWS] = embeddings + np.arange(SUBNETS * HEAD_ROWS).reshape(SUBNETS, -1)
+    networks = aligned_empty((*ensemble, sources.size, NEURONS), np.int8)
+    # In its default mode, `take` would write to a copy first.
+    every_row.take(sources.ravel(), axis=2, out=networks, mode="clip")
+    return networks.reshape(*ensemble, -1)
