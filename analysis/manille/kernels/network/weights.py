@@ -19,14 +19,14 @@ def packed_networks(used: Array, rows: Array, heads: Array) -> Array:
 
     `rows` [ending, member, row, neuron] has only the embeddings that are `used` [subnet, feature, value].
     """
-    ensemble, embeddings = heads.shape[:2], rows.shape[2]
-    head_rows = pack_heads(heads.reshape(-1, *heads.shape[3:])).reshape(*ensemble, -1, NEURONS)
-    every_row = np.concatenate([rows, head_rows, np.zeros((*ensemble, 1, NEURONS), np.int8)], axis=2)
-    # Where each row of a network comes from. Gathering rows is several times as quick as scattering them.
-    sources = np.full((SUBNETS, FEATURES, _TABLE_ROWS), every_row.shape[2] - 1)
+    # Each row is gathered from an embedding, an output weight or a last row of zeros. Scattering would be far slower.
+    embeddings, zeros = rows.shape[2], np.zeros((1, NEURONS), np.int8)
+    sources = np.full((SUBNETS, FEATURES, _TABLE_ROWS), embeddings + SUBNETS * HEAD_ROWS)
     sources[..., :FEATURE_VALUES][used] = np.arange(embeddings)
     sources[:, 0, FEATURE_VALUES:][:, :HEAD_ROWS] = embeddings + np.arange(SUBNETS * HEAD_ROWS).reshape(SUBNETS, -1)
-    networks = aligned_empty((*ensemble, sources.size, NEURONS), np.int8)
-    # In its default mode, `take` would write to a copy first.
-    every_row.take(sources.ravel(), axis=2, out=networks, mode="clip")
-    return networks.reshape(*ensemble, -1)
+    networks = aligned_empty((*heads.shape[:2], sources.size, NEURONS), np.int8)
+    for number in np.ndindex(heads.shape[:2]):
+        every_row = np.concatenate([rows[number], pack_heads(heads[number]).reshape(-1, NEURONS), zeros])
+        # In its default mode, `take` would write to a copy first.
+        every_row.take(sources.ravel(), axis=0, out=networks[number], mode="clip")
+    return networks.reshape(*heads.shape[:2], -1)
