@@ -20,7 +20,7 @@ from manille.models import store
 from manille.models.fitted import Models
 from manille.reviews.calls import REVIEW_PRECISION
 from manille.reviews.grades import SCALE
-from manille.search.costs import checked_cost
+from manille.search.costs import MadeChoice, checked_costs
 from manille.search.findings import Cost, Findings
 from manille.search.settings import Settings
 from manille.search.values import analyse_quietly
@@ -72,7 +72,10 @@ def near_a_coinche() -> list[Question]:
 
 
 def graded(choice: tuple[Question, str]) -> Appraisal:
-    return checked_cost(choice[0], Settings(precision=REVIEW_PRECISION, seed=SEED + 1), choice[1])[0].lost
+    ((cost, _),) = checked_costs(
+        [MadeChoice(choice[0], Settings(precision=REVIEW_PRECISION, seed=SEED + 1), choice[1])]
+    )
+    return cost.lost
 
 
 def costs_two_points(cost: Cost) -> bool:

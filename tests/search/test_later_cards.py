@@ -12,7 +12,7 @@ from manille.game.cards import Card, cards_in
 from manille.game.history import replay
 from manille.game.players import Player, Seating
 from manille.models.fitted import Models
-from manille.search.costs import CostSearch, checked_cost
+from manille.search.costs import CostSearch, MadeChoice, checked_costs
 from manille.search.settings import Settings
 from manille.search.simulation import simulation
 
@@ -62,7 +62,7 @@ def test_a_large_cost_is_checked_with_stronger_play_and_advice_checks_the_same_c
     for question, move in steps("random", 25, range(4, 16)):
         if CostSearch(simulation(question, Settings(CLUBS.players, 1000), ()), move).cost().points.value < 6:
             continue
-        cost, _ = checked_cost(question, settings, move)
+        ((cost, _),) = checked_costs([MadeChoice(question, settings, move)])
         relief.append(CostSearch(simulation(question, settings, ()), move).cost().points.value - cost.points.value)
         assert CostSearch(simulation(question, settings), move).cost() == cost
     assert len(relief) >= 3 and max(relief) > 1 and min(relief) > -0.2

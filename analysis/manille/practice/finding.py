@@ -162,7 +162,7 @@ def _glance(question: Question) -> Simulation:
     belief, player = belief_of(question, _A_GLANCE), table_player(models_for(question.rules), _A_GLANCE.players)
     play_outs = CardPlayOuts(question.history, question.lowest_equals, player)
     deals, stakes = belief.deals(_A_GLANCE.seed), payoffs(question, belief.styles.manche)
-    return Simulation(question, _A_GLANCE, belief.layouts, deals, play_outs, stakes, ())
+    return Simulation(question, _A_GLANCE, belief, deals, play_outs, stakes)
 
 
 def _behind_at_a_glance(ready: Simulation, best: str) -> dict[str, float]:

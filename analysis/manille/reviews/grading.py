@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -20,14 +20,13 @@ from manille.game.players import DEFAULT_SEATING, Seating
 from manille.models.fitted import Models, fit_beforehand
 from manille.notation.seating import PlayersLike
 from manille.reviews.assumed import AssumedPlayers, read_assumed
-from manille.reviews.doubt import kindest_grade, versions_of
+from manille.reviews.doubt import Version, kindest_grade, versions_of
 from manille.reviews.grades import GradedChoice, GradedDeal, GradedRows
 from manille.reviews.par import par_of
 from manille.reviews.sources import DealsToReview, tell_of_problems
-from manille.search.costs import CostSearch, checked_cost
+from manille.search.costs import MadeChoice, checked_costs
 from manille.search.findings import Cost
 from manille.search.settings import Settings
-from manille.search.simulation import simulation
 from manille.search.solution import lost_in_hindsight
 from manille.text.language import say
 
@@ -44,45 +43,46 @@ class _Move(NamedTuple):
     settings: Settings
     before: DealState
 
-    @property
-    def is_call_of_full_record(self) -> bool:
-        return not (self.before.history or self.deal.has_gaps)
+
+def _graded(made: Sequence[MadeChoice]) -> Iterator[GradedChoice]:
+    """Grade some choices together. A card whose rivals are all its equals takes no search."""
+    matters = [len(set(each.question.lowest_equals.values())) != 1 for each in made]
+    costs = iter(checked_costs(list(itertools.compress(made, matters))))
+    for (question, _, choice), is_searched in zip(made, matters, strict=True):
+        cost, is_checked = next(costs) if is_searched else (Cost(str(choice), Estimate(0.0, 0.0), 0), False)
+        yield GradedChoice.of(question, choice, cost)._replace(is_checked=is_checked)
+
+
+def _grade_together(moves: Sequence[_Move]) -> list[GradedChoice]:
+    """Grade each move. In a record with gaps, its versions are tried in turn until one of them clears it."""
+    versions = [versions_of(deal, before) for deal, _, before in moves]
+    grades: list[dict[Version, GradedChoice]] = [{} for _ in moves]
+    in_doubt: Iterable[int] = range(len(moves))
+    while tried := {number: version for number in in_doubt if (version := next(versions[number], None))}:
+        made = [MadeChoice(question, moves[number].settings, move) for number, (question, move) in tried.items()]
+        for (number, version), graded in zip(tried.items(), _graded(made), strict=True):
+            grades[number][version] = graded
+        in_doubt = [number for number, version in tried.items() if grades[number][version].is_wrong]
+    return [
+        kindest_grade(deal, own, settings) if deal.has_gaps else own.popitem()[1]
+        for (deal, settings, _), own in zip(moves, grades, strict=True)
+    ]
 
 
 def grade_move(deal: DealState, settings: Settings, before: DealState) -> GradedChoice:
-    """Grade the deal's next move from the position `before`. A record with gaps gets the benefit of the doubt."""
-    grades = {}
-    for version in versions_of(deal, before):
-        question, move = version
-        are_all_equal = len(set(question.lowest_equals.values())) == 1
-        cost, is_checked = (
-            (Cost(str(move), Estimate(0.0, 0.0), 0), False) if are_all_equal else checked_cost(question, settings, move)
-        )
-        graded = grades[version] = GradedChoice.of(question, move, cost)._replace(is_checked=is_checked)
-        if not graded.is_wrong:
-            break
-    return kindest_grade(deal, grades, settings) if deal.has_gaps else graded
-
-
-def _grade_calls(calls: Sequence[_Move]) -> list[GradedChoice]:
-    """Grade some calls of full records, by searches that run together."""
-    made = [deal.moves[len(before.moves)] for deal, _, before in calls]
-    simulations = [simulation(before.question(), settings) for _, settings, before in calls]
-    costs = CostSearch.costs(list(map(CostSearch, simulations, made)))
-    return list(map(GradedChoice.of, (ready.question for ready in simulations), made, costs))
+    """Grade the deal's next move from the position `before`."""
+    return _grade_together([_Move(deal, settings, before)])[0]
 
 
 def _grade_moves(moves: Sequence[_Move], threads: int) -> list[GradedChoice]:
-    """Grade each move as `grade_move` does. The calls of full records are searched together, which is quicker."""
-    calls = [move for move in moves if move.is_call_of_full_record]
-    pieces = [calls, *([move] for move in moves if not move.is_call_of_full_record)]
-
-    def graded(piece: list[_Move]) -> list[GradedChoice]:
-        return _grade_calls(piece) if piece is calls else [grade_move(*piece[0])]
-
-    with in_order(graded, pieces, threads) as results:
-        of_calls, of_others = iter(next(results)), itertools.chain.from_iterable(results)
-        return [next(of_calls if move.is_call_of_full_record else of_others) for move in moves]
+    """Grade the moves of some deals in batches: all the calls in one, and each hand's cards in another."""
+    batches: dict[Hashable, list[int]] = {}
+    for number, (deal, _, before) in enumerate(moves):
+        batches.setdefault((deal.hands, before.turn) if before.history else None, []).append(number)
+    pieces = ([moves[number] for number in batch] for batch in batches.values())
+    with in_order(_grade_together, pieces, threads) as results:
+        grades = dict(zip(itertools.chain(*batches.values()), itertools.chain(*results), strict=True))
+    return [grades[number] for number in range(len(moves))]
 
 
 def also_at_default_table(deal: DealState, settings: Settings, graded: GradedChoice) -> GradedChoice:

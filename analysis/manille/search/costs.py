@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from manille.engine.stats.estimate import Appraisal, Estimate
 from manille.game.question import Question
@@ -111,7 +112,7 @@ class CostSearch:
 
     @staticmethod
     def costs(searches: Sequence["CostSearch"]) -> list[Cost]:
-        """Run several searches together, which is quicker for calls, and return what `cost` would for each."""
+        """Run several searches together, which is quicker, and return what `cost` would for each."""
         run_together({search._race: search._until_gaps_are_precise for search in searches})
         return [search._cost_found() for search in searches]
 
@@ -133,14 +134,24 @@ class CostSearch:
         return appraisal_of(self._race, best)
 
 
-def checked_cost(question: Question, settings: Settings, made: str) -> tuple[Cost, bool]:
-    """Find what a choice costs, and whether that was checked.
+class MadeChoice(NamedTuple):
+    """A call or a card that was chosen, with what its player knew, and the table to judge it at."""
 
-    A card's large cost is checked by a second search, in which the seat's next card is planned.
+    question: Question
+    settings: Settings
+    choice: str
+
+
+def checked_costs(made: Sequence[MadeChoice]) -> list[tuple[Cost, bool]]:
+    """Find what each choice costs, and whether that was checked. They are all searched together, which is quicker.
+
+    A card's large cost is checked by a second search on the same deals, in which the seat's next card is planned.
     """
-    first = simulation(question, settings, suspects=())
-    cost = CostSearch(first, made).cost()
-    if not question.history or cost.points.value < _NEARLY_LARGE or first.has_a_plan:
-        return cost, False
-    checked = simulation(question, settings, suspects=[made])
-    return (CostSearch(checked, made).cost(), True) if checked.has_a_plan else (cost, False)
+    firsts = [CostSearch(simulation(question, settings, suspects=()), choice) for question, settings, choice in made]
+    costs, checks = dict(zip(firsts, CostSearch.costs(firsts), strict=True)), {}
+    for first, (question, _, choice) in zip(firsts, made, strict=True):
+        is_suspect = question.history and costs[first].points.value >= _NEARLY_LARGE and not first.simulation.has_a_plan
+        if is_suspect and (planned := first.simulation.with_plan([choice])).has_a_plan:
+            checks[first] = CostSearch(planned, choice)
+    costs.update(zip(checks, CostSearch.costs(list(checks.values())), strict=True))
+    return [(cost, first in checks) for first, cost in costs.items()]

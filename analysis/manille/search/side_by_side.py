@@ -27,7 +27,7 @@ _GROWTH = 8
 
 def _family(ready: Simulation) -> Hashable | None:
     """A key that is equal for simulations which can share their deals; None for one that needs a sampler of its own."""
-    question, pack = ready.question, ready.layouts.pack
+    question, pack = ready.question, ready.belief.layouts.pack
     if question.played or ready.posterior.chance < RARE:
         return None
     # Facts and an unshuffled pack would not survive an exchange of cards.

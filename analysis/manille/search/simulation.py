@@ -40,11 +40,10 @@ class Simulation:
 
     question: Question
     settings: Settings
-    layouts: Layouts
+    belief: Belief
     posterior: NumberedDeals
     play_outs: PlayOuts
     payoffs: Array  # [measure, outcome, doublings]
-    seeming_novices: tuple[int, ...]  # seats that are played out mostly as novices, because of their cards so far
     controls: Controls | None = None
 
     @property
@@ -77,9 +76,23 @@ class Simulation:
         deals = self.posterior.whole_rounds(deals) if isinstance(self.posterior, EveryLayout) else deals
         return replace(self, settings=replace(self.settings, deals=deals, precision=None), controls=None)
 
+    def with_plan(self, suspects: Collection[str] | None) -> "Simulation":
+        """Copy this with the seat's own later cards planned, if he plays like `club`. The copy has the same deals.
+
+        A card that seems to cost much is checked with a plan too. Given some `suspects`, only those are.
+        """
+        question, players, play_outs = self.question, self.settings.players, self.play_outs
+        if not (isinstance(play_outs, CardPlayOuts) and isinstance(self.belief, PlayBelief)):
+            return self
+        if not isinstance(play_outs.player, LanePlayer) or skill_of(players[question.seat]) != 1:
+            return self
+        worth, suspects = in_points(question, self.payoffs), () if players.has_bidding_function else suspects
+        plan = plan_of_later_cards(question, self.belief, play_outs.player, worth, suspects)
+        return self if plan is play_outs.plan else replace(self, play_outs=replace(play_outs, plan=plan))
+
     def with_controls(self) -> "Simulation":
         """Copy this with control variates, and for whole rounds, if every layout is equally likely."""
-        if self.question.auction.calls or self.question.facts or self.layouts.pack:
+        if self.question.auction.calls or self.question.facts or self.belief.layouts.pack:
             return self
         deals = self.settings.deals + -self.settings.deals % self.deals_a_round
         return replace(self, settings=replace(self.settings, deals=deals), controls=Controls(self.question.hand))
@@ -130,26 +143,16 @@ def _table_player(models: Models, players: Seating, doubted: tuple[tuple[int, fl
 
 
 def simulation(question: Question, settings: Settings, suspects: Collection[str] | None = None) -> Simulation:
-    """Make a question ready to simulate at the table of the `settings`, with the seat's own later cards planned.
-
-    A card that seems to cost much is checked with a plan too. Given some `suspects`, only those are.
-    """
+    """Make a question ready to simulate at the table of the `settings`. The `suspects` are as for `with_plan`."""
     belief, models = belief_of(question, settings), Models(question.rules, settings.threads)
-    styles, novices = belief.styles, belief.seeming_novices
-    player = _table_player(models, settings.players, belief.doubted_skills)
+    styles, player = belief.styles, _table_player(models, settings.players, belief.doubted_skills)
     posterior = belief.deals(settings.seed, may_enumerate=is_fast(settings.play))
     if isinstance(posterior, EveryLayout):
         settings = replace(settings, deals=posterior.whole_rounds(settings.deals))
-    stakes = payoffs(question, styles.manche)
     if question.history:
-        assert isinstance(belief, PlayBelief)
-        plan = NO_PLAN
-        if isinstance(player, LanePlayer) and skill_of(settings.players[question.seat]) == 1:
-            suspects = () if settings.players.has_bidding_function else suspects
-            plan = plan_of_later_cards(question, belief, player, in_points(question, stakes), suspects)
-        play_outs: PlayOuts = CardPlayOuts(question.history, question.lowest_equals, player, plan)
+        play_outs: PlayOuts = CardPlayOuts(question.history, question.lowest_equals, player)
     else:
         play_outs = call_play_outs(question, settings.players, posterior, styles, player, models.club())
-    ready = Simulation(question, settings, belief.layouts, posterior, play_outs, stakes, novices)
+    ready = Simulation(question, settings, belief, posterior, play_outs, payoffs(question, styles.manche))
     # With a fixed number of deals, a value stays the plain mean of the deals that `outcomes` shows.
-    return ready.with_controls() if settings.precision else ready
+    return (ready.with_controls() if settings.precision else ready).with_plan(suspects)

@@ -51,13 +51,13 @@ def findings_of(race: ChoiceRace, complete: bool) -> Findings:
         ready.question,
         ready.settings,
         ranked(race, ready.question),
-        ready.layouts.count,
+        ready.belief.layouts.count,
         ready.has_strange_calls,
         race.deals,
         race.total.tallies[VALUE].effective_deals,
         complete,
         isinstance(ready.posterior, EveryLayout),
-        ready.seeming_novices,
+        ready.belief.seeming_novices,
     )
 
 
