@@ -23,9 +23,9 @@ class Question:
     standing: Standing = field(default_factory=Standing)
 
     @classmethod
-    def in_play(cls, hand: int, history: History, standing: Standing) -> "Question":
+    def in_play(cls, hand: int, history: History, standing: Standing, facts: tuple[Fact, ...] = ()) -> "Question":
         """The question of a card, from a history that is at hand and so need not be replayed."""
-        question = cls(hand, history.auction, (), history.played, standing)
+        question = cls(hand, history.auction, facts, history.played, standing)
         vars(question)["history"] = history
         return question
 

@@ -7,6 +7,7 @@ from manille.game.cards import PACK_SIZE, SEATS, Card, mask_of
 from manille.game.history import check_own_hand, replay
 from manille.game.question import Question
 from manille.game.rules import Rules
+from manille.game.standing import Standing
 from manille.notation.calls import CallsLike, read_auction, read_calls, read_decision
 from manille.notation.cards import CardsLike, Unnamed, read_hand, read_hand_and_play
 from manille.notation.facts import FactsLike, read_facts
@@ -24,7 +25,9 @@ def call_question(hand: CardsLike, after: CallsLike, given: FactsLike, rules: Ru
 
 def at_score(question: Question, score: PairLike, manches: PairLike = None, carried: bool = False) -> Question:
     """The question at a given point of a match. Pairs give the asker's side first."""
-    return replace(question, standing=read_standing(score, manches, carried, question.seat, question.rules))
+    standing = read_standing(score, manches, carried, question.seat, question.rules)
+    # A copy would replay the cards.
+    return question if standing == question.standing else replace(question, standing=standing)
 
 
 def card_questions(
@@ -44,7 +47,7 @@ def card_questions(
             completions.note(fault, PACK_SIZE)
         else:
             fits = True
-            yield Question(cards, history.auction, facts, history.played)
+            yield Question.in_play(cards, history, Standing(), facts)
     if not fits:
         raise completions.fault
 
