@@ -46,7 +46,8 @@ def test_a_pass_includes_partners_coinche():
 @pytest.mark.parametrize("seed", [0, 2**64 - 1])
 @pytest.mark.parametrize("after", ["", "pass hearts coinche"])
 def test_threads_change_no_digit(after, seed):
-    one, *others = (manille.analyse(H, after, deals=30_000, seed=seed, threads=threads).table for threads in (1, 2, 8))
+    # One thread plays these chunks of deals together, and more threads play them apart.
+    one, *others = (manille.analyse(H, after, deals=70_000, seed=seed, threads=threads).table for threads in (1, 2, 8))
     assert all(one.equals(other) for other in others)
 
 

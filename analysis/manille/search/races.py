@@ -16,6 +16,7 @@ from manille.engine.stats.members import MemberSums
 from manille.engine.stats.racing import Race
 from manille.engine.stats.tally import Tally
 from manille.engine.watch import Report, stop_if_asked
+from manille.game.play_models import is_fast
 from manille.kernels.sums import RESULTS, count_results
 from manille.search.calls import Request, outcomes_of_all
 from manille.search.play_outs import Outcomes
@@ -27,8 +28,8 @@ from manille.search.totals import Totals
 StoppingRule = Callable[[], int]
 
 _NO_CONTROLS = np.empty((0, 1))
-# A piece of work has as many play-outs as a whole chunk of deals with so many choices.
-_CHOICES_A_PIECE = 6
+# Calls need all of `club`'s networks, and each piece of work must fetch those into the cache anew.
+_CHUNKS_A_PIECE_OF_CALLS = 3
 
 
 def _unless_stopped(share: float) -> None:
@@ -82,17 +83,25 @@ class _Stage(NamedTuple):
     deals: range
 
 
-def _pieces(stages: Iterable[_Stage], most: float) -> Iterator[list[_Stage]]:
-    """Group stages of different races into pieces of work: of at most so many play-outs, or fewer for a slow player."""
+def _deals_a_piece(ready: Simulation) -> int:
+    """How many deals a piece of work may have: one chunk, or a few for calls that are quick to play out."""
+    settings = ready.settings
+    is_quick_call = not ready.question.history and is_fast(settings.play) and not settings.players.has_bidding_function
+    return ready.deals_a_chunk * (_CHUNKS_A_PIECE_OF_CALLS if is_quick_call else 1)
+
+
+def _pieces(stages: Iterable[_Stage], deals: int, threads: int) -> Iterator[list[_Stage]]:
+    """Group stages, which have so many `deals` in all, into pieces of work.
+
+    No piece takes more than a thread's share of what is left, so that all threads finish together.
+    """
     piece, size = list[_Stage](), 0
     for stage in stages:
-        own = len(stage.deals) * len(stage.race.running)
-        limit = min(most, _CHOICES_A_PIECE * stage.race.simulation.deals_a_chunk)
-        if piece and (size + own > limit or stage.race is piece[-1].race):
+        if piece and size + len(stage.deals) > min(deals / threads, _deals_a_piece(stage.race.simulation)):
             yield piece
-            piece, size = [], 0
+            piece, size, deals = [], 0, deals - size
         piece.append(stage)
-        size += own
+        size += len(stage.deals)
     if piece:
         yield piece
 
@@ -109,13 +118,13 @@ def play_up_to(stops: Mapping[ChoiceRace, int], threads: int | None = None, repo
     stages = (
         _Stage(race, chunk) for race, stop in stops.items() for chunk in race.simulation.chunks(range(race.deals, stop))
     )
-    play_outs, done = sum((stop - race.deals) * len(race.running) for race, stop in stops.items()), 0
-    with in_order(_played, _pieces(stages, play_outs / (threads or 1)), threads or 1, inline=not threads) as results:
+    deals, done = sum(stop - race.deals for race, stop in stops.items()), 0
+    with in_order(_played, _pieces(stages, deals, threads or 1), threads or 1, inline=not threads) as results:
         for totals in results:
             for race, part in totals:
                 race.add(part)
-                done += part.deals * len(race.running)
-            report(done / play_outs)
+                done += part.deals
+            report(done / deals)
 
 
 def _is_quick(race: ChoiceRace, stop: int) -> bool:
