@@ -35,7 +35,7 @@ from manille.kernels.simd.emit import stack_array
 from manille.kernels.simd.lanes import LANES, PLANES, lanes_with
 
 # So many columns are played to the end together: enough to reuse a subnet's weights while they are in cache.
-RUN = max(256, 8 * LANES)
+RUN = 512
 # Before the sixth trick, too few deals can be claimed to pay for looking.
 FIRST_CLAIM = 5 * PLAYERS
 # A table for one run, which stays in cache.

@@ -34,7 +34,7 @@ from manille.kernels.play.suits import or_else, top_suits, whole_suits
 from manille.kernels.play.table import ENDING, MEMBER, SUIT_ORDER, put_cards, read
 from manille.kernels.simd.bits import larger, lowest_bit_number, onward, smaller
 from manille.kernels.simd.emit import stack_array
-from manille.kernels.simd.lanes import FLAGS, LANES, Lanes, any_suit, equal_byte_flags, greatest, single_bit
+from manille.kernels.simd.lanes import FLAGS, LANES, Lanes, any_suit, equal_byte_flags, greatest, lanes_with, single_bit
 
 # The slots to score are found for so many groups at a time. A group's flags fill so many integers.
 _GROUPS, _PARTS = 8, ROW_BYTES // FLAGS
@@ -131,10 +131,7 @@ def _which_network(rows: Array, lane: int, networks: Array) -> tuple[int, int]:
 @helper
 def _share_a_network(rows: Array, first: Array) -> bool:
     """Whether all lanes of a group's `public` are played by the network of the first lane of the group `first`."""
-    differences = np.uint8(0)
-    for lane in range(LANES):
-        differences |= rows[ENDING, lane] ^ first[ENDING, 0] | rows[MEMBER, lane] ^ first[MEMBER, 0]
-    return not differences
+    return not lanes_with(read(rows, ENDING, 0) ^ first[ENDING, 0] | read(rows, MEMBER, 0) ^ first[MEMBER, 0])
 
 
 @helper
