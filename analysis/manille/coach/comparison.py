@@ -70,8 +70,9 @@ def _chances(ready: Simulation, outcomes: Outcomes, weights: Array) -> tuple[Cha
     ours, theirs = for_seat(question.standing.score or (0, 0), question.seat)
     target, is_slam = question.rules.target, slams(question.rules)[:, None].repeat(DOUBLINGS, axis=1)
     events = scores > 0, scores < 0, scores == 0, is_slam, ours + scores >= target, theirs - scores >= target
-    means = np.average(np.array(events)[:, outcomes.outcomes, outcomes.doublings], axis=-1, weights=weights).T
-    return tuple(Chances(*of_choice) for of_choice in means.tolist())
+    ends = outcomes.outcomes.astype(np.intp) * DOUBLINGS + outcomes.doublings
+    by_end = (np.bincount(of_choice, weights, scores.size).reshape(scores.shape) for of_choice in ends)
+    return tuple(Chances(*(float(each[event].sum() / each.sum()) for event in events)) for each in by_end)
 
 
 def _suit_gains(run: PairedRun) -> list[Estimate]:

@@ -105,7 +105,7 @@ class Fates:
             lost=[1 - chance for chance in taken],
             ruffed=chances_of_cards(tricks.cards_where(tricks.is_ruffed & ~ours), weights),
             wins=winning_where(ours[now:]),
-            wins_first=winning_where(ours[now:] & (ours[now:].cumsum(axis=0) == 1)),
+            wins_first=winning_where(ours[now:] & (ours[now:].cumsum(axis=0, dtype=np.uint8) == 1)),
             wins_for_them=winning_where(~ours[now:]),
             regains=winning_where((winners == seat) & ~i_led),
             reaches=winning_where(partners[now:] & i_led),
