@@ -64,7 +64,9 @@ def literals(node: ast.expr) -> list[str]:
 def messages() -> Iterator[str]:
     for path in sorted(CATALOGUES.parents[1].rglob("*.py")):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Call) and SPEAKERS.fullmatch(ast.unparse(node.func).split(".")[-1]):
+            if isinstance(node, ast.Call) and SPEAKERS.fullmatch(
+                getattr(node.func, "id", getattr(node.func, "attr", ""))
+            ):
                 yield from literals(node.args[0])
     for path in sorted(CATALOGUES.parents[1].rglob("*.html")):
         for call in jinja2.Environment().parse(path.read_text("utf-8")).find_all(jinja2.nodes.Call):
@@ -77,7 +79,8 @@ def messages() -> Iterator[str]:
         yield from filter(None, (getattr(option, "help", None) for option in command.params))
 
 
-def updated(path: Path) -> Catalog:
+def wanted() -> Catalog:
+    """A catalogue of every message, without translations."""
     template = Catalog()
     for context, words in IN_CONTEXT.items():
         for word in words:
@@ -86,6 +89,10 @@ def updated(path: Path) -> Catalog:
         template.add(message)
     for message in CLICKS_OWN:
         template.add((message, CLICKS_PLURALS[message]) if message in CLICKS_PLURALS else message)
+    return template
+
+
+def updated(path: Path, template: Catalog) -> Catalog:
     catalogue = pofile.read_po(io.BytesIO(path.read_bytes()))
     catalogue.update(template, no_fuzzy_matching=True, update_creation_date=False)
     for message in catalogue:
@@ -97,9 +104,9 @@ def updated(path: Path) -> Catalog:
 @click.command(help=__doc__)
 @click.option("--check", is_flag=True, help="Write nothing, and fail if a file would change.")
 def main(check: bool) -> None:
-    faults = []
+    faults, template = [], wanted()
     for path in CATALOGUES.glob(f"*/LC_MESSAGES/{DOMAIN}.po"):
-        catalogue = updated(path)
+        catalogue = updated(path, template)
         faults += [f"Not translated: {message.id!r}" for message in catalogue if not any(message.string or "")]
         pofile.write_po(text := io.BytesIO(), catalogue, width=120, ignore_obsolete=True)
         if not check:
