@@ -29,13 +29,21 @@ SERIOUS_FAULTS = """async () => {
 
 
 # A server analyses a whole deal as it starts, to have its kernels ready. Most tests would only wait for that.
-WITHOUT_WARM_UP = "import manille.cli.main as cli, manille.web.server as web; web._warm_up = id; cli.main()"
+# Nor do they need precise grades.
+QUICK_SERVER = """
+import gc
+from manille.cli.main import main
+gc.set_threshold(100_000)
+from manille.web import grades, server
+server._warm_up, grades.GRADING = id, grades.Settings(precision=1.5)
+main()
+"""
 
 
 @contextlib.contextmanager
-def serving(folder, port=0, host="127.0.0.1", warm_up=False):
+def serving(folder, port=0, host="127.0.0.1", as_shipped=False):
     options = "--no-browser", "--seed", "3", "--data", folder, "--port", str(port), "--host", host
-    command = [sys.executable, *(("-m", "manille") if warm_up else ("-c", WITHOUT_WARM_UP)), "serve", *options]
+    command = [sys.executable, *(("-m", "manille") if as_shipped else ("-c", QUICK_SERVER)), "serve", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield re.search(r"http\S+", process.stdout.readline())[0]

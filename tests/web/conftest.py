@@ -123,9 +123,8 @@ RenderDocument SpareRendererForSitePerProcess PreloadTopChromeWebUI WebUIOmnibox
 PaintHolding HttpsUpgrades HttpsFirstBalancedModeAutoEnable OptimizationHints NetworkTimeServiceQuerying
 PreconnectToSearch AimEnabled LensOverlay MediaRouter Translate
 """
-# Chromium spends more on its own toolbars, and on passing messages between its processes, than on these pages.
-BARE_WINDOW = [
-    "--app=data:,",
+# Chromium spends more on passing messages between its processes than on these pages.
+FEW_PROCESSES = [
     "--disable-gpu",
     "--in-process-gpu",
     "--enable-features=NetworkServiceInProcess2",
@@ -135,23 +134,21 @@ BARE_WINDOW = [
 
 @pytest.fixture(scope="module")
 def chromium():
-    """Starts a browser with a new profile."""
+    """A browser that the tests of a file share."""
     path = os.environ.get("MANILLE_BROWSER") or next(filter(None, map(shutil.which, QUICKEST_FIRST)), None)
     if not path:
         (pytest.fail if os.environ.get("MANILLE_NO_SKIP") else pytest.skip)("No browser: install Chromium.")
     with sync_playwright() as playwright:
-        yield lambda **screen: playwright.chromium.launch_persistent_context(
-            "", executable_path=path, args=BARE_WINDOW, reduced_motion="reduce", **screen
-        )
+        yield playwright.chromium.launch(executable_path=path, args=FEW_PROCESSES)
 
 
 @pytest.fixture
 def page(chromium, request):
-    """A browser's page, on which no script may fail and nothing may be asked of another host."""
-    browser, faults = chromium(**getattr(request, "param", DESKTOP)), []
+    """A page in a new profile, on which no script may fail and nothing may be asked of another host."""
+    browser, faults = chromium.new_context(reduced_motion="reduce", **getattr(request, "param", DESKTOP)), []
     browser.set_default_timeout(PATIENCE_MS)
     browser.add_init_script("localStorage.pace = 0")
-    page = browser.pages[0]
+    page = browser.new_page()
     page.last_tap = 0
 
     def note(fault):

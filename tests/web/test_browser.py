@@ -26,7 +26,7 @@ CARDS = IN_LETTERS.split()
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("data"), warm_up=True) as address:
+    with serving(tmp_path_factory.mktemp("data"), as_shipped=True) as address:
         yield address
 
 
