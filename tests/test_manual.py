@@ -51,7 +51,7 @@ QUICKLY = {
 
 
 @pytest.fixture
-def small_strategies(monkeypatch, short_booklet):
+def small_strategies(monkeypatch, rough_surveys, short_booklet):
     """`strategy` has no flag for these, and they would take twenty seconds a command."""
     monkeypatch.setattr("manille.surveys.whole_auction._FEWEST_HANDS", 2)
     monkeypatch.setattr("manille.surveys.surveyor._DEALS_A_DRAW", 2048)
@@ -105,21 +105,26 @@ SMALLER = {r"DEALS = \S+": "DEALS = 600", r"self_play\(10,": "self_play(3,"}
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["first-hand", "an-evening", "a-maxim"])
-def test_the_notebook_runs_and_draws(name, monkeypatch, tmp_path):
+def test_the_notebooks_run_and_draw(monkeypatch, tmp_path):
     # jsonschema would spend seconds building this package's parser for addresses, which no notebook needs.
     monkeypatch.setitem(sys.modules, "rfc3987_syntax", None)
     import nbformat
     from nbclient import NotebookClient
 
-    notebook = nbformat.read(ROOT / f"notebooks/{name}.ipynb", as_version=4)
-    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code"), "commit it with its output"
-    for cell, (size, smaller) in itertools.product(notebook.cells, SMALLER.items()):
-        cell.source = re.sub(size, smaller, cell.source)
-    NotebookClient(notebook, timeout=240, resources={"metadata": {"path": tmp_path}}).execute()
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert {"text/html", "image/png"} <= {kind for output in outputs for kind in output.get("data", {})}
-    assert not any("\x1b" in output.get("text", "") for output in outputs)
+    notebooks = [nbformat.read(ROOT / f"notebooks/{name}.ipynb", 4) for name in ("first-hand", "an-evening", "a-maxim")]
+    # A kernel takes seconds to start, so one runs them all, and forgets its variables after each.
+    in_turn = nbformat.v4.new_notebook()
+    for notebook in notebooks:
+        code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+        assert all(cell.execution_count for cell in code), "commit it with its output"
+        for cell, (size, smaller) in itertools.product(code, SMALLER.items()):
+            cell.source = re.sub(size, smaller, cell.source)
+        in_turn.cells += [*code, nbformat.v4.new_code_cell("%reset -f")]
+    NotebookClient(in_turn, timeout=240, resources={"metadata": {"path": tmp_path}}).execute()
+    for notebook in notebooks:
+        outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+        assert {"text/html", "image/png"} <= {kind for output in outputs for kind in output.get("data", {})}
+        assert not any("\x1b" in output.get("text", "") for output in outputs)
 
 
 def test_every_public_name_exists_and_is_in_the_manual():

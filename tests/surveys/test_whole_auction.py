@@ -46,16 +46,12 @@ QUICK = {"rules": "manillen", "players": {"them": "bold"}, "score": (85, 60), "h
 
 
 @pytest.fixture(scope="module")
-def found(folder):
+def found(folder, rough_surveys):
     stop = threading.Event()
-    with pytest.MonkeyPatch.context() as patch:
-        # Neither how often a decision comes up nor the dealer's later surcoinche need be known well here.
-        patch.setattr("manille.surveys.surveyor._DRAWS_FOR_CHANCE", 2)
-        patch.setattr("manille.search.calls._DEALS_FOR_A_REPLY", 100)
-        begun = manille.strategy(folder=folder, progress=lambda share: share > 0.5 and stop.set(), stop=stop, **QUICK)
-        assert not begun.complete and "Unfinished" in str(begun) and 0 < len(begun.table) < 600
-        kept = {path: path.stat().st_mtime_ns for path in folder.glob("*/*.parquet")}
-        whole = manille.strategy(folder=folder, **QUICK)
+    begun = manille.strategy(folder=folder, progress=lambda share: share > 0.5 and stop.set(), stop=stop, **QUICK)
+    assert not begun.complete and "Unfinished" in str(begun) and 0 < len(begun.table) < 600
+    kept = {path: path.stat().st_mtime_ns for path in folder.glob("*/*.parquet")}
+    whole = manille.strategy(folder=folder, **QUICK)
     assert whole.complete and kept == {path: path.stat().st_mtime_ns for path in kept}
     return whole
 
