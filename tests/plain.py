@@ -24,6 +24,11 @@ def strength(card, led, trump):
 
 
 def winner(trick, trump):
+    return _winner(tuple(trick), trump)
+
+
+@functools.cache
+def _winner(trick, trump):
     strengths = [strength(card, trick[0][-1], trump) for card in trick]
     return strengths.index(max(strengths))
 

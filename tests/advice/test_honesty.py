@@ -73,16 +73,13 @@ def test_deals_replayed_card_by_card_give_the_reported_value(hand, after, play, 
 def test_intervals_cover_about_95_percent(hand, after, monkeypatch):
     # The clues to the hidden hands are no part of the table, and take longer than 400 deals do.
     monkeypatch.setattr("manille.search.values._clues", lambda simulation: ((), ()))
-    truth = manille.analyse(hand, after, deals=400_000, seed=0).table
-    covered, gaps_covered = [], []
+    truth, covered, gaps_covered = manille.analyse(hand, after, deals=400_000, seed=0).table.value.to_dict(), [], []
     for seed in range(1, 241):
-        table = manille.analyse(hand, after, deals=400, seed=seed, threads=1).table
-        truth = truth.loc[table.index]
-        covered.append(abs(table.value - truth.value) <= table.error)
-        true_gaps = truth.value[table.index[0]] - truth.value
-        gaps_covered.append((abs(table.gap - true_gaps) <= table.gap_error)[table.index[1:]])
-    assert 0.92 < np.mean(np.concatenate(covered)) < 0.98
-    assert 0.91 < np.mean(np.concatenate(gaps_covered)) < 0.985
+        best, *others = manille.analyse(hand, after, deals=400, seed=seed, threads=1).findings.options
+        covered += [abs(each.value - truth[each.choice]) <= each.error for each in (best, *others)]
+        gaps_covered += [abs(each.gap - truth[best.choice] + truth[each.choice]) <= each.gap_error for each in others]
+    assert 0.92 < np.mean(covered) < 0.98
+    assert 0.91 < np.mean(gaps_covered) < 0.985
 
 
 @pytest.mark.slow

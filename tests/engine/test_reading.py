@@ -1,5 +1,6 @@
 """Reading the hidden hands seat by seat, against going through whole layouts."""
 
+import functools
 import itertools
 
 import numpy as np
@@ -30,9 +31,17 @@ def questions(play, deals, turns):
         yield from (state.question() for state, _ in states if state.history and len(state.played) in turns)
 
 
-def by_whole_layouts(believed):
-    hands, odds = believed.layouts.every()
-    return hands, odds * believed.likelihoods(hands)
+@functools.cache
+def by_whole_layouts(question):
+    """Each layout of a shuffled pack in order, and its likelihood as each member reads it."""
+    believed = belief_of(question, Settings())
+    hands, _ = believed.layouts.every()
+    return in_order(hands, believed.likelihoods(hands))
+
+
+def in_order(hands, weights):
+    order = np.lexsort(hands)
+    return hands[:, order], weights[:, order]
 
 
 @pytest.mark.parametrize("after", ["hearts pass pass", "pass no-trump pass coinche pass surcoinche", "clubs coinche"])
@@ -50,13 +59,9 @@ def test_the_kernel_reads_calls_as_the_bidders_make_them(after, score):
 @pytest.mark.slow
 def test_the_tables_list_every_layout_once_with_its_likelihood():
     for question in questions("random", 6, range(15, 28, 2)):
-        believed = belief_of(question, Settings())
-        listed, expected = believed.every_layout(10**6), by_whole_layouts(believed)
-        found, wanted = (
-            dict(zip(map(tuple, hands.T.tolist()), weights.sum(axis=0), strict=True))
-            for hands, weights in (listed, expected)
-        )
-        assert len(found) == listed[1].shape[1] and found == pytest.approx(wanted, rel=1e-5, abs=0)
+        hands, weights = in_order(*belief_of(question, Settings()).every_layout(10**6))
+        assert np.array_equal(hands, by_whole_layouts(question)[0])
+        np.testing.assert_allclose(weights, by_whole_layouts(question)[1], rtol=1e-5)
 
 
 def test_a_carried_belief_has_the_digits_of_a_fresh_one_and_weighs_no_card_twice(monkeypatch):
@@ -84,7 +89,7 @@ def test_nothing_is_carried_into_another_line_of_play():
     assert other.dealt == hands and other.history.played[:12] != question.history.played
     belief_of(question, Settings())
     believed = belief_of(other, Settings())
-    assert np.sort(believed.every_layout(10**6)[1]) == pytest.approx(np.sort(by_whole_layouts(believed)[1]), rel=1e-5)
+    assert np.sort(believed.every_layout(10**6)[1]) == pytest.approx(np.sort(by_whole_layouts(other)[1]), rel=1e-5)
 
 
 @pytest.mark.slow
@@ -98,14 +103,15 @@ def test_drawn_layouts_hold_each_card_as_often_as_all_layouts_do(way, monkeypatc
     for seed, question in enumerate(questions("club", 8, (14, 17))):
         layouts = Layouts(Knowledge.of(question), pack)
         believed = play_belief.PlayBelief(question, layouts, DEFAULT_SEATING, MODELS.styles(), MODELS.club())
-        (hands, weights), drawn = by_whole_layouts(believed), believed.deals(seed).deals(0, 2 * BLOCK)
+        (hands, weights), drawn = by_whole_layouts(question), believed.deals(seed).deals(0, 2 * BLOCK)
+        weights = weights * pack.odds(hands) if pack else weights
         # Each member counts for what the sampler's pilot gave him.
         shares = np.bincount(members_of(drawn.tie_breaks), drawn.weights) / drawn.weights.sum()
         assert 0.05 < shares.min() < shares.max() < 0.35
         weights = shares @ (weights / weights.sum(axis=1, keepdims=True))
-        assert set(map(tuple, drawn.hands.T.tolist())) <= set(map(tuple, hands.T.tolist()))
+        assert set(zip(*drawn.hands.tolist(), strict=True)) <= set(zip(*hands.tolist(), strict=True))
         for seat, card in np.ndindex(4, 32):
-            if 0.05 < (exact := np.average(hands[seat] >> card & 1, weights=weights)) < 0.95:
+            if 0.05 < (exact := (hands[seat] >> card & 1) @ weights) < 0.95:
                 value, error = Tally.of([drawn.hands[seat] >> card & 1], drawn.weights).estimate(0)
                 misses.append(abs(value - exact) / error)
     assert len(misses) > 200 and 0.9 < np.mean(np.less(misses, 1)) < 0.99 and max(misses) < 2.2

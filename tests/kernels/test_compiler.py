@@ -75,17 +75,22 @@ def test_a_damaged_kernel_is_compiled_again_and_old_folders_go(python, tmp_path)
 
 
 def test_each_cpu_and_version_has_kernels_of_its_own_and_pushes_out_no_others(python, tmp_path):
-    def finds_no_kernel(change="pass", **variables):
-        program = f"import sys, llvmlite, numba; {change}; from manille.kernels import disk_cache; "
-        return python("-c", program + "print(disk_cache.first_compile_ahead())", **usual | variables).stdout == "True\n"
+    def find_no_kernel(*changes, **variables):
+        """Whether the cache is empty after each of these changes, of which each is undone again."""
+        program = "import importlib, sys, llvmlite, numba; from manille.kernels import disk_cache\n"
+        for name in changes:
+            program += (
+                f"{name} += '1'; print(importlib.reload(disk_cache).first_compile_ahead()); {name} = {name}[:-1]\n"
+            )
+        program += "print(importlib.reload(disk_cache).first_compile_ahead())"
+        return [line == "True" for line in python("-c", program, **usual | variables).stdout.split()]
 
     usual = {"MANILLE_CACHE": str(tmp_path), "NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
     python("-c", DEAL, **usual)
     (file,) = tmp_path.rglob("*.nbc")
     written = file.stat().st_mtime_ns
-    assert finds_no_kernel(NUMBA_CPU_NAME="nehalem") and finds_no_kernel(NUMBA_CPU_FEATURES="+ssse3")
-    for version in ("numba.__version__", "llvmlite.__version__", "sys.version"):
-        assert finds_no_kernel(f"{version} += '1'")
+    assert find_no_kernel(NUMBA_CPU_NAME="nehalem") == find_no_kernel(NUMBA_CPU_FEATURES="+ssse3") == [True]
+    assert find_no_kernel("numba.__version__", "llvmlite.__version__", "sys.version") == [True, True, True, False]
     assert int(python("-c", DEAL, **usual).stdout) == 2**32 - 1
     assert file.stat().st_mtime_ns == written
 

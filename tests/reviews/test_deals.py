@@ -234,8 +234,8 @@ def test_users_names_stay_text(deal, tmp_path):
 
 def test_an_interrupt_keeps_the_deals_done_and_threads_change_no_digit(deal, graded):
     stop = threading.Event()
-    partial = manille.review([deal] * 50, precision=0.5, threads=1, progress=lambda share: stop.set(), stop=stop)
-    assert not partial.complete and 1 <= partial.table.deal.max() < 50 and "Interrupted" in partial.deals.problem[50]
+    partial = manille.review([deal] * 12, precision=0.5, threads=1, progress=lambda share: stop.set(), stop=stop)
+    assert not partial.complete and 1 <= partial.table.deal.max() < 12 and "Interrupted" in partial.deals.problem[12]
     assert partial.table[partial.table.deal == 1].equals(graded.table)
 
 
