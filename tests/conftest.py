@@ -36,12 +36,13 @@ FIRST = [
 FIRST_RUNS = [
     """
 from manille.engine.play.fast_players import NOVICE
-from manille.search.solution import lost_in_hindsight
+from manille.search.solution import lost_in_hindsight, solution
 from manille.search.timing import seconds_a_play_out
 manille.analyse("AQ97.108.K.A", precision=9)
 seconds_a_play_out(manille.Rules(), NOVICE, 0)
 manille.duel("open", "random", deals=2)
-lost_in_hindsight(manille.Deal(**manille.self_play(1).iloc[0][["after", "played"]]).state)
+deal = manille.Deal(**manille.self_play(1).iloc[0][["after", "played"]]).state
+lost_in_hindsight(deal), solution(deal.at(30))
 """,
     """
 manille.analyse_play("..Q.Q8", "spades", "9S JS KS 7D JC KC AC 10C 10S 8S KH 7S 10D 9D 8D KD 7H AH 9H 8H", deals=9)

@@ -110,9 +110,10 @@ def stopped(tempted):
 
 @pytest.fixture(scope="module")
 def rough_grades():
-    """Has the site grade from fewer deals in a whole file."""
+    """Has the site grade and explain from fewer deals in a whole file."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(grades, "GRADING", replace(grades.GRADING, precision=1.5))
+        patch.setattr("manille.coach.coaching._DEALS_FOR_A_CARD_LESSON", 768)
         yield
 
 
