@@ -17,7 +17,7 @@ LONG = {
         "bold", matches=17_000, threads=1, rules="manillen", **watch
     ),
     "survey": lambda folder, **watch: manille.survey("hearts", folder, hands=40, deals=20, **watch),
-    "analyse_many": lambda folder, **watch: manille.analyse_many(CALLS, deals=20, **watch),
+    "analyse_many": lambda folder, **watch: manille.analyse_many(CALLS, deals=20, threads=2, **watch),
     "bidding_cost": lambda folder, **watch: manille.bidding_cost("bold", deals=9000, **watch),
     "sample": lambda folder, **watch: manille.sample(H, deals=40_000, **watch),
 }
@@ -40,7 +40,7 @@ def test_stop_acts_as_ctrl_c(name, tmp_path):
         with pytest.raises(KeyboardInterrupt):
             run()
     elif name == "analyse_many":
-        assert run().problem.notna().tolist() == [False] + [True] * 39
+        assert run().problem.notna().tolist() == [False] * 8 + [True] * 32
     else:
         assert not run().complete
 

@@ -221,7 +221,7 @@ def test_an_interrupt_keeps_the_rows_graded_and_the_causes_of_bad_ones():
     graded = manille.analyse_many(frame, deals=500, threads=1, progress=progress, stop=stop)
     done = graded.best.notna().sum()
     assert 0 < done < 39 and graded.problem[done:39].str.startswith("Interrupted").all()
-    assert "Interrupted" not in graded.problem[39] and min(filter(None, shares)) == 1 / 40
+    assert "Interrupted" not in graded.problem[39] and min(filter(None, shares)) == done / 39
 
 
 def test_a_score_in_words_is_not_taken_for_a_date():
@@ -274,8 +274,9 @@ def test_each_column_asks_what_that_argument_of_analyse_does(cells, asked):
     ids=str,
 )
 def test_a_row_that_leaves_the_question_open_or_impossible_is_refused(cells, cause):
-    graded = manille.analyse_many(pd.DataFrame([{"hand": HAND, **cells}, {"hand": WEAK}]), deals=20)
-    assert cause in graded.problem[0] and graded.best.notna().tolist() == [False, True]
+    # The first two rows are graded together.
+    graded = manille.analyse_many(pd.DataFrame([{"hand": HAND, **cells}, *[{"hand": WEAK}] * 3]), deals=20, threads=1)
+    assert cause in graded.problem[0] and graded.best.notna().tolist() == [False, True, True, True]
 
 
 def test_players_are_found_by_name_and_by_their_place_beside_the_caller(cli, tmp_path):

@@ -30,6 +30,15 @@ _PIECES_A_THREAD = 4
 np.empty(1 << 24, np.uint8)
 
 
+def in_groups(items: Sequence[Piece], most: int, threads: int) -> list[Sequence[Piece]]:
+    """Cut items into groups of at most so many. They get smaller towards the end, so all threads finish together."""
+    groups, first = [], 0
+    while left := len(items) - first:
+        groups.append(items[first : first + min(max(left // (2 * threads), 1), most)])
+        first += len(groups[-1])
+    return groups
+
+
 def result_of(future: Future[Result], between_waits: Callable[[], None]) -> Result:
     """Wait for a future's result, calling `between_waits` every few hundredths of a second."""
     between_waits()
@@ -91,18 +100,20 @@ def keep_results(
     threads: int,
     keep: Callable[[Result], object],
     workers: Workers[Piece, Result] = in_order,
+    size: Callable[[Piece], int] | None = None,
 ) -> int:
     """Hand each piece's result to `keep`, in order and with a progress bar, and return how many were finished.
 
-    An interrupt ends the work early, and is raised again only if there is no partial result.
+    The bar advances by each piece's `size`, if they differ. An interrupt ends the work early, and is raised again only
+    if there is no partial result.
     """
-    done = 0
+    done, reached = 0, list(itertools.accumulate(map(size, pieces), initial=0)) if size else range(len(pieces) + 1)
     try:
         with task(label) as report, workers(work, pieces, threads) as results:
             for result in results:
                 keep(result)
                 done += 1
-                report(done / len(pieces))
+                report(reached[done] / reached[-1])
     except KeyboardInterrupt:
         if not done:
             raise

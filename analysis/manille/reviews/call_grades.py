@@ -1,12 +1,13 @@
 """Grading calls that were made."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from manille.deals.call_table import RecordedCall
-from manille.engine.runner import keep_results
+from manille.engine.runner import in_groups, keep_results
 from manille.engine.stats.estimate import Appraisal
 from manille.game.auction import COINCHE, PASS, SURCOINCHE
 from manille.game.cards import SEATS
@@ -23,6 +24,7 @@ from manille.storage.sheets import RowLabel
 from manille.text.errors import ManilleError
 from manille.text.language import marked, say
 
+_MOST_ROWS_A_GROUP = 8
 _DOUBLING_MISTAKES = {
     (PASS, COINCHE): marked("missed a coinche"),
     (PASS, SURCOINCHE): marked("missed a surcoinche"),
@@ -63,28 +65,36 @@ def _seating_at(row: RecordedCall, usual: Seating, assumed: AssumedPlayers | Non
     return seating
 
 
+def _graded_together(
+    rows: Sequence[RecordedCall], settings: Settings, assumed: AssumedPlayers | None
+) -> list[GradedCallRow | str]:
+    """Grade some rows by searches that run together. A row that can't be graded gets its problem instead."""
+    try:
+        tables = [replace(settings, players=_seating_at(row, settings.players, assumed), threads=1) for row in rows]
+        searches = [CostSearch(simulation(row.question, at), row.call) for row, at in zip(rows, tables, strict=True)]
+        costs, values = CostSearch.costs(searches), CostSearch.best_values(searches)
+    except ManilleError as error:
+        # Alone, each row shows whether the problem is its own.
+        return [_graded_together([row], settings, assumed)[0] for row in rows] if rows[1:] else [str(error)]
+    grades: list[GradedCallRow | str] = []
+    for row, table, cost, value in zip(rows, tables, costs, values, strict=True):
+        made = GradedChoice.of(row.question, row.call, cost) if row.call else None
+        seated = dict(zip(row.players or SEATS, table.players, strict=True)) if assumed or row.described else {}
+        grades.append(GradedCallRow(row.question, cost.best, value, made, seated))
+    return grades
+
+
 def grade_table(
     rows: Mapping[RowLabel, RecordedCall | str], settings: Settings, players: PlayersLike
 ) -> dict[RowLabel, GradedCallRow | str]:
     """Find a grade or a problem for each row. After an interrupt, the rows not reached have that as their problem."""
     assumed = read_assumed(players, settings.players.south, rows.values())
-    fit_beforehand((row.question for row in rows.values() if not isinstance(row, str)), settings.threads)
-
-    def grade(row: RecordedCall | str) -> GradedCallRow | str:
-        if isinstance(row, str):
-            return row
-        try:
-            seating = _seating_at(row, settings.players, assumed)
-            search = CostSearch(simulation(row.question, replace(settings, players=seating, threads=1)), row.call)
-            cost = search.cost()
-        except ManilleError as error:
-            return str(error)
-        made = GradedChoice.of(row.question, row.call, cost) if row.call else None
-        seated = dict(zip(row.players or SEATS, seating, strict=True)) if assumed or row.described else {}
-        return GradedCallRow(row.question, cost.best, search.best_value(), made, seated)
-
+    sound = {label: row for label, row in rows.items() if not isinstance(row, str)}
+    fit_beforehand((row.question for row in sound.values()), settings.threads)
+    groups = in_groups(list(sound.values()), _MOST_ROWS_A_GROUP if settings.is_quick else 1, settings.threads)
+    grade = partial(_graded_together, settings=settings, assumed=assumed)
     grades: list[GradedCallRow | str] = []
     with contextlib.suppress(KeyboardInterrupt):
-        keep_results(say("Grading calls"), grade, list(rows.values()), settings.threads, grades.append)
+        keep_results(say("Grading calls"), grade, groups, settings.threads, grades.extend, size=len)
     ungraded = {label: row if isinstance(row, str) else INTERRUPTED for label, row in rows.items()}
-    return ungraded | dict(zip(rows, grades, strict=False))
+    return ungraded | dict(zip(sound, grades, strict=False))

@@ -12,7 +12,7 @@ from manille.coach.lesson import Lesson
 from manille.deals.table import RecordedDeal
 from manille.engine.beliefs.belief import are_calls_strange
 from manille.engine.processes import in_processes
-from manille.engine.runner import Workers, in_order, keep_results
+from manille.engine.runner import Workers, in_groups, in_order, keep_results
 from manille.engine.stats.estimate import Estimate
 from manille.game.auction import legal_part
 from manille.game.deal import DealState
@@ -30,11 +30,10 @@ from manille.search.settings import Settings
 from manille.search.solution import lost_in_hindsight
 from manille.text.language import say
 
-# The calls of so many deals are graded together, as long as every thread still gets a few such groups.
-_MOST_DEALS_A_GROUP, _GROUPS_A_THREAD = 8, 2
+# The calls of up to so many deals are graded together.
+_MOST_DEALS_A_GROUP = 8
 # Less work than this is done before further processes have paid for their start.
 _DEALS_FOR_PROCESSES, _LESSONS_FOR_PROCESSES = 100, 1000
-_Numbered = tuple[int, RecordedDeal]
 
 
 class _Move(NamedTuple):
@@ -135,7 +134,7 @@ def graded_deal(
 
 
 def grade_group(
-    records: Sequence[_Numbered], settings: Settings, assumed: AssumedPlayers | None = None
+    records: Sequence[tuple[int, RecordedDeal]], settings: Settings, assumed: AssumedPlayers | None = None
 ) -> list[GradedDeal]:
     """Grade each real choice of some numbered deals: among any players who were named, and at the default table."""
     seatings = [assumed.at(record) if assumed else None for _, record in records]
@@ -159,15 +158,6 @@ def _workers(is_long: bool, tables: Iterable[Seating]) -> Workers[Any, Any]:
     return in_processes if is_long and not any(players.has_bidding_function for players in tables) else in_order
 
 
-def _groups(records: Sequence[_Numbered], threads: int) -> Iterator[Sequence[_Numbered]]:
-    """Cut deals into groups to grade together. They get smaller towards the end, so all threads finish together."""
-    first = 0
-    while left := len(records) - first:
-        size = min(max(left // (_GROUPS_A_THREAD * threads), 1), _MOST_DEALS_A_GROUP)
-        yield records[first : first + size]
-        first += size
-
-
 def grade_deals(source: DealsToReview, settings: Settings, players: PlayersLike = None) -> GradedRows:
     """Grade the deals of all sound rows, on all threads. After an interrupt, it returns those that were finished."""
     tell_of_problems(source)
@@ -175,7 +165,7 @@ def grade_deals(source: DealsToReview, settings: Settings, players: PlayersLike 
     records = [(number, row) for number, row in enumerate(source.rows.values(), 1) if isinstance(row, RecordedDeal)]
     fit_beforehand((record.deal for _, record in records), settings.threads)
     for_each = replace(settings, threads=max(settings.threads // max(len(records), 1), 1))
-    groups = list(_groups(records, settings.threads))
+    groups = in_groups(records, _MOST_DEALS_A_GROUP, settings.threads)
     grade, by_number = partial(grade_group, settings=for_each, assumed=assumed), dict(records)
     graded: list[GradedDeal] = []
 
@@ -185,7 +175,7 @@ def grade_deals(source: DealsToReview, settings: Settings, players: PlayersLike 
 
     tables = (assumed.at(record) if assumed else settings.players for _, record in records)
     workers = _workers(len(records) >= _DEALS_FOR_PROCESSES, tables)
-    keep_results(say("Reviewing deals"), grade, groups, settings.threads, keep, workers)
+    keep_results(say("Reviewing deals"), grade, groups, settings.threads, keep, workers, size=len)
     return GradedRows(tuple(graded), source.rows, settings, source.columns_used)
 
 

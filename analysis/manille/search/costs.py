@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from manille.engine.stats.estimate import Appraisal, Estimate
@@ -127,11 +128,13 @@ class CostSearch:
         # It may still lose by as much as a rival's interval reaches past it.
         return Cost(self._choices[best], Estimate(0.0, max(gap.error - gap.value for gap in self._gaps().values())), 0)
 
-    def best_value(self) -> Appraisal:
-        """Play the best choice on, once the cost is found, until its own value is precise too, and return that."""
-        self._race.keep([best := self._best])
-        run_together({self._race: lambda: until_values_are_precise(self._race)})
-        return appraisal_of(self._race, best)
+    @staticmethod
+    def best_values(searches: Sequence["CostSearch"]) -> list[Appraisal]:
+        """Play each search's best choice on, once its cost is found, until its value is precise, and return those."""
+        for search in searches:
+            search._race.keep([search._best])
+        run_together({search._race: partial(until_values_are_precise, search._race) for search in searches})
+        return [appraisal_of(search._race, search._best) for search in searches]
 
 
 class MadeChoice(NamedTuple):

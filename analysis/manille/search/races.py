@@ -16,7 +16,6 @@ from manille.engine.stats.members import MemberSums
 from manille.engine.stats.racing import Race
 from manille.engine.stats.tally import Tally
 from manille.engine.watch import Report, stop_if_asked
-from manille.game.play_models import is_fast
 from manille.kernels.sums import RESULTS, count_results
 from manille.search.calls import Request, outcomes_of_all
 from manille.search.play_outs import Outcomes
@@ -85,8 +84,7 @@ class _Stage(NamedTuple):
 
 def _deals_a_piece(ready: Simulation) -> int:
     """How many deals a piece of work may have: one chunk, or a few for calls that are quick to play out."""
-    settings = ready.settings
-    is_quick_call = not ready.question.history and is_fast(settings.play) and not settings.players.has_bidding_function
+    is_quick_call = ready.settings.is_quick and not ready.question.history
     return ready.deals_a_chunk * (_CHUNKS_A_PIECE_OF_CALLS if is_quick_call else 1)
 
 

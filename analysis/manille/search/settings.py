@@ -44,6 +44,11 @@ class Settings:
         """The table's play model or, where the seats differ, the slowest."""
         return self.players.slowest_play
 
+    @property
+    def is_quick(self) -> bool:
+        """Whether kernels make every move: no seat has a slow play model, or bids by a user's function."""
+        return is_fast(self.play) and not self.players.has_bidding_function
+
 
 def read_settings(
     play: object, deals: object, precision: object, seed: object, threads: object, play_outs_a_deal: int = 1

@@ -8,7 +8,6 @@ from pathlib import Path
 from manille.engine.processes import in_processes
 from manille.engine.runner import in_order
 from manille.engine.watch import task
-from manille.game.play_models import is_fast
 from manille.models.fitted import fitted_models, models_for
 from manille.search.stakes import payoffs, rate_of
 from manille.storage.formats import RELEASE
@@ -57,7 +56,7 @@ def _begun(folder: Path, plan: SurveyPlan) -> StoredSurvey:
 def _hands_a_batch(plan: SurveyPlan, share_of_a_thread: int) -> int:
     """How many hands to value together. Only quick questions about calls gain by being many."""
     settings = plan.settings
-    if not (plan.auction.choices and is_fast(settings.play)) or settings.players.has_bidding_function:
+    if not (plan.auction.choices and settings.is_quick):
         return _FEWEST_HANDS_A_BATCH
     deals_a_hand = (_USUAL_SPREAD / settings.precision) ** 2 if settings.precision else settings.deals
     return max(min(int(_DEALS_A_BATCH / deals_a_hand), _MOST_HANDS_A_BATCH, share_of_a_thread), _FEWEST_HANDS_A_BATCH)
