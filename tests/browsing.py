@@ -1,14 +1,24 @@
 """A real server, and what a person does and sees in a real browser. The fixture `page` opens one."""
 
 import contextlib
+import random
 import re
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import uvicorn
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
+
+import manille
+from manille.web import network
+from manille.web.server import application
+from manille.web.store import Store
+from manille.web.visits import Site
+from manille.web.workers import JobRunner
 
 PATIENCE_MS, DOUBLE_TAP_SECONDS = 60_000, 0.45
 expect.set_options(timeout=PATIENCE_MS)
@@ -49,6 +59,21 @@ def serving(folder, port=0, host="127.0.0.1", as_shipped=False):
             yield re.search(r"http\S+", process.stdout.readline())[0]
         finally:
             process.kill()
+
+
+@contextlib.contextmanager
+def serving_here(folder):
+    """Serves the site from a thread of this process, which has the kernels and the templates loaded already."""
+    site = Site(Store(folder), JobRunner(), manille.Rules(), "en", random.Random(3))
+    server = uvicorn.Server(network.server_config(application(site)))
+    with network.listener("127.0.0.1", 0) as listener, contextlib.closing(site.store), ThreadPoolExecutor() as thread:
+        running = thread.submit(server.run, [listener])
+        try:
+            yield network.address_of("127.0.0.1", listener, None)
+        finally:
+            site.workers.closing.set()
+            server.should_exit = True
+            running.result()
 
 
 def is_loaded(page):

@@ -8,7 +8,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from browsing import is_accessible, on_a_phone, press, serving
+from browsing import is_accessible, on_a_phone, press, serving_here
 from entry_walk import entry_walk
 from examples import AFTER, IN_LETTERS
 
@@ -23,8 +23,8 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def site(folder):
-    with serving(folder) as address:
+def site(folder, rough_grades):
+    with serving_here(folder) as address:
         yield address
 
 

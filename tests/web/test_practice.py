@@ -7,12 +7,14 @@ import pytest
 from playwright.sync_api import expect
 
 import manille
-from browsing import is_accessible, on_a_phone, on_the_narrowest_phone, press, serving
+from browsing import is_accessible, on_a_phone, on_the_narrowest_phone, press, serving_here
 from examples import BLUNDER
 from manille.practice.api import found_problems
 from manille.reviews.exercises import write_problems
 from manille.text.language import speaking
 from pages import parsed, words_in
+
+pytestmark = pytest.mark.usefixtures("rough_grades")
 
 OWN, COMES_BACK, RECALL = "/practice/3", "It will come back", "You played Q♥ at the table."
 
@@ -105,7 +107,7 @@ def test_the_download_has_his_own_mistakes_and_is_offered_only_if_he_has_some(st
 @pytest.mark.slow
 @on_a_phone
 def test_his_own_problem_is_recalled_retried_and_skipped_and_then_played_from_a_file(page, tmp_path):
-    with serving(tmp_path) as site, httpx.Client(base_url=site, trust_env=False, timeout=None) as client:
+    with serving_here(tmp_path) as site, httpx.Client(base_url=site, trust_env=False, timeout=None) as client:
         client.post("review/upload?name=a.csv", content=f"after;played\n{BLUNDER}")
         client.post("review/deals/1", data={"me": "north"})
         client.get("review/deals/1/grade")

@@ -15,7 +15,7 @@ from browsing import (
     on_both,
     on_the_narrowest_phone,
     press,
-    serving,
+    serving_here,
 )
 from tour import furnished
 
@@ -27,7 +27,7 @@ def pages(lasting_visitor, rough_grades):
     """The address of each kind of page on a running server, by name."""
     addresses = furnished(guest := lasting_visitor())
     guest.site.store.close()
-    with serving(guest.folder) as site:
+    with serving_here(guest.folder) as site:
         yield {name: site + address[1:] for name, address in addresses.items()}
 
 
