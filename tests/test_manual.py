@@ -66,10 +66,11 @@ def commands_on(page):
                 yield shlex.split(line, comments=True)
 
 
+PAGES = ["docs/players.md", "docs/commands.md", "docs/questions.md", "README.md", "README.fr.md"]
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "page", ["README.md", "README.fr.md", "docs/questions.md", "docs/commands.md", "docs/players.md"]
-)
+@pytest.mark.parametrize("page", PAGES)
 def test_the_commands_in_the_manual_run(page, cli, small_strategies, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     deals = manille.self_play(2).assign(players="A, B, C, D")
@@ -78,8 +79,10 @@ def test_the_commands_in_the_manual_run(page, cli, small_strategies, monkeypatch
     Path("bots.py").write_text("def my_maxim(view):\n    return view.choices[0]\n")
     if page == "docs/players.md":
         Path("club.toml").write_text(blocks(page, "toml")[0])
-    assert list(commands_on(page))
-    for command, *words in commands_on(page):
+    earlier = [command for other in PAGES[: PAGES.index(page)] for command in commands_on(other)]
+    commands = [command for command in commands_on(page) if command not in earlier]
+    assert commands
+    for command, *words in commands:
         for flag, value in QUICKLY.get(command, {}).items():
             words = [*words[: words.index(flag)], *words[words.index(flag) + 2 :]] if flag in words else words
             words += [flag, value] * ("--matches" not in words)
