@@ -63,7 +63,10 @@ def pytest_configure():
 def pytest_sessionstart(session):
     """On a new machine, compile the kernels before the workers start, each of which would compile them all."""
     if session.config.getoption("numprocesses", None) and first_compile_ahead():
-        runs = [subprocess.Popen([sys.executable, "-c", f"import manille{code}"]) for code in FIRST_RUNS]
+        runs = [
+            subprocess.Popen([sys.executable, "-c", f"import gc; gc.disable(); import manille{code}"])
+            for code in FIRST_RUNS
+        ]
         assert [run.wait() for run in runs] == [0] * len(runs)
 
 
@@ -114,11 +117,18 @@ def brief_fits(monkeypatch, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def rough_surveys():
-    """Cuts the work that surveys and booklets take however few their hands. Their figures get noisier, not biased."""
+def rough_pilots():
+    """Has a whole file draw layouts without fitting a proposal to the calls. Figures get noisier, but not biased."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("manille.engine.beliefs.posterior._MOST_PILOTS", 1)
         patch.setattr("manille.engine.beliefs.posterior.RARE", 0)
+        yield
+
+
+@pytest.fixture(scope="module")
+def rough_surveys(rough_pilots):
+    """Cuts the work that surveys take however few their hands."""
+    with pytest.MonkeyPatch.context() as patch:
         patch.setattr("manille.search.calls._DEALS_FOR_A_REPLY", 100)
         patch.setattr("manille.surveys.surveyor._DRAWS_FOR_CHANCE", 2)
         yield

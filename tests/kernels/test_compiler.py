@@ -11,6 +11,7 @@ from manille.storage.cache import cache_folder
 pytestmark = pytest.mark.slow
 
 PLAY = """
+import gc; gc.disable()
 import hashlib, numpy as np
 from manille.engine.play.contracts import Contracts
 from manille import Rules

@@ -26,6 +26,14 @@ from manille.surveys.hand_classes import class_sizes, hand_classes
 QUICK = {"after": "hearts", "deals": 60, "seed": 3}
 
 
+@pytest.fixture(scope="module", autouse=True)
+def rough_frequencies():
+    """No test here looks at how often a decision comes up, which takes longer to find than these surveys do."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("manille.surveys.surveyor._DRAWS_FOR_CHANCE", 2)
+        yield
+
+
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
     folder = tmp_path_factory.mktemp("whole")

@@ -109,7 +109,7 @@ def stopped(tempted):
 
 
 @pytest.fixture(scope="module")
-def rough_grades():
+def rough_grades(rough_pilots):
     """Has the site grade and explain from fewer deals in a whole file."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(grades, "GRADING", replace(grades.GRADING, precision=1.5))
