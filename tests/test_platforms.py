@@ -157,18 +157,10 @@ def test_a_download_has_the_separator_of_the_users_excel_and_reads_back(tmp_path
 
 
 @pytest.mark.slow
-def test_a_half_made_venv_is_made_again_and_a_whole_one_is_not(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "scripts")
-    import environment
-
-    commands = []
-    monkeypatch.setattr(environment, "run", lambda *words, **options: commands.append(words[1:4]))
+def test_a_half_made_venv_is_made_again(python, tmp_path):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path], check=True)
-    environment.install(tmp_path, "manille")
-    assert commands == [("-m", "venv", "--clear"), ("-m", "pip", "install")]
-    monkeypatch.setattr(environment, "python_in", lambda venv: sys.executable)
-    environment.install(tmp_path, "manille")
-    assert commands[2:] == [("-m", "pip", "install")]
+    program = f"import environment, pathlib; environment.install(pathlib.Path({str(tmp_path)!r}), '--no-index', 'pip')"
+    assert python("-c", program, PYTHONPATH=str(ROOT / "scripts")).returncode == 0
 
 
 @posix

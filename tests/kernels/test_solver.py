@@ -19,7 +19,7 @@ from manille.search.solution import solution
 @pytest.mark.parametrize("switches", plain.PLAY_SWITCHES, ids=lambda switches: "-".join(map(str, switches.values())))
 def test_the_solver_equals_plain_minimax(switches):
     rules, rng = manille.Rules(**switches), random.Random(str(switches))
-    for number, cards_left in enumerate([*range(17), *range(9, 14)]):
+    for number, cards_left in enumerate([*range(17), *range(9, 17)]):
         contract, hands = [*plain.CONTRACTS][number % 5], plain.shuffled(rng)
         deal = plain.Deal(hands, plain.CONTRACTS[contract], rules).played_at_random(32 - cards_left, rng)
         to_come = {}

@@ -32,7 +32,7 @@ def folder(tmp_path_factory, rough_surveys):
 
 @pytest.fixture(scope="module")
 def crib(folder):
-    return manille.load_survey(folder).crib_sheet(deals=1000, seed=5)
+    return manille.load_survey(folder).crib_sheet(deals=3000, seed=5)
 
 
 def test_a_cell_is_the_mean_of_its_hands(folder):
@@ -57,10 +57,10 @@ def test_the_fit_recovers_a_count_that_is_exactly_right():
 
 
 def test_the_printed_cost_is_that_of_the_sheet_as_a_bidding_function(crib):
-    measured = manille.bidding_cost(lambda *asked: crib(*asked), deals=1000, seed=5).loc["all"]
+    measured = manille.bidding_cost(lambda *asked: crib(*asked), deals=3000, seed=5).loc["all"]
     assert (measured.cost, measured.error) == pytest.approx((crib.cost, crib.error), abs=1e-3)
     assert f"loses {as_shown(crib.cost, crib.error, most=2)} points a deal" in str(crib)
-    assert crib.cost < manille.bidding_cost("naive", deals=1000, seed=5).cost["all"]
+    assert crib.cost < manille.bidding_cost("naive", deals=3000, seed=5).cost["all"]
 
 
 def test_a_player_who_reads_the_sheet_bids_as_its_function_does(crib):

@@ -38,7 +38,7 @@ def at_the_bottom(page):
 @pytest.mark.slow
 def test_a_summary_sets_apart_what_the_tutor_had_him_take_back_and_ranks_nobody(visitor):
     guest, pick, taken_back = visitor().begin(tutor="on"), random.Random(1).choice, []
-    for _ in range(3):
+    for _ in range(5):
         while 'class="count' not in guest.page:
             if 'value="stand"' not in guest.page:
                 guest.step(pick)
