@@ -41,9 +41,7 @@ SERIOUS_FAULTS = """async () => {
 # A server analyses a whole deal as it starts, to have its kernels ready. Most tests would only wait for that.
 # Nor do they need precise grades.
 QUICK_SERVER = """
-import gc
 from manille.cli.main import main
-gc.set_threshold(100_000)
 from manille.web import grades, server
 server._warm_up, grades.GRADING = id, grades.Settings(precision=1.5)
 main()

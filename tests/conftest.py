@@ -126,11 +126,18 @@ def rough_pilots():
 
 
 @pytest.fixture(scope="module")
-def rough_surveys(rough_pilots):
+def rough_frequencies():
+    """Has a whole file's surveys find from few deals how often their decision comes up."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("manille.surveys.surveyor._DRAWS_FOR_CHANCE", 2)
+        yield
+
+
+@pytest.fixture(scope="module")
+def rough_surveys(rough_pilots, rough_frequencies):
     """Cuts the work that surveys take however few their hands."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("manille.search.calls._DEALS_FOR_A_REPLY", 100)
-        patch.setattr("manille.surveys.surveyor._DRAWS_FOR_CHANCE", 2)
         yield
 
 

@@ -23,15 +23,9 @@ from manille.models.fitted import Models
 from manille.surveys import cluster, running, shards
 from manille.surveys.hand_classes import class_sizes, hand_classes
 
+pytestmark = pytest.mark.usefixtures("rough_frequencies")
+
 QUICK = {"after": "hearts", "deals": 60, "seed": 3}
-
-
-@pytest.fixture(scope="module", autouse=True)
-def rough_frequencies():
-    """No test here looks at how often a decision comes up, which takes longer to find than these surveys do."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("manille.surveys.surveyor._DRAWS_FOR_CHANCE", 2)
-        yield
 
 
 @pytest.fixture(scope="module")
